@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+UV_VERSION := 0.13.15
+
+# uv is quick; pip is the fallback because it knows the machine's own mirror settings.
+install-from = $(BIN)/uv pip install --quiet --python $(BIN)/python $(1) \
+	|| $(BIN)/python -m pip install --quiet $(1)
+lock = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+
+.PHONY: run install test check bench test-model lock
+
+run: install
+	@exec $(BIN)/bethink
+
+install: .venv/.run
+
+test: .venv/.dev
+	$(BIN)/pytest -q -n 3 $(ARGS)
+
+check: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+test-model: .venv/.model
+	$(BIN)/pytest -q -o addopts=--import-mode=importlib --timeout 600 tests/real_model $(ARGS)
+
+lock: $(BIN)/uv
+	$(lock) pyproject.toml -o requirements/run.txt
+	$(lock) --group dev -c requirements/run.txt -o requirements/dev.txt
+	$(lock) --group model -c requirements/run.txt -c requirements/dev.txt -o requirements/model.txt
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Bethink needs Python 3.11 or newer. Name one with: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)
+
+.venv/.run: pyproject.toml requirements/run.txt | $(BIN)/uv
+	$(call install-from,-r requirements/run.txt -e .)
+	@touch $@
+
+.venv/.dev: requirements/dev.txt .venv/.run
+	$(call install-from,-r $<)
+	@touch $@
+
+.venv/.model: requirements/model.txt .venv/.dev
+	$(call install-from,-r $<)
+	@touch $@

@@ -1,0 +1,5 @@
+release: bethink migrate
+gateway: bethink gateway
+worker: bethink worker
+clock: bethink clock
+web: bethink web
