@@ -1,0 +1,18 @@
+"""The time. All code asks an injected clock, so that tests can move it."""
+
+from datetime import UTC, datetime
+from typing import Protocol
+
+
+class Clock(Protocol):
+    def now(self) -> datetime: ...
+
+
+class SystemClock:
+    def now(self) -> datetime:
+        return datetime.now(UTC)
+
+
+def backoff(first: float, longest: float, tries: int) -> float:
+    """Seconds to wait after so many tries, doubling from `first`."""
+    return min(first * 2.0 ** min(max(tries - 1, 0), 30), longest)

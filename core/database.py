@@ -1,0 +1,90 @@
+"""PostgreSQL: a small pool, borrowed one transaction at a time."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import psycopg
+from psycopg.rows import class_row
+from psycopg_pool import ConnectionPool
+
+from core.tuning import DatabaseTuning
+
+Row = TypeVar("Row")
+
+Outage = psycopg.OperationalError
+"""The database could not do it just now. The work is not at fault, and can be tried again."""
+
+
+class Tx:
+    """One transaction. SQL names its parameters: `%(name)s`."""
+
+    def __init__(self, connection: psycopg.Connection[Any]) -> None:
+        self._connection = connection
+        self.when_committed: list[Callable[[], None]] = []
+
+    def run(self, sql: str, /, **params: object) -> int:
+        """Returns the number of rows affected."""
+        return self._connection.execute(sql, params).rowcount
+
+    def all(self, row: type[Row], sql: str, /, **params: object) -> list[Row]:
+        return self._connection.cursor(row_factory=class_row(row)).execute(sql, params).fetchall()
+
+    def first(self, row: type[Row], sql: str, /, **params: object) -> Row | None:
+        return next(iter(self.all(row, sql, **params)), None)
+
+    def one(self, row: type[Row], sql: str, /, **params: object) -> Row:
+        [only] = self.all(row, sql, **params)
+        return only
+
+    def column(self, sql: str, /, **params: object) -> list[Any]:
+        return [row[0] for row in self._connection.execute(sql, params)]
+
+    def value(self, sql: str, /, **params: object) -> Any:
+        """The first column of the first row, or None."""
+        return next(iter(self.column(sql, **params)), None)
+
+    def lock(self, name: str) -> None:
+        """Waits for every other transaction that has locked `name`."""
+        self.run("SELECT pg_advisory_xact_lock(hashtextextended(%(name)s, 0))", name=name)
+
+
+class Database:
+    def __init__(self, url: str, tuning: DatabaseTuning) -> None:
+        self._tuning = tuning
+        self._pool = ConnectionPool(
+            url,
+            min_size=2,
+            max_size=max(2, tuning.connections),
+            kwargs={"connect_timeout": 5},
+            configure=self._configure,
+            timeout=5,
+            reconnect_timeout=3,  # A longer one backs off, and is slow to notice a restarted server.
+            open=True,
+        )
+
+    def _configure(self, connection: psycopg.Connection[Any]) -> None:
+        connection.execute(
+            "SELECT set_config('timezone', 'UTC', false), set_config('jit', 'off', false),"
+            " set_config('statement_timeout', %s, false),"
+            " set_config('idle_in_transaction_session_timeout', %s, false)",
+            [f"{self._tuning.statement_timeout}s", f"{self._tuning.idle_transaction_timeout}s"],
+        )
+        connection.commit()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Tx]:
+        with self._pool.connection() as connection:
+            tx = Tx(connection)
+            try:
+                yield tx
+            except psycopg.Error as error:
+                if not connection.broken:
+                    raise
+                self._pool.drain()  # The server went away, so the idle connections are dead too.
+                raise Outage(str(error)) from error
+        for callback in tx.when_committed:
+            callback()
+
+    def close(self) -> None:
+        self._pool.close(timeout=1)

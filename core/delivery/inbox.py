@@ -1,0 +1,247 @@
+"""Events that were acknowledged, and so must be answered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from core.audience import Origin
+from core.database import Tx
+from core.delivery import transcript
+from core.events import Act, Button
+from core.ids import AccountId, ChatId, ConversationId, EventId, MessageId, TopicId
+from core.leases import LeaseLost
+from core.signals import Lane
+
+Kind = Literal["message", "edit", "button"]
+Ending = Literal["done", "stopped", "set_aside"]
+State = Literal["pending", "thinking", "parked"] | Ending
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An unfinished event, with its message as it reads now."""
+
+    id: EventId
+    kind: Kind
+    conversation_id: ConversationId
+    account_id: AccountId
+    topic_id: TopicId
+    platform_id: str
+    action: str | None
+    lane: Lane
+    exact: bool
+    state: State
+    starts: int
+    failures: int
+    parkings: int
+    has_journal: bool
+    sent_at: datetime
+    not_before: datetime | None
+    message_id: MessageId | None
+    origin: Origin
+    text: str
+    quote: str
+    attachments: list[str]
+
+    def is_due(self, now: datetime) -> bool:
+        return self.not_before is None or self.not_before <= now
+
+
+@dataclass(frozen=True)
+class Stalled:
+    conversation_id: ConversationId
+    lane: Lane
+
+
+def lease_name(conversation_id: ConversationId, lane: Lane) -> str:
+    return f"{lane}:{conversation_id}"
+
+
+def find(tx: Tx, event: Act) -> EventId | None:
+    """The event's id if it was delivered before. Other deliveries of it wait for `tx`."""
+    tx.lock(_key(event))
+    event_id: EventId | None = tx.value("SELECT id FROM inbox WHERE key = %(key)s", key=_key(event))
+    return event_id
+
+
+def _key(event: Act) -> str:
+    return f"{event.place.platform}:{event.key}"
+
+
+def add(
+    tx: Tx,
+    event: Act,
+    kind: Kind,
+    conversation_id: ConversationId,
+    account_id: AccountId,
+    now: datetime,
+    *,
+    lane: Lane,
+    message_id: MessageId | None = None,
+    exact: bool = False,
+) -> EventId:
+    return EventId(
+        tx.value(
+            """
+            INSERT INTO inbox (key, kind, conversation_id, account_id, message_id, platform_id, action,
+                               lane, exact, sent_at, received_at)
+            VALUES (%(key)s, %(kind)s, %(conversation_id)s, %(account_id)s, %(message_id)s, %(platform_id)s,
+                    %(action)s, %(lane)s, %(exact)s, %(sent_at)s, %(now)s)
+            RETURNING id
+            """,
+            key=_key(event),
+            kind=kind,
+            conversation_id=conversation_id,
+            account_id=account_id,
+            message_id=message_id,
+            platform_id=event.platform_id,
+            action=event.action if isinstance(event, Button) else None,
+            lane=lane,
+            exact=exact,
+            sent_at=event.sent_at,
+            now=now,
+        )
+    )
+
+
+def hold_for_album(tx: Tx, conversation_id: ConversationId, event_id: EventId, until: datetime) -> None:
+    """Each new item of an album extends the wait of those before it, because none says that it is the last."""
+    tx.run(
+        """
+        UPDATE inbox SET not_before = %(until)s
+        WHERE conversation_id = %(conversation_id)s AND NOT finished AND state = 'pending'
+        AND (id = %(id)s OR not_before IS NOT NULL)
+        """,
+        conversation_id=conversation_id,
+        id=event_id,
+        until=until,
+    )
+
+
+def waiting(tx: Tx, conversation_id: ConversationId, lane: Lane) -> list[Entry]:
+    return tx.all(
+        Entry,
+        f"""
+        SELECT i.id, i.kind, i.conversation_id, i.account_id, i.platform_id, i.action, i.lane, i.exact, i.state,
+               i.starts, i.failures, i.parkings, i.sent_at, i.not_before, i.message_id,
+               {transcript.topic_sql("i.conversation_id", "i.id")} AS topic_id,
+               EXISTS (SELECT FROM journal WHERE event_id = i.id) AS has_journal,
+               coalesce(m.origin, 'member') AS origin, coalesce(m.text, '') AS text,
+               coalesce(m.quote, '') AS quote, coalesce(m.attachments, '{{}}') AS attachments
+        FROM inbox i LEFT JOIN messages m ON m.id = i.message_id
+        WHERE i.conversation_id = %(conversation_id)s AND i.lane = %(lane)s AND NOT i.finished
+        ORDER BY i.id
+        """,
+        conversation_id=conversation_id,
+        lane=lane,
+    )
+
+
+def other_lane_is_ahead(tx: Tx, entry: Entry, lane: Lane) -> bool:
+    """Whether the other lane is about to finish an earlier event: it has one, and no model holds it up."""
+    return bool(
+        tx.value(
+            """
+            SELECT bool_and(state = 'pending' AND not_before IS NULL) FROM inbox
+            WHERE conversation_id = %(conversation_id)s AND NOT finished AND lane <> %(lane)s AND id < %(id)s
+            """,
+            conversation_id=entry.conversation_id,
+            lane=lane,
+            id=entry.id,
+        )
+    )
+
+
+def state_of(tx: Tx, event_id: EventId) -> State | None:
+    state: State | None = tx.value("SELECT state FROM inbox WHERE id = %(id)s", id=event_id)
+    return state
+
+
+def _update(tx: Tx, batch: Sequence[Entry], change: str, **params: object) -> None:
+    ids = [entry.id for entry in batch]
+    changed = tx.run(f"UPDATE inbox SET {change} WHERE id = ANY(%(ids)s) AND NOT finished", ids=ids, **params)
+    if changed != len(batch):
+        raise LeaseLost("the other lane finished this event")
+
+
+def start(tx: Tx, batch: Sequence[Entry]) -> None:
+    _update(tx, batch, "starts = starts + 1")
+
+
+def think(tx: Tx, batch: Sequence[Entry]) -> None:
+    """Parked events stay parked while they are tried, so that the outage is announced only once."""
+    _update(tx, batch, "state = CASE WHEN state = 'parked' THEN state ELSE 'thinking' END")
+
+
+def send_back(tx: Tx, batch: Sequence[Entry]) -> None:
+    """For what passed a slow turn as an exact request, and needs the model after all."""
+    _update(tx, batch, "lane = 'turn', exact = false")
+
+
+def is_parked(tx: Tx, conversation_id: ConversationId) -> bool:
+    return bool(
+        tx.run(
+            "SELECT FROM inbox WHERE conversation_id = %(id)s AND NOT finished AND state = 'parked'",
+            id=conversation_id,
+        )
+    )
+
+
+def park(tx: Tx, batch: Sequence[Entry], until: datetime) -> None:
+    _update(tx, batch, "state = 'parked', parkings = parkings + 1, starts = 0, not_before = %(at)s", at=until)
+
+
+def retry(tx: Tx, batch: Sequence[Entry], at: datetime) -> None:
+    _update(tx, batch, "state = 'pending', failures = failures + 1, not_before = %(at)s", at=at)
+
+
+def finish(tx: Tx, batch: Sequence[Entry], ending: Ending) -> None:
+    """Ends the events, and gives their messages their place in the conversation."""
+    _update(tx, batch, "state = %(ending)s", ending=ending)
+    for entry in batch:
+        if entry.kind == "message" and entry.message_id:
+            transcript.place(tx, entry.conversation_id, entry.id, entry.message_id)
+
+
+def let_exact_requests_pass(tx: Tx, received_before: datetime, only: ChatId | None) -> None:
+    """Moves exact requests to the quick lane when the turn ahead of them is parked or very slow."""
+    tx.run(
+        """
+        UPDATE inbox SET lane = 'quick' WHERE id IN (
+            SELECT i.id FROM inbox i JOIN conversations v ON v.id = i.conversation_id
+            WHERE NOT i.finished AND i.exact AND i.lane = 'turn' AND i.starts = 0 AND i.state = 'pending'
+            AND v.chat_id = coalesce(%(only)s, v.chat_id)
+            AND EXISTS (
+                SELECT FROM inbox ahead
+                WHERE ahead.conversation_id = i.conversation_id AND NOT ahead.finished AND ahead.id < i.id
+                AND (ahead.state = 'parked' OR ahead.state = 'thinking' AND i.received_at < %(before)s)
+            )
+            FOR UPDATE OF i SKIP LOCKED
+        )
+        """,
+        before=received_before,
+        only=only,
+    )
+
+
+def stalled(tx: Tx, now: datetime, only: ChatId | None) -> list[Stalled]:
+    """Lanes with work that is due and nobody on it."""
+    return tx.all(
+        Stalled,
+        """
+        SELECT i.conversation_id, i.lane FROM inbox i JOIN conversations v ON v.id = i.conversation_id
+        WHERE NOT i.finished AND coalesce(i.not_before <= %(now)s, true)
+        AND v.chat_id = coalesce(%(only)s, v.chat_id)
+        AND NOT EXISTS (
+            SELECT FROM leases WHERE name = i.lane || ':' || i.conversation_id AND expires_at > clock_timestamp()
+        )
+        GROUP BY 1, 2 ORDER BY min(i.id)
+        """,
+        now=now,
+        only=only,
+    )
+
+
+def prune(tx: Tx, before: datetime) -> int:
+    return tx.run("DELETE FROM inbox WHERE finished AND received_at < %(before)s", before=before)

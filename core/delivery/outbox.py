@@ -1,0 +1,59 @@
+"""Writing to the outbox. Everything that Bethink says goes through here, and so into the transcript."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from pydantic import TypeAdapter
+
+from core.database import Tx
+from core.delivery import sources, transcript
+from core.delivery.chats import Conversation
+from core.delivery.inbox import Entry
+from core.delivery.sources import Item
+from core.ids import OutboxId, ScopeId
+from core.replies import Reply
+from core.signals import Signals
+
+STORED_REPLY = TypeAdapter(Reply)
+
+
+def post(
+    tx: Tx,
+    signals: Signals,
+    conversation: Conversation,
+    reply: Reply,
+    now: datetime,
+    *,
+    scopes: Sequence[ScopeId],
+    answering: Entry | None = None,
+    drawn_from: Iterable[Item] = (),
+    searchable: bool = False,
+) -> OutboxId:
+    """Queues a reply that may have drawn on `scopes`. It is sent only if its chat can still read them."""
+    event_id = answering.id if answering else None
+    target = answering.platform_id if answering else None
+    pressed = answering is not None and answering.kind == "button"
+    message_id = transcript.say(tx, conversation, reply.markdown, now, event_id, searchable)
+    sources.record(tx, Item("message", message_id), drawn_from)
+    outbox_id = tx.value(
+        """
+        INSERT INTO outbox (conversation_id, message_id, event_id, reply, scope_ids, reply_to, replaces, created_at)
+        VALUES (%(conversation_id)s, %(message_id)s, %(event_id)s, %(reply)s, %(scopes)s, %(reply_to)s,
+                %(replaces)s, %(now)s)
+        RETURNING id
+        """,
+        conversation_id=conversation.id,
+        message_id=message_id,
+        event_id=event_id,
+        reply=STORED_REPLY.dump_json(reply).decode(),
+        scopes=list(scopes),
+        reply_to=target,
+        replaces=target if pressed and reply.in_place else None,
+        now=now,
+    )
+    tx.when_committed.append(lambda: signals.tell_gateway(conversation.platform))
+    return OutboxId(outbox_id)
+
+
+def is_empty(tx: Tx, conversation: Conversation) -> bool:
+    return not tx.run("SELECT FROM outbox WHERE conversation_id = %(id)s AND state = 'pending'", id=conversation.id)

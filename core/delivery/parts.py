@@ -1,0 +1,230 @@
+"""Emptying the outbox: each reply is rendered into stored parts, which are sent one by one."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from core.database import Tx
+from core.delivery import chats
+from core.delivery.chats import Conversation
+from core.delivery.outbox import STORED_REPLY
+from core.events import Place
+from core.ids import ChatId, ConversationId, EventId, OutboxId, ScopeId
+from core.people import access, accounts
+from core.replies import Reply
+from core.settings import Settings
+
+log = logging.getLogger(__name__)
+
+Render = Callable[[Reply], list[str]]
+
+
+@dataclass(frozen=True)
+class Due:
+    """The reply at the head of a chat's line."""
+
+    outbox_id: OutboxId
+    chat_id: ChatId
+    is_room: bool
+    event_id: EventId | None
+    is_awaited: bool
+    """Someone is waiting for it, or for a reply behind it."""
+    is_begun: bool
+
+
+@dataclass(frozen=True)
+class Part:
+    """One platform message, ready to send."""
+
+    place: Place
+    body: str
+    key: str
+    """The same on every try, for platforms that can recognise a repeat."""
+    written_at: datetime
+    reply_to: str | None = None
+    replaces: str | None = None
+    is_repeat: bool = False
+
+
+@dataclass(frozen=True)
+class Attempt:
+    outbox_id: OutboxId
+    number: int
+    tries: int
+    doubts: int
+    part: Part
+
+
+@dataclass(frozen=True)
+class _Row:
+    conversation_id: ConversationId
+    event_id: EventId | None
+    reply: str
+    scope_ids: list[ScopeId]
+    reply_to: str | None
+    replaces: str | None
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class _Next:
+    number: int
+    body: str
+    tries: int
+    doubts: int
+
+
+def due(tx: Tx, platform: str, now: datetime, *, busy: Sequence[ChatId], only: ChatId | None) -> list[Due]:
+    """One reply for each chat that may be sent to now, the awaited first."""
+    return tx.all(
+        Due,
+        """
+        SELECT head.*, o.event_id, EXISTS (SELECT FROM outbox_parts WHERE outbox_id = o.id) AS is_begun
+        FROM (
+            SELECT min(o.id) AS outbox_id, c.id AS chat_id, c.account_id IS NULL AS is_room,
+                   bool_or(o.event_id IS NOT NULL) AS is_awaited
+            FROM outbox o JOIN conversations v ON v.id = o.conversation_id JOIN chats c ON c.id = v.chat_id
+            WHERE o.state = 'pending' AND c.platform = %(platform)s AND c.id = coalesce(%(only)s, c.id)
+            AND c.id <> ALL(%(busy)s) AND coalesce(c.paused_until <= %(now)s, true)
+            GROUP BY c.id ORDER BY is_awaited DESC, outbox_id LIMIT 100
+        ) head JOIN outbox o ON o.id = head.outbox_id
+        ORDER BY is_awaited DESC, outbox_id
+        """,
+        platform=platform,
+        now=now,
+        busy=list(busy),
+        only=only,
+    )
+
+
+def begin(tx: Tx, settings: Settings, due: Due, render: Render, now: datetime) -> Attempt | None:
+    """Counts a try of the reply's next part. None if there is nothing to send after all."""
+    row = tx.first(
+        _Row,
+        """
+        SELECT conversation_id, event_id, reply::text, scope_ids, reply_to, replaces, created_at
+        FROM outbox WHERE id = %(id)s AND state = 'pending' FOR UPDATE
+        """,
+        id=due.outbox_id,
+    )
+    if row is None:
+        return None
+    conversation = chats.get(tx, row.conversation_id)
+    if conversation.paused_until and conversation.paused_until > now:
+        return None
+    if not _may_hear(tx, settings, conversation, row.scope_ids):
+        log.warning("outbox.withheld outbox=%d", due.outbox_id)
+        close(tx, due.outbox_id, "withheld")
+        return None
+    replaces = row.replaces
+    if not due.is_begun:
+        reply = STORED_REPLY.validate_json(row.reply)
+        _store(tx, due.outbox_id, render(reply))
+        if not (replaces or reply.reaction):
+            replaces = _adopt_preview(tx, due.outbox_id, row)
+    part = tx.one(
+        _Next,
+        """
+        UPDATE outbox_parts SET tries = tries + 1
+        WHERE outbox_id = %(id)s
+        AND number = (SELECT min(number) FROM outbox_parts WHERE outbox_id = %(id)s AND state = 'pending')
+        RETURNING number, body, tries, doubts
+        """,
+        id=due.outbox_id,
+    )
+    first = part.number == 1
+    return Attempt(
+        due.outbox_id,
+        part.number,
+        part.tries,
+        part.doubts,
+        Part(
+            conversation.place,
+            part.body,
+            key=f"{due.outbox_id}.{part.number}.{row.created_at.timestamp():.0f}",
+            written_at=row.created_at,
+            reply_to=row.reply_to if first else None,
+            replaces=replaces if first else None,
+            is_repeat=part.tries > 1,
+        ),
+    )
+
+
+def _may_hear(tx: Tx, settings: Settings, conversation: Conversation, scopes: list[ScopeId]) -> bool:
+    if conversation.account_id and not access.is_member(settings, accounts.get(tx, conversation.account_id)):
+        return False
+    return set(scopes) <= set(chats.audience_of(tx, conversation).readable)
+
+
+def _store(tx: Tx, outbox_id: OutboxId, bodies: list[str]) -> None:
+    tx.run(
+        """
+        INSERT INTO outbox_parts (outbox_id, body, number)
+        SELECT %(id)s, * FROM unnest(%(bodies)s::text[]) WITH ORDINALITY
+        ON CONFLICT DO NOTHING
+        """,
+        id=outbox_id,
+        bodies=bodies,
+    )
+
+
+def _adopt_preview(tx: Tx, outbox_id: OutboxId, row: _Row) -> str | None:
+    """A turn that has ended, however it ended, leaves its preview to be overwritten by what is said next."""
+    platform_id: str | None = tx.value(
+        """
+        WITH preview AS (
+            DELETE FROM previews WHERE event_id = (
+                SELECT min(i.id) FROM previews p JOIN inbox i ON i.id = p.event_id
+                WHERE i.conversation_id = %(conversation_id)s AND i.state <> 'thinking' AND i.id <= %(event_id)s
+            ) RETURNING platform_id
+        )
+        UPDATE outbox SET replaces = preview.platform_id FROM preview WHERE id = %(id)s RETURNING replaces
+        """,
+        id=outbox_id,
+        conversation_id=row.conversation_id,
+        event_id=row.event_id,
+    )
+    return platform_id
+
+
+def settle(
+    tx: Tx, attempt: Attempt, state: Literal["sent", "unconfirmed", "failed"], platform_id: str | None = None
+) -> None:
+    """Ends a part, and with the last part its reply."""
+    tx.run(
+        """
+        UPDATE outbox_parts SET state = %(state)s, platform_id = %(platform_id)s, body = NULL
+        WHERE outbox_id = %(id)s AND number = %(number)s
+        """,
+        id=attempt.outbox_id,
+        number=attempt.number,
+        state=state,
+        platform_id=platform_id,
+    )
+    states = tx.column("SELECT state FROM outbox_parts WHERE outbox_id = %(id)s", id=attempt.outbox_id)
+    if "pending" not in states:
+        close(tx, attempt.outbox_id, "undeliverable" if "failed" in states else "sent")
+
+
+def doubt(tx: Tx, attempt: Attempt) -> None:
+    tx.run(
+        "UPDATE outbox_parts SET doubts = doubts + 1 WHERE outbox_id = %(id)s AND number = %(number)s",
+        id=attempt.outbox_id,
+        number=attempt.number,
+    )
+
+
+def close(tx: Tx, outbox_id: OutboxId, state: Literal["sent", "undeliverable", "withheld"]) -> None:
+    """A finished reply keeps its ids, and not its text."""
+    tx.run(
+        """
+        WITH unsent AS (
+            UPDATE outbox_parts SET state = 'failed', body = NULL WHERE outbox_id = %(id)s AND state = 'pending'
+        )
+        UPDATE outbox SET state = %(state)s, reply = NULL WHERE id = %(id)s
+        """,
+        id=outbox_id,
+        state=state,
+    )

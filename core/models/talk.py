@@ -1,0 +1,87 @@
+"""What is said to a model, what comes back, and the ways in which that fails."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import JsonValue
+
+Role = Literal["reply", "background", "fallback", "triage"]
+Json = dict[str, JsonValue]
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """JSON as the model wrote it, so possibly invalid."""
+    extra_content: JsonValue = None
+    """Gemini's signature, which it wants back with the call."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """One entry of a prompt's `messages`."""
+
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str
+    calls: tuple[ToolCall, ...] = ()
+    answers: str | None = None
+    """The id of the call whose result this is."""
+
+
+@dataclass(frozen=True)
+class Schema:
+    """A tool, or the shape of a structured answer."""
+
+    name: str
+    description: str
+    parameters: Json
+
+
+@dataclass(frozen=True)
+class Prompt:
+    lines: tuple[Line, ...]
+    tools: tuple[Schema, ...] = ()
+    answer: Schema | None = None
+
+
+@dataclass(frozen=True)
+class Tokens:
+    prompt: int
+    completion: int
+    estimated: bool = False
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    calls: tuple[ToolCall, ...]
+    tokens: Tokens
+    cut_short: bool
+    """It reached the output cap."""
+
+
+class ModelError(Exception):
+    """Its text is ours and safe to show. What the server said goes to the log, as `detail`."""
+
+    def __init__(self, reason: str, detail: str = "", status: int = 0) -> None:
+        super().__init__(reason)
+        self.detail = detail
+        self.status = status
+
+
+class ModelAway(ModelError):
+    """The endpoint is answering nobody, so the request can wait for it."""
+
+
+class ModelBroke(ModelAway):
+    """The endpoint took the request and then failed, which may be the fault of either."""
+
+
+class ModelRefused(ModelError):
+    """The endpoint works, but not for this request."""
+
+
+class PromptTooLong(ModelRefused):
+    pass

@@ -1,0 +1,33 @@
+"""Which model, on which server, plays each role."""
+
+from dataclasses import dataclass, field
+
+from pydantic import SecretStr
+
+from core.models.talk import Role
+from core.settings import Settings
+
+OPENAI = "https://api.openai.com/v1"
+
+
+@dataclass(frozen=True)
+class Target:
+    base_url: str
+    model: str
+    key: SecretStr | None = field(default=None)
+
+
+def targets(settings: Settings) -> dict[Role, Target]:
+    """Empty when no model is set."""
+    if not settings.model:
+        return {}
+    reply = Target(settings.openai_base_url or OPENAI, settings.model, settings.openai_api_key)
+    found: dict[Role, Target] = {"reply": reply, "background": reply}
+    others: tuple[Role, ...] = ("background", "fallback", "triage")
+    for role in others:
+        if model := getattr(settings, f"{role}_model"):
+            url = getattr(settings, f"{role}_base_url") or reply.base_url
+            # The reply model's key is never sent to another server.
+            key = getattr(settings, f"{role}_api_key") or (reply.key if url == reply.base_url else None)
+            found[role] = Target(url, model, key)
+    return found

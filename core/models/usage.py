@@ -1,0 +1,61 @@
+"""Tokens spent, by person and role."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from core.database import Tx
+from core.models.talk import Role, Tokens
+from core.people.accounts import Account
+from core.settings import Settings
+
+
+@dataclass(frozen=True)
+class Spent:
+    role: Role
+    calls: int
+    prompt_tokens: int
+    completion_tokens: int
+    estimated: bool
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
+
+def record(tx: Tx, account: Account, role: Role, tokens: Tokens, now: datetime) -> None:
+    tx.run(
+        "INSERT INTO usage VALUES (%(account_id)s, %(role)s, %(prompt)s, %(completion)s, %(estimated)s, %(now)s)",
+        account_id=account.id,
+        role=role,
+        prompt=tokens.prompt,
+        completion=tokens.completion,
+        estimated=tokens.estimated,
+        now=now,
+    )
+
+
+def since(tx: Tx, account: Account, start: datetime) -> list[Spent]:
+    """What the account's person has spent, on any of their accounts."""
+    return tx.all(
+        Spent,
+        """
+        SELECT u.role, count(*) AS calls, sum(prompt_tokens)::bigint AS prompt_tokens,
+               sum(completion_tokens)::bigint AS completion_tokens, bool_or(estimated) AS estimated
+        FROM usage u JOIN accounts a ON a.id = u.account_id
+        WHERE a.person_id = %(person_id)s AND u.at >= %(start)s
+        GROUP BY u.role ORDER BY u.role
+        """,
+        person_id=account.person_id,
+        start=start,
+    )
+
+
+def day_start(settings: Settings, account: Account, now: datetime) -> datetime:
+    return now.astimezone(account.zone(settings)).replace(hour=0, minute=0, second=0, microsecond=0)
+
+
+def is_over_cap(tx: Tx, settings: Settings, account: Account, now: datetime) -> bool:
+    if settings.daily_tokens is None:
+        return False
+    today = since(tx, account, day_start(settings, account, now))
+    return sum(spent.tokens for spent in today) >= settings.daily_tokens

@@ -1,0 +1,1 @@
+"""Who is talking, and whether they may."""

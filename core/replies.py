@@ -1,0 +1,47 @@
+"""What Bethink says, before any platform has shaped it."""
+
+from dataclasses import dataclass
+
+from core.text import literal
+
+
+@dataclass(frozen=True)
+class Action:
+    label: str
+    action: str
+    """Comes back in a button event: a verb, a colon and ids, in at most 64 bytes."""
+
+
+@dataclass(frozen=True)
+class Card:
+    """Everything on a card is plain text."""
+
+    title: str = ""
+    fields: tuple[tuple[str, str], ...] = ()
+    actions: tuple[Action, ...] = ()
+
+    @property
+    def markdown(self) -> str:
+        title = [f"**{literal(self.title)}**"] if self.title else []
+        return "\n".join(title + [f"{literal(name)}: {literal(value)}" for name, value in self.fields])
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    """Markdown."""
+    card: Card | None = None
+    reaction: str = ""
+    """An emoji to put on the person's message, instead of a text."""
+    in_place: bool = False
+    """Overwrite the message whose button was pressed, where the platform can."""
+
+    @property
+    def markdown(self) -> str:
+        """All of it but the buttons."""
+        blocks = (self.text, self.card.markdown if self.card else "")
+        return "\n\n".join(filter(None, blocks)) or self.reaction
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return self.card.actions if self.card else ()

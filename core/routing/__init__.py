@@ -1,0 +1,1 @@
+"""Decides how a message is handled."""

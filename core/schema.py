@@ -1,0 +1,81 @@
+"""Brings a database up to this release's schema."""
+
+import logging
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import psycopg
+
+from core.errors import Fault
+
+log = logging.getLogger(__name__)
+
+_LOCK = int.from_bytes(b"bethink")
+
+
+@dataclass(frozen=True)
+class Migration:
+    version: int
+    sql: str
+
+
+def migrations() -> list[Migration]:
+    found = [file for file in files("migrations").iterdir() if file.name.endswith(".sql")]
+    return [
+        Migration(int(file.name.split("_")[0]), file.read_text(encoding="utf-8"))
+        for file in sorted(found, key=lambda file: file.name)
+    ]
+
+
+def connect(url: str) -> psycopg.Connection[Any]:
+    try:
+        return psycopg.connect(url, autocommit=True, connect_timeout=5)
+    except psycopg.Error as error:
+        cause = str(error).splitlines()[0]
+        raise Fault(f"Cannot use PostgreSQL ({cause}). Check DATABASE_URL, and that it is running.") from None
+
+
+def pending(connection: psycopg.Connection[Any]) -> list[Migration]:
+    """What this database still lacks. Refuses one that a newer release has migrated."""
+    known = migrations()
+    current = 0
+    if connection.execute("SELECT to_regclass('schema_versions')").fetchone() != (None,):
+        [(current,)] = connection.execute("SELECT coalesce(max(version), 0) FROM schema_versions")
+    if current > known[-1].version:
+        raise Fault(
+            f"The database is at version {current}, newer than this Bethink's {known[-1].version}."
+            " Upgrade Bethink; nothing was changed."
+        )
+    return [migration for migration in known if migration.version > current]
+
+
+def migrate(url: str) -> int:
+    """Applies what is pending, each migration whole or not at all, and returns how many."""
+    with connect(url) as connection:
+        connection.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
+        todo = pending(connection)
+        for migration in todo:
+            try:
+                _apply(connection, migration)
+            except psycopg.Error as error:
+                raise Fault(_explain(migration, error)) from None
+            log.info("schema.migrated version=%d", migration.version)
+        return len(todo)
+
+
+def _apply(connection: psycopg.Connection[Any], migration: Migration) -> None:
+    with connection.transaction():
+        connection.execute("CREATE TABLE IF NOT EXISTS schema_versions (version integer PRIMARY KEY)")
+        connection.execute(migration.sql)
+        connection.execute("INSERT INTO schema_versions VALUES (%s)", [migration.version])
+
+
+def _explain(migration: Migration, error: psycopg.Error) -> str:
+    cause = str(error).splitlines()[0]
+    remedy = (
+        "Install pgvector on the server in DATABASE_URL, and run CREATE EXTENSION vector there as a superuser."
+        if "vector" in cause
+        else "DATABASE_URL must name a database that is Bethink's alone, and a user who owns it."
+    )
+    return f"Migration {migration.version} failed and changed nothing ({cause}). {remedy}"

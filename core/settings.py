@@ -1,0 +1,150 @@
+"""Every setting, and what makes it valid. cli/config.py reads them from their sources."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import unquote, urlsplit
+from zoneinfo import ZoneInfo
+
+import tzlocal
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    model_validator,
+)
+
+from core import tuning
+
+_MEMBER = re.compile(r"telegram:\d+|slack:(\*|[A-Z0-9]+)|matrix:(\*|@[^\s:]+):\S+")
+
+
+def _http_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or re.search(r"\s", url):
+        raise ValueError("must be an address that starts with http:// or https://")
+    return url.rstrip("/")
+
+
+def _shaped(pattern: str, problem: str) -> AfterValidator:
+    def check(secret: SecretStr) -> SecretStr:
+        if not re.fullmatch(pattern, secret.get_secret_value()):
+            raise ValueError(problem)
+        return secret
+
+    return AfterValidator(check)
+
+
+def _members(value: object) -> object:
+    entries = value.split(",") if isinstance(value, str) else value
+    if not isinstance(entries, list | tuple):
+        raise ValueError("must list members, such as telegram:123456")
+    members = tuple(filter(None, (str(entry).strip() for entry in entries)))
+    for member in members:
+        if not _MEMBER.fullmatch(member):
+            raise ValueError(f"has {member!r}, which is not a platform and an id such as telegram:123456")
+    return members
+
+
+def _zone(name: object) -> ZoneInfo:
+    try:
+        return ZoneInfo(str(name))
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"is {name!r}, which is not an IANA time zone such as Europe/Berlin") from None
+
+
+def _host_zone() -> ZoneInfo:
+    try:
+        return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
+    except (KeyError, ValueError, OSError):
+        return ZoneInfo("UTC")
+
+
+Url = Annotated[str, AfterValidator(_http_url)]
+Key = Annotated[SecretStr, _shaped(r"[!-~]+", "has a space or a character that no key has; copy it again")]
+DatabaseUrl = Annotated[
+    SecretStr, _shaped(r"postgres(ql)?://\S*", "must look like postgresql://user:password@host/database")
+]
+RedisUrl = Annotated[SecretStr, _shaped(r"(rediss?|unix)://\S+", "must look like redis://host:6379/0")]
+BotToken = Annotated[SecretStr, _shaped(r"(?a)\d+:[\w-]+", "must look like 123456:ABC-def, as @BotFather gave it")]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+    home: Path
+    cache: Path
+    database_url: DatabaseUrl | None = None
+    redis_url: RedisUrl | None = None
+
+    model: str | None = None
+    openai_base_url: Url | None = None
+    openai_api_key: Key | None = None
+    background_model: str | None = None
+    background_base_url: Url | None = None
+    background_api_key: Key | None = None
+    fallback_model: str | None = None
+    fallback_base_url: Url | None = None
+    fallback_api_key: Key | None = None
+    triage_model: str | None = None
+    triage_base_url: Url | None = None
+    triage_api_key: Key | None = None
+    model_concurrency: PositiveInt
+    model_timeout: PositiveFloat
+    daily_tokens: PositiveInt | None = None
+
+    telegram_bot_token: BotToken | None = None
+    telegram_api_url: Url
+
+    allow: Annotated[tuple[str, ...], BeforeValidator(_members)] = ()
+    timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=_host_zone)
+    http_host: str
+    http_port: int = Field(ge=0, le=65535)
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"], BeforeValidator(lambda level: str(level).lower())
+    ]
+
+    database: tuning.DatabaseTuning
+    leases: tuning.LeaseTuning
+    workers: tuning.WorkerTuning
+    turns: tuning.TurnTuning
+    models: tuning.ModelTuning
+    memory: tuning.MemoryTuning
+    reminders: tuning.ReminderTuning
+    delivery: tuning.DeliveryTuning
+    access: tuning.AccessTuning
+    telegram: tuning.TelegramTuning
+    chores: tuning.ChoreTuning
+
+    @model_validator(mode="after")
+    def _models_have_endpoints(self) -> Self:
+        if self.model and not (self.openai_base_url or self.openai_api_key):
+            raise ValueError("BETHINK_MODEL needs OPENAI_API_KEY, or OPENAI_BASE_URL for another server")
+        for role in ("background", "fallback", "triage"):
+            name = f"BETHINK_{role.upper()}"
+            if getattr(self, f"{role}_model") and not self.model:
+                raise ValueError(f"{name}_MODEL needs a reply model beside it: set BETHINK_MODEL")
+            if getattr(self, f"{role}_base_url") and not getattr(self, f"{role}_model"):
+                raise ValueError(f"{name}_BASE_URL needs {name}_MODEL")
+        return self
+
+    def secrets(self) -> set[str]:
+        """The values that must never be shown. Of a server's URL, that is its password."""
+        found: set[str] = set()
+        for name, value in self:
+            text = value.get_secret_value() if isinstance(value, SecretStr) else value
+            if name.endswith("_url") and text:
+                for password in re.findall(r"://[^/@:]*:(.+)@", text) + re.findall(r"password=([^&]+)", text):
+                    found |= {password, unquote(password)}
+            elif isinstance(value, SecretStr):
+                found.add(text)
+        return found

@@ -1,0 +1,1 @@
+"""What Bethink can do. A chat command lives beside its skill."""

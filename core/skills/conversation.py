@@ -1,0 +1,38 @@
+"""Commands about the conversation itself."""
+
+from core import leases
+from core.act import journal
+from core.act.request import Request
+from core.delivery import chats, inbox
+from core.replies import Reply
+from core.text import literal
+
+
+def start(request: Request, _: str) -> Reply:
+    return Reply(
+        f"Hi {literal(request.asker.name)}, I'm Bethink. I remember what you tell me, and I keep your reminders."
+        ' Try "remind me in 10 minutes to stretch", or just talk to me. /help lists the commands.\n\n'
+        f"Your times are in {request.zone.key}. /timezone changes that."
+    )
+
+
+def new(request: Request, _: str) -> Reply:
+    chats.start_topic(request.tx, request.conversation.id, request.event.id)
+    return Reply("Fresh topic. I can still look up what came before.")
+
+
+def stop(request: Request, _: str) -> Reply:
+    """Ends the asker's turn that is waiting for a model. Messages behind it are still answered."""
+    tx, conversation_id = request.tx, request.conversation.id
+    lease = inbox.lease_name(conversation_id, "turn")
+    leases.freeze(tx, lease)
+    waiting = inbox.waiting(tx, conversation_id, "turn")
+    running = [entry for entry in waiting if entry.state != "pending" or entry.failures]
+    own = [entry for entry in running if entry.account_id == request.asker.id and entry.id < request.event.id]
+    if not own:
+        return Reply("Nothing of yours is running." if running else "Nothing is running.")
+    if all(entry in own for entry in running if entry.state == "thinking"):
+        leases.revoke(tx, lease)
+    done = [step.confirmation.markdown for step in journal.close(tx, own) if step.confirmation]
+    inbox.finish(tx, own, "stopped")
+    return Reply("\n\n".join(["Stopped. This was already done:", *done]) if done else "Stopped.")

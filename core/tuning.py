@@ -1,0 +1,97 @@
+"""The shape of the tables in configs/defaults.toml, which holds their values. Internal."""
+
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class DatabaseTuning(Table):
+    connections: PositiveInt
+    statement_timeout: PositiveFloat
+    idle_transaction_timeout: PositiveFloat
+
+
+class LeaseTuning(Table):
+    lifetime: PositiveFloat
+    renewal: PositiveFloat
+
+
+class WorkerTuning(Table):
+    turns: PositiveInt
+    quick: PositiveInt
+    background: PositiveInt
+    tick: PositiveFloat
+    drain: NonNegativeFloat
+
+
+class TurnTuning(Table):
+    failures: PositiveInt
+    starts: PositiveInt
+    retry: PositiveFloat
+    parked_retry: PositiveFloat
+    parked_retry_longest: PositiveFloat
+    overtake_after: PositiveFloat
+    lane_wait: PositiveFloat
+    album_wait: PositiveFloat
+    batch: PositiveInt
+    longest_message: PositiveInt
+    steps: PositiveInt
+
+
+class ModelTuning(Table):
+    connect_timeout: PositiveFloat
+    longest_call: PositiveFloat
+    output_tokens: PositiveInt
+    temperature: NonNegativeFloat
+    triage_timeout: PositiveFloat
+
+
+class MemoryTuning(Table):
+    history: PositiveInt
+    history_follow_up: PositiveInt
+    last_exchange: PositiveInt
+    history_step: PositiveInt
+    recall: PositiveInt
+    excerpt: PositiveInt
+    candidates: PositiveInt
+    relevance: PositiveFloat
+
+
+class ReminderTuning(Table):
+    open_per_person: PositiveInt
+    longest_text: PositiveInt
+    late_after: PositiveFloat
+    draft_lifetime: PositiveFloat
+    listed: PositiveInt
+
+
+class DeliveryTuning(Table):
+    poll: PositiveFloat
+    retry: PositiveFloat
+    retry_longest: PositiveFloat
+    sends_in_doubt: PositiveInt
+    background_chats: PositiveInt
+    typing_after: NonNegativeFloat
+    typing_every: PositiveFloat
+    preview_after: NonNegativeFloat
+    preview_every: PositiveFloat
+    preview_grace: PositiveFloat
+
+
+class AccessTuning(Table):
+    refusal_memory: PositiveFloat
+    code_attempts: PositiveInt
+    code_attempt_window: PositiveFloat
+
+
+class TelegramTuning(Table):
+    long_poll: PositiveInt
+    stall_margin: PositiveFloat
+    send_timeout: PositiveFloat
+
+
+class ChoreTuning(Table):
+    tidy_every: PositiveFloat
+    keep_finished: PositiveFloat

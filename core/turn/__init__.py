@@ -1,0 +1,1 @@
+"""What happens to a message: `intake` stores it, and `pipeline` answers it."""

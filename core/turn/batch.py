@@ -1,0 +1,25 @@
+"""Which of a lane's waiting events to answer next."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from core.delivery.inbox import Entry
+
+
+def next_batch(waiting: Sequence[Entry], now: datetime, most: int) -> list[Entry]:
+    """The first event that is ready, with the sender's other messages that belong in the same answer."""
+    head = next((entry for entry in waiting if entry.state != "parked" or entry.is_due(now)), None)
+    if head is None or not head.is_due(now):  # A retry or an album holds the line, to keep the order.
+        return []
+    if head.kind != "message" or (head.exact and head.state == "pending"):
+        return [head]
+    if head.failures and not head.has_journal:  # Alone, so that it cannot take the others down with it.
+        return [head]
+    batch: list[Entry] = []
+    for entry in waiting:
+        if (entry.account_id, entry.topic_id, entry.kind) != (head.account_id, head.topic_id, "message"):
+            continue
+        if entry.id > head.id and entry.state == "pending" and (entry.exact or not entry.is_due(now)):
+            break
+        batch.append(entry)
+    return batch[:most]

@@ -1,0 +1,70 @@
+"""The life of a message in a worker: lease, route, recall, then respond or act."""
+
+import time
+from contextlib import suppress
+
+from core.database import Outage
+from core.delivery import chats, inbox
+from core.ids import ConversationId
+from core.leases import Lease, LeaseLost
+from core.models.models import Models
+from core.models.talk import ModelAway
+from core.people import accounts
+from core.replies import Reply
+from core.signals import Lane
+from core.turn import answer, direct, setbacks
+from core.turn.batch import next_batch
+from core.turn.install import Install
+from core.turn.turn import Turn
+
+
+def drain(install: Install, models: Models, conversation_id: ConversationId, lane: Lane) -> None:
+    """Answers whatever is waiting in one lane of a conversation, unless another worker is at it."""
+    with install.leases.hold(inbox.lease_name(conversation_id, lane)) as lease, suppress(LeaseLost):
+        while lease and (turn := _take(install, models, lease, conversation_id, lane)):
+            try:
+                _run(turn)
+            except (LeaseLost, Outage):
+                raise  # Not the event's fault. The clock hands it to another worker.
+            except ModelAway as away:
+                setbacks.park(turn, away)
+            except Exception as error:
+                setbacks.fail(turn, error)
+
+
+def _run(turn: Turn) -> None:
+    with turn.fenced() as request:
+        if request.batch[0].starts >= request.settings.turns.starts:
+            return setbacks.set_aside(turn, request)
+        if direct.is_control(request):
+            return turn.finish(request, direct.control(request))
+        route, history = answer.route(turn, request)
+        if reply := direct.without_model(request, route, turn.models):
+            return turn.finish(request, reply)
+        if request.event.lane == "quick":
+            return inbox.send_back(request.tx, turn.batch)
+        recalled = answer.recall(turn, request, history)
+        inbox.think(request.tx, turn.batch)
+    text, drawn_from = answer.ask_model(turn, route, recalled)  # No connection is held while it writes.
+    with turn.fenced() as request:
+        return turn.finish(request, Reply(text), drawn_from=drawn_from, searchable=True)
+
+
+def _take(install: Install, models: Models, lease: Lease, conversation_id: ConversationId, lane: Lane) -> Turn | None:
+    """The next turn. Finding none and giving up the lease are one step, so no event slips in between."""
+    tuning = install.settings.turns
+    patience = time.monotonic() + tuning.lane_wait
+    while True:
+        with install.database.transaction() as tx:
+            lease.check(tx)
+            waiting = inbox.waiting(tx, conversation_id, lane)
+            batch = next_batch(waiting, install.clock.now(), tuning.batch if lane == "turn" else 1)
+            if not batch:
+                lease.release(tx)
+                return None
+            # "/new" and then a question should happen in that order, although their lanes differ.
+            if time.monotonic() > patience or not inbox.other_lane_is_ahead(tx, batch[0], lane):
+                inbox.start(tx, batch)
+                asker = accounts.get(tx, batch[0].account_id)
+                return Turn(install, models, lease, chats.get(tx, conversation_id), asker, tuple(batch))
+        time.sleep(0.01)

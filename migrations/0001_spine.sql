@@ -1,0 +1,238 @@
+CREATE EXTENSION IF NOT EXISTS vector;
+
+-- Who may read a text is decided by its scope alone.
+CREATE TYPE scope_kind AS ENUM ('account', 'room', 'install');
+CREATE TABLE scopes (
+    id   bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    kind scope_kind NOT NULL
+);
+
+-- One row. Its id keeps installs apart when they share a Redis.
+CREATE TABLE install (
+    id       uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    scope_id bigint NOT NULL REFERENCES scopes
+);
+CREATE UNIQUE INDEX install_has_one_row ON install ((true));
+WITH scope AS (INSERT INTO scopes (kind) VALUES ('install') RETURNING id)
+INSERT INTO install (scope_id) SELECT id FROM scope;
+
+-- A lease's fence is never reused, so a holder that was replaced cannot commit.
+CREATE SEQUENCE fences;
+CREATE TABLE leases (
+    name       text PRIMARY KEY,
+    fence      bigint NOT NULL UNIQUE,
+    expires_at timestamptz NOT NULL
+);
+
+CREATE TABLE chores (
+    name    text PRIMARY KEY,
+    next_at timestamptz NOT NULL
+);
+
+-- People ---------------------------------------------------------------------------------------
+
+CREATE TYPE person_role AS ENUM ('owner', 'member');
+CREATE TABLE people (
+    id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    role     person_role NOT NULL,
+    timezone text
+);
+CREATE UNIQUE INDEX people_have_one_owner ON people (role) WHERE role = 'owner';
+INSERT INTO people (role) VALUES ('owner');
+
+-- 'listed' lasts only while BETHINK_ALLOW names the account.
+CREATE TYPE admission AS ENUM ('local', 'code', 'listed');
+CREATE TABLE accounts (
+    id        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    person_id bigint NOT NULL REFERENCES people,
+    scope_id  bigint NOT NULL UNIQUE REFERENCES scopes,
+    platform  text NOT NULL,
+    address   text NOT NULL,
+    name      text NOT NULL,
+    admission admission NOT NULL,
+    UNIQUE (platform, address)
+);
+CREATE INDEX accounts_of_person ON accounts (person_id);
+
+CREATE TYPE code_purpose AS ENUM ('claim');
+CREATE TABLE codes (
+    digest  bytea PRIMARY KEY,
+    purpose code_purpose NOT NULL
+);
+
+-- Chats ----------------------------------------------------------------------------------------
+
+CREATE TABLE chats (
+    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    platform     text NOT NULL,
+    address      text NOT NULL,
+    scope_id     bigint NOT NULL REFERENCES scopes,
+    account_id   bigint REFERENCES accounts,       -- whose private chat it is; null for a room
+    retired      boolean NOT NULL DEFAULT false,   -- another chat took over its address
+    paused_until timestamptz                       -- nothing is sent before then
+);
+CREATE UNIQUE INDEX chats_by_address ON chats (platform, address) WHERE NOT retired;
+
+CREATE TABLE conversations (
+    id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    chat_id  bigint NOT NULL REFERENCES chats,
+    thread   text NOT NULL,   -- empty outside threads
+    last_seq bigint NOT NULL DEFAULT 0,
+    UNIQUE (chat_id, thread)
+);
+
+-- A topic holds every event from its first on, however late that event is answered.
+CREATE TABLE topics (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    conversation_id bigint NOT NULL REFERENCES conversations,
+    first_event_id  bigint NOT NULL,
+    UNIQUE (conversation_id, first_event_id)
+);
+
+CREATE TYPE origin AS ENUM ('member', 'bethink', 'outside');
+CREATE TABLE messages (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    conversation_id bigint NOT NULL REFERENCES conversations,
+    seq             bigint,                        -- null until its turn ends
+    topic_id        bigint REFERENCES topics,
+    scope_id        bigint NOT NULL REFERENCES scopes,
+    author_id       bigint REFERENCES accounts,    -- null for Bethink
+    origin          origin NOT NULL,
+    text            text NOT NULL,
+    quote           text NOT NULL DEFAULT '',      -- what it replied to
+    attachments     text[] NOT NULL DEFAULT '{}',  -- their kinds
+    platform_id     text,                          -- Bethink's own are in outbox_parts
+    at              timestamptz NOT NULL,
+    searchable      boolean NOT NULL,              -- commands and notices are history only
+    terms           tsvector GENERATED ALWAYS AS (
+        CASE WHEN searchable THEN to_tsvector('english', left(text, 100000)) END
+    ) STORED,
+    UNIQUE (conversation_id, seq)
+);
+CREATE INDEX messages_by_platform_id ON messages (conversation_id, platform_id) WHERE platform_id IS NOT NULL;
+CREATE INDEX messages_by_topic ON messages (topic_id, seq);
+CREATE INDEX messages_by_scope ON messages (scope_id) WHERE searchable;
+CREATE INDEX messages_by_term ON messages USING gin (terms);
+
+-- What each derived item was made from.
+CREATE TYPE item_kind AS ENUM ('message', 'reminder');
+CREATE TABLE sources (
+    kind        item_kind NOT NULL,
+    id          bigint NOT NULL,
+    source_kind item_kind NOT NULL,
+    source_id   bigint NOT NULL,
+    PRIMARY KEY (kind, id, source_kind, source_id)
+);
+CREATE INDEX sources_by_source ON sources (source_kind, source_id);
+
+-- Inbox and outbox -----------------------------------------------------------------------------
+
+CREATE TYPE lane AS ENUM ('turn', 'quick');
+CREATE TYPE event_kind AS ENUM ('message', 'edit', 'button');
+CREATE TYPE event_state AS ENUM ('pending', 'thinking', 'parked', 'done', 'stopped', 'set_aside');
+CREATE TABLE inbox (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    key             text NOT NULL UNIQUE,           -- absorbs redelivery
+    kind            event_kind NOT NULL,
+    conversation_id bigint NOT NULL REFERENCES conversations,
+    account_id      bigint NOT NULL REFERENCES accounts,
+    message_id      bigint REFERENCES messages ON DELETE SET NULL,
+    platform_id     text NOT NULL,                  -- the message sent, edited or pressed on
+    action          text,                           -- a button's verb and ids
+    lane            lane NOT NULL,
+    exact           boolean NOT NULL,               -- needs no model, so it may pass a slow turn
+    state           event_state NOT NULL DEFAULT 'pending',
+    finished        boolean GENERATED ALWAYS AS (state >= 'done') STORED,
+    starts          integer NOT NULL DEFAULT 0,
+    failures        integer NOT NULL DEFAULT 0,
+    parkings        integer NOT NULL DEFAULT 0,
+    sent_at         timestamptz NOT NULL,
+    received_at     timestamptz NOT NULL,
+    not_before      timestamptz
+);
+CREATE INDEX inbox_unfinished ON inbox (conversation_id, id) WHERE NOT finished;
+
+-- The finished steps of an unfinished turn.
+CREATE TABLE journal (
+    event_id bigint NOT NULL REFERENCES inbox ON DELETE CASCADE,
+    step     integer NOT NULL,
+    entry    jsonb NOT NULL,
+    PRIMARY KEY (event_id, step)
+);
+
+-- A streamed preview that is a real message, until the reply takes its place.
+CREATE TABLE previews (
+    event_id    bigint PRIMARY KEY REFERENCES inbox ON DELETE CASCADE,
+    platform_id text NOT NULL
+);
+
+CREATE TYPE outbox_state AS ENUM ('pending', 'sent', 'undeliverable', 'withheld');
+CREATE TABLE outbox (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    conversation_id bigint NOT NULL REFERENCES conversations,
+    message_id      bigint REFERENCES messages ON DELETE SET NULL,
+    event_id        bigint,               -- what it answers; null when Bethink speaks first
+    reply           jsonb,
+    scope_ids       bigint[] NOT NULL,    -- what it may have drawn on, checked again at sending
+    reply_to        text,
+    replaces        text,                 -- the platform message that part one overwrites
+    state           outbox_state NOT NULL DEFAULT 'pending',
+    created_at      timestamptz NOT NULL,
+    CHECK ((state = 'pending') = (reply IS NOT NULL))
+);
+CREATE INDEX outbox_pending ON outbox (conversation_id, id) WHERE state = 'pending';
+CREATE INDEX outbox_by_message ON outbox (message_id);
+
+CREATE TYPE part_state AS ENUM ('pending', 'sent', 'unconfirmed', 'failed');
+CREATE TABLE outbox_parts (
+    outbox_id   bigint NOT NULL REFERENCES outbox ON DELETE CASCADE,
+    number      integer NOT NULL,
+    body        text,                     -- as its adapter rendered it
+    state       part_state NOT NULL DEFAULT 'pending',
+    tries       integer NOT NULL DEFAULT 0,
+    doubts      integer NOT NULL DEFAULT 0,
+    platform_id text,
+    PRIMARY KEY (outbox_id, number),
+    CHECK ((state = 'pending') = (body IS NOT NULL))
+);
+CREATE INDEX outbox_parts_by_platform_id ON outbox_parts (platform_id);
+
+-- Reminders ------------------------------------------------------------------------------------
+
+-- A draft still lacks its time.
+CREATE TYPE reminder_state AS ENUM ('draft', 'scheduled', 'fired', 'cancelled');
+CREATE TABLE reminders (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    scope_id        bigint NOT NULL REFERENCES scopes,
+    author_id       bigint NOT NULL REFERENCES accounts,
+    origin          origin NOT NULL,
+    conversation_id bigint NOT NULL REFERENCES conversations,
+    text            text NOT NULL,
+    state           reminder_state NOT NULL,
+    due_at          timestamptz,
+    created_at      timestamptz NOT NULL,
+    outbox_id       bigint REFERENCES outbox ON DELETE SET NULL,
+    CHECK (state IN ('draft', 'cancelled') OR due_at IS NOT NULL)
+);
+CREATE INDEX reminders_due ON reminders (due_at) WHERE state = 'scheduled';
+CREATE INDEX reminders_by_scope ON reminders (scope_id, state);
+CREATE INDEX reminders_by_author ON reminders (author_id) WHERE state IN ('draft', 'scheduled');
+CREATE INDEX reminders_by_outbox ON reminders (outbox_id);
+
+-- Models ---------------------------------------------------------------------------------------
+
+CREATE TYPE model_role AS ENUM ('reply', 'background', 'fallback', 'triage');
+CREATE TABLE usage (
+    account_id        bigint NOT NULL REFERENCES accounts,
+    role              model_role NOT NULL,
+    prompt_tokens     bigint NOT NULL,
+    completion_tokens bigint NOT NULL,
+    estimated         boolean NOT NULL,   -- the server gave no count
+    at                timestamptz NOT NULL
+);
+CREATE INDEX usage_by_account ON usage (account_id, at);
+
+-- Endpoints whose reasoning ends with a think tag that nothing opened.
+CREATE TABLE unmarked_reasoners (
+    endpoint text PRIMARY KEY
+);
