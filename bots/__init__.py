@@ -1,0 +1,1 @@
+"""The platforms, and the gateway that runs them. Internal."""

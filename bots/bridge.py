@@ -1,0 +1,18 @@
+"""Calls synchronous `core` from the event loop."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TypeVar
+
+from core.database import Tx
+from core.turn.install import Install
+
+Result = TypeVar("Result")
+
+
+async def transact(install: Install, work: Callable[[Tx], Result]) -> Result:
+    def run() -> Result:
+        with install.database.transaction() as tx:
+            return work(tx)
+
+    return await asyncio.to_thread(run)

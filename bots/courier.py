@@ -1,0 +1,136 @@
+"""Sends what is in the outbox: in order within a chat, with no chat waiting for another."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+
+from bots.adapter import Adapter, Flooded, Gone, InDoubt, Moved, Rejected, SendError
+from bots.bridge import transact
+from bots.pace import Pace
+from bots.previews import Previews
+from core.clock import backoff
+from core.database import Outage, Tx
+from core.delivery import chats, parts
+from core.delivery.parts import Attempt, Due
+from core.events import ChatMoved
+from core.ids import ChatId
+from core.leases import Lease, LeaseLost
+from core.replies import Reply
+from core.turn.install import Install
+
+log = logging.getLogger(__name__)
+
+_LAST_SENDS = 3  # Seconds that sends get on shutdown. Cut off, one may be repeated.
+
+
+class Courier:
+    def __init__(
+        self, install: Install, adapter: Adapter, pace: Pace, previews: Previews, lease: Lease, only: ChatId | None
+    ) -> None:
+        self._install = install
+        self._tuning = install.settings.delivery
+        self._adapter = adapter
+        self._pace = pace
+        self._previews = previews
+        self._lease = lease
+        self._only = only
+        self._busy: dict[ChatId, tuple[Due, asyncio.Task[None]]] = {}
+        self._stirred = asyncio.Event()
+
+    def stir(self) -> None:
+        self._stirred.set()
+
+    async def run(self) -> None:
+        try:
+            while True:
+                self._stirred.clear()
+                await self._dispatch()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(self._tuning.poll):
+                        await self._stirred.wait()
+        finally:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LAST_SENDS):
+                    await self._dispatch()
+                    await asyncio.gather(*(task for _, task in self._busy.values()))
+
+    async def _dispatch(self) -> None:
+        platform, now, busy = self._adapter.platform, self._install.clock.now(), list(self._busy)
+        with suppress(Outage):
+            for due in await transact(
+                self._install, lambda tx: parts.due(tx, platform, now, busy=busy, only=self._only)
+            ):
+                unawaited = sum(not other.is_awaited for other, _ in self._busy.values())
+                if due.is_awaited or unawaited < self._tuning.background_chats:
+                    self._busy[due.chat_id] = (due, asyncio.create_task(self._carry(due)))
+
+    async def _carry(self, due: Due) -> None:
+        """Sends one part."""
+
+        def begin(tx: Tx) -> Attempt | None:
+            self._lease.check(tx, lock=False)  # Locked by every send, it could not be renewed.
+            return parts.begin(tx, self._install.settings, due, self._render, self._install.clock.now())
+
+        try:
+            answers_one = due.event_id is not None and not (due.is_room or due.is_begun)
+            await self._pace.take(due.chat_id, due.is_room, urgent=due.is_awaited, at_their_pace=answers_one)
+            async with self._previews.hushed(due.chat_id):
+                if attempt := await transact(self._install, begin):
+                    await self._record(await self._send(due, attempt))
+        except Exception as error:
+            log.error(
+                "outbox.failed outbox=%d %s", due.outbox_id, error, exc_info=not isinstance(error, Outage | LeaseLost)
+            )
+            await asyncio.sleep(self._tuning.retry)
+        finally:
+            del self._busy[due.chat_id]
+            self.stir()
+
+    def _render(self, reply: Reply) -> list[str]:
+        try:
+            return self._adapter.render(reply)
+        except Exception:
+            log.exception("outbox.not_rendered")
+            return self._adapter.render(Reply("Sorry, I wrote an answer that I can't show here. Please ask again."))
+
+    async def _send(self, due: Due, attempt: Attempt) -> Callable[[Tx], None]:
+        """Returns what must be recorded about it."""
+        try:
+            platform_id = await self._adapter.send(attempt.part)
+        except Exception as error:
+            unforeseen = not isinstance(error, SendError)
+            log.warning(
+                "outbox.not_sent outbox=%d part=%d %r", due.outbox_id, attempt.number, error, exc_info=unforeseen
+            )
+            failure = InDoubt() if unforeseen else error
+            return lambda tx: self._recover(tx, due, attempt, failure)
+        return lambda tx: parts.settle(tx, attempt, "sent", platform_id)
+
+    def _recover(self, tx: Tx, due: Due, attempt: Attempt, failure: Exception) -> None:
+        tuning, now, place = self._tuning, self._install.clock.now(), attempt.part.place
+        match failure:
+            case Flooded(seconds=seconds):
+                chats.pause(tx, due.chat_id, now + timedelta(seconds=seconds))
+            case Moved(address=address):
+                chats.move(tx, ChatMoved(place.platform, place.address, address))
+                chats.pause(tx, due.chat_id, now + timedelta(seconds=tuning.retry * (attempt.tries > 1)))
+            case Gone():
+                parts.close(tx, attempt.outbox_id, "undeliverable")
+            case Rejected():
+                parts.settle(tx, attempt, "failed")
+            case InDoubt() if attempt.doubts + 1 >= tuning.sends_in_doubt:
+                parts.settle(tx, attempt, "unconfirmed")
+            case InDoubt():
+                parts.doubt(tx, attempt)
+            case _:
+                wait = backoff(tuning.retry, tuning.retry_longest, attempt.tries)
+                chats.pause(tx, due.chat_id, now + timedelta(seconds=wait))
+
+    async def _record(self, outcome: Callable[[Tx], None]) -> None:
+        """Waits out the database, since a send that goes unrecorded is repeated."""
+        while True:
+            with suppress(Outage):
+                return await transact(self._install, outcome)
+            await asyncio.sleep(self._tuning.retry)

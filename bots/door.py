@@ -1,0 +1,82 @@
+"""Lets events in, and turns strangers away without storing anything about them."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from cachetools import TTLCache
+
+from bots.adapter import Adapter, SendError
+from bots.pace import Pace
+from core.database import Outage
+from core.delivery.parts import Part
+from core.events import Act, Event
+from core.ids import EventId
+from core.replies import Reply
+from core.turn import intake
+from core.turn.install import Install
+
+log = logging.getLogger(__name__)
+
+Spawn = Callable[[Coroutine[Any, Any, None]], object]
+
+_REMEMBERED = 10_000
+
+
+class Door:
+    def __init__(self, install: Install, adapter: Adapter, pace: Pace, spawn: Spawn) -> None:
+        self._install = install
+        self._adapter = adapter
+        self._pace = pace
+        self._spawn = spawn
+        access = install.settings.access
+        self._refused: TTLCache[str, bool, datetime] = TTLCache(
+            _REMEMBERED, timedelta(seconds=access.refusal_memory), install.clock.now
+        )
+        self._wrong_codes: TTLCache[str, int, datetime] = TTLCache(
+            _REMEMBERED, timedelta(seconds=access.code_attempt_window), install.clock.now
+        )
+
+    async def receive(self, event: Event) -> EventId | None:
+        """Holds on to the event for as long as the database is away."""
+        tuning = self._install.settings.turns
+        failures = 0
+        while failures < tuning.failures:
+            try:
+                return await self._take(event)
+            except Outage as error:
+                log.warning("gateway.waiting_for_database %s", error)
+            except Exception:
+                failures += 1
+                log.exception("gateway.event_failed platform=%s try=%d", self._adapter.platform, failures)
+            await asyncio.sleep(tuning.retry)
+        if isinstance(event, Act):
+            self._spawn(self._tell(event, "Sorry, I couldn't take that message in. The fault is in my log."))
+        return None
+
+    async def _take(self, event: Event) -> EventId | None:
+        sender = event.sender.address if isinstance(event, Act) else ""
+        wrong_codes = self._wrong_codes.get(sender, 0)
+        may_try = wrong_codes < self._install.settings.access.code_attempts
+        taken = await asyncio.to_thread(intake.receive, self._install, event, may_try_code=may_try)
+        if not isinstance(taken, intake.Stranger):
+            return taken
+        assert isinstance(event, Act)
+        who = f"{self._adapter.platform}:{sender}"
+        if taken.tried_a_code and may_try:
+            self._wrong_codes[sender] = wrong_codes + 1
+            self._spawn(self._tell(event, f"That code is wrong or already used. Your id is `{who}`."))
+        elif sender not in self._refused:
+            self._spawn(self._tell(event, f"Sorry, I'm a private assistant. To join, give my owner your id: `{who}`"))
+        self._refused.setdefault(sender, True)
+        return None
+
+    async def _tell(self, event: Act, text: str) -> None:
+        """Goes past the outbox, and so is tried only once."""
+        await self._pace.take(event.place.address, event.place.is_room, urgent=False)
+        [body] = self._adapter.render(Reply(text))
+        with suppress(SendError):
+            await self._adapter.send(Part(event.place, body, event.key, event.sent_at, reply_to=event.platform_id))

@@ -1,0 +1,70 @@
+"""Keeps sending within a platform's rates. Replies go before reminders, and previews take what is spare."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Hashable, Iterable
+
+from bots.adapter import Abilities, Rate
+
+_MARGIN = 1.05  # Requests do not arrive as evenly as they leave.
+_SPARE = 2 / 3
+
+
+class _Window:
+    def __init__(self, rate: Rate) -> None:
+        self._rate = rate
+        self._sends: deque[float] = deque(maxlen=rate.sends)
+
+    def wait(self, share: float = 1) -> float:
+        """Seconds until one more send stays within this share of the rate."""
+        allowed = max(int(self._rate.sends * share), 1)
+        if len(self._sends) < allowed:
+            return 0
+        return max(self._sends[-allowed] + self._rate.seconds * _MARGIN - time.monotonic(), 0)
+
+    def count(self) -> None:
+        self._sends.append(time.monotonic())
+
+
+class Pace:
+    def __init__(self, abilities: Abilities) -> None:
+        self._abilities = abilities
+        self._overall = [_Window(rate) for rate in abilities.overall]
+        self._chats: dict[Hashable, list[_Window]] = {}
+        self._urgent_waiting = 0
+
+    def _of(self, chat: Hashable, is_room: bool) -> list[_Window]:
+        if chat not in self._chats:
+            if len(self._chats) > 1000:
+                self._chats = {key: windows for key, windows in self._chats.items() if _wait(windows, 0)}
+            rates = self._abilities.per_room if is_room else self._abilities.per_private_chat
+            self._chats[chat] = [_Window(rate) for rate in rates]
+        return self._chats[chat]
+
+    async def take(self, chat: Hashable, is_room: bool, *, urgent: bool, at_their_pace: bool = False) -> None:
+        """Waits for a turn to send. One answer to one message is never held up by its own chat's rate."""
+        while not at_their_pace and (wait := _wait(self._of(chat, is_room))):
+            await asyncio.sleep(wait)
+        self._urgent_waiting += urgent
+        try:
+            while wait := _wait(self._overall) or (0.05 if self._urgent_waiting and not urgent else 0):
+                await asyncio.sleep(wait)
+        finally:
+            self._urgent_waiting -= urgent
+        for window in self._overall + self._of(chat, is_room):
+            window.count()
+
+    def has_spare(self) -> bool:
+        return not (self._urgent_waiting or _wait(self._overall, _SPARE))
+
+    def take_spare(self, chat: Hashable, is_room: bool) -> bool:
+        if not self.has_spare() or _wait(self._of(chat, is_room), _SPARE):
+            return False
+        for window in self._overall + self._of(chat, is_room):
+            window.count()
+        return True
+
+
+def _wait(windows: Iterable[_Window], share: float = 1) -> float:
+    return max((window.wait(share) for window in windows), default=0)

@@ -1,0 +1,157 @@
+"""Typing and streamed previews. They may be lost, and they give way to whatever the outbox has."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from bots.adapter import Adapter, Flooded, InDoubt, SendError
+from bots.bridge import transact
+from bots.door import Spawn
+from bots.pace import Pace
+from core.database import Outage, Tx
+from core.delivery import chats, inbox, previews
+from core.delivery.chats import Conversation
+from core.delivery.parts import Part
+from core.ids import ChatId, EventId
+from core.replies import Reply
+from core.signals import Progress
+from core.turn.install import Install
+
+log = logging.getLogger(__name__)
+
+_LONGEST = 16_000  # Characters rendered for a preview; only its first part is shown.
+_GLANCE = 0.1
+
+
+@dataclass
+class _Stream:
+    """One turn's progress, and what the chat has been shown of it."""
+
+    progress: Progress
+    next_preview: float
+    next_typing: float
+    shown: str = ""
+    is_over: bool = False
+    step: asyncio.Task[None] | None = None
+    is_writing: bool = False
+    """A request that makes or changes a real message is in flight."""
+    message: tuple[Conversation, str] | None = None
+
+
+class Previews:
+    def __init__(self, install: Install, adapter: Adapter, pace: Pace, spawn: Spawn) -> None:
+        self._install = install
+        self._tuning = install.settings.delivery
+        self._adapter = adapter
+        self._pace = pace
+        self._spawn = spawn
+        self._streams: dict[EventId, _Stream] = {}
+        self._hushed: set[ChatId] = set()
+
+    def update(self, progress: Progress) -> None:
+        if stream := self._streams.get(progress.event_id):
+            stream.progress = progress
+            return
+        now = time.monotonic()
+        stream = _Stream(progress, now + self._tuning.preview_after, now + self._tuning.typing_after)
+        self._streams[progress.event_id] = stream
+        self._spawn(self._follow(stream))
+
+    @asynccontextmanager
+    async def hushed(self, chat_id: ChatId) -> AsyncIterator[None]:
+        """Clears the way for a real send, so that no preview can land on top of it."""
+        self._hushed.add(chat_id)
+        try:
+            for stream in [stream for stream in self._streams.values() if stream.progress.chat_id == chat_id]:
+                if stream.step and stream.is_writing:
+                    await asyncio.wait([stream.step], timeout=self._tuning.preview_grace)
+                if stream.step and stream.step.cancel() and stream.is_writing:
+                    await self._abandon(stream)
+            yield
+        finally:
+            self._hushed.discard(chat_id)
+
+    async def _follow(self, stream: _Stream) -> None:
+        try:
+            while not stream.is_over:
+                await asyncio.sleep(_GLANCE)
+                is_due = self._has_news(stream) or time.monotonic() >= stream.next_typing
+                if is_due and stream.progress.chat_id not in self._hushed:
+                    stream.step = asyncio.create_task(self._step(stream))
+                    await asyncio.wait([stream.step])
+                    stream.is_writing = False
+        finally:
+            del self._streams[stream.progress.event_id]
+            if stream.step:
+                stream.step.cancel()
+
+    def _has_news(self, stream: _Stream) -> bool:
+        return stream.progress.text[:_LONGEST] != stream.shown and time.monotonic() >= stream.next_preview
+
+    async def _step(self, stream: _Stream) -> None:
+        progress, has_news = stream.progress, self._has_news(stream)
+        stream.next_typing = time.monotonic() + self._tuning.typing_every
+        if has_news:
+            stream.next_preview = time.monotonic() + self._tuning.preview_every
+
+        def look(tx: Tx) -> tuple[Conversation, str | None] | None:
+            if inbox.state_of(tx, progress.event_id) != "thinking":
+                return None
+            return chats.get(tx, progress.conversation_id), previews.find(tx, progress.event_id)
+
+        with suppress(Outage):
+            seen = await transact(self._install, look)
+            if seen is None:
+                stream.is_over = True
+                return
+            conversation, message_id = seen
+            now = self._install.clock.now()
+            if conversation.paused_until and conversation.paused_until > now:
+                return
+            try:
+                if has_news:
+                    await self._preview(stream, conversation, message_id)
+                elif self._pace.has_spare():
+                    await self._adapter.show_typing(conversation.place)
+            except Flooded as flood:
+                until = self._install.clock.now() + timedelta(seconds=flood.seconds)
+                await asyncio.shield(transact(self._install, lambda tx: chats.pause(tx, progress.chat_id, until)))
+            except SendError as error:
+                log.debug("preview.failed event=%d %s", progress.event_id, error)
+                if isinstance(error, InDoubt) and stream.is_writing:
+                    await self._abandon(stream)
+
+    async def _preview(self, stream: _Stream, conversation: Conversation, message_id: str | None) -> None:
+        abilities, event_id, text = self._adapter.abilities, stream.progress.event_id, stream.progress.text[:_LONGEST]
+        as_draft = abilities.drafts and not (conversation.is_room or message_id)
+        if not ((as_draft or abilities.edits) and self._pace.take_spare(conversation.chat_id, conversation.is_room)):
+            return
+        body = self._adapter.render(Reply(text))[0]
+        if as_draft:
+            await self._adapter.show_draft(conversation.place, event_id, body)
+        else:
+            if conversation.is_room:
+                stream.next_preview = max(stream.next_preview, time.monotonic() + abilities.room_edit_every)
+            stream.is_writing = True
+            stream.message = (conversation, message_id) if message_id else None
+            key = f"preview.{event_id}.{time.time_ns()}"
+            part = Part(conversation.place, body, key, self._install.clock.now(), stream.progress.reply_to, message_id)
+            if (sent := await self._adapter.send(part)) and sent != message_id:
+                stream.message = (conversation, sent)
+                await transact(self._install, lambda tx: previews.keep(tx, event_id, sent))
+        stream.shown = text
+
+    async def _abandon(self, stream: _Stream) -> None:
+        """An edit that may still land could overwrite the answer, so that goes in a new message instead."""
+        stream.is_over = True
+        if stream.message:
+            await transact(self._install, lambda tx: previews.drop(tx, stream.progress.event_id))
+            self._spawn(self._retract(*stream.message))
+
+    async def _retract(self, conversation: Conversation, message_id: str) -> None:
+        with suppress(SendError):
+            await self._adapter.retract(conversation.place, message_id)

@@ -1,0 +1,100 @@
+"""The terminal adapter: one local person's private chat."""
+
+import asyncio
+import re
+import uuid
+from dataclasses import replace
+from datetime import timedelta
+
+from pydantic import BaseModel
+
+from bots.adapter import Abilities, Receive
+from bots.bridge import transact
+from bots.markup import Styled, flatten
+from bots.terminal.screen import Screen
+from core.database import Tx
+from core.delivery import inbox, outbox
+from core.delivery.chats import Conversation
+from core.delivery.parts import Part
+from core.events import Button, Event, Message, Place, Sender
+from core.ids import EventId
+from core.people.accounts import TERMINAL, Account
+from core.replies import Action, Reply
+from core.turn.install import Install
+from core.when.wording import spell
+
+_PRESS = re.compile(r"/([1-9][0-9]?)")
+_OLD = timedelta(minutes=1)
+
+
+class _Body(BaseModel):
+    styled: Styled
+    actions: tuple[Action, ...]
+
+
+class TerminalAdapter:
+    platform = TERMINAL
+
+    def __init__(self, install: Install, screen: Screen, account: Account, conversation: Conversation) -> None:
+        self.abilities = Abilities(drafts=screen.is_interactive)
+        self._install = install
+        self._screen = screen
+        self._account = account
+        self._conversation = conversation
+        self._buttons: tuple[str, tuple[Action, ...]] = ("", ())
+
+    async def connect(self) -> str:
+        return self._account.address
+
+    async def listen(self, receive: Receive) -> None:
+        """A pipe's next line is read once the last is answered. At a keyboard, /stop must get through."""
+        await self._until_answered(None)
+        async for line in self._screen.lines():
+            if text := line.strip():
+                event_id = await receive(self._event(text))
+                if not self._screen.is_interactive:
+                    await self._until_answered(event_id)
+
+    def _event(self, text: str) -> Event:
+        key, now, place = uuid.uuid4().hex, self._install.clock.now(), self._conversation.place
+        sender = Sender(self._account.address, self._account.name)
+        shown_on, actions = self._buttons
+        if (press := _PRESS.fullmatch(text)) and int(press[1]) <= len(actions):
+            action = actions[int(press[1]) - 1].action
+            return Button(key=key, place=place, sender=sender, platform_id=shown_on, sent_at=now, action=action)
+        return Message(key=key, place=place, sender=sender, platform_id=key, sent_at=now, text=text)
+
+    async def _until_answered(self, event_id: EventId | None) -> None:
+        def is_answered(tx: Tx) -> bool:
+            is_running = event_id and inbox.state_of(tx, event_id) in ("pending", "thinking")
+            return not is_running and outbox.is_empty(tx, self._conversation)
+
+        while not await transact(self._install, is_answered):
+            await asyncio.sleep(0.02)
+
+    def render(self, reply: Reply) -> list[str]:
+        return [_Body(styled=flatten(reply.markdown), actions=reply.actions).model_dump_json()]
+
+    async def send(self, part: Part) -> str | None:
+        body = _Body.model_validate_json(part.body)
+        lines = [body.styled.text]
+        if body.actions:
+            self._buttons = (part.key, body.actions)
+            lines.append("  ".join(f"[/{number} {action.label}]" for number, action in enumerate(body.actions, 1)))
+        if self._install.clock.now() - part.written_at > _OLD:
+            zone = self._account.zone(self._install.settings)
+            lines.append(f"(from {spell(part.written_at, zone)}, while you were away)")
+        self._screen.show(replace(body.styled, text="\n".join(lines)))
+        return part.key
+
+    async def show_typing(self, place: Place) -> None:
+        self._screen.status("thinking…")
+
+    async def show_draft(self, place: Place, event_id: EventId, body: str) -> None:
+        self._screen.status(_Body.model_validate_json(body).styled.text)
+
+    async def retract(self, place: Place, platform_id: str) -> None:
+        """Never asked for: the terminal declares no edits."""
+
+    async def close(self) -> None:
+        """It holds nothing open."""

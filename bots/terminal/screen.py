@@ -1,0 +1,110 @@
+"""Lines in and replies out, at a keyboard or through a pipe."""
+
+import asyncio
+import io
+import os
+import re
+import sys
+import threading
+from collections.abc import AsyncIterator
+from typing import Protocol
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.patch_stdout import patch_stdout
+from rich.console import Console
+from rich.text import Text
+
+from bots.markup import Style, Styled, spell_out_links
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A model's text must not drive the terminal.
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_STYLES: dict[Style, str] = {
+    "bold": "bold",
+    "italic": "italic",
+    "strike": "strike",
+    "code": "cyan",
+    "pre": "cyan",
+    "link": "underline",
+    "quote": "dim",
+}
+
+
+class Screen(Protocol):
+    @property
+    def is_interactive(self) -> bool: ...
+
+    def lines(self) -> AsyncIterator[str]: ...
+
+    def show(self, styled: Styled) -> None: ...
+
+    def status(self, text: str) -> None:
+        """A passing note, until the next `show`."""
+
+
+def _harmless(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
+class Pipe:
+    is_interactive = False
+
+    async def lines(self) -> AsyncIterator[str]:
+        loop = asyncio.get_running_loop()
+        queue: asyncio.Queue[str | None] = asyncio.Queue()
+
+        def read() -> None:  # A daemon with its own file, so that a silent pipe cannot hold up the exit.
+            with os.fdopen(os.dup(0), "rb") as pipe:
+                is_wide = pipe.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
+                encoding, errors = ("utf-16", "replace") if is_wide else ("utf-8-sig", "surrogateescape")
+                for line in io.TextIOWrapper(pipe, encoding, errors):
+                    loop.call_soon_threadsafe(queue.put_nowait, _STRAY_BYTE.sub(_as_windows_1252, line))
+            loop.call_soon_threadsafe(queue.put_nowait, None)
+
+        threading.Thread(target=read, name="stdin", daemon=True).start()
+        while (line := await queue.get()) is not None:
+            yield line
+
+    def show(self, styled: Styled) -> None:
+        print(_harmless(spell_out_links(styled)), flush=True)
+
+    def status(self, text: str) -> None: ...
+
+
+def _as_windows_1252(byte: re.Match[str]) -> str:
+    return byte[0].encode(errors="surrogateescape").decode("cp1252", "replace")
+
+
+class Keyboard:
+    is_interactive = True
+
+    def __init__(self) -> None:
+        self._status = ""
+        self._session: PromptSession[str] = PromptSession(self._prompt, refresh_interval=0.3, erase_when_done=True)
+
+    def _prompt(self) -> StyleAndTextTuples:
+        return [("italic", f"{self._status}\n" if self._status else ""), ("bold", "you> ")]
+
+    async def lines(self) -> AsyncIterator[str]:
+        with patch_stdout(raw=True):  # Replies and reminders appear above the line being typed.
+            while True:
+                try:
+                    line = await self._session.prompt_async(handle_sigint=False)
+                except (EOFError, KeyboardInterrupt):
+                    return
+                print(f"you> {line}")
+                yield line
+
+    def show(self, styled: Styled) -> None:
+        self._status = ""
+        text = Text(_harmless(styled.text))
+        for span in styled.spans:
+            text.stylize(
+                _STYLES[span.style] + (f" link {span.detail}" if span.style == "link" else ""), span.start, span.end
+            )
+        Console(file=sys.stdout, force_terminal=True).print(
+            Text.assemble(("bethink> ", "bold green"), text), end="\n\n"
+        )
+
+    def status(self, text: str) -> None:
+        self._status = " ".join(_harmless(text).split())[-300:]

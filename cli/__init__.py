@@ -1,0 +1,1 @@
+"""The `bethink` command and the wiring. Its commands are public; its Python names are internal."""

@@ -1,0 +1,65 @@
+"""A terminal chat. It has its own workers and clock, which serve this one chat and touch no other."""
+
+import asyncio
+import getpass
+import re
+import sys
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+from bots import gateway
+from bots.bridge import transact
+from bots.terminal.adapter import TerminalAdapter
+from bots.terminal.screen import Keyboard, Pipe
+from core.database import Tx
+from core.delivery import chats
+from core.delivery.chats import Conversation
+from core.errors import Fault
+from core.events import Place, Sender
+from core.people import accounts
+from core.people.accounts import OWNER, TERMINAL, Account
+from core.turn.install import Install
+from jobs.clock import ticking
+from jobs.signals import RedisSignals
+from jobs.worker import working
+
+
+def local_person(name: str | None) -> Sender:
+    if name is None or name.lower() == OWNER:
+        try:
+            return Sender(OWNER, getpass.getuser())
+        except (KeyError, OSError):
+            return Sender(OWNER, OWNER)
+    name = " ".join(name.split())
+    if not (name.isprintable() and re.fullmatch(r".{1,64}", name)):
+        raise Fault("--person takes a name of 1 to 64 characters.")
+    return Sender(name.casefold(), name)
+
+
+async def chat(shared: Install, person: Sender) -> None:
+    def enter(tx: Tx) -> tuple[Account, Conversation]:
+        account = accounts.ensure(tx, TERMINAL, person, "local")
+        return account, chats.ensure(tx, Place(TERMINAL, account.address, is_room=False), account)
+
+    account, conversation = await transact(shared, enter)
+    assert isinstance(shared.signals, RedisSignals)
+    with ExitStack() as stack:
+        signals = stack.enter_context(closing(shared.signals.apart(f"chat{conversation.chat_id}")))
+        install = replace(shared, signals=signals)
+        screen = Keyboard() if sys.stdin.isatty() and sys.stdout.isatty() else Pipe()
+        adapter = TerminalAdapter(install, screen, account, conversation)
+        try:
+            # A terminal that was killed holds its lease for a few seconds more.
+            async with asyncio.timeout(install.settings.leases.lifetime + 1):
+                lease = await gateway.wait_for_lease(install, adapter)
+        except TimeoutError:
+            raise Fault(f"Another terminal is chatting as {account.name}. Close it, or use --person.") from None
+        threads = ExitStack()
+        try:
+            threads.enter_context(working(install))
+            threads.enter_context(ticking(install, conversation.chat_id))
+            if screen.is_interactive:
+                print("Type a message, or /help. Ctrl-D leaves.", file=sys.stderr)
+            await gateway.serve_leased(install, adapter, lease, conversation.chat_id)
+        finally:
+            await asyncio.to_thread(threads.close)

@@ -1,0 +1,153 @@
+"""Reads settings from the environment, `.env`, `config.toml` and the defaults, in that order of precedence."""
+
+import codecs
+import difflib
+import io
+import os
+import tempfile
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+import tomlkit
+from dotenv import dotenv_values
+from pydantic import ValidationError
+
+from core.errors import Fault
+from core.settings import Settings
+
+_PREFIX = "BETHINK_"
+_UNPREFIXED = ("database_url", "redis_url", "openai_", "telegram_", "slack_", "matrix_")
+_NESTING = "__"
+
+Values = dict[str, Any]
+
+
+def variable(*path: str) -> str:
+    """The environment's name for a setting."""
+    return ("" if path[0].startswith(_UNPREFIXED) else _PREFIX) + _NESTING.join(path).upper()
+
+
+def environment() -> dict[str, str]:
+    """What is set and not empty, in the environment or else in `.env`."""
+    dotenv = Path(".env")
+    from_file = dotenv_values(stream=io.StringIO(_read(dotenv), newline=None)) if os.path.isfile(dotenv) else {}  # noqa: PTH113 - false if unreadable
+    pairs = [*from_file.items(), *os.environ.items()]
+    return {name: value.strip() for name, value in pairs if value and value.strip()}
+
+
+def home(variables: Mapping[str, str]) -> Path:
+    """The data folder, made if it is missing."""
+    folder = Path(variables.get("BETHINK_HOME") or platformdirs.user_data_dir("bethink")).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Fault(f"BETHINK_HOME is {folder}, which cannot be made into a folder ({error.strerror}).") from None
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise Fault(f"BETHINK_HOME is {folder}, which this user cannot write to.")
+    return folder
+
+
+def _cache() -> Path:
+    """Root's own cache is out of reach for the user who runs its servers."""
+    return Path("/var/cache/bethink" if os.geteuid() == 0 else platformdirs.user_cache_dir("bethink"))
+
+
+def file_in(folder: Path) -> Path:
+    return folder / "config.toml"
+
+
+def load(variables: Mapping[str, str] | None = None, changes: Mapping[str, object] | None = None) -> Settings:
+    """`changes` go above everything; None in them means unset."""
+    variables = environment() if variables is None else variables
+    folder = home(variables)
+    values = tomllib.loads((files("configs") / "defaults.toml").read_text(encoding="utf-8"))
+    stored, given = _from_file(file_in(folder)), _from_variables(variables)
+    for layer in ({"cache": _cache()}, stored, given, {"home": folder}, changes or {}):
+        for name, value in layer.items():
+            both_tables = isinstance(value, dict) and isinstance(values.get(name), dict)
+            values[name] = values[name] | value if both_tables else value
+    values["cache"] = Path(str(values["cache"])).expanduser().resolve()
+    try:
+        return Settings.model_validate({name: value for name, value in values.items() if value is not None})
+    except ValidationError as error:
+        issue = error.errors()[0]
+        problem = issue["msg"].removeprefix("Value error, ").replace("Input should", "should")
+        path = [part for part in issue["loc"] if isinstance(part, str)]
+        if not path:
+            raise Fault(f"{problem}.") from None
+        if issue["type"] == "extra_forbidden":
+            problem = "is not a setting"
+        in_file = path[0] in stored and path[0] not in given and path[0] not in (changes or {})
+        where = f" ({'.'.join(path)} in {file_in(folder)})" * in_file
+        raise Fault(f"{variable(*path)}{where} {problem}.") from None
+
+
+def _from_variables(variables: Mapping[str, str]) -> Values:
+    values: Values = {}
+    for name in Settings.model_fields:
+        table = f"{variable(name)}{_NESTING}"
+        if entries := {
+            key.removeprefix(table).lower(): text for key, text in variables.items() if key.startswith(table)
+        }:
+            values[name] = entries
+        elif variable(name) in variables:
+            values[name] = variables[variable(name)]
+    return values
+
+
+def _from_file(path: Path) -> Values:
+    if not path.exists():
+        return {}
+    try:
+        written = tomllib.loads(_read(path))
+    except tomllib.TOMLDecodeError as error:
+        raise Fault(f"{path} is not valid TOML: {error}.") from None
+    values = {key.lower().removeprefix(_PREFIX.lower()): value for key, value in written.items() if value != ""}
+    for name in values.keys() - Settings.model_fields.keys():
+        raise Fault(f"{name} in {path} is not a setting.{_guess(name, list(Settings.model_fields))}")
+    return values
+
+
+def _read(path: Path) -> str:
+    """As editors save it: UTF-8 with or without a mark, UTF-16, or Windows-1252."""
+    try:
+        raw = path.read_bytes()
+    except OSError as error:
+        raise Fault(f"Cannot read {path} ({error.strerror}).") from None
+    try:
+        return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")
+
+
+def _guess(name: str, known: list[str]) -> str:
+    return "".join(f" Did you mean {match}?" for match in difflib.get_close_matches(name, known, 1, 0.8))
+
+
+def misspelt(variables: Mapping[str, str]) -> list[str]:
+    """A line for each variable that looks like one of ours and is not."""
+    known = [variable(name) for name in Settings.model_fields]
+    unknown = [name for name in variables if name.startswith(_PREFIX) and name.partition(_NESTING)[0] not in known]
+    return [f"{name} is not a setting, and is ignored.{_guess(name, known)}" for name in sorted(unknown)]
+
+
+def save(folder: Path, changes: Mapping[str, str | None]) -> Path:
+    """Updates `config.toml` in one step, keeping the rest of it. Only its owner can read it."""
+    path = file_in(folder)
+    document = tomlkit.parse(_read(path) if path.exists() else "")
+    for name, value in changes.items():
+        for key in [key for key in document if key.lower().removeprefix(_PREFIX.lower()) == name]:
+            if key != name or value is None:
+                del document[key]
+        if value is not None:
+            document[name] = value
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=folder, delete=False) as draft:  # Mode 0600.
+        draft.write(tomlkit.dumps(document))
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(path)
+    return path

@@ -1,0 +1,115 @@
+"""`bethink doctor`: checks every part, and names the remedy for each fault."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import timedelta
+
+from cli import config
+from cli.checks import Finding, check_model, check_telegram
+from cli.servers.embedded import servers
+from core import schema
+from core.clock import SystemClock
+from core.database import Database
+from core.delivery import health
+from core.errors import Fault
+from core.models.targets import targets
+from core.people import claim
+from core.settings import Settings
+from core.text import counted
+from jobs.signals import check_redis
+
+_LEAST_DISK = 200_000_000
+_OVERDUE = timedelta(minutes=2)
+_RECENT = timedelta(days=7)
+
+
+def doctor() -> bool:
+    """Prints its findings as they come, and returns whether all is well."""
+    try:
+        settings = config.load()
+    except Fault as fault:
+        print(Finding("fault", "settings", str(fault)).line(None))
+        return False
+    faults = 0
+    for check in (_settings, _servers, _models, _platforms):
+        for finding in check(settings):
+            print(finding.line(settings), flush=True)
+            faults += finding.level == "fault"
+    print(f"{counted(faults, 'fault')} found." if faults else "No faults found.")
+    return not faults
+
+
+def _settings(settings: Settings) -> Iterator[Finding]:
+    yield Finding("ok", "settings", f"data is in {settings.home}; the default time zone is {settings.timezone.key}")
+    for line in config.misspelt(config.environment()):
+        yield Finding("note", "settings", line)
+    file = config.file_in(settings.home)
+    if file.exists() and file.stat().st_mode & 0o077:
+        yield Finding("fault", "settings", f"Other users can read {file}. Run: chmod 600 {file}")
+    if (free := shutil.disk_usage(settings.home).free) < _LEAST_DISK:
+        yield Finding("fault", "disk", f"Only {free // 10**6} MB are free under {settings.home}. Make room there.")
+
+
+def _servers(settings: Settings) -> Iterator[Finding]:
+    try:
+        with servers(settings) as addresses:
+            try:
+                check_redis(addresses.redis_url)
+                yield Finding("ok", "Redis", "external" if settings.redis_url else "embedded Valkey")
+            except Fault as fault:
+                yield Finding("fault", "Redis", str(fault))
+            yield from _database(settings, addresses.database_url)
+    except Fault as fault:
+        yield Finding("fault", "servers", str(fault))
+
+
+def _database(settings: Settings, url: str) -> Iterator[Finding]:
+    with schema.connect(url) as connection:
+        vector = connection.execute(
+            "SELECT default_version FROM pg_available_extensions WHERE name = 'vector'"
+        ).fetchone()
+        version = connection.info.server_version // 10000
+        todo = schema.pending(connection)
+    if vector is None:
+        yield Finding("fault", "PostgreSQL", "pgvector is missing. Install it on the server in DATABASE_URL.")
+        return
+    kind = "external" if settings.database_url else "embedded"
+    yield Finding("ok", "PostgreSQL", f"{kind}, version {version}, with pgvector {vector[0]}")
+    if todo:
+        yield Finding("note", "PostgreSQL", f"{counted(len(todo), 'migration')} will be applied at the next start.")
+        return
+    now = SystemClock().now()
+    with closing(Database(url, settings.database)) as database, database.transaction() as tx:
+        backlog = health.backlog(tx, overdue=now - _OVERDUE, since=now - _RECENT)
+        is_claimed = claim.is_claimed(tx)
+    if settings.telegram_bot_token and not is_claimed:
+        yield Finding("note", "owner", "Nobody has claimed the bot. Send it the code that bethink run prints.")
+    for count, noun, text in (
+        (backlog.unanswered, "message", "waiting for a worker. Start bethink run, or the worker and clock roles."),
+        (backlog.parked, "message", "waiting for the model to come back."),
+        (backlog.unsent, "outgoing message", "waiting for a gateway. Start bethink run, or the gateway role."),
+        (backlog.set_aside, "message", "set aside this week. Search the log for turn.failed."),
+        (backlog.undeliverable, "outgoing message", "undeliverable this week. Search the log for outbox.not_sent."),
+    ):
+        if count:
+            yield Finding("note", "queues", f"{counted(count, noun)} {text}")
+
+
+def _models(settings: Settings) -> Iterator[Finding]:
+    wanted = targets(settings)
+    if not wanted and settings.openai_base_url:
+        yield Finding("fault", "reply model", "OPENAI_BASE_URL is set but BETHINK_MODEL is not. Name the model to use.")
+    elif not wanted:
+        text = "None is set, so only commands and reminders work. Run bethink setup, or set BETHINK_MODEL."
+        yield Finding("note", "reply model", text)
+    for role, target in wanted.items():
+        if role == "reply" or target != wanted["reply"]:
+            yield check_model(settings, role, target)
+
+
+def _platforms(settings: Settings) -> Iterator[Finding]:
+    if settings.telegram_bot_token:
+        yield from check_telegram(settings)
+    else:
+        yield Finding("note", "Telegram", "No bot is set. Run bethink setup, or set TELEGRAM_BOT_TOKEN.")

@@ -1,0 +1,56 @@
+"""Runs roles in the foreground until a signal, or the end of the terminal chat."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Collection
+from contextlib import suppress
+
+from cli import config, logs, wiring
+from cli.wiring import Role
+from core.events import Sender
+from core.settings import Settings
+from core.turn.install import Install
+
+log = logging.getLogger(__name__)
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def run(settings: Settings, roles: Collection[Role], chat_as: Sender | None = None) -> None:
+    logs.configure(settings, quiet=chat_as is not None)
+    for line in config.misspelt(config.environment()):
+        log.warning("settings.unknown %s", line)
+    if "worker" in roles and not settings.model:
+        log.warning("models.none Only commands and reminders will work. Run bethink setup, or set BETHINK_MODEL.")
+    signals = [number for number in _SIGNALS if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN]
+    for number in signals:  # Even while starting, a signal must unwind, to stop the embedded servers.
+        signal.signal(number, signal.default_int_handler)
+    with wiring.opened(settings) as install:
+        try:
+            asyncio.run(_serve(install, roles, chat_as, signals))
+        finally:
+            for number in signals:
+                signal.signal(number, signal.SIG_IGN)
+
+
+async def _serve(
+    install: Install, roles: Collection[Role], chat_as: Sender | None, signals: list[signal.Signals]
+) -> None:
+    stop = asyncio.Event()
+    for number in signals:
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with wiring.running(install, roles):
+        log.info("bethink.started roles=%s", ",".join(roles))
+        if chat_as is None:
+            await stop.wait()
+        else:
+            from cli.chat import chat
+
+            chatting = asyncio.create_task(chat(install, chat_as))
+            chatting.add_done_callback(lambda _: stop.set())
+            await stop.wait()
+            chatting.cancel()
+            with suppress(asyncio.CancelledError):
+                await chatting
+        log.info("bethink.stopping")

@@ -1,0 +1,54 @@
+"""Logging to standard error, with every secret struck out."""
+
+import logging
+import re
+import sys
+import threading
+from collections.abc import Iterable
+from types import TracebackType
+
+from core.settings import Settings
+
+log = logging.getLogger("bethink")
+
+# Whatever looks like a secret goes too: a bot token, even inside a URL, and the password in an address.
+_SHAPES = r"\d{5,}(?::|%3A)[\w-]{20,}|(?<=/bot)\d+(?::|%3A)[\w-]+|(?<=://)[^/\s:@]*:[^/\s]+(?=@)"
+_SHORTEST = 4
+_OWN = ("bethink", "bots", "cli", "core", "jobs", "web")
+
+
+def redact(text: str, secrets: Iterable[str] = ()) -> str:
+    known = sorted((secret for secret in secrets if len(secret) >= _SHORTEST), key=len, reverse=True)
+    return re.sub("|".join([*map(re.escape, known), _SHAPES]), "[secret]", text)
+
+
+class _Handler(logging.Handler):
+    def __init__(self, secrets: set[str]) -> None:
+        super().__init__()
+        self._secrets = secrets
+        self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            # Looked up each time, because the terminal chat swaps it to keep its prompt whole.
+            sys.stderr.write(redact(self.format(record), self._secrets) + "\n")
+            sys.stderr.flush()
+        except (OSError, ValueError, TypeError):
+            return
+
+
+def configure(settings: Settings, *, quiet: bool = False) -> None:
+    """Libraries log only their warnings at any level, because their debug lines quote messages."""
+    logging.basicConfig(level=logging.WARNING, handlers=[_Handler(settings.secrets())], force=True)
+    logging.captureWarnings(True)
+    level = "ERROR" if quiet and settings.log_level == "info" else settings.log_level.upper()
+    for name in _OWN:
+        logging.getLogger(name).setLevel(level)
+    # It repeats, several times a second, an outage that Bethink reports itself.
+    logging.getLogger("psycopg").setLevel(logging.ERROR)
+    sys.excepthook = _log_crash
+    threading.excepthook = lambda crash: _log_crash(crash.exc_type, crash.exc_value, crash.exc_traceback)
+
+
+def _log_crash(kind: type[BaseException], error: BaseException | None, traceback: TracebackType | None) -> None:
+    log.critical("crashed", exc_info=(kind, error or kind(), traceback))

@@ -1,0 +1,121 @@
+"""The `bethink` command. Each subcommand imports what it needs, so that `--help` stays quick."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.errors import Fault
+
+if TYPE_CHECKING:
+    from cli.wiring import Role
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Person = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A local person, made on first use. Default: the owner.")
+]
+
+
+@app.callback(invoke_without_command=True)
+def everything(context: typer.Context) -> None:
+    """A self-hosted assistant for your chats.
+
+    With no command, it asks for its settings if it has none, then runs with a chat in this terminal.
+    """
+    if context.invoked_subcommand:
+        return
+    from cli import chat, config, foreground, wiring
+
+    at_a_terminal = sys.stdin.isatty()
+    settings = config.load()
+    if at_a_terminal and not (config.file_in(settings.home).exists() or settings.model or settings.telegram_bot_token):
+        setup()
+    foreground.run(config.load(), wiring.EVERY_ROLE, chat.local_person(None) if at_a_terminal else None)
+
+
+def _serve(*roles: "Role") -> None:
+    from cli import config
+
+    settings = config.load()
+    from cli import foreground
+
+    foreground.run(settings, roles)
+
+
+@app.command()
+def run() -> None:
+    """Run everything in the foreground."""
+    _serve("gateway", "worker", "clock", "web")
+
+
+@app.command()
+def chat(person: Person = None) -> None:
+    """Chat in this terminal, or a message a line through a pipe."""
+    from cli import chat, config, foreground
+
+    foreground.run(config.load(), (), chat.local_person(person))
+
+
+@app.command()
+def setup() -> None:
+    """Choose a model and a bot, and check them."""
+    from cli import setup
+
+    try:
+        setup.setup()
+    except EOFError:
+        raise Fault("The input ended before setup did. The steps that were finished are saved.") from None
+
+
+@app.command()
+def doctor() -> None:
+    """Check every part, and name the remedy for each fault."""
+    from cli import doctor
+
+    raise typer.Exit(0 if doctor.doctor() else 1)
+
+
+@app.command()
+def migrate() -> None:
+    """Bring the database up to date."""
+    from cli import config
+    from cli.servers.embedded import servers
+    from core import schema
+    from core.text import counted
+
+    with servers(config.load()) as addresses:
+        print(f"Applied {counted(schema.migrate(addresses.database_url), 'migration')}; the database is up to date.")
+
+
+@app.command()
+def gateway() -> None:
+    """Run one role: the platforms' connections."""
+    _serve("gateway")
+
+
+@app.command()
+def worker() -> None:
+    """Run one role: the workers that answer messages."""
+    _serve("worker")
+
+
+@app.command()
+def clock() -> None:
+    """Run one role: reminders, chores and takeovers."""
+    _serve("clock")
+
+
+@app.command()
+def web() -> None:
+    """Run one role: the HTTP server."""
+    _serve("web")
+
+
+def main() -> None:
+    try:
+        app()
+    except Fault as fault:
+        from cli.logs import redact
+
+        sys.exit(f"bethink: {redact(str(fault))}")

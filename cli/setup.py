@@ -1,0 +1,139 @@
+"""`bethink setup`: asks for a model and a bot, checks each, and saves them."""
+
+import getpass
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from cli import config
+from cli.checks import Finding, check_model, check_telegram
+from core.errors import Fault
+from core.models.endpoint import Endpoint
+from core.models.talk import ModelError
+from core.models.targets import OPENAI, targets
+from core.settings import Settings
+
+Changes = dict[str, str | None]
+
+
+@dataclass(frozen=True)
+class _Provider:
+    name: str
+    url: str = ""
+    asks_url: bool = False
+    asks_key: bool = True
+    advice: str = ""
+
+
+_NONE = _Provider("None (commands and reminders only)")
+_PROVIDERS = (
+    _Provider("OpenAI", OPENAI),
+    _Provider(
+        "Ollama",
+        "http://localhost:11434/v1",
+        asks_url=True,
+        asks_key=False,
+        advice="Start Ollama with OLLAMA_CONTEXT_LENGTH=16384: it silently drops what does not fit its default.",
+    ),
+    _Provider("OpenRouter", "https://openrouter.ai/api/v1"),
+    _Provider("Another OpenAI-compatible URL", asks_url=True),
+    _NONE,
+)
+_MODELS_SHOWN = 12
+
+
+def setup() -> None:
+    variables = config.environment()
+    folder = config.home(variables)
+    saved: Changes = {}
+    for ask, check in ((_ask_model, _check_model), (_ask_telegram, check_telegram)):
+        changes = _until_it_works(ask, check, saved)
+        saved |= changes
+        path = config.save(folder, changes)  # After each step, so that leaving halfway loses nothing.
+    for name, value in saved.items():
+        if variables.get(config.variable(name), value) != value:
+            _say(f"{config.variable(name)} is also set in the environment or .env, and that one wins. Unset it.")
+    print(f"Saved in {path}, which only you can read.")
+
+
+def _until_it_works(
+    ask: Callable[[Changes], Changes], check: Callable[[Settings], Sequence[Finding]], saved: Changes
+) -> Changes:
+    while True:
+        try:
+            changes = ask(saved)
+            settings = config.load(changes=saved | changes) if any(changes.values()) else None
+        except Fault as fault:
+            _say(str(fault))
+            continue
+        findings = check(settings) if settings else []
+        for finding in findings:
+            _say(finding.line(settings))
+        if all(finding.level != "fault" for finding in findings) or _ask("Keep it anyway? (y/N)").lower() in (
+            "y",
+            "yes",
+        ):
+            return changes
+
+
+def _ask_model(saved: Changes) -> Changes:
+    _say("\nWhich model should Bethink use?")
+    for number, provider in enumerate(_PROVIDERS, 1):
+        _say(f"  {number}. {provider.name}")
+    current = None
+    with suppress(Fault):
+        current = config.load().model
+    answer = _ask(f"Number (Enter keeps {current})" if current else "Number")
+    if current and not answer:
+        return {}
+    provider = _choose(answer.lower())
+    if provider is _NONE:
+        return dict.fromkeys(("model", "openai_base_url", "openai_api_key"))
+    typed_url = answer if answer.startswith("http") else ""
+    url = typed_url or (_ask("Address, usually ending in /v1", provider.url) if provider.asks_url else provider.url)
+    key = _ask("API key" + " (Enter for none)" * provider.asks_url, secret=True) if provider.asks_key else ""
+    changes: Changes = {"openai_base_url": url, "openai_api_key": key or None}
+    settings = config.load(changes=saved | changes | {"model": "any"})
+    offered: list[str] = []
+    with suppress(ModelError):
+        offered = Endpoint(targets(settings)["reply"], settings).list_models()
+    if offered:
+        _say(f"It offers: {', '.join(offered[:_MODELS_SHOWN])}{', and more' * (len(offered) > _MODELS_SHOWN)}")
+    if provider.advice:
+        _say(provider.advice)
+    while not (model := _ask("Model name", offered[0] if len(offered) == 1 else "")):
+        pass
+    return changes | {"model": model}
+
+
+def _choose(answer: str) -> _Provider:
+    for number, provider in enumerate(_PROVIDERS, 1):
+        by_url = answer.startswith("http") and provider.asks_url and not provider.url
+        if by_url or answer in (str(number), provider.name.split()[0].lower()):
+            return provider
+    raise Fault(f"Give a number from 1 to {len(_PROVIDERS)}.")
+
+
+def _check_model(settings: Settings) -> list[Finding]:
+    return [check_model(settings, "reply", targets(settings)["reply"])]
+
+
+def _ask_telegram(_: Changes) -> Changes:
+    _say("\nFor Telegram, send /newbot to @BotFather, which gives you a token.")
+    token = _ask("Bot token (Enter skips)", secret=True)
+    return {"telegram_bot_token": token} if token else {}
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def _ask(question: str, default: str = "", *, secret: bool = False) -> str:
+    prompt = f"{question}{f' [{default}]' if default else ''}: "
+    if secret and sys.stdin.isatty():
+        return getpass.getpass(prompt, sys.stderr).strip()
+    print(prompt, end="", file=sys.stderr, flush=True)
+    if not (line := sys.stdin.readline()):
+        raise EOFError
+    return line.strip() or default

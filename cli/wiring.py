@@ -1,0 +1,90 @@
+"""The one place where the parts are put together."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Collection, Coroutine, Iterator
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, contextmanager
+from typing import Any, Literal
+
+from bots import gateway
+from bots.bridge import transact
+from cli.servers.embedded import servers
+from core import leases, schema
+from core.clock import Clock, SystemClock
+from core.database import Database
+from core.errors import Fault
+from core.leases import LeaseKeeper
+from core.people import claim
+from core.settings import Settings
+from core.turn.install import Install
+from jobs.clock import ticking
+from jobs.signals import RedisSignals, check_redis
+from jobs.worker import working
+
+log = logging.getLogger(__name__)
+
+Role = Literal["gateway", "worker", "clock", "web"]
+EVERY_ROLE: tuple[Role, ...] = ("gateway", "worker", "clock", "web")
+
+
+@contextmanager
+def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Install]:
+    """An install with its servers up and its schema current."""
+    with ExitStack() as stack:
+        addresses = stack.enter_context(servers(settings))
+        check_redis(addresses.redis_url)
+        schema.migrate(addresses.database_url)
+        database = stack.enter_context(closing(Database(addresses.database_url, settings.database)))
+        with database.transaction() as tx:
+            name = f"bethink-{tx.value('SELECT id FROM install').hex[:8]}"
+            if addresses.alone:
+                leases.revoke_all(tx)
+        signals = stack.enter_context(closing(RedisSignals(addresses.redis_url, name)))
+        keeper = stack.enter_context(closing(LeaseKeeper(database, settings.leases)))
+        yield Install(settings, database, clock or SystemClock(), signals, keeper)
+
+
+@asynccontextmanager
+async def running(install: Install, roles: Collection[Role]) -> AsyncIterator[None]:
+    """On the way out the workers stop first, so that the gateway can still send their last replies."""
+    async with AsyncExitStack() as stack:
+        if "web" in roles:
+            _start_web(stack, install, may_go_without=len(roles) > 1)
+        if "gateway" in roles:
+            await _start_gateway(stack, install)
+        threads = ExitStack()
+        stack.push_async_callback(asyncio.to_thread, threads.close)
+        if "worker" in roles:
+            threads.enter_context(working(install))
+        if "clock" in roles:
+            threads.enter_context(ticking(install))
+        yield
+
+
+def _start(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> None:
+    task = asyncio.create_task(work)
+    stack.push_async_callback(asyncio.wait, [task])
+    stack.callback(task.cancel)
+
+
+def _start_web(stack: AsyncExitStack, install: Install, *, may_go_without: bool) -> None:
+    from web import server
+
+    try:
+        _start(stack, server.serve(install, server.bind(install.settings)))
+    except Fault as fault:
+        if not may_go_without:
+            raise
+        log.error("web.not_started %s Everything else runs without it.", fault)
+
+
+async def _start_gateway(stack: AsyncExitStack, install: Install) -> None:
+    settings = install.settings
+    if not settings.telegram_bot_token:
+        log.warning("gateway.no_platform Only the terminal is served. Run bethink setup, or set TELEGRAM_BOT_TOKEN.")
+        return
+    from bots.telegram.adapter import TelegramAdapter
+
+    if code := await transact(install, claim.issue):
+        print(f"To become the owner, send this one-time code to your bot in a private chat: {code}", flush=True)
+    _start(stack, gateway.serve(install, TelegramAdapter(settings, install.clock)))

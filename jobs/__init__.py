@@ -1,0 +1,1 @@
+"""RQ: queues, workers and the clock. Internal."""

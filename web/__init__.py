@@ -1,0 +1,1 @@
+"""The HTTP server. Its routes are public; its Python names are internal."""

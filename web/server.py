@@ -1,0 +1,61 @@
+"""The HTTP server."""
+
+import asyncio
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from fastapi import FastAPI
+from fastapi.responses import JSONResponse
+
+from core.database import Outage
+from core.errors import Fault
+from core.settings import Settings
+from core.turn.install import Install
+
+
+def create_app(install: Install) -> FastAPI:
+    app = FastAPI(title="Bethink", openapi_url=None)
+
+    @app.get("/health")
+    def health() -> JSONResponse:
+        try:
+            with install.database.transaction() as tx:
+                tx.run("SELECT")
+        except Outage:
+            return JSONResponse({"status": "database unreachable"}, 503)
+        return JSONResponse({"status": "ok"})
+
+    return app
+
+
+def bind(settings: Settings) -> socket.socket:
+    host, port = settings.http_host, settings.http_port
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (")[0]
+        raise Fault(
+            f"Cannot listen on {host}:{port} ({cause}). Change BETHINK_HTTP_PORT or BETHINK_HTTP_HOST."
+        ) from None
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # They belong to the command, which stops every role in order.
+
+
+async def serve(install: Install, listener: socket.socket) -> None:
+    """Serves until cancelled."""
+    config = uvicorn.Config(
+        create_app(install), log_config=None, access_log=False, lifespan="off", timeout_graceful_shutdown=2
+    )
+    server = _Server(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        await asyncio.shield(serving)
+    finally:
+        server.should_exit = True
+        await serving
