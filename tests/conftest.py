@@ -1,0 +1,101 @@
+import itertools
+from contextlib import closing
+
+import psycopg
+import pytest
+
+from cli import config
+from cli.servers.embedded import servers
+from core import schema
+from tests.program import Program, inherited
+from tests.world import World
+
+
+class Cluster:
+    """Embedded servers for the whole run, with a database of its own for each test."""
+
+    def __init__(self, addresses):
+        self.redis_url = addresses.redis_url
+        self._url = addresses.database_url
+        self._numbers = itertools.count()
+        self._run("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()", "CREATE DATABASE migrated")
+        schema.migrate(self._url_of("migrated"))
+
+    def _run(self, *statements, url=None):
+        with psycopg.connect(url or self._url, autocommit=True) as connection:
+            for statement in statements:
+                connection.execute(statement)
+
+    def _url_of(self, name):
+        return self._url.replace("/postgres?", f"/{name}?")
+
+    def new_database(self, *, migrated=True):
+        name = f"test_{next(self._numbers)}"
+        self._run(f"CREATE DATABASE {name} TEMPLATE {'migrated' if migrated else 'template0'}")
+        if migrated:
+            self._run("UPDATE install SET id = gen_random_uuid()", url=self._url_of(name))
+        return self._url_of(name)
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    settings = config.load(inherited() | {"BETHINK_HOME": str(tmp_path_factory.mktemp("cluster"))})
+    with servers(settings) as addresses:
+        yield Cluster(addresses)
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return config.load({"BETHINK_HOME": str(tmp_path), "BETHINK_TIMEZONE": "UTC"})
+
+
+@pytest.fixture
+def stopped(cluster, tmp_path):
+    """A world that the test starts itself, with the settings that it needs."""
+    with closing(World(tmp_path, cluster.new_database(), cluster.redis_url)) as world:
+        yield world
+        assert not world.telegram.refused, "Telegram refused something that the test did not plan"
+
+
+@pytest.fixture
+def world(stopped):
+    return stopped.start()
+
+
+@pytest.fixture
+def ada(world):
+    return world.ada
+
+
+@pytest.fixture
+def bo(world):
+    return world.bo
+
+
+@pytest.fixture
+def model(world):
+    return world.model
+
+
+@pytest.fixture
+def telegram(world):
+    return world.telegram
+
+
+@pytest.fixture
+def clock(world):
+    return world.clock
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    """The command, with servers of its own."""
+    with closing(Program(tmp_path)) as program:
+        yield program
+
+
+@pytest.fixture
+def program(embedded, cluster):
+    """The command, on external servers."""
+    embedded.variables |= {"DATABASE_URL": cluster.new_database(), "REDIS_URL": cluster.redis_url}
+    return embedded

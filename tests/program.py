@@ -1,0 +1,93 @@
+"""The real `bethink` command, in processes of its own."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from tests.waiting import eventually
+from tests.world import Outside
+
+BETHINK = str(Path(sys.executable).with_name("bethink"))
+_OURS = ("BETHINK_", "OPENAI_", "TELEGRAM_", "SLACK_", "MATRIX_", "DATABASE_URL", "REDIS_URL")
+
+
+def inherited():
+    """This machine's environment, less whatever would point a test at someone's real install."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(_OURS) or name == "BETHINK_CACHE"}
+
+
+class Program(Outside):
+    def __init__(self, folder):
+        self.folder = folder
+        self.home = folder / "home"
+        super().__init__(self.home, time.time)
+        self.started = []
+
+    def _environment(self, changes):
+        return inherited() | {
+            name: str(value) for name, value in (self.variables | changes).items() if value is not None
+        }
+
+    def run(self, *arguments, typed="", **changes):
+        done = subprocess.run(
+            [BETHINK, *arguments],
+            input=typed if isinstance(typed, bytes) else typed.encode(),
+            capture_output=True,
+            cwd=self.folder,
+            env=self._environment(changes),
+            timeout=100,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        return done
+
+    def start(self, *arguments, **changes):
+        log = self.folder / f"{len(self.started)}.log"
+        with log.open("w") as file:
+            process = subprocess.Popen(
+                [BETHINK, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=file,
+                stderr=file,
+                cwd=self.folder,
+                env=self._environment(changes),
+            )
+        process.output = log.read_text
+        self.started.append(process)
+        return process
+
+    def serve(self, role="run", **changes):
+        process = self.start(role, **changes)
+        eventually(lambda: "bethink.started" in process.output() or process.poll() is not None, patience=100)
+        assert process.poll() is None, process.output()
+        return process
+
+    def servers(self):
+        """The embedded servers' processes, which work in this install's folder."""
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if Path(process.cwd()).parent == self.home:
+                    found.append(process)
+        return found
+
+    def kill_everything(self):
+        for process in [*self.started, *self.servers()]:
+            with suppress(psutil.Error):
+                process.send_signal(signal.SIGKILL)
+        for process in self.started:
+            process.wait()
+
+    def close(self):
+        for process in self.started:
+            process.terminate()
+        for process in self.started:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(20)
+        self.kill_everything()
+        super().close()

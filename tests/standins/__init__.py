@@ -1,0 +1,1 @@
+"""Local servers that the real client libraries talk to."""

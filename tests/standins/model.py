@@ -1,0 +1,169 @@
+"""A scripted OpenAI-compatible server, as strict about `messages` as the strictest real one."""
+
+import itertools
+import json
+import re
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass, field
+
+from tests.standins.http import StandIn
+
+
+@dataclass
+class Say:
+    """Streams its pieces: a string is content, a dict a raw delta, a number a pause, and an event a gate."""
+
+    pieces: tuple
+    finish: str | None = "stop"
+    usage: bool = True
+
+
+@dataclass
+class Raw:
+    status: int
+    body: object
+    content_type: str = "application/json"
+
+
+def say(*pieces, **options):
+    return Say(pieces, **options)
+
+
+def fail(status, message="broken"):
+    return Raw(status, {"error": {"message": message}})
+
+
+_call_ids = itertools.count(1)
+
+
+def call(name, **arguments):
+    written = json.dumps(arguments)
+    head = {"index": 0, "id": f"call_{next(_call_ids)}", "function": {"name": name, "arguments": written[:3]}}
+    tail = {"index": 0, "function": {"arguments": written[3:]}}
+    return say({"tool_calls": [head]}, {"tool_calls": [tail]}, finish="tool_calls")
+
+
+@dataclass
+class Asked:
+    body: dict
+    key: str
+    at: float = field(default_factory=time.monotonic)
+
+    @property
+    def messages(self):
+        return self.body["messages"]
+
+    @property
+    def system(self):
+        return self.messages[0]["content"]
+
+    @property
+    def last(self):
+        return self.messages[-1]["content"]
+
+    @property
+    def question(self):
+        """What the person wrote, without the context block."""
+        user = [message for message in self.messages if message["role"] == "user"][-1]
+        return re.split(r"</context>\n", user["content"])[-1]
+
+    @property
+    def text(self):
+        return "\n".join(str(message["content"] or "") for message in self.messages)
+
+    @property
+    def tools(self):
+        return [tool["function"]["name"] for tool in self.body.get("tools", [])]
+
+    @property
+    def size(self):
+        return len(json.dumps(self.messages)) + len(json.dumps(self.body.get("tools", [])))
+
+
+class ModelServer(StandIn):
+    def __init__(self):
+        self.requests = []
+        self.script = deque()
+        self.otherwise = lambda asked: f"You said: {asked.question}"
+        self.key = None
+        self.in_flight = self.most_in_flight = 0
+        self._lock = threading.Lock()
+        super().__init__()
+
+    @property
+    def base_url(self):
+        return f"{self.url}/v1"
+
+    def will(self, *answers):
+        self.script.extend(answers)
+
+    def handle(self, http):
+        key = http.headers.get("authorization", "").removeprefix("Bearer ")
+        if self.key and key != self.key:
+            return http.answer(401, {"error": {"message": f"Incorrect API key provided: {key}"}})
+        if http.path == "/v1/models":
+            return http.answer(200, {"object": "list", "data": [{"id": "scripted", "object": "model"}]})
+        if http.path != "/v1/chat/completions":
+            return http.answer(404, {"error": {"message": "no such route"}})
+        asked = Asked(json.loads(http.body), key)
+        if complaint := _complaint(asked.messages):
+            return http.answer(400, {"error": {"message": complaint}})
+        with self._lock:
+            self.requests.append(asked)
+            answer = self.script.popleft() if self.script else self.otherwise
+            self.in_flight += 1
+            self.most_in_flight = max(self.most_in_flight, self.in_flight)
+        try:
+            answer = answer(asked) if callable(answer) else answer
+            if isinstance(answer, Raw):
+                return http.answer(answer.status, answer.body, answer.content_type)
+            return self._stream(http, asked, say(answer) if isinstance(answer, str) else answer)
+        finally:
+            with self._lock:
+                self.in_flight -= 1
+
+    def _stream(self, http, asked, answer):
+        def write(data):
+            http.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+
+        def send(**chunk):
+            write(f"data: {json.dumps({'id': 'c', 'object': 'chat.completion.chunk', **chunk})}\n\n".encode())
+
+        http.send_response(200)
+        http.send_header("content-type", "text/event-stream")
+        http.send_header("transfer-encoding", "chunked")
+        http.end_headers()
+        for piece in answer.pieces:
+            if isinstance(piece, threading.Event):
+                while not (piece.wait(0.05) or self.closed.is_set()):
+                    pass
+            elif isinstance(piece, int | float):
+                self.closed.wait(piece)
+            else:
+                send(choices=[{"index": 0, "delta": {"content": piece} if isinstance(piece, str) else piece}])
+        if answer.finish:
+            send(choices=[{"index": 0, "delta": {}, "finish_reason": answer.finish}])
+            if answer.usage and asked.body.get("stream_options", {}).get("include_usage"):
+                send(choices=[], usage={"prompt_tokens": 100, "completion_tokens": 10})
+            write(b"data: [DONE]\n\n")
+        write(b"")
+
+
+def _complaint(messages):
+    roles = [message["role"] for message in messages]
+    turns = roles[roles[0] == "system" :]
+    if "system" in turns or turns[0] != "user" or turns[-1] == "assistant":
+        return "the conversation must start and end on the user's side"
+    if any(role == following != "tool" for role, following in itertools.pairwise(turns)):
+        return "roles must alternate"
+    calls = [made for message in messages for made in message.get("tool_calls", [])]
+    if [made["id"] for made in calls] != [message["tool_call_id"] for message in messages if message["role"] == "tool"]:
+        return "every call needs its result"
+    try:
+        for made in calls:
+            json.loads(made["function"]["arguments"])
+    except ValueError:
+        return "could not parse a call's arguments"
+    return None

@@ -1,0 +1,77 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from cli import config
+from cli.logs import redact
+from core import schema
+from core.errors import Fault
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.environ", {"BETHINK_HOME": str(tmp_path)})
+    return tmp_path
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_environment_beats_dotenv_which_beats_the_file(home, encoding):
+    (home / "config.toml").write_bytes(
+        '# café\r\nhttp_port = 1\r\nhttp_host = "a"\r\ndaily_tokens = 5'.encode(encoding)
+    )
+    (home / ".env").write_bytes("BETHINK_HTTP_PORT=2\r\nBETHINK_HTTP_HOST='b'\r\nOTHER=x".encode(encoding))
+    settings = config.load(config.environment() | {"BETHINK_HTTP_PORT": "3"})
+    assert (settings.http_port, settings.http_host, settings.daily_tokens) == (3, "b", 5)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("BETHINK_TIMEZONE", "Mars/Olympus"),
+        ("BETHINK_TIMEZONE", "Europe"),
+        ("BETHINK_ALLOW", "telegram:1,@ada"),
+        ("BETHINK_ALLOW", "telegram:*"),
+        ("BETHINK_HTTP_PORT", "70000"),
+        ("BETHINK_DAILY_TOKENS", "-1"),
+        ("BETHINK_MODEL", "with-nowhere-to-run"),
+        ("BETHINK_FALLBACK_MODEL", "with-nothing-to-back"),
+        ("BETHINK_LEASES__LIFETIME", "soon"),
+        ("BETHINK_HOME", "/dev/null/below"),
+        ("OPENAI_BASE_URL", "localhost:11434"),
+        ("OPENAI_API_KEY", "s3cret with a space"),
+        ("DATABASE_URL", "sqlite://s3cret"),
+        ("REDIS_URL", "s3cret"),
+        ("TELEGRAM_BOT_TOKEN", "s3cret"),
+    ],
+)
+def test_a_bad_setting_is_named_and_a_secret_is_not_quoted(home, name, value):
+    with pytest.raises(Fault, match=f"^{name} ") as fault:
+        config.load(config.environment() | {name: value})
+    assert "\n" not in str(fault.value)
+    assert "s3cret" not in str(fault.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("modle = 'x'", "Did you mean model"),
+        ("model = ", "not valid TOML"),
+        ("http_port = 'x'", "http_port in .*config.toml"),
+    ],
+)
+def test_a_bad_file_is_named(home, text, complaint):
+    (home / "config.toml").write_text(text)
+    with pytest.raises(Fault, match=complaint):
+        config.load()
+
+
+def test_tokens_and_passwords_are_struck_out_even_if_they_are_not_ours():
+    logged = "POST https://api.telegram.org/bot123%3Aabc-DEF/getMe via postgresql://me:p@ss@host/db"
+    assert redact(logged) == "POST https://api.telegram.org/bot[secret]/getMe via postgresql://[secret]@host/db"
+
+
+def test_migrations_started_together_are_applied_once(cluster):
+    url = cluster.new_database(migrated=False)
+    with ThreadPoolExecutor(4) as processes:
+        assert sorted(processes.map(schema.migrate, [url] * 4)) == [0, 0, 0, len(schema.migrations())]

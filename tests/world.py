@@ -1,0 +1,128 @@
+"""A whole Bethink in this process, on real PostgreSQL and Valkey, with stand-ins for the outside."""
+
+import asyncio
+import threading
+from concurrent.futures import Future
+from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+
+import psycopg
+
+from cli import config, wiring
+from core.turn.tick import tick
+from tests.standins.model import ModelServer
+from tests.standins.telegram import TelegramServer
+from tests.standins.telegram_users import TelegramUser
+from tests.waiting import eventually
+
+ADA, BO, STRANGER = 1001, 1002, 6660
+FAMILY = -100500
+
+# The same behaviour, with less waiting.
+HURRIED = {
+    "BETHINK_WORKERS__TICK": "0.05",
+    "BETHINK_WORKERS__DRAIN": "0.3",
+    "BETHINK_LEASES__RENEWAL": "0.2",
+    "BETHINK_TURNS__RETRY": "0.05",
+    "BETHINK_TURNS__PARKED_RETRY": "0.1",
+    "BETHINK_TURNS__PARKED_RETRY_LONGEST": "0.3",
+    "BETHINK_DELIVERY__POLL": "0.1",
+    "BETHINK_DELIVERY__RETRY": "0.05",
+    "BETHINK_DELIVERY__RETRY_LONGEST": "0.3",
+}
+
+
+class MovableClock:
+    """It ticks as a real one does, and can also jump."""
+
+    def __init__(self, start):
+        self.set(start)
+
+    def now(self):
+        return datetime.now(UTC) + self._offset
+
+    def set(self, instant):
+        self._offset = datetime.fromisoformat(instant) - datetime.now(UTC)
+
+    def advance(self, **span):
+        self._offset += timedelta(**span)
+
+
+class Outside:
+    """The stand-ins, the people, and the settings that point Bethink at them."""
+
+    def __init__(self, home, now):
+        self.telegram = TelegramServer()
+        self.model = ModelServer()
+        self.ada = TelegramUser(self.telegram, "Ada", ADA, now)
+        self.bo = TelegramUser(self.telegram, "Bo", BO, now)
+        self.stranger = TelegramUser(self.telegram, "Sam", STRANGER, now)
+        self.variables = {
+            "BETHINK_HOME": str(home),
+            "BETHINK_ALLOW": f"telegram:{ADA},telegram:{BO}",
+            "BETHINK_TIMEZONE": "UTC",
+            "BETHINK_HTTP_PORT": "0",
+            "BETHINK_MODEL": "scripted",
+            "OPENAI_BASE_URL": self.model.base_url,
+            "TELEGRAM_API_URL": self.telegram.url,
+            "TELEGRAM_BOT_TOKEN": self.telegram.token,
+        }
+
+    def close(self):
+        self.telegram.close()
+        self.model.close()
+
+
+class World(Outside):
+    def __init__(self, home, database_url, redis_url):
+        self.clock = MovableClock("2027-01-12T10:15:00+00:00")  # A Tuesday.
+        super().__init__(home, lambda: self.clock.now().timestamp())
+        self.variables |= HURRIED | {"DATABASE_URL": database_url, "REDIS_URL": redis_url}
+        self.install = None
+        self._running = ExitStack()
+        self._observer = psycopg.connect(database_url, autocommit=True)
+
+    def start(self, roles=("gateway", "worker", "clock"), **changes):
+        """Starts Bethink, or restarts it. A setting changed to None is unset."""
+        self.stop()
+        self.variables = {name: str(value) for name, value in (self.variables | changes).items() if value is not None}
+        self.install = self._running.enter_context(wiring.opened(config.load(self.variables), self.clock))
+        started = Future()
+
+        async def serve():
+            stop, loop = asyncio.Event(), asyncio.get_running_loop()
+            async with wiring.running(self.install, roles):
+                started.set_result(lambda: loop.call_soon_threadsafe(stop.set))
+                await stop.wait()
+
+        thread = threading.Thread(target=asyncio.run, args=(serve(),), daemon=True)
+        thread.start()
+        self._running.callback(thread.join)
+        self._running.callback(started.result(timeout=30))
+        return self
+
+    def stop(self):
+        self._running.close()
+
+    def close(self):
+        self.stop()
+        self._observer.close()
+        super().close()
+
+    def rows(self, sql, *params):
+        return self._observer.execute(sql, params or None).fetchall()
+
+    def count(self, rows):
+        return self.rows(f"SELECT count(*) FROM {rows}")[0][0]
+
+    def dump(self):
+        """Every row of every table, as text."""
+        tables = self.rows("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        return "\n".join(row for (table,) in tables for (row,) in self.rows(f"SELECT t::text FROM {table} t"))
+
+    def settle(self):
+        """Waits until all that is due has been answered and sent, so that a test can tell what did not happen."""
+        eventually(lambda: not self.telegram.updates)
+        tick(self.install)
+        unanswered = "SELECT FROM inbox WHERE state IN ('pending', 'thinking')"
+        eventually(lambda: not self.rows(f"{unanswered} UNION ALL SELECT FROM outbox WHERE state = 'pending'"))
