@@ -3,8 +3,8 @@ BIN := .venv/bin
 UV_VERSION := 0.13.15
 
 # uv is quick; pip is the fallback because it knows the machine's own mirror settings.
-install-from = $(BIN)/uv pip install --quiet --python $(BIN)/python $(1) \
-	|| $(BIN)/python -m pip install --quiet $(1)
+install-in = $(BIN)/uv pip install --quiet --python $(1)/bin/python $(2) \
+	|| $(BIN)/python -m pip --python $(1)/bin/python install --quiet $(2)
 lock = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
 .PHONY: run install test check bench test-model lock
@@ -14,7 +14,7 @@ run: install
 
 install: .venv/.run
 
-test: .venv/.dev
+test: .venv/.dev .venv/.synapse
 	$(BIN)/pytest -q -n 3 $(ARGS)
 
 check: .venv/.dev
@@ -32,6 +32,7 @@ test-model: .venv/.model
 lock: $(BIN)/uv
 	$(lock) pyproject.toml -o requirements/run.txt
 	$(lock) --group dev -c requirements/run.txt -o requirements/dev.txt
+	$(lock) --group synapse -o requirements/synapse.txt
 	$(lock) --group model -c requirements/run.txt -c requirements/dev.txt -o requirements/model.txt
 
 $(BIN)/uv:
@@ -41,13 +42,18 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)
 
 .venv/.run: pyproject.toml requirements/run.txt | $(BIN)/uv
-	$(call install-from,-r requirements/run.txt -e .)
+	$(call install-in,.venv,-r requirements/run.txt -e .)
 	@touch $@
 
 .venv/.dev: requirements/dev.txt .venv/.run
-	$(call install-from,-r $<)
+	$(call install-in,.venv,-r $<)
+	@touch $@
+
+.venv/.synapse: requirements/synapse.txt | $(BIN)/uv
+	$(PYTHON) -m venv --without-pip .venv/synapse
+	$(call install-in,.venv/synapse,-r $<)
 	@touch $@
 
 .venv/.model: requirements/model.txt .venv/.dev
-	$(call install-from,-r $<)
+	$(call install-in,.venv,-r $<)
 	@touch $@

@@ -1,13 +1,14 @@
-"""What the gateway needs of a platform, and the ways in which sending can fail."""
+"""What the gateway needs of a platform, and the ways in which a platform can fail."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from core.delivery.parts import Part
-from core.events import Event, Place
+from core.events import Event, Overheard, Place
 from core.ids import EventId
 from core.replies import Reply
+from core.webhooks import HookRequest, HookResponse
 
 Receive = Callable[[Event], Awaitable[EventId | None]]
 """Returns once the event is safe to acknowledge."""
@@ -21,28 +22,43 @@ class Rate:
 
 @dataclass(frozen=True)
 class Abilities:
+    """The gateway calls only the verbs that these allow."""
+
     drafts: bool = False
     """It can show a passing preview in a private chat."""
-    edits: bool = False
-    """It can overwrite and retract a message, so a preview can be one."""
-    room_edit_every: float = 0
+    streams: bool = False
+    """It can overwrite a message often, and retract it, so a preview can be one."""
+    room_preview_every: float = 0
+    previews: tuple[Rate, ...] = ()
+    """For all chats together."""
     overall: tuple[Rate, ...] = ()
     per_private_chat: tuple[Rate, ...] = ()
     per_room: tuple[Rate, ...] = ()
 
 
-class Adapter(Protocol):
-    @property
-    def platform(self) -> str: ...
+@dataclass(frozen=True)
+class Finding:
+    """One line of `bethink doctor`. A fault names its remedy."""
 
-    @property
-    def abilities(self) -> Abilities: ...
+    level: Literal["ok", "note", "fault"]
+    part: str
+    text: str
+
+
+class Adapter(Protocol):
+    """Any verb may raise a `SendError`. Those with a body here are optional."""
+
+    platform: str
+    abilities: Abilities
 
     async def connect(self) -> str:
-        """Signs in, and returns the bot's id. Raises `Fault` if the operator must act, else a `SendError`."""
+        """Signs in, and returns the bot's id. Raises `Fault` if the operator must act.
+
+        A gateway that only stands by calls this too, so it must not receive or send.
+        """
 
     async def listen(self, receive: Receive) -> None:
-        """Hands over each event, and acknowledges it only afterwards."""
+        """Hands over each event, and acknowledges it only afterwards. Runs while this gateway holds the bot."""
 
     def render(self, reply: Reply) -> list[str]:
         """The bodies of the messages that make up a reply: at least one. Pure."""
@@ -50,13 +66,37 @@ class Adapter(Protocol):
     async def send(self, part: Part) -> str | None:
         """Returns the platform's id for the message, if it made one."""
 
-    async def show_typing(self, place: Place) -> None: ...
+    async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
+        """Checks and takes in a webhook's request. The web role calls it, on an adapter that does not listen."""
+        return HookResponse(404)
 
-    async def show_draft(self, place: Place, event_id: EventId, body: str) -> None: ...
+    async def download(self, ref: str, limit: int) -> bytes:
+        """An attachment's content. Past `limit` bytes it stops, and raises `TooLarge`."""
+        raise Unavailable("this platform has no files")
 
-    async def retract(self, place: Place, platform_id: str) -> None: ...
+    async def read_message(self, place: Place, platform_id: str) -> Overheard:
+        raise Unavailable("this platform doesn't let me look up a message that wasn't sent to me")
 
-    async def close(self) -> None: ...
+    async def read_thread(self, place: Place, before: str) -> list[Overheard]:
+        """What others said in the thread before that message, its root first. Of a long one, the latest hundred."""
+        return []
+
+    async def present(self, place: Place, people: Collection[str]) -> set[str]:
+        """Which of these people are in the room now."""
+        return set()
+
+    async def show_typing(self, part: Part) -> None:
+        """`part` has no body: it says where, and in answer to what."""
+        return
+
+    async def show_draft(self, part: Part, event_id: EventId) -> None:
+        return
+
+    async def retract(self, place: Place, platform_id: str) -> None:
+        return
+
+    async def close(self) -> None:
+        return
 
 
 class SendError(Exception):
@@ -89,3 +129,11 @@ class Moved(SendError):
     def __init__(self, address: str) -> None:
         super().__init__("the chat has a new address")
         self.address = address
+
+
+class Unavailable(SendError):
+    """It cannot be fetched. The text is for the person, and follows "I couldn't read that: "."""
+
+
+class TooLarge(SendError):
+    pass

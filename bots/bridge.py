@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from core.database import Tx
-from core.turn.install import Install
+from core.install import Install
 
 Result = TypeVar("Result")
 

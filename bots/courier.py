@@ -16,9 +16,9 @@ from core.delivery import chats, parts
 from core.delivery.parts import Attempt, Due
 from core.events import ChatMoved
 from core.ids import ChatId
+from core.install import Install
 from core.leases import Lease, LeaseLost
 from core.replies import Reply
-from core.turn.install import Install
 
 log = logging.getLogger(__name__)
 
@@ -117,6 +117,7 @@ class Courier:
                 chats.move(tx, ChatMoved(place.platform, place.address, address))
                 chats.pause(tx, due.chat_id, now + timedelta(seconds=tuning.retry * (attempt.tries > 1)))
             case Gone():
+                chats.close(tx, due.chat_id)
                 parts.close(tx, attempt.outbox_id, "undeliverable")
             case Rejected():
                 parts.settle(tx, attempt, "failed")

@@ -15,9 +15,9 @@ from core.database import Outage
 from core.delivery.parts import Part
 from core.events import Act, Event
 from core.ids import EventId
+from core.install import Install
 from core.replies import Reply
 from core.turn import intake
-from core.turn.install import Install
 
 log = logging.getLogger(__name__)
 
@@ -61,22 +61,23 @@ class Door:
         sender = event.sender.address if isinstance(event, Act) else ""
         wrong_codes = self._wrong_codes.get(sender, 0)
         may_try = wrong_codes < self._install.settings.access.code_attempts
-        taken = await asyncio.to_thread(intake.receive, self._install, event, may_try_code=may_try)
-        if not isinstance(taken, intake.Stranger):
-            return taken
-        assert isinstance(event, Act)
-        who = f"{self._adapter.platform}:{sender}"
-        if taken.tried_a_code and may_try:
+        receipt = await asyncio.to_thread(intake.receive, self._install, event, may_try_code=may_try)
+        if receipt.wrong_code:
             self._wrong_codes[sender] = wrong_codes + 1
-            self._spawn(self._tell(event, f"That code is wrong or already used. Your id is `{who}`."))
-        elif sender not in self._refused:
-            self._spawn(self._tell(event, f"Sorry, I'm a private assistant. To join, give my owner your id: `{who}`"))
-        self._refused.setdefault(sender, True)
-        return None
+        if receipt.is_stranger and isinstance(event, Act):
+            refusal = (
+                f"Sorry, I'm a private assistant. To join, give my owner your id: `{event.place.platform}:{sender}`"
+            )
+            if text := receipt.notice or refusal * (sender not in self._refused):
+                self._spawn(self._tell(event, text))
+            self._refused.setdefault(sender, True)
+        return receipt.event_id
 
     async def _tell(self, event: Act, text: str) -> None:
         """Goes past the outbox, and so is tried only once."""
         await self._pace.take(event.place.address, event.place.is_room, urgent=False)
         [body] = self._adapter.render(Reply(text))
         with suppress(SendError):
-            await self._adapter.send(Part(event.place, body, event.key, event.sent_at, reply_to=event.platform_id))
+            await self._adapter.send(
+                Part(event.place, body, event.key, event.sent_at, reply_to=event.platform_id or None)
+            )

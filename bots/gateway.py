@@ -2,22 +2,37 @@
 
 import asyncio
 import logging
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
 
 from bots.adapter import Adapter, Flooded, SendError
 from bots.courier import Courier
 from bots.door import Door
+from bots.fetcher import Fetcher
 from bots.pace import Pace
 from bots.previews import Previews
 from core.clock import backoff
 from core.database import Outage
 from core.errors import Fault
 from core.ids import ChatId
+from core.install import Install
 from core.leases import Lease, LeaseLost
-from core.turn.install import Install
 
 log = logging.getLogger(__name__)
 
+Result = TypeVar("Result")
+
 _WATCH = 0.5
+
+
+async def _insistently(work: Coroutine[Any, Any, Result]) -> Result:
+    """Cancelled, it cancels `work` until that ends. Client libraries swallow a cancellation that comes mid-request."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    finally:
+        while task.cancel():
+            await asyncio.wait([task], timeout=_WATCH)
 
 
 class _Done(Exception):
@@ -49,7 +64,7 @@ async def serve(install: Install, adapter: Adapter) -> None:
 
 
 async def wait_for_lease(install: Install, adapter: Adapter) -> Lease:
-    name = f"bot:{adapter.platform}:{await adapter.connect()}"
+    name = f"bot:{adapter.platform}:{await _insistently(adapter.connect())}"
     lease = await asyncio.to_thread(install.leases.acquire, name)
     if lease is None:
         log.info("gateway.standing_by platform=%s another gateway holds this bot", adapter.platform)
@@ -63,13 +78,19 @@ async def serve_leased(install: Install, adapter: Adapter, lease: Lease, only: C
     """Serves until the adapter stops listening, and then gives up the lease."""
     try:
         async with asyncio.TaskGroup() as tasks:
+
+            def spawn(work: Coroutine[Any, Any, None]) -> None:
+                tasks.create_task(_insistently(work))
+
             pace = Pace(adapter.abilities)
-            previews = Previews(install, adapter, pace, tasks.create_task)
+            previews = Previews(install, adapter, pace, spawn)
             courier = Courier(install, adapter, pace, previews, lease, only)
-            tasks.create_task(courier.run())
-            tasks.create_task(_relay(install, adapter, courier, previews, only))
-            tasks.create_task(_watch(lease))
-            await adapter.listen(Door(install, adapter, pace, tasks.create_task).receive)
+            fetcher = Fetcher(install, adapter, spawn, only)
+            tasks.create_task(courier.run())  # It is cancelled once, and then finishes its last sends.
+            spawn(fetcher.run())
+            spawn(_relay(install, adapter, [courier.stir, fetcher.stir], previews, only))
+            spawn(_watch(lease))
+            await _insistently(adapter.listen(Door(install, adapter, pace, spawn).receive))
             raise _Done
     except* _Done:
         pass
@@ -77,10 +98,13 @@ async def serve_leased(install: Install, adapter: Adapter, lease: Lease, only: C
         await asyncio.to_thread(install.leases.release, lease)
 
 
-async def _relay(install: Install, adapter: Adapter, courier: Courier, previews: Previews, only: ChatId | None) -> None:
+async def _relay(
+    install: Install, adapter: Adapter, stirs: list[Callable[[], None]], previews: Previews, only: ChatId | None
+) -> None:
     async for progress in install.signals.listen(adapter.platform):
         if progress is None:
-            courier.stir()
+            for stir in stirs:
+                stir()
         elif only in (None, progress.chat_id):
             previews.update(progress)
 

@@ -31,6 +31,7 @@ class Pace:
     def __init__(self, abilities: Abilities) -> None:
         self._abilities = abilities
         self._overall = [_Window(rate) for rate in abilities.overall]
+        self._previews = [_Window(rate) for rate in abilities.previews]
         self._chats: dict[Hashable, list[_Window]] = {}
         self._urgent_waiting = 0
 
@@ -59,9 +60,9 @@ class Pace:
         return not (self._urgent_waiting or _wait(self._overall, _SPARE))
 
     def take_spare(self, chat: Hashable, is_room: bool) -> bool:
-        if not self.has_spare() or _wait(self._of(chat, is_room), _SPARE):
+        if not self.has_spare() or _wait(self._previews) or _wait(self._of(chat, is_room), _SPARE):
             return False
-        for window in self._overall + self._of(chat, is_room):
+        for window in self._overall + self._previews + self._of(chat, is_room):
             window.count()
         return True
 

@@ -17,9 +17,9 @@ from core.delivery import chats, inbox, previews
 from core.delivery.chats import Conversation
 from core.delivery.parts import Part
 from core.ids import ChatId, EventId
+from core.install import Install
 from core.replies import Reply
 from core.signals import Progress
-from core.turn.install import Install
 
 log = logging.getLogger(__name__)
 
@@ -116,7 +116,7 @@ class Previews:
                 if has_news:
                     await self._preview(stream, conversation, message_id)
                 elif self._pace.has_spare():
-                    await self._adapter.show_typing(conversation.place)
+                    await self._adapter.show_typing(self._part(stream, conversation, ""))
             except Flooded as flood:
                 until = self._install.clock.now() + timedelta(seconds=flood.seconds)
                 await asyncio.shield(transact(self._install, lambda tx: chats.pause(tx, progress.chat_id, until)))
@@ -128,22 +128,25 @@ class Previews:
     async def _preview(self, stream: _Stream, conversation: Conversation, message_id: str | None) -> None:
         abilities, event_id, text = self._adapter.abilities, stream.progress.event_id, stream.progress.text[:_LONGEST]
         as_draft = abilities.drafts and not (conversation.is_room or message_id)
-        if not ((as_draft or abilities.edits) and self._pace.take_spare(conversation.chat_id, conversation.is_room)):
+        if not ((as_draft or abilities.streams) and self._pace.take_spare(conversation.chat_id, conversation.is_room)):
             return
         body = self._adapter.render(Reply(text))[0]
         if as_draft:
-            await self._adapter.show_draft(conversation.place, event_id, body)
+            await self._adapter.show_draft(self._part(stream, conversation, body), event_id)
         else:
             if conversation.is_room:
-                stream.next_preview = max(stream.next_preview, time.monotonic() + abilities.room_edit_every)
+                stream.next_preview = max(stream.next_preview, time.monotonic() + abilities.room_preview_every)
             stream.is_writing = True
             stream.message = (conversation, message_id) if message_id else None
-            key = f"preview.{event_id}.{time.time_ns()}"
-            part = Part(conversation.place, body, key, self._install.clock.now(), stream.progress.reply_to, message_id)
+            part = self._part(stream, conversation, body, message_id)
             if (sent := await self._adapter.send(part)) and sent != message_id:
                 stream.message = (conversation, sent)
                 await transact(self._install, lambda tx: previews.keep(tx, event_id, sent))
         stream.shown = text
+
+    def _part(self, stream: _Stream, conversation: Conversation, body: str, replaces: str | None = None) -> Part:
+        key, reply_to = f"preview.{stream.progress.event_id}.{time.time_ns()}", stream.progress.reply_to or None
+        return Part(conversation.place, body, key, self._install.clock.now(), reply_to, replaces, is_passing=True)
 
     async def _abandon(self, stream: _Stream) -> None:
         """An edit that may still land could overwrite the answer, so that goes in a new message instead."""

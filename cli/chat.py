@@ -16,9 +16,10 @@ from core.delivery import chats
 from core.delivery.chats import Conversation
 from core.errors import Fault
 from core.events import Place, Sender
+from core.install import Install
 from core.people import accounts
 from core.people.accounts import OWNER, TERMINAL, Account
-from core.turn.install import Install
+from core.turn.tick import tick
 from jobs.clock import ticking
 from jobs.signals import RedisSignals
 from jobs.worker import working
@@ -38,7 +39,7 @@ def local_person(name: str | None) -> Sender:
 
 async def chat(shared: Install, person: Sender) -> None:
     def enter(tx: Tx) -> tuple[Account, Conversation]:
-        account = accounts.ensure(tx, TERMINAL, person, "local")
+        account = accounts.refresh(tx, accounts.ensure(tx, TERMINAL, person, "local"), person)
         return account, chats.ensure(tx, Place(TERMINAL, account.address, is_room=False), account)
 
     account, conversation = await transact(shared, enter)
@@ -56,6 +57,7 @@ async def chat(shared: Install, person: Sender) -> None:
             raise Fault(f"Another terminal is chatting as {account.name}. Close it, or use --person.") from None
         threads = ExitStack()
         try:
+            await asyncio.to_thread(tick, install, conversation.chat_id)  # What waited for this terminal.
             threads.enter_context(working(install))
             threads.enter_context(ticking(install, conversation.chat_id))
             if screen.is_interactive:

@@ -1,16 +1,10 @@
-"""Checks of the outside parts, shared by `setup` and `doctor`."""
+"""The check of a model, shared by `setup` and `doctor`."""
 
-import asyncio
 import time
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Literal
 
-from bots.adapter import SendError
-from bots.telegram.client import PRIVACY_MODE, Client, translated
+from bots.adapter import Finding
 from cli.config import variable
 from cli.logs import redact
-from core.errors import Fault
 from core.models.endpoint import Endpoint
 from core.models.models import PING
 from core.models.talk import ModelError, Role
@@ -19,15 +13,9 @@ from core.settings import Settings
 from core.text import clip
 
 
-@dataclass(frozen=True)
-class Finding:
-    level: Literal["ok", "note", "fault"]
-    part: str
-    text: str
-
-    def line(self, settings: Settings | None) -> str:
-        text = redact(" ".join(self.text.split()), settings.secrets() if settings else ())
-        return f"{self.level:5}  {self.part}: {text}"
+def as_line(finding: Finding, settings: Settings | None) -> str:
+    text = redact(" ".join(finding.text.split()), settings.secrets() if settings else ())
+    return f"{finding.level:5}  {finding.part}: {text}"
 
 
 def check_model(settings: Settings, role: Role, target: Target) -> Finding:
@@ -52,28 +40,3 @@ def check_model(settings: Settings, role: Role, target: Target) -> Finding:
         said = f" ({clip(error.detail, 160)})" if error.detail else ""
         return Finding("fault", part, f"{target.model} at {target.base_url} failed: {error}{said}. {remedy}")
     return Finding("ok", part, f"{target.model} at {target.base_url} answered in {time.monotonic() - began:.1f} s")
-
-
-def check_telegram(settings: Settings) -> list[Finding]:
-    """It never polls, so it cannot take updates from a running gateway."""
-
-    async def look() -> list[Finding]:
-        client = Client(settings)
-        try:
-            me = await client.sign_in()
-            findings = [Finding("ok", "Telegram", f"signed in as @{me.username}")]
-            if not me.can_read_all_group_messages:
-                findings.append(Finding("note", "Telegram", PRIVACY_MODE))
-            with suppress(SendError), translated():
-                if (await client.bot.get_webhook_info()).url:
-                    text = (
-                        "The bot has a webhook, which Bethink will remove. If another program needs it, make a new bot."
-                    )
-                    findings.append(Finding("note", "Telegram", text))
-            return findings
-        except (Fault, SendError) as error:
-            return [Finding("fault", "Telegram", str(error))]
-        finally:
-            await client.close()
-
-    return asyncio.run(look())

@@ -1,6 +1,5 @@
 """Reads settings from the environment, `.env`, `config.toml` and the defaults, in that order of precedence."""
 
-import codecs
 import difflib
 import io
 import os
@@ -18,6 +17,7 @@ from pydantic import ValidationError
 
 from core.errors import Fault
 from core.settings import Settings
+from core.text import decode
 
 _PREFIX = "BETHINK_"
 _UNPREFIXED = ("database_url", "redis_url", "openai_", "telegram_", "slack_", "matrix_")
@@ -113,15 +113,10 @@ def _from_file(path: Path) -> Values:
 
 
 def _read(path: Path) -> str:
-    """As editors save it: UTF-8 with or without a mark, UTF-16, or Windows-1252."""
     try:
-        raw = path.read_bytes()
+        return decode(path.read_bytes())
     except OSError as error:
         raise Fault(f"Cannot read {path} ({error.strerror}).") from None
-    try:
-        return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
 
 
 def _guess(name: str, known: list[str]) -> str:

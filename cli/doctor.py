@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import timedelta
 
-from cli import config
-from cli.checks import Finding, check_model, check_telegram
+from bots.adapter import Finding
+from cli import config, platforms
+from cli.checks import as_line, check_model
 from cli.servers.embedded import servers
 from core import schema
 from core.clock import SystemClock
 from core.database import Database
 from core.delivery import health
 from core.errors import Fault
+from core.models.embedder import Embedder
 from core.models.targets import targets
-from core.people import claim
+from core.people import codes
 from core.settings import Settings
 from core.text import counted
 from jobs.signals import check_redis
@@ -29,12 +31,12 @@ def doctor() -> bool:
     try:
         settings = config.load()
     except Fault as fault:
-        print(Finding("fault", "settings", str(fault)).line(None))
+        print(as_line(Finding("fault", "settings", str(fault)), None))
         return False
     faults = 0
-    for check in (_settings, _servers, _models, _platforms):
+    for check in (_settings, _servers, _models, _embedder, _platforms):
         for finding in check(settings):
-            print(finding.line(settings), flush=True)
+            print(as_line(finding, settings), flush=True)
             faults += finding.level == "fault"
     print(f"{counted(faults, 'fault')} found." if faults else "No faults found.")
     return not faults
@@ -82,8 +84,8 @@ def _database(settings: Settings, url: str) -> Iterator[Finding]:
     now = SystemClock().now()
     with closing(Database(url, settings.database)) as database, database.transaction() as tx:
         backlog = health.backlog(tx, overdue=now - _OVERDUE, since=now - _RECENT)
-        is_claimed = claim.is_claimed(tx)
-    if settings.telegram_bot_token and not is_claimed:
+        is_claimed = codes.is_claimed(tx)
+    if platforms.set_in(settings) and not is_claimed:
         yield Finding("note", "owner", "Nobody has claimed the bot. Send it the code that bethink run prints.")
     for count, noun, text in (
         (backlog.unanswered, "message", "waiting for a worker. Start bethink run, or the worker and clock roles."),
@@ -108,8 +110,19 @@ def _models(settings: Settings) -> Iterator[Finding]:
             yield check_model(settings, role, target)
 
 
-def _platforms(settings: Settings) -> Iterator[Finding]:
-    if settings.telegram_bot_token:
-        yield from check_telegram(settings)
+def _embedder(settings: Settings) -> Iterator[Finding]:
+    embedder = Embedder(settings)
+    problem = "BETHINK_EMBEDDING_MODEL is none." if embedder.is_off else embedder.fetch()
+    if problem or embedder.embed_one("a test") is None:
+        problem = problem or f"{embedder.name} cannot be loaded. Check BETHINK_EMBEDDING_MODEL."
+        yield Finding("note", "embeddings", f"Search is by words alone, not by meaning. {problem}")
     else:
-        yield Finding("note", "Telegram", "No bot is set. Run bethink setup, or set TELEGRAM_BOT_TOKEN.")
+        yield Finding("ok", "embeddings", embedder.name)
+
+
+def _platforms(settings: Settings) -> Iterator[Finding]:
+    wanted = platforms.set_in(settings)
+    if not wanted:
+        yield Finding("note", "platforms", "None is set, so only the terminal works. Run bethink setup to add one.")
+    for platform in wanted:
+        yield from platform.check(settings)

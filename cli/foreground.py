@@ -9,8 +9,8 @@ from contextlib import suppress
 from cli import config, logs, wiring
 from cli.wiring import Role
 from core.events import Sender
+from core.install import Install
 from core.settings import Settings
-from core.turn.install import Install
 
 log = logging.getLogger(__name__)
 

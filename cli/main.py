@@ -25,11 +25,11 @@ def everything(context: typer.Context) -> None:
     """
     if context.invoked_subcommand:
         return
-    from cli import chat, config, foreground, wiring
+    from cli import chat, config, foreground, platforms, wiring
 
     at_a_terminal = sys.stdin.isatty()
     settings = config.load()
-    if at_a_terminal and not (config.file_in(settings.home).exists() or settings.model or settings.telegram_bot_token):
+    if at_a_terminal and not (config.file_in(settings.home).exists() or settings.model or platforms.set_in(settings)):
         setup()
     foreground.run(config.load(), wiring.EVERY_ROLE, chat.local_person(None) if at_a_terminal else None)
 
@@ -59,7 +59,7 @@ def chat(person: Person = None) -> None:
 
 @app.command()
 def setup() -> None:
-    """Choose a model and a bot, and check them."""
+    """Choose a model and the platforms, and check them."""
     from cli import setup
 
     try:

@@ -1,13 +1,16 @@
-"""`bethink setup`: asks for a model and a bot, checks each, and saves them."""
+"""`bethink setup`: asks for a model and for each platform, checks each, and saves them."""
 
 import getpass
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.resources import files
 
+from bots.adapter import Finding
 from cli import config
-from cli.checks import Finding, check_model, check_telegram
+from cli.checks import as_line, check_model
+from cli.platforms import MATRIX, SLACK, TELEGRAM
 from core.errors import Fault
 from core.models.endpoint import Endpoint
 from core.models.talk import ModelError
@@ -47,7 +50,13 @@ def setup() -> None:
     variables = config.environment()
     folder = config.home(variables)
     saved: Changes = {}
-    for ask, check in ((_ask_model, _check_model), (_ask_telegram, check_telegram)):
+    steps = (
+        (_ask_model, _check_model),
+        (_ask_telegram, TELEGRAM.check),
+        (_ask_slack, SLACK.check),
+        (_ask_matrix, MATRIX.check),
+    )
+    for ask, check in steps:
         changes = _until_it_works(ask, check, saved)
         saved |= changes
         path = config.save(folder, changes)  # After each step, so that leaving halfway loses nothing.
@@ -69,7 +78,7 @@ def _until_it_works(
             continue
         findings = check(settings) if settings else []
         for finding in findings:
-            _say(finding.line(settings))
+            _say(as_line(finding, settings))
         if all(finding.level != "fault" for finding in findings) or _ask("Keep it anyway? (y/N)").lower() in (
             "y",
             "yes",
@@ -121,8 +130,43 @@ def _check_model(settings: Settings) -> list[Finding]:
 
 def _ask_telegram(_: Changes) -> Changes:
     _say("\nFor Telegram, send /newbot to @BotFather, which gives you a token.")
-    token = _ask("Bot token (Enter skips)", secret=True)
+    token = _offer("Bot token", secret=True)
     return {"telegram_bot_token": token} if token else {}
+
+
+def _ask_slack(_: Changes) -> Changes:
+    _say(
+        f"\nFor Slack, make an app at api.slack.com/apps from this manifest: {files('configs') / 'slack-manifest.yaml'}"
+    )
+    if not (token := _offer("Bot token, xoxb-…", secret=True)):
+        return {}
+    app_token = _ask("App-level token for Socket Mode, xapp-… (Enter to use HTTP events)", secret=True)
+    secret = "" if app_token else _ask("Signing secret", secret=True)
+    return {"slack_bot_token": token, "slack_app_token": app_token or None, "slack_signing_secret": secret or None}
+
+
+def _ask_matrix(_: Changes) -> Changes:
+    _say("\nFor Matrix, register an account for the bot.")
+    if not (user := _offer("Its id, such as @bethink:example.org")):
+        return {}
+    homeserver = _ask("Homeserver", f"https://{user.partition(':')[2]}")
+    password = _ask("Password (Enter to use an access token)", secret=True)
+    token = "" if password else _ask("Access token", secret=True)
+    return {
+        "matrix_user_id": user,
+        "matrix_homeserver": homeserver,
+        "matrix_password": password or None,
+        "matrix_access_token": token or None,
+    }
+
+
+def _offer(question: str, *, secret: bool = False) -> str:
+    """A question that the end of the input skips, as Enter does."""
+    try:
+        return _ask(f"{question} (Enter skips)", secret=secret)
+    except EOFError:
+        _say("")
+        return ""
 
 
 def _say(text: str) -> None:

@@ -7,16 +7,21 @@ from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, 
 from typing import Any, Literal
 
 from bots import gateway
+from bots.adapter import Adapter
 from bots.bridge import transact
+from bots.webhook import Receiver
+from cli import platforms
+from cli.platforms import Platform
 from cli.servers.embedded import servers
 from core import leases, schema
 from core.clock import Clock, SystemClock
 from core.database import Database
 from core.errors import Fault
+from core.install import Install
 from core.leases import LeaseKeeper
-from core.people import claim
+from core.people import codes
 from core.settings import Settings
-from core.turn.install import Install
+from core.webhooks import Webhook
 from jobs.clock import ticking
 from jobs.signals import RedisSignals, check_redis
 from jobs.worker import working
@@ -67,24 +72,38 @@ def _start(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> None:
     stack.callback(task.cancel)
 
 
+def _adapters(install: Install, wanted: list[Platform]) -> Iterator[Adapter]:
+    """A platform that is set up wrongly is left out, and the others run."""
+    for platform in wanted:
+        try:
+            yield platform.adapter(install)
+        except Exception as error:
+            log.error("gateway.left_out platform=%s %s", platform.name, error, exc_info=not isinstance(error, Fault))
+
+
 def _start_web(stack: AsyncExitStack, install: Install, *, may_go_without: bool) -> None:
     from web import server
 
     try:
-        _start(stack, server.serve(install, server.bind(install.settings)))
+        listener = server.bind(install.settings)
     except Fault as fault:
         if not may_go_without:
             raise
         log.error("web.not_started %s Everything else runs without it.", fault)
+        return
+    hooked = [platform for platform in platforms.set_in(install.settings) if platform.uses_webhook(install.settings)]
+    hooks: dict[str, Webhook] = {}
+    for adapter in _adapters(install, hooked):
+        hooks[adapter.platform] = Receiver(install, adapter)
+        stack.push_async_callback(adapter.close)
+    _start(stack, server.serve(install, listener, hooks))
 
 
 async def _start_gateway(stack: AsyncExitStack, install: Install) -> None:
-    settings = install.settings
-    if not settings.telegram_bot_token:
-        log.warning("gateway.no_platform Only the terminal is served. Run bethink setup, or set TELEGRAM_BOT_TOKEN.")
-        return
-    from bots.telegram.adapter import TelegramAdapter
-
-    if code := await transact(install, claim.issue):
+    wanted = platforms.set_in(install.settings)
+    if not wanted:
+        log.warning("gateway.no_platform Only the terminal is served. Run bethink setup to add a platform.")
+    elif code := await transact(install, codes.issue_claim):
         print(f"To become the owner, send this one-time code to your bot in a private chat: {code}", flush=True)
-    _start(stack, gateway.serve(install, TelegramAdapter(settings, install.clock)))
+    for adapter in _adapters(install, wanted):
+        _start(stack, gateway.serve(install, adapter))

@@ -2,12 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
+
+FileKind = Literal["image", "voice", "file"]
 
 
 @dataclass(frozen=True)
 class Sender:
     address: str
     name: str
+    timezone: str | None = None
+    """From their profile. It counts until they choose one."""
+    is_guest: bool = False
+    """Not a full member of the workspace, so no wildcard lets them in."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,28 @@ class Place:
     address: str
     is_room: bool
     thread: str = ""
+    link: str = ""
+    """The URL of a message here. `{id}` stands for its id, quoted, and `{digits}` for the digits of that."""
+
+
+@dataclass(frozen=True)
+class Attachment:
+    kind: FileKind | Literal["other"]
+    name: str
+    """Its file name or, for "other", what to call it: "sticker"."""
+    mime: str = ""
+    size: int = 0
+    ref: str = ""
+    """Whatever its adapter needs to download it."""
+
+
+@dataclass(frozen=True)
+class Overheard:
+    """A message that was not sent to Bethink."""
+
+    speaker: str
+    text: str
+    at: datetime
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +58,7 @@ class Act:
     place: Place
     sender: Sender
     platform_id: str
-    """The message that was sent, edited or pressed on."""
+    """The message that was sent, edited, pinned or pressed on. Empty for a slash command, which is none."""
     sent_at: datetime
 
 
@@ -37,12 +66,18 @@ class Act:
 class Message(Act):
     text: str
     addressed: bool = True
-    """Meant for Bethink. In a room, that takes a mention, a reply or a command."""
-    quote: str = ""
+    """Meant for Bethink. In a room, that takes a mention or a reply to it."""
+    may_follow_up: bool = False
+    """In a thread, and not to someone else. It counts as addressed while only the asker is talking there."""
+    joins_thread: bool = False
+    """Its thread began before it, and should be read before it is answered."""
+    reply_to: str = ""
+    quoted: Overheard | None = None
+    """The message replied to, or the part of it that was quoted, if the payload has it."""
     forwarded: bool = False
-    attachments: tuple[str, ...] = ()
-    """Their kinds, such as "photo"."""
+    attachments: tuple[Attachment, ...] = ()
     in_album: bool = False
+    """More files may follow, as messages of their own."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,11 +90,49 @@ class Button(Act):
     action: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Pin(Act):
+    mark: str
+    """Names this person's pin of this message, within the chat. `Unpin` or `Deleted` takes it back."""
+    pinned: Overheard | None = None
+    """The message, if the payload has it."""
+
+
 @dataclass(frozen=True)
-class ChatMoved:
+class Change:
+    """Something that happened to a chat. It is applied at once, and does no harm if it comes twice."""
+
     platform: str
-    old_address: str
+    address: str
+
+
+@dataclass(frozen=True)
+class Unpin(Change):
+    mark: str
+
+
+@dataclass(frozen=True)
+class Deleted(Change):
+    platform_id: str
+    """A message's id, or a pin's mark."""
+
+
+@dataclass(frozen=True)
+class ChatMoved(Change):
     new_address: str
 
 
-Event = Message | Button | ChatMoved
+@dataclass(frozen=True)
+class ChatClosed(Change):
+    """The bot was blocked or removed, or a private chat has gained a member."""
+
+
+@dataclass(frozen=True)
+class Presence(Change):
+    """Someone joined a room, or left it."""
+
+    person: str
+    is_in: bool
+
+
+Event = Message | Button | Pin | Change

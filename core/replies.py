@@ -19,11 +19,14 @@ class Card:
     title: str = ""
     fields: tuple[tuple[str, str], ...] = ()
     actions: tuple[Action, ...] = ()
+    link: str = ""
+    """The URL of the message that the card is about."""
 
     @property
     def markdown(self) -> str:
         title = [f"**{literal(self.title)}**"] if self.title else []
-        return "\n".join(title + [f"{literal(name)}: {literal(value)}" for name, value in self.fields])
+        link = [f"[Original](<{self.link}>)"] if self.link else []
+        return "\n".join(title + [f"{literal(name)}: {literal(value)}" for name, value in self.fields] + link)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Reply:
     """An emoji to put on the person's message, instead of a text."""
     in_place: bool = False
     """Overwrite the message whose button was pressed, where the platform can."""
+    remembered: str = ""
+    """What the history keeps instead, if the reply holds a code."""
 
     @property
     def markdown(self) -> str:

@@ -55,6 +55,18 @@ def _members(value: object) -> object:
     return members
 
 
+def _emoji(value: object) -> object:
+    """Telegram lists its reactions without the variation selector."""
+    entries = value.replace(",", " ").split() if isinstance(value, str) else value
+    return [str(entry).replace("\ufe0f", "") for entry in entries] if isinstance(entries, list) else entries
+
+
+def _matrix_id(user: str) -> str:
+    if not re.fullmatch(r"@[^\s:]+:\S+", user):
+        raise ValueError("must look like @bethink:example.org")
+    return user
+
+
 def _zone(name: object) -> ZoneInfo:
     try:
         return ZoneInfo(str(name))
@@ -77,6 +89,9 @@ DatabaseUrl = Annotated[
 RedisUrl = Annotated[SecretStr, _shaped(r"(rediss?|unix)://\S+", "must look like redis://host:6379/0")]
 BotToken = Annotated[SecretStr, _shaped(r"(?a)\d+:[\w-]+", "must look like 123456:ABC-def, as @BotFather gave it")]
 
+SlackBotToken = Annotated[SecretStr, _shaped(r"xox[a-z][!-~]+", "must be the bot token, which starts with xoxb-")]
+SlackAppToken = Annotated[SecretStr, _shaped(r"xapp-[!-~]+", "must be an app-level token, which starts with xapp-")]
+
 
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
@@ -98,15 +113,32 @@ class Settings(BaseModel):
     triage_model: str | None = None
     triage_base_url: Url | None = None
     triage_api_key: Key | None = None
+    transcription_model: str
+    transcription_base_url: Url | None = None
+    transcription_api_key: Key | None = None
+    embedding_model: str
     model_concurrency: PositiveInt
     model_timeout: PositiveFloat
     daily_tokens: PositiveInt | None = None
 
     telegram_bot_token: BotToken | None = None
     telegram_api_url: Url
+    telegram_webhook: bool = False
+    telegram_pin_reactions: Annotated[tuple[str, ...], BeforeValidator(_emoji)]
+
+    slack_bot_token: SlackBotToken | None = None
+    slack_app_token: SlackAppToken | None = None
+    slack_signing_secret: Key | None = None
+    slack_api_url: Url
+
+    matrix_homeserver: Url | None = None
+    matrix_user_id: Annotated[str, AfterValidator(_matrix_id)] | None = None
+    matrix_password: SecretStr | None = None
+    matrix_access_token: Key | None = None
 
     allow: Annotated[tuple[str, ...], BeforeValidator(_members)] = ()
     timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=_host_zone)
+    public_url: Url | None = None
     http_host: str
     http_port: int = Field(ge=0, le=65535)
     log_level: Annotated[
@@ -123,6 +155,10 @@ class Settings(BaseModel):
     delivery: tuning.DeliveryTuning
     access: tuning.AccessTuning
     telegram: tuning.TelegramTuning
+    slack: tuning.SlackTuning
+    matrix: tuning.MatrixTuning
+    attachments: tuning.AttachmentTuning
+    moments: tuning.MomentTuning
     chores: tuning.ChoreTuning
 
     @model_validator(mode="after")

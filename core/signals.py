@@ -27,11 +27,11 @@ class Signals(Protocol):
     def is_backed_up(self, lane: Lane) -> bool:
         """Whether earlier wakes are still waiting for a worker."""
 
-    def start_chore(self, name: str) -> None:
-        """Have a background worker run this chore."""
+    def start_errand(self, kind: str, subject: int) -> None:
+        """Have a background worker run this errand."""
 
     def tell_gateway(self, platform: str, progress: Progress | None = None) -> None:
-        """Pass on a turn's progress or, without one, that the outbox has something new."""
+        """Pass on a turn's progress or, without one, that there is something new to send or fetch."""
 
     def listen(self, platform: str) -> AsyncIterator[Progress | None]:
         """Whatever is told to this platform's gateway, for ever."""

@@ -1,6 +1,9 @@
 """Making text safe to store and to show."""
 
+import codecs
 import re
+
+from markdown_it import MarkdownIt
 
 _MARKUP = re.compile(r"[\\`*\[\]<>~|&]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_MARK = re.compile(r"^([ \t]*\d*)([#+=-]|(?<=\d)[.)](?=\s|$))", re.MULTILINE)
@@ -22,3 +25,20 @@ def clip(text: str, limit: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def unmarked(markdown: str) -> str:
+    """The words of a Markdown text, a line for each line, for a title or an excerpt."""
+    lines = []
+    for token in MarkdownIt("commonmark", {"html": False}).enable("strikethrough").parse(markdown[:5000]):
+        pieces = (piece.content or "\n" * piece.type.endswith("break") for piece in token.children or [token])
+        lines.append("".join(pieces).strip())
+    return "\n".join(filter(None, lines))
+
+
+def decode(raw: bytes) -> str:
+    """Text as editors save it: UTF-8 with or without a mark, UTF-16, or Windows-1252."""
+    try:
+        return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")

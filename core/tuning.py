@@ -57,6 +57,9 @@ class MemoryTuning(Table):
     excerpt: PositiveInt
     candidates: PositiveInt
     relevance: PositiveFloat
+    kept: PositiveInt
+    similar: PositiveFloat
+    similar_general: PositiveFloat
 
 
 class ReminderTuning(Table):
@@ -82,6 +85,8 @@ class DeliveryTuning(Table):
 
 class AccessTuning(Table):
     refusal_memory: PositiveFloat
+    invite_lifetime: PositiveFloat
+    link_lifetime: PositiveFloat
     code_attempts: PositiveInt
     code_attempt_window: PositiveFloat
 
@@ -92,6 +97,41 @@ class TelegramTuning(Table):
     send_timeout: PositiveFloat
 
 
+class SlackTuning(Table):
+    send_timeout: PositiveFloat
+    profile_lifetime: PositiveFloat
+
+
+class MatrixTuning(Table):
+    long_poll: PositiveFloat
+    stall_margin: PositiveFloat
+    send_timeout: PositiveFloat
+    key_wait: PositiveFloat
+
+
+class AttachmentTuning(Table):
+    largest: PositiveInt
+    fetch_timeout: PositiveFloat
+    fetch_tries: PositiveInt
+    at_once: PositiveInt
+    image_edge: PositiveInt
+    keep_images: PositiveFloat
+    longest_text: PositiveInt
+    reading_time: PositiveFloat
+    passage: PositiveInt
+    shown: PositiveInt
+
+
+class MomentTuning(Table):
+    window: PositiveFloat
+    gathered: PositiveInt
+    page: PositiveInt
+
+
 class ChoreTuning(Table):
+    lost_after: PositiveFloat
+    retry: PositiveFloat
+    retry_longest: PositiveFloat
+    roster_every: PositiveFloat
     tidy_every: PositiveFloat
     keep_finished: PositiveFloat

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from core.database import Outage
 from core.ids import ChatId
-from core.turn.install import Install
+from core.install import Install
 from core.turn.tick import tick
 
 log = logging.getLogger(__name__)

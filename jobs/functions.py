@@ -1,15 +1,15 @@
 """The RQ jobs. They carry ids, and nothing that could be lost with Redis."""
 
 import logging
+from contextlib import suppress
 from contextvars import ContextVar
 
 from core.database import Outage
 from core.ids import ConversationId
+from core.install import Install
 from core.models.models import Models
 from core.signals import Lane
-from core.turn import pipeline
-from core.turn.install import Install
-from core.turn.tick import CHORES
+from core.turn import background, pipeline
 
 log = logging.getLogger(__name__)
 
@@ -24,5 +24,6 @@ def drain(conversation_id: ConversationId, lane: Lane) -> None:
         log.warning("turn.interrupted conversation=%d %s", conversation_id, error)
 
 
-def chore(name: str) -> None:
-    CHORES[name].run(serving.get()[0])
+def errand(kind: str, subject: int) -> None:
+    with suppress(Outage):
+        background.run(*serving.get(), kind, subject)

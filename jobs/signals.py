@@ -54,8 +54,8 @@ class RedisSignals:
     def wake(self, conversation_id: ConversationId, lane: Lane) -> None:
         self._enqueue(lane, "jobs.functions.drain", conversation_id, lane)
 
-    def start_chore(self, name: str) -> None:
-        self._enqueue("background", "jobs.functions.chore", name)
+    def start_errand(self, kind: str, subject: int) -> None:
+        self._enqueue("background", "jobs.functions.errand", kind, subject)
 
     def is_backed_up(self, lane: Lane) -> bool:
         with self._best_effort():

@@ -15,8 +15,8 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.timeouts import BaseDeathPenalty
 
+from core.install import Install
 from core.models.models import Models
-from core.turn.install import Install
 from jobs import functions
 from jobs.signals import QueueName, RedisSignals
 
@@ -114,6 +114,7 @@ def working(install: Install) -> Iterator[None]:
     rq_log.addFilter(_is_news)
     tuning = install.settings.workers
     models = Models(install.settings, install.database, install.clock)
+    models.embedder.prepare()
     sizes: dict[QueueName, int] = {"turn": tuning.turns, "quick": tuning.quick, "background": tuning.background}
     crews = [_Crew(name, size, signals, (install, models)) for name, size in sizes.items()]
     try:

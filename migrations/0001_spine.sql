@@ -24,24 +24,20 @@ CREATE TABLE leases (
     expires_at timestamptz NOT NULL
 );
 
-CREATE TABLE chores (
-    name    text PRIMARY KEY,
-    next_at timestamptz NOT NULL
-);
-
 -- People ---------------------------------------------------------------------------------------
 
 CREATE TYPE person_role AS ENUM ('owner', 'member');
 CREATE TABLE people (
     id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     role     person_role NOT NULL,
-    timezone text
+    timezone text,
+    removed  boolean NOT NULL DEFAULT false
 );
 CREATE UNIQUE INDEX people_have_one_owner ON people (role) WHERE role = 'owner';
 INSERT INTO people (role) VALUES ('owner');
 
 -- 'listed' lasts only while BETHINK_ALLOW names the account.
-CREATE TYPE admission AS ENUM ('local', 'code', 'listed');
+CREATE TYPE admission AS ENUM ('local', 'claim', 'code', 'listed');
 CREATE TABLE accounts (
     id        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     person_id bigint NOT NULL REFERENCES people,
@@ -50,14 +46,37 @@ CREATE TABLE accounts (
     address   text NOT NULL,
     name      text NOT NULL,
     admission admission NOT NULL,
+    timezone  text,                        -- from its profile
+    is_guest  boolean NOT NULL DEFAULT false,
     UNIQUE (platform, address)
 );
 CREATE INDEX accounts_of_person ON accounts (person_id);
 
-CREATE TYPE code_purpose AS ENUM ('claim');
+-- The reader's private chats may read the source's scope. Both are one person's.
+CREATE TABLE account_links (
+    reader_id bigint NOT NULL REFERENCES accounts,
+    source_id bigint NOT NULL REFERENCES accounts,
+    PRIMARY KEY (reader_id, source_id),
+    CHECK (reader_id <> source_id)
+);
+
+CREATE TYPE code_purpose AS ENUM ('claim', 'invite', 'link');
 CREATE TABLE codes (
-    digest  bytea PRIMARY KEY,
-    purpose code_purpose NOT NULL
+    digest     bytea PRIMARY KEY,
+    purpose    code_purpose NOT NULL,
+    account_id bigint REFERENCES accounts,   -- who asked for it
+    expires_at timestamptz
+);
+
+-- A link code was sent from this address, which may have no account yet.
+CREATE TABLE link_requests (
+    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    account_id   bigint NOT NULL REFERENCES accounts,   -- who must confirm it
+    platform     text NOT NULL,
+    address      text NOT NULL,
+    name         text NOT NULL,
+    chat_address text NOT NULL,
+    expires_at   timestamptz NOT NULL
 );
 
 -- Chats ----------------------------------------------------------------------------------------
@@ -69,14 +88,27 @@ CREATE TABLE chats (
     scope_id     bigint NOT NULL REFERENCES scopes,
     account_id   bigint REFERENCES accounts,       -- whose private chat it is; null for a room
     retired      boolean NOT NULL DEFAULT false,   -- another chat took over its address
+    closed       boolean NOT NULL DEFAULT false,   -- nothing can be sent until someone writes there
+    listening    boolean NOT NULL DEFAULT false,
+    roster_at    timestamptz,                      -- when its platform was last asked who is in it
     paused_until timestamptz                       -- nothing is sent before then
 );
 CREATE UNIQUE INDEX chats_by_address ON chats (platform, address) WHERE NOT retired;
+CREATE INDEX chats_of_account ON chats (account_id);
+ALTER TABLE people ADD home_chat_id bigint REFERENCES chats;
+
+CREATE TABLE room_members (
+    account_id bigint NOT NULL REFERENCES accounts,
+    chat_id    bigint NOT NULL REFERENCES chats,
+    PRIMARY KEY (account_id, chat_id)
+);
 
 CREATE TABLE conversations (
     id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     chat_id  bigint NOT NULL REFERENCES chats,
     thread   text NOT NULL,   -- empty outside threads
+    link     text NOT NULL,   -- a template for its messages' URLs
+    asker_id bigint REFERENCES accounts,   -- needs no mention in this thread, until someone else speaks
     last_seq bigint NOT NULL DEFAULT 0,
     UNIQUE (chat_id, thread)
 );
@@ -96,26 +128,28 @@ CREATE TABLE messages (
     seq             bigint,                        -- null until its turn ends
     topic_id        bigint REFERENCES topics,
     scope_id        bigint NOT NULL REFERENCES scopes,
-    author_id       bigint REFERENCES accounts,    -- null for Bethink
+    author_id       bigint REFERENCES accounts,    -- null for Bethink, and for those with no account
+    speaker         text,                          -- the name of an author with no account
     origin          origin NOT NULL,
     text            text NOT NULL,
     quote           text NOT NULL DEFAULT '',      -- what it replied to
-    attachments     text[] NOT NULL DEFAULT '{}',  -- their kinds
+    attachments     text[] NOT NULL DEFAULT '{}',  -- what to call them
     platform_id     text,                          -- Bethink's own are in outbox_parts
     at              timestamptz NOT NULL,
     searchable      boolean NOT NULL,              -- commands and notices are history only
+    overheard       boolean NOT NULL DEFAULT false, -- said in a room, and not to Bethink
     terms           tsvector GENERATED ALWAYS AS (
         CASE WHEN searchable THEN to_tsvector('english', left(text, 100000)) END
     ) STORED,
     UNIQUE (conversation_id, seq)
 );
-CREATE INDEX messages_by_platform_id ON messages (conversation_id, platform_id) WHERE platform_id IS NOT NULL;
+CREATE INDEX messages_by_platform_id ON messages (platform_id) WHERE platform_id IS NOT NULL;
 CREATE INDEX messages_by_topic ON messages (topic_id, seq);
 CREATE INDEX messages_by_scope ON messages (scope_id) WHERE searchable;
 CREATE INDEX messages_by_term ON messages USING gin (terms);
 
 -- What each derived item was made from.
-CREATE TYPE item_kind AS ENUM ('message', 'reminder');
+CREATE TYPE item_kind AS ENUM ('message', 'reminder', 'moment', 'passage');
 CREATE TABLE sources (
     kind        item_kind NOT NULL,
     id          bigint NOT NULL,
@@ -128,7 +162,7 @@ CREATE INDEX sources_by_source ON sources (source_kind, source_id);
 -- Inbox and outbox -----------------------------------------------------------------------------
 
 CREATE TYPE lane AS ENUM ('turn', 'quick');
-CREATE TYPE event_kind AS ENUM ('message', 'edit', 'button');
+CREATE TYPE event_kind AS ENUM ('message', 'edit', 'button', 'pin');
 CREATE TYPE event_state AS ENUM ('pending', 'thinking', 'parked', 'done', 'stopped', 'set_aside');
 CREATE TABLE inbox (
     id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -138,7 +172,8 @@ CREATE TABLE inbox (
     account_id      bigint NOT NULL REFERENCES accounts,
     message_id      bigint REFERENCES messages ON DELETE SET NULL,
     platform_id     text NOT NULL,                  -- the message sent, edited or pressed on
-    action          text,                           -- a button's verb and ids
+    action          text,                           -- a button's verb and ids, or a pin's mark
+    reply_to        text NOT NULL,
     lane            lane NOT NULL,
     exact           boolean NOT NULL,               -- needs no model, so it may pass a slow turn
     state           event_state NOT NULL DEFAULT 'pending',
@@ -151,6 +186,49 @@ CREATE TABLE inbox (
     not_before      timestamptz
 );
 CREATE INDEX inbox_unfinished ON inbox (conversation_id, id) WHERE NOT finished;
+
+CREATE INDEX inbox_by_message ON inbox (message_id);
+
+-- What the gateway must fetch before an event can be answered: files, a thread, or a pinned message.
+CREATE TYPE attachment_kind AS ENUM ('image', 'voice', 'file', 'thread', 'message');
+CREATE TYPE attachment_state AS ENUM ('wanted', 'fetched', 'read', 'failed');
+CREATE TABLE attachments (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    event_id   bigint NOT NULL REFERENCES inbox ON DELETE CASCADE,
+    message_id bigint REFERENCES messages ON DELETE CASCADE,
+    kind       attachment_kind NOT NULL,
+    name       text NOT NULL,
+    mime       text NOT NULL,
+    ref        text NOT NULL,
+    state      attachment_state NOT NULL,
+    tries      integer NOT NULL DEFAULT 0,
+    problem    text NOT NULL DEFAULT '',
+    data       bytea
+);
+CREATE INDEX attachments_by_event ON attachments (event_id);
+CREATE INDEX attachments_by_message ON attachments (message_id);
+CREATE INDEX attachments_wanted ON attachments (id) WHERE state = 'wanted';
+
+-- What adapters must remember, such as a sync token.
+CREATE TABLE ledger (
+    platform text NOT NULL,
+    key      text NOT NULL,
+    value    text NOT NULL,
+    PRIMARY KEY (platform, key)
+);
+
+-- Slow work for the background queue.
+CREATE TABLE errands (
+    kind        text NOT NULL,
+    subject     bigint NOT NULL,
+    chat_id     bigint REFERENCES chats,   -- a terminal that runs by itself does only its own
+    due_at      timestamptz NOT NULL,
+    woken_until timestamptz,               -- a job has been queued; after this, it counts as lost
+    failures    integer NOT NULL DEFAULT 0,
+    PRIMARY KEY (kind, subject)
+);
+CREATE INDEX errands_due ON errands (due_at);
+INSERT INTO errands (kind, subject, due_at) VALUES ('tidy', 0, 'epoch');
 
 -- The finished steps of an unfinished turn.
 CREATE TABLE journal (
@@ -176,6 +254,7 @@ CREATE TABLE outbox (
     scope_ids       bigint[] NOT NULL,    -- what it may have drawn on, checked again at sending
     reply_to        text,
     replaces        text,                 -- the platform message that part one overwrites
+    updates_id      bigint REFERENCES outbox ON DELETE SET NULL,   -- the card that it quietly rewrites
     state           outbox_state NOT NULL DEFAULT 'pending',
     created_at      timestamptz NOT NULL,
     CHECK ((state = 'pending') = (reply IS NOT NULL))
@@ -211,13 +290,19 @@ CREATE TABLE reminders (
     state           reminder_state NOT NULL,
     due_at          timestamptz,
     created_at      timestamptz NOT NULL,
-    outbox_id       bigint REFERENCES outbox ON DELETE SET NULL,
     CHECK (state IN ('draft', 'cancelled') OR due_at IS NOT NULL)
 );
 CREATE INDEX reminders_due ON reminders (due_at) WHERE state = 'scheduled';
 CREATE INDEX reminders_by_scope ON reminders (scope_id, state);
 CREATE INDEX reminders_by_author ON reminders (author_id) WHERE state IN ('draft', 'scheduled');
-CREATE INDEX reminders_by_outbox ON reminders (outbox_id);
+
+-- A reminder that has gone off and not yet arrived.
+CREATE TABLE rings (
+    reminder_id bigint PRIMARY KEY REFERENCES reminders ON DELETE CASCADE,
+    due_at      timestamptz NOT NULL,
+    outbox_id   bigint REFERENCES outbox,   -- null while it waits for a chat to go to
+    tries       integer NOT NULL DEFAULT 0
+);
 
 -- Models ---------------------------------------------------------------------------------------
 

@@ -6,7 +6,9 @@ import pytest
 
 from cli import config
 from cli.servers.embedded import servers
+from cli.servers.locks import exclusive
 from core import schema
+from core.models.embedder import Embedder
 from tests.program import Program, inherited
 from tests.world import World
 
@@ -40,6 +42,8 @@ class Cluster:
 @pytest.fixture(scope="session")
 def cluster(tmp_path_factory):
     settings = config.load(inherited() | {"BETHINK_HOME": str(tmp_path_factory.mktemp("cluster"))})
+    with exclusive(tmp_path_factory.getbasetemp().parent / "embedder.lock"):
+        assert Embedder(settings).fetch() is None
     with servers(settings) as addresses:
         yield Cluster(addresses)
 

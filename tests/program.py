@@ -4,14 +4,13 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 from tests.waiting import eventually
-from tests.world import Outside
+from tests.world import Outside, inherited_cache
 
 BETHINK = str(Path(sys.executable).with_name("bethink"))
 _OURS = ("BETHINK_", "OPENAI_", "TELEGRAM_", "SLACK_", "MATRIX_", "DATABASE_URL", "REDIS_URL")
@@ -19,14 +18,13 @@ _OURS = ("BETHINK_", "OPENAI_", "TELEGRAM_", "SLACK_", "MATRIX_", "DATABASE_URL"
 
 def inherited():
     """This machine's environment, less whatever would point a test at someone's real install."""
-    return {name: value for name, value in os.environ.items() if not name.startswith(_OURS) or name == "BETHINK_CACHE"}
+    return {name: value for name, value in os.environ.items() if not name.startswith(_OURS)} | inherited_cache()
 
 
 class Program(Outside):
     def __init__(self, folder):
         self.folder = folder
-        self.home = folder / "home"
-        super().__init__(self.home, time.time)
+        super().__init__(folder / "home")
         self.started = []
 
     def _environment(self, changes):

@@ -1,8 +1,8 @@
 import re
 
-from tests.standins.telegram_users import TelegramUser
+from tests.standins.telegram_stage import BO, STRANGER, TelegramUser
 from tests.waiting import eventually
-from tests.world import BO, FAMILY, STRANGER
+from tests.world import FAMILY
 
 
 def printed_code(capsys):
@@ -25,12 +25,12 @@ def test_the_code_makes_its_first_sender_the_owner(stopped, capsys):
     code = printed_code(capsys)
     stopped.start()  # A restart prints another, and the first stays good.
     later = printed_code(capsys)
-    assert "wrong or already used" in sam.asks("AAAA-BBBB-CCCC-DDDD")
+    assert "wrong, expired or already used" in sam.asks("AAAA-BBBB-CCCC-DDDD")
     assert sam.asks(f"/start {code.lower()}") == "You are now the owner of this Bethink."
     assert sam.hears().text.startswith("Hi Sam")
     assert sam.asks("Hello") == "You said: Hello"
     assert code not in stopped.dump().upper()
-    assert all("wrong or already used" in stopped.bo.asks(used) for used in (code, later))
+    assert all("wrong, expired or already used" in stopped.bo.asks(used) for used in (code, later))
     stopped.start()
     assert not capsys.readouterr().out
 

@@ -2,8 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from core.turn.tick import tick
 from tests.standins.model import call
+from tests.standins.telegram_stage import ADA
 from tests.waiting import eventually
-from tests.world import ADA, FAMILY
+from tests.world import FAMILY
 
 
 def test_a_reminder_is_confirmed_and_rings_once_with_no_model(world, ada, model, clock):
@@ -68,7 +69,8 @@ def test_a_blocked_recipient_ends_one_reminder_and_not_the_next(world, ada, bo, 
     world.settle()
     assert len(telegram.called("sendMessage", ADA)) == 2
     telegram.blocked.clear()
-    assert "I could not deliver" in ada.asks("/reminders")
+    ada.says("/start")
+    assert any(ada.hears().text.startswith("⏰ Reminder: stir\n\nThis is late") for _ in range(2))
 
 
 def test_several_clocks_ring_each_reminder_once(stopped):

@@ -8,8 +8,6 @@ from tests.test_turns import arrived, hold
 from tests.waiting import eventually
 from tests.world import FAMILY
 
-PHOTO = [{"file_id": "f", "file_unique_id": "u", "width": 1, "height": 1}]
-
 
 def test_an_update_is_confirmed_only_once_it_is_stored(world, ada, telegram, monkeypatch):
     tries = []
@@ -142,14 +140,6 @@ def test_an_edit_can_add_the_mention_or_mend_a_command(world):
     world.ada.hears()
     world.ada.edits(typo, "/stop")
     assert world.ada.hears().text == "Nothing is running."
-
-
-def test_an_album_is_one_turn(world, ada, model):
-    for caption in ("first", "second", "third"):
-        ada.says(photo=PHOTO, caption=caption, media_group_id="album")
-    answer = ada.hears().text
-    assert all(caption in answer for caption in ("first", "second", "third"))
-    assert len(model.requests) == 1
 
 
 def test_a_group_keeps_its_memory_when_it_becomes_a_supergroup(world, model, telegram):

@@ -5,9 +5,9 @@ import pytest
 
 from tests.standins.model import say
 from tests.standins.telegram_rules import Refusal, flood
-from tests.standins.telegram_users import TelegramUser
+from tests.standins.telegram_stage import ADA, TelegramUser
 from tests.waiting import eventually
-from tests.world import ADA, FAMILY
+from tests.world import FAMILY
 
 THREE_PARTS = "\n\n".join(letter * 3000 for letter in "abc")
 EAGER = {"BETHINK_DELIVERY__PREVIEW_AFTER": 0.1, "BETHINK_DELIVERY__PREVIEW_EVERY": 0.1}

@@ -4,8 +4,9 @@ import threading
 
 import redis
 
+from core import errands
 from core.turn import direct
-from core.turn.tick import CHORES, Chore
+from core.turn.background import ERRANDS
 from tests.standins.model import call, fail, say
 from tests.waiting import eventually
 from tests.world import FAMILY
@@ -127,11 +128,11 @@ def test_an_event_that_always_raises_is_set_aside_with_an_apology(world, ada, mo
     tries = []
     original = direct.without_model
 
-    def explosive(request, *rest):
-        if any("poison" in entry.text for entry in request.batch):
+    def explosive(turn, *rest):
+        if any("poison" in entry.text for entry in turn.batch):
             tries.append(1)
             raise RuntimeError("boom")
-        return original(request, *rest)
+        return original(turn, *rest)
 
     gate = hold(world, ada)
     monkeypatch.setattr(direct, "without_model", explosive)
@@ -170,8 +171,10 @@ def test_flushing_redis_loses_nothing(stopped, cluster):
 
 def test_turns_are_answered_while_the_background_queue_is_stuck(stopped, monkeypatch):
     gate, running = threading.Event(), []
-    monkeypatch.setitem(CHORES, "slow", Chore(lambda _: 0.01, lambda _: (running.append(1), gate.wait(30))))
-    stopped.start(BETHINK_WORKERS__TURNS=1)
+    monkeypatch.setitem(ERRANDS, "slow", lambda *_: running.append(1) or (gate.wait(30) and None))
+    with stopped.start(BETHINK_WORKERS__TURNS=1).install.database.transaction() as tx:
+        for subject in range(3):
+            errands.plan(tx, "slow", subject, stopped.clock.now())
     eventually(lambda: len(running) == 2)
     assert stopped.ada.asks("Hello") == "You said: Hello"
     assert len(running) == 2

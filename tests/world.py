@@ -1,7 +1,9 @@
 """A whole Bethink in this process, on real PostgreSQL and Valkey, with stand-ins for the outside."""
 
 import asyncio
+import os
 import threading
+import time
 from concurrent.futures import Future
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
@@ -11,11 +13,9 @@ import psycopg
 from cli import config, wiring
 from core.turn.tick import tick
 from tests.standins.model import ModelServer
-from tests.standins.telegram import TelegramServer
-from tests.standins.telegram_users import TelegramUser
+from tests.standins.telegram_stage import TelegramStage
 from tests.waiting import eventually
 
-ADA, BO, STRANGER = 1001, 1002, 6660
 FAMILY = -100500
 
 # The same behaviour, with less waiting.
@@ -26,10 +26,15 @@ HURRIED = {
     "BETHINK_TURNS__RETRY": "0.05",
     "BETHINK_TURNS__PARKED_RETRY": "0.1",
     "BETHINK_TURNS__PARKED_RETRY_LONGEST": "0.3",
+    "BETHINK_CHORES__RETRY": "0.1",
     "BETHINK_DELIVERY__POLL": "0.1",
     "BETHINK_DELIVERY__RETRY": "0.05",
     "BETHINK_DELIVERY__RETRY_LONGEST": "0.3",
 }
+
+
+def inherited_cache():
+    return {name: value for name, value in os.environ.items() if name == "BETHINK_CACHE"}
 
 
 class MovableClock:
@@ -51,36 +56,48 @@ class MovableClock:
 class Outside:
     """The stand-ins, the people, and the settings that point Bethink at them."""
 
-    def __init__(self, home, now):
-        self.telegram = TelegramServer()
+    def __init__(self, home):
+        self.home = home
         self.model = ModelServer()
-        self.ada = TelegramUser(self.telegram, "Ada", ADA, now)
-        self.bo = TelegramUser(self.telegram, "Bo", BO, now)
-        self.stranger = TelegramUser(self.telegram, "Sam", STRANGER, now)
+        self.stages = []
         self.variables = {
             "BETHINK_HOME": str(home),
-            "BETHINK_ALLOW": f"telegram:{ADA},telegram:{BO}",
             "BETHINK_TIMEZONE": "UTC",
             "BETHINK_HTTP_PORT": "0",
             "BETHINK_MODEL": "scripted",
             "OPENAI_BASE_URL": self.model.base_url,
-            "TELEGRAM_API_URL": self.telegram.url,
-            "TELEGRAM_BOT_TOKEN": self.telegram.token,
         }
+        stage = self.add(TelegramStage)
+        self.telegram, self.ada, self.bo, self.stranger = stage.server, stage.ada, stage.bo, stage.stranger
+
+    def timestamp(self):
+        return time.time()
+
+    def add(self, stage_class):
+        """Adds a platform, before Bethink starts. tests/stage.py says what a stage offers."""
+        if not any(isinstance(stage, stage_class) for stage in self.stages):
+            self.stages.append(stage := stage_class(self))
+            allow = ",".join(member for each in self.stages for member in each.allow)
+            self.variables |= stage.variables | {"BETHINK_ALLOW": allow}
+        return next(stage for stage in self.stages if isinstance(stage, stage_class))
 
     def close(self):
-        self.telegram.close()
+        for stage in self.stages:
+            stage.close()
         self.model.close()
 
 
 class World(Outside):
     def __init__(self, home, database_url, redis_url):
         self.clock = MovableClock("2027-01-12T10:15:00+00:00")  # A Tuesday.
-        super().__init__(home, lambda: self.clock.now().timestamp())
-        self.variables |= HURRIED | {"DATABASE_URL": database_url, "REDIS_URL": redis_url}
+        super().__init__(home)
+        self.variables |= HURRIED | inherited_cache() | {"DATABASE_URL": database_url, "REDIS_URL": redis_url}
         self.install = None
         self._running = ExitStack()
         self._observer = psycopg.connect(database_url, autocommit=True)
+
+    def timestamp(self):
+        return self.clock.now().timestamp()
 
     def start(self, roles=("gateway", "worker", "clock"), **changes):
         """Starts Bethink, or restarts it. A setting changed to None is unset."""
@@ -122,7 +139,10 @@ class World(Outside):
 
     def settle(self):
         """Waits until all that is due has been answered and sent, so that a test can tell what did not happen."""
-        eventually(lambda: not self.telegram.updates)
+        for stage in self.stages:
+            stage.settle()
         tick(self.install)
         unanswered = "SELECT FROM inbox WHERE state IN ('pending', 'thinking')"
         eventually(lambda: not self.rows(f"{unanswered} UNION ALL SELECT FROM outbox WHERE state = 'pending'"))
+        for stage in self.stages:
+            stage.settle()

@@ -2,20 +2,24 @@
 
 import asyncio
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 
+from core import webhooks
 from core.database import Outage
 from core.errors import Fault
+from core.install import Install
 from core.settings import Settings
-from core.turn.install import Install
+from core.webhooks import HookRequest, Webhook
+
+_LARGEST_HOOK = 2**20
 
 
-def create_app(install: Install) -> FastAPI:
+def create_app(install: Install, hooks: Mapping[str, Webhook]) -> FastAPI:
     app = FastAPI(title="Bethink", openapi_url=None)
 
     @app.get("/health")
@@ -26,6 +30,17 @@ def create_app(install: Install) -> FastAPI:
         except Outage:
             return JSONResponse({"status": "database unreachable"}, 503)
         return JSONResponse({"status": "ok"})
+
+    @app.post(webhooks.path("{platform}"))
+    async def webhook(platform: str, request: Request) -> Response:
+        if platform not in hooks:
+            return Response(status_code=404)
+        body = b""
+        async for chunk in request.stream():
+            if len(body := body + chunk) > _LARGEST_HOOK:
+                return Response(status_code=413)
+        answer = await hooks[platform](HookRequest(dict(request.headers), body))
+        return Response(answer.body, answer.status, media_type=answer.content_type)
 
     return app
 
@@ -47,10 +62,10 @@ class _Server(uvicorn.Server):
         yield  # They belong to the command, which stops every role in order.
 
 
-async def serve(install: Install, listener: socket.socket) -> None:
+async def serve(install: Install, listener: socket.socket, hooks: Mapping[str, Webhook]) -> None:
     """Serves until cancelled."""
     config = uvicorn.Config(
-        create_app(install), log_config=None, access_log=False, lifespan="off", timeout_graceful_shutdown=2
+        create_app(install, hooks), log_config=None, access_log=False, lifespan="off", timeout_graceful_shutdown=2
     )
     server = _Server(config)
     serving = asyncio.create_task(server.serve([listener]))

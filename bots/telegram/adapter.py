@@ -1,68 +1,113 @@
 """The Telegram adapter."""
 
 import asyncio
+import json
 import logging
+from collections.abc import Collection, Coroutine
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
+from cachetools import TTLCache
 from telegram import LinkPreviewOptions, ReplyParameters, Update, error
 
-from bots.adapter import Abilities, InDoubt, Rate, Receive, Rejected, SendError, Unreachable
+from bots.adapter import (
+    Abilities,
+    Adapter,
+    InDoubt,
+    Rate,
+    Receive,
+    Rejected,
+    SendError,
+    TooLarge,
+    Unavailable,
+    Unreachable,
+)
+from bots.desk import Desk
+from bots.telegram import webhook
 from bots.telegram.client import PRIVACY_MODE, Client, translated
 from bots.telegram.polling import poll
 from bots.telegram.render import Body, render
-from bots.telegram.translate import PLATFORM, Me, translate
-from core.clock import Clock
+from bots.telegram.translate import PLATFORM, Me, is_in, translate
 from core.delivery.parts import Part
 from core.errors import Fault
-from core.events import Place
+from core.events import Message, Overheard, Place
 from core.ids import EventId
 from core.replies import Reply
-from core.settings import Settings
 from core.skills.catalogue import COMMANDS
+from core.webhooks import HookRequest, HookResponse
 
 log = logging.getLogger(__name__)
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
-class TelegramAdapter:
+class TelegramAdapter(Adapter):
     platform = PLATFORM
     abilities = Abilities(
         drafts=True,
-        edits=True,
-        room_edit_every=3,
+        streams=True,
+        room_preview_every=3,
         overall=(Rate(30, 1),),
         per_private_chat=(Rate(3, 3),),
         per_room=(Rate(3, 3), Rate(20, 60)),
     )
 
-    def __init__(self, settings: Settings, clock: Clock) -> None:
-        self._settings = settings
-        self._clock = clock
-        self._client = Client(settings)
+    def __init__(self, desk: Desk) -> None:
+        self._settings = desk.settings
+        self._clock = desk.clock
+        self._client = Client(desk.settings)
+        self._errands: set[asyncio.Task[None]] = set()
+        self._albums: TTLCache[str, bool] = TTLCache(1000, 60)
         self._bot = self._client.bot
         self._me = Me(0, "")
 
     async def connect(self) -> str:
         user = await self._client.sign_in()
-        self._me = Me(user.id, user.username or "")
+        self._me = Me(user.id, user.username or "", self._settings.telegram_pin_reactions)
         log.info("telegram.signed_in bot=@%s", user.username)
         if not user.can_read_all_group_messages:
             log.warning("telegram.privacy_mode %s", PRIVACY_MODE)
         return str(user.id)
 
     async def listen(self, receive: Receive) -> None:
-        async with asyncio.TaskGroup() as errands:
+        self._aside(self._publish_menu())
+        if self._settings.telegram_webhook:
+            await webhook.hold(self._bot, self._settings)
+        else:
+            await poll(self._bot, self._settings, lambda raw: self._take(raw, receive))
 
-            async def take(update: Update) -> None:
-                if event := translate(update, self._me, self._clock.now()):
-                    await receive(event)
-                if update.callback_query:
-                    errands.create_task(self._stop_spinner(update.callback_query.id))
+    async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
+        if not webhook.is_genuine(self._bot, request):
+            return HookResponse(401)
+        try:
+            raw = json.loads(request.body)
+        except ValueError:
+            return HookResponse(400, "The body is not JSON.")
+        await self._take(raw, receive)
+        return HookResponse(200)
 
-            errands.create_task(self._publish_menu())
-            await poll(self._bot, self._settings, take)
+    async def _take(self, raw: dict[str, Any], receive: Receive) -> None:
+        try:
+            update = Update.de_json(raw, self._bot)
+            events = translate(update, self._me, self._clock.now())
+        except Exception:  # One update of a kind that the library cannot read must not hold up the rest.
+            log.exception("telegram.unreadable_update")
+            return
+        album = update.message.media_group_id if update.message else None
+        for event in events:
+            # Only an album's first item has the caption, and so the mention.
+            if album and isinstance(event, Message) and (event.addressed or album in self._albums):
+                self._albums[album] = True
+                event = replace(event, addressed=True)
+            await receive(event)
+        if update.callback_query:
+            self._aside(self._stop_spinner(update.callback_query.id))
+
+    def _aside(self, errand: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(errand)
+        self._errands.add(task)
+        task.add_done_callback(self._errands.discard)
 
     async def _publish_menu(self) -> None:
         with suppress(error.TelegramError):
@@ -99,6 +144,8 @@ class TelegramAdapter:
             if part.place.thread and ("thread" in complaint or "topic" in complaint):
                 return await self._send(replace(part, place=replace(part.place, thread=""), reply_to=None), body)
             if part.replaces and ("edit" in complaint or not body.styled.spans):
+                if part.is_passing:
+                    raise
                 return await self._send(replace(part, replaces=None), body)
             if body.styled.spans:
                 return await self._send(part, body.unstyled())
@@ -131,12 +178,33 @@ class TelegramAdapter:
         )
         return str(message.message_id)
 
-    async def show_typing(self, place: Place) -> None:
-        with translated():
-            await self._bot.send_chat_action(int(place.address), "typing", _thread(place))
+    async def download(self, ref: str, limit: int) -> bytes:
+        try:
+            with translated():
+                file = await self._bot.get_file(ref)
+                if (file.file_size or 0) > limit:
+                    raise TooLarge
+                return bytes(await file.download_as_bytearray(read_timeout=self._settings.attachments.fetch_timeout))
+        except Rejected as refusal:
+            raise (TooLarge() if "too big" in str(refusal).lower() else refusal) from None
 
-    async def show_draft(self, place: Place, event_id: EventId, body: str) -> None:
-        draft = Body.model_validate_json(body)
+    async def read_message(self, place: Place, platform_id: str) -> Overheard:
+        raise Unavailable("Telegram doesn't show me a message that wasn't sent to me, unless you reply to it with /pin")
+
+    async def present(self, place: Place, people: Collection[str]) -> set[str]:
+        found = set()
+        for person in people:
+            with suppress(Rejected), translated():  # Someone whom the group has never seen is an error.
+                if is_in(await self._bot.get_chat_member(int(place.address), int(person))):
+                    found.add(person)
+        return found
+
+    async def show_typing(self, part: Part) -> None:
+        with translated():
+            await self._bot.send_chat_action(int(part.place.address), "typing", _thread(part.place))
+
+    async def show_draft(self, part: Part, event_id: EventId) -> None:
+        draft, place = Body.model_validate_json(part.body), part.place
         with translated():
             try:
                 await self._bot.send_message_draft(
@@ -151,6 +219,8 @@ class TelegramAdapter:
             await self._bot.delete_message(int(place.address), int(platform_id))
 
     async def close(self) -> None:
+        for errand in self._errands:
+            errand.cancel()
         await self._client.close()
 
 

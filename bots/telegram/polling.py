@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from telegram import Bot, Update, error
+from telegram import Bot, error
 
 from bots.adapter import Flooded, SendError, Unreachable
 from bots.telegram.client import translated
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 _SHORTEST_EMPTY_POLL = 0.05  # In case a proxy answers at once.
 
 
-async def poll(bot: Bot, settings: Settings, take: Callable[[Update], Awaitable[None]]) -> None:
+async def poll(bot: Bot, settings: Settings, take: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
     # `get_updates` would read a whole batch at once, and fail on all of it for one update.
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
     offset = None
@@ -40,12 +40,7 @@ async def poll(bot: Bot, settings: Settings, take: Callable[[Update], Awaitable[
         # An offset confirms for good, so it is sent once and never kept: ids can start again lower down.
         offset = None
         for raw in updates:
-            try:
-                update = Update.de_json(raw, bot)
-            except Exception:  # One update of a kind that the library cannot read must not hold up the rest.
-                log.exception("telegram.unreadable_update")
-            else:
-                await take(update)
+            await take(raw)
             offset = raw["update_id"] + 1
         if not updates:
             await asyncio.sleep(began + _SHORTEST_EMPTY_POLL - time.monotonic())

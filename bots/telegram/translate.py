@@ -1,28 +1,40 @@
 """Telegram's updates as events. Pure."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 import telegram
 from telegram import MessageEntity, Update
 
-from core.events import Button, ChatMoved, Edit, Event, Message, Place, Sender
+from core.events import (
+    Attachment,
+    Button,
+    ChatClosed,
+    ChatMoved,
+    Edit,
+    Event,
+    FileKind,
+    Message,
+    Overheard,
+    Pin,
+    Place,
+    Presence,
+    Sender,
+    Unpin,
+)
 
 PLATFORM = "telegram"
-UPDATES = ("message", "edited_message", "callback_query")
+UPDATES = ("message", "edited_message", "callback_query", "message_reaction", "my_chat_member", "chat_member")
 
 _COMMAND = re.compile(r"(/\w+)@(\w+)")
-# An animation also comes as a document, and a venue as a location, so the first match counts.
-_ATTACHMENTS = {
-    "photo": "photo",
-    "voice": "voice note",
+# An animation also comes as a document, and a venue as a location, so these are looked for first.
+_UNREADABLE = {
     "video_note": "video",
     "video": "video",
     "animation": "animation",
-    "audio": "audio file",
     "sticker": "sticker",
-    "document": "file",
     "location": "location",
     "contact": "contact",
     "poll": "poll",
@@ -35,59 +47,139 @@ _ATTACHMENTS = {
 class Me:
     id: int
     username: str
+    pin_reactions: Collection[str] = ()
 
 
-def translate(update: Update, me: Me, now: datetime) -> Event | None:
+def translate(update: Update, me: Me, now: datetime) -> list[Event]:
     """Keys name the bot and the message: update ids start afresh with a new bot, and after an idle week."""
-    if query := update.callback_query:
-        if not (query.message and query.data):
-            return None
-        return Button(
-            key=f"{me.id}:press:{query.id}",
-            place=_place(query.message),
-            sender=_person(query.from_user),
-            platform_id=str(query.message.message_id),
-            sent_at=now,
-            action=query.data,
+    if (query := update.callback_query) and query.message and query.data:
+        place, pressed_on = _place(query.message), str(query.message.message_id)
+        key, sender = f"{me.id}:press:{query.id}", _person(query.from_user)
+        return [Button(key=key, place=place, sender=sender, platform_id=pressed_on, sent_at=now, action=query.data)]
+    if update.message_reaction:
+        return _reaction(update.message_reaction, update.update_id, me)
+    if change := update.my_chat_member or update.chat_member:
+        return _came_or_went(change.chat, change.new_chat_member.user, me, is_in=is_in(change.new_chat_member))
+    if message := update.message or update.edited_message:
+        return _service(message, me) or _message(message, me, update.update_id if update.edited_message else None)
+    return []
+
+
+def is_in(member: telegram.ChatMember) -> bool:
+    return member.status not in ("left", "kicked") and getattr(member, "is_member", True)
+
+
+def _came_or_went(chat: telegram.Chat, user: telegram.User, me: Me, *, is_in: bool) -> list[Event]:
+    if user.id == me.id:
+        return [] if is_in else [ChatClosed(PLATFORM, str(chat.id))]
+    return [Presence(PLATFORM, str(chat.id), str(user.id), is_in)]
+
+
+def _reaction(reaction: telegram.MessageReactionUpdated, update_id: int, me: Me) -> list[Event]:
+    def pins(reactions: Sequence[telegram.ReactionType]) -> bool:
+        return any(getattr(each, "emoji", None) in me.pin_reactions for each in reactions)
+
+    if reaction.user is None or pins(reaction.old_reaction) == pins(reaction.new_reaction):
+        return []
+    mark = f"{me.id}:{reaction.message_id}:{reaction.user.id}"
+    if pins(reaction.old_reaction):
+        return [Unpin(PLATFORM, str(reaction.chat.id), mark)]
+    return [
+        Pin(
+            key=f"{mark}:{reaction.chat.id}:reaction:{update_id}",
+            place=_in_chat(reaction.chat),
+            sender=_person(reaction.user),
+            platform_id=str(reaction.message_id),
+            sent_at=reaction.date,
+            mark=mark,
         )
-    message = update.message or update.edited_message
-    if message is None:
-        return None
+    ]
+
+
+def _service(message: telegram.Message, me: Me) -> list[Event]:
+    chat = message.chat
     if message.migrate_to_chat_id or message.migrate_from_chat_id:
-        old, new = message.migrate_from_chat_id or message.chat.id, message.migrate_to_chat_id or message.chat.id
-        return ChatMoved(PLATFORM, str(old), str(new))
-    sender = _sender(message)
-    attachments = tuple(kind for name, kind in _ATTACHMENTS.items() if getattr(message, name))[:1]
-    written = _written(message)
+        old, new = message.migrate_from_chat_id or chat.id, message.migrate_to_chat_id or chat.id
+        return [ChatMoved(PLATFORM, str(old), str(new))]
+    if message.left_chat_member:
+        return _came_or_went(chat, message.left_chat_member, me, is_in=False)
+    if (pinned := message.pinned_message) and (sender := _sender(message)):
+        key = f"{me.id}:{chat.id}:{message.message_id}"
+        return [
+            Pin(
+                key=key,
+                place=_place(message),
+                sender=sender,
+                platform_id=str(pinned.message_id),
+                sent_at=message.date,
+                mark=key,  # Telegram does not report an unpin.
+                pinned=_overheard(pinned) if isinstance(pinned, telegram.Message) else None,
+            )
+        ]
+    return [event for user in message.new_chat_members for event in _came_or_went(chat, user, me, is_in=True)]
+
+
+def _message(message: telegram.Message, me: Me, edit_id: int | None) -> list[Event]:
+    sender, attachments, written = _sender(message), _attachments(message), _written(message)
+    place, command = _place(message), _COMMAND.match(written)
     if sender is None or not (written or attachments):
-        return None
-    place = _place(message)
-    command = _COMMAND.match(written)
+        return []
     if place.is_room and command and command[2].lower() != me.username.lower():
-        return None
+        return []
     key = f"{me.id}:{message.chat.id}:{message.message_id}"
     quoted = _quoted(message)
     text, mentioned = _without_mention(written, me, message)
     replies_to_me = quoted is not None and quoted.from_user is not None and quoted.from_user.id == me.id
-    return (Edit if update.edited_message else Message)(
-        key=f"{key}:edit:{update.update_id}" if update.edited_message else key,
-        place=place,
-        sender=sender,
-        platform_id=str(message.message_id),
-        sent_at=message.date,
-        text=text,
-        addressed=not place.is_room or replies_to_me or (mentioned and not message.forward_origin),
-        quote=message.quote.text if message.quote else _written(quoted) if quoted else "",
-        forwarded=message.forward_origin is not None,
-        attachments=attachments,
-        in_album=message.media_group_id is not None,
-    )
+    if mentioned and quoted and not (attachments or replies_to_me or edit_id):  # "What does this say?"
+        attachments = tuple(each for each in _attachments(quoted) if each.kind in ("image", "file"))
+    return [
+        (Message if edit_id is None else Edit)(
+            key=key if edit_id is None else f"{key}:edit:{edit_id}",
+            place=place,
+            sender=sender,
+            platform_id=str(message.message_id),
+            sent_at=message.date,
+            text=text,
+            addressed=not place.is_room or replies_to_me or (mentioned and not message.forward_origin),
+            reply_to=str(quoted.message_id) if quoted else "",
+            quoted=_overheard(quoted, message.quote) if quoted else None,
+            forwarded=message.forward_origin is not None,
+            attachments=attachments,
+            in_album=message.media_group_id is not None,
+        )
+    ]
+
+
+def _attachments(message: telegram.Message) -> tuple[Attachment, ...]:
+    if label := next((label for name, label in _UNREADABLE.items() if getattr(message, name)), None):
+        return (Attachment("other", label),)
+    if message.photo:
+        largest = max(message.photo, key=lambda size: size.width * size.height)
+        return (Attachment("image", "the photo", "image/jpeg", largest.file_size or 0, largest.file_id),)
+    if file := message.voice or message.audio or message.document:
+        mime = file.mime_type or ""
+        is_sound = file is not message.document or mime.startswith("audio/")
+        kind: FileKind = "voice" if is_sound else "image" if mime.startswith("image/") else "file"
+        name = getattr(file, "file_name", None) or ("the voice note" if is_sound else "the file")
+        return (Attachment(kind, name, mime, file.file_size or 0, file.file_id),)
+    return ()
+
+
+def _in_chat(chat: telegram.Chat, thread: str = "") -> Place:
+    """Only a supergroup's messages have addresses."""
+    link = f"https://t.me/c/{str(chat.id).removeprefix('-100')}/{{id}}" if chat.type == "supergroup" else ""
+    return Place(PLATFORM, str(chat.id), chat.type != "private", thread, link)
 
 
 def _place(message: telegram.MaybeInaccessibleMessage) -> Place:
     """Outside a forum topic, General included, a thread id only names a chain of replies."""
     in_topic = isinstance(message, telegram.Message) and message.is_topic_message and message.message_thread_id
-    return Place(PLATFORM, str(message.chat.id), message.chat.type != "private", str(in_topic or ""))
+    return _in_chat(message.chat, str(in_topic or ""))
+
+
+def _overheard(message: telegram.Message, part: telegram.TextQuote | None = None) -> Overheard:
+    speaker = message.from_user.first_name if message.from_user else "someone"
+    return Overheard(speaker, part.text if part else _written(message), message.date)
 
 
 def _person(user: telegram.User) -> Sender:

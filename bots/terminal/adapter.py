@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from pydantic import BaseModel
 
-from bots.adapter import Abilities, Receive
+from bots.adapter import Abilities, Adapter, Receive
 from bots.bridge import transact
 from bots.markup import Styled, flatten
 from bots.terminal.screen import Screen
@@ -16,11 +16,11 @@ from core.database import Tx
 from core.delivery import inbox, outbox
 from core.delivery.chats import Conversation
 from core.delivery.parts import Part
-from core.events import Button, Event, Message, Place, Sender
+from core.events import Button, Event, Message, Sender
 from core.ids import EventId
+from core.install import Install
 from core.people.accounts import TERMINAL, Account
 from core.replies import Action, Reply
-from core.turn.install import Install
 from core.when.wording import spell
 
 _PRESS = re.compile(r"/([1-9][0-9]?)")
@@ -32,7 +32,7 @@ class _Body(BaseModel):
     actions: tuple[Action, ...]
 
 
-class TerminalAdapter:
+class TerminalAdapter(Adapter):
     platform = TERMINAL
 
     def __init__(self, install: Install, screen: Screen, account: Account, conversation: Conversation) -> None:
@@ -76,6 +76,8 @@ class TerminalAdapter:
         return [_Body(styled=flatten(reply.markdown), actions=reply.actions).model_dump_json()]
 
     async def send(self, part: Part) -> str | None:
+        if part.is_passing:  # What was printed cannot be changed.
+            return None
         body = _Body.model_validate_json(part.body)
         lines = [body.styled.text]
         if body.actions:
@@ -87,14 +89,8 @@ class TerminalAdapter:
         self._screen.show(replace(body.styled, text="\n".join(lines)))
         return part.key
 
-    async def show_typing(self, place: Place) -> None:
+    async def show_typing(self, part: Part) -> None:
         self._screen.status("thinking…")
 
-    async def show_draft(self, place: Place, event_id: EventId, body: str) -> None:
-        self._screen.status(_Body.model_validate_json(body).styled.text)
-
-    async def retract(self, place: Place, platform_id: str) -> None:
-        """Never asked for: the terminal declares no edits."""
-
-    async def close(self) -> None:
-        """It holds nothing open."""
+    async def show_draft(self, part: Part, event_id: EventId) -> None:
+        self._screen.status(_Body.model_validate_json(part.body).styled.text)

@@ -1,16 +1,19 @@
 """Chats, the conversations in them, and who is listening."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from urllib.parse import quote
 
 from core.audience import Audience
 from core.database import Tx
+from core.delivery import rooms
 from core.events import ChatMoved, Place
 from core.ids import AccountId, ChatId, ConversationId, EventId, ScopeId
 from core.people.accounts import Account
 
 _SELECT = """
-    SELECT v.id, v.thread, v.chat_id, c.platform, c.address, c.scope_id, c.account_id, c.paused_until
+    SELECT v.id, v.thread, v.link, v.asker_id, v.chat_id,
+           c.platform, c.address, c.scope_id, c.account_id, c.closed, c.listening, c.paused_until
     FROM conversations v JOIN chats c ON c.id = v.chat_id
 """
 
@@ -19,12 +22,16 @@ _SELECT = """
 class Conversation:
     id: ConversationId
     thread: str
+    link: str
+    asker_id: AccountId | None
     chat_id: ChatId
     platform: str
     address: str
     scope_id: ScopeId
     account_id: AccountId | None
     """Whose private chat it is in."""
+    closed: bool
+    listening: bool
     paused_until: datetime | None
 
     @property
@@ -33,7 +40,11 @@ class Conversation:
 
     @property
     def place(self) -> Place:
-        return Place(self.platform, self.address, self.is_room, self.thread)
+        return Place(self.platform, self.address, self.is_room, self.thread, self.link)
+
+    def link_to(self, platform_id: str) -> str:
+        digits = "".join(filter(str.isdigit, platform_id))
+        return self.link.replace("{id}", quote(platform_id, safe="")).replace("{digits}", digits) * bool(platform_id)
 
 
 def get(tx: Tx, conversation_id: ConversationId) -> Conversation:
@@ -52,20 +63,55 @@ def find(tx: Tx, place: Place) -> Conversation | None:
     )
 
 
-def ensure(tx: Tx, place: Place, account: Account) -> Conversation:
-    """The conversation at `place`, made when `account` is the first to speak there."""
-    if conversation := find(tx, place):
-        return conversation
-    tx.lock(f"chat:{place.platform}:{place.address}")
-    if conversation := find(tx, place):
-        return conversation
-    conversation_id = tx.value(
-        "INSERT INTO conversations (chat_id, thread) VALUES (%(chat_id)s, %(thread)s) RETURNING id",
-        chat_id=_chat_at(tx, place.platform, place.address) or _create_chat(tx, place, account),
-        thread=place.thread,
+def root_at(tx: Tx, platform: str, address: str) -> Conversation | None:
+    """Every chat has a conversation outside its threads."""
+    return find(tx, Place(platform, address, is_room=False))
+
+
+def private_of(tx: Tx, account_id: AccountId) -> Conversation | None:
+    return tx.first(
+        Conversation,
+        _SELECT + "WHERE c.account_id = %(id)s AND v.thread = '' AND NOT c.closed ORDER BY c.id DESC LIMIT 1",
+        id=account_id,
     )
-    start_topic(tx, conversation_id, EventId(0))
-    return get(tx, conversation_id)
+
+
+def ensure(tx: Tx, place: Place, account: Account) -> Conversation:
+    """The conversation at `place`, where `account` has just acted. So the chat is open, and they are in it."""
+    conversation = find(tx, place)
+    if conversation is None or not _is_same_chat(conversation, place, account):
+        tx.lock(f"chat:{place.platform}:{place.address}")
+        root = root_at(tx, place.platform, place.address)
+        if root and not _is_same_chat(root, place, account):
+            tx.run("UPDATE chats SET retired = true, closed = true WHERE id = %(id)s", id=root.chat_id)
+            root = None
+        root = root or ensure_thread(tx, _create_chat(tx, place, account), replace(place, thread="", link=""))
+        conversation = ensure_thread(tx, root.chat_id, place)
+    if conversation.closed:
+        tx.run("UPDATE chats SET closed = false WHERE id = %(id)s", id=conversation.chat_id)
+    if place.link and place.link != conversation.link:
+        tx.run("UPDATE conversations SET link = %(link)s WHERE id = %(id)s", link=place.link, id=conversation.id)
+    if conversation.is_room:
+        rooms.set_presence(tx, conversation.chat_id, account.id, is_in=True)
+    return replace(conversation, closed=False, link=place.link or conversation.link)
+
+
+def _is_same_chat(conversation: Conversation, place: Place, account: Account) -> bool:
+    """A private chat that gains a member becomes a new room, with none of the history."""
+    return conversation.is_room or (not place.is_room and conversation.account_id == account.id)
+
+
+def ensure_thread(tx: Tx, chat_id: ChatId, place: Place) -> Conversation:
+    names = {"chat_id": chat_id, "thread": place.thread, "link": place.link}
+    if made := tx.value(
+        """
+        INSERT INTO conversations (chat_id, thread, link) VALUES (%(chat_id)s, %(thread)s, %(link)s)
+        ON CONFLICT DO NOTHING RETURNING id
+        """,
+        **names,
+    ):
+        start_topic(tx, made, EventId(0))
+    return tx.one(Conversation, _SELECT + "WHERE v.chat_id = %(chat_id)s AND v.thread = %(thread)s", **names)
 
 
 def _chat_at(tx: Tx, platform: str, address: str) -> ChatId | None:
@@ -102,23 +148,35 @@ def start_topic(tx: Tx, conversation_id: ConversationId, first_event_id: EventId
 
 
 def audience_of(tx: Tx, conversation: Conversation) -> Audience:
-    """A room reads its own scope and the install's. A private chat also reads its person's other accounts."""
-    others = tx.column(
+    """A room reads its own scope and the install's, and never a private one."""
+    if conversation.account_id:
+        return private_audience(tx, conversation.account_id)
+    return Audience(conversation.scope_id, (conversation.scope_id, tx.value("SELECT scope_id FROM install")))
+
+
+def private_audience(tx: Tx, account_id: AccountId) -> Audience:
+    """An account's own scope, those linked to it, and the install's."""
+    own, *others = tx.value(
         """
-        SELECT scope_id FROM install
-        UNION ALL
-        SELECT linked.scope_id FROM accounts own JOIN accounts linked USING (person_id)
-        WHERE own.id = %(account_id)s AND linked.id <> own.id
+        SELECT ARRAY[own.scope_id, (SELECT scope_id FROM install)] || ARRAY(
+            SELECT source.scope_id FROM account_links JOIN accounts source ON source.id = source_id
+            WHERE reader_id = own.id
+        ) FROM accounts own WHERE own.id = %(id)s
         """,
-        account_id=conversation.account_id,
+        id=account_id,
     )
-    return Audience(conversation.scope_id, (conversation.scope_id, *others))
+    return Audience(own, (own, *others))
+
+
+def close(tx: Tx, chat_id: ChatId) -> None:
+    tx.run("UPDATE chats SET closed = true, listening = false WHERE id = %(id)s", id=chat_id)
+    tx.run("DELETE FROM room_members WHERE chat_id = %(id)s", id=chat_id)
 
 
 def move(tx: Tx, moved: ChatMoved) -> None:
     """Follows a chat to its new address, with all that it remembers."""
     tx.lock(f"chat:{moved.platform}:{moved.new_address}")
-    if chat_id := _chat_at(tx, moved.platform, moved.old_address):
+    if chat_id := _chat_at(tx, moved.platform, moved.address):
         # Someone may have written at the new address first. That stub is still answered, but then ends.
         tx.run(
             "UPDATE chats SET retired = true WHERE id = %(id)s",

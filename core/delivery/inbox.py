@@ -7,15 +7,17 @@ from typing import Literal
 
 from core.audience import Origin
 from core.database import Tx
-from core.delivery import transcript
-from core.events import Act, Button
+from core.delivery import attachments, transcript
+from core.events import Act, Button, Message, Pin
 from core.ids import AccountId, ChatId, ConversationId, EventId, MessageId, TopicId
 from core.leases import LeaseLost
 from core.signals import Lane
 
-Kind = Literal["message", "edit", "button"]
+Kind = Literal["message", "edit", "button", "pin"]
 Ending = Literal["done", "stopped", "set_aside"]
 State = Literal["pending", "thinking", "parked"] | Ending
+
+_IS_FETCHING = "EXISTS (SELECT FROM attachments WHERE event_id = i.id AND state = 'wanted')"
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Entry:
     topic_id: TopicId
     platform_id: str
     action: str | None
+    reply_to: str
     lane: Lane
     exact: bool
     state: State
@@ -43,9 +46,13 @@ class Entry:
     text: str
     quote: str
     attachments: list[str]
+    overheard: bool
+    is_fetching: bool
+    has_attachments: bool
+    """Counting a thread to be read."""
 
     def is_due(self, now: datetime) -> bool:
-        return self.not_before is None or self.not_before <= now
+        return not self.is_fetching and (self.not_before is None or self.not_before <= now)
 
 
 @dataclass(frozen=True)
@@ -85,9 +92,9 @@ def add(
         tx.value(
             """
             INSERT INTO inbox (key, kind, conversation_id, account_id, message_id, platform_id, action,
-                               lane, exact, sent_at, received_at)
+                               reply_to, lane, exact, sent_at, received_at)
             VALUES (%(key)s, %(kind)s, %(conversation_id)s, %(account_id)s, %(message_id)s, %(platform_id)s,
-                    %(action)s, %(lane)s, %(exact)s, %(sent_at)s, %(now)s)
+                    %(action)s, %(reply_to)s, %(lane)s, %(exact)s, %(sent_at)s, %(now)s)
             RETURNING id
             """,
             key=_key(event),
@@ -96,7 +103,8 @@ def add(
             account_id=account_id,
             message_id=message_id,
             platform_id=event.platform_id,
-            action=event.action if isinstance(event, Button) else None,
+            action=event.action if isinstance(event, Button) else event.mark if isinstance(event, Pin) else None,
+            reply_to=event.reply_to if isinstance(event, Message) else "",
             lane=lane,
             exact=exact,
             sent_at=event.sent_at,
@@ -123,10 +131,13 @@ def waiting(tx: Tx, conversation_id: ConversationId, lane: Lane) -> list[Entry]:
     return tx.all(
         Entry,
         f"""
-        SELECT i.id, i.kind, i.conversation_id, i.account_id, i.platform_id, i.action, i.lane, i.exact, i.state,
+        SELECT i.id, i.kind, i.conversation_id, i.account_id, i.platform_id, i.action, i.reply_to, i.lane, i.exact, i.state,
                i.starts, i.failures, i.parkings, i.sent_at, i.not_before, i.message_id,
                {transcript.topic_sql("i.conversation_id", "i.id")} AS topic_id,
                EXISTS (SELECT FROM journal WHERE event_id = i.id) AS has_journal,
+               {_IS_FETCHING} AS is_fetching,
+               EXISTS (SELECT FROM attachments WHERE event_id = i.id) AS has_attachments,
+               coalesce(m.overheard, false) AS overheard,
                coalesce(m.origin, 'member') AS origin, coalesce(m.text, '') AS text,
                coalesce(m.quote, '') AS quote, coalesce(m.attachments, '{{}}') AS attachments
         FROM inbox i LEFT JOIN messages m ON m.id = i.message_id
@@ -162,7 +173,7 @@ def _update(tx: Tx, batch: Sequence[Entry], change: str, **params: object) -> No
     ids = [entry.id for entry in batch]
     changed = tx.run(f"UPDATE inbox SET {change} WHERE id = ANY(%(ids)s) AND NOT finished", ids=ids, **params)
     if changed != len(batch):
-        raise LeaseLost("the other lane finished this event")
+        raise LeaseLost("the event was withdrawn, or the other lane finished it")
 
 
 def start(tx: Tx, batch: Sequence[Entry]) -> None:
@@ -199,9 +210,33 @@ def retry(tx: Tx, batch: Sequence[Entry], at: datetime) -> None:
 def finish(tx: Tx, batch: Sequence[Entry], ending: Ending) -> None:
     """Ends the events, and gives their messages their place in the conversation."""
     _update(tx, batch, "state = %(ending)s", ending=ending)
+    if with_attachments := [entry.id for entry in batch if entry.has_attachments]:
+        attachments.release(tx, with_attachments)
     for entry in batch:
         if entry.kind == "message" and entry.message_id:
             transcript.place(tx, entry.conversation_id, entry.id, entry.message_id)
+
+
+def settle_at_once(tx: Tx, event_id: EventId) -> None:
+    """For an event that was answered as it arrived. Its row is still needed, to absorb redelivery."""
+    tx.run("UPDATE inbox SET state = 'done' WHERE id = %(id)s", id=event_id)
+
+
+def withdraw(tx: Tx, chat_id: ChatId, *, mark: str, message_id: MessageId | None = None) -> None:
+    """Ends the unfinished events of a pin that was taken back, or of a message that was deleted."""
+    ids = tx.column(
+        """
+        UPDATE inbox i SET state = 'stopped' FROM conversations v
+        WHERE v.id = i.conversation_id AND v.chat_id = %(chat_id)s AND NOT i.finished
+        AND (i.kind = 'pin' AND i.action = %(mark)s OR i.message_id = %(message_id)s)
+        RETURNING i.id
+        """,
+        chat_id=chat_id,
+        mark=mark,
+        message_id=message_id,
+    )
+    for table in ("journal", "attachments"):
+        tx.run(f"DELETE FROM {table} WHERE event_id = ANY(%(ids)s)", ids=ids)
 
 
 def let_exact_requests_pass(tx: Tx, received_before: datetime, only: ChatId | None) -> None:
@@ -229,9 +264,9 @@ def stalled(tx: Tx, now: datetime, only: ChatId | None) -> list[Stalled]:
     """Lanes with work that is due and nobody on it."""
     return tx.all(
         Stalled,
-        """
+        f"""
         SELECT i.conversation_id, i.lane FROM inbox i JOIN conversations v ON v.id = i.conversation_id
-        WHERE NOT i.finished AND coalesce(i.not_before <= %(now)s, true)
+        WHERE NOT i.finished AND coalesce(i.not_before <= %(now)s, true) AND NOT {_IS_FETCHING}
         AND v.chat_id = coalesce(%(only)s, v.chat_id)
         AND NOT EXISTS (
             SELECT FROM leases WHERE name = i.lane || ':' || i.conversation_id AND expires_at > clock_timestamp()

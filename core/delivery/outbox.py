@@ -31,9 +31,9 @@ def post(
 ) -> OutboxId:
     """Queues a reply that may have drawn on `scopes`. It is sent only if its chat can still read them."""
     event_id = answering.id if answering else None
-    target = answering.platform_id if answering else None
+    target = answering.platform_id or None if answering else None
     pressed = answering is not None and answering.kind == "button"
-    message_id = transcript.say(tx, conversation, reply.markdown, now, event_id, searchable)
+    message_id = transcript.say(tx, conversation, reply.remembered or reply.markdown, now, event_id, searchable)
     sources.record(tx, Item("message", message_id), drawn_from)
     outbox_id = tx.value(
         """
@@ -53,6 +53,27 @@ def post(
     )
     tx.when_committed.append(lambda: signals.tell_gateway(conversation.platform))
     return OutboxId(outbox_id)
+
+
+def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datetime) -> None:
+    """Quietly rewrites a card that was posted before, in its chat and in the transcript."""
+    platform = tx.value(
+        """
+        WITH queued AS (
+            INSERT INTO outbox (conversation_id, message_id, reply, scope_ids, updates_id, created_at)
+            SELECT conversation_id, message_id, %(reply)s, scope_ids, id, %(now)s FROM outbox WHERE id = %(id)s
+            RETURNING conversation_id, message_id
+        ), rewritten AS (
+            UPDATE messages SET text = %(text)s WHERE id = (SELECT message_id FROM queued)
+        )
+        SELECT c.platform FROM queued JOIN conversations v ON v.id = conversation_id JOIN chats c ON c.id = v.chat_id
+        """,
+        id=card_id,
+        reply=STORED_REPLY.dump_json(reply).decode(),
+        text=reply.markdown,
+        now=now,
+    )
+    tx.when_committed.append(lambda: signals.tell_gateway(platform))
 
 
 def is_empty(tx: Tx, conversation: Conversation) -> bool:

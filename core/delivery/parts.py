@@ -46,6 +46,9 @@ class Part:
     reply_to: str | None = None
     replaces: str | None = None
     is_repeat: bool = False
+    """An earlier try may have been sent."""
+    is_passing: bool = False
+    """A preview, or a card's update. If what it replaces is gone, it is not sent as a new message."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ class _Row:
     scope_ids: list[ScopeId]
     reply_to: str | None
     replaces: str | None
+    is_update: bool
     created_at: datetime
 
 
@@ -104,8 +108,11 @@ def begin(tx: Tx, settings: Settings, due: Due, render: Render, now: datetime) -
     row = tx.first(
         _Row,
         """
-        SELECT conversation_id, event_id, reply::text, scope_ids, reply_to, replaces, created_at
-        FROM outbox WHERE id = %(id)s AND state = 'pending' FOR UPDATE
+        SELECT conversation_id, event_id, reply::text, scope_ids, reply_to, created_at,
+               updates_id IS NOT NULL AS is_update, coalesce(
+                   replaces, (SELECT platform_id FROM outbox_parts WHERE outbox_id = o.updates_id AND number = 1)
+               ) AS replaces
+        FROM outbox o WHERE id = %(id)s AND state = 'pending' FOR UPDATE
         """,
         id=due.outbox_id,
     )
@@ -118,10 +125,13 @@ def begin(tx: Tx, settings: Settings, due: Due, render: Render, now: datetime) -
         log.warning("outbox.withheld outbox=%d", due.outbox_id)
         close(tx, due.outbox_id, "withheld")
         return None
+    if conversation.closed or (row.is_update and not row.replaces):
+        close(tx, due.outbox_id, "undeliverable")
+        return None
     replaces = row.replaces
     if not due.is_begun:
         reply = STORED_REPLY.validate_json(row.reply)
-        _store(tx, due.outbox_id, render(reply))
+        _store(tx, due.outbox_id, render(reply)[: 1 if row.is_update else None])
         if not (replaces or reply.reaction):
             replaces = _adopt_preview(tx, due.outbox_id, row)
     part = tx.one(
@@ -148,6 +158,7 @@ def begin(tx: Tx, settings: Settings, due: Due, render: Render, now: datetime) -
             reply_to=row.reply_to if first else None,
             replaces=replaces if first else None,
             is_repeat=part.tries > 1,
+            is_passing=row.is_update,
         ),
     )
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from core.database import Tx
 
-Kind = Literal["message", "reminder"]
+Kind = Literal["message", "reminder", "moment", "passage"]
 
 
 @dataclass(frozen=True)
@@ -36,4 +36,12 @@ def derived_from(tx: Tx, source: Item, kind: Kind) -> list[int]:
         kind=kind,
         source_kind=source.kind,
         id=source.id,
+    )
+
+
+def drop(tx: Tx, item: Item) -> None:
+    tx.run(
+        "DELETE FROM sources WHERE (%(kind)s::item_kind, %(id)s) IN ((kind, id), (source_kind, source_id))",
+        kind=item.kind,
+        id=item.id,
     )

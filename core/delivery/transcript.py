@@ -4,11 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from core.audience import Audience, Origin
 from core.database import Tx
+from core.delivery import sources
 from core.delivery.chats import Conversation
-from core.events import Message
-from core.ids import AccountId, ConversationId, EventId, MessageId
+from core.delivery.sources import Item
+from core.events import Attachment, Message
+from core.ids import AccountId, ChatId, ConversationId, EventId, MessageId
 from core.text import storable
+
+VOICE_NOTE = "voice note"
 
 
 def topic_sql(conversation_id: str, event_id: str) -> str:
@@ -29,56 +34,131 @@ _NEXT_IN_LINE = f"""
 
 
 @dataclass(frozen=True)
-class Original:
+class Stored:
     id: MessageId
+    conversation_id: ConversationId
+    author_id: AccountId | None
+    origin: Origin
     text: str
     at: datetime
+    overheard: bool
+    platform_id: str
 
 
-def hear(tx: Tx, conversation: Conversation, author_id: AccountId, message: Message, searchable: bool) -> MessageId:
+_STORED = "m.id, m.conversation_id, m.author_id, m.origin, m.text, m.at, m.overheard"
+
+
+def hear(
+    tx: Tx,
+    conversation: Conversation,
+    author_id: AccountId | None,
+    message: Message,
+    *,
+    searchable: bool = True,
+    overheard: bool = False,
+) -> MessageId:
+    """Without an account, its author is kept by name alone, and their words count as outside text."""
     return MessageId(
         tx.value(
             """
-            INSERT INTO messages
-                (conversation_id, scope_id, author_id, origin, text, quote, attachments, platform_id, at, searchable)
-            VALUES (%(conversation_id)s, %(scope_id)s, %(author_id)s, %(origin)s, %(text)s, %(quote)s,
-                    %(attachments)s, %(platform_id)s, %(at)s, %(searchable)s)
+            INSERT INTO messages (conversation_id, scope_id, author_id, speaker, origin, text, quote, attachments,
+                                  platform_id, at, searchable, overheard)
+            VALUES (%(conversation_id)s, %(scope_id)s, %(author_id)s, %(speaker)s, %(origin)s, %(text)s, %(quote)s,
+                    %(attachments)s, %(platform_id)s, %(at)s, %(searchable)s, %(overheard)s)
             RETURNING id
             """,
             conversation_id=conversation.id,
             scope_id=conversation.scope_id,
             author_id=author_id,
-            origin="outside" if message.forwarded else "member",
+            speaker=None if author_id else storable(message.sender.name),
+            origin="member" if author_id and not message.forwarded else "outside",
             text=storable(message.text),
-            quote=storable(message.quote),
-            attachments=list(message.attachments),
-            platform_id=message.platform_id,
+            quote=storable(message.quoted.text) if message.quoted else "",
+            attachments=[storable(_label(attachment)) for attachment in message.attachments],
+            platform_id=message.platform_id or None,
             at=message.sent_at,
             searchable=searchable,
+            overheard=overheard,
         )
     )
 
 
-def original(tx: Tx, conversation_id: ConversationId, author_id: AccountId, platform_id: str) -> Original | None:
-    """The author's stored message with this id. The latest, because a new bot numbers them afresh."""
-    return tx.first(
-        Original,
-        """
-        SELECT id, text, at FROM messages
-        WHERE conversation_id = %(conversation_id)s AND platform_id = %(platform_id)s AND author_id = %(author_id)s
-        ORDER BY id DESC LIMIT 1
-        """,
-        conversation_id=conversation_id,
-        platform_id=platform_id,
-        author_id=author_id,
+def _label(attachment: Attachment) -> str:
+    return {"voice": VOICE_NOTE, "image": "image", "file": f"file {attachment.name}"}.get(
+        attachment.kind, attachment.name
     )
+
+
+def locate(tx: Tx, chat_id: ChatId, platform_id: str) -> Stored | None:
+    """The message with this id, or the reply that it is a part of. The latest, as a new bot numbers them afresh."""
+    return tx.first(
+        Stored,
+        f"""
+        SELECT {_STORED}, %(platform_id)s AS platform_id
+        FROM messages m JOIN conversations v ON v.id = m.conversation_id
+        WHERE v.chat_id = %(chat_id)s AND m.id IN (
+            SELECT id FROM messages WHERE platform_id = %(platform_id)s
+            UNION ALL
+            SELECT message_id FROM outbox_parts JOIN outbox o ON o.id = outbox_id WHERE platform_id = %(platform_id)s
+        )
+        ORDER BY m.id DESC LIMIT 1
+        """,
+        chat_id=chat_id,
+        platform_id=platform_id,
+    )
+
+
+def get(tx: Tx, audience: Audience, message_id: int) -> Stored | None:
+    return tx.first(
+        Stored,
+        f"""
+        SELECT {_STORED}, coalesce(m.platform_id, '') AS platform_id FROM messages m
+        WHERE m.id = %(id)s AND m.scope_id = ANY(%(scopes)s)
+        """,
+        id=message_id,
+        scopes=list(audience.readable),
+    )
+
+
+def last_answer(tx: Tx, conversation: Conversation) -> Stored | None:
+    """Outside a thread, a room's last answer may be in any of its threads."""
+    return tx.first(
+        Stored,
+        f"""
+        SELECT {_STORED}, coalesce((
+            SELECT platform_id FROM outbox o JOIN outbox_parts ON outbox_id = o.id AND number = 1
+            WHERE o.message_id = m.id ORDER BY o.id LIMIT 1
+        ), '') AS platform_id
+        FROM messages m JOIN conversations v ON v.id = m.conversation_id
+        WHERE m.scope_id = %(scope_id)s AND v.chat_id = %(chat_id)s AND %(thread)s IN ('', v.thread)
+        AND m.origin = 'bethink' AND m.searchable
+        ORDER BY m.id DESC LIMIT 1
+        """,
+        scope_id=conversation.scope_id,
+        chat_id=conversation.chat_id,
+        thread=conversation.thread,
+    )
+
+
+def erase(tx: Tx, message_id: MessageId) -> None:
+    """With its attachments, and the moments and passages that were made of it."""
+    sources.drop(tx, Item("message", message_id))
+    tx.run("DELETE FROM messages WHERE id = %(id)s", id=message_id)
 
 
 def rewrite(tx: Tx, message_id: MessageId, text: str) -> None:
     tx.run("UPDATE messages SET text = %(text)s WHERE id = %(id)s", text=storable(text), id=message_id)
 
 
-def place(tx: Tx, conversation_id: ConversationId, event_id: EventId, message_id: MessageId) -> None:
+def append(tx: Tx, message_id: MessageId, text: str) -> None:
+    tx.run(
+        "UPDATE messages SET text = concat_ws(E'\\n', nullif(text, ''), %(text)s::text) WHERE id = %(id)s",
+        text=storable(text),
+        id=message_id,
+    )
+
+
+def place(tx: Tx, conversation_id: ConversationId, event_id: EventId | None, message_id: MessageId) -> None:
     tx.run(
         _NEXT_IN_LINE + "UPDATE messages SET seq = next.seq, topic_id = next.topic_id FROM next WHERE id = %(id)s",
         conversation_id=conversation_id,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.audience import Audience, Origin
 from core.database import Tx
-from core.ids import MessageId, TopicId
+from core.ids import ChatId, MessageId, TopicId
 from core.text import clip
 from core.tuning import MemoryTuning
 
@@ -19,6 +19,7 @@ class Said:
     seq: int
     origin: Origin
     author: str | None
+    is_bystander: bool
     text: str
     quote: str
     attachments: list[str]
@@ -29,7 +30,8 @@ def latest(tx: Tx, audience: Audience, topic_id: TopicId, tuning: MemoryTuning) 
     return tx.all(
         Said,
         f"""
-        SELECT m.id, m.seq, m.origin, a.name AS author, left(m.text, %(longest)s) AS text, m.quote, m.attachments
+        SELECT m.id, m.seq, m.origin, coalesce(a.name, m.speaker) AS author, m.speaker IS NOT NULL AS is_bystander,
+               left(m.text, %(longest)s) AS text, m.quote, m.attachments
         FROM messages m LEFT JOIN accounts a ON a.id = m.author_id
         WHERE m.topic_id = %(topic_id)s AND m.scope_id = ANY(%(scopes)s)
         ORDER BY m.seq DESC LIMIT {_MOST}
@@ -38,6 +40,18 @@ def latest(tx: Tx, audience: Audience, topic_id: TopicId, tuning: MemoryTuning) 
         scopes=list(audience.readable),
         longest=tuning.last_exchange,
     )[::-1]
+
+
+def latest_in_room(tx: Tx, audience: Audience, chat_id: ChatId, tuning: MemoryTuning) -> list[Said]:
+    """What was said outside a room's threads, for a thread that has only just begun."""
+    topic_id = tx.value(
+        """
+        SELECT max(t.id) FROM topics t JOIN conversations v ON v.id = t.conversation_id
+        WHERE v.chat_id = %(chat_id)s AND v.thread = ''
+        """,
+        chat_id=chat_id,
+    )
+    return latest(tx, audience, topic_id, tuning)
 
 
 def window(messages: Sequence[Said], budget: int, tuning: MemoryTuning) -> list[Said]:

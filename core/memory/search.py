@@ -45,6 +45,10 @@ _VISIBLE = "m.scope_id = ANY(%(scopes)s) AND m.searchable AND m.seq IS NOT NULL"
 _AS_QUERY = "array_to_tsvector(ARRAY[term])::text::tsquery"
 
 
+def is_personal(question: str) -> bool:
+    return bool(_PERSONAL.search(question))
+
+
 def search(
     tx: Tx, audience: Audience, query: str, tuning: MemoryTuning, *, skip: Sequence[MessageId] = (), gated: bool = True
 ) -> list[Hit]:
@@ -73,7 +77,7 @@ def search(
                 ORDER BY m.id DESC LIMIT %(most)s
             ) hit
         )
-        SELECT m.id, m.origin, a.name AS author, m.text, m.at, length(m.terms) AS length,
+        SELECT m.id, m.origin, coalesce(a.name, m.speaker) AS author, m.text, m.at, length(m.terms) AS length,
                ARRAY(SELECT unnest(tsvector_to_array(m.terms)) INTERSECT SELECT unnest(%(terms)s::text[])) AS matched
         FROM found JOIN messages m USING (id) LEFT JOIN accounts a ON a.id = m.author_id
         """,
@@ -84,7 +88,7 @@ def search(
     )
     weights = {term.term: term.weight for term in terms}
     # A question about the person is worth any clue. A general one needs a close match.
-    least = 0 if not gated or _PERSONAL.search(query) else tuning.relevance * sum(weights.values())
+    least = 0 if not gated or is_personal(query) else tuning.relevance * sum(weights.values())
     return _pack(_rank(candidates, weights, least), weights, tuning)
 
 

@@ -82,12 +82,20 @@ class Dialect:
         return None
 
 
+def refuses_images(prompt: Prompt, complaint: str) -> bool:
+    named = re.search(r"image|vision|multimodal|content.{0,40}(string|type)", complaint.lower())
+    return bool(named) and any(line.images for line in prompt.lines)
+
+
 def is_overflow(complaint: str) -> bool:
     return bool(_OVERFLOW.search(complaint.lower()))
 
 
 def _line(line: Line) -> JsonValue:
     entry: Json = {"role": line.role, "content": line.text}
+    if line.images:
+        pictures: list[JsonValue] = [{"type": "image_url", "image_url": {"url": url}} for url in line.images]
+        entry["content"] = [{"type": "text", "text": line.text}, *pictures]
     if line.calls:
         entry |= {"content": line.text or None, "tool_calls": [_call(call) for call in line.calls]}
     if line.answers:

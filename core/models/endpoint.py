@@ -18,6 +18,7 @@ from core.models.talk import (
     ModelBroke,
     ModelError,
     ModelRefused,
+    NoImages,
     Prompt,
     PromptTooLong,
 )
@@ -79,13 +80,15 @@ class Endpoint:
                 if error.status not in (401, 429) and (adapted := speaking.after_refusal(body, error.detail)):
                     speaking = adapted
                     continue
+                if error.status != 429 and dialect.refuses_images(prompt, error.detail):
+                    raise NoImages("it does not take images", error.detail) from None
                 if error.status != 429 and dialect.is_overflow(error.detail):
                     raise PromptTooLong("the prompt is longer than it can read", error.detail) from None
                 raise
             if speaking != self.dialect:  # Only what worked is remembered.
                 log.info("model.adapted model=%s %s", self.target.model, speaking)
                 self.dialect = speaking
-            return assembly, len(json.dumps([body["messages"], body.get("tools")], ensure_ascii=False))
+            return assembly, sum(len(line.text) for line in prompt.lines) + len(json.dumps(body.get("tools")))
 
     def _chunks(self, body: Json, silence: float) -> Generator[object, None, None]:
         try:
@@ -105,6 +108,13 @@ class Endpoint:
         except (openai.APIError, httpx2.HTTPError, ValueError) as error:
             raise _translate(error) from None
 
+    def transcribe(self, name: str, audio: bytes) -> str:
+        try:
+            heard = self._client.audio.transcriptions.create(model=self.target.model, file=(name, audio))
+            return heard if isinstance(heard, str) else heard.text or ""
+        except (openai.APIError, ValueError, AttributeError) as error:
+            raise _translate(error) from None
+
     def list_models(self) -> list[str]:
         try:
             return sorted(model.id for model in self._client.models.list(timeout=self._timeout(10)).data or [])
@@ -120,7 +130,7 @@ def _translate(error: Exception) -> ModelError:
         case openai.APIStatusError(status_code=status) if status < 500:
             return ModelRefused(f"it refused the request with HTTP {status}", detail)
         case openai.APIStatusError(status_code=status):
-            return ModelBroke(f"it answered HTTP {status}", detail)
+            return ModelBroke(f"it answered HTTP {status}", detail, status)
         case openai.APITimeoutError() | httpx2.TimeoutException():
             return ModelAway("it timed out", detail)
         case openai.APIConnectionError() if isinstance(error.__cause__, httpx2.ConnectError):

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from core.clock import Clock
 from core.database import Database
 from core.models import reasoning, usage
+from core.models.embedder import Embedder
 from core.models.endpoint import Endpoint
 from core.models.schemas import json_schema
 from core.models.slots import Slots
@@ -28,6 +29,7 @@ from core.models.talk import (
     Schema,
 )
 from core.models.targets import targets
+from core.models.transcriber import Transcriber
 from core.people.accounts import Account
 from core.prompts import prompt as read_prompt
 from core.settings import Settings
@@ -49,6 +51,8 @@ class Models:
         self._settings = settings
         self._database = database
         self._clock = clock
+        self.embedder = Embedder(settings)
+        self.transcriber = Transcriber(settings)
         wanted = targets(settings)
         shared = {target: Endpoint(target, settings) for target in set(wanted.values())}
         self._endpoints = {role: shared[target] for role, target in wanted.items()}

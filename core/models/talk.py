@@ -28,6 +28,8 @@ class Line:
     calls: tuple[ToolCall, ...] = ()
     answers: str | None = None
     """The id of the call whose result this is."""
+    images: tuple[str, ...] = ()
+    """Data URLs."""
 
 
 @dataclass(frozen=True)
@@ -84,4 +86,8 @@ class ModelRefused(ModelError):
 
 
 class PromptTooLong(ModelRefused):
+    pass
+
+
+class NoImages(ModelRefused):
     pass

@@ -31,3 +31,12 @@ def targets(settings: Settings) -> dict[Role, Target]:
             key = getattr(settings, f"{role}_api_key") or (reply.key if url == reply.base_url else None)
             found[role] = Target(url, model, key)
     return found
+
+
+def transcription_target(settings: Settings) -> Target | None:
+    reply = targets(settings).get("reply")
+    if settings.transcription_base_url or settings.transcription_api_key:
+        url = settings.transcription_base_url or OPENAI
+        shared_key = reply.key if reply and reply.base_url == url else None
+        return Target(url, settings.transcription_model, settings.transcription_api_key or shared_key)
+    return Target(reply.base_url, settings.transcription_model, reply.key) if reply else None

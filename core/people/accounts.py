@@ -6,18 +6,22 @@ from zoneinfo import ZoneInfo
 
 from core.database import Tx
 from core.events import Sender
-from core.ids import AccountId, PersonId, ScopeId
+from core.ids import AccountId, ChatId, PersonId, ScopeId
 from core.settings import Settings
 from core.text import storable
+from core.when.zones import find_zone
 
-Admission = Literal["local", "code", "listed"]
+Admission = Literal["local", "claim", "code", "listed"]
 
 TERMINAL = "terminal"
 OWNER = "owner"
 """The owner's name in the terminal."""
 
 _SELECT = """
-    SELECT a.id, a.person_id, a.scope_id, a.platform, a.address, a.name, a.admission, p.role, p.timezone
+    SELECT a.id, a.person_id, a.scope_id, a.platform, a.address, a.name, a.admission, a.is_guest,
+           p.role, p.removed, coalesce(
+               p.timezone, a.timezone, (SELECT min(timezone) FROM accounts WHERE person_id = p.id)
+           ) AS timezone
     FROM accounts a JOIN people p ON p.id = a.person_id
 """
 
@@ -31,8 +35,14 @@ class Account:
     address: str
     name: str
     admission: Admission
+    is_guest: bool
     role: Literal["owner", "member"]
+    removed: bool
     timezone: str | None
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.platform}:{self.address})"
 
     def zone(self, settings: Settings) -> ZoneInfo:
         return ZoneInfo(self.timezone) if self.timezone else settings.timezone
@@ -71,16 +81,57 @@ def ensure(tx: Tx, platform: str, sender: Sender, admission: Admission) -> Accou
         name=storable(sender.name),
         admission=admission,
     )
-    return get(tx, account_id)
+    return refresh(tx, get(tx, account_id), sender)
 
 
 def owner_id(tx: Tx) -> PersonId:
     return PersonId(tx.value("SELECT id FROM people WHERE role = 'owner'"))
 
 
-def rename(tx: Tx, account: Account, name: str) -> None:
-    if (name := storable(name)) != account.name:
-        tx.run("UPDATE accounts SET name = %(name)s WHERE id = %(id)s", name=name, id=account.id)
+def everyone(tx: Tx) -> list[Account]:
+    return tx.all(Account, _SELECT + "ORDER BY p.role, p.id, a.id")
+
+
+def of_person(tx: Tx, person_id: PersonId) -> list[Account]:
+    return tx.all(Account, _SELECT + "WHERE p.id = %(id)s ORDER BY a.id", id=person_id)
+
+
+def refresh(tx: Tx, account: Account, sender: Sender) -> Account:
+    """Follows the platform's profile."""
+    zone = find_zone(sender.timezone) if sender.timezone else None
+    changed = tx.run(
+        """
+        UPDATE accounts SET name = %(name)s, is_guest = %(is_guest)s, timezone = coalesce(%(zone)s, timezone)
+        WHERE id = %(id)s
+        AND (name, is_guest, timezone) IS DISTINCT FROM (%(name)s, %(is_guest)s, coalesce(%(zone)s, timezone))
+        """,
+        name=storable(sender.name),
+        is_guest=sender.is_guest,
+        zone=zone.key if zone else None,
+        id=account.id,
+    )
+    return get(tx, account.id) if changed else account
+
+
+def let_in(tx: Tx, platform: str, sender: Sender, admission: Admission) -> Account:
+    """Makes the sender a member whatever the settings say, and again if they were removed."""
+    account = ensure(tx, platform, sender, admission)
+    tx.run("UPDATE accounts SET admission = %(admission)s WHERE id = %(id)s", admission=admission, id=account.id)
+    tx.run("UPDATE people SET removed = false WHERE id = %(id)s", id=account.person_id)
+    return get(tx, account.id)
+
+
+def remove(tx: Tx, person_id: PersonId) -> None:
+    """Their data stays, and a new invite brings them back to it."""
+    tx.run("UPDATE people SET removed = true WHERE id = %(id)s AND role = 'member'", id=person_id)
+    for table in ("codes", "link_requests"):
+        tx.run(
+            f"DELETE FROM {table} WHERE account_id IN (SELECT id FROM accounts WHERE person_id = %(id)s)", id=person_id
+        )
+
+
+def set_home(tx: Tx, account: Account, chat_id: ChatId) -> None:
+    tx.run("UPDATE people SET home_chat_id = %(chat_id)s WHERE id = %(id)s", chat_id=chat_id, id=account.person_id)
 
 
 def set_zone(tx: Tx, account: Account, zone: ZoneInfo) -> None:

@@ -29,6 +29,16 @@ class Draft:
     text: str
 
 
+def cancel_all_by(tx: Tx, author_ids: list[AccountId]) -> None:
+    tx.run(
+        """
+        WITH silenced AS (DELETE FROM rings USING reminders r WHERE r.id = reminder_id AND r.author_id = ANY(%(ids)s))
+        UPDATE reminders SET state = 'cancelled' WHERE author_id = ANY(%(ids)s) AND state IN ('draft', 'scheduled')
+        """,
+        ids=author_ids,
+    )
+
+
 @dataclass(frozen=True)
 class Reminders:
     tx: Tx
@@ -71,14 +81,8 @@ class Reminders:
     def upcoming(self) -> list[Reminder]:
         return self._select("AND r.state = 'scheduled' ORDER BY r.due_at, r.id")
 
-    def undelivered(self, since: datetime) -> list[Reminder]:
-        return self._select(
-            """
-            AND r.state = 'fired' AND r.due_at > %(since)s
-            AND (SELECT state FROM outbox WHERE id = r.outbox_id) IN ('undeliverable', 'withheld') ORDER BY r.due_at
-            """,
-            since=since,
-        )
+    def undelivered(self) -> list[Reminder]:
+        return self._select("AND r.id IN (SELECT reminder_id FROM rings WHERE outbox_id IS NULL) ORDER BY r.due_at")
 
     def cancel(self, reminder: Reminder) -> None:
         self.tx.run("UPDATE reminders SET state = 'cancelled' WHERE id = %(id)s", id=reminder.id)

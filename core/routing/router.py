@@ -16,6 +16,11 @@ _THANKS = re.compile(
 )
 _ABOUT_REMINDERS = re.compile(r"\b(remind(ers?)?|(don'?t|do not) (let me )?forget|(ping|nudge|wake|alert) me)\b", re.I)
 _DANGLING = re.compile(r"(?:(?:do|fix|change|explain|what about|and) )(?:it|that|this|them)[\s.!?]*", re.I)
+_ABOUT_SELF = re.compile(
+    r"\b(what|when|where|who|which|remember|recall|tell me|know)\b.{0,80}\b(my|mine|about me|(did|do|am|was|have) i"
+    r"|i (told|said|mentioned))\b",
+    re.IGNORECASE | re.DOTALL,
+)
 _LEANS_BACK = re.compile(
     r"^(and|but|so|why|what about|how about)\b"
     r"|\b(it|that|this|these|those|they|them|he|she|him|her|above|earlier|before|again|instead|more|else|same"
@@ -71,3 +76,7 @@ def is_exact(text: str) -> bool:
 
 def leans_on_history(text: str) -> bool:
     return bool(_LEANS_BACK.search(text)) or not text.isascii()  # These cues are English only.
+
+
+def asks_about_self(text: str) -> bool:
+    return bool(_ABOUT_SELF.search(text))

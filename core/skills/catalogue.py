@@ -1,13 +1,15 @@
 """Every command, button and tool. /help, the platforms' menus and docs/commands.md come from here."""
 
 import difflib
+import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from core.act.request import Request
 from core.replies import Reply
-from core.skills import conversation, recall, schedule, timezone, usage
+from core.skills import conversation, linking, moment, people, recall, room, schedule, timezone, usage
 
 
 @dataclass(frozen=True)
@@ -15,15 +17,21 @@ class Command:
     name: str
     arguments: str
     summary: str
-    run: Callable[[Request, str], Reply]
+    run: Callable[[Request, str], Reply | None]
+    only: Literal["in private", "by the owner"] | None = None
+    """The owner's commands are private too."""
 
     @property
     def usage(self) -> str:
         return f"/{self.name} {self.arguments}".strip()
 
 
-def _help(_: Request, __: str) -> Reply:
-    rows = "\n".join(f"- {command.usage}: {command.summary}" for command in COMMANDS)
+def _help(request: Request, _: str) -> Reply:
+    usable = (command for command in COMMANDS if command.only != "by the owner" or request.asker.role == "owner")
+    rows = "\n".join(
+        f"- {_PREFIXES.get(request.conversation.platform, '/')}{command.usage[1:]}: {command.summary}"
+        for command in usable
+    )
     return Reply(f"Talk to me as you would to anyone, or use a command.\n\n{rows}")
 
 
@@ -34,17 +42,36 @@ COMMANDS = (
     Command("stop", "", "Cancel the answer in progress", conversation.stop),
     Command("remind", "WHEN to WHAT", "Set a reminder", schedule.remind),
     Command("reminders", "", "List and cancel reminders", schedule.reminders),
+    Command("pin", "", "Keep the message you reply to, or my last answer", moment.pin),
+    Command("moments", "[QUERY]", "Look through what was pinned", moment.moments),
+    Command("link", "", "Join this account with another of yours", linking.link, "in private"),
+    Command("unlink", "", "Part this account from your others", linking.unlink, "in private"),
+    Command("home", "", "Make this your home chat", linking.home, "in private"),
+    Command("listen", "on|off", "Store everything said in this room", room.listen),
+    Command("invite", "", "Make a code that lets someone in", people.invite, "by the owner"),
+    Command("people", "[remove NAME]", "List and remove members", people.people, "by the owner"),
     Command("timezone", "[ZONE]", "Show or set your time zone", timezone.timezone),
     Command("usage", "", "Show the tokens you have used", usage.usage),
 )
 
-BUTTONS: dict[str, Callable[[Request, int], Reply]] = {
+BUTTONS: dict[str, Callable[..., Reply]] = {
+    "link.both": linking.both_ways,
+    "link.here": linking.from_here,
+    "link.there": linking.from_there,
+    "link.refuse": linking.refuse,
+    "moment.open": moment.open_one,
+    "moment.page": moment.turn_page,
+    "moment.remove": moment.remove,
+    "person.ask": people.ask_to_remove,
+    "person.remove": people.remove,
+    "question.private": room.answer_in_private,
     "reminder.undo": schedule.undo,
     "reminder.drop": schedule.drop,
 }
 
 TOOLS = (schedule.schedule, recall.recall)
 
+_PREFIXES = {"slack": "/bethink ", "matrix": "!"}
 _BY_NAME = {command.name: command for command in COMMANDS}
 _INVOCATION = re.compile(r"(?P<mark>[/!])(?P<name>[a-z]\w{0,31})(?:\s+(?P<words>.*))?", re.IGNORECASE | re.DOTALL)
 
@@ -58,9 +85,13 @@ class Invocation:
     def is_known(self) -> bool:
         return self.name in _BY_NAME
 
-    def run(self, request: Request) -> Reply:
-        if self.is_known:
-            return _BY_NAME[self.name].run(request, self.words)
+    def run(self, request: Request) -> Reply | None:
+        if command := _BY_NAME.get(self.name):
+            if command.only and request.conversation.is_room:
+                return Reply(f"/{self.name} works only in a private chat with me.")
+            if command.only == "by the owner" and request.asker.role != "owner":
+                return Reply(f"Only my owner can use /{self.name}.")
+            return command.run(request, self.words)
         guess = "".join(f" Did you mean /{name}?" for name in difflib.get_close_matches(self.name, _BY_NAME, 1, 0.7))
         return Reply(f"I don't know /{self.name}.{guess} /help lists the commands.")
 
@@ -76,7 +107,10 @@ def invocation(text: str) -> Invocation | None:
 
 def press(request: Request, action: str) -> Reply:
     """A client can send any action, so each handler checks what the presser may do."""
-    match = re.fullmatch(r"([\w.]+):([0-9]{1,15})", action)
-    if match and match[1] in BUTTONS:
-        return BUTTONS[match[1]](request, int(match[2]))
-    return Reply("That button no longer works.")
+    verb, *ids = action.split(":")
+    try:
+        numbers = [int(each) for each in ids if re.fullmatch("[0-9]{1,15}", each)]
+        inspect.signature(BUTTONS[verb]).bind(request, *numbers)
+    except (KeyError, TypeError):
+        return Reply("That button no longer works.")
+    return BUTTONS[verb](request, *numbers)

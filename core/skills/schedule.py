@@ -22,7 +22,6 @@ from core.when.zones import instant
 HOW_TO_ASK = (
     'Try "remind me in 90 seconds to stir", "remind me at 18:00 to leave" or "remind me tomorrow at 9 to call Bo".'
 )
-_UNDELIVERED_SHOWN_FOR = timedelta(days=7)
 _FURTHEST = timedelta(days=36500)
 
 
@@ -104,7 +103,7 @@ def remind(request: Request, words: str) -> Reply:
 
 def reminders(request: Request, _: str = "") -> Reply:
     store = _store(request)
-    undelivered = store.undelivered(request.now - _UNDELIVERED_SHOWN_FOR)
+    undelivered = store.undelivered()
     return cards.listing(store.upcoming(), undelivered, request.zone, request.settings.reminders.listed)
 
 

@@ -1,43 +1,41 @@
-"""A turn that needs the model: route, recall, ask."""
+"""A turn that needs the model: its route, and the asking."""
 
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from core.act import journal, loop
-from core.act.journal import Step
+from core.act import loop
 from core.act.request import Request
 from core.delivery.sources import Item
+from core.delivery.transcript import VOICE_NOTE
 from core.leases import LeaseLost
 from core.memory import recent
 from core.memory.recent import Said
-from core.memory.search import Hit, search
-from core.models.talk import PromptTooLong
+from core.models.talk import NoImages, PromptTooLong
+from core.replies import Action, Card, Reply
 from core.routing import router, triage
 from core.routing.router import Route, Situation
-from core.signals import Progress
 from core.skills import catalogue, schedule
+from core.turn.direct import unread_files
 from core.turn.prompt import compose
+from core.turn.recalling import Recalled
 from core.turn.turn import Turn
 
 _PROGRESS_EVERY = 0.2
 
 
-@dataclass(frozen=True)
-class Recalled:
-    history: list[Said]
-    hits: list[Hit]
-    steps: list[Step]
-
-
 def route(turn: Turn, request: Request) -> tuple[Route, list[Said]]:
     history = recent.latest(request.tx, request.audience, request.event.topic_id, request.settings.memory)
+    if not history and turn.conversation.listening and turn.conversation.thread == turn.batch[0].platform_id:
+        history = recent.latest_in_room(
+            request.tx, request.audience, turn.conversation.chat_id, request.settings.memory
+        )
     last = history[-1] if history else None
     situation = Situation(
         question_pending=last is not None and last.origin == "bethink" and "?" in last.text[-200:],
         has_history=bool(history or request.event.quote),
         draft=schedule.take_draft(request),
-        is_plain=all(entry.origin == "member" and not entry.attachments for entry in turn.batch),
+        is_plain=all(entry.origin == "member" and set(entry.attachments) <= {VOICE_NOTE} for entry in turn.batch),
     )
     chosen = router.route(turn.text, situation)
     if len(turn.batch) > 1 and chosen.mode != "acknowledge":  # Only the model reads several messages as one.
@@ -45,24 +43,15 @@ def route(turn: Turn, request: Request) -> tuple[Route, list[Said]]:
     return chosen, history
 
 
-def recall(turn: Turn, request: Request, history: list[Said]) -> Recalled:
-    tuning = request.settings.memory
-    budget = tuning.history_follow_up if router.leans_on_history(turn.text) else tuning.history
-    shown = recent.window(history, budget, tuning)
-    whole = [said.id for said in shown if not said.text.endswith("…")]
-    hits = search(request.tx, request.audience, turn.text, tuning, skip=whole)
-    return Recalled(shown, hits, journal.read(request.tx, turn.batch[0].id))
-
-
-def ask_model(turn: Turn, route: Route, recalled: Recalled) -> tuple[str, list[Item]]:
-    """The answer, and the recalled messages that the model was shown."""
+def ask_model(turn: Turn, route: Route, recalled: Recalled) -> tuple[Reply, list[Item]]:
+    """The answer, and what the model was shown of memory."""
     watcher = _Watcher(turn)
-    watcher.tell("")
+    turn.show_progress("")
     mode = triage.settle(turn.models, route, turn.text, turn.asker).mode
 
-    def ask(history: list[Said], hits: list[Hit]) -> tuple[str, list[Item]]:
+    def ask(shown: Recalled) -> tuple[Reply, list[Item]]:
         text = loop.run(
-            compose(turn, mode, history, hits),
+            compose(turn, mode, shown),
             catalogue.TOOLS,
             tools_open=mode == "act",
             steps=recalled.steps,
@@ -70,12 +59,23 @@ def ask_model(turn: Turn, route: Route, recalled: Recalled) -> tuple[str, list[I
             ask=lambda prompt: turn.models.complete("reply", prompt, turn.asker, watcher),
             fenced=turn.fenced,
         )
-        return text, [Item("message", hit.id) for hit in hits]
+        return Reply("\n\n".join(filter(None, [text, unread_files(turn)])), _private_offer(turn)), shown.sources
 
     try:
-        return ask(recalled.history, recalled.hits)
+        return ask(recalled)
     except PromptTooLong:
-        return ask([], [])
+        return ask(recalled.least())
+    except NoImages:
+        if not any(file.kind == "image" for file in turn.attachments):  # They were an earlier message's.
+            return ask(replace(recalled, images=[]))
+        return Reply("My model doesn't take images, so I can't see that. Its operator can choose one that does."), []
+
+
+def _private_offer(turn: Turn) -> Card | None:
+    """It goes by the question alone. Whether private memory has an answer is itself private."""
+    if turn.conversation.is_room and router.asks_about_self(turn.text):
+        return Card(actions=(Action("Answer in private", f"question.private:{turn.batch[-1].message_id}"),))
+    return None
 
 
 @dataclass
@@ -90,9 +90,4 @@ class _Watcher:
             raise LeaseLost(self.turn.lease.name)
         if time.monotonic() - self._told_at >= _PROGRESS_EVERY and (text := preview()):
             self._told_at = time.monotonic()
-            self.tell(text)
-
-    def tell(self, text: str) -> None:
-        conversation, event = self.turn.conversation, self.turn.batch[-1]
-        progress = Progress(conversation.chat_id, conversation.id, event.id, event.platform_id, text)
-        self.turn.install.signals.tell_gateway(conversation.platform, progress)
+            self.turn.show_progress(text)

@@ -2,11 +2,13 @@
 
 from core.act.request import Request
 from core.delivery import transcript
+from core.memory.search import is_personal
 from core.models import usage
-from core.models.models import Models
 from core.replies import Reply
 from core.routing.router import Route
-from core.skills import catalogue, schedule
+from core.skills import catalogue, moment, schedule
+from core.text import literal
+from core.turn.turn import Turn
 
 NO_MODEL = (
     "I have no model to answer that with. To add one, run `bethink setup` where I'm installed, or set"
@@ -15,13 +17,15 @@ NO_MODEL = (
 
 
 def is_control(request: Request) -> bool:
-    """A button, an edit or a command."""
+    """A button, a pin, an edit or a command."""
     event = request.event
     return event.kind != "message" or (event.lane == "quick" and catalogue.invocation(event.text) is not None)
 
 
-def control(request: Request) -> Reply | None:
+def control(turn: Turn, request: Request) -> Reply | None:
     event = request.event
+    if event.kind == "pin":
+        return moment.pinned(request, turn.attachments)
     if event.kind == "button":
         return catalogue.press(request, event.action or "")
     command = catalogue.invocation(event.text)
@@ -33,19 +37,32 @@ def control(request: Request) -> Reply | None:
     return schedule.follow_edit(request, f"remind me {command.words}" if command and is_remind else event.text)
 
 
-def without_model(request: Request, route: Route, models: Models) -> Reply | None:
+def unread_files(turn: Turn) -> str:
+    failed = (file for file in turn.attachments if file.problem and file.message_id)
+    return "\n".join(f"I couldn't read {literal(file.name)}: {literal(file.problem)}." for file in failed)
+
+
+def without_model(turn: Turn, request: Request, route: Route) -> Reply | None:
     """The reply, unless it takes a model and one can be asked."""
     limit = request.settings.turns.longest_message
-    if any(len(entry.text) > limit for entry in request.batch):
+    if any(len(entry.text) > limit for entry in turn.batch):
         return Reply(f"That is more than I can read at once. Could you keep it under {limit:,} characters?")
-    if not any(entry.text for entry in request.batch):
-        kinds = " or ".join(sorted({kind for entry in request.batch for kind in entry.attachments})) or "message"
-        return Reply(f"I can only read text, so I can't tell what's in that {kinds}.")
+    files = [file for file in turn.attachments if file.message_id]
+    failed = {file.message_id for file in files} - {file.message_id for file in files if not file.problem}
+    if all(entry.message_id in failed for entry in turn.batch):
+        return Reply(unread_files(turn))
+    if not (files or turn.text.strip()):
+        kinds = " or ".join(sorted({kind for entry in turn.batch for kind in entry.attachments})) or "message"
+        return Reply(f"I can't read that {literal(kinds)}. I take text, voice notes, images, and text or PDF files.")
     if route.wish:
         return schedule.grant(request, route.wish)
     if route.direct:
         return schedule.reminders(request) if route.intent == "reminder_query" else Reply(reaction="👍")
-    if not models.has("reply"):
+    if not turn.models.has("reply"):
+        if read := [literal(file.name) for file in files if file.kind == "file" and not file.problem]:
+            return Reply(f"I've read {', '.join(read)}, and will remember it.\n{unread_files(turn)}\n\n{NO_MODEL}")
+        if is_personal(turn.text) and not files and (found := moment.nearest(request, turn.text)):
+            return found
         unread = f"I haven't set a reminder. {schedule.HOW_TO_ASK}\n\n" if route.intent == "reminder_set" else ""
         return Reply(unread + NO_MODEL)
     if usage.is_over_cap(request.tx, request.settings, request.asker, request.now):

@@ -6,16 +6,17 @@ from contextlib import suppress
 from core.database import Outage
 from core.delivery import chats, inbox
 from core.ids import ConversationId
+from core.install import Install
 from core.leases import Lease, LeaseLost
 from core.models.models import Models
 from core.models.talk import ModelAway
-from core.people import accounts
-from core.replies import Reply
+from core.people import access, accounts
 from core.signals import Lane
 from core.turn import answer, direct, setbacks
 from core.turn.batch import next_batch
-from core.turn.install import Install
+from core.turn.recalling import recall
 from core.turn.turn import Turn
+from core.turn.unpack import unpack
 
 
 def drain(install: Install, models: Models, conversation_id: ConversationId, lane: Lane) -> None:
@@ -33,21 +34,27 @@ def drain(install: Install, models: Models, conversation_id: ConversationId, lan
 
 
 def _run(turn: Turn) -> None:
-    with turn.fenced() as request:
-        if request.batch[0].starts >= request.settings.turns.starts:
+    if turn.batch[0].starts >= turn.install.settings.turns.starts:
+        with turn.fenced() as request:
             return setbacks.set_aside(turn, request)
+    turn = unpack(turn)
+    with turn.fenced() as request:
+        if not access.is_member(request.settings, turn.asker):  # Removed since they wrote.
+            return turn.finish(request, None, ending="stopped")
         if direct.is_control(request):
-            return turn.finish(request, direct.control(request))
+            return turn.finish(request, direct.control(turn, request))
         route, history = answer.route(turn, request)
-        if reply := direct.without_model(request, route, turn.models):
+        if request.event.overheard and not route.direct:
+            return turn.finish(request, None)
+        if reply := direct.without_model(turn, request, route):
             return turn.finish(request, reply)
         if request.event.lane == "quick":
             return inbox.send_back(request.tx, turn.batch)
-        recalled = answer.recall(turn, request, history)
+        recalled = recall(turn, request, history)
         inbox.think(request.tx, turn.batch)
-    text, drawn_from = answer.ask_model(turn, route, recalled)  # No connection is held while it writes.
+    reply, drawn_from = answer.ask_model(turn, route, recalled)  # No connection is held while it writes.
     with turn.fenced() as request:
-        return turn.finish(request, Reply(text), drawn_from=drawn_from, searchable=True)
+        return turn.finish(request, reply, drawn_from=drawn_from, searchable=True)
 
 
 def _take(install: Install, models: Models, lease: Lease, conversation_id: ConversationId, lane: Lane) -> Turn | None:

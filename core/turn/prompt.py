@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.delivery.inbox import Entry
+from core.files.images import data_url
 from core.memory.recent import Said
-from core.memory.search import Hit
 from core.models.talk import Line
 from core.prompts import prompt
 from core.routing.router import Mode
-from core.skills.recall import cite
+from core.skills.recall import cite, cite_kept
 from core.text import clip
+from core.turn.recalling import Recalled
 from core.turn.turn import Turn
 from core.when.wording import spell_with_zone
 
@@ -19,36 +20,41 @@ _LONGEST_QUOTE = 2000
 _CONTEXT_TAG = re.compile(r"<(/?context)>", re.IGNORECASE)
 
 
-def compose(turn: Turn, mode: Mode, history: Sequence[Said], hits: Sequence[Hit]) -> list[Line]:
+def compose(turn: Turn, mode: Mode, recalled: Recalled) -> list[Line]:
     in_room = turn.conversation.is_room
     lines = [
         Line("assistant", said.text)
         if said.origin == "bethink"
-        else Line("user", _as_written(said, said.author if in_room else None))
-        for said in history
+        else Line("user", _as_written(said, said.author if in_room else None, is_own=said.is_bystander))
+        for said in recalled.history
     ]
     asked = "\n\n".join(_as_written(entry, turn.asker.name if in_room else None) for entry in turn.batch)
-    lines.append(Line("user", f"{_context(turn, hits)}\n{asked}"))
-    return [Line("system", f"{prompt('base')}\n{prompt(mode)}"), *_alternating(lines)]
+    *earlier, last = _alternating([*lines, Line("user", f"{_context(turn, recalled)}\n{asked}")])
+    last = replace(last, images=tuple(map(data_url, recalled.images)))
+    return [Line("system", f"{prompt('base')}\n{prompt(mode)}"), *earlier, last]
 
 
-def _context(turn: Turn, hits: Sequence[Hit]) -> str:
+def _context(turn: Turn, recalled: Recalled) -> str:
     zone = turn.asker.zone(turn.install.settings)
-    rows = [
-        f"Sent: {spell_with_zone(turn.batch[-1].sent_at, zone)}",
-        f"From: {turn.asker.name}, in a {'group' if turn.conversation.is_room else 'private'} chat",
-        *(["Earlier messages:", cite(hits, zone)] if hits else []),
-    ]
+    where = prompt("room") if turn.conversation.is_room else "a private chat"
+    sections = {
+        "Earlier messages:": cite(recalled.hits, zone),
+        "Kept:": cite_kept(recalled.kept, zone),
+        "Others' messages in this thread:": recalled.thread,
+        **{f'The file "{name}":': text for name, text in recalled.files.items()},
+    }
+    rows = [f"Sent: {spell_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
+    rows += [f"{heading}\n{text}" for heading, text in sections.items() if text]
     return "\n".join(["<context>", *map(_defused, rows), "</context>"])
 
 
-def _as_written(message: Said | Entry, speaker: str | None) -> str:
+def _as_written(message: Said | Entry, speaker: str | None, *, is_own: bool = False) -> str:
     notes = [
         *([f"[replying to: {clip(message.quote, _LONGEST_QUOTE)}]"] if message.quote else []),
-        *(["[forwarded from someone else]"] if message.origin == "outside" else []),
-        *(f"[{kind} that you cannot see]" for kind in message.attachments),
+        *(["[forwarded from someone else]"] if message.origin == "outside" and not is_own else []),
+        *(f"[sent: {label}]" for label in message.attachments),
     ]
-    return _defused((f"{speaker}: " if speaker else "") + "\n".join([*notes, message.text]))
+    return _defused((f"{speaker}: " if speaker else "") + "\n".join([*notes, message.text]).strip())
 
 
 def _defused(text: str) -> str:

@@ -28,7 +28,7 @@ def park(turn: Turn, away: ModelAway) -> None:
                 f"My model isn't answering: {away}. I've kept your message, and will answer when it's back."
                 " Reminders and commands still work."
             )
-            turn.say(request, Reply(notice))
+            request.say(Reply(notice))
     return None
 
 

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 from core.act import journal
 from core.act.request import Request
-from core.delivery import chats, inbox, outbox
+from core.delivery import chats, inbox
+from core.delivery.attachments import Fetched
 from core.delivery.chats import Conversation
 from core.delivery.inbox import Ending, Entry
 from core.delivery.sources import Item
+from core.install import Install
 from core.leases import Lease
 from core.models.models import Models
 from core.people.accounts import Account
 from core.replies import Reply
-from core.turn.install import Install
+from core.signals import Progress
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Turn:
     conversation: Conversation
     asker: Account
     batch: tuple[Entry, ...]
+    attachments: tuple[Fetched, ...] = ()
 
     @property
     def text(self) -> str:
@@ -38,21 +41,21 @@ class Turn:
             self.lease.check(tx)
             audience = chats.audience_of(tx, self.conversation)
             yield Request(
-                tx, install.settings, install.clock.now(), self.conversation, audience, self.asker, self.batch
+                tx,
+                install.settings,
+                install.signals,
+                self.models.embedder,
+                install.clock.now(),
+                self.conversation,
+                audience,
+                self.asker,
+                self.batch,
             )
 
-    def say(self, request: Request, reply: Reply, drawn_from: Iterable[Item] = (), searchable: bool = False) -> None:
-        outbox.post(
-            request.tx,
-            self.install.signals,
-            self.conversation,
-            reply,
-            request.now,
-            scopes=request.audience.readable,
-            answering=request.event,
-            drawn_from=[*request.sources, *drawn_from],
-            searchable=searchable,
-        )
+    def show_progress(self, text: str) -> None:
+        conversation, event = self.conversation, self.batch[-1]
+        progress = Progress(conversation.chat_id, conversation.id, event.id, event.platform_id, text)
+        self.install.signals.tell_gateway(conversation.platform, progress)
 
     def finish(
         self,
@@ -67,7 +70,7 @@ class Turn:
         steps = journal.close(request.tx, self.batch)
         inbox.finish(request.tx, self.batch, ending)
         if reply:
-            self.say(request, reply, [*drawn_from, *(item for step in steps for item in step.drawn_from)], searchable)
+            request.say(reply, [*drawn_from, *(item for step in steps for item in step.drawn_from)], searchable)
         for step in steps:
             if step.confirmation:
-                self.say(request, step.confirmation)
+                request.say(step.confirmation)

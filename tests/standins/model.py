@@ -45,6 +45,11 @@ def call(name, **arguments):
     return say({"tool_calls": [head]}, {"tool_calls": [tail]}, finish="tool_calls")
 
 
+def _words(message):
+    content = message["content"] or ""
+    return content[0]["text"] if isinstance(content, list) else content
+
+
 @dataclass
 class Asked:
     body: dict
@@ -61,17 +66,22 @@ class Asked:
 
     @property
     def last(self):
-        return self.messages[-1]["content"]
+        return _words(self.messages[-1])
+
+    @property
+    def images(self):
+        blocks = self.messages[-1]["content"]
+        return [block["image_url"]["url"] for block in blocks[1:]] if isinstance(blocks, list) else []
 
     @property
     def question(self):
         """What the person wrote, without the context block."""
         user = [message for message in self.messages if message["role"] == "user"][-1]
-        return re.split(r"</context>\n", user["content"])[-1]
+        return re.split(r"</context>\n", _words(user))[-1]
 
     @property
     def text(self):
-        return "\n".join(str(message["content"] or "") for message in self.messages)
+        return "\n".join(_words(message) for message in self.messages)
 
     @property
     def tools(self):
@@ -88,6 +98,10 @@ class ModelServer(StandIn):
         self.script = deque()
         self.otherwise = lambda asked: f"You said: {asked.question}"
         self.key = None
+        self.chores = []
+        self.chore_answers = {"Caption": {"title": "A scripted title", "summary": "A scripted summary."}}
+        self.recordings = []
+        self.transcribe = lambda audio: Raw(200, {"text": audio.decode()})
         self.in_flight = self.most_in_flight = 0
         self._lock = threading.Lock()
         super().__init__()
@@ -105,18 +119,29 @@ class ModelServer(StandIn):
             return http.answer(401, {"error": {"message": f"Incorrect API key provided: {key}"}})
         if http.path == "/v1/models":
             return http.answer(200, {"object": "list", "data": [{"id": "scripted", "object": "model"}]})
+        if http.path == "/v1/audio/transcriptions":
+            name, audio = re.search(rb'filename="(.*?)".*?\r\n\r\n(.*?)\r\n--', http.body, re.DOTALL).groups()
+            self.recordings.append(name.decode())
+            answer = self.transcribe(audio)
+            return http.answer(answer.status, answer.body)
         if http.path != "/v1/chat/completions":
             return http.answer(404, {"error": {"message": "no such route"}})
         asked = Asked(json.loads(http.body), key)
         if complaint := _complaint(asked.messages):
             return http.answer(400, {"error": {"message": complaint}})
+        shape = asked.body.get("response_format", {}).get("json_schema", {}).get("name")
         with self._lock:
-            self.requests.append(asked)
-            answer = self.script.popleft() if self.script else self.otherwise
+            if shape in self.chore_answers:  # Background work comes at any time, so it stays out of the script.
+                self.chores.append(asked)
+                answer = self.chore_answers[shape]
+            else:
+                self.requests.append(asked)
+                answer = self.script.popleft() if self.script else self.otherwise
             self.in_flight += 1
             self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
             answer = answer(asked) if callable(answer) else answer
+            answer = json.dumps(answer) if isinstance(answer, dict) else answer
             if isinstance(answer, Raw):
                 return http.answer(answer.status, answer.body, answer.content_type)
             return self._stream(http, asked, say(answer) if isinstance(answer, str) else answer)

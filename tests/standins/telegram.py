@@ -9,6 +9,8 @@ import time
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote
 
+import httpx
+
 from tests.standins import telegram_rules as rules
 from tests.standins.http import StandIn
 from tests.standins.telegram_rules import Refusal
@@ -76,6 +78,10 @@ class TelegramServer(StandIn):
         self.blocked = set()
         self.migrated = {}
         self.topics = set()
+        self.members = set()
+        self.files = {}
+        self.download_gates = {}
+        self.webhook_secret = ""
         self.updates = []
         self.next_update_id = 1
         self.message_ids = itertools.count(1)
@@ -99,6 +105,21 @@ class TelegramServer(StandIn):
                 self.changed.notify_all()
         return update
 
+    def upload(self, data):
+        file_id = f"file{len(self.files)}"
+        self.files[file_id] = data
+        return {"file_id": file_id, "file_unique_id": file_id, "file_size": len(data)}
+
+    def post_updates(self, secret=None):
+        """Delivers what is waiting to the webhook, keeps what it does not take, and returns the statuses."""
+        statuses = []
+        for update in list(self.updates):
+            headers = {"X-Telegram-Bot-Api-Secret-Token": self.webhook_secret if secret is None else secret}
+            statuses.append(httpx.post(self.webhook, json=update, headers=headers, timeout=20).status_code)
+            if statuses[-1] == 200:
+                self.updates.remove(update)
+        return statuses
+
     def trouble(self, method, outcome, **when):
         self.troubles.append(Trouble(method, outcome, **when))
 
@@ -106,6 +127,10 @@ class TelegramServer(StandIn):
         return [call for call in self.calls if call.method == method and chat in (None, call.params.get("chat_id"))]
 
     def handle(self, http):
+        if download := re.fullmatch(rf"/file/bot{self.token}/files/(\w+)", unquote(http.path)):
+            if gate := self.download_gates.get(download[1]):
+                gate.wait(60)
+            return http.answer(200, self.files[download[1]], "application/octet-stream")
         route = re.fullmatch(r"/bot([^/]+)/(\w+)", unquote(http.path))
         try:
             if not route or route[1] != self.token:
@@ -183,6 +208,21 @@ class TelegramServer(StandIn):
 
     def _get_webhook_info(self, _):
         return {"url": self.webhook, "has_custom_certificate": False, "pending_update_count": len(self.updates)}
+
+    def _set_webhook(self, params):
+        self.webhook, self.webhook_secret = params["url"], params["secret_token"]
+        self._allowed = params.get("allowed_updates", self._allowed)
+        return True
+
+    def _get_file(self, params):
+        file_id = params["file_id"]
+        if file_id not in self.files:
+            raise Refusal(400, "Bad Request: invalid file_id")
+        return {"file_id": file_id, "file_unique_id": file_id, "file_path": f"files/{file_id}"}
+
+    def _get_chat_member(self, params):
+        status = "member" if (params["chat_id"], params["user_id"]) in self.members else "left"
+        return {"status": status, "user": {"id": params["user_id"], "is_bot": False, "first_name": "Someone"}}
 
     def _delete_webhook(self, _):
         self.webhook = ""

@@ -1,11 +1,14 @@
 """People at their Telegram clients."""
 
+import itertools
 import time
 import uuid
 
 from tests.standins import telegram_rules as rules
-from tests.standins.telegram import USERNAME
-from tests.waiting import PATIENCE
+from tests.standins.telegram import USERNAME, TelegramServer
+from tests.waiting import PATIENCE, eventually
+
+ADA, BO, STRANGER = 1001, 1002, 6660
 
 
 class TelegramUser:
@@ -21,7 +24,12 @@ class TelegramUser:
     def user(self):
         return {"id": self.id, "is_bot": False, "first_name": self.name}
 
+    @property
+    def address(self):
+        return str(self.id)
+
     def in_group(self, chat, topic=None):
+        self.server.members.add((chat, self.id))
         if topic:
             self.server.topics.add((chat, topic))
         return TelegramUser(self.server, self.name, self.id, self._now, chat, topic, self._heard)
@@ -59,6 +67,34 @@ class TelegramUser:
         }
         return self.server.push(callback_query=query | {"message": self.server.as_message(sent)})
 
+    def reacts(self, message, old, new):
+        reaction = {
+            "chat": rules.chat(self.chat),
+            "message_id": message["message"]["message_id"] if isinstance(message, dict) else message.id,
+            "user": self.user,
+            "date": int(self._now()),
+            "old_reaction": [{"type": "emoji", "emoji": emoji} for emoji in old],
+            "new_reaction": [{"type": "emoji", "emoji": emoji} for emoji in new],
+        }
+        return self.server.push(message_reaction=reaction)
+
+    def pins(self, message):
+        return self.reacts(message, "", "✍")
+
+    def unpins(self, message):
+        return self.reacts(message, "✍", "")
+
+    def sends_file(self, name, data, mime, caption=None, **fields):
+        file = self.server.upload(data) | {"file_name": name, "mime_type": mime}
+        return self.says(document=file, **({"caption": caption} if caption else {}), **fields)
+
+    def sends_voice(self, data):
+        return self.says(voice=self.server.upload(data) | {"duration": 2, "mime_type": "audio/ogg"})
+
+    def leaves(self):
+        self.server.members.discard((self.chat, self.id))
+        return self.says(left_chat_member=self.user)
+
     @property
     def screen(self):
         return [sent for sent in self.server.sent if sent.chat == self.chat]
@@ -77,3 +113,26 @@ class TelegramUser:
     def asks(self, text, **fields):
         self.says(text, **fields)
         return self.hears().text
+
+
+class TelegramStage:
+    platform = "telegram"
+
+    def __init__(self, world):
+        self.server = TelegramServer()
+        self.ada = TelegramUser(self.server, "Ada", ADA, world.timestamp)
+        self.bo = TelegramUser(self.server, "Bo", BO, world.timestamp)
+        self.stranger = TelegramUser(self.server, "Sam", STRANGER, world.timestamp)
+        self.variables = {"TELEGRAM_API_URL": self.server.url, "TELEGRAM_BOT_TOKEN": self.server.token}
+        self.allow = [f"telegram:{ADA}", f"telegram:{BO}"]
+        self._rooms = itertools.count(-100900, -1)
+
+    def room(self, *users):
+        chat = next(self._rooms)
+        return [user.in_group(chat) for user in users]
+
+    def settle(self):
+        eventually(lambda: not self.server.updates)
+
+    def close(self):
+        self.server.close()

@@ -1,0 +1,46 @@
+"""What an adapter may ask of the install. Each call can raise `Outage`."""
+
+from dataclasses import dataclass
+
+from bots.bridge import transact
+from core.clock import Clock
+from core.delivery import ledger
+from core.events import Sender
+from core.install import Install
+from core.people import access
+from core.replies import Reply
+from core.settings import Settings
+from core.turn import overview
+
+
+@dataclass(frozen=True)
+class Desk:
+    _install: Install
+    _platform: str
+
+    @property
+    def settings(self) -> Settings:
+        return self._install.settings
+
+    @property
+    def clock(self) -> Clock:
+        return self._install.clock
+
+    async def read(self, key: str) -> str | None:
+        return await transact(self._install, lambda tx: ledger.read(tx, self._platform, key))
+
+    async def write(self, key: str, value: str | None) -> None:
+        """Keeps a value across restarts, or with None drops it. It is for ids, never for what people said."""
+        await transact(self._install, lambda tx: ledger.write(tx, self._platform, key, value))
+
+    async def is_member(self, sender: Sender) -> bool:
+        return await transact(self._install, lambda tx: access.would_admit(tx, self.settings, self._platform, sender))
+
+    async def awaits_code(self) -> bool:
+        """Whether someone who is not a member yet may be about to send a code."""
+        now = self.clock.now()
+        return await transact(self._install, lambda tx: access.awaits_code(tx, self.settings, self._platform, now))
+
+    async def overview(self, sender: Sender) -> list[Reply] | None:
+        """A member's reminders, lists and moments, a section each. None for a stranger."""
+        return await transact(self._install, lambda tx: overview.of(tx, self._install, self._platform, sender))

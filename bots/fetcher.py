@@ -1,0 +1,95 @@
+"""Fetches what events are waiting for, so that no download holds up receiving."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from bots.adapter import Adapter, Flooded, Gone, Rejected, SendError, TooLarge, Unavailable
+from bots.bridge import transact
+from bots.door import Spawn
+from core.database import Outage
+from core.delivery import attachments, chats
+from core.delivery.attachments import Wanted
+from core.ids import ChatId
+from core.install import Install
+
+log = logging.getLogger(__name__)
+
+
+class Fetcher:
+    def __init__(self, install: Install, adapter: Adapter, spawn: Spawn, only: ChatId | None) -> None:
+        self._install = install
+        self._tuning = install.settings.attachments
+        self._adapter = adapter
+        self._spawn = spawn
+        self._only = only
+        self._busy: set[int] = set()
+        self._stirred = asyncio.Event()
+
+    def stir(self) -> None:
+        self._stirred.set()
+
+    async def run(self) -> None:
+        while True:
+            self._stirred.clear()
+            with suppress(Outage):
+                for wanted in await self._claim():
+                    self._busy.add(wanted.id)
+                    self._spawn(self._fetch(wanted))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._install.settings.delivery.poll):
+                    await self._stirred.wait()
+
+    async def _claim(self) -> list[Wanted]:
+        platform, busy = self._adapter.platform, list(self._busy)
+        most = self._tuning.at_once - len(busy)
+        return await transact(
+            self._install, lambda tx: attachments.claim(tx, platform, busy=busy, most=most, only=self._only)
+        )
+
+    async def _fetch(self, wanted: Wanted) -> None:
+        try:
+            with suppress(Outage):
+                got = await self._try(wanted)
+                if isinstance(got, bytes):
+                    await transact(self._install, lambda tx: attachments.keep(tx, wanted.id, got))
+                elif got:
+                    await transact(self._install, lambda tx: attachments.fail(tx, wanted.id, got))
+                await asyncio.to_thread(self._install.signals.wake, wanted.conversation_id, wanted.lane)
+        finally:
+            self._busy.discard(wanted.id)
+            self.stir()
+
+    async def _try(self, wanted: Wanted) -> bytes | str | None:
+        """The content, or why there will be none, or None to try again."""
+        try:
+            async with asyncio.timeout(self._tuning.fetch_timeout):
+                return await self._ask_platform(wanted)
+        except TooLarge:
+            return attachments.too_large(self._tuning.largest)
+        except Unavailable as refusal:
+            return str(refusal)
+        except (Rejected, Gone):
+            return "the platform would not give it to me"
+        except Outage:
+            raise
+        except Exception as error:
+            log.warning(
+                "fetch.failed attachment=%d %r",
+                wanted.id,
+                error,
+                exc_info=not isinstance(error, SendError | TimeoutError),
+            )
+            if wanted.tries >= self._tuning.fetch_tries:
+                return "the download kept failing; please send it again"
+            wait = error.seconds if isinstance(error, Flooded) else self._install.settings.delivery.retry * wanted.tries
+            await asyncio.sleep(min(wait, self._tuning.fetch_timeout))
+            return None
+
+    async def _ask_platform(self, wanted: Wanted) -> bytes:
+        if wanted.kind not in ("thread", "message"):
+            return await self._adapter.download(wanted.ref, self._tuning.largest)
+        place = (await transact(self._install, lambda tx: chats.get(tx, wanted.conversation_id))).place
+        if wanted.kind == "thread":
+            return attachments.pack(await self._adapter.read_thread(place, wanted.ref))
+        return attachments.pack([await self._adapter.read_message(place, wanted.ref)])

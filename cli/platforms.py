@@ -1,0 +1,54 @@
+"""The platforms, each imported only if it is set up."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+from bots.adapter import Adapter, Finding
+from bots.desk import Desk
+from core.install import Install
+from core.settings import Settings
+
+
+@dataclass(frozen=True)
+class Platform:
+    """Its folder in `bots` has an `adapter` module with a class named for it, and a `checks` module."""
+
+    name: str
+    needs: tuple[str, ...]
+    """Setting any of these switches it on, so that its checks can name the ones that are missing."""
+    uses_webhook: Callable[[Settings], bool]
+
+    @property
+    def title(self) -> str:
+        return self.name.title()
+
+    def is_set(self, settings: Settings) -> bool:
+        return any(getattr(settings, name) for name in self.needs)
+
+    def adapter(self, install: Install) -> Adapter:
+        made: Adapter = getattr(import_module(f"bots.{self.name}.adapter"), f"{self.title}Adapter")(
+            Desk(install, self.name)
+        )
+        return made
+
+    def check(self, settings: Settings) -> list[Finding]:
+        findings: list[Finding] = asyncio.run(import_module(f"bots.{self.name}.checks").check(settings))
+        return findings
+
+
+TELEGRAM = Platform("telegram", ("telegram_bot_token",), lambda settings: settings.telegram_webhook)
+SLACK = Platform(
+    "slack",
+    ("slack_bot_token", "slack_app_token", "slack_signing_secret"),
+    lambda settings: not settings.slack_app_token,
+)
+MATRIX = Platform(
+    "matrix", ("matrix_homeserver", "matrix_user_id", "matrix_password", "matrix_access_token"), lambda _: False
+)
+PLATFORMS = (TELEGRAM, SLACK, MATRIX)
+
+
+def set_in(settings: Settings) -> list[Platform]:
+    return [platform for platform in PLATFORMS if platform.is_set(settings)]

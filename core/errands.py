@@ -1,0 +1,77 @@
+"""Slow work, planned in the database for the background queue. One row stands for a kind and a subject."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from core.database import Tx
+from core.ids import ChatId
+
+
+@dataclass(frozen=True)
+class Errand:
+    kind: str
+    subject: int
+    due_at: datetime
+    failures: int
+
+
+_THIS = "kind = %(kind)s AND subject = %(subject)s"
+
+
+def plan(tx: Tx, kind: str, subject: int, due_at: datetime, chat_id: ChatId | None = None) -> None:
+    """Moves the errand if it is planned already. One that is running will run again."""
+    tx.run(
+        """
+        INSERT INTO errands (kind, subject, chat_id, due_at) VALUES (%(kind)s, %(subject)s, %(chat_id)s, %(due_at)s)
+        ON CONFLICT (kind, subject) DO UPDATE SET due_at = excluded.due_at, chat_id = excluded.chat_id
+        """,
+        kind=kind,
+        subject=subject,
+        chat_id=chat_id,
+        due_at=due_at,
+    )
+
+
+def claim_due(tx: Tx, now: datetime, lost_at: datetime, only: ChatId | None) -> list[Errand]:
+    return tx.all(
+        Errand,
+        """
+        UPDATE errands SET woken_until = %(lost_at)s WHERE (kind, subject) IN (
+            SELECT kind, subject FROM errands
+            WHERE due_at <= %(now)s AND coalesce(woken_until <= %(now)s, true)
+            AND (%(only)s::bigint IS NULL OR chat_id = %(only)s)
+            ORDER BY due_at LIMIT 100 FOR UPDATE SKIP LOCKED
+        )
+        RETURNING kind, subject, due_at, failures
+        """,
+        now=now,
+        lost_at=lost_at,
+        only=only,
+    )
+
+
+def find_due(tx: Tx, kind: str, subject: int, now: datetime) -> Errand | None:
+    return tx.first(
+        Errand,
+        f"SELECT kind, subject, due_at, failures FROM errands WHERE {_THIS} AND due_at <= %(now)s",
+        kind=kind,
+        subject=subject,
+        now=now,
+    )
+
+
+def end(tx: Tx, errand: Errand, again_at: datetime | None, *, failed: bool = False) -> None:
+    """A plan that was made while it ran stands."""
+    names = {"kind": errand.kind, "subject": errand.subject, "due_at": errand.due_at}
+    if again_at is None:
+        tx.run(f"DELETE FROM errands WHERE {_THIS} AND due_at = %(due_at)s", **names)
+    tx.run(
+        f"""
+        UPDATE errands SET woken_until = NULL, failures = %(failures)s,
+                           due_at = CASE WHEN due_at = %(due_at)s THEN %(again_at)s ELSE due_at END
+        WHERE {_THIS}
+        """,
+        **names,
+        again_at=again_at,
+        failures=errand.failures + 1 if failed else 0,
+    )

@@ -1,0 +1,1 @@
+"""Reading what people attach: documents, images and voice notes."""

@@ -1,0 +1,89 @@
+"""One-time codes of 80 bits, for claiming the install, joining it and linking accounts. Only digests are kept."""
+
+import hashlib
+import re
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from core.database import Tx
+from core.ids import AccountId
+
+Purpose = Literal["claim", "invite", "link"]
+
+_ALPHABET = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # Nothing that reads as 0, O, 1 or I.
+_SENT = re.compile(r"(?P<command>[/!](?:start|link|invite)\s+)?`?(?P<code>(?:[a-z0-9]{4}-){3}[a-z0-9]{4})`?", re.I)
+_IS_LIVE = "coalesce(expires_at > %(now)s, true)"
+
+
+@dataclass(frozen=True)
+class Sent:
+    code: str
+    is_bare: bool
+
+
+@dataclass(frozen=True)
+class Code:
+    digest: bytes
+    purpose: Purpose
+    account_id: AccountId | None
+
+
+def issue(tx: Tx, purpose: Purpose, account_id: AccountId | None = None, expires_at: datetime | None = None) -> str:
+    code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
+    tx.run(
+        "INSERT INTO codes VALUES (%(digest)s, %(purpose)s, %(account_id)s, %(expires_at)s)",
+        digest=_digest(code),
+        purpose=purpose,
+        account_id=account_id,
+        expires_at=expires_at,
+    )
+    return code
+
+
+def is_claimed(tx: Tx) -> bool:
+    return bool(tx.run("SELECT FROM accounts WHERE admission = 'claim'"))
+
+
+def issue_claim(tx: Tx) -> str | None:
+    """A new code, unless there is an owner already. Earlier ones stay good until one is used."""
+    return None if is_claimed(tx) else issue(tx, "claim")
+
+
+def sent_in(text: str) -> Sent | None:
+    """The code, if the message is one: bare, or after a command."""
+    match = _SENT.fullmatch(text.strip())
+    return Sent(match["code"], is_bare=not match["command"]) if match else None
+
+
+def find(tx: Tx, code: str, now: datetime) -> Code | None:
+    """Other senders of codes wait for `tx`, so that each code has one winner."""
+    tx.lock("codes")
+    return tx.first(
+        Code,
+        f"SELECT digest, purpose, account_id FROM codes WHERE digest = %(digest)s AND {_IS_LIVE}",
+        digest=_digest(code),
+        now=now,
+    )
+
+
+def use_up(tx: Tx, code: Code) -> None:
+    tx.run(
+        "DELETE FROM codes WHERE digest = %(digest)s OR (purpose = 'claim' AND %(is_claim)s)",
+        digest=code.digest,
+        is_claim=code.purpose == "claim",
+    )
+
+
+def outstanding(tx: Tx, now: datetime) -> set[Purpose]:
+    return set(tx.column(f"SELECT DISTINCT purpose FROM codes WHERE {_IS_LIVE}", now=now))
+
+
+def prune(tx: Tx, now: datetime) -> None:
+    for table in ("codes", "link_requests"):
+        tx.run(f"DELETE FROM {table} WHERE expires_at <= %(now)s", now=now)
+
+
+def _digest(code: str) -> bytes:
+    return hashlib.sha256(code.upper().encode()).digest()

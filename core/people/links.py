@@ -1,0 +1,125 @@
+"""Joining accounts into one person. A link widens reading and moves no rows, so it can be undone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from core.database import Tx
+from core.events import Message, Sender
+from core.ids import AccountId
+from core.people import accounts
+from core.people.accounts import OWNER, TERMINAL, Account
+from core.text import storable
+
+
+@dataclass(frozen=True)
+class LinkRequest:
+    id: int
+    account_id: AccountId
+    platform: str
+    address: str
+    name: str
+    chat_address: str
+
+
+def request(tx: Tx, first_id: AccountId, message: Message, expires_at: datetime) -> LinkRequest:
+    """Notes who sent the code, for the account that made it to confirm."""
+    return tx.one(
+        LinkRequest,
+        """
+        INSERT INTO link_requests (account_id, platform, address, name, chat_address, expires_at)
+        VALUES (%(first_id)s, %(platform)s, %(address)s, %(name)s, %(chat_address)s, %(expires_at)s)
+        RETURNING id, account_id, platform, address, name, chat_address
+        """,
+        first_id=first_id,
+        platform=message.place.platform,
+        address=message.sender.address,
+        name=storable(message.sender.name),
+        chat_address=message.place.address,
+        expires_at=expires_at,
+    )
+
+
+def take_request(tx: Tx, request_id: int, taker: Account, now: datetime, *, to_refuse: bool) -> LinkRequest | None:
+    """Only the account that made the code can agree, but either side can refuse."""
+    return tx.first(
+        LinkRequest,
+        """
+        DELETE FROM link_requests WHERE id = %(id)s AND expires_at > %(now)s
+        AND (account_id = %(account_id)s OR %(to_refuse)s AND (platform, address) = (%(platform)s, %(address)s))
+        RETURNING id, account_id, platform, address, name, chat_address
+        """,
+        id=request_id,
+        now=now,
+        account_id=taker.id,
+        platform=taker.platform,
+        address=taker.address,
+        to_refuse=to_refuse,
+    )
+
+
+def join(tx: Tx, first: Account, second: Account, *, first_reads: bool = True, second_reads: bool = True) -> None:
+    """Makes the second's person part of the first's."""
+    tx.lock("links")
+    keeps, goes = accounts.get(tx, first.id).person_id, accounts.get(tx, second.id).person_id
+    tx.run(
+        """
+        UPDATE people p SET timezone = coalesce(p.timezone, old.timezone),
+                            home_chat_id = coalesce(p.home_chat_id, old.home_chat_id)
+        FROM people old WHERE p.id = %(keeps)s AND old.id = %(goes)s
+        """,
+        keeps=keeps,
+        goes=goes,
+    )
+    tx.run("UPDATE accounts SET person_id = %(keeps)s WHERE person_id = %(goes)s", keeps=keeps, goes=goes)
+    tx.run("DELETE FROM people WHERE id = %(goes)s AND id <> %(keeps)s", keeps=keeps, goes=goes)
+    for reads, reader, source in ((first_reads, first, second), (second_reads, second, first)):
+        if reads:
+            _let_read(tx, reader.id, source.id)
+
+
+def _let_read(tx: Tx, reader_id: AccountId, source_id: AccountId) -> None:
+    """Whoever reads the reader would learn it from there anyway, so they read the source and its sources too."""
+    tx.run(
+        """
+        INSERT INTO account_links
+        SELECT reader, source FROM
+        unnest(%(reader)s::bigint || ARRAY(SELECT reader_id FROM account_links WHERE source_id = %(reader)s)) reader,
+        unnest(%(source)s::bigint || ARRAY(SELECT source_id FROM account_links WHERE reader_id = %(source)s)) source
+        WHERE reader <> source
+        ON CONFLICT DO NOTHING
+        """,
+        reader=reader_id,
+        source=source_id,
+    )
+
+
+def make_owner(tx: Tx, platform: str, sender: Sender) -> Account:
+    """The code came from the terminal, so the two are one person."""
+    account = accounts.let_in(tx, platform, sender, "claim")
+    join(tx, accounts.ensure(tx, TERMINAL, Sender(OWNER, sender.name), "local"), account)
+    return accounts.get(tx, account.id)
+
+
+def _holds_ownership(account: Account) -> bool:
+    return account.admission == "claim" or (account.platform, account.address) == (TERMINAL, OWNER)
+
+
+def unlink(tx: Tx, account: Account) -> list[Account]:
+    """Parts the account from its others, and returns those. The owner's terminal and claimed account stay one."""
+    tx.lock("links")
+    own = accounts.of_person(tx, accounts.get(tx, account.id).person_id)
+    others = [other for other in own if other.id != account.id]
+    if _holds_ownership(account):
+        others = [other for other in others if not _holds_ownership(other)]
+    if others:
+        leaving = [other.id for other in others] if _holds_ownership(account) else [account.id]
+        tx.run(
+            """
+            WITH person AS (INSERT INTO people (role, timezone) VALUES ('member', %(zone)s) RETURNING id)
+            UPDATE accounts SET person_id = person.id FROM person WHERE accounts.id = ANY(%(ids)s)
+            """,
+            zone=account.timezone,
+            ids=leaving,
+        )
+        tx.run("DELETE FROM account_links WHERE (reader_id = ANY(%(ids)s)) <> (source_id = ANY(%(ids)s))", ids=leaving)
+    return others

@@ -1,0 +1,122 @@
+"""Pinning messages, and finding them again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core import errands
+from core.act.request import Request
+from core.delivery import chats, outbox, transcript
+from core.delivery.attachments import Fetched
+from core.delivery.sources import Item
+from core.delivery.transcript import Stored
+from core.events import Message, Sender
+from core.memory import index
+from core.moments import cards, enrich, store
+from core.moments.store import Moment, Moments
+from core.replies import Reply
+from core.text import clip, literal
+
+_LOOSE = 0.15  # Someone who is looking through moments wants the nearest, even if it is not very near.
+_HOW = {"telegram": "react to a message with {emoji}, or reply to it with /pin", "terminal": "send /pin after a reply"}
+
+
+def _store(request: Request) -> Moments:
+    return Moments(request.tx, request.audience)
+
+
+def pinned(request: Request, fetched: Sequence[Fetched]) -> Reply | None:
+    """Answers a pin. A message that Bethink never stored comes as an attachment."""
+    event, conversation = request.event, request.conversation
+    if not transcript.locate(request.tx, conversation.chat_id, event.platform_id):
+        said = next((said for each in fetched for said in each.overheard), None)
+        if said is None or not said.text.strip():
+            problem = next((each.problem for each in fetched if each.problem), "it has no text")
+            return Reply(f"I couldn't pin that: {literal(problem)}.")
+        message = Message(
+            key="",
+            place=conversation.place,
+            sender=Sender("", said.speaker),
+            platform_id=event.platform_id,
+            sent_at=said.at,
+            text=said.text,
+        )
+        transcript.hear(request.tx, conversation, None, message, searchable=False, overheard=True)
+    return _pin(request, transcript.locate(request.tx, conversation.chat_id, event.platform_id), event.action or "")
+
+
+def pin(request: Request, _: str) -> Reply | None:
+    """As a reply, /pin arrives as a pin. By itself it means the last answer."""
+    last = transcript.last_answer(request.tx, request.conversation)
+    if last is None:
+        return Reply(f"I have given no answer here to pin. To pin another message, {_how(request)}.")
+    return _pin(request, last, f"command:{request.event.id}")
+
+
+def _pin(request: Request, message: Stored | None, mark: str) -> Reply | None:
+    """The card is posted here, so that it can be updated later."""
+    tx, moments, chat_id = request.tx, _store(request), request.conversation.chat_id
+    if message is None or not message.text.strip():
+        return Reply("I couldn't pin that: it has no text.")
+    tx.lock(f"pin:{message.id}")
+    known = store.of_message(tx, message.id)
+    moment = known or moments.add(chats.get(tx, message.conversation_id), message, request.asker.id, request.now)
+    moments.pin(moment, chat_id, mark, request.asker.id)
+    if known:
+        return Reply(f"That is pinned already, as {literal(known.title)}.") if mark.startswith("command:") else None
+    store.put_in_index(tx, moment, chat_id, request.now, request.embedder)
+    errands.plan(tx, enrich.ERRAND, moment.id, request.now, chat_id)
+    moments.set_card(moment, request.say(cards.card(moment, request.zone), [Item("moment", moment.id)]))
+    return None
+
+
+def _how(request: Request) -> str:
+    emoji = " or ".join(request.settings.telegram_pin_reactions)
+    return _HOW.get(request.conversation.platform, "react to a message with 📌").format(emoji=emoji)
+
+
+def moments(request: Request, query: str) -> Reply:
+    return _page(request, query, request.event.message_id or 0, 0)
+
+
+def turn_page(request: Request, command_id: int, number: int = 0) -> Reply:
+    """A button is too small for the query, so it names the command that held it."""
+    command = transcript.get(request.tx, request.audience, command_id)
+    query = "".join(command.text.split(maxsplit=1)[1:]) if command else ""
+    return replace(_page(request, query, command_id, number), in_place=True)
+
+
+def _page(request: Request, query: str, command_id: int, number: int) -> Reply:
+    found = _search(request, query) if query else _store(request).latest()
+    if not found:
+        missing = f'No moment matches "{literal(clip(query, 80))}".' if query else "No moments yet."
+        return Reply(f"{missing} To pin one, {_how(request)}.")
+    size = request.settings.moments.page
+    return cards.page(found, request.zone, number=number, size=size, turn_to=f"moment.page:{command_id}")
+
+
+def _search(request: Request, query: str, similar: float = _LOOSE) -> list[Moment]:
+    hits = index.find(request.tx, request.audience, request.embedder, query, similar=similar, kinds=["moment"])
+    return _store(request).of_messages([hit.message_id for hit in hits])
+
+
+def nearest(request: Request, question: str) -> Reply | None:
+    """The moment that a question is about, for when there is no model to word an answer."""
+    found = _search(request, question, request.settings.memory.similar)
+    return cards.whole(found[0], request.zone) if found else None
+
+
+def open_one(request: Request, moment_id: int) -> Reply:
+    moment = _store(request).get(moment_id)
+    return cards.whole(moment, request.zone) if moment else Reply("That moment is gone.")
+
+
+def remove(request: Request, moment_id: int) -> Reply:
+    moment = _store(request).get(moment_id)
+    if moment is None:
+        return Reply("That moment is gone.")
+    if request.conversation.is_room and request.asker.id not in _store(request).pinners(moment):
+        return Reply("Only someone who pinned that can remove it.")
+    store.remove(request.tx, moment)
+    if moment.card_id:
+        outbox.update(request.tx, request.signals, moment.card_id, cards.removed(), request.now)
+    return cards.removed()

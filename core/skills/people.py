@@ -1,0 +1,90 @@
+"""The owner lets people in, and removes them."""
+
+import itertools
+from datetime import timedelta
+
+from core.act.request import Request
+from core.ids import PersonId
+from core.people import access, accounts, codes
+from core.people.accounts import Account
+from core.reminders import store as reminders
+from core.replies import Action, Card, Reply
+from core.text import counted, literal
+
+_MOST_BUTTONS = 20
+
+
+def invite(request: Request, _: str) -> Reply:
+    lifetime = request.settings.access.invite_lifetime
+    code = codes.issue(request.tx, "invite", request.asker.id, request.now + timedelta(seconds=lifetime))
+    text = (
+        "Give this code to the person you are inviting, to send to me in a private chat on any platform."
+        f" It works once, within {counted(round(lifetime / 3600), 'hour')}."
+    )
+    return Reply(f"{text}\n\n`{code}`", remembered=text)
+
+
+def _members(request: Request) -> list[list[Account]]:
+    everyone = accounts.everyone(request.tx)
+    people = (list(own) for _, own in itertools.groupby(everyone, key=lambda account: account.person_id))
+    return [own for own in people if any(access.is_member(request.settings, account) for account in own)]
+
+
+def _described(own: list[Account]) -> str:
+    return ", ".join(literal(account.label) for account in own)
+
+
+def people(request: Request, words: str) -> Reply:
+    members = _members(request)
+    verb, _, who = words.partition(" ")
+    if verb.lower() == "remove" and who:
+        return _remove_by_name(request, members, who.strip())
+    if words:
+        return Reply("/people lists everyone, and /people remove NAME removes someone.")
+    rows = [
+        f"{number}. {_described(own)}{': owner' * (own[0].role == 'owner')}" for number, own in enumerate(members, 1)
+    ]
+    actions = [
+        Action(f"Remove {number}", f"person.ask:{own[0].person_id}")
+        for number, own in enumerate(members, 1)
+        if own[0].role != "owner"
+    ]
+    text = "\n".join(["**People**\n", *rows, "\n/invite adds someone, and /people remove NAME removes them."])
+    return Reply(text, Card(actions=tuple(actions[:_MOST_BUTTONS])) if actions else None)
+
+
+def _remove_by_name(request: Request, members: list[list[Account]], who: str) -> Reply:
+    def names(account: Account) -> set[str]:
+        return {name.casefold() for name in (account.name, account.address, f"{account.platform}:{account.address}")}
+
+    matches = [own for own in members if any(who.casefold() in names(account) for account in own)]
+    if len(matches) == 1:
+        return ask_to_remove(request, matches[0][0].person_id)
+    problem = "More than one person goes by that name" if matches else "Nobody goes by that name"
+    return Reply(f"{problem}. Use the id that /people shows, such as telegram:123.")
+
+
+def _removable(request: Request, person_id: int) -> list[Account] | Reply:
+    if request.asker.role != "owner" or request.conversation.is_room:
+        return Reply("Only the owner can remove someone, in a private chat.")
+    own = accounts.of_person(request.tx, PersonId(person_id))
+    if not own or own[0].removed:
+        return Reply("They are no longer a member.")
+    return Reply("The owner cannot be removed.") if own[0].role == "owner" else own
+
+
+def ask_to_remove(request: Request, person_id: int) -> Reply:
+    if isinstance(own := _removable(request, person_id), Reply):
+        return own
+    return Reply(
+        f"Remove {_described(own)}? They lose access, whatever BETHINK_ALLOW says, and their reminders are cancelled.",
+        Card(actions=(Action("Remove", f"person.remove:{person_id}"),)),
+    )
+
+
+def remove(request: Request, person_id: int) -> Reply:
+    if isinstance(own := _removable(request, person_id), Reply):
+        return own
+    accounts.remove(request.tx, own[0].person_id)
+    reminders.cancel_all_by(request.tx, [account.id for account in own])
+    return Reply(f"Removed {_described(own)}. A new /invite would bring them back.", in_place=True)

@@ -1,0 +1,137 @@
+"""Stores a member's event, with its message and whatever must be fetched for it."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Self
+
+from core.database import Tx
+from core.delivery import attachments, chats, inbox, outbox, rooms, transcript
+from core.delivery.chats import Conversation
+from core.events import Act, Button, Edit, Message, Pin
+from core.ids import EventId, MessageId
+from core.install import Install
+from core.people.accounts import Account
+from core.replies import Reply
+from core.routing import router
+from core.signals import Lane
+from core.skills import catalogue
+from core.text import storable
+
+
+@dataclass(frozen=True)
+class Receipt:
+    event_id: EventId | None = None
+    is_stranger: bool = False
+    """So nothing was stored, and only the gateway can answer them."""
+    notice: str = ""
+    """What to tell a stranger instead of the refusal."""
+    wrong_code: bool = False
+
+
+@dataclass(frozen=True)
+class Arrival:
+    tx: Tx
+    install: Install
+    conversation: Conversation
+    account: Account
+    now: datetime
+
+    @classmethod
+    def of(cls, tx: Tx, install: Install, event: Act, account: Account) -> Self:
+        return cls(tx, install, chats.ensure(tx, event.place, account), account, install.clock.now())
+
+    def _add(
+        self, event: Act, kind: inbox.Kind, lane: Lane, message_id: MessageId | None = None, exact: bool = False
+    ) -> EventId:
+        conversation_id, account_id = self.conversation.id, self.account.id
+        self.tx.when_committed.append(lambda: self.install.signals.wake(conversation_id, lane))
+        return inbox.add(
+            self.tx, event, kind, conversation_id, account_id, self.now, lane=lane, message_id=message_id, exact=exact
+        )
+
+    def _beside(self, stored: transcript.Stored | None) -> Self:
+        """Reactions and edits do not always say which thread their message is in."""
+        if stored is None or stored.conversation_id == self.conversation.id:
+            return self
+        return replace(self, conversation=chats.get(self.tx, stored.conversation_id))
+
+    def _locate(self, platform_id: str) -> transcript.Stored | None:
+        return transcript.locate(self.tx, self.conversation.chat_id, platform_id)
+
+    def _fetch_soon(self) -> None:
+        self.tx.when_committed.append(lambda: self.install.signals.tell_gateway(self.conversation.platform))
+
+    def add_message(self, message: Message) -> EventId:
+        tx, settings, text = self.tx, self.install.settings, storable(message.text)
+        command = None if message.forwarded else catalogue.invocation(text)
+        if command and command.name == "pin" and message.reply_to:
+            return self.add_pin(_as_pin(message))
+        is_exact = not (message.forwarded or message.attachments) and router.is_exact(text)
+        message_id = transcript.hear(
+            tx, self.conversation, self.account.id, message, searchable=not command, overheard=not message.addressed
+        )
+        event_id = self._add(message, "message", "quick" if command else "turn", message_id, is_exact)
+        if self.conversation.is_room and self.conversation.thread and message.addressed:
+            rooms.set_asker(tx, self.conversation.id, self.account.id)
+        if command:
+            return event_id
+        for file in message.attachments:
+            if file.kind != "other":
+                attachments.want_file(tx, event_id, message_id, file, settings.attachments.largest)
+        if reads_thread := message.joins_thread and not is_exact:
+            attachments.want_thread(tx, event_id, message.platform_id)
+        if reads_thread or message.attachments:
+            self._fetch_soon()
+        if message.in_album:
+            until = self.now + timedelta(seconds=settings.turns.album_wait)
+            inbox.hold_for_album(tx, self.conversation.id, event_id, until)
+        return event_id
+
+    def add_edit(self, edit: Edit) -> EventId | None:
+        original = self._locate(edit.platform_id)
+        if original is None:  # In a room, the edit may have added the mention.
+            return self.add_message(edit) if edit.place.is_room else None
+        if original.author_id != self.account.id:
+            return None
+        before = catalogue.invocation(original.text)
+        is_same = original.text == storable(edit.text)
+        # A mistyped command did nothing, and neither did what was only overheard.
+        if (before and not before.is_known and not is_same) or (original.overheard and edit.addressed):
+            return self.add_message(edit)
+        if is_same:
+            return None
+        transcript.rewrite(self.tx, original.id, edit.text)
+        return self._beside(original)._add(replace(edit, sent_at=original.at), "edit", "turn", original.id)
+
+    def add_button(self, button: Button) -> EventId:
+        return self._beside(self._locate(button.platform_id))._add(button, "button", "quick")
+
+    def add_pin(self, pin: Pin) -> EventId:
+        stored = self._locate(pin.platform_id)
+        event_id = self._beside(stored)._add(pin, "pin", "quick")
+        if stored is None:
+            attachments.want_message(self.tx, event_id, pin.platform_id, pin.pinned)
+            self._fetch_soon()
+        return event_id
+
+    def tell(self, reply: Reply) -> None:
+        outbox.post(self.tx, self.install.signals, self.conversation, reply, self.now, scopes=())
+
+    def answer_at_once(self, message: Message, reply: Reply) -> EventId:
+        """For a message whose text must not be stored."""
+        event_id = self._add(message, "message", "quick")
+        inbox.settle_at_once(self.tx, event_id)
+        self.tell(reply)
+        return event_id
+
+
+def _as_pin(command: Message) -> Pin:
+    return Pin(
+        key=command.key,
+        place=command.place,
+        sender=command.sender,
+        platform_id=command.reply_to,
+        sent_at=command.sent_at,
+        mark=f"command:{command.platform_id}",
+        pinned=command.quoted,
+    )

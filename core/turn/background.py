@@ -1,0 +1,58 @@
+"""Runs errands. Each is a function that returns when to run it again, if ever."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from core import errands
+from core.clock import backoff
+from core.delivery import attachments, inbox
+from core.errands import Errand
+from core.install import Install
+from core.memory import index
+from core.models.models import Models
+from core.models.talk import ModelError
+from core.moments import enrich
+from core.people import codes
+
+log = logging.getLogger(__name__)
+
+
+def _tidy(install: Install, _: Models, __: Errand) -> datetime:
+    settings, now = install.settings, install.clock.now()
+    with install.database.transaction() as tx:
+        attachments.prune(tx, now - timedelta(seconds=settings.attachments.keep_images))
+        inbox.prune(tx, now - timedelta(seconds=settings.chores.keep_finished))
+        codes.prune(tx, now)
+    return now + timedelta(seconds=settings.chores.tidy_every)
+
+
+def _embed(install: Install, models: Models, errand: Errand) -> datetime | None:
+    return install.clock.now() if index.embed_some(install.database, models.embedder, errand.subject) else None
+
+
+ERRANDS: dict[str, Callable[[Install, Models, Errand], datetime | None]] = {
+    "tidy": _tidy,
+    index.ERRAND: _embed,
+    enrich.ERRAND: enrich.run,
+}
+
+
+def run(install: Install, models: Models, kind: str, subject: int) -> None:
+    with install.leases.hold(f"errand:{kind}:{subject}") as lease:
+        with install.database.transaction() as tx:
+            errand = errands.find_due(tx, kind, subject, install.clock.now())
+        if not (lease and errand):
+            return
+        failed = False
+        try:
+            again_at = ERRANDS[kind](install, models, errand)
+        except Exception as error:
+            log.warning(
+                "errand.failed kind=%s subject=%d %s", kind, subject, error, exc_info=not isinstance(error, ModelError)
+            )
+            tuning, failed = install.settings.chores, True
+            wait = backoff(tuning.retry, tuning.retry_longest, errand.failures + 1)
+            again_at = install.clock.now() + timedelta(seconds=wait)
+        with install.database.transaction() as tx:
+            errands.end(tx, errand, again_at, failed=failed)

@@ -1,0 +1,46 @@
+"""What happens to a chat. It needs no answer, so it is applied as it arrives."""
+
+from datetime import datetime
+
+from core.database import Tx
+from core.delivery import chats, inbox, outbox, rooms, transcript
+from core.events import Change, ChatClosed, ChatMoved, Deleted, Presence, Unpin
+from core.ids import ChatId
+from core.install import Install
+from core.moments import cards, store
+from core.moments.store import Moment
+from core.people import accounts
+
+
+def apply(tx: Tx, install: Install, change: Change, now: datetime) -> None:
+    chat = chats.root_at(tx, change.platform, change.address)
+    if chat is None:
+        return
+    gone = None
+    match change:
+        case ChatMoved():
+            chats.move(tx, change)
+        case ChatClosed():
+            chats.close(tx, chat.chat_id)
+        case Presence() if chat.is_room:
+            if account := accounts.find(tx, change.platform, change.person):
+                rooms.set_presence(tx, chat.chat_id, account.id, is_in=change.is_in)
+        case Unpin():
+            inbox.withdraw(tx, chat.chat_id, mark=change.mark)
+            gone = store.unpin(tx, chat.chat_id, change.mark)
+        case Deleted():
+            gone = _delete(tx, chat.chat_id, change.platform_id)
+    if gone and gone.card_id:
+        outbox.update(tx, install.signals, gone.card_id, cards.removed(), now)
+
+
+def _delete(tx: Tx, chat_id: ChatId, platform_id: str) -> Moment | None:
+    """Returns the moment that went with it."""
+    message = transcript.locate(tx, chat_id, platform_id)
+    inbox.withdraw(tx, chat_id, mark=platform_id, message_id=message.id if message else None)
+    if message is None:
+        return store.unpin(tx, chat_id, platform_id)
+    if moment := store.of_message(tx, message.id):
+        store.remove(tx, moment)
+    transcript.erase(tx, message.id)
+    return moment

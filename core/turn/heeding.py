@@ -1,0 +1,61 @@
+"""What Bethink heeds in a room. The rest is not stored, unless the room has asked it to listen."""
+
+from dataclasses import replace
+
+from core.database import Tx
+from core.delivery import chats, rooms, transcript
+from core.delivery.chats import Conversation
+from core.events import Edit, Message
+from core.people import access, accounts, codes
+from core.people.accounts import Account
+from core.routing import router
+from core.settings import Settings
+from core.skills import catalogue
+
+
+def heed(tx: Tx, settings: Settings, message: Message) -> Message | None:
+    """The message, if it is to be answered."""
+    place = message.place
+    command = None if message.forwarded else catalogue.invocation(message.text)
+    if command and command.is_known:
+        message = replace(message, addressed=True)
+    room = chats.root_at(tx, place.platform, place.address)
+    if room is None or not room.is_room:
+        return message if message.addressed else None
+    author = accounts.find(tx, place.platform, message.sender.address)
+    if _follows_up(tx, message, author) and not command:
+        message = replace(message, addressed=True)
+    if message.addressed:
+        return message
+    if author:
+        rooms.set_presence(tx, room.chat_id, author.id, is_in=True)
+    original = transcript.locate(tx, room.chat_id, message.platform_id)
+    if original and isinstance(message, Edit):
+        if author and original.author_id == author.id and access.is_member(settings, author):
+            return message
+        transcript.rewrite(tx, original.id, message.text)
+    elif room.listening and not original:
+        return _listen(tx, settings, room, message)
+    return None
+
+
+def _follows_up(tx: Tx, message: Message, author: Account | None) -> bool:
+    """Whether the asker goes on in their thread. Once someone else speaks there, it takes a mention again."""
+    thread = chats.find(tx, message.place) if message.place.thread and not isinstance(message, Edit) else None
+    if thread is None or thread.asker_id is None:
+        return False
+    if author and author.id == thread.asker_id:
+        return message.may_follow_up
+    rooms.set_asker(tx, thread.id, None)
+    return False
+
+
+def _listen(tx: Tx, settings: Settings, room: Conversation, message: Message) -> Message | None:
+    member = access.admit(tx, settings, message.place.platform, message.sender)
+    if member and not (message.forwarded or message.attachments) and router.is_exact(message.text):
+        return message
+    if message.text and not codes.sent_in(message.text):
+        conversation = chats.ensure_thread(tx, room.chat_id, message.place)
+        message_id = transcript.hear(tx, conversation, member.id if member else None, message, overheard=True)
+        transcript.place(tx, conversation.id, None, message_id)
+    return None

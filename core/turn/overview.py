@@ -1,0 +1,30 @@
+"""What a person keeps, for a platform that has a page to show it on."""
+
+from dataclasses import replace
+
+from core.database import Tx
+from core.delivery import chats
+from core.events import Sender
+from core.install import Install
+from core.moments import cards as moment_cards
+from core.moments.store import Moments
+from core.people import access
+from core.reminders import cards
+from core.reminders.store import Reminders
+from core.replies import Reply
+
+_MOMENTS = 10
+
+
+def of(tx: Tx, install: Install, platform: str, sender: Sender) -> list[Reply] | None:
+    settings = install.settings
+    account = access.admit(tx, settings, platform, sender)
+    if account is None:
+        return None
+    audience, zone = chats.private_audience(tx, account.id), account.zone(settings)
+    sections = [cards.listing(Reminders(tx, audience).upcoming(), (), zone, settings.reminders.listed)]
+    if moments := Moments(tx, audience).latest():
+        sections.append(moment_cards.page(moments[:_MOMENTS], zone, number=0, size=_MOMENTS, turn_to=""))
+    else:
+        sections.append(Reply("No moments yet. React to a message with 📌 to keep it."))
+    return [replace(section, card=None) for section in sections]

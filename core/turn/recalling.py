@@ -1,0 +1,101 @@
+"""What a turn shows its model besides the message. Each part has a budget of its own."""
+
+import itertools
+from dataclasses import dataclass, replace
+from typing import Self
+
+from core.act import journal
+from core.act.journal import Step
+from core.act.request import Request
+from core.delivery import attachments
+from core.delivery.sources import Item
+from core.ids import MessageId
+from core.memory import index, recent
+from core.memory.index import Found
+from core.memory.recent import Said
+from core.memory.search import Hit, is_personal, search
+from core.routing import router
+from core.skills.recall import kept
+from core.text import clip
+from core.turn.turn import Turn
+
+_STILL_IN_VIEW = 6  # Messages after which a file or an image is no longer shown to a follow-up.
+_MOST_IMAGES = 10
+_LONGEST_IN_THREAD = 1500
+
+
+@dataclass(frozen=True)
+class Recalled:
+    history: list[Said]
+    hits: list[Hit]
+    kept: list[Found]
+    thread: str
+    files: dict[str, str]
+    images: list[bytes]
+    steps: list[Step]
+
+    @property
+    def sources(self) -> list[Item]:
+        ids = [*(hit.id for hit in self.hits), *(item.message_id for item in self.kept)]
+        return [Item("message", each) for each in ids]
+
+    def least(self) -> Self:
+        """For a model with a small context."""
+        files = {name: clip(text, len(text) // 4 + 1) for name, text in self.files.items()}
+        return replace(self, history=[], hits=[], kept=[], thread=self.thread[-len(self.thread) // 4 :], files=files)
+
+
+def recall(turn: Turn, request: Request, history: list[Said]) -> Recalled:
+    tx, tuning = request.tx, request.settings.memory
+    follows_up = router.leans_on_history(turn.text)
+    shown = recent.window(history, tuning.history_follow_up if follows_up else tuning.history, tuning)
+    whole = [said.id for said in shown if not said.text.endswith("…")]
+    in_view = [said.id for said in history[-(_STILL_IN_VIEW if follows_up else 2) :] if said.attachments]
+    in_view = [entry.message_id for entry in turn.batch if entry.attachments and entry.message_id] or in_view
+    return Recalled(
+        history=shown,
+        hits=search(tx, request.audience, turn.text, tuning, skip=whole),
+        kept=[
+            item for item in kept(request, turn.text, eager=is_personal(turn.text)) if item.message_id not in in_view
+        ],
+        thread=_thread(turn),
+        files=_files(turn, request, in_view) if in_view else {},
+        images=attachments.images_of(tx, in_view)[-_MOST_IMAGES:] if in_view else [],
+        steps=journal.read(tx, turn.batch[0].id),
+    )
+
+
+def _thread(turn: Turn) -> str:
+    """Its root, and as many of its latest messages as fit."""
+    thread = next((each for each in turn.attachments if each.kind == "thread"), None)
+    if thread and thread.problem:
+        return f"(It could not be read: {thread.problem}.)"
+    lines = [f"{said.speaker}: {clip(said.text, _LONGEST_IN_THREAD)}" for said in (thread.overheard if thread else [])]
+    while sum(map(len, lines)) > turn.install.settings.attachments.shown and len(lines) > 1:
+        del lines[1]
+    return "\n".join(lines)
+
+
+def _files(turn: Turn, request: Request, message_ids: list[MessageId]) -> dict[str, str]:
+    """Each whole if it fits, and otherwise the passages nearest to the question."""
+    tuning = request.settings.attachments
+    chosen = index.find(
+        request.tx,
+        request.audience,
+        request.embedder,
+        turn.text,
+        similar=-1,
+        kinds=["passage"],
+        among=message_ids,
+        most=(most := tuning.shown // tuning.passage + 1) + 1,
+    )
+    files: dict[str, str] = {}
+    for name, passages in itertools.groupby(
+        sorted(chosen[:most], key=lambda found: found.id), lambda found: found.title
+    ):
+        text, last_id = "", 0
+        for passage in passages:
+            text += "\n[…]\n" * (last_id not in (0, passage.id - 1)) + passage.text
+            last_id = passage.id
+        files[name] = text + "\n[These are only parts of a longer file.]" * (len(chosen) > most)
+    return files

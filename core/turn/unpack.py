@@ -1,0 +1,80 @@
+"""Reads a turn's attachments. Each is committed as it is read, so a retry does not read it again."""
+
+import logging
+from dataclasses import replace
+
+from core.act.request import Request
+from core.delivery import attachments, inbox, transcript
+from core.delivery.attachments import Fetched
+from core.files import documents, images
+from core.files.documents import Unreadable
+from core.memory import index
+from core.memory.index import Memory
+from core.models.talk import ModelBroke, ModelRefused
+from core.turn.turn import Turn
+
+log = logging.getLogger(__name__)
+
+
+def unpack(turn: Turn) -> Turn:
+    """The turn with its attachments, and with voice notes as text."""
+    ids = [entry.id for entry in turn.batch]
+    if not any(entry.has_attachments for entry in turn.batch):
+        return turn
+    with turn.fenced() as request:
+        fetched = attachments.of_events(request.tx, ids)
+        unread = [file for file in fetched if file.state == "fetched" and file.message_id]
+        if not unread:
+            return replace(turn, attachments=tuple(fetched))
+        inbox.think(request.tx, turn.batch)
+    turn.show_progress("")
+    for file in unread:
+        try:
+            _read(turn, file)
+        except (Unreadable, ModelRefused) as problem:
+            with turn.fenced() as request:
+                attachments.fail(request.tx, file.id, str(problem))
+    with turn.fenced() as request:
+        now = {entry.id: entry.text for entry in inbox.waiting(request.tx, turn.conversation.id, "turn")}
+        batch = tuple(replace(entry, text=now.get(entry.id, entry.text)) for entry in turn.batch)
+        return replace(turn, batch=batch, attachments=tuple(attachments.of_events(request.tx, ids)))
+
+
+def _read(turn: Turn, file: Fetched) -> None:
+    tuning = turn.install.settings.attachments
+    if file.kind == "image":
+        jpeg = images.as_jpeg(file.data, tuning.image_edge)
+        with turn.fenced() as request:
+            attachments.keep(request.tx, file.id, jpeg, "read")
+        return
+    text = _transcribe(turn, file) if file.kind == "voice" else documents.read(file.data, file.name, tuning)
+    with turn.fenced() as request:
+        assert file.message_id
+        if file.kind == "voice":
+            transcript.append(request.tx, file.message_id, text)
+        else:
+            _remember(request, file, text)
+        attachments.keep(request.tx, file.id, b"", "read")
+
+
+def _transcribe(turn: Turn, file: Fetched) -> str:
+    try:
+        text = turn.models.transcriber.transcribe(file.data, file.name, file.mime).strip()
+    except ModelBroke as broke:
+        if turn.batch[0].parkings < turn.install.settings.turns.failures:
+            raise
+        raise Unreadable(f"the transcription server keeps failing on it: {broke}") from None
+    if not text:
+        raise Unreadable("I heard no words in it")
+    return text
+
+
+def _remember(request: Request, file: Fetched, text: str) -> None:
+    assert file.message_id
+    passages = [
+        Memory(
+            "passage", request.audience.own, request.asker.id, "outside", file.message_id, file.name, part, request.now
+        )
+        for part in documents.passages(text, request.settings.attachments.passage)
+    ]
+    index.add(request.tx, passages, request.conversation.chat_id, request.now)
