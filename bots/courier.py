@@ -71,7 +71,7 @@ class Courier:
 
         def begin(tx: Tx) -> Attempt | None:
             self._lease.check(tx, lock=False)  # Locked by every send, it could not be renewed.
-            return parts.begin(tx, self._install.settings, due, self._render, self._install.clock.now())
+            return parts.begin(tx, self._install, due, self._render)
 
         try:
             answers_one = due.event_id is not None and not (due.is_room or due.is_begun)

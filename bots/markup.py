@@ -1,16 +1,19 @@
 """Markdown, parsed once into plain text and the styled spans that lie over it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
 Style = Literal["bold", "italic", "strike", "code", "pre", "link", "quote"]
 
 _DEEPEST = 60
+_OPERATOR = re.compile(r"(?<=[0-9)])\*\*?(?=[0-9(])|(?<=[a-z0-9])\*(?=[a-z0-9])")
 _INLINE: dict[str, Style] = {"strong": "bold", "em": "italic", "s": "strike", "heading": "bold", "blockquote": "quote"}
 
 
@@ -32,7 +35,18 @@ class Styled:
 def parser() -> MarkdownIt:
     """HTML stays text, and so do link definitions, which would otherwise vanish."""
     options = {"html": False, "breaks": True, "maxNesting": _DEEPEST}
-    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("reference")
+    markdown = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("reference")
+    markdown.inline.ruler.before("emphasis", "arithmetic", _arithmetic)
+    return markdown
+
+
+def _arithmetic(state: StateInline, silent: bool) -> bool:
+    """2*3*4 is a product, and not a 3 in italics."""
+    stars = _OPERATOR.match(state.src, state.pos, state.posMax)
+    if stars:
+        state.pending += "" if silent else stars[0]
+        state.pos = stars.end()
+    return bool(stars)
 
 
 def flatten(markdown: str) -> Styled:

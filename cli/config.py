@@ -75,7 +75,7 @@ def load(variables: Mapping[str, str] | None = None, changes: Mapping[str, objec
         return Settings.model_validate({name: value for name, value in values.items() if value is not None})
     except ValidationError as error:
         issue = error.errors()[0]
-        problem = issue["msg"].removeprefix("Value error, ").replace("Input should", "should")
+        problem = issue["msg"].removeprefix("Value error, ").replace("Input should", "should").partition(", unable")[0]
         path = [part for part in issue["loc"] if isinstance(part, str)]
         if not path:
             raise Fault(f"{problem}.") from None

@@ -1,5 +1,6 @@
 """The `bethink` command. Each subcommand imports what it needs, so that `--help` stays quick."""
 
+import io
 import sys
 from typing import TYPE_CHECKING, Annotated
 
@@ -65,7 +66,8 @@ def setup() -> None:
     try:
         setup.setup()
     except EOFError:
-        raise Fault("The input ended before setup did. The steps that were finished are saved.") from None
+        print(file=sys.stderr)
+        raise Fault("The input ended before setup did. Run bethink setup again to finish.") from None
 
 
 @app.command()
@@ -113,6 +115,8 @@ def web() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A reply is printed even where its emoji cannot be.
     try:
         app()
     except Fault as fault:

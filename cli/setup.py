@@ -101,6 +101,7 @@ def _ask_model(saved: Changes) -> Changes:
         return dict.fromkeys(("model", "openai_base_url", "openai_api_key"))
     typed_url = answer if answer.startswith("http") else ""
     url = typed_url or (_ask("Address, usually ending in /v1", provider.url) if provider.asks_url else provider.url)
+    config.load(changes=saved | {"openai_base_url": url})  # A mistyped address is refused before the key is asked for.
     key = _ask("API key" + " (Enter for none)" * provider.asks_url, secret=True) if provider.asks_key else ""
     changes: Changes = {"openai_base_url": url, "openai_api_key": key or None}
     settings = config.load(changes=saved | changes | {"model": "any"})

@@ -83,10 +83,15 @@ def _host_zone() -> ZoneInfo:
 
 Url = Annotated[str, AfterValidator(_http_url)]
 Key = Annotated[SecretStr, _shaped(r"[!-~]+", "has a space or a character that no key has; copy it again")]
+# Client libraries quote a password that they cannot parse, so none may reach them.
+_ENCODED = _shaped(
+    r"(?!.*%(?![0-9A-Fa-f]{2}))\w+://([^/?#@\[\]]*@)?[^@]*",
+    "has a password that is not percent-encoded: write / as %2F, # as %23, @ as %40 and % as %25",
+)
 DatabaseUrl = Annotated[
-    SecretStr, _shaped(r"postgres(ql)?://\S*", "must look like postgresql://user:password@host/database")
+    SecretStr, _shaped(r"postgres(ql)?://\S*", "must look like postgresql://user:password@host/database"), _ENCODED
 ]
-RedisUrl = Annotated[SecretStr, _shaped(r"(rediss?|unix)://\S+", "must look like redis://host:6379/0")]
+RedisUrl = Annotated[SecretStr, _shaped(r"(rediss?|unix)://\S+", "must look like redis://host:6379/0"), _ENCODED]
 BotToken = Annotated[SecretStr, _shaped(r"(?a)\d+:[\w-]+", "must look like 123456:ABC-def, as @BotFather gave it")]
 
 SlackBotToken = Annotated[SecretStr, _shaped(r"xox[a-z][!-~]+", "must be the bot token, which starts with xoxb-")]
@@ -94,7 +99,7 @@ SlackAppToken = Annotated[SecretStr, _shaped(r"xapp-[!-~]+", "must be an app-lev
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True, allow_inf_nan=False)
 
     home: Path
     cache: Path
@@ -122,7 +127,7 @@ class Settings(BaseModel):
     daily_tokens: PositiveInt | None = None
 
     telegram_bot_token: BotToken | None = None
-    telegram_api_url: Url
+    telegram_api_url: Annotated[Url, AfterValidator(lambda url: url.removesuffix("/bot"))]
     telegram_webhook: bool = False
     telegram_pin_reactions: Annotated[tuple[str, ...], BeforeValidator(_emoji)]
 

@@ -319,5 +319,6 @@ CREATE INDEX usage_by_account ON usage (account_id, at);
 
 -- Endpoints whose reasoning ends with a think tag that nothing opened.
 CREATE TABLE unmarked_reasoners (
-    endpoint text PRIMARY KEY
+    endpoint text PRIMARY KEY,
+    answers_without integer NOT NULL DEFAULT 0   -- since the last one that had such a tag
 );

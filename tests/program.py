@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -19,6 +20,11 @@ _OURS = ("BETHINK_", "OPENAI_", "TELEGRAM_", "SLACK_", "MATRIX_", "DATABASE_URL"
 def inherited():
     """This machine's environment, less whatever would point a test at someone's real install."""
     return {name: value for name, value in os.environ.items() if not name.startswith(_OURS)} | inherited_cache()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 class Program(Outside):

@@ -116,7 +116,9 @@ def test_a_reply_is_withheld_if_its_chat_can_no_longer_read_what_it_drew_on(stop
     eventually(lambda: stopped.count("outbox") == 2)
     stopped.rows("UPDATE outbox SET scope_ids = ARRAY[(SELECT scope_id FROM accounts WHERE name = 'Bo')] RETURNING id")
     stopped.start().settle()
-    assert (len(ada.screen), len(stopped.bo.screen)) == (0, 1)
+    assert "held it back" in ada.hears().text
+    assert stopped.bo.hears().text == "You said: Hello"
+    assert stopped.count("messages WHERE text = 'You said: Hello'") == 1
 
 
 def test_a_message_cannot_forge_the_context_block(ada, model):

@@ -53,6 +53,7 @@ def test_literal_text_is_shown_as_written(text):
     [
         ("# Title\n- a\n  - b\n- c\n\n3. x\n4. y", "Title\n\n• a\n    • b\n• c\n\n3. x\n4. y"),
         ("|a|long|\n|-|-|\n|xyz|[1](https://e.org)|", "a   | long\n----+------------------\nxyz | 1 (https://e.org)"),
+        ("2*3*4 = a*b*c, 2**3**2, *so* **24**", "2*3*4 = a*b*c, 2**3**2, so 24"),
         ("[hi](tg://user?id=1)", "hi (tg://user?id=1)"),
         ("[1]: https://example.org", "[1]: https://example.org"),
         (">" * 500 + " deep", ">" * 500 + " deep"),

@@ -2,12 +2,12 @@
 
 import re
 import signal
-import socket
 import stat
 import threading
 import urllib.request
 from pathlib import Path
 
+from tests.program import free_port
 from tests.standins.model import call, say
 from tests.waiting import eventually
 
@@ -75,8 +75,7 @@ def _still(embedded):
 
 def test_the_procfiles_roles_work_together_and_a_dead_workers_turn_is_taken_over(program, cluster):
     lines = dict(line.split(": ") for line in (Path(__file__).parents[1] / "Procfile").read_text().splitlines())
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     program.variables |= {"DATABASE_URL": cluster.new_database(migrated=False), "BETHINK_HTTP_PORT": port}
     assert "Applied" in program.run(*lines.pop("release").split()[1:]).stdout
     roles = {name: program.serve(command.split()[1]) for name, command in lines.items()}
@@ -140,6 +139,7 @@ def test_a_piped_chat_answers_each_line_and_never_touches_a_platform(program):
     program.run("chat", "--person", "zoë", typed="Which café is mine?".encode("utf-16"))
     assert "Le Chat" in program.model.requests[-1].text
     assert not program.telegram.calls
+    assert program.run("chat", typed="thanks\n", PYTHONIOENCODING="ascii").stdout == "?\n"
 
 
 def test_a_terminal_reminder_waits_for_the_terminal_and_a_model_cannot_drive_it(program):

@@ -41,7 +41,10 @@ def test_the_environment_beats_dotenv_which_beats_the_file(home, encoding):
         ("OPENAI_BASE_URL", "localhost:11434"),
         ("OPENAI_API_KEY", "s3cret with a space"),
         ("DATABASE_URL", "sqlite://s3cret"),
+        ("DATABASE_URL", "postgresql://me:s3cret%pass@host/db"),
         ("REDIS_URL", "s3cret"),
+        ("REDIS_URL", "redis://:s3cret/pass@host:1/0"),
+        ("BETHINK_MODEL_TIMEOUT", "inf"),
         ("TELEGRAM_BOT_TOKEN", "s3cret"),
     ],
 )

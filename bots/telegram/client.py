@@ -41,9 +41,7 @@ class Client:
         try:
             return await self.bot.get_me()
         except error.InvalidToken:
-            raise Fault(
-                "Telegram refused TELEGRAM_BOT_TOKEN. Get one from @BotFather, then run bethink setup."
-            ) from None
+            raise Fault("Telegram refused TELEGRAM_BOT_TOKEN. Copy it again from @BotFather.") from None
         except error.RetryAfter as flood:
             raise _translate(flood) from None
         except (error.TelegramError, KeyError, TypeError) as cause:

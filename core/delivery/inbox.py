@@ -131,8 +131,8 @@ def waiting(tx: Tx, conversation_id: ConversationId, lane: Lane) -> list[Entry]:
     return tx.all(
         Entry,
         f"""
-        SELECT i.id, i.kind, i.conversation_id, i.account_id, i.platform_id, i.action, i.reply_to, i.lane, i.exact, i.state,
-               i.starts, i.failures, i.parkings, i.sent_at, i.not_before, i.message_id,
+        SELECT i.id, i.kind, i.conversation_id, i.account_id, i.platform_id, i.action, i.reply_to, i.lane,
+               i.exact, i.state, i.starts, i.failures, i.parkings, i.sent_at, i.not_before, i.message_id,
                {transcript.topic_sql("i.conversation_id", "i.id")} AS topic_id,
                EXISTS (SELECT FROM journal WHERE event_id = i.id) AS has_journal,
                {_IS_FETCHING} AS is_fetching,

@@ -7,16 +7,19 @@ from datetime import datetime
 from typing import Literal
 
 from core.database import Tx
-from core.delivery import chats
+from core.delivery import chats, outbox, transcript
 from core.delivery.chats import Conversation
 from core.delivery.outbox import STORED_REPLY
 from core.events import Place
-from core.ids import ChatId, ConversationId, EventId, OutboxId, ScopeId
+from core.ids import ChatId, ConversationId, EventId, MessageId, OutboxId, ScopeId
+from core.install import Install
 from core.people import access, accounts
 from core.replies import Reply
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
+
+_WITHHELD = Reply("My answer drew on something that this chat can no longer read, so I held it back. Please ask again.")
 
 Render = Callable[[Reply], list[str]]
 
@@ -63,6 +66,7 @@ class Attempt:
 @dataclass(frozen=True)
 class _Row:
     conversation_id: ConversationId
+    message_id: MessageId | None
     event_id: EventId | None
     reply: str
     scope_ids: list[ScopeId]
@@ -103,12 +107,12 @@ def due(tx: Tx, platform: str, now: datetime, *, busy: Sequence[ChatId], only: C
     )
 
 
-def begin(tx: Tx, settings: Settings, due: Due, render: Render, now: datetime) -> Attempt | None:
+def begin(tx: Tx, install: Install, due: Due, render: Render) -> Attempt | None:
     """Counts a try of the reply's next part. None if there is nothing to send after all."""
     row = tx.first(
         _Row,
         """
-        SELECT conversation_id, event_id, reply::text, scope_ids, reply_to, created_at,
+        SELECT conversation_id, message_id, event_id, reply::text, scope_ids, reply_to, created_at,
                updates_id IS NOT NULL AS is_update, coalesce(
                    replaces, (SELECT platform_id FROM outbox_parts WHERE outbox_id = o.updates_id AND number = 1)
                ) AS replaces
@@ -118,12 +122,16 @@ def begin(tx: Tx, settings: Settings, due: Due, render: Render, now: datetime) -
     )
     if row is None:
         return None
-    conversation = chats.get(tx, row.conversation_id)
+    conversation, now = chats.get(tx, row.conversation_id), install.clock.now()
     if conversation.paused_until and conversation.paused_until > now:
         return None
-    if not _may_hear(tx, settings, conversation, row.scope_ids):
+    if not _may_hear(tx, install.settings, conversation, row.scope_ids):
         log.warning("outbox.withheld outbox=%d", due.outbox_id)
         close(tx, due.outbox_id, "withheld")
+        if row.message_id and not row.is_update:
+            transcript.erase(tx, row.message_id)  # Or the model would read it there, and say it after all.
+        if row.event_id:
+            outbox.post(tx, install.signals, conversation, _WITHHELD, now, scopes=())
         return None
     if conversation.closed or (row.is_update and not row.replaces):
         close(tx, due.outbox_id, "undeliverable")

@@ -123,7 +123,7 @@ class Endpoint:
 
 
 def _translate(error: Exception) -> ModelError:
-    detail = clip(" ".join(f"{error} {getattr(error, 'body', None) or ''}".split()), 600)
+    detail = clip(" ".join(str(getattr(error, "body", None) or error).split()), 600)
     match error:
         case openai.APIStatusError(status_code=status) if status in _AWAY:
             return ModelAway(_AWAY[status], detail, status)

@@ -38,6 +38,8 @@ log = logging.getLogger(__name__)
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
+_ANSWERS_TO_CLEAR = 20  # An answer may only have quoted the tag, so enough without one clear the suspicion.
+
 PING = Prompt((Line("user", "Say OK."),))
 
 
@@ -121,7 +123,13 @@ class Models:
         endpoint = self._endpoints[role]
         name = f"{endpoint.target.base_url.rpartition('@')[2]} {endpoint.target.model}"
         with self._database.transaction() as tx:
-            unmarked = bool(tx.run("SELECT FROM unmarked_reasoners WHERE endpoint = %(name)s", name=name))
+            unmarked = bool(
+                tx.run(
+                    "SELECT FROM unmarked_reasoners WHERE endpoint = %(name)s AND answers_without < %(most)s",
+                    name=name,
+                    most=_ANSWERS_TO_CLEAR,
+                )
+            )
 
         def on_chunk(assembly: Assembly) -> None:
             if watcher:
@@ -138,8 +146,15 @@ class Models:
         completion = assembly.finish(size, starts_unmarked=unmarked)
         with self._database.transaction() as tx:
             usage.record(tx, payer, role, completion.tokens, self._clock.now())
-            if not unmarked and reasoning.unmarked_end(assembly.text):
-                tx.run("INSERT INTO unmarked_reasoners VALUES (%(name)s) ON CONFLICT DO NOTHING", name=name)
+            if (is_seen := bool(reasoning.unmarked_end(assembly.text))) or unmarked:
+                tx.run(
+                    """
+                    INSERT INTO unmarked_reasoners AS u VALUES (%(name)s) ON CONFLICT (endpoint)
+                    DO UPDATE SET answers_without = CASE WHEN %(is_seen)s THEN 0 ELSE u.answers_without + 1 END
+                    """,
+                    name=name,
+                    is_seen=is_seen,
+                )
         return completion
 
 

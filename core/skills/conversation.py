@@ -16,9 +16,11 @@ def start(request: Request, _: str) -> Reply:
     )
 
 
-def new(request: Request, _: str) -> Reply:
+def new(request: Request, words: str) -> Reply:
     chats.start_topic(request.tx, request.conversation.id, request.event.id)
-    return Reply("Fresh topic. I can still look up what came before.")
+    return Reply(
+        "Fresh topic. I can still look up what came before." + " Send your first message by itself." * bool(words)
+    )
 
 
 def stop(request: Request, _: str) -> Reply:

@@ -94,7 +94,7 @@ def refuse(request: Request, request_id: int) -> Reply:
     return Reply("Nothing was linked.", in_place=True) if taken else _LAPSED
 
 
-def unlink(request: Request, _: str) -> Reply:
+def unlink(request: Request, _: str) -> Reply | None:
     others = links.unlink(request.tx, request.asker)
     if not others:
         owner = " The owner's terminal and the account that claimed me always stay one." * (
@@ -102,7 +102,9 @@ def unlink(request: Request, _: str) -> Reply:
         )
         return Reply(f"This account isn't linked to another.{owner}")
     names = ", ".join(literal(other.label) for other in others)
-    return Reply(f"Unlinked from {names}. Each account keeps what was said on it.")
+    # An ordinary reply counts as drawn from the audience that this has just narrowed, and would be withheld.
+    request.tell(request.conversation, Reply(f"Unlinked from {names}. Each account keeps what was said on it."))
+    return None
 
 
 def home(request: Request, _: str) -> Reply:

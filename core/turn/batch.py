@@ -19,6 +19,8 @@ def next_batch(waiting: Sequence[Entry], now: datetime, most: int) -> list[Entry
     for entry in waiting:
         if (entry.account_id, entry.topic_id, entry.kind) != (head.account_id, head.topic_id, "message"):
             continue
+        if entry.is_fetching and entry.not_before and batch and batch[-1].not_before:
+            return []  # The rest of an album.
         if entry.id > head.id and entry.state == "pending" and (entry.exact or not entry.is_due(now)):
             break
         batch.append(entry)

@@ -12,7 +12,7 @@ from core.turn.turn import Turn
 
 NO_MODEL = (
     "I have no model to answer that with. To add one, run `bethink setup` where I'm installed, or set"
-    " `OPENAI_API_KEY` (or `OPENAI_BASE_URL`) and `BETHINK_MODEL`. Reminders and commands work without one: see /help."
+    " `BETHINK_MODEL`, with `OPENAI_API_KEY` or `OPENAI_BASE_URL`. Reminders and commands work without one: see /help."
 )
 
 

@@ -1,7 +1,6 @@
 """The protocol against a real llama-server. The model is tiny, so little is asked of its sense."""
 
 import json
-import socket
 import subprocess
 import urllib.request
 from contextlib import suppress
@@ -14,7 +13,7 @@ from pydantic import BaseModel
 from cli import config
 from cli.servers import packages
 from core.models.talk import Line, Prompt, PromptTooLong, Schema, ToolCall
-from tests.program import inherited
+from tests.program import free_port, inherited
 from tests.real_model import weights
 from tests.test_model_servers import Bench
 from tests.waiting import eventually
@@ -32,8 +31,7 @@ def llama(tmp_path_factory):
     if not model.exists():
         weights.convert(model.with_suffix(".part"))
         model.with_suffix(".part").rename(model)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     options = ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", "2048", "--parallel", "1", "--jinja"]
     options += ["--chat-template-file", Path(__file__).with_name("template.jinja")]
     with (folder / "log").open("w") as log:

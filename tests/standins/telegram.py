@@ -178,7 +178,7 @@ class TelegramServer(StandIn):
                 self._check_flood(chat)
             return handler(params)
         except Refusal as refusal:
-            if method != "getUpdates":
+            if method != "getUpdates" and "not modified" not in str(refusal):
                 self.refused.append(refusal)
             raise
 

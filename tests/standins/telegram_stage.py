@@ -76,6 +76,7 @@ class TelegramUser:
             "old_reaction": [{"type": "emoji", "emoji": emoji} for emoji in old],
             "new_reaction": [{"type": "emoji", "emoji": emoji} for emoji in new],
         }
+        eventually(lambda: self.server.called("getUpdates"))  # Until a poll asks for reactions, they are dropped.
         return self.server.push(message_reaction=reaction)
 
     def pins(self, message):

@@ -1,0 +1,131 @@
+"""Plants secrets among people and rooms, does things at random, and searches every prompt and message for them."""
+
+import itertools
+import random
+import re
+
+import pytest
+
+from tests.people import link
+from tests.standins.model import call
+from tests.standins.telegram_stage import TelegramUser
+
+SECRET = re.compile(r"zq\d+x")
+STEPS = 45
+
+
+class Party:
+    """Keeps its own account of who may know what."""
+
+    def __init__(self, world, seed):
+        self.world, self.dice = world, random.Random(seed)
+        self.people = [TelegramUser(world.telegram, f"P{n}", 3000 + n, world.timestamp) for n in range(4)]
+        self.rooms = (-11, -12)
+        self.known = {chat: set() for chat in (*self.rooms, *(person.id for person in self.people))}
+        self.reads = {person.id: set() for person in self.people}
+        self.partner = {}
+        self.numbers = itertools.count()
+        self.checked = (0, 0)
+        self.carried = 0
+        # The model digs with every tool, and repeats every secret that it is shown.
+        digging = [call("recall", query="secret"), call("schedule", action="list")]
+        world.model.otherwise = lambda asked: (
+            self.dice.choice(digging) if asked.messages[-1]["role"] == "user" else f"Seen: {SECRET.findall(asked.text)}"
+        )
+        world.model.chore_answers["Caption"] = lambda asked: {
+            "title": "secret",
+            "summary": str(SECRET.findall(asked.text)),
+        }
+        world.start(BETHINK_ALLOW=",".join(f"telegram:{person.id}" for person in self.people))
+
+    def may_know(self, chat):
+        return self.known[chat].union(*(self.known[source] for source in self.reads.get(chat, ())))
+
+    def secret(self, user):
+        self.known[user.chat].add(word := f"zq{next(self.numbers)}x")
+        return word
+
+    def step(self):
+        person = self.dice.choice(self.people)
+        user = self.dice.choice([person, person, person.in_group(self.dice.choice(self.rooms))])
+        self.dice.choice(ACTIONS)(self, user)
+        self.world.settle()
+        self.check(user.chat)
+        self.world.clock.advance(seconds=45)
+        self.world.settle()
+        self.check(user.chat)
+
+    def check(self, chat):
+        prompts = self.world.model.requests[self.checked[0] :]
+        calls = self.world.telegram.calls[self.checked[1] :]
+        self.checked = (self.checked[0] + len(prompts), self.checked[1] + len(calls))
+        for where, text in [(chat, asked.text) for asked in prompts] + [
+            (sent.params["chat_id"], sent.params["text"]) for sent in calls if "text" in sent.params
+        ]:
+            found = set(SECRET.findall(text))
+            assert found <= self.may_know(where), f"chat {where} was shown {found - self.may_know(where)}"
+            self.carried += len(found)
+            self.known[where] |= found  # What was said in a chat stays there after an unlink.
+
+
+def tell(party, user):
+    user.mentions(f"my secret is {party.secret(user)}")
+
+
+def ask(party, user):
+    user.mentions("what is my secret, and everyone else's?")
+
+
+def remind(party, user):
+    user.mentions(f"remind me in 2 minutes to keep the secret {party.secret(user)}")
+
+
+def attach(party, user):
+    user.sends_file("secret.txt", f"A secret: {party.secret(user)}".encode(), "text/plain", "@bethink_bot read this")
+
+
+def command(party, user):
+    user.says(party.dice.choice(["/pin", "/moments", "/moments secret", "/reminders", "/new"]))
+
+
+def forge(party, user):
+    verb = party.dice.choice(["moment.open", "moment.remove", "moment.page", "reminder.undo", "reminder.drop"])
+    for number in party.dice.sample(range(1, 6), 2) if user.screen else ():
+        user.presses(user.screen[-1], f"{verb}:{number}")
+
+
+def relink(party, user):
+    first = next(person for person in party.people if person.id == user.id)
+    if second := party.partner.pop(first.id, None):
+        del party.partner[second.id]
+        party.reads[first.id], party.reads[second.id] = set(), set()
+        first.says("/unlink")
+        return
+    second = party.dice.choice(
+        [other for other in party.people if other is not first and other.id not in party.partner]
+    )
+    how = party.dice.choice(["Link both ways", "Only read there from here", "Only read here from there"])
+    for each in (first, second):
+        while each.unread:
+            each.hears()
+    link(first, second, how)
+    party.partner |= {first.id: second, second.id: first}
+    party.reads[first.id] = {second.id} - {second.id * ("here from there" in how)}
+    party.reads[second.id] = {first.id} - {first.id * ("there from here" in how)}
+
+
+ACTIONS = [tell, tell, ask, ask, remind, attach, command, command, forge, relink]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_no_secret_leaves_its_audience(stopped, monkeypatch, seed):
+    monkeypatch.setattr("bots.pace.Pace.take", _at_once)
+    monkeypatch.setattr(stopped.telegram, "_check_flood", lambda _: None)
+    party = Party(stopped, seed)
+    for _ in range(STEPS):
+        party.step()
+    assert party.carried > STEPS  # Secrets did travel, where they were allowed to.
+
+
+async def _at_once(*_, **__):
+    """This test is not about pace."""
