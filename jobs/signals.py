@@ -68,7 +68,10 @@ class RedisSignals:
 
     async def listen(self, platform: str) -> AsyncIterator[Progress | None]:
         while True:
-            client = redis.asyncio.Redis.from_url(self.url, socket_connect_timeout=_TIMEOUT, health_check_interval=30)
+            # With a socket timeout it writes through `wait_for`, which on Python 3.11 can swallow a cancellation.
+            client = redis.asyncio.Redis.from_url(
+                self.url, socket_connect_timeout=_TIMEOUT, socket_timeout=None, health_check_interval=30
+            )
             try:
                 async with client, client.pubsub(ignore_subscribe_messages=True) as channel:
                     await channel.subscribe(f"{self._install}.{platform}")
