@@ -7,7 +7,7 @@ from core.clock import Clock
 from core.delivery import ledger
 from core.events import Sender
 from core.install import Install
-from core.people import access
+from core.people import access, accounts
 from core.replies import Reply
 from core.settings import Settings
 from core.turn import overview
@@ -35,6 +35,11 @@ class Desk:
 
     async def is_member(self, sender: Sender) -> bool:
         return await transact(self._install, lambda tx: access.would_admit(tx, self.settings, self._platform, sender))
+
+    async def profile(self, address: str) -> Sender | None:
+        """An account as its platform last described it, for when the platform cannot be asked."""
+        account = await transact(self._install, lambda tx: accounts.find(tx, self._platform, address))
+        return Sender(address, account.name, is_guest=account.is_guest) if account else None
 
     async def awaits_code(self) -> bool:
         """Whether someone who is not a member yet may be about to send a code."""

@@ -100,6 +100,7 @@ class TelegramTuning(Table):
 class SlackTuning(Table):
     send_timeout: PositiveFloat
     profile_lifetime: PositiveFloat
+    ping_every: PositiveFloat
 
 
 class MatrixTuning(Table):
