@@ -1,0 +1,90 @@
+"""The Slack adapter."""
+
+import asyncio
+import logging
+from collections.abc import Collection
+from functools import partial
+
+from bots.adapter import Abilities, Adapter, Gone, Rate, Receive
+from bots.desk import Desk
+from bots.slack import files, history, sending, socket_mode, webhook
+from bots.slack.client import NO_WAY_IN, Client, translated
+from bots.slack.directory import Directory
+from bots.slack.reception import Reception
+from bots.slack.render import render
+from bots.slack.translate import PLATFORM
+from core.delivery.parts import Part
+from core.errors import Fault
+from core.events import Overheard, Place
+from core.replies import Reply
+from core.webhooks import HookRequest, HookResponse
+
+log = logging.getLogger(__name__)
+
+
+class SlackAdapter(Adapter):
+    platform = PLATFORM
+    abilities = Abilities(
+        streams=True,
+        room_preview_every=2,
+        previews=(Rate(30, 60),),  # Of the 50 updates a minute, the rest are for the answers that replace them.
+        overall=(Rate(300, 60),),
+        per_private_chat=(Rate(3, 3),),
+        per_room=(Rate(3, 3),),
+    )
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._settings = desk.settings
+        self._client = Client(desk.settings)
+        self._directory = Directory(self._client, desk)
+        self._reception = Reception(self._client, self._directory, desk)
+
+    async def connect(self) -> str:
+        if not (self._settings.slack_app_token or self._settings.slack_signing_secret):
+            raise Fault(NO_WAY_IN)
+        me = await self._client.sign_in()
+        log.info("slack.signed_in bot=@%s workspace=%s", me.user, me.team_id)
+        return me.user_id
+
+    async def listen(self, receive: Receive) -> None:
+        if self._settings.slack_app_token:
+            await socket_mode.listen(self._client, self._settings.slack, partial(self._reception.take, receive=receive))
+        else:
+            await asyncio.Event().wait()
+
+    async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
+        secret = self._settings.slack_signing_secret
+        if self._settings.slack_app_token or not secret:
+            return HookResponse(404)
+        take = partial(self._reception.take, receive=receive)
+        return await webhook.answer(request, secret.get_secret_value(), self._desk.clock, take)
+
+    def render(self, reply: Reply) -> list[str]:
+        return [body.model_dump_json() for body in render(reply)]
+
+    async def send(self, part: Part) -> str | None:
+        return await sending.send(self._client, part)
+
+    async def retract(self, place: Place, platform_id: str) -> None:
+        with translated():
+            await self._client.web.chat_delete(channel=place.address, ts=platform_id)
+
+    async def download(self, ref: str, limit: int) -> bytes:
+        return await files.download(self._client, ref, limit)
+
+    async def read_message(self, place: Place, platform_id: str) -> Overheard:
+        return await history.read_message(self._client, self._directory, place, platform_id)
+
+    async def read_thread(self, place: Place, before: str) -> list[Overheard]:
+        return await history.read_thread(self._client, self._directory, place, before)
+
+    async def present(self, place: Place, people: Collection[str]) -> set[str]:
+        members = self._client.each("conversations.members", "members", channel=place.address)
+        try:
+            return {member async for member in members if member in people}
+        except Gone:
+            return set()
+
+    async def close(self) -> None:
+        await self._client.aclose()

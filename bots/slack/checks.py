@@ -1,0 +1,57 @@
+"""What `doctor` and `setup` can find out about the Slack app."""
+
+import re
+from contextlib import aclosing
+
+from bots.adapter import Finding, Flooded, SendError
+from bots.slack.client import NO_WAY_IN, Client
+from core import webhooks
+from core.errors import Fault
+from core.settings import Settings
+
+SCOPES = frozenset(
+    {"app_mentions:read", "chat:write", "commands", "files:read", "reactions:read", "reactions:write", "users:read"}
+    | {f"{chats}:{right}" for chats in ("channels", "groups", "im", "mpim") for right in ("history", "read")}
+)
+
+_PART = "Slack"
+
+
+async def check(settings: Settings) -> list[Finding]:
+    """It never opens the socket, so it cannot take events from a running gateway."""
+    try:
+        async with aclosing(Client(settings)) as client:
+            me = await client.sign_in()
+            findings = [Finding("ok", _PART, f"signed in as @{me.user} in {me.team or me.team_id}")]
+            if client.scopes is not None and (missing := ", ".join(sorted(SCOPES - client.scopes))):
+                remedy = "Add them on the app's OAuth & Permissions page, and reinstall it."
+                findings.append(Finding("fault", _PART, f"The app lacks these bot scopes: {missing}. {remedy}"))
+            return [*findings, await _socket(client) if settings.slack_app_token else _http(settings)]
+    except (Fault, SendError) as error:
+        return [Finding("fault", _PART, str(error))]
+
+
+async def _socket(client: Client) -> Finding:
+    try:
+        await client.socket_url()
+    except Flooded:
+        return Finding("note", _PART, "Slack is too busy to check SLACK_APP_TOKEN. Try again in a minute.")
+    except SendError as error:
+        return Finding("fault", _PART, f"Socket Mode could not be checked ({error}). Check the network.")
+    except Fault as fault:
+        return Finding("fault", _PART, str(fault))
+    return Finding("ok", _PART, "events come by Socket Mode")
+
+
+def _http(settings: Settings) -> Finding:
+    """No method checks a signing secret: only a request from Slack can prove it right."""
+    if not settings.slack_signing_secret:
+        return Finding("fault", _PART, NO_WAY_IN)
+    if not re.fullmatch("[0-9a-f]{32}", settings.slack_signing_secret.get_secret_value()):
+        remedy = "Copy the Signing Secret from the app's Basic Information page."
+        return Finding("note", _PART, f"SLACK_SIGNING_SECRET is not 32 hex digits, as Slack's are. {remedy}")
+    path = webhooks.path("slack")
+    if not settings.public_url:
+        remedy = "Set BETHINK_PUBLIC_URL to that address, or SLACK_APP_TOKEN to do without one."
+        return Finding("note", _PART, f"Events come by HTTP, so Slack needs a public address for {path}. {remedy}")
+    return Finding("ok", _PART, f"events come by HTTP; the app's request URLs must be {settings.public_url}{path}")

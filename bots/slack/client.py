@@ -1,0 +1,142 @@
+"""The Web API client, and its errors in the gateway's terms."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import aiohttp
+from pydantic import ValidationError
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from bots.adapter import Flooded, Gone, InDoubt, Rejected, SendError, Unreachable
+from bots.slack.payloads import Me
+from core.errors import Fault
+from core.settings import Settings
+
+NO_WAY_IN = (
+    "Slack has no way to reach Bethink. Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP events;"
+    " both are on the app's Basic Information page."
+)
+
+_WHERE = "Copy the Bot User OAuth Token from the app's OAuth & Permissions page, then run bethink setup."
+_PAGE = 200
+_NEVER_LEFT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
+_GONE = ("channel_not_found", "not_in_channel", "is_archived", "channel_is_archived")
+_BAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
+_PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org")
+
+
+class Refused(Rejected):
+    def __init__(self, code: str) -> None:
+        super().__init__(code)
+        self.code = code
+
+
+class SignedOut(Unreachable):
+    """The token no longer works. What is waiting to be sent can go once the operator has mended it."""
+
+
+class Client:
+    def __init__(self, settings: Settings) -> None:
+        if not settings.slack_bot_token:
+            raise Fault(f"SLACK_BOT_TOKEN is not set. {_WHERE}")
+        self.token = settings.slack_bot_token.get_secret_value()
+        self.root = settings.slack_api_url
+        self.scopes: set[str] | None = None
+        """Those of the bot token, if Slack named them at sign-in."""
+        self._settings = settings
+        self._me: Me | None = None
+
+    @cached_property
+    def session(self) -> aiohttp.ClientSession:
+        """Made on first use, as it belongs to the running loop."""
+        timeout = aiohttp.ClientTimeout(total=self._settings.slack.send_timeout)
+        return aiohttp.ClientSession(timeout=timeout, cookie_jar=aiohttp.DummyCookieJar())
+
+    @cached_property
+    def web(self) -> AsyncWebClient:
+        # By default the library sends again after a broken connection, which can post a message twice.
+        return AsyncWebClient(self.token, base_url=self.root, session=self.session, retry_handlers=[])
+
+    async def me(self) -> Me:
+        return self._me or await self.sign_in()
+
+    async def sign_in(self) -> Me:
+        try:
+            with translated():
+                answer = await self.web.auth_test()
+            self._me = Me.model_validate(answer.data)
+        except (SignedOut, Refused) as refusal:
+            raise Fault(f"Slack refused SLACK_BOT_TOKEN ({refusal}). {_WHERE}") from None
+        except (Unreachable, InDoubt, ValidationError) as cause:
+            raise Unreachable(
+                f"Cannot reach Slack at {self.root} ({cause}). Check the network and SLACK_API_URL."
+            ) from None
+        granted = answer.headers.get("x-oauth-scopes")
+        self.scopes = None if granted is None else {scope.strip() for scope in granted.split(",")}
+        return self._me
+
+    async def socket_url(self) -> str:
+        """Good for one connection. Asking for it takes no events from another."""
+        assert self._settings.slack_app_token
+        try:
+            with translated():
+                answer = await self.web.apps_connections_open(
+                    app_token=self._settings.slack_app_token.get_secret_value()
+                )
+        except (SignedOut, Refused) as refusal:
+            raise Fault(
+                f"Slack refused SLACK_APP_TOKEN ({refusal}). On the app's Basic Information page, make an"
+                " app-level token with the scope connections:write, then run bethink setup."
+            ) from None
+        return str(answer["url"])
+
+    async def each(self, method: str, listed: str, **params: str | bool) -> AsyncIterator[Any]:
+        """The items of every page."""
+        cursor: dict[str, str] = {}
+        while True:
+            with translated():
+                page = await self.web.api_call(method, http_verb="GET", params={**params, **cursor, "limit": _PAGE})
+            items: list[Any] = page.get(listed) or []
+            for item in items:
+                yield item
+            following: dict[str, str] = page.get("response_metadata") or {}
+            if not following.get("next_cursor"):
+                return
+            cursor = {"cursor": following["next_cursor"]}
+
+    async def aclose(self) -> None:
+        vars(self).pop("web", None)
+        if session := vars(self).pop("session", None):
+            await session.close()
+
+
+@contextmanager
+def translated() -> Iterator[None]:
+    try:
+        yield
+    except SlackApiError as error:
+        raise _translate(error.response) from None
+    except _NEVER_LEFT as cause:
+        raise Unreachable(str(cause)) from None
+    except (aiohttp.ClientError, TimeoutError) as cause:
+        raise InDoubt(str(cause) or "no answer in time") from None
+
+
+def _translate(response: object) -> SendError:
+    if not isinstance(response, AsyncSlackResponse):
+        return Unreachable("the answer was not JSON")
+    code = str(response.data.get("error", "")) if isinstance(response.data, dict) else ""
+    if response.status_code == 429 or code in ("ratelimited", "rate_limited"):
+        wait = str(response.headers.get("Retry-After", ""))
+        return Flooded(int(wait) if wait.isdecimal() else 1)
+    if code in _GONE:
+        return Gone(code)
+    if code in _BAD_TOKEN:
+        return SignedOut(code)
+    if not code or code in _PASSING or response.status_code >= 500:
+        return Unreachable(code or f"status {response.status_code}")
+    return Refused(code)

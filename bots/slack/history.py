@@ -1,0 +1,78 @@
+"""Reading back what a channel holds."""
+
+from collections import deque
+from collections.abc import AsyncIterator, Sequence
+from decimal import Decimal
+
+from bots.adapter import Gone, Unavailable
+from bots.slack import text
+from bots.slack.client import Client, Refused
+from bots.slack.directory import Directory
+from bots.slack.payloads import Post
+from bots.slack.translate import overheard
+from core.events import Overheard, Place
+
+_LATEST = 100
+
+
+async def posts(client: Client, channel: str, thread: str, **bounds: str | bool) -> AsyncIterator[Post]:
+    """Those of a thread, its root first; or with no thread, those of the channel itself."""
+    method, within = ("conversations.replies", {"ts": thread}) if thread else ("conversations.history", {})
+    async for message in client.each(method, "messages", channel=channel, **within, **bounds):
+        yield Post.model_validate(message)
+
+
+async def find(client: Client, channel: str, ts: str) -> Post | None:
+    """conversations.history leaves out replies, whereas conversations.replies takes any message's ts."""
+    try:
+        async for post in posts(client, channel, ts, oldest=ts, latest=ts, inclusive=True):
+            if post.ts == ts and post.subtype != "tombstone":
+                return post
+    except Refused as refusal:
+        if refusal.code not in ("thread_not_found", "message_not_found"):
+            raise
+    return None
+
+
+async def read_message(client: Client, directory: Directory, place: Place, ts: str) -> Overheard:
+    try:
+        post = await find(client, place.address, ts)
+    except (Refused, Gone) as refusal:
+        raise _unavailable(refusal) from None
+    if post is None:
+        raise Unavailable("that message has been deleted")
+    [heard] = await _overheard(directory, [post])
+    return heard
+
+
+async def read_thread(client: Client, directory: Directory, place: Place, before: str) -> list[Overheard]:
+    if not place.thread:
+        return []
+    me = await client.me()
+    root: list[Post] = []
+    replies: deque[Post] = deque(maxlen=_LATEST)
+    try:
+        async for post in posts(client, place.address, place.thread):
+            if before and Decimal(post.ts) >= Decimal(before):
+                break
+            if post.is_by(me) or post.subtype == "tombstone":
+                continue
+            if post.root:
+                replies.append(post)
+            else:  # Slack may repeat it on every page.
+                root = [post]
+    except (Refused, Gone) as refusal:
+        raise _unavailable(refusal) from None
+    return [heard for heard in await _overheard(directory, [*root, *replies]) if heard.text]
+
+
+async def _overheard(directory: Directory, found: Sequence[Post]) -> list[Overheard]:
+    speakers = [post.user for post in found if post.user and not post.bot_id]
+    names = await directory.names(speakers + [user for post in found for user in text.mentioned(post.text)])
+    return [overheard(post, names) for post in found]
+
+
+def _unavailable(refusal: Refused | Gone) -> Unavailable:
+    if str(refusal) == "missing_scope":
+        return Unavailable("the Slack app lacks a history scope, which `bethink doctor` can name")
+    return Unavailable(f"Slack won't show it to me ({refusal})")

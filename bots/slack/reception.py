@@ -1,0 +1,85 @@
+"""What happens to a payload before it is acknowledged, whichever way it came."""
+
+import asyncio
+import logging
+from typing import Any
+from weakref import WeakValueDictionary
+
+from pydantic import ValidationError
+
+from bots.adapter import Gone, Receive, SendError
+from bots.desk import Desk
+from bots.slack import payloads, text, translate
+from bots.slack.client import Client, translated
+from bots.slack.directory import Directory
+from bots.slack.payloads import Command, HomeOpened, Notice
+from bots.slack.render import home
+from core.database import Outage
+from core.errors import Fault
+from core.replies import Reply
+
+log = logging.getLogger(__name__)
+
+Ack = dict[str, str]
+"""The body of an acknowledgement. That of a command is shown, only to whoever gave it."""
+
+
+class Reception:
+    def __init__(self, client: Client, directory: Directory, desk: Desk) -> None:
+        self._client = client
+        self._directory = directory
+        self._desk = desk
+        self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def take(self, body: dict[str, Any], receive: Receive) -> Ack | None:
+        """None means that it was not stored, and must go unacknowledged so that Slack sends it again."""
+        try:
+            notice = payloads.read(body)
+        except ValidationError as error:
+            log.warning("slack.unreadable_payload %s", error)
+            return {}
+        if notice is None:
+            return {}
+        try:
+            # A channel's events keep their order, however long a look-up takes, and hold up no other's.
+            async with self._lines.setdefault(translate.channel_of(notice), asyncio.Lock()):
+                return await self._take(notice, receive)
+        except Exception as error:
+            log.warning("slack.not_taken %r", error, exc_info=not isinstance(error, SendError | Fault | Outage))
+            return _only_to_them("I couldn't take that in. Please try again.") if isinstance(notice, Command) else None
+
+    async def _take(self, notice: Notice, receive: Receive) -> Ack:
+        me = await self._client.me()
+        if isinstance(notice, HomeOpened):
+            await self._show_home(notice.user)
+        elif isinstance(notice, Command) and not await self._is_in(notice.channel_id):
+            return _only_to_them(f"I'm not in this conversation. Message me directly, or add me: /invite @{me.user}")
+        elif change := translate.as_change(notice, me):
+            await receive(change)
+        elif actor := translate.actor(notice, me):
+            user, markup = actor
+            sender = await self._directory.sender(user)
+            names = await self._directory.names(other for other in text.mentioned(markup) if other != me.user_id)
+            if event := translate.as_act(notice, translate.Cast(me, sender, names), self._desk.clock.now()):
+                await receive(event)
+        return {}
+
+    async def _is_in(self, channel: str) -> bool:
+        """A command can be given anywhere, even in a DM between two other people."""
+        try:
+            with translated():
+                answer = await self._client.web.conversations_info(channel=channel)
+        except SendError as error:
+            return not isinstance(error, Gone)
+        return bool(answer["channel"].get("is_member", True))
+
+    async def _show_home(self, user: str) -> None:
+        sections = await self._desk.overview(await self._directory.sender(user))
+        if sections is None:
+            sections = [Reply(f"Sorry, I'm a private assistant. To join, give my owner your id: `slack:{user}`")]
+        with translated():
+            await self._client.web.views_publish(user_id=user, view={"type": "home", "blocks": home(sections)})
+
+
+def _only_to_them(words: str) -> Ack:
+    return {"response_type": "ephemeral", "text": words}

@@ -1,0 +1,116 @@
+"""Replies as Block Kit. Text travels as rich text, which Slack does not parse, so none of it can ping or restyle."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from bots.markup import Span, Styled, flatten, spell_out_links
+from bots.split import split
+from core.replies import Action, Reply
+from core.text import clip
+
+Block = dict[str, Any]
+
+_LONGEST = 3000
+_MOST_SPANS = 50  # All the blocks of a message must stay within about 13,000 characters.
+_LONGEST_FALLBACK = 4000  # chat.update refuses more, and is said to count bytes.
+_LONGEST_LABEL = 75
+_ROW = 25
+_MOST_HOME_BLOCKS = 100
+_STYLES = ("bold", "italic", "strike", "code")
+_URL = re.compile(r"https?://(?:[^\s<>()\"]|\([^\s<>()]*\))+(?<![.,;:!?'*_])")
+_PING = re.compile(r"(?<=<)(?=[!@])|(?<=@)(?=(?:here|channel|everyone)\b)", re.IGNORECASE)
+_JOINER = "\u2060"
+
+
+class Body(BaseModel):
+    """One message, as the outbox stores it."""
+
+    styled: Styled = Styled("")
+    actions: tuple[Action, ...] = ()
+    reaction: str = ""
+
+    def blocks(self) -> list[Block]:
+        buttons = [_button(number, action) for number, action in enumerate(self.actions)]
+        rows = [{"type": "actions", "elements": buttons[at : at + _ROW]} for at in range(0, len(buttons), _ROW)]
+        return [_rich_text(self.styled), *rows]
+
+    def fallback(self) -> str:
+        """For notifications and screen readers. Unlike the blocks, Slack does parse it."""
+        text = spell_out_links(self.styled).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        data = _PING.sub(_JOINER, text).encode()
+        if len(data) <= _LONGEST_FALLBACK:
+            return data.decode()
+        return re.sub(r"&\w*$", "", data[: _LONGEST_FALLBACK - len("…".encode())].decode(errors="ignore")) + "…"
+
+    def unstyled(self) -> Self:
+        text = spell_out_links(self.styled)
+        text = text if len(text) <= 2 * _LONGEST else self.styled.text
+        return self.model_copy(update={"styled": Styled(text)})
+
+
+def render(reply: Reply) -> list[Body]:
+    if reply.reaction:
+        return [Body(styled=Styled(reply.reaction), reaction=reply.reaction)]
+    *first, last = _parts(reply.markdown)
+    return [*(Body(styled=part) for part in first), Body(styled=last, actions=reply.actions)]
+
+
+def home(sections: Sequence[Reply]) -> list[Block]:
+    blocks: list[Block] = []
+    for section in sections:
+        blocks += [{"type": "divider"}, *map(_rich_text, _parts(section.markdown))]
+    return blocks[1:][:_MOST_HOME_BLOCKS]
+
+
+def _parts(markdown: str) -> list[Styled]:
+    return split(_with_bare_links(flatten(markdown)), units=_LONGEST, most_spans=_MOST_SPANS) or [Styled("…")]
+
+
+def _with_bare_links(styled: Styled) -> Styled:
+    """In rich text, an address is a link only if it is marked as one."""
+    taken = [span for span in styled.spans if span.style in ("link", "code", "pre")]
+    links = [
+        Span("link", *found.span(), found[0])
+        for found in _URL.finditer(styled.text)
+        if not any(span.start < found.end() and found.start() < span.end for span in taken)
+    ]
+    return Styled(styled.text, tuple(sorted([*styled.spans, *links], key=lambda span: (span.start, -span.end))))
+
+
+def _button(number: int, action: Action) -> Block:
+    label = clip(_PING.sub(_JOINER, action.label).strip() or "…", _LONGEST_LABEL)
+    text = {"type": "plain_text", "text": label, "emoji": False}
+    return {"type": "button", "action_id": f"press.{number}", "text": text, "value": action.action}
+
+
+def _rich_text(styled: Styled) -> Block:
+    sections = []
+    for kind, runs in groupby(_runs(styled), key=lambda run: run[0]):
+        elements = [element for _, element in runs]
+        if kind == "section":  # Slack starts a line of its own around a quote or a code block.
+            elements[0]["text"] = elements[0]["text"].removeprefix("\n")
+            elements[-1]["text"] = elements[-1]["text"].removesuffix("\n")
+        if elements := [element for element in elements if element["text"]]:
+            sections.append({"type": f"rich_text_{kind}", "elements": elements})
+    return {"type": "rich_text", "elements": sections}
+
+
+def _runs(styled: Styled) -> Iterator[tuple[str, Block]]:
+    """Each stretch of one style, and the kind of section that it is in.
+
+    What looks like a ping is also cut in two, which does not show, so that no string in a payload is one.
+    """
+    cuts = {0, len(styled.text), *(ping.start() for ping in _PING.finditer(styled.text))}
+    cuts |= {edge for span in styled.spans for edge in (span.start, span.end)}
+    for start, end in pairwise(sorted(cuts)):
+        over = {span.style: span for span in styled.spans if span.start <= start and end <= span.end}
+        element: Block = {"type": "text", "text": styled.text[start:end]}
+        if "link" in over:
+            element |= {"type": "link", "url": over["link"].detail}
+        if style := {name: True for name in over if name in _STYLES}:
+            element["style"] = style
+        yield "preformatted" if "pre" in over else "quote" if "quote" in over else "section", element

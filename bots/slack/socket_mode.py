@@ -1,0 +1,105 @@
+"""Socket Mode that acknowledges an envelope only once it is stored. Bolt's own handler does so before."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import aiohttp
+from slack_sdk.socket_mode.aiohttp import SocketModeClient
+from slack_sdk.socket_mode.response import SocketModeResponse
+
+from bots.adapter import Flooded, SendError
+from bots.slack.client import Client
+from bots.slack.reception import Ack
+from core.clock import backoff
+from core.errors import Fault
+from core.tuning import SlackTuning
+
+log = logging.getLogger(__name__)
+
+Take = Callable[[dict[str, Any]], Awaitable[Ack | None]]
+
+_GLANCE = 0.1
+_LINGER = 10  # Slack gives about this much notice before it ends a connection.
+_GOODBYE = 1
+
+
+async def listen(client: Client, tuning: SlackTuning, take: Take) -> None:
+    """The library's reconnecting is off: it tries one used-up address for ever, and hides a revoked token."""
+    failures = 0
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                began, wait = time.monotonic(), 0.0
+                try:
+                    url = await client.socket_url()
+                except SendError as cause:
+                    log.warning("slack.socket_failed %r", cause)
+                    wait = cause.seconds if isinstance(cause, Flooded) else 0
+                else:
+                    spent = asyncio.Event()
+                    tasks.create_task(_hold(partial(_Socket, client, tuning, take, tasks, spent), url, tuning))
+                    await spent.wait()
+                failures = 0 if time.monotonic() - began > tuning.ping_every else failures + 1
+                await asyncio.sleep(max(wait, backoff(0.1, 10, failures)))
+    except* Fault as faults:
+        raise faults.exceptions[0] from None
+
+
+class _Socket(SocketModeClient):
+    """One connection. Once it is `spent`, the next is opened."""
+
+    def __init__(
+        self, client: Client, tuning: SlackTuning, take: Take, tasks: asyncio.TaskGroup, spent: asyncio.Event
+    ) -> None:
+        super().__init__("", web_client=client.web, auto_reconnect_enabled=False, ping_interval=tuning.ping_every)
+        self.spent = spent
+        self._take = take
+        self._tasks = tasks
+
+    async def enqueue_message(self, message: str) -> None:
+        match json.loads(message):
+            case {"envelope_id": str(envelope), "payload": dict(payload)}:
+                answer = self._answer(envelope, payload)
+                try:
+                    self._tasks.create_task(answer)
+                except RuntimeError:  # Shutdown has begun, so this one is left for Slack to send again.
+                    answer.close()
+            case {"type": "disconnect"} as notice:
+                log.info("slack.socket_ending reason=%s", notice.get("reason"))
+                self.spent.set()
+
+    async def _answer(self, envelope: str, payload: dict[str, Any]) -> None:
+        ack = await self._take(payload)
+        if ack is not None and self.current_session:
+            with suppress(ConnectionError, aiohttp.ClientError):  # It comes again, and is known by its key.
+                await self.current_session.send_json(SocketModeResponse(envelope, ack or None).to_dict())
+
+
+async def _hold(make: Callable[[], _Socket], url: str, tuning: SlackTuning) -> None:
+    """Outlasts Slack's notice, so that nothing falls between this connection and the next."""
+    socket = make()  # Made here, since a task that is cancelled before it starts would never close it.
+    try:
+        socket.wss_uri = url
+        async with asyncio.timeout(tuning.send_timeout):
+            await socket.connect()  # type: ignore[no-untyped-call]
+        while await socket.is_connected() and not socket.spent.is_set():
+            await asyncio.sleep(_GLANCE)
+        if not socket.spent.is_set():
+            log.warning("slack.socket_lost it was closed, or stopped answering pings")
+        last = time.monotonic() + _LINGER
+        while await socket.is_connected() and time.monotonic() < last:
+            await asyncio.sleep(_GLANCE)
+    except TimeoutError:
+        log.warning("slack.socket_failed it did not open in %g s", tuning.send_timeout)
+    finally:
+        socket.spent.set()
+        with suppress(TimeoutError):  # The library would wait long for a silent peer, and only then tidy up.
+            async with asyncio.timeout(_GOODBYE):
+                await socket.disconnect()  # type: ignore[no-untyped-call]
+        await socket.close()  # type: ignore[no-untyped-call]

@@ -1,0 +1,210 @@
+"""Slack's payloads as events. Pure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from bots.slack import payloads, text
+from bots.slack.payloads import File, Me, Notice, Post, User, moment
+from core.events import (
+    Attachment,
+    Button,
+    ChatClosed,
+    ChatMoved,
+    Deleted,
+    Edit,
+    Event,
+    Message,
+    Overheard,
+    Pin,
+    Place,
+    Presence,
+    Sender,
+    Unpin,
+)
+
+PLATFORM = "slack"
+
+_PINS = ("pushpin", "round_pushpin")
+_WRITTEN = ("", "file_share", "thread_broadcast", "me_message")
+_SLACKBOT = "USLACKBOT"
+
+
+@dataclass(frozen=True)
+class Cast:
+    """What had to be looked up for a payload."""
+
+    me: Me
+    sender: Sender
+    names: Mapping[str, str]
+
+
+def as_sender(user: User, me: Me) -> Sender:
+    belongs = me.team_id in (user.team_id, *user.enterprise_user.teams)
+    is_limited = user.is_restricted or user.is_ultra_restricted or user.is_stranger or user.is_bot or user.deleted
+    name = user.profile.display_name or user.profile.real_name or user.real_name or user.name or user.id
+    return Sender(user.id, name, user.tz or None, is_guest=is_limited or not belongs)
+
+
+def channel_of(notice: Notice) -> str:
+    match notice:
+        case payloads.Reacted():
+            return notice.item.channel
+        case payloads.Command():
+            return notice.channel_id
+        case payloads.Renumbered():
+            return notice.old_channel_id
+        case payloads.HomeOpened():
+            return ""
+    return notice.channel
+
+
+def as_change(notice: Notice, me: Me) -> Event | None:
+    """What happened to a chat, which takes nobody's profile to tell."""
+    channel = channel_of(notice)
+    match notice:
+        case payloads.Removed():
+            return Deleted(PLATFORM, channel, notice.deleted_ts)
+        case payloads.Changed(message=Post(subtype="tombstone")):  # Deleted, but its thread lives on.
+            return Deleted(PLATFORM, channel, notice.message.ts)
+        case payloads.Reacted(type="reaction_removed") if _mark(notice):
+            return Unpin(PLATFORM, channel, _mark(notice))
+        case payloads.Membership() if notice.user != me.user_id:
+            return Presence(PLATFORM, channel, notice.user, is_in=notice.type == "member_joined_channel")
+        case payloads.Membership(type="member_left_channel") | payloads.Closed():
+            return ChatClosed(PLATFORM, channel)
+        case payloads.Renumbered():
+            return ChatMoved(PLATFORM, channel, notice.new_channel_id)
+    return None
+
+
+def actor(notice: Notice, me: Me) -> tuple[str, str] | None:
+    """The person who did it and the markup that they wrote, or None if it is nothing to act on."""
+    match notice:
+        case payloads.Posted() if _is_human(notice, me):
+            return notice.user, notice.text
+        case payloads.Changed(message=post, previous_message=before) if _is_human(post, me):
+            # It also comes for a link's preview, and for each reply in the message's thread.
+            return (post.user, post.text) if before and before.text != post.text else None
+        case payloads.Reacted(type="reaction_added") if _mark(notice) and notice.user != me.user_id:
+            return notice.user, ""
+        case payloads.Command():
+            return notice.user_id, notice.text
+        case payloads.Pressed():
+            return notice.user, ""
+    return None
+
+
+def as_act(notice: Notice, cast: Cast, now: datetime) -> Event | None:
+    """Keys name the message and not the event, since a mention comes both as `message` and as `app_mention`."""
+    channel = channel_of(notice)
+    match notice:
+        case payloads.Posted():
+            return _message(Message, f"{channel}:{notice.ts}", channel, notice, notice, cast)
+        case payloads.Changed(message=post, previous_message=Post() as before):
+            return _message(Edit, f"{channel}:{post.ts}:edit:{notice.ts}", channel, post, before, cast)
+        case payloads.Reacted():
+            return Pin(
+                key=f"{channel}:{_mark(notice)}:{notice.event_ts}",
+                place=_place(channel, "", cast.me),
+                sender=cast.sender,
+                platform_id=notice.item.ts,
+                sent_at=moment(notice.event_ts),
+                mark=_mark(notice),
+            )
+        case payloads.Command():
+            return Message(
+                key=f"{channel}:command:{notice.trigger_id}",
+                place=_place(channel, "", cast.me),
+                sender=cast.sender,
+                platform_id="",
+                sent_at=now,
+                text="/" + (text.plain(notice.text, cast.names).lstrip("/! ") or "help"),
+            )
+        case payloads.Pressed():
+            return Button(
+                key=f"{channel}:press:{notice.user}:{notice.action_ts}",
+                place=_place(channel, notice.message.root, cast.me),
+                sender=cast.sender,
+                platform_id=notice.message.ts,
+                sent_at=now,
+                action=notice.value,
+            )
+    return None
+
+
+def overheard(post: Post, names: Mapping[str, str]) -> Overheard:
+    """An app often says all that it has to say in an inset."""
+    insets = [inset for inset in post.attachments if inset.is_share or post.bot_id]
+    lines = [post.text, *(f"{inset.title}\n{inset.text}".strip() or inset.fallback for inset in insets)]
+    files = [f"[file: {file.name}]" for file in post.files if file.name]
+    words = "\n".join(filter(None, [text.plain("\n".join(lines), names, post.blocks), *files]))
+    speaker = post.username or post.bot_profile.name or names.get(post.user) or post.user or "an app"
+    return Overheard(speaker, words, moment(post.ts))
+
+
+def _is_human(post: Post, me: Me) -> bool:
+    return post.subtype in _WRITTEN and not post.bot_id and post.user not in ("", me.user_id, _SLACKBOT)
+
+
+def _mark(reacted: payloads.Reacted) -> str:
+    emoji = reacted.reaction.partition("::")[0]
+    return f"{reacted.item.ts}:{reacted.user}:{emoji}" if emoji in _PINS else ""
+
+
+def _is_room(channel: str) -> bool:
+    """The id is the one sign that every payload has. A group DM's starts with C or G, as a channel's does."""
+    return not channel.startswith("D")
+
+
+def _place(channel: str, thread: str, me: Me) -> Place:
+    link = f"{me.url.rstrip('/')}/archives/{channel}/p{{digits}}" if me.url else ""
+    return Place(PLATFORM, channel, _is_room(channel), thread, link)
+
+
+def _message(kind: type[Message], key: str, channel: str, post: Post, before: Post, cast: Cast) -> Message | None:
+    me, is_room = cast.me, _is_room(channel)
+    mentioned = text.mentioned(post.text)
+    is_called = me.user_id in mentioned
+    is_to_others = bool(set(mentioned) - {me.user_id}) or text.calls_a_group(post.text)
+    # An edit that drops the mention still belongs to the thread that the mention began.
+    opens_thread = is_room and (is_called or me.user_id in text.mentioned(before.text))
+    in_room_thread = is_room and bool(post.root)
+    words = text.plain(text.without_mention(post.text, me.user_id), cast.names, post.blocks)
+    quoted = _shared(post)
+    if not (words or quoted or post.files or is_called):
+        return None
+    return kind(
+        key=key,
+        place=_place(channel, post.root or (post.ts if opens_thread else ""), me),
+        sender=cast.sender,
+        platform_id=post.ts,
+        sent_at=moment(post.ts),
+        text=words or (quoted.text if quoted else "" if post.files else f"@{me.user}"),
+        addressed=is_called or not is_room,
+        may_follow_up=in_room_thread and not is_to_others,
+        joins_thread=in_room_thread,
+        quoted=quoted if words else None,
+        forwarded=quoted is not None and not words,
+        attachments=tuple(map(_attachment, post.files)),
+    )
+
+
+def _shared(post: Post) -> Overheard | None:
+    for inset in post.attachments:
+        if inset.is_share and inset.text:
+            return Overheard(inset.author_name or "someone", text.plain(inset.text, {}), moment(post.ts))
+    return None
+
+
+def _attachment(file: File) -> Attachment:
+    """A file from another workspace comes as little more than its id."""
+    family = file.mimetype.partition("/")[0]
+    if file.is_external:
+        return Attachment("other", "linked file")
+    if file.subtype == "slack_audio" or family == "audio":  # A clip recorded in Slack may claim to be video.
+        return Attachment("voice", file.name or "voice.m4a", file.mimetype, file.size, file.url or file.id)
+    if family == "video":
+        return Attachment("other", "video")
+    name = file.name or "file"
+    return Attachment("image" if family == "image" else "file", name, file.mimetype, file.size, file.url or file.id)
