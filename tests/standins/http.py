@@ -19,6 +19,9 @@ class Exchange(BaseHTTPRequestHandler):
     def do_GET(self):
         self.do_POST()
 
+    def do_PUT(self):
+        self.do_POST()
+
     def log_message(self, *_):
         pass
 
