@@ -1,0 +1,49 @@
+"""What `setup` and `doctor` say about Matrix. It never syncs or opens the key store, so a gateway can be running."""
+
+from bots.adapter import Finding, Flooded, SendError
+from bots.matrix.client import Client, path
+from bots.matrix.device import Device, log_in, require_settings, resume
+from bots.matrix.keys import FOREIGN_KEYS, published_fingerprint
+from core.errors import Fault
+from core.settings import Settings
+
+_PART = "Matrix"
+_NOT_STARTED = "The bot's keys are made when Bethink starts. Run bethink doctor after that to see their fingerprint."
+_CROSS_SIGNING = (
+    "Bethink cannot cross-sign its device, so apps show it as unverified, and those that exclude such devices"
+    " cannot talk to it in encrypted rooms. docs/matrix.md has the ways round that."
+)
+
+
+async def check(settings: Settings) -> list[Finding]:
+    client = Client(settings)
+    try:
+        require_settings(settings)
+        return [*await _look(client, settings), Finding("note", _PART, _CROSS_SIGNING)]
+    except Flooded as flood:
+        return [Finding("fault", _PART, f"The homeserver is limiting sign-ins. Try again in {flood.seconds:.0f} s.")]
+    except (Fault, SendError) as error:
+        return [Finding("fault", _PART, str(error))]
+    except OSError as error:
+        return [Finding("fault", _PART, f"Cannot read {error.filename}. Run this as the user that runs Bethink.")]
+    finally:
+        await client.close()
+
+
+async def _look(client: Client, settings: Settings) -> list[Finding]:
+    device, is_signed_in = await resume(client, settings)
+    if device and is_signed_in:
+        return [Finding("ok", _PART, f"signed in as {device.user}"), await _keys(client, settings, device)]
+    trial = await log_in(client, settings, None)
+    await client.post(path("logout"), {})  # Which deletes the trial's device.
+    return [Finding("ok", _PART, f"signed in as {trial.user}"), Finding("note", _PART, _NOT_STARTED)]
+
+
+async def _keys(client: Client, settings: Settings, device: Device) -> Finding:
+    """The fingerprint shown is the one on this disk. The server's word for it would prove nothing."""
+    own, published = device.fingerprint(settings), await published_fingerprint(client, device)
+    if not published:
+        return Finding("note", _PART, _NOT_STARTED)
+    if published != own:
+        return Finding("fault", _PART, FOREIGN_KEYS)
+    return Finding("ok", _PART, f"device {device.id} has the fingerprint {own}")

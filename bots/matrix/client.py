@@ -1,0 +1,131 @@
+"""Requests to the homeserver, and its errors in the gateway's terms.
+
+They go through nio's bare `send`. Its higher calls retry on their own, and drop the age of what they decrypt.
+"""
+
+import asyncio
+import json
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from urllib.parse import quote, urlencode
+
+import aiohttp
+import nio
+
+from bots.adapter import Flooded, Gone, InDoubt, Rejected, SendError, TooLarge, Unavailable, Unreachable
+from bots.matrix.payloads import Json, number, text
+from core.settings import Settings
+
+_MXC = re.compile(r"mxc://([\w\[][\w.:\[\]-]*)/([\w-]+)")
+_DOWNLOAD_PATIENCE = 6  # Times that of a send.
+_FLOOD_WAIT = 5
+
+
+class SignedOut(Unreachable):
+    def __init__(self, *, keeps_device: bool) -> None:
+        super().__init__("the homeserver no longer accepts the access token")
+        self.keeps_device = keeps_device
+
+
+class Refused(Rejected):
+    def __init__(self, code: str, reason: str) -> None:
+        super().__init__(f"{code}: {reason}")
+        self.code = code
+
+
+def path(*segments: str, version: str = "v3") -> str:
+    return f"/_matrix/client/{version}/" + "/".join(quote(segment, safe="") for segment in segments)
+
+
+class Client:
+    def __init__(self, settings: Settings) -> None:
+        self.token = ""
+        self.url = settings.matrix_homeserver or ""
+        self._timeout = settings.matrix.send_timeout
+        self._nio = nio.AsyncClient(self.url)
+
+    async def get(self, target: str, *, patience: float | None = None, **query: str | int | None) -> Json:
+        given = urlencode({name.rstrip("_"): value for name, value in query.items() if value is not None})
+        return await self._call("GET", f"{target}?{given}", None, patience)
+
+    async def post(self, target: str, body: Json) -> Json:
+        return await self._call("POST", target, body, None)
+
+    async def put(self, target: str, body: Json) -> Json:
+        return await self._call("PUT", target, body, None)
+
+    async def is_up(self) -> bool:
+        try:
+            await self.get(path("account", "whoami"))
+        except SendError:
+            return False
+        return True
+
+    async def download(self, url: str, limit: int) -> bytes:
+        if not (media := _MXC.fullmatch(url)):
+            raise Unavailable("the file isn't stored on Matrix")
+        target = path("media", "download", *media.groups(), version="v1")
+        data = bytearray()
+        try:
+            async with self._request("GET", target, None, self._timeout * _DOWNLOAD_PATIENCE) as response:
+                async for chunk in response.content.iter_any():
+                    data += chunk
+                    if max(len(data), response.content_length or 0) > limit:
+                        raise TooLarge
+        except (Rejected, Gone):
+            raise Unavailable("the homeserver doesn't have the file") from None
+        return bytes(data)
+
+    async def close(self) -> None:
+        await self._nio.close()
+
+    async def _call(self, method: str, target: str, body: Json | None, patience: float | None) -> Json:
+        async with self._request(method, target, body, patience or self._timeout) as response:
+            answer = await _json(response)
+        if answer is None:
+            raise Unreachable("the answer is not a homeserver's")
+        return answer
+
+    @asynccontextmanager
+    async def _request(
+        self, method: str, target: str, body: Json | None, patience: float
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """A send that got no answer is not in doubt: its transaction id makes any number of repeats safe."""
+        headers = {"Content-Type": "application/json"}
+        if self.token:
+            headers["Authorization"] = f"Bearer {self.token}"
+        data = None if body is None else json.dumps(body)
+        try:
+            async with asyncio.timeout(patience):  # Over all of it, to catch a connection that trickles.
+                async with await self._nio.send(method, target, data, headers, timeout=0) as response:
+                    if not response.ok:
+                        raise _failure(response, await _json(response) or {})
+                    yield response
+        except TimeoutError:
+            raise Unreachable(f"the homeserver stalled for {patience:g} s") from None
+        except (aiohttp.ClientError, OSError) as cause:
+            raise Unreachable(str(cause) or type(cause).__name__) from None
+
+
+async def _json(response: aiohttp.ClientResponse) -> Json | None:
+    try:
+        answer = json.loads(await response.read())
+    except ValueError:
+        return None
+    return answer if isinstance(answer, dict) else None
+
+
+def _failure(response: aiohttp.ClientResponse, answer: Json) -> SendError:
+    status, code, reason = response.status, text(answer, "errcode"), text(answer, "error")
+    if status == 429:
+        header = response.headers.get("Retry-After", "")
+        return Flooded(number(answer, "retry_after_ms") / 1000 or (int(header) if header.isdecimal() else _FLOOD_WAIT))
+    if code == "M_UNKNOWN_TOKEN":
+        return SignedOut(keeps_device=bool(answer.get("soft_logout")))
+    if code == "M_FORBIDDEN":
+        return Gone(reason)
+    if status == 413 or (status in (400, 404) and code not in ("", "M_UNRECOGNIZED")):
+        return Refused(code, reason)
+    # Anything else is about the server, the account or a proxy, except that a 500 can be about this request.
+    return (InDoubt if status == 500 else Unreachable)(f"{status} {reason or response.reason}")

@@ -1,0 +1,159 @@
+"""The bot's device: signing in, and the files that make it the same device after a restart."""
+
+import asyncio
+import fcntl
+import hashlib
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from bots.adapter import Gone, InDoubt, Rejected, Unreachable
+from bots.matrix.client import Client, SignedOut, path
+from bots.matrix.payloads import text
+from core.errors import Fault
+from core.settings import Settings
+
+_LOCK_POLL = 0.1
+
+
+class Device(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    homeserver: str
+    user: str
+    id: str
+    token: str = Field(repr=False)
+
+    def file(self, settings: Settings, suffix: str) -> Path:
+        """Named by a hash, since ids may hold any character."""
+        return _folder(settings) / (hashlib.sha256(f"{self.user} {self.id}".encode()).hexdigest()[:16] + suffix)
+
+    def fingerprint(self, settings: Settings) -> str:
+        """Its public key. It is kept beside the key store, which only a listening gateway may open."""
+        file = self.file(settings, ".fingerprint")
+        return file.read_text() if file.exists() else ""
+
+
+def require_settings(settings: Settings) -> None:
+    needs = {
+        "MATRIX_HOMESERVER (such as https://matrix.example.org)": settings.matrix_homeserver,
+        "MATRIX_USER_ID (such as @bethink:example.org)": settings.matrix_user_id,
+        "MATRIX_PASSWORD or MATRIX_ACCESS_TOKEN": settings.matrix_password or settings.matrix_access_token,
+    }
+    if missing := [name for name, value in needs.items() if not value]:
+        raise Fault(f"Matrix needs {' and '.join(missing)}. Run bethink setup.")
+
+
+async def sign_in(client: Client, settings: Settings) -> Device:
+    """As the same device as last time, unless that was signed out."""
+    require_settings(settings)
+    async with _alone(settings):
+        device, is_signed_in = await resume(client, settings)
+        if not (device and is_signed_in):
+            device = await log_in(client, settings, device.id if device else None)
+        write_private(_folder(settings) / "device.json", device.model_dump_json())
+    return device
+
+
+async def resume(client: Client, settings: Settings) -> tuple[Device | None, bool]:
+    """The device that exists already, if one does, and whether its token still works. Changes nothing."""
+    given, kept = settings.matrix_access_token, _kept(settings)
+    client.token = given.get_secret_value() if given else kept.token if kept else ""
+    if not client.token:
+        return None, False
+    try:
+        async with _explained(client):
+            who = await client.get(path("account", "whoami"))
+    except SignedOut as signed_out:
+        if given:
+            raise Fault("The homeserver refused MATRIX_ACCESS_TOKEN. Set a new one, or use MATRIX_PASSWORD.") from None
+        return kept if signed_out.keeps_device else None, False
+    return _device(client, settings, text(who, "user_id"), text(who, "device_id")), True
+
+
+async def log_in(client: Client, settings: Settings, device_id: str | None) -> Device:
+    assert settings.matrix_password
+    client.token = ""
+    login = {
+        "type": "m.login.password",
+        "identifier": {"type": "m.id.user", "user": settings.matrix_user_id},
+        "password": settings.matrix_password.get_secret_value(),
+        "initial_device_display_name": "Bethink",
+    }
+    async with _explained(client):
+        try:
+            answer = await client.post(path("login"), login | ({"device_id": device_id} if device_id else {}))
+        except (Gone, Rejected) as refusal:
+            raise Fault(
+                f"The homeserver refused to sign in {settings.matrix_user_id} ({refusal}). Check MATRIX_USER_ID and"
+                " MATRIX_PASSWORD. If the server has no password login, set MATRIX_ACCESS_TOKEN."
+            ) from None
+    client.token = text(answer, "access_token")
+    return Device(homeserver=client.url, user=answer["user_id"], id=answer["device_id"], token=client.token)
+
+
+def write_private(file: Path, content: str) -> None:
+    draft = file.with_suffix(".new")
+    draft.touch(0o600)
+    with draft.open("w") as stream:
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+    draft.replace(file)
+
+
+def _device(client: Client, settings: Settings, user: str, device_id: str) -> Device:
+    if user.lower() != str(settings.matrix_user_id).lower():
+        raise Fault(f"MATRIX_ACCESS_TOKEN is {user}'s, but MATRIX_USER_ID is {settings.matrix_user_id}. Correct one.")
+    if not device_id:
+        raise Fault("MATRIX_ACCESS_TOKEN has no device, so it cannot encrypt. Use a login's token, or MATRIX_PASSWORD.")
+    return Device(homeserver=client.url, user=user, id=device_id, token=client.token)
+
+
+def _folder(settings: Settings) -> Path:
+    return settings.home / "matrix"
+
+
+def _kept(settings: Settings) -> Device | None:
+    """Its token is never shown to another server."""
+    try:
+        device = Device.model_validate_json((_folder(settings) / "device.json").read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None
+    is_same_user = device.user.lower() == str(settings.matrix_user_id).lower()
+    return device if is_same_user and device.homeserver == settings.matrix_homeserver else None
+
+
+@asynccontextmanager
+async def _alone(settings: Settings) -> AsyncIterator[None]:
+    """Two gateways that start together must not make a device each."""
+    folder = _folder(settings)
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        while True:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                await asyncio.sleep(_LOCK_POLL)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@asynccontextmanager
+async def _explained(client: Client) -> AsyncIterator[None]:
+    try:
+        yield
+    except SignedOut:
+        raise
+    except (Unreachable, InDoubt, Rejected, Gone) as cause:
+        raise Unreachable(
+            f"Cannot reach a homeserver at {client.url} ({cause}). Check the network, and that MATRIX_HOMESERVER is"
+            " the address that clients connect to."
+        ) from None

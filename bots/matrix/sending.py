@@ -1,0 +1,130 @@
+"""Puts a part in its room: once, encrypted if the room is, and never before the wrong people."""
+
+import asyncio
+import time
+from collections.abc import Collection, Coroutine
+from contextlib import suppress
+from typing import Any
+
+from bots.adapter import Flooded, Gone, Rejected, SendError
+from bots.matrix.client import Refused, path
+from bots.matrix.payloads import ENCRYPTED, MESSAGE, REACTION, Json, text
+from bots.matrix.render import Body, keycap
+from bots.matrix.shift import Shift
+from core.delivery.parts import Part
+from core.events import Place
+
+# Each reaction counts as a message, and a stock Synapse allows ten and then one every five seconds.
+_SEEDS = 3
+_FRUGAL_FOR = 60  # Seconds without seeds after a 429.
+_TYPING_LASTS = 2.5  # Times the interval at which it is renewed.
+
+
+class Sending:
+    def __init__(self, shift: Shift) -> None:
+        self._shift = shift
+        self._typing: set[str] = set()
+        self._errands: set[asyncio.Task[None]] = set()
+        self._frugal_until = 0.0
+
+    async def send(self, part: Part) -> str | None:
+        room, body = part.place.address, Body.model_validate_json(part.body)
+        members = await self._audience(part.place)
+        has_reacted = (
+            body.is_reaction and part.reply_to and await self._react(room, part.reply_to, body.plain, part.key)
+        )
+        sent = None if has_reacted else await self._write(part, body, members)
+        if room in self._typing:
+            self._typing.discard(room)
+            self._aside(self._type(room, {"typing": False}))
+        if sent and body.actions:
+            self._aside(self._seed(room, sent, len(body.actions)))
+        return sent
+
+    async def show_typing(self, place: Place) -> None:
+        self._typing.add(place.address)
+        seconds = self._shift.desk.settings.delivery.typing_every * _TYPING_LASTS
+        await self._type(place.address, {"typing": True, "timeout": round(seconds * 1000)})
+
+    async def close(self) -> None:
+        for errand in self._errands:
+            errand.cancel()
+        await asyncio.gather(*self._errands, return_exceptions=True)
+
+    async def _audience(self, place: Place) -> Collection[str]:
+        shift = self._shift
+        if place.address not in shift.rooms:
+            raise Gone("the bot is not in this room")
+        if place.is_room:
+            return list(shift.rooms[place.address].members)
+        state = await shift.history.members(place.address)
+        standing = await shift.records.standing(place.address)
+        if not standing or standing.kind != "private" or state.others(shift.me) != {standing.person}:
+            raise Gone("the chat is no longer private")
+        return list(state.members)
+
+    async def _write(self, part: Part, body: Body, members: Collection[str]) -> str:
+        room = part.place.address
+        if part.replaces:
+            # The server takes an edit of a deleted message, but nobody would see it.
+            original = await self._shift.history.event(room, part.replaces)
+            if original and not original.is_redacted:
+                await self._post(part, body.replacing(part.replaces), members)
+                return part.replaces
+            if part.is_passing:
+                raise Rejected("the message to be replaced is gone")
+        if relation := _relation(part):
+            with suppress(Refused):  # What it relates to may have been purged.
+                return await self._post(part, body.content() | {"m.relates_to": relation}, members)
+        return await self._post(part, body.content(), members)
+
+    async def _post(self, part: Part, content: Json, members: Collection[str]) -> str:
+        room, kind = part.place.address, MESSAGE
+        if room not in self._shift.rooms:
+            raise Gone("the bot is not in this room")
+        if self._shift.rooms[room].is_encrypted:
+            kind, content = ENCRYPTED, await self._shift.keys.encrypt(room, members, content)
+        return await self._put(room, kind, part.key, content)
+
+    async def _react(self, room: str, target: str, emoji: str, key: str) -> bool:
+        """False if it is refused, as a room may allow messages and not reactions."""
+        relation = {"rel_type": "m.annotation", "event_id": target, "key": emoji}
+        try:
+            await self._put(room, REACTION, key, {"m.relates_to": relation})
+        except (Refused, Gone) as refusal:
+            return isinstance(refusal, Refused) and refusal.code == "M_DUPLICATE_ANNOTATION"
+        return True
+
+    async def _put(self, room: str, kind: str, key: str, content: Json) -> str:
+        try:
+            return text(await self._shift.client.put(path("rooms", room, "send", kind, key), content), "event_id")
+        except Flooded:
+            self._frugal_until = time.monotonic() + _FRUGAL_FOR
+            raise
+
+    async def _seed(self, room: str, message: str, actions: int) -> None:
+        """Only a convenience: a number works whether or not the bot has put it there."""
+        for number in range(1, min(actions, _SEEDS) + 1):
+            if time.monotonic() >= self._frugal_until:
+                await self._react(room, message, keycap(number), f"{message}.{number}")
+
+    async def _type(self, room: str, body: Json) -> None:
+        await self._shift.client.put(path("rooms", room, "typing", self._shift.me), body)
+
+    def _aside(self, work: Coroutine[Any, Any, None]) -> None:
+        """For what may be lost, and must neither delay nor fail the send that it follows."""
+        errand = asyncio.create_task(work)
+        self._errands.add(errand)
+        errand.add_done_callback(self._finish)
+
+    def _finish(self, errand: asyncio.Task[None]) -> None:
+        self._errands.discard(errand)
+        with suppress(SendError, asyncio.CancelledError):
+            errand.result()
+
+
+def _relation(part: Part) -> Json:
+    if thread := part.place.thread:
+        reply = {"m.in_reply_to": {"event_id": part.reply_to or thread}, "is_falling_back": True}
+        return {"rel_type": "m.thread", "event_id": thread} | reply
+    return {"m.in_reply_to": {"event_id": part.reply_to}} if part.reply_to and part.place.is_room else {}

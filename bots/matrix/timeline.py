@@ -1,0 +1,97 @@
+"""Goes through what happened in a room, in order, judging each event by who was there at the time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import Self
+
+from bots.adapter import Receive
+from bots.matrix.late_keys import LateKeys
+from bots.matrix.membership import Membership
+from bots.matrix.patience import insist
+from bots.matrix.payloads import ENCRYPTED, MEMBER, Json, RoomEvent, dig, items, parse, text
+from bots.matrix.reading import read
+from bots.matrix.rooms import RoomState, becomes
+from bots.matrix.shift import Shift
+from bots.matrix.translate import PLATFORM, Scene
+from core.events import Presence
+
+
+@dataclass(frozen=True)
+class News:
+    """One room's share of a sync."""
+
+    room: str
+    state: list[RoomEvent]
+    events: list[RoomEvent]
+    gap: str
+    """The token at which the events begin, if some before them were left out."""
+
+    @classmethod
+    def of(cls, room: str, joined: Json, now: datetime) -> Self:
+        state, events = (
+            [parse(room, source, now) for source in items(joined, section, "events")]
+            for section in ("state", "timeline")
+        )
+        return cls(
+            room, state, events, text(joined, "timeline", "prev_batch") * bool(dig(joined, "timeline", "limited"))
+        )
+
+
+class Timeline:
+    def __init__(self, shift: Shift, membership: Membership, late_keys: LateKeys, receive: Receive) -> None:
+        self._shift = shift
+        self._membership = membership
+        self._late_keys = late_keys
+        self._receive = receive
+
+    async def follow(self, news: News, since: str | None) -> None:
+        """With no token this is the first start, and all that came before it is history."""
+        shift, room = self._shift, news.room
+        events = await self._with_gap(news, since) if since else []
+        state = shift.state(room).before(events)
+        arrival = _after_last(events, shift.me, "join")
+        for event in events[:arrival]:
+            state.apply(event)
+        own = [event for event in news.state + news.events if event.type == MEMBER and event.state_key == shift.me]
+        was_direct = any(event.content.get("is_direct") or event.previous.get("is_direct") for event in own)
+        standing = await insist(shift, partial(self._membership.judge, room, state, was_direct=was_direct))
+        opening: list[RoomEvent] = []
+        if arrival and standing and standing.kind == "private" and standing.is_direct and standing.invited_after:
+            opening = _opening(await self._with_gap(news, standing.invited_after), shift.me, standing.person)
+        for event in opening + events[arrival:]:
+            was_in = state.has_joined(event.state_key or "")
+            state.apply(event)
+            await insist(shift, partial(self._take, event, state, was_in))
+        if not state.others(shift.me) and any(event.type == MEMBER for event in events[arrival:]):
+            await insist(shift, partial(self._membership.leave, room))
+
+    async def _with_gap(self, news: News, since: str) -> list[RoomEvent]:
+        missed = await insist(self._shift, partial(self._shift.history.between, news.room, since, news.gap))
+        return (missed or []) + news.events
+
+    async def _take(self, event: RoomEvent, state: RoomState, was_in: bool) -> None:
+        shift = self._shift
+        is_room = (await self._membership.judge(event.room, state)).kind == "room"
+        if event.state_key is not None:
+            person, is_in = event.state_key, state.has_joined(event.state_key)
+            if is_room and event.type == MEMBER and person != shift.me and is_in != was_in:
+                await self._receive(Presence(PLATFORM, event.room, person, is_in))
+            return
+        event, scene = shift.keys.decrypt(event), Scene(shift.me, state, is_room)
+        if event.type != ENCRYPTED:
+            if translated := await read(shift, event, scene):
+                await self._receive(translated)
+        elif not event.is_redacted and event.sender != shift.me:
+            await self._late_keys.hold(event, scene)
+
+
+def _after_last(events: Sequence[RoomEvent], user: str, membership: str) -> int:
+    return max((index + 1 for index, event in enumerate(events) if becomes(event, user, membership)), default=0)
+
+
+def _opening(events: Sequence[RoomEvent], me: str, person: str) -> list[RoomEvent]:
+    """Clients make a direct chat when its first message is sent, so that comes between the invite and the join."""
+    invited, joined = _after_last(events, me, "invite"), _after_last(events, me, "join")
+    return [event for event in events[invited:joined] if invited and event.sender == person and event.state_key is None]

@@ -1,0 +1,187 @@
+"""Matrix's events as Bethink's. Pure."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import quote, unquote
+
+from pydantic import BaseModel
+
+from bots.matrix.payloads import MESSAGE, STICKER, Json, RoomEvent, items, number, table, text
+from bots.matrix.rooms import RoomState
+from core.events import Attachment, Button, Edit, FileKind, Message, Overheard, Pin, Place, Sender
+
+PLATFORM = "matrix"
+PIN = "📌"
+
+_WRITTEN = ("m.text", "m.emote")
+_FILES: dict[str, FileKind] = {"m.image": "image", "m.audio": "voice", "m.file": "file"}
+_OTHER = {"m.video": "video", "m.location": "location", STICKER: "sticker"}
+_QUOTED_LINES = re.compile(r"\A> (?:\* )?<@.*\n(?:>.*\n)*\n?")
+_PILL = re.compile(r"""<a\s[^<>]*?href=["']https://matrix\.to/#/((?:@|%40)[^"'?<>]+)[^<>]*>([^<]*)""")
+_USER_ID = re.compile(r"(?<![\w/])@[\w.=/+-]+:[\w.-]*\w(?::\d+)?")
+
+
+class FileRef(BaseModel):
+    """An attachment's `ref`. The last three are set if the file is encrypted."""
+
+    url: str
+    key: str = ""
+    iv: str = ""
+    sha256: str = ""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A room, as it stood when something happened in it."""
+
+    me: str
+    state: RoomState
+    is_room: bool
+
+    @property
+    def needs_mention(self) -> bool:
+        return self.is_room and len(self.state.others(self.me)) > 1
+
+    def place(self, event: RoomEvent) -> Place:
+        link = f"https://matrix.to/#/{quote(event.room, safe='!:')}/{{id}}?via={quote(self.me.partition(':')[2])}"
+        return Place(PLATFORM, event.room, self.is_room, event.thread, link)
+
+    def sender(self, event: RoomEvent) -> Sender:
+        return Sender(event.sender, self.state.name_of(event.sender))
+
+
+def message(event: RoomEvent, scene: Scene, replied: RoomEvent | None) -> Message | None:
+    """None for what no person wrote to be read: a notice, which is how bots speak, or a client's own traffic."""
+    written, attachments = _written(event), _attachments(event)
+    if _kind(event) == "m.notice" or not (written or attachments):
+        return None
+    mentioned = _mentioned(event, scene)
+    replies_to = replied.sender if replied else None
+    in_thread = scene.is_room and bool(event.thread)
+    to_others = (mentioned | {replies_to}) - {scene.me, event.sender, None}
+    return Message(
+        key=event.id,
+        place=scene.place(event),
+        sender=scene.sender(event),
+        platform_id=event.id,
+        sent_at=event.at,
+        text=_without_pill(written, event, scene) if scene.me in mentioned else written,
+        addressed=not scene.needs_mention or scene.me in mentioned or replies_to == scene.me,
+        may_follow_up=in_thread and not to_others,
+        joins_thread=in_thread,
+        reply_to=replied.id if replied else event.replies_to,
+        quoted=overheard(replied, scene.state) if replied else None,
+        attachments=attachments,
+    )
+
+
+def edited(original: RoomEvent, change: RoomEvent) -> RoomEvent | None:
+    """The original as it reads after the change. Servers pass on anyone's edit, but only its author's counts."""
+    content = table(change.content, "m.new_content")
+    is_valid = change.sender == original.sender and change.replaces == original.id and change.type == MESSAGE
+    if not (is_valid and content) or original.is_redacted or original.state_key is not None:
+        return None
+    return replace(original, type=MESSAGE, content=content | {"m.relates_to": original.relation})
+
+
+def edit(change: RoomEvent, original: RoomEvent, scene: Scene, replied: RoomEvent | None) -> Edit | None:
+    current = edited(original, change)
+    said = current and message(current, scene, replied)
+    return replace(Edit(**vars(said)), key=change.id) if said else None
+
+
+def reaction_key(event: RoomEvent) -> str:
+    return text(event.relation, "key").replace("\ufe0f", "")
+
+
+def pin(event: RoomEvent, target: RoomEvent | None, scene: Scene) -> Pin:
+    return Pin(
+        key=event.id,
+        place=scene.place(target or event),
+        sender=scene.sender(event),
+        platform_id=target.id if target else event.reacts_to,
+        sent_at=event.at,
+        mark=event.id,
+        pinned=overheard(target, scene.state) if target else None,
+    )
+
+
+def choice(said: str) -> int | None:
+    """The number that a reaction or a reply is, if it is nothing more."""
+    digits = re.fullmatch(r"([1-9][0-9]?)\ufe0f?\u20e3?\.?", said.replace("🔟", "10"))
+    return int(digits[1]) if digits else None
+
+
+def button(event: RoomEvent, card: RoomEvent, offered: Sequence[str], chosen: int, scene: Scene) -> Button | None:
+    if chosen > len(offered):
+        return None
+    return Button(
+        key=event.id,
+        place=scene.place(card),
+        sender=scene.sender(event),
+        platform_id=card.id,
+        sent_at=event.at,
+        action=offered[chosen - 1],
+    )
+
+
+def overheard(event: RoomEvent, state: RoomState) -> Overheard | None:
+    said = _written(event) or " ".join(f"[{attachment.name}]" for attachment in _attachments(event))
+    return Overheard(state.name_of(event.sender), said, event.at) if said else None
+
+
+def _kind(event: RoomEvent) -> str:
+    return text(event.content, "msgtype") if event.type == MESSAGE else STICKER if event.type == STICKER else ""
+
+
+def _written(event: RoomEvent) -> str:
+    """The text or caption, without the quotation that older clients put before a reply."""
+    body = text(event.content, "body")
+    if _kind(event) not in (*_WRITTEN, "m.notice") and text(event.content, "filename") in ("", body):
+        return ""  # A file's body is its name, unless that is given apart.
+    is_reply = "m.in_reply_to" in event.relation
+    return (_QUOTED_LINES.sub("", body) if is_reply else body).strip()
+
+
+def _attachments(event: RoomEvent) -> tuple[Attachment, ...]:
+    kind, content = _kind(event), event.content
+    if kind in _OTHER:
+        return (Attachment("other", _OTHER[kind]),)
+    if kind not in _FILES:
+        return ()
+    name = text(content, "filename") or text(content, "body") or "file"
+    mime, size = text(content, "info", "mimetype"), number(content, "info", "size")
+    return (Attachment(_FILES[kind], name, mime, size, _ref(content).model_dump_json()),)
+
+
+def _ref(content: Json) -> FileRef:
+    if not (file := table(content, "file")):
+        return FileRef(url=text(content, "url"))
+    key, sha256 = text(file, "key", "k"), text(file, "hashes", "sha256")
+    return FileRef(url=text(file, "url"), key=key, iv=text(file, "iv"), sha256=sha256)
+
+
+def _pills(event: RoomEvent) -> dict[str, str]:
+    """The label of each person's pill."""
+    markup = text(event.content, "formatted_body").rpartition("</mx-reply>")[2]
+    return {unquote(user): html.unescape(label) for user, label in _PILL.findall(markup)}
+
+
+def _mentioned(event: RoomEvent, scene: Scene) -> set[str]:
+    if "m.mentions" in event.content:
+        return {user for user in items(event.content, "m.mentions", "user_ids") if isinstance(user, str)}
+    written = _written(event)
+    by_name = re.match(rf"@?{re.escape(scene.state.name_of(scene.me))}[:,]\s", written, re.IGNORECASE)
+    return {*_pills(event), *_USER_ID.findall(written), *([scene.me] if by_name else [])}
+
+
+def _without_pill(written: str, event: RoomEvent, scene: Scene) -> str:
+    """In the plain body a pill is a name, an id or a Markdown link, as the client sees fit."""
+    labels = filter(None, (scene.me, _pills(event).get(scene.me), scene.state.name_of(scene.me)))
+    names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
+    pill = rf"(?:\[@?(?:{names})\]\(https://matrix\.to/\S+?\)|@??(?:{names}))"
+    # A reply mentions its target without a pill, and there a name at the end is part of the sentence.
+    at_end = rf"|(?<=\s){pill}$" if scene.me in _pills(event) or not event.replies_to else ""
+    return re.sub(rf"^{pill}(?:\s?[:,]\s*|\s+){at_end}", "", written, flags=re.IGNORECASE).strip() or written
