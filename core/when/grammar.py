@@ -1,137 +1,153 @@
-"""Reads an English time phrase. It accounts for every word, or declines."""
+"""Reads a time phrase and says when it is. It accounts for every word, or asks.
 
-import re
-from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+Text becomes words (`tokens`, `english`), words become pieces (`pieces`), and pieces fill the slots of a `Phrase`
+(`parsing`). Only then do the clock and the zone come in (`once`, `repeats`, `amending`).
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import reduce
 from zoneinfo import ZoneInfo
 
-from core.when.zones import instant
+from core.when.amending import amend_timing
+from core.when.days import find_days, shifted, stretch
+from core.when.once import DAY, HOUR, halves, midnight, moved, resolve_once, times_of_day
+from core.when.parsing import Parser
+from core.when.phrase import DATE_SLOTS, DAY_SLOTS, TIME_SLOTS, Phrase, Span
+from core.when.recurrence import ELAPSED, Timing, Unclear
+from core.when.repeats import resolve_repeat
+from core.when.tokens import tokenise
+from core.when.zones import wall_clock
 
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
-_NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10, "half an": 0.5}
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_DAY_PARTS = {"morning": 9, "afternoon": 15, "evening": 18, "night": 20}
+__all__ = ["Phrase", "Timing", "Unclear", "amend", "complete", "covers", "parse", "resolve"]
 
-_AMOUNT = re.compile(
-    rf"(\d{{1,6}}(?:\.\d+)?|(?:{'|'.join(_NUMBERS)})(?= )) ?"
-    r"(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?![a-z])"
-)
-_PIECE = re.compile(
-    rf"(?:in (?P<span>(?:{_AMOUNT.pattern}(?: and | )?)+)"
-    rf"|(?:on )?(?P<day>today|tonight|tomorrow|\d{{4}}-\d\d-\d\d|{'|'.join(_WEEKDAYS)})"
-    rf"|(?P<lead>this |in the |at )?(?P<part>{'|'.join(_DAY_PARTS)})"
-    r"|(?:at )?(?P<named>noon|midnight)"
-    r"|(?P<at>at )?(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?(?: ?(?P<half>[ap])\.?m\.?| o'clock)?"
-    r")(?:,? |$)"
-)
-TIME_WORD = re.compile(
-    rf"\b(every|each|daily|weekly|monthly|yearly|hourly|weekdays?|weekends?|next|until|today|tonight|tomorrow"
-    rf"|{'|'.join(_WEEKDAYS)}|{'|'.join(_DAY_PARTS)}|noon|midnight|\d\d?:\d\d|\d ?[ap]m|at \d+"
-    r"|(in|after|before) (\d+|an?|a few|half an) ?(sec|min|hour|day|week|month|year)\w*"
-    r"|\d(st|nd|rd|th)|\d\d?/\d\d?|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w* \d\d?"
-    r"|\d (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*|utc|gmt)\b",
-    re.IGNORECASE,
-)
-"""Finds what may be a time, to check that none is left over in the rest of a message."""
-
-
-@dataclass(frozen=True)
-class Phrase:
-    span: timedelta | None = None
-    day: str | None = None
-    part: str | None = None
-    clock: time | None = None
-    clock_is_bare: bool = False
-    """It could be a.m. or p.m."""
-
-
-@dataclass(frozen=True)
-class Unclear:
-    question: str
+_THEN = " → "
+"""Joins a phrase to the answer that completed it, so that its text alone gives it back."""
+_LONGEST = 240
+_HOURS = {"morning": (4, 12), "lunchtime": (11, 15), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 28)}
 
 
 def parse(text: str) -> Phrase | None:
-    rest = " ".join(text.lower().split())
-    phrase: Phrase | None = Phrase() if rest else None
-    while rest and phrase:
-        piece = _PIECE.match(rest)
-        if piece is None:
+    """The whole text, or nothing."""
+    phrases = []
+    for each in text.split(_THEN, 50):
+        phrase = Parser(tokenise(each)).whole() if len(each) <= _LONGEST else None
+        if phrase is None:
             return None
-        phrase, rest = _with_piece(phrase, piece), rest[piece.end() :]
-    if phrase and phrase.span and (phrase.day or (phrase.span.seconds and (phrase.clock or phrase.part))):
-        return None
-    return phrase
+        phrases.append(replace(phrase, text=each.strip()))
+    return reduce(complete, phrases)
 
 
-def _with_piece(phrase: Phrase, piece: re.Match[str]) -> Phrase | None:
-    """None if the phrase already has such a piece, or the piece makes no sense."""
-    if piece["span"]:
-        amounts = _AMOUNT.findall(piece["span"])
-        seconds = sum((_NUMBERS.get(number) or float(number)) * _UNITS[unit[0]] for number, unit in amounts)
-        return None if phrase.span or not 0 < seconds < 3e9 else replace(phrase, span=timedelta(seconds=seconds))
-    if piece["day"] == "tonight":
-        return None if phrase.day or phrase.part else replace(phrase, day="today", part="night")
-    if piece["day"]:
-        return None if phrase.day else replace(phrase, day=piece["day"])
-    if piece["part"]:
-        day = phrase.day or ("today" if piece["lead"] == "this " else None)
-        return None if phrase.part else replace(phrase, part=piece["part"], day=day)
-    if phrase.clock:
-        return None
-    if piece["named"]:
-        return replace(phrase, clock=time(12 if piece["named"] == "noon" else 0))
-    hour, minute, half = int(piece["hour"]), int(piece["minute"] or 0), piece["half"]
-    if hour > (12 if half else 23) or minute > 59 or not (piece["at"] or piece["minute"] or half or phrase.day):
-        return None
-    if half:
-        return replace(phrase, clock=time(hour % 12 + (12 if half == "p" else 0), minute))
-    return replace(phrase, clock=time(hour, minute), clock_is_bare=hour <= 12 and piece["hour"][0] != "0")
+def resolve(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
+    """What the phrase meant when it was said."""
+    resolver = resolve_repeat if phrase.repeats else resolve_once
+    named = ZoneInfo(phrase.zone) if phrase.zone else None
+    return _guarded(lambda: resolver(phrase, said_at, named or zone), named)
 
 
-def resolve(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> datetime | Unclear:
-    """The instant that the phrase meant when it was said."""
-    local = said_at.astimezone(zone)
-    if phrase.span and phrase.span.seconds + phrase.span.microseconds:
-        return said_at + phrase.span
-    if not (phrase.span or phrase.day):
-        days = (local.date(), local.date() + timedelta(days=1))
-        options = (instant(datetime.combine(day, clock), zone) for day in days for clock in _next_clocks(phrase))
-        return min(option for option in options if option > said_at)
-    if phrase.day == "tomorrow" and local.hour < 4:
-        after = local + timedelta(days=1)
-        return Unclear(f"It's past midnight: do you mean today, {local:%A}, or {after:%A}?")
+def amend(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
+    """Moves a timing. What the phrase does not mention stays, a named zone included."""
+    key = phrase.zone or (current.repeat.zone if current.repeat else None)
+    key = key or (current.zone.key if current.zone else None)
+    named = ZoneInfo(key) if key else None
+    return _guarded(lambda: amend_timing(replace(phrase, zone=key), current, said_at, named or zone), named)
+
+
+def complete(earlier: Phrase, answer: Phrase) -> Phrase:
+    """What the answer gives overrides; the rest is kept."""
+    text = f"{earlier.text}{_THEN}{answer.text}"
+    if answer.span and answer.span.seconds and not earlier.repeats:
+        return replace(answer, text=text)
+    slots = answer.slots
+    if earlier.repeats and not answer.repeats and (bound := _bound_in_doubt(earlier, answer)):
+        slots = {bound: answer.without(TIME_SLOTS)} | {name: slots[name] for name in TIME_SLOTS & slots.keys()}
+        return replace(earlier, **slots, text=text)
+    kept = earlier.without(_overridden(earlier, answer))
+    is_confirmed = kept.is_confirmed or (answer.has_day and _day_slots(answer) == _day_slots(earlier))
+    return replace(kept, **slots, text=text, is_confirmed=is_confirmed)
+
+
+def covers(phrase: Phrase, instant: datetime, said_at: datetime, zone: ZoneInfo) -> bool:
+    """Whether words such as "5pm", "tomorrow" or "this week" describe this instant."""
+    zone = ZoneInfo(phrase.zone) if phrase.zone else zone
     try:
-        day = local.date() + phrase.span if phrase.span else _date(phrase.day, local.date())
-        clock = local.time() if phrase.span and not (phrase.clock or phrase.part) else _clock(phrase)
-        after_midnight = clock.hour < 5 and (phrase.part == "night" or (clock == time(0) and phrase.day == "today"))
-        due = instant(datetime.combine(day + timedelta(days=after_midnight), clock), zone)
+        if phrase.span and phrase.span.seconds:
+            return said_at <= instant <= moved(said_at, phrase.span, zone) + timedelta(minutes=1)
+        wall, now = wall_clock(instant, zone).replace(second=0, microsecond=0), wall_clock(said_at, zone)
+        # The small hours also belong to the night before.
+        days = (midnight(wall.date()), midnight(wall.date()) - DAY)
+        return any(_covers_time(phrase, wall - day) and _covers_day(phrase, day, now) for day in days)
     except (ValueError, OverflowError):
-        return Unclear("There is no such date. Which day do you mean?")
-    return due if due > said_at else Unclear("That time has passed. When should I remind you?")
+        return False
 
 
-def _date(day: str | None, today: date) -> date:
-    if day in _WEEKDAYS:
-        return today + timedelta(days=(_WEEKDAYS.index(day) - today.weekday() - 1) % 7 + 1)
-    if day in ("today", "tomorrow"):
-        return today + timedelta(days=day == "tomorrow")
-    return date.fromisoformat(str(day))
+def _guarded(work: Callable[[], Timing | Unclear], named: ZoneInfo | None) -> Timing | Unclear:
+    try:
+        result = work()
+    except (ValueError, OverflowError):  # such as the year 0, or a million years from now
+        return Unclear("There is no such date. When should I remind you?")
+    if isinstance(result, Timing):
+        return replace(result, zone=named)
+    return replace(result, readings=tuple(replace(each, zone=named) for each in result.readings))
 
 
-def _clock(phrase: Phrase) -> time:
-    """The time on a known day."""
-    if phrase.clock is None:
-        return time(_DAY_PARTS[phrase.part or "morning"])
-    if not phrase.clock_is_bare:
-        return phrase.clock
-    hour = phrase.clock.hour % 12
-    is_pm = {"morning": False, "night": hour >= 5, None: hour < 7}.get(phrase.part, True)
-    return phrase.clock.replace(hour=hour + 12 * is_pm)
+def _day_slots(phrase: Phrase) -> dict[str, object]:
+    return {name: value for name, value in phrase.slots.items() if name in DAY_SLOTS}
 
 
-def _next_clocks(phrase: Phrase) -> list[time]:
-    """With no day, a bare hour is the next such one in waking hours."""
-    if phrase.clock is None or phrase.part or not phrase.clock_is_bare:
-        return [_clock(phrase)]
-    hour = phrase.clock.hour % 12
-    return [phrase.clock.replace(hour=option) for option in (hour, hour + 12) if 7 <= option <= 22]
+def _bound_in_doubt(earlier: Phrase, answer: Phrase) -> str | None:
+    """Whether a day given in answer about a repeat is its start or its end."""
+    if not answer.has_day or earlier.per or not (earlier.start or earlier.until):
+        return None
+    return (
+        "start"
+        if earlier.start and not (earlier.until and (earlier.until.which or earlier.until.may_swap))
+        else "until"
+    )
+
+
+def _overridden(earlier: Phrase, answer: Phrase) -> set[str]:
+    names = {"is_vague"} if answer.has_time else set()
+    if answer.has_day or answer.span:
+        names |= DAY_SLOTS | {"span", "shifts", "offset", "is_confirmed"}
+        given, period = _day_slots(answer).keys() - {"which"}, earlier.period.unit if earlier.period else ""
+        if given == {"weekdays"} and period == "week":  # "next week", then "Tuesday"
+            names -= {"period"}
+        if given in ({"month_days"}, {"nths", "weekdays"}) and not earlier.may_swap and "week" not in period:
+            names -= {"period", "months", "year"}
+    if answer.clocks:
+        clock = answer.clocks[0]
+        suits = clock.is_bare and not (earlier.parts == ("morning",) and clock.hour % 12 < 6)
+        names |= {"window"} if not (earlier.every and earlier.every.unit in ELAPSED) else set()
+        names |= set() if suits else {"parts"}
+    if answer.parts and not all(clock.is_bare for clock in earlier.clocks):
+        names |= {"clocks"}
+    if answer.window:
+        names |= TIME_SLOTS
+    if answer.repeats:
+        names |= {"every", "per", "is_habit"}
+    if earlier.span and earlier.span.seconds:
+        names |= {"span", "shifts"}
+    return names
+
+
+def _covers_time(phrase: Phrase, since: timedelta) -> bool:
+    if phrase.clocks and not phrase.parts:
+        return any(since in ([DAY] if clock.hour == 24 else halves(clock)) for clock in phrase.clocks)
+    if phrase.clocks:
+        return since in times_of_day(phrase)
+    if phrase.parts:
+        return any(_HOURS[part][0] * HOUR <= since < _HOURS[part][1] * HOUR for part in phrase.parts)
+    return since < DAY
+
+
+def _covers_day(phrase: Phrase, start: datetime, now: datetime) -> bool:
+    day, today = start.date(), now.date()
+    if phrase.repeats or not (phrase.has_day or phrase.span):
+        return not phrase.weekdays or day.weekday() in phrase.weekdays
+    if bounds := stretch(phrase, today):
+        return bounds[0] <= day <= bounds[1]
+    if phrase.weekdays and not phrase.which and DATE_SLOTS.isdisjoint(phrase.slots) and not phrase.span:
+        return day.weekday() in phrase.weekdays and 0 <= (day - today).days <= 7
+    return any(day == shifted(each, phrase.offset or Span()) for each in find_days(phrase, now).readings)
