@@ -1,13 +1,34 @@
-from datetime import datetime
+import json
+from datetime import datetime, timedelta
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from core.reminders import reading
+from core.reminders.reading import Change, Query, Wish
 from core.when import grammar
+from core.when.grammar import parse
+from core.when.recurrence import Unclear
 
 BERLIN = ZoneInfo("Europe/Berlin")
 TUESDAY = datetime(2027, 1, 12, 10, 15, tzinfo=BERLIN)
+# Model-written and model-labelled.
+ROWS = [json.loads(line) for line in (Path(__file__).parent / "data/reminders.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["text"])
+def test_labelled_requests(row):
+    wish, zone = reading.read(row["text"]), ZoneInfo(row["tz"])
+    if row["expect"] == "none":
+        assert not isinstance(wish, Wish)
+        return
+    assert row["subject_has"] in wish.subject
+    timing = wish.when and grammar.resolve(wish.when, datetime.fromisoformat(row["now"]), zone)
+    if row["expect"] == "ask":
+        assert timing is None or isinstance(timing, Unclear)
+    else:
+        assert timing.fires(zone, 3) == [datetime.fromisoformat(due) for due in row["fires"]]
 
 
 @pytest.mark.parametrize(
@@ -29,13 +50,18 @@ TUESDAY = datetime(2027, 1, 12, 10, 15, tzinfo=BERLIN)
             "01-19 09:00:00",
         ),
         ("remind me in 5 minutes to book the 3pm slot", "book the 3pm slot", "01-12 10:20:00"),
+        ("remind me to call Bo at 5 about the party", "call Bo about the party", "01-12 17:00:00"),
+        ("remind me tomorrow to run for 20 minutes", "run for 20 minutes", "01-13 09:00:00"),
+        ("remind me about movie night tomorrow", "movie night", "01-13 09:00:00"),
+        ("remind me to go to room 5 tomorrow", "go to room 5", "01-13 09:00:00"),
+        ("remind me to turn it on tomorrow", "turn it on", "01-13 09:00:00"),
         ("remind me on 2027-03-28 at 2:30am to check", "check", "03-28 03:30:00"),
     ],
 )
 def test_requests(text, subject, due):
     wish = reading.read(text)
     assert wish.subject == subject
-    assert f"{grammar.resolve(wish.when, TUESDAY, BERLIN).astimezone(BERLIN):%m-%d %T}" == due
+    assert f"{grammar.resolve(wish.when, TUESDAY, BERLIN).first.astimezone(BERLIN):%m-%d %T}" == due
 
 
 @pytest.mark.parametrize(
@@ -47,11 +73,54 @@ def test_requests(text, subject, due):
         "don't remind me, monday is going to be awful",
         "did you remind me about the rent yesterday?",
         "my sister will remind me on Saturday to bring the tent",
-        "remind me at 9 to take pills every day",
-        "remind me tomorrow at 3pm Tokyo time to join",
+        "remind me every day except sunday to take pills",
+        "remind me tomorrow at 3pm Narnia time to join",
+        "remind me at 5 or 6 to leave",
+        "remind me an hour before my meeting tomorrow",
+        "remind me to watch Rocky 4 tomorrow",
+        "remind me tomorrow at 9 to call Bo and friday at 5 to call Al",
+        "every monday I go running",
+        "tell me the weather tomorrow at 8",
+        "cancel my gym membership",
+        "make it shorter",
         "remind me at 25:00 to leave",
         "remind me at 5 to leave and what is the capital of Peru?",
     ],
 )
 def test_what_is_not_wholly_understood_is_left_alone(text):
     assert reading.read(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("remind us at 5 to leave", Wish("leave", parse("at 5"), who="us")),
+        ("remind @Sam tomorrow to pay", Wish("pay", parse("tomorrow"), who="Sam")),
+        ("remind me about this tomorrow", Wish("this", parse("tomorrow"), points_back=True)),
+        ("keep reminding me to pay until it's done", Wish("pay", None, nags=True)),
+        (
+            "remind me at 5 to pay and nag me every 15 min",
+            Wish("pay", parse("at 5"), nags=True, nag_every=timedelta(minutes=15)),
+        ),
+        ("every Monday summarise my tasks", Wish("summarise my tasks", parse("every monday"), is_prompt=True)),
+        ("cancel the dentist reminder", Change("cancel", "dentist", is_explicit=True)),
+        ("cancel my 5pm", Change("cancel", at=parse("5pm"))),
+        ("delete all my reminders", Change("cancel", everything=True, is_explicit=True)),
+        ("no, make that 6", Change("move", to=parse("6"))),
+        ("move my 5pm to friday", Change("move", at=parse("5pm"), to=parse("friday"))),
+        ("push it back an hour", Change("move", to=parse("an hour later"))),
+        ("snooze 20m", Change("snooze", to=parse("in 20 minutes"), is_explicit=True)),
+        ("done!", Change("complete")),
+        ("keep reminding me until it's done", Change("nag")),
+        ("show my reminders", Query()),
+        ("what reminders do I have for tomorrow?", Query(at=parse("tomorrow"))),
+        ("did I set a reminder about the rent?", Query("rent")),
+    ],
+)
+def test_what_is_wanted(text, expected):
+    assert reading.read(text) == expected
+
+
+def test_a_message_that_is_only_a_time():
+    assert reading.read_time("at 6 please") == reading.read_time("6") == parse("6 o'clock")
+    assert reading.read_time("6 eggs") is None

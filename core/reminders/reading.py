@@ -1,74 +1,189 @@
-"""Reads "remind me ..." with no model. Whatever it cannot wholly account for, it leaves alone."""
+"""Reads what people say about reminders, with no model. Whatever it cannot wholly account for, it leaves alone."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
 
+from core.reminders.reading_changes import UNTIL_DONE, Change, Query, read_change, read_query
+from core.reminders.reading_times import split
 from core.when import grammar
-from core.when.grammar import Phrase
+from core.when.phrase import SECONDS, Phrase
+from core.when.recurrence import ELAPSED
+from core.when.tokens import is_near
 
-_POLITE = r"(?:(?:hey|hi|ok|okay|thanks|and|also|now|please|pls|(?:can|could|would|will) you)\b[,!.]? ?)*"
-_REQUEST = re.compile(
-    rf"{_POLITE}(?P<before>.*?),? ?{_POLITE}\b(?:remind me|set (?:me )?a reminder(?: for)?)\b[,:]? ?"
-    r"(?P<after>.*?)(?:,? (?:please|pls|thanks))?[.!?]*",
-    re.IGNORECASE,
-)
-_QUERY = re.compile(
-    rf"{_POLITE}(?:(?:what are|show|show me|list) )?(?:(?:all )?my )?reminders[.?]?"
-    r"|(?:what|which) reminders do i have\??|do i have any reminders\??",
-    re.IGNORECASE,
-)
-_CONNECTORS = ("to", "about", "that", "of")
-_SECOND_REQUEST = re.compile(r"[?;]|\w{4}[.!] |\b(and|also|then),? (remind|tell me|what|how|who|can you)\b", re.I)
-_POINTER = re.compile(r"(do )?(this|that|it)", re.IGNORECASE)
-_BINDS_WHAT_FOLLOWS = ("for", "about", "of", "by", "from", "before", "after", "the", "this", "last")
-_LONGEST_PHRASE = 10  # words
+__all__ = ["Change", "Query", "Wish", "read", "read_time"]
 
 
 @dataclass(frozen=True)
 class Wish:
     subject: str
     when: Phrase | None
+    who: str = "me"
+    """Or "us", or a name as written."""
+    points_back: bool = False
+    """The subject is only "this", "that" or "it"."""
+    nags: bool = False
+    nag_every: timedelta | None = None
+    is_prompt: bool = False
+    """The subject is a request for the assistant to carry out at that time."""
 
 
-def asks_for_list(text: str) -> bool:
-    return len(text) < 100 and bool(_QUERY.fullmatch(" ".join(text.split())))
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE)
+
+
+_LONGEST = 1000
+_POLITE = (
+    r"(?:(?:(?:hey|hi|hello|ok|okay) (?:bethink|there|bot|\w+(?=,))|hey|hi|hello|ok|okay|oh|yes|yeah|so|thanks|and|also"
+    r"|now|just|actually|sorry|no(?=,)|wait|please|pls|plz|kindly|bethink|(?:can|could|would|will) (?:you|u)"
+    r"|i(?: need| want| would like|['’]d like) you to|you need to|(?:be|make) sure to|help me|remember to"
+    r"|don['’]?t forget to)\b[,!.:]? )*"
+)
+_OPENING = _pattern(_POLITE)
+_CLOSING = _pattern(r"(?:[,.!?]? (?:please|pls|plz|thanks|thank you|thx|ok|okay))*(?:[ .!?]|🙏|👍|🙂)*$")
+_REQUEST = _pattern(
+    r"(?<!\S)(?:remind (?P<who>@?[\w.:-]*\w)"
+    r"|(?P<nag>keep (?:on )?(?:reminding|nagging)|nag|pester|bug) (?P<nagged>me|us)"
+    r"|(?:don['’]?t|do not) let (?P<forgetful>me|us) forget"
+    r"|i(?: need| want| would like|['’]d like) to (?:be|get) reminded"
+    r"|(?P<noun>(?:(?:can i |i(?: need| want| would like|['’]d like) to )?(?:set|make|create|add|schedule|put)"
+    r"(?: up| in)?"
+    r"(?: me)?(?: an?)?|(?:give|send) me an?|i(?: need| want| would like|['’]d like) an?|new)"
+    r"(?: new| quick| recurring| repeating| (?P<often>daily|weekly|monthly|yearly))? reminder"
+    r"(?: set| alert| notification)?(?: for me)?"
+    r"(?: to remind me)?|^reminder(?=[:,-]| to | for | - ))"
+    r"|(?P<soft>ping|nudge|alert|notify|tell(?= me to )) me)(?![\w'’])[,:]?"
+)
+_CONNECTOR = _pattern(r"(?:(?:to|about|abt|that|of|for|re|regarding|saying)\b:? ?)")
+_POINTER = _pattern(r"(?:(?:do|of) )?(?P<word>this|that|it)(?: one| message)?(?: again)?")
+_NOBODY = _pattern(r"to|at|on|in|about|tomorrow|today|tonight|every")
+_NOT_A_NAME = _pattern(r"him|her|them|you|yourself|my|our|your|his|their|the|a|an|this|that|it|people|someone|of|for")
+_EVERYONE = _pattern(r"us|everyone|everybody|all|here|channel")
+_ASKS_TO_BE_TOLD = _pattern(
+    r"(?:again,? )?(?:(?:of|about) )?(?:what|who|whom|whose|where|when|why|how|which|whether|if)\b"
+)
+_SECOND_REQUEST = _pattern(
+    r"\b(?:put|putting|add) (?:it |this |that )?(?:on|to) [\w ]{0,30}list\b|"
+    r"[?;] \S|\w{4}[.!] \S|\bremind (?:me|us)\b|\b(?:and|also|then|plus),? (?:also |please )?"
+    r"(?:remind|(?:tell|show|give|send) me|what|how|who|where|when|why|(?:can|could|will) you|(?:set|cancel) "
+    r"(?:a|my|the) "
+    r"(?:\w+ )?(?:reminder|timer|alarm)|(?:add|put) .{1,60} list)\b"
+)
+_NAGGING = _pattern(
+    r"[,.]? (?:and )?(?:(?:keep (?:on )?(?:reminding|nagging) me|nag me)"
+    rf"(?: about it)?(?P<every> every [\w ]{{1,20}}?)?"
+    rf"(?: (?:{UNTIL_DONE})|$)|{UNTIL_DONE})"
+)
+_FOR_THE_ASSISTANT = _pattern(
+    r"(?<!\S)(?:summari[sz]e|recap|(?:tell|give|send|show|ask|brief|quiz|teach|write|update) (?:me|us)"
+    r"|list (?:my|our)|suggest|recommend) "
+)
+_HEDGES = _pattern(
+    r"^(?:(?:no|um|maybe|say|try|let['’]?s (?:say|do)|(?:how|what) about|make it|i meant?|remind me),? )+| instead$"
+)
+_HAS_A_CLAUSE = _pattern(r"\b(?:i|to|how|what|which|that|who|if|when|why)\b")
+_REPEATS = _pattern(r"\b(?:every|each)\b")
+
+
+def read(text: str) -> Wish | Change | Query | None:
+    if len(text) > _LONGEST:
+        return None
+    text = _bare(text)
+    return read_change(text) or read_query(text) or _wish(text) or _prompt(text)
 
 
 def read_time(text: str) -> Phrase | None:
     """A message that is a time and nothing else."""
-    text = text.strip().rstrip(".!")
-    return grammar.parse(text) or grammar.parse(f"at {text}") if len(text) < 100 else None
-
-
-def read(text: str) -> Wish | None:
-    request = _REQUEST.fullmatch(" ".join(text.split())) if len(text) < 2000 and "remind" in text.lower() else None
-    if request is None or (request["before"] and not grammar.parse(request["before"])):
+    if len(text) > _LONGEST:
         return None
-    words = request["after"].split()
-    for cut in range(min(len(words), _LONGEST_PHRASE), -1, -1):
-        head = [*request["before"].split(), *words[:cut]]
-        if not head or grammar.parse(" ".join(head).rstrip(",:")):
-            return _with_subject(" ".join(head).rstrip(",:"), words[cut:])
-    return None
+    text = _HEDGES.sub("", _bare(text))
+    return grammar.parse(text) or grammar.parse(f"at {text}")
 
 
-def _with_subject(head: str, words: list[str]) -> Wish | None:
-    phrase = grammar.parse(head)
-    if words and words[0].lower() not in _CONNECTORS:
+def _bare(text: str) -> str:
+    """Without courtesies, and with "remind" spelt right."""
+    words = text.split()
+    for place, word in enumerate(words[:-1]):
+        if words[place + 1].lower() in ("me", "us") and word.lower() != "rewind" and is_near(word.lower(), "remind"):
+            words[place] = "remind"
+    text = " ".join(words)
+    opening, closing = _OPENING.match(text), _CLOSING.search(text, max(0, len(text) - 40))
+    return text[opening.end() if opening else 0 : closing.start() if closing else None]
+
+
+def _leading_time(text: str) -> str | None:
+    """What stands ahead of a request may only be a time, or nothing."""
+    text = re.sub(rf"\b{_POLITE}$", "", text, flags=re.IGNORECASE).strip(" ,:") if len(text) < 120 else text
+    return text if not text or grammar.parse(text) else None
+
+
+def _wish(text: str) -> Wish | None:
+    request = _REQUEST.search(text)
+    before = _leading_time(text[: request.start()]) if request else None
+    if request is None or before is None:
         return None
-    is_task, words = bool(words) and words[0].lower() == "to", words[1:]
-    if not (phrase and phrase.span):  # After "in 5 minutes", any other time belongs to the subject.
-        for cut in range(max(len(words) - _LONGEST_PHRASE, 1), len(words)):
-            whole = grammar.parse(" ".join([head, *words[cut:]]))
-            if whole and words[cut - 1].lower() not in _BINDS_WHAT_FOLLOWS:
-                phrase, words = whole, words[:cut]
-                break
-        if grammar.TIME_WORD.search(" ".join(word for word in words if "://" not in word)):
+    who, body = request["who"] or request["nagged"] or request["forgetful"] or "me", text[request.end() :]
+    if _NOBODY.fullmatch(who):
+        who, body = "me", text[request.start("who") - 1 :]
+    if _NOT_A_NAME.fullmatch(who) or re.match(r" and (?!then)", body, re.IGNORECASE):
+        return None
+    who = "me" if who.lower() in ("me", "myself") else "us" if _EVERYONE.fullmatch(who.lstrip("@")) else who.lstrip("@")
+    nagging = _NAGGING.search(body)
+    if nagging:
+        body = body[: nagging.start()] + body[nagging.end() :]
+    if _SECOND_REQUEST.search(re.sub(r"\S*://\S+", "link", body)):
+        return None
+    wish = _with_subject(body.strip(), ", ".join(filter(None, [before, request["often"]])), who, bool(request["noun"]))
+    if wish is None or (request["soft"] and wish.when is None):
+        return None
+    return _nagging(wish, nagging["every"] if nagging else None) if nagging or request["nag"] else wish
+
+
+def _with_subject(body: str, before: str, who: str, is_noun: bool) -> Wish | None:
+    parts = split(body, before)
+    if parts is None or _ASKS_TO_BE_TOLD.match(parts.subject):
+        return None
+    connector = _CONNECTOR.match(parts.subject)
+    subject = parts.subject[connector.end() :].lstrip() if connector else parts.subject
+    if pointer := _POINTER.fullmatch(subject) or _POINTER.fullmatch(parts.subject):
+        return Wish(pointer["word"], parts.when, who, points_back=True)
+    is_task = connector and connector[0].lower().startswith("to")
+    if parts.when is None and subject and not (is_task or is_noun):  # "Remind me about Rome" asks to be told.
+        return None
+    if who not in ("me", "us") and not (connector and subject):
+        return None
+    return Wish(subject, parts.when, who)
+
+
+def _nagging(wish: Wish, every: str | None) -> Wish | None:
+    """A short step, as in "nag me every 10 minutes", is that of the nagging and not of a repeat."""
+    pace = grammar.parse(every) if every else wish.when
+    step = pace.every if pace else None
+    if every and step is None:
+        return None
+    if step is None or not (every or step.unit in ELAPSED):
+        return replace(wish, nags=True)
+    when = wish.when
+    if when and not every:
+        rest = re.sub(r"(?i)hourly|(?:every|each) (?:half an |[\w.]+ ?)??(?:sec|min|h|m\b)\w*|starting", "", when.text)
+        when = grammar.parse(rest.strip(" ,") or f"in {step.number} {step.unit}s")
+        if when is None:
             return None
-    subject = " ".join(words).rstrip(",")
-    prose = " ".join(word for word in words if "://" not in word)
-    if _SECOND_REQUEST.search(prose) or _POINTER.fullmatch(subject) or re.search(r"\b(every|daily)\b", prose, re.I):
+    return replace(wish, when=when, nags=True, nag_every=timedelta(seconds=SECONDS[step.unit] * step.number))
+
+
+def _prompt(text: str) -> Wish | None:
+    verb = _FOR_THE_ASSISTANT.search(text)
+    if verb is None or not (verb.start() or _REPEATS.search(text)) or _SECOND_REQUEST.search(text):
         return None
-    if phrase is None and not (is_task and subject):  # "Remind me about Rome" asks to be told, not reminded.
+    before = _leading_time(text[: verb.start()])
+    parts = None if before is None else split(text[verb.start() :], before)
+    if parts is None or parts.when is None or parts.when.is_vague:
         return None
-    return Wish(subject, phrase)
+    when = parts.when
+    if before:  # "For tomorrow, suggest a dinner" gives what is asked about, not when to answer.
+        is_schedule = bool(when.repeats or when.has_time or when.span) and not before.lower().startswith("for ")
+    else:  # So may any single time after the request: "tell me the weather tomorrow at 8".
+        ends_in_repeat = when.text.lower().startswith(("every", "each")) and text.endswith(when.text)
+        is_schedule = ends_in_repeat and not _HAS_A_CLAUSE.search(parts.subject)
+    return Wish(parts.subject, when, is_prompt=True) if is_schedule else None
