@@ -15,7 +15,7 @@ run: install
 install: .venv/.run
 
 test: .venv/.dev .venv/.synapse
-	$(BIN)/pytest -q -n 3 $(ARGS)
+	$(BIN)/pytest -q -n 5 $(ARGS)
 
 check: .venv/.dev
 	$(BIN)/ruff check .
@@ -23,7 +23,7 @@ check: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.dev
+bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 test-model: .venv/.model
@@ -32,6 +32,7 @@ test-model: .venv/.model
 lock: $(BIN)/uv
 	$(lock) pyproject.toml -o requirements/run.txt
 	$(lock) --group dev -c requirements/run.txt -o requirements/dev.txt
+	$(lock) --group bench -c requirements/run.txt -c requirements/dev.txt -o requirements/bench.txt
 	$(lock) --group synapse -o requirements/synapse.txt
 	$(lock) --group model -c requirements/run.txt -c requirements/dev.txt -o requirements/model.txt
 
@@ -54,6 +55,6 @@ $(BIN)/uv:
 	$(call install-in,.venv/synapse,-r $<)
 	@touch $@
 
-.venv/.model: requirements/model.txt .venv/.dev
+.venv/.model .venv/.bench: .venv/.%: requirements/%.txt .venv/.dev
 	$(call install-in,.venv,-r $<)
 	@touch $@

@@ -117,7 +117,7 @@ class Courier:
                 chats.move(tx, ChatMoved(place.platform, place.address, address))
                 chats.pause(tx, due.chat_id, now + timedelta(seconds=tuning.retry * (attempt.tries > 1)))
             case Gone():
-                chats.close(tx, due.chat_id)
+                chats.close(tx, due.chat_id, now)
                 parts.close(tx, attempt.outbox_id, "undeliverable")
             case Rejected():
                 parts.settle(tx, attempt, "failed")

@@ -11,6 +11,7 @@ from bots.door import Door
 from bots.fetcher import Fetcher
 from bots.pace import Pace
 from bots.previews import Previews
+from bots.roster import keep_rolls
 from core.clock import backoff
 from core.database import Outage
 from core.errors import Fault
@@ -89,6 +90,7 @@ async def serve_leased(install: Install, adapter: Adapter, lease: Lease, only: C
             tasks.create_task(courier.run())  # It is cancelled once, and then finishes its last sends.
             spawn(fetcher.run())
             spawn(_relay(install, adapter, [courier.stir, fetcher.stir], previews, only))
+            spawn(keep_rolls(install, adapter))
             spawn(_watch(lease))
             await _insistently(adapter.listen(Door(install, adapter, pace, spawn).receive))
             raise _Done

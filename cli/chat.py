@@ -40,7 +40,7 @@ def local_person(name: str | None) -> Sender:
 async def chat(shared: Install, person: Sender) -> None:
     def enter(tx: Tx) -> tuple[Account, Conversation]:
         account = accounts.refresh(tx, accounts.ensure(tx, TERMINAL, person, "local"), person)
-        return account, chats.ensure(tx, Place(TERMINAL, account.address, is_room=False), account)
+        return account, chats.ensure(tx, Place(TERMINAL, account.address, is_room=False), account, shared.clock.now())
 
     account, conversation = await transact(shared, enter)
     assert isinstance(shared.signals, RedisSignals)

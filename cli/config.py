@@ -5,7 +5,7 @@ import io
 import os
 import tempfile
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import platformdirs
 import tomlkit
 from dotenv import dotenv_values
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from core.errors import Fault
 from core.settings import Settings
@@ -22,6 +23,7 @@ from core.text import decode
 _PREFIX = "BETHINK_"
 _UNPREFIXED = ("database_url", "redis_url", "openai_", "telegram_", "slack_", "matrix_")
 _NESTING = "__"
+_PLATFORMS = {"telegram", "slack", "matrix"}
 
 Values = dict[str, Any]
 
@@ -64,26 +66,39 @@ def load(variables: Mapping[str, str] | None = None, changes: Mapping[str, objec
     """`changes` go above everything; None in them means unset."""
     variables = environment() if variables is None else variables
     folder = home(variables)
-    values = tomllib.loads((files("configs") / "defaults.toml").read_text(encoding="utf-8"))
+    defaults = tomllib.loads((files("configs") / "defaults.toml").read_text(encoding="utf-8"))
+    values = dict(defaults)
     stored, given = _from_file(file_in(folder)), _from_variables(variables)
     for layer in ({"cache": _cache()}, stored, given, {"home": folder}, changes or {}):
         for name, value in layer.items():
             both_tables = isinstance(value, dict) and isinstance(values.get(name), dict)
             values[name] = values[name] | value if both_tables else value
     values["cache"] = Path(str(values["cache"])).expanduser().resolve()
+    values = {name: value for name, value in values.items() if value is not None} | {"left_out": ()}
     try:
-        return Settings.model_validate({name: value for name, value in values.items() if value is not None})
+        return Settings.model_validate(values)
     except ValidationError as error:
-        issue = error.errors()[0]
-        problem = issue["msg"].removeprefix("Value error, ").replace("Input should", "should").partition(", unable")[0]
-        path = [part for part in issue["loc"] if isinstance(part, str)]
-        if not path:
-            raise Fault(f"{problem}.") from None
-        if issue["type"] == "extra_forbidden":
-            problem = "is not a setting"
-        in_file = path[0] in stored and path[0] not in given and path[0] not in (changes or {})
-        where = f" ({'.'.join(path)} in {file_in(folder)})" * in_file
-        raise Fault(f"{variable(*path)}{where} {problem}.") from None
+        from_file = stored.keys() - given.keys() - (changes or {}).keys()
+        faults = {str((*issue["loc"], "")[0]): _line(issue, from_file, file_in(folder)) for issue in error.errors()}
+    # A platform's fault leaves that platform out, as long as there is another to serve.
+    broken = {name.partition("_")[0] for name in faults}
+    working = {name.partition("_")[0] for name in values if name not in defaults} - broken
+    if broken <= _PLATFORMS and working & _PLATFORMS and not faults.keys() & (changes or {}).keys():
+        kept = {name: value for name, value in values.items() if name.partition("_")[0] not in broken}
+        try:
+            return Settings.model_validate(defaults | kept | {"left_out": tuple(faults.values())})
+        except ValidationError as error:
+            raise Fault(_line(error.errors()[0], (), folder)) from None
+    raise Fault(next(iter(faults.values())))
+
+
+def _line(issue: ErrorDetails, from_file: Collection[str], file: Path) -> str:
+    problem = issue["msg"].removeprefix("Value error, ").replace("Input should", "should").partition(", unable")[0]
+    path = [part for part in issue["loc"] if isinstance(part, str)]
+    if not path:
+        return f"{problem}."
+    where = f" ({'.'.join(path)} in {file})" * (path[0] in from_file)
+    return f"{variable(*path)}{where} {'is not a setting' if issue['type'] == 'extra_forbidden' else problem}."
 
 
 def _from_variables(variables: Mapping[str, str]) -> Values:

@@ -121,6 +121,7 @@ def _embedder(settings: Settings) -> Iterator[Finding]:
 
 
 def _platforms(settings: Settings) -> Iterator[Finding]:
+    yield from (Finding("fault", "settings", line) for line in settings.left_out)
     wanted = platforms.set_in(settings)
     if not wanted:
         yield Finding("note", "platforms", "None is set, so only the terminal works. Run bethink setup to add one.")

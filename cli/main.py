@@ -79,6 +79,22 @@ def doctor() -> None:
 
 
 @app.command()
+def explain(
+    text: Annotated[list[str] | None, typer.Argument(metavar="TEXT", show_default=False)] = None,
+    jsonl: Annotated[bool, typer.Option("--jsonl", help="Read an object a line, and write one a line.")] = False,
+) -> None:
+    """Show how a message would be routed. It calls no model and stores nothing."""
+    if bool(text) == jsonl:
+        raise typer.BadParameter("give either the text of a message, or --jsonl")
+    from cli import config
+    from cli.explain import Explainer
+
+    explainer = Explainer(config.load())
+    for line in [explainer.in_words(" ".join(text))] if text else explainer.rows():
+        print(line, flush=True)
+
+
+@app.command()
 def migrate() -> None:
     """Bring the database up to date."""
     from cli import config

@@ -13,3 +13,9 @@ class Audience:
     own: ScopeId
     """Where what is said here is stored."""
     readable: tuple[ScopeId, ...]
+    rooms: tuple[ScopeId, ...] = ()
+    """The rooms that a private chat's person is in now. It may use their lists, and nothing else of theirs."""
+
+    @property
+    def with_rooms(self) -> tuple[ScopeId, ...]:
+        return self.readable + self.rooms

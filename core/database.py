@@ -44,6 +44,18 @@ class Tx:
         """The first column of the first row, or None."""
         return next(iter(self.column(sql, **params)), None)
 
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """An exception undoes what was done inside, and no more."""
+        self._connection.execute("SAVEPOINT attempt")
+        try:
+            yield
+        except psycopg.Error:
+            raise
+        except Exception:
+            self._connection.execute("ROLLBACK TO attempt")
+            raise
+
     def lock(self, name: str) -> None:
         """Waits for every other transaction that has locked `name`."""
         self.run("SELECT pg_advisory_xact_lock(hashtextextended(%(name)s, 0))", name=name)

@@ -18,17 +18,21 @@ class Errand:
 _THIS = "kind = %(kind)s AND subject = %(subject)s"
 
 
-def plan(tx: Tx, kind: str, subject: int, due_at: datetime, chat_id: ChatId | None = None) -> None:
-    """Moves the errand if it is planned already. One that is running will run again."""
+def plan(
+    tx: Tx, kind: str, subject: int, due_at: datetime, chat_id: ChatId | None = None, *, sooner: bool = False
+) -> None:
+    """Moves the errand if it is planned already or, with `sooner`, only brings it forward."""
     tx.run(
         """
         INSERT INTO errands (kind, subject, chat_id, due_at) VALUES (%(kind)s, %(subject)s, %(chat_id)s, %(due_at)s)
         ON CONFLICT (kind, subject) DO UPDATE SET due_at = excluded.due_at, chat_id = excluded.chat_id
+        WHERE NOT %(sooner)s OR excluded.due_at < errands.due_at
         """,
         kind=kind,
         subject=subject,
         chat_id=chat_id,
         due_at=due_at,
+        sooner=sooner,
     )
 
 

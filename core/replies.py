@@ -1,7 +1,8 @@
 """What Bethink says, before any platform has shaped it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from core.ids import Item
 from core.text import literal
 
 
@@ -40,6 +41,11 @@ class Reply:
     """Overwrite the message whose button was pressed, where the platform can."""
     remembered: str = ""
     """What the history keeps instead, if the reply holds a code."""
+    about: tuple[Item, ...] = ()
+    """What "that" will mean in the next message."""
+
+    def in_its_place(self) -> "Reply":
+        return replace(self, in_place=True)
 
     @property
     def markdown(self) -> str:

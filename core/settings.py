@@ -150,6 +150,9 @@ class Settings(BaseModel):
         Literal["debug", "info", "warning", "error"], BeforeValidator(lambda level: str(level).lower())
     ]
 
+    left_out: tuple[str, ...] = ()
+    """Not a setting: a line for each platform that is off because one of its settings is malformed."""
+
     database: tuning.DatabaseTuning
     leases: tuning.LeaseTuning
     workers: tuning.WorkerTuning
@@ -157,6 +160,10 @@ class Settings(BaseModel):
     models: tuning.ModelTuning
     memory: tuning.MemoryTuning
     reminders: tuning.ReminderTuning
+    lists: tuning.ListTuning
+    router: tuning.RouterTuning
+    topics: tuning.TopicTuning
+    reflexes: tuning.ReflexTuning
     delivery: tuning.DeliveryTuning
     access: tuning.AccessTuning
     telegram: tuning.TelegramTuning

@@ -1,11 +1,15 @@
 """Making text safe to store and to show."""
 
 import codecs
+import io
+import itertools
 import re
+from collections.abc import Iterator
+from typing import BinaryIO
 
 from markdown_it import MarkdownIt
 
-_MARKUP = re.compile(r"[\\`*\[\]<>~|&]|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = re.compile(r"[\\`*\[\]<>~|&]|(?<![^\W_])_|_(?![^\W_])|(?<!\S)/")
 _BLOCK_MARK = re.compile(r"^([ \t]*\d*)([#+=-]|(?<=\d)[.)](?=\s|$))", re.MULTILINE)
 
 
@@ -42,3 +46,13 @@ def decode(raw: bytes) -> str:
         return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError:
         return raw.decode("cp1252", "replace")
+
+
+def decode_lines(stream: BinaryIO) -> Iterator[str]:
+    """The same, for a stream whose lines are wanted as they come."""
+    first = stream.readline()
+    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        yield from io.StringIO(decode(first + stream.read()), newline=None)
+    else:
+        for raw in itertools.chain([first], stream):
+            yield from io.StringIO(decode(raw), newline=None)

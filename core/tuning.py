@@ -51,6 +51,7 @@ class ModelTuning(Table):
 class MemoryTuning(Table):
     history: PositiveInt
     history_follow_up: PositiveInt
+    history_off_topic: PositiveInt
     last_exchange: PositiveInt
     history_step: PositiveInt
     recall: PositiveInt
@@ -68,6 +69,55 @@ class ReminderTuning(Table):
     late_after: PositiveFloat
     draft_lifetime: PositiveFloat
     listed: PositiveInt
+    prompts_per_person: PositiveInt
+    nags: PositiveInt
+    shortest_gap: PositiveFloat
+    shortest_prompt_gap: PositiveFloat
+    snooze: PositiveFloat
+    nag_every: PositiveFloat
+
+
+class ListTuning(Table):
+    most_lists: PositiveInt
+    most_items: PositiveInt
+    longest_name: PositiveInt
+    longest_item: PositiveInt
+    page: PositiveInt
+    in_prompt: PositiveInt
+
+
+class RouterTuning(Table):
+    weights: str
+    exact: PositiveFloat
+    reminding: PositiveFloat
+    dangling: PositiveFloat
+    near_tie: PositiveFloat
+    likely: PositiveFloat
+    direct_confidence: PositiveFloat
+    review_after: PositiveFloat
+    step: PositiveFloat
+    furthest: PositiveFloat
+    review_sample: PositiveInt
+
+
+class TopicTuning(Table):
+    fast: PositiveInt
+    slow: PositiveInt
+    settled_after: PositiveInt
+    leak: PositiveFloat
+    drift: PositiveFloat
+    surprise: PositiveFloat
+    threshold: PositiveFloat
+    near: PositiveFloat
+    young_similarity: PositiveFloat
+    expiry: PositiveFloat
+
+
+class ReflexTuning(Table):
+    reach: PositiveFloat
+    forget_after: PositiveFloat
+    clean: PositiveInt
+    check_every: PositiveInt
 
 
 class DeliveryTuning(Table):

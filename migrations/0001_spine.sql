@@ -88,7 +88,9 @@ CREATE TABLE chats (
     scope_id     bigint NOT NULL REFERENCES scopes,
     account_id   bigint REFERENCES accounts,       -- whose private chat it is; null for a room
     retired      boolean NOT NULL DEFAULT false,   -- another chat took over its address
-    closed       boolean NOT NULL DEFAULT false,   -- nothing can be sent until someone writes there
+    closed_at    timestamptz,                      -- nothing can be sent until someone writes there
+    closed       boolean GENERATED ALWAYS AS (closed_at IS NOT NULL) STORED,
+    private_until timestamptz,                     -- for a room that was a private chat
     listening    boolean NOT NULL DEFAULT false,
     roster_at    timestamptz,                      -- when its platform was last asked who is in it
     paused_until timestamptz                       -- nothing is sent before then
@@ -98,9 +100,9 @@ CREATE INDEX chats_of_account ON chats (account_id);
 ALTER TABLE people ADD home_chat_id bigint REFERENCES chats;
 
 CREATE TABLE room_members (
-    account_id bigint NOT NULL REFERENCES accounts,
-    chat_id    bigint NOT NULL REFERENCES chats,
-    PRIMARY KEY (account_id, chat_id)
+    address text NOT NULL,   -- a member's, on the room's platform; they may have no account yet
+    chat_id bigint NOT NULL REFERENCES chats,
+    PRIMARY KEY (address, chat_id)
 );
 
 CREATE TABLE conversations (
@@ -149,7 +151,7 @@ CREATE INDEX messages_by_scope ON messages (scope_id) WHERE searchable;
 CREATE INDEX messages_by_term ON messages USING gin (terms);
 
 -- What each derived item was made from.
-CREATE TYPE item_kind AS ENUM ('message', 'reminder', 'moment', 'passage');
+CREATE TYPE item_kind AS ENUM ('message', 'reminder', 'moment', 'passage', 'list');
 CREATE TABLE sources (
     kind        item_kind NOT NULL,
     id          bigint NOT NULL,
@@ -162,7 +164,7 @@ CREATE INDEX sources_by_source ON sources (source_kind, source_id);
 -- Inbox and outbox -----------------------------------------------------------------------------
 
 CREATE TYPE lane AS ENUM ('turn', 'quick');
-CREATE TYPE event_kind AS ENUM ('message', 'edit', 'button', 'pin');
+CREATE TYPE event_kind AS ENUM ('message', 'edit', 'button', 'pin', 'prompt');
 CREATE TYPE event_state AS ENUM ('pending', 'thinking', 'parked', 'done', 'stopped', 'set_aside');
 CREATE TABLE inbox (
     id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -278,23 +280,54 @@ CREATE INDEX outbox_parts_by_platform_id ON outbox_parts (platform_id);
 
 -- Reminders ------------------------------------------------------------------------------------
 
--- A draft still lacks its time.
-CREATE TYPE reminder_state AS ENUM ('draft', 'scheduled', 'fired', 'cancelled');
+CREATE TYPE reminder_kind AS ENUM ('own', 'room', 'other', 'prompt');
+CREATE TYPE reminder_state AS ENUM ('open', 'done', 'cancelled');
 CREATE TABLE reminders (
     id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     scope_id        bigint NOT NULL REFERENCES scopes,
     author_id       bigint NOT NULL REFERENCES accounts,
     origin          origin NOT NULL,
-    conversation_id bigint NOT NULL REFERENCES conversations,
+    for_id          bigint NOT NULL REFERENCES accounts,
+    asked_in        bigint NOT NULL REFERENCES conversations,
+    conversation_id bigint NOT NULL REFERENCES conversations,   -- where it rings
+    kind            reminder_kind NOT NULL,
     text            text NOT NULL,
+    quote           text NOT NULL,
     state           reminder_state NOT NULL,
-    due_at          timestamptz,
-    created_at      timestamptz NOT NULL,
-    CHECK (state IN ('draft', 'cancelled') OR due_at IS NOT NULL)
+    due_at          timestamptz,   -- its next regular time
+    repeat          jsonb,
+    zone            text,          -- only if one was named
+    again_at        timestamptz,   -- a snooze or a nag
+    nag_every       interval,
+    nags_left       integer NOT NULL,
+    next_at         timestamptz GENERATED ALWAYS AS (CASE WHEN state = 'open' THEN least(due_at, again_at) END) STORED,
+    rang_at         timestamptz,
+    version         integer NOT NULL DEFAULT 0,
+    before          jsonb,         -- what an undo puts back
+    created_at      timestamptz NOT NULL
 );
-CREATE INDEX reminders_due ON reminders (due_at) WHERE state = 'scheduled';
+CREATE INDEX reminders_due ON reminders (next_at) WHERE next_at IS NOT NULL;
 CREATE INDEX reminders_by_scope ON reminders (scope_id, state);
-CREATE INDEX reminders_by_author ON reminders (author_id) WHERE state IN ('draft', 'scheduled');
+CREATE INDEX reminders_by_author ON reminders (author_id) WHERE next_at IS NOT NULL;
+CREATE INDEX reminders_from_others ON reminders (for_id) WHERE kind = 'other';
+
+-- A request whose time has been asked for.
+CREATE TABLE reminder_drafts (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    conversation_id bigint NOT NULL REFERENCES conversations,
+    account_id      bigint NOT NULL REFERENCES accounts,
+    message_id      bigint REFERENCES messages ON DELETE CASCADE,
+    draft           jsonb NOT NULL,
+    is_awaited      boolean NOT NULL DEFAULT true,
+    asked_at        timestamptz NOT NULL,
+    UNIQUE (conversation_id, account_id)
+);
+
+CREATE TABLE reminder_refusals (
+    account_id bigint NOT NULL REFERENCES accounts,
+    author_id  bigint NOT NULL REFERENCES accounts,
+    PRIMARY KEY (account_id, author_id)
+);
 
 -- A reminder that has gone off and not yet arrived.
 CREATE TABLE rings (

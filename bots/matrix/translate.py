@@ -74,6 +74,7 @@ def message(event: RoomEvent, scene: Scene, replied: RoomEvent | None) -> Messag
         reply_to=replied.id if replied else event.replies_to,
         quoted=overheard(replied, scene.state) if replied else None,
         attachments=attachments,
+        in_album=any(each.kind == "image" for each in attachments),  # Apps send several one by one.
     )
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import re
 from collections.abc import Collection, Coroutine
 from contextlib import suppress
 from dataclasses import replace
@@ -194,9 +195,13 @@ class TelegramAdapter(Adapter):
     async def present(self, place: Place, people: Collection[str]) -> set[str]:
         found = set()
         for person in people:
-            with suppress(Rejected), translated():  # Someone whom the group has never seen is an error.
-                if is_in(await self._bot.get_chat_member(int(place.address), int(person))):
-                    found.add(person)
+            try:
+                with translated():
+                    if is_in(await self._bot.get_chat_member(int(place.address), int(person))):
+                        found.add(person)
+            except Rejected as refusal:  # Someone whom the group has never seen is an error.
+                if not re.search("(user|member) not found|participant|user_id", str(refusal), re.IGNORECASE):
+                    raise
         return found
 
     async def show_typing(self, part: Part) -> None:

@@ -1,7 +1,6 @@
 """Lines in and replies out, at a keyboard or through a pipe."""
 
 import asyncio
-import io
 import os
 import re
 import sys
@@ -16,9 +15,9 @@ from rich.console import Console
 from rich.text import Text
 
 from bots.markup import Style, Styled, spell_out_links
+from core.text import decode_lines
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A model's text must not drive the terminal.
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _STYLES: dict[Style, str] = {
     "bold": "bold",
     "italic": "italic",
@@ -55,10 +54,8 @@ class Pipe:
 
         def read() -> None:  # A daemon with its own file, so that a silent pipe cannot hold up the exit.
             with os.fdopen(os.dup(0), "rb") as pipe:
-                is_wide = pipe.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
-                encoding, errors = ("utf-16", "replace") if is_wide else ("utf-8-sig", "surrogateescape")
-                for line in io.TextIOWrapper(pipe, encoding, errors):
-                    loop.call_soon_threadsafe(queue.put_nowait, _STRAY_BYTE.sub(_as_windows_1252, line))
+                for line in decode_lines(pipe):
+                    loop.call_soon_threadsafe(queue.put_nowait, line)
             loop.call_soon_threadsafe(queue.put_nowait, None)
 
         threading.Thread(target=read, name="stdin", daemon=True).start()
@@ -69,10 +66,6 @@ class Pipe:
         print(_harmless(spell_out_links(styled)), flush=True)
 
     def status(self, text: str) -> None: ...
-
-
-def _as_windows_1252(byte: re.Match[str]) -> str:
-    return byte[0].encode(errors="surrogateescape").decode("cp1252", "replace")
 
 
 class Keyboard:

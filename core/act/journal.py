@@ -7,8 +7,7 @@ from pydantic import TypeAdapter
 
 from core.database import Tx
 from core.delivery.inbox import Entry
-from core.delivery.sources import Item
-from core.ids import EventId
+from core.ids import EventId, Item
 from core.models.talk import Line
 from core.replies import Reply
 

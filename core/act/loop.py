@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 
 from core.act import journal
 from core.act.journal import Step
@@ -18,7 +19,7 @@ def run(
     lines: Sequence[Line],
     tools: Sequence[Tool],
     *,
-    tools_open: bool,
+    opened: Sequence[Tool],
     steps: list[Step],
     most_steps: int,
     ask: Callable[[Prompt], Completion],
@@ -34,10 +35,12 @@ def run(
 
     while True:
         while call := _unanswered(steps):
-            record(lambda request: _perform(request, tools, call))
+            record(partial(_perform, tools=tools, call=call))
         if sum(bool(step.line.calls) for step in steps) >= most_steps:
             return _OUT_OF_STEPS
-        offered = tuple(tool.schema for tool in tools) if tools_open or steps else (_opener(tools),)
+        called = {call.name for step in steps for call in step.line.calls}
+        in_hand = [tool for tool in tools if tool in opened or called & {tool.name, OPEN_TOOLS}]
+        offered = (*(tool.schema for tool in in_hand), *_opener([tool for tool in tools if tool not in in_hand]))
         completion = ask(Prompt((*lines, *(step.line for step in steps)), offered))
         if not completion.calls:
             return completion.text + _CUT_SHORT * completion.cut_short
@@ -45,10 +48,10 @@ def run(
         record(lambda _: asked)  # noqa: B023 - called at once
 
 
-def _opener(tools: Sequence[Tool]) -> Schema:
+def _opener(tools: Sequence[Tool]) -> list[Schema]:
     """The one standing tool. With it, a turn that was routed without tools is slower but not wrong."""
     summaries = "; ".join(tool.schema.description.partition(".")[0].lower() for tool in tools)
-    return Schema(OPEN_TOOLS, f"Get tools to: {summaries}.", {"type": "object", "properties": {}})
+    return [Schema(OPEN_TOOLS, f"Get tools to: {summaries}.", {"type": "object", "properties": {}})] if tools else []
 
 
 def _unanswered(steps: Sequence[Step]) -> ToolCall | None:

@@ -1,22 +1,27 @@
 """What a command, a button or a tool is given to work with."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from core.audience import Audience
 from core.database import Tx
-from core.delivery import outbox
+from core.delivery import outbox, sources, transcript
 from core.delivery.chats import Conversation
 from core.delivery.inbox import Entry
-from core.delivery.sources import Item
-from core.ids import OutboxId
+from core.ids import Item, ItemKind, OutboxId
 from core.models.embedder import Embedder
 from core.people.accounts import Account
 from core.replies import Reply
 from core.settings import Settings
 from core.signals import Signals
+
+_LATELY = 20  # Bethink's messages
+
+
+class Refused(Exception):
+    """A request that cannot be met. It says why, in Markdown, and whatever it had begun is undone."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,19 @@ class Request:
     def sources(self) -> list[Item]:
         return [Item("message", entry.message_id) for entry in self.batch if entry.message_id]
 
+    def attempt(self, work: Callable[[], Reply | None]) -> Reply | None:
+        try:
+            with self.tx.savepoint():
+                return work()
+        except Refused as refusal:
+            return Reply(str(refusal))
+
+    def spoken_of(self, kind: ItemKind, *, lately: bool = False) -> list[int]:
+        """What the message replied to was about; or else Bethink's last message, or its last about such a thing."""
+        target = self.event.reply_to and transcript.locate(self.tx, self.conversation.chat_id, self.event.reply_to)
+        said = [target.id] if target else transcript.last_said(self.tx, self.conversation.id, _LATELY if lately else 1)
+        return next(filter(None, (sources.of(self.tx, Item("message", each), kind) for each in said)), [])
+
     def say(self, reply: Reply, drawn_from: Iterable[Item] = (), searchable: bool = False) -> OutboxId:
         """Answers here. Most handlers return their reply instead."""
         return outbox.post(
@@ -53,7 +71,7 @@ class Request:
             self.conversation,
             reply,
             self.now,
-            scopes=self.audience.readable,
+            scopes=self.audience.with_rooms,
             answering=self.event,
             drawn_from=[*self.sources, *drawn_from],
             searchable=searchable,

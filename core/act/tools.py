@@ -7,8 +7,8 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ValidationError, create_model
 
-from core.act.request import Request
-from core.delivery.sources import Item
+from core.act.request import Refused, Request
+from core.ids import Item
 from core.models.models import describe
 from core.models.schemas import json_schema
 from core.models.talk import Schema
@@ -39,7 +39,11 @@ class Tool:
             checked = self._arguments.model_validate_json(arguments)
         except ValidationError as error:
             return Outcome(f"Error: {describe(error)}")
-        return self._function(request, **dict(checked))
+        try:
+            with request.tx.savepoint():
+                return self._function(request, **dict(checked))
+        except Refused as refusal:
+            return Outcome(f"Error: {refusal}")
 
 
 def tool(function: Callable[..., Outcome]) -> Tool:
@@ -51,4 +55,4 @@ def tool(function: Callable[..., Outcome]) -> Tool:
     }
     arguments = create_model(function.__name__, **fields)
     description = " ".join((function.__doc__ or "").split())
-    return Tool(Schema(function.__name__, description, json_schema(arguments)), function, arguments)
+    return Tool(Schema(function.__name__.removesuffix("_"), description, json_schema(arguments)), function, arguments)

@@ -7,13 +7,13 @@ from urllib.parse import quote
 from core.audience import Audience
 from core.database import Tx
 from core.delivery import rooms
-from core.events import ChatMoved, Place
-from core.ids import AccountId, ChatId, ConversationId, EventId, ScopeId
+from core.events import ChatMoved, Overheard, Place
+from core.ids import AccountId, ChatId, ConversationId, EventId, PersonId, ScopeId
 from core.people.accounts import Account
 
 _SELECT = """
     SELECT v.id, v.thread, v.link, v.asker_id, v.chat_id,
-           c.platform, c.address, c.scope_id, c.account_id, c.closed, c.listening, c.paused_until
+           c.platform, c.address, c.scope_id, c.account_id, c.closed, c.private_until, c.listening, c.paused_until
     FROM conversations v JOIN chats c ON c.id = v.chat_id
 """
 
@@ -31,6 +31,7 @@ class Conversation:
     account_id: AccountId | None
     """Whose private chat it is in."""
     closed: bool
+    private_until: datetime | None
     listening: bool
     paused_until: datetime | None
 
@@ -42,9 +43,19 @@ class Conversation:
     def place(self) -> Place:
         return Place(self.platform, self.address, self.is_room, self.thread, self.link)
 
+    def may_hear(self, said: Overheard) -> bool:
+        """The bot can still fetch what was said here in private, and must not do so for a newcomer."""
+        return self.private_until is None or said.at > self.private_until
+
     def link_to(self, platform_id: str) -> str:
         digits = "".join(filter(str.isdigit, platform_id))
         return self.link.replace("{id}", quote(platform_id, safe="")).replace("{digits}", digits) * bool(platform_id)
+
+
+@dataclass(frozen=True)
+class _Scopes:
+    readable: list[ScopeId]
+    rooms: list[ScopeId]
 
 
 def get(tx: Tx, conversation_id: ConversationId) -> Conversation:
@@ -76,23 +87,44 @@ def private_of(tx: Tx, account_id: AccountId) -> Conversation | None:
     )
 
 
-def ensure(tx: Tx, place: Place, account: Account) -> Conversation:
+def home_of(tx: Tx, person_id: PersonId) -> Conversation | None:
+    """Their first private chat, unless they chose another."""
+    return tx.first(
+        Conversation,
+        _SELECT
+        + """
+        JOIN accounts a ON a.id = c.account_id JOIN people p ON p.id = a.person_id
+        WHERE p.id = %(id)s AND v.thread = '' AND NOT c.closed
+        ORDER BY c.id IS DISTINCT FROM p.home_chat_id, c.platform = 'terminal', c.id LIMIT 1
+        """,
+        id=person_id,
+    )
+
+
+def ensure(tx: Tx, place: Place, account: Account, now: datetime) -> Conversation:
     """The conversation at `place`, where `account` has just acted. So the chat is open, and they are in it."""
     conversation = find(tx, place)
     if conversation is None or not _is_same_chat(conversation, place, account):
         tx.lock(f"chat:{place.platform}:{place.address}")
         root = root_at(tx, place.platform, place.address)
+        private_until = None
         if root and not _is_same_chat(root, place, account):
-            tx.run("UPDATE chats SET retired = true, closed = true WHERE id = %(id)s", id=root.chat_id)
+            if not root.closed:
+                close(tx, root.chat_id, now)
+            private_until = tx.value(
+                "UPDATE chats SET retired = true WHERE id = %(id)s RETURNING closed_at", id=root.chat_id
+            )
             root = None
-        root = root or ensure_thread(tx, _create_chat(tx, place, account), replace(place, thread="", link=""))
+        root = root or ensure_thread(
+            tx, _create_chat(tx, place, account, private_until), replace(place, thread="", link="")
+        )
         conversation = ensure_thread(tx, root.chat_id, place)
     if conversation.closed:
-        tx.run("UPDATE chats SET closed = false WHERE id = %(id)s", id=conversation.chat_id)
+        tx.run("UPDATE chats SET closed_at = NULL WHERE id = %(id)s", id=conversation.chat_id)
     if place.link and place.link != conversation.link:
         tx.run("UPDATE conversations SET link = %(link)s WHERE id = %(id)s", link=place.link, id=conversation.id)
     if conversation.is_room:
-        rooms.set_presence(tx, conversation.chat_id, account.id, is_in=True)
+        rooms.set_presence(tx, conversation.chat_id, account.address, is_in=True)
     return replace(conversation, closed=False, link=place.link or conversation.link)
 
 
@@ -123,14 +155,15 @@ def _chat_at(tx: Tx, platform: str, address: str) -> ChatId | None:
     return chat_id
 
 
-def _create_chat(tx: Tx, place: Place, account: Account) -> ChatId:
+def _create_chat(tx: Tx, place: Place, account: Account, private_until: datetime | None) -> ChatId:
     room_scope = place.is_room and tx.value("INSERT INTO scopes (kind) VALUES ('room') RETURNING id")
     return ChatId(
         tx.value(
             """
-            INSERT INTO chats (platform, address, scope_id, account_id)
-            VALUES (%(platform)s, %(address)s, %(scope_id)s, %(account_id)s) RETURNING id
+            INSERT INTO chats (platform, address, scope_id, account_id, private_until)
+            VALUES (%(platform)s, %(address)s, %(scope_id)s, %(account_id)s, %(private_until)s) RETURNING id
             """,
+            private_until=private_until,
             platform=place.platform,
             address=place.address,
             scope_id=room_scope or account.scope_id,
@@ -139,12 +172,26 @@ def _create_chat(tx: Tx, place: Place, account: Account) -> ChatId:
     )
 
 
-def start_topic(tx: Tx, conversation_id: ConversationId, first_event_id: EventId) -> None:
+def start_topic(tx: Tx, conversation_id: ConversationId, first_event_id: EventId, *, is_detected: bool = False) -> None:
     tx.run(
-        "INSERT INTO topics (conversation_id, first_event_id) VALUES (%(conversation_id)s, %(event_id)s)",
+        """
+        INSERT INTO topics (conversation_id, first_event_id, is_detected)
+        VALUES (%(conversation_id)s, %(event_id)s, %(is_detected)s) ON CONFLICT DO NOTHING
+        """,
         conversation_id=conversation_id,
         event_id=first_event_id,
+        is_detected=is_detected,
     )
+
+
+def drift_of(tx: Tx, conversation_id: ConversationId) -> bytes | None:
+    """The topic detector's state."""
+    drift: bytes | None = tx.value("SELECT drift FROM conversations WHERE id = %(id)s", id=conversation_id)
+    return drift
+
+
+def set_drift(tx: Tx, conversation_id: ConversationId, drift: bytes | None) -> None:
+    tx.run("UPDATE conversations SET drift = %(drift)s WHERE id = %(id)s", drift=drift, id=conversation_id)
 
 
 def audience_of(tx: Tx, conversation: Conversation) -> Audience:
@@ -155,21 +202,27 @@ def audience_of(tx: Tx, conversation: Conversation) -> Audience:
 
 
 def private_audience(tx: Tx, account_id: AccountId) -> Audience:
-    """An account's own scope, those linked to it, and the install's."""
-    own, *others = tx.value(
+    """An account's own scope, those linked to it and the install's; and the rooms that those accounts are in."""
+    scopes = tx.one(
+        _Scopes,
         """
-        SELECT ARRAY[own.scope_id, (SELECT scope_id FROM install)] || ARRAY(
-            SELECT source.scope_id FROM account_links JOIN accounts source ON source.id = source_id
-            WHERE reader_id = own.id
-        ) FROM accounts own WHERE own.id = %(id)s
+        WITH readable AS (
+            SELECT * FROM accounts
+            WHERE id = ANY(%(id)s::bigint || ARRAY(SELECT source_id FROM account_links WHERE reader_id = %(id)s))
+        )
+        SELECT ARRAY(SELECT scope_id FROM readable ORDER BY id <> %(id)s) || (SELECT scope_id FROM install) AS readable,
+               ARRAY(
+                   SELECT DISTINCT c.scope_id FROM readable a JOIN room_members m USING (address)
+                   JOIN chats c ON c.id = m.chat_id AND c.platform = a.platform
+               ) AS rooms
         """,
         id=account_id,
     )
-    return Audience(own, (own, *others))
+    return Audience(scopes.readable[0], tuple(scopes.readable), tuple(scopes.rooms))
 
 
-def close(tx: Tx, chat_id: ChatId) -> None:
-    tx.run("UPDATE chats SET closed = true, listening = false WHERE id = %(id)s", id=chat_id)
+def close(tx: Tx, chat_id: ChatId, now: datetime) -> None:
+    tx.run("UPDATE chats SET closed_at = %(now)s, listening = false WHERE id = %(id)s", id=chat_id, now=now)
     tx.run("DELETE FROM room_members WHERE chat_id = %(id)s", id=chat_id)
 
 

@@ -13,7 +13,7 @@ from core.ids import AccountId, ChatId, ConversationId, EventId, MessageId, Topi
 from core.leases import LeaseLost
 from core.signals import Lane
 
-Kind = Literal["message", "edit", "button", "pin"]
+Kind = Literal["message", "edit", "button", "pin", "prompt"]
 Ending = Literal["done", "stopped", "set_aside"]
 State = Literal["pending", "thinking", "parked"] | Ending
 
@@ -213,7 +213,7 @@ def finish(tx: Tx, batch: Sequence[Entry], ending: Ending) -> None:
     if with_attachments := [entry.id for entry in batch if entry.has_attachments]:
         attachments.release(tx, with_attachments)
     for entry in batch:
-        if entry.kind == "message" and entry.message_id:
+        if entry.kind in ("message", "prompt") and entry.message_id:
             transcript.place(tx, entry.conversation_id, entry.id, entry.message_id)
 
 

@@ -1,6 +1,8 @@
 """Writing to the outbox. Everything that Bethink says goes through here, and so into the transcript."""
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from pydantic import TypeAdapter
@@ -9,12 +11,15 @@ from core.database import Tx
 from core.delivery import sources, transcript
 from core.delivery.chats import Conversation
 from core.delivery.inbox import Entry
-from core.delivery.sources import Item
-from core.ids import OutboxId, ScopeId
+from core.ids import Item, OutboxId, ScopeId
 from core.replies import Reply
 from core.signals import Signals
 
 STORED_REPLY = TypeAdapter(Reply)
+
+# Bethink's own texts write a command as /name, which these platforms keep for themselves.
+_PREFIXES = {"slack": "/bethink ", "matrix": "!"}
+_COMMAND = re.compile(r"(?P<code>`+[^`]*`+)|(?<!\S)/(?=[a-z]+(?![\w/]))")
 
 
 def post(
@@ -30,11 +35,13 @@ def post(
     searchable: bool = False,
 ) -> OutboxId:
     """Queues a reply that may have drawn on `scopes`. It is sent only if its chat can still read them."""
+    if not searchable and (prefix := _PREFIXES.get(conversation.platform)):
+        reply = replace(reply, text=_COMMAND.sub(lambda found: found["code"] or prefix, reply.text))
     event_id = answering.id if answering else None
     target = answering.platform_id or None if answering else None
     pressed = answering is not None and answering.kind == "button"
     message_id = transcript.say(tx, conversation, reply.remembered or reply.markdown, now, event_id, searchable)
-    sources.record(tx, Item("message", message_id), drawn_from)
+    sources.record(tx, Item("message", message_id), [*drawn_from, *reply.about])
     outbox_id = tx.value(
         """
         INSERT INTO outbox (conversation_id, message_id, event_id, reply, scope_ids, reply_to, replaces, created_at)
@@ -74,6 +81,12 @@ def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datet
         now=now,
     )
     tx.when_committed.append(lambda: signals.tell_gateway(platform))
+
+
+def is_pressed(tx: Tx, outbox_id: OutboxId, event: Entry) -> bool:
+    """Whether the event is a press on this very reply."""
+    sql = "SELECT FROM outbox_parts WHERE outbox_id = %(id)s AND platform_id = %(platform_id)s"
+    return event.kind == "button" and bool(tx.run(sql, id=outbox_id, platform_id=event.platform_id))
 
 
 def is_empty(tx: Tx, conversation: Conversation) -> bool:

@@ -174,7 +174,7 @@ def begin(tx: Tx, install: Install, due: Due, render: Render) -> Attempt | None:
 def _may_hear(tx: Tx, settings: Settings, conversation: Conversation, scopes: list[ScopeId]) -> bool:
     if conversation.account_id and not access.is_member(settings, accounts.get(tx, conversation.account_id)):
         return False
-    return set(scopes) <= set(chats.audience_of(tx, conversation).readable)
+    return set(scopes) <= set(chats.audience_of(tx, conversation).with_rooms)
 
 
 def _store(tx: Tx, outbox_id: OutboxId, bodies: list[str]) -> None:

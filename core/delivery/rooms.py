@@ -1,16 +1,52 @@
 """Who is in a room, and what Bethink heeds there."""
 
+from dataclasses import dataclass
+from datetime import datetime
+
 from core.database import Tx
 from core.ids import AccountId, ChatId, ConversationId
 
 
-def set_presence(tx: Tx, chat_id: ChatId, account_id: AccountId, *, is_in: bool) -> None:
+@dataclass(frozen=True)
+class Roll:
+    """A room, and the accounts of its platform that might be in it."""
+
+    chat_id: ChatId
+    address: str
+    people: list[str]
+
+
+def set_presence(tx: Tx, chat_id: ChatId, address: str, *, is_in: bool) -> None:
+    """For members only."""
     tx.run(
-        "INSERT INTO room_members VALUES (%(account_id)s, %(chat_id)s) ON CONFLICT DO NOTHING"
+        "INSERT INTO room_members VALUES (%(address)s, %(chat_id)s) ON CONFLICT DO NOTHING"
         if is_in
-        else "DELETE FROM room_members WHERE account_id = %(account_id)s AND chat_id = %(chat_id)s",
-        account_id=account_id,
+        else "DELETE FROM room_members WHERE address = %(address)s AND chat_id = %(chat_id)s",
+        address=address,
         chat_id=chat_id,
+    )
+
+
+def has(tx: Tx, chat_id: ChatId, address: str) -> bool:
+    sql = "SELECT FROM room_members WHERE address = %(address)s AND chat_id = %(chat_id)s"
+    return bool(tx.run(sql, address=address, chat_id=chat_id))
+
+
+def next_roll(tx: Tx, platform: str, now: datetime, stale_before: datetime) -> Roll | None:
+    """A room with a list, whose platform should be asked who is in it. Not every coming and going is reported."""
+    return tx.first(
+        Roll,
+        """
+        UPDATE chats SET roster_at = %(now)s WHERE id = (
+            SELECT id FROM chats c WHERE platform = %(platform)s AND account_id IS NULL AND NOT closed
+            AND coalesce(roster_at < %(before)s, true) AND EXISTS (SELECT FROM lists WHERE scope_id = c.scope_id)
+            LIMIT 1
+        )
+        RETURNING id AS chat_id, address, ARRAY(SELECT address FROM accounts WHERE platform = %(platform)s) AS people
+        """,
+        platform=platform,
+        now=now,
+        before=stale_before,
     )
 
 

@@ -1,18 +1,9 @@
 """The record of what each derived item was made from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
 
 from core.database import Tx
-
-Kind = Literal["message", "reminder", "moment", "passage"]
-
-
-@dataclass(frozen=True)
-class Item:
-    kind: Kind
-    id: int
+from core.ids import Item, ItemKind
 
 
 def record(tx: Tx, derived: Item, sources: Iterable[Item]) -> None:
@@ -30,12 +21,21 @@ def record(tx: Tx, derived: Item, sources: Iterable[Item]) -> None:
         )
 
 
-def derived_from(tx: Tx, source: Item, kind: Kind) -> list[int]:
+def derived_from(tx: Tx, source: Item, kind: ItemKind) -> list[int]:
     return tx.column(
         "SELECT id FROM sources WHERE kind = %(kind)s AND source_kind = %(source_kind)s AND source_id = %(id)s",
         kind=kind,
         source_kind=source.kind,
         id=source.id,
+    )
+
+
+def of(tx: Tx, derived: Item, kind: ItemKind) -> list[int]:
+    return tx.column(
+        "SELECT source_id FROM sources WHERE kind = %(kind)s AND id = %(id)s AND source_kind = %(source_kind)s",
+        kind=derived.kind,
+        id=derived.id,
+        source_kind=kind,
     )
 
 

@@ -8,9 +8,8 @@ from core.audience import Audience, Origin
 from core.database import Tx
 from core.delivery import sources
 from core.delivery.chats import Conversation
-from core.delivery.sources import Item
 from core.events import Attachment, Message
-from core.ids import AccountId, ChatId, ConversationId, EventId, MessageId
+from core.ids import AccountId, ChatId, ConversationId, EventId, Item, MessageId
 from core.text import storable
 
 VOICE_NOTE = "voice note"
@@ -137,6 +136,26 @@ def last_answer(tx: Tx, conversation: Conversation) -> Stored | None:
         scope_id=conversation.scope_id,
         chat_id=conversation.chat_id,
         thread=conversation.thread,
+    )
+
+
+def last_substantial(tx: Tx, conversation_id: ConversationId) -> Stored | None:
+    return tx.first(
+        Stored,
+        f"""
+        SELECT {_STORED}, '' AS platform_id FROM messages m
+        WHERE conversation_id = %(id)s AND seq IS NOT NULL AND searchable ORDER BY seq DESC LIMIT 1
+        """,
+        id=conversation_id,
+    )
+
+
+def last_said(tx: Tx, conversation_id: ConversationId, most: int) -> list[MessageId]:
+    """Bethink's own, the latest first."""
+    return tx.column(
+        "SELECT id FROM messages WHERE conversation_id = %(id)s AND origin = 'bethink' ORDER BY seq DESC LIMIT %(n)s",
+        id=conversation_id,
+        n=most,
     )
 
 

@@ -1,16 +1,17 @@
-"""The latest messages of a topic, as many as a budget allows."""
+"""The latest messages of a conversation, as many as a budget allows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from core.audience import Audience, Origin
 from core.database import Tx
-from core.ids import ChatId, MessageId, TopicId
+from core.ids import ConversationId, EventId, MessageId
 from core.text import clip
 from core.tuning import MemoryTuning
 
 _OVERHEAD = 35  # Characters that each message costs in a prompt's JSON.
-_MOST = 200
+_MOST = 100
 
 
 @dataclass(frozen=True)
@@ -23,48 +24,50 @@ class Said:
     text: str
     quote: str
     attachments: list[str]
+    at: datetime
+    is_on_topic: bool
 
 
-def latest(tx: Tx, audience: Audience, topic_id: TopicId, tuning: MemoryTuning) -> list[Said]:
-    """Oldest first."""
+def latest(
+    tx: Tx, audience: Audience, conversation_id: ConversationId, event_id: EventId, tuning: MemoryTuning
+) -> list[Said]:
+    """Back to the last /new before the event, oldest first."""
     return tx.all(
         Said,
         f"""
+        WITH bounds AS (
+            SELECT max(first_event_id) FILTER (WHERE NOT is_detected) AS fresh, max(first_event_id) AS current
+            FROM topics WHERE conversation_id = %(conversation_id)s AND first_event_id <= %(event_id)s
+        )
         SELECT m.id, m.seq, m.origin, coalesce(a.name, m.speaker) AS author, m.speaker IS NOT NULL AS is_bystander,
-               left(m.text, %(longest)s) AS text, m.quote, m.attachments
-        FROM messages m LEFT JOIN accounts a ON a.id = m.author_id
-        WHERE m.topic_id = %(topic_id)s AND m.scope_id = ANY(%(scopes)s)
-        ORDER BY m.seq DESC LIMIT {_MOST}
+               left(m.text, %(longest)s) AS text, m.quote, m.attachments, m.at,
+               t.first_event_id = current AS is_on_topic
+        FROM bounds, (
+            SELECT * FROM messages WHERE conversation_id = %(conversation_id)s AND seq IS NOT NULL
+            ORDER BY seq DESC LIMIT {_MOST}
+        ) m JOIN topics t ON t.id = m.topic_id LEFT JOIN accounts a ON a.id = m.author_id
+        WHERE t.first_event_id BETWEEN fresh AND current AND m.scope_id = ANY(%(scopes)s)
+        ORDER BY m.seq
         """,
-        topic_id=topic_id,
+        conversation_id=conversation_id,
+        event_id=event_id,
         scopes=list(audience.readable),
         longest=tuning.last_exchange,
-    )[::-1]
-
-
-def latest_in_room(tx: Tx, audience: Audience, chat_id: ChatId, tuning: MemoryTuning) -> list[Said]:
-    """What was said outside a room's threads, for a thread that has only just begun."""
-    topic_id = tx.value(
-        """
-        SELECT max(t.id) FROM topics t JOIN conversations v ON v.id = t.conversation_id
-        WHERE v.chat_id = %(chat_id)s AND v.thread = ''
-        """,
-        chat_id=chat_id,
     )
-    return latest(tx, audience, topic_id, tuning)
 
 
-def window(messages: Sequence[Said], budget: int, tuning: MemoryTuning) -> list[Said]:
-    """The last exchange, whatever the budget, and before it whatever fits."""
+def window(messages: Sequence[Said], tuning: MemoryTuning, *, follows_up: bool) -> list[Said]:
+    """The last exchange, whatever the budget, and before it whatever fits. Earlier topics get less room."""
+    budget = tuning.history_follow_up if follows_up else tuning.history
     last = list(messages[-2:])
     if sum(len(said.text) for said in last) > tuning.last_exchange:
         last = [replace(said, text=clip(said.text, tuning.last_exchange // 2)) for said in last]
-    left = budget - sum(_cost(said) for said in last)
+    spent = sum(_cost(said) for said in last)
     earlier: list[Said] = []
     for said in reversed(messages[:-2]):
         said = replace(said, text=clip(said.text, budget // 3))
-        left -= _cost(said)
-        if left < 0:
+        spent += _cost(said)
+        if spent > (budget if said.is_on_topic or follows_up else tuning.history_off_topic):
             return _on_a_step(earlier, tuning.history_step) + last
         earlier.insert(0, said)
     return earlier + last

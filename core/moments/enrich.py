@@ -7,9 +7,8 @@ from pydantic import BaseModel, Field
 
 from core.database import Tx
 from core.delivery import chats, outbox, sources
-from core.delivery.sources import Item
 from core.errands import Errand
-from core.ids import MessageId
+from core.ids import Item, MessageId
 from core.install import Install
 from core.models import usage
 from core.models.models import Models

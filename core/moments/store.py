@@ -9,9 +9,8 @@ from core.audience import Audience, Origin
 from core.database import Tx
 from core.delivery import sources
 from core.delivery.chats import Conversation
-from core.delivery.sources import Item
 from core.delivery.transcript import Stored
-from core.ids import AccountId, ChatId, ConversationId, MessageId, MomentId, OutboxId, ScopeId
+from core.ids import AccountId, ChatId, ConversationId, Item, MessageId, MomentId, OutboxId, ScopeId
 from core.memory import index
 from core.memory.index import Memory
 from core.models.embedder import Embedder

@@ -21,7 +21,12 @@ _SELECT = """
     SELECT a.id, a.person_id, a.scope_id, a.platform, a.address, a.name, a.admission, a.is_guest,
            p.role, p.removed, coalesce(
                p.timezone, a.timezone, (SELECT min(timezone) FROM accounts WHERE person_id = p.id)
-           ) AS timezone
+           ) AS timezone,
+           p.role = 'owner' AND EXISTS (
+               SELECT FROM accounts key WHERE key.person_id = p.id
+               AND (key.admission = 'claim' OR (key.platform, key.address) = ('terminal', 'owner'))
+               AND (key.id = a.id OR (a.id, key.id) IN (SELECT reader_id, source_id FROM account_links))
+           ) AS runs_install
     FROM accounts a JOIN people p ON p.id = a.person_id
 """
 
@@ -39,6 +44,8 @@ class Account:
     role: Literal["owner", "member"]
     removed: bool
     timezone: str | None
+    runs_install: bool
+    """The owner's, unless a one-way link keeps it from reading the owner's own account."""
 
     @property
     def label(self) -> str:

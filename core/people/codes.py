@@ -13,7 +13,9 @@ from core.ids import AccountId
 Purpose = Literal["claim", "invite", "link"]
 
 _ALPHABET = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # Nothing that reads as 0, O, 1 or I.
-_SENT = re.compile(r"(?P<command>[/!](?:start|link|invite)\s+)?`?(?P<code>(?:[a-z0-9]{4}-){3}[a-z0-9]{4})`?", re.I)
+_SENT = re.compile(r"(?<![\w-])(?:[a-z0-9]{4}-){3}[a-z0-9]{4}(?![\w-])", re.IGNORECASE)
+_COMMAND = re.compile(r"\s*[/!](start|link|invite)\b", re.IGNORECASE)
+_LONGEST_MESSAGE = 200
 _IS_LIVE = "coalesce(expires_at > %(now)s, true)"
 
 
@@ -52,9 +54,9 @@ def issue_claim(tx: Tx) -> str | None:
 
 
 def sent_in(text: str) -> Sent | None:
-    """The code, if the message is one: bare, or after a command."""
-    match = _SENT.fullmatch(text.strip())
-    return Sent(match["code"], is_bare=not match["command"]) if match else None
+    """The code in a short message, whatever stands around it."""
+    match = _SENT.search(text) if len(text) <= _LONGEST_MESSAGE else None
+    return Sent(match[0], is_bare=not _COMMAND.match(text)) if match else None
 
 
 def find(tx: Tx, code: str, now: datetime) -> Code | None:

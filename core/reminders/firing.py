@@ -1,17 +1,21 @@
-"""Moves due reminders into the outbox. Their text is only ever sent, never read as a request."""
+"""Moves due reminders into the outbox. Their text is only ever sent, never read as a request.
+
+A scheduled prompt is the exception: it goes to the inbox, marked so that it cannot schedule more.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core.database import Tx
-from core.delivery import chats, outbox
-from core.delivery.sources import Item
-from core.ids import ChatId, ConversationId
+from core.delivery import chats, inbox, outbox, sources, transcript
+from core.delivery.chats import Conversation
+from core.events import Message, Sender
+from core.ids import ChatId, ConversationId, Item, ReminderId
+from core.install import Install
 from core.people import access, accounts
-from core.reminders import cards
-from core.reminders.store import COLUMNS, Reminder
-from core.settings import Settings
-from core.signals import Signals
+from core.people.accounts import Account
+from core.reminders import cards, store
+from core.reminders.store import SELECT, Reminder
 
 BATCH = 100
 _MOST_TRIES = 5
@@ -28,24 +32,25 @@ _DESTINATION = f"""
         SELECT v.id, v.chat_id FROM conversations v JOIN chats c ON c.id = v.chat_id
         WHERE v.id = r.conversation_id AND {_IS_OPEN}
     ) UNION ALL (
-        SELECT v.id, v.chat_id FROM accounts author JOIN people p ON p.id = author.person_id
+        SELECT v.id, v.chat_id FROM accounts whom JOIN people p ON p.id = whom.person_id
         JOIN accounts a ON a.person_id = p.id JOIN chats c ON c.account_id = a.id
         JOIN conversations v ON v.chat_id = c.id AND v.thread = ''
-        WHERE author.id = r.author_id AND {_IS_OPEN}
-        AND (a.id = author.id OR EXISTS (SELECT FROM account_links WHERE reader_id = a.id AND source_id = author.id))
+        WHERE whom.id = r.for_id AND {_IS_OPEN}
+        AND (a.id = whom.id OR EXISTS (SELECT FROM account_links WHERE reader_id = a.id AND source_id = whom.id))
         ORDER BY c.id IS DISTINCT FROM p.home_chat_id, c.platform = 'terminal', c.id LIMIT 1
     ) LIMIT 1
 """
 
 
 @dataclass(frozen=True)
-class _Ring(Reminder):
-    rang_at: datetime
+class _Ring:
+    reminder_id: ReminderId
+    due_at: datetime
     destination_id: ConversationId
 
 
-def go_off(tx: Tx, now: datetime) -> None:
-    """Due reminders start ringing. Those that arrived stop, and those that did not look for a chat again."""
+def go_off(tx: Tx, install: Install, now: datetime) -> int:
+    """One batch of due reminders start ringing, and move on to their next time. Returns its size."""
     tx.run(
         """
         WITH arrived AS (DELETE FROM rings USING outbox o WHERE o.id = outbox_id AND o.state = 'sent')
@@ -53,25 +58,42 @@ def go_off(tx: Tx, now: datetime) -> None:
         WHERE o.id = outbox_id AND o.state IN ('undeliverable', 'withheld')
         """
     )
-    tx.run(
-        """
-        WITH due AS (
-            UPDATE reminders SET state = 'fired' WHERE id IN (
-                SELECT id FROM reminders WHERE state = 'scheduled' AND due_at <= %(now)s FOR UPDATE SKIP LOCKED
-            ) RETURNING id, due_at
-        )
-        INSERT INTO rings (reminder_id, due_at) SELECT * FROM due
-        """,
+    due = tx.all(
+        Reminder,
+        f"{SELECT} WHERE r.next_at <= %(now)s ORDER BY r.next_at LIMIT {BATCH} FOR UPDATE OF r SKIP LOCKED",
         now=now,
     )
+    for reminder in due:
+        store.write(tx, reminder.id, _after_ringing(tx, install, reminder, now), before=None, rang_at=now)
+    if due:  # A ring that has not arrived yet stands for every later one.
+        tx.run(
+            """
+            INSERT INTO rings (reminder_id, due_at) SELECT * FROM unnest(%(ids)s::bigint[], %(times)s::timestamptz[])
+            ON CONFLICT (reminder_id) DO UPDATE SET tries = 0
+            """,
+            ids=[reminder.id for reminder in due],
+            times=[reminder.next_at for reminder in due],
+        )
+    return len(due)
 
 
-def post_rings(tx: Tx, settings: Settings, signals: Signals, now: datetime, only: ChatId | None) -> int:
+def _after_ringing(tx: Tx, install: Install, reminder: Reminder, now: datetime) -> Reminder:
+    """Its next time is counted from now, so the repeats that were missed collapse into this one."""
+    due_at, nags_left = reminder.due_at, reminder.nags_left - 1
+    if due_at and due_at <= now:
+        zone = accounts.get(tx, reminder.author_id).zone(install.settings) if reminder.repeat else None
+        due_at = reminder.repeat.next_after(now, zone) if reminder.repeat and zone else None
+        nags_left = install.settings.reminders.nags
+    again_at = now + reminder.nag_every if reminder.nag_every and nags_left > 0 else None
+    return reminder.model_copy(update={"due_at": due_at, "again_at": again_at, "nags_left": max(nags_left, 0)})
+
+
+def post_rings(tx: Tx, install: Install, now: datetime, only: ChatId | None) -> int:
     """Posts one batch, and returns its size. Two clocks at once take different rows."""
     rings = tx.all(
         _Ring,
         f"""
-        SELECT {COLUMNS}, g.due_at AS rang_at, destination.id AS destination_id
+        SELECT g.reminder_id, g.due_at, destination.id AS destination_id
         FROM rings g JOIN reminders r ON r.id = g.reminder_id, LATERAL ({_DESTINATION}) destination
         WHERE g.outbox_id IS NULL AND g.tries < {_MOST_TRIES}
         AND destination.chat_id = coalesce(%(only)s, destination.chat_id)
@@ -81,25 +103,49 @@ def post_rings(tx: Tx, settings: Settings, signals: Signals, now: datetime, only
     )
     # Every clock locks conversations in the same order, so that none waits for another in a circle.
     for ring in sorted(rings, key=lambda ring: ring.destination_id):
-        author = accounts.get(tx, ring.author_id)
-        if not access.is_member(settings, author):
-            tx.run("DELETE FROM rings WHERE reminder_id = %(id)s", id=ring.id)
+        reminder = tx.one(Reminder, f"{SELECT} WHERE r.id = %(id)s", id=ring.reminder_id)
+        whom, conversation = accounts.get(tx, reminder.for_id), chats.get(tx, ring.destination_id)
+        author = whom if reminder.author_id == whom.id else accounts.get(tx, reminder.author_id)
+        if not (access.is_member(install.settings, whom) and access.is_member(install.settings, author)):
+            tx.run("UPDATE reminders SET state = 'cancelled' WHERE id = %(id)s", id=reminder.id)
+        elif reminder.kind == "prompt":
+            _ask(tx, install, reminder, author, conversation, now)
+        else:
+            _ring(tx, install, ring, reminder, whom, conversation, now)
             continue
-        conversation = chats.get(tx, ring.destination_id)
-        reply = cards.ringing(
-            ring,
-            author.zone(settings),
-            late=now - ring.rang_at > timedelta(seconds=settings.reminders.late_after),
-            for_name=author.name if conversation.is_room else None,
-        )
-        # Rerouted from a room, it is still its author's own words.
-        scope = ring.scope_id if ring.destination_id == ring.conversation_id else author.scope_id
-        source = Item("reminder", ring.id)
-        tx.run(
-            "UPDATE rings SET outbox_id = %(outbox_id)s, tries = tries + 1 WHERE reminder_id = %(id)s",
-            outbox_id=outbox.post(
-                tx, signals, conversation, reply, now, scopes=[scope], drawn_from=[source], searchable=True
-            ),
-            id=ring.id,
-        )
+        tx.run("DELETE FROM rings WHERE reminder_id = %(id)s", id=reminder.id)
     return len(rings)
+
+
+def _ring(
+    tx: Tx, install: Install, ring: _Ring, reminder: Reminder, whom: Account, conversation: Conversation, now: datetime
+) -> None:
+    is_late = now - ring.due_at > timedelta(seconds=install.settings.reminders.late_after)
+    zone = whom.zone(install.settings)
+    reply = cards.ringing(reminder, zone, late_from=ring.due_at if is_late else None, in_room=conversation.is_room)
+    # In a private chat it is its person's to read, whether they set it in a room or someone else set it for them.
+    scope = reminder.scope_id if conversation.is_room else whom.scope_id
+    tx.run(
+        "UPDATE rings SET outbox_id = %(outbox_id)s, tries = tries + 1 WHERE reminder_id = %(id)s",
+        outbox_id=outbox.post(tx, install.signals, conversation, reply, now, scopes=[scope], searchable=True),
+        id=reminder.id,
+    )
+
+
+def _ask(
+    tx: Tx, install: Install, reminder: Reminder, author: Account, conversation: Conversation, now: datetime
+) -> None:
+    asker_id = conversation.account_id or author.id
+    message = Message(
+        key=f"prompt:{reminder.id}:{reminder.version}",
+        place=conversation.place,
+        sender=Sender(author.address, author.name),
+        platform_id="",
+        sent_at=now,
+        text=reminder.text,
+    )
+    if inbox.find(tx, message) is None:
+        message_id = transcript.hear(tx, conversation, asker_id, message, searchable=False)
+        sources.record(tx, Item("message", message_id), [Item("reminder", reminder.id)])
+        inbox.add(tx, message, "prompt", conversation.id, asker_id, now, lane="turn", message_id=message_id)
+        tx.when_committed.append(lambda: install.signals.wake(conversation.id, "turn"))

@@ -64,7 +64,7 @@ _ASKS_TO_BE_TOLD = _pattern(
 )
 _SECOND_REQUEST = _pattern(
     r"\b(?:put|putting|add) (?:it |this |that )?(?:on|to) [\w ]{0,30}list\b|"
-    r"[?;] \S|\w{4}[.!] \S|\bremind (?:me|us)\b|\b(?:and|also|then|plus),? (?:also |please )?"
+    r"[?;] \S|\w{4}[.!] \S|(?<!\bto )(?<![\"“])\bremind (?:me|us)\b|\b(?:and|also|then|plus),? (?:also |please )?"
     r"(?:remind|(?:tell|show|give|send) me|what|how|who|where|when|why|(?:can|could|will) you|(?:set|cancel) "
     r"(?:a|my|the) "
     r"(?:\w+ )?(?:reminder|timer|alarm)|(?:add|put) .{1,60} list)\b"

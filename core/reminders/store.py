@@ -1,41 +1,146 @@
-"""The reminders that an audience may see."""
+"""The reminders that an audience may see: those set in its scopes, and those that others set for its accounts."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ConfigDict
 
 from core.audience import Audience
 from core.database import Tx
 from core.ids import AccountId, ConversationId, ReminderId, ScopeId
 from core.people.accounts import Account
+from core.when.recurrence import Recurrence, Timing
 
-COLUMNS = "r.id, r.scope_id, r.author_id, r.conversation_id, r.text, r.state, r.due_at"
+Kind = Literal["own", "room", "other", "prompt"]
+
+SELECT = """
+    SELECT r.id, r.scope_id, r.author_id, author.name AS author, r.for_id, whom.name AS whom, r.conversation_id,
+           r.asked_in, r.kind, r.text, r.quote, r.state, r.due_at, r.repeat, r.zone, r.again_at, r.nag_every,
+           r.nags_left, r.next_at, r.rang_at, r.version
+    FROM reminders r JOIN accounts author ON author.id = r.author_id JOIN accounts whom ON whom.id = r.for_id
+"""
 
 
-@dataclass(frozen=True)
-class Reminder:
+class Plan(BaseModel):
+    """What can be changed about a reminder, and so what an undo puts back."""
+
+    model_config = ConfigDict(frozen=True)
+
+    text: str
+    state: Literal["open", "done", "cancelled"] = "open"
+    due_at: datetime | None
+    """Its next regular time. None once it has had its last."""
+    repeat: Recurrence | None = None
+    zone: ZoneInfo | None = None
+    """Only if one was named."""
+    again_at: datetime | None = None
+    """A snooze or a nag, which leaves the regular times alone."""
+    nag_every: timedelta | None = None
+    nags_left: int = 0
+
+
+class Reminder(Plan):
     id: ReminderId
     scope_id: ScopeId
     author_id: AccountId
+    author: str
+    for_id: AccountId
+    whom: str
     conversation_id: ConversationId
-    text: str
-    state: Literal["scheduled", "fired", "cancelled"]
-    due_at: datetime
+    """Where it rings."""
+    asked_in: ConversationId
+    kind: Kind
+    quote: str
+    next_at: datetime | None
+    rang_at: datetime | None
+    version: int
+
+    @property
+    def timing(self) -> Timing:
+        first = self.due_at or self.again_at or self.rang_at
+        assert first
+        return Timing(first, self.repeat, self.zone)
 
 
-@dataclass(frozen=True)
-class Draft:
-    id: ReminderId
-    text: str
+def timed(timing: Timing) -> dict[str, object]:
+    """The changes that give a plan this timing."""
+    return {"due_at": timing.first, "repeat": timing.repeat, "zone": timing.zone, "again_at": None, "state": "open"}
 
 
-def cancel_all_by(tx: Tx, author_ids: list[AccountId]) -> None:
+def _columns(plan: Plan) -> dict[str, object]:
+    stored = {"repeat": plan.repeat and plan.repeat.model_dump_json(), "zone": plan.zone and plan.zone.key}
+    return {name: getattr(plan, name) for name in Plan.model_fields} | stored
+
+
+def write(tx: Tx, reminder_id: ReminderId, plan: Plan, *, before: Plan | None, rang_at: datetime | None = None) -> None:
+    """An undo of an earlier version no longer works."""
+    tx.run(
+        f"""
+        UPDATE reminders SET {", ".join(f"{name} = %({name})s" for name in Plan.model_fields)},
+               before = %(before)s, version = version + 1, rang_at = coalesce(%(rang_at)s, rang_at)
+        WHERE id = %(id)s
+        """,
+        **_columns(plan),
+        before=before and before.model_dump_json(include=set(Plan.model_fields)),
+        rang_at=rang_at,
+        id=reminder_id,
+    )
+
+
+def cancel_all_of(tx: Tx, account_ids: list[AccountId]) -> None:
     tx.run(
         """
-        WITH silenced AS (DELETE FROM rings USING reminders r WHERE r.id = reminder_id AND r.author_id = ANY(%(ids)s))
-        UPDATE reminders SET state = 'cancelled' WHERE author_id = ANY(%(ids)s) AND state IN ('draft', 'scheduled')
+        WITH cancelled AS (
+            UPDATE reminders SET state = 'cancelled', before = NULL
+            WHERE state = 'open' AND (author_id = ANY(%(ids)s) OR for_id = ANY(%(ids)s)) RETURNING id
+        )
+        DELETE FROM rings WHERE reminder_id IN (SELECT id FROM cancelled)
         """,
-        ids=author_ids,
+        ids=account_ids,
+    )
+
+
+def follow_zone(tx: Tx, account: Account, zone: ZoneInfo, now: datetime) -> int:
+    """Keeps a person's repeating reminders on the wall clock of their new zone. Returns how many moved."""
+    repeating = tx.all(
+        Reminder,
+        f"""
+        {SELECT} WHERE author.person_id = %(person_id)s AND r.state = 'open'
+        AND r.repeat IS NOT NULL AND r.due_at > %(now)s FOR UPDATE OF r
+        """,
+        person_id=account.person_id,
+        now=now,
+    )
+    moved = [
+        (each, due) for each in repeating if each.repeat and (due := each.repeat.next_after(now, zone)) != each.due_at
+    ]
+    for reminder, due_at in moved:
+        write(tx, reminder.id, reminder.model_copy(update={"due_at": due_at}), before=None)
+    return len(moved)
+
+
+def refuses(tx: Tx, whom: Account, author: Account) -> bool:
+    return bool(
+        tx.run(
+            """
+            SELECT FROM reminder_refusals f JOIN accounts w ON w.id = f.account_id JOIN accounts a ON a.id = f.author_id
+            WHERE w.person_id = %(whom)s AND a.person_id = %(author)s
+            """,
+            whom=whom.person_id,
+            author=author.person_id,
+        )
+    )
+
+
+def set_refusal(tx: Tx, account_id: AccountId, author_id: AccountId, *, refused: bool) -> None:
+    tx.run(
+        "INSERT INTO reminder_refusals VALUES (%(account_id)s, %(author_id)s) ON CONFLICT DO NOTHING"
+        if refused
+        else "DELETE FROM reminder_refusals WHERE account_id = %(account_id)s AND author_id = %(author_id)s",
+        account_id=account_id,
+        author_id=author_id,
     )
 
 
@@ -45,72 +150,75 @@ class Reminders:
     audience: Audience
 
     def add(
-        self, author: Account, conversation_id: ConversationId, text: str, due_at: datetime | None, now: datetime
-    ) -> ReminderId:
-        """Without a time it is a draft, which the author's next message may complete."""
-        return ReminderId(
-            self.tx.value(
-                """
-                INSERT INTO reminders (scope_id, author_id, origin, conversation_id, text, state, due_at, created_at)
-                VALUES (%(scope_id)s, %(author_id)s, 'member', %(conversation_id)s, %(text)s, %(state)s,
-                        %(due_at)s, %(now)s)
-                RETURNING id
-                """,
-                scope_id=self.audience.own,
-                author_id=author.id,
-                conversation_id=conversation_id,
-                text=text,
-                state="scheduled" if due_at else "draft",
-                due_at=due_at,
-                now=now,
-            )
+        self,
+        plan: Plan,
+        kind: Kind,
+        quote: str,
+        now: datetime,
+        *,
+        author_id: AccountId,
+        for_id: AccountId,
+        asked_in: ConversationId,
+        rings_in: ConversationId,
+    ) -> Reminder:
+        reminder_id = self.tx.value(
+            f"""
+            INSERT INTO reminders (scope_id, author_id, origin, for_id, asked_in, conversation_id, kind, quote,
+                                   created_at, {", ".join(Plan.model_fields)})
+            VALUES (%(scope_id)s, %(author_id)s, 'member', %(for_id)s, %(asked_in)s, %(rings_in)s, %(kind)s, %(quote)s,
+                    %(now)s, {", ".join(f"%({name})s" for name in Plan.model_fields)})
+            RETURNING id
+            """,
+            **_columns(plan),
+            scope_id=self.audience.own,
+            author_id=author_id,
+            for_id=for_id,
+            asked_in=asked_in,
+            rings_in=rings_in,
+            kind=kind,
+            quote=quote,
+            now=now,
         )
+        return self._select("AND r.id = %(id)s", id=reminder_id)[0]
 
     def _select(self, rest: str, **params: object) -> list[Reminder]:
-        return self.tx.all(
-            Reminder,
-            f"SELECT {COLUMNS} FROM reminders r WHERE r.scope_id = ANY(%(scopes)s) AND r.due_at IS NOT NULL {rest}",
-            scopes=list(self.audience.readable),
-            **params,
-        )
+        visible = """
+            (r.scope_id = ANY(%(scopes)s)
+             OR r.kind = 'other' AND r.for_id = ANY(ARRAY(SELECT id FROM accounts WHERE scope_id = ANY(%(scopes)s))))
+        """
+        return self.tx.all(Reminder, f"{SELECT} WHERE {visible} {rest}", scopes=list(self.audience.readable), **params)
 
     def get(self, reminder_id: int) -> Reminder | None:
         """Locked, so that it cannot fire while it is being changed."""
-        return next(iter(self._select("AND r.id = %(id)s FOR UPDATE", id=reminder_id)), None)
+        return next(iter(self._select("AND r.id = %(id)s FOR UPDATE OF r", id=reminder_id)), None)
 
     def upcoming(self) -> list[Reminder]:
-        return self._select("AND r.state = 'scheduled' ORDER BY r.due_at, r.id")
+        return self._select("AND r.next_at IS NOT NULL ORDER BY r.next_at, r.id")
+
+    def unfinished(self, rang_since: datetime) -> list[Reminder]:
+        """Those to come, and those that rang lately and were not marked done."""
+        rest = "AND r.state = 'open' AND (r.next_at IS NOT NULL OR r.rang_at > %(since)s) ORDER BY r.next_at, r.id"
+        return self._select(rest, since=rang_since)
 
     def undelivered(self) -> list[Reminder]:
-        return self._select("AND r.id IN (SELECT reminder_id FROM rings WHERE outbox_id IS NULL) ORDER BY r.due_at")
+        return self._select("AND r.id IN (SELECT reminder_id FROM rings WHERE outbox_id IS NULL) ORDER BY r.rang_at")
 
-    def cancel(self, reminder: Reminder) -> None:
-        self.tx.run("UPDATE reminders SET state = 'cancelled' WHERE id = %(id)s", id=reminder.id)
+    def change(self, reminder: Reminder, **changes: object) -> Reminder:
+        write(self.tx, reminder.id, reminder.model_copy(update=changes), before=reminder)
+        self.tx.run("DELETE FROM rings WHERE reminder_id = %(id)s AND outbox_id IS NULL", id=reminder.id)
+        return self._select("AND r.id = %(id)s", id=reminder.id)[0]
 
-    def count_open(self, author: Account) -> int:
-        return int(
-            self.tx.value(
-                """
-                SELECT count(*) FROM reminders r JOIN accounts a ON a.id = r.author_id
-                WHERE a.person_id = %(person_id)s AND r.state = 'scheduled'
-                """,
-                person_id=author.person_id,
-            )
-        )
+    def before(self, reminder: Reminder) -> Plan | None:
+        stored = self.tx.value("SELECT before::text FROM reminders WHERE id = %(id)s", id=reminder.id)
+        return Plan.model_validate_json(stored) if stored else None
 
-    def take_draft(self, author: Account, conversation_id: ConversationId, since: datetime) -> Draft | None:
-        """Closes the author's draft, and returns it if it is recent. It is good for one message only."""
-        return self.tx.first(
-            Draft,
+    def count_open(self, author: Account) -> dict[bool, int]:
+        """The author's person's, by whether they are scheduled prompts."""
+        kinds = self.tx.column(
             """
-            WITH taken AS (
-                UPDATE reminders SET state = 'cancelled'
-                WHERE author_id = %(author_id)s AND conversation_id = %(conversation_id)s AND state = 'draft'
-                RETURNING id, text, created_at
-            )
-            SELECT id, text FROM taken WHERE created_at > %(since)s ORDER BY id DESC
+            SELECT r.kind FROM reminders r JOIN accounts a ON a.id = r.author_id
+            WHERE a.person_id = %(person_id)s AND r.next_at IS NOT NULL
             """,
-            author_id=author.id,
-            conversation_id=conversation_id,
-            since=since,
+            person_id=author.person_id,
         )
+        return {True: kinds.count("prompt"), False: len(kinds) - kinds.count("prompt")}

@@ -1,32 +1,31 @@
-"""Picks the cheapest way to handle a message. It is pure, and calls no model."""
+"""Picks the cheapest way to handle a message. It is deterministic, and calls no model.
 
-import re
-from dataclasses import dataclass
+Only a grammar that accounts for the whole message lets it be handled directly. The classifier alone never does.
+"""
+
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from core.lists import reading as list_reading
+from core.lists.reading import Order
+from core.models.embedder import Vector
 from core.reminders import reading
-from core.reminders.reading import Wish
+from core.reminders.reading import Change, Query, Wish
+from core.routing import cues, social
+from core.routing.classifier import Intent, classifier
+from core.routing.scoring import Adjustments, Mode, Signals, Trust, best, score
+from core.settings import Settings
+from core.when.grammar import Phrase
 
-Mode = Literal["respond", "act", "clarify", "acknowledge"]
-Intent = Literal["reminder_set", "reminder_query", "social", "other"]
 
-_THANKS = re.compile(
-    r"(?:(?:thanks?(?: you| a lot| so much)?|thx|ty|cheers|ok|okay|got it|great|cool|nice|perfect|👍|🙏)[\s,.!]*)+",
-    re.IGNORECASE,
-)
-_ABOUT_REMINDERS = re.compile(r"\b(remind(ers?)?|(don'?t|do not) (let me )?forget|(ping|nudge|wake|alert) me)\b", re.I)
-_DANGLING = re.compile(r"(?:(?:do|fix|change|explain|what about|and) )(?:it|that|this|them)[\s.!?]*", re.I)
-_ABOUT_SELF = re.compile(
-    r"\b(what|when|where|who|which|remember|recall|tell me|know)\b.{0,80}\b(my|mine|about me|(did|do|am|was|have) i"
-    r"|i (told|said|mentioned))\b",
-    re.IGNORECASE | re.DOTALL,
-)
-_LEANS_BACK = re.compile(
-    r"^(and|but|so|why|what about|how about)\b"
-    r"|\b(it|that|this|these|those|they|them|he|she|him|her|above|earlier|before|again|instead|more|else|same"
-    r"|you said|so far|go on|continue|summari[sz]e|recap|the (first|second|third|last|other))\b",
-    re.IGNORECASE,
-)
+@dataclass(frozen=True)
+class Answer:
+    """The time that Bethink has just asked for."""
+
+    when: Phrase
+
+
+Reading = Wish | Change | Query | Order | Answer | social.Kind | Literal["undo"]
 
 
 @dataclass(frozen=True)
@@ -35,48 +34,99 @@ class Situation:
 
     question_pending: bool = False
     has_history: bool = False
-    draft: str | None = None
-    """The subject of a reminder whose time Bethink has just asked for."""
+    awaits_time: bool = False
     is_plain: bool = True
-    """The sender's own words and nothing else: not forwarded, and with no attachment."""
+    """One message in the sender's own words: not forwarded, and with no file."""
+    adjustments: Adjustments = field(default_factory=Adjustments)
+    trust: Trust = field(default_factory=Trust)
 
 
 @dataclass(frozen=True)
 class Route:
     mode: Mode
-    intent: Intent = "other"
-    direct: bool = False
+    intent: Intent
+    kind: str
+    """The finer kind of a request that a grammar read, such as "cancel"."""
+    direct: bool
     """Handled with no model."""
-    doubtful: bool = False
-    wish: Wish | None = None
+    confidence: float
+    signals: Signals
+    scores: dict[Mode, float]
+    margin: float
+    doubtful: bool
+    likely: tuple[Intent, ...]
 
 
-def route(text: str, situation: Situation) -> Route:
+def read(text: str, situation: Situation) -> Reading | None:
+    """What the grammars make of the whole message."""
     text = text.strip()
-    if situation.is_plain:
-        if situation.draft is not None and (when := reading.read_time(text)):
-            return Route("act", "reminder_set", direct=True, wish=Wish(situation.draft, when))
-        if wish := reading.read(text):
-            return Route("act" if wish.when else "clarify", "reminder_set", direct=True, wish=wish)
-        if reading.asks_for_list(text):
-            return Route("act", "reminder_query", direct=True)
-        if len(text) < 60 and _THANKS.fullmatch(text) and not situation.question_pending:
-            return Route("acknowledge", "social", direct=True)
-    if situation.draft is not None or _ABOUT_REMINDERS.search(text):
-        return Route("act", "reminder_set", doubtful=True)
-    if _DANGLING.fullmatch(text) and not situation.has_history:
-        return Route("clarify")
-    return Route("respond")
+    if not situation.is_plain:
+        return None
+    if situation.awaits_time and (when := reading.read_time(text)):
+        return Answer(when)
+    if cues.is_undo(text):
+        return "undo"
+    options = [option for option in (reading.read(text), list_reading.read(text)) if option]
+    return next((option for option in options if is_certain(option)), options[0] if options else social.kind_of(text))
+
+
+def is_certain(read: Reading) -> bool:
+    """Otherwise it is a request only if it fits something that is stored."""
+    return read.is_explicit if isinstance(read, Change | Order) else read != "undo"
 
 
 def is_exact(text: str) -> bool:
     """Whether it reads as a request that needs no model, or as the time that completes one."""
-    return bool(reading.read(text) or reading.asks_for_list(text) or reading.read_time(text))
+    found = read(text, Situation(awaits_time=True))
+    return found is not None and (found == "undo" or not isinstance(found, str))
 
 
-def leans_on_history(text: str) -> bool:
-    return bool(_LEANS_BACK.search(text)) or not text.isascii()  # These cues are English only.
+def route(text: str, read: Reading | None, situation: Situation, vector: Vector | None, settings: Settings) -> Route:
+    """`read` is the reading that is being acted on, if any."""
+    tuning = settings.router
+    chances = classifier(tuning.weights).guess(text, vector, settings.embedding_model)
+    is_social = read in social.KINDS
+    signals = Signals(
+        acting=1 - chances["other"] - chances["social"],
+        is_exact=read is not None and not is_social,
+        lacks_time=isinstance(read, Wish) and read.when is None,
+        is_social=is_social,
+        question_pending=situation.question_pending and read == "thanks",  # "Ok" may be its answer.
+        mentions_reminding=situation.awaits_time or cues.mentions_reminding(text),
+        is_dangling=cues.is_dangling(text.strip()) and not situation.has_history,
+    )
+    scores = score(signals, tuning, situation.adjustments)
+    mode, margin = best(scores)
+    direct = signals.is_exact or mode == "acknowledge"
+    intent, kind = _named(read) if read else (max(chances, key=lambda each: chances[each]), "")
+    # The less its doubtful decisions have proved right, the more of them count as doubtful.
+    trust = situation.trust.router / Trust().router
+    doubtful = not direct and margin < tuning.near_tie / trust
+    confidence = tuning.direct_confidence if direct else min(chances[intent] * (trust if doubtful else 1), 1)
+    likely = tuple(each for each, chance in chances.items() if chance >= tuning.likely)
+    return Route(mode, intent, kind, direct, confidence, signals, scores, margin, doubtful, likely)
 
 
-def asks_about_self(text: str) -> bool:
-    return bool(_ABOUT_SELF.search(text))
+def as_question(route: Route) -> Route:
+    """For a reminder whose time turned out to be unclear."""
+    return replace(route, mode="clarify")
+
+
+def as_command(route: Route, name: str) -> Route:
+    intents: dict[str, Intent] = {"remind": "reminder_set", "reminders": "reminder_query", "list": "list_query"}
+    return replace(
+        route, mode="act", intent=intents.get(name, "other"), kind="command", direct=True, confidence=1, doubtful=False
+    )
+
+
+def _named(read: Reading) -> tuple[Intent, str]:
+    match read:
+        case Wish() | Answer():
+            return "reminder_set", "prompt" if isinstance(read, Wish) and read.is_prompt else "set"
+        case Change():
+            return "reminder_query", read.verb
+        case Query():
+            return "reminder_query", "list"
+        case Order():
+            return "list_query" if read.verb in list_reading.QUESTIONS else "list_change", read.verb
+    return "other" if read == "undo" else "social", read

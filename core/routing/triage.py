@@ -1,6 +1,5 @@
-"""A small model's opinion on a route that the router doubts."""
+"""A small model's opinion on a near tie."""
 
-from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
@@ -9,7 +8,7 @@ from core.models.models import Models
 from core.models.talk import ModelError
 from core.people.accounts import Account
 from core.prompts import prompt
-from core.routing.router import Route
+from core.routing.scoring import Mode
 from core.text import clip
 
 
@@ -17,11 +16,10 @@ class Verdict(BaseModel):
     mode: Literal["respond", "act", "clarify"]
 
 
-def settle(models: Models, route: Route, text: str, asker: Account) -> Route:
-    if not (route.doubtful and models.has("triage")):
-        return route
+def ask(models: Models, text: str, asker: Account) -> Mode | None:
+    if not models.has("triage"):
+        return None
     try:
-        verdict = models.structured("triage", Verdict, prompt("triage"), clip(text, 1000), asker)
+        return models.structured("triage", Verdict, prompt("triage"), clip(text, 1000), asker).mode
     except ModelError:
-        return route  # A route only picks the cost, so the router's guess will do.
-    return replace(route, mode=verdict.mode, doubtful=False)
+        return None  # A route only picks the cost, so the router's guess will do.

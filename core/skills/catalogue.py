@@ -5,11 +5,28 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from core.act.request import Request
+from core.act.tools import Tool
 from core.replies import Reply
-from core.skills import conversation, linking, moment, people, recall, room, schedule, timezone, usage
+from core.routing.router import Route
+from core.skills import (
+    conversation,
+    linking,
+    lists,
+    moment,
+    people,
+    recall,
+    remind,
+    reminders,
+    room,
+    schedule,
+    timezone,
+    usage,
+    why,
+)
 
 
 @dataclass(frozen=True)
@@ -27,11 +44,8 @@ class Command:
 
 
 def _help(request: Request, _: str) -> Reply:
-    usable = (command for command in COMMANDS if command.only != "by the owner" or request.asker.role == "owner")
-    rows = "\n".join(
-        f"- {_PREFIXES.get(request.conversation.platform, '/')}{command.usage[1:]}: {command.summary}"
-        for command in usable
-    )
+    usable = (command for command in COMMANDS if command.only != "by the owner" or request.asker.runs_install)
+    rows = "\n".join(f"- {command.usage}: {command.summary}" for command in usable)
     return Reply(f"Talk to me as you would to anyone, or use a command.\n\n{rows}")
 
 
@@ -40,9 +54,10 @@ COMMANDS = (
     Command("help", "", "List the commands", _help),
     Command("new", "", "Start a fresh topic", conversation.new),
     Command("stop", "", "Cancel the answer in progress", conversation.stop),
-    Command("remind", "WHEN to WHAT", "Set a reminder", schedule.remind),
-    Command("reminders", "", "List and cancel reminders", schedule.reminders),
-    Command("pin", "", "Keep the message you reply to, or my last answer", moment.pin),
+    Command("remind", "WHEN to WHAT", "Set a reminder", remind.remind),
+    Command("reminders", "[WHICH]", "List, move and cancel reminders", reminders.reminders),
+    Command("list", "[NAME [add|tick|remove ITEMS]]", "Show and change lists", lists.list_command),
+    Command("pin", "", "Keep my last answer, or on Telegram and Matrix the message you reply to", moment.pin),
     Command("moments", "[QUERY]", "Look through what was pinned", moment.moments),
     Command("link", "", "Join this account with another of yours", linking.link, "in private"),
     Command("unlink", "", "Part this account from your others", linking.unlink, "in private"),
@@ -51,7 +66,8 @@ COMMANDS = (
     Command("invite", "", "Make a code that lets someone in", people.invite, "by the owner"),
     Command("people", "[remove NAME]", "List and remove members", people.people, "by the owner"),
     Command("timezone", "[ZONE]", "Show or set your time zone", timezone.timezone),
-    Command("usage", "", "Show the tokens you have used", usage.usage),
+    Command("why", "", "Explain how I handled the last message", why.why),
+    Command("usage", "", "Show the tokens you have used", usage.usage, "in private"),
 )
 
 BUTTONS: dict[str, Callable[..., Reply]] = {
@@ -65,13 +81,34 @@ BUTTONS: dict[str, Callable[..., Reply]] = {
     "person.ask": people.ask_to_remove,
     "person.remove": people.remove,
     "question.private": room.answer_in_private,
-    "reminder.undo": schedule.undo,
-    "reminder.drop": schedule.drop,
+    "list.open": lists.open_page,
+    "list.sweep": lists.sweep,
+    "list.tick": partial(lists.toggle, verb="tick"),
+    "list.undo": lists.undo,
+    "list.untick": partial(lists.toggle, verb="untick"),
+    "reminder.back": reminders.press_back,
+    "reminder.bar": reminders.press_bar,
+    "reminder.clear": reminders.press_clear,
+    "reminder.done": reminders.press_done,
+    "reminder.drop": reminders.press_drop,
+    "reminder.pick": remind.pick,
+    "reminder.snooze": reminders.press_snooze,
+    "reminder.undo": reminders.press_cancel,
 }
 
-TOOLS = (schedule.schedule, recall.recall)
+TOOLS = (schedule.schedule, lists.list_, recall.recall)
 
-_PREFIXES = {"slack": "/bethink ", "matrix": "!"}
+
+def tools_for(route: Route) -> list[Tool]:
+    """The ones that a turn is likely to need. It can ask for the others."""
+    kinds = {intent.partition("_")[0] for intent in route.likely}
+    wanted = {
+        schedule.schedule.name: "reminder" in kinds or route.signals.mentions_reminding,
+        lists.list_.name: "list" in kinds,
+    }
+    return [tool for tool in TOOLS if wanted.get(tool.name)] or [tool for tool in TOOLS if tool.name in wanted]
+
+
 _BY_NAME = {command.name: command for command in COMMANDS}
 _INVOCATION = re.compile(r"(?P<mark>[/!])(?P<name>[a-z]\w{0,31})(?:\s+(?P<words>.*))?", re.IGNORECASE | re.DOTALL)
 
@@ -89,7 +126,7 @@ class Invocation:
         if command := _BY_NAME.get(self.name):
             if command.only and request.conversation.is_room:
                 return Reply(f"/{self.name} works only in a private chat with me.")
-            if command.only == "by the owner" and request.asker.role != "owner":
+            if command.only == "by the owner" and not request.asker.runs_install:
                 return Reply(f"Only my owner can use /{self.name}.")
             return command.run(request, self.words)
         guess = "".join(f" Did you mean /{name}?" for name in difflib.get_close_matches(self.name, _BY_NAME, 1, 0.7))

@@ -42,19 +42,21 @@ def obstacle(first: Account, second: Account | None) -> str | None:
     return None
 
 
-def question(request: LinkRequest) -> Reply:
-    other = request.platform.title()
-    choices = (
-        ("Link both ways", "both"),
-        ("Only read there from here", "here"),
-        ("Only read here from there", "there"),
-        ("No", "refuse"),
-    )
+def question(request: LinkRequest, first: Account) -> Reply:
+    is_same = request.platform == first.platform
+    here, there = ("this account", "that account") if is_same else (first.platform.title(), request.platform.title())
+    choices = {
+        "both": "Link both ways",
+        "here": f"Keep {here} from {there}",
+        "there": f"Keep {there} from {here}",
+        "refuse": "No",
+    }
+    powers = " An account that can read this one can also invite and remove people." * first.runs_install
     return Reply(
         f"Is {literal(request.name)} (`{request.platform}:{request.address}`) you? Linked both ways, each account"
-        f" reaches the other's memory, reminders, lists and moments. If the {other} account is for work,"
-        ' "only read there from here" keeps what you say here away from it.',
-        Card(actions=tuple(Action(label, f"link.{verb}:{request.id}") for label, verb in choices)),
+        " reaches the other's memory, reminders, lists and moments. Or link them one way, and keep what you say at"
+        f" home from work.{powers}",
+        Card(actions=tuple(Action(label, f"link.{verb}:{request.id}") for verb, label in choices.items())),
     )
 
 
@@ -70,7 +72,7 @@ def _confirm(request: Request, request_id: int, *, first_reads: bool, second_rea
         second = accounts.let_in(tx, asked.platform, Sender(asked.address, asked.name), "code")
     links.join(tx, first, second, first_reads=first_reads, second_reads=second_reads)
     place = Place(asked.platform, asked.chat_address, is_room=False)
-    if not (there := chats.ensure(tx, place, second)).is_room:
+    if not (there := chats.ensure(tx, place, second, request.now)).is_room:
         request.tell(there, _linked(first, reads=second_reads, is_read=first_reads))
     return _linked(second, reads=first_reads, is_read=second_reads)
 
@@ -91,7 +93,15 @@ from_there = partial(_confirm, first_reads=False, second_reads=True)
 
 def refuse(request: Request, request_id: int) -> Reply:
     taken = links.take_request(request.tx, request_id, request.asker, request.now, to_refuse=True)
-    return Reply("Nothing was linked.", in_place=True) if taken else _LAPSED
+    if taken is None:
+        return _LAPSED
+    for other in (
+        chats.private_of(request.tx, taken.account_id),
+        chats.root_at(request.tx, taken.platform, taken.chat_address),
+    ):
+        if other and other.chat_id != request.conversation.chat_id:
+            request.tell(other, Reply("The link was called off. Nothing was linked."))
+    return Reply("Nothing was linked.", in_place=True)
 
 
 def unlink(request: Request, _: str) -> Reply | None:
@@ -101,6 +111,8 @@ def unlink(request: Request, _: str) -> Reply | None:
             request.asker.role == "owner"
         )
         return Reply(f"This account isn't linked to another.{owner}")
+    for there in filter(None, (chats.private_of(request.tx, other.id) for other in others)):
+        request.tell(there, Reply(f"{literal(request.asker.label)} is no longer linked with this account."))
     names = ", ".join(literal(other.label) for other in others)
     # An ordinary reply counts as drawn from the audience that this has just narrowed, and would be withheld.
     request.tell(request.conversation, Reply(f"Unlinked from {names}. Each account keeps what was said on it."))

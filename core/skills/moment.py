@@ -7,9 +7,9 @@ from core import errands
 from core.act.request import Request
 from core.delivery import chats, outbox, transcript
 from core.delivery.attachments import Fetched
-from core.delivery.sources import Item
 from core.delivery.transcript import Stored
 from core.events import Message, Sender
+from core.ids import Item
 from core.memory import index
 from core.moments import cards, enrich, store
 from core.moments.store import Moment, Moments
@@ -32,6 +32,8 @@ def pinned(request: Request, fetched: Sequence[Fetched]) -> Reply | None:
         if said is None or not said.text.strip():
             problem = next((each.problem for each in fetched if each.problem), "it has no text")
             return Reply(f"I couldn't pin that: {literal(problem)}.")
+        if not conversation.may_hear(said):
+            return Reply("I couldn't pin that: it is from when this was a private chat.")
         message = Message(
             key="",
             place=conversation.place,

@@ -65,7 +65,7 @@ def _remove_by_name(request: Request, members: list[list[Account]], who: str) ->
 
 
 def _removable(request: Request, person_id: int) -> list[Account] | Reply:
-    if request.asker.role != "owner" or request.conversation.is_room:
+    if not request.asker.runs_install or request.conversation.is_room:
         return Reply("Only the owner can remove someone, in a private chat.")
     own = accounts.of_person(request.tx, PersonId(person_id))
     if not own or own[0].removed:
@@ -86,5 +86,5 @@ def remove(request: Request, person_id: int) -> Reply:
     if isinstance(own := _removable(request, person_id), Reply):
         return own
     accounts.remove(request.tx, own[0].person_id)
-    reminders.cancel_all_by(request.tx, [account.id for account in own])
+    reminders.cancel_all_of(request.tx, [account.id for account in own])
     return Reply(f"Removed {_described(own)}. A new /invite would bring them back.", in_place=True)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from core.act.request import Request
 from core.act.tools import Outcome, tool
-from core.delivery.sources import Item
+from core.ids import Item
 from core.memory import index
 from core.memory.index import Found
 from core.memory.search import Hit, search

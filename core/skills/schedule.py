@@ -1,175 +1,76 @@
-"""Reminders by plain words, command, button and tool call. All four end in the same functions."""
+"""Reminders as a tool, for the languages and wordings that the grammar does not know."""
 
-from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from core.act.request import Request
+from core.act.request import Refused, Request
 from core.act.tools import Outcome, tool
-from core.delivery import sources
-from core.delivery.sources import Item
-from core.reminders import cards, reading
-from core.reminders.reading import Wish
-from core.reminders.store import Reminder, Reminders
+from core.ids import Item
+from core.reminders import cards
+from core.reminders.drafts import Draft
+from core.reminders.store import Reminders
 from core.replies import Reply
-from core.text import storable
-from core.when import grammar
-from core.when.wording import spell_with_zone
-from core.when.zones import instant
+from core.skills import remind, reminders
+from core.when.recurrence import Timing, Unclear
+from core.when.structured import from_fields
 
-HOW_TO_ASK = (
-    'Try "remind me in 90 seconds to stir", "remind me at 18:00 to leave" or "remind me tomorrow at 9 to call Bo".'
-)
-_FURTHEST = timedelta(days=36500)
-
-
-class Refused(Exception):
-    """Says why, in words for the person."""
-
-
-def _store(request: Request) -> Reminders:
-    return Reminders(request.tx, request.audience)
-
-
-def _add(request: Request, text: str, due_at: datetime | None) -> Reminder | None:
-    """Returns the stored row, unless it is only a draft."""
-    store, limits = _store(request), request.settings.reminders
-    if len(text) > limits.longest_text:
-        raise Refused(f"A reminder can hold {limits.longest_text:,} characters. Could you shorten it?")
-    if store.count_open(request.asker) >= limits.open_per_person:
-        raise Refused(f"You have {limits.open_per_person} reminders waiting, which is the limit. See /reminders.")
-    reminder_id = store.add(request.asker, request.conversation.id, storable(text), due_at, request.now)
-    sources.record(request.tx, Item("reminder", reminder_id), request.sources)
-    return store.get(reminder_id)
-
-
-def _cancel(request: Request, reminder_id: int) -> Reminder:
-    reminder = _store(request).get(reminder_id)
-    if reminder is None:
-        raise Refused("I can't find that reminder. /reminders shows the ones that are waiting.")
-    if request.conversation.is_room and reminder.author_id != request.asker.id:
-        raise Refused("Only the person who set that reminder can cancel it.")
-    if reminder.state != "scheduled":
-        raise Refused(
-            f"That reminder {'has already gone off' if reminder.state == 'fired' else 'is already cancelled'}."
-        )
-    _store(request).cancel(reminder)
-    return reminder
-
-
-def grant(request: Request, wish: Wish, title: str = "Reminder set") -> Reply:
-    """Sets the reminder, or asks for its time. Relative times count from when the message was sent."""
-    due = grammar.resolve(wish.when, request.event.sent_at, request.zone) if wish.when else None
-    try:
-        reminder = _add(request, wish.subject, due if isinstance(due, datetime) else None)
-    except Refused as refusal:
-        return Reply(str(refusal))
-    if reminder:
-        return cards.confirmation(reminder, request.zone, request.now, title)
-    return Reply(due.question if isinstance(due, grammar.Unclear) else "When should I remind you?")
-
-
-def take_draft(request: Request) -> str | None:
-    """The subject of the reminder whose time the asker was just asked for."""
-    since = request.event.sent_at - timedelta(seconds=request.settings.reminders.draft_lifetime)
-    draft = _store(request).take_draft(request.asker, request.conversation.id, since)
-    return draft.text if draft else None
-
-
-def follow_edit(request: Request, text: str) -> Reply | None:
-    """Brings a reminder in line with the edited message that asked for it."""
-    store = _store(request)
-    made = [store.get(id) for id in sources.derived_from(request.tx, request.sources[0], "reminder")]
-    latest = max(filter(None, made), key=lambda reminder: reminder.id, default=None)
-    if latest and latest.state != "scheduled":
-        return None
-    wish = reading.read(text)
-    if not (wish and wish.when):
-        return cards.confirmation(latest, request.zone, request.now, "Reminder unchanged") if latest else None
-    if latest:
-        due = grammar.resolve(wish.when, request.event.sent_at, request.zone)
-        if (latest.text, latest.due_at) == (wish.subject, due):
-            return None
-        store.cancel(latest)
-    return grant(request, wish, "Reminder changed" if latest else "Reminder set")
-
-
-def remind(request: Request, words: str) -> Reply:
-    wish = reading.read(f"remind {words}") or reading.read(f"remind me {words}")
-    return grant(request, wish) if wish else Reply(f"I couldn't read a time and a subject in that. {HOW_TO_ASK}")
-
-
-def reminders(request: Request, _: str = "") -> Reply:
-    store = _store(request)
-    undelivered = store.undelivered()
-    return cards.listing(store.upcoming(), undelivered, request.zone, request.settings.reminders.listed)
-
-
-def undo(request: Request, reminder_id: int) -> Reply:
-    try:
-        return replace(cards.cancellation(_cancel(request, reminder_id), request.zone), in_place=True)
-    except Refused as refusal:
-        return Reply(str(refusal))
-
-
-def drop(request: Request, reminder_id: int) -> Reply:
-    """Cancels from the list, and shows the list as it is then."""
-    cancelled = undo(request, reminder_id)
-    if not cancelled.in_place:
-        return cancelled
-    left = reminders(request)
-    return Reply(f"{cancelled.markdown}\n\n{left.text}", left.card, in_place=True)
+_LISTED = 50
 
 
 @tool
 def schedule(
     request: Request,
-    action: Literal["set", "list", "cancel"],
-    text: Annotated[str, Field(description="what to remind of")] = "",
-    at: Annotated[datetime | None, Field(description="local time, as 2027-01-15T08:00")] = None,
-    in_seconds: Annotated[int | None, Field(description="instead of at", gt=0, lt=10**9)] = None,
-    id: Annotated[int | None, Field(description="from list; to cancel", ge=0, lt=10**15)] = None,
+    action: Literal["set", "list", "move", "snooze", "complete", "cancel"],
+    text: str = "",
+    at: Annotated[datetime | None, Field(description="local, as 2027-01-15T08:00")] = None,
+    in_seconds: int | None = None,
+    rrule: Annotated[str | None, Field(description="to repeat, as FREQ=WEEKLY;BYDAY=MO")] = None,
+    who: Annotated[str, Field(description="me, us or a member's name")] = "me",
+    style: Annotated[Literal["until_done", "prompt"] | None, Field(description="prompt: you carry out text")] = None,
+    id: Annotated[int | None, Field(description="from list")] = None,
 ) -> Outcome:
-    """Set, list or cancel reminders. Each goes off once; they cannot repeat."""
-    try:
-        if action == "set":
-            return _set_by_tool(request, text, _due(request, at, in_seconds))
-        if action == "cancel":
-            cancelled = _cancel(request, id or 0)
-            return Outcome(f"Cancelled {_row(request, cancelled)}", cards.cancellation(cancelled, request.zone))
-    except Refused as refusal:
-        return Outcome(f"Error: {refusal}")
-    upcoming = _store(request).upcoming()[:50]
-    listed = "\n".join(_row(request, reminder) for reminder in upcoming)
-    return Outcome(listed or "None.", drawn_from=tuple(Item("reminder", reminder.id) for reminder in upcoming))
-
-
-def _due(request: Request, at: datetime | None, in_seconds: int | None) -> datetime:
-    sent_at = request.event.sent_at
-    if in_seconds and not at:
-        return sent_at + timedelta(seconds=in_seconds)
-    if in_seconds or not at:
-        raise Refused("Give either at or in_seconds.")
-    if abs(at.replace(tzinfo=sent_at.tzinfo) - sent_at) > _FURTHEST:
-        raise Refused("That is more than a century away.")
-    due = at if at.tzinfo else instant(at, request.zone)
-    if due <= sent_at:
-        raise Refused("That time has passed.")
-    return due
-
-
-def _set_by_tool(request: Request, text: str, due: datetime) -> Outcome:
+    """Set, list or change reminders."""
+    upcoming = Reminders(request.tx, request.audience).upcoming()
+    if action == "list":
+        rows = (f"id {each.id}, {cards.row(each, request.zone, request.asker.id)}" for each in upcoming[:_LISTED])
+        return Outcome(
+            "\n".join(rows) or "None.", drawn_from=tuple(Item("reminder", each.id) for each in upcoming[:_LISTED])
+        )
+    if action in ("complete", "cancel"):
+        change = reminders.complete if action == "complete" else reminders.cancel
+        return _confirmed(change(request, reminders.owned(request, _bounded(id))))
+    timing = from_fields(request.event.sent_at, request.zone, at=at, in_seconds=in_seconds, rrule=rrule)
+    if isinstance(timing, Unclear):
+        raise Refused(timing.question)
+    if action != "set":
+        return _confirmed(_put_off(request, action, _bounded(id), timing))
     if not text.strip():
         raise Refused("Give the text to remind of.")
-    for other in _store(request).upcoming():
-        if (other.text, other.due_at, other.author_id) == (text, due, request.asker.id):
-            return Outcome(f"Already set: {_row(request, other)}")
-    reminder = _add(request, text, due)
-    assert reminder
-    return Outcome(f"Set {_row(request, reminder)}", cards.confirmation(reminder, request.zone, request.now))
+    for other in upcoming:
+        if (other.text, other.timing, other.kind) == (text, timing, "own") and who == "me":
+            return Outcome(
+                f"It is set already, as id {other.id}.", remind.shown(request, other, "Reminder already set")
+            )
+    nag_every = remind.nag_gap(request, None) if style == "until_done" else None
+    draft = Draft(subject=text, who=who or "me", nag_every=nag_every, is_prompt=style == "prompt")
+    return _confirmed(remind.settle(request, draft, timing))
 
 
-def _row(request: Request, reminder: Reminder) -> str:
-    return f"id {reminder.id}, {spell_with_zone(reminder.due_at, request.zone)}: {reminder.text}"
+def _bounded(id: int | None) -> int:
+    return id if id and 0 < id < 2**63 else 0
+
+
+def _put_off(request: Request, action: str, reminder_id: int, timing: Timing) -> Reply:
+    reminder = reminders.owned(request, reminder_id)
+    if action == "snooze":
+        return reminders.snooze(request, reminder, timing.first)
+    if reminder.repeat and not timing.repeat:
+        raise Refused(f"It repeats {reminder.repeat.describe(request.zone)}. Give its rrule too.")
+    return remind.settle(request, Draft(moving=reminder.id), timing)
+
+
+def _confirmed(reply: Reply) -> Outcome:
+    ids = "".join(f"\nid {item.id}" for item in reply.about)
+    return Outcome(reply.markdown + ids, reply)

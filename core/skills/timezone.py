@@ -2,6 +2,7 @@
 
 from core.act.request import Request
 from core.people import accounts
+from core.reminders import store
 from core.replies import Reply
 from core.text import clip, literal
 from core.when.wording import spell
@@ -16,4 +17,6 @@ def timezone(request: Request, name: str) -> Reply:
     if zone is None:
         return Reply(f'I don\'t know the zone "{literal(clip(name, 60))}". Try one like Europe/Berlin or New York.')
     accounts.set_zone(request.tx, request.asker, zone)
-    return Reply(f"Your time zone is now {zone.key}, where it is {spell(request.now, zone)}.")
+    moved = store.follow_zone(request.tx, request.asker, zone, request.now)
+    note = " Your repeating reminders keep their local times." * bool(moved)
+    return Reply(f"Your time zone is now {zone.key}, where it is {spell(request.now, zone)}.{note}")

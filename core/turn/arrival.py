@@ -38,7 +38,8 @@ class Arrival:
 
     @classmethod
     def of(cls, tx: Tx, install: Install, event: Act, account: Account) -> Self:
-        return cls(tx, install, chats.ensure(tx, event.place, account), account, install.clock.now())
+        now = install.clock.now()
+        return cls(tx, install, chats.ensure(tx, event.place, account, now), account, now)
 
     def _add(
         self, event: Act, kind: inbox.Kind, lane: Lane, message_id: MessageId | None = None, exact: bool = False
@@ -63,6 +64,8 @@ class Arrival:
 
     def add_message(self, message: Message) -> EventId:
         tx, settings, text = self.tx, self.install.settings, storable(message.text)
+        if message.quoted and not self.conversation.may_hear(message.quoted):
+            message = replace(message, quoted=None)
         command = None if message.forwarded else catalogue.invocation(text)
         if command and command.name == "pin" and message.reply_to:
             return self.add_pin(_as_pin(message))

@@ -14,6 +14,7 @@ from core.models.models import Models
 from core.models.talk import ModelError
 from core.moments import enrich
 from core.people import codes
+from core.routing import decisions, reflection, reflexes, regulator
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +25,7 @@ def _tidy(install: Install, _: Models, __: Errand) -> datetime:
         attachments.prune(tx, now - timedelta(seconds=settings.attachments.keep_images))
         inbox.prune(tx, now - timedelta(seconds=settings.chores.keep_finished))
         codes.prune(tx, now)
+        reflexes.prune(tx, now - timedelta(seconds=settings.reflexes.forget_after))
     return now + timedelta(seconds=settings.chores.tidy_every)
 
 
@@ -35,6 +37,8 @@ ERRANDS: dict[str, Callable[[Install, Models, Errand], datetime | None]] = {
     "tidy": _tidy,
     index.ERRAND: _embed,
     enrich.ERRAND: enrich.run,
+    reflection.ERRAND: reflection.run,
+    decisions.REGULATE: regulator.run,
 }
 
 

@@ -4,12 +4,12 @@ from datetime import datetime
 
 from core.database import Tx
 from core.delivery import chats, inbox, outbox, rooms, transcript
-from core.events import Change, ChatClosed, ChatMoved, Deleted, Presence, Unpin
+from core.events import Change, ChatClosed, ChatMoved, Deleted, Presence, Sender, Unpin
 from core.ids import ChatId
 from core.install import Install
 from core.moments import cards, store
 from core.moments.store import Moment
-from core.people import accounts
+from core.people import access
 
 
 def apply(tx: Tx, install: Install, change: Change, now: datetime) -> None:
@@ -21,10 +21,11 @@ def apply(tx: Tx, install: Install, change: Change, now: datetime) -> None:
         case ChatMoved():
             chats.move(tx, change)
         case ChatClosed():
-            chats.close(tx, chat.chat_id)
+            chats.close(tx, chat.chat_id, now)
         case Presence() if chat.is_room:
-            if account := accounts.find(tx, change.platform, change.person):
-                rooms.set_presence(tx, chat.chat_id, account.id, is_in=change.is_in)
+            newcomer = Sender(change.person, "", is_guest=True)  # Only their address is known.
+            if not change.is_in or access.would_admit(tx, install.settings, change.platform, newcomer):
+                rooms.set_presence(tx, chat.chat_id, change.person, is_in=change.is_in)
         case Unpin():
             inbox.withdraw(tx, chat.chat_id, mark=change.mark)
             gone = store.unpin(tx, chat.chat_id, change.mark)

@@ -4,22 +4,26 @@ from core.act.request import Request
 from core.delivery import transcript
 from core.memory.search import is_personal
 from core.models import usage
+from core.reminders import reading
 from core.replies import Reply
 from core.routing.router import Route
-from core.skills import catalogue, moment, schedule
+from core.skills import catalogue, moment, remind
 from core.text import literal
 from core.turn.turn import Turn
 
 NO_MODEL = (
     "I have no model to answer that with. To add one, run `bethink setup` where I'm installed, or set"
-    " `BETHINK_MODEL`, with `OPENAI_API_KEY` or `OPENAI_BASE_URL`. Reminders and commands work without one: see /help."
+    " `BETHINK_MODEL`, with `OPENAI_API_KEY` or `OPENAI_BASE_URL`."
+    " Reminders, lists and commands work without one: see /help."
 )
 
 
 def is_control(request: Request) -> bool:
     """A button, a pin, an edit or a command."""
     event = request.event
-    return event.kind != "message" or (event.lane == "quick" and catalogue.invocation(event.text) is not None)
+    return event.kind not in ("message", "prompt") or (
+        event.lane == "quick" and catalogue.invocation(event.text) is not None
+    )
 
 
 def control(turn: Turn, request: Request) -> Reply | None:
@@ -34,7 +38,9 @@ def control(turn: Turn, request: Request) -> Reply | None:
     if event.origin != "member" or not event.message_id or not transcript.is_placed(request.tx, event.message_id):
         return None  # A message that is still waiting will be answered as it reads now.
     is_remind = command and command.name == "remind"
-    return schedule.follow_edit(request, f"remind me {command.words}" if command and is_remind else event.text)
+    return remind.follow_edit(
+        request, remind.read_command(command.words) if command and is_remind else reading.read(event.text)
+    )
 
 
 def unread_files(turn: Turn) -> str:
@@ -42,9 +48,8 @@ def unread_files(turn: Turn) -> str:
     return "\n".join(f"I couldn't read {literal(file.name)}: {literal(file.problem)}." for file in failed)
 
 
-def without_model(turn: Turn, request: Request, route: Route) -> Reply | None:
-    """The reply, unless it takes a model and one can be asked."""
-    limit = request.settings.turns.longest_message
+def unreadable(turn: Turn) -> Reply | None:
+    limit = turn.install.settings.turns.longest_message
     if any(len(entry.text) > limit for entry in turn.batch):
         return Reply(f"That is more than I can read at once. Could you keep it under {limit:,} characters?")
     files = [file for file in turn.attachments if file.message_id]
@@ -54,20 +59,22 @@ def without_model(turn: Turn, request: Request, route: Route) -> Reply | None:
     if not (files or turn.text.strip()):
         kinds = " or ".join(sorted({kind for entry in turn.batch for kind in entry.attachments})) or "message"
         return Reply(f"I can't read that {literal(kinds)}. I take text, voice notes, images, and text or PDF files.")
-    if route.wish:
-        return schedule.grant(request, route.wish)
-    if route.direct:
-        return schedule.reminders(request) if route.intent == "reminder_query" else Reply(reaction="👍")
+    return None
+
+
+def without_model(turn: Turn, request: Request, route: Route) -> Reply | None:
+    """What to say if the turn needs a model, and none can be asked."""
+    files = [file for file in turn.attachments if file.message_id]
     if not turn.models.has("reply"):
         if read := [literal(file.name) for file in files if file.kind == "file" and not file.problem]:
             return Reply(f"I've read {', '.join(read)}, and will remember it.\n{unread_files(turn)}\n\n{NO_MODEL}")
         if is_personal(turn.text) and not files and (found := moment.nearest(request, turn.text)):
             return found
-        unread = f"I haven't set a reminder. {schedule.HOW_TO_ASK}\n\n" if route.intent == "reminder_set" else ""
+        unread = f"I haven't set a reminder. {remind.HOW_TO_ASK}\n\n" if route.intent == "reminder_set" else ""
         return Reply(unread + NO_MODEL)
     if usage.is_over_cap(request.tx, request.settings, request.asker, request.now):
         return Reply(
             f"You have reached today's limit of {request.settings.daily_tokens:,} tokens, so I can't answer that"
-            f" until midnight ({request.zone.key}). Reminders and commands still work; /usage has the figures."
+            f" until midnight ({request.zone.key}). Reminders, lists and commands still work; /usage has the figures."
         )
     return None

@@ -1,6 +1,7 @@
 """What Bethink heeds in a room. The rest is not stored, unless the room has asked it to listen."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from core.database import Tx
 from core.delivery import chats, rooms, transcript
@@ -13,11 +14,12 @@ from core.settings import Settings
 from core.skills import catalogue
 
 
-def heed(tx: Tx, settings: Settings, message: Message) -> Message | None:
+def heed(tx: Tx, settings: Settings, message: Message, now: datetime) -> Message | None:
     """The message, if it is to be answered."""
     place = message.place
     command = None if message.forwarded else catalogue.invocation(message.text)
-    if command and command.is_known:
+    sent = codes.sent_in(message.text)
+    if (command and command.is_known) or (sent and codes.find(tx, sent.code, now)):
         message = replace(message, addressed=True)
     room = chats.root_at(tx, place.platform, place.address)
     if room is None or not room.is_room:
@@ -27,8 +29,8 @@ def heed(tx: Tx, settings: Settings, message: Message) -> Message | None:
         message = replace(message, addressed=True)
     if message.addressed:
         return message
-    if author:
-        rooms.set_presence(tx, room.chat_id, author.id, is_in=True)
+    if not isinstance(message, Edit) and access.would_admit(tx, settings, place.platform, message.sender):
+        rooms.set_presence(tx, room.chat_id, message.sender.address, is_in=True)
     original = transcript.locate(tx, room.chat_id, message.platform_id)
     if original and isinstance(message, Edit):
         if author and original.author_id == author.id and access.is_member(settings, author):
@@ -54,8 +56,9 @@ def _listen(tx: Tx, settings: Settings, room: Conversation, message: Message) ->
     member = access.admit(tx, settings, message.place.platform, message.sender)
     if member and not (message.forwarded or message.attachments) and router.is_exact(message.text):
         return message
-    if message.text and not codes.sent_in(message.text):
+    if message.text:
         conversation = chats.ensure_thread(tx, room.chat_id, message.place)
+        message = message if message.quoted and room.may_hear(message.quoted) else replace(message, quoted=None)
         message_id = transcript.hear(tx, conversation, member.id if member else None, message, overheard=True)
         transcript.place(tx, conversation.id, None, message_id)
     return None

@@ -20,7 +20,7 @@ def receive(install: Install, event: Event, *, may_try_code: bool = True) -> Rec
             return Receipt(known)
         event = replace(event, sent_at=min(event.sent_at, now))  # The platform's clock may be ahead of ours.
         if isinstance(event, Message) and event.place.is_room:
-            if (heeded := heeding.heed(tx, install.settings, event)) is None:
+            if (heeded := heeding.heed(tx, install.settings, event, now)) is None:
                 return Receipt()
             event = heeded
         account = access.admit(tx, install.settings, event.place.platform, event.sender)

@@ -6,6 +6,8 @@ from core.database import Tx
 from core.delivery import chats
 from core.events import Sender
 from core.install import Install
+from core.lists import cards as list_cards
+from core.lists.store import Lists
 from core.moments import cards as moment_cards
 from core.moments.store import Moments
 from core.people import access
@@ -22,7 +24,11 @@ def of(tx: Tx, install: Install, platform: str, sender: Sender) -> list[Reply] |
     if account is None:
         return None
     audience, zone = chats.private_audience(tx, account.id), account.zone(settings)
-    sections = [cards.listing(Reminders(tx, audience).upcoming(), (), zone, settings.reminders.listed)]
+    lists, upcoming = Lists(tx, audience), Reminders(tx, audience).upcoming()
+    sections = [
+        cards.listing(upcoming, zone, viewer=account.id, most=settings.reminders.listed),
+        list_cards.overview([(of, lists.items(of)) for of in lists.all()]),
+    ]
     if moments := Moments(tx, audience).latest():
         sections.append(moment_cards.page(moments[:_MOMENTS], zone, number=0, size=_MOMENTS, turn_to=""))
     else:

@@ -15,6 +15,7 @@ from core.signals import Lane
 from core.turn import answer, direct, setbacks
 from core.turn.batch import next_batch
 from core.turn.recalling import recall
+from core.turn.routing import route
 from core.turn.turn import Turn
 from core.turn.unpack import unpack
 
@@ -42,18 +43,20 @@ def _run(turn: Turn) -> None:
         if not access.is_member(request.settings, turn.asker):  # Removed since they wrote.
             return turn.finish(request, None, ending="stopped")
         if direct.is_control(request):
-            return turn.finish(request, direct.control(turn, request))
-        route, history = answer.route(turn, request)
-        if request.event.overheard and not route.direct:
+            return turn.finish(request, request.attempt(lambda: direct.control(turn, request)))
+        if reply := direct.unreadable(turn):
+            return turn.finish(request, reply)
+        if (routed := route(turn, request)) is None:
             return turn.finish(request, None)
-        if reply := direct.without_model(turn, request, route):
+        if reply := routed.reply or direct.without_model(turn, request, routed.route):
             return turn.finish(request, reply)
         if request.event.lane == "quick":
             return inbox.send_back(request.tx, turn.batch)
-        recalled = recall(turn, request, history)
+        recalled = recall(turn, request, routed)
         inbox.think(request.tx, turn.batch)
-    reply, drawn_from = answer.ask_model(turn, route, recalled)  # No connection is held while it writes.
+    reply, drawn_from = answer.ask_model(turn, routed.route, recalled)  # No connection is held while it writes.
     with turn.fenced() as request:
+        answer.learn(request, routed, recalled)
         return turn.finish(request, reply, drawn_from=drawn_from, searchable=True)
 
 

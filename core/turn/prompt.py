@@ -9,7 +9,7 @@ from core.files.images import data_url
 from core.memory.recent import Said
 from core.models.talk import Line
 from core.prompts import prompt
-from core.routing.router import Mode
+from core.routing.scoring import Mode
 from core.skills.recall import cite, cite_kept
 from core.text import clip
 from core.turn.recalling import Recalled
@@ -40,10 +40,12 @@ def _context(turn: Turn, recalled: Recalled) -> str:
     sections = {
         "Earlier messages:": cite(recalled.hits, zone),
         "Kept:": cite_kept(recalled.kept, zone),
+        "Lists, open items only:": "\n".join(line for _, line in recalled.lists),
         "Others' messages in this thread:": recalled.thread,
         **{f'The file "{name}":': text for name, text in recalled.files.items()},
     }
     rows = [f"Sent: {spell_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
+    rows += [prompt("scheduled")] * (turn.batch[0].kind == "prompt")
     rows += [f"{heading}\n{text}" for heading, text in sections.items() if text]
     return "\n".join(["<context>", *map(_defused, rows), "</context>"])
 

@@ -1,22 +1,24 @@
 """What a turn shows its model besides the message. Each part has a budget of its own."""
 
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from core.act import journal
 from core.act.journal import Step
 from core.act.request import Request
 from core.delivery import attachments
-from core.delivery.sources import Item
-from core.ids import MessageId
+from core.ids import Item, MessageId
+from core.lists.store import List
 from core.memory import index, recent
 from core.memory.index import Found
 from core.memory.recent import Said
 from core.memory.search import Hit, is_personal, search
-from core.routing import router
+from core.routing import cues
+from core.skills import lists
 from core.skills.recall import kept
 from core.text import clip
+from core.turn.routing import Routed
 from core.turn.turn import Turn
 
 _STILL_IN_VIEW = 6  # Messages after which a file or an image is no longer shown to a follow-up.
@@ -27,17 +29,24 @@ _LONGEST_IN_THREAD = 1500
 @dataclass(frozen=True)
 class Recalled:
     history: list[Said]
-    hits: list[Hit]
-    kept: list[Found]
-    thread: str
-    files: dict[str, str]
-    images: list[bytes]
     steps: list[Step]
+    hits: list[Hit] = field(default_factory=list)
+    kept: list[Found] = field(default_factory=list)
+    lists: list[tuple[List, str]] = field(default_factory=list)
+    thread: str = ""
+    files: dict[str, str] = field(default_factory=dict)
+    images: list[bytes] = field(default_factory=list)
+
+    @property
+    def was_needed(self) -> bool:
+        """Whether it found more than earlier questions and their answers."""
+        told = any(hit.origin != "bethink" and not cues.is_question(hit.text) for hit in self.hits)
+        return told or bool(self.kept or self.lists)
 
     @property
     def sources(self) -> list[Item]:
         ids = [*(hit.id for hit in self.hits), *(item.message_id for item in self.kept)]
-        return [Item("message", each) for each in ids]
+        return [Item("message", each) for each in ids] + [Item("list", of.id) for of, _ in self.lists]
 
     def least(self) -> Self:
         """For a model with a small context."""
@@ -45,10 +54,13 @@ class Recalled:
         return replace(self, history=[], hits=[], kept=[], thread=self.thread[-len(self.thread) // 4 :], files=files)
 
 
-def recall(turn: Turn, request: Request, history: list[Said]) -> Recalled:
-    tx, tuning = request.tx, request.settings.memory
-    follows_up = router.leans_on_history(turn.text)
-    shown = recent.window(history, tuning.history_follow_up if follows_up else tuning.history, tuning)
+def recall(turn: Turn, request: Request, routed: Routed) -> Recalled:
+    tx, tuning, history = request.tx, request.settings.memory, routed.history
+    steps = journal.read(tx, turn.batch[0].id)
+    follows_up = cues.leans_on_history(turn.text)
+    if routed.reflex and routed.reflex.fires:
+        return Recalled(recent.window(history[-2:], tuning, follows_up=False), steps)
+    shown = recent.window(history, tuning, follows_up=follows_up)
     whole = [said.id for said in shown if not said.text.endswith("…")]
     in_view = [said.id for said in history[-(_STILL_IN_VIEW if follows_up else 2) :] if said.attachments]
     in_view = [entry.message_id for entry in turn.batch if entry.attachments and entry.message_id] or in_view
@@ -61,7 +73,8 @@ def recall(turn: Turn, request: Request, history: list[Said]) -> Recalled:
         thread=_thread(turn),
         files=_files(turn, request, in_view) if in_view else {},
         images=attachments.images_of(tx, in_view)[-_MOST_IMAGES:] if in_view else [],
-        steps=journal.read(tx, turn.batch[0].id),
+        steps=steps,
+        lists=lists.relevant(request, turn.text, is_about_lists=routed.route.intent.startswith("list")),
     )
 
 
@@ -70,7 +83,8 @@ def _thread(turn: Turn) -> str:
     thread = next((each for each in turn.attachments if each.kind == "thread"), None)
     if thread and thread.problem:
         return f"(It could not be read: {thread.problem}.)"
-    lines = [f"{said.speaker}: {clip(said.text, _LONGEST_IN_THREAD)}" for said in (thread.overheard if thread else [])]
+    heard = filter(turn.conversation.may_hear, thread.overheard if thread else [])
+    lines = [f"{said.speaker}: {clip(said.text, _LONGEST_IN_THREAD)}" for said in heard]
     while sum(map(len, lines)) > turn.install.settings.attachments.shown and len(lines) > 1:
         del lines[1]
     return "\n".join(lines)

@@ -28,7 +28,7 @@ def redeem(tx: Tx, install: Install, message: Message, member: Account | None, m
     def answer(reply: Reply, *, wrong: bool = False) -> Receipt:
         if member:
             return Receipt(Arrival.of(tx, install, message, member).answer_at_once(message, reply), wrong_code=wrong)
-        return Receipt(is_stranger=True, notice=reply.text * may_try, wrong_code=wrong)
+        return Receipt(is_stranger=True, notice=reply.text, wrong_code=wrong)
 
     code = codes.find(tx, sent.code, install.clock.now()) if may_try else None
     if code is None:
@@ -36,10 +36,13 @@ def redeem(tx: Tx, install: Install, message: Message, member: Account | None, m
             return None  # It only looks like one, as licence keys do.
         who = f"{message.place.platform}:{message.sender.address}"
         problem = f"That code is wrong, expired or already used. Your id is `{who}`."
-        return answer(Reply(problem if may_try else "Too many wrong codes. Try again in an hour."), wrong=may_try)
+        return answer(Reply(problem if may_try else "Too many wrong codes. Try again in an hour."), wrong=True)
     if message.place.is_room:
-        if code.purpose != "claim":
-            codes.use_up(tx, code)
+        if code.purpose == "claim":
+            return answer(
+                Reply("Codes work only in a private chat with me. Send it there now, before anyone else does.")
+            )
+        codes.use_up(tx, code)
         return answer(Reply("Codes work only in a private chat with me. Others have seen this one, so get a new one."))
     if code.purpose == "link":
         return answer(_ask_to_link(tx, install, message, member, code))
@@ -75,7 +78,7 @@ def _ask_to_link(tx: Tx, install: Install, message: Message, member: Account | N
     codes.use_up(tx, code)
     now = install.clock.now()
     request = links.request(tx, first.id, message, now + timedelta(seconds=install.settings.access.link_lifetime))
-    outbox.post(tx, install.signals, home, linking.question(request), now, scopes=())
+    outbox.post(tx, install.signals, home, linking.question(request, first), now, scopes=())
     warning = " If that isn't you, cancel now: they could read what you have told me." * bool(member)
     return Reply(
         f"Now confirm in the other chat, as {literal(first.label)}.{warning}",

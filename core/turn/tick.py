@@ -13,7 +13,6 @@ def tick(install: Install, only: ChatId | None = None) -> None:
     """With `only`, it serves that chat alone, as a terminal running by itself does."""
     settings, signals, now = install.settings, install.signals, install.clock.now()
     with install.database.transaction() as tx:
-        firing.go_off(tx, now)
         inbox.let_exact_requests_pass(tx, now - timedelta(seconds=settings.turns.overtake_after), only)
         stalled = inbox.stalled(tx, now, only)
         due = errands.claim_due(tx, now, now + timedelta(seconds=settings.chores.lost_after), only)
@@ -24,7 +23,7 @@ def tick(install: Install, only: ChatId | None = None) -> None:
             signals.wake(each.conversation_id, each.lane)
     for errand in due:
         signals.start_errand(errand.kind, errand.subject)
-    posted = firing.BATCH
-    while posted == firing.BATCH:
+    is_behind = True
+    while is_behind:
         with install.database.transaction() as tx:
-            posted = firing.post_rings(tx, settings, signals, now, only)
+            is_behind = firing.BATCH in (firing.go_off(tx, install, now), firing.post_rings(tx, install, now, only))

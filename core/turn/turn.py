@@ -10,13 +10,14 @@ from core.delivery import chats, inbox
 from core.delivery.attachments import Fetched
 from core.delivery.chats import Conversation
 from core.delivery.inbox import Ending, Entry
-from core.delivery.sources import Item
+from core.ids import Item
 from core.install import Install
 from core.leases import Lease
 from core.models.models import Models
 from core.people.accounts import Account
 from core.replies import Reply
 from core.signals import Progress
+from core.skills import lists
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,8 @@ class Turn:
         """Stores the exchange, ends the events and queues the reply. What the tools changed is confirmed after it."""
         steps = journal.close(request.tx, self.batch)
         inbox.finish(request.tx, self.batch, ending)
+        drawn_from = [*drawn_from, *(item for step in steps for item in step.drawn_from)]
         if reply:
-            request.say(reply, [*drawn_from, *(item for step in steps for item in step.drawn_from)], searchable)
-        for step in steps:
-            if step.confirmation:
-                request.say(step.confirmation)
+            lists.after_saying(request, reply, request.say(reply, drawn_from, searchable))
+        for confirmation in filter(None, (step.confirmation for step in steps)):
+            lists.after_saying(request, confirmation, request.say(confirmation))

@@ -1,0 +1,42 @@
+"""Asks a platform who is in the rooms that have lists, since those people may use the lists in private."""
+
+import asyncio
+import logging
+from datetime import timedelta
+
+from bots.adapter import Adapter, SendError
+from bots.bridge import transact
+from core.database import Outage, Tx
+from core.delivery import rooms
+from core.events import Place
+from core.install import Install
+
+log = logging.getLogger(__name__)
+
+
+async def keep_rolls(install: Install, adapter: Adapter) -> None:
+    while True:
+        try:
+            while await _call_one(install, adapter):
+                pass
+        except (SendError, Outage) as error:
+            log.warning("roster.not_read platform=%s %r", adapter.platform, error)
+        await asyncio.sleep(install.settings.delivery.poll)
+
+
+async def _call_one(install: Install, adapter: Adapter) -> bool:
+    settings, platform, now = install.settings, adapter.platform, install.clock.now()
+    stale_before = now - timedelta(seconds=settings.chores.roster_every)
+    roll = await transact(install, lambda tx: rooms.next_roll(tx, platform, now, stale_before))
+    if roll is None:
+        return False
+    listed = (member.partition(":") for member in settings.allow if "*" not in member)
+    people = {*roll.people, *(address for where, _, address in listed if where == platform)}
+    present = await adapter.present(Place(platform, roll.address, is_room=True), people)
+
+    def record(tx: Tx) -> None:
+        for address in sorted(people):
+            rooms.set_presence(tx, roll.chat_id, address, is_in=address in present)
+
+    await transact(install, record)
+    return True

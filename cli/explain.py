@@ -1,0 +1,96 @@
+"""`bethink explain`: how a first message would be routed. It calls no model and stores nothing."""
+
+import json
+import sys
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, JsonValue, ValidationError
+
+from core.clock import SystemClock
+from core.errors import Fault
+from core.models.embedder import Embedder
+from core.reminders.reading import Wish
+from core.routing import router
+from core.routing.explaining import explain
+from core.routing.router import Situation
+from core.settings import Settings
+from core.skills import catalogue, remind
+from core.text import decode_lines, storable
+from core.when import grammar
+from core.when.recurrence import Timing, Unclear
+from core.when.wording import spell_with_zone
+
+_FIRES = 3
+
+
+class _Row(BaseModel):
+    text: str
+    now: datetime | None = None
+    tz: ZoneInfo | None = None
+
+
+class Explainer:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._embedder = Embedder(settings)
+        if problem := None if self._embedder.is_off else self._embedder.fetch():
+            print(f"Going by words alone. {problem}", file=sys.stderr)
+
+    def _look(self, row: _Row) -> tuple[dict[str, JsonValue], list[str]]:
+        settings, text, zone = self._settings, storable(row.text), row.tz or self._settings.timezone
+        now = row.now or SystemClock().now()
+        now = now if now.tzinfo else now.replace(tzinfo=zone)
+        command = catalogue.invocation(text)
+        read = (
+            remind.read_command(command.words)
+            if command and command.name == "remind"
+            else router.read(text, Situation())
+        )
+        read = read if read and router.is_certain(read) else None
+        route = router.route(text, read, Situation(), self._embedder.embed_one(text), settings)
+        if command and not read:
+            route = router.as_command(route, command.name)
+        timing = grammar.resolve(read.when, now.astimezone(UTC), zone) if isinstance(read, Wish) and read.when else None
+        refusal = (
+            remind.too_often(settings, timing, read.is_prompt)
+            if isinstance(read, Wish) and isinstance(timing, Timing)
+            else None
+        )
+        fires = timing.fires(zone, _FIRES) if isinstance(timing, Timing) and not refusal else []
+        question = timing.question if isinstance(timing, Unclear) else refusal
+        route = router.as_question(route) if question else route
+        fields: dict[str, JsonValue] = {
+            "mode": route.mode,
+            "intent": route.intent,
+            "kind": route.kind or None,
+            "direct": route.direct,
+            "confidence": round(route.confidence, 3),
+            "subject": read.subject if isinstance(read, Wish) else None,
+            "fires": [f"{fire.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" for fire in fires],
+        }
+        words = explain(route)
+        words += [f"Subject: {read.subject}"] if isinstance(read, Wish) else []
+        words += [f"Would say: {question}"] if question else [f"Fires: {spell_with_zone(fire, zone)}" for fire in fires]
+        return fields, words
+
+    def in_words(self, text: str) -> str:
+        return "\n".join(self._look(_Row(text=text))[1])
+
+    def rows(self) -> Iterator[str]:
+        """One for each line of standard input. A bad line gets an error in its place, so that the order holds."""
+        bad = []
+        for number, line in enumerate(decode_lines(sys.stdin.buffer), 1):
+            if line.strip():
+                try:
+                    yield json.dumps(self._look(_Row.model_validate(json.loads(line)))[0])
+                except (ValueError, RecursionError, OverflowError) as error:
+                    issue = error.errors()[0] if isinstance(error, ValidationError) else None
+                    problem = (
+                        f"{'.'.join(map(str, issue['loc'])) or 'the row'}: {issue['msg']}" if issue else str(error)
+                    )
+                    bad.append(f"line {number}: {problem}")
+                    yield json.dumps({"error": bad[-1]})
+        if bad:
+            raise Fault(f"{bad[0]}{f' (and {len(bad) - 1} more)' * (len(bad) > 1)}.")

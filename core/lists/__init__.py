@@ -1,0 +1,1 @@
+"""Named lists, a person's or a room's, with their whole history."""

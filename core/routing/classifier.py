@@ -1,0 +1,61 @@
+"""A logistic regression that guesses a message's intent. benchmarks/fit_router.py fits its weights."""
+
+import itertools
+import re
+import zlib
+from collections import Counter
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.models.embedder import Vector
+
+Intent = Literal["reminder_set", "reminder_query", "list_change", "list_query", "social", "other"]
+INTENTS: tuple[Intent, ...] = get_args(Intent)
+
+BUCKETS = 2**16
+_LONGEST = 300
+
+
+def features(text: str) -> Counter[int]:
+    """Words, pairs of words and pieces of words, each hashed to a bucket."""
+    words = re.findall(r"\w+", text[:_LONGEST].lower().replace("'", "").replace("’", ""))
+    pairs = (f"{first} {second}" for first, second in itertools.pairwise(["^", *words, "$"]))
+    padded = [f" {word} " for word in words]
+    pieces = (f"#{word[at : at + size]}" for word in padded for size in (3, 4) for at in range(len(word) - size + 1))
+    return Counter(zlib.crc32(gram.encode(errors="replace")) % BUCKETS for gram in (*words, *pairs, *pieces))
+
+
+def weighed(counts: Counter[int], rarity: NDArray[np.float32]) -> tuple[list[int], NDArray[np.float32]]:
+    """TF-IDF, as a unit vector over these buckets."""
+    buckets = list(counts)
+    values = (1 + np.log(np.array(list(counts.values()), dtype=np.float32))) * rarity[buckets]
+    return buckets, values / np.float32(np.linalg.norm(values) or 1)
+
+
+class Classifier:
+    """It has two sets of weights, so that it works without the embedder that it was fitted with."""
+
+    def __init__(self, path: Path) -> None:
+        with np.load(path) as stored:
+            self._embedder = str(stored["embedder"])
+            self._weights = {name: stored[name].astype(np.float32) for name in stored.files if name != "embedder"}
+
+    def guess(self, text: str, vector: Vector | None, embedder: str) -> dict[Intent, float]:
+        weights = self._weights
+        buckets, values = weighed(features(text), weights["rarity"])
+        if vector is not None and embedder == self._embedder:
+            logits = values @ weights["words"][buckets] + vector @ weights["meaning"] + weights["bias"]
+        else:
+            logits = values @ weights["words_alone"][buckets] + weights["bias_alone"]
+        odds = np.exp(logits - logits.max())
+        return dict(zip(INTENTS, (odds / odds.sum()).tolist(), strict=True))
+
+
+@cache
+def classifier(path: str = "") -> Classifier:
+    return Classifier(Path(path or str(files("configs") / "router.npz")))

@@ -1,0 +1,147 @@
+"""The record of how each message was routed, and of what was later thought of that."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from pydantic import TypeAdapter
+
+from core import errands
+from core.database import Tx
+from core.ids import AccountId, ConversationId, MessageId
+from core.routing.router import Route
+from core.routing.scoring import Adjustments, Mode, Trust
+
+REGULATE = "regulate"
+_ROUTE, _TRUST, _ADJUSTMENTS = TypeAdapter(Route), TypeAdapter(Trust), TypeAdapter(Adjustments)
+_COLUMNS = """
+    message_id, account_id, route::text AS stored_route, triage_mode, reflex_id, by_reflex, topic_pressure, began_topic,
+    right_mode, right_to_begin
+"""
+_PRIOR = 5  # The starting trust counts as this many verdicts.
+_REMEMBERED = 500
+
+
+@dataclass(frozen=True)
+class Decision:
+    message_id: MessageId
+    account_id: AccountId
+    stored_route: str
+    triage_mode: Mode | None
+    reflex_id: int | None
+    by_reflex: bool
+    topic_pressure: float | None
+    began_topic: bool
+    right_mode: Mode | None
+    right_to_begin: bool | None
+
+    @property
+    def route(self) -> Route:
+        return _ROUTE.validate_json(self.stored_route)
+
+
+def learned(tx: Tx) -> tuple[Adjustments, Trust]:
+    adjustments, trust = tx.value("SELECT ARRAY[adjustments::text, trust::text] FROM install")
+    return _ADJUSTMENTS.validate_json(adjustments), _TRUST.validate_json(trust)
+
+
+def adjust(tx: Tx, adjustments: Adjustments, now: datetime) -> None:
+    """For the regulator alone."""
+    stored = _ADJUSTMENTS.dump_json(adjustments).decode()
+    tx.run("UPDATE install SET adjustments = %(stored)s, regulated_at = %(now)s", stored=stored, now=now)
+
+
+def record(
+    tx: Tx,
+    message_id: MessageId,
+    route: Route,
+    now: datetime,
+    *,
+    is_doubtful: bool,
+    topic_pressure: float | None,
+    began_topic: bool,
+    reflex_id: int | None,
+    by_reflex: bool,
+) -> None:
+    """A turn that is tried again keeps its first decision."""
+    tx.run(
+        """
+        INSERT INTO decisions (message_id, conversation_id, account_id, route, is_doubtful, topic_pressure,
+                               began_topic, reflex_id, by_reflex, at)
+        SELECT id, conversation_id, author_id, %(route)s, %(is_doubtful)s, %(topic_pressure)s,
+               %(began_topic)s, %(reflex_id)s, %(by_reflex)s, %(now)s
+        FROM messages WHERE id = %(message_id)s ON CONFLICT DO NOTHING
+        """,
+        message_id=message_id,
+        route=_ROUTE.dump_json(route).decode(),
+        is_doubtful=is_doubtful,
+        topic_pressure=topic_pressure,
+        began_topic=began_topic,
+        reflex_id=reflex_id,
+        by_reflex=by_reflex,
+        now=now,
+    )
+
+
+def note_triage(tx: Tx, message_id: MessageId, mode: Mode) -> None:
+    tx.run("UPDATE decisions SET triage_mode = %(mode)s WHERE message_id = %(id)s", mode=mode, id=message_id)
+
+
+def latest(tx: Tx, conversation_id: ConversationId, among: list[int] | None = None) -> Decision | None:
+    """Asked outside a room's threads, it looks inside them too."""
+    return tx.first(
+        Decision,
+        f"""
+        SELECT {_COLUMNS} FROM decisions WHERE (%(among)s::bigint[] IS NULL OR message_id = ANY(%(among)s))
+        AND conversation_id IN (
+            SELECT v.id FROM conversations here JOIN conversations v USING (chat_id)
+            WHERE here.id = %(id)s AND here.thread IN ('', v.thread)
+        ) ORDER BY message_id DESC LIMIT 1
+        """,
+        id=conversation_id,
+        among=among,
+    )
+
+
+def to_review(tx: Tx, since: datetime, most: int) -> list[Decision]:
+    return tx.all(
+        Decision,
+        f"""
+        SELECT {_COLUMNS} FROM decisions WHERE is_doubtful AND reviewed_at IS NULL AND at > %(since)s
+        ORDER BY (route->>'margin')::float LIMIT %(most)s
+        """,
+        since=since,
+        most=most,
+    )
+
+
+def recent(tx: Tx, *, reviewed: bool) -> list[Decision]:
+    order = "reviewed_at IS NOT NULL ORDER BY reviewed_at" if reviewed else "reviewed_at IS NULL ORDER BY message_id"
+    return tx.all(Decision, f"SELECT {_COLUMNS} FROM decisions WHERE {order} DESC LIMIT {_REMEMBERED}")
+
+
+def judge(tx: Tx, message_id: MessageId, now: datetime, mode: Mode | None, begins_topic: bool | None = None) -> None:
+    """Stores a verdict, works out the trust again, and has the regulator look at it when it next may."""
+    tx.run(
+        """
+        UPDATE decisions SET right_mode = coalesce(%(mode)s, right_mode), reviewed_at = %(now)s,
+                             right_to_begin = coalesce(%(begins)s, right_to_begin)
+        WHERE message_id = %(id)s
+        """,
+        mode=mode,
+        begins=begins_topic,
+        now=now,
+        id=message_id,
+    )
+    judged = [(each, each.route) for each in recent(tx, reviewed=True) if each.right_mode]
+    trust = Trust(
+        router=_share([route.mode == each.right_mode for each, route in judged if not route.direct], Trust().router),
+        triage=_share([each.triage_mode == each.right_mode for each, _ in judged if each.triage_mode], Trust().triage),
+    )
+    last = tx.value(
+        "UPDATE install SET trust = %(trust)s RETURNING regulated_at", trust=_TRUST.dump_json(trust).decode()
+    )
+    errands.plan(tx, REGULATE, 0, max(last + timedelta(days=1), now) if last else now + timedelta(days=1), sooner=True)
+
+
+def _share(outcomes: list[bool], prior: float) -> float:
+    return (sum(outcomes) + prior * _PRIOR) / (len(outcomes) + _PRIOR)

@@ -1,0 +1,57 @@
+"""Has the background model review a few new, doubtful decisions."""
+
+from datetime import timedelta
+from typing import Literal
+
+from pydantic import BaseModel
+
+from core.database import Tx
+from core.errands import Errand
+from core.ids import MessageId
+from core.install import Install
+from core.models import usage
+from core.models.models import Models
+from core.models.talk import ModelRefused
+from core.people import access, accounts
+from core.prompts import prompt
+from core.routing import decisions
+
+ERRAND = "reflect"
+_NEW = timedelta(days=1)
+
+
+class Review(BaseModel):
+    mode: Literal["respond", "act", "clarify"]
+    new_topic: bool
+
+
+def run(install: Install, models: Models, _: Errand) -> None:
+    settings, now = install.settings, install.clock.now()
+    with install.database.transaction() as tx:
+        sample = [
+            (decision, asker, _leading_to(tx, decision.message_id))
+            for decision in decisions.to_review(tx, now - _NEW, settings.router.review_sample)
+            if access.is_member(settings, asker := accounts.get(tx, decision.account_id))
+            and not usage.is_over_cap(tx, settings, asker, now)
+        ]
+    for decision, asker, messages in sample if models.has("background") else ():
+        try:
+            review = models.structured("background", Review, prompt("review"), messages, asker)
+            mode, begins_topic = review.mode, review.new_topic
+        except ModelRefused:
+            mode, begins_topic = None, None
+        with install.database.transaction() as tx:
+            decisions.judge(tx, decision.message_id, now, mode, begins_topic)
+
+
+def _leading_to(tx: Tx, message_id: MessageId) -> str:
+    lines = tx.column(
+        """
+        SELECT CASE m.origin WHEN 'bethink' THEN 'assistant: ' ELSE 'person: ' END || left(m.text, 400)
+        FROM messages last JOIN messages m ON m.conversation_id = last.conversation_id
+        WHERE last.id = %(id)s AND (m.id = last.id OR m.seq BETWEEN last.seq - 4 AND last.seq AND m.searchable)
+        ORDER BY m.seq
+        """,
+        id=message_id,
+    )
+    return "\n".join(lines)

@@ -1,0 +1,97 @@
+"""Kinds of question that have proved to need no memory, and so skip recall."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from core.database import Tx
+from core.ids import ScopeId
+from core.models.embedder import Vector, as_sql
+from core.tuning import ReflexTuning
+
+
+@dataclass(frozen=True)
+class Reflex:
+    id: int
+    fires: bool
+    """False while it is learning, switched off, or being checked against a real recall."""
+
+
+@dataclass(frozen=True)
+class _Cluster:
+    id: int
+    centre: str
+    seen: int
+    clean: int
+    fired: int
+    is_off: bool
+
+
+def meet(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: ReflexTuning, now: datetime) -> Reflex:
+    """Adds a self-contained question to the nearest cluster, or starts one."""
+    names = {"scope_id": scope_id, "embedder": embedder, "vector": as_sql(vector), "now": now}
+    cluster = tx.first(
+        _Cluster,
+        """
+        WITH own AS MATERIALIZED (SELECT * FROM reflexes WHERE scope_id = %(scope_id)s AND embedder = %(embedder)s)
+        SELECT id, centre::text, seen, clean, fired, is_off FROM own
+        WHERE centre <=> %(vector)s::halfvec <= %(reach)s ORDER BY centre <=> %(vector)s::halfvec LIMIT 1
+        """,
+        **names,
+        reach=tuning.reach,
+    )
+    if cluster is None:
+        made = tx.value(
+            """
+            INSERT INTO reflexes (scope_id, embedder, centre, seen, clean, seen_at)
+            VALUES (%(scope_id)s, %(embedder)s, %(vector)s, 1, 0, %(now)s) RETURNING id
+            """,
+            **names,
+        )
+        return Reflex(made, fires=False)
+    centre = np.array(json.loads(cluster.centre), dtype=np.float32)
+    is_ready = cluster.clean >= tuning.clean and not cluster.is_off
+    tx.run(
+        """
+        UPDATE reflexes SET centre = %(centre)s, seen = seen + 1, fired = fired + %(is_ready)s::int, seen_at = %(now)s
+        WHERE id = %(id)s
+        """,
+        centre=as_sql(centre + (vector - centre) / np.float32(cluster.seen + 1)),
+        is_ready=is_ready,
+        now=now,
+        id=cluster.id,
+    )
+    return Reflex(cluster.id, fires=is_ready and (cluster.fired + 1) % tuning.check_every != 0)
+
+
+def observe(tx: Tx, reflex: Reflex, *, is_clean: bool) -> None:
+    """A question that needed recall or a tool makes the cluster earn its reflex again."""
+    tx.run(
+        "UPDATE reflexes SET clean = CASE WHEN %(is_clean)s THEN clean + 1 ELSE 0 END WHERE id = %(id)s",
+        is_clean=is_clean,
+        id=reflex.id,
+    )
+
+
+def unsettle(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: ReflexTuning) -> None:
+    """Something was just told that questions near it may now need."""
+    tx.run(
+        """
+        UPDATE reflexes SET clean = 0 WHERE scope_id = %(scope_id)s AND clean > 0
+        AND CASE WHEN embedder = %(embedder)s THEN centre <=> %(vector)s::halfvec <= 2 * %(reach)s END
+        """,
+        scope_id=scope_id,
+        embedder=embedder,
+        vector=as_sql(vector),
+        reach=tuning.reach,
+    )
+
+
+def switch_off(tx: Tx, reflex_id: int) -> None:
+    tx.run("UPDATE reflexes SET is_off = true WHERE id = %(id)s", id=reflex_id)
+
+
+def prune(tx: Tx, before: datetime) -> None:
+    tx.run("DELETE FROM reflexes WHERE seen_at < %(before)s AND NOT is_off", before=before)

@@ -1,0 +1,59 @@
+"""Signals become a score for each mode. Pure, so that stored decisions can be replayed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.tuning import RouterTuning
+
+Mode = Literal["respond", "act", "clarify", "acknowledge"]
+
+
+@dataclass(frozen=True)
+class Signals:
+    acting: float
+    """The classifier's chance that it is about reminders or lists."""
+    is_exact: bool = False
+    """A grammar accounts for all of it."""
+    lacks_time: bool = False
+    is_social: bool = False
+    question_pending: bool = False
+    mentions_reminding: bool = False
+    is_dangling: bool = False
+    """It points at something, and nothing came before it."""
+
+
+@dataclass(frozen=True)
+class Adjustments:
+    """What the regulator has added to the starting values."""
+
+    act: float = 0
+    clarify: float = 0
+    reminding: float = 0
+    topic: float = 0
+
+
+@dataclass(frozen=True)
+class Trust:
+    """The share of its doubtful decisions that each got right."""
+
+    router: float = 0.7
+    triage: float = 0.8
+
+
+def score(signals: Signals, weights: RouterTuning, adjusted: Adjustments) -> dict[Mode, float]:
+    reminding = (weights.reminding + adjusted.reminding) * signals.mentions_reminding
+    return {
+        "respond": 1 - signals.acting,
+        "act": signals.acting
+        + adjusted.act
+        + reminding
+        + weights.exact * (signals.is_exact and not signals.lacks_time),
+        "clarify": adjusted.clarify + weights.exact * signals.lacks_time + weights.dangling * signals.is_dangling,
+        "acknowledge": weights.exact * (signals.is_social and not signals.question_pending),
+    }
+
+
+def best(scores: dict[Mode, float]) -> tuple[Mode, float]:
+    """The winner, and its margin."""
+    first, second, *_ = sorted(scores, key=lambda mode: -scores[mode])
+    return first, scores[first] - scores[second]

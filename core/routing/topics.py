@@ -1,0 +1,89 @@
+"""Notices a change of topic, from drift and surprise that accumulate. Pure."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from core.models.embedder import Vector
+from core.tuning import TopicTuning
+
+_LEAST_SPREAD = 0.05  # Or a very steady conversation would make any ripple a boundary.
+
+
+@dataclass(frozen=True)
+class _Usual:
+    """A measure's moving mean and variance, so that each conversation is judged by its own habits."""
+
+    mean: float = 0
+    variance: float = 0
+
+    def z_score(self, value: float) -> float:
+        return (value - self.mean) / max(math.sqrt(self.variance), _LEAST_SPREAD)
+
+    def after(self, value: float, share: float) -> "_Usual":
+        gap = value - self.mean
+        return _Usual(self.mean + share * gap, (1 - share) * (self.variance + share * gap * gap))
+
+
+@dataclass(frozen=True)
+class Drift:
+    fast: Vector
+    slow: Vector
+    messages: int = 1
+    pressure: float = 0
+    drift: _Usual = _Usual()
+    surprise: _Usual = _Usual()
+
+    def pack(self) -> bytes:
+        numbers = [self.messages, self.pressure, *vars(self.drift).values(), *vars(self.surprise).values()]
+        return np.concatenate([numbers, self.fast, self.slow]).astype("<f4").tobytes()
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        values = np.frombuffer(packed, "<f4")
+        messages, pressure, *usual = values[:6].tolist()
+        fast, slow = np.split(values[6:], 2)
+        return cls(fast, slow, int(messages), pressure, _Usual(*usual[:2]), _Usual(*usual[2:]))
+
+
+@dataclass(frozen=True)
+class Step:
+    state: Drift | None
+    begins_topic: bool
+    pressure: float | None = None
+    """None while the conversation is too short to have habits."""
+
+
+def _cosine(one: Vector, other: Vector) -> float:
+    return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) or 1))
+
+
+def observe(state: Drift | None, vector: Vector, tuning: TopicTuning, threshold: float) -> Step:
+    if state is None or len(state.fast) != len(vector):
+        return Step(Drift(vector, vector), begins_topic=False)
+    fast_share, slow_share = 2 / (tuning.fast + 1), 2 / (tuning.slow + 1)
+    fast, slow = state.fast + (vector - state.fast) * fast_share, state.slow + (vector - state.slow) * slow_share
+    similarity = _cosine(vector, state.fast)
+    drift, surprise = 1 - _cosine(fast, slow), 1 - similarity
+    is_young = state.messages < tuning.settled_after
+    pressure = max(
+        tuning.leak * state.pressure
+        + tuning.drift * state.drift.z_score(drift)
+        + tuning.surprise * state.surprise.z_score(surprise),
+        0,
+    )
+    begins = similarity < tuning.young_similarity if is_young else pressure > threshold
+    share = max(1 / state.messages, slow_share)
+    seen = replace(
+        state,
+        messages=state.messages + 1,
+        drift=state.drift.after(drift, share),
+        surprise=state.surprise.after(surprise, share),
+    )
+    if begins:
+        return Step(replace(seen, fast=vector, slow=vector, pressure=0), True, None if is_young else pressure)
+    return Step(
+        replace(seen, fast=fast, slow=slow, pressure=0 if is_young else pressure), False, None if is_young else pressure
+    )

@@ -1,0 +1,179 @@
+"""Routes a turn: reads it, answers it if that is exact, follows the topic, and records the decision."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from core import errands
+from core.act.request import Request
+from core.delivery import chats
+from core.delivery.transcript import VOICE_NOTE
+from core.lists.reading import Order
+from core.memory import recent
+from core.memory.recent import Said
+from core.memory.search import is_personal
+from core.models.embedder import Vector
+from core.reminders import drafts
+from core.reminders.drafts import Draft
+from core.reminders.reading import Change, Query, Wish
+from core.replies import Reply
+from core.routing import cues, decisions, reflection, reflexes, router, social, topics
+from core.routing.reflexes import Reflex
+from core.routing.router import Answer, Reading, Route, Situation
+from core.routing.scoring import Mode
+from core.routing.topics import Drift
+from core.skills import lists, remind, reminders
+from core.turn.turn import Turn
+
+
+@dataclass(frozen=True)
+class Routed:
+    route: Route
+    history: list[Said]
+    reply: Reply | None = None
+    """Set if it needs no model."""
+    reflex: Reflex | None = None
+
+
+def route(turn: Turn, request: Request) -> Routed | None:
+    """None for what was only overheard, and turned out to be no request."""
+    history = _history(turn, request)
+    since = request.event.sent_at - timedelta(seconds=request.settings.reminders.draft_lifetime)
+    is_prompt = request.event.kind == "prompt"
+    draft = None if is_prompt else drafts.awaited(request.tx, turn.conversation.id, turn.asker.id, since)
+    situation = _situation(turn, request, history, draft)
+    read = router.read(turn.text, situation)
+    reply = request.attempt(lambda: _exact(request, read, draft)) if read and len(turn.batch) == 1 else None
+    if request.event.overheard and reply is None:
+        return None
+    if reply is None and read not in social.KINDS:
+        read = None
+    vector = request.embedder.embed_one(turn.text)
+    chosen = router.route(turn.text, read, situation, vector, request.settings)
+    if chosen.mode == "acknowledge" and read in social.KINDS:
+        reply = social.answer(read, turn.asker.name)
+    if reply and not reply.about and isinstance(read, Wish | Answer):
+        chosen = router.as_question(chosen)
+    if cues.is_correction(turn.text):
+        _take_correction(request, chosen)
+    step = None if chosen.direct else _follow_topic(turn, request, history, vector, situation)
+    reflex = _reflex(turn, request, chosen, vector)
+    _record(request, chosen, step, reflex)
+    if step and step.begins_topic:
+        history = [replace(said, is_on_topic=False) for said in history]
+    return Routed(chosen, history, reply, reflex)
+
+
+def _history(turn: Turn, request: Request) -> list[Said]:
+    """A thread that has only just begun goes on from what was said outside it, where that was kept."""
+    conversation, tuning = turn.conversation, request.settings.memory
+    history = recent.latest(request.tx, request.audience, conversation.id, request.event.id, tuning)
+    if not history and conversation.thread and (conversation.listening or not conversation.is_room):
+        root = chats.root_at(request.tx, conversation.platform, conversation.address)
+        if root and root.chat_id == conversation.chat_id:
+            return recent.latest(request.tx, request.audience, root.id, request.event.id, tuning)
+    return history
+
+
+def _situation(turn: Turn, request: Request, history: list[Said], draft: Draft | None) -> Situation:
+    last = history[-1] if history else None
+    adjustments, trust = decisions.learned(request.tx)
+    return Situation(
+        question_pending=last is not None and last.origin == "bethink" and "?" in last.text[-200:],
+        has_history=bool(history or request.event.quote or turn.attachments),
+        awaits_time=draft is not None,
+        is_plain=all(entry.origin == "member" and set(entry.attachments) <= {VOICE_NOTE} for entry in turn.batch),
+        adjustments=adjustments,
+        trust=trust,
+    )
+
+
+def _exact(request: Request, read: Reading | None, draft: Draft | None) -> Reply | None:
+    match read:
+        case Wish():
+            return remind.grant(request, read)
+        case Answer() if draft:
+            return remind.answer(request, draft, read.when)
+        case Change():
+            return reminders.alter(request, read)
+        case Query():
+            return reminders.look_up(request, read)
+        case Order():
+            return lists.carry_out(request, read)
+        case "undo":
+            if list_ids := request.spoken_of("list"):
+                return lists.undo(request, list_ids[0])
+            if len(ids := request.spoken_of("reminder")) == 1:
+                return reminders.undo(request, reminders.owned(request, ids[0], must_be_open=False))
+    return None
+
+
+def _take_correction(request: Request, correction: Route) -> None:
+    """ "No, I meant…" is a verdict on the asker's last decision, and switches its reflex off."""
+    last = decisions.latest(request.tx, request.conversation.id)
+    if last is None or last.account_id != request.asker.id or last.message_id == request.event.message_id:
+        return
+    if last.reflex_id:
+        reflexes.switch_off(request.tx, last.reflex_id)
+    # Unless it asks for something to be done, it says nothing against a route that led to an answer.
+    meant: Mode | None = "act" if correction.mode == "act" else None if last.route.mode == "respond" else "respond"
+    if meant:
+        decisions.judge(request.tx, last.message_id, request.now, meant)
+
+
+def _follow_topic(
+    turn: Turn, request: Request, history: list[Said], vector: Vector | None, situation: Situation
+) -> topics.Step | None:
+    tx, tuning, conversation_id = request.tx, request.settings.topics, turn.conversation.id
+    if turn.batch[0].starts or turn.batch[0].parkings:  # An earlier try has counted it.
+        return None
+    has_expired = bool(history) and request.event.sent_at - history[-1].at > timedelta(seconds=tuning.expiry)
+    stored = chats.drift_of(tx, conversation_id) if history and not has_expired else None
+    threshold = tuning.threshold + situation.adjustments.topic
+    step = (
+        topics.observe(Drift.unpack(stored) if stored else None, vector, tuning, threshold)
+        if vector is not None
+        else topics.Step(None, False)
+    )
+    if cues.leans_on_history(turn.text) or situation.question_pending or request.event.quote:
+        step = replace(step, begins_topic=False, pressure=None)
+    if has_expired:
+        step = replace(step, begins_topic=True)
+    chats.set_drift(tx, conversation_id, step.state.pack() if step.state else None)
+    if step.begins_topic:
+        chats.start_topic(tx, conversation_id, turn.batch[0].id, is_detected=True)
+    return step
+
+
+def _reflex(turn: Turn, request: Request, chosen: Route, vector: Vector | None) -> Reflex | None:
+    """Only for a question that stands by itself."""
+    if vector is None or chosen.direct:
+        return None
+    near = (request.tx, request.audience.own, request.embedder.name, vector, request.settings.reflexes)
+    if not cues.is_question(turn.text):
+        reflexes.unsettle(*near)
+        return None
+    leans = cues.leans_on_history(turn.text) or is_personal(turn.text) or request.event.quote or turn.attachments
+    return None if leans or chosen.mode != "respond" or chosen.doubtful else reflexes.meet(*near, request.now)
+
+
+def _record(request: Request, chosen: Route, step: topics.Step | None, reflex: Reflex | None) -> None:
+    settings, pressure = request.settings, step.pressure if step else None
+    is_doubtful = chosen.doubtful or (
+        pressure is not None and abs(pressure - settings.topics.threshold) < settings.topics.near
+    )
+    if request.event.message_id:
+        decisions.record(
+            request.tx,
+            request.event.message_id,
+            chosen,
+            request.now,
+            is_doubtful=is_doubtful,
+            topic_pressure=pressure,
+            began_topic=bool(step and step.begins_topic),
+            reflex_id=reflex.id if reflex else None,
+            by_reflex=bool(reflex and reflex.fires),
+        )
+    if is_doubtful:
+        errands.plan(
+            request.tx, reflection.ERRAND, 0, request.now + timedelta(seconds=settings.router.review_after), sooner=True
+        )
