@@ -5,7 +5,7 @@ import importlib
 import sys
 from pathlib import Path
 
-NAMES = ("turns", "takeover")
+NAMES = ("turns", "takeover", "lateness", "times", "routing")
 
 
 def main():

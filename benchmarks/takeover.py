@@ -17,7 +17,7 @@ def measure(_):
         worker = program.serve("worker")
         for _ in range(KILLS):
             program.model.will(say(threading.Event()))
-            program.ada.says("Hello")
+            program.ada.says("Quasars")
             eventually(lambda: not program.model.script)
             doomed, worker = worker, program.serve("worker")
             doomed.kill()

@@ -6,6 +6,8 @@ from core.people import codes
 from tests.waiting import eventually
 
 CODE = re.compile(r"\w{4}(-\w{4}){3}")
+FROM_FIRST, FROM_SECOND = "Keep this account from that account", "Keep that account from this account"
+"""One-way links on one platform, by which side reads the other."""
 
 
 def code_in(text):

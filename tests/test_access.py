@@ -28,7 +28,7 @@ def test_the_code_makes_its_first_sender_the_owner(stopped, capsys):
     assert "wrong, expired or already used" in sam.asks("AAAA-BBBB-CCCC-DDDD")
     assert sam.asks(f"/start {code.lower()}") == "You are now the owner of this Bethink."
     assert sam.hears().text.startswith("Hi Sam")
-    assert sam.asks("Hello") == "You said: Hello"
+    assert sam.asks("Quasars") == "You said: Quasars"
     assert code not in stopped.dump().upper()
     assert all("wrong, expired or already used" in stopped.bo.asks(used) for used in (code, later))
     stopped.start()
@@ -48,6 +48,7 @@ def test_guessing_is_limited_and_a_group_cannot_claim(stopped, capsys):
     code = printed_code(capsys)
     for _ in range(5):
         sam.asks("AAAA-BBBB-CCCC-DDDD")
+    assert "Too many wrong codes" in sam.asks(code)
     sam.says(code)
     TelegramUser(stopped.telegram, "Kim", 7770).in_group(FAMILY).mentions(code)
     stopped.settle()
@@ -60,7 +61,7 @@ def test_someone_taken_off_the_list_is_a_stranger_and_gets_no_reminder(world, ad
     ada.asks("remind me in 1 minute to stir")
     world.start(BETHINK_ALLOW=f"telegram:{BO}").clock.advance(minutes=2)
     world.settle()
-    assert "private assistant" in ada.asks("Hello")
+    assert "private assistant" in ada.asks("Quasars")
 
 
 def test_an_anonymous_admin_is_nobody(stopped):

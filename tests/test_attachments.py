@@ -23,7 +23,7 @@ def test_an_album_is_one_turn_however_slow_a_download_is(world, ada, bo, model, 
         photo(ada, samples.png(), caption=caption, media_group_id="album")
     eventually(lambda: world.count("attachments WHERE state = 'fetched'") == 2)
     world.clock.advance(seconds=6)
-    assert bo.asks("Hello") == "You said: Hello"
+    assert bo.asks("Quasars") == "You said: Quasars"
     gate.set()
     answer = ada.hears().text
     assert all(caption in answer for caption in ("first", "second", "third"))

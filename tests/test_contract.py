@@ -17,6 +17,8 @@ def stage(request, stopped):
 def test_a_private_chat_is_answered_and_a_stranger_refused(stopped, stage):
     assert stage.ada.asks("Is 1 < 2 & 3 > 2?") == "You said: Is 1 < 2 & 3 > 2?"
     assert stage.ada.asks("!stop") == "Nothing is running."
+    spelt = {"telegram": "/help", "slack": "/bethink help", "matrix": "!help"}[stage.platform]
+    assert f" {spelt} lists" in stage.ada.asks("!start")
     ada, sam = stage.room(stage.ada, stage.stranger)
     sam.mentions("let me in")
     assert f"{stage.platform}:{sam.address}" in ada.hears().text
@@ -110,7 +112,7 @@ def test_files_images_and_voice_notes_are_read(stopped, stage):
 def test_who_is_in_a_room_is_followed(stopped, stage):
     ada, bo = stage.room(stage.ada, stage.bo)
     for user in (ada, bo):
-        user.mentions("Hello")
+        user.mentions("Quasars")
     eventually(lambda: stopped.count("room_members") == 2)
     bo.leaves()
     eventually(lambda: stopped.count("room_members") == 1)

@@ -68,6 +68,22 @@ def test_a_named_direct_chat_is_private_until_someone_is_invited(stopped, stage)
     assert not ada.unread
 
 
+def test_a_newcomer_cannot_have_the_bot_fetch_what_was_said_in_private(stopped, stage):
+    stopped.start()
+    secret = stage.ada.says("My safe word is xylophone")
+    stage.ada.hears()
+    bo = stage.ada.invites(stage.bo).joins()
+    stopped.settle()
+    bo.pins(secret)
+    bo.mentions("What does this say?", replying_to=secret)
+    bo.mentions("Summarise this", thread=secret)
+    stopped.settle()
+    assert len(stopped.model.requests) == 3
+    assert not any("xylophone" in asked.text for asked in stopped.model.requests[1:])
+    assert any("when this was a private chat" in heard.text for heard in stage.ada.unread)
+    assert not stopped.count("moments")
+
+
 def test_what_was_said_just_before_a_chat_became_a_room_stays_private(stopped, stage):
     ada = stage.ada
     stopped.start()

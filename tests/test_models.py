@@ -46,7 +46,7 @@ def test_with_the_model_down_it_says_so_once_and_answers_when_it_is_back(world, 
 )
 def test_no_kind_of_outage_loses_the_message_or_passes_for_an_answer(world, ada, model, fault):
     model.otherwise = lambda _: fault
-    assert "kept your message" in ada.asks("Hello")
+    assert "kept your message" in ada.asks("Quasars")
     eventually(lambda: world.count("inbox WHERE parkings > 4"))
     model.otherwise = lambda _: "Back."
     assert ada.hears().text == "Back."
@@ -54,8 +54,8 @@ def test_no_kind_of_outage_loses_the_message_or_passes_for_an_answer(world, ada,
 
 def test_a_silent_model_times_out(stopped):
     stopped.start(BETHINK_MODEL_TIMEOUT=0.5).model.will(say(threading.Event()))
-    assert "it timed out" in stopped.ada.asks("Hello")
-    assert stopped.ada.hears().text == "You said: Hello"
+    assert "it timed out" in stopped.ada.asks("Quasars")
+    assert stopped.ada.hears().text == "You said: Quasars"
 
 
 def test_stop_drops_a_message_that_waits_for_the_model(world, ada, model):
@@ -75,7 +75,7 @@ def test_with_no_model_it_says_how_to_add_one_and_serves_the_rest(stopped):
 def test_the_fallback_answers_and_is_not_sent_the_first_servers_key(stopped, other):
     stopped.start(OPENAI_API_KEY="first-key", BETHINK_FALLBACK_MODEL="spare", BETHINK_FALLBACK_BASE_URL=other.base_url)
     stopped.model.will(say("Half", finish=None))
-    assert stopped.ada.asks("Hello") == "You said: Hello"
+    assert stopped.ada.asks("Quasars") == "You said: Quasars"
     assert (stopped.model.requests[0].key, other.requests[0].key) == ("first-key", "unused")
     assert "fallback: 1 call" in stopped.ada.asks("/usage")
 
@@ -97,11 +97,11 @@ def test_reasoning_is_never_shown_or_stored(stopped):
     """Pitfall 27."""
     gate = threading.Event()
     pieces = ({"reasoning": "secret"}, {"reasoning_content": "secret"}, "<thi", 0.4, "nk>secret", 0.4, "</think>")
-    stopped.start(**EAGER).model.will(say(*pieces, "Hello", gate))
+    stopped.start(**EAGER).model.will(say(*pieces, "Quasars", gate))
     stopped.ada.says("Greet me")
     drafts = eventually(lambda: stopped.telegram.called("sendMessageDraft"))
     gate.set()
-    assert [draft.params["text"] for draft in drafts] == [stopped.ada.hears().text] == ["Hello"]
+    assert [draft.params["text"] for draft in drafts] == [stopped.ada.hears().text] == ["Quasars"]
     assert "secret" not in stopped.dump()
 
 

@@ -18,23 +18,23 @@ def pinned(world, user, text):
 
 @pytest.mark.parametrize("emoji", ["✍", "🏆", "💯"])
 def test_telegrams_stand_in_reactions_pin_and_others_do_not(world, ada, emoji):
-    ada.says("Hello")
+    ada.says("Quasars")
     answer = ada.hears()
     ada.reacts(answer, "", "👍")
     world.settle()
     assert not ada.unread
     ada.reacts(answer, "👍", emoji)
-    assert ada.hears().versions[0] == "📌 You said: Hello\nExcerpt: You said: Hello\nDate: Tue 12 Jan 2027, 10:15"
+    assert ada.hears().versions[0] == "📌 You said: Quasars\nExcerpt: You said: Quasars\nDate: Tue 12 Jan 2027, 10:15"
 
 
 def test_the_reactions_can_be_chosen(stopped):
     ada = stopped.start(TELEGRAM_PIN_REACTIONS="❤️, 🔥").ada
-    message = ada.says("Hello")
+    message = ada.says("Quasars")
     ada.hears(), ada.pins(message)
     stopped.settle()
     assert not ada.unread
     ada.reacts(message, "✍", "❤")
-    assert "Excerpt: Hello" in ada.hears().text
+    assert "Excerpt: Quasars" in ada.hears().text
 
 
 def test_any_part_pins_the_whole_reply_and_pinning_again_makes_no_second(world, ada, model):
@@ -65,7 +65,7 @@ def test_an_unseen_group_message_is_pinned_by_reply_or_native_pin_but_not_by_rea
 
 def test_a_rooms_moment_lasts_while_anyone_pins_it_and_only_they_can_remove_it(world):
     ada, bo = world.ada.in_group(FAMILY), world.bo.in_group(FAMILY)
-    ada.mentions("Hello")
+    ada.mentions("Quasars")
     ada.pins(answer := ada.hears())
     bo.presses(ada.hears(), "Remove")
     assert "Only someone who pinned" in ada.hears().text
@@ -80,7 +80,7 @@ def test_a_rooms_moment_lasts_while_anyone_pins_it_and_only_they_can_remove_it(w
 
 
 def test_a_pin_taken_back_before_it_was_handled_leaves_nothing(world, ada):
-    ada.says("Hello")
+    ada.says("Quasars")
     answer = ada.hears()
     world.start(roles=["gateway"])
     ada.pins(answer), ada.unpins(answer)

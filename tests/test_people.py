@@ -4,7 +4,7 @@ import pytest
 
 from core.events import Sender
 from core.people import access
-from tests.people import code_in, link, make_owner, shown_for
+from tests.people import FROM_FIRST, code_in, link, make_owner, shown_for
 from tests.standins.telegram_stage import ADA, BO, TelegramUser
 from tests.waiting import eventually
 from tests.world import FAMILY
@@ -19,7 +19,7 @@ def test_an_invite_works_once_and_expires(world, owner, clock):
     kim = TelegramUser(world.telegram, "Kim", 7770, world.timestamp)
     first, second = code_in(owner.asks("/invite")), code_in(owner.asks("/invite"))
     assert "member already" in world.bo.asks(first)
-    assert world.stranger.asks(first).startswith("Hi Sam")
+    assert world.stranger.asks(f"Hi, my code is {first}.").startswith("Hi Sam")
     assert "Sam (telegram:6660) has joined" in owner.hears().text
     assert "already used" in kim.asks(first)
     clock.advance(hours=25)
@@ -38,7 +38,7 @@ def test_only_the_owner_invites_or_lists_and_only_in_private(world, owner, bo):
 
 def test_a_code_shown_in_a_room_is_spent(world, owner):
     code = code_in(owner.asks("/invite"))
-    assert "only in a private chat" in owner.in_group(FAMILY).asks(f"/start {code}")
+    assert "only in a private chat" in owner.in_group(FAMILY).asks(f"Sam, use {code}.")
     assert "already used" in world.stranger.asks(code)
 
 
@@ -51,7 +51,7 @@ def test_removal_overrides_the_settings_and_stops_reminders_until_a_new_invite(w
     eventually(lambda: question.text.startswith("Removed Bo"))
     clock.advance(minutes=2)
     world.settle()
-    assert "private assistant" in bo.asks("Hello")
+    assert "private assistant" in bo.asks("Quasars")
     assert "Bo" not in owner.asks("/people")
     bo.asks(code_in(owner.asks("/invite")))
     assert "Biscuit" in shown_for(world, bo, "What is my dog called?")
@@ -85,6 +85,7 @@ def test_linked_accounts_share_until_they_are_unlinked(world, ada, model):
     assert "Marble" in shown_for(world, ada, "What is my cat called?")
     assert "(Asia/Tokyo)\n\n1. Wed 13 Jan 2027, 03:00: leave" in other.asks("/reminders")
     assert other.asks("/unlink").startswith("Unlinked from Ada")
+    assert "no longer linked" in ada.hears().text
     for user, own, others in ((ada, "Biscuit", "Marble"), (other, "Marble", "Biscuit")):
         shown = shown_for(world, user, "What are my dog and my cat called?")
         assert (own in shown, others in shown) == (True, False)
@@ -93,7 +94,7 @@ def test_linked_accounts_share_until_they_are_unlinked(world, ada, model):
 def test_a_one_way_link_keeps_home_from_work_even_as_more_are_linked(world, ada, bo, model):
     home, work, phone = ada, bo, world.stranger
     model.otherwise = lambda _: "Noted."
-    link(home, work, "Only read there from here")
+    link(home, work, FROM_FIRST)
     link(home, phone)
     home.asks("My secret is apricot"), work.asks("My secret is budget"), phone.asks("My secret is cricket")
     for user, words in ((home, "abc"), (work, "b"), (phone, "abc")):
@@ -118,7 +119,8 @@ def test_a_member_cannot_draw_the_owner_into_their_person(world, owner, bo):
     assert "You are the owner" in owner.asks(code_in(bo.asks("/link")))
     link(owner, bo)
     assert "/invite" in bo.asks("/help")
-    owner.asks("/unlink")
+    owner.asks("/unlink"), bo.hears()
+    link(owner, bo, FROM_FIRST)
     assert bo.asks("/invite") == "Only my owner can use /invite."
     assert code_in(owner.asks("/invite"))
 
@@ -143,7 +145,7 @@ def test_a_reminder_whose_chat_is_gone_goes_to_the_home_chat(world, ada, bo, tel
 
 
 def test_a_reminder_waits_rather_than_go_where_it_may_not_be_read(world, ada, bo, telegram, clock):
-    link(ada, bo, "Only read there from here")
+    link(ada, bo, FROM_FIRST)
     bo.asks("/home"), ada.asks("remind me in 1 minute to see the doctor")
     telegram.blocked.add(ADA)
     clock.advance(minutes=1)

@@ -94,7 +94,7 @@ def test_a_turn_routed_without_tools_can_ask_for_them(ada, model):
     ada.asks("/new")
     model.will(call("open_tools"), call("recall", query="key"), lambda asked: asked.last)
     assert "under the gnome" in ada.asks("Wo ist der Schlüssel?")
-    assert [request.tools for request in model.requests[1:3]] == [["open_tools"], ["schedule", "recall"]]
+    assert [request.tools for request in model.requests[1:3]] == [["open_tools"], ["schedule", "list", "recall"]]
 
 
 def test_nothing_private_reaches_another_person_or_a_group(world, ada, bo, model):
@@ -110,15 +110,15 @@ def test_nothing_private_reaches_another_person_or_a_group(world, ada, bo, model
 
 def test_a_reply_is_withheld_if_its_chat_can_no_longer_read_what_it_drew_on(stopped):
     ada = stopped.start(roles=["gateway"]).ada
-    ada.says("Hello"), stopped.bo.says("Hello")
+    ada.says("Quasars"), stopped.bo.says("Quasars")
     eventually(lambda: stopped.count("inbox") == 2)
     stopped.start(roles=["worker", "clock"])
     eventually(lambda: stopped.count("outbox") == 2)
     stopped.rows("UPDATE outbox SET scope_ids = ARRAY[(SELECT scope_id FROM accounts WHERE name = 'Bo')] RETURNING id")
     stopped.start().settle()
     assert "held it back" in ada.hears().text
-    assert stopped.bo.hears().text == "You said: Hello"
-    assert stopped.count("messages WHERE text = 'You said: Hello'") == 1
+    assert stopped.bo.hears().text == "You said: Quasars"
+    assert stopped.count("messages WHERE text = 'You said: Quasars'") == 1
 
 
 def test_a_message_cannot_forge_the_context_block(ada, model):

@@ -121,7 +121,7 @@ def test_a_button_acts_only_for_someone_entitled_to_it(world, ada, bo):
     assert "Only the person who set" in bo_there.hears().text
     bo_there.presses(card, "reminder.undo:nonsense")
     assert bo_there.hears().text == "That button no longer works."
-    assert world.count("reminders WHERE state = 'scheduled'") == 2
+    assert world.count("reminders WHERE state = 'open'") == 2
 
 
 def test_a_groups_reminder_rings_there_and_says_whose_it_is(world, clock):
@@ -157,7 +157,7 @@ def test_the_model_sets_a_reminder_and_code_confirms_it(ada, model):
     )
     assert ada.asks("Erinnere mich morgen früh an Oma") == "Mache ich, um zehn."
     assert ada.hears().text == "Reminder set\nWhat: Oma anrufen\nWhen: Wed 13 Jan 2027, 09:00 (UTC)"
-    assert model.requests[1].last == "Error: That time has passed."
+    assert model.requests[1].last.startswith("Error: That time has passed.")
     assert model.requests[2].last.startswith("Error: at:")
 
 

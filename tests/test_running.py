@@ -49,7 +49,7 @@ def test_servers_are_shared_adopted_restarted_and_stopped_by_the_last_one_out(em
     first.wait()
     [postmaster] = [process for process in _still(embedded) if "-D" in process.cmdline()]
     second = embedded.serve()
-    assert embedded.run("chat", typed="Hello\n").stdout == "You said: Hello\n"
+    assert embedded.run("chat", typed="Quasars\n").stdout == "You said: Quasars\n"
     assert postmaster.is_running()
 
     for process in _still(embedded):
@@ -81,11 +81,11 @@ def test_the_procfiles_roles_work_together_and_a_dead_workers_turn_is_taken_over
     roles = {name: program.serve(command.split()[1]) for name, command in lines.items()}
     assert urllib.request.urlopen(f"http://127.0.0.1:{port}/health").read() == b'{"status":"ok"}'
     program.model.will(say(threading.Event()))
-    program.ada.says("Hello")
+    program.ada.says("Quasars")
     eventually(lambda: program.model.requests)
     program.serve("worker")
     roles["worker"].kill()
-    assert program.ada.hears().text == "You said: Hello"
+    assert program.ada.hears().text == "You said: Quasars"
     assert not (program.home / "postgres").exists()
 
 
@@ -103,7 +103,7 @@ def test_a_second_gateway_stands_by_and_takes_over(program):
 def test_sigterm_lets_a_running_turn_finish(program):
     run, gate = program.serve(), threading.Event()
     program.model.will(say(gate, "Finished."))
-    program.ada.says("Hello")
+    program.ada.says("Quasars")
     eventually(lambda: program.model.requests)
     run.terminate()
     eventually(lambda: "bethink.stopping" in run.output())
@@ -145,4 +145,4 @@ def test_a_piped_chat_answers_each_line_and_never_touches_a_platform(program):
 def test_a_terminal_reminder_waits_for_the_terminal_and_a_model_cannot_drive_it(program):
     program.run("chat", typed="remind me in 2 seconds to stir\n")
     program.model.will(say(2, "\x1b[2JGone"))
-    assert sorted(program.run("chat", typed="Hello\n").stdout.splitlines()) == ["⏰ Reminder: stir", "\ufffd[2JGone"]
+    assert sorted(program.run("chat", typed="Quasars\n").stdout.splitlines()) == ["⏰ Reminder: stir", "\ufffd[2JGone"]

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from tests.people import link
+from tests.people import FROM_FIRST, FROM_SECOND, link
 from tests.standins.model import call
 from tests.standins.telegram_stage import TelegramUser
 
@@ -22,13 +22,14 @@ class Party:
         self.people = [TelegramUser(world.telegram, f"P{n}", 3000 + n, world.timestamp) for n in range(4)]
         self.rooms = (-11, -12)
         self.known = {chat: set() for chat in (*self.rooms, *(person.id for person in self.people))}
+        self.listed = {chat: set() for chat in self.known}
         self.reads = {person.id: set() for person in self.people}
         self.partner = {}
         self.numbers = itertools.count()
         self.checked = (0, 0)
         self.carried = 0
         # The model digs with every tool, and repeats every secret that it is shown.
-        digging = [call("recall", query="secret"), call("schedule", action="list")]
+        digging = [call("recall", query="secret"), call("schedule", action="list"), call("list", action="show")]
         world.model.otherwise = lambda asked: (
             self.dice.choice(digging) if asked.messages[-1]["role"] == "user" else f"Seen: {SECRET.findall(asked.text)}"
         )
@@ -39,7 +40,9 @@ class Party:
         world.start(BETHINK_ALLOW=",".join(f"telegram:{person.id}" for person in self.people))
 
     def may_know(self, chat):
-        return self.known[chat].union(*(self.known[source] for source in self.reads.get(chat, ())))
+        own = {chat, *self.reads.get(chat, ())}
+        rooms = {room for room, person in self.world.telegram.members if person in own}
+        return set().union(*(self.known[source] for source in own), *(self.listed[room] for room in rooms))
 
     def secret(self, user):
         self.known[user.chat].add(word := f"zq{next(self.numbers)}x")
@@ -84,12 +87,28 @@ def attach(party, user):
     user.sends_file("secret.txt", f"A secret: {party.secret(user)}".encode(), "text/plain", "@bethink_bot read this")
 
 
+def jot(party, user):
+    user.mentions(f"add {(word := party.secret(user))} to my n{abs(user.chat)} list")
+    party.listed[user.chat].add(word)
+
+
 def command(party, user):
-    user.says(party.dice.choice(["/pin", "/moments", "/moments secret", "/reminders", "/new"]))
+    user.says(party.dice.choice(["/pin", "/moments", "/moments secret", "/reminders", "/new", "/list", "/why"]))
 
 
 def forge(party, user):
-    verb = party.dice.choice(["moment.open", "moment.remove", "moment.page", "reminder.undo", "reminder.drop"])
+    verb = party.dice.choice(
+        [
+            "moment.open",
+            "moment.remove",
+            "moment.page",
+            "reminder.undo",
+            "reminder.drop",
+            "list.undo",
+            "list.sweep",
+            "reminder.done",
+        ]
+    )
     for number in party.dice.sample(range(1, 6), 2) if user.screen else ():
         user.presses(user.screen[-1], f"{verb}:{number}")
 
@@ -104,17 +123,17 @@ def relink(party, user):
     second = party.dice.choice(
         [other for other in party.people if other is not first and other.id not in party.partner]
     )
-    how = party.dice.choice(["Link both ways", "Only read there from here", "Only read here from there"])
+    how = party.dice.choice(["Link both ways", FROM_FIRST, FROM_SECOND])
     for each in (first, second):
         while each.unread:
             each.hears()
     link(first, second, how)
     party.partner |= {first.id: second, second.id: first}
-    party.reads[first.id] = {second.id} - {second.id * ("here from there" in how)}
-    party.reads[second.id] = {first.id} - {first.id * ("there from here" in how)}
+    party.reads[first.id] = set() if how == FROM_SECOND else {second.id}
+    party.reads[second.id] = set() if how == FROM_FIRST else {first.id}
 
 
-ACTIONS = [tell, tell, ask, ask, remind, attach, command, command, forge, relink]
+ACTIONS = [tell, tell, ask, ask, remind, attach, jot, command, command, forge, relink]
 
 
 @pytest.mark.parametrize("seed", [1, 2])

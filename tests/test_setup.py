@@ -21,7 +21,7 @@ def test_setup_checks_each_answer_and_saves_secrets_privately(program):
     assert not any(secret in done.stdout + done.stderr for secret in (model.key, "sk-wrong-0123", telegram.token))
     assert stat.S_IMODE((program.home / "config.toml").stat().st_mode) == 0o600
     program.serve(**UNSET)
-    assert program.ada.asks("Hello") == "You said: Hello"
+    assert program.ada.asks("Quasars") == "You said: Quasars"
 
 
 def test_setup_can_choose_no_model_and_keeps_the_rest_of_the_file(program):

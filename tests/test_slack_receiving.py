@@ -227,7 +227,7 @@ def test_http_takes_only_what_slack_signed_just_now(office):
 
     challenge = json.dumps({"type": "url_verification", "challenge": "say this"}).encode()
     assert post(challenge, signed(challenge, now)).json() == {"challenge": "say this"}
-    event = {"type": "message", "channel": "D0ADA", "user": "U0ADA", "ts": f"{now:.6f}", "text": "hello"}
+    event = {"type": "message", "channel": "D0ADA", "user": "U0ADA", "ts": f"{now:.6f}", "text": "Quasars"}
     body = json.dumps({"type": "event_callback", "event": event}).encode()
     for headers in (
         {},

@@ -86,14 +86,14 @@ def test_a_send_in_doubt_is_looked_for_before_it_is_repeated(office, outcome, po
 
 
 def test_the_look_goes_through_every_page_and_nothing_is_sent_until_it_works(idle):
-    first = send(idle, Reply("Hello"))
+    first = send(idle, Reply("Quasars"))
     idle.slack.workspace.page_size = 2
     for number in range(5):
         idle.bo.at(idle.general).says(f"chatter {number}")
     idle.slack.trouble("conversations.history", "drop", times=2)
     with pytest.raises(Unreachable):
-        send(idle, Reply("Hello"), is_repeat=True)
-    assert send(idle, Reply("Hello"), is_repeat=True) == first
+        send(idle, Reply("Quasars"), is_repeat=True)
+    assert send(idle, Reply("Quasars"), is_repeat=True) == first
     assert len(idle.slack.called("chat.postMessage")) == 1
 
 
@@ -109,11 +109,11 @@ def test_refusals_become_the_gateways_errors(idle):
     ]:
         idle.slack.trouble("chat.postMessage", refusal)
         with pytest.raises(kind) as raised:
-            send(idle, Reply("Hello"))
+            send(idle, Reply("Quasars"))
         assert kind is not Flooded or raised.value.seconds == 35
     idle.slack.go_down()
     with pytest.raises(Unreachable):
-        send(idle, Reply("Hello"))
+        send(idle, Reply("Quasars"))
 
 
 def test_what_is_refused_is_sent_more_plainly(idle):

@@ -18,10 +18,10 @@ def test_an_update_is_confirmed_only_once_it_is_stored(world, ada, telegram, mon
 
     with monkeypatch.context() as patch:
         patch.setattr(intake, "receive", away)
-        ada.says("Hello")
+        ada.says("Quasars")
         eventually(lambda: len(tries) > 5)
         assert len(telegram.updates) == 1
-    assert ada.hears().text == "You said: Hello"
+    assert ada.hears().text == "You said: Quasars"
 
 
 def test_an_update_delivered_again_is_answered_once(world, ada, telegram):
@@ -54,7 +54,7 @@ def test_update_ids_may_start_again_lower(stopped, new_bot):
 def test_polling_that_stalls_is_restarted(stopped, caplog):
     stopped.telegram.trouble("getUpdates", "ignore")
     stopped.start(BETHINK_TELEGRAM__LONG_POLL=1, BETHINK_TELEGRAM__STALL_MARGIN=0.5)
-    assert stopped.ada.asks("Hello") == "You said: Hello"
+    assert stopped.ada.asks("Quasars") == "You said: Quasars"
     assert "polling stalled" in caplog.text
 
 
@@ -64,7 +64,7 @@ def test_polling_survives_errors_a_webhook_and_unreadable_updates(stopped):
     telegram.trouble("getMe", Refusal(502, "Bad Gateway"))
     telegram.trouble("getUpdates", Refusal(500, "Internal Server Error"), times=2)
     telegram.push(message={"message_id": 1, "chat": "unheard of"})
-    assert stopped.start().ada.asks("Hello") == "You said: Hello"
+    assert stopped.start().ada.asks("Quasars") == "You said: Quasars"
 
 
 def test_in_a_group_only_mentions_replies_and_its_own_commands_count(world, model):
@@ -87,7 +87,7 @@ def test_under_privacy_mode_commands_and_replies_still_work(stopped, caplog):
     ada = stopped.start().ada.in_group(FAMILY)
     ada.mentions("this never arrives")
     ada.says("/start")
-    assert "Hello" in ada.asks("Hello", replying_to=ada.hears())
+    assert "Quasars" in ada.asks("Quasars", replying_to=ada.hears())
     assert "/setprivacy" in caplog.text
 
 

@@ -38,7 +38,7 @@ def test_styles_that_telegram_refuses_cost_only_the_styles(ada, model, telegram)
 
 
 def test_a_quick_answer_has_no_preview(ada, telegram):
-    ada.asks("Hello")
+    ada.asks("Quasars")
     assert not telegram.called("sendMessageDraft")
 
 
@@ -120,7 +120,7 @@ def test_flood_control_pauses_one_chat_and_then_the_whole_answer_comes_once(stop
     calls = len([call for call in telegram.calls if call.params.get("chat_id") == ADA])
     gate.set()
     eventually(lambda: stopped.count("outbox"))
-    assert stopped.bo.asks("Hello") == "You said: Hello"
+    assert stopped.bo.asks("Quasars") == "You said: Quasars"
     stopped.start()
     assert stopped.bo.asks("Again") == "You said: Again"
     assert len([call for call in telegram.calls if call.params.get("chat_id") == ADA]) == calls
@@ -142,7 +142,7 @@ def test_a_part_that_gets_no_answer_is_sent_at_most_three_times(stopped, silence
 def test_a_reply_waits_for_as_long_as_telegram_is_down(world, ada, model, telegram):
     gate = threading.Event()
     model.will(say(gate, "Here."))
-    ada.says("Hello")
+    ada.says("Quasars")
     eventually(lambda: model.requests)
     telegram.go_down()
     telegram.trouble("sendMessage", Refusal(500, "Internal Server Error"), times=2)

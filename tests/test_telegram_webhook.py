@@ -22,15 +22,15 @@ def hooked(stopped):
 
 def test_only_updates_with_the_secret_are_taken_and_each_once(hooked):
     ada, telegram = hooked.ada, hooked.telegram
-    update = ada.says("Hello")
+    update = ada.says("Quasars")
     assert telegram.post_updates(secret="") + telegram.post_updates(secret="guess") == [401, 401]
     assert hooked.count("inbox") == 0
     telegram.push(**update)
-    hooked.stranger.says("Hello")
+    hooked.stranger.says("Quasars")
     assert telegram.post_updates() == [200, 200, 200]
     assert "private assistant" in hooked.stranger.hears().text
     hooked.settle()
-    assert [sent.text for sent in ada.screen] == ["You said: Hello"]
+    assert [sent.text for sent in ada.screen] == ["You said: Quasars"]
     assert not telegram.called("getUpdates")
     assert httpx.post(telegram.webhook, content=b"x" * 2**21).status_code == 413
 
@@ -39,10 +39,10 @@ def test_an_update_that_was_not_stored_is_not_acknowledged(hooked, monkeypatch):
     def away(*_, **__):
         raise Outage("the database is away")
 
-    hooked.ada.says("Hello")
+    hooked.ada.says("Quasars")
     with monkeypatch.context() as patch:
         patch.setattr(intake, "receive", away)
         patch.setattr("bots.webhook._PATIENCE", 1)
         assert hooked.telegram.post_updates() == [503]
     assert hooked.telegram.post_updates() == [200]
-    assert hooked.ada.hears().text == "You said: Hello"
+    assert hooked.ada.hears().text == "You said: Quasars"

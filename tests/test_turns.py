@@ -66,7 +66,7 @@ def test_in_a_group_each_sender_gets_their_own_answer(world):
 def test_a_slow_turn_holds_up_neither_commands_nor_other_people(world, ada, bo):
     hold(world, ada)
     assert "/reminders" in ada.asks("/help")
-    assert bo.asks("Hello there") == "You said: Hello there"
+    assert bo.asks("Quasars there") == "You said: Quasars there"
 
 
 def test_a_reminder_passes_a_turn_that_hangs(world, ada, clock):
@@ -147,7 +147,7 @@ def test_an_event_that_always_raises_is_set_aside_with_an_apology(world, ada, mo
 
 
 def test_an_event_that_keeps_killing_workers_is_set_aside(stopped):
-    stopped.start(roles=["gateway"]).ada.says("Hello")
+    stopped.start(roles=["gateway"]).ada.says("Quasars")
     arrived(stopped, 1)
     stopped.rows("UPDATE inbox SET starts = 8 RETURNING id")
     assert "set it aside" in stopped.start().ada.hears().text
@@ -162,11 +162,11 @@ def test_a_message_that_always_breaks_the_model_does_not_block_the_chat(ada, mod
 
 
 def test_flushing_redis_loses_nothing(stopped, cluster):
-    stopped.start(roles=["gateway"]).ada.says("Hello")
+    stopped.start(roles=["gateway"]).ada.says("Quasars")
     arrived(stopped, 1)
     stopped.stop()
     redis.Redis.from_url(cluster.redis_url).flushall()
-    assert stopped.start().ada.hears().text == "You said: Hello"
+    assert stopped.start().ada.hears().text == "You said: Quasars"
 
 
 def test_turns_are_answered_while_the_background_queue_is_stuck(stopped, monkeypatch):
@@ -176,7 +176,7 @@ def test_turns_are_answered_while_the_background_queue_is_stuck(stopped, monkeyp
         for subject in range(3):
             errands.plan(tx, "slow", subject, stopped.clock.now())
     eventually(lambda: len(running) == 2)
-    assert stopped.ada.asks("Hello") == "You said: Hello"
+    assert stopped.ada.asks("Quasars") == "You said: Quasars"
     assert len(running) == 2
     gate.set()
 

@@ -38,7 +38,7 @@ def fail(status, message="broken"):
 _call_ids = itertools.count(1)
 
 
-def call(name, **arguments):
+def call(name, /, **arguments):
     written = json.dumps(arguments)
     head = {"index": 0, "id": f"call_{next(_call_ids)}", "function": {"name": name, "arguments": written[:3]}}
     tail = {"index": 0, "function": {"arguments": written[3:]}}
@@ -99,7 +99,10 @@ class ModelServer(StandIn):
         self.otherwise = lambda asked: f"You said: {asked.question}"
         self.key = None
         self.chores = []
-        self.chore_answers = {"Caption": {"title": "A scripted title", "summary": "A scripted summary."}}
+        self.chore_answers = {
+            "Caption": {"title": "A scripted title", "summary": "A scripted summary."},
+            "Review": {"mode": "respond", "new_topic": False},
+        }
         self.recordings = []
         self.transcribe = lambda audio: Raw(200, {"text": audio.decode()})
         self.in_flight = self.most_in_flight = 0

@@ -1,0 +1,149 @@
+import pytest
+
+from core.lists import reading
+from tests.people import FROM_FIRST, link, shown_for
+from tests.standins.model import call
+from tests.waiting import eventually
+from tests.world import FAMILY
+
+
+def rows(text):
+    return [line for line in text.splitlines() if line[:1] in ("☐", "☑")]
+
+
+def test_a_list_is_kept_by_plain_words_with_no_model(ada, model):
+    added = ada.asks("add milk, eggs and mac and cheese to my shopping list")
+    assert added == "Added milk, eggs, mac and cheese.\n\nShopping list\n☐ milk\n☐ eggs\n☐ mac and cheese"
+    assert ada.asks("add Milk and 2 limes").startswith("Added 2 limes. Already there: milk.")
+    assert rows(ada.asks("got the milk"))[-1] == "☑ milk"
+    assert "☐ milk" in ada.asks("untick milk")
+    assert ada.asks("remove lime and ham from the grocery list").startswith("Removed 2 limes. Not on the list: ham.")
+    assert ada.asks("are eggs on my shopping list?").startswith("Yes, eggs")
+    assert "Market list" in ada.asks("rename my shopping list to market")
+    assert not rows(ada.asks("clear the market list"))
+    assert len(rows(ada.asks("undo"))) == 3
+    assert "Deleted" in ada.asks("delete my market list")
+    assert ada.asks("what lists do I have?").startswith("No lists yet")
+    assert len(rows(ada.asks("/list undo"))) == 3
+    assert not model.requests
+
+
+def test_the_command_does_the_same(ada):
+    assert rows(ada.asks("/list packing add tent, *socks*\ntorch")) == ["☐ tent", "☐ *socks*", "☐ torch"]
+    assert "☑ tent" in ada.asks("/list packing tick tent")
+    assert "Packing list, 2 open items" in ada.asks("/list")
+    assert "Ada ticked off tent" in ada.asks("/list packing history")
+    assert ada.asks("/list reading").startswith("There is no reading list")
+    assert ada.asks("/list packing add").startswith("Say what to add")
+
+
+def test_the_history_knows_when_something_was_last_bought(ada, clock):
+    for _ in range(2):
+        ada.asks("put coffee on the shopping list"), ada.asks("tick off coffee"), ada.asks("clear the ticked items")
+        clock.advance(days=7)
+    assert "ticked off coffee on the shopping list on Tue 19 Jan 2027" in ada.asks("when did I last buy coffee?")
+    assert ada.asks("when did I last buy a car?").startswith("You said")
+
+
+def test_a_card_updates_in_place_whoever_changes_the_list_and_wherever(world, ada, bo):
+    ada_there = ada.in_group(FAMILY)
+    bo.in_group(FAMILY)  # Bo is in the group, and has never said a word.
+    ada_there.mentions("add milk and eggs to our shopping list")
+    card = ada_there.hears()
+    eventually(lambda: world.count("room_members") == 2)
+    assert "Shopping list (shared)" in bo.asks("add bread to the shopping list")
+    eventually(lambda: "☐ bread" in card.text)
+    ada_there.presses(card, "✓ milk")
+    eventually(lambda: "☑ milk" in card.text and "☑ milk" in bo.screen[0].text)
+    assert len(ada_there.screen) == 1
+
+    bo.in_group(FAMILY).leaves()
+    assert bo.asks("what's on our shopping list?").startswith("There is no shopping list")
+    bo.presses(bo.screen[0], "✓ eggs")
+    assert "no longer yours" in bo.hears().text
+    ada.asks("add a secret to the shopping list")
+    world.settle()
+    assert "secret" not in "".join(sent.text for sent in bo.screen)
+
+
+def test_a_private_list_stays_out_of_rooms_and_a_one_way_link(world, ada, bo):
+    ada.asks("add ring to my gifts list")
+    room = ada.in_group(FAMILY)
+    room.mentions("add milk to our shopping list"), room.hears()
+    room.mentions("show my gifts list")
+    assert room.hears().text.startswith("There is no gifts list")
+    link(ada, bo, FROM_FIRST)
+    assert bo.asks("/list").startswith("No lists yet")
+
+
+def test_two_people_editing_at_once_lose_nothing_and_undo_only_their_own(world, ada, bo, monkeypatch):
+    monkeypatch.setattr(world.telegram, "_check_flood", lambda _: None)
+    for user in (ada, bo):
+        user.in_group(FAMILY).mentions("add salt to our shopping list")
+    eventually(lambda: world.count("inbox WHERE finished") == 2)
+    for number in range(8):
+        for user in (ada, bo):
+            user.says(f"add {user.name} {number} and jam {number} to our shopping list")
+    ada.says("/list shopping undo")
+    eventually(lambda: world.count("inbox WHERE finished") == 19)
+    items = [text for (text,) in world.rows("SELECT text FROM list_items WHERE state = 'open'")]
+    assert len(items) == len(set(items))
+    assert {"salt", *(f"Bo {number}" for number in range(8))} <= set(items)
+    assert sum(text.startswith("Ada") for text in items) == 7
+
+
+def test_a_list_enters_a_prompt_only_when_it_is_relevant(world, ada):
+    ada.asks("/list shopping add saffron, leeks")
+    assert "saffron" not in shown_for(world, ada, "Who wrote Middlemarch?")
+    assert "saffron" in shown_for(world, ada, "What goes well with leeks?")
+    assert "saffron" in shown_for(world, ada, "Could I make soup from my groceries?")
+
+
+def test_the_model_changes_a_list_and_code_shows_it(ada, model):
+    model.will(call("list", action="add", name="Einkauf", items=["Milch", "Brot"]), "Erledigt.")
+    ada.asks("Schreib Milch und Brot auf")
+    assert rows(ada.hears().text) == ["☐ Milch", "☐ Brot"]
+
+
+def test_a_long_list_is_paged_and_limits_are_stated(stopped):
+    ada = stopped.start(BETHINK_LISTS__PAGE=2, BETHINK_LISTS__MOST_ITEMS=3).ada
+    assert "can hold 3 items" in ada.asks("add a, b, c, d to my letters list")
+    assert not stopped.count("lists")
+    ada.says("add x, y, z to my letters list")
+    ada.presses(card := ada.hears(), "Next")
+    eventually(lambda: rows(card.text) == ["☐ z"])
+
+
+@pytest.mark.parametrize(
+    ("text", "verb", "name", "items"),
+    [
+        ("Could you put call mum and dad on my to-do list, please?", "add", "to-do", ("call mum and dad",)),
+        ("add go to the gym to my list of things to do", "add", "things to do", ("go to the gym",)),
+        ("shopping list:\n- milk\n- 1,000 nails", "add", "shopping", ("milk", "1,000 nails")),
+        ('add "War and Peace" to my reading list', "add", "reading", ("War and Peace",)),
+        ("cross bread off the shopping list", "tick", "shopping", ("bread",)),
+        ("take everything off my todo list", "clear", "todo", ()),
+        ("start a new packing list", "create", "packing", ()),
+    ],
+)
+def test_requests_are_read(text, verb, name, items):
+    order = reading.read(text)
+    assert (order.verb, order.name, order.items, order.is_explicit) == (verb, name, items, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "make a list of French rivers",
+        "add Tom to my contact list",
+        "add that to my shopping list",
+        "add corn to my shopping list and remove wine",
+        "how do I remove duplicates from a list",
+        "remove duplicates from a list in python",
+        "add two and two",
+        "I got a new job",
+    ],
+)
+def test_look_alikes_go_to_the_model(text):
+    order = reading.read(text)
+    assert order is None or not order.is_explicit
