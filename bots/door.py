@@ -65,7 +65,8 @@ class Door:
         if receipt.wrong_code:
             self._wrong_codes[sender] = wrong_codes + 1
         if receipt.is_stranger and isinstance(event, Act):
-            refusal = f"Sorry, I'm a private assistant. To join, ask my owner for an invite code. Your id is `{event.place.platform}:{sender}`."
+            who = f"{event.place.platform}:{sender}"
+            refusal = f"Sorry, I'm a private assistant. To join, ask my owner for an invite code. Your id is `{who}`."
             is_told_enough = wrong_codes > self._install.settings.access.code_attempts
             if text := receipt.notice * (not is_told_enough) or refusal * (sender not in self._refused):
                 self._spawn(self._tell(event, text))
