@@ -297,7 +297,8 @@ CREATE TABLE reminders (
     due_at          timestamptz,   -- its next regular time
     repeat          jsonb,
     zone            text,          -- only if one was named
-    again_at        timestamptz,   -- a snooze or a nag
+    skipped         timestamptz[] NOT NULL,   -- single times of a repeat
+    again_at        timestamptz,   -- a snooze, a nag, or one time that was moved
     nag_every       interval,
     nags_left       integer NOT NULL,
     next_at         timestamptz GENERATED ALWAYS AS (CASE WHEN state = 'open' THEN least(due_at, again_at) END) STORED,

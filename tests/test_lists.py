@@ -28,6 +28,16 @@ def test_a_list_is_kept_by_plain_words_with_no_model(ada, model):
     assert not model.requests
 
 
+def test_part_of_a_name_changes_no_item(ada):
+    ada.asks("/list shopping add oat milk, cat food")
+    assert ada.asks("add tea to shopping").startswith("Added tea.")
+    assert ada.asks("remove milk from my shopping list").startswith(
+        "Not sure. Give the whole name if you mean oat milk"
+    )
+    assert ada.asks("I got a cat!").startswith("You said")
+    assert rows(ada.asks("add go to the bank to my to do list")) == ["☐ go to the bank"]
+
+
 def test_the_command_does_the_same(ada):
     assert rows(ada.asks("/list packing add tent, *socks*\ntorch")) == ["☐ tent", "☐ *socks*", "☐ torch"]
     assert "☑ tent" in ada.asks("/list packing tick tent")
@@ -141,6 +151,7 @@ def test_requests_are_read(text, verb, name, items):
         "how do I remove duplicates from a list",
         "remove duplicates from a list in python",
         "add two and two",
+        "put me on the waiting list",
         "I got a new job",
     ],
 )

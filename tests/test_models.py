@@ -88,7 +88,7 @@ def test_triage_settles_only_doubtful_routes_and_may_fail(stopped, other):
     ada.asks("remind me what her name was")
     assert model.requests[-1].tools == ["open_tools"]
     assert "mode: Input should be" in other.requests[1].last
-    ada.asks("ping me when the match starts")
+    ada.asks("remind me what her name was")
     assert "schedule" in model.requests[-1].tools
     assert "triage: 2 calls" in ada.asks("/usage")
 

@@ -82,7 +82,7 @@ def test_the_window_moves_in_steps_so_that_caches_keep_matching(ada, model):
 
 
 def test_each_mode_has_its_own_prompt_within_the_standing_budget(ada, model):
-    for text in ("fix it", "Name a tree", "could you ping me when the match starts"):
+    for text in ("fix it", "Name a tree", "i ran out of flour so add that to the shopping list"):
         ada.asks(text)
     assert len({request.system for request in model.requests}) == 3
     for request in model.requests:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.reminders import reading
 from tests.people import shown_for
 from tests.standins.model import call
 from tests.waiting import eventually
@@ -78,6 +79,32 @@ def test_plain_words_move_cancel_and_undo_with_no_model(ada, model):
     assert not model.requests
 
 
+def test_naming_one_day_of_a_repeat_changes_that_time_alone(world, ada):
+    ada.asks("remind me every weekday at 8am to take pills")
+    assert ada.asks("cancel the pills reminder for thursday").startswith("Skipped, that one time: Thu 14 Jan")
+    assert "Repeats: every weekday at 08:00" in ada.asks("move tomorrow's pills reminder to 10")
+    rings(world, ada, "2027-01-13T10:00:00", "2027-01-15T08:00:00")
+    assert "No longer repeats" in ada.asks("cancel my 8am")
+
+
+def test_second_thoughts_and_choices_are_read_as_they_were_meant(ada):
+    ada.asks("remind me in 20 minutes to check the rice")
+    assert "12 Jan 2027, 10:25" in ada.asks("make it 10")
+    assert "12 Jan 2027, 19:00" in ada.asks("no, 7pm")
+    ada.asks("remind me next friday at 5pm to dance")
+    assert "Fri 22 Jan 2027, 17:00" in ada.asks("the second one")
+    ada.asks("remind me to call Bo")
+    assert ada.asks("one sec") == "You said: one sec"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [", did I pay rent on the 1st?", " is the party on Friday?", " at 7pm M-F to train", " at 5, no 6, to call"],
+)
+def test_a_question_or_a_time_not_wholly_read_sets_nothing(words):
+    assert reading.read(f"remind me{words}") is None
+
+
 def test_words_that_fit_no_reminder_go_to_the_model(ada):
     ada.asks("remind me at 5pm to leave"), ada.asks("Name a prime")
     for text in ("make that 6", "done", "cancel my subscription", "undo"):
@@ -93,7 +120,7 @@ def test_several_that_fit_are_offered_and_cancelling_all_is_confirmed(world, ada
     question = ada.hears()
     assert world.count("reminders WHERE state = 'open'") == 3
     ada.presses(question, "Cancel them all")
-    eventually(lambda: question.text.startswith("Cancelled 3 reminders"))
+    eventually(lambda: question.text.startswith("3 reminders changed"))
 
 
 def test_a_snooze_leaves_the_repeat_alone(world, ada):
@@ -186,7 +213,7 @@ def test_a_scheduled_prompt_runs_a_turn_and_cannot_schedule_more(world, ada, mod
 
 
 def test_limits_on_frequency_are_stated(world, ada):
-    assert "every 1 minute at most" in ada.asks("remind me every 10 seconds to blink")
+    assert "every minute at most" in ada.asks("remind me every 10 seconds to blink")
     assert "every 15 minutes at most" in ada.asks("every 5 minutes tell me a joke")
     assert not world.count("reminders")
 

@@ -214,7 +214,7 @@ def test_events_commands_and_presses_over_http(office):
     ada.commands("remind me in 2 hours to stretch")
     card = ada.hears()
     ada.presses(card, "Undo")
-    eventually(lambda: "Undo" not in card.buttons)
+    eventually(lambda: "Reminder cancelled" in card.text)
     assert not office.slack.called("apps.connections.open")
 
 

@@ -79,12 +79,12 @@ def test_a_reminder_passes_a_turn_that_hangs(world, ada, clock):
 
 def test_what_passes_as_exact_but_needs_the_model_goes_back_in_line(world, ada, clock):
     gate = hold(world, ada)
-    ada.says("tomorrow")
+    ada.says("done")
     arrived(world, 2)
     clock.advance(seconds=11)
     eventually(lambda: not world.count("inbox WHERE exact"))
     gate.set()
-    assert [ada.hears().text for _ in range(2)] == ["The end.", "You said: tomorrow"]
+    assert [ada.hears().text for _ in range(2)] == ["The end.", "You said: done"]
 
 
 def test_stop_cancels_the_running_turn_and_the_chat_goes_on(world, ada, model):
@@ -100,7 +100,7 @@ def test_stop_cancels_the_running_turn_and_the_chat_goes_on(world, ada, model):
 
 def test_stop_reports_what_the_turn_had_already_done(world, ada, model):
     model.will(call("schedule", action="set", text="tea", in_seconds=600), say(threading.Event()))
-    ada.says("ping me about tea in a bit")
+    ada.says("Tee in zehn Minuten, bitte")
     eventually(lambda: len(model.requests) == 2)
     assert "already done:\n\nReminder set\nWhat: tea" in ada.asks("/stop")
 
@@ -183,7 +183,7 @@ def test_turns_are_answered_while_the_background_queue_is_stuck(stopped, monkeyp
 
 def test_a_retried_turn_replays_its_journal_and_repeats_no_effect(world, ada, model):
     model.will(call("schedule", action="set", text="tea", in_seconds=600), say(threading.Event()), "Done.")
-    ada.says("ping me about tea in a bit")
+    ada.says("Tee in zehn Minuten, bitte")
     eventually(lambda: len(model.requests) == 2)
     world.start()
     assert [ada.hears().text.split("\n")[0] for _ in range(2)] == ["Done.", "Reminder set"]

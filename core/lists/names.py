@@ -8,6 +8,10 @@ _SYNONYMS = {
     SHOPPING: r"shopp?ing|grocer(y|ies)( shopping| store)?|(things|stuff) to buy|to buy",
     TO_DO: r"to-? ?do'?s?|tasks?( to (do|complete))?|(things|stuff) (to do|i (need|have) to do)",
 }
+_AMOUNT = re.compile(
+    r"^(?:[\d.,/]+ ?(?:x|kg|g|l|ml|lbs?|oz)?|an?|one|two|three|four|six|(?:a )?dozen) (?:\w+ of )?| ?\(.*\)$| x ?\d+$",
+    re.IGNORECASE,
+)
 
 
 def key(name: str) -> str:
@@ -34,5 +38,9 @@ def is_same(one: str, other: str) -> bool:
 
 
 def is_within(asked: str, item: str) -> bool:
-    """Whether "milk" could mean "2 pints of milk"."""
     return bool(words(asked)) and set(words(asked)) <= set(words(item))
+
+
+def is_amount_of(asked: str, item: str) -> bool:
+    """Whether it is only the amount that differs: "milk" means "2 pints of milk", and not "oat milk"."""
+    return is_same(asked, _AMOUNT.sub("", item))

@@ -34,7 +34,7 @@ _LEAD = re.compile(
 _TAIL = re.compile(r"(?:,? (?:please|pls|thanks|thank you|for me|too|as well|again|now))*[ .!?]*$", re.IGNORECASE)
 _NAME = r"[\w'’&-]+(?: [\w'’&-]+){0,3}?"
 _LIST = (
-    rf"(?:(?P<whose>my|our|the|a new|a) )?(?:current )?(?:(?:(?!(?:my|our|the)\b)(?P<name>{_NAME}) )??list"
+    rf"(?:(?P<whose>my|our|the|a new|a) )?(?:current )?(?:(?:(?!(?:my|our|the|do)\b)(?P<name>{_NAME}) )??list"
     rf"|list (?:of|for|called|named) (?P<after>{_NAME})|(?P<bare>to-? ?do'?s|todo|groceries))"
 )
 _OFF = r"(?:from|off|off of|on|in)"
@@ -59,14 +59,15 @@ _PATTERNS: tuple[tuple[Verb, str], ...] = (
     ("has", rf"(?:is|are|do (?:i|we) have|did (?:i|we) (?:put|add)) (?P<items>.+?)(?: still)? (?:on|in|to) {_LIST}"),
     ("show", rf"(?:{_WHAT_IS_ON} |(?:show|read|open|see|view|check|display)(?: me| out)? )?{_LIST}"),
     ("last", r"when did (?:i|we) last (?:buy|get|tick off|add) (?P<items>.+)"),
-    ("add", r"add (?P<items>.+)"),
+    ("add", rf"add (?P<items>.+) to (?:(?:the|my|our) )?(?P<named>{_NAME})"),
+    ("add", r"add (?!(?:some )?more\b|[\d\W]+(?:and [\d\W]+)?$)(?P<items>.+)"),
     ("tick", r"(?:(?:i|we)(?:'ve| have)? )?(?:just )?(?:got|bought|picked up) (?P<items>.+)"),
     ("remove", r"(?:remove|delete) (?P<items>.+)"),
 )  # fmt: skip
 _GRAMMAR = [(verb, re.compile(pattern, re.IGNORECASE)) for verb, pattern in _PATTERNS]
 _OTHER_KINDS = re.compile(r"\b(contacts?|play|reminders?|e?mail(ing)?|ingredients?|linked|python|this|that|it)\b", re.I)
 _NOT_AN_ITEM = re.compile(
-    r"(this|that|it|them|these|those|there|an?y?thing|something|everything|all)\b.{0,8}|(an?|the) item"
+    r"(this|that|it|them|these|those|there|an?y?thing|something|everything|all|me|us)\b.{0,8}|(an?|the) item"
 )
 _SECOND_REQUEST = re.compile(
     r"\?|\w{4}\. |\blist\b|\b(and|then|also),? (add|put|remove|delete|remind|tell|what)\b", re.I
@@ -92,7 +93,7 @@ def read(text: str) -> Order | None:
 
 
 def _order(verb: Verb, found: dict[str, str | None], *, names_a_list: bool) -> Order | None:
-    name = found.get("name") or found.get("after") or found.get("bare") or ""
+    name = found.get("name") or found.get("after") or found.get("bare") or found.get("named") or ""
     name = "" if name.lower() == "new" else name.removeprefix("new ")
     whose, written = (found.get("whose") or "").lower(), found.get("items") or ""
     items = split(written, name)

@@ -197,6 +197,10 @@ class Lists:
             WITH restored AS (
                 UPDATE list_items i SET state = m.before FROM list_moves m
                 WHERE m.change_id = %(id)s AND i.id = m.item_id AND i.state = m.after
+            ), later AS (
+                UPDATE list_moves since SET before = m.before FROM list_moves m
+                WHERE m.change_id = %(id)s AND since.item_id = m.item_id AND since.change_id > %(id)s
+                AND since.before = m.after
             )
             UPDATE list_changes SET undone = true WHERE id = %(id)s
             """,

@@ -21,7 +21,7 @@ def subject(reminder: Reminder) -> str:
 
 def span(length: timedelta) -> str:
     minutes = round(length.total_seconds() / 60)
-    return counted(minutes // 60, "hour") if minutes % 60 == 0 else counted(minutes, "minute")
+    return (counted(minutes // 60, "hour") if minutes % 60 == 0 else counted(minutes, "minute")).removeprefix("1 ")
 
 
 def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_undo: bool = True) -> Reply:
@@ -42,6 +42,7 @@ def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_
             )
     elif reminder.state == "cancelled" and reminder.due_at:
         fields.append(("Was for", spell_with_zone(reminder.due_at, zone)))
+        fields += [("No longer repeats", reminder.repeat.describe(zone))] if reminder.repeat else []
     undo = (
         f"reminder.undo:{reminder.id}" if reminder.version == 0 else f"reminder.back:{reminder.id}:{reminder.version}"
     )
@@ -53,7 +54,7 @@ def question(unclear: Unclear, draft_id: int, zone: ZoneInfo) -> Reply:
     """The readings are in the text too, since not every client shows buttons."""
     labels = [spell(reading.first, zone) for reading in unclear.readings]
     actions = tuple(Action(label, f"reminder.pick:{draft_id}:{number}") for number, label in enumerate(labels))
-    text = "\n".join([literal(unclear.question), *(f"- {label}" for label in labels)])
+    text = "\n".join([literal(unclear.question), *(f"{number}. {label}" for number, label in enumerate(labels, 1))])
     return Reply(text, Card(actions=actions) if actions else None)
 
 
@@ -88,8 +89,7 @@ def listing(
         blocks += ["**I could not deliver**", "\n".join(rows)]
     label, verb = button
     actions = tuple(Action(f"{label} {number}", f"{verb}:{reminder.id}") for number, reminder in shown if label)
-    about = tuple(Item("reminder", reminder.id) for _, reminder in shown)
-    return Reply("\n\n".join(blocks), Card(actions=actions) if actions else None, about=about)
+    return Reply("\n\n".join(blocks), Card(actions=actions) if actions else None)
 
 
 def ringing(reminder: Reminder, zone: ZoneInfo, *, late_from: datetime | None, in_room: bool) -> Reply:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from pydantic import BaseModel
 
 from core.database import Tx
-from core.ids import AccountId, ConversationId, MessageId, ReminderId
+from core.ids import AccountId, ChatId, ConversationId, MessageId, ReminderId
 from core.when.recurrence import Timing
 
 
@@ -61,6 +61,14 @@ def awaited(tx: Tx, conversation_id: ConversationId, account_id: AccountId, sinc
         since=since,
     )
     return Draft.model_validate_json(stored) if stored else None
+
+
+def is_awaiting(tx: Tx, chat_id: ChatId, account_id: AccountId) -> bool:
+    sql = """
+        SELECT FROM reminder_drafts d JOIN conversations v ON v.id = d.conversation_id
+        WHERE v.chat_id = %(chat_id)s AND d.account_id = %(account_id)s AND d.is_awaited
+    """
+    return bool(tx.run(sql, chat_id=chat_id, account_id=account_id))
 
 
 def drop(tx: Tx, conversation_id: ConversationId, account_id: AccountId, draft_id: int | None = None) -> Draft | None:

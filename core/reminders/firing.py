@@ -82,9 +82,11 @@ def _after_ringing(tx: Tx, install: Install, reminder: Reminder, now: datetime) 
     due_at, nags_left = reminder.due_at, reminder.nags_left - 1
     if due_at and due_at <= now:
         zone = accounts.get(tx, reminder.author_id).zone(install.settings) if reminder.repeat else None
-        due_at = reminder.repeat.next_after(now, zone) if reminder.repeat and zone else None
+        due_at = reminder.regular_after(now, zone) if zone else None
         nags_left = install.settings.reminders.nags
     again_at = now + reminder.nag_every if reminder.nag_every and nags_left > 0 else None
+    if reminder.again_at and reminder.again_at > now and not reminder.nag_every:
+        again_at = reminder.again_at
     return reminder.model_copy(update={"due_at": due_at, "again_at": again_at, "nags_left": max(nags_left, 0)})
 
 

@@ -60,11 +60,12 @@ _NOBODY = _pattern(r"to|at|on|in|about|tomorrow|today|tonight|every")
 _NOT_A_NAME = _pattern(r"him|her|them|you|yourself|my|our|your|his|their|the|a|an|this|that|it|people|someone|of|for")
 _EVERYONE = _pattern(r"us|everyone|everybody|all|here|channel")
 _ASKS_TO_BE_TOLD = _pattern(
-    r"(?:again,? )?(?:(?:of|about) )?(?:what|who|whom|whose|where|when|why|how|which|whether|if)\b"
+    r"(?:again,? )?(?:(?:of|about) )?(?:what|who|whom|whose|where|when|why|how|which|whether|if|whats|did|does|is|are"
+    r"|was|were|(?:do|have|will|am|can|should) (?:i|we|you)|the (?:name|date|time|address|number|title) of)\b"
 )
 _SECOND_REQUEST = _pattern(
     r"\b(?:put|putting|add) (?:it |this |that )?(?:on|to) [\w ]{0,30}list\b|"
-    r"[?;] \S|\w{4}[.!] \S|(?<!\bto )(?<![\"“])\bremind (?:me|us)\b|\b(?:and|also|then|plus),? (?:also |please )?"
+    r"[?;] \S|\w{4}[.!] \S|\bremind (?:me|us)\b|\b(?:and|also|then|plus),? (?:also |please )?"
     r"(?:remind|(?:tell|show|give|send) me|what|how|who|where|when|why|(?:can|could|will) you|(?:set|cancel) "
     r"(?:a|my|the) "
     r"(?:\w+ )?(?:reminder|timer|alarm)|(?:add|put) .{1,60} list)\b"
@@ -83,18 +84,33 @@ _HEDGES = _pattern(
 )
 _HAS_A_CLAUSE = _pattern(r"\b(?:i|to|how|what|which|that|who|if|when|why)\b")
 _REPEATS = _pattern(r"\b(?:every|each)\b")
+_SECOND_THOUGHT = _pattern(r"(?:(?:no|sorry|oops|actually|wait|i meant?)\b[,.!]* )+")
+_STALLING = _pattern(r"(?:(?:just|wait|hang on|hold on|give me),? )*(?:one|1|a) (?:sec(?:ond)?|min(?:ute)?|moment)\W*")
+# Words ahead of a "to" are more of the time, in a form that was not understood, unless they begin the task.
+_UNREAD_BEFORE_TO = _pattern(
+    r"(?!(?:go|get|take|bring|drive|walk|run|head|talk|speak|reply|respond|write|listen|send|give|return|submit|post"
+    r"|pay|move|add|remember|try|ask|tell|need|time|i|we)\b)(?:\S+ ){1,4}to "
+)
+_QUOTED = _pattern(r"(?P<lead>.*?\b(?:to|that|about|saying)) (?P<subject>remind (?:me|us) .+|[\"“].+[\"”])")
 
 
 def read(text: str) -> Wish | Change | Query | None:
     if len(text) > _LONGEST:
         return None
-    text = _bare(text)
-    return read_change(text) or read_query(text) or _wish(text) or _prompt(text)
+    bare = _bare(text)
+    return read_change(bare) or read_query(bare) or _wish(bare) or _prompt(bare) or _second_thought(text.strip())
+
+
+def _second_thought(text: str) -> Change | None:
+    """As in "no, 7" and "I meant tomorrow"."""
+    lead = _SECOND_THOUGHT.match(text)
+    to = read_time(text[lead.end() :]) if lead else None
+    return Change("move", to=to) if to and not to.is_vague else None
 
 
 def read_time(text: str) -> Phrase | None:
     """A message that is a time and nothing else."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or _STALLING.fullmatch(text.strip()):
         return None
     text = _HEDGES.sub("", _bare(text))
     return grammar.parse(text) or grammar.parse(f"at {text}")
@@ -128,6 +144,10 @@ def _wish(text: str) -> Wish | None:
     if _NOT_A_NAME.fullmatch(who) or re.match(r" and (?!then)", body, re.IGNORECASE):
         return None
     who = "me" if who.lower() in ("me", "myself") else "us" if _EVERYONE.fullmatch(who.lstrip("@")) else who.lstrip("@")
+    quoted = _QUOTED.fullmatch(body)
+    lead = _with_subject(quoted["lead"].strip(), before, "me", is_noun=True) if quoted else None
+    if quoted and lead and lead.when and not lead.subject:  # The rest is only text, whatever times it holds.
+        return replace(lead, who=who, subject=quoted["subject"].strip('"“”'))
     nagging = _NAGGING.search(body)
     if nagging:
         body = body[: nagging.start()] + body[nagging.end() :]
@@ -144,6 +164,8 @@ def _with_subject(body: str, before: str, who: str, is_noun: bool) -> Wish | Non
     if parts is None or _ASKS_TO_BE_TOLD.match(parts.subject):
         return None
     connector = _CONNECTOR.match(parts.subject)
+    if not (connector or is_noun) and _UNREAD_BEFORE_TO.match(parts.subject):
+        return None
     subject = parts.subject[connector.end() :].lstrip() if connector else parts.subject
     if pointer := _POINTER.fullmatch(subject) or _POINTER.fullmatch(parts.subject):
         return Wish(pointer["word"], parts.when, who, points_back=True)

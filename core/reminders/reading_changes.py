@@ -127,6 +127,9 @@ def _change(text: str) -> Change | None:
         return Change("snooze", *_picked(rest)) if _LAST_ONE.fullmatch(rest) or _is_a_reminder(rest) else None
     if found := _DONE.fullmatch(text):
         return Change("complete", *_picked(found["which"] or found["named"] or ""))
+    if found := re.fullmatch(r"skip (.+)", text, re.IGNORECASE):
+        words, at = _picked(found[1])
+        return Change("cancel", words, at) if at and at.has_day else None
     if found := _CANCEL.fullmatch(text):
         return _cancel((found["verb"] or "").lower(), found["which"] or found["about"] or "")
     if found := _MOVE.fullmatch(text):
@@ -191,6 +194,9 @@ def _picked(which: str) -> tuple[str, Phrase | None]:
     """The words and the time by which "my 5pm dentist reminder" picks one."""
     if _LAST_ONE.fullmatch(" ".join(_REMINDER.sub("", which).split())):
         return "", None
+    if (owner := re.search(r"(\w+)['’]s ", which)) and (day := grammar.parse(owner[1])):  # "tomorrow's pills"
+        words, time = _picked(which.replace(owner[0], ""))
+        return words, grammar.parse(f"{day.text} {time.text}") if time else day
     halves = (_FILLER.sub("", half.strip()) for half in _REMINDER.split(which))
     words = " ".join(filter(None, halves))
     if at := grammar.parse(words):

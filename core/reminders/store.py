@@ -17,8 +17,8 @@ Kind = Literal["own", "room", "other", "prompt"]
 
 SELECT = """
     SELECT r.id, r.scope_id, r.author_id, author.name AS author, r.for_id, whom.name AS whom, r.conversation_id,
-           r.asked_in, r.kind, r.text, r.quote, r.state, r.due_at, r.repeat, r.zone, r.again_at, r.nag_every,
-           r.nags_left, r.next_at, r.rang_at, r.version
+           r.asked_in, r.kind, r.text, r.quote, r.state, r.due_at, r.repeat, r.zone, r.skipped,
+           r.again_at, r.nag_every, r.nags_left, r.next_at, r.rang_at, r.version
     FROM reminders r JOIN accounts author ON author.id = r.author_id JOIN accounts whom ON whom.id = r.for_id
 """
 
@@ -35,10 +35,22 @@ class Plan(BaseModel):
     repeat: Recurrence | None = None
     zone: ZoneInfo | None = None
     """Only if one was named."""
+    skipped: list[datetime] = []
     again_at: datetime | None = None
-    """A snooze or a nag, which leaves the regular times alone."""
+    """A snooze, a nag or one time that was moved, which leaves the regular times alone."""
     nag_every: timedelta | None = None
     nags_left: int = 0
+
+    def regular_after(self, instant: datetime, zone: ZoneInfo) -> datetime | None:
+        due = self.repeat.next_after(instant, zone) if self.repeat else None
+        return self.regular_after(due, zone) if due and due in self.skipped else due
+
+    def coming(self, zone: ZoneInfo, most: int) -> list[datetime]:
+        """Its next regular times."""
+        times = [self.due_at] if self.due_at else []
+        while times and len(times) < most and (due := self.regular_after(times[-1], zone)):
+            times.append(due)
+        return times
 
 
 class Reminder(Plan):
@@ -113,9 +125,7 @@ def follow_zone(tx: Tx, account: Account, zone: ZoneInfo, now: datetime) -> int:
         person_id=account.person_id,
         now=now,
     )
-    moved = [
-        (each, due) for each in repeating if each.repeat and (due := each.repeat.next_after(now, zone)) != each.due_at
-    ]
+    moved = [(each, due) for each in repeating if (due := each.regular_after(now, zone)) != each.due_at]
     for reminder, due_at in moved:
         write(tx, reminder.id, reminder.model_copy(update={"due_at": due_at}), before=None)
     return len(moved)

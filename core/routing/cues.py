@@ -24,6 +24,7 @@ _CORRECTION = re.compile(
     re.IGNORECASE,
 )
 _ASKING = re.compile(r"(what|who|when|where|which|how|define|explain|convert|translate)\b", re.IGNORECASE)
+_PLACES = (("1", "first", "former"), ("2", "second", "latter"), ("3", "third"))
 _UNDO = re.compile(r"\W*(please )?undo( that| it)?( please)?\W*", re.IGNORECASE)
 _LOOKED_AT = 2000
 
@@ -51,6 +52,12 @@ def is_question(text: str) -> bool:
 
 def is_correction(text: str) -> bool:
     return bool(_CORRECTION.match(text[:200].replace("’", "'")))
+
+
+def place_chosen(text: str) -> int | None:
+    """Counted from 0, in "the second one" or "2"."""
+    choice = re.fullmatch(r"(?:the |option |number )?(\w+)(?: one| option)?(?: please)?[.!]?", text[:40].lower())
+    return next((place for place, words in enumerate(_PLACES) if choice and choice[1] in words), None)
 
 
 def is_undo(text: str) -> bool:

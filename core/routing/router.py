@@ -22,7 +22,8 @@ from core.when.grammar import Phrase
 class Answer:
     """The time that Bethink has just asked for."""
 
-    when: Phrase
+    when: Phrase | int
+    """Or the place of one of the readings that it offered."""
 
 
 Reading = Wish | Change | Query | Order | Answer | social.Kind | Literal["undo"]
@@ -35,6 +36,7 @@ class Situation:
     question_pending: bool = False
     has_history: bool = False
     awaits_time: bool = False
+    readings: int = 0
     is_plain: bool = True
     """One message in the sender's own words: not forwarded, and with no file."""
     adjustments: Adjustments = field(default_factory=Adjustments)
@@ -62,6 +64,8 @@ def read(text: str, situation: Situation) -> Reading | None:
     text = text.strip()
     if not situation.is_plain:
         return None
+    if (place := cues.place_chosen(text)) is not None and place < situation.readings:
+        return Answer(place)
     if situation.awaits_time and (when := reading.read_time(text)):
         return Answer(when)
     if cues.is_undo(text):
@@ -75,9 +79,9 @@ def is_certain(read: Reading) -> bool:
     return read.is_explicit if isinstance(read, Change | Order) else read != "undo"
 
 
-def is_exact(text: str) -> bool:
+def is_exact(text: str, *, awaits_time: bool) -> bool:
     """Whether it reads as a request that needs no model, or as the time that completes one."""
-    found = read(text, Situation(awaits_time=True))
+    found = read(text, Situation(awaits_time=awaits_time, readings=3 * awaits_time))
     return found is not None and (found == "undo" or not isinstance(found, str))
 
 

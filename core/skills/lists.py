@@ -69,7 +69,7 @@ def _choose(request: Request, order: Order) -> List | None:
 
 def _matches(items: Sequence[ListItem], asked: str) -> list[ListItem]:
     same = [item for item in items if names.is_same(asked, item.text)]
-    return same or [item for item in items if names.is_within(asked, item.text)]
+    return same or [item for item in items if names.is_amount_of(asked, item.text)]
 
 
 def carry_out(request: Request, order: Order) -> Reply | None:
@@ -171,6 +171,8 @@ def _move(
         match [item for item in found if item.state != to and item not in moved]:
             case [only]:
                 moved.append(only)
+            case [] if not found and (near := [item.text for item in items if names.is_within(asked, item.text)]):
+                unclear += near
             case []:
                 (already if found else missing).append(asked)
             case several:
@@ -181,7 +183,7 @@ def _move(
         (done, [item.text for item in moved]),
         (f"Already {done.lower()}:", already),
         ("Not on the list:", missing),
-        ("Say which of these you mean:", unclear),
+        ("Not sure. Give the whole name if you mean", unclear),
     )
     return _changed(request, of, notes)
 
@@ -191,7 +193,7 @@ def _notes(*groups: tuple[str, list[str]]) -> str:
 
 
 def _whether(items: Sequence[ListItem], asked: str) -> str:
-    if not (found := _matches(items, asked)):
+    if not (found := _matches(items, asked) or [item for item in items if names.is_within(asked, item.text)]):
         return f"No, {literal(asked)} isn't on it."
     return f"Yes, {literal(found[0].text)} is on it{', ticked off' * (found[0].state == 'ticked')}."
 
@@ -203,8 +205,9 @@ def _last_time(request: Request, item: str) -> Reply | None:
         return None
     what = cards.did(replace(change, items=[text for text in change.items if names.is_within(item, text)]))
     lead = "It was never ticked off, but " * (change.verb != "tick")
+    who = literal(change.who) if change.who != request.asker.name else "you" if lead else "You"
     when = spell(change.at, request.zone)
-    return Reply(f"{lead}{literal(change.who)} last {what} on the {literal(change.list_name)} list on {when}.")
+    return Reply(f"{lead}{who} last {what} on the {literal(change.list_name)} list on {when}.")
 
 
 def undo(request: Request, list_id: int | None) -> Reply:

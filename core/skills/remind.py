@@ -52,8 +52,10 @@ def _pointed_at(request: Request) -> str:
     return quote
 
 
-def answer(request: Request, draft: Draft, when: Phrase) -> Reply:
-    """Completes a draft with the time that the asker has now given."""
+def answer(request: Request, draft: Draft, when: Phrase | int) -> Reply:
+    """Completes a draft with the time that the asker has now given, or the reading that they chose."""
+    if isinstance(when, int):
+        return pick(request, None, when)
     earlier = grammar.parse(draft.said) if draft.said else None
     whole = grammar.complete(earlier, when) if earlier else when
     moving = Reminders(request.tx, request.audience).get(draft.moving) if draft.moving else None
@@ -63,7 +65,7 @@ def answer(request: Request, draft: Draft, when: Phrase) -> Reply:
     return settle(request, draft.model_copy(update={"said": whole.text}), timing)
 
 
-def pick(request: Request, draft_id: int, number: int) -> Reply:
+def pick(request: Request, draft_id: int | None, number: int) -> Reply:
     draft = drafts.drop(request.tx, request.conversation.id, request.asker.id, draft_id)
     if draft is None or number >= len(draft.readings):
         raise Refused("That question is closed, or was put to someone else.")

@@ -1,11 +1,12 @@
 """Listing, moving, snoozing, completing and cancelling reminders, by plain words, command and button."""
 
+import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from core.act.request import Refused, Request
-from core.delivery import chats
+from core.delivery import chats, transcript
 from core.lists import names
 from core.reminders import cards, reading, store
 from core.reminders.drafts import Draft
@@ -17,8 +18,12 @@ from core.skills.remind import shown
 from core.text import counted, literal
 from core.when import grammar
 from core.when.grammar import Phrase
+from core.when.phrase import TIME_SLOTS
 from core.when.recurrence import Timing, Unclear
+from core.when.wording import spell
 
+_LOOK_AHEAD = 40  # times of a repeat
+_UNIT = re.compile(r"\b(?:in|snooze|for) \d+ ?(m|mins?|minutes?|h|hrs?|hours?|days?|weeks?)\b", re.IGNORECASE)
 _LATELY = timedelta(days=2)
 _CHOICES = {"cancel": ("Cancel", "reminder.undo"), "complete": ("Done", "reminder.done")}
 
@@ -46,11 +51,12 @@ def owned(request: Request, reminder_id: int, *, must_be_open: bool = True) -> R
 def _fits(request: Request, reminder: Reminder, words: str, at: Phrase | None) -> bool:
     if words and not names.is_within(words, f"{cards.subject(reminder)} {reminder.whom}"):
         return False
-    times = [
-        reminder.next_at or reminder.timing.first,
-        *reminder.timing.fires(request.zone, 14 * bool(reminder.repeat)),
-    ]
-    return at is None or any(grammar.covers(at, time, request.event.sent_at, request.zone) for time in times)
+    return at is None or _time_meant(request, reminder, at) is not None
+
+
+def _time_meant(request: Request, reminder: Reminder, at: Phrase) -> datetime | None:
+    times = [reminder.next_at or reminder.timing.first, *reminder.coming(request.zone, _LOOK_AHEAD)]
+    return next((time for time in times if grammar.covers(at, time, request.event.sent_at, request.zone)), None)
 
 
 def _listing(request: Request, found: list[Reminder], **options: Any) -> Reply:
@@ -61,6 +67,8 @@ def _listing(request: Request, found: list[Reminder], **options: Any) -> Reply:
 
 def look_up(request: Request, query: Query) -> Reply:
     found = [each for each in _store(request).upcoming() if _fits(request, each, query.words, query.at)]
+    if query.at:
+        found = [each.model_copy(update={"next_at": _time_meant(request, each, query.at)}) for each in found]
     if not found and (query.words or query.at):
         return Reply("No reminder fits that. /reminders shows them all.")
     return _listing(request, found, undelivered=_store(request).undelivered())
@@ -88,26 +96,62 @@ def alter(request: Request, change: Change) -> Reply | None:
     if not found:
         return Reply("No reminder fits that. /reminders shows them all.") if change.is_explicit else None
     if change.everything and change.verb == "cancel":
-        return _cancel_all(request, found, is_filtered=bool(change.words or change.at))
+        return _cancel_all(request, found, change.at, is_filtered=bool(change.words or change.at))
     if len(found) > 1:
         lead = "Which one?" if change.verb in _CHOICES else "Several fit. Say it again with the subject or the time."
         return _listing(request, found, lead=lead, button=_CHOICES.get(change.verb, ("", "")))
     reminder = owned(request, found[0].id)
     match change.verb:
         case "cancel":
-            return cancel(request, reminder)
+            return _cancel_at(request, reminder, change.at)
         case "complete":
             return complete(request, reminder)
         case "nag":
             return _nag(request, reminder)
         case "snooze":
             return snooze(request, reminder, _snoozed_until(request, reminder, change.to))
-    timing = (
-        grammar.amend(change.to, reminder.timing, request.event.sent_at, request.zone)
-        if change.to
-        else Unclear("To when?")
-    )
-    return remind.settle(request, Draft(moving=reminder.id, said=change.to.text if change.to else ""), timing)
+    return _move(request, reminder, change.at, _in_the_unit_just_used(request, change.to) if change.to else None)
+
+
+def _in_the_unit_just_used(request: Request, to: Phrase) -> Phrase:
+    """After "in 20 minutes", "make it 10" is not ten o'clock; and after "on the 15th", 16 is a day."""
+    number = re.fullmatch(r"(?:at )?(\d+)", to.text)
+    if not (number and (last := transcript.last_substantial(request.tx, request.conversation.id))):
+        return to
+    if unit := _UNIT.search(last.text):
+        return grammar.parse(f"in {number[1]} {unit[1]}") or to
+    is_a_day = re.search(r"\d(st|nd|rd|th)\b", last.text) and len(re.findall(r"\d+", last.text)) == 1
+    return (grammar.parse(f"the {number[1]}th") if is_a_day and int(number[1]) > 12 else None) or to
+
+
+def _move(request: Request, reminder: Reminder, at: Phrase | None, to: Phrase | None) -> Reply:
+    """Naming one day of a repeat moves that time alone."""
+    sent_at, zone = request.event.sent_at, request.zone
+    day = at if at and at.has_day else to.without(TIME_SLOTS) if to and to.days_ahead is not None else None
+    if to and day and not to.repeats and reminder.repeat and reminder.due_at:
+        one = _time_meant(request, reminder, day) or reminder.due_at
+        if isinstance(timing := grammar.amend(to, Timing(one), sent_at, zone), Unclear):
+            raise Refused(f"I haven't moved it. {literal(timing.question)}")
+        return _skip(request, reminder, one, "Moved, that one time", again_at=timing.first)
+    timing = grammar.amend(to, reminder.timing, sent_at, zone) if to else Unclear("To when?")
+    return remind.settle(request, Draft(moving=reminder.id, said=to.text if to else ""), timing)
+
+
+def _skip(request: Request, reminder: Reminder, one: datetime, title: str, **changes: object) -> Reply:
+    skipped = [*(time for time in reminder.skipped if time > request.now), one]
+    due_at = reminder.due_at
+    if due_at == one:
+        due_at = reminder.model_copy(update={"skipped": skipped}).regular_after(one, request.zone)
+    if one == reminder.again_at:
+        changes = {"again_at": None} | changes
+    changed = _store(request).change(reminder, skipped=skipped, due_at=due_at, **changes)
+    return shown(request, changed, f"{title}: {spell(one, request.zone)}")
+
+
+def _cancel_at(request: Request, reminder: Reminder, at: Phrase | None) -> Reply:
+    """Naming one day of a repeat skips that time alone."""
+    one = _time_meant(request, reminder, at) if at and at.has_day and not at.repeats and reminder.repeat else None
+    return _skip(request, reminder, one, "Skipped, that one time") if one else cancel(request, reminder)
 
 
 def _snoozed_until(request: Request, reminder: Reminder, to: Phrase | None) -> datetime:
@@ -131,7 +175,7 @@ def snooze(request: Request, reminder: Reminder, until: datetime) -> Reply:
         remind.check_count(request, reminder.kind)
     due_at = reminder.due_at
     if not reminder.rang_at:  # Its first ring is the one being put off.
-        due_at = reminder.repeat.next_after(until, request.zone) if reminder.repeat else None
+        due_at = reminder.regular_after(until, request.zone)
     nags = reminder.nags_left + bool(reminder.nag_every)
     return shown(request, _store(request).change(reminder, due_at=due_at, again_at=until, nags_left=nags), "Snoozed")
 
@@ -151,7 +195,7 @@ def complete(request: Request, reminder: Reminder) -> Reply:
         return shown(request, _store(request).change(reminder, state="done", again_at=None), "Done")
     due_at: datetime | None = reminder.due_at
     if not reminder.rang_at:
-        due_at = reminder.repeat.next_after(reminder.due_at, request.zone)
+        due_at = reminder.regular_after(reminder.due_at, request.zone)
     changed = _store(request).change(reminder, due_at=due_at, again_at=None, state="open" if due_at else "done")
     return shown(request, changed, "Done for now" if due_at else "Done")
 
@@ -173,13 +217,14 @@ def _is_from_another(request: Request, reminder: Reminder) -> bool:
     return reminder.scope_id not in request.audience.readable
 
 
-def _cancel_all(request: Request, found: list[Reminder], *, is_filtered: bool) -> Reply:
+def _cancel_all(request: Request, found: list[Reminder], at: Phrase | None, *, is_filtered: bool) -> Reply:
     if not is_filtered and len(found) > 1:
         confirm = Action("Cancel them all", f"reminder.clear:{max(each.id for each in found)}")
         return Reply(f"Cancel all {len(found)} reminders?", Card(actions=(confirm,)))
-    for reminder in found:
-        cancel(request, owned(request, reminder.id))
-    return _listing(request, found, lead=f"Cancelled {counted(len(found), 'reminder')}:", button=("", ""))
+    cancelled = [_cancel_at(request, owned(request, reminder.id), at) for reminder in found]
+    if len(cancelled) == 1:
+        return cancelled[0]
+    return Reply("\n\n".join([f"{counted(len(found), 'reminder')} changed:", *(each.markdown for each in cancelled)]))
 
 
 def undo(request: Request, reminder: Reminder) -> Reply:
@@ -223,7 +268,7 @@ def press_drop(request: Request, reminder_id: int) -> Reply:
 
 def press_clear(request: Request, last_id: int) -> Reply:
     found = [each for each in _store(request).upcoming() if each.id <= last_id and _may_change(request, each)]
-    return _cancel_all(request, found, is_filtered=True).in_its_place()
+    return _cancel_all(request, found, None, is_filtered=True).in_its_place()
 
 
 def press_bar(request: Request, reminder_id: int, barred: int) -> Reply:

@@ -11,6 +11,7 @@ from core.events import Act, Button, Edit, Message, Pin
 from core.ids import EventId, MessageId
 from core.install import Install
 from core.people.accounts import Account
+from core.reminders import drafts
 from core.replies import Reply
 from core.routing import router
 from core.signals import Lane
@@ -69,7 +70,7 @@ class Arrival:
         command = None if message.forwarded else catalogue.invocation(text)
         if command and command.name == "pin" and message.reply_to:
             return self.add_pin(_as_pin(message))
-        is_exact = not (message.forwarded or message.attachments) and router.is_exact(text)
+        is_exact = is_exact_request(tx, self.conversation, self.account, message)
         message_id = transcript.hear(
             tx, self.conversation, self.account.id, message, searchable=not command, overheard=not message.addressed
         )
@@ -126,6 +127,12 @@ class Arrival:
         inbox.settle_at_once(self.tx, event_id)
         self.tell(reply)
         return event_id
+
+
+def is_exact_request(tx: Tx, conversation: Conversation, account: Account, message: Message) -> bool:
+    awaits_time = drafts.is_awaiting(tx, conversation.chat_id, account.id)
+    is_plain = not (message.forwarded or message.attachments)
+    return is_plain and router.is_exact(storable(message.text), awaits_time=awaits_time)
 
 
 def _as_pin(command: Message) -> Pin:

@@ -9,9 +9,9 @@ from core.delivery.chats import Conversation
 from core.events import Edit, Message
 from core.people import access, accounts, codes
 from core.people.accounts import Account
-from core.routing import router
 from core.settings import Settings
 from core.skills import catalogue
+from core.turn.arrival import is_exact_request
 
 
 def heed(tx: Tx, settings: Settings, message: Message, now: datetime) -> Message | None:
@@ -54,7 +54,7 @@ def _follows_up(tx: Tx, message: Message, author: Account | None) -> bool:
 
 def _listen(tx: Tx, settings: Settings, room: Conversation, message: Message) -> Message | None:
     member = access.admit(tx, settings, message.place.platform, message.sender)
-    if member and not (message.forwarded or message.attachments) and router.is_exact(message.text):
+    if member and is_exact_request(tx, room, member, message):
         return message
     if message.text:
         conversation = chats.ensure_thread(tx, room.chat_id, message.place)

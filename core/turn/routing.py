@@ -81,6 +81,7 @@ def _situation(turn: Turn, request: Request, history: list[Said], draft: Draft |
         question_pending=last is not None and last.origin == "bethink" and "?" in last.text[-200:],
         has_history=bool(history or request.event.quote or turn.attachments),
         awaits_time=draft is not None,
+        readings=len(draft.readings) if draft else 0,
         is_plain=all(entry.origin == "member" and set(entry.attachments) <= {VOICE_NOTE} for entry in turn.batch),
         adjustments=adjustments,
         trust=trust,

@@ -83,7 +83,7 @@ def test_a_tool_call_and_its_result_make_the_round_trip(stopped, llama):
 
 def test_the_server_takes_bethinks_own_tool_schemas(stopped, llama):
     ada = stopped.start(**llama).ada
-    ada.says("ping me about tea in a little while")
+    ada.says("could you ping me when the match starts")
     ada.hears(patience=500)
     assert stopped.rows("SELECT state, failures, parkings FROM inbox") == [("done", 0, 0)]
 
