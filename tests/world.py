@@ -141,7 +141,8 @@ class World(Outside):
         """Waits until all that is due has been answered and sent, so that a test can tell what did not happen."""
         for stage in self.stages:
             stage.settle()
-        tick(self.install)
+        due = "SELECT FROM reminders WHERE next_at <= %s"
+        eventually(lambda: tick(self.install) or not self.rows(due, self.clock.now()))  # Another clock may hold one.
         unanswered = "SELECT FROM inbox WHERE state IN ('pending', 'thinking')"
         eventually(lambda: not self.rows(f"{unanswered} UNION ALL SELECT FROM outbox WHERE state = 'pending'"))
         for stage in self.stages:
