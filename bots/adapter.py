@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from core.delivery.parts import Part
+from core.delivery.parts import Part, Upload
 from core.events import Event, Overheard, Place
 from core.ids import EventId
 from core.replies import Reply
@@ -66,6 +66,10 @@ class Adapter(Protocol):
     async def send(self, part: Part) -> str | None:
         """Returns the platform's id for the message, if it made one."""
 
+    async def send_file(self, part: Part, file: Upload) -> str | None:
+        """As `send`, for a part with no body. Raises `TooLarge` if the platform has no room for the file."""
+        raise Rejected("this platform has no files")
+
     async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
         """Checks and takes in a webhook's request. The web role calls it, on an adapter that does not listen."""
         return HookResponse(404)
@@ -97,6 +101,11 @@ class Adapter(Protocol):
 
     async def close(self) -> None:
         return
+
+
+def upload_patience(send_timeout: float, file: Upload) -> float:
+    """Seconds: those of a send, and as many again for each megabyte."""
+    return send_timeout * (1 + len(file.data) / 1_000_000)
 
 
 class SendError(Exception):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
-from bots.adapter import Adapter, Flooded, Gone, InDoubt, Moved, Rejected, SendError
+from bots.adapter import Adapter, Flooded, Gone, InDoubt, Moved, Rejected, SendError, TooLarge
 from bots.bridge import transact
 from bots.pace import Pace
 from bots.previews import Previews
@@ -98,7 +98,8 @@ class Courier:
     async def _send(self, due: Due, attempt: Attempt) -> Callable[[Tx], None]:
         """Returns what must be recorded about it."""
         try:
-            platform_id = await self._adapter.send(attempt.part)
+            part, file = attempt.part, attempt.file
+            platform_id = await (self._adapter.send_file(part, file) if file else self._adapter.send(part))
         except Exception as error:
             unforeseen = not isinstance(error, SendError)
             log.warning(
@@ -116,6 +117,12 @@ class Courier:
             case Moved(address=address):
                 chats.move(tx, ChatMoved(place.platform, place.address, address))
                 chats.pause(tx, due.chat_id, now + timedelta(seconds=tuning.retry * (attempt.tries > 1)))
+            case TooLarge() if attempt.file:
+                parts.excuse(tx, attempt, "too_large", self._render)
+            case Gone() | Rejected() if attempt.file:  # A chat may bar only files. If it is gone, the excuse finds out.
+                parts.excuse(tx, attempt, "refused", self._render)
+            case InDoubt() if attempt.file and attempt.doubts + 1 >= tuning.sends_in_doubt:
+                parts.excuse(tx, attempt, "unconfirmed", self._render)
             case Gone():
                 chats.close(tx, due.chat_id, now)
                 parts.close(tx, attempt.outbox_id, "undeliverable")

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -92,6 +93,58 @@ def explain(
     explainer = Explainer(config.load())
     for line in [explainer.in_words(" ".join(text))] if text else explainer.rows():
         print(line, flush=True)
+
+
+@app.command("import")
+def import_(file: Annotated[Path, typer.Argument(metavar="FILE")], person: Person = None) -> None:
+    """Import history: JSONL, or an export of Bethink, ChatGPT, Telegram or Slack."""
+    from cli import chat, config, importing
+
+    print(importing.run(config.load(), file, chat.local_person(person)))
+
+
+@app.command()
+def export(
+    person: Annotated[str | None, typer.Option(metavar="NAME", help="A local person. Default: the owner.")] = None,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Write Markdown to read, not JSON to import.")] = False,
+) -> None:
+    """Write all that is kept for one person to standard output."""
+    from cli import chat, config, exporting
+
+    exported = exporting.run(config.load(), chat.local_person(person))
+    sys.stdout.buffer.write(exported.markdown if markdown else exported.json)
+    sys.stdout.buffer.flush()
+
+
+@app.command()
+def consolidate(
+    person: Person = None, yes: Annotated[bool, typer.Option("--yes", help="Do not ask after the estimate.")] = False
+) -> None:
+    """Draw facts from imported history, after an estimate of the cost."""
+    from cli import chat, config, consolidate, wiring
+
+    with wiring.opened(config.load()) as install:
+        consolidate.consolidate(install, chat.local_person(person), is_agreed=yes)
+
+
+@app.command()
+def recall(
+    query: Annotated[list[str] | None, typer.Argument(metavar="QUERY", show_default=False)] = None,
+    person: Annotated[str | None, typer.Option(metavar="NAME", help="A local person. Default: the owner.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="How many hits to show.")] = 10,
+    jsonl: Annotated[bool, typer.Option("--jsonl", help="Read an object a line, and write one a line.")] = False,
+) -> None:
+    """Search memory as a turn does, before the relevance gate. It calls no chat model and changes nothing."""
+    if bool(query) == jsonl:
+        raise typer.BadParameter("give either a query, or --jsonl")
+    from cli import chat, config, wiring
+    from cli.recall import Recaller
+
+    address = chat.local_person(person).address
+    with wiring.opened(config.load()) as install:
+        recaller = Recaller(install, address, limit)
+        for line in recaller.in_words(" ".join(query)) if query else recaller.rows():
+            print(line, flush=True)
 
 
 @app.command()

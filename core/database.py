@@ -1,6 +1,6 @@
 """PostgreSQL: a small pool, borrowed one transaction at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -43,6 +43,17 @@ class Tx:
     def value(self, sql: str, /, **params: object) -> Any:
         """The first column of the first row, or None."""
         return next(iter(self.column(sql, **params)), None)
+
+    def copy(self, into: str, rows: Iterable[Sequence[object]]) -> None:
+        """Inserts many rows quickly. `into` is a table with its columns."""
+        with self._connection.cursor().copy(f"COPY {into} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+
+    def take_time(self) -> None:
+        """Lifts the pool's timeouts until this transaction ends, for work as large as someone's whole history."""
+        self.run("SET LOCAL statement_timeout = 0")
+        self.run("SET LOCAL idle_in_transaction_session_timeout = 0")
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:

@@ -15,6 +15,8 @@ class Sender:
     """From their profile. It counts until they choose one."""
     is_guest: bool = False
     """Not a full member of the workspace, so no wildcard lets them in."""
+    locale: str | None = None
+    """The language of their app, such as "de" or "en-GB"."""
 
 
 @dataclass(frozen=True)

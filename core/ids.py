@@ -16,7 +16,7 @@ ReminderId = NewType("ReminderId", int)
 ScopeId = NewType("ScopeId", int)
 TopicId = NewType("TopicId", int)
 
-ItemKind = Literal["message", "reminder", "moment", "passage", "list"]
+ItemKind = Literal["message", "reminder", "moment", "list", "memory"]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What Bethink says, before any platform has shaped it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from core.ids import Item
 from core.text import literal
@@ -31,6 +32,14 @@ class Card:
 
 
 @dataclass(frozen=True)
+class File:
+    """It is sent as UTF-8."""
+
+    name: str
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Reply:
     text: str = ""
     """Markdown."""
@@ -43,16 +52,32 @@ class Reply:
     """What the history keeps instead, if the reply holds a code."""
     about: tuple[Item, ...] = ()
     """What "that" will mean in the next message."""
+    files: tuple[File, ...] = ()
+    """Each follows the text as a message of its own. The history keeps only their names."""
 
     def in_its_place(self) -> "Reply":
         return replace(self, in_place=True)
 
     @property
     def markdown(self) -> str:
-        """All of it but the buttons."""
+        """All of it but the buttons and the files."""
         blocks = (self.text, self.card.markdown if self.card else "")
         return "\n\n".join(filter(None, blocks)) or self.reaction
 
     @property
     def actions(self) -> tuple[Action, ...]:
         return self.card.actions if self.card else ()
+
+
+Mishap = Literal["too_large", "refused", "unconfirmed"]
+
+_MISHAPS: dict[Mishap, str] = {
+    "too_large": "{} is too large to send here.",
+    "refused": "I wasn't allowed to send {} here.",
+    "unconfirmed": "I tried to send {}, but can't tell whether it arrived.",
+}
+
+
+def instead_of_file(name: str, mishap: Mishap) -> str:
+    """Markdown."""
+    return f"{_MISHAPS[mishap].format(literal(name))} On the server, `bethink export` gives the same data."

@@ -122,6 +122,8 @@ class Settings(BaseModel):
     transcription_base_url: Url | None = None
     transcription_api_key: Key | None = None
     embedding_model: str
+    embedding_base_url: Url | None = None
+    embedding_api_key: Key | None = None
     model_concurrency: PositiveInt
     model_timeout: PositiveFloat
     daily_tokens: PositiveInt | None = None
@@ -159,6 +161,8 @@ class Settings(BaseModel):
     turns: tuning.TurnTuning
     models: tuning.ModelTuning
     memory: tuning.MemoryTuning
+    learning: tuning.LearningTuning
+    half_lives: dict[str, PositiveFloat]
     reminders: tuning.ReminderTuning
     lists: tuning.ListTuning
     router: tuning.RouterTuning

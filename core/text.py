@@ -10,6 +10,13 @@ from typing import BinaryIO
 from markdown_it import MarkdownIt
 
 _MARKUP = re.compile(r"[\\`*\[\]<>~|&]|(?<![^\W_])_|_(?![^\W_])|(?<!\S)/")
+_SECRET = re.compile(
+    r"\b(pass(word|code|phrase|wort)|pwd|pin( code| number)?|cvv|(api|secret|private|access) (key|token)"
+    r"|seed phrase)s?\b[^.?!\n]{0,40}?(\b(is|are|ist|was|to)\b|[:=])\s*\S"
+    r"|\b(sk-|xox[a-z]-|xapp-|gh[pousr]_|AKIA|eyJ)[\w-]{12,}|BEGIN [A-Z ]*PRIVATE KEY|\d{6,}:[\w-]{30,}"
+    r"|\b(\d{4}[ -]?){3}\d{4}\b|://[^/\s:@]+:[^/\s@]+@",
+    re.IGNORECASE,
+)
 _BLOCK_MARK = re.compile(r"^([ \t]*\d*)([#+=-]|(?<=\d)[.)](?=\s|$))", re.MULTILINE)
 
 
@@ -25,6 +32,10 @@ def literal(text: str) -> str:
 
 def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def one_line(text: str, limit: int) -> str:
+    return clip(" ".join(text.split()), limit)
 
 
 def counted(number: int, noun: str) -> str:
@@ -56,3 +67,7 @@ def decode_lines(stream: BinaryIO) -> Iterator[str]:
     else:
         for raw in itertools.chain([first], stream):
             yield from io.StringIO(decode(raw), newline=None)
+
+
+def looks_secret(text: str) -> bool:
+    return bool(_SECRET.search(text[:20_000]))

@@ -1,6 +1,6 @@
 """The shape of the tables in configs/defaults.toml, which holds their values. Internal."""
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 
 class Table(BaseModel):
@@ -54,13 +54,60 @@ class MemoryTuning(Table):
     history_off_topic: PositiveInt
     last_exchange: PositiveInt
     history_step: PositiveInt
-    recall: PositiveInt
     excerpt: PositiveInt
+    listed: PositiveInt
     candidates: PositiveInt
+    shortlist: PositiveInt
+    common: PositiveInt
+    weights: str
+    sitting_gap: PositiveFloat
+    told_within: PositiveFloat
+    own_words: PositiveFloat
+    faded: PositiveFloat
+    other_time: PositiveFloat
     relevance: PositiveFloat
-    kept: PositiveInt
     similar: PositiveFloat
     similar_general: PositiveFloat
+    similar_message: PositiveFloat
+    similar_message_general: PositiveFloat
+    similar_with_clue: PositiveFloat
+    spread: PositiveFloat
+    spread_steps: PositiveInt
+    spread_links: PositiveInt
+    deep_steps: PositiveInt
+    deep_leads: PositiveInt
+    deep_room: PositiveFloat
+    embed_after: NonNegativeFloat
+    embedding_timeout: PositiveFloat
+    embedding_rest: NonNegativeFloat
+    shares: dict[str, PositiveInt]
+
+
+class LearningTuning(Table):
+    turns: PositiveInt
+    batch: PositiveInt
+    own_excerpt: PositiveInt
+    call_overhead: PositiveInt
+    embedded_on_import: PositiveInt
+    nearby: PositiveInt
+    tries: PositiveInt
+    cases: PositiveInt
+    news: PositiveInt
+    stable_after: PositiveInt
+    notes: PositiveInt
+    profile: PositiveInt
+    longest_note: PositiveInt
+    longest_rule: PositiveInt
+    rules: PositiveInt
+    idle: PositiveFloat
+    maintain_after: PositiveFloat
+    alike: PositiveFloat
+    faded: PositiveFloat
+    profile_confidence: PositiveFloat
+    pin_salience: PositiveFloat
+    forget_similar: PositiveFloat
+    confirm_within: PositiveFloat
+    night_hour: NonNegativeInt
 
 
 class ReminderTuning(Table):

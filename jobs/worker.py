@@ -16,6 +16,7 @@ from rq.serializers import JSONSerializer
 from rq.timeouts import BaseDeathPenalty
 
 from core.install import Install
+from core.memory import index
 from core.models.models import Models
 from jobs import functions
 from jobs.signals import QueueName, RedisSignals
@@ -115,6 +116,8 @@ def working(install: Install) -> Iterator[None]:
     tuning = install.settings.workers
     models = Models(install.settings, install.database, install.clock)
     models.embedder.prepare()
+    with install.database.transaction() as tx:
+        index.plan_missing(tx, models.embedder, install.clock.now())
     sizes: dict[QueueName, int] = {"turn": tuning.turns, "quick": tuning.quick, "background": tuning.background}
     crews = [_Crew(name, size, signals, (install, models)) for name, size in sizes.items()]
     try:

@@ -151,7 +151,7 @@ CREATE INDEX messages_by_scope ON messages (scope_id) WHERE searchable;
 CREATE INDEX messages_by_term ON messages USING gin (terms);
 
 -- What each derived item was made from.
-CREATE TYPE item_kind AS ENUM ('message', 'reminder', 'moment', 'passage', 'list');
+CREATE TYPE item_kind AS ENUM ('message', 'reminder', 'moment', 'list', 'memory');
 CREATE TABLE sources (
     kind        item_kind NOT NULL,
     id          bigint NOT NULL,

@@ -1,7 +1,15 @@
 -- The index of what is remembered besides messages.
+CREATE TYPE memory_kind AS ENUM (
+    'moment', 'passage',              -- put here by moments and files
+    'note',                           -- "remember that ...", word for word
+    'fact', 'trait', 'gist', 'episode', 'concept',
+    'rule', 'proposal',               -- a standing rule, and one that its person has yet to accept
+    'hint', 'lesson',                 -- learned from corrections: for a skill, and for extraction
+    'profile', 'autobiography'        -- one current row each for a scope
+);
 CREATE TABLE memories (
     id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    kind       item_kind NOT NULL,
+    kind       memory_kind NOT NULL,
     scope_id   bigint NOT NULL REFERENCES scopes,
     author_id  bigint REFERENCES accounts,
     origin     origin NOT NULL,

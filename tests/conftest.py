@@ -9,6 +9,7 @@ from cli.servers.embedded import servers
 from cli.servers.locks import exclusive
 from core import schema
 from core.models.embedder import Embedder
+from tests import archives
 from tests.program import Program, inherited
 from tests.world import World
 
@@ -103,3 +104,9 @@ def program(embedded, cluster):
     """The command, on external servers."""
     embedded.variables |= {"DATABASE_URL": cluster.new_database(), "REDIS_URL": cluster.redis_url}
     return embedded
+
+
+@pytest.fixture
+def archive(cluster, settings, tmp_path):
+    with archives.opened(cluster, settings, tmp_path) as archive:
+        yield archive

@@ -18,16 +18,27 @@ A user has:
     asks(text)          says it, and returns the text of what they hear
     hears()             waits for the bot's next message in this chat, threads included, that they have not yet heard
     screen, unread      all of the bot's messages here; those that `hears` has not returned
+    files               the content of each file that the bot has sent here, by name
     edits(message, text), presses(heard, label), pins(message or heard), unpins(message or heard)
     sends_file(name, data, mime, caption=None), sends_voice(data), leaves()
 
 What is heard has `text`, as a person reads it now, without markup, and `buttons`, which holds their labels.
+A file is heard too, and its text is its name.
 """
 
 from importlib import import_module
+
+from core.delivery import chats, outbox
 
 PLATFORMS = ("telegram", "slack", "matrix")
 
 
 def stage_of(platform):
     return getattr(import_module(f"tests.standins.{platform}_stage"), f"{platform.title()}Stage")
+
+
+def post(world, reply):
+    """Queues a reply in the conversation that was last spoken in."""
+    [(latest,)] = world.rows("SELECT conversation_id FROM messages ORDER BY id DESC LIMIT 1")
+    with world.install.database.transaction() as tx:
+        outbox.post(tx, world.install.signals, chats.get(tx, latest), reply, world.clock.now(), scopes=())

@@ -2,8 +2,9 @@
 
 import pytest
 
+from core.replies import File, Reply
 from tests import samples
-from tests.stage import PLATFORMS, stage_of
+from tests.stage import PLATFORMS, post, stage_of
 from tests.waiting import eventually
 
 
@@ -107,6 +108,21 @@ def test_files_images_and_voice_notes_are_read(stopped, stage):
     assert len(model.requests[-1].images) == 1
     ada.sends_voice(b"Remind me in 10 minutes to stir.")
     assert "Reminder set" in ada.hears().text
+
+
+def test_files_follow_their_text_in_order_and_leave_only_their_names(stopped, stage):
+    ada, files = stage.ada, (File("données.json", '{"word": "xylophone 😀"}\r\n'), File("notes.md", "\n# Marmalade"))
+    ada.asks("!stop")
+    post(stopped, Reply("Here it is.", files=files))
+    post(stopped, Reply("That was all."))
+    assert [ada.hears().text for _ in range(4)] == ["Here it is.", "données.json", "notes.md", "That was all."]
+    stopped.settle()
+    assert not ada.unread
+    assert ada.files == {file.name: file.text.encode() for file in files}
+    kept = stopped.dump()
+    assert "notes.md" in kept
+    assert "xylophone" not in kept
+    assert "Marmalade" not in kept
 
 
 def test_who_is_in_a_room_is_followed(stopped, stage):

@@ -17,7 +17,9 @@ def test_the_commands_page_is_the_command_table():
 
 
 def test_the_settings_page_names_every_setting_and_no_other(settings):
-    public = {config.variable(name) for name in Settings.model_fields if not isinstance(getattr(settings, name), Table)}
+    public = {
+        config.variable(name) for name in Settings.model_fields if not isinstance(getattr(settings, name), Table | dict)
+    }
     public.remove("BETHINK_LEFT_OUT")
     first_cells = "".join(re.findall(r"^\| (`.*?) \|", (DOCS / "settings.md").read_text(), re.MULTILINE))
     assert set(re.findall(r"`(\w+)`", first_cells)) == public

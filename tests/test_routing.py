@@ -12,6 +12,7 @@ from core.routing import regulator, router, topics
 from core.routing.decisions import Decision
 from core.routing.router import Situation
 from core.routing.scoring import Adjustments
+from tests.learning import calls_for
 from tests.people import link
 from tests.standins.model import ModelServer, call
 from tests.waiting import eventually
@@ -147,7 +148,7 @@ def test_reflection_reviews_a_few_doubtful_decisions_and_no_others(world, ada, m
     ada.asks("Who wrote Middlemarch?")
     review(world, ada, "respond", times=5)
     eventually(lambda: not world.count("errands WHERE kind = 'reflect'"))
-    assert [asked.last.endswith(NEAR_TIE) for asked in model.chores] == [True] * 3
+    assert [asked.last.endswith(NEAR_TIE) for asked in calls_for(world, "Review")] == [True] * 3
 
 
 def test_triage_that_proves_wrong_is_no_longer_followed(stopped):

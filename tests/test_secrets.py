@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from tests.learning import pass_time
 from tests.people import FROM_FIRST, FROM_SECOND, link
 from tests.standins.model import call
 from tests.standins.telegram_stage import TelegramUser
@@ -37,6 +38,7 @@ class Party:
             "title": "secret",
             "summary": str(SECRET.findall(asked.text)),
         }
+        world.model.chore_answers["Consolidation"] = lambda asked: {"gist": f"Secret {SECRET.findall(asked.text)}"}
         world.start(BETHINK_ALLOW=",".join(f"telegram:{person.id}" for person in self.people))
 
     def may_know(self, chat):
@@ -92,8 +94,32 @@ def jot(party, user):
     party.listed[user.chat].add(word)
 
 
+def note(party, user):
+    user.mentions(f"remember that my secret is {party.secret(user)}")
+
+
+def rest(party, _):
+    """Long enough for what was said to be consolidated."""
+    pass_time(party.world, minutes=11)
+
+
 def command(party, user):
-    user.says(party.dice.choice(["/pin", "/moments", "/moments secret", "/reminders", "/new", "/list", "/why"]))
+    user.says(
+        party.dice.choice(
+            [
+                "/pin",
+                "/moments",
+                "/moments secret",
+                "/reminders",
+                "/new",
+                "/list",
+                "/why",
+                "/memory",
+                "/recall secret",
+                "/forget secret",
+            ]
+        )
+    )
 
 
 def forge(party, user):
@@ -133,7 +159,7 @@ def relink(party, user):
     party.reads[second.id] = set() if how == FROM_FIRST else {first.id}
 
 
-ACTIONS = [tell, tell, ask, ask, remind, attach, jot, command, command, forge, relink]
+ACTIONS = [tell, tell, ask, ask, remind, attach, jot, note, rest, command, command, forge, relink]
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -18,7 +18,7 @@ from bots.matrix.sending import Sending
 from bots.matrix.shift import Shift
 from bots.matrix.sync import Sync
 from bots.matrix.translate import PLATFORM, FileRef, overheard
-from core.delivery.parts import Part
+from core.delivery.parts import Part, Upload
 from core.events import Overheard, Place
 from core.replies import Reply
 
@@ -59,6 +59,10 @@ class MatrixAdapter(Adapter):
     async def send(self, part: Part) -> str | None:
         _, sending = await self._ready()
         return await sending.send(part)
+
+    async def send_file(self, part: Part, file: Upload) -> str | None:
+        _, sending = await self._ready()
+        return await sending.send_file(part, file)
 
     async def show_typing(self, part: Part) -> None:
         _, sending = await self._ready()

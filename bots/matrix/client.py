@@ -4,6 +4,7 @@ They go through nio's bare `send`. Its higher calls retry on their own, and drop
 """
 
 import asyncio
+import io
 import json
 import re
 from collections.abc import AsyncIterator
@@ -77,6 +78,14 @@ class Client:
             raise Unavailable("the homeserver doesn't have the file") from None
         return bytes(data)
 
+    async def upload(self, data: bytes, mime: str, patience: float) -> str:
+        """Returns its mxc address."""
+        async with self._request("POST", "/_matrix/media/v3/upload", io.BytesIO(data), patience, mime) as response:
+            url = text(await _json(response) or {}, "content_uri")
+        if not _MXC.fullmatch(url):
+            raise Unreachable("the answer is not a homeserver's")
+        return url
+
     async def close(self) -> None:
         await self._nio.close()
 
@@ -89,13 +98,13 @@ class Client:
 
     @asynccontextmanager
     async def _request(
-        self, method: str, target: str, body: Json | None, patience: float
+        self, method: str, target: str, body: Json | io.BytesIO | None, patience: float, mime: str = "application/json"
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         """A send that got no answer is not in doubt: its transaction id makes any number of repeats safe."""
-        headers = {"Content-Type": "application/json"}
+        headers = {"Content-Type": mime}
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
-        data = None if body is None else json.dumps(body)
+        data = json.dumps(body) if isinstance(body, dict) else body
         try:
             async with asyncio.timeout(patience):  # Over all of it, to catch a connection that trickles.
                 async with await self._nio.send(method, target, data, headers, timeout=0) as response:
@@ -126,6 +135,6 @@ def _failure(response: aiohttp.ClientResponse, answer: Json) -> SendError:
     if code == "M_FORBIDDEN":
         return Gone(reason)
     if status == 413 or (status in (400, 404) and code not in ("", "M_UNRECOGNIZED")):
-        return Refused(code, reason)
+        return Refused("M_TOO_LARGE" if status == 413 else code, reason)
     # Anything else is about the server, the account or a proxy, except that a 500 can be about this request.
     return (InDoubt if status == 500 else Unreachable)(f"{status} {reason or response.reason}")

@@ -6,18 +6,22 @@ from collections.abc import Collection, Coroutine
 from contextlib import suppress
 from typing import Any
 
+from cachetools import LRUCache
+
 from bots.adapter import Flooded, Gone, Rejected, SendError
 from bots.matrix.client import Refused, path
 from bots.matrix.payloads import ENCRYPTED, MESSAGE, REACTION, Json, text
 from bots.matrix.render import Body, keycap
 from bots.matrix.shift import Shift
-from core.delivery.parts import Part
+from bots.matrix.uploads import upload
+from core.delivery.parts import Part, Upload
 from core.events import Place
 
 # Each reaction counts as a message, and a stock Synapse allows ten and then one every five seconds.
 _SEEDS = 3
 _FRUGAL_FOR = 60  # Seconds without seeds after a 429.
 _TYPING_LASTS = 2.5  # Times the interval at which it is renewed.
+_UPLOADS_KEPT = 100
 
 
 class Sending:
@@ -26,6 +30,7 @@ class Sending:
         self._typing: set[str] = set()
         self._errands: set[asyncio.Task[None]] = set()
         self._frugal_until = 0.0
+        self._uploaded: LRUCache[tuple[str, bool], Json] = LRUCache(_UPLOADS_KEPT)
 
     async def send(self, part: Part) -> str | None:
         room, body = part.place.address, Body.model_validate_json(part.body)
@@ -34,11 +39,22 @@ class Sending:
             body.is_reaction and part.reply_to and await self._react(room, part.reply_to, body.plain, part.key)
         )
         sent = None if has_reacted else await self._write(part, body, members)
-        if room in self._typing:
-            self._typing.discard(room)
-            self._aside(self._type(room, {"typing": False}))
+        self._stop_typing(room)
         if sent and body.actions:
             self._aside(self._seed(room, sent, len(body.actions)))
+        return sent
+
+    async def send_file(self, part: Part, file: Upload) -> str:
+        """The upload is remembered until its message is sent, so that a 429 does not cost another."""
+        room = part.place.address
+        await self._audience(part.place)
+        encrypted = room not in self._shift.rooms or self._shift.rooms[room].is_encrypted
+        key = (part.key, encrypted)
+        content = self._uploaded[key] = self._uploaded.get(key) or await upload(self._shift, file, encrypted=encrypted)
+        members = await self._audience(part.place)  # Someone may have been invited while it went up.
+        sent = await self._post_related(part, content, members)
+        self._uploaded.pop(key, None)
+        self._stop_typing(room)
         return sent
 
     async def show_typing(self, place: Place) -> None:
@@ -73,10 +89,13 @@ class Sending:
                 return part.replaces
             if part.is_passing:
                 raise Rejected("the message to be replaced is gone")
+        return await self._post_related(part, body.content(), members)
+
+    async def _post_related(self, part: Part, content: Json, members: Collection[str]) -> str:
         if relation := _relation(part):
             with suppress(Refused):  # What it relates to may have been purged.
-                return await self._post(part, body.content() | {"m.relates_to": relation}, members)
-        return await self._post(part, body.content(), members)
+                return await self._post(part, content | {"m.relates_to": relation}, members)
+        return await self._post(part, content, members)
 
     async def _post(self, part: Part, content: Json, members: Collection[str]) -> str:
         room, kind = part.place.address, MESSAGE
@@ -110,6 +129,11 @@ class Sending:
 
     async def _type(self, room: str, body: Json) -> None:
         await self._shift.client.put(path("rooms", room, "typing", self._shift.me), body)
+
+    def _stop_typing(self, room: str) -> None:
+        if room in self._typing:
+            self._typing.discard(room)
+            self._aside(self._type(room, {"typing": False}))
 
     def _aside(self, work: Coroutine[Any, Any, None]) -> None:
         """For what may be lost, and must neither delay nor fail the send that it follows."""

@@ -13,7 +13,8 @@ from bots.slack.directory import Directory
 from bots.slack.reception import Reception
 from bots.slack.render import render
 from bots.slack.translate import PLATFORM
-from core.delivery.parts import Part
+from bots.slack.uploads import Uploads
+from core.delivery.parts import Part, Upload
 from core.errors import Fault
 from core.events import Overheard, Place
 from core.replies import Reply
@@ -39,6 +40,7 @@ class SlackAdapter(Adapter):
         self._client = Client(desk.settings)
         self._directory = Directory(self._client, desk)
         self._reception = Reception(self._client, self._directory, desk)
+        self._uploads = Uploads(self._client, desk)
 
     async def connect(self) -> str:
         if not (self._settings.slack_app_token or self._settings.slack_signing_secret):
@@ -65,6 +67,9 @@ class SlackAdapter(Adapter):
 
     async def send(self, part: Part) -> str | None:
         return await sending.send(self._client, part)
+
+    async def send_file(self, part: Part, file: Upload) -> str | None:
+        return await sending.unless_down(self._client, part, self._uploads.send(part, file))
 
     async def retract(self, place: Place, platform_id: str) -> None:
         with translated():

@@ -10,7 +10,8 @@ from core.errors import Fault
 from core.settings import Settings
 
 SCOPES = frozenset(
-    {"app_mentions:read", "chat:write", "commands", "files:read", "reactions:read", "reactions:write", "users:read"}
+    {"app_mentions:read", "chat:write", "commands", "users:read"}
+    | {f"{things}:{right}" for things in ("files", "reactions") for right in ("read", "write")}
     | {f"{chats}:{right}" for chats in ("channels", "groups", "im", "mpim") for right in ("history", "read")}
 )
 

@@ -65,7 +65,7 @@ class Directory:
         try:
             async with asyncio.timeout(_PATIENCE):
                 with translated():
-                    answer = await self._client.web.users_info(user=user)
+                    answer = await self._client.web.users_info(user=user, include_locale=True)
         except (SendError, TimeoutError) as cause:
             log.warning("slack.no_profile user=%s %r", user, cause)
             if known:

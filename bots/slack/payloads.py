@@ -50,6 +50,7 @@ class User(Payload):
     real_name: str = ""
     profile: Names = Names()
     tz: str = ""
+    locale: str = ""
     deleted: bool = False
     is_bot: bool = False
     is_restricted: bool = False
@@ -67,6 +68,8 @@ class File(Payload):
     is_external: bool = False
     url_private: str = ""
     url_private_download: str = ""
+    shares: dict[str, Any] = {}
+    """The messages that show it: under "public" or "private", and then by channel."""
 
     @property
     def url(self) -> str:

@@ -1,6 +1,7 @@
 """Posts a part, and only once: Slack has no idempotency key, so each message carries its own to be found by."""
 
 import logging
+from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 _MARKER = "bethink_part"
 _SKEW = timedelta(hours=3)  # How far this host's clock may be ahead of Slack's.
 _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long")
-_NO_THREAD = (
+NO_THREAD = (
     "thread_not_found",
     "invalid_thread_ts",
     "cannot_reply_to_message",
@@ -28,8 +29,12 @@ _REACTIONS = {"👍": "+1", "👌": "ok_hand", "❤": "heart", "🙏": "pray", "
 
 
 async def send(client: Client, part: Part) -> str | None:
+    return await unless_down(client, part, _send(client, part, Body.model_validate_json(part.body)))
+
+
+async def unless_down(client: Client, part: Part, sending: Awaitable[str | None]) -> str | None:
     try:
-        return await _send(client, part, Body.model_validate_json(part.body))
+        return await sending
     except InDoubt:
         if not (part.is_passing or await _is_up(client)):  # It is the network and not this message.
             raise Unreachable("Slack is not answering") from None
@@ -65,7 +70,7 @@ async def _send(client: Client, part: Part, body: Body) -> str | None:
             with suppress(SendError), translated():  # A preview left behind would say the beginning twice.
                 await client.web.chat_delete(channel=part.place.address, ts=part.replaces)
             return sent
-        if refusal.code in _NO_THREAD and (part.place.thread or part.reply_to):
+        if refusal.code in NO_THREAD and (part.place.thread or part.reply_to):
             return await _send(client, replace(part, place=replace(part.place, thread=""), reply_to=None), body)
         raise
 
@@ -86,7 +91,7 @@ async def _update(client: Client, part: Part, body: Body) -> str:
 
 async def _post(client: Client, part: Part, body: Body) -> str:
     try:
-        thread = await _thread(client, part)
+        thread = await thread_of(client, part)
         if part.is_repeat and (earlier := await _already_sent(client, part, thread)):
             return earlier
     except InDoubt as cause:  # Only a look went unanswered, so no send is in doubt.
@@ -110,7 +115,7 @@ def _metadata(part: Part) -> dict[str, object]:
     return {"event_type": _MARKER, "event_payload": {"key": part.key}}
 
 
-async def _thread(client: Client, part: Part) -> str:
+async def thread_of(client: Client, part: Part) -> str:
     """A reaction does not say whether its message is a reply, and a thread can only be named by its root."""
     if part.place.thread or not (part.place.is_room and part.reply_to):
         return part.place.thread

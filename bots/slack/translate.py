@@ -43,7 +43,7 @@ def as_sender(user: User, me: Me) -> Sender:
     belongs = me.team_id in (user.team_id, *user.enterprise_user.teams)
     is_limited = user.is_restricted or user.is_ultra_restricted or user.is_stranger or user.is_bot or user.deleted
     name = user.profile.display_name or user.profile.real_name or user.real_name or user.name or user.id
-    return Sender(user.id, name, user.tz or None, is_guest=is_limited or not belongs)
+    return Sender(user.id, name, user.tz or None, is_guest=is_limited or not belongs, locale=user.locale or None)
 
 
 def channel_of(notice: Notice) -> str:

@@ -4,13 +4,13 @@ import asyncio
 import json
 import logging
 import re
-from collections.abc import Collection, Coroutine
+from collections.abc import Awaitable, Collection, Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from cachetools import TTLCache
-from telegram import LinkPreviewOptions, ReplyParameters, Update, error
+from telegram import InputFile, LinkPreviewOptions, ReplyParameters, Update, error
 
 from bots.adapter import (
     Abilities,
@@ -23,6 +23,7 @@ from bots.adapter import (
     TooLarge,
     Unavailable,
     Unreachable,
+    upload_patience,
 )
 from bots.desk import Desk
 from bots.telegram import webhook
@@ -30,7 +31,7 @@ from bots.telegram.client import PRIVACY_MODE, Client, translated
 from bots.telegram.polling import poll
 from bots.telegram.render import Body, render
 from bots.telegram.translate import PLATFORM, Me, is_in, translate
-from core.delivery.parts import Part
+from core.delivery.parts import Part, Upload
 from core.errors import Fault
 from core.events import Message, Overheard, Place
 from core.ids import EventId
@@ -41,6 +42,7 @@ from core.webhooks import HookRequest, HookResponse
 log = logging.getLogger(__name__)
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+_LARGEST_FILE = 50 * 2**20
 
 
 class TelegramAdapter(Adapter):
@@ -122,14 +124,43 @@ class TelegramAdapter(Adapter):
         return [body.model_dump_json() for body in render(reply)]
 
     async def send(self, part: Part) -> str | None:
+        return await self._unless_down(self._send(part, Body.model_validate_json(part.body)))
+
+    async def send_file(self, part: Part, file: Upload) -> str | None:
+        if len(file.data) > _LARGEST_FILE:
+            raise TooLarge
+        return await self._unless_down(self._send_file(part, file))
+
+    async def _unless_down(self, sending: Awaitable[str | None]) -> str | None:
         try:
-            return await self._send(part, Body.model_validate_json(part.body))
+            return await sending
         except InDoubt:
             try:
                 await self._client.sign_in()
             except (SendError, Fault):  # It is the network and not this message, so this try does not count.
                 raise Unreachable("Telegram is not answering") from None
             raise
+
+    async def _send_file(self, part: Part, file: Upload) -> str:
+        patience = upload_patience(self._settings.telegram.send_timeout, file)
+        try:
+            with translated():
+                message = await self._bot.send_document(
+                    int(part.place.address),
+                    InputFile(file.data, file.name),
+                    message_thread_id=_thread(part.place),
+                    reply_parameters=_quote(part),
+                    read_timeout=patience,
+                    write_timeout=patience,
+                )
+        except (Rejected, Unreachable) as failure:  # The library takes a 413 for a fault of the network.
+            complaint = str(failure).lower()
+            if re.search(r"too (large|big)|\(413\)", complaint):
+                raise TooLarge from None
+            if isinstance(failure, Rejected) and part.place.thread and re.search("thread|topic", complaint):
+                return await self._send_file(replace(part, place=replace(part.place, thread=""), reply_to=None), file)
+            raise
+        return str(message.message_id)
 
     async def _send(self, part: Part, body: Body) -> str | None:
         """What Telegram refuses is sent again in a plainer way, for as long as there is one."""
@@ -167,7 +198,6 @@ class TelegramAdapter(Adapter):
                 link_preview_options=_NO_PREVIEW,
             )
             return part.replaces
-        quoted = part.reply_to if part.place.is_room else None
         message = await self._bot.send_message(
             chat,
             body.styled.text,
@@ -175,7 +205,7 @@ class TelegramAdapter(Adapter):
             reply_markup=body.keyboard(),
             link_preview_options=_NO_PREVIEW,
             message_thread_id=_thread(part.place),
-            reply_parameters=ReplyParameters(int(quoted), allow_sending_without_reply=True) if quoted else None,
+            reply_parameters=_quote(part),
         )
         return str(message.message_id)
 
@@ -231,3 +261,8 @@ class TelegramAdapter(Adapter):
 
 def _thread(place: Place) -> int | None:
     return int(place.thread) if place.thread else None
+
+
+def _quote(part: Part) -> ReplyParameters | None:
+    quoted = part.reply_to if part.place.is_room else None
+    return ReplyParameters(int(quoted), allow_sending_without_reply=True) if quoted else None

@@ -183,7 +183,12 @@ def _overheard(message: telegram.Message, part: telegram.TextQuote | None = None
 
 
 def _person(user: telegram.User) -> Sender:
-    return Sender(str(user.id), user.first_name)
+    return Sender(str(user.id), user.first_name, locale=_locale(user.language_code or ""))
+
+
+def _locale(code: str) -> str | None:
+    """Telegram writes the region in lower case too: "pt-br"."""
+    return re.sub(r"-[a-z]{2}\b", lambda region: region[0].upper(), code) or None
 
 
 def _sender(message: telegram.Message) -> Sender | None:

@@ -8,14 +8,15 @@ from datetime import timedelta
 
 from pydantic import BaseModel
 
-from bots.adapter import Abilities, Adapter, Receive
+from bots.adapter import Abilities, Adapter, Receive, Rejected
 from bots.bridge import transact
 from bots.markup import Styled, flatten
+from bots.terminal.saving import save
 from bots.terminal.screen import Screen
 from core.database import Tx
 from core.delivery import inbox, outbox
 from core.delivery.chats import Conversation
-from core.delivery.parts import Part
+from core.delivery.parts import Part, Upload
 from core.events import Button, Event, Message, Sender
 from core.ids import EventId
 from core.install import Install
@@ -87,6 +88,15 @@ class TerminalAdapter(Adapter):
             zone = self._account.zone(self._install.settings)
             lines.append(f"(from {spell(part.written_at, zone)}, while you were away)")
         self._screen.show(replace(body.styled, text="\n".join(lines)))
+        return part.key
+
+    async def send_file(self, part: Part, file: Upload) -> str | None:
+        try:
+            path = await asyncio.to_thread(save, file)
+        except OSError as error:
+            self._screen.show(Styled(f"Cannot write to this folder: {error.strerror}."))
+            raise Rejected(str(error)) from None
+        self._screen.show(Styled(f"Saved {path}"))
         return part.key
 
     async def show_typing(self, part: Part) -> None:

@@ -12,14 +12,17 @@ from core.delivery import sources, transcript
 from core.delivery.chats import Conversation
 from core.delivery.inbox import Entry
 from core.ids import Item, OutboxId, ScopeId
-from core.replies import Reply
+from core.replies import File, Reply, instead_of_file
 from core.signals import Signals
+from core.text import literal, storable
 
 STORED_REPLY = TypeAdapter(Reply)
 
 # Bethink's own texts write a command as /name, which these platforms keep for themselves.
 _PREFIXES = {"slack": "/bethink ", "matrix": "!"}
 _COMMAND = re.compile(r"(?P<code>`+[^`]*`+)|(?<!\S)/(?=[a-z]+(?![\w/]))")
+_NOT_IN_A_NAME = re.compile(r"[/\\\x00-\x1f\x7f-\x9f]")
+_MOST_BYTES = 200_000_000  # Of one reply's files. A jsonb value ends at 256 MiB.
 
 
 def post(
@@ -40,7 +43,9 @@ def post(
     event_id = answering.id if answering else None
     target = answering.platform_id or None if answering else None
     pressed = answering is not None and answering.kind == "button"
-    message_id = transcript.say(tx, conversation, reply.remembered or reply.markdown, now, event_id, searchable)
+    reply = _with_storable_files(reply)
+    said = [reply.remembered or reply.markdown, *(literal(f"[file: {file.name}]") for file in reply.files)]
+    message_id = transcript.say(tx, conversation, "\n".join(filter(None, said)), now, event_id, searchable)
     sources.record(tx, Item("message", message_id), [*drawn_from, *reply.about])
     outbox_id = tx.value(
         """
@@ -62,6 +67,19 @@ def post(
     return OutboxId(outbox_id)
 
 
+def _with_storable_files(reply: Reply) -> Reply:
+    """A name is never a path, and a file that the outbox has no room for gives way to a line that says so."""
+    files, text, room = [], reply.text, _MOST_BYTES
+    for given in reply.files:
+        file = File(_NOT_IN_A_NAME.sub("_", storable(given.name)).strip(". ") or "file", storable(given.text))
+        if (size := len(file.text.encode())) <= room:
+            files.append(file)
+            room -= size
+        else:
+            text = "\n\n".join(filter(None, [text, instead_of_file(file.name, "too_large")]))
+    return replace(reply, text=text, files=tuple(files))
+
+
 def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datetime) -> None:
     """Quietly rewrites a card that was posted before, in its chat and in the transcript."""
     platform = tx.value(
@@ -76,7 +94,7 @@ def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datet
         SELECT c.platform FROM queued JOIN conversations v ON v.id = conversation_id JOIN chats c ON c.id = v.chat_id
         """,
         id=card_id,
-        reply=STORED_REPLY.dump_json(reply).decode(),
+        reply=STORED_REPLY.dump_json(replace(reply, files=())).decode(),
         text=reply.markdown,
         now=now,
     )

@@ -1,8 +1,9 @@
 """Emptying the outbox: each reply is rendered into stored parts, which are sent one by one."""
 
 import logging
+import mimetypes
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -14,12 +15,15 @@ from core.events import Place
 from core.ids import ChatId, ConversationId, EventId, MessageId, OutboxId, ScopeId
 from core.install import Install
 from core.people import access, accounts
-from core.replies import Reply
+from core.replies import Mishap, Reply, instead_of_file
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
 
 _WITHHELD = Reply("My answer drew on something that this chat can no longer read, so I held it back. Please ask again.")
+
+# A file's part is this mark, its name, a line break and its text. What an adapter renders is JSON, so never starts so.
+_FILE = "\x1c"
 
 Render = Callable[[Reply], list[str]]
 
@@ -55,12 +59,26 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Upload:
+    """A reply's file, ready to send."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+    @property
+    def mime(self) -> str:
+        return mimetypes.guess_type(self.name)[0] or "text/plain"
+
+
+@dataclass(frozen=True)
 class Attempt:
     outbox_id: OutboxId
     number: int
     tries: int
     doubts: int
     part: Part
+    file: Upload | None = None
+    """With one, the part has no body."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +87,7 @@ class _Row:
     message_id: MessageId | None
     event_id: EventId | None
     reply: str
+    has_files: bool
     scope_ids: list[ScopeId]
     reply_to: str | None
     replaces: str | None
@@ -112,7 +131,8 @@ def begin(tx: Tx, install: Install, due: Due, render: Render) -> Attempt | None:
     row = tx.first(
         _Row,
         """
-        SELECT conversation_id, message_id, event_id, reply::text, scope_ids, reply_to, created_at,
+        SELECT conversation_id, message_id, event_id, scope_ids, reply_to, created_at,
+               (reply - 'files')::text AS reply, reply #> '{files,0}' IS NOT NULL AS has_files,
                updates_id IS NOT NULL AS is_update, coalesce(
                    replaces, (SELECT platform_id FROM outbox_parts WHERE outbox_id = o.updates_id AND number = 1)
                ) AS replaces
@@ -139,8 +159,11 @@ def begin(tx: Tx, install: Install, due: Due, render: Render) -> Attempt | None:
     replaces = row.replaces
     if not due.is_begun:
         reply = STORED_REPLY.validate_json(row.reply)
-        _store(tx, due.outbox_id, render(reply)[: 1 if row.is_update else None])
-        if not (replaces or reply.reaction):
+        bodies = render(reply) if reply.markdown or reply.actions or not row.has_files else []
+        _store(tx, due.outbox_id, bodies[: 1 if row.is_update else None])
+        if row.has_files:
+            _move_files(tx, due.outbox_id, after=len(bodies))
+        if bodies and not (replaces or reply.reaction):
             replaces = _adopt_preview(tx, due.outbox_id, row)
     part = tx.one(
         _Next,
@@ -152,7 +175,7 @@ def begin(tx: Tx, install: Install, due: Due, render: Render) -> Attempt | None:
         """,
         id=due.outbox_id,
     )
-    first = part.number == 1
+    first, file = part.number == 1, _file_in(part.body)
     return Attempt(
         due.outbox_id,
         part.number,
@@ -160,14 +183,15 @@ def begin(tx: Tx, install: Install, due: Due, render: Render) -> Attempt | None:
         part.doubts,
         Part(
             conversation.place,
-            part.body,
+            "" if file else part.body,
             key=f"{due.outbox_id}.{part.number}.{row.created_at.timestamp():.0f}",
             written_at=row.created_at,
             reply_to=row.reply_to if first else None,
-            replaces=replaces if first else None,
+            replaces=replaces if first and not file else None,
             is_repeat=part.tries > 1,
             is_passing=row.is_update,
         ),
+        file,
     )
 
 
@@ -187,6 +211,31 @@ def _store(tx: Tx, outbox_id: OutboxId, bodies: list[str]) -> None:
         id=outbox_id,
         bodies=bodies,
     )
+
+
+def _move_files(tx: Tx, outbox_id: OutboxId, *, after: int) -> None:
+    """From the reply into parts, so that each is gone as soon as it is sent, and is read only when its turn comes."""
+    tx.run(
+        """
+        WITH moved AS (
+            INSERT INTO outbox_parts (outbox_id, body, number)
+            SELECT id, concat(%(mark)s::text, file ->> 'name', chr(10), file ->> 'text'), %(after)s + place
+            FROM outbox, jsonb_array_elements(reply -> 'files') WITH ORDINALITY AS files (file, place)
+            WHERE id = %(id)s
+        )
+        UPDATE outbox SET reply = reply - 'files' WHERE id = %(id)s
+        """,
+        id=outbox_id,
+        mark=_FILE,
+        after=after,
+    )
+
+
+def _file_in(body: str) -> Upload | None:
+    if not body.startswith(_FILE):
+        return None
+    name, _, text = body.partition("\n")
+    return Upload(name.removeprefix(_FILE), text.encode())
 
 
 def _adopt_preview(tx: Tx, outbox_id: OutboxId, row: _Row) -> str | None:
@@ -225,6 +274,24 @@ def settle(
     states = tx.column("SELECT state FROM outbox_parts WHERE outbox_id = %(id)s", id=attempt.outbox_id)
     if "pending" not in states:
         close(tx, attempt.outbox_id, "undeliverable" if "failed" in states else "sent")
+
+
+def excuse(tx: Tx, attempt: Attempt, mishap: Mishap, render: Render) -> None:
+    """Gives up a file. A message that says so takes its place in line."""
+    assert attempt.file
+    text = instead_of_file(attempt.file.name, mishap)
+    message_id = tx.value(
+        """
+        UPDATE outbox_parts p SET body = %(body)s, tries = 0, doubts = 0 FROM outbox o
+        WHERE o.id = %(id)s AND p.outbox_id = o.id AND p.number = %(number)s AND p.state = 'pending'
+        RETURNING o.message_id
+        """,
+        id=attempt.outbox_id,
+        number=attempt.number,
+        body=render(Reply(text))[0],
+    )
+    if message_id:
+        transcript.append(tx, message_id, text)
 
 
 def doubt(tx: Tx, attempt: Attempt) -> None:

@@ -166,7 +166,11 @@ def erase(tx: Tx, message_id: MessageId) -> None:
 
 
 def rewrite(tx: Tx, message_id: MessageId, text: str) -> None:
-    tx.run("UPDATE messages SET text = %(text)s WHERE id = %(id)s", text=storable(text), id=message_id)
+    tx.run(
+        "UPDATE messages SET text = %(text)s, consolidation = 'waiting' WHERE id = %(id)s",
+        text=storable(text),
+        id=message_id,
+    )
 
 
 def append(tx: Tx, message_id: MessageId, text: str) -> None:

@@ -1,7 +1,7 @@
-"""What is remembered besides messages, findable by its words and by its meaning."""
+"""Keeps what is remembered findable by its words and by its meaning."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import zip_longest
@@ -10,14 +10,26 @@ from typing import Literal
 from core import errands
 from core.audience import Audience, Origin
 from core.database import Database, Tx
-from core.ids import AccountId, ChatId, MessageId, ScopeId
-from core.models.embedder import Embedder, as_sql
+from core.ids import AccountId, ChatId, Item, MessageId, ScopeId
+from core.models.embedder import Embedder, Vector, as_sql
 from core.models.talk import ModelAway
 
-Kind = Literal["moment", "passage"]
+Kind = Literal[
+    "moment", "passage", "note", "fact", "trait", "gist", "episode", "concept",
+    "rule", "proposal", "hint", "lesson", "profile", "autobiography",
+]  # fmt: skip
 
 ERRAND = "embed"
 _EMBEDDED_AT_ONCE = 50
+_EMBEDDED_BY_ERRAND = 500
+_MEMORY_TEXT = "title || E'\\n' || text"
+_LACKING = {
+    "memory": "memories WHERE embedder IS DISTINCT FROM %(name)s",
+    "message": """
+        messages m WHERE searchable AND seq IS NOT NULL AND text <> ''
+        AND NOT EXISTS (SELECT FROM message_sketches WHERE message_id = m.id AND embedder = %(name)s)
+    """,
+}
 _ASKING = re.compile(r"\b(remember|recall|pinned|saved|moments?|please|tell|show|find)\b", re.IGNORECASE)
 _WORDS_WEIGHT = 0.3
 
@@ -47,6 +59,12 @@ class Found:
     """The share of the question's words that it has."""
 
 
+@dataclass(frozen=True)
+class _Text:
+    id: int
+    text: str
+
+
 def add(tx: Tx, memories: Sequence[Memory], chat_id: ChatId, now: datetime, embedder: Embedder | None = None) -> None:
     """They are findable by their words at once. Unless an embedder is given, their meaning follows by errand."""
     vectors = embedder.embed([f"{memory.title}\n{memory.text}" for memory in memories]) if embedder else None
@@ -69,31 +87,106 @@ def remove(tx: Tx, kind: Kind, message_id: MessageId) -> None:
     tx.run("DELETE FROM memories WHERE kind = %(kind)s AND message_id = %(id)s", kind=kind, id=message_id)
 
 
-def embed_some(database: Database, embedder: Embedder, scope_id: int) -> bool:
-    """Returns whether there may be more to do."""
-    with database.transaction() as tx:
-        rows = tx.column(
-            f"""
-            SELECT ARRAY[id::text, title || E'\\n' || text] FROM memories
-            WHERE scope_id = %(scope_id)s AND embedder IS DISTINCT FROM %(name)s LIMIT {_EMBEDDED_AT_ONCE}
+def keep_vector(tx: Tx, message_id: MessageId, text: str, embedder: str, vector: Vector) -> None:
+    """Unless the message has been edited or erased since `text` was read."""
+    _store(tx, "message", [_Text(message_id, text)], embedder, [vector])
+
+
+def note_use(tx: Tx, items: Iterable[Item], now: datetime) -> None:
+    """Use strengthens a memory. One that another turn holds is being strengthened anyway, and is not waited for."""
+    if ids := [item.id for item in items if item.kind == "memory"]:
+        tx.run(
+            """
+            UPDATE memories SET uses = uses + 1, used_at = %(now)s
+            WHERE id IN (SELECT id FROM memories WHERE id = ANY(%(ids)s) FOR NO KEY UPDATE SKIP LOCKED)
             """,
-            scope_id=scope_id,
-            name=embedder.name,
+            ids=ids,
+            now=now,
         )
-    if embedder.is_off or not rows:
+
+
+def plan_missing(tx: Tx, embedder: Embedder, now: datetime) -> None:
+    """An errand for each scope that has texts with no vector from this model, as all do when the model changes."""
+    if not embedder.is_off:
+        lacking = " UNION ".join(f"SELECT scope_id FROM {rows}" for rows in _LACKING.values())
+        for scope_id in tx.column(f"{lacking} ORDER BY 1", name=embedder.name):
+            errands.plan(tx, ERRAND, scope_id, now, sooner=True)
+
+
+def embed_some(database: Database, embedder: Embedder, scope_id: int) -> bool:
+    """A short stretch of the work, the newest first. Returns whether there may be more to do."""
+    if embedder.is_off:
         return False
-    vectors = embedder.embed([text for _, text in rows])
-    if vectors is None:
-        raise ModelAway("the embedding model is not here yet")
+    missing = _missing(database, embedder, scope_id, _EMBEDDED_BY_ERRAND)
+    for kind, ids in missing:
+        if not _embed(database, embedder, kind, ids):
+            raise ModelAway("the embedding model is not here yet")
+    return sum(len(ids) for _, ids in missing) >= _EMBEDDED_BY_ERRAND
+
+
+def embed_scope(
+    database: Database, embedder: Embedder, scope_id: int, on_progress: Callable[[int, int], None] | None = None
+) -> bool:
+    """Embeds all that is missing, telling how many are done of how many. Returns False if the model is not there."""
     with database.transaction() as tx:
-        for (memory_id, _), vector in zip(rows, vectors, strict=True):
-            tx.run(
-                "UPDATE memories SET embedding = %(embedding)s, embedder = %(name)s WHERE id = %(id)s",
-                embedding=as_sql(vector),
+        tx.run("ANALYZE (SKIP_LOCKED) messages")  # After an import, old statistics would make searches scan it all.
+    missing = [] if embedder.is_off else _missing(database, embedder, scope_id, None)
+    done, total = 0, sum(len(ids) for _, ids in missing)
+    for kind, ids in missing:
+        if not _embed(database, embedder, kind, ids):
+            return False
+        done += len(ids)
+        if on_progress:
+            on_progress(done, total)
+    with database.transaction() as tx:
+        tx.run("ANALYZE (SKIP_LOCKED) message_vectors, message_sketches")
+    return not embedder.is_off
+
+
+def _missing(database: Database, embedder: Embedder, scope_id: int, most: int | None) -> list[tuple[str, list[int]]]:
+    batches = []
+    with database.transaction() as tx:
+        for kind, rows in _LACKING.items():
+            ids = tx.column(
+                f"SELECT id FROM {rows} AND scope_id = %(scope_id)s ORDER BY id DESC LIMIT %(most)s",
                 name=embedder.name,
-                id=int(memory_id),
+                scope_id=scope_id,
+                most=most,
             )
-    return len(rows) == _EMBEDDED_AT_ONCE
+            batches += [(kind, ids[at : at + _EMBEDDED_AT_ONCE]) for at in range(0, len(ids), _EMBEDDED_AT_ONCE)]
+    return batches
+
+
+def _embed(database: Database, embedder: Embedder, kind: str, ids: list[int]) -> bool:
+    text, table = ("text", "messages") if kind == "message" else (_MEMORY_TEXT, "memories")
+    with database.transaction() as tx:
+        rows = tx.all(_Text, f"SELECT id, {text} AS text FROM {table} WHERE id = ANY(%(ids)s) ORDER BY id", ids=ids)
+    vectors = embedder.embed([row.text for row in rows])
+    if vectors is not None:
+        with database.transaction() as tx:
+            _store(tx, kind, rows, embedder.name, vectors)
+    return vectors is not None
+
+
+def _store(tx: Tx, kind: str, rows: Sequence[_Text], embedder: str, vectors: Sequence[Vector]) -> None:
+    made = "unnest(%(ids)s::bigint[], %(texts)s::text[], %(vectors)s::text[]) made (made_id, made_from, vector)"
+    tx.run(
+        f"""
+        INSERT INTO message_vectors (message_id, scope_id, embedder, embedding)
+        SELECT id, scope_id, %(name)s, vector::halfvec FROM messages m JOIN {made} ON id = made_id
+        WHERE text = made_from AND searchable FOR SHARE OF m
+        ON CONFLICT (message_id) DO UPDATE SET embedder = excluded.embedder, embedding = excluded.embedding
+        """
+        if kind == "message"
+        else f"""
+        UPDATE memories SET embedding = vector::halfvec, embedder = %(name)s FROM {made}
+        WHERE id = made_id AND {_MEMORY_TEXT} = made_from
+        """,
+        ids=[row.id for row in rows],
+        texts=[row.text for row in rows],
+        vectors=[as_sql(vector) for vector in vectors],
+        name=embedder,
+    )
 
 
 def find(
@@ -110,7 +203,7 @@ def find(
     """The best first. Each is at least `similar` in meaning, or has half of the query's words."""
     names = {"scopes": list(audience.readable), "kinds": list(kinds), "among": among and list(among)}
     visible = """
-        scope_id = ANY(%(scopes)s) AND kind = ANY(%(kinds)s::item_kind[])
+        scope_id = ANY(%(scopes)s) AND kind = ANY(%(kinds)s::memory_kind[])
         AND (%(among)s::bigint[] IS NULL OR message_id = ANY(%(among)s))
     """
     if not tx.run(f"SELECT FROM memories WHERE {visible} LIMIT 1", **names):
@@ -119,7 +212,7 @@ def find(
     return tx.all(
         Found,
         f"""
-        WITH asked AS (SELECT tsvector_to_array(to_tsvector('english', %(query)s)) AS stems)
+        WITH asked AS (SELECT tsvector_to_array(terms_of(%(query)s)) AS stems)
         SELECT * FROM (
             SELECT id, kind, message_id, title, text, at,
                    coalesce(CASE WHEN embedder = %(name)s THEN -(embedding <#> %(vector)s::halfvec) END, 0)

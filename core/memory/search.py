@@ -1,122 +1,133 @@
-"""Lexical search of earlier messages. PostgreSQL finds candidates; BM25 ranks them here."""
+"""The one way to read memory: gather candidates, gate them, spread along links, and rank."""
 
-import math
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Literal
 
-from core.audience import Audience, Origin
+from core.audience import Audience
 from core.database import Tx
-from core.ids import MessageId
-from core.tuning import MemoryTuning
+from core.ids import AccountId, Item
+from core.memory import candidates, decay, question, ranking, relevance
+from core.memory.candidates import Pool
+from core.memory.hits import Hit
+from core.memory.question import Question
+from core.models.embedder import Embedder, Vector, as_sql
+from core.settings import Settings
+from core.text import storable
 
-_PERSONAL = re.compile(r"\b(i|my|mine|we|our|us|remember|said|told|mentioned|earlier)\b", re.IGNORECASE)
-_MOST_TERMS = 32
-_TYPICAL_TERMS = 12
-_OWN_WORDS = 0.6  # What Bethink said is weaker evidence than what it was told.
-_OVERHEAD = 30
-
-
-@dataclass(frozen=True)
-class Hit:
-    id: MessageId
-    origin: Origin
-    author: str | None
-    text: str
-    at: datetime
-    length: int
-    matched: list[str]
+Gate = Literal["strict", "eager", "open"]
+"""A turn's is strict. A search that was asked for is eager, and sees archived memories. An open one drops nothing."""
 
 
 @dataclass(frozen=True)
-class _Term:
-    term: str
-    messages: int
-    total: int
-
-    @property
-    def weight(self) -> float:
-        return math.log(1 + (self.total - self.messages + 0.5) / (self.messages + 0.5))
-
-
-_VISIBLE = "m.scope_id = ANY(%(scopes)s) AND m.searchable AND m.seq IS NOT NULL"
-# A stem is quoted as a tsvector would quote it, which tsquery reads back unchanged.
-_AS_QUERY = "array_to_tsvector(ARRAY[term])::text::tsquery"
+class Reader:
+    tx: Tx
+    audience: Audience
+    settings: Settings
+    embedder: Embedder
+    now: datetime
+    """In the asker's zone, in which the question's dates are read."""
+    asker_id: AccountId | None = None
+    """Given in a room, where "my" picks out one speaker among several."""
 
 
-def is_personal(question: str) -> bool:
-    return bool(_PERSONAL.search(question))
+def gather(reader: Reader, query: str, gate: Gate, vector: Vector | None = None, at_least: int = 0) -> Pool:
+    """`vector` is the query's, if the caller has it already."""
+    asked = question.read(storable(query), candidates.speakers(reader.tx, reader.audience), reader.now)
+    if vector is None or asked.subject != asked.text:
+        vector = reader.embedder.embed_one(asked.subject)
+    return candidates.gather(
+        reader.tx,
+        reader.audience,
+        asked,
+        reader.embedder.name,
+        as_sql(vector),
+        reader.settings.memory,
+        archived=gate != "strict",
+        at_least=at_least,
+    )
 
 
 def search(
-    tx: Tx, audience: Audience, query: str, tuning: MemoryTuning, *, skip: Sequence[MessageId] = (), gated: bool = True
+    reader: Reader, query: str, gate: Gate, *, most: int, vector: Vector | None = None, skip: Collection[int] = ()
 ) -> list[Hit]:
-    """The relevant messages that fit the recall budget, oldest first."""
-    scopes = list(audience.readable)
-    terms = tx.all(
-        _Term,
-        f"""
-        SELECT term, (SELECT count(*) FROM messages m WHERE {_VISIBLE} AND m.terms @@ {_AS_QUERY}) AS messages,
-               (SELECT count(*) FROM messages m WHERE {_VISIBLE}) AS total
-        FROM unnest(tsvector_to_array(to_tsvector('english', left(%(query)s, 2000)))) term
-        ORDER BY length(term) DESC LIMIT {_MOST_TERMS}
-        """,
-        scopes=scopes,
-        query=query,
-    )
-    present = [term.term for term in terms if term.messages]
-    if not present:
+    """The best first: `most` messages at most, and as many memories. `skip` names messages that are in view."""
+    tuning = reader.settings.memory
+    pool = gather(reader, query, gate, vector, at_least=most if gate == "open" else 0)
+    if not (pool.hits and query.strip()):
         return []
-    candidates = tx.all(
-        Hit,
-        f"""
-        WITH found AS (
-            SELECT DISTINCT hit.id FROM unnest(%(terms)s::text[]) term, LATERAL (
-                SELECT m.id FROM messages m WHERE {_VISIBLE} AND m.terms @@ {_AS_QUERY} AND m.id <> ALL(%(skip)s)
-                ORDER BY m.id DESC LIMIT %(most)s
-            ) hit
-        )
-        SELECT m.id, m.origin, coalesce(a.name, m.speaker) AS author, m.text, m.at, length(m.terms) AS length,
-               ARRAY(SELECT unnest(tsvector_to_array(m.terms)) INTERSECT SELECT unnest(%(terms)s::text[])) AS matched
-        FROM found JOIN messages m USING (id) LEFT JOIN accounts a ON a.id = m.author_id
-        """,
-        scopes=scopes,
-        terms=present,
-        skip=list(skip),
-        most=tuning.candidates,
-    )
-    weights = {term.term: term.weight for term in terms}
-    # A question about the person is worth any clue. A general one needs a close match.
-    least = 0 if not gated or is_personal(query) else tuning.relevance * sum(weights.values())
-    return _pack(_rank(candidates, weights, least), weights, tuning)
+    scores = ranking.scores(pool, tuning, reader.asker_id).tolist()
+    passes = relevance.passing(pool, tuning, eager=gate == "eager")
+    messages, memories, seeds = [], {}, []
+    for hit, score, passed in zip(pool.hits, scores, passes, strict=True):
+        if not (passed or gate == "open"):
+            continue
+        if hit.kind != "message":
+            memories[hit.id] = replace(hit, score=score)
+            seeds += [memories[hit.id]] * passed
+        elif hit.id not in skip:
+            messages.append((score, hit))
+    bearing = {seed.id for seed in seeds}
+    for reached in candidates.spread(reader.tx, reader.audience, seeds, tuning, archived=gate != "strict"):
+        bearing.add(reached.id)
+        known = memories.get(reached.id, reached)
+        memories[reached.id] = replace(known, score=max(known.score, reached.score))
+    messages.sort(key=lambda scored: (scored[0], scored[1].id), reverse=True)
+    found = [replace(hit, score=score) for score, hit in messages[:most]]
+    found += _best_first(_weakened(hit, reader) for hit in memories.values())[:most]
+    found = _in_their_time(found, bearing, pool.question, tuning.other_time)
+    return candidates.in_full(reader.tx, reader.audience, _best_first(found))
 
 
-def _rank(hits: list[Hit], weights: dict[str, float], least: float) -> list[Hit]:
+def deep(reader: Reader, query: str, *, skip: Collection[int] = ()) -> list[Hit]:
+    """Searches again for the rare words of the best hits, as "Mira" leads from "my sister Mira" to her street."""
+    tuning = reader.settings.memory
+    latest = search(reader, query, "eager", most=tuning.candidates, skip=skip)
+    found: dict[Item, Hit] = {hit.item: hit for hit in latest}
+    known = storable(query)
+    for step in range(1, tuning.deep_steps + 1):
+        texts = [hit.text for hit in latest[: tuning.deep_leads]]
+        words = " ".join(candidates.leads(reader.tx, reader.audience, texts, known, tuning.deep_leads))
+        if not words:
+            break
+        known += f" {words}"
+        further = search(reader, words, "eager", most=tuning.candidates, skip=skip)
+        latest = [hit for hit in further if hit.matched and hit.item not in found][: tuning.deep_leads]
+        found |= {hit.item: replace(hit, score=tuning.spread**step) for hit in latest}
+    return _best_first(found.values())
+
+
+def _best_first(hits: Iterable[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (hit.score, hit.at, hit.kind, hit.id), reverse=True)
+
+
+def _weakened(hit: Hit, reader: Reader) -> Hit:
+    """Fading, doubt and slightness each lower a rank, and never to nothing."""
+    touched_at, floor = max(hit.at, hit.used_at or hit.at), reader.settings.memory.faded
+    strength = decay.strength(hit.kind, hit.category, touched_at, hit.uses, reader.now, reader.settings.half_lives)
+    weight = strength * hit.confidence * (1 + hit.salience) / 2
+    return replace(hit, score=hit.score * (floor + (1 - floor) * weight))
+
+
+def _in_their_time(hits: Sequence[Hit], bearing: Collection[int], asked: Question, factor: float) -> list[Hit]:
+    """What has ended goes below what holds, however well it matches. A question about the past turns that round."""
+    facts = [hit for hit in hits if hit.kind in ("fact", "trait", "note") and hit.id in bearing]
+    period = asked.period
+
+    def is_meant(hit: Hit) -> bool:
+        if hit.valid_to is None:
+            return False
+        return hit.at < period.end and hit.valid_to > period.start if period else asked.is_about_past
+
+    meant = [hit.score for hit in facts if is_meant(hit)]
+    current = [hit.score for hit in facts if hit.valid_to is None]
+
     def score(hit: Hit) -> float:
-        shortness = 2.2 / (1 + 1.2 * (0.5 + 0.5 * hit.length / _TYPICAL_TERMS))
-        is_weak = hit.origin == "bethink" or hit.text.endswith("?")
-        return sum(weights[term] for term in hit.matched) * shortness * (_OWN_WORDS if is_weak else 1)
+        if hit.valid_to and not is_meant(hit):
+            return min([hit.score, *current]) * factor
+        if meant and hit.valid_to is None and hit in facts:
+            return min(hit.score, max(meant) * factor)
+        return hit.score
 
-    relevant = [hit for hit in hits if sum(weights[term] for term in hit.matched) >= least]
-    return sorted(relevant, key=lambda hit: (score(hit), hit.id), reverse=True)
-
-
-def _pack(ranked: list[Hit], weights: dict[str, float], tuning: MemoryTuning) -> list[Hit]:
-    packed: dict[str, Hit] = {}
-    left = tuning.recall
-    for hit in ranked:
-        text = _excerpt(hit.text, max(hit.matched, key=lambda term: weights[term]), tuning.excerpt)
-        if text not in packed:
-            left -= len(text) + _OVERHEAD
-            if left < 0:
-                break
-            packed[text] = replace(hit, text=text)
-    return sorted(packed.values(), key=lambda hit: (hit.at, hit.id))
-
-
-def _excerpt(text: str, stem: str, size: int) -> str:
-    text = " ".join(text.split())
-    # A stem's last letter is often not the word's: "citi" for "city".
-    start = max(0, min(text.lower().find(stem[:-1] or stem) - size // 3, len(text) - size))
-    return "…" * (start > 0) + text[start : start + size] + "…" * (start + size < len(text))
+    return [replace(hit, score=score(hit)) for hit in hits]

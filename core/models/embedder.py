@@ -1,4 +1,4 @@
-"""Sentence embeddings from a local ONNX model. Without one, everything that uses them falls back to words."""
+"""Sentence embeddings from a local ONNX model or a server. Without either, their users fall back to words."""
 
 import logging
 import re
@@ -8,10 +8,12 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.models.embedder_endpoint import EmbeddingEndpoint
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -33,6 +35,11 @@ class Embedder:
         self._folder = settings.cache / "models" / re.sub(r"[^\w.-]", "--", self.name) if self._is_from_hub else own
         self._network: _Network | None = None
         self._lock = threading.Lock()
+        self._endpoint = None
+        if settings.embedding_base_url and not self.is_off:
+            self._endpoint = EmbeddingEndpoint(settings)
+            # Two servers may mean different models by one name, and their vectors must never meet.
+            self.name += f" at {urlsplit(settings.embedding_base_url).netloc.rpartition('@')[2]}"
 
     def _weights(self) -> Path | None:
         found = (self._folder / name for name in _WEIGHTS if (self._folder / name).exists())
@@ -46,11 +53,13 @@ class Embedder:
                 log.warning("embedder.missing Search is by words alone for now. %s", problem)
                 threading.Event().wait(_RETRY_AFTER)
 
-        if not (self.is_off or self._weights()):
+        if not (self.is_off or self._endpoint or self._weights()):
             threading.Thread(target=keep_trying, name="embedder", daemon=True).start()
 
     def fetch(self) -> str | None:
         """Downloads the model unless it is here. Returns what went wrong, and the remedy."""
+        if self._endpoint:
+            return None if self._endpoint.embed(["a test"]) else self._endpoint.problem
         if self._is_from_hub and not self._weights():
             from huggingface_hub import errors, hf_hub_download
 
@@ -69,6 +78,8 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> list[Vector] | None:
         """Unit vectors, or None while there is no model."""
+        if self._endpoint:
+            return self._endpoint.embed(texts)
         with self._lock:
             if self._network is None and not self.is_off and (weights := self._weights()):
                 try:

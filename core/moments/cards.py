@@ -5,12 +5,12 @@ from zoneinfo import ZoneInfo
 
 from core.moments.store import Moment
 from core.replies import Action, Card, Reply
-from core.text import clip, literal, unmarked
+from core.text import literal, one_line, unmarked
 from core.when.wording import spell
 
 
 def _excerpt(moment: Moment, size: int) -> str:
-    return clip(" ".join(unmarked(moment.text).split()), size)
+    return one_line(unmarked(moment.text), size)
 
 
 def card(moment: Moment, zone: ZoneInfo) -> Reply:

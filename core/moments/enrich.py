@@ -17,7 +17,7 @@ from core.moments import cards, store
 from core.moments.store import LONGEST_TITLE, Moment
 from core.people import access, accounts
 from core.prompts import prompt
-from core.text import clip, storable
+from core.text import clip, one_line, storable
 
 ERRAND = "moment"
 _LONGEST_LINE = 500
@@ -65,8 +65,8 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
         if caption:
             moment = replace(
                 moment,
-                title=clip(" ".join(storable(caption.title).split()), LONGEST_TITLE),
-                summary=clip(" ".join(storable(caption.summary).split()), _LONGEST_SUMMARY),
+                title=one_line(storable(caption.title), LONGEST_TITLE),
+                summary=one_line(storable(caption.summary), _LONGEST_SUMMARY),
                 gathered=len(lines) + 1,
             )
             sources.record(tx, Item("moment", moment.id), (Item("message", line.id) for line in lines))

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from core.ids import AccountId, Item
 from core.reminders.store import Reminder
 from core.replies import Action, Card, Reply
-from core.text import clip, counted, literal
+from core.text import clip, counted, literal, one_line
 from core.when.recurrence import Unclear
 from core.when.wording import spell, spell_with_zone
 
@@ -16,7 +16,7 @@ _SNOOZES = (("Snooze 10m", 10), ("Snooze 1h", 60))
 
 
 def subject(reminder: Reminder) -> str:
-    return reminder.text or (f'"{clip(" ".join(reminder.quote.split()), 200)}"' if reminder.quote else "time's up")
+    return reminder.text or (f'"{one_line(reminder.quote, 200)}"' if reminder.quote else "time's up")
 
 
 def span(length: timedelta) -> str:

@@ -8,6 +8,8 @@ from typing import Literal
 
 from core.lists import reading as list_reading
 from core.lists.reading import Order
+from core.memory import requests as memory_requests
+from core.memory.requests import MemoryRequest
 from core.models.embedder import Vector
 from core.reminders import reading
 from core.reminders.reading import Change, Query, Wish
@@ -26,7 +28,7 @@ class Answer:
     """Or the place of one of the readings that it offered."""
 
 
-Reading = Wish | Change | Query | Order | Answer | social.Kind | Literal["undo"]
+Reading = Wish | Change | Query | Order | MemoryRequest | Answer | social.Kind | Literal["undo"]
 
 
 @dataclass(frozen=True)
@@ -70,13 +72,13 @@ def read(text: str, situation: Situation) -> Reading | None:
         return Answer(when)
     if cues.is_undo(text):
         return "undo"
-    options = [option for option in (reading.read(text), list_reading.read(text)) if option]
+    options = [option for option in (reading.read(text), memory_requests.read(text), list_reading.read(text)) if option]
     return next((option for option in options if is_certain(option)), options[0] if options else social.kind_of(text))
 
 
 def is_certain(read: Reading) -> bool:
     """Otherwise it is a request only if it fits something that is stored."""
-    return read.is_explicit if isinstance(read, Change | Order) else read != "undo"
+    return read.is_explicit if isinstance(read, Change | Order | MemoryRequest) else read != "undo"
 
 
 def is_exact(text: str, *, awaits_time: bool) -> bool:
@@ -131,6 +133,8 @@ def _named(read: Reading) -> tuple[Intent, str]:
             return "reminder_query", read.verb
         case Query():
             return "reminder_query", "list"
+        case MemoryRequest():
+            return "other", read.verb
         case Order():
             return "list_query" if read.verb in list_reading.QUESTIONS else "list_change", read.verb
     return "other" if read == "undo" else "social", read

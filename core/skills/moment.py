@@ -11,6 +11,7 @@ from core.delivery.transcript import Stored
 from core.events import Message, Sender
 from core.ids import Item
 from core.memory import index
+from core.memory.knowledge import raise_salience
 from core.moments import cards, enrich, store
 from core.moments.store import Moment, Moments
 from core.replies import Reply
@@ -66,6 +67,7 @@ def _pin(request: Request, message: Stored | None, mark: str) -> Reply | None:
     if known:
         return Reply(f"That is pinned already, as {literal(known.title)}.") if mark.startswith("command:") else None
     store.put_in_index(tx, moment, chat_id, request.now, request.embedder)
+    raise_salience(tx, [message.id], request.settings.learning.pin_salience)
     errands.plan(tx, enrich.ERRAND, moment.id, request.now, chat_id)
     moments.set_card(moment, request.say(cards.card(moment, request.zone), [Item("moment", moment.id)]))
     return None

@@ -1,55 +1,50 @@
-"""Looking through earlier messages."""
+"""Looking through memory: a command for people, and a tool for the model."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
 from core.act.request import Request
 from core.act.tools import Outcome, tool
-from core.ids import Item
-from core.memory import index
-from core.memory.index import Found
-from core.memory.search import Hit, search
-from core.text import clip, storable
+from core.memory import packing, search
+from core.memory.search import Reader
+from core.replies import Reply
+from core.text import clip, literal
 
 
-def cite(hits: Sequence[Hit], zone: ZoneInfo) -> str:
-    """Each hit dated and attributed, for a model."""
-
-    def speaker(hit: Hit) -> str:
-        return {"bethink": "you", "outside": f"{hit.author}, unverified"}.get(hit.origin, str(hit.author))
-
-    return "\n".join(f"- {hit.at.astimezone(zone):%Y-%m-%d}, {speaker(hit)}: {hit.text}" for hit in hits)
+def reader(request: Request) -> Reader:
+    asker_id = request.asker.id if request.conversation.is_room else None
+    now = request.now.astimezone(request.zone)
+    return Reader(request.tx, request.audience, request.settings, request.embedder, now, asker_id)
 
 
-def cite_kept(found: Sequence[Found], zone: ZoneInfo) -> str:
-    kinds = {"moment": "pinned moment", "passage": "from the file"}
-    return "\n".join(
-        f'- {item.at.astimezone(zone):%Y-%m-%d}, {kinds[item.kind]} "{item.title}": {item.text}' for item in found
-    )
-
-
-def kept(request: Request, question: str, *, eager: bool) -> list[Found]:
-    """The moments and passages that bear on a question, within their budget."""
+def recall_command(request: Request, query: str) -> Reply | None:
+    """It posts its own answer, to record what that quotes: forgetting a hit must reach the copy too."""
+    if not query.strip():
+        return Reply("What shall I look for? For example: /recall boiler code")
     tuning = request.settings.memory
-    similar = tuning.similar if eager else tuning.similar_general
-    packed, left = [], tuning.kept
-    for item in index.find(request.tx, request.audience, request.embedder, question, similar=similar, most=5):
-        if left < tuning.excerpt:
-            break
-        packed.append(replace(item, text=clip(item.text, left)))
-        left -= len(item.text) + len(item.title)
-    return packed
+    hits = search.search(reader(request), query, "eager", most=tuning.listed)[: tuning.listed]
+    if not hits:
+        return Reply(f'I remember nothing about "{literal(clip(" ".join(query.split()), 80))}".')
+    rows = (f"{packing.label(hit, request.zone, 'Bethink')}: {packing.excerpt(hit, tuning.excerpt)}" for hit in hits)
+    request.say(Reply("\n".join(f"- {literal(row)}" for row in rows)), [item for hit in hits for item in hit.sources])
+    return None
 
 
 @tool
-def recall(request: Request, query: Annotated[str, Field(description="words that it may contain")]) -> Outcome:
-    """Search earlier messages, moments and files."""
-    hits = search(request.tx, request.audience, storable(query), request.settings.memory, gated=False)
-    found = kept(request, storable(query), eager=True)
-    report = "\n".join(filter(None, [cite_kept(found, request.zone), cite(hits, request.zone)]))
-    ids = [*(hit.id for hit in hits), *(item.message_id for item in found)]
-    return Outcome(report or "Nothing found.", drawn_from=tuple(Item("message", each) for each in ids))
+def recall(
+    request: Request,
+    query: Annotated[str, Field(description="a question, or words that it may contain")],
+    deep: Annotated[bool, Field(description="also follow leads from the first hits")] = False,
+) -> Outcome:
+    """Search earlier messages, facts, moments and files."""
+    tuning = request.settings.memory
+    if deep:
+        hits = packing.pack(search.deep(reader(request), query), tuning, scale=tuning.deep_room)
+    else:
+        hits = packing.pack(search.search(reader(request), query, "eager", most=tuning.candidates), tuning)
+    if not hits:
+        return Outcome("Nothing found.")
+    rows = [f"[{number}] {packing.label(hit, request.zone)}: {hit.text}" for number, hit in enumerate(hits, 1)]
+    rows += ["Answer from these alone, and end with the number, date and speaker of each that you used."] * deep
+    return Outcome("\n".join(rows), drawn_from=tuple(item for hit in hits for item in hit.sources))

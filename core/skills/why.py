@@ -2,11 +2,12 @@
 
 from core.act.request import Request
 from core.delivery import sources, transcript
-from core.ids import Item
+from core.ids import Item, MessageId
 from core.replies import Reply
 from core.routing import decisions
 from core.routing.explaining import explain
-from core.text import clip, literal
+from core.skills.memory import knowledge
+from core.text import literal, one_line
 
 
 def why(request: Request, _: str) -> Reply:
@@ -26,5 +27,21 @@ def why(request: Request, _: str) -> Reply:
         lines.append("Questions like it have never needed my memory, so I skipped recall")
     if decision.began_topic:
         lines.append("It began a new topic")
-    heading = f'**"{literal(clip(" ".join(message.text.split()), 80))}"**\n'
-    return Reply("\n".join([heading, *(f"- {line}" for line in lines)]))
+    drawn_on = _drawn_on(request, message.id)
+    lines += [f"Drew on {literal(one_line(text, 140))}" for text in drawn_on.values()]
+    heading = f'**"{literal(one_line(message.text, 80))}"**\n'
+    return Reply("\n".join([heading, *(f"- {line}" for line in lines)]), about=tuple(drawn_on))
+
+
+def _drawn_on(request: Request, message_id: MessageId) -> dict[Item, str]:
+    """What the answer to a message was shown of memory, as far as this chat may still read it."""
+    tx, found = request.tx, {}
+    for reply_id in sorted(sources.derived_from(tx, Item("message", message_id), "message"))[:1]:
+        for known in knowledge(request).some(sources.of(tx, Item("message", reply_id), "memory")):
+            found[known.item] = f"the {known.kind}: {known.text}"
+        for source_id in sorted(set(sources.of(tx, Item("message", reply_id), "message")) - {message_id}):
+            if said := transcript.get(tx, request.audience, source_id):
+                found[Item("message", said.id)] = (
+                    f"a message of {said.at.astimezone(request.zone):%Y-%m-%d}: {said.text}"
+                )
+    return found

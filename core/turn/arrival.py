@@ -10,6 +10,8 @@ from core.delivery.chats import Conversation
 from core.events import Act, Button, Edit, Message, Pin
 from core.ids import EventId, MessageId
 from core.install import Install
+from core.memory import snapshot
+from core.memory.knowledge import Knowledge
 from core.people.accounts import Account
 from core.reminders import drafts
 from core.replies import Reply
@@ -63,6 +65,15 @@ class Arrival:
     def _fetch_soon(self) -> None:
         self.tx.when_committed.append(lambda: self.install.signals.tell_gateway(self.conversation.platform))
 
+    def _note_locale(self, locale: str | None) -> None:
+        """The first thing known about someone. It is noted once, so that it can be forgotten."""
+        sql = "UPDATE accounts SET locale = %(locale)s WHERE id = %(id)s AND locale IS NULL"
+        if locale and self.tx.run(sql, locale=locale, id=self.account.id):
+            knowledge = Knowledge.of_scope(self.tx, self.account.scope_id, self.now, self.conversation.chat_id)
+            trait = f"{self.account.name}'s chat app is set to the language {locale}"
+            knowledge.add("trait", trait, [], author_id=self.account.id, category="communication", confidence=0.5)
+            snapshot.refresh(knowledge, self.install.settings)
+
     def add_message(self, message: Message) -> EventId:
         tx, settings, text = self.tx, self.install.settings, storable(message.text)
         if message.quoted and not self.conversation.may_hear(message.quoted):
@@ -71,6 +82,7 @@ class Arrival:
         if command and command.name == "pin" and message.reply_to:
             return self.add_pin(_as_pin(message))
         is_exact = is_exact_request(tx, self.conversation, self.account, message)
+        self._note_locale(message.sender.locale)
         message_id = transcript.hear(
             tx, self.conversation, self.account.id, message, searchable=not command, overheard=not message.addressed
         )

@@ -8,7 +8,10 @@ from core import errands
 from core.clock import backoff
 from core.delivery import attachments, inbox
 from core.errands import Errand
+from core.forgetting import leaving
 from core.install import Install
+from core.learning import consolidation, maintenance, nightly, plans
+from core.learning.sitting import Overtaken
 from core.memory import index
 from core.models.models import Models
 from core.models.talk import ModelError
@@ -19,13 +22,15 @@ from core.routing import decisions, reflection, reflexes, regulator
 log = logging.getLogger(__name__)
 
 
-def _tidy(install: Install, _: Models, __: Errand) -> datetime:
+def _tidy(install: Install, models: Models, _: Errand) -> datetime:
     settings, now = install.settings, install.clock.now()
     with install.database.transaction() as tx:
         attachments.prune(tx, now - timedelta(seconds=settings.attachments.keep_images))
         inbox.prune(tx, now - timedelta(seconds=settings.chores.keep_finished))
         codes.prune(tx, now)
         reflexes.prune(tx, now - timedelta(seconds=settings.reflexes.forget_after))
+    with install.database.transaction() as tx:
+        index.plan_missing(tx, models.embedder, now)
     return now + timedelta(seconds=settings.chores.tidy_every)
 
 
@@ -37,6 +42,10 @@ ERRANDS: dict[str, Callable[[Install, Models, Errand], datetime | None]] = {
     "tidy": _tidy,
     index.ERRAND: _embed,
     enrich.ERRAND: enrich.run,
+    plans.CONSOLIDATE: consolidation.run,
+    plans.MAINTAIN: maintenance.run,
+    plans.NIGHTLY: nightly.run,
+    leaving.ERRAND: leaving.run,
     reflection.ERRAND: reflection.run,
     decisions.REGULATE: regulator.run,
 }
@@ -51,6 +60,8 @@ def run(install: Install, models: Models, kind: str, subject: int) -> None:
         failed = False
         try:
             again_at = ERRANDS[kind](install, models, errand)
+        except Overtaken:
+            again_at = install.clock.now()
         except Exception as error:
             log.warning(
                 "errand.failed kind=%s subject=%d %s", kind, subject, error, exc_info=not isinstance(error, ModelError)

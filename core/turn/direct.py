@@ -2,7 +2,7 @@
 
 from core.act.request import Request
 from core.delivery import transcript
-from core.memory.search import is_personal
+from core.memory.question import is_personal
 from core.models import usage
 from core.reminders import reading
 from core.replies import Reply

@@ -3,10 +3,13 @@
 from dataclasses import replace
 from datetime import datetime
 
+from core import errands
 from core.database import Tx
 from core.delivery import chats, rooms, transcript
 from core.delivery.chats import Conversation
 from core.events import Edit, Message
+from core.learning import plans
+from core.memory import index
 from core.people import access, accounts, codes
 from core.people.accounts import Account
 from core.settings import Settings
@@ -37,7 +40,7 @@ def heed(tx: Tx, settings: Settings, message: Message, now: datetime) -> Message
             return message
         transcript.rewrite(tx, original.id, message.text)
     elif room.listening and not original:
-        return _listen(tx, settings, room, message)
+        return _listen(tx, settings, room, message, now)
     return None
 
 
@@ -52,7 +55,7 @@ def _follows_up(tx: Tx, message: Message, author: Account | None) -> bool:
     return False
 
 
-def _listen(tx: Tx, settings: Settings, room: Conversation, message: Message) -> Message | None:
+def _listen(tx: Tx, settings: Settings, room: Conversation, message: Message, now: datetime) -> Message | None:
     member = access.admit(tx, settings, message.place.platform, message.sender)
     if member and is_exact_request(tx, room, member, message):
         return message
@@ -61,4 +64,6 @@ def _listen(tx: Tx, settings: Settings, room: Conversation, message: Message) ->
         message = message if message.quoted and room.may_hear(message.quoted) else replace(message, quoted=None)
         message_id = transcript.hear(tx, conversation, member.id if member else None, message, overheard=True)
         transcript.place(tx, conversation.id, None, message_id)
+        plans.after_message(tx, settings, room.scope_id, room.chat_id, now)
+        errands.plan(tx, index.ERRAND, conversation.scope_id, message.sent_at, conversation.chat_id)
     return None

@@ -14,7 +14,7 @@ from core.people import access, accounts
 from core.signals import Lane
 from core.turn import answer, direct, setbacks
 from core.turn.batch import next_batch
-from core.turn.recalling import recall
+from core.turn.recalling import note_use, recall
 from core.turn.routing import route
 from core.turn.turn import Turn
 from core.turn.unpack import unpack
@@ -57,6 +57,7 @@ def _run(turn: Turn) -> None:
     reply, drawn_from = answer.ask_model(turn, routed.route, recalled)  # No connection is held while it writes.
     with turn.fenced() as request:
         answer.learn(request, routed, recalled)
+        note_use(request, recalled, drawn_from)
         return turn.finish(request, reply, drawn_from=drawn_from, searchable=True)
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from core.delivery.inbox import Entry
 from core.files.images import data_url
+from core.memory.packing import cite
 from core.memory.recent import Said
 from core.models.talk import Line
 from core.prompts import prompt
 from core.routing.scoring import Mode
-from core.skills.recall import cite, cite_kept
 from core.text import clip
 from core.turn.recalling import Recalled
 from core.turn.turn import Turn
@@ -37,9 +37,14 @@ def compose(turn: Turn, mode: Mode, recalled: Recalled) -> list[Line]:
 def _context(turn: Turn, recalled: Recalled) -> str:
     zone = turn.asker.zone(turn.install.settings)
     where = prompt("room") if turn.conversation.is_room else "a private chat"
+    messages = sorted((hit for hit in recalled.hits if hit.kind == "message"), key=lambda hit: (hit.at, hit.id))
+    standing = {kind: [hit for hit in recalled.standing if hit.kind == kind] for kind in ("rule", "hint", "profile")}
     sections = {
-        "Earlier messages:": cite(recalled.hits, zone),
-        "Kept:": cite_kept(recalled.kept, zone),
+        "Standing rules, which you are to follow:": cite(standing["rule"][::-1], zone),
+        "Learned from earlier corrections:": cite(standing["hint"], zone),
+        "Background, which anything later overrides:": cite(standing["profile"], zone),
+        "Remembered:": cite([hit for hit in recalled.hits if hit.kind != "message"], zone),
+        "Earlier messages:": cite(messages, zone),
         "Lists, open items only:": "\n".join(line for _, line in recalled.lists),
         "Others' messages in this thread:": recalled.thread,
         **{f'The file "{name}":': text for name, text in recalled.files.items()},

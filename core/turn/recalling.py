@@ -2,21 +2,25 @@
 
 import itertools
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from typing import Self
 
+from core import errands
 from core.act import journal
 from core.act.journal import Step
 from core.act.request import Request
 from core.delivery import attachments
 from core.ids import Item, MessageId
 from core.lists.store import List
-from core.memory import index, recent
-from core.memory.index import Found
+from core.memory import candidates, index, packing, recent
+from core.memory.hits import Hit
+from core.memory.question import is_personal
 from core.memory.recent import Said
-from core.memory.search import Hit, is_personal, search
+from core.memory.search import search
 from core.routing import cues
-from core.skills import lists
-from core.skills.recall import kept
+from core.routing.router import Route
+from core.skills import catalogue, lists
+from core.skills.recall import reader
 from core.text import clip
 from core.turn.routing import Routed
 from core.turn.turn import Turn
@@ -30,8 +34,9 @@ _LONGEST_IN_THREAD = 1500
 class Recalled:
     history: list[Said]
     steps: list[Step]
+    standing: list[Hit] = field(default_factory=list)
+    """Profiles, rules and hints."""
     hits: list[Hit] = field(default_factory=list)
-    kept: list[Found] = field(default_factory=list)
     lists: list[tuple[List, str]] = field(default_factory=list)
     thread: str = ""
     files: dict[str, str] = field(default_factory=dict)
@@ -40,42 +45,61 @@ class Recalled:
     @property
     def was_needed(self) -> bool:
         """Whether it found more than earlier questions and their answers."""
-        told = any(hit.origin != "bethink" and not cues.is_question(hit.text) for hit in self.hits)
-        return told or bool(self.kept or self.lists)
+        return bool(self.lists) or any(
+            hit.kind != "message" or (hit.origin != "bethink" and not cues.is_question(hit.text)) for hit in self.hits
+        )
 
     @property
     def sources(self) -> list[Item]:
-        ids = [*(hit.id for hit in self.hits), *(item.message_id for item in self.kept)]
-        return [Item("message", each) for each in ids] + [Item("list", of.id) for of, _ in self.lists]
+        shown = [item for hit in (*self.standing, *self.hits) for item in hit.sources]
+        return shown + [Item("list", of.id) for of, _ in self.lists]
 
     def least(self) -> Self:
         """For a model with a small context."""
         files = {name: clip(text, len(text) // 4 + 1) for name, text in self.files.items()}
-        return replace(self, history=[], hits=[], kept=[], thread=self.thread[-len(self.thread) // 4 :], files=files)
+        rules, thread = [hit for hit in self.standing if hit.kind == "rule"], self.thread[-len(self.thread) // 4 :]
+        return replace(self, history=[], standing=rules, hits=[], thread=thread, files=files)
 
 
 def recall(turn: Turn, request: Request, routed: Routed) -> Recalled:
     tx, tuning, history = request.tx, request.settings.memory, routed.history
     steps = journal.read(tx, turn.batch[0].id)
     follows_up = cues.leans_on_history(turn.text)
-    if routed.reflex and routed.reflex.fires:
-        return Recalled(recent.window(history[-2:], tuning, follows_up=False), steps)
+    by_reflex = bool(routed.reflex and routed.reflex.fires)
+    standing = candidates.standing(tx, request.audience, _likely_tools(turn, routed.route), with_profile=not by_reflex)
+    standing = packing.pack_standing(standing, tuning)
+    if by_reflex:
+        return Recalled(recent.window(history[-2:], tuning, follows_up=False), steps, standing)
     shown = recent.window(history, tuning, follows_up=follows_up)
     whole = [said.id for said in shown if not said.text.endswith("…")]
     in_view = [said.id for said in history[-(_STILL_IN_VIEW if follows_up else 2) :] if said.attachments]
     in_view = [entry.message_id for entry in turn.batch if entry.attachments and entry.message_id] or in_view
+    found = search(reader(request), turn.text, "strict", most=tuning.candidates, vector=routed.vector, skip=whole)
     return Recalled(
         history=shown,
-        hits=search(tx, request.audience, turn.text, tuning, skip=whole),
-        kept=[
-            item for item in kept(request, turn.text, eager=is_personal(turn.text)) if item.message_id not in in_view
-        ],
+        standing=standing,
+        hits=packing.pack([hit for hit in found if hit.message_id not in in_view], tuning),
         thread=_thread(turn),
         files=_files(turn, request, in_view) if in_view else {},
         images=attachments.images_of(tx, in_view)[-_MOST_IMAGES:] if in_view else [],
         steps=steps,
         lists=lists.relevant(request, turn.text, is_about_lists=routed.route.intent.startswith("list")),
     )
+
+
+def note_use(request: Request, recalled: Recalled, drawn_from: list[Item]) -> None:
+    """As a turn ends: what it drew on grows stronger, and its reply is to be embedded."""
+    index.note_use(
+        request.tx, [*drawn_from, *(item for step in recalled.steps for item in step.drawn_from)], request.now
+    )
+    if not request.embedder.is_off:
+        due_at = request.now + timedelta(seconds=request.settings.memory.embed_after)
+        errands.plan(request.tx, index.ERRAND, request.audience.own, due_at, request.conversation.chat_id)
+
+
+def _likely_tools(turn: Turn, route: Route) -> list[str]:
+    acting = catalogue.tools_for(route) if route.mode == "act" or route.doubtful else []
+    return [tool.name for tool in acting] + ["recall"] * is_personal(turn.text)
 
 
 def _thread(turn: Turn) -> str:

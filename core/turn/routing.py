@@ -7,10 +7,12 @@ from core import errands
 from core.act.request import Request
 from core.delivery import chats
 from core.delivery.transcript import VOICE_NOTE
+from core.learning import plans
 from core.lists.reading import Order
-from core.memory import recent
+from core.memory import index, recent
+from core.memory.question import is_personal
 from core.memory.recent import Said
-from core.memory.search import is_personal
+from core.memory.requests import MemoryRequest
 from core.models.embedder import Vector
 from core.reminders import drafts
 from core.reminders.drafts import Draft
@@ -21,7 +23,7 @@ from core.routing.reflexes import Reflex
 from core.routing.router import Answer, Reading, Route, Situation
 from core.routing.scoring import Mode
 from core.routing.topics import Drift
-from core.skills import lists, remind, reminders
+from core.skills import forget, lists, memory, remind, reminders, rules
 from core.turn.turn import Turn
 
 
@@ -32,6 +34,7 @@ class Routed:
     reply: Reply | None = None
     """Set if it needs no model."""
     reflex: Reflex | None = None
+    vector: Vector | None = None
 
 
 def route(turn: Turn, request: Request) -> Routed | None:
@@ -42,12 +45,16 @@ def route(turn: Turn, request: Request) -> Routed | None:
     draft = None if is_prompt else drafts.awaited(request.tx, turn.conversation.id, turn.asker.id, since)
     situation = _situation(turn, request, history, draft)
     read = router.read(turn.text, situation)
+    if request.event.overheard and isinstance(read, MemoryRequest):  # Without a mention, only lists and reminders.
+        return None
     reply = request.attempt(lambda: _exact(request, read, draft)) if read and len(turn.batch) == 1 else None
     if request.event.overheard and reply is None:
         return None
     if reply is None and read not in social.KINDS:
         read = None
     vector = request.embedder.embed_one(turn.text)
+    if vector is not None and len(turn.batch) == 1 and request.event.message_id:
+        index.keep_vector(request.tx, request.event.message_id, turn.text, request.embedder.name, vector)
     chosen = router.route(turn.text, read, situation, vector, request.settings)
     if chosen.mode == "acknowledge" and read in social.KINDS:
         reply = social.answer(read, turn.asker.name)
@@ -60,7 +67,7 @@ def route(turn: Turn, request: Request) -> Routed | None:
     _record(request, chosen, step, reflex)
     if step and step.begins_topic:
         history = [replace(said, is_on_topic=False) for said in history]
-    return Routed(chosen, history, reply, reflex)
+    return Routed(chosen, history, reply, reflex, vector)
 
 
 def _history(turn: Turn, request: Request) -> list[Said]:
@@ -100,6 +107,17 @@ def _exact(request: Request, read: Reading | None, draft: Draft | None) -> Reply
             return reminders.look_up(request, read)
         case Order():
             return lists.carry_out(request, read)
+        case MemoryRequest(verb="remember"):
+            plans.after_message(
+                request.tx, request.settings, request.audience.own, request.conversation.chat_id, request.now
+            )
+            return memory.remember(request, read.text)
+        case MemoryRequest(verb="forget"):
+            return forget.offer(request, read.text)
+        case MemoryRequest(verb="rule"):
+            return rules.add(request, read.text)
+        case MemoryRequest():
+            return memory.memory(request)
         case "undo":
             if list_ids := request.spoken_of("list"):
                 return lists.undo(request, list_ids[0])
@@ -115,6 +133,10 @@ def _take_correction(request: Request, correction: Route) -> None:
         return
     if last.reflex_id:
         reflexes.switch_off(request.tx, last.reflex_id)
+    if message_id := request.event.message_id:
+        about = {"reminder": "schedule", "list": "list"}.get(last.route.intent.partition("_")[0], "memory")
+        where = (request.audience.own, request.conversation.chat_id)
+        plans.after_correction(request.tx, request.settings, *where, request.now, request.zone, message_id, about)
     # Unless it asks for something to be done, it says nothing against a route that led to an answer.
     meant: Mode | None = "act" if correction.mode == "act" else None if last.route.mode == "respond" else "respond"
     if meant:

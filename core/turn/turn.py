@@ -12,6 +12,7 @@ from core.delivery.chats import Conversation
 from core.delivery.inbox import Ending, Entry
 from core.ids import Item
 from core.install import Install
+from core.learning import plans
 from core.leases import Lease
 from core.models.models import Models
 from core.people.accounts import Account
@@ -71,6 +72,10 @@ class Turn:
         steps = journal.close(request.tx, self.batch)
         inbox.finish(request.tx, self.batch, ending)
         drawn_from = [*drawn_from, *(item for step in steps for item in step.drawn_from)]
+        if searchable:
+            plans.after_message(
+                request.tx, request.settings, request.audience.own, self.conversation.chat_id, request.now
+            )
         if reply:
             lists.after_saying(request, reply, request.say(reply, drawn_from, searchable))
         for confirmation in filter(None, (step.confirmation for step in steps)):

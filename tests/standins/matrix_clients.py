@@ -4,7 +4,7 @@ import io
 from collections import defaultdict
 
 import nio
-from nio.crypto import DeviceStore, GroupSessionStore, SessionStore
+from nio.crypto import DeviceStore, GroupSessionStore, SessionStore, decrypt_attachment
 
 _FILTER = {"room": {"timeline": {"limit": 500}}}
 
@@ -76,6 +76,15 @@ class App:
         is_encrypted = self.nio.rooms[room].encrypted
         response, keys = self._run(self.nio.upload(io.BytesIO(data), mime, encrypt=is_encrypted, filesize=len(data)))
         return {"file": keys | {"url": response.content_uri}} if is_encrypted else {"url": response.content_uri}
+
+    def download(self, room, content):
+        """A file must be encrypted if its room is."""
+        if not self.nio.rooms[room].encrypted:
+            return self.do(self.nio.download(content["url"])).body
+        file = content["file"]
+        assert "url" not in content
+        sealed = self.do(self.nio.download(file["url"])).body
+        return decrypt_attachment(sealed, file["key"]["k"], file["hashes"]["sha256"], file["iv"])
 
     def close(self):
         self._run(self.nio.close())

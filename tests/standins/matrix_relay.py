@@ -4,6 +4,8 @@ import httpx
 
 from tests.standins.http import StandIn
 
+_PASSED_ON = ("authorization", "content-type")
+
 
 class Relay(StandIn):
     def __init__(self, upstream):
@@ -30,7 +32,7 @@ class Relay(StandIn):
             return exchange.hang_up()
         if isinstance(kind, int):
             return exchange.answer(kind, b"<h1>Something went wrong</h1>", "text/html")
-        headers = {name: value for name, value in exchange.headers.items() if name.lower() == "authorization"}
+        headers = {name: value for name, value in exchange.headers.items() if name.lower() in _PASSED_ON}
         try:
             response = self._http.request(exchange.command, exchange.path, content=exchange.body, headers=headers)
         except httpx.TransportError:

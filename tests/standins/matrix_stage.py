@@ -169,6 +169,11 @@ class MatrixUser:
         return self._shown(self.timeline)
 
     @property
+    def files(self):
+        shared = [heard.content for heard in self.screen if heard.content.get("msgtype") == "m.file"]
+        return {content["filename"]: self.app.download(self.room, content) for content in shared}
+
+    @property
     def unread(self):
         return self._unheard(self.screen)
 

@@ -103,6 +103,7 @@ class ModelServer(StandIn):
             "Caption": {"title": "A scripted title", "summary": "A scripted summary."},
             "Review": {"mode": "respond", "new_topic": False},
         }
+        self.chore_answers |= {"Consolidation": {"gist": ""}, "Maintenance": {"rulings": []}, "Night": {}}
         self.recordings = []
         self.transcribe = lambda audio: Raw(200, {"text": audio.decode()})
         self.in_flight = self.most_in_flight = 0

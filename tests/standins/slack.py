@@ -27,7 +27,7 @@ APP_TOKEN = "xapp-stand-in-app-token"
 SIGNING_SECRET = "0123456789abcdef" * 2
 MANIFEST = yaml.safe_load(Path(configs.__file__).with_name("slack-manifest.yaml").read_text())
 
-_PLANNED = ("message_not_found", "thread_not_found", "channel_not_found", "user_not_found", "already_reacted")
+_PLANNED = ("already_reacted", *(f"{thing}_not_found" for thing in ("message", "thread", "channel", "user", "file")))
 
 
 @dataclass
@@ -159,10 +159,12 @@ class SlackServer:
         app.router.add_route("*", "/api/{method}", self._api)
         app.router.add_get("/link", self._link)
         app.router.add_get("/files/{id}/{name}", self._file)
+        app.router.add_post("/upload/{id}", self._upload)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01, handler_cancellation=True)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
         self.port = self._runner.addresses[0][1]
+        self.workspace.upload_root = f"{self.url}/upload"
         self._pump = asyncio.create_task(self._deliver())
 
     async def _stop(self):
@@ -242,6 +244,16 @@ class SlackServer:
         response = web.Response(body=content, headers=headers)
         response.enable_chunked_encoding()
         return response
+
+    async def _upload(self, request):
+        file_id, content = request.match_info["id"], await request.content.read()
+        if file_id not in self.workspace.uploads:
+            raise web.HTTPNotFound
+        file, _ = self.workspace.uploads[file_id]
+        if not len(content) == request.content_length == file["size"]:
+            raise web.HTTPBadRequest
+        self.workspace.uploads[file_id] = (file, content)
+        return web.Response(text=f"OK - {len(content)}")
 
     async def _link(self, request):
         if request.query.get("ticket") not in self._tickets:

@@ -11,6 +11,8 @@ SCOPES = {
     "reactions.add": "reactions:write",
     "users.info": "users:read",
     "files.info": "files:read",
+    "files.getUploadURLExternal": "files:write",
+    "files.completeUploadExternal": "files:write",
     "conversations.info": "{}:read",
     "conversations.members": "{}:read",
     "conversations.history": "{}:history",

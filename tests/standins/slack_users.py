@@ -114,6 +114,11 @@ class SlackUser:
         return [post for post in self.channel.posts if post.is_bots]
 
     @property
+    def files(self):
+        shared = [file for post in self.screen for file in post.fields.get("files", [])]
+        return {file["name"]: self.workspace.files[file["id"]][1] for file in shared}
+
+    @property
     def unread(self):
         return [post for post in self.screen if post not in self._heard]
 

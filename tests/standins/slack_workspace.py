@@ -1,5 +1,7 @@
 """A Slack workspace, and the Web API's methods on it."""
 
+import json
+import uuid
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -48,7 +50,8 @@ class Post:
 
     @property
     def text(self):
-        return rules.shown(self.fields.get("blocks", []), self.fields["text"])
+        names = " ".join(file["name"] for file in self.fields.get("files", []))
+        return rules.shown(self.fields.get("blocks", []), self.fields["text"]) or names
 
     @property
     def buttons(self):
@@ -70,6 +73,8 @@ class Workspace:
         self.users = {}
         self.channels = {}
         self.files = {}
+        self.uploads = {}
+        self.upload_root = ""
         self.homes = {}
         self.pings = []
         self.page_size = 100
@@ -153,11 +158,36 @@ class Workspace:
 
     def _users_info(self, params):
         require(params["user"] in self.users, "user_not_found")
-        return {"user": self.users[params["user"]]}
+        user = {"locale": "en-US"} | self.users[params["user"]]
+        if params.get("include_locale") != "1":
+            del user["locale"]
+        return {"user": user}
 
     def _files_info(self, params):
         require(params["file"] in self.files, "file_not_found")
         return {"file": self.files[params["file"]][0]}
+
+    def _files_getuploadurlexternal(self, params):
+        require(params.get("filename") and int(params.get("length", 0)) > 0, "invalid_arguments")
+        file_id = f"F{uuid.uuid4().hex[:10].upper()}"
+        self.uploads[file_id] = ({"id": file_id, "name": params["filename"], "size": int(params["length"])}, None)
+        return {"file_id": file_id, "upload_url": f"{self.upload_root}/{file_id}"}
+
+    def _files_completeuploadexternal(self, params):
+        """An upload is completed only once, and the answer does not name the message."""
+        channel = self._joined({"channel": params["channel_id"]})
+        [named] = json.loads(params["files"])
+        file, content = self.uploads.get(named["id"], (None, None))
+        require(content, "file_not_found")
+        thread = {"thread_ts": params["thread_ts"]} if "thread_ts" in params else {}
+        if thread:
+            root = self.find(channel, params["thread_ts"])
+            require(root and not root.thread, "invalid_thread_ts")
+        del self.uploads[file["id"]]
+        post = self.add_post(channel, user=BOT, subtype="file_share", text="", files=[file], **thread)
+        shares = {"public" if channel.kind == "channels" else "private": {channel.id: [{"ts": post.ts}]}}
+        self.files[file["id"]] = (file | {"shares": shares}, content)
+        return {"files": [{"id": file["id"], "title": file["name"]}]}
 
     def _conversations_info(self, params):
         channel = self._visible(params)

@@ -7,6 +7,8 @@ import re
 import threading
 import time
 from dataclasses import dataclass, field
+from email import policy
+from email.parser import BytesHeaderParser
 from urllib.parse import parse_qsl, unquote
 
 import httpx
@@ -19,7 +21,13 @@ TOKEN = "7000001:AAHstand-in_token_0123456789abcdefghi"
 USERNAME = "bethink_bot"
 
 _PLAIN = {"text", "action", "callback_query_id", "url", "secret_token", "file_id"}
-_COUNTED = ("sendMessage", "editMessageText")
+_COUNTED = ("sendMessage", "editMessageText", "sendDocument")
+
+
+@dataclass
+class Document:
+    name: str
+    data: bytes
 
 
 @dataclass
@@ -34,7 +42,11 @@ class Sent:
 
     @property
     def text(self):
-        return self.params["text"]
+        return self.document.name if self.document else self.params["text"]
+
+    @property
+    def document(self):
+        return self.params.get("document")
 
     @property
     def buttons(self):
@@ -63,6 +75,18 @@ class Trouble:
     skip: int = 0
     times: int = 1
     chat: int | None = None
+
+
+def _params(http):
+    if http.headers.get_content_type() != "multipart/form-data":
+        return {k: v if k in _PLAIN else json.loads(v) for k, v in parse_qsl(http.body.decode(), True)}
+    params = {}
+    for section in (b"\r\n" + http.body).split(b"\r\n--" + http.headers.get_boundary().encode())[1:-1]:
+        head, _, content = section.removeprefix(b"\r\n").partition(b"\r\n\r\n")
+        disposition = BytesHeaderParser(policy=policy.HTTP).parsebytes(head)["content-disposition"].params
+        name = disposition.get("filename")
+        params[disposition["name"]] = Document(name, content) if name else json.loads(content)
+    return params
 
 
 class TelegramServer(StandIn):
@@ -136,7 +160,7 @@ class TelegramServer(StandIn):
             if not route or route[1] != self.token:
                 raise Refusal(401, "Unauthorized")
             method = route[2]
-            params = {k: v if k in _PLAIN else json.loads(v) for k, v in parse_qsl(http.body.decode(), True)}
+            params = _params(http)
             with self.changed:
                 self.calls.append(Call(method, params))
                 outcome = self._trouble_for(method, params)
@@ -240,6 +264,11 @@ class TelegramServer(StandIn):
         self.sent.append(sent := Sent(next(self.message_ids), params["chat_id"], params, [params["text"]]))
         return self.as_message(sent)
 
+    def _send_document(self, params):
+        rules.check_document(params["document"].data)
+        self.sent.append(sent := Sent(next(self.message_ids), params["chat_id"], params))
+        return self.as_message(sent)
+
     def _find(self, params, verb):
         for sent in self.sent:
             if (sent.chat, sent.id) == (params["chat_id"], params["message_id"]):
@@ -279,11 +308,12 @@ class TelegramServer(StandIn):
 
     def as_message(self, sent):
         thread = sent.params.get("message_thread_id")
+        file = {"file_id": f"sent{sent.id}", "file_unique_id": f"sent{sent.id}", "file_name": sent.text}
         return {
             "message_id": sent.id,
             "date": int(time.time()),
             "chat": rules.chat(sent.chat),
             "from": self.me,
-            "text": sent.text,
+            **({"document": file} if sent.document else {"text": sent.text}),
             **({"message_thread_id": thread, "is_topic_message": True} if thread else {}),
         }

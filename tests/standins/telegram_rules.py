@@ -43,6 +43,13 @@ def check_message(params):
         raise Refusal(400, "Bad Request: BUTTON_DATA_INVALID")
 
 
+def check_document(data):
+    if not data:
+        raise Refusal(400, "Bad Request: file must be non-empty")
+    if len(data) > 50 * 2**20:
+        raise Refusal(413, "Request Entity Too Large")
+
+
 def _check_entities(text, entities):
     if len(entities) > 100:  # The real server drops them silently, which a test would not notice.
         raise Refusal(400, "Bad Request: ENTITIES_TOO_LONG")

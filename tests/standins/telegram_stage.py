@@ -101,6 +101,10 @@ class TelegramUser:
         return [sent for sent in self.server.sent if sent.chat == self.chat]
 
     @property
+    def files(self):
+        return {sent.document.name: sent.document.data for sent in self.screen if sent.document}
+
+    @property
     def unread(self):
         return [sent for sent in self.screen if sent.id not in self._heard]
 

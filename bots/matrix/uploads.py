@@ -1,0 +1,41 @@
+"""Puts a file in the homeserver's media store."""
+
+import asyncio
+
+from nio.crypto.attachments import encrypt_attachment
+
+from bots.adapter import Gone, InDoubt, Rejected, TooLarge, Unreachable, upload_patience
+from bots.matrix.client import Client, Refused, path
+from bots.matrix.payloads import Json, number
+from bots.matrix.shift import Shift
+from core.delivery.parts import Upload
+
+
+async def upload(shift: Shift, file: Upload, *, encrypted: bool) -> Json:
+    """Returns the content of the message that shows it. Of an encrypted file, the server learns only the size."""
+    client = shift.client
+    patience = upload_patience(shift.desk.settings.matrix.send_timeout, file)
+    try:
+        if 0 < await _largest(client) < len(file.data):
+            raise TooLarge
+        if encrypted:
+            sealed, keys = await asyncio.to_thread(encrypt_attachment, file.data)
+            source: Json = {"file": keys | {"url": await client.upload(sealed, "application/octet-stream", patience)}}
+        else:
+            source = {"url": await client.upload(file.data, file.mime, patience)}
+    except Refused as refusal:
+        raise (TooLarge() if refusal.code == "M_TOO_LARGE" else refusal) from None
+    except Unreachable as cause:
+        if await client.is_up():  # A counted try, or a media store that is off would hold up the chat for good.
+            raise InDoubt(str(cause)) from None
+        raise
+    info = {"mimetype": file.mime, "size": len(file.data)}
+    return {"msgtype": "m.file", "body": file.name, "filename": file.name, "info": info, "m.mentions": {}} | source
+
+
+async def _largest(client: Client) -> float:
+    """0 if the server does not say. It is asked first, as it may hang up on a larger file without a word."""
+    try:
+        return number(await client.get(path("media", "config", version="v1")), "m.upload.size")
+    except (Rejected, Gone):
+        return 0

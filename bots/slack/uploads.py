@@ -1,0 +1,103 @@
+"""Sends a file, and only once. Its message can carry no key, so the file's id is noted before it is shared."""
+
+import asyncio
+import io
+import logging
+from contextlib import suppress
+from dataclasses import replace
+
+import aiohttp
+
+from bots.adapter import InDoubt, Rejected, TooLarge, Unreachable, upload_patience
+from bots.desk import Desk
+from bots.slack.client import Client, Refused, translated
+from bots.slack.files import is_slacks
+from bots.slack.payloads import File
+from bots.slack.sending import NO_THREAD, thread_of
+from core.database import Outage
+from core.delivery.parts import Part, Upload
+
+log = logging.getLogger(__name__)
+
+_TOO_LARGE = ("file_upload_size_restricted", "file_too_large", "snippet_too_large")
+_LOOKS = 5
+
+
+class Uploads:
+    def __init__(self, client: Client, desk: Desk) -> None:
+        self._client = client
+        self._desk = desk
+        self._timeout = desk.settings.slack.send_timeout
+
+    async def send(self, part: Part, file: Upload) -> None:
+        """Slack makes the file's message some time later, so there is no id to return."""
+        try:
+            with translated():
+                await self._send(part, file)
+        except Outage as cause:
+            raise Unreachable(str(cause)) from None
+        except Refused as refusal:
+            if refusal.code in _TOO_LARGE:
+                raise TooLarge from None
+            if refusal.code == "missing_scope":
+                raise Rejected("the Slack app lacks the scope files:write; add it and reinstall the app") from None
+            if not (refusal.code in NO_THREAD and (part.place.thread or part.reply_to)):
+                raise
+            unthreaded = replace(part, place=replace(part.place, thread=""), reply_to=None, is_repeat=False)
+            await self.send(unthreaded, file)
+
+    async def _send(self, part: Part, file: Upload) -> None:
+        note = f"upload {part.place.address}"  # A chat sends one part at a time, so it needs only one.
+        thread = await thread_of(self._client, part)
+        if part.is_repeat:
+            key, _, earlier = (await self._desk.read(note) or "").partition(" ")
+            if key == part.key and await self._resume(part, thread, earlier):
+                return
+        file_id = await self._upload(file)
+        await self._desk.write(note, f"{part.key} {file_id}")
+        await self._share(part, thread, file_id)
+
+    async def _upload(self, file: Upload) -> str:
+        client = self._client
+        ticket = await client.web.files_getUploadURLExternal(filename=file.name, length=len(file.data))
+        if not is_slacks(url := str(ticket["upload_url"]), client.root):
+            raise Rejected("the address for the upload is not Slack's")
+        timeout = aiohttp.ClientTimeout(total=upload_patience(self._timeout, file))
+        async with client.session.post(
+            url, data=io.BytesIO(file.data), allow_redirects=False, timeout=timeout, proxy=client.web.proxy
+        ) as response:
+            if response.status == 413:
+                raise TooLarge
+            if response.status != 200:  # A counted try, or a proxy that bars uploads would hold up the chat for good.
+                raise InDoubt(f"the upload got status {response.status}")
+        return str(ticket["file_id"])
+
+    async def _share(self, part: Part, thread: str, file_id: str) -> None:
+        with translated():
+            await self._client.web.files_completeUploadExternal(
+                files=[{"id": file_id}], channel_id=part.place.address, thread_ts=thread or None
+            )
+
+    async def _resume(self, part: Part, thread: str, file_id: str) -> bool:
+        """Whether an earlier upload is now shared. Slack completes one only once, so asking again is safe."""
+        if await self._is_shared(part, file_id):
+            return True
+        with suppress(Refused):
+            await self._share(part, thread, file_id)
+            return True
+        for _ in range(_LOOKS):  # It has expired, or else it is complete and Slack is still scanning it.
+            await asyncio.sleep(self._timeout / _LOOKS)
+            if await self._is_shared(part, file_id):
+                return True
+        log.warning("slack.uploading_again key=%s", part.key)
+        return False
+
+    async def _is_shared(self, part: Part, file_id: str) -> bool:
+        try:
+            with translated():
+                answer = await self._client.web.files_info(file=file_id)
+        except Refused:
+            return False
+        except InDoubt as cause:  # Only a look went unanswered, so no send is in doubt.
+            raise Unreachable(str(cause)) from None
+        return any(part.place.address in channels for channels in File.model_validate(answer["file"]).shares.values())

@@ -1,0 +1,39 @@
+"""`bethink consolidate`: draws facts from imported history, once its cost has been shown and accepted."""
+
+import sys
+
+from core import errands
+from core.errors import Fault
+from core.events import Sender
+from core.install import Install
+from core.learning import consolidation, plans
+from core.people import accounts
+from core.text import counted
+
+
+def consolidate(install: Install, person: Sender, *, is_agreed: bool) -> None:
+    settings = install.settings
+    with install.database.transaction() as tx:
+        account = accounts.find(tx, accounts.TERMINAL, person.address)
+        messages, calls, tokens = (
+            consolidation.estimate(tx, account.scope_id, settings.learning) if account else (0, 0, 0)
+        )
+    if not (account and messages):
+        print("No imported history is waiting.")
+        return
+    print(
+        f"{counted(messages, 'message')} would take about {counted(calls, 'model call')} and {tokens:,} tokens.",
+        flush=True,
+    )
+    if not settings.model:
+        raise Fault("That needs a model. Run bethink setup, or set BETHINK_MODEL.")
+    if not is_agreed:
+        print("Go ahead? (y/N): ", end="", file=sys.stderr, flush=True)
+        is_agreed = sys.stdin.readline().strip().lower() in ("y", "yes")
+    if not is_agreed:
+        print("Nothing was started.")
+        return
+    with install.database.transaction() as tx:
+        consolidation.release_held(tx, account.scope_id)
+        errands.plan(tx, plans.CONSOLIDATE, account.scope_id, install.clock.now())
+    print("Queued. bethink run works through it in the background, within the daily cap if there is one.")

@@ -1,0 +1,79 @@
+"""`bethink recall`: the ranking that turns use, before the relevance gate. It changes nothing."""
+
+import json
+import sys
+from collections.abc import Iterator
+from datetime import UTC
+
+from pydantic import BaseModel, JsonValue, ValidationError
+
+from core.delivery import chats
+from core.errors import Fault
+from core.install import Install
+from core.memory import packing, search
+from core.memory.hits import Hit
+from core.memory.search import Reader
+from core.models.embedder import Embedder
+from core.people import accounts
+from core.text import decode_lines
+
+
+class _Row(BaseModel):
+    query: str
+
+
+class Recaller:
+    def __init__(self, install: Install, address: str, limit: int) -> None:
+        self._install, self._limit = install, limit
+        self._embedder = Embedder(install.settings)
+        if problem := None if self._embedder.is_off else self._embedder.fetch():
+            print(f"Going by words alone. {problem}", file=sys.stderr)
+        with install.database.transaction() as tx:
+            self._account = accounts.find(tx, accounts.TERMINAL, address)
+        if self._account is None:
+            print(f"Nothing is stored for {address} yet. bethink import and bethink chat add to it.", file=sys.stderr)
+        self._zone = self._account.zone(install.settings) if self._account else install.settings.timezone
+
+    def _hits(self, query: str) -> list[Hit]:
+        install = self._install
+        if self._account is None:
+            return []
+        with install.database.transaction() as tx:
+            audience, now = chats.private_audience(tx, self._account.id), install.clock.now().astimezone(self._zone)
+            reader = Reader(tx, audience, install.settings, self._embedder, now)
+            return search.search(reader, query, "open", most=self._limit)[: self._limit]
+
+    def in_words(self, query: str) -> Iterator[str]:
+        for hit in self._hits(query):
+            text = packing.excerpt(hit, self._install.settings.memory.excerpt)
+            line = f"{hit.score:.2f}  {packing.label(hit, self._zone, 'Bethink')}: {text}"
+            yield "".join(filter(str.isprintable, line))  # Other people's text must not drive the terminal.
+
+    def rows(self) -> Iterator[str]:
+        """One for each line of standard input. A bad line gets an error in its place, so that the order holds."""
+        bad = []
+        for number, line in enumerate(decode_lines(sys.stdin.buffer), 1):
+            if not line.strip():
+                continue
+            try:
+                query = _Row.model_validate(json.loads(line)).query
+            except (ValueError, RecursionError) as error:
+                problem = 'it needs a "query" that is text' if isinstance(error, ValidationError) else "it is not JSON"
+                bad.append(f"line {number}: {problem}")
+                yield json.dumps({"error": bad[-1], "hits": []})
+            else:
+                yield json.dumps({"hits": [_as_json(hit) for hit in self._hits(query)]})
+        if bad:
+            raise Fault(f"{bad[0]}{f' (and {len(bad) - 1} more)' * (len(bad) > 1)}.")
+
+
+def _as_json(hit: Hit) -> dict[str, JsonValue]:
+    fields: dict[str, JsonValue] = {
+        "id": hit.imported_id or f"{hit.item.kind}:{hit.id}",
+        "kind": hit.kind,
+        "text": hit.text,
+        "at": f"{hit.at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
+        "score": float(f"{hit.score:.4g}"),
+        "speaker": hit.author,
+    }
+    return fields | ({"valid_to": f"{hit.valid_to.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"} if hit.valid_to else {})

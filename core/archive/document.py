@@ -1,0 +1,120 @@
+"""The JSON of an export. Every later release reads it: a new field needs a default, and a new meaning a version."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
+
+from core.audience import Origin
+from core.ids import ItemKind
+from core.text import storable
+from core.when.recurrence import Recurrence
+
+FORMAT = "bethink"
+VERSION = 1
+
+Words = Annotated[str, AfterValidator(storable)]
+Weight = Annotated[float, Field(ge=-1e6, le=1e6), AfterValidator(lambda weight: round(weight, 6))]
+"""Bounded and rounded, so that it fits the `real` column that it goes back into."""
+Whose = Literal["person", "room", "install"]
+
+
+class Source(BaseModel):
+    """Another item of the same export."""
+
+    kind: ItemKind
+    id: int
+
+
+class Link(BaseModel):
+    to: int
+    relation: Words
+
+
+class Message(BaseModel):
+    id: int
+    key: str = Field(pattern=r"^[0-9a-f]{64}$")
+    """What it is known by in every install."""
+    imported_id: str | None = None
+    conversation: str
+    speaker: str | None
+    origin: Origin
+    text: Words
+    quote: str = ""
+    attachments: list[str] = []
+    at: AwareDatetime
+    searchable: bool = True
+    sources: list[Source] = []
+
+
+class Memory(BaseModel):
+    id: int
+    kind: str
+    origin: Origin
+    category: Words = ""
+    title: Words = ""
+    text: Words
+    confidence: Weight = 1
+    salience: Weight = 0.5
+    valid_from: AwareDatetime
+    valid_to: AwareDatetime | None = None
+    is_disputed: bool = False
+    is_archived: bool = False
+    uses: int = Field(default=0, ge=0, lt=2**31)
+    used_at: AwareDatetime | None = None
+    message_id: int | None = None
+    """The message that it came with."""
+    sources: list[Source] = []
+    links: list[Link] = []
+
+
+class Moment(BaseModel):
+    id: int
+    message_id: int
+    pinned_by: str
+    title: str
+    text: str
+    summary: str
+    link: str
+    said_at: datetime
+    pinned_at: datetime
+
+
+class Reminder(BaseModel):
+    id: int
+    kind: str
+    set_by: str
+    set_for: str
+    text: str
+    quote: str
+    state: str
+    next_at: datetime | None
+    repeat: Recurrence | None
+    zone: str | None
+    rang_at: datetime | None
+    created_at: datetime
+
+
+class ListItem(BaseModel):
+    text: str
+    state: Literal["open", "ticked", "removed"]
+
+
+class List(BaseModel):
+    id: int
+    name: str
+    deleted: bool
+    changed_at: datetime
+    items: list[ListItem]
+
+
+class Document(BaseModel):
+    format: str = FORMAT
+    version: int = VERSION
+    of: Whose
+    timezone: str
+    memories: list[Memory]
+    moments: list[Moment]
+    reminders: list[Reminder]
+    lists: list[List]
+    messages: list[Message]

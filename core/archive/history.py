@@ -1,0 +1,146 @@
+"""Where imported messages are kept: a closed chat of the account's own, to which nothing is ever sent."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+from core.archive.rows import KEY_SQL, Row
+from core.audience import Audience
+from core.database import Tx
+from core.ids import ChatId, ConversationId, MessageId, TopicId
+from core.memory import tombstones
+from core.people.accounts import Account
+from core.text import storable
+
+PLATFORM = "import"
+
+_AT_ONCE = 2000
+_COLUMNS = """messages (conversation_id, seq, topic_id, scope_id, author_id, speaker, origin, text, quote, attachments,
+                        at, searchable, consolidation, imported_id, import_key)"""
+
+
+@dataclass
+class Tally:
+    imported: int = 0
+    already_there: int = 0
+    forgotten: int = 0
+
+
+@dataclass(frozen=True)
+class Known:
+    key: bytes
+    id: MessageId
+    was_said_here: bool
+
+
+@dataclass
+class _Thread:
+    name: str
+    id: ConversationId
+    topic_id: TopicId
+    last_seq: int
+
+
+def known(tx: Tx, audience: Audience) -> dict[bytes, Known]:
+    found = tx.all(
+        Known,
+        f"SELECT {KEY_SQL} AS key, id, import_key IS NULL AS was_said_here FROM messages m"
+        " WHERE scope_id = ANY(%(scopes)s)",
+        scopes=list(audience.readable),
+    )
+    return {message.key: message for message in found}
+
+
+def add(
+    tx: Tx, account: Account, rows: Iterable[Row], present: Iterable[bytes], forgotten: set[bytes], now: datetime
+) -> Tally:
+    """Stores the rows that are new, each after the last in its conversation."""
+    tally, keys = Tally(), set(present)
+
+    def is_forgotten(text: str) -> bool:
+        return bool(forgotten and text.strip()) and tombstones.digest(storable(text)) in forgotten
+
+    def new_rows() -> Iterator[Row]:
+        for row in rows:
+            if row.key in keys:
+                tally.already_there += 1
+            elif row.rests_on_forgotten or is_forgotten(row.text):
+                tally.forgotten += 1
+            else:
+                tally.imported += 1
+                keys.add(row.key)
+                yield row
+
+    def columns(row: Row, thread: _Thread) -> tuple[object, ...]:
+        thread.last_seq += 1
+        return (
+            thread.id,
+            thread.last_seq,
+            thread.topic_id,
+            account.scope_id,
+            account.id if row.origin == "member" else None,
+            row.speaker and storable(row.speaker),
+            row.origin,
+            storable(row.text),
+            "" if is_forgotten(row.quote) else storable(row.quote),
+            [storable(label) for label in row.attachments],
+            row.at,
+            row.searchable,
+            "held",
+            row.id and storable(row.id),
+            row.key,
+        )
+
+    pending = new_rows()
+    while batch := list(islice(pending, _AT_ONCE)):
+        names = [storable(row.conversation) for row in batch]
+        threads = _make_room(tx, _chat_of(tx, account, now), Counter(names))
+        tx.copy(_COLUMNS, (columns(row, threads[name]) for row, name in zip(batch, names, strict=True)))
+    return tally
+
+
+def _chat_of(tx: Tx, account: Account, now: datetime) -> ChatId:
+    names = {"platform": PLATFORM, "address": str(account.id), "id": account.id}
+    return ChatId(
+        tx.value("SELECT id FROM chats WHERE platform = %(platform)s AND account_id = %(id)s", **names)
+        or tx.value(
+            """
+            WITH chat AS (
+                INSERT INTO chats (platform, address, scope_id, account_id, closed_at)
+                VALUES (%(platform)s, %(address)s, %(scope_id)s, %(id)s, %(now)s) RETURNING id
+            )
+            INSERT INTO conversations (chat_id, thread, link) SELECT id, '', '' FROM chat RETURNING chat_id
+            """,
+            **names,
+            scope_id=account.scope_id,
+            now=now,
+        )
+    )
+
+
+def _make_room(tx: Tx, chat_id: ChatId, sizes: Counter[str]) -> dict[str, _Thread]:
+    """Reserves places in line in each named conversation, and returns each as it stood before."""
+    threads = tx.all(
+        _Thread,
+        """
+        WITH wanted AS (
+            SELECT * FROM unnest(%(names)s::text[], %(sizes)s::bigint[]) AS wanted (name, size)
+        ), grown AS (
+            INSERT INTO conversations AS v (chat_id, thread, link, last_seq)
+            SELECT %(chat_id)s, name, '', size FROM wanted
+            ON CONFLICT (chat_id, thread) DO UPDATE SET last_seq = v.last_seq + excluded.last_seq
+            RETURNING id, thread AS name, last_seq
+        ), topic AS (
+            INSERT INTO topics (conversation_id, first_event_id) SELECT id, 0 FROM grown
+            ON CONFLICT (conversation_id, first_event_id) DO UPDATE SET first_event_id = 0
+            RETURNING conversation_id AS id, id AS topic_id
+        )
+        SELECT name, id, topic_id, last_seq - size AS last_seq FROM grown JOIN wanted USING (name) JOIN topic USING (id)
+        """,
+        chat_id=chat_id,
+        names=list(sizes),
+        sizes=list(sizes.values()),
+    )
+    return {thread.name: thread for thread in threads}

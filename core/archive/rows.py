@@ -1,0 +1,75 @@
+"""What every format is read into, and how a row that cannot be read is reported."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from core.audience import Origin
+from core.errors import Fault
+
+KEY_SQL = "coalesce(m.import_key, sha256(convert_to(m.id || '/' || extract(epoch FROM m.at), 'UTF8')))"
+"""The key of the stored message `m`. One that was said here has a key too, so that it is known in an export."""
+
+
+@dataclass(frozen=True)
+class Importer:
+    """The person whose history it is."""
+
+    name: str
+    names: frozenset[str]
+    """What each of their accounts is called."""
+    zone: ZoneInfo
+    addresses: frozenset[tuple[str, str]]
+    """The platform and address of each of their accounts."""
+
+
+@dataclass(frozen=True)
+class Row:
+    key: bytes
+    """The same whenever this message is imported, and different for every other."""
+    conversation: str
+    id: str | None
+    speaker: str | None
+    origin: Origin
+    text: str
+    at: datetime
+    quote: str = ""
+    attachments: tuple[str, ...] = ()
+    searchable: bool = True
+    rests_on_forgotten: bool = False
+
+
+class Lenient(BaseModel):
+    """Part of a file. Programs disagree on whether an id is a number or a string."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class Unreadable(Fault):
+    def __init__(self, place: str, problem: str) -> None:
+        super().__init__(f"{place}: {problem.rstrip('.')}. Nothing was imported.")
+
+
+def key_of(*parts: object) -> bytes:
+    return hashlib.sha256("\0".join(map(str, parts)).encode(errors="replace")).digest()
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Blames `place` for a value that is refused inside."""
+    try:
+        yield
+    except ValidationError as error:
+        issue = error.errors()[0]
+        field = ".".join(map(str, issue["loc"]))
+        if issue["type"] == "missing":
+            raise Unreadable(place, f'"{field}" is missing') from None
+        problem = "it should be a JSON object" if issue["type"] == "model_type" else issue["msg"]
+        raise Unreadable(place, f'"{field}": {problem}' if field else problem) from None
+    except (ValueError, OverflowError, RecursionError) as error:
+        raise Unreadable(place, str(error)) from None

@@ -1,0 +1,1 @@
+"""Erasing: one thing with all that was derived from it, or a whole person."""

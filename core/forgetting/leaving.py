@@ -1,0 +1,74 @@
+"""Erases a person: at once all that they said and kept, and who they are as soon as they have been told."""
+
+from datetime import datetime, timedelta
+
+from core import errands
+from core.database import Tx
+from core.errands import Errand
+from core.forgetting import erasure
+from core.ids import AccountId, ChatId
+from core.install import Install
+from core.models.models import Models
+from core.settings import Settings
+
+ERRAND = "erase"
+_GOODBYE = timedelta(seconds=1)
+
+_SCOPE = "(SELECT scope_id FROM accounts WHERE id = %(id)s)"
+_CHATS = f"(SELECT id FROM chats WHERE scope_id = {_SCOPE})"
+
+
+def erase(tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId], chat_id: ChatId) -> None:
+    """What they added to a room's lists stays the room's."""
+    for account_id in account_ids:
+        messages = tx.column(f"SELECT id FROM messages WHERE scope_id = {_SCOPE} OR author_id = %(id)s", id=account_id)
+        memories = tx.column(f"SELECT id FROM memories WHERE scope_id = {_SCOPE}", id=account_id)
+        erasure.erase(tx, settings, now, messages, memories)
+        for statement in (
+            "DELETE FROM reminders WHERE %(id)s IN (author_id, for_id)",
+            "DELETE FROM pins WHERE account_id = %(id)s",
+            "DELETE FROM reminder_refusals WHERE account_id = %(id)s",
+            *(f"DELETE FROM {table} WHERE scope_id = {_SCOPE}" for table in ("lists", "reflexes", "forgotten")),
+            *(
+                f"DELETE FROM {table} WHERE account_id = %(id)s"
+                for table in ("usage", "codes", "link_requests", "reminder_drafts")
+            ),
+        ):
+            tx.run(statement, id=account_id)
+        errands.plan(tx, ERRAND, account_id, now + _GOODBYE, chat_id)
+
+
+def run(install: Install, _: Models, errand: Errand) -> datetime | None:
+    """The account's row stays, with no name or address, because rooms' lists refer to it."""
+    with install.database.transaction() as tx:
+        unsent = f"""
+            SELECT FROM outbox o JOIN conversations v ON v.id = o.conversation_id
+            WHERE v.chat_id IN {_CHATS} AND o.state = 'pending' AND o.created_at > %(since)s
+        """
+        if tx.run(unsent, id=errand.subject, since=install.clock.now() - timedelta(minutes=5)):
+            return install.clock.now() + _GOODBYE
+        if tx.run("SELECT FROM messages WHERE author_id = %(id)s LIMIT 1", id=errand.subject):
+            return None  # They have written again, and so begun afresh.
+        for statement in (
+            f"DELETE FROM messages WHERE scope_id = {_SCOPE}",
+            "DELETE FROM inbox WHERE account_id = %(id)s",
+            "DELETE FROM account_links WHERE %(id)s IN (reader_id, source_id)",
+            """
+            DELETE FROM room_members m USING accounts a, chats c
+            WHERE a.id = %(id)s AND m.address = a.address AND c.id = m.chat_id AND c.platform = a.platform
+            """,
+            f"UPDATE chats SET address = '', retired = true, closed_at = 'epoch' WHERE id IN {_CHATS}",
+            f"UPDATE conversations SET link = '' WHERE chat_id IN {_CHATS}",
+            """
+            UPDATE people p SET timezone = NULL, home_chat_id = NULL FROM accounts a WHERE a.id = %(id)s
+            AND p.id = a.person_id AND NOT EXISTS (SELECT FROM accounts WHERE person_id = p.id AND id <> a.id)
+            """,
+            """
+            WITH nobody AS (INSERT INTO people (role, removed) VALUES ('member', true) RETURNING id)
+            UPDATE accounts a SET person_id = nobody.id, name = 'someone', address = 'erased-' || a.id,
+                                  admission = 'code', timezone = NULL, locale = NULL
+            FROM nobody WHERE a.id = %(id)s
+            """,
+        ):
+            tx.run(statement, id=errand.subject)
+    return None

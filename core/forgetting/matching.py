@@ -1,0 +1,79 @@
+"""What a person means by "forget ...", held for them to confirm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from core.audience import Audience
+from core.database import Tx
+from core.ids import AccountId, ScopeId
+from core.memory import index
+from core.models.embedder import Embedder
+
+
+@dataclass(frozen=True)
+class Match:
+    is_message: bool
+    id: int
+    kind: str
+    text: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Held:
+    message_ids: list[int]
+    memory_ids: list[int]
+
+
+def find(
+    tx: Tx, scopes: Sequence[ScopeId], only_by: AccountId | None, embedder: Embedder, words: str, similar: float
+) -> list[Match]:
+    """Whatever has all of the words, and statements that mean much the same. What is known comes first."""
+    audience = Audience(scopes[0], tuple(scopes))
+    near = index.find(tx, audience, embedder, words, similar=similar, kinds=["fact", "trait", "note"], most=10)
+    fits = """
+        scope_id = ANY(%(scopes)s) AND (%(by)s::bigint IS NULL OR author_id = %(by)s) AND (
+            length(terms_of(%(words)s)) > 0
+            AND tsvector_to_array({terms}) @> tsvector_to_array(terms_of(%(words)s)) {also}
+        )
+    """
+    return tx.all(
+        Match,
+        f"""
+        SELECT false AS is_message, id, kind::text, concat_ws(': ', nullif(title, ''), text) AS text, at FROM memories
+        WHERE kind <> 'profile' AND {fits.format(terms="terms", also="OR id = ANY(%(near)s)")}
+        UNION ALL
+        SELECT true, id, CASE origin WHEN 'bethink' THEN 'my reply' ELSE 'message' END, text, at FROM messages
+        WHERE seq IS NOT NULL AND {fits.format(terms="coalesce(terms, terms_of(left(text, 100000)))", also="")}
+        ORDER BY is_message, kind, at DESC
+        """,
+        scopes=list(scopes),
+        by=only_by,
+        words=words,
+        near=[found.id for found in near if found.similarity >= similar],
+    )
+
+
+def hold(tx: Tx, account_id: AccountId, held: Held, expires_at: datetime) -> int:
+    return int(
+        tx.value(
+            """
+            INSERT INTO forget_requests (account_id, message_ids, memory_ids, expires_at)
+            VALUES (%(account_id)s, %(message_ids)s, %(memory_ids)s, %(expires_at)s) RETURNING id
+            """,
+            account_id=account_id,
+            expires_at=expires_at,
+            **vars(held),
+        )
+    )
+
+
+def take(tx: Tx, account_id: AccountId, request_id: int, now: datetime) -> Held | None:
+    tx.run("DELETE FROM forget_requests WHERE expires_at <= %(now)s", now=now)
+    return tx.first(
+        Held,
+        "DELETE FROM forget_requests WHERE id = %(id)s AND account_id = %(by)s RETURNING message_ids, memory_ids",
+        id=request_id,
+        by=account_id,
+    )

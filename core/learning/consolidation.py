@@ -1,0 +1,252 @@
+"""One batch of messages becomes a gist, an episode, concepts and facts: in one model call, and one transaction."""
+
+import logging
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from core.database import Tx
+from core.errands import Errand
+from core.ids import Item, ScopeId
+from core.install import Install
+from core.learning import plans, sitting, staging
+from core.learning.sitting import Overtaken, Sitting
+from core.learning.staging import Consolidation, Heard, Invalid, Operation
+from core.memory import index, snapshot
+from core.memory.knowledge import Knowledge, Known, raise_salience, words_of
+from core.models.models import Models
+from core.models.talk import ModelRefused
+from core.prompts import prompt
+from core.text import clip, looks_secret
+from core.tuning import LearningTuning
+
+log = logging.getLogger(__name__)
+
+_ABOUT_SELF = re.compile(r"\b(i|my|we|our)\b", re.IGNORECASE)
+_OVERHEAD = 30
+
+
+def run(install: Install, models: Models, errand: Errand) -> datetime | None:
+    tuning = install.settings.learning
+    with install.database.transaction() as tx:
+        work = sitting.begin(tx, install, models, errand.subject)
+        if work is None or not (batch := _next_batch(tx, work.scope_id, tuning)):
+            return None
+        if capped_until := work.capped_until(tx):
+            return capped_until
+        shown = [heard for heard in batch if not looks_secret(heard.text)]
+        nearby = _nearby(work.knowledge(tx), models, shown, tuning)
+        lessons = work.knowledge(tx).current("lesson")
+    try:
+        proposed = _ask(work, models, shown, nearby, lessons) if any(map(_tells_something, shown)) else None
+    except (Invalid, ModelRefused) as problem:
+        with install.database.transaction() as tx:
+            tries = tx.value(
+                "UPDATE scopes SET bad_batches = bad_batches + 1 WHERE id = %(id)s RETURNING bad_batches",
+                id=work.scope_id,
+            )
+        log.warning("consolidation.invalid scope=%d try=%d %s", work.scope_id, tries, problem)
+        if tries < tuning.tries:
+            return work.now + timedelta(seconds=tuning.idle)
+        proposed = None  # The messages stay searchable as they are.
+    with work.committing() as knowledge:
+        _close(knowledge, batch, nearby, tuning)
+        if proposed:
+            _commit(work, knowledge, proposed, shown, {known.id: known for known in nearby})
+        is_behind = bool(
+            _next_batch(knowledge.tx, work.scope_id, tuning, until=work.now - timedelta(seconds=tuning.idle))
+        )
+        has_more = bool(_next_batch(knowledge.tx, work.scope_id, tuning))
+    return work.now + timedelta(seconds=0 if is_behind else tuning.idle, microseconds=1) if has_more else None
+
+
+def _next_batch(tx: Tx, scope_id: ScopeId, tuning: LearningTuning, until: datetime | None = None) -> list[Heard]:
+    """The oldest waiting messages that fit. Bethink's own are there only as context, so little of them is shown."""
+    waiting = tx.all(
+        Heard,
+        """
+        SELECT m.id, m.origin, m.author_id, coalesce(m.speaker, a.name, 'Bethink') AS speaker, m.at,
+               left(m.text, CASE m.origin WHEN 'bethink' THEN %(own)s ELSE %(theirs)s END) AS text
+        FROM messages m LEFT JOIN accounts a ON a.id = m.author_id
+        WHERE m.scope_id = %(id)s AND m.searchable AND m.consolidation = 'waiting' AND m.seq IS NOT NULL
+        AND m.at <= coalesce(%(until)s, m.at) ORDER BY m.id LIMIT 200
+        """,
+        id=scope_id,
+        own=tuning.own_excerpt,
+        theirs=tuning.batch // 3,
+        until=until,
+    )
+    left = tuning.batch
+    return [heard for heard in waiting if (left := left - len(heard.text) - _OVERHEAD) >= 0]
+
+
+def _tells_something(heard: Heard) -> bool:
+    """A batch of nothing but general questions is not worth a call."""
+    return heard.origin != "bethink" and (not heard.text.rstrip().endswith("?") or bool(_ABOUT_SELF.search(heard.text)))
+
+
+def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[Heard], tuning: LearningTuning) -> list[Known]:
+    """All that is known, while that is little; and then what is nearest to each statement, and the latest."""
+    known = [each for each in knowledge.current("fact", "trait", "note") if not looks_secret(each.text)]
+    if len(known) <= tuning.nearby:
+        return known
+    rankings = [
+        index.find(
+            knowledge.tx,
+            knowledge.audience,
+            models.embedder,
+            heard.text,
+            similar=0.2,
+            kinds=["fact", "trait", "note"],
+            most=6,
+        )
+        for heard in batch
+        if heard.origin == "member" and _tells_something(heard)
+    ]
+    rank: dict[int, int] = {}
+    for ranking in rankings:
+        for place, found in enumerate(ranking):
+            rank[found.id] = min(place, rank.get(found.id, place))
+    return sorted(known, key=lambda each: (rank.get(each.id, len(known)), -each.id))[: tuning.nearby]
+
+
+def _ask(work: Sitting, models: Models, batch: list[Heard], nearby: list[Known], lessons: list[Known]) -> Consolidation:
+    def line(heard: Heard) -> str:
+        number = f"[{heard.id}] " * (heard.origin == "member")
+        return f"{number}{heard.at:%Y-%m-%d} {heard.speaker}: {' '.join(heard.text.split())}"
+
+    sections = {
+        "Lessons from earlier mistakes": [lesson.text for lesson in lessons],
+        "Known": [f"id {each.id}, {each.at:%Y-%m-%d}: {clip(each.text, 200)}" for each in nearby],
+        "New messages": [line(heard) for heard in batch],
+    }
+    text = "\n\n".join("\n".join([f"{heading}:", *lines]) for heading, lines in sections.items() if lines)
+    proposed = models.structured("background", Consolidation, prompt("consolidate"), text, work.payer)
+    staging.check(proposed, batch, nearby)
+    return proposed
+
+
+def _close(knowledge: Knowledge, batch: list[Heard], nearby: list[Known], tuning: LearningTuning) -> None:
+    tx, scope_id = knowledge.tx, knowledge.audience.own
+    still_held = [known for known in knowledge.some(each.id for each in nearby) if known.valid_to is None]
+    ids = {heard.id for heard in batch}
+    if [heard for heard in _next_batch(tx, scope_id, tuning) if heard.id in ids] != batch or len(still_held) != len(
+        nearby
+    ):
+        raise Overtaken
+    tx.run("UPDATE messages SET consolidation = 'done' WHERE id = ANY(%(ids)s)", ids=list(ids))
+    tx.run("UPDATE scopes SET bad_batches = 0 WHERE id = %(id)s", id=scope_id)
+
+
+def _commit(
+    work: Sitting, knowledge: Knowledge, proposed: Consolidation, batch: list[Heard], nearby: dict[int, Known]
+) -> None:
+    settings, everything, at = work.install.settings, [Item("message", heard.id) for heard in batch], batch[-1].at
+    by_id = {int(heard.id): heard for heard in batch}
+    stated = [
+        (memory_id, operation.text)
+        for operation in proposed.operations
+        if not looks_secret(operation.text) and (memory_id := _apply(knowledge, operation, by_id, nearby))
+    ]
+    if proposed.gist.strip() and not looks_secret(proposed.gist):
+        knowledge.add("gist", proposed.gist, everything, origin="bethink", at=at)
+    if (episode := proposed.episode) and episode.text.strip() and not looks_secret(episode.text):
+        episode_id = knowledge.add(
+            "episode", episode.text, everything, origin="bethink", at=at, salience=episode.salience
+        )
+        stated.append((episode_id, episode.text))
+        if pinned := knowledge.tx.column(
+            "SELECT message_id FROM moments WHERE message_id = ANY(%(ids)s)", ids=list(by_id)
+        ):
+            raise_salience(knowledge.tx, pinned, settings.learning.pin_salience)
+    _weave(knowledge, proposed, batch, stated)
+    snapshot.refresh(knowledge, settings)
+    plans.after_change(knowledge.tx, settings, work.scope_id, work.chat_id, work.now, work.payer.zone(settings))
+
+
+def _apply(knowledge: Knowledge, operation: Operation, batch: dict[int, Heard], nearby: dict[int, Known]) -> int | None:
+    """Returns the memory that now holds its text, if it has one."""
+    if operation.op in ("merge", "link"):
+        assert operation.id
+        assert operation.other
+        if operation.op == "merge":
+            knowledge.merge(operation.id, operation.other)
+        else:
+            knowledge.link(operation.id, operation.other, operation.text or "related")
+        return None
+    cited = [Item("message", source) for source in operation.sources]
+    said, old = (
+        max((batch[source] for source in operation.sources), key=lambda heard: heard.at),
+        nearby.get(operation.id or 0),
+    )
+    same = old if operation.op == "reinforce" else knowledge.same_as(operation.text, "fact", "trait")
+    if same:  # A repeated fact stays one fact, whatever the model called it.
+        knowledge.reinforce(same.id, cited)
+        memory_id = same.id
+    else:
+        memory_id = knowledge.add(
+            operation.kind,
+            operation.text.strip(),
+            cited,
+            author_id=said.author_id,
+            at=said.at,
+            category=operation.category,
+            confidence=operation.confidence,
+        )
+    if old and old.id != memory_id and operation.op == "contradict":
+        knowledge.dispute(memory_id, old.id)
+    elif old and old.id != memory_id and operation.op == "supersede":
+        # Imported history can be older than what is known, and then it is the one that is past.
+        past, since = (old.id, said.at) if said.at >= old.at else (memory_id, old.at)
+        knowledge.end(past, since)
+        knowledge.link(memory_id, old.id, "supersedes")
+    return memory_id
+
+
+def _weave(knowledge: Knowledge, proposed: Consolidation, batch: list[Heard], stated: list[tuple[int, str]]) -> None:
+    """Adds the concepts, and links them to each other and to whatever names them."""
+    concepts = {known.title.casefold(): known.id for known in knowledge.current("concept")}
+    for concept in proposed.concepts:
+        naming = [heard for heard in batch if _names(heard.text, concept.name)] or batch
+        cited = [Item("message", heard.id) for heard in naming]
+        if memory_id := concepts.get(concept.name.casefold()):
+            knowledge.reinforce(memory_id, [])
+        elif not looks_secret(f"{concept.name} {concept.text}"):
+            memory_id = knowledge.add(
+                "concept", concept.text, cited, origin="bethink", title=concept.name, at=batch[-1].at
+            )
+            concepts[concept.name.casefold()] = memory_id
+    for relation in proposed.relations:
+        if (one := concepts.get(relation.concept.casefold())) and (other := concepts.get(relation.other.casefold())):
+            knowledge.link(one, other, relation.relation)
+    for memory_id, text in stated:
+        for name, concept_id in concepts.items():
+            if _names(text, name):
+                knowledge.link(memory_id, concept_id, "about")
+
+
+def _names(text: str, name: str) -> bool:
+    return set(words_of(name)) <= set(words_of(text))
+
+
+def estimate(tx: Tx, scope_id: ScopeId, tuning: LearningTuning) -> tuple[int, int, int]:
+    """For the history that is held: its messages, the model calls that it would take, and their tokens."""
+    messages, characters = tx.value(
+        f"""
+        SELECT ARRAY[count(*), coalesce(sum(
+            {_OVERHEAD} + least(length(text), CASE origin WHEN 'bethink' THEN %(own)s ELSE %(theirs)s END)
+        ), 0)]::bigint[]
+        FROM messages WHERE scope_id = %(id)s AND searchable AND consolidation = 'held'
+        """,
+        id=scope_id,
+        own=tuning.own_excerpt,
+        theirs=tuning.batch // 3,
+    )
+    calls = max(-(-characters // tuning.batch), -(-messages // 200))
+    return messages, calls, (characters + calls * tuning.call_overhead) // 4
+
+
+def release_held(tx: Tx, scope_id: ScopeId) -> None:
+    tx.run(
+        "UPDATE messages SET consolidation = 'waiting' WHERE scope_id = %(id)s AND consolidation = 'held'", id=scope_id
+    )

@@ -1,0 +1,100 @@
+"""An hour after a scope changes: code proposes merges, contradictions and archiving, and the model reviews them."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from core.errands import Errand
+from core.install import Install
+from core.learning import sitting
+from core.memory import snapshot
+from core.memory.knowledge import Knowledge, Known
+from core.models.models import Models
+from core.models.talk import ModelRefused
+from core.prompts import prompt
+from core.settings import Settings
+
+Case = tuple[Known, Known | None]
+"""Two that are alike, the older first; or one that has faded."""
+
+
+class Ruling(BaseModel):
+    number: int
+    verdict: Literal["same", "conflict", "archive", "keep"]
+
+
+class Maintenance(BaseModel):
+    rulings: list[Ruling]
+
+
+def run(install: Install, models: Models, errand: Errand) -> datetime | None:
+    with install.database.transaction() as tx:
+        if (work := sitting.begin(tx, install, models, errand.subject)) is None:
+            return None
+        if capped_until := work.capped_until(tx):
+            return capped_until
+        last_id = tx.value("SELECT coalesce(max(id), 0) FROM memories WHERE scope_id = %(id)s", id=work.scope_id)
+        cases = _propose(work.knowledge(tx), install.settings)
+    lines = (
+        f"{number}. pair: {one.text} | {other.text}"
+        if other
+        else f"{number}. faded, from {one.at:%Y-%m-%d}: {one.title} {one.text}"
+        for number, (one, other) in enumerate(cases)
+    )
+    try:
+        rulings = (
+            models.structured("background", Maintenance, prompt("maintain"), "\n".join(lines), work.payer).rulings
+            if cases
+            else []
+        )
+    except ModelRefused:
+        rulings = []
+    with work.committing() as knowledge:
+        for ruling in rulings:
+            if 0 <= ruling.number < len(cases):
+                _carry_out(knowledge, cases[ruling.number], ruling.verdict)
+        knowledge.tx.run(
+            "UPDATE scopes SET reviewed_id = %(last_id)s WHERE id = %(id)s", last_id=last_id, id=work.scope_id
+        )
+        snapshot.refresh(knowledge, install.settings)
+    return None
+
+
+def _propose(knowledge: Knowledge, settings: Settings) -> list[Case]:
+    """Notes, moments and files are never proposed: decay does not touch what someone asked to keep."""
+    tuning = settings.learning
+    pairs = knowledge.tx.column(
+        """
+        WITH held AS MATERIALIZED (
+            SELECT * FROM memories
+            WHERE scope_id = %(id)s AND kind IN ('fact', 'trait') AND valid_to IS NULL AND NOT is_archived
+        )
+        SELECT ARRAY[old.id, new.id] FROM held new JOIN held old ON old.id < new.id
+        WHERE new.id > (SELECT reviewed_id FROM scopes WHERE id = %(id)s) AND CASE
+            WHEN old.embedder = new.embedder THEN -(old.embedding <#> new.embedding) >= %(alike)s
+            ELSE length(ts_delete(new.terms, tsvector_to_array(old.terms))) * 2 <= length(new.terms)
+        END LIMIT %(most)s
+        """,
+        id=knowledge.audience.own,
+        alike=tuning.alike,
+        most=tuning.cases,
+    )
+    known = {each.id: each for each in knowledge.current("fact", "trait", "gist", "episode", "concept")}
+    faded = [each for each in known.values() if each.strength(knowledge.now, settings.half_lives) < tuning.faded]
+    return [*((known[old], known[new]) for old, new in pairs), *((each, None) for each in faded[: tuning.cases])]
+
+
+def _carry_out(knowledge: Knowledge, case: Case, verdict: str) -> None:
+    one, other = case
+    ids = [one.id, other.id] if other else [one.id]
+    if sum(known.valid_to is None for known in knowledge.some(ids)) != len(ids):
+        return  # An earlier ruling, or a new message, has dealt with it.
+    if other and verdict == "same":
+        knowledge.merge(other.id, one.id)
+    elif other and verdict == "conflict":
+        knowledge.dispute(one.id, other.id)
+    elif not other and verdict == "archive":
+        knowledge.archive(one.id)
+    elif not other and verdict == "keep":
+        knowledge.reinforce(one.id, [])

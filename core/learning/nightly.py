@@ -1,0 +1,132 @@
+"""The night after a scope changes: patterns become proposed rules, corrections become notes, and the story goes on."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from core.database import Tx
+from core.delivery import sources
+from core.errands import Errand
+from core.ids import Item, MessageId, ScopeId
+from core.install import Install
+from core.learning import sitting
+from core.memory.knowledge import Knowledge, Known
+from core.models.models import Models
+from core.models.talk import ModelRefused
+from core.prompts import prompt
+from core.text import looks_secret
+from core.tuning import LearningTuning
+
+_PATTERNS = ("communication", "preference", "micro-preference", "behaviour")
+
+
+class Lesson(BaseModel):
+    number: int
+    text: str = Field(min_length=1, max_length=200)
+
+
+class Night(BaseModel):
+    rules: list[Lesson] = []
+    notes: list[Lesson] = []
+    story: str = Field("", max_length=2400)
+    changed: str = Field("", max_length=300)
+
+
+@dataclass(frozen=True)
+class _Correction:
+    id: MessageId
+    about: str
+    text: str
+    after: str
+
+
+def run(install: Install, models: Models, errand: Errand) -> datetime | None:
+    tuning = install.settings.learning
+    with install.database.transaction() as tx:
+        if (work := sitting.begin(tx, install, models, errand.subject)) is None:
+            return None
+        if capped_until := work.capped_until(tx):
+            return capped_until
+        knowledge = work.knowledge(tx)
+        story = next(iter(knowledge.current("autobiography")), None)
+        news = [each for each in knowledge.current("fact", "episode") if story is None or each.id > story.id][
+            -tuning.news :
+        ]
+        patterns, corrections = _patterns(knowledge, tuning), _corrections(tx, work.scope_id)
+    sections = {
+        "Patterns": [f"{number}. {pattern.text}" for number, pattern in enumerate(patterns)],
+        "Corrections": [
+            f'{number}. For {each.about}. After "{each.after}" they said "{each.text}"'
+            for number, each in enumerate(corrections)
+        ],
+        "Story so far": [story.text] if story and news else [],
+        "New": [f"{each.at:%Y-%m-%d}: {each.text}" for each in news],
+    }
+    text = "\n\n".join("\n".join([f"{heading}:", *lines]) for heading, lines in sections.items() if lines)
+    try:
+        night = models.structured("background", Night, prompt("nightly"), text, work.payer) if text else Night()
+    except ModelRefused:
+        night = Night()
+    with work.committing() as knowledge:
+        for rule in _usable(night.rules, len(patterns)):
+            pattern = patterns[rule.number]
+            knowledge.add("proposal", rule.text, [pattern.item], origin="bethink", author_id=pattern.author_id)
+        for note in _usable(night.notes, len(corrections)):
+            _note(knowledge, corrections[note.number], note.text, tuning)
+        knowledge.tx.run(
+            "DELETE FROM corrections WHERE message_id = ANY(%(ids)s)", ids=[each.id for each in corrections]
+        )
+        if news and night.story.strip() and not looks_secret(night.story):
+            drawn_from = [each.item for each in (*news, story) if each]
+            knowledge.add("autobiography", night.story, drawn_from, origin="bethink", title=night.changed)
+            if story:
+                knowledge.end(story.id, work.now)
+    return None
+
+
+def _usable(lessons: list[Lesson], count: int) -> list[Lesson]:
+    return list(
+        {each.number: each for each in lessons if 0 <= each.number < count and not looks_secret(each.text)}.values()
+    )
+
+
+def _patterns(knowledge: Knowledge, tuning: LearningTuning) -> list[Known]:
+    """Traits that were stated several times, and from which no rule has been proposed."""
+
+    def is_new_pattern(trait: Known) -> bool:
+        derived = knowledge.some(sources.derived_from(knowledge.tx, trait.item, "memory"))
+        is_stable = len(sources.of(knowledge.tx, trait.item, "message")) >= tuning.stable_after
+        return is_stable and not any(each.kind in ("proposal", "rule") for each in derived)
+
+    return [trait for trait in knowledge.current("trait") if trait.category in _PATTERNS and is_new_pattern(trait)]
+
+
+def _corrections(tx: Tx, scope_id: ScopeId) -> list[_Correction]:
+    found = tx.all(
+        _Correction,
+        """
+        SELECT m.id, c.about, left(m.text, 300) AS text, coalesce((
+            SELECT left(text, 300) FROM messages WHERE conversation_id = m.conversation_id AND seq = m.seq - 1
+        ), '') AS after
+        FROM corrections c JOIN messages m ON m.id = c.message_id WHERE m.scope_id = %(id)s ORDER BY m.id DESC LIMIT 10
+        """,
+        id=scope_id,
+    )
+    return [each for each in found if not looks_secret(f"{each.after} {each.text}")]
+
+
+def _note(knowledge: Knowledge, correction: _Correction, text: str, tuning: LearningTuning) -> None:
+    """Only the latest few are kept for each skill, since they go into its prompts."""
+    kind, skill = ("lesson", "") if correction.about == "memory" else ("hint", correction.about)
+    knowledge.add(
+        "lesson" if kind == "lesson" else "hint",
+        text,
+        [Item("message", correction.id)],
+        origin="bethink",
+        category=skill,
+    )
+    for old in [each for each in knowledge.current("lesson", "hint") if (each.kind, each.category) == (kind, skill)][
+        : -tuning.notes
+    ]:
+        knowledge.archive(old.id)

@@ -1,0 +1,57 @@
+"""When each kind of learning runs. All of it is planned by a change, so a scope that is idle costs nothing."""
+
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from core import errands
+from core.database import Tx
+from core.ids import ChatId, MessageId, ScopeId
+from core.settings import Settings
+from core.when.zones import instant
+
+CONSOLIDATE, MAINTAIN, NIGHTLY = "consolidate", "maintain", "nightly"
+
+
+def after_message(tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId, now: datetime) -> None:
+    """Each message puts it off, until enough of them are waiting."""
+    tuning = settings.learning
+    waiting = tx.run(
+        """
+        SELECT FROM messages WHERE scope_id = %(id)s AND searchable AND consolidation = 'waiting'
+        AND origin <> 'bethink' LIMIT %(most)s
+        """,
+        id=scope_id,
+        most=tuning.turns,
+    )
+    errands.plan(tx, CONSOLIDATE, scope_id, now + timedelta(seconds=tuning.idle * (waiting < tuning.turns)), chat_id)
+
+
+def after_change(
+    tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId | None, now: datetime, zone: ZoneInfo
+) -> None:
+    errands.plan(
+        tx, MAINTAIN, scope_id, now + timedelta(seconds=settings.learning.maintain_after), chat_id, sooner=True
+    )
+    _tonight(tx, settings, scope_id, chat_id, now, zone)
+
+
+def after_correction(
+    tx: Tx,
+    settings: Settings,
+    scope_id: ScopeId,
+    chat_id: ChatId,
+    now: datetime,
+    zone: ZoneInfo,
+    message_id: MessageId,
+    about: str,
+) -> None:
+    tx.run("INSERT INTO corrections VALUES (%(id)s, %(about)s) ON CONFLICT DO NOTHING", id=message_id, about=about)
+    _tonight(tx, settings, scope_id, chat_id, now, zone)
+
+
+def _tonight(
+    tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId | None, now: datetime, zone: ZoneInfo
+) -> None:
+    days = (now.astimezone(zone).date() + timedelta(days=ahead) for ahead in (0, 1))
+    nights = (instant(datetime.combine(day, time(settings.learning.night_hour)), zone) for day in days)
+    errands.plan(tx, NIGHTLY, scope_id, next(night for night in nights if night > now), chat_id, sooner=True)

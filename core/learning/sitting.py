@@ -1,0 +1,66 @@
+"""What every kind of learning does around its model call: finds who pays, and commits only if nothing was forgotten."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from core.database import Tx
+from core.ids import ChatId, ScopeId
+from core.install import Install
+from core.memory.knowledge import Knowledge
+from core.models import usage
+from core.models.models import Models
+from core.people import access, accounts
+from core.people.accounts import Account
+
+
+class Overtaken(Exception):
+    """Something was forgotten or changed while the model was reading it."""
+
+
+@dataclass(frozen=True)
+class Sitting:
+    install: Install
+    scope_id: ScopeId
+    chat_id: ChatId | None
+    epoch: int
+    payer: Account
+    now: datetime
+
+    def knowledge(self, tx: Tx) -> Knowledge:
+        return Knowledge.of_scope(tx, self.scope_id, self.now, self.chat_id)
+
+    def capped_until(self, tx: Tx) -> datetime | None:
+        settings = self.install.settings
+        if usage.is_over_cap(tx, settings, self.payer, self.now):
+            return usage.day_start(settings, self.payer, self.now) + timedelta(days=1)
+        return None
+
+    @contextmanager
+    def committing(self) -> Iterator[Knowledge]:
+        with self.install.database.transaction() as tx:
+            if tx.value("SELECT epoch FROM scopes WHERE id = %(id)s FOR NO KEY UPDATE", id=self.scope_id) != self.epoch:
+                raise Overtaken
+            yield self.knowledge(tx)
+
+
+def begin(tx: Tx, install: Install, models: Models, scope_id: int) -> Sitting | None:
+    """None if no model may be asked. A room's learning is paid for by whoever spoke there last."""
+    epoch, payer_id, chat_id = tx.value(
+        """
+        SELECT ARRAY[epoch, coalesce(
+            (SELECT id FROM accounts WHERE scope_id = s.id),
+            (SELECT author_id FROM messages WHERE scope_id = s.id AND searchable AND author_id IS NOT NULL
+             ORDER BY id DESC LIMIT 1)
+        ), (SELECT min(id) FROM chats WHERE scope_id = s.id AND NOT closed)] FROM scopes s WHERE id = %(id)s
+        """,
+        id=scope_id,
+    )
+    if not (
+        models.has("background")
+        and payer_id
+        and access.is_member(install.settings, payer := accounts.get(tx, payer_id))
+    ):
+        return None
+    return Sitting(install, ScopeId(scope_id), chat_id, epoch, payer, install.clock.now())

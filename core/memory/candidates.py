@@ -1,0 +1,347 @@
+"""What might answer a question: by its words, its meaning, its dates and importance. All of it filters by audience."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from core.audience import Audience
+from core.database import Tx
+from core.memory.hits import Hit
+from core.memory.question import Question
+from core.tuning import MemoryTuning
+
+OPENING = 600
+"""Ranking reads only this many characters of a message."""
+REACH = 2
+"""Neighbours on either side."""
+
+_MOST_TERMS = 32
+_MESSAGE = "m.scope_id = ANY(%(scopes)s) AND m.searchable AND m.seq IS NOT NULL"
+_MEMORY = """
+    m.scope_id = ANY(%(scopes)s) AND (%(archived)s OR NOT m.is_archived)
+    AND m.kind IN ('moment', 'passage', 'note', 'fact', 'trait', 'gist', 'episode', 'concept')
+"""
+# A stem is quoted as a tsvector would quote it, which tsquery reads back unchanged.
+_HAS_TERM = "m.terms @@ array_to_tsvector(ARRAY[term])::text::tsquery"
+_MATCH = """
+    length(m.terms) AS terms,
+    tsvector_to_array(ts_delete(m.terms, tsvector_to_array(ts_delete(m.terms, %(terms)s::text[])))) AS matched
+"""
+_SIMILARITY = "CASE WHEN embedder = %(embedder)s THEN -(embedding <#> %(vector)s::halfvec) END"
+_MEMORY_COLUMNS = """
+    m.kind, m.id, m.origin, m.text, m.at, m.author_id, (SELECT name FROM accounts WHERE id = m.author_id) AS author,
+    m.valid_to, m.message_id, m.title, m.category, m.confidence, m.salience, m.is_disputed, m.is_archived, m.uses,
+    m.used_at
+"""
+
+
+@dataclass(frozen=True)
+class Pool:
+    question: Question
+    rarity: dict[str, float]
+    """The inverse document frequency of each of the question's terms."""
+    hits: list[Hit]
+    """Messages in their conversations' order, then memories."""
+
+
+@dataclass(frozen=True)
+class _Words:
+    terms: list[str]
+    counts: list[int]
+    total: int
+    best: list[int]
+
+
+@dataclass(frozen=True)
+class _Outdated:
+    id: int
+    since: datetime
+
+
+def speakers(tx: Tx, audience: Audience) -> list[str]:
+    """It hops along the indexes from one name to the next, so a long history costs no more than a short one."""
+    return tx.column(
+        """
+        WITH RECURSIVE named (scope, name) AS (
+            SELECT unnest(%(scopes)s::bigint[]), '' UNION ALL
+            SELECT scope, (SELECT speaker FROM messages WHERE scope_id = scope AND speaker > name ORDER BY 1 LIMIT 1)
+            FROM named WHERE name IS NOT NULL
+        ), authors (scope, author) AS (
+            SELECT unnest(%(scopes)s::bigint[]), 0::bigint UNION ALL
+            SELECT scope, (
+                SELECT author_id FROM messages WHERE scope_id = scope AND author_id > author ORDER BY 1 LIMIT 1
+            ) FROM authors WHERE author IS NOT NULL
+        )
+        SELECT name FROM named WHERE name <> '' UNION SELECT name FROM authors JOIN accounts ON id = author
+        """,
+        scopes=list(audience.readable),
+    )
+
+
+def gather(
+    tx: Tx,
+    audience: Audience,
+    question: Question,
+    embedder: str,
+    vector: str | None,
+    tuning: MemoryTuning,
+    *,
+    archived: bool,
+    at_least: int = 0,
+) -> Pool:
+    period = question.period
+    names: dict[str, object] = {
+        "scopes": list(audience.readable),
+        "embedder": embedder,
+        "vector": vector,
+        "most": max(tuning.candidates, at_least),
+        "shortlist": max(tuning.shortlist, at_least),
+        "common": tuning.common,
+        "archived": archived,
+        "start": period and period.start,
+        "end": period and period.end + timedelta(seconds=tuning.told_within),
+    }
+    words = _by_words(tx, question.words, names)
+    names |= {"terms": words.terms}
+    seeds = words.best + (_by_meaning(tx, names) if vector else []) + (_by_date(tx, names) if period else [])
+    rarity = {
+        term: math.log(1 + (max(words.total, count) - count + 1) / (count + 0.5))
+        for term, count in zip(words.terms, words.counts, strict=True)
+    }
+    return Pool(question, rarity, _with_neighbours(tx, seeds, names) + _memories(tx, names))
+
+
+def _by_words(tx: Tx, words: str, names: dict[str, object]) -> _Words:
+    """The question's terms are ORed. The order here only picks candidates; `ranking` has BM25 itself.
+
+    A common term is not followed to its end, so it only breaks ties.
+    """
+    return tx.one(
+        _Words,
+        f"""
+        WITH size AS (
+            SELECT coalesce(sum(last_seq), 0)::bigint AS total FROM conversations JOIN chats c ON c.id = chat_id
+            WHERE c.scope_id = ANY(%(scopes)s)
+        ), postings AS MATERIALIZED (
+            SELECT term, found.* FROM (
+                SELECT term FROM unnest(tsvector_to_array(terms_of(%(words)s))) term
+                ORDER BY length(term) DESC, term LIMIT {_MOST_TERMS}
+            ) asked, LATERAL (
+                SELECT count(*) AS messages, array_agg(id) AS ids, array_agg(length(terms)) AS lengths
+                FROM (SELECT id, terms FROM messages m WHERE {_MESSAGE} AND {_HAS_TERM} LIMIT %(common)s) holding
+            ) found
+        )
+        SELECT ARRAY(SELECT term FROM postings ORDER BY term) AS terms,
+               ARRAY(SELECT messages FROM postings ORDER BY term) AS counts, total,
+               ARRAY(
+                   SELECT id FROM (
+                       SELECT unnest(ids) AS id, unnest(lengths) AS terms,
+                              CASE WHEN messages < %(common)s THEN ln(2 + total / (messages + 0.5::float))
+                                   ELSE 0.01 END AS rarity
+                       FROM postings
+                   ) each GROUP BY id ORDER BY sum(rarity / (40 + terms)) DESC, id DESC LIMIT %(most)s
+               ) AS best
+        FROM size
+        """,
+        **names,
+        words=words,
+    )
+
+
+def _by_meaning(tx: Tx, names: dict[str, object]) -> list[int]:
+    """A scan, because an approximate index loses rows under a filter as selective as a scope."""
+    return tx.column(
+        f"""
+        SELECT message_id FROM (
+            SELECT message_id FROM message_sketches WHERE scope_id = ANY(%(scopes)s) AND embedder = %(embedder)s
+            ORDER BY sketch <~> (SELECT binary_quantize(%(vector)s::halfvec)), message_id DESC LIMIT %(shortlist)s
+        ) near
+        ORDER BY (SELECT {_SIMILARITY} FROM message_vectors WHERE message_id = near.message_id) DESC, message_id DESC
+        LIMIT %(most)s
+        """,
+        **names,
+    )
+
+
+def _by_date(tx: Tx, names: dict[str, object]) -> list[int]:
+    return tx.column(
+        f"""
+        SELECT m.id FROM (
+            SELECT id, terms FROM messages m WHERE {_MESSAGE} AND at >= %(start)s AND at < %(end)s
+            ORDER BY at LIMIT 50 * %(most)s
+        ) m
+        ORDER BY (SELECT {_SIMILARITY} FROM message_vectors WHERE message_id = m.id) DESC NULLS LAST,
+                 length(terms) - length(ts_delete(terms, %(terms)s::text[])) DESC, length(terms) DESC, m.id
+        LIMIT %(most)s
+        """,
+        **names,
+    )
+
+
+def _with_neighbours(tx: Tx, seeds: list[int], names: dict[str, object]) -> list[Hit]:
+    if not seeds:
+        return []
+    hits = tx.all(
+        Hit,
+        f"""
+        SELECT 'message' AS kind, m.id, m.origin, left(m.text, {OPENING}) AS text, m.at, m.author_id, m.imported_id,
+               coalesce(m.speaker, (SELECT name FROM accounts WHERE id = m.author_id)) AS author,
+               m.conversation_id, m.seq, {_MATCH},
+               (SELECT {_SIMILARITY} FROM message_vectors WHERE message_id = m.id) AS similarity
+        FROM (
+            SELECT DISTINCT conversation_id, seq + step AS seq
+            FROM messages, generate_series(-{REACH}, {REACH}) step WHERE id = ANY(%(seeds)s::bigint[])
+        ) near, LATERAL (
+            SELECT * FROM messages WHERE conversation_id = near.conversation_id AND seq = near.seq LIMIT 1
+        ) m
+        WHERE {_MESSAGE} AND m.text <> '' ORDER BY m.conversation_id, m.seq
+        """,
+        **names,
+        seeds=seeds,
+    )
+    outdated = {row.id: row.since for row in _outdated(tx, names)}
+    return [
+        replace(hit, valid_to=outdated[hit.id]) if hit.id in outdated and hit.at <= outdated[hit.id] else hit
+        for hit in hits
+    ]
+
+
+def _outdated(tx: Tx, names: dict[str, object]) -> list[_Outdated]:
+    """Messages that stated a fact which has since ended, and Bethink's replies that drew on either."""
+    return tx.all(
+        _Outdated,
+        """
+        WITH past AS MATERIALIZED (
+            SELECT id, message_id, valid_to FROM memories
+            WHERE scope_id = ANY(%(scopes)s) AND kind IN ('fact', 'trait', 'note') AND valid_to IS NOT NULL
+        ), stated AS MATERIALIZED (
+            SELECT source_id AS id, valid_to FROM past
+            JOIN sources s ON (s.kind, s.id, s.source_kind) = ('memory', past.id, 'message')
+            UNION SELECT message_id, valid_to FROM past WHERE message_id IS NOT NULL
+        )
+        SELECT id, max(valid_to) AS since FROM (
+            SELECT * FROM stated UNION ALL
+            SELECT s.id, valid_to FROM (
+                SELECT 'message'::item_kind AS kind, id, valid_to FROM stated
+                UNION ALL SELECT 'memory', id, valid_to FROM past
+            ) old JOIN sources s ON (s.source_kind, s.source_id, s.kind) = (old.kind, old.id, 'message')
+        ) every GROUP BY id
+        """,
+        **names,
+    )
+
+
+def _memories(tx: Tx, names: dict[str, object]) -> list[Hit]:
+    """A long file's passages are counted apart, so that they cannot crowd out a fact."""
+    return tx.all(
+        Hit,
+        f"""
+        WITH placed AS (
+            SELECT id, similarity, shared, is_dated, is_passage,
+                   row_number() OVER (PARTITION BY is_passage ORDER BY similarity DESC NULLS LAST, id) AS by_meaning,
+                   row_number() OVER (PARTITION BY is_passage ORDER BY shared DESC, id DESC) AS by_words,
+                   row_number() OVER (PARTITION BY is_passage, is_dated ORDER BY weight DESC, id DESC) AS by_weight
+            FROM (
+                SELECT id, kind = 'passage' AS is_passage, {_SIMILARITY} AS similarity, salience * confidence AS weight,
+                       length(terms) - length(ts_delete(terms, %(terms)s::text[])) AS shared,
+                       coalesce(at >= %(start)s AND at < %(end)s, false) AS is_dated
+                FROM memories m WHERE {_MEMORY}
+            ) measured
+        )
+        SELECT {_MEMORY_COLUMNS}, {_MATCH}, similarity FROM placed JOIN memories m USING (id)
+        WHERE (similarity IS NOT NULL AND by_meaning <= %(most)s) OR (shared > 0 AND by_words <= %(most)s)
+        OR (NOT is_passage AND by_weight <= %(most)s / 4)
+        ORDER BY m.id
+        """,
+        **names,
+    )
+
+
+def spread(tx: Tx, audience: Audience, seeds: Sequence[Hit], tuning: MemoryTuning, *, archived: bool) -> list[Hit]:
+    """Spreading activation, along links in either direction. Each is scored by its strongest path from a seed."""
+    if not seeds:
+        return []
+    return tx.all(
+        Hit,
+        f"""
+        WITH RECURSIVE active (id, activation, steps) AS (
+            SELECT *, 0 FROM unnest(%(ids)s::bigint[], %(scores)s::float[])
+            UNION
+            SELECT next.id, activation * %(fade)s::float, steps + 1 FROM active, LATERAL (
+                SELECT m.id FROM (
+                    SELECT to_id AS id FROM memory_links WHERE from_id = active.id
+                    UNION SELECT from_id FROM memory_links WHERE to_id = active.id
+                ) linked JOIN memories m USING (id)
+                WHERE {_MEMORY} ORDER BY m.salience DESC, m.id DESC LIMIT %(fan)s
+            ) next
+            WHERE steps < %(steps)s
+        )
+        SELECT {_MEMORY_COLUMNS}, score
+        FROM (SELECT id, max(activation) AS score FROM active WHERE steps > 0 GROUP BY id) reached
+        JOIN memories m USING (id) ORDER BY score DESC, id LIMIT %(most)s
+        """,
+        scopes=list(audience.readable),
+        archived=archived,
+        ids=[seed.id for seed in seeds],
+        scores=[seed.score for seed in seeds],
+        fade=tuning.spread,
+        steps=tuning.spread_steps,
+        fan=tuning.spread_links,
+        most=tuning.candidates,
+    )
+
+
+def standing(tx: Tx, audience: Audience, tools: Sequence[str], *, with_profile: bool) -> list[Hit]:
+    """What applies whatever the question: profiles, rules, and the rules and hints of these tools. Newest first."""
+    return tx.all(
+        Hit,
+        f"""
+        SELECT {_MEMORY_COLUMNS} FROM memories m
+        WHERE scope_id = ANY(%(scopes)s) AND kind IN ('profile', 'rule', 'hint') AND valid_to IS NULL AND text <> ''
+        AND NOT is_archived
+        AND CASE kind WHEN 'profile' THEN %(with_profile)s
+                      ELSE category = ANY(%(tools)s::text[]) OR (kind = 'rule' AND category = '') END
+        ORDER BY at DESC, id DESC
+        """,
+        scopes=list(audience.readable),
+        tools=list(tools),
+        with_profile=with_profile,
+    )
+
+
+def in_full(tx: Tx, audience: Audience, hits: Sequence[Hit]) -> list[Hit]:
+    """With the whole text of each long message."""
+    cut = [hit.id for hit in hits if hit.kind == "message" and len(hit.text) == OPENING]
+    if not cut:
+        return list(hits)
+    rows = tx.column(
+        f"SELECT ARRAY[id::text, text] FROM messages m WHERE id = ANY(%(ids)s) AND {_MESSAGE}",
+        ids=cut,
+        scopes=list(audience.readable),
+    )
+    texts = {("message", int(message_id)): text for message_id, text in rows}
+    return [replace(hit, text=texts.get((hit.kind, hit.id), hit.text)) for hit in hits]
+
+
+def leads(tx: Tx, audience: Audience, texts: Sequence[str], known: str, most: int) -> list[str]:
+    """The rarest words of `texts` that `known` lacks, and that occur somewhere else too. Names come first."""
+    return tx.column(
+        f"""
+        SELECT word FROM (
+            SELECT term, min(word) AS word, count(DISTINCT text) AS here
+            FROM unnest(%(texts)s::text[]) text, regexp_split_to_table(text, '\\W+') word,
+                 unnest(tsvector_to_array(terms_of(word))) term
+            WHERE length(word) > 2 AND term <> ALL(tsvector_to_array(terms_of(%(known)s))) GROUP BY term
+        ) words, LATERAL (
+            SELECT (SELECT count(*) FROM messages m WHERE {_MESSAGE} AND {_HAS_TERM})
+                 + (SELECT count(*) FROM memories m WHERE {_MEMORY} AND {_HAS_TERM}) AS found
+        ) everywhere
+        WHERE found > here ORDER BY word = lower(word), found, word LIMIT %(most)s
+        """,
+        scopes=list(audience.readable),
+        archived=True,
+        texts=[text[:OPENING] for text in texts],
+        known=known,
+        most=most,
+    )

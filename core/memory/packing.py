@@ -1,0 +1,84 @@
+"""Fits hits into a prompt. Each layer has its share, and each item says when it is from and whose word it is."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from core.memory.hits import Hit
+from core.text import clip
+from core.tuning import MemoryTuning
+
+_OVERHEAD = 30  # Characters for an item's date and label.
+_LAYERS = {"passage": "moment", "note": "fact", "trait": "fact"}
+_NAMES = {"moment": "pinned moment", "passage": "from the file", "gist": "summary"}
+
+
+def pack(ranked: Sequence[Hit], tuning: MemoryTuning, *, scale: float = 1) -> list[Hit]:
+    """The best of each layer that fit its share, in the order given. A text is shown once."""
+    left = {layer: int(share * scale) for layer, share in tuning.shares.items()}
+    packed: dict[tuple[str, str | None, bool], Hit] = {}
+    # A note is its message word for word.
+    noted = {hit.message_id for hit in ranked if hit.kind == "note"}
+    for hit in ranked:
+        layer = _LAYERS.get(hit.kind, hit.kind)
+        if hit.kind == "message" and hit.id in noted:
+            continue
+        if hit.kind == "profile" or layer == "moment":
+            text = clip(hit.text, max(left[layer] - _OVERHEAD - len(hit.title), tuning.excerpt))
+        else:
+            text = hit.text if hit.kind == "rule" else excerpt(hit, tuning.excerpt)
+        cost, key = len(text) + len(hit.title) + _OVERHEAD, (text, hit.author, hit.valid_to is None)
+        if key not in packed and cost <= left[layer]:
+            left[layer] -= cost
+            packed[key] = replace(hit, text=text)
+    return list(packed.values())
+
+
+def pack_standing(hits: Sequence[Hit], tuning: MemoryTuning) -> list[Hit]:
+    """Profiles divide their share, so that the install's cannot push out the person's."""
+    profiles = [hit for hit in hits if hit.kind == "profile"]
+    left, packed = tuning.shares["profile"], []
+    for waiting, hit in zip(range(len(profiles), 0, -1), sorted(profiles, key=lambda hit: len(hit.text)), strict=True):
+        packed.append(replace(hit, text=clip(hit.text, left // waiting)))
+        left -= len(packed[-1].text)
+    return packed + pack([hit for hit in hits if hit.kind != "profile"], tuning)
+
+
+def excerpt(hit: Hit, size: int) -> str:
+    """On one line, around the longest term that matched."""
+    text = " ".join(hit.text.split())
+    stem = max(hit.matched or [""], key=len)
+    # A stem's last letter is often not the word's: "citi" for "city".
+    found = re.search(re.escape(stem[:-1] if len(stem) > 3 else stem), text, re.IGNORECASE)
+    start = max(0, min((found.start() if found else 0) - size // 3, len(text) - size))
+    return "…" * (start > 0) + text[start : start + size] + "…" * (start + size < len(text))
+
+
+def label(hit: Hit, zone: ZoneInfo, own_name: str = "you") -> str:
+    def day(instant: datetime) -> str:
+        return f"{instant.astimezone(zone):%Y-%m-%d}"
+
+    if hit.kind == "message":
+        speakers: Mapping[str, str] = {"bethink": own_name, "outside": f"{hit.author or 'someone'}, unverified"}
+        outdated = f" (outdated: this changed on {day(hit.valid_to)})" if hit.valid_to else ""
+        return f"{day(hit.at)}, {speakers.get(hit.origin, hit.author or 'someone')}{outdated}"
+    name = _NAMES.get(hit.kind, hit.kind)
+    if hit.kind in ("moment", "passage"):
+        return f'{day(hit.at)}, {name} "{hit.title}"'
+    name += f' "{hit.title}"' * bool(hit.title and hit.kind in ("episode", "concept"))
+    name += f" from {hit.author}" * bool(hit.author)
+    notes = {
+        "no longer true": hit.valid_to is not None,
+        "disputed": hit.is_disputed,
+        "unverified": hit.origin == "outside",
+        "archived": hit.is_archived,
+    }
+    marks = ", ".join(note for note, applies in notes.items() if applies)
+    when = f"{day(hit.at)} to {day(hit.valid_to)}, past" if hit.valid_to else f"{day(hit.at)},"
+    return f"{when} {name}" + f" ({marks})" * bool(marks)
+
+
+def cite(hits: Sequence[Hit], zone: ZoneInfo) -> str:
+    return "\n".join(f"- {label(hit, zone)}: {hit.text}" for hit in hits)

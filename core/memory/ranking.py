@@ -1,0 +1,137 @@
+"""Scores candidates: a weighted sum of features, the same for the same pool. benchmarks/recall_fit.py fits it."""
+
+import json
+import re
+import string
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.ids import AccountId
+from core.memory.candidates import REACH, Pool
+from core.tuning import MemoryTuning
+
+Column = NDArray[np.float64]
+
+_K1, _B, _TYPICAL_TERMS = 1.2, 0.4, 12  # BM25's constants
+_LEAST_SPREAD = 0.05  # A few near-equal cosines must not be stretched into large differences.
+_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+_FIRST_PERSON = frozenset(b"i my we our".split())
+_TIME_WORDS = frozenset(
+    b"yesterday today tonight tomorrow ago last next recently since week weeks month months year years weekend"
+    b" monday tuesday wednesday thursday friday saturday sunday".split()
+)
+_NAME = re.compile(r' ["A-Z](?<=[a-z] .)[A-Za-z]')  # A capital or a quotation within a sentence.
+
+
+@cache
+def fitted(path: str) -> dict[str, dict[str, float]]:
+    """Two sets of weights: "meaning", and "words" for a pool with no vectors."""
+    source = Path(path) if path else files("configs") / "recall.json"
+    return dict(json.loads(source.read_text(encoding="utf-8")))
+
+
+def scores(pool: Pool, tuning: MemoryTuning, asker_id: AccountId | None) -> Column:
+    """One for each hit; the best has 1."""
+    has_meaning = any(hit.similarity is not None for hit in pool.hits)
+    weights = fitted(tuning.weights)["meaning" if has_meaning else "words"]
+    return _weighed(features(pool, tuning, asker_id), weights, pool, tuning)
+
+
+def _weighed(columns: Mapping[str, Column], weights: Mapping[str, float], pool: Pool, tuning: MemoryTuning) -> Column:
+    total = np.sum([weight * columns[name] for name, weight in weights.items()], axis=0)
+    # What Bethink said is weaker evidence than what it was told.
+    total += np.log([tuning.own_words if (hit.kind, hit.origin) == ("message", "bethink") else 1 for hit in pool.hits])
+    return np.asarray(np.exp(total - total.max()))
+
+
+def features(pool: Pool, tuning: MemoryTuning, asker_id: AccountId | None = None) -> dict[str, Column]:
+    """A memory stands alone, so it is its own neighbour and sitting, and has the priors of a plain statement."""
+    hits, question = pool.hits, pool.question
+    is_memory = np.array([hit.kind != "message" for hit in hits])
+    has = np.array([[term in (hit.matched or ()) for term in pool.rarity] for hit in hits], dtype=float)
+    share = np.array(list(pool.rarity.values())) / (sum(pool.rarity.values()) or 1)
+    terms = np.array([hit.terms for hit in hits], dtype=float)
+    words = _of_best(has @ share / (1 + _K1 * (1 - _B + _B * terms / _TYPICAL_TERMS)))
+    meaning = _standardised(pool, words)
+    at = np.array([hit.at.timestamp() for hit in hits])
+    sitting = _sittings(pool, at, tuning.sitting_gap)
+    texts = [hit.text for hit in hits]
+    spoken = [text.encode("ascii", "replace").lower().translate(_PUNCTUATION).split() for text in texts]
+    asks = np.array([text.rstrip().endswith(("?", "？")) for text in texts]) & ~is_memory
+    has_time = np.array([not _TIME_WORDS.isdisjoint(each) for each in spoken])
+
+    # One row past the end stands for a neighbour that is not in the pool.
+    places = {(each, hit.seq): row for row, (each, hit) in enumerate(zip(sitting.tolist(), hits, strict=True))}
+    near = {
+        step: np.where(is_memory, np.arange(len(hits)), [places.get((s, seq + step), len(hits)) for s, seq in places])
+        for step in range(-REACH, REACH + 1)
+    }
+    near_words, near_meaning = np.append(words, 0), np.append(np.maximum(meaning, 0), 0)
+    after_question = np.append([("?" in text) for text in texts] & ~is_memory, False)[near[-1]]
+    in_window = np.vstack([has, np.zeros(len(share))])[list(near.values())].max(axis=0)
+    starts = np.flatnonzero(np.diff(sitting, prepend=-1))
+
+    def best_of_sitting(column: Column) -> Column:
+        return np.asarray(np.maximum.reduceat(column, starts)[sitting])
+
+    is_asker = question.is_first_person and asker_id is not None
+    by_speaker = [
+        hit.author in question.speakers
+        or (is_asker and hit.author_id == asker_id)
+        or (hit.kind != "message" and any(name.split()[0] in hit.text for name in question.speakers))
+        for hit in hits
+    ]
+    start, end = (question.period.start.timestamp(), question.period.end.timestamp()) if question.period else (0, 0)
+    columns = {
+        "words": words,
+        "meaning": meaning,
+        "words_before": near_words[near[-1]],
+        "words_after": near_words[near[1]],
+        "words_two_away": np.maximum(near_words[near[-2]], near_words[near[2]]),
+        "meaning_before": near_meaning[near[-1]],
+        "meaning_after": near_meaning[near[1]],
+        "meaning_two_away": np.maximum(near_meaning[near[-2]], near_meaning[near[2]]),
+        "words_of_question_before": near_words[near[-1]] * after_question,
+        "meaning_of_question_before": near_meaning[near[-1]] * after_question,
+        "words_of_window": _of_best(in_window @ share),
+        "words_of_sitting": _of_best(best_of_sitting(has) @ share),
+        "meaning_of_sitting": best_of_sitting(meaning),
+        "speaker": np.array(by_speaker),
+        "in_period": (at >= start) & (at < end),
+        "told_of_period": (at >= start) & (at < end + tuning.told_within) & bool(question.period),
+        "length": np.log1p(np.where(is_memory, 2 * _TYPICAL_TERMS, np.minimum(terms, 3 * _TYPICAL_TERMS))),
+        "first_person": np.array([not _FIRST_PERSON.isdisjoint(each) for each in spoken]) | is_memory,
+        "names": np.array([bool(_NAME.search(text)) for text in texts]),
+        "time_words": has_time,
+        "time_words_if_asked": has_time & question.asks_when,
+        "is_question": asks,
+    }
+    return {name: np.asarray(column, dtype=float) for name, column in columns.items()}
+
+
+def _of_best(column: Column) -> Column:
+    return np.asarray(column / (column.max() or 1))
+
+
+def _standardised(pool: Pool, words: Column) -> Column:
+    """Z-scores, so that the weights suit any model's range of cosines. Words stand in for a vector still to come."""
+    cosines = np.array([hit.similarity for hit in pool.hits], dtype=float)
+    is_known = ~np.isnan(cosines)
+    if not is_known.any():
+        return np.zeros(len(cosines))
+    known = cosines[is_known]
+    standard = (cosines - known.mean()) / max(known.std(), _LEAST_SPREAD)
+    filled: Column = np.where(is_known, standard, words * standard[is_known].max())
+    return filled
+
+
+def _sittings(pool: Pool, at: Column, gap: float) -> NDArray[np.int64]:
+    """Numbers the stretches of one conversation that have no long pause."""
+    places = np.array([hit.conversation_id or -1 - row for row, hit in enumerate(pool.hits)])
+    begins = (np.diff(places) != 0) | (np.abs(np.diff(at)) > gap)
+    return np.append(0, np.cumsum(begins))

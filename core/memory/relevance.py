@@ -1,0 +1,44 @@
+"""The gate. A ranking always has a first place; this says whether it bears on the question at all."""
+
+from core.memory.candidates import Pool
+from core.memory.hits import Hit
+from core.tuning import MemoryTuning
+
+
+def passing(pool: Pool, tuning: MemoryTuning, *, eager: bool) -> list[bool]:
+    """One for each hit. `eager` is for a search that someone asked for, where any shared term is a clue."""
+    passes = [_bears(hit, pool, tuning, eager) for hit in pool.hits]
+    # "Which gate?" "B12": an answer shares nothing with a later question, and goes with the one that it answered.
+    answers = [
+        passed
+        and before.kind == "message"
+        and before.text.rstrip().endswith("?")
+        and (hit.conversation_id, hit.seq) == (before.conversation_id, before.seq + 1)
+        and hit.origin != "bethink"
+        for passed, before, hit in zip(passes, pool.hits, pool.hits[1:], strict=False)
+    ]
+    return [passed or answer for passed, answer in zip(passes, [False, *answers], strict=False)]
+
+
+def _bears(hit: Hit, pool: Pool, tuning: MemoryTuning, eager: bool) -> bool:
+    question, matched = pool.question, hit.matched or []
+    is_personal = eager or question.is_personal
+    if hit.kind == "message":
+        similar = tuning.similar_message if is_personal else tuning.similar_message_general
+    else:
+        similar = tuning.similar if is_personal else tuning.similar_general
+    if hit.similarity is not None and hit.similarity >= similar:
+        return True
+    if matched and sum(pool.rarity[term] for term in matched) >= tuning.relevance * sum(pool.rarity.values()):
+        return True
+    if not is_personal:
+        return False
+    if matched and (eager or hit.similarity is None or hit.similarity >= tuning.similar_with_clue):
+        return True
+    if question.is_broad and hit.kind in ("fact", "trait", "note"):
+        return True
+    # "What did I say yesterday?" has nothing to match but its date.
+    period = question.period
+    if period is None or not period.start <= hit.at < period.end:
+        return False
+    return eager or sum(term[:-1] not in period.words for term in pool.rarity) <= 1

@@ -1,0 +1,35 @@
+"""A scope's profile: the few things that every turn should know. Code writes it, from what holds now."""
+
+from core.memory.knowledge import Knowledge, Known
+from core.settings import Settings
+from core.text import looks_secret
+
+_STANDING = ("core", "relationship", "communication", "physical", "context", "preference")
+
+
+def refresh(knowledge: Knowledge, settings: Settings) -> None:
+    """The install's is made of the owner's notes. A person's notes are recalled when they are relevant."""
+    scope_id, tuning = knowledge.audience.own, settings.learning
+    own = Knowledge.of_scope(knowledge.tx, scope_id, knowledge.now, knowledge.chat_id)
+
+    def weight(known: Known) -> float:
+        return known.confidence * known.strength(own.now, settings.half_lives)
+
+    if own.tx.run("SELECT FROM install WHERE scope_id = %(id)s", id=scope_id):
+        candidates = [note for note in own.current("note")[::-1] if not looks_secret(note.text)]
+    else:
+        standing = (known for known in own.current("fact", "trait") if known.category in _STANDING)
+        sure = (known for known in standing if not known.is_disputed and weight(known) >= tuning.profile_confidence)
+        candidates = sorted(sure, key=lambda known: (_STANDING.index(known.category), -weight(known)))
+    chosen, left = [], tuning.profile
+    for known in candidates:
+        if len(known.text) < left:
+            chosen.append(known)
+            left -= len(known.text) + 1
+    text = "\n".join(known.text for known in chosen)
+    for old in own.current("profile"):
+        if old.text == text:
+            return
+        own.remove(old.id)
+    if chosen:
+        own.add("profile", text, [known.item for known in chosen], origin="bethink")

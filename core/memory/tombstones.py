@@ -1,0 +1,23 @@
+"""What was forgotten, as digests, so that it is recognised if it comes again in an import."""
+
+import hashlib
+from collections.abc import Iterable
+
+from core.database import Tx
+from core.ids import ScopeId
+
+
+def digest(text: str) -> bytes:
+    return hashlib.sha256(" ".join(text.casefold().split()).encode(errors="replace")).digest()
+
+
+def add(tx: Tx, scope_id: ScopeId, texts: Iterable[str]) -> None:
+    tx.run(
+        "INSERT INTO forgotten SELECT %(scope_id)s, unnest(%(digests)s::bytea[]) ON CONFLICT DO NOTHING",
+        scope_id=scope_id,
+        digests=[digest(text) for text in texts],
+    )
+
+
+def of(tx: Tx, scope_ids: Iterable[ScopeId]) -> set[bytes]:
+    return set(tx.column("SELECT digest FROM forgotten WHERE scope_id = ANY(%(ids)s)", ids=list(scope_ids)))

@@ -1,0 +1,97 @@
+"""Telling Bethink what to keep, and seeing what it knows."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from core.act.request import Refused, Request
+from core.delivery import sources, transcript
+from core.memory import snapshot
+from core.memory.knowledge import Knowledge, Known, words_of
+from core.replies import Action, Card, Reply
+from core.text import clip, literal, one_line
+
+_FOR_EVERYONE = re.compile(r"for (?:everyone|everybody|all)\b[:,]?\s*(?:that )?", re.IGNORECASE)
+_PAGE = 15
+
+
+def knowledge(request: Request) -> Knowledge:
+    return Knowledge(request.tx, request.audience, request.now, request.conversation.chat_id)
+
+
+def remember(request: Request, words: str) -> Reply:
+    """Word for word. The owner's "for everyone" goes to the install, which every chat can read."""
+    store, text = knowledge(request), words or request.event.quote
+    if shared := _FOR_EVERYONE.match(text):
+        if not request.asker.runs_install:
+            raise Refused("Only my owner can have me remember something for everyone.")
+        store = Knowledge.of_scope(
+            request.tx, request.tx.value("SELECT scope_id FROM install"), request.now, store.chat_id
+        )
+        text = text[shared.end() :]
+    if not text.strip():
+        raise Refused("What should I remember? Try /remember my locker is number 42.")
+    if len(text) > (longest := request.settings.learning.longest_note):
+        raise Refused(f"A note can hold {longest:,} characters. Send anything longer as a file.")
+    if same := store.same_as(text, "note"):
+        store.reinforce(same.id, request.sources)
+        return Reply(f"I have that already: {literal(clip(same.text, 300))}", about=(same.item,))
+    store.add("note", text, request.sources, author_id=request.asker.id, origin="member" if words else "outside")
+    if shared:
+        snapshot.refresh(store, request.settings)
+    return Reply(f"I'll remember{' for everyone' * bool(shared)}: {literal(clip(text, 300))}")
+
+
+def memory(request: Request, words: str = "") -> Reply:
+    store = knowledge(request)
+    if words.lower() == "story":
+        return _story(request, store.current("autobiography"))
+    if words.lower() == "past":
+        return _listing(request, "What no longer holds", store.past()[::-1][:_PAGE])
+    if words:
+        fitting = [
+            each for each in store.current("fact", "trait", "note") if set(words_of(words)) <= set(words_of(each.text))
+        ]
+        return _listing(request, "What I know", fitting[-_PAGE:])
+    return page(request, 0, in_place=False)
+
+
+def page(request: Request, number: int, *, in_place: bool = True) -> Reply:
+    known = sorted(knowledge(request).current("fact", "trait", "note"), key=lambda each: (each.kind, each.category))
+    shown = _listing(request, "What I know", known[number * _PAGE : (number + 1) * _PAGE])
+    actions = [Action("Previous", f"memory.page:{number - 1}")] * (number > 0)
+    actions += [Action("Next", f"memory.page:{number + 1}")] * ((number + 1) * _PAGE < len(known))
+    return Reply(shown.text, Card(actions=tuple(actions)) if actions else None, in_place=in_place, about=shown.about)
+
+
+def _listing(request: Request, title: str, known: Sequence[Known]) -> Reply:
+    if not known:
+        return Reply(
+            "I have nothing of that kind. I draw facts from a conversation once it has been quiet for a while;"
+            " /remember keeps something at once, and /recall searches all that was said."
+        )
+    rows = (f"- {literal(clip(each.text, 200))} ({_provenance(request, each)})" for each in known)
+    text = "\n".join([f"**{title}**\n", *rows, "\nTell me if something has changed, or use /forget."])
+    return Reply(text, about=tuple(each.item for each in known))
+
+
+def _provenance(request: Request, known: Known) -> str:
+    def day(instant: datetime) -> str:
+        local = instant.astimezone(request.zone)
+        return f"{local.day} {local:%b %Y}"
+
+    if known.kind == "note":
+        return f"a note from {day(known.at)}" + (f", until {day(known.valid_to)}" if known.valid_to else "")
+    sure = known.confidence * known.strength(request.now, request.settings.half_lives)
+    cited = sources.of(request.tx, known.item, "message")
+    said = transcript.get(request.tx, request.audience, max(cited)) if cited else None
+    notes = [f"{known.category} {known.kind}", f"until {day(known.valid_to)}" if known.valid_to else f"{sure:.0%} sure"]
+    notes += ["disputed"] * known.is_disputed
+    notes.append(f'from "{literal(one_line(said.text, 60))}", {day(said.at)}' if said else f"since {day(known.at)}")
+    return ", ".join(notes)
+
+
+def _story(request: Request, stories: Sequence[Known]) -> Reply:
+    blocks = [f"{literal(story.text)}\n\nLast changed: {literal(story.title)}" for story in stories]
+    text = "\n\n".join(blocks) or "There is no story yet. I write it at night, from what I learned that day."
+    return Reply(text, about=tuple(story.item for story in stories))
