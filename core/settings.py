@@ -143,6 +143,8 @@ class Settings(BaseModel):
     matrix_password: SecretStr | None = None
     matrix_access_token: Key | None = None
 
+    unsandboxed_tools: bool = False
+
     allow: Annotated[tuple[str, ...], BeforeValidator(_members)] = ()
     timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=_host_zone)
     public_url: Url | None = None
@@ -176,6 +178,10 @@ class Settings(BaseModel):
     attachments: tuning.AttachmentTuning
     moments: tuning.MomentTuning
     chores: tuning.ChoreTuning
+    tools: tuning.ToolTuning
+    act: tuning.ActTuning
+    tasks: tuning.TaskTuning
+    focus: tuning.FocusTuning
 
     @model_validator(mode="after")
     def _models_have_endpoints(self) -> Self:

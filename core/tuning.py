@@ -21,6 +21,7 @@ class LeaseTuning(Table):
 class WorkerTuning(Table):
     turns: PositiveInt
     quick: PositiveInt
+    tasks: PositiveInt
     background: PositiveInt
     tick: PositiveFloat
     drain: NonNegativeFloat
@@ -37,7 +38,6 @@ class TurnTuning(Table):
     album_wait: PositiveFloat
     batch: PositiveInt
     longest_message: PositiveInt
-    steps: PositiveInt
 
 
 class ModelTuning(Table):
@@ -233,3 +233,61 @@ class ChoreTuning(Table):
     roster_every: PositiveFloat
     tidy_every: PositiveFloat
     keep_finished: PositiveFloat
+
+
+class ToolTuning(Table):
+    timeout: PositiveFloat
+    longest_result: PositiveInt
+    largest_download: PositiveInt
+    search_results: PositiveInt
+    largest_output: PositiveInt
+    memory: PositiveInt
+    exchanges: PositiveInt
+    webhook_rate: PositiveInt
+    webhook_size: PositiveInt
+    start_timeout: PositiveFloat
+    longest_timeout: PositiveFloat
+    shortest_gap: PositiveFloat
+    webhook_age: PositiveFloat
+
+
+class ActTuning(Table):
+    steps: PositiveInt
+    calls: PositiveInt
+    tokens: PositiveInt
+    repeats: PositiveInt
+    in_hand: PositiveInt
+    record: PositiveInt
+    hints_after: PositiveInt
+    hints: PositiveInt
+    seconds: PositiveFloat
+    similar: PositiveFloat
+    similar_asked: PositiveFloat
+    approval_lifetime: PositiveFloat
+    quick: PositiveFloat
+    cheap: PositiveFloat
+    preference_lifetime: PositiveFloat
+    critic_threshold: PositiveFloat
+    critic_trust: PositiveFloat
+    critic_rate: PositiveFloat
+    weights: dict[str, NonNegativeFloat]
+
+
+class TaskTuning(Table):
+    active: PositiveInt
+    cycles: PositiveInt
+    steps_per_cycle: PositiveInt
+    most_steps: PositiveInt
+    longest_goal: PositiveInt
+    longest_step: PositiveInt
+    result: PositiveInt
+    alike: PositiveFloat
+    proposal_lifetime: PositiveFloat
+    lifetime: PositiveFloat
+
+
+class FocusTuning(Table):
+    strays: PositiveInt
+    length: PositiveFloat
+    longest: PositiveFloat
+    on_topic: PositiveFloat

@@ -6,8 +6,9 @@ from functools import partial
 
 from core.act import journal
 from core.act.journal import Step
-from core.act.request import Request
-from core.act.tools import Outcome, Tool
+from core.act.request import Refused, Request
+from core.act.tools import BadArguments, Outcome
+from core.act.tools import Skill as Tool
 from core.models.talk import Completion, Line, Prompt, Schema, ToolCall
 
 OPEN_TOOLS = "open_tools"
@@ -63,7 +64,11 @@ def _unanswered(steps: Sequence[Step]) -> ToolCall | None:
 def _perform(request: Request, tools: Sequence[Tool], call: ToolCall) -> Step:
     names = ", ".join(tool.name for tool in tools)
     if tool := next((tool for tool in tools if tool.name == call.name), None):
-        outcome = tool.run(request, call.arguments)
+        try:
+            with request.tx.savepoint():
+                outcome = tool.perform(request, tool.check(call.arguments))
+        except (BadArguments, Refused) as error:
+            outcome = Outcome(f"Error: {error}")
     elif call.name == OPEN_TOOLS:
         outcome = Outcome(f"You can now call: {names}.")
     else:

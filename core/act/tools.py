@@ -1,18 +1,44 @@
-"""A tool is a typed function. Its name, description and schema are read from it."""
+"""A tool is a typed function. Its name, description and schema are read from it.
+
+A skill works on what Bethink keeps, and commits with the record of having done so. An outside tool holds no
+transaction, has a timeout, and may end without anyone knowing what it did.
+"""
 
 import inspect
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, get_type_hints
+from datetime import datetime
+from typing import Any, Literal, TypedDict, Unpack, get_type_hints
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ValidationError, create_model
 
-from core.act.request import Refused, Request
+from core.act.request import Request
 from core.ids import Item
 from core.models.models import describe
 from core.models.schemas import json_schema
-from core.models.talk import Schema
+from core.models.talk import Json, Schema
 from core.replies import Reply
+from core.settings import Settings
+
+Effect = Literal["reads", "fetches", "keeps", "acts"]
+"""reads: changes nothing, and nothing leaves. fetches: changes nothing, but its arguments leave this machine.
+keeps: changes what Bethink keeps. acts: changes something outside, and so is never done twice."""
+
+Arguments = Mapping[str, Any]
+
+
+class BadArguments(Exception):
+    """It names the fields and what is wrong with them, and never their values."""
+
+
+class Unavailable(Exception):
+    """The tool's server or program failed, and certainly did nothing."""
+
+
+class InDoubt(Exception):
+    """The tool may or may not have done it."""
 
 
 @dataclass(frozen=True)
@@ -25,34 +51,130 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Visit:
+    """What an outside tool is given. It has no way to memory."""
+
+    settings: Settings
+    now: datetime
+    zone: ZoneInfo
+    key: str
+    """Unique to this call, and safe in a URL or a header."""
+    timeout: float
+    """Seconds. Nobody waits for it after that, so it must have given up by then."""
+    progress: Callable[[str], None]
+    think: Callable[[str], str]
+    """Asks the model, which is given no memory and no tools."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Tool:
     schema: Schema
-    _function: Callable[..., Outcome]
-    _arguments: type[BaseModel]
+    check: Callable[[str], Arguments]
+    """Reads the model's JSON, or raises `BadArguments`."""
+    effect: Effect
+    looks: tuple[str, ...] = ()
+    """Values of its `action` argument with which it changes nothing."""
+    triggers: tuple[str, ...] = ()
+    """Phrases of people who want it. Without any, the model writes some."""
+    guide: str = ""
+    """Longer instructions, which the model can ask for."""
 
     @property
     def name(self) -> str:
         return self.schema.name
 
-    def run(self, request: Request, arguments: str) -> Outcome:
-        try:
-            checked = self._arguments.model_validate_json(arguments)
-        except ValidationError as error:
-            return Outcome(f"Error: {describe(error)}")
-        try:
-            with request.tx.savepoint():
-                return self._function(request, **dict(checked))
-        except Refused as refusal:
-            return Outcome(f"Error: {refusal}")
+    @property
+    def summary(self) -> str:
+        return " ".join(self.schema.description.split()).partition(". ")[0].removesuffix(".")
+
+    def effect_of(self, arguments: Arguments) -> Effect:
+        if arguments.get("action") not in self.looks:
+            return self.effect
+        return "reads" if self.effect == "keeps" else "fetches"
 
 
-def tool(function: Callable[..., Outcome]) -> Tool:
-    """Makes a tool of a function whose first parameter is the request."""
+@dataclass(frozen=True, kw_only=True)
+class Skill(Tool):
+    perform: Callable[[Request, Arguments], Outcome]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutsideTool(Tool):
+    perform: Callable[[Visit, Arguments], str]
+    """It may raise `Refused`, `Unavailable` or `InDoubt`. What it returns counts as outside text."""
+    is_private: bool = True
+    """It reaches the owner's things, so it is never offered in a room, nor to a member unless the owner says so."""
+    timeout: float | None = None
+    """Seconds, if not the usual."""
+
+
+class Profile(TypedDict, total=False):
+    looks: tuple[str, ...]
+    triggers: tuple[str, ...]
+    guide: str
+
+
+def skill(effect: Literal["reads", "keeps"], **profile: Unpack[Profile]) -> Callable[[Callable[..., Outcome]], Skill]:
+    """Makes a skill of a function whose first parameter is the request."""
+
+    def make(function: Callable[..., Outcome]) -> Skill:
+        schema, check = _read(function)
+        return Skill(
+            schema=schema,
+            check=check,
+            effect=effect,
+            perform=lambda request, given: function(request, **given),
+            **profile,
+        )
+
+    return make
+
+
+def outside(
+    effect: Literal["reads", "fetches", "acts"], *, is_private: bool = True, **profile: Unpack[Profile]
+) -> Callable[[Callable[..., str]], OutsideTool]:
+    """Makes an outside tool of a function whose first parameter is the visit."""
+
+    def make(function: Callable[..., str]) -> OutsideTool:
+        schema, check = _read(function)
+        return OutsideTool(
+            schema=schema,
+            check=check,
+            effect=effect,
+            is_private=is_private,
+            perform=lambda visit, given: function(visit, **given),
+            **profile,
+        )
+
+    return make
+
+
+def _read(function: Callable[..., object]) -> tuple[Schema, Callable[[str], Arguments]]:
     hints = get_type_hints(function, include_extras=True)
     fields: dict[str, Any] = {
         parameter.name: (hints[parameter.name], ... if parameter.default is parameter.empty else parameter.default)
         for parameter in list(inspect.signature(function).parameters.values())[1:]
     }
-    arguments = create_model(function.__name__, **fields)
+    shape: type[BaseModel] = create_model(function.__name__, **fields)
+
+    def check(written: str) -> Arguments:
+        given = {name: value for name, value in as_object(written).items() if value is not None}
+        if given.keys() - fields.keys():  # Left unsaid, an approval would show something that is not done.
+            raise BadArguments(f"it takes only {', '.join(fields)}")
+        try:
+            return dict(shape.model_validate_json(json.dumps(given)))
+        except ValidationError as error:
+            raise BadArguments(describe(error)) from None
+
     description = " ".join((function.__doc__ or "").split())
-    return Tool(Schema(function.__name__.removesuffix("_"), description, json_schema(arguments)), function, arguments)
+    return Schema(function.__name__.removesuffix("_"), description, json_schema(shape)), check
+
+
+def as_object(written: str) -> Json:
+    try:
+        given = json.loads(written or "{}")
+    except (ValueError, RecursionError):
+        raise BadArguments("the arguments are not valid JSON") from None
+    if not isinstance(given, dict):
+        raise BadArguments("the arguments must be a JSON object")
+    return given

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Literal
 
 from core.act.request import Request
-from core.act.tools import Tool
+from core.act.tools import Skill as Tool
 from core.replies import Reply
 from core.routing.router import Route
 from core.skills import (

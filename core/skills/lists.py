@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from core.act.request import Refused, Request
-from core.act.tools import Outcome, tool
+from core.act.tools import Outcome, skill
 from core.delivery import outbox
 from core.ids import OutboxId
 from core.lists import cards, names, reading
@@ -277,7 +277,13 @@ def relevant(request: Request, text: str, *, is_about_lists: bool) -> list[tuple
     return found
 
 
-@tool
+@skill(
+    "keeps",
+    looks=("show", "history"),
+    triggers=("shopping list", "to-do list", "todo list", "my list", "tick off"),
+    guide="add makes the list if it is missing. Put all the items of one change in one call, so that one undo takes"
+    " them back. tick keeps an item as done, and remove drops it.",
+)
 def list_(
     request: Request,
     action: Literal["show", "add", "tick", "untick", "remove", "clear", "rename", "delete", "history", "undo"],

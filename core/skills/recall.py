@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from core.act.request import Request
-from core.act.tools import Outcome, tool
+from core.act.tools import Outcome, skill
 from core.memory import packing, search
 from core.memory.search import Reader
 from core.replies import Reply
@@ -31,7 +31,12 @@ def recall_command(request: Request, query: str) -> Reply | None:
     return None
 
 
-@tool
+@skill(
+    "reads",
+    triggers=("search your memory", "search our chats", "look through our messages"),
+    guide="Name the people and the dates that you know of in the query. Use deep when the answer has to be put"
+    " together from several messages.",
+)
 def recall(
     request: Request,
     query: Annotated[str, Field(description="a question, or words that it may contain")],

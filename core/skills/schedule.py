@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from core.act.request import Refused, Request
-from core.act.tools import Outcome, tool
+from core.act.tools import Outcome, skill
 from core.ids import Item
 from core.reminders import cards
 from core.reminders.drafts import Draft
@@ -19,7 +19,13 @@ from core.when.structured import from_fields
 _LISTED = 50
 
 
-@tool
+@skill(
+    "keeps",
+    looks=("list",),
+    triggers=("remind me", "reminder", "snooze"),
+    guide="Give at or in_seconds, never both. To change a reminder, list them first for its id. An rrule follows"
+    " RFC 5545, starts from at, and may have COUNT or UNTIL. until_done repeats until they say that it is done.",
+)
 def schedule(
     request: Request,
     action: Literal["set", "list", "move", "snooze", "complete", "cancel"],

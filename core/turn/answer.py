@@ -46,7 +46,7 @@ def ask_model(turn: Turn, route: Route, recalled: Recalled) -> tuple[Reply, list
             catalogue.TOOLS,
             opened=likely,
             steps=recalled.steps,
-            most_steps=turn.install.settings.turns.steps,
+            most_steps=turn.install.settings.act.steps,
             ask=lambda prompt: turn.models.complete("reply", prompt, turn.asker, watcher),
             fenced=turn.fenced,
         )

@@ -1,0 +1,1 @@
+"""The tools that come with Bethink. Each is off until it is configured."""
