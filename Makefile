@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV_VERSION := 0.13.15
 
 # uv is quick; pip is the fallback because it knows the machine's own mirror settings.
-install-in = $(BIN)/uv pip install --quiet --python $(1)/bin/python $(2) \
+install-in = $(BIN)/uv pip install --quiet --compile-bytecode --python $(1)/bin/python $(2) \
 	|| $(BIN)/python -m pip --python $(1)/bin/python install --quiet $(2)
 lock = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 

@@ -19,7 +19,8 @@ _OURS = ("BETHINK_", "OPENAI_", "TELEGRAM_", "SLACK_", "MATRIX_", "DATABASE_URL"
 
 def inherited():
     """This machine's environment, less whatever would point a test at someone's real install."""
-    return {name: value for name, value in os.environ.items() if not name.startswith(_OURS)} | inherited_cache()
+    left_out = (*_OURS, "PYTHONDONTWRITEBYTECODE")  # With that, every start would compile the source again.
+    return {name: value for name, value in os.environ.items() if not name.startswith(left_out)} | inherited_cache()
 
 
 def free_port():

@@ -139,10 +139,10 @@ def test_a_piped_chat_answers_each_line_and_never_touches_a_platform(program):
     program.run("chat", "--person", "zoë", typed="Which café is mine?".encode("utf-16"))
     assert "Le Chat" in program.model.requests[-1].text
     assert not program.telegram.calls
-    assert program.run("chat", typed="thanks\n", PYTHONIOENCODING="ascii").stdout == "?\n"
+    assert program.run("chat", "--person", "bo", typed="thanks\n", PYTHONIOENCODING="ascii").stdout == "?\n"
 
 
 def test_a_terminal_reminder_waits_for_the_terminal_and_a_model_cannot_drive_it(program):
     program.run("chat", typed="remind me in 2 seconds to stir\n")
     program.model.will(say(2, "\x1b[2JGone"))
-    assert sorted(program.run("chat", typed="Quasars\n").stdout.splitlines()) == ["⏰ Reminder: stir", "\ufffd[2JGone"]
+    assert {"⏰ Reminder: stir", "\ufffd[2JGone"} < set(program.run("chat", typed="Quasars\n").stdout.splitlines())

@@ -27,10 +27,10 @@ def test_setup_checks_each_answer_and_saves_secrets_privately(program):
 def test_setup_can_choose_no_model_and_keeps_the_rest_of_the_file(program):
     program.home.mkdir()
     file = program.home / "config.toml"
-    file.write_text('# mine\nmodel = "old"\nopenai_api_key = "sk-old"\n[memory]\nrecall = 900\n')
+    file.write_text('# mine\nmodel = "old"\nopenai_api_key = "sk-old"\n[memory]\nhistory = 900\n')
     done = program.run("setup", typed=f"none\n{program.telegram.token}\n", TELEGRAM_BOT_TOKEN=None)
     assert "BETHINK_MODEL is also set in the environment" in done.stderr
-    assert tomllib.loads(file.read_text()) == {"telegram_bot_token": program.telegram.token, "memory": {"recall": 900}}
+    assert tomllib.loads(file.read_text()) == {"telegram_bot_token": program.telegram.token, "memory": {"history": 900}}
     assert "# mine" in file.read_text()
     cut_short = program.run("setup", typed="1\n")
     assert (cut_short.returncode, "input ended" in cut_short.stderr) == (1, True)
