@@ -151,7 +151,7 @@ CREATE INDEX messages_by_scope ON messages (scope_id) WHERE searchable;
 CREATE INDEX messages_by_term ON messages USING gin (terms);
 
 -- What each derived item was made from.
-CREATE TYPE item_kind AS ENUM ('message', 'reminder', 'moment', 'list', 'memory');
+CREATE TYPE item_kind AS ENUM ('message', 'reminder', 'moment', 'list', 'memory', 'task');
 CREATE TABLE sources (
     kind        item_kind NOT NULL,
     id          bigint NOT NULL,
@@ -163,8 +163,8 @@ CREATE INDEX sources_by_source ON sources (source_kind, source_id);
 
 -- Inbox and outbox -----------------------------------------------------------------------------
 
-CREATE TYPE lane AS ENUM ('turn', 'quick');
-CREATE TYPE event_kind AS ENUM ('message', 'edit', 'button', 'pin', 'prompt');
+CREATE TYPE lane AS ENUM ('turn', 'quick', 'task');
+CREATE TYPE event_kind AS ENUM ('message', 'edit', 'button', 'pin', 'prompt', 'step');
 CREATE TYPE event_state AS ENUM ('pending', 'thinking', 'parked', 'done', 'stopped', 'set_aside');
 CREATE TABLE inbox (
     id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -174,7 +174,7 @@ CREATE TABLE inbox (
     account_id      bigint NOT NULL REFERENCES accounts,
     message_id      bigint REFERENCES messages ON DELETE SET NULL,
     platform_id     text NOT NULL,                  -- the message sent, edited or pressed on
-    action          text,                           -- a button's verb and ids, or a pin's mark
+    action          text,                           -- a button's verb and ids, a pin's mark, or a task and its step
     reply_to        text NOT NULL,
     lane            lane NOT NULL,
     exact           boolean NOT NULL,               -- needs no model, so it may pass a slow turn
