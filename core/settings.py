@@ -1,6 +1,10 @@
 """Every setting, and what makes it valid. cli/config.py reads them from their sources."""
 
+import ipaddress
 import re
+import shlex
+from email.errors import MessageError
+from email.policy import SMTP
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import unquote, urlsplit
@@ -44,15 +48,85 @@ def _shaped(pattern: str, problem: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _members(value: object) -> object:
+def _listed(value: object, what: str) -> tuple[str, ...]:
     entries = value.split(",") if isinstance(value, str) else value
     if not isinstance(entries, list | tuple):
-        raise ValueError("must list members, such as telegram:123456")
-    members = tuple(filter(None, (str(entry).strip() for entry in entries)))
+        raise ValueError(f"must list {what}")
+    return tuple(filter(None, (str(entry).strip() for entry in entries)))
+
+
+def _members(value: object) -> object:
+    members = _listed(value, "members, such as telegram:123456")
     for member in members:
         if not _MEMBER.fullmatch(member):
             raise ValueError(f"has {member!r}, which is not a platform and an id such as telegram:123456")
     return members
+
+
+def _hosts(value: object) -> object:
+    hosts = tuple(host.lower().removesuffix(".") for host in _listed(value, "hosts or networks, such as 10.0.0.0/8"))
+    for host in hosts:
+        try:
+            ipaddress.ip_network(host, strict=False)
+        except ValueError:
+            if not re.fullmatch(r"([a-z0-9_-]+\.)*[a-z][a-z0-9_-]*", host):
+                raise ValueError("must list hosts or networks with no port, such as wiki.lan or 10.0.0.0/8") from None
+    return hosts
+
+
+def _folders(value: object) -> object:
+    folders = _listed(value, "folders, such as ~/Documents")
+    for folder in folders:
+        if not folder.startswith(("/", "~/")) or "\0" in folder:
+            raise ValueError(f"has {folder!r}, which is not a full path such as /srv/shared or ~/Documents")
+    return tuple(Path(folder).expanduser() for folder in folders)
+
+
+def _commands(value: object) -> object:
+    """A bare comma does not separate, or `ps -o pid,time` would allow `time`."""
+    if isinstance(value, str):
+        value = re.findall(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?!,(?:\s|$)).)+""", value)
+        value = [entry.removeprefix(",") for entry in value]
+    commands = _listed(value, "commands, such as uptime")
+    for number, command in enumerate(commands, 1):
+        try:
+            program, *rest = shlex.split(command)
+        except ValueError:
+            raise ValueError(f"has an unclosed quote in entry {number}") from None
+        if "," in program:
+            raise ValueError("must separate commands with a comma and a space")
+        if program in ("", "...") or "..." in rest[:-1] or ("/" in program and not program.startswith("/")):
+            raise ValueError(f"needs a program's name or full path first in entry {number}, and ... only at the end")
+        if {"|", "||", "&&", ";", ">", ">>", "<"} & {*rest} & {*command.split()}:
+            raise ValueError(f"has shell syntax in entry {number}, but there is no shell: put it in a script")
+    return commands
+
+
+def _sender(sender: str) -> str:
+    try:
+        header = SMTP.header_factory("From", sender)
+        (address,) = header.addresses
+        valid = address.domain and address.addr_spec.isascii() and sender.isprintable() and not header.defects
+    except (ValueError, IndexError, AttributeError, MessageError):
+        valid = False
+    if not valid:
+        raise ValueError("must look like ada@example.org or Ada <ada@example.org>")
+    return sender
+
+
+def _server(schemes: str, example: str) -> AfterValidator:
+    def check(secret: SecretStr) -> SecretStr:
+        url = secret.get_secret_value()
+        try:
+            parts = urlsplit(url)
+            valid = re.fullmatch(rf"{schemes}://\S+", url) and (parts.hostname or "").encode("idna") and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            raise ValueError(f"must look like {example}, with any / # ? @ or % in the login percent-encoded")
+        return secret
+
+    return AfterValidator(check)
 
 
 def _emoji(value: object) -> object:
@@ -92,6 +166,9 @@ DatabaseUrl = Annotated[
     SecretStr, _shaped(r"postgres(ql)?://\S*", "must look like postgresql://user:password@host/database"), _ENCODED
 ]
 RedisUrl = Annotated[SecretStr, _shaped(r"(rediss?|unix)://\S+", "must look like redis://host:6379/0"), _ENCODED]
+SearchUrl = Annotated[SecretStr, _server("https?", "http://localhost:8080"), _ENCODED]
+SmtpUrl = Annotated[SecretStr, _server("smtps?", "smtp://user:password@host:587"), _ENCODED]
+CalendarUrl = Annotated[SecretStr, _server("https?", "https://user:password@host/path"), _ENCODED]
 BotToken = Annotated[SecretStr, _shaped(r"(?a)\d+:[\w-]+", "must look like 123456:ABC-def, as @BotFather gave it")]
 
 SlackBotToken = Annotated[SecretStr, _shaped(r"xox[a-z][!-~]+", "must be the bot token, which starts with xoxb-")]
@@ -143,6 +220,14 @@ class Settings(BaseModel):
     matrix_password: SecretStr | None = None
     matrix_access_token: Key | None = None
 
+    searxng_url: SearchUrl | None = None
+    read_pages: bool = False
+    private_hosts: Annotated[tuple[str, ...], BeforeValidator(_hosts)] = ()
+    smtp_url: SmtpUrl | None = None
+    email_from: Annotated[str, AfterValidator(_sender)] | None = None
+    caldav_url: CalendarUrl | None = None
+    folders: Annotated[tuple[Path, ...], BeforeValidator(_folders)] = ()
+    commands: Annotated[tuple[str, ...], BeforeValidator(_commands)] = ()
     unsandboxed_tools: bool = False
 
     allow: Annotated[tuple[str, ...], BeforeValidator(_members)] = ()
@@ -193,6 +278,12 @@ class Settings(BaseModel):
                 raise ValueError(f"{name}_MODEL needs a reply model beside it: set BETHINK_MODEL")
             if getattr(self, f"{role}_base_url") and not getattr(self, f"{role}_model"):
                 raise ValueError(f"{name}_BASE_URL needs {name}_MODEL")
+        return self
+
+    @model_validator(mode="after")
+    def _email_has_a_sender(self) -> Self:
+        if self.smtp_url and not self.email_from:
+            raise ValueError("BETHINK_SMTP_URL needs BETHINK_EMAIL_FROM, the address to send from")
         return self
 
     def secrets(self) -> set[str]:

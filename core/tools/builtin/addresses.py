@@ -1,0 +1,64 @@
+"""Which addresses a page may be read from."""
+
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+from core.act.request import Refused
+
+Address = IPv4Address | IPv6Address
+Resolver = Callable[[str], Sequence[str]]
+"""The addresses of a name. It raises `OSError` if there are none."""
+
+_NAT64 = ip_network("64:ff9b::/96")
+_UNICAST = ip_network("2000::/3")
+# Some releases of Python call these global. The tunnels among them can lead to any IPv4 address.
+_SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")))
+
+
+def look_up(host: str) -> list[str]:
+    return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+
+
+def permitted(host: str, allowed: Sequence[str], resolve: Resolver) -> list[Address]:
+    """Where to connect. The caller must use these, since a second look-up could answer differently."""
+    spelt = _spelt(host)
+    found = [_plain(each) for each in ([spelt] if spelt else map(ip_address, resolve(host)))]
+    if host.removesuffix(".") not in allowed and not all(is_public(each) or _within(each, allowed) for each in found):
+        raise Refused("That address is private. The owner can allow it in `BETHINK_PRIVATE_HOSTS`.")
+    return list(dict.fromkeys(found))
+
+
+def is_public(address: Address) -> bool:
+    address = _plain(address)
+    if address in _NAT64:
+        return is_public(IPv4Address(address.packed[-4:]))
+    if address.version == 6 and address not in _UNICAST:
+        return False
+    return address.is_global and not address.is_multicast and not any(address in each for each in _SPECIAL)
+
+
+def is_loopback(host: str) -> bool:
+    spelt = _spelt(host)
+    return _plain(spelt).is_loopback if spelt else host == "localhost"
+
+
+def _spelt(host: str) -> Address | None:
+    with suppress(ValueError):
+        return ip_address(host)
+    with suppress(OSError, ValueError):
+        return IPv4Address(socket.inet_aton(host.removesuffix(".")))  # 2130706433, 0x7f.1 and the like
+    return None
+
+
+def _plain(address: Address) -> Address:
+    return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
+
+
+def _within(address: Address, allowed: Sequence[str]) -> bool:
+    for entry in allowed:
+        with suppress(ValueError):  # It is a name.
+            if address in ip_network(entry, strict=False):
+                return True
+    return False

@@ -1,0 +1,70 @@
+"""Fetching an address that nobody has vouched for."""
+
+import re
+from functools import partial
+
+import httpx
+
+from core.act.request import Refused
+from core.act.tools import Unavailable
+from core.settings import Settings
+from core.tools.builtin import addresses, transfer
+from core.tools.builtin.deadline import Deadline
+
+_REDIRECTS = 8
+_ACCEPT = "text/html, text/plain;q=0.9, application/pdf;q=0.8, */*;q=0.1"
+
+
+def fetch(
+    written: str, settings: Settings, deadline: Deadline, resolve: addresses.Resolver
+) -> tuple[httpx.URL, transfer.Answer]:
+    """The answer, and the address that gave it in the end."""
+    written = written.strip()
+    has_scheme = re.match(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d+(/|$))", written)
+    url = _checked(httpx.URL(), written if has_scheme else f"https://{written}")
+    for _ in range(_REDIRECTS + 1):
+        try:
+            answer = _get(url, settings, deadline, resolve)
+        except transfer.Failed as failure:
+            raise Unavailable(f"The site {failure}.") from None
+        if answer.location is None:
+            return url, answer
+        url = _checked(url, answer.location)
+    raise Unavailable("The site redirects too many times.")
+
+
+def _checked(base: httpx.URL, written: str) -> httpx.URL:
+    try:
+        url = base.join(written).copy_with(fragment=None)
+        is_valid = url.scheme in ("http", "https") and url.host and (url.port is None or 0 < url.port < 65536)
+    except (httpx.InvalidURL, ValueError):
+        is_valid = False
+    if not is_valid:
+        raise Refused("I can read only well-formed addresses that start with http:// or https://.")
+    if url.userinfo:
+        raise Refused("I don't read addresses that hold a login.")
+    return url
+
+
+def _get(url: httpx.URL, settings: Settings, deadline: Deadline, resolve: addresses.Resolver) -> transfer.Answer:
+    host = url.raw_host.decode()
+    try:
+        found = deadline.wait_for(partial(addresses.permitted, host, settings.private_hosts, resolve))
+        patience = deadline.left() / min(len(found) or 1, 3)  # One dead address must leave time for the next.
+    except TimeoutError:
+        raise transfer.Failed("took too long") from None
+    except (OSError, ValueError):
+        raise transfer.Failed("was not found: check the spelling of its name") from None
+    failure = transfer.NotConnected("has no address")
+    for address in found:
+        request = httpx.Request(
+            "GET",
+            url.copy_with(host=str(address)),
+            headers={"Host": url.netloc.decode(), "Accept": _ACCEPT},
+            extensions={"sni_hostname": host.removesuffix(".")},  # The certificate is checked against it too.
+        )
+        try:
+            return transfer.send(request, deadline, settings.tools.largest_download, patience=patience)
+        except transfer.NotConnected as error:
+            failure = error
+    raise failure

@@ -1,0 +1,29 @@
+"""Calls a built-in tool as the loop does, with no Bethink around it."""
+
+import json
+import uuid
+from datetime import UTC, datetime
+
+from cli import config
+from core.act.tools import Visit
+from core.tools.builtin import catalogue
+
+
+class Caller:
+    def __init__(self, home, **variables):
+        self.variables = {"home": home, "timezone": "Europe/Berlin"} | variables
+        self.timeout = 20
+        self.key = None
+
+    @property
+    def settings(self):
+        return config.load({f"BETHINK_{name.upper()}": str(value) for name, value in self.variables.items()})
+
+    def visit(self):
+        settings, now = self.settings, datetime(2030, 3, 25, 9, tzinfo=UTC)
+        return Visit(settings, now, settings.timezone, self.key or uuid.uuid4().hex, self.timeout, print, str)
+
+    def __call__(self, tool_name, /, **arguments):
+        visit = self.visit()
+        (tool,) = (tool for tool in catalogue.configured(visit.settings) if tool.name == tool_name)
+        return tool.perform(visit, tool.check(json.dumps(arguments)))
