@@ -26,6 +26,14 @@ def after_message(tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId
     errands.plan(tx, CONSOLIDATE, scope_id, now + timedelta(seconds=tuning.idle * (waiting < tuning.turns)), chat_id)
 
 
+def learn_from(
+    tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId, now: datetime, message_id: MessageId
+) -> None:
+    """Also if it is a command, which is otherwise only history: "/remember I have moved" ends the old address."""
+    tx.run("UPDATE messages SET searchable = true WHERE id = %(id)s AND NOT searchable", id=message_id)
+    after_message(tx, settings, scope_id, chat_id, now)
+
+
 def after_change(
     tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId | None, now: datetime, zone: ZoneInfo
 ) -> None:

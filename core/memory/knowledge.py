@@ -49,6 +49,11 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
 
 
+def _spelling(text: str) -> list[str]:
+    """Without case and punctuation, but with signs: blood type A+ is not A-."""
+    return re.findall(r"[^\s.,;:!?*_\"'’()]+", text.casefold()) or [text]
+
+
 @dataclass(frozen=True)
 class Knowledge:
     """Reads all of an audience's scopes, and writes to its own."""
@@ -72,6 +77,12 @@ class Knowledge:
             "kind = ANY(%(kinds)s::memory_kind[]) AND valid_to IS NULL AND NOT is_archived", kinds=list(kinds)
         )
 
+    def with_words(self, words: str, *kinds: Kind) -> list[Known]:
+        """Those that hold now, and have all of the words in any of their forms."""
+        having = self._select("tsvector_to_array(terms) @> tsvector_to_array(terms_of(%(words)s))", words=words)
+        ids = {known.id for known in having}
+        return [known for known in self.current(*kinds) if known.id in ids]
+
     def past(self) -> list[Known]:
         return self._select("kind IN ('fact', 'trait', 'note') AND valid_to IS NOT NULL")
 
@@ -79,9 +90,8 @@ class Knowledge:
         return self._select("id = ANY(%(ids)s)", ids=list(ids))
 
     def same_as(self, text: str, *kinds: Kind) -> Known | None:
-        words = words_of(text) or [text]
         own = (known for known in self.current(*kinds) if known.scope_id == self.audience.own)
-        return next((known for known in own if (words_of(known.text) or [known.text]) == words), None)
+        return next((known for known in own if _spelling(known.text) == _spelling(text)), None)
 
     def add(
         self,
@@ -92,6 +102,7 @@ class Knowledge:
         author_id: AccountId | None = None,
         origin: Origin = "member",
         at: datetime | None = None,
+        message_id: int | None = None,
         title: str = "",
         category: str = "",
         confidence: float = 1,
@@ -99,15 +110,17 @@ class Knowledge:
     ) -> int:
         memory_id = self.tx.value(
             """
-            INSERT INTO memories (kind, scope_id, author_id, origin, title, text, at, category, confidence, salience)
-            VALUES (%(kind)s, %(scope_id)s, %(author_id)s, %(origin)s, %(title)s, %(text)s, %(at)s, %(category)s,
-                    %(confidence)s, %(salience)s)
+            INSERT INTO memories (kind, scope_id, author_id, origin, message_id, title, text, at, category, confidence,
+                                  salience)
+            VALUES (%(kind)s, %(scope_id)s, %(author_id)s, %(origin)s, %(message_id)s, %(title)s, %(text)s, %(at)s,
+                    %(category)s, %(confidence)s, %(salience)s)
             RETURNING id
             """,
             kind=kind,
             scope_id=self.audience.own,
             author_id=author_id,
             origin=origin,
+            message_id=message_id,
             title=storable(title),
             text=storable(text),
             at=at or self.now,
@@ -128,6 +141,13 @@ class Knowledge:
         change = "uses = uses + 1, used_at = %(now)s, confidence = (1 + confidence) / 2, is_disputed = false"
         self._update([memory_id], change, now=self.now)
         sources.record(self.tx, Item("memory", memory_id), drawn_from)
+
+    def reword(self, memory_id: int, text: str, drawn_from: Sequence[Item], at: datetime) -> None:
+        self._update(
+            [memory_id], "text = %(text)s, at = %(at)s, embedding = NULL, embedder = NULL", text=storable(text), at=at
+        )
+        self.reinforce(memory_id, drawn_from)
+        errands.plan(self.tx, index.ERRAND, self.audience.own, self.now, self.chat_id)
 
     def end(self, memory_id: int, at: datetime) -> None:
         self._update([memory_id], "valid_to = %(at)s, is_disputed = false", at=at)

@@ -19,11 +19,11 @@ def pack(ranked: Sequence[Hit], tuning: MemoryTuning, *, scale: float = 1) -> li
     """The best of each layer that fit its share, in the order given. A text is shown once."""
     left = {layer: int(share * scale) for layer, share in tuning.shares.items()}
     packed: dict[tuple[str, str | None, bool], Hit] = {}
-    # A note is its message word for word.
-    noted = {hit.message_id for hit in ranked if hit.kind == "note"}
+    # A note is its message word for word, unless that has been edited since.
+    noted: dict[int | None, str] = {hit.message_id: hit.text for hit in ranked if hit.kind == "note"}
     for hit in ranked:
         layer = _LAYERS.get(hit.kind, hit.kind)
-        if hit.kind == "message" and hit.id in noted:
+        if hit.kind == "message" and hit.id in noted and noted[hit.id] in hit.text:
             continue
         if hit.kind == "profile" or layer == "moment":
             text = clip(hit.text, max(left[layer] - _OVERHEAD - len(hit.title), tuning.excerpt))

@@ -7,14 +7,43 @@ from typing import Literal
 Verb = Literal["remember", "forget", "show", "rule"]
 
 _LEAD = r"(?:(?:hey|ok|okay|oh|also|and|please|pls|(?:can|could|will) you)\b[,!.]? )*"
+_LAST = r"(?:what i (?:just )?(?:said|told you|wrote)|(?:my|the|that) (?:last|previous) message|i (?:just )?said that)"
+_SPEAKING = r"(?:answer|reply|respond|speak|write|talk)(?: to (?:me|us))?"
+_LANGUAGE = (
+    r"(?:arabic|bengali|catalan|chinese|czech|danish|dutch|english|finnish|french|german|greek|hebrew|hindi|hungarian"
+    r"|indonesian|italian|japanese|korean|norwegian|persian|polish|portuguese|romanian|russian|spanish|swedish|thai"
+    r"|turkish|ukrainian|urdu|vietnamese)"
+)
+_NAMING = r"(?:call me|address me|refer to me)"
 _PATTERNS: dict[Verb, str] = {
-    "remember": r"(?:remember|note|keep in mind)(?: that\b|(?: this)?:| (?=(?:my|our|i|i'm|we) ))\s*(?P<text>.+)",
-    "forget": r"forget (?:(?:everything|all|what) (?:i (?:said|told you) |you know )?about |about |that |(?=my |our ))"
-    r"(?P<text>.+?)[.!]*",
+    "remember": r"(?:remember|note|keep in mind|(?:don't|do not) forget(?= that\b))"
+    r"(?: that\b|(?: this)?:| (?=(?:my|our|i|i'm|we) |for every(?:one|body)[:,]))\s*(?P<text>.+)",
+    "forget": r"forget (?:(?:everything|all|what) (?:i (?:said|told you) |you know )?about |about |that (?!last )"
+    rf"|(?=my |our |{_LAST}|(?:this|that)[.!]*$))(?P<text>.+?)[.!]*",
     "show": r"(?:tell me )?what (?:do )?you (?:know|remember) about (?:me|us)[.?!]*",
-    "rule": r"(?:from now on,? |(?=always |never ))(?P<text>(?:please |always |never |only )*"
-    r"(?:answer|reply|respond|speak|write|use|call me|address me|keep (?:your )?(?:answers|replies))\b.{1,150})",
+    "rule": r"(?:from now on|going forward),? (?P<text>(?:(?:please|always|never|only|don't|do not|stop) )*"
+    rf"(?:{_SPEAKING}|{_NAMING}|us(?:e|ing)|be|keep (?:it|your|answers|replies)|give|show|include|explain|apologi[sz]e)"
+    r"\b.{1,150})",
 }
+# With no "from now on" it may be a proverb or advice, so it must be about how Bethink talks.
+_BARE_RULE = re.compile(
+    rf"{_LEAD}(?P<text>(?:always|never) (?:{_NAMING}|(?:answer|reply|respond)(?! (?:the|a|an|to (?!me|us)))"
+    rf"|{_SPEAKING} (?:in |(?={_LANGUAGE}))|keep (?:your )?(?:answers|replies)"
+    r"|use (?:\w+ )?(?:emojis?|markdown|metric|imperial|celsius|fahrenheit|bullet|24.hour))\b.{0,150})",
+    re.IGNORECASE,
+)
+_ALSO_ASKS = re.compile(
+    r"(?:[.!;,:\n]|\b(?:and|so|then)\b)\s*(?:(?:and|so|then|now|please|also)\b,? )*"
+    r"(?:(?:can|could|would|will) you|(?:tell|show|give|help|find|remind) (?:me|us)"
+    r"|(?:suggest|recommend|write|rewrite|draft|explain|summari[sz]e|translate|convert|calculate|fix|plan|list|make)"
+    r" (?:a|an|the|it|me|us|my|this|that|these|some|something|\d+))\b",
+    re.IGNORECASE,
+)
+_REMINISCES = re.compile(
+    r"(?:time|day|night|summer|trip|thing|place|guy|song|film|movie|book|recipe|restaurant) (?:when|where|we|you|i)\b"
+    r"|(?:my|our) \w+(?: (?:to|in|from|with) \w+)?[.!]*$",
+    re.IGNORECASE,
+)
 _GRAMMAR = {verb: re.compile(_LEAD + pattern, re.IGNORECASE | re.DOTALL) for verb, pattern in _PATTERNS.items()}
 _POLITE_QUESTION = re.compile(r"(can|could|will) you remember that\b", re.IGNORECASE)
 
@@ -31,13 +60,41 @@ class MemoryRequest:
 
 
 def read(text: str) -> MemoryRequest | None:
-    for verb, pattern in _GRAMMAR.items():
-        if match := pattern.fullmatch(text.strip()):
-            words = (match.groupdict().get("text") or "").strip()
+    text = text.strip()
+    plain = text.replace("’", "'")  # As phones type it. The length is the same, so the words can be cut from `text`.
+    for verb, pattern in (*_GRAMMAR.items(), ("rule", _BARE_RULE)):
+        if match := pattern.fullmatch(plain):
+            words = text[slice(*match.span("text"))].strip() if verb != "show" else ""
             if verb == "remember" and _POLITE_QUESTION.match(text) and len(words.split()) > 3:
                 words = words.removesuffix("?")
-            # "Remember that bean recipe?" asks, and "forget about it" means never mind.
-            if re.search(r"\?(\s|$)", words) or words.lower() in ("it", "that", "this"):
-                return None
-            return MemoryRequest(verb, words)
+            is_dictated = verb == "remember" and plain[: match.start("text")].rstrip().endswith(":")
+            return MemoryRequest(verb, words) if _is_all_of_it(verb, words, is_dictated=is_dictated) else None
+    return None
+
+
+def _is_all_of_it(verb: Verb, words: str, *, is_dictated: bool) -> bool:
+    """ "Remember that bean recipe?" asks, and "note that I'm vegan and suggest a dinner" wants an answer too."""
+    if re.search(r"\?(\s|$)", words):
+        return False
+    if verb == "forget":
+        return words.lower() != "it"
+    if is_dictated:
+        return True
+    is_vague = words.lower().rstrip(".!") in ("it", "that", "this") or not any(map(str.isalnum, words))
+    return verb == "show" or not (is_vague or _ALSO_ASKS.search(words) or _REMINISCES.match(words))
+
+
+def means_last_message(words: str) -> bool:
+    return bool(re.fullmatch(_LAST, words, re.IGNORECASE))
+
+
+def subject_of_rule(text: str) -> Literal["language", "name"] | None:
+    """For a rule that settles one thing and nothing else, so that a later one on it takes its place."""
+    subjects: dict[Literal["language", "name"], str] = {
+        "language": rf"{_SPEAKING} (?:only )?(?:in )?{_LANGUAGE}(?: only| again)?",
+        "name": rf"{_NAMING} (?:as )?\w+(?: \w+)?",
+    }
+    for subject, pattern in subjects.items():
+        if re.fullmatch(rf"(?:(?:please|always|only) )*{pattern}(?:,? please)?[.!]*", text, re.IGNORECASE):
+            return subject
     return None

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from core.act.request import Refused, Request
+from core.audience import Origin
 from core.delivery import sources, transcript
+from core.ids import Item
+from core.learning import plans
 from core.memory import snapshot
-from core.memory.knowledge import Knowledge, Known, words_of
+from core.memory.knowledge import Knowledge, Known
 from core.replies import Action, Card, Reply
 from core.text import clip, literal, one_line
 
-_FOR_EVERYONE = re.compile(r"for (?:everyone|everybody|all)\b[:,]?\s*(?:that )?", re.IGNORECASE)
+# Without the mark, "for all my flights I want the aisle" would be told to everyone.
+_FOR_EVERYONE = re.compile(r"for (?:everyone|everybody|all)\s*[:,]\s*(?:that )?", re.IGNORECASE)
 _PAGE = 15
 
 
@@ -33,13 +37,25 @@ def remember(request: Request, words: str) -> Reply:
         raise Refused("What should I remember? Try /remember my locker is number 42.")
     if len(text) > (longest := request.settings.learning.longest_note):
         raise Refused(f"A note can hold {longest:,} characters. Send anything longer as a file.")
+    drawn_from = request.sources + ([] if words else _replied_to(request))
     if same := store.same_as(text, "note"):
-        store.reinforce(same.id, request.sources)
+        store.reinforce(same.id, drawn_from)
         return Reply(f"I have that already: {literal(clip(same.text, 300))}", about=(same.item,))
-    store.add("note", text, request.sources, author_id=request.asker.id, origin="member" if words else "outside")
+    said_in = request.event.message_id if words and not shared else None
+    origin: Origin = "member" if words else "outside"
+    store.add("note", text, drawn_from, author_id=request.asker.id, origin=origin, message_id=said_in)
     if shared:
         snapshot.refresh(store, request.settings)
+    if said_in:
+        plans.learn_from(
+            request.tx, request.settings, store.audience.own, request.conversation.chat_id, request.now, said_in
+        )
     return Reply(f"I'll remember{' for everyone' * bool(shared)}: {literal(clip(text, 300))}")
+
+
+def _replied_to(request: Request) -> list[Item]:
+    said = transcript.locate(request.tx, request.conversation.chat_id, request.event.reply_to)
+    return [Item("message", said.id)] if said else []
 
 
 def memory(request: Request, words: str = "") -> Reply:
@@ -49,9 +65,7 @@ def memory(request: Request, words: str = "") -> Reply:
     if words.lower() == "past":
         return _listing(request, "What no longer holds", store.past()[::-1][:_PAGE])
     if words:
-        fitting = [
-            each for each in store.current("fact", "trait", "note") if set(words_of(words)) <= set(words_of(each.text))
-        ]
+        fitting = store.with_words(words, "fact", "trait", "note")
         return _listing(request, "What I know", fitting[-_PAGE:])
     return page(request, 0, in_place=False)
 
@@ -81,7 +95,8 @@ def _provenance(request: Request, known: Known) -> str:
         return f"{local.day} {local:%b %Y}"
 
     if known.kind == "note":
-        return f"a note from {day(known.at)}" + (f", until {day(known.valid_to)}" if known.valid_to else "")
+        whose = " for everyone" * (known.scope_id == request.tx.value("SELECT scope_id FROM install"))
+        return f"a note{whose} from {day(known.at)}" + (f", until {day(known.valid_to)}" if known.valid_to else "")
     sure = known.confidence * known.strength(request.now, request.settings.half_lives)
     cited = sources.of(request.tx, known.item, "message")
     said = transcript.get(request.tx, request.audience, max(cited)) if cited else None

@@ -3,6 +3,7 @@
 import re
 
 from core.act.request import Refused, Request
+from core.memory import requests
 from core.memory.knowledge import Known
 from core.replies import Action, Card, Reply
 from core.skills.memory import knowledge
@@ -10,48 +11,76 @@ from core.text import literal
 
 _SKILLS = {"reminders": "schedule", "lists": "list", "recall": "recall"}
 _FOR_SKILL = re.compile(rf"(?:for )?({'|'.join(_SKILLS)}):\s*", re.IGNORECASE)
-_CHANGE = re.compile(
-    r"(?P<verb>remove|delete|edit|accept) (?P<number>\d{1,3})\b\s*(?P<text>.*)", re.IGNORECASE | re.DOTALL
-)
+_EDIT = re.compile(r"edit (?P<numbers>\d{1,3})\b:?\s*(?P<text>.*)", re.IGNORECASE | re.DOTALL)
+_CHANGE = re.compile(r"(?P<verb>remove|delete|accept) (?P<numbers>\d{1,3}(?:(?:,| |and)+\d{1,3})*)\.?", re.IGNORECASE)
 _HOW = "/rules add TEXT, /rules add lists: TEXT, /rules edit 1 TEXT and /rules remove 1 change them."
 
 
 def _all(request: Request) -> list[Known]:
-    return knowledge(request).current("rule", "proposal")
+    return sorted(knowledge(request).current("rule", "proposal"), key=lambda rule: rule.at)
+
+
+def _numbered(request: Request, numbers: str) -> list[Known]:
+    standing = dict(enumerate(_all(request), 1))
+    wanted = [int(number) for number in re.findall(r"\d+", numbers)]
+    if missing := [number for number in wanted if number not in standing]:
+        raise Refused(f"There is no rule {missing[0]}. /rules lists them.")
+    return [standing[number] for number in wanted]
 
 
 def rules(request: Request, words: str) -> Reply:
+    if edit := _EDIT.fullmatch(words):
+        return add(request, edit["text"], *_numbered(request, edit["numbers"]))
     if change := _CHANGE.fullmatch(words):
-        standing, number, verb = _all(request), int(change["number"]), change["verb"].lower()
-        if not 0 < number <= len(standing):
-            raise Refused(f"There is no rule {number}. /rules lists them.")
-        if verb == "accept":
-            knowledge(request).accept(standing[number - 1].id)
-            return _listing(request)
-        knowledge(request).archive(standing[number - 1].id)
-        return add(request, change["text"], standing[number - 1].category) if verb == "edit" else _listing(request)
+        for rule in _numbered(request, change["numbers"]):
+            _decide(request, rule, accepts=change["verb"].lower() == "accept")
+        return _listing(request)
     if match := re.match(r"add\b\s*", words, re.IGNORECASE):
         return add(request, words[match.end() :])
     return Reply(_HOW) if words else _listing(request)
 
 
-def add(request: Request, text: str, skill_so_far: str = "") -> Reply:
+def add(request: Request, text: str, in_place_of: Known | None = None) -> Reply:
+    """An edited rule keeps its number and its skill."""
     store, tuning = knowledge(request), request.settings.learning
-    skill = _FOR_SKILL.match(text)
-    text = text[skill.end() if skill else 0 :].strip()
+    named = _FOR_SKILL.match(text)
+    text = text[named.end() if named else 0 :].strip()
+    skill = _SKILLS[named[1].lower()] if named else in_place_of.category if in_place_of else ""
     if not 0 < len(text) <= tuning.longest_rule:
         raise Refused(f"A rule takes 1 to {tuning.longest_rule} characters, as in /rules add answer in German.")
-    if not store.same_as(text, "rule"):
-        if len(store.current("rule")) >= tuning.rules:
-            raise Refused(f"There are {tuning.rules} rules, which is the limit. /rules lists them.")
-        store.add(
-            "rule",
-            text,
-            request.sources,
-            author_id=request.asker.id,
-            category=_SKILLS[skill[1].lower()] if skill else skill_so_far,
-        )
+    if in_place_of:
+        store.archive(in_place_of.id)
+    same = store.same_as(text, "rule")
+    if same and same.category == skill:
+        return _listing(request)
+    for rule in store.current("rule"):
+        if rule.category == skill and _overrules(request, text, rule):
+            store.archive(rule.id)
+    _check_room(request)
+    at = in_place_of.at if in_place_of else None
+    store.add("rule", text, request.sources, author_id=request.asker.id, category=skill, at=at)
     return _listing(request)
+
+
+def _overrules(request: Request, text: str, rule: Known) -> bool:
+    """There is one language for a chat, and one name for each person in it."""
+    subject = requests.subject_of_rule(text)
+    is_theirs = subject != "name" or not request.conversation.is_room or rule.author_id == request.asker.id
+    return subject is not None and subject == requests.subject_of_rule(rule.text) and is_theirs
+
+
+def _check_room(request: Request) -> None:
+    if len(knowledge(request).current("rule")) >= (most := request.settings.learning.rules):
+        raise Refused(f"There are {most} rules, which is the limit. /rules lists them.")
+
+
+def _decide(request: Request, rule: Known, *, accepts: bool) -> None:
+    """A rule that is removed is archived, so that it is not proposed again."""
+    if not accepts:
+        knowledge(request).archive(rule.id)
+    elif rule.kind == "proposal":
+        _check_room(request)
+        knowledge(request).accept(rule.id)
 
 
 def _listing(request: Request) -> Reply:
@@ -71,7 +100,7 @@ def _listing(request: Request) -> Reply:
 
 
 def press(request: Request, rule_id: int, *, accepts: bool) -> Reply:
-    """A rule that is removed is archived, so that it is not proposed again."""
-    if any(rule.id == rule_id for rule in _all(request)):
-        (knowledge(request).accept if accepts else knowledge(request).archive)(rule_id)
+    for rule in _all(request):
+        if rule.id == rule_id:
+            _decide(request, rule, accepts=accepts)
     return _listing(request).in_its_place()
