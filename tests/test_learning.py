@@ -91,6 +91,28 @@ def test_passwords_are_neither_shown_to_the_adjudicator_nor_promoted(world, ada)
     assert "hunter22" in ada.asks("/recall wifi password")
 
 
+def test_a_reply_that_repeats_a_password_is_not_shown_to_the_adjudicator(world, ada, model):
+    model.will("Got it, hunter22.")
+    ada.asks("My wifi password is hunter22")
+    tells(world, ada, "The router is in the hall", fact="The router is in the hall")
+    assert "hunter22" not in calls_for(world, "Consolidation")[0].text
+
+
+def test_a_concept_follows_a_move(world, ada):
+    for city in ("Porto", "Ghent"):
+        concept = {"concepts": [{"name": "Mira", "text": f"Lives in {city}"}]}
+        tells(world, ada, f"Mira is in {city} now", fact="Mira is Ada's sister", extra=concept)
+    assert world.rows("SELECT text FROM memories WHERE kind = 'concept'") == [("Lives in Ghent",)]
+
+
+def test_passing_context_is_dated_in_the_profile_and_leaves_it(world, ada):
+    tells(world, ada, "I have a cold", fact="Ada has a cold", category="context")
+    pass_time(world, days=1), pass_time(world, days=200)
+    assert "Ada has a cold (as of 2027-01-12" in shown_for(world, ada, "Who wrote Middlemarch?")
+    pass_time(world, minutes=11)
+    assert "cold" not in shown_for(world, ada, "Name a prime")
+
+
 def test_a_note_is_kept_word_for_word_with_no_model(stopped):
     ada = stopped.start(BETHINK_MODEL=None, OPENAI_BASE_URL=None).ada
     assert (
@@ -200,7 +222,7 @@ def test_rules_apply_to_every_turn_or_to_one_skill_and_can_be_changed(world, ada
         False,
     )
     assert "aisle" in shown_for(world, ada, "i ran out of flour so add that to the shopping list")
-    ada.asks("/rules edit 1 answer in Dutch"), ada.asks("/rules remove 1")
+    ada.asks("/rules edit 1 answer in Dutch"), ada.asks("/rules remove 2")
     assert "German" not in shown_for(world, ada, "Name a prime")
     assert "1. answer in Dutch" in ada.asks("/rules")
 

@@ -34,7 +34,7 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
             return None
         if capped_until := work.capped_until(tx):
             return capped_until
-        shown = [heard for heard in batch if not looks_secret(heard.text)]
+        shown = _without_secrets(batch)
         nearby = _nearby(work.knowledge(tx), models, shown, tuning)
         lessons = work.knowledge(tx).current("lesson")
     try:
@@ -53,6 +53,7 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
         _close(knowledge, batch, nearby, tuning)
         if proposed:
             _commit(work, knowledge, proposed, shown, {known.id: known for known in nearby})
+        snapshot.refresh(knowledge, install.settings)  # Even if nothing is new, some of it may have faded.
         is_behind = bool(
             _next_batch(knowledge.tx, work.scope_id, tuning, until=work.now - timedelta(seconds=tuning.idle))
         )
@@ -78,6 +79,15 @@ def _next_batch(tx: Tx, scope_id: ScopeId, tuning: LearningTuning, until: dateti
     )
     left = tuning.batch
     return [heard for heard in waiting if (left := left - len(heard.text) - _OVERHEAD) >= 0]
+
+
+def _without_secrets(batch: Sequence[Heard]) -> list[Heard]:
+    """Bethink's answer to one may repeat it, in words that no longer look secret."""
+    shown, follows_secret = [], False
+    for heard in batch:
+        follows_secret = looks_secret(heard.text) or (follows_secret and heard.origin == "bethink")
+        shown += [heard] * (not follows_secret)
+    return shown
 
 
 def _tells_something(heard: Heard) -> bool:
@@ -160,7 +170,6 @@ def _commit(
         ):
             raise_salience(knowledge.tx, pinned, settings.learning.pin_salience)
     _weave(knowledge, proposed, batch, stated)
-    snapshot.refresh(knowledge, settings)
     plans.after_change(knowledge.tx, settings, work.scope_id, work.chat_id, work.now, work.payer.zone(settings))
 
 
@@ -205,17 +214,22 @@ def _apply(knowledge: Knowledge, operation: Operation, batch: dict[int, Heard], 
 
 def _weave(knowledge: Knowledge, proposed: Consolidation, batch: list[Heard], stated: list[tuple[int, str]]) -> None:
     """Adds the concepts, and links them to each other and to whatever names them."""
-    concepts = {known.title.casefold(): known.id for known in knowledge.current("concept")}
+    known = {each.title.casefold(): each for each in knowledge.current("concept")}
+    concepts, at = {name: each.id for name, each in known.items()}, max(heard.at for heard in batch)
     for concept in proposed.concepts:
-        naming = [heard for heard in batch if _names(heard.text, concept.name)] or batch
-        cited = [Item("message", heard.id) for heard in naming]
-        if memory_id := concepts.get(concept.name.casefold()):
-            knowledge.reinforce(memory_id, [])
-        elif not looks_secret(f"{concept.name} {concept.text}"):
-            memory_id = knowledge.add(
-                "concept", concept.text, cited, origin="bethink", title=concept.name, at=batch[-1].at
-            )
-            concepts[concept.name.casefold()] = memory_id
+        name, described = concept.name.casefold(), f"{concept.name} {concept.text}"
+        if looks_secret(described):
+            continue
+        # "She is ill" is behind a description as much as the message that gave her name.
+        words = {word for word in words_of(described) if len(word) > 2}
+        behind = [heard for heard in batch if _names(heard.text, name) or words & set(words_of(heard.text))]
+        cited = [Item("message", heard.id) for heard in behind or batch]
+        if name not in concepts:
+            concepts[name] = knowledge.add("concept", concept.text, cited, origin="bethink", title=concept.name, at=at)
+        elif (old := known.get(name)) and concept.text.strip() not in ("", old.text) and at >= old.at:
+            knowledge.reword(old.id, concept.text.strip(), cited, at)
+        else:
+            knowledge.reinforce(concepts[name], [])
     for relation in proposed.relations:
         if (one := concepts.get(relation.concept.casefold())) and (other := concepts.get(relation.other.casefold())):
             knowledge.link(one, other, relation.relation)

@@ -7,6 +7,13 @@ from core.text import looks_secret
 _STANDING = ("core", "relationship", "communication", "physical", "context", "preference")
 
 
+def _line(known: Known) -> str:
+    """An idle scope's profile is not rewritten, so what holds only for now says when that was."""
+    return (
+        f"{known.text} (as of {known.at:%Y-%m-%d}; it may have passed)" if known.category == "context" else known.text
+    )
+
+
 def refresh(knowledge: Knowledge, settings: Settings) -> None:
     """The install's is made of the owner's notes. A person's notes are recalled when they are relevant."""
     scope_id, tuning = knowledge.audience.own, settings.learning
@@ -23,10 +30,10 @@ def refresh(knowledge: Knowledge, settings: Settings) -> None:
         candidates = sorted(sure, key=lambda known: (_STANDING.index(known.category), -weight(known)))
     chosen, left = [], tuning.profile
     for known in candidates:
-        if len(known.text) < left:
+        if len(_line(known)) < left:
             chosen.append(known)
-            left -= len(known.text) + 1
-    text = "\n".join(known.text for known in chosen)
+            left -= len(_line(known)) + 1
+    text = "\n".join(map(_line, chosen))
     for old in own.current("profile"):
         if old.text == text:
             return
