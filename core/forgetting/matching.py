@@ -6,7 +6,7 @@ from datetime import datetime
 
 from core.audience import Audience
 from core.database import Tx
-from core.ids import AccountId, ScopeId
+from core.ids import AccountId, ConversationId, ScopeId
 from core.memory import index
 from core.models.embedder import Embedder
 
@@ -29,7 +29,10 @@ class Held:
 def find(
     tx: Tx, scopes: Sequence[ScopeId], only_by: AccountId | None, embedder: Embedder, words: str, similar: float
 ) -> list[Match]:
-    """Whatever has all of the words, and statements that mean much the same. What is known comes first."""
+    """Whatever has all of the words, and statements that mean much the same. What is known comes first.
+
+    A reminder stands for the message that asked for it, which may have had other words.
+    """
     audience = Audience(scopes[0], tuple(scopes))
     near = index.find(tx, audience, embedder, words, similar=similar, kinds=["fact", "trait", "note"], most=10)
     fits = """
@@ -41,17 +44,39 @@ def find(
     return tx.all(
         Match,
         f"""
-        SELECT false AS is_message, id, kind::text, concat_ws(': ', nullif(title, ''), text) AS text, at FROM memories
-        WHERE kind <> 'profile' AND {fits.format(terms="terms", also="OR id = ANY(%(near)s)")}
-        UNION ALL
-        SELECT true, id, CASE origin WHEN 'bethink' THEN 'my reply' ELSE 'message' END, text, at FROM messages
-        WHERE seq IS NOT NULL AND {fits.format(terms="coalesce(terms, terms_of(left(text, 100000)))", also="")}
-        ORDER BY is_message, kind, at DESC
+        SELECT is_message, id, kind, text, at FROM (
+            SELECT false AS is_message, id, kind::text, concat_ws(': ', nullif(title, ''), text) AS text, at,
+                   CASE WHEN kind IN ('fact', 'trait', 'note', 'rule', 'moment') THEN 0 ELSE 3 END AS place
+            FROM memories WHERE kind <> 'profile' AND {fits.format(terms="terms", also="OR id = ANY(%(near)s)")}
+            UNION ALL
+            SELECT true, source_id, 'reminder', text, created_at, 1
+            FROM reminders r JOIN sources s ON (s.kind, s.id, s.source_kind) = ('reminder', r.id, 'message')
+            WHERE {fits.format(terms="terms_of(text)", also="")}
+            UNION ALL
+            SELECT true, id, CASE origin WHEN 'bethink' THEN 'my reply' ELSE 'message' END, text, at,
+                   CASE WHEN NOT searchable THEN 5 WHEN origin = 'bethink' THEN 4 ELSE 2 END
+            FROM messages
+            WHERE seq IS NOT NULL AND {fits.format(terms="coalesce(terms, terms_of(left(text, 100000)))", also="")}
+        ) found ORDER BY place, at DESC
         """,
         scopes=list(scopes),
         by=only_by,
         words=words,
         near=[found.id for found in near if found.similarity >= similar],
+    )
+
+
+def last_said(tx: Tx, conversation_id: ConversationId, account_id: AccountId) -> list[Match]:
+    """Their last message here that was not a command."""
+    return tx.all(
+        Match,
+        """
+        SELECT true AS is_message, id, 'message' AS kind, text, at FROM messages
+        WHERE conversation_id = %(id)s AND author_id = %(by)s AND searchable AND seq IS NOT NULL
+        ORDER BY seq DESC LIMIT 1
+        """,
+        id=conversation_id,
+        by=account_id,
     )
 
 

@@ -1,6 +1,7 @@
 """What was forgotten, as digests, so that it is recognised if it comes again in an import."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 
 from core.database import Tx
@@ -8,7 +9,9 @@ from core.ids import ScopeId
 
 
 def digest(text: str) -> bytes:
-    return hashlib.sha256(" ".join(text.casefold().split()).encode(errors="replace")).digest()
+    """Of its words alone, since a platform's export has a reply without its markup."""
+    words = re.findall(r"[^\W_]+", text.casefold()) or text.split()
+    return hashlib.sha256(" ".join(words).encode(errors="replace")).digest()
 
 
 def add(tx: Tx, scope_id: ScopeId, texts: Iterable[str]) -> None:

@@ -1,0 +1,145 @@
+"""All that would go with some messages and memories. It changes nothing, so it can be shown first."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from core.database import Tx
+from core.forgetting import echoes
+from core.ids import AccountId, Item, ScopeId
+
+
+@dataclass(frozen=True)
+class Reach:
+    messages: list[int]
+    memories: list[int]
+    moments: list[int]
+    """Captioned from them. A moment itself goes only with the message that it pins."""
+    reminders: list[int]
+
+
+@dataclass(frozen=True)
+class Count:
+    messages: int
+    memories: int
+    moments: int
+    reminders: int
+
+
+@dataclass(frozen=True)
+class _Said:
+    scope_id: ScopeId
+    ids: list[int]
+
+
+def of(tx: Tx, message_ids: Collection[int], memory_ids: Collection[int], only_by: AccountId | None = None) -> Reach:
+    """With `only_by`, others' messages stay, although a memory came from them too."""
+    tx.take_time()
+    said = list({*message_ids, *_source_texts(tx, memory_ids, only_by)})
+    start = {Item("message", each) for each in said} | {Item("memory", each) for each in memory_ids}
+    by_scope = "SELECT scope_id, array_agg(id) AS ids FROM messages WHERE id = ANY(%(ids)s) GROUP BY scope_id"
+    for group in tx.all(_Said, by_scope, ids=said):
+        start |= set(echoes.find(tx, group.ids, readers(tx, group.ids)))
+    doomed = _with_all_derived(tx, start, _told_elsewhere(tx, said), echoes.telling_words(tx, said))
+    kinds = ("message", "memory", "moment", "reminder")
+    return Reach(*([item.id for item in doomed if item.kind == kind] for kind in kinds))
+
+
+def count(tx: Tx, reach: Reach) -> Count:
+    memories, moments = tx.value(
+        """
+        SELECT ARRAY[
+            (SELECT count(*) FROM memories WHERE id = ANY(%(memories)s) AND kind NOT IN ('profile', 'moment')),
+            (SELECT count(*) FROM moments WHERE message_id = ANY(%(messages)s))
+        ]
+        """,
+        memories=reach.memories,
+        messages=reach.messages,
+    )
+    return Count(len(reach.messages), memories, moments, len(reach.reminders))
+
+
+def readers(tx: Tx, message_ids: Collection[int], memory_ids: Collection[int] = ()) -> list[ScopeId]:
+    """Every scope that could have read them. What was kept for the install, all could."""
+    return tx.column(
+        """
+        WITH holding AS (
+            SELECT scope_id FROM messages WHERE id = ANY(%(messages)s)
+            UNION SELECT scope_id FROM memories WHERE id = ANY(%(memories)s)
+            UNION SELECT m.scope_id FROM sources s JOIN memories m ON (s.kind, s.id) = ('memory', m.id)
+            WHERE s.source_kind = 'message' AND s.source_id = ANY(%(messages)s)
+        )
+        SELECT * FROM holding
+        UNION SELECT reader.scope_id FROM holding JOIN accounts source USING (scope_id)
+        JOIN account_links ON source_id = source.id JOIN accounts reader ON reader.id = reader_id
+        UNION SELECT scopes.id FROM scopes, holding JOIN install USING (scope_id)
+        """,
+        messages=list(message_ids),
+        memories=list(memory_ids),
+    )
+
+
+def _source_texts(tx: Tx, memory_ids: Collection[int], only_by: AccountId | None) -> list[int]:
+    """What a statement was taken from. A summary's sources are a whole sitting, most of which is not meant."""
+    return tx.column(
+        """
+        SELECT id FROM messages WHERE (%(by)s::bigint IS NULL OR author_id = %(by)s) AND id IN (
+            SELECT s.source_id FROM memories m
+            JOIN sources s ON (s.kind, s.id, s.source_kind) = ('memory', m.id, 'message')
+            WHERE m.id = ANY(%(ids)s) AND m.kind IN ('fact', 'trait', 'note', 'rule')
+            UNION SELECT message_id FROM memories WHERE id = ANY(%(ids)s)
+        )
+        """,
+        ids=list(memory_ids),
+        by=only_by,
+    )
+
+
+def _told_elsewhere(tx: Tx, message_ids: list[int]) -> list[int]:
+    """Facts that stand without these messages: each word that they took from them is in another source too."""
+    return tx.column(
+        """
+        SELECT id FROM (
+            SELECT m.id, bool_or(said.id <> ALL(%(ids)s)) AS is_kept
+            FROM memories m JOIN sources s ON (s.kind, s.id, s.source_kind) = ('memory', m.id, 'message')
+            JOIN messages said ON said.id = s.source_id, unnest(tsvector_to_array(m.terms)) word
+            WHERE m.kind IN ('fact', 'trait') AND word = ANY(tsvector_to_array(said.terms)) AND m.id IN (
+                SELECT id FROM sources WHERE kind = 'memory' AND source_kind = 'message' AND source_id = ANY(%(ids)s)
+            )
+            GROUP BY m.id, word HAVING bool_or(said.id = ANY(%(ids)s))
+        ) taken GROUP BY id HAVING bool_and(is_kept)
+        """,
+        ids=message_ids,
+    )
+
+
+def _with_all_derived(tx: Tx, start: set[Item], spared: list[int], words: list[str]) -> list[Item]:
+    """A reply that was shown something goes with it, but passes that on only if it has one of its `words`.
+
+    Replies are recalled by later replies, so otherwise one old message would take most of them with it.
+    """
+    return tx.all(
+        Item,
+        """
+        WITH RECURSIVE doomed (kind, id, is_start) AS (
+            SELECT *, true FROM unnest(%(kinds)s::item_kind[], %(ids)s::bigint[])
+            UNION
+            SELECT next.*, false FROM doomed d, LATERAL (
+                SELECT s.kind, s.id FROM sources s WHERE (s.source_kind, s.source_id) = (d.kind, d.id)
+                AND NOT (s.kind = 'memory' AND s.id = ANY(%(spared)s::bigint[]))
+                AND NOT (s.kind = 'message' AND d.kind = 'memory' AND EXISTS (
+                    SELECT FROM memories WHERE id = d.id AND kind IN ('profile', 'rule')
+                ))
+                AND NOT (s.kind IN ('message', 'memory') AND d.kind = 'message' AND NOT d.is_start AND EXISTS (
+                    SELECT FROM messages WHERE id = d.id AND origin = 'bethink' AND cardinality(%(words)s::text[]) > 0
+                    AND NOT tsvector_to_array(terms) && %(words)s::text[]
+                ))
+                UNION ALL SELECT 'memory', id FROM memories WHERE d.kind = 'message' AND message_id = d.id
+            ) next
+        )
+        SELECT DISTINCT kind, id FROM doomed
+        """,
+        kinds=[item.kind for item in start],
+        ids=[item.id for item in start],
+        spared=spared,
+        words=words,
+    )
