@@ -36,7 +36,8 @@ def fetch(
 def _checked(base: httpx.URL, written: str) -> httpx.URL:
     try:
         url = base.join(written).copy_with(fragment=None)
-        is_valid = url.scheme in ("http", "https") and url.host and (url.port is None or 0 < url.port < 65536)
+        has_host = re.fullmatch(rb"[\w.:-]+", url.raw_host) and (url.port is None or 0 < url.port < 65536)
+        is_valid = has_host and url.scheme in ("http", "https")
     except (httpx.InvalidURL, ValueError):
         is_valid = False
     if not is_valid:

@@ -13,6 +13,7 @@ from pydantic import Field
 from core.act.request import Refused
 from core.act.tools import Visit, outside
 from core.text import literal, one_line
+from core.tools.builtin.keys import as_name
 
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _BARE = re.compile(rf"({_ATOM}(?:\.{_ATOM})*)@([\w-]+(?:\.[\w-]+)*)")
@@ -81,6 +82,6 @@ def _compose(visit: Visit, to: Sequence[Address], cc: Sequence[Address], subject
         message["Cc"] = cc
     message["Subject"] = subject
     message["Date"] = visit.now.astimezone(visit.zone)
-    message["Message-ID"] = f"<{visit.key}@{message['From'].addresses[0].domain}>"
+    message["Message-ID"] = f"<{as_name(visit.key)}@{message['From'].addresses[0].domain}>"
     message.set_content(body.replace("\0", ""))
     return message

@@ -53,6 +53,7 @@ def _decoded(answer: Answer, *, may_declare: bool) -> str:
 
 
 def _of_html(html: str, url: str) -> str:
+    html = re.sub(r"(?i)</(body|html)\s*>", "", html)  # Browsers show what follows a stray one; libxml2 drops it.
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(html.encode(), parser) if html.strip() else None
     if root is None:

@@ -1,0 +1,9 @@
+"""A call's key as a name that other servers keep."""
+
+import hashlib
+import re
+
+
+def as_name(key: str) -> str:
+    """A Message-ID and a calendar's file name allow less than a URL does: no colon, for one."""
+    return key if re.fullmatch(r"(?a)[\w-]+(\.[\w-]+)*", key) else hashlib.sha256(key.encode()).hexdigest()[:32]
