@@ -5,6 +5,8 @@ import pytest
 
 from core.act.request import Refused
 from core.act.tools import InDoubt, Unavailable
+from core.tools.builtin import addresses, checks
+from tests.standins.certificates import certified
 from tests.standins.mail import MailServer
 from tests.standins.visits import Caller
 
@@ -57,6 +59,14 @@ def test_a_malformed_email_is_not_sent(call, server, change):
     assert not server.messages
 
 
+def test_every_call_has_a_message_id_of_its_own(call, server):
+    for call.key in ("7:1", "7:2"):
+        call("send_email", **NOTE)
+    first, second = (message["Message-ID"] for message in server.messages)
+    assert first != second
+    assert first.endswith("@example.org>")
+
+
 def test_it_says_who_was_refused_and_who_was_not(call, server):
     server.refusals["cy@example.org"] = "550 No such user"
     said = call("send_email", **NOTE, cc=["cy@example.org"])
@@ -88,3 +98,48 @@ def test_a_server_that_is_down_certainly_sent_nothing(call, server):
     server.close()
     with pytest.raises(Unavailable, match="BETHINK_SMTP_URL"):
         call("send_email", **NOTE)
+
+
+@pytest.fixture
+def remote(monkeypatch):
+    """The server on loopback is treated as if it were across a network."""
+    monkeypatch.setattr(addresses, "is_loopback", lambda host: False)
+
+
+@pytest.mark.parametrize("way", ["starttls", "tls"])
+@pytest.mark.parametrize("password", ["p@ss/word", "pässword"])
+def test_it_logs_in_only_to_a_server_that_it_trusts(call, remote, tmp_path, monkeypatch, way, password):
+    context, authority = certified(tmp_path, "127.0.0.1")
+    with closing(MailServer(login=("ada@example.org", password), **{way: context})) as server:
+        call.variables["smtp_url"] = server.url
+        with pytest.raises(Unavailable, match="certificate is not trusted"):
+            call("send_email", **NOTE)
+        assert not server.logins
+        monkeypatch.setenv("SSL_CERT_FILE", authority)
+        call("send_email", **NOTE)
+        assert (server.logins, len(server.messages)) == ([True], 1)
+
+
+def test_a_password_never_crosses_a_network_in_clear(call, remote):
+    with closing(MailServer(login=("ada", "sesame"))) as server:
+        call.variables["smtp_url"] = server.url
+        with pytest.raises(Unavailable, match="no encryption"):
+            call("send_email", **NOTE)
+        assert not server.logins
+
+
+def test_a_local_relay_may_sign_its_own_certificate(call, tmp_path):
+    with closing(MailServer(login=("ada", "sesame"), starttls=certified(tmp_path, "relay.test")[0])) as server:
+        call.variables["smtp_url"] = server.url
+        call("send_email", **NOTE)
+        assert server.logins == [True]
+
+
+def test_the_check_logs_in_and_sends_nothing(call):
+    with closing(MailServer(login=("ada", "sesame"))) as server:
+        call.variables["smtp_url"] = server.url
+        assert list(checks.check(call.settings)) == [("send_email", None)]
+        assert (server.logins, server.messages) == ([False], [])
+        call.variables["smtp_url"] = server.url.replace("sesame", "barley")
+        ((_, problem),) = checks.check(call.settings)
+        assert problem == "The mail server refused the login. Check it in BETHINK_SMTP_URL."

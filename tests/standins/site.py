@@ -21,6 +21,15 @@ class Site(StandIn):
     def redirect(self, path, target):
         return self.serve(path, "", status=302, headers=[("location", target)])
 
+    def encrypt(self, context):
+        accept = self._server.get_request
+
+        def get_request():
+            connection, address = accept()
+            return context.wrap_socket(connection, server_side=True), address
+
+        self._server.get_request = get_request
+
     def handle(self, exchange):
         self.requests.append((exchange.path, exchange.headers))
         if page := self.pages.get(urlsplit(exchange.path).path):

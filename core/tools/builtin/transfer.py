@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import httpx
+from pydantic import SecretStr
 
 from core.tools.builtin.deadline import Deadline
 
@@ -85,3 +86,16 @@ def _read(response: httpx.Response, most: int) -> bytes:
         if len(body) >= most or unpacker.eof:
             break
     return bytes(body)
+
+
+def without_login(secret: SecretStr) -> tuple[httpx.URL, tuple[str, str] | None]:
+    """A configured address, and the user and password that it held."""
+    try:
+        url = httpx.URL(secret.get_secret_value())
+    except httpx.InvalidURL:
+        raise NotConnected("has a malformed address") from None
+    return url.copy_with(userinfo=b""), (url.username, url.password) if url.userinfo else None
+
+
+def signed(request: httpx.Request, login: tuple[str, str] | None) -> httpx.Request:
+    return next(httpx.BasicAuth(*login).auth_flow(request)) if login else request
