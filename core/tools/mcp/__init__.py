@@ -1,0 +1,1 @@
+"""MCP servers. Only `session` and `transports` import the SDK, and only once a server is configured."""

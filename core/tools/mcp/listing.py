@@ -1,0 +1,52 @@
+"""What a server lists, as Bethink's tools."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from core.act.tools import Arguments, InDoubt, OutsideTool, Unavailable, Visit
+from core.models.talk import Json, Schema
+from core.text import one_line, storable
+from core.tools import names
+from core.tools.arguments import BadSchema, Parameters
+from core.tools.mcp.config import Entry
+
+_LONGEST_DESCRIPTION = 1024  # OpenAI's limit. The whole of a longer one is the tool's guide.
+_LONGEST_GUIDE = 6000
+
+
+@dataclass(frozen=True)
+class Listed:
+    name: str
+    description: str
+    schema: Json
+    is_read_only: bool
+
+    def unfinished(self, why: str) -> Exception:
+        """For a call that was sent, and came to no clear end."""
+        return Unavailable(why) if self.is_read_only else InDoubt(why)
+
+
+def offered(
+    server: str, entry: Entry, listed: Iterable[Listed], perform: Callable[[Listed, Visit, Arguments], str]
+) -> tuple[list[OutsideTool], list[str]]:
+    """The tools, and a line for each that is left out."""
+    tools, problems = [], []
+    for each in listed:
+        name, description = names.of_mcp(server, each.name), storable(each.description or each.name)
+        try:
+            parameters = Parameters(each.schema)
+        except BadSchema as fault:
+            problems.append(f"MCP tool {name} is left out: its schema {fault}. Only its server can mend that.")
+            continue
+        tools.append(
+            OutsideTool(
+                schema=Schema(name, one_line(description, _LONGEST_DESCRIPTION), parameters.schema),
+                check=parameters.check,
+                effect="fetches" if each.is_read_only else "acts",
+                guide=description[:_LONGEST_GUIDE] if len(description) > _LONGEST_DESCRIPTION else "",
+                is_private=not entry.shared,
+                perform=partial(perform, each),
+            )
+        )
+    return tools, problems

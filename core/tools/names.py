@@ -1,0 +1,29 @@
+"""Tools' names. Permissions and records are kept by name, so a name never depends on which other tools are up."""
+
+import hashlib
+import json
+import re
+
+RESERVED = frozenset({
+    "recall", "memorize", "introspect", "associate", "schedule", "autobiography",
+    "list", "focus", "moment", "task", "open_tools",
+})  # fmt: skip
+
+_LONGEST = 64
+_JOINT = "__"
+"""Only an MCP tool's name holds it."""
+_PLAIN = re.compile(r"[a-zA-Z0-9-]+(_[a-zA-Z0-9-]+)*")
+_UNFIT = re.compile(r"[^a-zA-Z0-9_-]")
+
+
+def is_plain(name: str) -> bool:
+    return len(name) <= _LONGEST and bool(_PLAIN.fullmatch(name))
+
+
+def of_mcp(server: str, tool: str) -> str:
+    """A name that has to be changed to fit ends in a digest of what it was, which keeps it apart from others."""
+    name = f"{server}{_JOINT}{tool}"
+    if is_plain(server) and len(name) <= _LONGEST and not _UNFIT.search(name):
+        return name
+    digest = hashlib.sha256(json.dumps([server, tool]).encode()).hexdigest()[:8]
+    return f"{_UNFIT.sub('_', f'{server[:20]}{_JOINT}{tool}')[: _LONGEST - 9]}_{digest}"
