@@ -1,23 +1,39 @@
 """The outside tools of one process."""
 
+import threading
+
 from core.act.tools import OutsideTool
 from core.settings import Settings
 from core.tools.builtin import catalogue
+from core.tools.local import on_demand
+from core.tools.mcp.servers import Servers
 
 
 class Toolbox:
     def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self._built_in = catalogue.configured(settings)
+        self._servers = Servers(settings)
 
     def prepare(self) -> None:
         """Starts whatever is slow to start. Nothing waits for it."""
+        self._servers.current()
+        threading.Thread(target=on_demand.tools, args=(self._settings,), name="sandbox-probe", daemon=True).start()
+
+    def wait(self, seconds: float) -> None:
+        """Returns once every MCP server has started or failed, or the time is up."""
+        self._servers.wait(seconds)
 
     def tools(self) -> list[OutsideTool]:
         """Those that can be used now. Every turn asks, so it must be quick."""
-        return self._built_in
+        named: dict[str, OutsideTool] = {}
+        for tool in (*self._built_in, *on_demand.tools(self._settings), *self._servers.tools()):
+            named.setdefault(tool.name, tool)
+        return list(named.values())
 
     def problems(self) -> list[str]:
         """A line for each tool that is set up and cannot be used, with the remedy."""
-        return []
+        return [*on_demand.problems(self._settings), *self._servers.problems()]
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        self._servers.close()

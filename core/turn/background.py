@@ -18,6 +18,8 @@ from core.models.talk import ModelError
 from core.moments import enrich
 from core.people import codes
 from core.routing import decisions, reflection, reflexes, regulator
+from core.tools.local import store as local_tools
+from core.tools.local import unattended
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +30,7 @@ def _tidy(install: Install, models: Models, _: Errand) -> datetime:
         attachments.prune(tx, now - timedelta(seconds=settings.attachments.keep_images))
         inbox.prune(tx, now - timedelta(seconds=settings.chores.keep_finished))
         codes.prune(tx, now)
+        local_tools.prune(tx, now)
         reflexes.prune(tx, now - timedelta(seconds=settings.reflexes.forget_after))
     with install.database.transaction() as tx:
         index.plan_missing(tx, models.embedder, now)
@@ -48,6 +51,7 @@ ERRANDS: dict[str, Callable[[Install, Models, Errand], datetime | None]] = {
     leaving.ERRAND: leaving.run,
     reflection.ERRAND: reflection.run,
     decisions.REGULATE: regulator.run,
+    local_tools.ERRAND: unattended.run,
 }
 
 

@@ -1,0 +1,138 @@
+"""The errand that runs a tool for its schedule or a webhook.
+
+A run is committed as begun, and its cause as spent, before the program starts. So it happens at most once.
+"""
+
+import logging
+import uuid
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from zoneinfo import ZoneInfo
+
+from core.act.request import Refused
+from core.act.tools import InDoubt, Unavailable, Visit
+from core.database import Tx
+from core.errands import Errand
+from core.install import Install
+from core.leases import Lease, LeaseLost
+from core.models.models import Models
+from core.models.talk import Line, Prompt
+from core.text import clip, literal
+from core.tools.local import owner, running, sandbox, schedules, shelf, store
+from core.tools.local.protocol import Trigger
+from core.tools.local.shelf import Broken, LocalTool
+from core.tools.local.store import Record
+
+log = logging.getLogger(__name__)
+
+_CUT_SHORT = "Bethink stopped while it was running, so it may not have finished. That run won't be repeated."
+
+
+@dataclass(frozen=True)
+class _Run:
+    tool: LocalTool
+    zone: ZoneInfo
+    body: bytes | None
+    """A webhook's. Without one, it is a scheduled run."""
+
+
+def run(install: Install, models: Models, errand: Errand) -> datetime | None:
+    """One run at a time, so that other errands get their turn."""
+    # An errand is not shown its lease, and a program must be killed if another worker may have taken over.
+    with install.leases.hold(f"tool:{errand.subject}") as lease:
+        if lease is None:
+            return install.clock.now() + timedelta(seconds=install.settings.leases.renewal)
+        try:
+            with install.database.transaction() as tx:
+                lease.check(tx)
+                record = store.get(tx, errand.subject)
+                due = _begin(tx, install, record)
+            if not isinstance(due, _Run):
+                return due
+            _perform(install, models, lease, record, due)
+        except LeaseLost:
+            log.warning("tool.interrupted id=%d", errand.subject)
+    return install.clock.now()
+
+
+def _begin(tx: Tx, install: Install, record: Record) -> _Run | datetime | None:
+    """What to run now, or else when to look again."""
+    settings, now = install.settings, install.clock.now()
+    if record.is_running:
+        _fail(tx, install, record, _CUT_SHORT)
+        return now
+    tool = shelf.find(settings, record.name)
+    if tool is None or (isinstance(tool, LocalTool) and not tool.manifest.webhook):
+        store.drop_webhooks(tx, record)
+    if tool is None:
+        store.set_schedule(tx, record, None, now)
+        store.end(tx, record, failed=False)
+        return None
+    if isinstance(tool, LocalTool) and tool.manifest.schedule != record.schedule:
+        store.set_schedule(tx, record, tool.manifest.schedule, now)
+        return now
+    zone = owner.zone(tx, settings)
+    at = schedules.next_run(record.schedule, record.scheduled_since, record.ran_at, zone) if record.schedule else None
+    is_time = at is not None and at <= now
+    if not (is_time or store.load(tx, record, now).waiting):
+        return at
+    if not owner.allows(tx, record.name):
+        store.drop_webhooks(tx, record)
+        if is_time:
+            store.note_slot(tx, record, now)
+        return now
+    obstacle = tool.problem if isinstance(tool, Broken) else sandbox.refusal(settings)
+    if obstacle or isinstance(tool, Broken):  # Nothing is spent, so what is due runs once this is mended.
+        _fail(tx, install, record, literal(obstacle or ""))
+        return now + timedelta(seconds=settings.tools.shortest_gap)
+    store.begin(tx, record)
+    if is_time:
+        store.note_slot(tx, record, now)
+    return _Run(tool, zone, None if is_time else store.take_webhook(tx, record))
+
+
+def _perform(install: Install, models: Models, lease: Lease, record: Record, due: _Run) -> None:
+    settings, result, failure = install.settings, "", ""
+    visit = Visit(
+        settings=settings,
+        now=install.clock.now(),
+        zone=due.zone,
+        key=uuid.uuid4().hex,
+        timeout=due.tool.manifest.timeout or settings.tools.timeout,
+        progress=lambda _: None,
+        think=partial(_think, install, models),
+    )
+    try:
+        trigger: Trigger = "schedule" if due.body is None else "webhook"
+        result = running.run(due.tool, visit, trigger, {}, body=(due.body or b"").decode(), called_off=lease.over)
+    except Refused as refusal:
+        failure = str(refusal)
+    except (Unavailable, InDoubt) as error:
+        failure = literal(str(error))
+    with install.database.transaction() as tx:
+        lease.check(tx)
+        if due.body is None:  # The times that passed while it ran are skipped.
+            store.note_slot(tx, record, install.clock.now())
+        if failure:
+            _fail(tx, install, record, failure)
+            return
+        store.end(tx, record, failed=False)
+        if result.strip():
+            owner.tell(tx, install, record.name, literal(clip(result.strip(), settings.tools.longest_result)))
+
+
+def _fail(tx: Tx, install: Install, record: Record, markdown: str) -> None:
+    store.end(tx, record, failed=True)
+    if not record.is_failing:
+        log.warning("tool.failed name=%s", record.name)
+        quiet = "I won't report more failures until it has worked again."
+        owner.tell(tx, install, record.name, f"It failed: {markdown}\n\n{quiet}")
+
+
+def _think(install: Install, models: Models, question: str) -> str:
+    with install.database.transaction() as tx:
+        payer = owner.account(tx)
+    if not (payer and models.has("background")):
+        raise Unavailable("none is set up")
+    return models.complete("background", Prompt((Line("user", question),)), payer).text

@@ -1,0 +1,52 @@
+"""Notices new and changed tools. While nothing changes, it reads their manifests and touches nothing else."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from core.database import Outage
+from core.install import Install
+from core.settings import Settings
+from core.tools.local import shelf, store
+from core.tools.local.shelf import Broken, LocalTool
+
+log = logging.getLogger(__name__)
+
+_TICKS = 8  # Between two looks.
+
+
+@contextmanager
+def watching(install: Install, provide_sandbox: Callable[[Settings], object]) -> Iterator[None]:
+    """Plans scheduled runs. `provide_sandbox` is called after each change, once there is a tool, and may be slow."""
+    stop = threading.Event()
+
+    def watch() -> None:
+        known = None
+        while not stop.is_set():
+            try:
+                if (found := shelf.everything(install.settings)) != known:
+                    if found:
+                        provide_sandbox(install.settings)
+                    _plan(install, found)
+                    known = found
+            except Exception as error:
+                log.warning("tools.not_planned %s", error, exc_info=not isinstance(error, Outage))
+            stop.wait(install.settings.workers.tick * _TICKS)
+
+    thread = threading.Thread(target=watch, name="tools", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(timeout=2)
+
+
+def _plan(install: Install, found: list[LocalTool | Broken]) -> None:
+    for tool in found:
+        if isinstance(tool, Broken):
+            log.warning("tool.broken %s", tool.problem)
+    schedules = {tool.name: tool.manifest.schedule for tool in found if isinstance(tool, LocalTool)}
+    with install.database.transaction() as tx:
+        store.plan(tx, {name: schedule for name, schedule in schedules.items() if schedule}, install.clock.now())
