@@ -15,12 +15,14 @@ from core.errors import Fault
 from core.install import Install
 from core.settings import Settings
 from core.webhooks import HookRequest, Webhook
+from web import bodies, tool_webhooks
 
 _LARGEST_HOOK = 2**20
 
 
 def create_app(install: Install, hooks: Mapping[str, Webhook]) -> FastAPI:
     app = FastAPI(title="Bethink", openapi_url=None)
+    app.include_router(tool_webhooks.routes(install))
 
     @app.get("/health")
     def health() -> JSONResponse:
@@ -35,10 +37,8 @@ def create_app(install: Install, hooks: Mapping[str, Webhook]) -> FastAPI:
     async def webhook(platform: str, request: Request) -> Response:
         if platform not in hooks:
             return Response(status_code=404)
-        body = b""
-        async for chunk in request.stream():
-            if len(body := body + chunk) > _LARGEST_HOOK:
-                return Response(status_code=413)
+        if (body := await bodies.read(request, _LARGEST_HOOK)) is None:
+            return Response(status_code=413)
         answer = await hooks[platform](HookRequest(dict(request.headers), body))
         return Response(answer.body, answer.status, media_type=answer.content_type)
 

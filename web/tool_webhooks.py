@@ -1,0 +1,38 @@
+"""The route that starts a local tool."""
+
+import asyncio
+
+from fastapi import APIRouter, Request
+from fastapi.responses import JSONResponse
+from starlette.requests import ClientDisconnect
+
+from core.database import Outage
+from core.install import Install
+from core.tools.local import webhooks
+from core.tools.local.webhooks import Rejected
+from core.webhooks import HookRequest, path
+from web import bodies
+
+
+def routes(install: Install) -> APIRouter:
+    router, largest = APIRouter(), install.settings.tools.webhook_size
+
+    @router.post(path("tools/{name}"))
+    async def start(name: str, request: Request) -> JSONResponse:
+        try:
+            if (body := await bodies.read(request, largest)) is None:
+                return _error(413, f"The body can be {largest:,} bytes at most.")
+            await asyncio.to_thread(webhooks.receive, install, name, HookRequest(dict(request.headers), body))
+        except Rejected as rejection:
+            return _error(rejection.status, str(rejection))
+        except ClientDisconnect:
+            return _error(400, "The body was cut short.")
+        except Outage:
+            return _error(503, "The database cannot be reached. Send it again later.")
+        return JSONResponse({"status": "accepted"}, 202)
+
+    return router
+
+
+def _error(status: int, why: str) -> JSONResponse:
+    return JSONResponse({"error": why}, status, {"Retry-After": "60"} if status in (429, 503) else None)
