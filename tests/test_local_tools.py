@@ -1,4 +1,6 @@
+import importlib
 import json
+import pkgutil
 import shutil
 import socket
 import subprocess
@@ -13,9 +15,10 @@ import pytest
 
 from cli import sandbox as installer
 from core.act.request import Refused
-from core.act.tools import BadArguments, InDoubt, Unavailable
+from core.act.tools import BadArguments, InDoubt, OutsideTool, Unavailable
 from core.errors import Fault
 from core.models.talk import ModelAway
+from core.tools import builtin, names
 from core.tools.local import examples, sandbox
 from tests.standins.feeds import FeedServer
 from tests.standins.workshop import Workshop, put_secrets, put_tool
@@ -107,6 +110,12 @@ def test_a_tool_that_is_set_up_wrongly_is_named_and_others_work(shop, name, mani
     shop.put(name, "", **manifest), shop.put("good", "")
     assert complaint in shop.problems
     assert list(shop.tools) == ["good"]
+
+
+def test_every_built_in_tool_keeps_its_name_while_it_is_off():
+    found = pkgutil.iter_modules(builtin.__path__, f"{builtin.__name__}.")
+    things = [thing for module in found for thing in vars(importlib.import_module(module.name)).values()]
+    assert {"send_email"} <= {thing.name for thing in things if isinstance(thing, OutsideTool)} <= names.RESERVED
 
 
 def test_a_dialogue_is_bounded_and_outlives_the_model(shop):

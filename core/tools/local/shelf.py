@@ -11,7 +11,6 @@ from pathlib import Path
 from core.settings import Settings
 from core.text import decode, one_line, storable
 from core.tools import names
-from core.tools.builtin import catalogue
 from core.tools.local import manifest, sandbox, schedules
 from core.tools.local.manifest import Flaw, Manifest
 
@@ -69,7 +68,7 @@ def _load(settings: Settings, folder: Path) -> LocalTool:
     name, tuning = folder.name, settings.tools
     if not names.is_plain(name):
         raise Flaw("its folder needs a name of up to 64 letters, digits, hyphens and single inner underscores")
-    if name in names.RESERVED or any(tool.name == name for tool in catalogue.configured(settings)):
+    if name in names.RESERVED:
         raise Flaw("one of Bethink's own tools has that name, so its folder needs another")
     if folder.is_symlink() and settings.home.is_relative_to(folder.resolve()):
         raise Flaw("its folder is a link to one that holds Bethink's data")
