@@ -1,5 +1,4 @@
 import hmac
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
@@ -109,9 +108,12 @@ def test_a_schedule_follows_its_folder_and_an_empty_result_says_nothing(house):
     assert (house.after(minutes=61), house.starts("quiet")) == ([], 1)
     house.put("quiet", HELD, schedule="every 5 minutes")
     assert house.after(minutes=6) == ["schedule"]
-    shutil.rmtree(folder)
+    aside = folder.rename(house.home / "aside")
     assert house.after(hours=2) == []
-    assert not house.world.rows("SELECT FROM errands WHERE kind = %s", store.ERRAND)
+    eventually(lambda: not house.world.rows("SELECT FROM errands WHERE kind = %s", store.ERRAND))
+    aside.rename(folder)
+    eventually(lambda: house.world.rows("SELECT FROM local_tools WHERE schedule IS NOT NULL"))
+    assert house.after(minutes=6) == ["schedule"]
 
 
 def test_a_slow_run_is_never_overlapped(house):

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from core.database import Outage
 from core.install import Install
@@ -25,11 +25,12 @@ def watching(install: Install, provide_sandbox: Callable[[Settings], object]) ->
         known = None
         while not stop.is_set():
             try:
-                if (found := shelf.everything(install.settings)) != known:
+                stamps, found = _stamps(install.settings), shelf.everything(install.settings)
+                if (stamps, found) != known:
                     if found:
                         provide_sandbox(install.settings)
                     _plan(install, found)
-                    known = found
+                    known = stamps, found
             except Exception as error:
                 log.warning("tools.not_planned %s", error, exc_info=not isinstance(error, Outage))
             stop.wait(install.settings.workers.tick * _TICKS)
@@ -41,6 +42,15 @@ def watching(install: Install, provide_sandbox: Callable[[Settings], object]) ->
     finally:
         stop.set()
         thread.join(timeout=2)
+
+
+def _stamps(settings: Settings) -> list[int]:
+    """A tool that was taken away and put back between two looks reads the same, yet its errand may have ended."""
+    folder, stamps = shelf.folder_of(settings), []
+    for path in (folder, *sorted(folder.glob("*/tool.toml"))):
+        with suppress(OSError):
+            stamps.append(path.stat().st_ctime_ns)
+    return stamps
 
 
 def _plan(install: Install, found: list[LocalTool | Broken]) -> None:
