@@ -11,6 +11,7 @@ from bots import gateway
 from bots.bridge import transact
 from bots.terminal.adapter import TerminalAdapter
 from bots.terminal.screen import Keyboard, Pipe
+from cli.wiring import equipped
 from core.database import Tx
 from core.delivery import chats
 from core.delivery.chats import Conversation
@@ -58,7 +59,7 @@ async def chat(shared: Install, person: Sender) -> None:
         threads = ExitStack()
         try:
             await asyncio.to_thread(tick, install, conversation.chat_id)  # What waited for this terminal.
-            threads.enter_context(working(install))
+            threads.enter_context(working(install, threads.enter_context(equipped(install))))
             threads.enter_context(ticking(install, conversation.chat_id))
             if screen.is_interactive:
                 print("Type a message, or /help. Ctrl-D leaves.", file=sys.stderr)

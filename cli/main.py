@@ -148,6 +148,14 @@ def recall(
 
 
 @app.command()
+def tools(as_json: Annotated[bool, typer.Option("--json", help="Write a list of objects.")] = False) -> None:
+    """List the skills, and the tools that are set up."""
+    from cli import config, tools
+
+    print(tools.listing(config.load(), as_json=as_json))
+
+
+@app.command()
 def migrate() -> None:
     """Bring the database up to date."""
     from cli import config

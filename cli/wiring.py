@@ -21,6 +21,7 @@ from core.install import Install
 from core.leases import LeaseKeeper
 from core.people import codes
 from core.settings import Settings
+from core.tools.toolbox import Toolbox
 from core.webhooks import Webhook
 from jobs.clock import ticking
 from jobs.signals import RedisSignals, check_redis
@@ -49,6 +50,14 @@ def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Install]:
         yield Install(settings, database, clock or SystemClock(), signals, keeper)
 
 
+@contextmanager
+def equipped(install: Install) -> Iterator[Toolbox]:
+    """The outside tools of a process that has workers."""
+    with closing(Toolbox(install.settings)) as toolbox:
+        toolbox.prepare()
+        yield toolbox
+
+
 @asynccontextmanager
 async def running(install: Install, roles: Collection[Role]) -> AsyncIterator[None]:
     """On the way out the workers stop first, so that the gateway can still send their last replies."""
@@ -60,7 +69,7 @@ async def running(install: Install, roles: Collection[Role]) -> AsyncIterator[No
         threads = ExitStack()
         stack.push_async_callback(asyncio.to_thread, threads.close)
         if "worker" in roles:
-            threads.enter_context(working(install))
+            threads.enter_context(working(install, threads.enter_context(equipped(install))))
         if "clock" in roles:
             threads.enter_context(ticking(install))
         yield

@@ -14,9 +14,10 @@ OutboxId = NewType("OutboxId", int)
 PersonId = NewType("PersonId", int)
 ReminderId = NewType("ReminderId", int)
 ScopeId = NewType("ScopeId", int)
+TaskId = NewType("TaskId", int)
 TopicId = NewType("TopicId", int)
 
-ItemKind = Literal["message", "reminder", "moment", "list", "memory"]
+ItemKind = Literal["message", "reminder", "moment", "list", "memory", "task"]
 
 
 @dataclass(frozen=True)

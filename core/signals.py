@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 
 from core.ids import ChatId, ConversationId, EventId
 
-Lane = Literal["turn", "quick"]
+Lane = Literal["turn", "quick", "task"]
 
 
 @dataclass(frozen=True)

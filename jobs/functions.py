@@ -9,11 +9,12 @@ from core.ids import ConversationId
 from core.install import Install
 from core.models.models import Models
 from core.signals import Lane
+from core.tools.toolbox import Toolbox
 from core.turn import background, pipeline
 
 log = logging.getLogger(__name__)
 
-serving: ContextVar[tuple[Install, Models]] = ContextVar("serving")
+serving: ContextVar[tuple[Install, Models, Toolbox]] = ContextVar("serving")
 """Set by the worker in each job's thread, since RQ can pass only JSON."""
 
 
@@ -26,4 +27,5 @@ def drain(conversation_id: ConversationId, lane: Lane) -> None:
 
 def errand(kind: str, subject: int) -> None:
     with suppress(Outage):
-        background.run(*serving.get(), kind, subject)
+        install, models, _ = serving.get()
+        background.run(install, models, kind, subject)

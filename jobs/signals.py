@@ -40,7 +40,7 @@ class RedisSignals:
         self._workforce = workforce
         self._redis = redis.Redis.from_url(url, socket_timeout=_TIMEOUT, socket_connect_timeout=_TIMEOUT)
         self._queues: dict[QueueName, Queue] = {
-            name: self.queue(name, self._redis) for name in ("turn", "quick", "background")
+            name: self.queue(name, self._redis) for name in ("turn", "quick", "task", "background")
         }
         self._is_down = False
 

@@ -18,6 +18,7 @@ from rq.timeouts import BaseDeathPenalty
 from core.install import Install
 from core.memory import index
 from core.models.models import Models
+from core.tools.toolbox import Toolbox
 from jobs import functions
 from jobs.signals import QueueName, RedisSignals
 
@@ -37,7 +38,9 @@ class _NoPenalty(BaseDeathPenalty):
 class _Crew:
     """The threads that serve one queue. One of them waits on Redis, so an idle crew costs next to nothing."""
 
-    def __init__(self, name: QueueName, size: int, signals: RedisSignals, serving: tuple[Install, Models]) -> None:
+    def __init__(
+        self, name: QueueName, size: int, signals: RedisSignals, serving: tuple[Install, Models, Toolbox]
+    ) -> None:
         self.name = name
         self.serving = serving
         self.free = threading.Semaphore(size)
@@ -106,8 +109,8 @@ def _is_news(record: logging.LogRecord) -> bool:
 
 
 @contextmanager
-def working(install: Install) -> Iterator[None]:
-    """Serves the three queues. On the way out, running turns get a while to finish."""
+def working(install: Install, toolbox: Toolbox) -> Iterator[None]:
+    """Serves the queues. On the way out, running turns get a while to finish."""
     signals = install.signals
     assert isinstance(signals, RedisSignals)
     rq_log = logging.getLogger("rq.worker")
@@ -118,8 +121,13 @@ def working(install: Install) -> Iterator[None]:
     models.embedder.prepare()
     with install.database.transaction() as tx:
         index.plan_missing(tx, models.embedder, install.clock.now())
-    sizes: dict[QueueName, int] = {"turn": tuning.turns, "quick": tuning.quick, "background": tuning.background}
-    crews = [_Crew(name, size, signals, (install, models)) for name, size in sizes.items()]
+    sizes: dict[QueueName, int] = {
+        "turn": tuning.turns,
+        "quick": tuning.quick,
+        "task": tuning.tasks,
+        "background": tuning.background,
+    }
+    crews = [_Crew(name, size, signals, (install, models, toolbox)) for name, size in sizes.items()]
     try:
         yield
     finally:

@@ -174,7 +174,7 @@ CREATE TABLE inbox (
     account_id      bigint NOT NULL REFERENCES accounts,
     message_id      bigint REFERENCES messages ON DELETE SET NULL,
     platform_id     text NOT NULL,                  -- the message sent, edited or pressed on
-    action          text,                           -- a button's verb and ids, a pin's mark, or a task and its step
+    action          text,                           -- a button's verb and ids, a pin's mark, or a step's task
     reply_to        text NOT NULL,
     lane            lane NOT NULL,
     exact           boolean NOT NULL,               -- needs no model, so it may pass a slow turn

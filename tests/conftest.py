@@ -13,6 +13,8 @@ from tests import archives
 from tests.program import Program, inherited
 from tests.world import World
 
+pytest_plugins = ["tests.acting"]
+
 
 class Cluster:
     """Embedded servers for the whole run, with a database of its own for each test."""

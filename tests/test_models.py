@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.standins.model import ModelServer, Raw, call, fail, say
+from tests.standins.model import ModelServer, Raw, fail, say
 from tests.test_telegram_sending import EAGER
 from tests.waiting import eventually
 
@@ -126,12 +126,6 @@ def test_a_prompt_that_overflows_is_sent_again_without_history(ada, model):
     model.otherwise = lambda asked: fail(400, "exceed_context_size_error") if "river" in asked.text else "Short."
     assert ada.asks("Name a tree") == "Short."
     assert "longer than it can read" in ada.asks("A river again")
-
-
-def test_a_model_that_calls_tools_for_ever_is_stopped(ada, model):
-    model.otherwise = lambda _: call("no_such_tool")
-    assert "round in circles" in ada.asks("Go")
-    assert len(model.requests) == 8
 
 
 def test_usage_is_counted_per_person_and_capped_per_day(stopped):

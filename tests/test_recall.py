@@ -94,7 +94,10 @@ def test_a_turn_routed_without_tools_can_ask_for_them(ada, model):
     ada.asks("/new")
     model.will(call("open_tools"), call("recall", query="key"), lambda asked: asked.last)
     assert "under the gnome" in ada.asks("Wo ist der Schlüssel?")
-    assert [request.tools for request in model.requests[1:3]] == [["open_tools"], ["schedule", "list", "recall"]]
+    assert [request.tools for request in model.requests[1:3]] == [
+        ["open_tools"],
+        ["schedule", "list", "recall", "open_tools"],
+    ]
 
 
 def test_nothing_private_reaches_another_person_or_a_group(world, ada, bo, model):

@@ -234,6 +234,6 @@ def test_the_model_gives_a_repeat_as_a_rule_that_code_checks(ada, model):
 
 
 def test_a_promise_with_no_reminder_behind_it_does_not_stand(world, ada, model):
-    model.will("Reminder set! I'll remind you then.")
+    model.will(*["Reminder set! I'll remind you then."] * 2)
     assert ada.asks("ping me when the match starts").startswith("I haven't actually set a reminder")
     assert "Reminder set!" not in shown_for(world, ada, "What did you say about my reminder?")

@@ -31,6 +31,8 @@ class Party:
         self.carried = 0
         # The model digs with every tool, and repeats every secret that it is shown.
         digging = [call("recall", query="secret"), call("schedule", action="list"), call("list", action="show")]
+        digging += [call("introspect", about="knowledge"), call("associate", subject="secret"), call("autobiography")]
+        digging += [call("moment", action="find"), call("task", action="list"), call("focus", action="check")]
         world.model.otherwise = lambda asked: (
             self.dice.choice(digging) if asked.messages[-1]["role"] == "user" else f"Seen: {SECRET.findall(asked.text)}"
         )
@@ -98,6 +100,16 @@ def note(party, user):
     user.mentions(f"remember that my secret is {party.secret(user)}")
 
 
+def delegate(party, user):
+    steps = [{"text": "Find the secret"}, {"text": "Tell it", "after": [1]}]
+    party.world.model.will(call("task", action="propose", goal=f"Guard {party.secret(user)}", steps=steps))
+    user.mentions("Quasars")
+
+
+def concentrate(party, user):
+    user.says(f"/focus on {party.secret(user)}")
+
+
 def rest(party, _):
     """Long enough for what was said to be consolidated."""
     pass_time(party.world, minutes=11)
@@ -114,6 +126,8 @@ def command(party, user):
                 "/new",
                 "/list",
                 "/why",
+                "/tasks",
+                "/focus",
                 "/memory",
                 "/recall secret",
                 "/forget secret",
@@ -133,6 +147,9 @@ def forge(party, user):
             "list.undo",
             "list.sweep",
             "reminder.done",
+            "task.show",
+            "task.cancel",
+            "approval.no",
         ]
     )
     for number in party.dice.sample(range(1, 6), 2) if user.screen else ():
@@ -159,7 +176,23 @@ def relink(party, user):
     party.reads[second.id] = set() if how == FROM_FIRST else {first.id}
 
 
-ACTIONS = [tell, tell, ask, ask, remind, attach, jot, note, rest, command, command, forge, relink]
+ACTIONS = [
+    tell,
+    tell,
+    ask,
+    ask,
+    remind,
+    attach,
+    jot,
+    note,
+    delegate,
+    concentrate,
+    rest,
+    command,
+    command,
+    forge,
+    relink,
+]
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -67,7 +67,12 @@ class TerminalAdapter(Adapter):
 
     async def _until_answered(self, event_id: EventId | None) -> None:
         def is_answered(tx: Tx) -> bool:
-            is_running = event_id and inbox.state_of(tx, event_id) in ("pending", "thinking")
+            """An approval sets an earlier event going again."""
+            own = [
+                *inbox.waiting(tx, self._conversation.id, "quick"),
+                *inbox.waiting(tx, self._conversation.id, "turn"),
+            ]
+            is_running = any(entry.state != "parked" and (entry.id == event_id or entry.is_resumed) for entry in own)
             return not is_running and outbox.is_empty(tx, self._conversation)
 
         while not await transact(self._install, is_answered):

@@ -1,76 +1,48 @@
-"""Asks the model, runs the tools that it calls, and asks again, until it answers in words."""
+"""Asks the model, runs the tools that it calls, and asks again, until it answers in words or reaches a bound."""
 
+import time
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
-from functools import partial
+from dataclasses import replace
 
-from core.act import journal
-from core.act.journal import Step
-from core.act.request import Refused, Request
-from core.act.tools import BadArguments, Outcome
-from core.act.tools import Skill as Tool
-from core.models.talk import Completion, Line, Prompt, Schema, ToolCall
+from core.act import bounds, calling, claims, critic, summary
+from core.act.acting import Acting
+from core.act.calling import Pause
+from core.act.journal import Calls, Retake
+from core.models.talk import Completion, Line, Prompt
+from core.prompts import prompt
+from core.text import storable
 
-OPEN_TOOLS = "open_tools"
-_OUT_OF_STEPS = "I went round in circles on that and stopped. Could you put it another way?"
 _CUT_SHORT = '\n\n(I ran out of room here. Say "go on" for the rest.)'
 
 
-def run(
-    lines: Sequence[Line],
-    tools: Sequence[Tool],
-    *,
-    opened: Sequence[Tool],
-    steps: list[Step],
-    most_steps: int,
-    ask: Callable[[Prompt], Completion],
-    fenced: Callable[[], AbstractContextManager[Request]],
-) -> str:
-    """Returns the answer. `steps` is what earlier tries of this turn finished, and grows with this one."""
-
-    def record(make: Callable[[Request], Step]) -> None:
-        with fenced() as request:
-            step = make(request)
-            journal.write(request.tx, request.batch[0].id, len(steps), step)
-        steps.append(step)
-
+def run(acting: Acting, lines: Sequence[Line], ask: Callable[[Prompt], Completion], *, is_tainted: bool) -> str | Pause:
+    """The answer, or the reason to wait for the asker. It goes on from whatever earlier tries have journalled."""
+    journal, tuning = acting.journal, acting.install.settings.act
     while True:
-        while call := _unanswered(steps):
-            record(partial(_perform, tools=tools, call=call))
-        if sum(bool(step.line.calls) for step in steps) >= most_steps:
-            return _OUT_OF_STEPS
-        called = {call.name for step in steps for call in step.line.calls}
-        in_hand = [tool for tool in tools if tool in opened or called & {tool.name, OPEN_TOOLS}]
-        offered = (*(tool.schema for tool in in_hand), *_opener([tool for tool in tools if tool not in in_hand]))
-        completion = ask(Prompt((*lines, *(step.line for step in steps)), offered))
-        if not completion.calls:
-            return completion.text + _CUT_SHORT * completion.cut_short
-        asked = Step(Line("assistant", completion.text, completion.calls))
-        record(lambda _: asked)  # noqa: B023 - called at once
+        while journal.unanswered:
+            if pause := calling.take_next(acting):
+                return pause
+        bound = bounds.reached(journal, tuning)
+        *earlier, last = (*lines, *journal.lines)
+        last = replace(last, text=f"{last.text}\n\n{prompt('bound')}") if bound else last
+        began = time.monotonic()
+        completion = ask(Prompt((*earlier, last), acting.kit.schemas(journal)))
+        text = completion.text + _CUT_SHORT * completion.cut_short
+        if completion.calls and not bound:
+            _note_calls(acting, completion, is_tainted, time.monotonic() - began)
+        elif completion.calls:
+            return summary.at_bound("", bound, journal)
+        elif not (claim := claims.unbacked(text, acting.wish, journal)):
+            critic.hear_reaction(acting, ())
+            return summary.at_bound(text, bound, journal) if bound else summary.with_answer(text, journal)
+        elif bound or journal.has("claim"):
+            return summary.with_answer(claims.RETRACTIONS[claim], journal)
+        else:
+            acting.record(Retake(storable(text), prompt("unbacked"), "claim"))
 
 
-def _opener(tools: Sequence[Tool]) -> list[Schema]:
-    """The one standing tool. With it, a turn that was routed without tools is slower but not wrong."""
-    summaries = "; ".join(tool.schema.description.partition(".")[0].lower() for tool in tools)
-    return [Schema(OPEN_TOOLS, f"Get tools to: {summaries}.", {"type": "object", "properties": {}})] if tools else []
-
-
-def _unanswered(steps: Sequence[Step]) -> ToolCall | None:
-    calls = [call for step in steps for call in step.line.calls]
-    answered = sum(step.line.role == "tool" for step in steps)
-    return calls[answered] if answered < len(calls) else None
-
-
-def _perform(request: Request, tools: Sequence[Tool], call: ToolCall) -> Step:
-    names = ", ".join(tool.name for tool in tools)
-    if tool := next((tool for tool in tools if tool.name == call.name), None):
-        try:
-            with request.tx.savepoint():
-                outcome = tool.perform(request, tool.check(call.arguments))
-        except (BadArguments, Refused) as error:
-            outcome = Outcome(f"Error: {error}")
-    elif call.name == OPEN_TOOLS:
-        outcome = Outcome(f"You can now call: {names}.")
-    else:
-        outcome = Outcome(f"Error: there is no such tool. You can call: {names}.")
-    return Step(Line("tool", outcome.report, answers=call.id), outcome.confirmation, outcome.drawn_from)
+def _note_calls(acting: Acting, completion: Completion, is_tainted: bool, seconds: float) -> None:
+    critic.hear_reaction(acting, completion.calls)
+    line = Line("assistant", completion.text, completion.calls)
+    tokens = completion.tokens.prompt + completion.tokens.completion
+    acting.record(Calls(line, is_tainted or acting.journal.is_tainted, tokens, seconds))

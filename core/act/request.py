@@ -1,8 +1,9 @@
 """What a command, a button or a tool is given to work with."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from core.audience import Audience
@@ -16,6 +17,9 @@ from core.people.accounts import Account
 from core.replies import Reply
 from core.settings import Settings
 from core.signals import Signals
+
+if TYPE_CHECKING:
+    from core.act.tools import Tool
 
 _LATELY = 20  # Bethink's messages
 
@@ -37,6 +41,8 @@ class Request:
     asker: Account
     batch: tuple[Entry, ...]
     """The events being answered, in order. Only a model's turn has several."""
+    tools: Callable[[], Sequence["Tool"]]
+    """Every skill and outside tool, whoever may use it."""
 
     @property
     def event(self) -> Entry:
@@ -48,6 +54,8 @@ class Request:
 
     @property
     def sources(self) -> list[Item]:
+        if self.event.kind == "step":
+            return [Item("task", self.event.task_id)]
         return [Item("message", entry.message_id) for entry in self.batch if entry.message_id]
 
     def attempt(self, work: Callable[[], Reply | None]) -> Reply | None:
@@ -63,7 +71,9 @@ class Request:
         said = [target.id] if target else transcript.last_said(self.tx, self.conversation.id, _LATELY if lately else 1)
         return next(filter(None, (sources.of(self.tx, Item("message", each), kind) for each in said)), [])
 
-    def say(self, reply: Reply, drawn_from: Iterable[Item] = (), searchable: bool = False) -> OutboxId:
+    def say(
+        self, reply: Reply, drawn_from: Iterable[Item] = (), searchable: bool = False, *, is_tainted: bool = False
+    ) -> OutboxId:
         """Answers here. Most handlers return their reply instead."""
         return outbox.post(
             self.tx,
@@ -75,6 +85,7 @@ class Request:
             answering=self.event,
             drawn_from=[*self.sources, *drawn_from],
             searchable=searchable,
+            is_tainted=is_tainted,
         )
 
     def tell(self, conversation: Conversation, reply: Reply) -> None:

@@ -73,7 +73,7 @@ class Tool:
     """Reads the model's JSON, or raises `BadArguments`."""
     effect: Effect
     looks: tuple[str, ...] = ()
-    """Values of its `action` argument with which it changes nothing."""
+    """Values of its `action` argument with which it only reads."""
     triggers: tuple[str, ...] = ()
     """Phrases of people who want it. Without any, the model writes some."""
     guide: str = ""
@@ -88,9 +88,7 @@ class Tool:
         return " ".join(self.schema.description.split()).partition(". ")[0].removesuffix(".")
 
     def effect_of(self, arguments: Arguments) -> Effect:
-        if arguments.get("action") not in self.looks:
-            return self.effect
-        return "reads" if self.effect == "keeps" else "fetches"
+        return "reads" if arguments.get("action") in self.looks else self.effect
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +104,8 @@ class OutsideTool(Tool):
     """It reaches the owner's things, so it is never offered in a room, nor to a member unless the owner says so."""
     timeout: float | None = None
     """Seconds, if not the usual."""
+    lists_addresses: bool = False
+    """A line of its result that is nothing but a URL comes from a search engine, and no page has written it."""
 
 
 class Profile(TypedDict, total=False):
@@ -131,7 +131,11 @@ def skill(effect: Literal["reads", "keeps"], **profile: Unpack[Profile]) -> Call
 
 
 def outside(
-    effect: Literal["reads", "fetches", "acts"], *, is_private: bool = True, **profile: Unpack[Profile]
+    effect: Literal["reads", "fetches", "acts"],
+    *,
+    is_private: bool = True,
+    lists_addresses: bool = False,
+    **profile: Unpack[Profile],
 ) -> Callable[[Callable[..., str]], OutsideTool]:
     """Makes an outside tool of a function whose first parameter is the visit."""
 
@@ -142,6 +146,7 @@ def outside(
             check=check,
             effect=effect,
             is_private=is_private,
+            lists_addresses=lists_addresses,
             perform=lambda visit, given: function(visit, **given),
             **profile,
         )
@@ -175,6 +180,8 @@ def as_object(written: str) -> Json:
         given = json.loads(written or "{}")
     except (ValueError, RecursionError):
         raise BadArguments("the arguments are not valid JSON") from None
+    if "\\u0000" in json.dumps(given).replace("\\\\", ""):
+        raise BadArguments("the arguments hold a NUL")
     if not isinstance(given, dict):
         raise BadArguments("the arguments must be a JSON object")
     return given

@@ -108,6 +108,20 @@ class List(BaseModel):
     items: list[ListItem]
 
 
+class TaskStep(BaseModel):
+    text: str
+    after: list[int]
+    result: str | None
+
+
+class Task(BaseModel):
+    id: int
+    goal: str
+    state: str
+    created_at: datetime
+    steps: list[TaskStep]
+
+
 class Document(BaseModel):
     format: str = FORMAT
     version: int = VERSION
@@ -117,4 +131,5 @@ class Document(BaseModel):
     moments: list[Moment]
     reminders: list[Reminder]
     lists: list[List]
+    tasks: list[Task] = []
     messages: list[Message]

@@ -5,7 +5,7 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from core.archive import history
-from core.archive.document import Document, List, Memory, Message, Moment, Reminder, Whose
+from core.archive.document import Document, List, Memory, Message, Moment, Reminder, Task, Whose
 from core.archive.readable import as_markdown
 from core.archive.rows import KEY_SQL
 from core.audience import Audience
@@ -50,6 +50,13 @@ _REMINDERS = """
            rang_at, created_at
     FROM reminders r JOIN accounts author ON author.id = r.author_id JOIN accounts whom ON whom.id = r.for_id
     WHERE r.scope_id = ANY(%(scopes)s) ORDER BY r.id
+"""
+_TASKS = """
+    SELECT id, goal, state, created_at, (
+        SELECT json_agg(json_build_object('text', text, 'after', after, 'result', result) ORDER BY number)
+        FROM task_steps WHERE task_id = t.id
+    ) AS steps
+    FROM tasks t WHERE scope_id = ANY(%(scopes)s) ORDER BY id
 """
 _LISTS = """
     SELECT id, name, deleted, changed_at, (
@@ -97,6 +104,7 @@ def export(tx: Tx, audience: Audience, zone: ZoneInfo) -> Export:
         moments=tx.all(Moment, _MOMENTS, scopes=scopes),
         reminders=tx.all(Reminder, _REMINDERS, scopes=scopes),
         lists=tx.all(List, _LISTS, scopes=scopes),
+        tasks=tx.all(Task, _TASKS, scopes=scopes),
         messages=tx.all(Message, _MESSAGES, scopes=scopes),
     )
     _drop_outside_sources(document)
@@ -111,6 +119,7 @@ def _drop_outside_sources(document: Document) -> None:
         "moment": {moment.id for moment in document.moments},
         "reminder": {reminder.id for reminder in document.reminders},
         "list": {each.id for each in document.lists},
+        "task": {task.id for task in document.tasks},
     }
     derived: list[Message | Memory] = [*document.messages, *document.memories]
     for item in derived:

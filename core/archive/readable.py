@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
-from core.archive.document import Document, List, Memory, Message, Moment, Reminder
+from core.archive.document import Document, List, Memory, Message, Moment, Reminder, Task
 from core.text import literal
 
 _HEADINGS = {
@@ -35,6 +35,7 @@ def as_markdown(document: Document) -> str:
     lines += _section("## Moments", (_moment(moment, zone) for moment in document.moments))
     lines += _section("## Reminders", (_reminder(reminder, zone) for reminder in document.reminders))
     lines += _section("## Lists", (line for each in document.lists for line in _list(each)))
+    lines += _section("## Tasks", map(_task, document.tasks))
     lines += ["", "## Messages"] if document.messages else []
     for name, messages in groupby(document.messages, lambda message: message.conversation):
         lines += _section(f"### {_inline(name)}", (_message(message, zone) for message in messages))
@@ -98,6 +99,11 @@ def _list(shown: List) -> Iterator[str]:
     for item in shown.items:
         box = "[x]" if item.state == "ticked" else "[ ]"
         yield f"  - {box} {_inline(item.text)}{' (removed)' * (item.state == 'removed')}"
+
+
+def _task(task: Task) -> str:
+    steps = (literal(f"{step.text}: {step.result or 'not done'}") for step in task.steps)
+    return _bullet(f"**{_inline(task.goal)}**", *steps, f"*task {task.id}; {task.state.replace('_', ' ')}*")
 
 
 def _message(message: Message, zone: ZoneInfo) -> str:

@@ -9,11 +9,11 @@ from core.audience import Origin
 from core.database import Tx
 from core.delivery import attachments, transcript
 from core.events import Act, Button, Message, Pin
-from core.ids import AccountId, ChatId, ConversationId, EventId, MessageId, TopicId
+from core.ids import AccountId, ChatId, ConversationId, EventId, MessageId, TaskId, TopicId
 from core.leases import LeaseLost
 from core.signals import Lane
 
-Kind = Literal["message", "edit", "button", "pin", "prompt"]
+Kind = Literal["message", "edit", "button", "pin", "prompt", "step"]
 Ending = Literal["done", "stopped", "set_aside"]
 State = Literal["pending", "thinking", "parked"] | Ending
 
@@ -34,6 +34,7 @@ class Entry:
     reply_to: str
     lane: Lane
     exact: bool
+    is_resumed: bool
     state: State
     starts: int
     failures: int
@@ -50,6 +51,11 @@ class Entry:
     is_fetching: bool
     has_attachments: bool
     """Counting a thread to be read."""
+
+    @property
+    def task_id(self) -> TaskId:
+        """Of a task's step."""
+        return TaskId(int(self.action or 0))
 
     def is_due(self, now: datetime) -> bool:
         return not self.is_fetching and (self.not_before is None or self.not_before <= now)
@@ -113,6 +119,24 @@ def add(
     )
 
 
+def add_step(tx: Tx, task_id: TaskId, conversation_id: ConversationId, account_id: AccountId, now: datetime) -> EventId:
+    return EventId(
+        tx.value(
+            """
+            INSERT INTO inbox (key, kind, conversation_id, account_id, platform_id, action, reply_to, lane, exact,
+                               sent_at, received_at)
+            VALUES ('step:' || gen_random_uuid(), 'step', %(conversation_id)s, %(account_id)s, '', %(task_id)s, '',
+                    'task', false, %(now)s, %(now)s)
+            RETURNING id
+            """,
+            conversation_id=conversation_id,
+            account_id=account_id,
+            task_id=str(task_id),
+            now=now,
+        )
+    )
+
+
 def hold_for_album(tx: Tx, conversation_id: ConversationId, event_id: EventId, until: datetime) -> None:
     """Each new item of an album extends the wait of those before it, because none says that it is the last."""
     tx.run(
@@ -132,7 +156,7 @@ def waiting(tx: Tx, conversation_id: ConversationId, lane: Lane) -> list[Entry]:
         Entry,
         f"""
         SELECT i.id, i.kind, i.conversation_id, i.account_id, i.platform_id, i.action, i.reply_to, i.lane,
-               i.exact, i.state, i.starts, i.failures, i.parkings, i.sent_at, i.not_before, i.message_id,
+               i.exact, i.is_resumed, i.state, i.starts, i.failures, i.parkings, i.sent_at, i.not_before, i.message_id,
                {transcript.topic_sql("i.conversation_id", "i.id")} AS topic_id,
                EXISTS (SELECT FROM journal WHERE event_id = i.id) AS has_journal,
                {_IS_FETCHING} AS is_fetching,
@@ -155,7 +179,8 @@ def other_lane_is_ahead(tx: Tx, entry: Entry, lane: Lane) -> bool:
         tx.value(
             """
             SELECT bool_and(state = 'pending' AND not_before IS NULL) FROM inbox
-            WHERE conversation_id = %(conversation_id)s AND NOT finished AND lane <> %(lane)s AND id < %(id)s
+            WHERE conversation_id = %(conversation_id)s AND NOT finished AND id < %(id)s
+            AND lane NOT IN (%(lane)s, 'task')
             """,
             conversation_id=entry.conversation_id,
             lane=lane,
@@ -193,7 +218,7 @@ def send_back(tx: Tx, batch: Sequence[Entry]) -> None:
 def is_parked(tx: Tx, conversation_id: ConversationId) -> bool:
     return bool(
         tx.run(
-            "SELECT FROM inbox WHERE conversation_id = %(id)s AND NOT finished AND state = 'parked'",
+            "SELECT FROM inbox WHERE conversation_id = %(id)s AND NOT finished AND state = 'parked' AND lane = 'turn'",
             id=conversation_id,
         )
     )
@@ -213,8 +238,22 @@ def finish(tx: Tx, batch: Sequence[Entry], ending: Ending) -> None:
     if with_attachments := [entry.id for entry in batch if entry.has_attachments]:
         attachments.release(tx, with_attachments)
     for entry in batch:
-        if entry.kind in ("message", "prompt") and entry.message_id:
+        if entry.kind in ("message", "prompt") and entry.message_id and not entry.is_resumed:
             transcript.place(tx, entry.conversation_id, entry.id, entry.message_id)
+
+
+def resume(tx: Tx, event_id: EventId) -> tuple[ConversationId, Lane]:
+    """Opens the event of a turn that stopped to ask. Returns the lane to wake."""
+    lane = tx.one(
+        Stalled,
+        """
+        UPDATE inbox SET state = 'pending', is_resumed = true, exact = false, starts = 0, failures = 0, parkings = 0,
+                         not_before = NULL
+        WHERE id = %(id)s RETURNING conversation_id, lane
+        """,
+        id=event_id,
+    )
+    return lane.conversation_id, lane.lane
 
 
 def settle_at_once(tx: Tx, event_id: EventId) -> None:
@@ -250,6 +289,7 @@ def let_exact_requests_pass(tx: Tx, received_before: datetime, only: ChatId | No
             AND EXISTS (
                 SELECT FROM inbox ahead
                 WHERE ahead.conversation_id = i.conversation_id AND NOT ahead.finished AND ahead.id < i.id
+                AND ahead.lane = 'turn'
                 AND (ahead.state = 'parked' OR ahead.state = 'thinking' AND i.received_at < %(before)s)
             )
             FOR UPDATE OF i SKIP LOCKED

@@ -36,6 +36,7 @@ def post(
     answering: Entry | None = None,
     drawn_from: Iterable[Item] = (),
     searchable: bool = False,
+    is_tainted: bool = False,
 ) -> OutboxId:
     """Queues a reply that may have drawn on `scopes`. It is sent only if its chat can still read them."""
     if not searchable and (prefix := _PREFIXES.get(conversation.platform)):
@@ -45,8 +46,11 @@ def post(
     pressed = answering is not None and answering.kind == "button"
     reply = _with_storable_files(reply)
     said = [reply.remembered or reply.markdown, *(literal(f"[file: {file.name}]") for file in reply.files)]
-    message_id = transcript.say(tx, conversation, "\n".join(filter(None, said)), now, event_id, searchable)
-    sources.record(tx, Item("message", message_id), [*drawn_from, *reply.about])
+    drawn_from = [*drawn_from, *reply.about]
+    is_tainted = is_tainted or bool(sources.outside_among(tx, drawn_from))
+    text = "\n".join(filter(None, said))
+    message_id = transcript.say(tx, conversation, text, now, event_id, searchable=searchable, is_tainted=is_tainted)
+    sources.record(tx, Item("message", message_id), drawn_from)
     outbox_id = tx.value(
         """
         INSERT INTO outbox (conversation_id, message_id, event_id, reply, scope_ids, reply_to, replaces, created_at)
@@ -103,8 +107,12 @@ def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datet
 
 def is_pressed(tx: Tx, outbox_id: OutboxId, event: Entry) -> bool:
     """Whether the event is a press on this very reply."""
+    return event.kind == "button" and has_part(tx, outbox_id, event.platform_id)
+
+
+def has_part(tx: Tx, outbox_id: OutboxId, platform_id: str) -> bool:
     sql = "SELECT FROM outbox_parts WHERE outbox_id = %(id)s AND platform_id = %(platform_id)s"
-    return event.kind == "button" and bool(tx.run(sql, id=outbox_id, platform_id=event.platform_id))
+    return bool(tx.run(sql, id=outbox_id, platform_id=platform_id))
 
 
 def is_empty(tx: Tx, conversation: Conversation) -> bool:

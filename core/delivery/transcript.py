@@ -191,14 +191,21 @@ def place(tx: Tx, conversation_id: ConversationId, event_id: EventId | None, mes
 
 
 def say(
-    tx: Tx, conversation: Conversation, text: str, at: datetime, event_id: EventId | None, searchable: bool
+    tx: Tx,
+    conversation: Conversation,
+    text: str,
+    at: datetime,
+    event_id: EventId | None,
+    searchable: bool,
+    is_tainted: bool = False,
 ) -> MessageId:
     return MessageId(
         tx.value(
             _NEXT_IN_LINE
             + """
-            INSERT INTO messages (conversation_id, seq, topic_id, scope_id, origin, text, at, searchable)
-            SELECT %(conversation_id)s, seq, topic_id, %(scope_id)s, 'bethink', %(text)s, %(at)s, %(searchable)s
+            INSERT INTO messages (conversation_id, seq, topic_id, scope_id, origin, text, at, searchable, is_tainted)
+            SELECT %(conversation_id)s, seq, topic_id, %(scope_id)s, 'bethink', %(text)s, %(at)s, %(searchable)s,
+                   %(is_tainted)s
             FROM next RETURNING id
             """,
             conversation_id=conversation.id,
@@ -207,6 +214,7 @@ def say(
             text=storable(text),
             at=at,
             searchable=searchable,
+            is_tainted=is_tainted,
         )
     )
 

@@ -12,6 +12,11 @@ from core.memory import snapshot, tombstones
 from core.memory.knowledge import Knowledge, words_of
 from core.settings import Settings
 
+_EVENTS = """
+    SELECT id FROM inbox WHERE message_id = ANY(%(messages)s)
+    UNION SELECT event_id FROM tasks WHERE id = ANY(%(tasks)s)
+"""
+
 
 def erase(
     tx: Tx,
@@ -36,7 +41,7 @@ def erase(
 
 
 def _fence(tx: Tx, scopes: Collection[ScopeId]) -> set[ScopeId]:
-    """Raises their epochs, so that no learning in progress can commit."""
+    """Raises their epochs, so that no learning or answer in progress can commit."""
     return set(tx.column("UPDATE scopes SET epoch = epoch + 1 WHERE id = ANY(%(ids)s) RETURNING id", ids=list(scopes)))
 
 
@@ -83,11 +88,11 @@ def _delete(tx: Tx, doomed: Reach) -> None:
         UPDATE memories SET title = '', embedding = NULL, embedder = NULL
         WHERE kind = 'moment' AND message_id IN (SELECT message_id FROM moments WHERE id = ANY(%(moments)s))
         """,
-        "UPDATE inbox SET state = 'stopped' WHERE message_id = ANY(%(messages)s) AND NOT finished",
-        "DELETE FROM journal USING inbox i WHERE i.id = event_id AND i.message_id = ANY(%(messages)s)",
+        f"UPDATE inbox SET state = 'stopped' WHERE id IN ({_EVENTS}) AND NOT finished",
+        f"DELETE FROM journal WHERE event_id IN ({_EVENTS})",
     ):
         tx.run(statement, **names)
-    for kind, table in (("memory", "memories"), ("message", "messages"), ("reminder", "reminders")):
+    for kind, table in (("memory", "memories"), ("message", "messages"), ("reminder", "reminders"), ("task", "tasks")):
         these = {"kind": kind, "ids": names[table]}
         tx.run("DELETE FROM sources WHERE kind = %(kind)s AND id = ANY(%(ids)s)", **these)
         tx.run("DELETE FROM sources WHERE source_kind = %(kind)s AND source_id = ANY(%(ids)s)", **these)

@@ -26,12 +26,13 @@ def erase(tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId
         erasure.erase(tx, settings, now, messages, memories)
         for statement in (
             "DELETE FROM reminders WHERE %(id)s IN (author_id, for_id)",
+            "DELETE FROM tasks WHERE author_id = %(id)s",
             "DELETE FROM pins WHERE account_id = %(id)s",
             "DELETE FROM reminder_refusals WHERE account_id = %(id)s",
             *(f"DELETE FROM {table} WHERE scope_id = {_SCOPE}" for table in ("lists", "reflexes", "forgotten")),
             *(
                 f"DELETE FROM {table} WHERE account_id = %(id)s"
-                for table in ("usage", "codes", "link_requests", "reminder_drafts")
+                for table in ("usage", "codes", "link_requests", "reminder_drafts", "tool_votes", "focuses")
             ),
         ):
             tx.run(statement, id=account_id)

@@ -31,7 +31,7 @@ def find(
 ) -> list[Match]:
     """Whatever has all of the words, and statements that mean much the same. What is known comes first.
 
-    A reminder stands for the message that asked for it, which may have had other words.
+    A reminder or a task stands for the message that asked for it, which may have had other words.
     """
     audience = Audience(scopes[0], tuple(scopes))
     near = index.find(tx, audience, embedder, words, similar=similar, kinds=["fact", "trait", "note"], most=10)
@@ -52,6 +52,12 @@ def find(
             SELECT true, source_id, 'reminder', text, created_at, 1
             FROM reminders r JOIN sources s ON (s.kind, s.id, s.source_kind) = ('reminder', r.id, 'message')
             WHERE {fits.format(terms="terms_of(text)", also="")}
+            UNION ALL
+            SELECT true, source_id, 'task', goal, created_at, 1
+            FROM tasks t JOIN sources s ON (s.kind, s.id, s.source_kind) = ('task', t.id, 'message')
+            WHERE s.source_id = (
+                SELECT max(source_id) FROM sources WHERE (kind, id, source_kind) = ('task', t.id, 'message')
+            ) AND {fits.format(terms="terms_of(goal)", also="")}
             UNION ALL
             SELECT true, id, CASE origin WHEN 'bethink' THEN 'my reply' ELSE 'message' END, text, at,
                    CASE WHEN NOT searchable THEN 5 WHEN origin = 'bethink' THEN 4 ELSE 2 END

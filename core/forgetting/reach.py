@@ -15,6 +15,7 @@ class Reach:
     moments: list[int]
     """Captioned from them. A moment itself goes only with the message that it pins."""
     reminders: list[int]
+    tasks: list[int]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Count:
     memories: int
     moments: int
     reminders: int
+    tasks: int
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def of(tx: Tx, message_ids: Collection[int], memory_ids: Collection[int], only_b
     for group in tx.all(_Said, by_scope, ids=said):
         start |= set(echoes.find(tx, group.ids, readers(tx, group.ids)))
     doomed = _with_all_derived(tx, start, _told_elsewhere(tx, said), echoes.telling_words(tx, said))
-    kinds = ("message", "memory", "moment", "reminder")
+    kinds = ("message", "memory", "moment", "reminder", "task")
     return Reach(*([item.id for item in doomed if item.kind == kind] for kind in kinds))
 
 
@@ -55,7 +57,7 @@ def count(tx: Tx, reach: Reach) -> Count:
         memories=reach.memories,
         messages=reach.messages,
     )
-    return Count(len(reach.messages), memories, moments, len(reach.reminders))
+    return Count(len(reach.messages), memories, moments, len(reach.reminders), len(reach.tasks))
 
 
 def readers(tx: Tx, message_ids: Collection[int], memory_ids: Collection[int] = ()) -> list[ScopeId]:

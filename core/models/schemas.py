@@ -21,4 +21,17 @@ class _Terse(GenerateJsonSchema):
 
 def json_schema(model: type[BaseModel]) -> Json:
     schema = model.model_json_schema(schema_generator=_Terse)
-    return {key: value for key, value in schema.items() if key not in ("title", "description")}
+    parts = schema.pop("$defs", {})
+
+    def inlined(node: Any) -> Any:
+        """Some servers cannot follow a reference."""
+        if isinstance(node, dict) and "$ref" in node:
+            return inlined(bare(parts[node["$ref"].rpartition("/")[2]]))
+        if isinstance(node, dict):
+            return {key: inlined(value) for key, value in node.items()}
+        return [inlined(each) for each in node] if isinstance(node, list) else node
+
+    def bare(node: Json) -> Json:
+        return {key: value for key, value in node.items() if key not in ("title", "description")}
+
+    return bare(inlined(schema))

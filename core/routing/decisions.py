@@ -86,19 +86,22 @@ def note_triage(tx: Tx, message_id: MessageId, mode: Mode) -> None:
     tx.run("UPDATE decisions SET triage_mode = %(mode)s WHERE message_id = %(id)s", mode=mode, id=message_id)
 
 
-def latest(tx: Tx, conversation_id: ConversationId, among: list[int] | None = None) -> Decision | None:
+def latest(
+    tx: Tx, conversation_id: ConversationId, among: list[int] | None = None, *, other_than: int | None = None
+) -> Decision | None:
     """Asked outside a room's threads, it looks inside them too."""
     return tx.first(
         Decision,
         f"""
         SELECT {_COLUMNS} FROM decisions WHERE (%(among)s::bigint[] IS NULL OR message_id = ANY(%(among)s))
-        AND conversation_id IN (
+        AND message_id IS DISTINCT FROM %(other_than)s AND conversation_id IN (
             SELECT v.id FROM conversations here JOIN conversations v USING (chat_id)
             WHERE here.id = %(id)s AND here.thread IN ('', v.thread)
         ) ORDER BY message_id DESC LIMIT 1
         """,
         id=conversation_id,
         among=among,
+        other_than=other_than,
     )
 
 

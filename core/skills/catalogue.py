@@ -8,16 +8,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from core.act import approvals
 from core.act.request import Request
-from core.act.tools import Skill as Tool
+from core.ids import OutboxId
 from core.replies import Reply
 from core.routing.router import Route
 from core.skills import (
+    associate,
+    autobiography,
     conversation,
     export,
+    focus,
     forget,
+    introspect,
     linking,
     lists,
+    memorize,
     memory,
     moment,
     people,
@@ -27,7 +33,9 @@ from core.skills import (
     room,
     rules,
     schedule,
+    task,
     timezone,
+    tools,
     usage,
     why,
 )
@@ -70,6 +78,11 @@ COMMANDS = (
     Command("export", "", "Send all your data as Markdown and JSON", export.export, "in private"),
     Command("erase", "", "Erase everything about you", forget.erase, "in private"),
     Command("recall", "QUERY", "Search what I remember", recall.recall_command),
+    Command("tasks", "[NUMBER] [pause|resume|cancel|priority ...]", "Show and steer background tasks", task.tasks),
+    Command("tools", "[prefer|avoid|allow|ask|deny NAME]", "List the tools, and say who may use them", tools.tools),
+    Command(
+        "focus", "[on WHAT for HOW LONG|off]", "Hold nudges back, and stay on topic", focus.focus_command, "in private"
+    ),
     Command("link", "", "Join this account with another of yours", linking.link, "in private"),
     Command("unlink", "", "Part this account from your others", linking.unlink, "in private"),
     Command("home", "", "Make this your home chat", linking.home, "in private"),
@@ -81,7 +94,9 @@ COMMANDS = (
     Command("usage", "", "Show the tokens you have used", usage.usage, "in private"),
 )
 
-BUTTONS: dict[str, Callable[..., Reply]] = {
+BUTTONS: dict[str, Callable[..., Reply | None]] = {
+    "approval.no": partial(approvals.press, approves=False),
+    "approval.yes": partial(approvals.press, approves=True),
     "erase.yes": forget.confirm_erasure,
     "forget.no": forget.keep,
     "forget.yes": forget.confirm,
@@ -111,19 +126,42 @@ BUTTONS: dict[str, Callable[..., Reply]] = {
     "reminder.pick": remind.pick,
     "reminder.snooze": reminders.press_snooze,
     "reminder.undo": reminders.press_cancel,
+    "task.accept": partial(task.press, verb="accept"),
+    "task.cancel": partial(task.press, verb="cancel"),
+    "task.first": partial(task.press, verb="high"),
+    "task.pause": partial(task.press, verb="pause"),
+    "task.resume": partial(task.press, verb="resume"),
+    "task.show": partial(task.press, verb="show"),
 }
 
-TOOLS = (schedule.schedule, lists.list_, recall.recall)
+SKILLS = (
+    schedule.schedule,
+    lists.list_,
+    recall.recall,
+    memorize.memorize,
+    introspect.introspect,
+    associate.associate,
+    autobiography.autobiography,
+    focus.focus,
+    moment.moment,
+    task.task,
+)
 
 
-def tools_for(route: Route) -> list[Tool]:
-    """The ones that a turn is likely to need. It can ask for the others."""
+def after_saying(request: Request, reply: Reply, posted_id: OutboxId) -> None:
+    """Cards that are updated in place learn where they stand."""
+    lists.after_saying(request, reply, posted_id)
+    task.after_saying(request, reply, posted_id)
+
+
+def skills_for(route: Route) -> list[str]:
+    """The ones that the router expects a turn to need, if it acts."""
     kinds = {intent.partition("_")[0] for intent in route.likely}
     wanted = {
         schedule.schedule.name: "reminder" in kinds or route.signals.mentions_reminding,
         lists.list_.name: "list" in kinds,
     }
-    return [tool for tool in TOOLS if wanted.get(tool.name)] or [tool for tool in TOOLS if tool.name in wanted]
+    return [name for name in wanted if wanted[name]] or list(wanted)
 
 
 _BY_NAME = {command.name: command for command in COMMANDS}
@@ -159,7 +197,7 @@ def invocation(text: str) -> Invocation | None:
     return found if found.is_known or match["mark"] == "/" else None
 
 
-def press(request: Request, action: str) -> Reply:
+def press(request: Request, action: str) -> Reply | None:
     """A client can send any action, so each handler checks what the presser may do."""
     verb, *ids = action.split(":")
     try:

@@ -90,6 +90,7 @@ def _spelled(count: Count) -> str:
         "remembered item": count.memories,
         "pinned moment": count.moments,
         "reminder": count.reminders,
+        "task": count.tasks,
     }
     return ", ".join(counted(number, noun) for noun, number in numbers.items() if number) or "nothing that was left"
 

@@ -53,6 +53,16 @@ def remember(request: Request, words: str) -> Reply:
     return Reply(f"I'll remember{' for everyone' * bool(shared)}: {literal(clip(text, 300))}")
 
 
+def follow_edit(request: Request, text: str) -> Reply | None:
+    """The note that the edited message made takes its new words."""
+    store = knowledge(request)
+    note = next((note for note in store.current("note") if note.message_id == request.event.message_id), None)
+    if note is None or not 0 < len(text.strip()) <= request.settings.learning.longest_note:
+        return None
+    store.reword(note.id, text, [], request.now)
+    return Reply(f"I'll remember instead: {literal(clip(text, 300))}", about=(note.item,))
+
+
 def _replied_to(request: Request) -> list[Item]:
     said = transcript.locate(request.tx, request.conversation.chat_id, request.event.reply_to)
     return [Item("message", said.id)] if said else []

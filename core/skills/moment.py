@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from core import errands
-from core.act.request import Request
+from core.act.request import Refused, Request
+from core.act.tools import Outcome, skill
 from core.delivery import chats, outbox, transcript
 from core.delivery.attachments import Fetched
 from core.delivery.transcript import Stored
@@ -124,3 +128,31 @@ def remove(request: Request, moment_id: int) -> Reply:
     if moment.card_id:
         outbox.update(request.tx, request.signals, moment.card_id, cards.removed(), request.now)
     return cards.removed()
+
+
+@skill(
+    "keeps", looks=("find",), triggers=("pin that", "pin this", "i pinned", "my moments", "unpin", "save that answer")
+)
+def moment(
+    request: Request,
+    action: Literal["find", "pin", "remove"],
+    query: Annotated[str, Field(description="leave out for the latest")] = "",
+    id: Annotated[int, Field(description="from find")] = 0,
+) -> Outcome:
+    """Find or remove pinned moments, or pin your last answer."""
+    if action == "find":
+        found = (_search(request, query) if query else _store(request).latest())[: request.settings.moments.page]
+        rows = (f'id {each.id}, {each.said_at:%Y-%m-%d}, "{each.title}": {clip(each.text, 1000)}' for each in found)
+        drawn_from = (item for each in found for item in (Item("moment", each.id), Item("message", each.message_id)))
+        return Outcome("\n\n".join(rows) or "None.", drawn_from=tuple(drawn_from))
+    if action == "remove":
+        reply = remove(request, id if 0 < id < 2**63 else 0)
+        if reply != cards.removed():
+            raise Refused(reply.text)
+        return Outcome("Removed.", replace(reply, in_place=False))
+    target = request.event.reply_to and transcript.locate(
+        request.tx, request.conversation.chat_id, request.event.reply_to
+    )
+    if refusal := _pin(request, target, f"command:{request.event.id}") if target else pin(request, ""):
+        raise Refused(refusal.text)
+    return Outcome("Pinned, and the person has been shown its card.")

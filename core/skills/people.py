@@ -3,12 +3,14 @@
 import itertools
 from datetime import timedelta
 
+from core import errands
 from core.act.request import Request
 from core.ids import PersonId
 from core.people import access, accounts, codes
 from core.people.accounts import Account
 from core.reminders import store as reminders
 from core.replies import Action, Card, Reply
+from core.tasks import pacing
 from core.text import counted, literal
 
 _MOST_BUTTONS = 20
@@ -77,7 +79,7 @@ def ask_to_remove(request: Request, person_id: int) -> Reply:
     if isinstance(own := _removable(request, person_id), Reply):
         return own
     return Reply(
-        f"Remove {_described(own)}? They lose access, whatever BETHINK_ALLOW says, and their reminders are cancelled.",
+        f"Remove {_described(own)}? They lose access, whatever BETHINK_ALLOW says, and their reminders and tasks end.",
         Card(actions=(Action("Remove", f"person.remove:{person_id}"),)),
     )
 
@@ -87,4 +89,5 @@ def remove(request: Request, person_id: int) -> Reply:
         return own
     accounts.remove(request.tx, own[0].person_id)
     reminders.cancel_all_of(request.tx, [account.id for account in own])
+    errands.plan(request.tx, pacing.ERRAND, person_id, request.now)
     return Reply(f"Removed {_described(own)}. A new /invite would bring them back.", in_place=True)

@@ -78,6 +78,8 @@ def pick(request: Request, draft_id: int | None, number: int) -> Reply:
 def settle(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
     if request.event.kind == "prompt":
         raise Refused("A scheduled prompt cannot schedule anything.")
+    if request.event.kind == "step" and draft.is_prompt:
+        raise Refused("A task cannot schedule a prompt.")
     kind, whom, rings_in = _recipient(request, draft)
     if isinstance(timing, Unclear):
         asked = draft.model_copy(update={"readings": timing.readings})

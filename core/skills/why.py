@@ -1,5 +1,6 @@
 """How a message was handled."""
 
+from core.act import records
 from core.act.request import Request
 from core.delivery import sources, transcript
 from core.ids import Item, MessageId
@@ -16,7 +17,7 @@ def why(request: Request, _: str) -> Reply:
     among = None
     if request.event.reply_to and (target := transcript.locate(tx, conversation.chat_id, request.event.reply_to)):
         among = [target.id, *sources.of(tx, Item("message", target.id), "message")]
-    decision = decisions.latest(tx, conversation.id, among)
+    decision = decisions.latest(tx, conversation.id, among, other_than=request.event.message_id)
     message = transcript.get(tx, request.audience, decision.message_id) if decision else None
     if decision is None or message is None:
         return Reply("There is no decision to explain: commands and buttons go straight to their work.")
@@ -27,6 +28,8 @@ def why(request: Request, _: str) -> Reply:
         lines.append("Questions like it have never needed my memory, so I skipped recall")
     if decision.began_topic:
         lines.append("It began a new topic")
+    if used := records.used_for(tx, message.id):
+        lines.append(f"I used {literal(', '.join(used))}")
     drawn_on = _drawn_on(request, message.id)
     lines += [f"Drew on {literal(one_line(text, 140))}" for text in drawn_on.values()]
     heading = f'**"{literal(one_line(message.text, 80))}"**\n'

@@ -1,64 +1,46 @@
 """A turn that needs the model."""
 
-import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from core.act import loop
+from core.act import approvals, loop
+from core.act.calling import Pause
 from core.act.request import Request
-from core.ids import Item
 from core.leases import LeaseLost
 from core.models.talk import NoImages, PromptTooLong
 from core.replies import Action, Card, Reply
 from core.routing import cues, decisions, reflexes, triage
 from core.routing.router import Route
 from core.routing.scoring import Mode
-from core.skills import catalogue
+from core.skills import catalogue, focus
 from core.turn.direct import unread_files
 from core.turn.prompt import compose
-from core.turn.recalling import Recalled
+from core.turn.recalling import Recalled, note_use
 from core.turn.routing import Routed
 from core.turn.turn import Turn
 
 _PROGRESS_EVERY = 0.2
-_PROMISE = re.compile(
-    r"\b(i(?:'|’| wi)ll (remind|ping|nudge) you|reminder set|i(?:'|’| ha)ve set (a|the|your) reminder)\b", re.I
-)
-_NOT_SET = 'I haven\'t actually set a reminder. Tell me again with the time, such as "remind me at 17:00 to leave".'
+_NO_IMAGES = "My model doesn't take images, so I can't see that. Its operator can choose one that does."
 
 
-def ask_model(turn: Turn, route: Route, recalled: Recalled) -> tuple[Reply, list[Item]]:
-    """The answer, and what the model was shown of memory."""
-    watcher = _Watcher(turn)
+def ask_model(turn: Turn, route: Route, recalled: Recalled) -> tuple[str | Pause, Recalled]:
+    """The answer, and as much of what was recalled as the model could be shown."""
+    watcher = Watcher(turn)
     turn.show_progress("")
-    mode = _settled(turn, route)
-    # A near tie that triage has not settled gets the likely tools, whichever way it fell.
-    likely = (
-        catalogue.tools_for(route)
-        if mode == "act" or (mode is None and (route.doubtful or route.mode == "act"))
-        else ()
-    )
+    mode = None if recalled.journal.steps else _settled(turn, route)
+    kit = recalled.kit
+    if mode and mode != "act":  # A near tie gets the likely tools, unless triage has settled it the other way.
+        kit = replace(kit, likely=tuple(name for name in kit.likely if name not in catalogue.skills_for(route)))
 
-    def ask(shown: Recalled) -> tuple[Reply, list[Item]]:
-        text = loop.run(
+    def ask(shown: Recalled) -> tuple[str | Pause, Recalled]:
+        answer = loop.run(
+            turn.acting(kit, recalled.journal),
             compose(turn, mode or route.mode, shown),
-            catalogue.TOOLS,
-            opened=likely,
-            steps=recalled.steps,
-            most_steps=turn.install.settings.act.steps,
-            ask=lambda prompt: turn.models.complete("reply", prompt, turn.asker, watcher),
-            fenced=turn.fenced,
+            lambda prompt: turn.models.complete("reply", prompt, turn.asker, watcher),
+            is_tainted=shown.is_tainted,
         )
-        is_asked_for = route.intent == "reminder_set" or route.signals.mentions_reminding
-        if (
-            is_asked_for
-            and _PROMISE.search(text)
-            and "?" not in text
-            and not any(step.confirmation or step.drawn_from for step in recalled.steps)
-        ):
-            text = _NOT_SET
-        return Reply("\n\n".join(filter(None, [text, unread_files(turn)])), _private_offer(turn)), shown.sources
+        return answer, shown
 
     try:
         return ask(recalled)
@@ -67,7 +49,21 @@ def ask_model(turn: Turn, route: Route, recalled: Recalled) -> tuple[Reply, list
     except NoImages:
         if not any(file.kind == "image" for file in turn.attachments):  # They were an earlier message's.
             return ask(replace(recalled, images=[]))
-        return Reply("My model doesn't take images, so I can't see that. Its operator can choose one that does."), []
+        return _NO_IMAGES, replace(recalled.least(), standing=[])
+
+
+def deliver(turn: Turn, request: Request, routed: Routed, shown: Recalled, answer: str | Pause) -> None:
+    """Ends the turn with its answer, or with a question about its next call."""
+    _learn(request, routed, shown)
+    note_use(request, shown)
+    if isinstance(answer, Pause):
+        turn.finish(request, None)
+        return approvals.ask(request, shown.journal, answer, shown.sources)
+    reply = Reply("\n\n".join(filter(None, [answer, unread_files(turn)])), _private_offer(turn))
+    turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted)
+    if not shown.journal.steps and (aside := focus.note_drift(request, turn.text, routed.vector)):
+        request.say(aside)
+    return None
 
 
 def _settled(turn: Turn, route: Route) -> Mode | None:
@@ -81,11 +77,12 @@ def _settled(turn: Turn, route: Route) -> Mode | None:
     return mode if trust.triage >= trust.router else None
 
 
-def learn(request: Request, routed: Routed, recalled: Recalled) -> None:
+def _learn(request: Request, routed: Routed, recalled: Recalled) -> None:
     """What a finished turn shows about its route."""
-    if routed.reflex and (recalled.steps or not routed.reflex.fires):
-        reflexes.observe(request.tx, routed.reflex, is_clean=not (recalled.steps or recalled.was_needed))
-    acted = any(step.confirmation for step in recalled.steps)
+    steps = recalled.journal.steps
+    if routed.reflex and (steps or not routed.reflex.fires):
+        reflexes.observe(request.tx, routed.reflex, is_clean=not (steps or recalled.was_needed))
+    acted = any(each.confirmation and each.call.name in ("schedule", "list") for each in recalled.journal.results)
     if acted and (routed.route.doubtful or routed.route.mode != "act") and request.event.message_id:
         decisions.judge(request.tx, request.event.message_id, request.now, "act")
 
@@ -98,7 +95,7 @@ def _private_offer(turn: Turn) -> Card | None:
 
 
 @dataclass
-class _Watcher:
+class Watcher:
     """Passes the text so far to the gateway, and ends the call once the turn has been stopped."""
 
     turn: Turn

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from core import errands
+from core.act import approvals, profiles, records
 from core.clock import backoff
 from core.delivery import attachments, inbox
 from core.errands import Errand
@@ -20,6 +21,7 @@ from core.people import codes
 from core.routing import decisions, reflection, reflexes, regulator
 from core.tools.local import store as local_tools
 from core.tools.local import unattended
+from core.tasks import pacing
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ def _tidy(install: Install, models: Models, _: Errand) -> datetime:
         inbox.prune(tx, now - timedelta(seconds=settings.chores.keep_finished))
         codes.prune(tx, now)
         local_tools.prune(tx, now)
+        records.prune(tx, now, settings.act)
         reflexes.prune(tx, now - timedelta(seconds=settings.reflexes.forget_after))
     with install.database.transaction() as tx:
         index.plan_missing(tx, models.embedder, now)
@@ -43,6 +46,9 @@ def _embed(install: Install, models: Models, errand: Errand) -> datetime | None:
 
 ERRANDS: dict[str, Callable[[Install, Models, Errand], datetime | None]] = {
     "tidy": _tidy,
+    approvals.ERRAND: approvals.expire,
+    profiles.ERRAND: profiles.run,
+    pacing.ERRAND: pacing.run,
     index.ERRAND: _embed,
     enrich.ERRAND: enrich.run,
     plans.CONSOLIDATE: consolidation.run,

@@ -11,13 +11,17 @@ def next_batch(waiting: Sequence[Entry], now: datetime, most: int) -> list[Entry
     head = next((entry for entry in waiting if entry.state != "parked" or entry.is_due(now)), None)
     if head is None or not head.is_due(now):  # A retry or an album holds the line, to keep the order.
         return []
-    if head.kind != "message" or (head.exact and head.state == "pending"):
+    if head.kind != "message" or head.is_resumed or (head.exact and head.state == "pending"):
         return [head]
     if head.failures and not head.has_journal:  # Alone, so that it cannot take the others down with it.
         return [head]
     batch: list[Entry] = []
     for entry in waiting:
-        if (entry.account_id, entry.topic_id, entry.kind) != (head.account_id, head.topic_id, "message"):
+        if (entry.account_id, entry.topic_id, entry.kind) != (
+            head.account_id,
+            head.topic_id,
+            "message",
+        ) or entry.is_resumed:
             continue
         if entry.is_fetching and entry.not_before and batch and batch[-1].not_before:
             return []  # The rest of an album.

@@ -2,12 +2,14 @@
 
 from core.act.request import Request
 from core.delivery import transcript
+from core.memory import requests
 from core.memory.question import is_personal
+from core.memory.requests import MemoryRequest
 from core.models import usage
 from core.reminders import reading
 from core.replies import Reply
 from core.routing.router import Route
-from core.skills import catalogue, moment, remind
+from core.skills import catalogue, memory, moment, remind
 from core.text import literal
 from core.turn.turn import Turn
 
@@ -37,6 +39,13 @@ def control(turn: Turn, request: Request) -> Reply | None:
         return command.run(request) if command else None
     if event.origin != "member" or not event.message_id or not transcript.is_placed(request.tx, event.message_id):
         return None  # A message that is still waiting will be answered as it reads now.
+    told = (
+        MemoryRequest("remember", command.words)
+        if command and command.name == "remember"
+        else requests.read(event.text)
+    )
+    if told and told.verb == "remember" and (reworded := memory.follow_edit(request, told.text)):
+        return reworded
     is_remind = command and command.name == "remind"
     return remind.follow_edit(
         request, remind.read_command(command.words) if command and is_remind else reading.read(event.text)

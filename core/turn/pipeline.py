@@ -3,6 +3,8 @@
 import time
 from contextlib import suppress
 
+from core.act import approvals
+from core.act.request import Request
 from core.database import Outage
 from core.delivery import chats, inbox
 from core.ids import ConversationId
@@ -12,18 +14,19 @@ from core.models.models import Models
 from core.models.talk import ModelAway
 from core.people import access, accounts
 from core.signals import Lane
-from core.turn import answer, direct, setbacks
+from core.tools.toolbox import Toolbox
+from core.turn import answer, direct, setbacks, stepping
 from core.turn.batch import next_batch
-from core.turn.recalling import note_use, recall
-from core.turn.routing import route
+from core.turn.recalling import epoch_of, is_overtaken, recall
+from core.turn.routing import Routed, resumed, route
 from core.turn.turn import Turn
 from core.turn.unpack import unpack
 
 
-def drain(install: Install, models: Models, conversation_id: ConversationId, lane: Lane) -> None:
+def drain(install: Install, models: Models, toolbox: Toolbox, conversation_id: ConversationId, lane: Lane) -> None:
     """Answers whatever is waiting in one lane of a conversation, unless another worker is at it."""
     with install.leases.hold(inbox.lease_name(conversation_id, lane)) as lease, suppress(LeaseLost):
-        while lease and (turn := _take(install, models, lease, conversation_id, lane)):
+        while lease and (turn := _take(install, models, toolbox, lease, conversation_id, lane)):
             try:
                 _run(turn)
             except (LeaseLost, Outage):
@@ -38,30 +41,40 @@ def _run(turn: Turn) -> None:
     if turn.batch[0].starts >= turn.install.settings.turns.starts:
         with turn.fenced() as request:
             return setbacks.set_aside(turn, request)
+    if turn.batch[0].kind == "step":
+        return stepping.run(turn)
     turn = unpack(turn)
     with turn.fenced() as request:
         if not access.is_member(request.settings, turn.asker):  # Removed since they wrote.
             return turn.finish(request, None, ending="stopped")
-        if direct.is_control(request):
-            return turn.finish(request, request.attempt(lambda: direct.control(turn, request)))
-        if reply := direct.unreadable(turn):
-            return turn.finish(request, reply)
-        if (routed := route(turn, request)) is None:
-            return turn.finish(request, None)
-        if reply := routed.reply or direct.without_model(turn, request, routed.route):
-            return turn.finish(request, reply)
-        if request.event.lane == "quick":
-            return inbox.send_back(request.tx, turn.batch)
-        recalled = recall(turn, request, routed)
+        epoch = epoch_of(request)
+        if not (routed := resumed(turn, request) if request.event.is_resumed else _route_or_finish(turn, request)):
+            return None
+        recalled = recall(turn, request, routed, epoch)
         inbox.think(request.tx, turn.batch)
-    reply, drawn_from = answer.ask_model(turn, routed.route, recalled)  # No connection is held while it writes.
+    answered, shown = answer.ask_model(turn, routed.route, recalled)  # No connection is held while it writes.
     with turn.fenced() as request:
-        answer.learn(request, routed, recalled)
-        note_use(request, recalled, drawn_from)
-        return turn.finish(request, reply, drawn_from=drawn_from, searchable=True)
+        return None if is_overtaken(request, shown) else answer.deliver(turn, request, routed, shown, answered)
 
 
-def _take(install: Install, models: Models, lease: Lease, conversation_id: ConversationId, lane: Lane) -> Turn | None:
+def _route_or_finish(turn: Turn, request: Request) -> Routed | None:
+    """Answers whatever needs no model, and returns the route of the rest."""
+    if direct.is_control(request):
+        reply = request.attempt(lambda: direct.control(turn, request))
+    elif not ((reply := direct.unreadable(turn)) or approvals.take_words(request)) and (routed := route(turn, request)):
+        reply = routed.reply or direct.without_model(turn, request, routed.route)
+        if reply is None and request.event.lane == "quick":
+            inbox.send_back(request.tx, turn.batch)
+            return None
+        if reply is None:
+            return routed
+    turn.finish(request, reply)
+    return None
+
+
+def _take(
+    install: Install, models: Models, toolbox: Toolbox, lease: Lease, conversation_id: ConversationId, lane: Lane
+) -> Turn | None:
     """The next turn. Finding none and giving up the lease are one step, so no event slips in between."""
     tuning = install.settings.turns
     patience = time.monotonic() + tuning.lane_wait
@@ -77,5 +90,5 @@ def _take(install: Install, models: Models, lease: Lease, conversation_id: Conve
             if time.monotonic() > patience or not inbox.other_lane_is_ahead(tx, batch[0], lane):
                 inbox.start(tx, batch)
                 asker = accounts.get(tx, batch[0].account_id)
-                return Turn(install, models, lease, chats.get(tx, conversation_id), asker, tuple(batch))
+                return Turn(install, models, toolbox, lease, chats.get(tx, conversation_id), asker, tuple(batch))
         time.sleep(0.01)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from core.delivery.inbox import Entry
 from core.files.images import data_url
@@ -20,7 +21,7 @@ _LONGEST_QUOTE = 2000
 _CONTEXT_TAG = re.compile(r"<(/?context)>", re.IGNORECASE)
 
 
-def compose(turn: Turn, mode: Mode, recalled: Recalled) -> list[Line]:
+def compose(turn: Turn, mode: Mode | Literal["step"], recalled: Recalled) -> list[Line]:
     in_room = turn.conversation.is_room
     lines = [
         Line("assistant", said.text)
@@ -42,6 +43,7 @@ def _context(turn: Turn, recalled: Recalled) -> str:
     sections = {
         "Standing rules, which you are to follow:": cite(standing["rule"][::-1], zone),
         "Learned from earlier corrections:": cite(standing["hint"], zone),
+        "Notes on the tools:": "\n".join(recalled.kit.hints),
         "Background, which anything later overrides:": cite(standing["profile"], zone),
         "Remembered:": cite([hit for hit in recalled.hits if hit.kind != "message"], zone),
         "Earlier messages:": cite(messages, zone),

@@ -6,10 +6,11 @@ from datetime import timedelta
 from typing import Self
 
 from core import errands
-from core.act import journal
-from core.act.journal import Step
+from core.act import journal, kit
+from core.act.journal import Journal
+from core.act.kit import Kit
 from core.act.request import Request
-from core.delivery import attachments
+from core.delivery import attachments, sources, transcript
 from core.ids import Item, MessageId
 from core.lists.store import List
 from core.memory import candidates, index, packing, recent
@@ -18,7 +19,6 @@ from core.memory.question import is_personal
 from core.memory.recent import Said
 from core.memory.search import search
 from core.routing import cues
-from core.routing.router import Route
 from core.skills import catalogue, lists
 from core.skills.recall import reader
 from core.text import clip
@@ -28,12 +28,16 @@ from core.turn.turn import Turn
 _STILL_IN_VIEW = 6  # Messages after which a file or an image is no longer shown to a follow-up.
 _MOST_IMAGES = 10
 _LONGEST_IN_THREAD = 1500
+_LEFT_OUT = "(An answer about outside text, which recall can find.)"
 
 
 @dataclass(frozen=True)
 class Recalled:
     history: list[Said]
-    steps: list[Step]
+    journal: Journal
+    kit: Kit
+    epoch: int
+    """Of the chat's scope. Forgetting raises it."""
     standing: list[Hit] = field(default_factory=list)
     """Profiles, rules and hints."""
     hits: list[Hit] = field(default_factory=list)
@@ -41,6 +45,8 @@ class Recalled:
     thread: str = ""
     files: dict[str, str] = field(default_factory=dict)
     images: list[bytes] = field(default_factory=list)
+    is_tainted: bool = False
+    """Some of it is outside text, or was derived from some."""
 
     @property
     def was_needed(self) -> bool:
@@ -61,45 +67,85 @@ class Recalled:
         return replace(self, history=[], standing=rules, hits=[], thread=thread, files=files)
 
 
-def recall(turn: Turn, request: Request, routed: Routed) -> Recalled:
+def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> Recalled:
     tx, tuning, history = request.tx, request.settings.memory, routed.history
-    steps = journal.read(tx, turn.batch[0].id)
+    so_far, route = journal.read(tx, turn.batch[0].id), routed.route
+    expected = catalogue.skills_for(route) if route.mode == "act" or route.doubtful else []
+    tools = kit.equip(request, kit.assemble(request, request.tools()), turn.text, routed.vector, expected)
     follows_up = cues.leans_on_history(turn.text)
     by_reflex = bool(routed.reflex and routed.reflex.fires)
-    standing = candidates.standing(tx, request.audience, _likely_tools(turn, routed.route), with_profile=not by_reflex)
-    standing = packing.pack_standing(standing, tuning)
+    likely = [*tools.likely, *["recall"] * is_personal(turn.text)]
+    standing = packing.pack_standing(
+        candidates.standing(tx, request.audience, likely, with_profile=not by_reflex), tuning
+    )
     if by_reflex:
-        return Recalled(recent.window(history[-2:], tuning, follows_up=False), steps, standing)
+        return _traced(
+            request, Recalled(recent.window(history[-2:], tuning, follows_up=False), so_far, tools, epoch, standing)
+        )
     shown = recent.window(history, tuning, follows_up=follows_up)
     whole = [said.id for said in shown if not said.text.endswith("…")]
     in_view = [said.id for said in history[-(_STILL_IN_VIEW if follows_up else 2) :] if said.attachments]
     in_view = [entry.message_id for entry in turn.batch if entry.attachments and entry.message_id] or in_view
     found = search(reader(request), turn.text, "strict", most=tuning.candidates, vector=routed.vector, skip=whole)
-    return Recalled(
+    recalled = Recalled(
         history=shown,
         standing=standing,
         hits=packing.pack([hit for hit in found if hit.message_id not in in_view], tuning),
         thread=_thread(turn),
         files=_files(turn, request, in_view) if in_view else {},
         images=attachments.images_of(tx, in_view)[-_MOST_IMAGES:] if in_view else [],
-        steps=steps,
+        journal=so_far,
+        kit=tools,
+        epoch=epoch,
         lists=lists.relevant(request, turn.text, is_about_lists=routed.route.intent.startswith("list")),
     )
+    return _traced(request, recalled, follows_up=follows_up)
 
 
-def note_use(request: Request, recalled: Recalled, drawn_from: list[Item]) -> None:
-    """As a turn ends: what it drew on grows stronger, and its reply is to be embedded."""
-    index.note_use(
-        request.tx, [*drawn_from, *(item for step in recalled.steps for item in step.drawn_from)], request.now
+def _traced(request: Request, recalled: Recalled, *, follows_up: bool = False) -> Recalled:
+    """Marks it if any of it leads back to outside text.
+
+    An answer written beside such text is marked in turn, so the mark would pass down a conversation for ever.
+    Those answers therefore leave the history when their topic has expired, and can then only be recalled.
+    """
+    tx, history = request.tx, {Item("message", said.id): said for said in recalled.history}
+    outside = sources.outside_among(tx, [*history, *recalled.sources, *request.sources, *_quoted(request)])
+    expired_at = request.event.sent_at - timedelta(seconds=request.settings.topics.expiry)
+    for item, said in list(history.items())[: -2 if follows_up else None]:
+        if item in outside and said.origin == "bethink" and said.at < expired_at and item not in recalled.sources:
+            history[item] = replace(said, text=_LEFT_OUT)
+            outside.remove(item)
+    is_unknown_quote = sum(bool(entry.quote) for entry in request.batch) > len(_quoted(request))
+    is_tainted = bool(outside or is_unknown_quote or recalled.thread or recalled.files or recalled.images)
+    return replace(recalled, history=list(history.values()), is_tainted=is_tainted)
+
+
+def _quoted(request: Request) -> list[Item]:
+    chat_id = request.conversation.chat_id
+    found = (transcript.locate(request.tx, chat_id, entry.reply_to) for entry in request.batch if entry.quote)
+    return [Item("message", message.id) for message in found if message]
+
+
+def epoch_of(request: Request, *, lock: bool = False) -> int:
+    """With `lock`, nothing that this chat can read is forgotten until the transaction ends."""
+    return int(
+        request.tx.value(f"SELECT epoch FROM scopes WHERE id = %(id)s {'FOR SHARE' * lock}", id=request.audience.own)
     )
+
+
+def is_overtaken(request: Request, recalled: Recalled) -> bool:
+    """Whether something was forgotten while the model wrote. If so the event stays open, and is answered afresh."""
+    if is_stale := epoch_of(request, lock=True) != recalled.epoch:
+        journal.blank(request.tx, recalled.journal)
+    return is_stale
+
+
+def note_use(request: Request, recalled: Recalled) -> None:
+    """As a turn ends: what it drew on grows stronger, and its reply is to be embedded."""
+    index.note_use(request.tx, [*recalled.sources, *recalled.journal.drawn_from], request.now)
     if not request.embedder.is_off:
         due_at = request.now + timedelta(seconds=request.settings.memory.embed_after)
         errands.plan(request.tx, index.ERRAND, request.audience.own, due_at, request.conversation.chat_id)
-
-
-def _likely_tools(turn: Turn, route: Route) -> list[str]:
-    acting = catalogue.tools_for(route) if route.mode == "act" or route.doubtful else []
-    return [tool.name for tool in acting] + ["recall"] * is_personal(turn.text)
 
 
 def _thread(turn: Turn) -> str:

@@ -1,9 +1,11 @@
 """Routes a turn: reads it, answers it if that is exact, follows the topic, and records the decision."""
 
+import itertools
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from core import errands
+from core.act import records
 from core.act.request import Request
 from core.delivery import chats
 from core.delivery.transcript import VOICE_NOTE
@@ -70,6 +72,16 @@ def route(turn: Turn, request: Request) -> Routed | None:
     return Routed(chosen, history, reply, reflex, vector)
 
 
+def resumed(turn: Turn, request: Request) -> Routed:
+    """A turn that stopped to ask goes on by the route that it had, and sees the history that it saw."""
+    message_id = request.event.message_id or 0
+    decision = decisions.latest(request.tx, turn.conversation.id, [message_id])
+    assert decision
+    return Routed(
+        decision.route, list(itertools.takewhile(lambda said: said.id != message_id, _history(turn, request)))
+    )
+
+
 def _history(turn: Turn, request: Request) -> list[Said]:
     """A thread that has only just begun goes on from what was said outside it, where that was kept."""
     conversation, tuning = turn.conversation, request.settings.memory
@@ -108,9 +120,6 @@ def _exact(request: Request, read: Reading | None, draft: Draft | None) -> Reply
         case Order():
             return lists.carry_out(request, read)
         case MemoryRequest(verb="remember"):
-            plans.after_message(
-                request.tx, request.settings, request.audience.own, request.conversation.chat_id, request.now
-            )
             return memory.remember(request, read.text)
         case MemoryRequest(verb="forget"):
             return forget.offer(request, read.text)
@@ -133,8 +142,10 @@ def _take_correction(request: Request, correction: Route) -> None:
         return
     if last.reflex_id:
         reflexes.switch_off(request.tx, last.reflex_id)
+    records.correct(request.tx, request.asker.id, last.message_id, request.now)
     if message_id := request.event.message_id:
         about = {"reminder": "schedule", "list": "list"}.get(last.route.intent.partition("_")[0], "memory")
+        about = [about, *records.used_for(request.tx, last.message_id)][-1]
         where = (request.audience.own, request.conversation.chat_id)
         plans.after_correction(request.tx, request.settings, *where, request.now, request.zone, message_id, about)
     # Unless it asks for something to be done, it says nothing against a route that led to an answer.

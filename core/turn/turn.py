@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from core.act import journal
+from core.act import journal, summary
+from core.act.acting import Acting
+from core.act.journal import Journal
+from core.act.kit import Kit
 from core.act.request import Request
 from core.delivery import chats, inbox
 from core.delivery.attachments import Fetched
@@ -18,13 +21,16 @@ from core.models.models import Models
 from core.people.accounts import Account
 from core.replies import Reply
 from core.signals import Progress
-from core.skills import lists
+from core.skills import catalogue
+from core.tasks import pacing
+from core.tools.toolbox import Toolbox
 
 
 @dataclass(frozen=True)
 class Turn:
     install: Install
     models: Models
+    toolbox: Toolbox
     lease: Lease
     conversation: Conversation
     asker: Account
@@ -52,12 +58,19 @@ class Turn:
                 audience,
                 self.asker,
                 self.batch,
+                lambda: (*catalogue.SKILLS, *self.toolbox.tools()),
             )
+
+    def acting(self, kit: Kit, so_far: Journal) -> Acting:
+        own = "\n".join(entry.text for entry in self.batch if entry.origin == "member" and entry.message_id)
+        shared = (self.install, self.models, self.lease, self.asker, self.fenced, self.show_progress)
+        return Acting(*shared, kit, so_far, self.text, own)
 
     def show_progress(self, text: str) -> None:
         conversation, event = self.conversation, self.batch[-1]
-        progress = Progress(conversation.chat_id, conversation.id, event.id, event.platform_id, text)
-        self.install.signals.tell_gateway(conversation.platform, progress)
+        if event.kind != "step":  # A task shows its progress on its card.
+            progress = Progress(conversation.chat_id, conversation.id, event.id, event.platform_id, text)
+            self.install.signals.tell_gateway(conversation.platform, progress)
 
     def finish(
         self,
@@ -67,16 +80,21 @@ class Turn:
         ending: Ending = "done",
         drawn_from: Iterable[Item] = (),
         searchable: bool = False,
+        is_tainted: bool = False,
     ) -> None:
         """Stores the exchange, ends the events and queues the reply. What the tools changed is confirmed after it."""
-        steps = journal.close(request.tx, self.batch)
+        so_far = journal.close(request.tx, self.batch)
         inbox.finish(request.tx, self.batch, ending)
-        drawn_from = [*drawn_from, *(item for step in steps for item in step.drawn_from)]
+        drawn_from, is_tainted = [*drawn_from, *so_far.drawn_from], is_tainted or so_far.is_tainted
+        if ending != "done" and request.event.kind == "step":
+            pacing.step_was_dropped(request.tx, request.event.id, summary.account(so_far), request.now)
+        elif ending != "done" and reply:
+            reply = Reply(summary.with_answer(reply.text, so_far))
         if searchable:
             plans.after_message(
                 request.tx, request.settings, request.audience.own, self.conversation.chat_id, request.now
             )
         if reply:
-            lists.after_saying(request, reply, request.say(reply, drawn_from, searchable))
-        for confirmation in filter(None, (step.confirmation for step in steps)):
-            lists.after_saying(request, confirmation, request.say(confirmation))
+            catalogue.after_saying(request, reply, request.say(reply, drawn_from, searchable, is_tainted=is_tainted))
+        for confirmation in so_far.confirmations:
+            catalogue.after_saying(request, confirmation, request.say(confirmation, is_tainted=is_tainted))

@@ -45,6 +45,16 @@ def call(name, /, **arguments):
     return say({"tool_calls": [head]}, {"tool_calls": [tail]}, finish="tool_calls")
 
 
+def calls(*each):
+    """Several of `call`, in one step."""
+    pieces = [
+        {"tool_calls": [piece["tool_calls"][0] | {"index": index}]}
+        for index, one in enumerate(each)
+        for piece in one.pieces
+    ]
+    return say(*pieces, finish="tool_calls")
+
+
 def _words(message):
     content = message["content"] or ""
     return content[0]["text"] if isinstance(content, list) else content
@@ -104,6 +114,7 @@ class ModelServer(StandIn):
             "Review": {"mode": "respond", "new_topic": False},
         }
         self.chore_answers |= {"Consolidation": {"gist": ""}, "Maintenance": {"rulings": []}, "Night": {}}
+        self.chore_answers |= {"Critique": {"is_right": True, "confidence": 1}, "Profiles": {"tools": []}}
         self.recordings = []
         self.transcribe = lambda audio: Raw(200, {"text": audio.decode()})
         self.in_flight = self.most_in_flight = 0

@@ -24,7 +24,7 @@ _ENCODED_WORD = re.compile(r"=\?[^?]*\?[bq]\?", re.IGNORECASE)  # It would be de
 
 @outside(
     "acts",
-    triggers=("send an email to", "email her that", "write a mail to", "mail this to me", "drop him an email"),
+    triggers=("email", "e-mail", "send an email to", "write a mail to", "mail this to me"),
     guide="Never guess an address: recall it, or ask. Write the whole message as plain text, in the sender's voice and"
     " with no placeholders. It cannot attach files or read mail. If some recipients were refused, the others have the"
     " email, so do not send it to them again.",

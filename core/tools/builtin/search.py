@@ -15,6 +15,7 @@ _EXCERPT = 400
 @outside(
     "fetches",
     is_private=False,
+    lists_addresses=True,
     triggers=("search the web for", "google it", "look it up online", "what's the latest news on", "find a website"),
     guide="Use a few keywords, and put nothing private in them: they go to public search engines. The excerpts are"
     " short, so read a page before you rely on its details. Give the address of whatever you use.",
@@ -29,10 +30,10 @@ def search_web(visit: Visit, query: Annotated[str, Field(max_length=500, descrip
     found = searxng.search(visit.settings, query, visit.timeout)
     answers = [each if isinstance(each, str) else each.answer or each.content for each in found.answers[:2]]
     answers += [box.content for box in found.infoboxes[:1]]
-    rows = [one_line(answer, _EXCERPT) for answer in answers if answer]
+    rows = [f"> {one_line(answer, _EXCERPT)}" for answer in answers if answer]
     hits = {hit.url: hit for hit in found.results if hit.url and re.fullmatch(r"https?://\S+", hit.url)}
     for number, (url, hit) in enumerate(list(hits.items())[: visit.settings.tools.search_results], 1):
-        rows.append(f"[{number}] {one_line(hit.title or '', 200)}\n{url}\n{one_line(hit.content or '', _EXCERPT)}")
+        rows.append(f"[{number}] {one_line(hit.title or '', 200)}\n{url}\n> {one_line(hit.content or '', _EXCERPT)}")
     if not rows and found.unresponsive_engines:
         raise Unavailable("Nothing was found, but some search engines did not answer. Try again later.")
-    return storable("\n\n".join(row.strip() for row in rows)) or "Nothing found."
+    return storable("\n\n".join(row.rstrip("> \n") for row in rows)) or "Nothing found."

@@ -1,0 +1,83 @@
+"""A second look by the model, where a mistake would matter. The more often it proves wrong, the surer it must be."""
+
+import logging
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from core.act.acting import Acting
+from core.act.journal import Result
+from core.database import Tx
+from core.models.talk import ModelRefused, ToolCall
+from core.prompts import prompt
+from core.text import clip, one_line, storable
+from core.tuning import ActTuning
+
+log = logging.getLogger(__name__)
+
+_EXCERPT = 1500
+
+
+class Critique(BaseModel):
+    is_right: bool
+    problem: str = ""
+    confidence: float = Field(ge=0, le=1)
+
+
+def of_call(acting: Acting) -> str:
+    """For a call that acts outside, and that nobody would be asked about."""
+    call = acting.journal.unanswered[0]
+    return _doubt(acting, f"the next call: {call.name} {clip(call.arguments, 4 * _EXCERPT)}")
+
+
+def of_result(acting: Acting, result: Result) -> str:
+    """For what was read, if an action may come to rest on it. A tool's result is doubted once in a turn."""
+    is_retry = any(each.is_doubted and each.call.name == result.call.name for each in acting.journal.results)
+    others = (tool for tool in acting.kit.in_hand(acting.journal) if tool.name != result.call.name)
+    if is_retry or not any(tool.effect == "acts" for tool in others):
+        return ""
+    return _doubt(acting, f"this call and its result: {_shown(result)}")
+
+
+def of_answer(acting: Acting, answer: str) -> str:
+    return _doubt(acting, f"this answer: {clip(answer, 3 * _EXCERPT)}")
+
+
+def _shown(result: Result) -> str:
+    return f"{result.call.name} {clip(result.call.arguments, _EXCERPT)}\n{clip(result.report, _EXCERPT)}"
+
+
+def _doubt(acting: Acting, subject: str) -> str:
+    earlier = [f"Earlier call: {_shown(result)}" for result in acting.journal.results[-4:]]
+    text = "\n\n".join([f"Request: {clip(acting.wish, 3 * _EXCERPT)}", *earlier, f"Check {subject}"])
+    try:
+        critique = acting.models.structured("reply", Critique, prompt("critic"), text, acting.asker)
+    except ModelRefused as refusal:
+        log.warning("critic.no_verdict %s", refusal)
+        return ""
+    if critique.is_right:
+        return ""
+    tuning = acting.install.settings.act
+    with acting.install.database.transaction() as tx:
+        trust = tx.value("SELECT coalesce(critic_trust, %(start)s) FROM install", start=tuning.critic_trust)
+    # Certainty always counts, or a critic that had been wrong could never prove itself again.
+    if critique.confidence * (1 + trust) / 2 < tuning.critic_threshold:
+        return ""
+    return one_line(storable(critique.problem), 300) or "It does not seem to fit the request."
+
+
+def learn(tx: Tx, tuning: ActTuning, *, was_right: bool) -> None:
+    tx.run(
+        "UPDATE install SET critic_trust = coalesce(critic_trust, %(start)s) * (1 - %(rate)s) + %(rate)s * %(right)s",
+        start=tuning.critic_trust,
+        rate=tuning.critic_rate,
+        right=int(was_right),
+    )
+
+
+def hear_reaction(acting: Acting, calls: Sequence[ToolCall]) -> None:
+    """A doubt about a result was right if the model, having read it, does that step again."""
+    last = acting.journal.steps[-1] if acting.journal.steps else None
+    if isinstance(last, Result) and last.is_doubted:
+        with acting.fenced() as request:
+            learn(request.tx, request.settings.act, was_right=any(call.name == last.call.name for call in calls))

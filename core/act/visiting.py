@@ -1,0 +1,77 @@
+"""Runs an outside tool in a thread of its own, so that the turn can give up on it."""
+
+import logging
+import threading
+import time
+import uuid
+from concurrent.futures import Future, wait
+
+from core.act import summary
+from core.act.acting import Acting
+from core.act.journal import Ending, Result
+from core.act.request import Refused
+from core.act.tools import Arguments, InDoubt, OutsideTool, Unavailable, Visit
+from core.leases import LeaseLost
+from core.models.talk import Line, ModelError, Prompt, ToolCall
+from core.prompts import prompt
+from core.text import clip, literal, one_line
+
+log = logging.getLogger(__name__)
+
+IN_DOUBT = "Error: nobody can tell whether this was done ({}). Do not try it again; say so."
+
+_GRACE = 1  # A tool that gives up by itself says better what became of it.
+_GLANCE = 0.1
+
+
+def visit(acting: Acting, tool: OutsideTool, call: ToolCall, arguments: Arguments) -> Result:
+    began, effect = time.monotonic(), tool.effect_of(arguments)
+    ending: Ending = "done"
+    try:
+        report = _wait_for(acting, tool, arguments) or "It returned nothing."
+    except Refused as refusal:
+        report, ending = f"Error: {refusal}", "refused"
+    except LeaseLost:
+        raise
+    except Exception as error:
+        is_foreseen = isinstance(error, Unavailable | InDoubt)
+        log.warning("tool.failed tool=%s %s", tool.name, type(error).__name__, exc_info=not is_foreseen)
+        cause = str(error).removesuffix(".") if is_foreseen else "it broke; the fault is in the log"
+        is_unknown = effect == "acts" and not isinstance(error, Unavailable)
+        report, ending = (IN_DOUBT.format(cause), "unknown") if is_unknown else (f"Error: {cause}.", "failed")
+    report = clip(report, acting.install.settings.tools.longest_result)
+    # An error's text, too, may have been written by whoever is at the other end.
+    return Result(call, report, ending, effect, is_tainted=True, seconds=time.monotonic() - began)
+
+
+def _wait_for(acting: Acting, tool: OutsideTool, arguments: Arguments) -> str:
+    settings, so_far = acting.install.settings, summary.progress(acting.journal)
+    outcome: Future[str] = Future()
+
+    def progress(text: str) -> None:
+        acting.show_progress(f"{so_far} {literal(one_line(text, 200))}")
+
+    def think(text: str) -> str:
+        try:
+            return acting.models.complete(
+                "reply", Prompt((Line("system", prompt("think")), Line("user", text))), acting.asker
+            ).text
+        except ModelError as error:
+            raise Unavailable(f"the model failed: {error}") from None
+
+    def perform() -> None:
+        try:
+            outcome.set_result(tool.perform(given, arguments))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    timeout, now = tool.timeout or settings.tools.timeout, acting.install.clock.now()
+    given = Visit(settings, now, acting.asker.zone(settings), uuid.uuid4().hex, timeout, progress, think)
+    threading.Thread(target=perform, name=f"tool-{tool.name}", daemon=True).start()
+    deadline = time.monotonic() + timeout + _GRACE
+    while not wait([outcome], _GLANCE).done:
+        if acting.lease.over.is_set():
+            raise LeaseLost(acting.lease.name)
+        if time.monotonic() > deadline:
+            raise InDoubt(f"it gave no answer within {timeout:g} seconds")
+    return outcome.result()

@@ -1,0 +1,39 @@
+"""What is connected with something, by the links of the concept graph."""
+
+from dataclasses import dataclass
+
+from core.act.request import Request
+from core.act.tools import Outcome, skill
+from core.memory import packing, search
+from core.skills.recall import reader
+
+_MOST = 15
+
+
+@dataclass(frozen=True)
+class _Link:
+    from_id: int
+    to_id: int
+    relation: str
+
+
+@skill("reads", triggers=("connected to", "related to what", "what do you associate", "see a connection", "what links"))
+def associate(request: Request, subject: str) -> Outcome:
+    """Find what memory connects with a subject."""
+    tuning = request.settings.memory
+    found = search.search(reader(request), subject, "eager", most=tuning.candidates)
+    hits = [hit for hit in found if hit.kind != "message"][:_MOST]
+    if not hits:
+        return Outcome("Memory connects nothing with that. recall searches the messages themselves.")
+    numbers = {hit.id: number for number, hit in enumerate(hits, 1)}
+    links = request.tx.all(
+        _Link,
+        "SELECT * FROM memory_links WHERE from_id = ANY(%(ids)s) AND to_id = ANY(%(ids)s) ORDER BY from_id, to_id",
+        ids=list(numbers),
+    )
+    rows = [
+        f"[{numbers[hit.id]}] {packing.label(hit, request.zone)}: {packing.excerpt(hit, tuning.excerpt)}"
+        for hit in hits
+    ]
+    rows += [f"[{numbers[link.from_id]}] {link.relation} [{numbers[link.to_id]}]" for link in links]
+    return Outcome("\n".join(rows), drawn_from=tuple(item for hit in hits for item in hit.sources))

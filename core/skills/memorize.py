@@ -1,0 +1,52 @@
+"""Keeping something at the model's request, for wordings that the grammar does not know."""
+
+from typing import Literal
+
+from core.act import journal
+from core.act.request import Refused, Request
+from core.act.tools import Outcome, skill
+from core.audience import Origin
+from core.delivery import sources
+from core.ids import Item
+from core.memory.knowledge import words_of
+from core.replies import Reply
+from core.skills import forget, rules
+from core.skills.memory import knowledge
+from core.text import clip, literal
+
+
+@skill(
+    "keeps",
+    triggers=(
+        "make a note",
+        "keep in mind",
+        "note that",
+        "memorize",
+        "memorise",
+        "don't forget that",
+        "forget",
+        "delete what i told you",
+    ),
+    guide="Ordinary chat is remembered anyway. Use this only when asked to keep something. Write it so that it"
+    " stands alone, as near to their words as you can. To forget, give a few words that it holds.",
+)
+def memorize(request: Request, text: str, action: Literal["note", "rule", "forget"] = "note") -> Outcome:
+    """Keep a note or a standing rule, or forget something."""
+    if action == "rule":
+        return Outcome("The rule is in force.", rules.add(request, text))
+    if action == "forget":
+        if not (question := forget.offer(request, text)):
+            raise Refused("Nothing has those words.")
+        return Outcome("Nothing is erased yet. The person is shown what matches, and must confirm.", question)
+    store, so_far = knowledge(request), journal.read(request.tx, request.batch[0].id)
+    if not 0 < len(text.strip()) <= (longest := request.settings.learning.longest_note):
+        raise Refused(f"A note takes 1 to {longest:,} characters.")
+    if same := store.same_as(text, "note"):
+        store.reinforce(same.id, request.sources)
+        return Outcome("You have that already.", drawn_from=(same.item,))
+    said = {word for entry in request.batch if entry.origin == "member" for word in words_of(entry.text)}
+    origin: Origin = "member" if set(words_of(text)) <= said else "outside" if so_far.is_tainted else "bethink"
+    note = Item("memory", store.add("note", text, request.sources, author_id=request.asker.id, origin=origin))
+    if origin != "member":
+        sources.record(request.tx, note, so_far.drawn_from)
+    return Outcome("Kept.", Reply(f"I'll remember: {literal(clip(text, 300))}", about=(note,)))

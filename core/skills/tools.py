@@ -1,0 +1,83 @@
+"""Seeing the tools, saying which to prefer, and the owner's say over who may use them."""
+
+import difflib
+from collections.abc import Sequence
+from typing import get_args
+
+from core.act import permissions, records
+from core.act.permissions import Permission, Role
+from core.act.request import Refused, Request
+from core.act.tools import OutsideTool, Skill, Tool
+from core.replies import Reply
+from core.text import counted, literal, one_line
+
+_VOTES = {"prefer": 2, "avoid": -2}
+_ROLES: dict[str, Role] = {"owner": "owner", "me": "owner", "member": "member", "members": "member"}
+_FOR_ALL = "/tools prefer NAME and /tools avoid NAME decide between tools that do the same."
+_FOR_OWNER = '/tools allow NAME, ask NAME and deny NAME set yours; add "for members" to set theirs.'
+
+
+def tools(request: Request, words: str) -> Reply:
+    how = f"{_FOR_ALL} {_FOR_OWNER * request.asker.runs_install}".strip()
+    if not words:
+        return Reply(f"{_listing(request)}\n\n{how}")
+    match [word for word in words.split() if word.lower() != "for"]:
+        case [verb, name] if verb.lower() in _VOTES:
+            tool = _named(_seen(request), name)
+            records.vote(request.tx, request.asker.id, tool.name, _VOTES[verb.lower()], request.now)
+            days = request.settings.act.preference_lifetime / 86400
+            return Reply(f"I'll {verb.lower()} `{tool.name}` where another would do. That fades over {days:g} days.")
+        case [verb, name, *who] if verb.lower() in get_args(Permission) and (
+            role := _ROLES.get(" ".join(who).lower() or "me")
+        ):
+            return _permit(request, name, role, verb.lower())  # type: ignore[arg-type]
+    raise Refused(how)
+
+
+def _seen(request: Request) -> list[Tool]:
+    """Whoever cannot use a tool is not told of it, unless they could change that."""
+    role = permissions.role_of(request.asker)
+    chosen = permissions.chosen(request.tx, role)
+    return [
+        tool
+        for tool in request.tools()
+        if (role == "owner" or chosen.get(tool.name, permissions.default(tool, role)) != "deny")
+        and not (request.conversation.is_room and isinstance(tool, OutsideTool) and tool.is_private)
+    ]
+
+
+def _named(known: Sequence[Tool], name: str) -> Tool:
+    if tool := next((tool for tool in known if tool.name.lower() == name.lower()), None):
+        return tool
+    guesses = difflib.get_close_matches(name, [tool.name for tool in known], 1)
+    guess = "".join(f" Did you mean `{each}`?" for each in guesses)
+    raise Refused(f"There is no tool called {literal(one_line(name, 64))} here.{guess} /tools lists them.")
+
+
+def _permit(request: Request, name: str, role: Role, permission: Permission) -> Reply:
+    if not request.asker.runs_install or request.conversation.is_room:
+        raise Refused("Only my owner can change that, in a private chat.")
+    tool = _named(request.tools(), name)
+    permissions.choose(request.tx, tool.name, role, permission)
+    note = " I still ask while I have outside text in view." * (permission == "allow" and tool.effect != "reads")
+    return Reply(f"`{tool.name}` is now set to {permission} for {'you' if role == 'owner' else 'members'}.{note}")
+
+
+def _listing(request: Request) -> str:
+    seen, tuning = _seen(request), request.settings.act
+    known = records.of(request.tx, [tool.name for tool in seen], request.asker.id, request.now, tuning)
+    roles: tuple[Role, ...] = ("owner", "member") if request.asker.runs_install else ("member",)
+    chosen = {role: permissions.chosen(request.tx, role) for role in roles}
+
+    def row(tool: Tool) -> str:
+        own, *others = (chosen[role].get(tool.name, permissions.default(tool, role)) for role in roles)
+        notes: list[str] = [own] * (own != "allow" or not isinstance(tool, Skill))
+        notes += [f"members: {other}" for other in others if other != own]
+        if (record := known[tool.name]).attempts and request.asker.runs_install:
+            notes.append(f"{record.successes} of {counted(record.attempts, 'call')} worked")
+        return f"- `{tool.name}`: {literal(one_line(tool.summary, 100))}" + f" ({'; '.join(notes)})" * bool(notes)
+
+    outside = sorted((tool for tool in seen if not isinstance(tool, Skill)), key=lambda t: -known[t.name].score(tuning))
+    skills = "\n".join(row(tool) for tool in seen if isinstance(tool, Skill))
+    others = "\n".join(map(row, outside)) or "None. Whoever runs me can add web search, email, MCP servers and more."
+    return f"**Skills**\n\n{skills}\n\n**Tools**\n\n{others}"

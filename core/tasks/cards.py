@@ -1,0 +1,52 @@
+"""A task as its person sees it. Pure."""
+
+from collections.abc import Sequence
+
+from core.replies import Action, Card, Reply
+from core.tasks import plan
+from core.tasks.plan import Step
+from core.tasks.store import Task
+from core.text import literal, one_line
+
+
+def state_of(task: Task) -> str:
+    waiting = ", waiting for your approval" * (task.is_asking and task.is_open)
+    return task.state.replace("_", " ") + waiting + f", {task.priority} priority" * (task.priority != "normal")
+
+
+def _actions(task: Task) -> tuple[Action, ...]:
+    if not task.is_open:
+        return ()
+    first = {"proposed": "accept", "paused": "resume"}.get(task.state, "pause")
+    actions = [Action(verb.title(), f"task.{verb}:{task.id}") for verb in (first, "cancel")]
+    actions += [Action("Do first", f"task.first:{task.id}")] * (task.is_active and task.priority != "high")
+    return tuple(actions)
+
+
+def card(task: Task, steps: Sequence[Step], lead: str = "") -> Reply:
+    in_hand = next((step for step in steps if step.result is None and task.is_working), None)
+    rows = [
+        f"{step.number}. {'✓ ' if step.result is not None else '… ' * (step is in_hand)}{literal(step.text)}"
+        + f" (after {', '.join(map(str, step.after))})" * bool(step.after)
+        for step in steps
+    ]
+    blocks = [lead, f"**Task {task.id}: {literal(task.goal)}**", "\n".join(rows), task.note]
+    fields = (("State", state_of(task)),)
+    return Reply("\n\n".join(filter(None, blocks)), Card(fields=fields, actions=_actions(task)), about=(task.item,))
+
+
+def result(task: Task, steps: Sequence[Step]) -> Reply:
+    """With what the other steps did outside, which the person has not been told yet."""
+    last = plan.final(steps)
+    answers = [f"**{literal(step.text)}**\n" * (len(last) > 1) + (step.result or "") for step in last]
+    acts = "\n".join(step.tried for step in steps if step.tried and step not in last)
+    blocks = [f"**Task {task.id} is done: {literal(task.goal)}**", *answers, acts]
+    return Reply("\n\n".join(filter(None, blocks)), about=(task.item,))
+
+
+def listing(tasks: Sequence[Task]) -> Reply:
+    if not tasks:
+        return Reply('No tasks. Give me a longer job, such as "work out a weekend in Ghent in the background".')
+    rows = (f"- Task {task.id}: {literal(one_line(task.goal, 100))} ({state_of(task)})" for task in tasks)
+    actions = tuple(Action(f"Task {task.id}", f"task.show:{task.id}") for task in tasks[:10])
+    return Reply("\n".join(["**Tasks**\n", *rows]), Card(actions=actions), about=tuple(task.item for task in tasks))

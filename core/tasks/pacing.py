@@ -1,0 +1,122 @@
+"""Hands a person's tasks to the inbox, a step at a time, within their cycles. It calls no model."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from core import errands
+from core.database import Tx
+from core.delivery import chats, inbox, outbox
+from core.errands import Errand
+from core.ids import EventId, PersonId, ScopeId
+from core.install import Install
+from core.models.models import Models
+from core.people import access, accounts
+from core.replies import Reply
+from core.signals import Signals
+from core.tasks import cards, store
+from core.tasks.store import Task
+from core.text import literal
+
+ERRAND = "tasks"
+"""Its subject is a person."""
+
+_HOUR = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Herald:
+    """Tells a task's chat what has become of it."""
+
+    tx: Tx
+    signals: Signals
+    now: datetime
+
+    def refresh(self, task: Task) -> None:
+        if task.card_id:
+            outbox.update(
+                self.tx, self.signals, task.card_id, cards.card(task, store.steps_of(self.tx, task)), self.now
+            )
+
+    def tell(self, task: Task, reply: Reply, *, searchable: bool = False) -> None:
+        self.refresh(task)
+        conversation = chats.get(self.tx, task.conversation_id)
+        posted_id = outbox.post(
+            self.tx, self.signals, conversation, reply, self.now, scopes=task.scope_ids, searchable=searchable
+        )
+        if reply.card:
+            store.change(self.tx, task, card_id=posted_id)
+
+    def pause(self, task: Task, why: str, *, is_doubted: bool = False) -> None:
+        """`why` is Markdown."""
+        task = store.change(self.tx, task, state="paused", note=why, is_doubted=is_doubted, event_id=None)
+        self.tell(task, cards.card(task, store.steps_of(self.tx, task), "I have paused this."))
+
+
+def look_again(tx: Tx, task: Task, now: datetime) -> None:
+    errands.plan(tx, ERRAND, task.person_id, now, task.chat_id)
+
+
+def step_was_dropped(tx: Tx, event_id: EventId, tried: str, now: datetime) -> None:
+    """For any event that ends with no result. If it was a step, its next try is told what this one did."""
+    if task := store.of_event(tx, event_id):
+        store.note_step(tx, task, tried)
+        look_again(tx, task, now)
+
+
+def run(install: Install, _: Models, errand: Errand) -> datetime | None:
+    person_id, now = PersonId(errand.subject), install.clock.now()
+    with install.database.transaction() as tx:
+        store.hold(tx, person_id)
+        herald = Herald(tx, install.signals, now)
+        for task in store.open_of(tx, person_id):
+            _review(install, herald, task)
+        tasks = store.open_of(tx, person_id)
+        ready = [task for task in tasks if task.is_under_way and not task.event_id]
+        next_cycle = _start(install, herald, ready) if ready and not any(task.is_working for task in tasks) else None
+        ends = [max(task.expires_at, now + _HOUR * bool(task.event_id)) for task in tasks]
+    return min(filter(None, [next_cycle, *ends]), default=None)
+
+
+def _review(install: Install, herald: Herald, task: Task) -> None:
+    tx, goal = herald.tx, literal(task.goal)
+    if not access.is_member(install.settings, accounts.get(tx, task.author_id)):
+        store.change(tx, task, state="cancelled")
+    elif task.is_working or task.is_asking:
+        return
+    elif not set(task.scope_ids) <= set(readable := _readable(tx, task)):
+        reply = Reply(f"I have cancelled task {task.id}, as it may draw on an account that is no longer linked.")
+        herald.tell(store.change(tx, task, state="cancelled", scope_ids=readable, card_id=None), reply)
+    elif task.expires_at <= herald.now and task.is_active:
+        reply = Reply(f"Task {task.id} has expired unfinished: {goal}", about=(task.item,))
+        herald.tell(store.change(tx, task, state="expired"), reply)
+    elif task.expires_at <= herald.now:
+        herald.refresh(store.change(tx, task, state="expired"))
+    elif task.event_id:
+        tried = next(step.tried for step in store.steps_of(tx, task) if step.result is None)
+        herald.pause(task, f"Its step could not be finished. Resuming tries that again.\n{tried}".strip())
+
+
+def _readable(tx: Tx, task: Task) -> list[ScopeId]:
+    return list(chats.audience_of(tx, chats.get(tx, task.conversation_id)).readable)
+
+
+def _start(install: Install, herald: Herald, ready: list[Task]) -> datetime | None:
+    """Starts the next step, or returns when the next cycle may begin."""
+    tx, now, tuning, person_id = herald.tx, herald.now, install.settings.tasks, ready[0].person_id
+    tx.run("DELETE FROM task_cycles WHERE person_id = %(id)s AND at <= %(since)s", id=person_id, since=now - _HOUR)
+    cycles = tx.column("SELECT at FROM task_cycles WHERE person_id = %(id)s ORDER BY at", id=person_id)
+    task = next((task for task in ready if task.cycle_left or len(cycles) < tuning.cycles), None)
+    if task is None:
+        for waiting in ready:
+            if not waiting.note:
+                note = f"It waits for its next cycle: I run {tuning.cycles} an hour for each person."
+                herald.refresh(store.change(tx, waiting, note=note))
+        next_cycle: datetime = cycles[0] + _HOUR
+        return next_cycle
+    if not task.cycle_left:
+        tx.run("INSERT INTO task_cycles VALUES (%(id)s, %(now)s)", id=person_id, now=now)
+    event_id = inbox.add_step(tx, task.id, task.conversation_id, task.author_id, now)
+    left = (task.cycle_left or tuning.steps_per_cycle) - 1
+    herald.refresh(store.change(tx, task, state="in_progress", event_id=event_id, cycle_left=left, note=""))
+    tx.when_committed.append(lambda: install.signals.wake(task.conversation_id, "task"))
+    return None
