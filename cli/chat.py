@@ -59,7 +59,8 @@ async def chat(shared: Install, person: Sender) -> None:
         threads = ExitStack()
         try:
             await asyncio.to_thread(tick, install, conversation.chat_id)  # What waited for this terminal.
-            threads.enter_context(working(install, threads.enter_context(equipped(install))))
+            toolbox = await asyncio.to_thread(threads.enter_context, equipped(install.settings, waits=True))
+            threads.enter_context(working(install, toolbox))
             threads.enter_context(ticking(install, conversation.chat_id))
             if screen.is_interactive:
                 print("Type a message, or /help. Ctrl-D leaves.", file=sys.stderr)

@@ -9,6 +9,7 @@ from bots.adapter import Finding
 from cli import config, platforms
 from cli.checks import as_line, check_model
 from cli.servers.embedded import servers
+from cli.wiring import equipped
 from core import schema
 from core.clock import SystemClock
 from core.database import Database
@@ -18,7 +19,8 @@ from core.models.embedder import Embedder
 from core.models.targets import targets
 from core.people import codes
 from core.settings import Settings
-from core.text import counted
+from core.text import clip, counted
+from core.tools.builtin import checks
 from jobs.signals import check_redis
 
 _LEAST_DISK = 200_000_000
@@ -34,7 +36,7 @@ def doctor() -> bool:
         print(as_line(Finding("fault", "settings", str(fault)), None))
         return False
     faults = 0
-    for check in (_settings, _servers, _models, _embedder, _platforms):
+    for check in (_settings, _servers, _models, _embedder, _tools, _platforms):
         for finding in check(settings):
             print(as_line(finding, settings), flush=True)
             faults += finding.level == "fault"
@@ -118,6 +120,16 @@ def _embedder(settings: Settings) -> Iterator[Finding]:
         yield Finding("note", "embeddings", f"Search is by words alone, not by meaning. {problem}")
     else:
         yield Finding("ok", "embeddings", embedder.name)
+
+
+def _tools(settings: Settings) -> Iterator[Finding]:
+    built_in = dict(checks.check(settings))
+    for name, problem in built_in.items():
+        yield Finding("fault" if problem else "ok", f"tool {name}", problem or "ready")
+    with equipped(settings, waits=True) as toolbox:
+        if added := [tool.name for tool in toolbox.tools() if tool.name not in built_in]:
+            yield Finding("ok", "tools", clip(", ".join(added), 300))
+        yield from (Finding("fault", "tools", problem) for problem in toolbox.problems())
 
 
 def _platforms(settings: Settings) -> Iterator[Finding]:

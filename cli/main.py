@@ -148,11 +148,18 @@ def recall(
 
 
 @app.command()
-def tools(as_json: Annotated[bool, typer.Option("--json", help="Write a list of objects.")] = False) -> None:
+def tools(
+    as_json: Annotated[bool, typer.Option("--json", help="Write a list of objects.")] = False,
+    add: Annotated[str | None, typer.Option(metavar="NAME", help="Install an example tool, such as feeds.")] = None,
+) -> None:
     """List the skills, and the tools that are set up."""
     from cli import config, tools
+    from core.tools.local import examples
 
-    print(tools.listing(config.load(), as_json=as_json))
+    settings = config.load()
+    if add is not None:
+        print(f"Added {examples.add(settings, add)}", file=sys.stderr)
+    print(tools.listing(settings, as_json=as_json))
 
 
 @app.command()

@@ -15,12 +15,13 @@ def _kind(tool: Tool) -> str:
 
 
 def listing(settings: Settings, *, as_json: bool) -> str:
-    with equipped(settings) as toolbox:
-        toolbox.wait(settings.tools.start_timeout)
+    with equipped(settings, waits=True) as toolbox:
         tools = [*SKILLS, *toolbox.tools()]
         for problem in toolbox.problems():
             print(f"bethink: {problem}", file=sys.stderr)
     if as_json:
-        return json.dumps([{"name": t.name, "kind": _kind(t), "description": t.schema.description} for t in tools], indent=2)
+        return json.dumps(
+            [{"name": t.name, "kind": _kind(t), "description": t.schema.description} for t in tools], indent=2
+        )
     width = max(len(tool.name) for tool in tools)
     return "\n".join(f"{tool.name:{width}}  {_kind(tool):5}  {one_line(tool.summary, 100)}" for tool in tools)

@@ -10,7 +10,7 @@ from bots import gateway
 from bots.adapter import Adapter
 from bots.bridge import transact
 from bots.webhook import Receiver
-from cli import platforms
+from cli import platforms, sandbox
 from cli.platforms import Platform
 from cli.servers.embedded import servers
 from core import leases, schema
@@ -21,6 +21,7 @@ from core.install import Install
 from core.leases import LeaseKeeper
 from core.people import codes
 from core.settings import Settings
+from core.tools.local.watching import watching
 from core.tools.toolbox import Toolbox
 from core.webhooks import Webhook
 from jobs.clock import ticking
@@ -51,10 +52,14 @@ def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Install]:
 
 
 @contextmanager
-def equipped(install: Install) -> Iterator[Toolbox]:
-    """The outside tools of a process that has workers."""
-    with closing(Toolbox(install.settings)) as toolbox:
+def equipped(settings: Settings, *, waits: bool = False) -> Iterator[Toolbox]:
+    """With `waits`, which needs a thread with no event loop, each outside tool is ready or has failed."""
+    with closing(Toolbox(settings)) as toolbox:
+        if waits:
+            sandbox.provide(settings)
         toolbox.prepare()
+        if waits:
+            toolbox.wait(settings.tools.start_timeout)
         yield toolbox
 
 
@@ -69,7 +74,8 @@ async def running(install: Install, roles: Collection[Role]) -> AsyncIterator[No
         threads = ExitStack()
         stack.push_async_callback(asyncio.to_thread, threads.close)
         if "worker" in roles:
-            threads.enter_context(working(install, threads.enter_context(equipped(install))))
+            threads.enter_context(working(install, threads.enter_context(equipped(install.settings))))
+            threads.enter_context(watching(install, sandbox.provide))
         if "clock" in roles:
             threads.enter_context(ticking(install))
         yield

@@ -231,3 +231,14 @@ def test_a_doubtful_read_is_corrected_quietly_where_an_action_may_follow(world, 
     model.will(call("peek", what="Eve"), "Seen.")
     assert ada.asks("peek and post") == "Seen."
     assert "A check doubts this result: She said Bo" in model.requests[-1].last
+
+
+def test_the_command_lists_tools_and_a_piped_chat_approves_one(program, mail):
+    program.variables |= {"BETHINK_SMTP_URL": mail.url, "BETHINK_EMAIL_FROM": "ada@example.org"}
+    listed = json.loads(program.run("tools", "--json", "--add", "feeds").stdout)
+    assert {"recall", "task", "send_email", "feeds"} < {tool["name"] for tool in listed}
+    program.model.will(email(), "Sent.")
+    assert "Sent.\n\nDone: send email" in program.run("chat", typed="email Bo\n/1\n").stdout
+    assert len(mail.messages) == 1
+    mail.close()
+    assert "fault  tool send_email" in program.run("doctor").stdout

@@ -10,6 +10,8 @@ from core.act.request import Refused, Request
 from core.act.tools import OutsideTool, Skill, Tool
 from core.replies import Reply
 from core.text import counted, literal, one_line
+from core.tools.local import shelf
+from core.tools.local.shelf import LocalTool
 
 _VOTES = {"prefer": 2, "avoid": -2}
 _ROLES: dict[str, Role] = {"owner": "owner", "me": "owner", "member": "member", "members": "member"}
@@ -54,9 +56,21 @@ def _named(known: Sequence[Tool], name: str) -> Tool:
     raise Refused(f"There is no tool called {literal(one_line(name, 64))} here.{guess} /tools lists them.")
 
 
+def _unattended(request: Request) -> list[str]:
+    """Local tools that only a schedule or a webhook starts."""
+    is_for_owner = request.asker.runs_install and not request.conversation.is_room
+    found = shelf.everything(request.settings) if is_for_owner else []
+    return [tool.name for tool in found if isinstance(tool, LocalTool) and not tool.manifest.on_demand]
+
+
 def _permit(request: Request, name: str, role: Role, permission: Permission) -> Reply:
     if not request.asker.runs_install or request.conversation.is_room:
         raise Refused("Only my owner can change that, in a private chat.")
+    if name in _unattended(request) and role == "owner":
+        if permission == "ask":
+            raise Refused(f"`{name}` runs only by itself, with nobody to ask. It can be allowed or denied.")
+        permissions.choose(request.tx, name, role, permission)
+        return Reply(f"`{name}` is now set to {permission}.")
     tool = _named(request.tools(), name)
     permissions.choose(request.tx, tool.name, role, permission)
     note = " I still ask while I have outside text in view." * (permission == "allow" and tool.effect != "reads")
@@ -79,5 +93,9 @@ def _listing(request: Request) -> str:
 
     outside = sorted((tool for tool in seen if not isinstance(tool, Skill)), key=lambda t: -known[t.name].score(tuning))
     skills = "\n".join(row(tool) for tool in seen if isinstance(tool, Skill))
-    others = "\n".join(map(row, outside)) or "None. Whoever runs me can add web search, email, MCP servers and more."
+    rows = [f"- `{name}`: runs by itself ({chosen['owner'].get(name, 'allow')})" for name in _unattended(request)]
+    others = (
+        "\n".join([*map(row, outside), *rows])
+        or "None. Whoever runs me can add web search, email, MCP servers and more."
+    )
     return f"**Skills**\n\n{skills}\n\n**Tools**\n\n{others}"

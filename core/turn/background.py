@@ -19,9 +19,9 @@ from core.models.talk import ModelError
 from core.moments import enrich
 from core.people import codes
 from core.routing import decisions, reflection, reflexes, regulator
+from core.tasks import pacing
 from core.tools.local import store as local_tools
 from core.tools.local import unattended
-from core.tasks import pacing
 
 log = logging.getLogger(__name__)
 

@@ -41,6 +41,8 @@ def _run(turn: Turn) -> None:
     if turn.batch[0].starts >= turn.install.settings.turns.starts:
         with turn.fenced() as request:
             return setbacks.set_aside(turn, request)
+    if turn.batch[0].has_journal:  # Its next call may be for a server that is still starting.
+        turn.toolbox.wait(turn.install.settings.tools.start_timeout)
     if turn.batch[0].kind == "step":
         return stepping.run(turn)
     turn = unpack(turn)

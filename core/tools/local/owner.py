@@ -3,6 +3,7 @@
 import logging
 from zoneinfo import ZoneInfo
 
+from core.act import permissions
 from core.database import Tx
 from core.delivery import chats, outbox
 from core.install import Install
@@ -16,8 +17,8 @@ log = logging.getLogger(__name__)
 
 
 def allows(tx: Tx, name: str) -> bool:
-    """Putting a tool with a schedule or a webhook in the data folder is the owner's consent."""
-    return True
+    """Putting a tool with a schedule or a webhook in the data folder is the owner's consent, until they deny it."""
+    return permissions.chosen(tx, "owner").get(name) != "deny"
 
 
 def account(tx: Tx) -> Account | None:
@@ -35,4 +36,4 @@ def tell(tx: Tx, install: Install, name: str, markdown: str) -> None:
         log.warning("tool.unheard name=%s The owner has no private chat with Bethink yet.", name)
         return
     reply = Reply(f"**From the tool {literal(name)}**\n\n{markdown}")
-    outbox.post(tx, install.signals, home, reply, install.clock.now(), scopes=[home.scope_id])
+    outbox.post(tx, install.signals, home, reply, install.clock.now(), scopes=[home.scope_id], is_tainted=True)
