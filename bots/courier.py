@@ -18,6 +18,7 @@ from core.events import ChatMoved
 from core.ids import ChatId
 from core.install import Install
 from core.leases import Lease, LeaseLost
+from core.proactive import speaking
 from core.replies import Reply
 
 log = logging.getLogger(__name__)
@@ -71,7 +72,8 @@ class Courier:
 
         def begin(tx: Tx) -> Attempt | None:
             self._lease.check(tx, lock=False)  # Locked by every send, it could not be renewed.
-            return parts.begin(tx, self._install, due, self._render)
+            may_send = speaking.may_send(tx, self._install, due)
+            return parts.begin(tx, self._install, due, self._render) if may_send else None
 
         try:
             answers_one = due.event_id is not None and not (due.is_room or due.is_begun)

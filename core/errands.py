@@ -21,12 +21,17 @@ _THIS = "kind = %(kind)s AND subject = %(subject)s"
 def plan(
     tx: Tx, kind: str, subject: int, due_at: datetime, chat_id: ChatId | None = None, *, sooner: bool = False
 ) -> None:
-    """Moves the errand if it is planned already or, with `sooner`, only brings it forward."""
+    """Moves the errand if it is planned already or, with `sooner`, only brings it forward.
+
+    One that is running is always moved, if only by a hair, so that it runs again and sees what has changed.
+    """
     tx.run(
         """
         INSERT INTO errands (kind, subject, chat_id, due_at) VALUES (%(kind)s, %(subject)s, %(chat_id)s, %(due_at)s)
-        ON CONFLICT (kind, subject) DO UPDATE SET due_at = excluded.due_at, chat_id = excluded.chat_id
-        WHERE NOT %(sooner)s OR excluded.due_at < errands.due_at
+        ON CONFLICT (kind, subject) DO UPDATE SET chat_id = coalesce(excluded.chat_id, errands.chat_id), due_at = CASE
+            WHEN %(sooner)s THEN least(excluded.due_at, errands.due_at + '1 microsecond') ELSE excluded.due_at
+        END
+        WHERE NOT %(sooner)s OR excluded.due_at < errands.due_at OR errands.woken_until IS NOT NULL
         """,
         kind=kind,
         subject=subject,

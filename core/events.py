@@ -100,6 +100,15 @@ class Pin(Act):
     """The message, if the payload has it."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Location(Act):
+    """Where someone says that they are, in a private chat."""
+
+    geohash: str
+    is_live: bool = False
+    """An update of one that was shared before."""
+
+
 @dataclass(frozen=True)
 class Change:
     """Something that happened to a chat. It is applied at once, and does no harm if it comes twice."""
@@ -137,4 +146,4 @@ class Presence(Change):
     is_in: bool
 
 
-Event = Message | Button | Pin | Change
+Event = Message | Button | Pin | Location | Change

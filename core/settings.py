@@ -230,6 +230,8 @@ class Settings(BaseModel):
     commands: Annotated[tuple[str, ...], BeforeValidator(_commands)] = ()
     unsandboxed_tools: bool = False
 
+    name: str = Field(min_length=1, max_length=40)
+    voice: str | None = Field(None, max_length=400)
     allow: Annotated[tuple[str, ...], BeforeValidator(_members)] = ()
     timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=_host_zone)
     public_url: Url | None = None
@@ -267,6 +269,10 @@ class Settings(BaseModel):
     act: tuning.ActTuning
     tasks: tuning.TaskTuning
     focus: tuning.FocusTuning
+    nudges: tuning.NudgeTuning
+    drift: tuning.DriftTuning
+    context: tuning.ContextTuning
+    persona: tuning.PersonaTuning
 
     @model_validator(mode="after")
     def _models_have_endpoints(self) -> Self:

@@ -1,5 +1,7 @@
 """The shape of the tables in configs/defaults.toml, which holds their values. Internal."""
 
+from datetime import time
+
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 
@@ -291,3 +293,63 @@ class FocusTuning(Table):
     length: PositiveFloat
     longest: PositiveFloat
     on_topic: PositiveFloat
+
+
+class NudgeTuning(Table):
+    quiet_from: time
+    quiet_until: time
+    gaps: tuple[PositiveFloat, ...]
+    most_ignored: PositiveInt
+    longest_backoff: PositiveInt
+    furthest: PositiveInt
+    brief_items: PositiveInt
+    musing_gap: PositiveFloat
+    after_conversation: PositiveFloat
+    answer_within: PositiveFloat
+    muted: PositiveFloat
+    feedback_lifetime: PositiveFloat
+    lifetime: PositiveFloat
+    sitting: PositiveFloat
+    notice: PositiveFloat
+    moment_age: PositiveFloat
+    moment_similar: PositiveFloat
+    brief_late: PositiveFloat
+
+
+class DriftTuning(Table):
+    threads: PositiveInt
+    thread_tries: PositiveInt
+    thread_steps: PositiveInt
+    thread_tokens: PositiveInt
+    idle: PositiveFloat
+    gap: PositiveFloat
+    worth: PositiveFloat
+    activated: PositiveFloat
+    recurs: PositiveFloat
+    repeats: PositiveFloat
+    like_a_task: PositiveFloat
+    plan_gap: PositiveFloat
+    thread_gap: PositiveFloat
+    seeds: dict[str, NonNegativeFloat]
+
+
+class ContextTuning(Table):
+    sightings: PositiveInt
+    learned: PositiveInt
+    habit_least: PositiveInt
+    stable: PositiveFloat
+    cooldown: PositiveFloat
+    confident: PositiveFloat
+    absence: PositiveFloat
+    sighting_gap: PositiveFloat
+    habit_span: PositiveFloat
+
+
+class PersonaTuning(Table):
+    substantial: PositiveInt
+    step: PositiveFloat
+    daily: PositiveFloat
+    furthest: PositiveFloat
+    exchanges: tuple[PositiveInt, ...]
+    traits: tuple[NonNegativeInt, ...]
+    baseline: dict[str, PositiveFloat]

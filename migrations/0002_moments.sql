@@ -5,6 +5,8 @@ CREATE TYPE memory_kind AS ENUM (
     'fact', 'trait', 'gist', 'episode', 'concept',
     'rule', 'proposal',               -- a standing rule, and one that its person has yet to accept
     'hint', 'lesson',                 -- learned from corrections: for a skill, and for extraction
+    'upcoming',                       -- something that a person has ahead of them
+    'thought',                        -- Bethink's own
     'profile', 'autobiography'        -- one current row each for a scope
 );
 CREATE TABLE memories (

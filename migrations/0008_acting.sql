@@ -98,7 +98,7 @@ CREATE TABLE task_steps (
 );
 
 CREATE TABLE task_cycles (
-    person_id bigint NOT NULL REFERENCES people,
+    person_id bigint NOT NULL REFERENCES people ON DELETE CASCADE,
     at        timestamptz NOT NULL
 );
 CREATE INDEX task_cycles_by_person ON task_cycles (person_id, at);

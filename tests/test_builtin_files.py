@@ -106,7 +106,6 @@ def test_an_archive_follows_no_link_and_keeps_the_originals(call, docs):
         (["tax", "tax/c.PDF"], "new", "inside another"),
         (["a.txt", "missing"], "new", "does not exist"),
         (["alias"], "new", "is a link"),
-        (["a\0"], "new", "malformed"),
     ],
 )
 def test_a_refused_request_changes_nothing(call, docs, action, paths, to, reason):

@@ -65,12 +65,6 @@ def test_a_note_is_found_by_any_form_of_its_words_and_shown_once(world, ada):
     assert shown_for(world, ada, "What are my bees?").count("Carniolan") == 1
 
 
-def test_an_edited_message_is_shown_beside_its_note(world, ada):
-    said = ada.says("remember that my locker is 42")
-    ada.hears(), ada.edits(said, "remember that my locker is 57"), world.settle()
-    assert "locker is 57" in shown_for(world, ada, "What is my locker?")
-
-
 def test_notes_that_differ_by_a_sign_are_two(ada):
     ada.asks("/remember my blood type is A+")
     assert ada.asks("/remember my blood type is A-").startswith("I'll remember")

@@ -116,7 +116,7 @@ def test_a_signature_goes_back_with_its_call_and_broken_arguments_do_not(ada, mo
     model.will(say(fragment('{"query": ', "recall", extra_content=signature)), "Sorry.")
     assert ada.asks("Look it up") == "Sorry."
     assert model.requests[1].messages[-2]["tool_calls"][0]["extra_content"] == signature
-    assert model.requests[1].last.startswith("Error: JSON")
+    assert model.requests[1].last.startswith("Error: the arguments are not valid JSON")
 
 
 def test_a_server_that_does_not_stream_is_understood(bench):

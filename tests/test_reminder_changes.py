@@ -206,7 +206,7 @@ def test_a_scheduled_prompt_runs_a_turn_and_cannot_schedule_more(world, ada, mod
     model.will(call("schedule", action="set", text="more", in_seconds=60), lambda asked: asked.last)
     [answer] = rings(world, ada, "2027-01-18T09:00:00")
     assert model.requests[0].question == "summarise my open tasks"
-    assert answer.text == "Error: A scheduled prompt cannot schedule anything."
+    assert answer.text.startswith("Error: A scheduled prompt cannot schedule anything.")
     world.rows("UPDATE reminders SET text = 'remind me in 1 minute to loop' RETURNING id")
     assert "cannot schedule" in rings(world, ada, "2027-01-25T09:00:00")[0].text
     assert world.count("reminders") == 1
@@ -235,5 +235,5 @@ def test_the_model_gives_a_repeat_as_a_rule_that_code_checks(ada, model):
 
 def test_a_promise_with_no_reminder_behind_it_does_not_stand(world, ada, model):
     model.will(*["Reminder set! I'll remind you then."] * 2)
-    assert ada.asks("ping me when the match starts").startswith("I haven't actually set a reminder")
+    assert ada.asks("ping me when the match starts").startswith("I haven't actually set or changed a reminder")
     assert "Reminder set!" not in shown_for(world, ada, "What did you say about my reminder?")

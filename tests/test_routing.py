@@ -47,6 +47,7 @@ def test_routes_with_and_without_the_embedder(cluster, settings, embedding, text
 
 
 def test_a_greeting_gets_a_few_words_with_no_model(ada, model):
+    ada.asks("/start")
     assert ada.asks("hi there") == "Hi Ada! I'm listening."
     assert not model.requests
 

@@ -19,6 +19,8 @@ async def read(shift: Shift, event: RoomEvent, scene: Scene) -> Event | None:
     elif event.type == MESSAGE and event.replaces:
         if original := await shift.history.event(event.room, event.replaces):
             return translate.edit(event, original, scene, await shift.history.message(event.room, original.replies_to))
+    elif location := translate.location(event, scene):
+        return location
     elif event.type in (MESSAGE, STICKER):
         replied = await shift.history.message(event.room, event.replies_to)
         message = translate.message(event, scene, replied)

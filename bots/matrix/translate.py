@@ -10,7 +10,8 @@ from pydantic import BaseModel
 
 from bots.matrix.payloads import MESSAGE, STICKER, Json, RoomEvent, items, number, table, text
 from bots.matrix.rooms import RoomState
-from core.events import Attachment, Button, Edit, FileKind, Message, Overheard, Pin, Place, Sender
+from core import geohash
+from core.events import Attachment, Button, Edit, FileKind, Location, Message, Overheard, Pin, Place, Sender
 
 PLATFORM = "matrix"
 PIN = "📌"
@@ -75,6 +76,20 @@ def message(event: RoomEvent, scene: Scene, replied: RoomEvent | None) -> Messag
         quoted=overheard(replied, scene.state) if replied else None,
         attachments=attachments,
         in_album=any(each.kind == "image" for each in attachments),  # Apps send several one by one.
+    )
+
+
+def location(event: RoomEvent, scene: Scene) -> Location | None:
+    """Only their own, in a private chat. A dropped pin is where something else is."""
+    spot = re.match(r"geo:(-?\d+(?:\.\d+)?),(-?\d+(?:\.\d+)?)", text(event.content, "geo_uri"))
+    is_own = text(event.content, "org.matrix.msc3488.asset", "type") in ("", "m.self")
+    if _kind(event) != "m.location" or scene.is_room or not (spot and is_own):
+        return None
+    cell, place, sender = geohash.encode(float(spot[1]), float(spot[2])), scene.place(event), scene.sender(event)
+    return (
+        Location(key=event.id, place=place, sender=sender, platform_id=event.id, sent_at=event.at, geohash=cell)
+        if cell
+        else None
     )
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 import telegram
 from telegram import MessageEntity, Update
 
+from core import geohash
 from core.events import (
     Attachment,
     Button,
@@ -16,6 +17,7 @@ from core.events import (
     Edit,
     Event,
     FileKind,
+    Location,
     Message,
     Overheard,
     Pin,
@@ -127,6 +129,21 @@ def _message(message: telegram.Message, me: Me, edit_id: int | None) -> list[Eve
     if place.is_room and command and command[2].lower() != me.username.lower():
         return []
     key = f"{me.id}:{message.chat.id}:{message.message_id}"
+    # A venue or a forwarded location is where something else is.
+    if (spot := message.location) and not (place.is_room or message.venue or message.forward_origin):
+        cell, at = geohash.encode(spot.latitude, spot.longitude), message.edit_date or message.date
+        key += f":edit:{edit_id}" * bool(edit_id)
+        return [
+            Location(
+                key=key,
+                place=place,
+                sender=sender,
+                platform_id=str(message.message_id),
+                sent_at=at,
+                geohash=cell,
+                is_live=bool(edit_id),
+            )
+        ] * bool(cell)
     quoted = _quoted(message)
     text, mentioned = _without_mention(written, me, message)
     replies_to_me = quoted is not None and quoted.from_user is not None and quoted.from_user.id == me.id

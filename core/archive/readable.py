@@ -19,6 +19,8 @@ _HEADINGS = {
     "episode": "Episodes",
     "gist": "Gists",
     "concept": "Concepts",
+    "upcoming": "Things that were coming up",
+    "thought": "Bethink's own thoughts",
     "hint": "Hints for skills",
     "lesson": "Lessons for extraction",
     "moment": "Moments, as indexed",

@@ -16,6 +16,11 @@ _SELECT = """
            c.platform, c.address, c.scope_id, c.account_id, c.closed, c.private_until, c.listening, c.paused_until
     FROM conversations v JOIN chats c ON c.id = v.chat_id
 """
+IS_OPEN = """
+    NOT c.closed AND (c.platform <> 'terminal' OR EXISTS (
+        SELECT FROM leases WHERE name = 'bot:terminal:' || c.address AND expires_at > clock_timestamp()
+    ))
+"""
 
 
 @dataclass(frozen=True)
@@ -99,6 +104,20 @@ def home_of(tx: Tx, person_id: PersonId) -> Conversation | None:
         """,
         id=person_id,
     )
+
+
+def is_open(tx: Tx, conversation: Conversation) -> bool:
+    return bool(tx.run(f"SELECT FROM chats c WHERE id = %(id)s AND {IS_OPEN}", id=conversation.chat_id))
+
+
+def to_speak_first(tx: Tx, account_id: AccountId) -> Conversation | None:
+    """Their home chat if that may read this account, and otherwise the account's own. Never a room."""
+    home = home_of(tx, tx.value("SELECT person_id FROM accounts WHERE id = %(id)s", id=account_id))
+    scope_id = tx.value("SELECT scope_id FROM accounts WHERE id = %(id)s", id=account_id)
+    may_read = (
+        chat for chat in (home, private_of(tx, account_id)) if chat and scope_id in audience_of(tx, chat).readable
+    )
+    return next((chat for chat in may_read if is_open(tx, chat)), None)
 
 
 def ensure(tx: Tx, place: Place, account: Account, now: datetime) -> Conversation:

@@ -13,7 +13,7 @@ from core.ids import AccountId, ChatId, ConversationId, EventId, MessageId, Task
 from core.leases import LeaseLost
 from core.signals import Lane
 
-Kind = Literal["message", "edit", "button", "pin", "prompt", "step"]
+Kind = Literal["message", "edit", "button", "pin", "prompt", "step", "thread", "location"]
 Ending = Literal["done", "stopped", "set_aside"]
 State = Literal["pending", "thinking", "parked"] | Ending
 
@@ -119,22 +119,30 @@ def add(
     )
 
 
-def add_step(tx: Tx, task_id: TaskId, conversation_id: ConversationId, account_id: AccountId, now: datetime) -> EventId:
+def add_work(
+    tx: Tx, kind: Kind, subject: int, conversation_id: ConversationId, account_id: AccountId, now: datetime
+) -> EventId:
+    """An event in the tasks' lane."""
     return EventId(
         tx.value(
             """
             INSERT INTO inbox (key, kind, conversation_id, account_id, platform_id, action, reply_to, lane, exact,
                                sent_at, received_at)
-            VALUES ('step:' || gen_random_uuid(), 'step', %(conversation_id)s, %(account_id)s, '', %(task_id)s, '',
+            VALUES ('work:' || gen_random_uuid(), %(kind)s, %(conversation_id)s, %(account_id)s, '', %(subject)s, '',
                     'task', false, %(now)s, %(now)s)
             RETURNING id
             """,
             conversation_id=conversation_id,
             account_id=account_id,
-            task_id=str(task_id),
+            kind=kind,
+            subject=str(subject),
             now=now,
         )
     )
+
+
+def add_step(tx: Tx, task_id: TaskId, conversation_id: ConversationId, account_id: AccountId, now: datetime) -> EventId:
+    return add_work(tx, "step", task_id, conversation_id, account_id, now)
 
 
 def hold_for_album(tx: Tx, conversation_id: ConversationId, event_id: EventId, until: datetime) -> None:
@@ -213,6 +221,12 @@ def think(tx: Tx, batch: Sequence[Entry]) -> None:
 def send_back(tx: Tx, batch: Sequence[Entry]) -> None:
     """For what passed a slow turn as an exact request, and needs the model after all."""
     _update(tx, batch, "lane = 'turn', exact = false")
+
+
+def has_earlier(tx: Tx, entry: Entry) -> bool:
+    """Among those that have yet to be noticed, which is all of a newcomer's."""
+    sql = "SELECT FROM inbox WHERE account_id = %(account_id)s AND NOT is_noticed AND id < %(id)s LIMIT 1"
+    return bool(tx.run(sql, account_id=entry.account_id, id=entry.id))
 
 
 def is_parked(tx: Tx, conversation_id: ConversationId) -> bool:

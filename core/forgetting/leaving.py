@@ -16,6 +16,10 @@ _GOODBYE = timedelta(seconds=1)
 
 _SCOPE = "(SELECT scope_id FROM accounts WHERE id = %(id)s)"
 _CHATS = f"(SELECT id FROM chats WHERE scope_id = {_SCOPE})"
+_IF_LAST = """(
+    SELECT person_id FROM accounts a WHERE id = %(id)s
+    AND NOT EXISTS (SELECT FROM accounts WHERE person_id = a.person_id AND id <> a.id)
+)"""
 
 
 def erase(tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId], chat_id: ChatId) -> None:
@@ -32,7 +36,18 @@ def erase(tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId
             *(f"DELETE FROM {table} WHERE scope_id = {_SCOPE}" for table in ("lists", "reflexes", "forgotten")),
             *(
                 f"DELETE FROM {table} WHERE account_id = %(id)s"
-                for table in ("usage", "codes", "link_requests", "reminder_drafts", "tool_votes", "focuses")
+                for table in (
+                    "usage",
+                    "codes",
+                    "link_requests",
+                    "reminder_drafts",
+                    "tool_votes",
+                    "focuses",
+                    "nudges",
+                    "briefs",
+                    "sightings",
+                    "places",
+                )
             ),
         ):
             tx.run(statement, id=account_id)
@@ -53,6 +68,10 @@ def run(install: Install, _: Models, errand: Errand) -> datetime | None:
         for statement in (
             f"DELETE FROM messages WHERE scope_id = {_SCOPE}",
             "DELETE FROM inbox WHERE account_id = %(id)s",
+            *(
+                f"DELETE FROM {table} WHERE person_id IN {_IF_LAST}"
+                for table in ("rapports", "persona_changes", "context_events")
+            ),
             "DELETE FROM account_links WHERE %(id)s IN (reader_id, source_id)",
             """
             DELETE FROM room_members m USING accounts a, chats c
@@ -70,6 +89,7 @@ def run(install: Install, _: Models, errand: Errand) -> datetime | None:
                                   admission = 'code', timezone = NULL, locale = NULL
             FROM nobody WHERE a.id = %(id)s
             """,
+            f"DELETE FROM rapports WHERE person_id IN {_IF_LAST}",  # It came along from their other accounts.
         ):
             tx.run(statement, id=errand.subject)
     return None

@@ -2,14 +2,14 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from core.database import Tx
 from core.errands import Errand
 from core.ids import Item, ScopeId
 from core.install import Install
-from core.learning import plans, sitting, staging
+from core.learning import ahead, plans, sitting, staging
 from core.learning.sitting import Overtaken, Sitting
 from core.learning.staging import Consolidation, Heard, Invalid, Operation
 from core.memory import index, snapshot
@@ -36,9 +36,12 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
             return capped_until
         shown = _without_secrets(batch)
         nearby = _nearby(work.knowledge(tx), models, shown, tuning)
-        lessons = work.knowledge(tx).current("lesson")
+        background = {
+            "Lessons from earlier mistakes": [lesson.text for lesson in work.knowledge(tx).current("lesson")],
+            "Coming up": [f"id {each.memory_id}, {each.day}: {each.subject}" for each in ahead.coming_up(tx, work)],
+        }
     try:
-        proposed = _ask(work, models, shown, nearby, lessons) if any(map(_tells_something, shown)) else None
+        proposed = _ask(work, models, shown, nearby, background) if any(map(_tells_something, shown)) else None
     except (Invalid, ModelRefused) as problem:
         with install.database.transaction() as tx:
             tries = tx.value(
@@ -53,6 +56,7 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
         _close(knowledge, batch, nearby, tuning)
         if proposed:
             _commit(work, knowledge, proposed, shown, {known.id: known for known in nearby})
+            ahead.commit(work, knowledge, proposed, shown)
         snapshot.refresh(knowledge, install.settings)  # Even if nothing is new, some of it may have faded.
         is_behind = bool(
             _next_batch(knowledge.tx, work.scope_id, tuning, until=work.now - timedelta(seconds=tuning.idle))
@@ -120,13 +124,17 @@ def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[Heard], tuning
     return sorted(known, key=lambda each: (rank.get(each.id, len(known)), -each.id))[: tuning.nearby]
 
 
-def _ask(work: Sitting, models: Models, batch: list[Heard], nearby: list[Known], lessons: list[Known]) -> Consolidation:
+def _ask(
+    work: Sitting, models: Models, batch: list[Heard], nearby: list[Known], background: Mapping[str, list[str]]
+) -> Consolidation:
+    zone = work.payer.zone(work.install.settings)
+
     def line(heard: Heard) -> str:
         number = f"[{heard.id}] " * (heard.origin == "member")
-        return f"{number}{heard.at:%Y-%m-%d} {heard.speaker}: {' '.join(heard.text.split())}"
+        return f"{number}{heard.at.astimezone(zone):%a %Y-%m-%d} {heard.speaker}: {' '.join(heard.text.split())}"
 
     sections = {
-        "Lessons from earlier mistakes": [lesson.text for lesson in lessons],
+        **background,
         "Known": [f"id {each.id}, {each.at:%Y-%m-%d}: {clip(each.text, 200)}" for each in nearby],
         "New messages": [line(heard) for heard in batch],
     }

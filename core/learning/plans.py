@@ -60,6 +60,10 @@ def after_correction(
 def _tonight(
     tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId | None, now: datetime, zone: ZoneInfo
 ) -> None:
+    errands.plan(tx, NIGHTLY, scope_id, next_night(settings, now, zone), chat_id, sooner=True)
+
+
+def next_night(settings: Settings, now: datetime, zone: ZoneInfo) -> datetime:
     days = (now.astimezone(zone).date() + timedelta(days=ahead) for ahead in (0, 1))
     nights = (instant(datetime.combine(day, time(settings.learning.night_hour)), zone) for day in days)
-    errands.plan(tx, NIGHTLY, scope_id, next(night for night in nights if night > now), chat_id, sooner=True)
+    return next(night for night in nights if night > now)

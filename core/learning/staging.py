@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -43,12 +43,21 @@ class Relation(BaseModel):
     other: str
 
 
+class Ahead(BaseModel):
+    kind: Literal["event", "commitment", "birthday"]
+    name: str = Field(max_length=80)
+    on: date
+    source: int
+
+
 class Consolidation(BaseModel):
     gist: str = Field(max_length=600)
     episode: Episode | None = None
     concepts: list[Concept] = Field([], max_length=12)
     relations: list[Relation] = Field([], max_length=24)
     operations: list[Operation] = Field([], max_length=40)
+    upcoming: list[Ahead] = Field([], max_length=8)
+    settled: list[int] = []
 
 
 @dataclass(frozen=True)

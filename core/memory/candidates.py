@@ -20,7 +20,7 @@ _MOST_TERMS = 32
 _MESSAGE = "m.scope_id = ANY(%(scopes)s) AND m.searchable AND m.seq IS NOT NULL"
 _MEMORY = """
     m.scope_id = ANY(%(scopes)s) AND (%(archived)s OR NOT m.is_archived)
-    AND m.kind IN ('moment', 'passage', 'note', 'fact', 'trait', 'gist', 'episode', 'concept')
+    AND m.kind IN ('moment', 'passage', 'note', 'fact', 'trait', 'gist', 'episode', 'concept', 'thought')
 """
 # A stem is quoted as a tsvector would quote it, which tsquery reads back unchanged.
 _HAS_TERM = "m.terms @@ array_to_tsvector(ARRAY[term])::text::tsquery"

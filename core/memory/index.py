@@ -16,7 +16,7 @@ from core.models.talk import ModelAway
 
 Kind = Literal[
     "moment", "passage", "note", "fact", "trait", "gist", "episode", "concept",
-    "rule", "proposal", "hint", "lesson", "profile", "autobiography",
+    "rule", "proposal", "hint", "lesson", "profile", "autobiography", "upcoming", "thought",
 ]  # fmt: skip
 
 ERRAND = "embed"

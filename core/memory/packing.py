@@ -12,7 +12,7 @@ from core.tuning import MemoryTuning
 
 _OVERHEAD = 30  # Characters for an item's date and label.
 _LAYERS = {"passage": "moment", "note": "fact", "trait": "fact"}
-_NAMES = {"moment": "pinned moment", "passage": "from the file", "gist": "summary"}
+_NAMES = {"moment": "pinned moment", "passage": "from the file", "gist": "summary", "thought": "thought of your own"}
 
 
 def pack(ranked: Sequence[Hit], tuning: MemoryTuning, *, scale: float = 1) -> list[Hit]:

@@ -20,22 +20,17 @@ from core.reminders.store import SELECT, Reminder
 BATCH = 100
 _MOST_TRIES = 5
 
-_IS_OPEN = """
-    NOT c.closed AND (c.platform <> 'terminal' OR EXISTS (
-        SELECT FROM leases WHERE name = 'bot:terminal:' || c.address AND expires_at > clock_timestamp()
-    ))
-"""
 # Where it was set; or else the home chat, which is the person's first private chat unless they chose another;
 # or else any other of theirs. What was said in private goes only where it may be read.
 _DESTINATION = f"""
     (
         SELECT v.id, v.chat_id FROM conversations v JOIN chats c ON c.id = v.chat_id
-        WHERE v.id = r.conversation_id AND {_IS_OPEN}
+        WHERE v.id = r.conversation_id AND {chats.IS_OPEN}
     ) UNION ALL (
         SELECT v.id, v.chat_id FROM accounts whom JOIN people p ON p.id = whom.person_id
         JOIN accounts a ON a.person_id = p.id JOIN chats c ON c.account_id = a.id
         JOIN conversations v ON v.chat_id = c.id AND v.thread = ''
-        WHERE whom.id = r.for_id AND {_IS_OPEN}
+        WHERE whom.id = r.for_id AND {chats.IS_OPEN}
         AND (a.id = whom.id OR EXISTS (SELECT FROM account_links WHERE reader_id = a.id AND source_id = whom.id))
         ORDER BY c.id IS DISTINCT FROM p.home_chat_id, c.platform = 'terminal', c.id LIMIT 1
     ) LIMIT 1

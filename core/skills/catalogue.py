@@ -26,6 +26,7 @@ from core.skills import (
     memorize,
     memory,
     moment,
+    nudges,
     people,
     recall,
     remind,
@@ -83,6 +84,9 @@ COMMANDS = (
     Command(
         "focus", "[on WHAT for HOW LONG|off]", "Hold nudges back, and stay on topic", focus.focus_command, "in private"
     ),
+    Command("nudges", "[on|off|less|more]", "Say how often I may write first", nudges.nudges_command, "in private"),
+    Command("quiet", "[22:00-07:00|off]", "Set the hours in which I don't write first", nudges.quiet, "in private"),
+    Command("brief", "[08:00|now|off]", "Get your day in one message", nudges.brief_command, "in private"),
     Command("link", "", "Join this account with another of yours", linking.link, "in private"),
     Command("unlink", "", "Part this account from your others", linking.unlink, "in private"),
     Command("home", "", "Make this your home chat", linking.home, "in private"),
@@ -110,6 +114,10 @@ BUTTONS: dict[str, Callable[..., Reply | None]] = {
     "moment.open": moment.open_one,
     "moment.page": moment.turn_page,
     "moment.remove": moment.remove,
+    "nudge.less": partial(nudges.press, response="less"),
+    "nudge.stop": partial(nudges.press, response="stop"),
+    "nudge.useful": partial(nudges.press, response="useful"),
+    "zone.set": timezone.press,
     "person.ask": people.ask_to_remove,
     "person.remove": people.remove,
     "question.private": room.answer_in_private,
@@ -145,6 +153,7 @@ SKILLS = (
     focus.focus,
     moment.moment,
     task.task,
+    nudges.nudges,
 )
 
 

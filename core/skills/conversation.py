@@ -4,16 +4,34 @@ from core import leases
 from core.act import approvals, journal, summary
 from core.act.request import Request
 from core.delivery import chats, inbox
+from core.persona import rapport
 from core.replies import Reply
+from core.skills import timezone
 from core.text import literal
 
 
 def start(request: Request, _: str) -> Reply:
-    return Reply(
-        f"Hi {literal(request.asker.name)}, I'm Bethink. I remember what you tell me, and I keep your reminders."
-        ' Try "remind me in 10 minutes to stretch", or just talk to me. /help lists the commands.\n\n'
-        f"Your times are in {request.zone.key}. /timezone changes that."
+    return welcome(request) or Reply(f"Hi {literal(request.asker.name)}! I'm here. /help lists what I can do.")
+
+
+def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
+    """Once for each person. With `only_first`, not for someone who has written before."""
+    tx, asker = request.tx, request.asker
+    held = rapport.hold(tx, asker.person_id)
+    if held.is_welcomed or (only_first and (held.heard_at or inbox.has_earlier(tx, request.event))):
+        return None
+    text = (
+        f"Hi {literal(asker.name)}, I'm {literal(request.settings.name)}. Three things to try:\n\n"
+        '- "remind me in 10 minutes to stretch"\n'
+        '- "add milk and eggs to the shopping list"\n'
+        '- "remember that my locker is 42", and ask me next week\n\n'
     )
+    if request.conversation.is_room:  # Their zone is their own business, and so is the one welcome.
+        return Reply(f"{text}/help lists the commands.")
+    rapport.change(tx, held, is_welcomed=True)
+    now = request.now.astimezone(request.zone)
+    text += f"I make it {now:%H:%M} for you ({request.zone.key}). If that is wrong, send /timezone and your city."
+    return timezone.offer(text, [request.zone], "{} is right")
 
 
 def new(request: Request, words: str) -> Reply:

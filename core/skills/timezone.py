@@ -1,12 +1,15 @@
 """A person's time zone."""
 
+from collections.abc import Sequence
+from zoneinfo import ZoneInfo
+
 from core.act.request import Request
 from core.people import accounts
 from core.reminders import store
-from core.replies import Reply
+from core.replies import Action, Card, Reply
 from core.text import clip, literal
 from core.when.wording import spell
-from core.when.zones import find_zone
+from core.when.zones import find_zone, number_of, numbered
 
 
 def timezone(request: Request, name: str) -> Reply:
@@ -16,6 +19,21 @@ def timezone(request: Request, name: str) -> Reply:
     zone = find_zone(name)
     if zone is None:
         return Reply(f'I don\'t know the zone "{literal(clip(name, 60))}". Try one like Europe/Berlin or New York.')
+    return _set(request, zone)
+
+
+def offer(text: str, zones: Sequence[ZoneInfo], label: str = "{}") -> Reply:
+    return Reply(
+        text, Card(actions=tuple(Action(label.format(zone.key), f"zone.set:{number_of(zone.key)}") for zone in zones))
+    )
+
+
+def press(request: Request, number: int) -> Reply:
+    zone = numbered(number)
+    return _set(request, zone) if zone else Reply("That button no longer works. Use /timezone.")
+
+
+def _set(request: Request, zone: ZoneInfo) -> Reply:
     accounts.set_zone(request.tx, request.asker, zone)
     moved = store.follow_zone(request.tx, request.asker, zone, request.now)
     note = " Your repeating reminders keep their local times." * bool(moved)

@@ -7,6 +7,7 @@ from core.ids import Item, MessageId
 from core.replies import Reply
 from core.routing import decisions
 from core.routing.explaining import explain
+from core.skills import nudges
 from core.skills.memory import knowledge
 from core.text import literal, one_line
 
@@ -14,9 +15,11 @@ from core.text import literal, one_line
 def why(request: Request, _: str) -> Reply:
     """About the message that it replies to, or else the last one."""
     tx, conversation = request.tx, request.conversation
-    among = None
-    if request.event.reply_to and (target := transcript.locate(tx, conversation.chat_id, request.event.reply_to)):
-        among = [target.id, *sources.of(tx, Item("message", target.id), "message")]
+    target = transcript.locate(tx, conversation.chat_id, request.event.reply_to) if request.event.reply_to else None
+    among = [target.id, *sources.of(tx, Item("message", target.id), "message")] if target else None
+    last = target or transcript.last_substantial(tx, conversation.id)
+    if last and (reason := nudges.explain(request, last.id)):
+        return reason
     decision = decisions.latest(tx, conversation.id, among, other_than=request.event.message_id)
     message = transcript.get(tx, request.audience, decision.message_id) if decision else None
     if decision is None or message is None:

@@ -4,21 +4,25 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Self
 
+from core import geohash
 from core.database import Tx
 from core.delivery import attachments, chats, inbox, outbox, rooms, transcript
 from core.delivery.chats import Conversation
-from core.events import Act, Button, Edit, Message, Pin
+from core.events import Act, Button, Edit, Location, Message, Pin
 from core.ids import EventId, MessageId
 from core.install import Install
 from core.memory import snapshot
 from core.memory.knowledge import Knowledge
+from core.nudges import store as nudges
 from core.people.accounts import Account
+from core.persona import places
 from core.reminders import drafts
 from core.replies import Reply
 from core.routing import router
 from core.signals import Lane
-from core.skills import catalogue
+from core.skills import catalogue, timezone
 from core.text import storable
+from core.when.zones import zones_near
 
 
 @dataclass(frozen=True)
@@ -128,6 +132,23 @@ class Arrival:
         if stored is None:
             attachments.want_message(self.tx, event_id, pin.platform_id, pin.pinned)
             self._fetch_soon()
+        return event_id
+
+    def add_location(self, location: Location) -> EventId:
+        """It is noted as it arrives, so that no inbox row holds it."""
+        tx, settings, account = self.tx, self.install.settings, self.account
+        event_id = self._add(location, "location", "quick")
+        inbox.settle_at_once(tx, event_id)
+        places.note(tx, account.id, location.geohash, self.now, settings.context, is_live=location.is_live)
+        nudges.attend(tx, account.person_id, self.now, self.conversation.chat_id)
+        if not location.is_live:
+            noted = "Noted, to about a kilometre. I use it only to choose when to write."
+            near = zones_near(geohash.centre(location.geohash), self.now)
+            is_elsewhere = (
+                self.now.astimezone(near[0]).utcoffset() != self.now.astimezone(account.zone(settings)).utcoffset()
+            )
+            asked = f"{noted} Your time zone is {account.zone(settings).key}. Shall I change it?"
+            self.tell(timezone.offer(asked, near) if is_elsewhere else Reply(noted))
         return event_id
 
     def tell(self, reply: Reply) -> None:

@@ -17,7 +17,10 @@ from core.memory import index
 from core.models.models import Models
 from core.models.talk import ModelError
 from core.moments import enrich
+from core.nudges import store as nudges
 from core.people import codes
+from core.persona import habits
+from core.proactive import attending, brief, drift
 from core.routing import decisions, reflection, reflexes, regulator
 from core.tasks import pacing
 from core.tools.local import store as local_tools
@@ -32,6 +35,9 @@ def _tidy(install: Install, models: Models, _: Errand) -> datetime:
         attachments.prune(tx, now - timedelta(seconds=settings.attachments.keep_images))
         inbox.prune(tx, now - timedelta(seconds=settings.chores.keep_finished))
         codes.prune(tx, now)
+        tx.run(
+            "DELETE FROM context_events WHERE at < %(at)s", at=now - timedelta(seconds=settings.chores.keep_finished)
+        )
         local_tools.prune(tx, now)
         records.prune(tx, now, settings.act)
         reflexes.prune(tx, now - timedelta(seconds=settings.reflexes.forget_after))
@@ -49,6 +55,10 @@ ERRANDS: dict[str, Callable[[Install, Models, Errand], datetime | None]] = {
     approvals.ERRAND: approvals.expire,
     profiles.ERRAND: profiles.run,
     pacing.ERRAND: pacing.run,
+    nudges.ERRAND: attending.run,
+    drift.ERRAND: drift.run,
+    brief.ERRAND: brief.run,
+    habits.ERRAND: habits.run,
     index.ERRAND: _embed,
     enrich.ERRAND: enrich.run,
     plans.CONSOLIDATE: consolidation.run,

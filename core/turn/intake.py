@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.delivery import inbox
-from core.events import Button, Change, Edit, Event, Message, Pin
+from core.events import Button, Change, Edit, Event, Location, Message, Pin
 from core.install import Install
 from core.people import access
 from core.turn import changes, heeding, redeeming
@@ -34,6 +34,8 @@ def receive(install: Install, event: Event, *, may_try_code: bool = True) -> Rec
                 return Receipt(arrival.add_button(event))
             case Pin():
                 return Receipt(arrival.add_pin(event))
+            case Location():
+                return Receipt(arrival.add_location(event))
             case Edit():
                 return Receipt(arrival.add_edit(event))
         return Receipt(arrival.add_message(event))

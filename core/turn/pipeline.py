@@ -15,7 +15,7 @@ from core.models.talk import ModelAway
 from core.people import access, accounts
 from core.signals import Lane
 from core.tools.toolbox import Toolbox
-from core.turn import answer, direct, setbacks, stepping
+from core.turn import answer, direct, setbacks, stepping, wondering
 from core.turn.batch import next_batch
 from core.turn.recalling import epoch_of, is_overtaken, recall
 from core.turn.routing import Routed, resumed, route
@@ -43,8 +43,8 @@ def _run(turn: Turn) -> None:
             return setbacks.set_aside(turn, request)
     if turn.batch[0].has_journal:  # Its next call may be for a server that is still starting.
         turn.toolbox.wait(turn.install.settings.tools.start_timeout)
-    if turn.batch[0].kind == "step":
-        return stepping.run(turn)
+    if turn.batch[0].lane == "task":
+        return stepping.run(turn) if turn.batch[0].kind == "step" else wondering.run(turn)
     turn = unpack(turn)
     with turn.fenced() as request:
         if not access.is_member(request.settings, turn.asker):  # Removed since they wrote.

@@ -10,7 +10,7 @@ from core.files.images import data_url
 from core.memory.packing import cite
 from core.memory.recent import Said
 from core.models.talk import Line
-from core.prompts import prompt
+from core.prompts import in_character, prompt
 from core.routing.scoring import Mode
 from core.text import clip
 from core.turn.recalling import Recalled
@@ -21,7 +21,7 @@ _LONGEST_QUOTE = 2000
 _CONTEXT_TAG = re.compile(r"<(/?context)>", re.IGNORECASE)
 
 
-def compose(turn: Turn, mode: Mode | Literal["step"], recalled: Recalled) -> list[Line]:
+def compose(turn: Turn, mode: Mode | Literal["step", "thread"], recalled: Recalled) -> list[Line]:
     in_room = turn.conversation.is_room
     lines = [
         Line("assistant", said.text)
@@ -32,7 +32,7 @@ def compose(turn: Turn, mode: Mode | Literal["step"], recalled: Recalled) -> lis
     asked = "\n\n".join(_as_written(entry, turn.asker.name if in_room else None) for entry in turn.batch)
     *earlier, last = _alternating([*lines, Line("user", f"{_context(turn, recalled)}\n{asked}")])
     last = replace(last, images=tuple(map(data_url, recalled.images)))
-    return [Line("system", f"{prompt('base')}\n{prompt(mode)}"), *earlier, last]
+    return [Line("system", f"{in_character('base', turn.install.settings)}\n{prompt(mode)}"), *earlier, last]
 
 
 def _context(turn: Turn, recalled: Recalled) -> str:
@@ -52,6 +52,7 @@ def _context(turn: Turn, recalled: Recalled) -> str:
         **{f'The file "{name}":': text for name, text in recalled.files.items()},
     }
     rows = [f"Sent: {spell_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
+    rows += [recalled.tone] * bool(recalled.tone)
     rows += [prompt("scheduled")] * (turn.batch[0].kind == "prompt")
     rows += [f"{heading}\n{text}" for heading, text in sections.items() if text]
     return "\n".join(["<context>", *map(_defused, rows), "</context>"])

@@ -18,6 +18,7 @@ from core.memory.hits import Hit
 from core.memory.question import is_personal
 from core.memory.recent import Said
 from core.memory.search import search
+from core.persona import dimensions, rapport
 from core.routing import cues
 from core.skills import catalogue, lists
 from core.skills.recall import reader
@@ -45,6 +46,7 @@ class Recalled:
     thread: str = ""
     files: dict[str, str] = field(default_factory=dict)
     images: list[bytes] = field(default_factory=list)
+    tone: str = ""
     is_tainted: bool = False
     """Some of it is outside text, or was derived from some."""
 
@@ -78,9 +80,11 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> Recalled
     standing = packing.pack_standing(
         candidates.standing(tx, request.audience, likely, with_profile=not by_reflex), tuning
     )
+    tone = _tone(request, standing)
     if by_reflex:
         return _traced(
-            request, Recalled(recent.window(history[-2:], tuning, follows_up=False), so_far, tools, epoch, standing)
+            request,
+            Recalled(recent.window(history[-2:], tuning, follows_up=False), so_far, tools, epoch, standing, tone=tone),
         )
     shown = recent.window(history, tuning, follows_up=follows_up)
     whole = [said.id for said in shown if not said.text.endswith("…")]
@@ -97,6 +101,7 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> Recalled
         journal=so_far,
         kit=tools,
         epoch=epoch,
+        tone=tone,
         lists=lists.relevant(request, turn.text, is_about_lists=routed.route.intent.startswith("list")),
     )
     return _traced(request, recalled, follows_up=follows_up)
@@ -118,6 +123,17 @@ def _traced(request: Request, recalled: Recalled, *, follows_up: bool = False) -
     is_unknown_quote = sum(bool(entry.quote) for entry in request.batch) > len(_quoted(request))
     is_tainted = bool(outside or is_unknown_quote or recalled.thread or recalled.files or recalled.images)
     return replace(recalled, history=list(history.values()), is_tainted=is_tainted)
+
+
+def _tone(request: Request, standing: list[Hit]) -> str:
+    """A room hears the base voice."""
+    if request.conversation.is_room:
+        return ""
+    rules, tuning = [hit.text for hit in standing if hit.kind == "rule"], request.settings
+    known = rapport.of(request.tx, request.asker.person_id)
+    away = request.now - known.heard_at if known.heard_at else timedelta()
+    is_back = away.total_seconds() >= tuning.context.absence and request.event.kind == "message"
+    return dimensions.tone(known, rules, tuning.persona) + f" They are back after {away.days} days." * is_back
 
 
 def _quoted(request: Request) -> list[Item]:

@@ -25,7 +25,7 @@ from core.routing.reflexes import Reflex
 from core.routing.router import Answer, Reading, Route, Situation
 from core.routing.scoring import Mode
 from core.routing.topics import Drift
-from core.skills import forget, lists, memory, remind, reminders, rules
+from core.skills import conversation, forget, lists, memory, remind, reminders, rules
 from core.turn.turn import Turn
 
 
@@ -59,7 +59,8 @@ def route(turn: Turn, request: Request) -> Routed | None:
         index.keep_vector(request.tx, request.event.message_id, turn.text, request.embedder.name, vector)
     chosen = router.route(turn.text, read, situation, vector, request.settings)
     if chosen.mode == "acknowledge" and read in social.KINDS:
-        reply = social.answer(read, turn.asker.name)
+        welcome = conversation.welcome(request, only_first=True) if read == "greeting" else None
+        reply = welcome or social.answer(read, turn.asker.name)
     if reply and not reply.about and isinstance(read, Wish | Answer):
         chosen = router.as_question(chosen)
     if cues.is_correction(turn.text):
@@ -84,11 +85,11 @@ def resumed(turn: Turn, request: Request) -> Routed:
 
 def _history(turn: Turn, request: Request) -> list[Said]:
     """A thread that has only just begun goes on from what was said outside it, where that was kept."""
-    conversation, tuning = turn.conversation, request.settings.memory
-    history = recent.latest(request.tx, request.audience, conversation.id, request.event.id, tuning)
-    if not history and conversation.thread and (conversation.listening or not conversation.is_room):
-        root = chats.root_at(request.tx, conversation.platform, conversation.address)
-        if root and root.chat_id == conversation.chat_id:
+    here, tuning = turn.conversation, request.settings.memory
+    history = recent.latest(request.tx, request.audience, here.id, request.event.id, tuning)
+    if not history and here.thread and (here.listening or not here.is_room):
+        root = chats.root_at(request.tx, here.platform, here.address)
+        if root and root.chat_id == here.chat_id:
             return recent.latest(request.tx, request.audience, root.id, request.event.id, tuning)
     return history
 

@@ -20,7 +20,7 @@ def park(turn: Turn, away: ModelAway) -> None:
         return fail(turn, ModelRefused(str(away)))
     with turn.fenced() as request:
         tuning = request.settings.turns
-        announced = head.parkings or head.kind == "step" or inbox.is_parked(request.tx, turn.conversation.id)
+        announced = head.parkings or head.lane == "task" or inbox.is_parked(request.tx, turn.conversation.id)
         wait = backoff(tuning.parked_retry, tuning.parked_retry_longest, head.parkings + 1)
         inbox.park(request.tx, turn.batch, request.now + timedelta(seconds=wait))
         if not announced:
@@ -49,6 +49,6 @@ def set_aside(turn: Turn, request: Request, cause: ModelError | None = None) -> 
     log.error("turn.set_aside event=%d", turn.batch[0].id)
     why = f" My model failed on it: {cause}." if cause else " The fault is in my log."
     apology = f"Sorry, I couldn't handle that message, so I've set it aside.{why} You could try putting it another way."
-    turn.finish(request, None if request.event.kind == "step" else Reply(apology), ending="set_aside")
+    turn.finish(request, None if request.event.lane == "task" else Reply(apology), ending="set_aside")
     # In the history, it would make every later turn fail in the same way.
     transcript.strike(request.tx, [entry.message_id for entry in turn.batch if entry.message_id])

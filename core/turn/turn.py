@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 
 from core.act import journal, summary
 from core.act.acting import Acting
@@ -18,6 +19,7 @@ from core.install import Install
 from core.learning import plans
 from core.leases import Lease
 from core.models.models import Models
+from core.nudges import store as nudges
 from core.people.accounts import Account
 from core.replies import Reply
 from core.signals import Progress
@@ -68,7 +70,7 @@ class Turn:
 
     def show_progress(self, text: str) -> None:
         conversation, event = self.conversation, self.batch[-1]
-        if event.kind != "step":  # A task shows its progress on its card.
+        if event.lane != "task":  # A task shows its progress on its card.
             progress = Progress(conversation.chat_id, conversation.id, event.id, event.platform_id, text)
             self.install.signals.tell_gateway(conversation.platform, progress)
 
@@ -94,6 +96,9 @@ class Turn:
             plans.after_message(
                 request.tx, request.settings, request.audience.own, self.conversation.chat_id, request.now
             )
+        if request.event.lane != "task" and request.event.kind != "prompt":
+            settled_at = request.now + timedelta(seconds=request.settings.context.stable)
+            nudges.attend(request.tx, self.asker.person_id, settled_at, self.conversation.chat_id)
         if reply:
             catalogue.after_saying(request, reply, request.say(reply, drawn_from, searchable, is_tainted=is_tainted))
         for confirmation in so_far.confirmations:

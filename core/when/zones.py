@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+import zlib
 from collections import defaultdict
 from datetime import UTC, datetime
 from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
+from core import geohash
 from core.when.places import PLACES
 
 # People write EST all year round, so an abbreviation stands for a region and follows its clock changes.
@@ -59,6 +61,31 @@ def find_zone(name: str) -> ZoneInfo | None:
     offset = _OFFSET.fullmatch(name.strip().lower())
     key = _by_offset(*offset.groups("00")) if offset else _by_name().get(plain.removesuffix(" time"))
     return ZoneInfo(key) if key else None
+
+
+def zones_near(place: tuple[float, float], now: datetime, most: int = 3) -> list[ZoneInfo]:
+    """The zones of the nearest cities that the database names, one for each time that it could be there now."""
+
+    def degrees(sign: str, digits: str, whole: int) -> float:
+        return float(f"{sign}1") * (int(digits[:whole]) + int(digits[whole : whole + 2]) / 60)
+
+    distances = {}
+    for _, written, key, *_ in _table("zoneinfo/zone.tab"):
+        north, east = re.findall(r"([+-])(\d+)", written)
+        distances[key] = geohash.kilometres(place, (degrees(north[0], north[1], 2), degrees(east[0], east[1], 3)))
+    reach, by_offset = 3 * min(distances.values()), dict[object, ZoneInfo]()
+    for key in sorted((key for key in distances if distances[key] <= reach), key=distances.__getitem__):
+        by_offset.setdefault(now.astimezone(ZoneInfo(key)).utcoffset(), ZoneInfo(key))
+    return list(by_offset.values())[:most]
+
+
+def number_of(key: str) -> int:
+    """Names a zone on a button, which holds only numbers."""
+    return zlib.crc32(key.encode())
+
+
+def numbered(number: int) -> ZoneInfo | None:
+    return next((ZoneInfo(key) for (key,) in _table("zones") if number_of(key) == number), None)
 
 
 def instant(wall: datetime, zone: ZoneInfo) -> datetime:

@@ -115,6 +115,10 @@ class ModelServer(StandIn):
         }
         self.chore_answers |= {"Consolidation": {"gist": ""}, "Maintenance": {"rulings": []}, "Night": {}}
         self.chore_answers |= {"Critique": {"is_right": True, "confidence": 1}, "Profiles": {"tools": []}}
+        self.chore_answers |= {
+            "Thought": {"text": "A scripted thought."},
+            "Wording": lambda asked: {"text": asked.last[:600]},
+        }
         self.recordings = []
         self.transcribe = lambda audio: Raw(200, {"text": audio.decode()})
         self.in_flight = self.most_in_flight = 0

@@ -1,0 +1,30 @@
+"""A place to about a kilometre. Coordinates become this as they arrive, and are kept nowhere."""
+
+import math
+
+_DIGITS = "0123456789bcdefghjkmnpqrstuvwxyz"
+_BITS = 15  # of each coordinate, which makes six characters
+_EARTH = 6371  # km
+
+
+def encode(latitude: float, longitude: float) -> str:
+    """Empty for what is no place on Earth."""
+    if not (abs(latitude) <= 90 and abs(longitude) <= 180):
+        return ""
+    shares = ((longitude + 180) / 360, (latitude + 90) / 180)
+    east, north = (f"{min(int(share * 2**_BITS), 2**_BITS - 1):0{_BITS}b}" for share in shares)
+    bits = "".join(one + other for one, other in zip(east, north, strict=True))
+    return "".join(_DIGITS[int(bits[at : at + 5], 2)] for at in range(0, len(bits), 5))
+
+
+def centre(geohash: str) -> tuple[float, float]:
+    bits = "".join(f"{_DIGITS.index(digit):05b}" for digit in geohash)
+    return (int(bits[1::2], 2) + 0.5) / 2**_BITS * 180 - 90, (int(bits[::2], 2) + 0.5) / 2**_BITS * 360 - 180
+
+
+def kilometres(one: tuple[float, float], other: tuple[float, float]) -> float:
+    north, east, other_north, other_east = map(math.radians, (*one, *other))
+    cosine = math.sin(north) * math.sin(other_north) + math.cos(north) * math.cos(other_north) * math.cos(
+        east - other_east
+    )
+    return _EARTH * math.acos(max(-1, min(cosine, 1)))

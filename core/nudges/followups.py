@@ -1,0 +1,148 @@
+"""Following up what a person has ahead of them: once, at the right time, unless it has been discussed since."""
+
+import calendar
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from core.database import Tx
+from core.ids import Item, MessageId, ScopeId
+from core.memory.knowledge import Knowledge, words_of
+from core.nudges import store
+from core.nudges.spotting import Upcoming
+from core.nudges.store import Nudge
+from core.people.accounts import Account
+from core.settings import Settings
+from core.tuning import NudgeTuning
+from core.when.zones import instant
+
+_CALLED_OFF = re.compile(
+    r"cancel|called off|call it off|postpon|not happening|no longer|never ?mind|fell through|\bis off\b|not going", re.I
+)
+_EARLY = time(9, 30)
+
+
+@dataclass(frozen=True)
+class Window:
+    start: datetime
+    end: datetime
+    is_after: bool = False
+
+
+@dataclass(frozen=True)
+class _Later:
+    text: str
+    at: datetime
+    shared: float
+    is_next: bool
+
+
+def keep(
+    knowledge: Knowledge, settings: Settings, account: Account, found: Upcoming, told_in: MessageId, told_at: datetime
+) -> None:
+    """Told again with another date, it moves. Told again with the same, or found again by the model, it stays one."""
+    tx, today = knowledge.tx, told_at.astimezone(account.zone(settings)).date()
+    if not today <= found.day <= today + timedelta(days=settings.nudges.furthest) or not words_of(found.subject):
+        return
+    if tx.run(
+        """
+        SELECT FROM nudges n JOIN memories m ON m.id = n.memory_id
+        WHERE n.account_id = %(id)s AND m.message_id = %(told_in)s AND n.day = %(day)s AND n.kind <> 'moment'
+        """,
+        id=account.id,
+        told_in=told_in,
+        day=found.day,
+    ):
+        return
+    for earlier in store.waiting(tx, account.person_id):
+        if earlier.is_dated and earlier.account_id == account.id and _is_same(earlier, found):
+            if earlier.told_in and earlier.told_in > told_in:
+                return
+            drop(tx, earlier, knowledge.now)
+    memory_id = knowledge.add(
+        "upcoming",
+        found.said,
+        [Item("message", told_in)],
+        author_id=account.id,
+        at=told_at,
+        message_id=told_in,
+        title=found.subject,
+    )
+    says = f"{found.subject} {found.day}"
+    store.add(tx, account, found.kind, memory_id, told_at, says=says, day=found.day, time=found.time)
+    store.attend(tx, account.person_id, knowledge.now, knowledge.chat_id)
+
+
+def _is_same(earlier: Nudge, found: Upcoming) -> bool:
+    one, other = set(words_of(earlier.subject)), set(words_of(found.subject))
+    return earlier.kind == found.kind and (one <= other or other <= one)
+
+
+def drop(tx: Tx, nudge: Nudge, now: datetime) -> None:
+    store.note_verdict(tx, nudge, "discussed", now)
+    store.change(tx, nudge, state="dropped")
+
+
+def recur(tx: Tx, account: Account, nudge: Nudge, now: datetime) -> None:
+    """A birthday that has been dealt with comes again."""
+    if nudge.kind == "birthday" and nudge.day and nudge.memory_id:
+        year, month = nudge.day.year + 1, nudge.day.month
+        day = date(year, month, min(nudge.day.day, calendar.monthrange(year, month)[1]))
+        store.add(tx, account, "birthday", nudge.memory_id, now, says=f"{nudge.subject} {day}", day=day)
+
+
+def windows(nudge: Nudge, zone: ZoneInfo, tuning: NudgeTuning) -> list[Window]:
+    """When it may go. They are by the person's clock as it is now, so they follow a traveller."""
+    if not (nudge.is_dated and nudge.day):
+        return [Window(nudge.not_before, nudge.not_before + timedelta(seconds=tuning.lifetime))]
+    midnight = datetime.combine(nudge.day, time())
+
+    def at(hours: float) -> datetime:
+        return instant(midnight + timedelta(hours=hours), zone)
+
+    if nudge.kind != "event":
+        spans = [Window(at(8 if nudge.kind == "birthday" else 10), at(21))]
+    else:
+        hour = nudge.time.hour + nudge.time.minute / 60 if nudge.time else None
+        if hour is None:
+            before = Window(at(7), at(11))
+        else:
+            before = Window(at(-6), at(0)) if nudge.time and nudge.time < _EARLY else Window(at(hour - 3), at(hour))
+        spans = [before, Window(at(24 + 10), at(48 + 21), is_after=True)]
+    earliest = nudge.not_before + timedelta(seconds=tuning.notice)
+    spans = [Window(max(span.start, earliest), span.end, span.is_after) for span in spans]
+    return [span for span in spans if span.start < span.end]
+
+
+def is_discussed(tx: Tx, nudge: Nudge, readable: list[ScopeId], zone: ZoneInfo, tuning: NudgeTuning) -> bool:
+    """By the person's later words. A message that tells of something else ahead of them is about that."""
+    if not (nudge.is_dated and nudge.day and nudge.told_at):
+        return False
+    since = instant(datetime.combine(nudge.day - timedelta(days=2), time()), zone) if nudge.kind == "birthday" else None
+    later = tx.all(
+        _Later,
+        """
+        WITH subject AS (SELECT tsvector_to_array(terms_of(%(subject)s)) AS stems)
+        SELECT * FROM (
+            SELECT left(text, 500) AS text, at, row_number() OVER (ORDER BY m.id) = 1 AS is_next,
+                   (length(terms) - length(ts_delete(terms, stems)))::float / greatest(cardinality(stems), 1) AS shared
+            FROM messages m, subject
+            WHERE m.scope_id = ANY(%(scopes)s) AND m.searchable AND m.at >= %(since)s AND m.id > %(told_in)s
+            AND m.origin = 'member' AND m.import_key IS NULL
+            AND NOT EXISTS (SELECT FROM memories WHERE message_id = m.id AND kind = 'upcoming')
+        ) said WHERE shared > 0 OR is_next
+        """,
+        subject=nudge.subject,
+        scopes=readable,
+        since=since or nudge.told_at,
+        told_in=nudge.told_in or 0,
+    )
+    telling_ends = nudge.told_at + timedelta(seconds=tuning.sitting)
+    enough = 1 if nudge.kind == "birthday" else 1 / 3 if nudge.kind == "event" else 1 / 2
+    return any(
+        said.shared >= enough
+        if said.at > telling_ends
+        else (said.shared or said.is_next) and _CALLED_OFF.search(said.text)
+        for said in later
+    )

@@ -1,0 +1,1 @@
+"""What Bethink makes of each person, and how it carries itself with them."""

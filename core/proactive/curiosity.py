@@ -1,0 +1,57 @@
+"""Questions of Bethink's own. Each pursuit is an event in the tasks' lane, and few are allowed."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from core.database import Tx
+from core.delivery import chats, inbox
+from core.ids import AccountId, PersonId
+from core.install import Install
+from core.people.accounts import Account
+from core.persona import rapport
+from core.settings import Settings
+
+_THEIRS = "curiosity_threads t JOIN accounts a ON a.id = t.account_id WHERE a.person_id = %(id)s"
+
+
+@dataclass(frozen=True)
+class _Thread:
+    memory_id: int
+    account_id: AccountId
+
+
+def open_thread(tx: Tx, settings: Settings, account: Account, memory_id: int) -> None:
+    if tx.run(f"SELECT FROM {_THEIRS} AND is_open", id=account.person_id) < settings.drift.threads:
+        tx.run("INSERT INTO curiosity_threads VALUES (%(memory_id)s, %(id)s)", memory_id=memory_id, id=account.id)
+
+
+def close(tx: Tx, memory_id: int) -> None:
+    tx.run("UPDATE curiosity_threads SET is_open = false WHERE memory_id = %(id)s", id=memory_id)
+
+
+def start_due(tx: Tx, install: Install, person_id: PersonId) -> datetime | None:
+    """Starts the least tried, if the budget allows. Returns when the next may start."""
+    tuning, now = install.settings.drift, install.clock.now()
+    sql = f"SELECT memory_id, account_id FROM {_THEIRS} AND is_open ORDER BY tries, memory_id LIMIT 1"
+    if (thread := tx.first(_Thread, sql, id=person_id)) is None:
+        return None
+    gap, tried_at = timedelta(seconds=tuning.thread_gap), tx.value(f"SELECT max(tried_at) FROM {_THEIRS}", id=person_id)
+    if tried_at and tried_at + gap > now:
+        next_at: datetime = tried_at + gap
+        return next_at
+    chat = chats.private_of(tx, thread.account_id)
+    if chat is None or rapport.of(tx, person_id).is_off:
+        close(tx, thread.memory_id)
+        return now
+    tx.run(
+        """
+        UPDATE curiosity_threads SET tries = tries + 1, tried_at = %(now)s, is_open = tries + 1 < %(most)s
+        WHERE memory_id = %(id)s
+        """,
+        id=thread.memory_id,
+        now=now,
+        most=tuning.thread_tries,
+    )
+    inbox.add_work(tx, "thread", thread.memory_id, chat.id, thread.account_id, now)
+    tx.when_committed.append(lambda: install.signals.wake(chat.id, "task"))
+    return now + gap

@@ -1,0 +1,150 @@
+"""A person's say over nudges, quiet hours and the daily brief. None of it needs a model."""
+
+import re
+from datetime import time, timedelta
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from core.act.request import Refused, Request
+from core.act.tools import Outcome, skill
+from core.ids import MessageId
+from core.nudges import gate, store
+from core.persona import rapport
+from core.persona.rapport import Rapport
+from core.proactive import brief, noticing
+from core.replies import Reply
+from core.text import counted, literal, one_line
+
+_CLOCK = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+_WHY = {
+    "event": "you had told me of it",
+    "birthday": "you had told me of that birthday",
+    "commitment": "you had said that you meant to",
+    "moment": "something that you told me bears on a moment that you pinned",
+    "finding": "I had wondered about it, and looked it up",
+}
+
+
+def _held(request: Request) -> Rapport:
+    if request.conversation.is_room:
+        raise Refused("That is your own setting, so it works only in a private chat with me.")
+    held = rapport.hold(request.tx, request.asker.person_id)
+    store.attend(request.tx, held.person_id, request.now, request.conversation.chat_id)
+    return held
+
+
+def _pace(request: Request, standing: Rapport) -> str:
+    if standing.is_off:
+        return "Nudges are off. Reminders and your brief still come. /nudges on starts them again."
+    if standing.ignored >= request.settings.nudges.most_ignored:
+        return "I have stopped nudging you, as my last few went unanswered. /nudges on starts them again."
+    days = gate.gap(standing.pace, request.settings.nudges) / timedelta(days=1)
+    rate = "one a day" if days == 1 else f"one every {days:g} days" if days > 1 else f"{1 / days:g} a day"
+    return f"Nudges are on: at most {rate}."
+
+
+def _quiet(request: Request, standing: Rapport) -> str:
+    start, end = standing.quiet(request.settings)
+    if start == end:
+        return "You have no quiet hours."
+    return f"Your quiet hours are {start:%H:%M} to {end:%H:%M} ({request.zone.key}). Reminders still come in them."
+
+
+def nudges_command(request: Request, words: str) -> Reply:
+    held, word, reach = _held(request), words.lower(), len(request.settings.nudges.gaps) // 2
+    if not word:
+        how = "/nudges on, off, less or more, and /quiet 22:00-07:00, change that."
+        return Reply("\n".join([_pace(request, held), _quiet(request, held), how]))
+    changes: dict[str, dict[str, object]] = {
+        "on": {"is_off": False, "ignored": 0},
+        "off": {"is_off": True},
+        "less": {"pace": max(held.pace - 1, -reach)},
+        "more": {"pace": min(held.pace + 1, reach), "is_off": False, "ignored": 0},
+    }
+    if word not in changes:
+        raise Refused("Say /nudges on, off, less or more.")
+    return Reply(_pace(request, rapport.change(request.tx, held, **changes[word])))
+
+
+def _clock(written: str) -> time | None:
+    written = {"noon": "12", "midnight": "0"}.get(written.strip().lower(), written.strip())
+    if not (match := _CLOCK.fullmatch(written)):
+        return None
+    hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
+    if minute > 59 or hour * 60 + minute > 24 * 60 or (half and not 1 <= hour <= 12):
+        return None
+    return time(hour % 12 + 12 * (half == "p") if half else hour % 24, minute)
+
+
+def quiet(request: Request, words: str) -> Reply:
+    held = _held(request)
+    if words.lower() in ("off", "none"):
+        held = rapport.change(request.tx, held, quiet_from=time(), quiet_until=time())
+    elif words:
+        ends = re.split(r"\s*(?:[-–—]|\bto\b|\buntil\b)\s*", words.lower().removeprefix("from "))
+        clocks = [_clock(end) for end in ends]
+        if len(clocks) != 2 or None in clocks or clocks[0] == clocks[1]:
+            raise Refused("Give two different times, as in /quiet 22:00-07:00, or say /quiet off.")
+        held = rapport.change(request.tx, held, quiet_from=clocks[0], quiet_until=clocks[1])
+    return Reply(_quiet(request, held))
+
+
+def brief_command(request: Request, words: str) -> Reply:
+    tx, settings, asker, word = request.tx, request.settings, request.asker, words.lower().removeprefix("at ")
+    _held(request)
+    if word == "now":
+        empty = Reply("You have no reminders today, no open items and no tasks.")
+        return brief.compose(tx, settings, request.audience, request.zone, request.now) or empty
+    if word:
+        if (at := _clock(word)) is None and word != "off":
+            raise Refused("Give a time, as in /brief 08:00, or say /brief off.")
+        brief.set_time(tx, settings, asker, request.conversation.id, at, request.now)
+    if chosen := brief.of(tx, asker):
+        return Reply(
+            f"Your brief comes at {chosen.time:%H:%M} ({request.zone.key}), on days when it has something in it."
+        )
+    return Reply("You get no daily brief. /brief 08:00 starts one, and /brief now shows today's.")
+
+
+def press(request: Request, nudge_id: int, *, response: Literal["useful", "less", "stop"]) -> Reply:
+    nudge = store.get(request.tx, nudge_id)
+    if nudge is None or nudge.chat_id != request.conversation.chat_id or nudge.person_id != request.asker.person_id:
+        raise Refused("That button no longer works.")
+    held = _held(request)
+    if nudge.response != response:
+        held = noticing.respond(request.tx, request.settings, held, nudge, response, request.now)
+    if response == "stop":
+        return Reply(_pace(request, rapport.change(request.tx, held, is_off=True)))
+    if response == "useful":
+        return Reply("Good to know. I'll keep that kind coming.")
+    days = counted(round(request.settings.nudges.muted / 86400), "day")
+    return Reply(f"Understood. You'll get none of that kind for at least {days}.")
+
+
+def explain(request: Request, message_id: MessageId) -> Reply | None:
+    """Why a message was sent, if it was a nudge."""
+    if (nudge := store.of_message(request.tx, message_id)) is None:
+        return None
+    lines = [f"I wrote first because {_WHY.get(nudge.kind, 'of a thought of my own, from what you have told me')}"]
+    is_readable = nudge.scope_id in request.audience.readable and nudge.told_at is not None
+    if is_readable and nudge.told_at:
+        lines.append(f'From {nudge.told_at.astimezone(request.zone):%Y-%m-%d}: "{literal(one_line(nudge.text, 200))}"')
+    waits = [gate.REASONS[reason] for reason in dict.fromkeys(store.verdicts(request.tx, nudge)) if reason != "passed"]
+    lines += [f"It had waited for these reasons: {'; '.join(waits)}"] * bool(waits)
+    lines.append("/nudges and /quiet change when I do that")
+    return Reply("\n".join(f"- {line}" for line in lines), about=tuple(nudge.sources) * is_readable)
+
+
+@skill(
+    "keeps",
+    triggers=("stop nudging", "stop messaging me", "don't message me", "quiet hours", "daily brief", "fewer nudges"),
+)
+def nudges(
+    request: Request,
+    setting: Literal["nudges", "quiet", "brief"],
+    value: Annotated[str, Field(description="nudges: on, off, less or more; quiet: 22:00-07:00; brief: 08:00 or off")],
+) -> Outcome:
+    """Change when you may write first."""
+    reply = {"nudges": nudges_command, "quiet": quiet, "brief": brief_command}[setting](request, value.strip())
+    return Outcome(reply.text, reply)

@@ -1,0 +1,82 @@
+"""One pursuit of a curiosity thread: a small turn with tools that only read, and nobody to ask."""
+
+from dataclasses import replace
+
+from core.act import journal, kit, loop, summary
+from core.act.calling import Pause
+from core.act.journal import Mark
+from core.act.request import Request
+from core.act.tools import OutsideTool
+from core.delivery import inbox, sources
+from core.memory import candidates
+from core.memory.knowledge import Known
+from core.models import usage
+from core.nudges import store
+from core.people import access
+from core.proactive import curiosity
+from core.skills.memory import knowledge
+from core.text import clip
+from core.turn.answer import Watcher
+from core.turn.prompt import compose
+from core.turn.recalling import Recalled
+from core.turn.turn import Turn
+
+_NOTHING = "NOTHING"
+
+
+def run(turn: Turn) -> None:
+    with turn.fenced() as request:
+        thought = _thought(request)
+        recalled = _recall(request, thought) if thought and _may_ask(turn, request) else None
+        if not (thought and recalled and recalled.kit.tools):
+            curiosity.close(request.tx, int(request.event.action or 0))
+            return turn.finish(request, None)
+        inbox.think(request.tx, turn.batch)
+    tuning = turn.install.settings.drift
+    budget = turn.install.settings.act.model_copy(update={"steps": tuning.thread_steps, "tokens": tuning.thread_tokens})
+    install = replace(turn.install, settings=turn.install.settings.model_copy(update={"act": budget}))
+    asked = replace(turn.batch[0], text=f"Your question: {thought.text}\nWords to search for: {thought.title}")
+    turn = replace(turn, install=install, batch=(asked,))
+    acting, watcher = turn.acting(recalled.kit, recalled.journal), Watcher(turn)
+    while isinstance(
+        answer := loop.run(
+            acting,
+            compose(turn, "thread", recalled),
+            lambda prompt: turn.models.complete("background", prompt, turn.asker, watcher),
+            is_tainted=recalled.is_tainted,
+        ),
+        Pause,
+    ):
+        acting.record(Mark("declined"))
+    with turn.fenced() as request:
+        turn.finish(request, None)
+        finding = answer.partition(summary.STOPPED)[0].removesuffix(summary.account(acting.journal)).strip()
+        has_read = any(result.ending == "done" and result.is_tainted for result in acting.journal.results)
+        if has_read and finding and _NOTHING not in finding and _thought(request):
+            found_id = knowledge(request).add(
+                "thought", clip(finding, 1000), [thought.item], origin="outside", title=thought.title
+            )
+            store.add(request.tx, turn.asker, "finding", found_id, request.now, says=finding)
+            store.attend(request.tx, turn.asker.person_id, request.now, turn.conversation.chat_id)
+            curiosity.close(request.tx, thought.id)
+    return None
+
+
+def _thought(request: Request) -> Known | None:
+    return next(iter(knowledge(request).some([int(request.event.action or 0)])), None)
+
+
+def _may_ask(turn: Turn, request: Request) -> bool:
+    is_capped = usage.is_over_cap(request.tx, request.settings, turn.asker, request.now)
+    return access.is_member(request.settings, turn.asker) and turn.models.has("background") and not is_capped
+
+
+def _recall(request: Request, thought: Known) -> Recalled:
+    """It is shown their rules and no other memory, and has only shared tools, since nobody sees what it sends."""
+    shared = [tool for tool in request.tools() if isinstance(tool, OutsideTool) and not tool.is_private]
+    usable = kit.assemble(request, [tool for tool in shared if tool.effect != "acts"])
+    usable = kit.assemble(request, [tool for tool in usable.tools.values() if tool.name not in usable.asking])
+    usable = replace(usable, likely=tuple(usable.tools)[: request.settings.act.in_hand])
+    rules = candidates.standing(request.tx, request.audience, (), with_profile=False)
+    is_tainted = bool(sources.outside_among(request.tx, [thought.item]))
+    return Recalled([], journal.read(request.tx, request.event.id), usable, 0, rules, is_tainted=is_tainted)
