@@ -107,6 +107,7 @@ def test_a_pinned_moment_comes_up_when_it_has_become_relevant(world, ada, model)
     muses(world, {"text": "x"}, "I sing", {})
     assert not nudges_to(ada)
     muses(world, {"text": "x"}, "I booked a holiday in Lisbon", {})
+    live_for(world, days=1)  # She has only just come back.
     [nudge] = nudges_to(ada)
     ada.presses(nudge, "Show it")
     eventually(lambda: "tram 28" in ada.screen[-1].text and ada.screen[-1] is not nudge)

@@ -23,7 +23,7 @@ _PATTERNS: dict[Verb, str] = {
     "show": r"(?:tell me )?what (?:do )?you (?:know|remember) about (?:me|us)[.?!]*",
     "rule": r"(?:from now on|going forward),? (?P<text>(?:(?:please|always|never|only|don't|do not|stop) )*"
     rf"(?:{_SPEAKING}|{_NAMING}|us(?:e|ing)|be|keep (?:it|your|answers|replies)|give|show|include|explain|apologi[sz]e"
-    r"|(?:mak(?:e|ing) |tell(?:ing)? )?jok(?:es?|ing)|ask(?:ing)? (?:me|questions))\b.{1,150})",
+    r"|(?:mak(?:e|ing) |tell(?:ing)? )?jok(?:es?|ing)|ask(?:ing)? (?:me|questions))\b.{0,150})",
 }
 # With no "from now on" it may be a proverb or advice, so it must be about how Bethink talks.
 _BARE_RULE = re.compile(
