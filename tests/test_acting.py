@@ -6,8 +6,9 @@ import threading
 import pytest
 
 from core.act import claims
-from core.act.journal import Journal
+from core.act.journal import Journal, Result
 from core.act.tools import InDoubt, Unavailable
+from core.models.talk import ToolCall
 from tests.acting import echo
 from tests.people import make_owner
 from tests.standins.model import call, calls, fail, say
@@ -190,8 +191,52 @@ def test_pitfall_4_a_promise_is_kept_or_taken_back(world, ada, model):
         ("I oversleep", "Set an alarm across the room.", None),
         ("ping me later", "I can't say that the reminder is set.", None),
         ("a line for my app", 'Try "Reminder set".', None),
+        ("ping me at five", "No problem, I'll remind you at five so you don't forget.", "schedule"),
+        ("ping me at five", "Reminder set, let me know if you need anything else?", "schedule"),
+        ("ping me at five", "I'll remind you at five to check if the oven is off.", "schedule"),
+        ("When the match starts, ping me", "I've set a **reminder** for eight.", "schedule"),
+        ("Thanks, and add eggs", "I've added **eggs** to your **shopping list**.", "list"),
+        ("we're out of milk", "I've added milk to your shopping list.", "list"),
+        ("add eggs", "I've added eggs to your list:\n- milk\n- eggs", "list"),
+        ("ping me later", "I'll remind you, once you give me a time.", None),
+        ("ping me later", "If you give me a time, I'll remind you.", None),
+        ("ping me at five", "That reminder is set already.", None),
+        ("compare the two phones", "On iOS, reminders are saved to iCloud.", None),
+        ("I oversleep", "Keep an alarm set across the room.", None),
         ("add Rome too", "I've added Rome to the list:\n- Paris\n- Rome", None),
     ],
 )
 def test_what_counts_as_a_claim(wish, answer, claim):
     assert claims.unbacked(answer, wish, Journal(1)) == claim
+
+
+@pytest.mark.parametrize(
+    ("tool", "effect", "wish", "answer", "claim"),
+    [
+        ("task", "reads", "price a roof", "I'll ping you when it's done.", None),
+        ("task", "reads", "price a roof", "I'll remind you on Friday.", "schedule"),
+        ("todoist__add", "acts", "add milk in Todoist", "I've added milk to your Todoist list.", None),
+        ("calendar", "acts", "put it in", "I've added a reminder to your calendar.", None),
+        ("calendar", "acts", "put it in", "It's in, and I'll remind you before.", "schedule"),
+        ("send_email", "acts", "tell Bo", "Sent, and I've set a reminder.", "schedule"),
+        ("schedule", "reads", "my day tomorrow", "Your dentist reminder is set for nine.", None),
+        ("list", "reads", "we need eggs", "I've added eggs to your list.", "list"),
+        ("schedule", "reads", "move the dentist", "Your dentist reminder is set for ten.", "schedule"),
+    ],
+)
+def test_what_backs_a_claim(tool, effect, wish, answer, claim):
+    journal = Journal(1, [Result(ToolCall("1", tool, "{}"), "", "done", effect)])
+    assert claims.unbacked(answer, wish, journal) == claim
+
+
+def test_after_a_crash_a_reworded_call_asks_and_says_that_the_first_may_have_gone(world, ada, model, shed):
+    shed.add("post", "acts", lambda: threading.Event().wait(30))
+    allow(world, "post")
+    model.will(call("post", what="hello"), call("post", what="Hello!"))
+    ada.says("Quasars")
+    eventually(lambda: shed.calls)
+    world.start()
+    card = ada.hears()
+    assert "won't repeat it: post (hello)" in card.text
+    assert "could do it twice" in card.text
+    assert shed.calls == [("post", "hello")]

@@ -242,3 +242,12 @@ def test_the_command_lists_tools_and_a_piped_chat_approves_one(program, mail):
     assert len(mail.messages) == 1
     mail.close()
     assert "fault  tool send_email" in program.run("doctor").stdout
+
+
+def test_a_card_shows_a_null_and_characters_that_are_drawn_as_nothing(ada, model, shed):
+    shed.add("wiki__edit", "acts")
+    assert "what: null" in card_for(ada, model, call("wiki__edit", what=None)).text
+    card = card_for(ada, model, call("wiki__edit", what="hi\U000e0124\u3164"))
+    assert "what: hi<U+E0124><U+3164>" in card.text
+    ada.presses(card, "Approve")
+    assert "Done: wiki edit (hi" in ada.hears().text

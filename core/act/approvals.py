@@ -27,6 +27,10 @@ from core.when.wording import spell
 ERRAND = "approval"
 
 _ON_ONE_LINE = 120
+# Fillers and variation selectors, which count as letters or marks and show as nothing. The emoji one is left alone.
+_BLANK = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0e\uffa0\U000e0000-\U000e0fff]"
+)
 _YES = r"y|yes|yep|yeah|ok|okay|sure|approved?|go ahead|do it|send it"
 _NO = r"n|no|nope|decline|don'?t|cancel"
 _IN_WORDS = re.compile(rf"(?:(?P<yes>{_YES})(?:,? (?:{_YES}))?|{_NO})(?:,? (?:please|thanks))?[.!]*", re.IGNORECASE)
@@ -54,7 +58,10 @@ class _Approval:
         return Journal.unpacked(self.event_id, self.packed)
 
 
-def ask(request: Request, journal: Journal, pause: Pause, drawn_from: Iterable[Item], about: str = "") -> None:
+def ask(
+    request: Request, journal: Journal, pause: Pause, drawn_from: Iterable[Item], about: str = "", tried: str = ""
+) -> None:
+    """The card begins with what has been done already, here or as `tried` tells, so that none is approved twice."""
     tx, expires_at = request.tx, request.now + timedelta(seconds=request.settings.act.approval_lifetime)
     approval_id = tx.value(
         """
@@ -71,7 +78,9 @@ def ask(request: Request, journal: Journal, pause: Pause, drawn_from: Iterable[I
     fields = [("For", about)] * bool(about) + [("Asked by", request.asker.name)] * request.conversation.is_room
     fields += [("Why I ask", pause.reason), ("Expires", spell(expires_at, request.zone))]
     actions = (Action("Approve", f"approval.yes:{approval_id}"), Action("Decline", f"approval.no:{approval_id}"))
-    card = Reply(_exactly("May I do this?", journal.unanswered[0]), Card(fields=tuple(fields), actions=actions))
+    so_far = "\n".join(summary.effects(f"{tried}\n{summary.account(journal)}"))
+    text = "\n\n".join(filter(None, [so_far, _exactly("May I do this?", journal.unanswered[0])]))
+    card = Reply(text, Card(fields=tuple(fields), actions=actions))
     tx.run(
         """
         UPDATE approvals p SET card_id = o.id, card_message_id = o.message_id
@@ -86,7 +95,7 @@ def ask(request: Request, journal: Journal, pause: Pause, drawn_from: Iterable[I
 def _exactly(heading: str, call: ToolCall) -> str:
     """Every argument in full, as code, so that no platform makes a link of it and nothing in it can hide."""
     rows = [f"**{heading}** `{call.name}`"]
-    for name, value in summary.arguments_of(call).items():
+    for name, value in summary.arguments_of(call, with_nulls=True).items():  # To a server, null may mean "clear it".
         text = "".join(map(_visible, storable(summary.as_text(value)))) or '""'
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
         is_short = len(text) <= _ON_ONE_LINE and not re.search(r"[\n`]|^\s|\s$", text)
@@ -96,8 +105,8 @@ def _exactly(heading: str, call: ToolCall) -> str:
 
 
 def _visible(character: str) -> str:
-    is_hidden = character not in "\n\t" and unicodedata.category(character) in ("Cc", "Cf", "Zl", "Zp")
-    return f"<U+{ord(character):04X}>" if is_hidden else character
+    is_control = character not in "\n\t" and unicodedata.category(character) in ("Cc", "Cf", "Co", "Zl", "Zp")
+    return f"<U+{ord(character):04X}>" if is_control or _BLANK.match(character) else character
 
 
 def press(request: Request, approval_id: int, *, approves: bool) -> None:
@@ -145,6 +154,7 @@ def _answer(request: Request, approval: _Approval, approves: bool) -> None:
         Journal(approval.event_id).add(tx, step)
     conversation_id, lane = inbox.resume(tx, approval.event_id)
     tx.when_committed.append(lambda: request.signals.wake(conversation_id, lane))
+    pacing.step_goes_on(tx, request.signals, approval.event_id, request.now)
     records.vote(tx, request.asker.id, call.name, 0.2 if approves else -0.5, request.now)
     if approval.by_critic:
         critic.learn(tx, request.settings.act, was_right=not approves)
@@ -157,7 +167,8 @@ def _close(tx: Tx, signals: Signals, approval: _Approval, text: str, now: dateti
 
 def _withdraw(tx: Tx, signals: Signals, approval: _Approval, heading: str, now: datetime) -> None:
     _close(tx, signals, approval, f"**{heading}**\n{summary.account(approval.journal)}", now)
-    pacing.step_was_dropped(tx, approval.event_id, summary.account(approval.journal, with_kept=True), now)
+    tried = summary.account(approval.journal, with_kept=True)
+    pacing.step_was_dropped(tx, approval.event_id, tried, now, "I asked for your approval, and had no answer in time.")
 
 
 def withdraw_of(request: Request, event_id: EventId) -> None:

@@ -59,7 +59,8 @@ def _effect(tool: Tool | None, call: ToolCall) -> Effect:
 def _turned_away(acting: Acting, call: ToolCall, tool: Tool | None) -> Result | None:
     journal, effect = acting.journal, _effect(tool, call)
     if journal.next_call_is("begun"):
-        return Result(call, visiting.IN_DOUBT.format("Bethink was restarted meanwhile"), "unknown", "acts")
+        report = visiting.IN_DOUBT.format("Bethink was restarted meanwhile")
+        return Result(call, report, "unknown", "acts", is_tainted=True)  # As every other end of an outside call is.
     if journal.next_call_is("declined"):
         return Result(call, "The person declined this. Do not try it another way.", "declined", effect)
     if bounds.is_repeat(journal, call):

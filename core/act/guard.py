@@ -12,6 +12,8 @@ _OUTSIDE = "I have text from outside in view, such as a page or a file, and this
 
 def reason_to_ask(tool: Tool, arguments: Arguments, kit: Kit, journal: Journal, own_words: str) -> str | None:
     effect = tool.effect_of(arguments)
+    if effect == "acts" and any(each.ending == "unknown" and each.call.name == tool.name for each in journal.results):
+        return "My last call of this tool may have gone through, so this could do it twice."
     is_exposed = effect != "reads" and journal.rounds[-1].is_tainted
     if is_exposed and not (effect == "fetches" and _carries_nothing(arguments, _known(kit, journal, own_words))):
         return _OUTSIDE.format("change what I keep" if effect == "keeps" else "act on it or send something out")

@@ -61,6 +61,8 @@ def equip(request: Request, kit: Kit, text: str, vector: Vector | None, routed: 
     found |= picking.by_words(
         text, kit.triggers, [name for name in kit.tools if isinstance(kit.tools[name], OutsideTool)]
     )
+    if request.event.kind == "message" and request.spoken_of("task"):  # "Yes" or "skip the hotels" names no tool.
+        routed = [*routed, "task"]
     likely = tuple(dict.fromkeys([*(name for name in routed if name in kit.tools), *_best(request, found)]))
     return replace(kit, likely=likely, hints=tuple(records.hints(request.tx, likely, tuning)))
 

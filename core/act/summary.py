@@ -22,9 +22,9 @@ _WHY_NOT = {
 _MOST = 12
 
 
-def arguments_of(call: ToolCall) -> Json:
+def arguments_of(call: ToolCall, *, with_nulls: bool = False) -> Json:
     with suppress(BadArguments):
-        return {name: value for name, value in as_object(call.arguments).items() if value is not None}
+        return {name: value for name, value in as_object(call.arguments).items() if with_nulls or value is not None}
     return {}
 
 
@@ -36,14 +36,18 @@ def as_text(value: object) -> str:
 
 def _label(call: ToolCall) -> str:
     given = one_line(", ".join(filter(None, map(as_text, arguments_of(call).values()))), 60)
-    return literal(one_line(call.name, 64).replace("_", " ") + f" ({given})" * bool(given))
+    return literal(_spoken(call.name) + f" ({given})" * bool(given))
+
+
+def _spoken(name: str) -> str:
+    return one_line(name.replace("_", " "), 64)
 
 
 def progress(journal: Journal) -> str:
     """It names the tools, and not their arguments, which the asker may not have seen."""
     marks = [("✓" if result.ending == "done" else "✗", result.call.name) for result in journal.results]
     marks += [("…", call.name) for call in journal.unanswered[:1]]
-    return "\n".join(f"{mark} {literal(name.replace('_', ' '))}" for mark, name in marks if name != OPEN_TOOLS)
+    return "\n".join(f"{mark} {literal(_spoken(name))}" for mark, name in marks if name != OPEN_TOOLS)
 
 
 def account(journal: Journal, *, with_kept: bool = False, in_full: bool = False) -> str:
@@ -56,6 +60,11 @@ def account(journal: Journal, *, with_kept: bool = False, in_full: bool = False)
         rows.append(_unknown(call) if has_begun else f"Not done: {_label(call)}.")
     rows = sorted(dict.fromkeys(rows), key=lambda row: row.startswith("Done"), reverse=len(rows) <= _MOST)
     return "\n".join(rows[:_MOST] + [f"And {len(rows) - _MOST} more."] * (len(rows) > _MOST))
+
+
+def effects(told: str) -> list[str]:
+    """The rows of an account that tell of something that has happened, or may have."""
+    return [row for row in told.splitlines() if row and not row.startswith("Not done")]
 
 
 def _row(result: Result, later: list[Result], told: set[str]) -> str:

@@ -45,7 +45,7 @@ def _set(request: Request, subject: str, ends_at: datetime | None) -> Reply:
     focus = Focus(request.asker.id, request.event.message_id, one_line(storable(subject), _LONGEST_SUBJECT), ends_at, 0)
     store.clear(request.tx, request.audience)
     store.keep(request.tx, focus)
-    return _described(request, focus, "Focusing{}. I won't speak first until then, except for your reminders.")
+    return _described(request, focus, "Focusing{}. Nudges wait until then. Reminders and results still come.")
 
 
 def _check(request: Request) -> Reply:

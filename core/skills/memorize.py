@@ -44,7 +44,10 @@ def memorize(request: Request, text: str, action: Literal["note", "rule", "forge
     if same := store.same_as(text, "note"):
         store.reinforce(same.id, request.sources)
         return Outcome("You have that already.", drawn_from=(same.item,))
-    said = {word for entry in request.batch if entry.origin == "member" for word in words_of(entry.text)}
+    own = [
+        entry for entry in request.batch if entry.origin == "member" and entry.kind != "step"
+    ]  # That is the model's.
+    said = {word for entry in own for word in words_of(entry.text)}
     origin: Origin = "member" if set(words_of(text)) <= said else "outside" if so_far.is_tainted else "bethink"
     note = Item("memory", store.add("note", text, request.sources, author_id=request.asker.id, origin=origin))
     if origin != "member":

@@ -34,9 +34,10 @@ def after_saying(request: Request, reply: Reply, posted_id: OutboxId) -> None:
     """A task's latest card in its own chat is the one that shows its progress."""
     ids = [item.id for item in reply.about if item.kind == "task" and reply.card and reply.card.fields]
     for of in filter(None, (store.get(request.tx, request.audience, task_id) for task_id in ids)):
+        herald, is_here = Herald(request.tx, request.signals, request.now), of.chat_id == request.conversation.chat_id
         if of.card_id and not outbox.is_pressed(request.tx, of.card_id, request.event):
-            Herald(request.tx, request.signals, request.now).refresh(of)
-        if of.chat_id == request.conversation.chat_id:
+            (herald.retire_card if is_here and of.is_open else herald.refresh)(of)
+        if is_here:
             store.change(request.tx, of, card_id=posted_id)
 
 
@@ -91,9 +92,11 @@ def _check_room(request: Request, own: Sequence[Task]) -> None:
 
 def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
     tx, tuning = request.tx, request.settings.tasks
-    store.hold(tx, request.asker.person_id)
     of = store.get(tx, request.audience, task_id) if 0 < task_id < 2**63 else None
-    if of is None:
+    if of and verb == "cancel":  # In the order in which a step takes the two, or each could wait for the other.
+        leases.freeze(tx, inbox.lease_name(of.conversation_id, "task"))
+    store.hold(tx, request.asker.person_id)
+    if not (of and (of := store.get(tx, request.audience, of.id))):
         raise Refused("There is no such task here. /tasks lists them.")
     if verb == "show":
         return cards.result(of, store.steps_of(tx, of)) if of.state == "completed" else _card(request, of)
@@ -118,7 +121,7 @@ def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
             of = store.change(tx, of, state=state, note="", is_doubted=False, expires_at=end)
         case "pause":
             of = store.change(tx, of, state="paused", note="")
-            return _card(request, of, "The step in hand will be finished first." * of.is_working)
+            return _card(request, of, "A step that has begun is finished first." * (of.is_working and not of.is_parked))
         case "cancel":
             of = _cancel(request, of)
         case _:
@@ -134,9 +137,10 @@ def _cancel(request: Request, of: Task) -> Task:
         if running := [each for each in inbox.waiting(tx, of.conversation_id, "task") if each.id == of.event_id]:
             if running[0].starts:
                 leases.revoke(tx, inbox.lease_name(of.conversation_id, "task"))
-            store.note_step(tx, of, summary.account(journal.close(tx, running), with_kept=True))
+            tried = summary.account(journal.close(tx, running), with_kept=True)
+            pacing.step_was_dropped(tx, of.event_id, tried, request.now)
             inbox.finish(tx, running, "stopped")
-    done = "\n".join(step.tried for step in store.steps_of(tx, of) if step.tried)
+    done = cards.account(store.steps_of(tx, of))
     return store.change(tx, of, state="cancelled", note=done, event_id=None, is_doubted=False)
 
 

@@ -11,6 +11,7 @@ from core.text import literal, one_line
 
 def state_of(task: Task) -> str:
     waiting = ", waiting for your approval" * (task.is_asking and task.is_open)
+    waiting += ", waiting for my model to answer again" * (task.is_parked and task.is_under_way)
     return task.state.replace("_", " ") + waiting + f", {task.priority} priority" * (task.priority != "normal")
 
 
@@ -35,11 +36,21 @@ def card(task: Task, steps: Sequence[Step], lead: str = "") -> Reply:
     return Reply("\n\n".join(filter(None, blocks)), Card(fields=fields, actions=_actions(task)), about=(task.item,))
 
 
+def superseded(task: Task) -> Reply:
+    """For a card that will no longer be kept up to date."""
+    return Reply(f"**Task {task.id}: {literal(task.goal)}**", Card(fields=(("State", "see its latest card"),)))
+
+
+def account(steps: Sequence[Step]) -> str:
+    return "\n".join(step.tried for step in steps if step.tried)
+
+
 def result(task: Task, steps: Sequence[Step]) -> Reply:
-    """With what the other steps did outside, which the person has not been told yet."""
+    """With what its steps did outside, which the person has not been told yet."""
     last = plan.final(steps)
     answers = [f"**{literal(step.text)}**\n" * (len(last) > 1) + (step.result or "") for step in last]
-    acts = "\n".join(step.tried for step in steps if step.tried and step not in last)
+    told = "\n".join(answers).splitlines()
+    acts = "\n".join(row for row in account(steps).splitlines() if row not in told)
     blocks = [f"**Task {task.id} is done: {literal(task.goal)}**", *answers, acts]
     return Reply("\n\n".join(filter(None, blocks)), about=(task.item,))
 

@@ -1,6 +1,6 @@
 """Hands a person's tasks to the inbox, a step at a time, within their cycles. It calls no model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from core import errands
@@ -32,13 +32,20 @@ class Herald:
     now: datetime
 
     def refresh(self, task: Task) -> None:
+        """Why it stopped is left to a new message, which can be marked as holding outside text."""
         if task.card_id:
-            outbox.update(
-                self.tx, self.signals, task.card_id, cards.card(task, store.steps_of(self.tx, task)), self.now
-            )
+            card = cards.card(task if task.is_under_way else replace(task, note=""), store.steps_of(self.tx, task))
+            outbox.update(self.tx, self.signals, task.card_id, card, self.now)
+
+    def retire_card(self, task: Task) -> None:
+        if task.card_id:
+            outbox.update(self.tx, self.signals, task.card_id, cards.superseded(task), self.now)
 
     def tell(self, task: Task, reply: Reply, *, searchable: bool = False) -> None:
-        self.refresh(task)
+        if reply.card:
+            self.retire_card(task)
+        else:
+            self.refresh(task)
         conversation = chats.get(self.tx, task.conversation_id)
         posted_id = outbox.post(
             self.tx, self.signals, conversation, reply, self.now, scopes=task.scope_ids, searchable=searchable
@@ -56,11 +63,21 @@ def look_again(tx: Tx, task: Task, now: datetime) -> None:
     errands.plan(tx, ERRAND, task.person_id, now, task.chat_id)
 
 
-def step_was_dropped(tx: Tx, event_id: EventId, tried: str, now: datetime) -> None:
-    """For any event that ends with no result. If it was a step, its next try is told what this one did."""
+def step_was_dropped(tx: Tx, event_id: EventId, tried: str, now: datetime, why: str = "") -> None:
+    """For any event that ends with no result. If it was a step, its next try is told what this one did.
+
+    That account quotes arguments which outside text may have shaped. So the next try asks before it acts again.
+    """
     if task := store.of_event(tx, event_id):
         store.note_step(tx, task, tried)
+        store.change(tx, task, is_tainted=task.is_tainted or bool(tried), note=why)
         look_again(tx, task, now)
+
+
+def step_goes_on(tx: Tx, signals: Signals, event_id: EventId, now: datetime) -> None:
+    """For any event whose question has been answered."""
+    if task := store.of_event(tx, event_id):
+        Herald(tx, signals, now).refresh(task)
 
 
 def run(install: Install, _: Models, errand: Errand) -> datetime | None:
@@ -73,8 +90,12 @@ def run(install: Install, _: Models, errand: Errand) -> datetime | None:
         tasks = store.open_of(tx, person_id)
         ready = [task for task in tasks if task.is_under_way and not task.event_id]
         next_cycle = _start(install, herald, ready) if ready and not any(task.is_working for task in tasks) else None
-        ends = [max(task.expires_at, now + _HOUR * bool(task.event_id)) for task in tasks]
-    return min(filter(None, [next_cycle, *ends]), default=None)
+        for stray in store.unwatched(tx, ERRAND):
+            look_again(tx, stray, now)
+    ends = [task.expires_at for task in tasks if task.expires_at > now]
+    # Nothing announces an unlinking, or a question that went with a deleted message.
+    check_up = now + _HOUR if any(task.is_active for task in tasks) else None
+    return min(filter(None, [next_cycle, check_up, *ends]), default=None)
 
 
 def _review(install: Install, herald: Herald, task: Task) -> None:
@@ -85,15 +106,17 @@ def _review(install: Install, herald: Herald, task: Task) -> None:
         return
     elif not set(task.scope_ids) <= set(readable := _readable(tx, task)):
         reply = Reply(f"I have cancelled task {task.id}, as it may draw on an account that is no longer linked.")
-        herald.tell(store.change(tx, task, state="cancelled", scope_ids=readable, card_id=None), reply)
+        herald.tell(store.change(tx, task, state="cancelled", note="", scope_ids=readable, card_id=None), reply)
     elif task.expires_at <= herald.now and task.is_active:
-        reply = Reply(f"Task {task.id} has expired unfinished: {goal}", about=(task.item,))
+        done = cards.account(store.steps_of(tx, task))
+        reply = Reply(f"Task {task.id} has expired unfinished: {goal}\n\n{done}".strip(), about=(task.item,))
         herald.tell(store.change(tx, task, state="expired"), reply)
     elif task.expires_at <= herald.now:
         herald.refresh(store.change(tx, task, state="expired"))
     elif task.event_id:
         tried = next(step.tried for step in store.steps_of(tx, task) if step.result is None)
-        herald.pause(task, f"Its step could not be finished. Resuming tries that again.\n{tried}".strip())
+        why = task.note or "Its step could not be finished."
+        herald.pause(task, f"{why} Resuming tries that step again.\n{tried}".strip())
 
 
 def _readable(tx: Tx, task: Task) -> list[ScopeId]:

@@ -16,6 +16,7 @@ Priority = Literal["low", "normal", "high"]
 _SELECT = """
     SELECT t.*, a.person_id, v.chat_id,
            EXISTS (SELECT FROM inbox WHERE id = t.event_id AND NOT finished) AS is_working,
+           EXISTS (SELECT FROM inbox WHERE id = t.event_id AND state = 'parked') AS is_parked,
            EXISTS (SELECT FROM approvals WHERE event_id = t.event_id) AS is_asking
     FROM tasks t JOIN accounts a ON a.id = t.author_id JOIN conversations v ON v.id = t.conversation_id
 """
@@ -42,6 +43,8 @@ class Task:
     person_id: PersonId
     chat_id: ChatId
     is_working: bool
+    is_parked: bool
+    """Its step waits for an absent model."""
     is_asking: bool
 
     @property
@@ -128,6 +131,12 @@ def open_of(tx: Tx, person_id: PersonId) -> list[Task]:
     )
 
 
+def unwatched(tx: Tx, errand: str) -> list[Task]:
+    """The open ones whose person has no such errand, as after their account was linked or unlinked."""
+    watched = "SELECT FROM errands WHERE kind = %(errand)s AND subject = a.person_id"
+    return tx.all(Task, f"{_SELECT} WHERE t.state < 'completed' AND NOT EXISTS ({watched})", errand=errand)
+
+
 def change(tx: Tx, task: Task, **columns: object) -> Task:
     changes = ", ".join(f"{name} = %({name})s" for name in columns)
     tx.run(f"UPDATE tasks SET {changes} WHERE id = %(id)s", id=task.id, **columns)
@@ -140,14 +149,16 @@ def steps_of(tx: Tx, task: Task) -> list[Step]:
 
 
 def note_step(tx: Tx, task: Task, tried: str, result: str | None = None) -> None:
-    """Of the step in hand, which is the first that has no result."""
+    """Of the step in hand, which is the first that has no result. With its result, `tried` is the whole account."""
     tx.run(
         """
-        UPDATE task_steps SET result = %(result)s, tried = btrim(tried || E'\\n' || %(tried)s, E'\\n')
+        UPDATE task_steps SET result = %(result)s,
+               tried = CASE WHEN %(is_done)s THEN %(tried)s ELSE btrim(tried || E'\\n' || %(tried)s, E'\\n') END
         WHERE task_id = %(id)s
         AND number = (SELECT min(number) FROM task_steps WHERE task_id = %(id)s AND result IS NULL)
         """,
         id=task.id,
         result=result,
+        is_done=result is not None,
         tried=tried,
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from core.act import approvals, critic, journal, kit, loop, summary
+from core.act import approvals, bounds, claims, critic, journal, kit, loop, summary
 from core.act.calling import Pause
 from core.act.journal import Retake
 from core.act.request import Request
@@ -10,6 +10,7 @@ from core.delivery import inbox, sources
 from core.memory import candidates, packing
 from core.memory.search import search
 from core.models import usage
+from core.models.talk import PromptTooLong
 from core.people import access
 from core.skills.recall import reader
 from core.tasks import cards, pacing, plan, store
@@ -23,31 +24,58 @@ from core.turn.recalling import Recalled, epoch_of, is_overtaken
 from core.turn.turn import Turn
 
 _BLOCKED = "BLOCKED"
+_SMALL = 6  # For a model with a small context, earlier results are cut to this fraction.
 
 
 def run(turn: Turn) -> None:
     with turn.fenced() as request:
+        store.hold(request.tx, turn.asker.person_id)
         task = store.of_event(request.tx, request.event.id)
-        if task is None or not access.is_member(request.settings, turn.asker):
-            return turn.finish(request, None, ending="stopped")
+        if task is None or _is_called_off(request, task):
+            return _drop(turn, request, task)
         if not request.event.has_journal and (obstacle := _obstacle(turn, request)):
             turn.finish(request, None)
             pacing.look_again(request.tx, task, request.now)
             return Herald(request.tx, request.signals, request.now).pause(task, obstacle)
+        if request.event.parkings == 1:
+            Herald(request.tx, request.signals, request.now).refresh(task)
+        task = store.change(request.tx, task, scope_ids=list({*task.scope_ids, *request.audience.readable}))
         steps = store.steps_of(request.tx, task)
         step = next(step for step in steps if step.result is None)
-        turn = replace(turn, batch=(replace(request.event, text=_brief(request, task, steps, step)),))
         recalled = _recall(request, task, step)
         inbox.think(request.tx, turn.batch)
-    answer, doubt = _work(turn, recalled, is_built_on=step not in plan.final(steps))
+    room = turn.install.settings.tasks.result
+    try:
+        answer, doubt = _work(_briefed(turn, task, steps, step, room), recalled, steps, step)
+    except PromptTooLong:
+        answer, doubt = _work(_briefed(turn, task, steps, step, room // _SMALL), recalled.least(), steps, step)
     with turn.fenced() as request:
         if is_overtaken(request, recalled):
             return None
         store.hold(request.tx, turn.asker.person_id)
+        task = store.of_event(request.tx, request.event.id)
+        if task is None or _is_forbidden(request, task):
+            return _drop(turn, request, task)
         turn.finish(request, None)
-        if (task := store.of_event(request.tx, request.event.id)) and task.is_open:
-            _conclude(request, task, recalled, answer, doubt)
-    return None
+        return _conclude(request, task, step, recalled, answer, doubt)
+
+
+def _is_forbidden(request: Request, task: Task) -> bool:
+    is_readable = set(task.scope_ids) <= set(request.audience.readable)
+    return not (task.is_open and is_readable and access.is_member(request.settings, request.asker))
+
+
+def _is_called_off(request: Request, task: Task) -> bool:
+    """A step that has not begun, or has waited for the model, does not outlast its task's pause or expiry."""
+    is_at_rest = request.event.parkings > 0 or not request.event.has_journal
+    return _is_forbidden(request, task) or (is_at_rest and (task.state == "paused" or task.expires_at <= request.now))
+
+
+def _drop(turn: Turn, request: Request, task: Task | None) -> None:
+    """The task's errand decides what becomes of it, unless its person has paused it."""
+    turn.finish(request, None, ending="stopped")
+    if task and task.state == "paused":
+        store.change(request.tx, task, event_id=None, cycle_left=task.cycle_left + 1, note=task.note)
 
 
 def _obstacle(turn: Turn, request: Request) -> str:
@@ -58,16 +86,14 @@ def _obstacle(turn: Turn, request: Request) -> str:
     return ""
 
 
-def _brief(request: Request, task: Task, steps: list[Step], step: Step) -> str:
-    room = request.settings.tasks.result
+def _briefed(turn: Turn, task: Task, steps: list[Step], step: Step, room: int) -> Turn:
     blocks = [f"Goal: {task.goal}"]
     blocks += [
         f'Result of "{each.text}":\n{clip(each.result or "", room)}' for each in steps if each.number in step.after
     ]
-    blocks += [f"An earlier try of this step got this far, so do not repeat what it did:\n{step.tried}"] * bool(
-        step.tried
-    )
-    return "\n\n".join([*blocks, f"Your step: {step.text}"])
+    if step.tried:
+        blocks.append(f"An earlier try of this step got this far, so do not repeat what it did:\n{step.tried}")
+    return replace(turn, batch=(replace(turn.batch[0], text="\n\n".join([*blocks, f"Your step: {step.text}"])),))
 
 
 def _recall(request: Request, task: Task, step: Step) -> Recalled:
@@ -81,7 +107,7 @@ def _recall(request: Request, task: Task, step: Step) -> Recalled:
     return replace(recalled, is_tainted=bool(sources.outside_among(tx, [task.item, *recalled.sources])))
 
 
-def _work(turn: Turn, recalled: Recalled, *, is_built_on: bool) -> tuple[str | Pause, str]:
+def _work(turn: Turn, recalled: Recalled, steps: list[Step], step: Step) -> tuple[str | Pause, str]:
     """The step's answer, and the critic's doubt if it has one that could not be mended quietly."""
     acting, watcher = turn.acting(recalled.kit, recalled.journal), Watcher(turn)
     while True:
@@ -90,11 +116,14 @@ def _work(turn: Turn, recalled: Recalled, *, is_built_on: bool) -> tuple[str | P
             compose(turn, "step", recalled),
             lambda prompt: turn.models.complete("reply", prompt, turn.asker, watcher),
             is_tainted=recalled.is_tainted,
+            held_to=[] if summary.effects(step.tried) else claims.asked_for(step.text),
         )
+        if isinstance(answer, str) and answer.startswith(tuple(claims.RETRACTIONS.values())):
+            answer = summary.with_answer(f"{_BLOCKED} My model told of a change that it had not made.", acting.journal)
         has_changed = any(result.may_have_changed for result in acting.journal.results)
         if isinstance(answer, Pause) or _is_blocked(answer) or acting.journal.has("doubt"):
             return answer, ""
-        doubt = critic.of_answer(acting, answer) if is_built_on or has_changed else ""
+        doubt = critic.of_answer(acting, answer) if has_changed or step not in plan.final(steps) else ""
         if has_changed or not doubt:
             return answer, doubt
         acting.record(Retake(answer, f"[From the app: a check doubts that answer. {doubt} Put it right.]", "doubt"))
@@ -104,26 +133,27 @@ def _is_blocked(answer: str) -> bool:
     return answer.lstrip("*# ").startswith((_BLOCKED, summary.STOPPED))
 
 
-def _conclude(request: Request, task: Task, recalled: Recalled, answer: str | Pause, doubt: str) -> None:
+def _conclude(request: Request, task: Task, step: Step, recalled: Recalled, answer: str | Pause, doubt: str) -> None:
     tx, so_far, herald = request.tx, recalled.journal, Herald(request.tx, request.signals, request.now)
     sources.record(tx, task.item, [*(item for hit in recalled.hits for item in hit.sources), *so_far.drawn_from])
-    task = store.change(
-        tx,
-        task,
-        is_tainted=recalled.is_tainted or so_far.is_tainted,
-        scope_ids=list({*task.scope_ids, *request.audience.readable}),
-    )
+    scope_ids = list({*task.scope_ids, *request.audience.readable})
+    task = store.change(tx, task, is_tainted=recalled.is_tainted or so_far.is_tainted, scope_ids=scope_ids)
     pacing.look_again(tx, task, request.now)
     if isinstance(answer, Pause):
-        approvals.ask(request, so_far, answer, [], about=f"task {task.id}, {task.goal}")
+        approvals.ask(request, so_far, answer, [], about=f"task {task.id}, {task.goal}", tried=step.tried)
         return herald.refresh(store.of_event(tx, request.event.id) or task)
-    for retake in (step for step in so_far.steps if isinstance(step, Retake) and step.kind == "doubt"):
+    for retake in (each for each in so_far.steps if isinstance(each, Retake) and each.kind == "doubt"):
         critic.learn(tx, request.settings.act, was_right=not plan.is_same(retake.answer, answer))
-    store.note_step(tx, task, summary.account(so_far), None if _is_blocked(answer) else answer)
-    task, steps = store.change(tx, task, event_id=None), store.steps_of(tx, task)
     if _is_blocked(answer):
+        store.note_step(tx, task, summary.account(so_far, with_kept=True))
         return herald.pause(task, clip(answer.lstrip("*# ").removeprefix(_BLOCKED).lstrip("*:. \n"), 1500))
-    if all(step.result is not None for step in steps):
+    bound = summary.STOPPED in answer and bounds.reached(so_far, request.settings.act)
+    cut_short = [f"Step {step.number} was cut short, as {bound}."] * bool(bound)
+    store.note_step(
+        tx, task, "\n".join([*summary.effects(step.tried), *cut_short, summary.account(so_far)]).strip(), answer
+    )
+    task, steps = store.change(tx, task, event_id=None), store.steps_of(tx, task)
+    if all(each.result is not None for each in steps):
         task = store.change(tx, task, state="completed", note="")
         reply = cards.result(task, steps)
         caveat = f"\n\nA check doubts the last step: {literal(doubt)}" * bool(doubt)
