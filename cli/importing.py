@@ -24,7 +24,7 @@ from core.settings import Settings
 
 def run(settings: Settings, path: Path, person: Sender) -> str:
     with wiring.opened(settings) as install:
-        with _progress_bar("Importing") as on_progress, install.database.transaction() as tx:
+        with progress_bar("Importing") as on_progress, install.database.transaction() as tx:
             # `ensure` locks the account, which would keep its terminal chat from starting until this ends.
             account = accounts.find(tx, TERMINAL, person.address) or accounts.ensure(tx, TERMINAL, person, "local")
             zone, now = account.zone(settings), install.clock.now()
@@ -38,7 +38,7 @@ def run(settings: Settings, path: Path, person: Sender) -> str:
         embedder = Embedder(settings)
         if problem := None if embedder.is_off else embedder.fetch():
             print(f"They are searchable by their words alone. {problem}", file=sys.stderr)
-        with _progress_bar("Embedding") as on_progress:
+        with progress_bar("Embedding") as on_progress:
             index.embed_scope(install.database, embedder, account.scope_id, on_progress)
         return summary(outcome)
 
@@ -53,7 +53,7 @@ def _counts(tally: Tally) -> str:
 
 
 @contextmanager
-def _progress_bar(label: str) -> Iterator[OnProgress]:
+def progress_bar(label: str) -> Iterator[OnProgress]:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=None)

@@ -162,6 +162,49 @@ def tools(
     print(tools.listing(settings, as_json=as_json))
 
 
+vaults = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Attach, list and remove folders of notes.")
+app.add_typer(vaults, name="vault")
+Folder = Annotated[Path, typer.Argument(metavar="DIR")]
+Whose = Annotated[str | None, typer.Option("--person", metavar="NAME", help="Only this person's.")]
+
+
+@vaults.command("add")
+def vault_add(folder: Folder, person: Person = None) -> None:
+    """Attach a folder of notes, and index it."""
+    from cli import config, vault, wiring
+
+    with wiring.opened(config.load()) as install:
+        print(vault.add(install, folder, person))
+
+
+@vaults.command("list")
+def vault_list(person: Whose = None) -> None:
+    """List the vaults, with the files that could not be read."""
+    from cli import config, vault, wiring
+
+    with wiring.opened(config.load()) as install:
+        for line in vault.listing(install, person):
+            print(line)
+
+
+@vaults.command("remove")
+def vault_remove(folder: Folder, person: Whose = None) -> None:
+    """Detach a folder, and drop its index. No file is changed."""
+    from cli import config, vault, wiring
+
+    with wiring.opened(config.load()) as install:
+        print(vault.remove(install, folder, person))
+
+
+@app.command()
+def schedule(run: Annotated[str | None, typer.Option(metavar="NAME", help="Run this one now.")] = None) -> None:
+    """List the periodic chores, or run one."""
+    from cli import config, schedule, wiring
+
+    with wiring.opened(config.load()) as install:
+        print("\n".join(schedule.listing(install)) if run is None else schedule.run(install, run))
+
+
 @app.command()
 def migrate() -> None:
     """Bring the database up to date."""

@@ -23,6 +23,7 @@ from core.people import codes
 from core.settings import Settings
 from core.tools.local.watching import watching
 from core.tools.toolbox import Toolbox
+from core.vault import watching as vaults
 from core.webhooks import Webhook
 from jobs.clock import ticking
 from jobs.signals import RedisSignals, check_redis
@@ -76,6 +77,7 @@ async def running(install: Install, roles: Collection[Role]) -> AsyncIterator[No
         if "worker" in roles:
             threads.enter_context(working(install, threads.enter_context(equipped(install.settings))))
             threads.enter_context(watching(install, sandbox.provide))
+            threads.enter_context(vaults.watching(install))
         if "clock" in roles:
             threads.enter_context(ticking(install))
         yield

@@ -18,6 +18,10 @@ class Errand:
 _THIS = "kind = %(kind)s AND subject = %(subject)s"
 
 
+def lease_name(kind: str, subject: int) -> str:
+    return f"errand:{kind}:{subject}"
+
+
 def plan(
     tx: Tx, kind: str, subject: int, due_at: datetime, chat_id: ChatId | None = None, *, sooner: bool = False
 ) -> None:

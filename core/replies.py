@@ -55,6 +55,9 @@ class Reply:
     files: tuple[File, ...] = ()
     """Each follows the text as a message of its own. The history keeps only their names."""
 
+    quotes_outside: bool = False
+    """It holds outside text that `about` does not name."""
+
     def in_its_place(self) -> "Reply":
         return replace(self, in_place=True)
 

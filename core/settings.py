@@ -24,6 +24,7 @@ from pydantic import (
 )
 
 from core import tuning
+from core.cadence import Schedule
 
 _MEMBER = re.compile(r"telegram:\d+|slack:(\*|[A-Z0-9]+)|matrix:(\*|@[^\s:]+):\S+")
 
@@ -229,6 +230,8 @@ class Settings(BaseModel):
     folders: Annotated[tuple[Path, ...], BeforeValidator(_folders)] = ()
     commands: Annotated[tuple[str, ...], BeforeValidator(_commands)] = ()
     unsandboxed_tools: bool = False
+    vault_migration: bool = False
+    code_specialist: bool = False
 
     name: str = Field(min_length=1, max_length=40)
     voice: str | None = Field(None, max_length=400)
@@ -269,6 +272,8 @@ class Settings(BaseModel):
     act: tuning.ActTuning
     tasks: tuning.TaskTuning
     focus: tuning.FocusTuning
+    vault: tuning.VaultTuning
+    schedule: Schedule
     nudges: tuning.NudgeTuning
     drift: tuning.DriftTuning
     context: tuning.ContextTuning

@@ -72,6 +72,7 @@ class MemoryTuning(Table):
     similar_general: PositiveFloat
     similar_message: PositiveFloat
     similar_message_general: PositiveFloat
+    similar_document: PositiveFloat
     similar_with_clue: PositiveFloat
     spread: PositiveFloat
     spread_steps: PositiveInt
@@ -109,7 +110,6 @@ class LearningTuning(Table):
     pin_salience: PositiveFloat
     forget_similar: PositiveFloat
     confirm_within: PositiveFloat
-    night_hour: NonNegativeInt
 
 
 class ReminderTuning(Table):
@@ -233,7 +233,7 @@ class ChoreTuning(Table):
     retry: PositiveFloat
     retry_longest: PositiveFloat
     roster_every: PositiveFloat
-    tidy_every: PositiveFloat
+    archive_after: PositiveFloat
     keep_finished: PositiveFloat
 
 
@@ -353,3 +353,15 @@ class PersonaTuning(Table):
     exchanges: tuple[PositiveInt, ...]
     traits: tuple[NonNegativeInt, ...]
     baseline: dict[str, PositiveFloat]
+
+
+class VaultTuning(Table):
+    batch: PositiveInt
+    embedded_on_add: PositiveInt
+    captures: PositiveInt
+    listed: PositiveInt
+    page_rows: PositiveInt
+    opened: PositiveInt
+    settled: PositiveFloat
+    settled_last: PositiveFloat
+    reworded: PositiveFloat

@@ -19,6 +19,8 @@ from core.install import Install
 from core.memory import index
 from core.models.models import Models
 from core.tools.toolbox import Toolbox
+from core.turn import chores
+from core.vault import store as vaults
 from jobs import functions
 from jobs.signals import QueueName, RedisSignals
 
@@ -121,6 +123,8 @@ def working(install: Install, toolbox: Toolbox) -> Iterator[None]:
     models.embedder.prepare()
     with install.database.transaction() as tx:
         index.plan_missing(tx, models.embedder, install.clock.now())
+        vaults.keep_source(tx, install.settings)
+        chores.plan_all(tx, install.settings, install.clock.now())
     sizes: dict[QueueName, int] = {
         "turn": tuning.turns,
         "quick": tuning.quick,

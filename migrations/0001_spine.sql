@@ -1,7 +1,7 @@
 CREATE EXTENSION IF NOT EXISTS vector;
 
 -- Who may read a text is decided by its scope alone.
-CREATE TYPE scope_kind AS ENUM ('account', 'room', 'install');
+CREATE TYPE scope_kind AS ENUM ('account', 'room', 'install', 'code');
 CREATE TABLE scopes (
     id   bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     kind scope_kind NOT NULL
@@ -164,7 +164,7 @@ CREATE INDEX sources_by_source ON sources (source_kind, source_id);
 -- Inbox and outbox -----------------------------------------------------------------------------
 
 CREATE TYPE lane AS ENUM ('turn', 'quick', 'task');
-CREATE TYPE event_kind AS ENUM ('message', 'edit', 'button', 'pin', 'prompt', 'step', 'thread', 'location');
+CREATE TYPE event_kind AS ENUM ('message', 'edit', 'button', 'pin', 'prompt', 'step', 'thread', 'location', 'capture');
 CREATE TYPE event_state AS ENUM ('pending', 'thinking', 'parked', 'done', 'stopped', 'set_aside');
 CREATE TABLE inbox (
     id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -174,7 +174,7 @@ CREATE TABLE inbox (
     account_id      bigint NOT NULL REFERENCES accounts,
     message_id      bigint REFERENCES messages ON DELETE SET NULL,
     platform_id     text NOT NULL,                  -- the message sent, edited or pressed on
-    action          text,                           -- a button's verb and ids, a pin's mark, a step's task, or a curiosity thread
+    action          text,                           -- a button's verb and ids, a pin's mark, a step's task, or another subject
     reply_to        text NOT NULL,
     lane            lane NOT NULL,
     exact           boolean NOT NULL,               -- needs no model, so it may pass a slow turn
@@ -230,7 +230,6 @@ CREATE TABLE errands (
     PRIMARY KEY (kind, subject)
 );
 CREATE INDEX errands_due ON errands (due_at);
-INSERT INTO errands (kind, subject, due_at) VALUES ('tidy', 0, 'epoch');
 
 -- The finished steps of an unfinished turn.
 CREATE TABLE journal (

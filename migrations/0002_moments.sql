@@ -1,6 +1,6 @@
 -- The index of what is remembered besides messages.
 CREATE TYPE memory_kind AS ENUM (
-    'moment', 'passage',              -- put here by moments and files
+    'moment', 'passage', 'document',  -- put here by moments, files and vaults
     'note',                           -- "remember that ...", word for word
     'fact', 'trait', 'gist', 'episode', 'concept',
     'rule', 'proposal',               -- a standing rule, and one that its person has yet to accept

@@ -13,7 +13,7 @@ from tests import archives
 from tests.program import Program, inherited
 from tests.world import World
 
-pytest_plugins = ["tests.acting"]
+pytest_plugins = ["tests.acting", "tests.vaults"]
 
 
 class Cluster:

@@ -98,7 +98,7 @@ def _perform(request: Request, skill: Skill, call: ToolCall, arguments: Argument
         effect,
         outcome.confirmation,
         outcome.drawn_from,
-        is_tainted=bool(sources.outside_among(request.tx, outcome.drawn_from)),
+        is_tainted=outcome.is_outside or bool(sources.outside_among(request.tx, outcome.drawn_from)),
         seconds=time.monotonic() - began,
     )
 

@@ -48,6 +48,8 @@ class Outcome:
     confirmation: Reply | None = None
     """For the person, if something changed. They see it whatever the model goes on to say."""
     drawn_from: tuple[Item, ...] = ()
+    is_outside: bool = False
+    """The report holds outside text that `drawn_from` does not name."""
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ _MEMORIES = f"""
                SELECT coalesce(json_agg(json_build_object('to', to_id, 'relation', relation) ORDER BY to_id), '[]')
                FROM memory_links WHERE from_id = m.id
            ) AS links
-    FROM memories m WHERE scope_id = ANY(%(scopes)s) ORDER BY at, id
+    FROM memories m WHERE scope_id = ANY(%(scopes)s) AND kind <> 'document' ORDER BY at, id
 """
 _MOMENTS = """
     SELECT m.id, message_id, a.name AS pinned_by, title, text, summary, link, said_at, pinned_at

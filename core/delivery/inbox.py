@@ -13,7 +13,7 @@ from core.ids import AccountId, ChatId, ConversationId, EventId, MessageId, Task
 from core.leases import LeaseLost
 from core.signals import Lane
 
-Kind = Literal["message", "edit", "button", "pin", "prompt", "step", "thread", "location"]
+Kind = Literal["message", "edit", "button", "pin", "prompt", "step", "thread", "location", "capture"]
 Ending = Literal["done", "stopped", "set_aside"]
 State = Literal["pending", "thinking", "parked"] | Ending
 
@@ -93,6 +93,7 @@ def add(
     lane: Lane,
     message_id: MessageId | None = None,
     exact: bool = False,
+    subject: int | None = None,
 ) -> EventId:
     return EventId(
         tx.value(
@@ -109,7 +110,7 @@ def add(
             account_id=account_id,
             message_id=message_id,
             platform_id=event.platform_id,
-            action=event.action if isinstance(event, Button) else event.mark if isinstance(event, Pin) else None,
+            action=event.action if isinstance(event, Button) else event.mark if isinstance(event, Pin) else subject,
             reply_to=event.reply_to if isinstance(event, Message) else "",
             lane=lane,
             exact=exact,

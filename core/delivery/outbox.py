@@ -20,7 +20,9 @@ STORED_REPLY = TypeAdapter(Reply)
 
 # Bethink's own texts write a command as /name, which these platforms keep for themselves.
 _PREFIXES = {"slack": "/bethink ", "matrix": "!"}
-_COMMAND = re.compile(r"(?P<code>`+[^`]*`+)|(?<!\S)/(?=[a-z]+(?![\w/]))")
+_COMMAND = re.compile(
+    r"(?P<code>(?<!`)(?P<fence>`+)(?!`).*?(?<!`)(?P=fence)(?!`))|(?<!\S)/(?=[a-z]+(?![\w/]))", re.DOTALL
+)
 _NOT_IN_A_NAME = re.compile(r"[/\\\x00-\x1f\x7f-\x9f]")
 _MOST_BYTES = 200_000_000  # Of one reply's files. A jsonb value ends at 256 MiB.
 
@@ -47,7 +49,7 @@ def post(
     reply = _with_storable_files(reply)
     said = [reply.remembered or reply.markdown, *(literal(f"[file: {file.name}]") for file in reply.files)]
     drawn_from = [*drawn_from, *reply.about]
-    is_tainted = is_tainted or bool(sources.outside_among(tx, drawn_from))
+    is_tainted = is_tainted or reply.quotes_outside or bool(sources.outside_among(tx, drawn_from))
     text = "\n".join(filter(None, said))
     message_id = transcript.say(tx, conversation, text, now, event_id, searchable=searchable, is_tainted=is_tainted)
     sources.record(tx, Item("message", message_id), drawn_from)

@@ -223,6 +223,16 @@ def is_placed(tx: Tx, message_id: MessageId) -> bool:
     return bool(tx.run("SELECT FROM messages WHERE id = %(id)s AND seq IS NOT NULL", id=message_id))
 
 
+def archive(tx: Tx, before: datetime) -> None:
+    """Old messages leave the recent history and lose the record of their routing. Recall still finds them."""
+    tx.take_time()
+    tx.run(
+        "UPDATE messages SET topic_id = NULL WHERE at < %(before)s AND topic_id IS NOT NULL AND import_key IS NULL",
+        before=before,
+    )
+    tx.run("DELETE FROM decisions WHERE at < %(before)s", before=before)
+
+
 def strike(tx: Tx, message_ids: Sequence[MessageId]) -> None:
     """Keeps messages out of every prompt. They stay stored."""
     tx.run("UPDATE messages SET searchable = false, topic_id = NULL WHERE id = ANY(%(ids)s)", ids=list(message_ids))

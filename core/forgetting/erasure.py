@@ -82,6 +82,7 @@ def _delete(tx: Tx, doomed: Reach) -> None:
         UPDATE conversations SET drift = NULL
         WHERE id IN (SELECT conversation_id FROM messages WHERE id = ANY(%(messages)s))
         """,
+        "UPDATE captures SET receipt = '' WHERE message_id = ANY(%(messages)s)",
         # A moment that was only captioned from them stays pinned, without its caption.
         "UPDATE moments SET title = left(split_part(text, E'\\n', 1), 60), summary = '' WHERE id = ANY(%(moments)s)",
         """

@@ -46,6 +46,7 @@ def erase(tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId
                     "nudges",
                     "briefs",
                     "sightings",
+                    "vaults",
                     "places",
                 )
             ),

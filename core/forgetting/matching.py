@@ -62,7 +62,8 @@ def find(
             SELECT true, id, CASE origin WHEN 'bethink' THEN 'my reply' ELSE 'message' END, text, at,
                    CASE WHEN NOT searchable THEN 5 WHEN origin = 'bethink' THEN 4 ELSE 2 END
             FROM messages
-            WHERE seq IS NOT NULL AND {fits.format(terms="coalesce(terms, terms_of(left(text, 100000)))", also="")}
+            WHERE (seq IS NOT NULL OR id IN (SELECT message_id FROM captures))
+            AND {fits.format(terms="coalesce(terms, terms_of(left(text, 100000)))", also="")}
         ) found ORDER BY place, at DESC
         """,
         scopes=list(scopes),

@@ -1,13 +1,12 @@
 """When each kind of learning runs. All of it is planned by a change, so a scope that is idle costs nothing."""
 
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from core import errands
 from core.database import Tx
 from core.ids import ChatId, MessageId, ScopeId
 from core.settings import Settings
-from core.when.zones import instant
 
 CONSOLIDATE, MAINTAIN, NIGHTLY = "consolidate", "maintain", "nightly"
 
@@ -64,6 +63,5 @@ def _tonight(
 
 
 def next_night(settings: Settings, now: datetime, zone: ZoneInfo) -> datetime:
-    days = (now.astimezone(zone).date() + timedelta(days=ahead) for ahead in (0, 1))
-    nights = (instant(datetime.combine(day, time(settings.learning.night_hour)), zone) for day in days)
-    return next(night for night in nights if night > now)
+    """By the schedule, in the person's own zone. While that is off, what falls due is dropped."""
+    return settings.schedule.patterns.next_after(now, zone) or now

@@ -101,6 +101,13 @@ class Lists:
             id=of.id,
         )
 
+    def ticked_since(self, start: datetime) -> set[int]:
+        sql = """
+            SELECT item_id FROM lists l JOIN list_changes c ON c.list_id = l.id JOIN list_moves ON change_id = c.id
+            WHERE l.scope_id = ANY(%(scopes)s) AND l.changed_at >= %(start)s AND c.at >= %(start)s AND c.verb = 'tick'
+        """
+        return set(self.tx.column(sql, scopes=self._scopes, start=start))
+
     def list_of_item(self, item_id: int) -> List | None:
         return self.lock(self.tx.value("SELECT list_id FROM list_items WHERE id = %(id)s", id=item_id) or 0)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import zip_longest
 
 from core.audience import Audience
 from core.database import Tx
@@ -105,11 +106,13 @@ def gather(
     words = _by_words(tx, question.words, names)
     names |= {"terms": words.terms}
     seeds = words.best + (_by_meaning(tx, names) if vector else []) + (_by_date(tx, names) if period else [])
+    noted, documents = _documents(tx, names)
+    total, counts = words.total + noted.total, zip_longest(words.counts, noted.counts, fillvalue=0)
     rarity = {
-        term: math.log(1 + (max(words.total, count) - count + 1) / (count + 0.5))
-        for term, count in zip(words.terms, words.counts, strict=True)
+        term: math.log(1 + (max(total, count) - count + 1) / (count + 0.5))
+        for term, count in zip(words.terms, map(sum, counts), strict=True)
     }
-    return Pool(question, rarity, _with_neighbours(tx, seeds, names) + _memories(tx, names))
+    return Pool(question, rarity, _with_neighbours(tx, seeds, names) + _memories(tx, names) + documents)
 
 
 def _by_words(tx: Tx, words: str, names: dict[str, object]) -> _Words:
@@ -254,6 +257,44 @@ def _memories(tx: Tx, names: dict[str, object]) -> list[Hit]:
         OR (NOT is_passage AND by_weight <= %(most)s / 4)
         ORDER BY m.id
         """,
+        **names,
+    )
+
+
+def _documents(tx: Tx, names: dict[str, object]) -> tuple[_Words, list[Hit]]:
+    """A vault can be as large as a history, so its passages are found through the index of terms, as messages are."""
+    visible = "m.scope_id = ANY(%(scopes)s) AND m.kind = 'document'"
+    if not (total := tx.value(f"SELECT count(*) FROM memories m WHERE {visible}", **names)):
+        return _Words([], [], 0, []), []
+    words = tx.one(
+        _Words,
+        f"""
+        WITH postings AS MATERIALIZED (
+            SELECT term, found.* FROM unnest(%(terms)s::text[]) term, LATERAL (
+                SELECT count(*) AS passages, array_agg(id) AS ids
+                FROM (SELECT id FROM memories m WHERE {visible} AND {_HAS_TERM} LIMIT %(common)s) holding
+            ) found
+        )
+        SELECT %(terms)s::text[] AS terms, ARRAY(SELECT passages FROM postings ORDER BY term) AS counts,
+               %(total)s::bigint AS total, ARRAY(
+                   SELECT id FROM (SELECT unnest(ids) AS id, passages FROM postings) each GROUP BY id
+                   ORDER BY sum(ln(2 + %(total)s / (passages + 0.5::float))) DESC, id DESC LIMIT %(most)s
+               ) AS best
+        """,
+        total=total,
+        **names,
+    )
+    return words, tx.all(
+        Hit,
+        f"""
+        SELECT {_MEMORY_COLUMNS}, {_MATCH}, {_SIMILARITY} AS similarity FROM memories m WHERE id IN (
+            SELECT unnest(%(best)s::bigint[]) UNION (
+                SELECT id FROM memories m WHERE {visible} AND embedder = %(embedder)s AND %(vector)s::text IS NOT NULL
+                ORDER BY {_SIMILARITY} DESC LIMIT %(most)s
+            )
+        ) ORDER BY id
+        """,
+        best=words.best,
         **names,
     )
 

@@ -15,7 +15,7 @@ from core.models.embedder import Embedder, Vector, as_sql
 from core.models.talk import ModelAway
 
 Kind = Literal[
-    "moment", "passage", "note", "fact", "trait", "gist", "episode", "concept",
+    "moment", "passage", "document", "note", "fact", "trait", "gist", "episode", "concept",
     "rule", "proposal", "hint", "lesson", "profile", "autobiography", "upcoming", "thought",
 ]  # fmt: skip
 

@@ -12,7 +12,13 @@ from core.tuning import MemoryTuning
 
 _OVERHEAD = 30  # Characters for an item's date and label.
 _LAYERS = {"passage": "moment", "note": "fact", "trait": "fact"}
-_NAMES = {"moment": "pinned moment", "passage": "from the file", "gist": "summary", "thought": "thought of your own"}
+_NAMES = {
+    "moment": "pinned moment",
+    "passage": "from the file",
+    "gist": "summary",
+    "thought": "thought of your own",
+    "document": "from the note",
+}
 
 
 def pack(ranked: Sequence[Hit], tuning: MemoryTuning, *, scale: float = 1) -> list[Hit]:
@@ -65,7 +71,7 @@ def label(hit: Hit, zone: ZoneInfo, own_name: str = "you") -> str:
         outdated = f" (outdated: this changed on {day(hit.valid_to)})" if hit.valid_to else ""
         return f"{day(hit.at)}, {speakers.get(hit.origin, hit.author or 'someone')}{outdated}"
     name = _NAMES.get(hit.kind, hit.kind)
-    if hit.kind in ("moment", "passage"):
+    if hit.kind in ("moment", "passage", "document"):
         return f'{day(hit.at)}, {name} "{hit.title}"'
     name += f' "{hit.title}"' * bool(hit.title and hit.kind in ("episode", "concept"))
     name += f" from {hit.author}" * bool(hit.author)

@@ -29,6 +29,10 @@ def _bears(hit: Hit, pool: Pool, tuning: MemoryTuning, eager: bool) -> bool:
         similar = tuning.similar if is_personal else tuning.similar_general
     if hit.similarity is not None and hit.similarity >= similar:
         return True
+    # Among thousands of notes, some note has any given words.
+    if hit.kind == "document" and not eager:
+        share = sum(pool.rarity[term] for term in matched) / (sum(pool.rarity.values()) or 1)
+        return share >= tuning.relevance and (hit.similarity is None or hit.similarity >= tuning.similar_document)
     if matched and sum(pool.rarity[term] for term in matched) >= tuning.relevance * sum(pool.rarity.values()):
         return True
     if not is_personal:

@@ -1,6 +1,5 @@
 """The daily brief. A person asks for it, so it passes no gate; it needs no model, and is not sent when empty."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -10,20 +9,14 @@ from core.audience import Audience
 from core.database import Tx
 from core.delivery import chats, outbox
 from core.errands import Errand
-from core.ids import AccountId, ConversationId, Item
+from core.ids import AccountId, ConversationId
 from core.install import Install
-from core.lists import cards as list_cards
-from core.lists.store import Lists
 from core.models.models import Models
 from core.people import access, accounts
 from core.people.accounts import Account
-from core.reminders import cards
-from core.reminders.store import Reminders
 from core.replies import Reply
 from core.settings import Settings
-from core.tasks import cards as task_cards
-from core.tasks import store as tasks
-from core.text import literal, one_line
+from core.vault.today import as_reply, gather
 from core.when.zones import instant
 
 ERRAND = "brief"
@@ -87,26 +80,4 @@ def run(install: Install, _: Models, errand: Errand) -> datetime | None:
 
 
 def compose(tx: Tx, settings: Settings, audience: Audience, zone: ZoneInfo, now: datetime) -> Reply | None:
-    most, today = settings.nudges.brief_items, now.astimezone(zone).date()
-    reminders, lists = Reminders(tx, audience), Lists(tx, audience)
-    due = [(each.next_at.astimezone(zone), each) for each in reminders.upcoming() if each.next_at]
-    due = [(at, each) for at, each in due if at.date() <= today]
-    open_items = [(of, [item.text for item in lists.items(of) if item.state == "open"]) for of in lists.all()]
-    open_items = [(of, texts) for of, texts in open_items if texts]
-    active = [task for task in tasks.visible(tx, audience) if task.is_active]
-    sections = {
-        "Reminders": [f"{at:%H:%M} {one_line(cards.subject(each), 120)}" for at, each in due],
-        "Open items": [f"{list_cards.title(of)}: {', '.join(_first(texts, most))}" for of, texts in open_items],
-        "Tasks": [f"{one_line(task.goal, 120)} ({task_cards.state_of(task)})" for task in active],
-    }
-    blocks = [
-        "\n".join([f"**{heading}**\n", *(f"- {literal(row)}" for row in _first(rows, 2 * most))])
-        for heading, rows in sections.items()
-        if rows
-    ]
-    about = (*(Item("reminder", each.id) for _, each in due), *(task.item for task in active))
-    return Reply("\n\n".join([f"Your {today:%A}, {today.day} {today:%B}", *blocks]), about=about) if blocks else None
-
-
-def _first(rows: Sequence[str], most: int) -> list[str]:
-    return [*rows[:most], *[f"and {len(rows) - most} more"] * (len(rows) > most)]
+    return as_reply(gather(tx, audience, zone, now), settings.nudges.brief_items)

@@ -18,7 +18,7 @@ Kind = Literal["own", "room", "other", "prompt"]
 SELECT = """
     SELECT r.id, r.scope_id, r.author_id, author.name AS author, r.for_id, whom.name AS whom, r.conversation_id,
            r.asked_in, r.kind, r.text, r.quote, r.state, r.due_at, r.repeat, r.zone, r.skipped,
-           r.again_at, r.nag_every, r.nags_left, r.next_at, r.rang_at, r.version
+           r.again_at, r.nag_every, r.nags_left, r.next_at, r.rang_at, r.done_at, r.version
     FROM reminders r JOIN accounts author ON author.id = r.author_id JOIN accounts whom ON whom.id = r.for_id
 """
 
@@ -67,6 +67,7 @@ class Reminder(Plan):
     quote: str
     next_at: datetime | None
     rang_at: datetime | None
+    done_at: datetime | None
     version: int
 
     @property
@@ -209,6 +210,16 @@ class Reminders:
         """Those to come, and those that rang lately and were not marked done."""
         rest = "AND r.state = 'open' AND (r.next_at IS NOT NULL OR r.rang_at > %(since)s) ORDER BY r.next_at, r.id"
         return self._select(rest, since=rang_since)
+
+    def between(self, start: datetime, end: datetime) -> list[Reminder]:
+        """Those that are due before the end, or have rung or been done since the start."""
+        rest = (
+            "AND r.state <> 'cancelled' AND (r.next_at < %(end)s OR r.rang_at >= %(start)s OR r.done_at >= %(start)s)"
+        )
+        return self._select(rest, start=start, end=end)
+
+    def note_done(self, reminder: Reminder, now: datetime) -> None:
+        self.tx.run("UPDATE reminders SET done_at = %(now)s WHERE id = %(id)s", now=now, id=reminder.id)
 
     def undelivered(self) -> list[Reminder]:
         return self._select("AND r.id IN (SELECT reminder_id FROM rings WHERE outbox_id IS NULL) ORDER BY r.rang_at")

@@ -14,6 +14,7 @@ from core.ids import OutboxId
 from core.replies import Reply
 from core.routing.router import Route
 from core.skills import (
+    agenda,
     associate,
     autobiography,
     conversation,
@@ -26,6 +27,7 @@ from core.skills import (
     memorize,
     memory,
     moment,
+    notes,
     nudges,
     people,
     recall,
@@ -84,6 +86,7 @@ COMMANDS = (
     Command(
         "focus", "[on WHAT for HOW LONG|off]", "Hold nudges back, and stay on topic", focus.focus_command, "in private"
     ),
+    Command("agenda", "[refresh|backlog]", "Show today, or renew your vault's pages", agenda.agenda_command),
     Command("nudges", "[on|off|less|more]", "Say how often I may write first", nudges.nudges_command, "in private"),
     Command("quiet", "[22:00-07:00|off]", "Set the hours in which I don't write first", nudges.quiet, "in private"),
     Command("brief", "[08:00|now|off]", "Get your day in one message", nudges.brief_command, "in private"),
@@ -154,6 +157,8 @@ SKILLS = (
     moment.moment,
     task.task,
     nudges.nudges,
+    notes.notes,
+    agenda.agenda,
 )
 
 

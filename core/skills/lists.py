@@ -42,13 +42,20 @@ def _changed(request: Request, of: List, note: str, page: int = 0) -> Reply:
 
 def after_saying(request: Request, reply: Reply, posted_id: OutboxId) -> None:
     """Once a list's card is posted, its older cards are rewritten wherever they stand, and it takes over here."""
-    store = _store(request)
+    for of in refresh_cards(request, reply):
+        _store(request).set_card(of, request.conversation.chat_id, posted_id)
+
+
+def refresh_cards(request: Request, reply: Reply) -> list[List]:
+    """Of the lists that a reply is about, which it returns."""
+    store, found = _store(request), []
     for item in reply.about:
         if item.kind == "list" and (of := store.lock(item.id)):
+            found.append(of)
             for card_id in store.take_stale_cards(of):
                 if not outbox.is_pressed(request.tx, card_id, request.event):
                     outbox.update(request.tx, request.signals, card_id, _card(request, of), request.now)
-            store.set_card(of, request.conversation.chat_id, posted_id)
+    return found
 
 
 def _choose(request: Request, order: Order) -> List | None:

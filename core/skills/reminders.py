@@ -191,6 +191,7 @@ def _nag(request: Request, reminder: Reminder) -> Reply:
 
 def complete(request: Request, reminder: Reminder) -> Reply:
     """A repeating one is done for this time only. If it has not rung lately, that is the time to come."""
+    _store(request).note_done(reminder, request.now)
     if not (reminder.repeat and reminder.due_at):
         return shown(request, _store(request).change(reminder, state="done", again_at=None), "Done")
     due_at: datetime | None = reminder.due_at

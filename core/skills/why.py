@@ -36,7 +36,7 @@ def why(request: Request, _: str) -> Reply:
     drawn_on = _drawn_on(request, message.id)
     lines += [f"Drew on {literal(one_line(text, 140))}" for text in drawn_on.values()]
     heading = f'**"{literal(one_line(message.text, 80))}"**\n'
-    return Reply("\n".join([heading, *(f"- {line}" for line in lines)]), about=tuple(drawn_on))
+    return Reply("\n".join([heading, *(f"- {line}" for line in lines)]), about=(Item("message", message.id), *drawn_on))
 
 
 def _drawn_on(request: Request, message_id: MessageId) -> dict[Item, str]:

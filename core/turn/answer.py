@@ -13,7 +13,7 @@ from core.replies import Action, Card, Reply
 from core.routing import cues, decisions, reflexes, triage
 from core.routing.router import Route
 from core.routing.scoring import Mode
-from core.skills import catalogue, focus
+from core.skills import catalogue, focus, notes
 from core.turn.direct import unread_files
 from core.turn.prompt import compose
 from core.turn.recalling import Recalled, note_use
@@ -59,7 +59,19 @@ def deliver(turn: Turn, request: Request, routed: Routed, shown: Recalled, answe
     if isinstance(answer, Pause):
         turn.finish(request, None)
         return approvals.ask(request, shown.journal, answer, shown.sources)
-    reply = Reply("\n\n".join(filter(None, [answer, unread_files(turn)])), _private_offer(turn))
+    reply = Reply(
+        "\n\n".join(
+            filter(
+                None,
+                [
+                    answer,
+                    notes.citation(request, answer, turn.text, [*shown.sources, *shown.journal.drawn_from]),
+                    unread_files(turn),
+                ],
+            )
+        ),
+        _private_offer(turn),
+    )
     turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted)
     if not shown.journal.steps and (aside := focus.note_drift(request, turn.text, routed.vector)):
         request.say(aside)

@@ -5,45 +5,28 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from core import errands
-from core.act import approvals, profiles, records
+from core.act import approvals, profiles
 from core.clock import backoff
-from core.delivery import attachments, inbox
 from core.errands import Errand
 from core.forgetting import leaving
 from core.install import Install
-from core.learning import consolidation, maintenance, nightly, plans
+from core.learning import consolidation, maintenance, plans
 from core.learning.sitting import Overtaken
 from core.memory import index
 from core.models.models import Models
 from core.models.talk import ModelError
 from core.moments import enrich
 from core.nudges import store as nudges
-from core.people import codes
-from core.persona import habits
 from core.proactive import attending, brief, drift
-from core.routing import decisions, reflection, reflexes, regulator
+from core.routing import decisions, reflection, regulator
+from core.skills import agenda
 from core.tasks import pacing
 from core.tools.local import store as local_tools
 from core.tools.local import unattended
+from core.turn import chores
+from core.vault import store as vaults
 
 log = logging.getLogger(__name__)
-
-
-def _tidy(install: Install, models: Models, _: Errand) -> datetime:
-    settings, now = install.settings, install.clock.now()
-    with install.database.transaction() as tx:
-        attachments.prune(tx, now - timedelta(seconds=settings.attachments.keep_images))
-        inbox.prune(tx, now - timedelta(seconds=settings.chores.keep_finished))
-        codes.prune(tx, now)
-        tx.run(
-            "DELETE FROM context_events WHERE at < %(at)s", at=now - timedelta(seconds=settings.chores.keep_finished)
-        )
-        local_tools.prune(tx, now)
-        records.prune(tx, now, settings.act)
-        reflexes.prune(tx, now - timedelta(seconds=settings.reflexes.forget_after))
-    with install.database.transaction() as tx:
-        index.plan_missing(tx, models.embedder, now)
-    return now + timedelta(seconds=settings.chores.tidy_every)
 
 
 def _embed(install: Install, models: Models, errand: Errand) -> datetime | None:
@@ -51,19 +34,21 @@ def _embed(install: Install, models: Models, errand: Errand) -> datetime | None:
 
 
 ERRANDS: dict[str, Callable[[Install, Models, Errand], datetime | None]] = {
-    "tidy": _tidy,
+    **dict.fromkeys(chores.CHORES, chores.run),
+    **chores.NIGHTLY,
+    vaults.ERRAND: chores.keep_pages,
+    agenda.REFRESH: chores.refresh,
+    agenda.BACKLOG: chores.write_backlog,
     approvals.ERRAND: approvals.expire,
     profiles.ERRAND: profiles.run,
     pacing.ERRAND: pacing.run,
     nudges.ERRAND: attending.run,
     drift.ERRAND: drift.run,
     brief.ERRAND: brief.run,
-    habits.ERRAND: habits.run,
     index.ERRAND: _embed,
     enrich.ERRAND: enrich.run,
     plans.CONSOLIDATE: consolidation.run,
     plans.MAINTAIN: maintenance.run,
-    plans.NIGHTLY: nightly.run,
     leaving.ERRAND: leaving.run,
     reflection.ERRAND: reflection.run,
     decisions.REGULATE: regulator.run,
@@ -72,14 +57,15 @@ ERRANDS: dict[str, Callable[[Install, Models, Errand], datetime | None]] = {
 
 
 def run(install: Install, models: Models, kind: str, subject: int) -> None:
-    with install.leases.hold(f"errand:{kind}:{subject}") as lease:
+    with install.leases.hold(errands.lease_name(kind, subject)) as lease:
         with install.database.transaction() as tx:
             errand = errands.find_due(tx, kind, subject, install.clock.now())
         if not (lease and errand):
             return
         failed = False
         try:
-            again_at = ERRANDS[kind](install, models, errand)
+            is_off = kind in chores.NIGHTLY and install.settings.schedule.patterns.is_off
+            again_at = None if is_off else ERRANDS[kind](install, models, errand)
         except Overtaken:
             again_at = install.clock.now()
         except Exception as error:

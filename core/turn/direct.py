@@ -11,6 +11,7 @@ from core.replies import Reply
 from core.routing.router import Route
 from core.skills import catalogue, memory, moment, remind
 from core.text import literal
+from core.turn import capturing
 from core.turn.turn import Turn
 
 NO_MODEL = (
@@ -21,7 +22,7 @@ NO_MODEL = (
 
 
 def is_control(request: Request) -> bool:
-    """A button, a pin, an edit or a command."""
+    """A button, a pin, an edit, a command, or something from a vault's page."""
     event = request.event
     return event.kind not in ("message", "prompt") or (
         event.lane == "quick" and catalogue.invocation(event.text) is not None
@@ -30,6 +31,9 @@ def is_control(request: Request) -> bool:
 
 def control(turn: Turn, request: Request) -> Reply | None:
     event = request.event
+    if event.kind == "capture":
+        capturing.take(request)
+        return None
     if event.kind == "pin":
         return moment.pinned(request, turn.attachments)
     if event.kind == "button":

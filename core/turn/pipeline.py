@@ -15,7 +15,7 @@ from core.models.talk import ModelAway
 from core.people import access, accounts
 from core.signals import Lane
 from core.tools.toolbox import Toolbox
-from core.turn import answer, direct, setbacks, stepping, wondering
+from core.turn import answer, direct, setbacks, specialists, stepping, wondering
 from core.turn.batch import next_batch
 from core.turn.recalling import epoch_of, is_overtaken, recall
 from core.turn.routing import Routed, resumed, route
@@ -45,7 +45,7 @@ def _run(turn: Turn) -> None:
         turn.toolbox.wait(turn.install.settings.tools.start_timeout)
     if turn.batch[0].lane == "task":
         return stepping.run(turn) if turn.batch[0].kind == "step" else wondering.run(turn)
-    turn = unpack(turn)
+    turn = specialists.addressed(unpack(turn))
     with turn.fenced() as request:
         if not access.is_member(request.settings, turn.asker):  # Removed since they wrote.
             return turn.finish(request, None, ending="stopped")
@@ -63,7 +63,9 @@ def _route_or_finish(turn: Turn, request: Request) -> Routed | None:
     """Answers whatever needs no model, and returns the route of the rest."""
     if direct.is_control(request):
         reply = request.attempt(lambda: direct.control(turn, request))
-    elif not ((reply := direct.unreadable(turn)) or approvals.take_words(request)) and (routed := route(turn, request)):
+    elif not (
+        (reply := specialists.refusal(turn, request) or direct.unreadable(turn)) or approvals.take_words(request)
+    ) and (routed := route(turn, request)):
         reply = routed.reply or direct.without_model(turn, request, routed.route)
         if reply is None and request.event.lane == "quick":
             inbox.send_back(request.tx, turn.batch)

@@ -45,7 +45,10 @@ def _context(turn: Turn, recalled: Recalled) -> str:
         "Learned from earlier corrections:": cite(standing["hint"], zone),
         "Notes on the tools:": "\n".join(recalled.kit.hints),
         "Background, which anything later overrides:": cite(standing["profile"], zone),
-        "Remembered:": cite([hit for hit in recalled.hits if hit.kind != "message"], zone),
+        "Remembered:": cite([hit for hit in recalled.hits if hit.kind not in ("message", "document")], zone),
+        "Excerpts of their notes. Name any file that you use; the notes tool opens one:": cite(
+            [hit for hit in recalled.hits if hit.kind == "document"], zone
+        ),
         "Earlier messages:": cite(messages, zone),
         "Lists, open items only:": "\n".join(line for _, line in recalled.lists),
         "Others' messages in this thread:": recalled.thread,

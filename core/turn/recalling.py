@@ -23,6 +23,7 @@ from core.routing import cues
 from core.skills import catalogue, lists
 from core.skills.recall import reader
 from core.text import clip
+from core.turn import specialists
 from core.turn.routing import Routed
 from core.turn.turn import Turn
 
@@ -74,6 +75,7 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> Recalled
     so_far, route = journal.read(tx, turn.batch[0].id), routed.route
     expected = catalogue.skills_for(route) if route.mode == "act" or route.doubtful else []
     tools = kit.equip(request, kit.assemble(request, request.tools()), turn.text, routed.vector, expected)
+    tools = specialists.equip(tools, turn.specialist) if turn.specialist else tools
     follows_up = cues.leans_on_history(turn.text)
     by_reflex = bool(routed.reflex and routed.reflex.fires)
     likely = [*tools.likely, *["recall"] * is_personal(turn.text)]
@@ -91,6 +93,8 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> Recalled
     in_view = [said.id for said in history[-(_STILL_IN_VIEW if follows_up else 2) :] if said.attachments]
     in_view = [entry.message_id for entry in turn.batch if entry.attachments and entry.message_id] or in_view
     found = search(reader(request), turn.text, "strict", most=tuning.candidates, vector=routed.vector, skip=whole)
+    if "notes" in tools.tools and any(hit.kind == "document" for hit in found):
+        tools = replace(tools, likely=tuple(dict.fromkeys([*tools.likely, "notes"])))
     recalled = Recalled(
         history=shown,
         standing=standing,

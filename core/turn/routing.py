@@ -25,7 +25,7 @@ from core.routing.reflexes import Reflex
 from core.routing.router import Answer, Reading, Route, Situation
 from core.routing.scoring import Mode
 from core.routing.topics import Drift
-from core.skills import conversation, forget, lists, memory, remind, reminders, rules
+from core.skills import conversation, forget, lists, memory, notes, remind, reminders, rules
 from core.turn.turn import Turn
 
 
@@ -49,15 +49,22 @@ def route(turn: Turn, request: Request) -> Routed | None:
     read = router.read(turn.text, situation)
     if request.event.overheard and isinstance(read, MemoryRequest):  # Without a mention, only lists and reminders.
         return None
-    reply = request.attempt(lambda: _exact(request, read, draft)) if read and len(turn.batch) == 1 else None
+    reply = request.attempt(lambda: exact(request, read, draft)) if read and len(turn.batch) == 1 else None
     if request.event.overheard and reply is None:
         return None
     if reply is None and read not in social.KINDS:
         read = None
+    is_of_vault = False
+    if reply is None and read is None and situation.is_plain and len(turn.batch) == 1 and turn.specialist != "code":
+        is_of_vault = bool(reply := notes.answer(request, turn.text))
     vector = request.embedder.embed_one(turn.text)
     if vector is not None and len(turn.batch) == 1 and request.event.message_id:
         index.keep_vector(request.tx, request.event.message_id, turn.text, request.embedder.name, vector)
     chosen = router.route(turn.text, read, situation, vector, request.settings)
+    if is_of_vault:
+        chosen = replace(chosen, mode="act", intent="other", kind="vault", direct=True, doubtful=False)
+    elif turn.specialist and not chosen.direct:
+        chosen = replace(chosen, mode="act", kind=f"@{turn.specialist}", doubtful=False)
     if chosen.mode == "acknowledge" and read in social.KINDS:
         welcome = conversation.welcome(request, only_first=True) if read == "greeting" else None
         reply = welcome or social.answer(read, turn.asker.name)
@@ -108,7 +115,7 @@ def _situation(turn: Turn, request: Request, history: list[Said], draft: Draft |
     )
 
 
-def _exact(request: Request, read: Reading | None, draft: Draft | None) -> Reply | None:
+def exact(request: Request, read: Reading | None, draft: Draft | None) -> Reply | None:
     match read:
         case Wish():
             return remind.grant(request, read)

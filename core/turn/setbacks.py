@@ -9,6 +9,7 @@ from core.delivery import inbox, transcript
 from core.models.talk import ModelAway, ModelError, ModelRefused, PromptTooLong
 from core.replies import Reply
 from core.turn.turn import Turn
+from core.vault import captures
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +50,14 @@ def set_aside(turn: Turn, request: Request, cause: ModelError | None = None) -> 
     log.error("turn.set_aside event=%d", turn.batch[0].id)
     why = f" My model failed on it: {cause}." if cause else " The fault is in my log."
     apology = f"Sorry, I couldn't handle that message, so I've set it aside.{why} You could try putting it another way."
-    turn.finish(request, None if request.event.lane == "task" else Reply(apology), ending="set_aside")
+    if request.event.kind == "capture":
+        captures.settle(
+            request.tx, int(request.event.action or 0), f"{request.event.text[:80]} → I couldn't handle that."
+        )
+    turn.finish(
+        request,
+        None if request.event.lane == "task" or request.event.kind == "capture" else Reply(apology),
+        ending="set_aside",
+    )
     # In the history, it would make every later turn fail in the same way.
     transcript.strike(request.tx, [entry.message_id for entry in turn.batch if entry.message_id])

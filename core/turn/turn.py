@@ -23,9 +23,10 @@ from core.nudges import store as nudges
 from core.people.accounts import Account
 from core.replies import Reply
 from core.signals import Progress
-from core.skills import catalogue
+from core.skills import catalogue, code
 from core.tasks import pacing
 from core.tools.toolbox import Toolbox
+from core.vault import store as vaults
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Turn:
     asker: Account
     batch: tuple[Entry, ...]
     attachments: tuple[Fetched, ...] = ()
+    specialist: str = ""
 
     @property
     def text(self) -> str:
@@ -60,7 +62,7 @@ class Turn:
                 audience,
                 self.asker,
                 self.batch,
-                lambda: (*catalogue.SKILLS, *self.toolbox.tools()),
+                lambda: (*catalogue.SKILLS, *[code.code] * (self.specialist == "code"), *self.toolbox.tools()),
             )
 
     def acting(self, kit: Kit, so_far: Journal) -> Acting:
@@ -89,7 +91,7 @@ class Turn:
         inbox.finish(request.tx, self.batch, ending)
         drawn_from, is_tainted = [*drawn_from, *so_far.drawn_from], is_tainted or so_far.is_tainted
         if ending != "done" and request.event.kind == "step":
-            pacing.step_was_dropped(request.tx, request.event.id, summary.account(so_far), request.now)
+            pacing.step_was_dropped(request.tx, request.event.id, summary.account(so_far, with_kept=True), request.now)
         elif ending != "done" and reply:
             reply = Reply(summary.with_answer(reply.text, so_far))
         if searchable:
@@ -99,6 +101,8 @@ class Turn:
         if request.event.lane != "task" and request.event.kind != "prompt":
             settled_at = request.now + timedelta(seconds=request.settings.context.stable)
             nudges.attend(request.tx, self.asker.person_id, settled_at, self.conversation.chat_id)
+        if so_far.steps or (reply and reply.about) or request.event.kind in ("button", "capture", "step"):
+            vaults.stir_all_of(request.tx, self.asker.person_id, request.now)
         if reply:
             catalogue.after_saying(request, reply, request.say(reply, drawn_from, searchable, is_tainted=is_tainted))
         for confirmation in so_far.confirmations:

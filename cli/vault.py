@@ -1,0 +1,100 @@
+"""`bethink vault`: attaching, listing and removing folders of notes."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from cli import chat
+from cli.importing import progress_bar
+from core import errands
+from core.database import Tx
+from core.errors import Fault
+from core.install import Install
+from core.memory import index
+from core.models.embedder import Embedder
+from core.people import accounts
+from core.people.accounts import TERMINAL, Account
+from core.text import counted
+from core.turn import chores
+from core.vault import folder, indexing, review, store
+from core.vault.store import Vault
+
+
+def _account(tx: Tx, name: str | None) -> Account:
+    """A local person, or a member by the id that /people shows."""
+    platform, _, address = (name or "").partition(":")
+    if platform in ("telegram", "slack", "matrix") and address:
+        if member := accounts.find(tx, platform, address):
+            return member
+        raise Fault(f"{name} has not written to Bethink yet. /people lists those who have.")
+    person = chat.local_person(name)
+    return accounts.find(tx, TERMINAL, person.address) or accounts.ensure(tx, TERMINAL, person, "local")
+
+
+def add(install: Install, directory: Path, person: str | None) -> str:
+    settings = install.settings
+    with install.database.transaction() as tx:
+        vault = store.add(tx, settings, _account(tx, person), directory)
+        chores.plan_all(tx, settings, install.clock.now())
+    # With it, an empty folder is not taken for a missing disk. If it cannot be made, the review says so.
+    with (
+        suppress(OSError),
+        folder.opened_folder(vault.root, folder.MIGRATION if settings.vault_migration else folder.AGENDA, make=True),
+    ):
+        pass
+    with progress_bar("Indexing") as on_progress:
+        tally = indexing.scan(install, vault, on_progress)
+    for path, problem in sorted(tally.skipped.items()):
+        print(f"Skipped {path}: {problem}.", file=sys.stderr)
+    with install.leases.hold(errands.lease_name(store.ERRAND, vault.id)) as lease:
+        if lease:
+            review.review(install, vault.id)
+    with install.database.transaction() as tx:
+        store.stir(tx, vault, install.clock.now())
+        problem = (store.get(tx, vault.id) or vault).problem
+    counts = f"{counted(tally.read, 'file')} indexed,"
+    counts += f" {tally.unchanged + tally.renamed:,} unchanged, {len(tally.skipped):,} skipped"
+    return " ".join(filter(None, [f"{vault.root}: {counts}.", _embed(install, vault), problem]))
+
+
+def _embed(install: Install, vault: Vault) -> str:
+    embedder = Embedder(install.settings)
+    with install.database.transaction() as tx:
+        sql = "SELECT count(*) FROM memories WHERE scope_id = %(id)s AND embedder IS DISTINCT FROM %(name)s"
+        lacking = tx.value(sql, id=vault.scope_id, name=embedder.name)
+    if embedder.is_off or not lacking:
+        return ""
+    if lacking > install.settings.vault.embedded_on_add:
+        return "They are searchable by their words now, and by meaning as bethink run embeds them."
+    if problem := embedder.fetch():
+        return f"They are searchable by their words alone. {problem}"
+    with progress_bar("Embedding") as on_progress:
+        index.embed_scope(install.database, embedder, vault.scope_id, on_progress)
+    return ""
+
+
+def listing(install: Install, person: str | None) -> Iterator[str]:
+    with install.database.transaction() as tx:
+        only = _account(tx, person).id if person else None
+        vaults = [vault for vault in store.everything(tx) if vault.account_id and only in (None, vault.account_id)]
+        for vault in vaults:
+            assert vault.account_id
+            sql = "SELECT count(*) FROM vault_files WHERE vault_id = %(id)s AND problem = ''"
+            files, whose = counted(tx.value(sql, id=vault.id), "file"), accounts.get(tx, vault.account_id).label
+            yield f"{vault.root}  {whose}  {files}  {vault.problem}".rstrip()
+            sql = "SELECT path || ': ' || problem FROM vault_files WHERE vault_id = %(id)s AND problem <> '' ORDER BY 1"
+            yield from (f"  skipped {line}" for line in tx.column(sql, id=vault.id))
+    if not vaults:
+        print("No vaults. bethink vault add DIR attaches one.", file=sys.stderr)
+
+
+def remove(install: Install, directory: Path, person: str | None) -> str:
+    root = directory.expanduser().resolve()
+    with install.database.transaction() as tx:
+        only = _account(tx, person).id if person else None
+        for vault in store.everything(tx):
+            if vault.root == root and vault.account_id and only in (None, vault.account_id):
+                store.remove(tx, vault)
+                return f"Removed {root} and its index. Its files are as they were."
+    raise Fault(f"{root} is not attached{f' to {person}' * bool(person)}. bethink vault list shows those that are.")

@@ -1,0 +1,73 @@
+"""Imports the files that are dropped in a vault's Migration folder. Each is read once, and left where it is."""
+
+import time
+from datetime import datetime, timedelta
+
+from core import errands
+from core.archive.importing import import_history
+from core.database import Tx
+from core.errors import Fault
+from core.files import documents
+from core.files.documents import Unreadable
+from core.install import Install
+from core.memory import index, tombstones
+from core.memory.knowledge import Knowledge
+from core.people import access, accounts
+from core.people.accounts import Account
+from core.text import counted
+from core.vault import captures, folder, store
+from core.vault.folder import MIGRATION, Missing
+from core.vault.store import Vault
+
+_HISTORIES = (".json", ".jsonl", ".zip")
+
+
+def take(install: Install, vault_id: int) -> datetime | None:
+    """Returns when to come back, if a file is still being copied."""
+    settings, now, again_at = install.settings, install.clock.now(), None
+    with install.database.transaction() as tx:
+        vault = store.get(tx, vault_id)
+        account = accounts.get(tx, vault.account_id) if vault and vault.account_id else None
+    if not (settings.vault_migration and vault and account and access.is_member(settings, account)):
+        return None
+    try:
+        stamps = folder.list_files(vault.root, within=MIGRATION).stamps
+    except Missing:
+        return None
+    for path, stamp in sorted(stamps.items()):
+        size, modified, changed = stamp.split()
+        if abs(time.time() - int(changed) / 1e9) < settings.vault.settled:
+            again_at = now + timedelta(seconds=settings.vault.settled)
+            continue
+        with install.database.transaction() as tx:
+            if capture_id := captures.record(tx, vault, "file", captures.key_of(path, size, modified), now):
+                name = path.removeprefix(f"{MIGRATION}/")
+                try:
+                    with tx.savepoint():
+                        receipt = f"Imported {name}: {_import(tx, install, vault, account, path)}."
+                except (Fault, Unreadable, OSError) as error:
+                    receipt = f"Could not import {name}: {getattr(error, 'strerror', None) or error}"
+                captures.settle(tx, capture_id, receipt.replace(f"{vault.root}/", ""))
+    return again_at
+
+
+def _import(tx: Tx, install: Install, vault: Vault, account: Account, path: str) -> str:
+    settings, now = install.settings, install.clock.now()
+    tx.take_time()
+    errands.plan(tx, index.ERRAND, account.scope_id, now)
+    if path.lower().endswith(_HISTORIES):
+        outcome = import_history(tx, account, vault.root / path, account.zone(settings), now, _no_slack)
+        return counted(outcome.messages.imported, "message")
+    text = documents.read(folder.read(vault.root, path, settings.attachments.largest), path, settings.attachments)
+    knowledge = Knowledge.of_scope(tx, account.scope_id, now)
+    known = tombstones.of(tx, [account.scope_id]) | {tombstones.digest(note.text) for note in knowledge.current("note")}
+    parts = {tombstones.digest(part): part.strip() for part in documents.passages(text, settings.attachments.passage)}
+    fresh = [part for digest, part in parts.items() if digest not in known]
+    for part in fresh:
+        knowledge.add("note", part, [], origin="outside", title=path.rpartition("/")[2])
+    return counted(len(fresh), "note")
+
+
+def _no_slack(*_: object) -> str:
+    """Its markup is read by the Slack adapter, which only the command has."""
+    raise Fault("a Slack export needs bethink import")

@@ -1,0 +1,81 @@
+"""When a chore runs: "every 6h", "every 1h 07:00-22:00", "03:00", "Sun 04:30" or "off"."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from pydantic import PlainValidator
+
+from core.tuning import Table
+
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d"
+_EVERY = re.compile(rf"every ([1-9]\d{{0,3}}) ?([mhd])(?: ({_CLOCK}) ?- ?({_CLOCK}))?")
+_AT = re.compile(rf"(?:({'|'.join(_WEEKDAYS)})[a-z]* )?({_CLOCK})")
+_UNITS = {"m": "minutes", "h": "hours", "d": "days"}
+
+
+@dataclass(frozen=True)
+class Cadence:
+    written: str
+    every: timedelta | None = None
+    at: time | None = None
+    """With `every`, the start of its hours."""
+    until: time | None = None
+    weekday: int | None = None
+
+    @property
+    def is_off(self) -> bool:
+        return self.every is None and self.at is None
+
+    def next_after(self, last: datetime, zone: ZoneInfo) -> datetime | None:
+        if self.every:
+            due = last + self.every
+            clock = due.astimezone(zone).time().replace(second=0, microsecond=0)
+            if self.at is None or self.until is None:
+                return due
+            is_within = self.at <= clock <= self.until if self.at <= self.until else not self.until < clock < self.at
+            return due if is_within else self._at_after(due, zone)
+        return self._at_after(last, zone)
+
+    def _at_after(self, last: datetime, zone: ZoneInfo) -> datetime | None:
+        if self.at is None:
+            return None
+        days = (last.astimezone(zone).date() + timedelta(days=ahead) for ahead in range(8))
+        fitting = (day for day in days if self.weekday in (None, day.weekday()))
+        return next(at for day in fitting if (at := datetime.combine(day, self.at, zone).astimezone(UTC)) > last)
+
+
+def _clock(written: str | None) -> time | None:
+    return time.fromisoformat(written.zfill(5)) if written else None
+
+
+def read(value: object) -> Cadence:
+    written = f"{value:%H:%M}" if isinstance(value, time) else " ".join(str(value).split())
+    if written.lower() in ("off", "false"):
+        return Cadence("off")
+    if every := _EVERY.fullmatch(written.lower()):
+        return Cadence(written, timedelta(**{_UNITS[every[2]]: int(every[1])}), _clock(every[3]), _clock(every[4]))
+    if at := _AT.fullmatch(written.lower()):
+        return Cadence(written, at=_clock(at[2]), weekday=_WEEKDAYS.index(at[1]) if at[1] else None)
+    raise ValueError('must look like "03:00", "Sun 04:30", "every 6h", "every 1h 07:00-22:00" or "off"')
+
+
+When = Annotated[Cadence, PlainValidator(read)]
+
+
+class Schedule(Table):
+    review: When
+    day_start: When
+    day_end: When
+    dates: When
+    tags: When
+    backlog: When
+    summaries: When
+    scan: When
+    rebuild: When
+    patterns: When
+    archive: When
+    tidy: When

@@ -1,0 +1,126 @@
+"""A person's vaults: questions that the index answers by itself, and a tool that opens what it lists."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from core.act.request import Refused, Request
+from core.act.tools import Outcome, skill
+from core.audience import Audience
+from core.ids import Item
+from core.memory import packing, search
+from core.replies import Reply
+from core.skills.recall import reader
+from core.text import counted, literal, one_line, storable
+from core.vault import asking, store
+from core.vault.catalogue import Catalogue, File
+
+_EXCERPT = 200
+
+
+def answer(request: Request, text: str) -> Reply | None:
+    """None if it is no such question, or may well be about something other than a vault."""
+    if not (question := asking.read(text)) or not store.readable(request.tx, request.audience):
+        return None
+    catalogue, most = Catalogue(request.tx, request.audience), request.settings.vault.listed
+    if question.verb == "tags":
+        tags = [f"#{tag.name} ({tag.notes})" for tag in catalogue.tags()]
+        return Reply(literal(", ".join(tags[: 5 * most])) or "None of your notes has a tag.", quotes_outside=True)
+    kind = "file" if question.kind == "note" and question.words else question.kind or "file"
+    found = catalogue.find(most, kind=kind, tag=question.tag, words=question.words, within=bool(question.kind))
+    if not (found or question.kind):
+        return None
+    what = counted(found[0].among if found else 0, "PDF" if kind == "pdf" else kind)
+    what += f" tagged #{question.tag}" * bool(question.tag) + f' for "{question.words}"' * bool(question.words)
+    lead = f"Your vault has {literal(what.replace('0 ', 'no ', 1) if not found else what)}"
+    if question.verb == "count" or not found:
+        return Reply(f"{lead}.")
+    rows = [f"- {literal(file.path)}" + f" (not read: {literal(file.problem)})" * bool(file.problem) for file in found]
+    rows += [f"- and {found[0].among - most:,} more"] * (found[0].among > most)
+    return Reply("\n".join([f"{lead}:\n", *rows]), quotes_outside=True)
+
+
+def citation(request: Request, answer: str, question: str, shown: Sequence[Item]) -> str:
+    """Names the notes whose words an answer uses, where the model has not."""
+    if not (ids := [item.id for item in shown if item.kind == "memory"]):
+        return ""
+    paths = request.tx.column(
+        """
+        WITH answer AS (
+            SELECT tsvector_to_array(ts_delete(terms_of(%(answer)s), tsvector_to_array(terms_of(%(asked)s)))) AS stems
+        )
+        SELECT title FROM memories, answer WHERE id = ANY(%(ids)s) AND kind = 'document'
+        AND length(terms) - length(ts_delete(terms, stems)) >= greatest(least(cardinality(stems) / 2, 4), 1)
+        GROUP BY title ORDER BY max(length(terms) - length(ts_delete(terms, stems))) DESC, title LIMIT 3
+        """,
+        ids=ids,
+        answer=answer[:5000],
+        asked=question[:2000],
+    )
+    is_cited = any(path.rpartition("/")[2] in answer or f"[[{path.rpartition('.')[0]}" in answer for path in paths)
+    return f"From {', '.join(map(literal, paths))}" if paths and not is_cited else ""
+
+
+def look_through(request: Request, audience: Audience, query: str) -> Outcome:
+    """A compact index: a line for each file."""
+    within = replace(reader(request), audience=audience)
+    hits = [
+        hit
+        for hit in search.search(within, query, "eager", most=request.settings.memory.candidates)
+        if hit.kind == "document"
+    ]
+    best = list({hit.title: hit for hit in hits[::-1]}.values())
+    best = sorted(best, key=lambda hit: -hit.score)[: request.settings.vault.listed]
+    rows = (f"{hit.title} ({hit.at:%Y-%m-%d}): {packing.excerpt(hit, _EXCERPT)}" for hit in best)
+    return Outcome("\n".join(rows) or "Nothing found.", drawn_from=tuple(hit.item for hit in best))
+
+
+def open_file(request: Request, audience: Audience, path: str, start: int) -> Outcome:
+    """From the index, so that a path leads nowhere else, and what was forgotten of the file is left out."""
+    catalogue, settings = Catalogue(request.tx, audience), request.settings
+    file = catalogue.at(storable(path))
+    if not (file and (vault := store.get(request.tx, file.vault_id))):
+        raise Refused("There is no such file. Search for its path first.")
+    stored = request.tx.all(_Passage, "SELECT id, text FROM memories WHERE file_id = %(id)s ORDER BY place", id=file.id)
+    text = "".join(each.text for each in stored)
+    end = (start := max(start, 0)) + settings.vault.opened
+    rows = [_described(file), text[start:end] or file.problem or "There is nothing more."]
+    rows += [f"[It goes on: open it with start={end}.]"] * (end < len(text))
+    if linking := catalogue.linking_to(file, settings.vault.listed):
+        rows.append(f"Linked from: {', '.join(each.path for each in linking)}")
+    shown = [each for each in stored if start - len(each.text) < text.find(each.text) < end]
+    return Outcome(
+        "\n".join(rows), drawn_from=tuple(Item("memory", each.id) for each in shown), is_outside=bool(vault.account_id)
+    )
+
+
+@dataclass(frozen=True)
+class _Passage:
+    id: int
+    text: str
+
+
+def _described(file: File) -> str:
+    tags = "".join(f" #{tag}" for tag in file.tags[:10])
+    return f"{file.path} ({file.modified_at:%Y-%m-%d}): {one_line(file.title, 80)}{tags}"
+
+
+@skill("reads", triggers=("my notes", "my vault", "obsidian", "that note", "the pdf"))
+def notes(
+    request: Request,
+    action: Literal["search", "open", "list"],
+    query: Annotated[str, Field(description="words to search for, the path to open, or a tag to list")] = "",
+    start: int = 0,
+) -> Outcome:
+    """Search, list or open the person's notes and PDFs."""
+    if not store.readable(request.tx, request.audience):
+        raise Refused("No vault can be read here. On the server, `bethink vault add DIR` attaches one.")
+    if action == "open":
+        return open_file(request, request.audience, query, start)
+    if action == "search":
+        return look_through(request, request.audience, query)
+    found = Catalogue(request.tx, request.audience).find(2 * request.settings.vault.listed, tag=storable(query))
+    rows = [f"{found[0].among} files, the latest first:", *map(_described, found)] if found else ["None."]
+    return Outcome("\n".join(rows), is_outside=True)

@@ -1,0 +1,155 @@
+"""A line, an answer or a tick from a vault's page. It needs no model, and what came of it is written back there."""
+
+import re
+from dataclasses import replace
+
+from core.act.request import Refused, Request
+from core.delivery import sources, transcript
+from core.ids import Item
+from core.lists import names
+from core.lists.reading import Order
+from core.memory import snapshot
+from core.memory.knowledge import Knowledge
+from core.memory.requests import MemoryRequest
+from core.reminders import reading
+from core.reminders.reading import Change, Wish
+from core.reminders.store import Reminders
+from core.replies import Reply
+from core.routing import cues, router
+from core.skills import lists, memory, remind, reminders, rules
+from core.text import literal, one_line, unmarked
+from core.turn.routing import exact
+from core.vault import captures, exchange
+from core.vault.captures import Capture
+from core.when import grammar
+
+_YES = re.compile(r"(y|yes|yep|ok|okay|sure|please)\b", re.IGNORECASE)
+_PAST = re.compile(r"\b(was|were|had|went|met|saw|did|got|last|yesterday|\w{3,}ed)\b", re.IGNORECASE)
+_NO = re.compile(r"(n|no|nope|never ?mind|skip)\b", re.IGNORECASE)
+
+
+class _NeedsTime(Exception):
+    """Undoes the draft, which would wait for an answer in the chat."""
+
+
+def take(request: Request) -> None:
+    if not (capture := captures.get(request.tx, int(request.event.action or 0))):
+        return
+    work = {"line": _line, "answer": _answer}.get(capture.kind, _tick)
+    reply = request.attempt(lambda: work(request, capture))
+    if reply:
+        lists.refresh_cards(request, reply)
+    if reply and capture.message_id:
+        said = reply.text.partition("\n")[0] if any(item.kind == "list" for item in reply.about) else reply.markdown
+        came_of = ", ".join(unmarked(said).splitlines())
+        captures.settle(request.tx, capture.id, f"{one_line(request.event.text.removeprefix('[ ] '), 80)} → {came_of}")
+
+
+def _line(request: Request, capture: Capture) -> Reply | None:
+    """By the chat's own grammars. What they do not read is a to-do if it has a box, and otherwise a note."""
+    if capture.subject:
+        _take_back(request, Item("message", int(capture.subject)))
+    text, has_box = request.event.text.removeprefix("[ ] "), request.event.text.startswith("[ ] ")
+    read = router.read(text, router.Situation())
+    if isinstance(read, Wish):
+        return _remind(request, capture, read)
+    if isinstance(read, MemoryRequest) and read.verb == "forget":
+        raise Refused("Forgetting needs your confirmation, so ask for it in the chat.")
+    is_order = isinstance(read, Change | Order | MemoryRequest) and router.is_certain(read)
+    if is_order and (reply := exact(request, read, None)):
+        return reply
+    wish = reading.read(f"remind me {text}")
+    if isinstance(wish, Wish) and wish.when and wish.subject:
+        # "Dentist Friday 3pm" is ahead of them. "Woke at 6" is a diary.
+        is_appointment = wish.when.clocks and wish.when.has_day and not _PAST.search(text)
+        if has_box or is_appointment:
+            return _remind(request, capture, replace(wish, who="me", is_prompt=False))
+    if has_box:
+        return lists.carry_out(request, Order("add", names.TO_DO, (text,)))
+    return memory.remember(request, text)
+
+
+def _take_back(request: Request, message: Item) -> None:
+    """What an earlier wording of the line had set."""
+    store, knowledge = Reminders(request.tx, request.audience), memory.knowledge(request)
+    for reminder in filter(None, map(store.get, sources.derived_from(request.tx, message, "reminder"))):
+        if reminder.next_at:
+            store.change(reminder, state="cancelled")
+    for note in knowledge.current("note"):
+        if note.message_id == message.id:
+            knowledge.remove(note.id)
+    request.tx.run("DELETE FROM vault_questions WHERE message_id = %(id)s", id=message.id)
+
+
+def _remind(request: Request, capture: Capture, wish: Wish, about_id: int | None = None) -> Reply:
+    try:
+        with request.tx.savepoint():
+            if not (reply := remind.grant(request, wish)).about:
+                raise _NeedsTime
+    except _NeedsTime:
+        question = f'"{one_line(wish.subject, 120)}": {one_line(unmarked(reply.text), 200)}'
+        request.tx.run(
+            "INSERT INTO vault_questions VALUES (%(id)s, %(vault_id)s, %(text)s) ON CONFLICT DO NOTHING",
+            id=about_id or capture.message_id,
+            vault_id=capture.vault_id,
+            text=question,
+        )
+        return Reply("It needs a time, which I ask for in Exchange.md.")
+    return reply
+
+
+def _answer(request: Request, capture: Capture) -> Reply:
+    kind, number, text = capture.subject[:1], capture.subject[1:], request.event.text
+    subject_id, knowledge = int(number) if number.isdecimal() and len(number) < 16 else 0, memory.knowledge(request)
+    if kind == "t":
+        return _give_time(request, capture, subject_id)
+    known = next((each for each in knowledge.some([subject_id]) if each.valid_to is None), None)
+    if known and kind == "p" and known.kind == "proposal":
+        if not (_YES.match(text) or _NO.match(text)):
+            raise Refused("Answer that one with yes or no.")
+        rules.press(request, known.id, accepts=bool(_YES.match(text)))
+        return Reply("It is a rule now." if _YES.match(text) else "Dropped.")
+    if known and kind == "d" and (rival := exchange.rival_of(knowledge, known.id)):
+        if (place := cues.place_chosen(text)) not in (0, 1):
+            return memory.remember(request, text)
+        right, wrong = (rival, known) if place == 0 else (known, rival)
+        knowledge.end(wrong.id, request.now)
+        knowledge.reinforce(right.id, [])
+        snapshot.refresh(Knowledge.of_scope(request.tx, right.scope_id, request.now), request.settings)
+        return Reply(f"Kept: {literal(right.text)}")
+    raise Refused("That question is settled already.")
+
+
+def _give_time(request: Request, capture: Capture, message_id: int) -> Reply:
+    asked = transcript.get(request.tx, request.audience, message_id)
+    if not (asked and request.tx.run("DELETE FROM vault_questions WHERE message_id = %(id)s", id=message_id)):
+        raise Refused("That question is settled already.")
+    if _NO.match(request.event.text):
+        return Reply("Dropped.")
+    text = asked.text.removeprefix("[ ] ")
+    wish = next(each for each in map(reading.read, (text, f"remind me {text}")) if isinstance(each, Wish))
+    if not (when := reading.read_time(request.event.text)):
+        raise Refused('I could not read that as a time. Change it to one such as "Friday 9am", or to "no".')
+    return _remind(
+        request, capture, replace(wish, when=grammar.complete(wish.when, when) if wish.when else when), message_id
+    )
+
+
+def _tick(request: Request, capture: Capture) -> Reply | None:
+    """Its subject was read from the file, so it is checked as a button's is."""
+    if not (found := re.fullmatch(r"([ri])([0-9]{1,15})(?:\.([0-9]{8}))?", capture.subject)):
+        return None
+    if found[1] == "i":
+        return lists.toggle(request, int(found[2]), 0, verb="tick" if capture.kind == "tick" else "untick")
+    reminder = reminders.owned(request, int(found[2]), must_be_open=capture.kind == "tick")
+    if capture.kind == "untick":
+        return reminders.undo(request, reminder) if reminder.state == "done" else None
+    if not (reminder.repeat and reminder.due_at):
+        return reminders.complete(request, reminder)
+    store, zone = Reminders(request.tx, request.audience), request.zone
+    store.note_done(reminder, request.now)
+    if f"{reminder.due_at.astimezone(zone):%Y%m%d}" == found[3]:  # The box was for a time that has yet to come.
+        due_at = reminder.regular_after(reminder.due_at, zone)
+        reminder = store.change(reminder, due_at=due_at, state="open" if due_at else "done")
+    store.change(reminder, again_at=None)
+    return None

@@ -1,0 +1,48 @@
+"""@notes, @agenda, @do, @patterns or @code at the start of a message hands it to that set of skills."""
+
+import re
+from dataclasses import replace
+
+from core.act.kit import Kit
+from core.act.request import Request
+from core.act.tools import OutsideTool
+from core.replies import Reply
+from core.turn.turn import Turn
+
+_SKILLS = {
+    "notes": ("notes", "recall", "moment", "memorize"),
+    "agenda": ("agenda", "schedule", "list", "calendar"),
+    "do": ("task", "schedule", "list"),
+    "patterns": ("introspect", "associate", "autobiography"),
+    "code": ("code",),
+}
+_ADDRESS = re.compile(rf"\s*@({'|'.join(_SKILLS)})(?:[:,]?\s+|$)", re.IGNORECASE)
+_MOST_TOOLS = 8
+
+
+def addressed(turn: Turn) -> Turn:
+    """The turn with its specialist, and without the name."""
+    first = turn.batch[0]
+    if not (first.origin == "member" and first.kind in ("message", "prompt") and (found := _ADDRESS.match(first.text))):
+        return turn
+    return replace(
+        turn, specialist=found[1].lower(), batch=(replace(first, text=first.text[found.end() :]), *turn.batch[1:])
+    )
+
+
+def refusal(turn: Turn, request: Request) -> Reply | None:
+    if turn.specialist == "code" and (not request.asker.runs_install or request.conversation.is_room):
+        return Reply("@code is only for my owner, in a private chat.")
+    if turn.specialist == "code" and not request.settings.code_specialist:
+        return Reply("@code is off. Set `BETHINK_CODE_SPECIALIST=true` and restart me to use it.")
+    if turn.specialist and not (turn.text.strip() or turn.attachments):
+        return Reply(f"Put your request after @{turn.specialist}, in the same message.")
+    return None
+
+
+def equip(kit: Kit, specialist: str) -> Kit:
+    """@do also gets the outside tools, the likely ones first. Any of them can still ask for more."""
+    names = [name for name in _SKILLS[specialist] if name in kit.tools]
+    if specialist == "do":
+        names += [name for name in (*kit.likely, *kit.tools) if isinstance(kit.tools[name], OutsideTool)]
+    return replace(kit, likely=tuple(dict.fromkeys(names))[:_MOST_TOOLS])

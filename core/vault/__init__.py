@@ -1,0 +1,1 @@
+"""Folders of notes: their index, and the pages that Bethink keeps in them."""

@@ -1,0 +1,237 @@
+"""Brings a vault's index into step with its folder. Only files whose size or times have changed are read."""
+
+import hashlib
+import logging
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from core import errands
+from core.database import Tx
+from core.files import documents
+from core.files.documents import Unreadable
+from core.install import Install
+from core.memory import index, tombstones
+from core.settings import Settings
+from core.vault import folder, notes, store
+from core.vault.folder import Missing
+from core.vault.notes import Note
+from core.vault.store import Vault
+
+log = logging.getLogger(__name__)
+
+_ENOUGH_TO_MISLEAD_THE_PLANNER = 1000
+
+
+@dataclass
+class Tally:
+    read: int = 0
+    renamed: int = 0
+    removed: int = 0
+    unchanged: int = 0
+    skipped: dict[str, str] = field(default_factory=dict)
+    missing: str = ""
+
+
+@dataclass(frozen=True)
+class _Known:
+    id: int
+    path: str
+    stamp: str
+    digest: bytes
+    problem: str
+
+
+@dataclass(frozen=True)
+class _File:
+    path: str
+    stamp: str
+    digest: bytes
+    note: Note
+    passages: list[str]
+    problem: str
+
+
+def scan(install: Install, vault: Vault, on_progress: Callable[[int, int], None] = lambda *_: None) -> Tally:
+    """Two at once do no harm: each file is stored whole, with the stamp that it had before it was read."""
+    try:
+        listing = folder.list_files(vault.root, is_source=vault.account_id is None)
+    except Missing as missing:
+        with install.database.transaction() as tx:
+            store.note_problem(tx, vault, f"The folder is missing ({str(missing).lower()}). Its index is kept.")
+        return Tally(missing=str(missing))
+    with install.database.transaction() as tx:
+        sql = "SELECT id, path, stamp, digest, problem FROM vault_files WHERE vault_id = %(id)s"
+        known = {each.path: each for each in tx.all(_Known, sql, id=vault.id)}
+        if vault.problem.startswith("The folder is missing"):
+            store.note_problem(tx, vault, "")
+    changed = sorted(path for path, stamp in listing.stamps.items() if path not in known or known[path].stamp != stamp)
+    gone = [
+        each
+        for path, each in known.items()
+        if path not in listing.stamps and not path.startswith(tuple(listing.closed))
+    ]
+    tally = Tally(unchanged=len(listing.stamps) - len(changed), skipped=listing.skipped)
+    tally.skipped |= {
+        path: each.problem for path, each in known.items() if each.problem and listing.stamps.get(path) == each.stamp
+    }
+    size = install.settings.vault.batch
+    for start in range(0, len(changed), size):
+        files = [_read(vault, path, listing.stamps[path], install.settings) for path in changed[start : start + size]]
+        with install.database.transaction() as tx:
+            if not _hold(tx, vault):
+                return tally
+            _store(tx, vault, files, gone, tally, install.clock.now())
+        on_progress(start + len(files), len(changed))
+    with install.database.transaction() as tx:
+        if gone and _hold(tx, vault):
+            sql = "DELETE FROM vault_files WHERE id = ANY(%(ids)s) AND path = ANY(%(paths)s)"
+            tally.removed = tx.run(sql, ids=[each.id for each in gone], paths=[each.path for each in gone])
+        if tally.read >= _ENOUGH_TO_MISLEAD_THE_PLANNER:
+            tx.take_time()
+            tx.run("ANALYZE (SKIP_LOCKED) memories, vault_files, vault_entries")
+        if changed or gone:
+            store.stir(tx, vault, install.clock.now())
+    return tally
+
+
+def rebuild(install: Install, vault: Vault, on_progress: Callable[[int, int], None] = lambda *_: None) -> Tally:
+    """The index of a folder that is missing is not thrown away."""
+    with suppress(Missing), install.database.transaction() as tx:
+        folder.check_present(vault.root)
+        _hold(tx, vault)
+        tx.run("DELETE FROM vault_files WHERE vault_id = %(id)s", id=vault.id)
+    return scan(install, vault, on_progress)
+
+
+def _hold(tx: Tx, vault: Vault) -> bool:
+    """False if it has been removed meanwhile."""
+    tx.take_time()
+    tx.lock(f"index:{vault.id}")
+    return bool(tx.run("SELECT FROM vaults WHERE id = %(id)s FOR KEY SHARE", id=vault.id))
+
+
+def _read(vault: Vault, path: str, stamp: str, settings: Settings) -> _File:
+    tuning, data, text, problem = settings.attachments, b"", "", ""
+    try:
+        data = folder.read(vault.root, path, tuning.largest)
+        text = unicodedata.normalize("NFC", documents.read(data, path, tuning))
+    except OSError as error:
+        problem = (error.strerror or "it cannot be read").lower().replace(" mb", " MB")
+    except Unreadable as error:
+        problem = str(error) * (str(error) != "it is empty")
+    if problem:
+        log.warning("vault.skipped vault=%d file=%r %s", vault.id, path, problem)
+    passages = list(dict.fromkeys(documents.passages(text, tuning.passage))) if text else []
+    return _File(path, stamp, hashlib.sha256(data).digest(), notes.read(path, text), passages, problem)
+
+
+def _store(tx: Tx, vault: Vault, files: Sequence[_File], gone: list[_Known], tally: Tally, now: datetime) -> None:
+    """A passage that is still there keeps its row, and so its vector and its uses."""
+    forgotten, by_digest = tombstones.of(tx, [vault.scope_id]), {each.digest: each for each in gone}
+    ids = {}
+    for file in files:
+        if (was := by_digest.pop(file.digest, None)) and _rename(tx, vault, was, file.path):
+            gone.remove(was)
+            tally.renamed += 1
+        else:
+            tally.read += not file.problem
+        tally.skipped |= {file.path: file.problem} if file.problem else {}
+        ids[file.path] = _upsert(tx, vault, file, now)
+    wanted = {
+        (ids[file.path], passage): (file, place)
+        for file in files
+        for place, passage in enumerate(file.passages)
+        if not forgotten or tombstones.digest(passage) not in forgotten
+    }
+    old = tx.all(
+        _Passage, "SELECT id, file_id, text FROM memories WHERE file_id = ANY(%(ids)s)", ids=list(ids.values())
+    )
+    places = {each.id: found[1] for each in old if (found := wanted.pop((each.file_id, each.text), None))}
+    tx.run("DELETE FROM memories WHERE id = ANY(%(ids)s)", ids=[each.id for each in old if each.id not in places])
+    tx.run(
+        """
+        UPDATE memories m SET place = moved.place
+        FROM unnest(%(ids)s::bigint[], %(places)s::integer[]) moved (id, place)
+        WHERE m.id = moved.id AND m.place <> moved.place
+        """,
+        ids=list(places),
+        places=list(places.values()),
+    )
+    origin = "outside" if vault.account_id else "bethink"  # A note may hold a clipped page, or anyone's words.
+    tx.copy(
+        "memories (kind, scope_id, origin, file_id, place, title, text, at)",
+        (
+            ("document", vault.scope_id, origin, file_id, place, _shown(file.path), text, _modified_at(file, now))
+            for (file_id, text), (file, place) in wanted.items()
+        ),
+    )
+    tx.run("DELETE FROM vault_entries WHERE file_id = ANY(%(ids)s)", ids=list(ids.values()))
+    tx.copy(
+        "vault_entries (file_id, text, day, time, is_task, priority)",
+        ((ids[file.path], *vars(entry).values()) for file in files for entry in file.note.entries),
+    )
+    if wanted:
+        errands.plan(tx, index.ERRAND, vault.scope_id, now)
+
+
+@dataclass(frozen=True)
+class _Passage:
+    id: int
+    file_id: int
+    text: str
+
+
+def _shown(path: str) -> str:
+    """macOS spells accents apart from their letters."""
+    return unicodedata.normalize("NFC", path)
+
+
+def _modified_at(file: _File, now: datetime) -> datetime:
+    return datetime.fromtimestamp(min(max(int(file.stamp.split()[1]) / 1e9, 0), now.timestamp()), UTC)
+
+
+def _rename(tx: Tx, vault: Vault, was: _Known, path: str) -> bool:
+    renamed = tx.run(
+        """
+        UPDATE vault_files SET path = %(path)s WHERE id = %(id)s AND path = %(old)s
+        AND NOT EXISTS (SELECT FROM vault_files WHERE vault_id = %(vault_id)s AND path = %(path)s)
+        """,
+        id=was.id,
+        old=was.path,
+        path=path,
+        vault_id=vault.id,
+    )
+    if renamed:
+        tx.run("UPDATE memories SET title = %(title)s WHERE file_id = %(id)s", title=_shown(path), id=was.id)
+    return bool(renamed)
+
+
+def _upsert(tx: Tx, vault: Vault, file: _File, now: datetime) -> int:
+    note = file.note
+    names = re.sub(r"[\W_]+", " ", " ".join([_shown(file.path), note.title, *note.aliases, *note.tags]))
+    file_id: int = tx.value(
+        """
+        INSERT INTO vault_files AS f (vault_id, path, stamp, digest, title, names, tags, links, problem, modified_at)
+        VALUES (%(id)s, %(path)s, %(stamp)s, %(digest)s, %(title)s, terms_of(%(names)s), %(tags)s, %(links)s,
+                %(problem)s, %(at)s)
+        ON CONFLICT (vault_id, path) DO UPDATE SET (stamp, digest, title, names, tags, links, problem, modified_at) = (
+            excluded.stamp, excluded.digest, excluded.title, excluded.names, excluded.tags, excluded.links,
+            excluded.problem, excluded.modified_at
+        ) RETURNING id
+        """,
+        id=vault.id,
+        path=file.path,
+        stamp=file.stamp,
+        digest=file.digest,
+        title=note.title,
+        names=names,
+        tags=list(note.tags),
+        links=list(note.links),
+        problem=file.problem,
+        at=_modified_at(file, now),
+    )
+    return file_id

@@ -1,0 +1,157 @@
+"""What a note holds: front matter, tags, wiki links, tasks and dates. Pure."""
+
+import calendar
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, time
+from pathlib import PurePosixPath
+
+import yaml
+
+from core.text import one_line, storable
+
+_FRONT = re.compile(r"---[ \t]*\n(.{0,20000}?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_FIELD = re.compile(r"^([\w-]+):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
+_FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})")
+_CODE = re.compile(r"`[^`\n]*`")
+_TAG = re.compile(r"(?<![^\s(])#([\w/-]*[^\W\d][\w/-]*)")
+_LINK = re.compile(r"\[\[([^\[\]|#^\n]{1,200})[^\[\]\n]{0,300}\]\]")
+_HEADING = re.compile(r"# +(.+)")
+BULLET = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+(?:\[(?P<box>.)\](?:[ \t]+|$))?)?")
+_MONTHS = {
+    name.lower(): number for names in (calendar.month_name, calendar.month_abbr) for number, name in enumerate(names)
+}
+_DATE = re.compile(
+    r"(?<![\w/=.-])(?:(?P<y1>\d{4})-(?P<m1>\d\d)-(?P<d1>\d\d)"
+    r"|(?P<d2>\d\d?)(?:st|nd|rd|th|\.)? (?P<m2>[a-z]{3,9}),? (?P<y2>\d{4})"
+    r"|(?P<m3>[a-z]{3,9})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?,? (?P<y3>\d{4}))(?!\d)",
+    re.IGNORECASE,
+)
+_CLOCK = re.compile(
+    r"(?<![\d:+-])([01]?\d|2[0-3])(?::([0-5]\d)(?::\d\d)?|(?= ?[ap]m\b))(?: ?([ap])m\b)?", re.IGNORECASE
+)
+_NOT_DUE = re.compile(r"(?:➕|✅|❌|\b(?:created|completion|modified|updated)::?) ?\S+")
+_DUE = re.compile(r"📅|\bdue\b", re.IGNORECASE)
+_PRIORITIES = (
+    (2, re.compile(r"[🔺⏫]|!!|#urgent\b|priority::? ?(high|urgent)|^\(A\)", re.IGNORECASE)),
+    (1, re.compile(r"🔼|priority::? ?medium|^\(B\)", re.IGNORECASE)),
+    (-1, re.compile(r"[🔽⏬]|#someday\b|priority::? ?low", re.IGNORECASE)),
+)
+_DATED_FIELDS = ("due", "deadline", "scheduled", "start", "when")
+_MOST = 500  # tags, links or entries in one note
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    day: date | None
+    time: time | None
+    is_task: bool
+    priority: int
+
+
+@dataclass(frozen=True)
+class Note:
+    title: str
+    aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    entries: tuple[Entry, ...] = ()
+
+
+def read(path: str, text: str) -> Note:
+    stem = PurePosixPath(path).stem
+    if not path.lower().endswith((".md", ".markdown", ".txt", ".text")):
+        return Note(stem)
+    front = _FRONT.match(text)
+    fields, lines = _fields(front[1]) if front else {}, [line[:2000] for line in prose(text)]
+    body = _CODE.sub(" ", "\n".join(lines))
+    heading = next((found[1] for line in lines[:5] if (found := _HEADING.match(line))), stem)
+    title = one_line(" ".join(fields.get("title", [])) or heading, 200)
+    written = (tag for name in ("tags", "tag") for value in fields.get(name, []) for tag in re.split(r"[\s,]+", value))
+    tags = (tag.strip("#/").casefold()[:100] for tag in (*written, *_TAG.findall(body)))
+    links = (link.strip().rpartition("/")[2].removesuffix(".md").casefold() for link in _LINK.findall(text))
+    entries = [*_of_fields(title, fields), *(entry for line in lines if (entry := _entry(line, _day_in(stem))))]
+    aliases = tuple(fields.get("aliases", []) + fields.get("alias", []))[:20]
+    return Note(title, aliases, _distinct(tags), _distinct(links), tuple(entries[:_MOST]))
+
+
+def _distinct(values: Iterator[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, values)))[:_MOST]
+
+
+def prose(text: str) -> Iterator[str]:
+    """Its lines, less the front matter and fenced code."""
+    front, fence = _FRONT.match(text), ""
+    for line in text[front.end() if front else 0 :].split("\n"):
+        mark = _FENCE.match(line)
+        if mark and (not fence or mark[1].startswith(fence)):
+            fence = "" if fence else mark[1]
+        elif not fence:
+            yield line
+
+
+def _fields(written: str) -> dict[str, list[str]]:
+    """Every value as text. Front matter that is not valid YAML is read line by line instead."""
+    parsed: object = None
+    if sum(map(written.count, ("[", "{", "- ", "? "))) < 300:  # The C parser recurses on each level.
+        with suppress(yaml.YAMLError, RecursionError):
+            parsed = yaml.load(written, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    if not isinstance(parsed, dict):
+        parsed = {name: _loosely(value) for name, value in _FIELD.findall(written)}
+    values = {str(name).lower(): value if isinstance(value, list) else [value] for name, value in parsed.items()}
+    return {
+        name: [storable(each) for each in value if isinstance(each, str) and each] for name, value in values.items()
+    }
+
+
+def _loosely(value: str) -> list[str]:
+    parts = re.split(r",|\n[ \t]*- ", value) if value.startswith(("[", "\n")) else [value]
+    return [part.strip(" \t[]\"'") for part in parts]
+
+
+def _of_fields(title: str, fields: dict[str, list[str]]) -> Iterator[Entry]:
+    is_over = {"done", "completed", "cancelled"} & {value.lower() for value in fields.get("status", [])}
+    for name in () if is_over else _DATED_FIELDS:
+        if day := _day_in(value := " ".join(fields.get(name, []))):
+            priority = _priority(f"priority: {''.join(fields.get('priority', []))}")
+            yield Entry(f"{title} ({name})", day, _time_in(value), False, priority)
+
+
+def _entry(line: str, day_of_note: date | None) -> Entry | None:
+    """In a daily note, tasks and lines that begin with a time belong to its day."""
+    bullet = BULLET.match(line)
+    assert bullet
+    text, is_task = line[bullet.end() :].strip(), bullet["box"] in (" ", "/")
+    if not text or (bullet["box"] and not is_task) or text.startswith("# "):
+        return None
+    dated = _NOT_DUE.sub("", _CODE.sub("", text))
+    due = _DUE.search(dated)
+    day = (due and _day_in(dated[due.end() :])) or _day_in(dated)
+    day = day or (day_of_note if is_task or _CLOCK.match(text) else None)
+    return (
+        Entry(one_line(text, 300), day, _time_in(dated) if day else None, is_task, _priority(text))
+        if day or is_task
+        else None
+    )
+
+
+def _day_in(text: str) -> date | None:
+    for found in _DATE.finditer(text):
+        year, month, day = (found[f"{part}1"] or found[f"{part}2"] or found[f"{part}3"] for part in "ymd")
+        with suppress(ValueError, KeyError):
+            return date(int(year), int(month) if month.isdigit() else _MONTHS[month.lower()], int(day))
+    return None
+
+
+def _time_in(text: str) -> time | None:
+    if not (found := _CLOCK.search(_DATE.sub(" ", text))):
+        return None
+    hour = int(found[1]) % 12 + 12 * (found[3].lower() == "p") if found[3] else int(found[1])
+    return time(hour, int(found[2] or 0))
+
+
+def _priority(text: str) -> int:
+    return next((priority for priority, mark in _PRIORITIES if mark.search(text)), 0)

@@ -1,0 +1,94 @@
+"""Reads what the person has done in a vault's pages, and then rewrites them. It calls no model."""
+
+import logging
+import time
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from core.database import Tx
+from core.delivery import chats
+from core.delivery.chats import Conversation
+from core.events import Place
+from core.install import Install
+from core.people import access, accounts
+from core.people.accounts import TERMINAL, Account
+from core.vault import captures, folder, saving, store
+from core.vault.blocks import Page
+from core.vault.captures import Taker
+from core.vault.folder import AGENDA, Missing
+from core.vault.pages import Pages
+from core.vault.store import Vault
+
+log = logging.getLogger(__name__)
+
+LIVE = ("Agenda", "Inbox", "Exchange", "Shadow")
+
+_SOON = 0.5
+_UNWRITABLE = "Cannot keep"
+
+
+def review(install: Install, vault_id: int, pages: Sequence[str] = LIVE) -> datetime | None:
+    """Returns when to come back, if someone was still writing or something is still being taken in."""
+    with install.database.transaction() as tx:
+        vault = store.get(tx, vault_id)
+        account = accounts.get(tx, vault.account_id) if vault and vault.account_id else None
+    if not (vault and account and access.is_member(install.settings, account)):
+        return None
+    waits, problems = [], []
+    for page in pages:
+        try:
+            folder.check_present(vault.root)
+            waits.append(_keep(install, vault, account, page))
+        except Missing:
+            return None
+        except OSError as error:
+            problems.append(f"{_UNWRITABLE} {AGENDA}/{page}.md ({error.strerror}).")
+    if problems[:1] != [vault.problem] and (problems or vault.problem.startswith(_UNWRITABLE)):
+        log.warning("vault.pages vault=%d %s", vault.id, "".join(problems[:1]) or "They can be kept again.")
+        with install.database.transaction() as tx:
+            store.note_problem(tx, vault, "".join(problems[:1]))
+    wait = min(filter(None, waits), default=None)
+    return install.clock.now() + timedelta(seconds=wait) if wait else None
+
+
+def _keep(install: Install, vault: Vault, account: Account, name: str) -> float | None:
+    """Returns the seconds to wait, if it could not be finished."""
+    settings, path, now = install.settings, f"{AGENDA}/{name}.md", install.clock.now()
+    try:
+        before = folder.read(vault.root, path, settings.attachments.largest)
+        saved_at = (vault.root / path).lstat().st_mtime
+    except FileNotFoundError:
+        before, saved_at = None, 0
+    # A file's times are the real clock's. One that a faster clock has stamped is taken as settled.
+    page, age, wait = Page(before or b""), abs(time.time() - saved_at), None
+    if name in ("Inbox", "Exchange") and age < settings.vault.settled and page.theirs.strip():
+        return settings.vault.settled - age
+    with install.database.transaction() as tx:
+        if before and (here := _chat_of(tx, account, now)):
+            taker = Taker(tx, install, vault, account, here, now - timedelta(seconds=max(time.time() - saved_at, 0)))
+            if name == "Agenda":
+                taker.ticks(page, saved_at)
+            elif name == "Exchange":
+                taker.answers(page)
+            elif name == "Inbox" and taker.lines(page, is_last_settled=age >= settings.vault.settled_last):
+                wait = max(settings.vault.settled_last - age, _SOON)
+        if captures.are_pending(tx, account):  # Or a box that was just ticked would be written back empty.
+            return _SOON
+        lines = Pages(tx, settings, vault, chats.private_audience(tx, account.id), account.zone(settings), now).lines(
+            name
+        )
+    after = page.rewritten(lines)
+    if after == before or (wait and name == "Inbox") or saving.save(vault.root, path, before, after):
+        return wait
+    return _SOON
+
+
+def _chat_of(tx: Tx, account: Account, now: datetime) -> Conversation | None:
+    """What is captured is set there. A reminder finds its way from a closed terminal to the home chat."""
+    if chat := chats.private_of(tx, account.id):
+        return chat
+    return (
+        chats.ensure(tx, Place(TERMINAL, account.address, is_room=False), account, now)
+        if account.platform == TERMINAL
+        else None
+    )

@@ -1,0 +1,108 @@
+"""A person's day, for /agenda, the brief and Agenda.md. It needs no vault."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from core.audience import Audience
+from core.database import Tx
+from core.ids import Item
+from core.lists import cards as list_cards
+from core.lists.store import List, ListItem, Lists
+from core.reminders import cards
+from core.reminders.store import Reminder, Reminders
+from core.replies import Reply
+from core.tasks import cards as task_cards
+from core.tasks import store as tasks
+from core.tasks.store import Task
+from core.text import literal, one_line
+from core.vault.catalogue import Catalogue, Entry
+from core.when.zones import instant
+
+_OVERDUE = timedelta(days=30)  # An open task in an older note has been given up, or is in Backlog.md.
+_MOST = 60
+
+
+@dataclass(frozen=True)
+class Due:
+    reminder: Reminder
+    at: datetime
+    """Local."""
+    is_done: bool
+
+
+@dataclass(frozen=True)
+class Day:
+    date: date
+    schedule: list[Entry]
+    reminders: list[Due]
+    noted: list[Entry]
+    """Open tasks in notes."""
+    lists: list[tuple[List, list[ListItem]]]
+    """With their open items, and those ticked today."""
+    tasks: list[Task]
+
+
+def gather(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Day:
+    today, lists = now.astimezone(zone).date(), Lists(tx, audience)
+    start, end = (instant(datetime.combine(today + timedelta(days=days), time()), zone) for days in (0, 1))
+    due = []
+    for each in Reminders(tx, audience).between(start, end):
+        is_to_come = each.next_at is not None and each.next_at < end
+        at = each.next_at if is_to_come else each.rang_at if each.rang_at and each.rang_at >= start else each.done_at
+        is_done = not is_to_come and (
+            each.state == "done" or bool(each.done_at and each.done_at >= (each.rang_at or start))
+        )
+        due.append(Due(each, (at or start).astimezone(zone), is_done))
+    entries = Catalogue(tx, audience).entries(
+        "day = %(today)s OR is_task AND day BETWEEN %(since)s AND %(today)s",
+        "day DESC, time NULLS LAST, priority DESC",
+        _MOST,
+        today=today,
+        since=today - _OVERDUE,
+    )
+    ticked = lists.ticked_since(start)
+    items = [
+        (of, [item for item in lists.items(of) if item.state == "open" or item.id in ticked]) for of in lists.all()
+    ]
+    return Day(
+        today,
+        [entry for entry in entries if not entry.is_task],
+        sorted(due, key=lambda each: (each.at, each.reminder.id)),
+        [entry for entry in entries if entry.is_task],
+        sorted(((of, shown) for of, shown in items if shown), key=lambda pair: pair[0].id),
+        [task for task in tasks.visible(tx, audience) if task.is_active],
+    )
+
+
+def as_reply(day: Day, most: int) -> Reply | None:
+    """What is still open, or None if nothing is."""
+    waiting = [due for due in day.reminders if not due.is_done]
+    open_items = [(of, [item.text for item in items if item.state == "open"]) for of, items in day.lists]
+    sections = {
+        "Schedule": [f"{timed(entry)} ({entry.path})" for entry in day.schedule],
+        "Reminders": [f"{due.at:%H:%M} {one_line(cards.subject(due.reminder), 120)}" for due in waiting],
+        "In your notes": [f"{entry.text} ({entry.path})" for entry in day.noted],
+        "Open items": [
+            f"{list_cards.title(of)}: {', '.join(_first(texts, most))}" for of, texts in open_items if texts
+        ],
+        "Tasks": [f"{one_line(task.goal, 120)} ({task_cards.state_of(task)})" for task in day.tasks],
+    }
+    blocks = [
+        "\n".join([f"**{heading}**\n", *(f"- {literal(row)}" for row in _first(rows, 2 * most))])
+        for heading, rows in sections.items()
+        if rows
+    ]
+    about = (*(Item("reminder", due.reminder.id) for due in waiting), *(task.item for task in day.tasks))
+    text = "\n\n".join([f"Your {day.date:%A}, {day.date.day} {day.date:%B}", *blocks])
+    return Reply(text, about=about, quotes_outside=bool(day.schedule or day.noted)) if blocks else None
+
+
+def timed(entry: Entry) -> str:
+    clock = f"{entry.time:%H:%M}" if entry.time else ""
+    return entry.text if entry.text.startswith(clock) else f"{clock} {entry.text}"
+
+
+def _first(rows: Sequence[str], most: int) -> list[str]:
+    return [*rows[:most], *[f"and {len(rows) - most} more"] * (len(rows) > most)]

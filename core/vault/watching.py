@@ -1,0 +1,111 @@
+"""Notices changes in the vaults. Each change leads to a scan, which reads only what has changed."""
+
+import logging
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.database import Outage
+from core.install import Install
+from core.vault import folder, indexing, store
+from core.vault.store import Vault
+
+log = logging.getLogger(__name__)
+
+_TICKS = 8  # Between two looks at which vaults there are.
+_GATHER = 400  # ms of changes that make one scan
+
+
+@contextmanager
+def watching(install: Install) -> Iterator[None]:
+    stop = threading.Event()
+
+    def run() -> None:
+        polls = False
+        while not stop.is_set():
+            try:
+                _watch(install, stop, polls=polls)
+            except Exception as error:
+                log.warning("vault.not_watched %s", error, exc_info=not isinstance(error, Outage | OSError))
+                polls |= "limit" in str(error)  # The system allows only so many watches.
+                stop.wait(install.settings.chores.retry)
+
+    thread = threading.Thread(target=run, name="vaults", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(timeout=2)
+
+
+def _present(install: Install) -> list[tuple[int, int | None]]:
+    """Each vault with its folder's identity, which changes when it goes, comes back or is mounted."""
+    with install.database.transaction() as tx:
+        vaults = store.everything(tx)
+
+    def identity(root: Path) -> int | None:
+        try:
+            return hash((root.stat().st_dev, root.stat().st_ino))
+        except OSError:
+            return None
+
+    return [(vault.id, identity(vault.root)) for vault in vaults]
+
+
+def _watch(install: Install, stop: threading.Event, *, polls: bool) -> None:
+    """Until the vaults change."""
+    present, pause = _present(install), install.settings.workers.tick * _TICKS
+    with install.database.transaction() as tx:
+        vaults = store.everything(tx)
+    roots = [vault.root for vault in vaults if vault.account_id and vault.root.is_dir()]
+    if not roots:
+        _scan(install, vaults)
+        while not stop.wait(pause) and _present(install) == present:
+            pass
+        return
+    import watchfiles
+
+    logging.getLogger("watchfiles").setLevel(logging.ERROR)
+    is_first = True  # The first scan waits until the watch stands, so that no change falls between them.
+    for changes in watchfiles.watch(
+        *roots,
+        watch_filter=None,
+        debounce=_GATHER,
+        step=100,
+        stop_event=stop,
+        rust_timeout=int(pause * 1000),
+        yield_on_timeout=True,
+        force_polling=polls or None,
+        poll_delay_ms=5000,
+        ignore_permission_denied=True,
+        raise_interrupt=False,
+    ):
+        if is_first:
+            _scan(install, vaults)
+        is_first = False
+        for vault in vaults:
+            _follow(install, vault, [Path(path) for _, path in changes])
+        if _present(install) != present:
+            return
+
+
+def _follow(install: Install, vault: Vault, changed: Sequence[Path]) -> None:
+    paths = [path.relative_to(vault.root) for path in changed if vault.account_id and path.is_relative_to(vault.root)]
+    paths = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
+    if any(not folder.is_own(path.as_posix()) for path in paths):
+        _scan(install, [vault])
+    elif paths:
+        with install.database.transaction() as tx:
+            store.stir(tx, vault, install.clock.now())
+
+
+def _scan(install: Install, vaults: Sequence[Vault]) -> None:
+    for vault in vaults:
+        with install.database.transaction() as tx:
+            current = store.get(tx, vault.id)
+        if current:
+            indexing.scan(install, current)
+            with install.database.transaction() as tx:
+                store.stir(tx, current, install.clock.now())
