@@ -1,5 +1,6 @@
 """PostgreSQL: a small pool, borrowed one transaction at a time."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -21,6 +22,7 @@ class Tx:
 
     def __init__(self, connection: psycopg.Connection[Any]) -> None:
         self._connection = connection
+        self._savepoints = itertools.count()
         self.when_committed: list[Callable[[], None]] = []
 
     def run(self, sql: str, /, **params: object) -> int:
@@ -58,13 +60,14 @@ class Tx:
     @contextmanager
     def savepoint(self) -> Iterator[None]:
         """An exception undoes what was done inside, and no more."""
-        self._connection.execute("SAVEPOINT attempt")
+        name = f"attempt_{next(self._savepoints)}"  # With one name, an outer one would undo only back to an inner.
+        self._connection.execute(f"SAVEPOINT {name}")
         try:
             yield
         except psycopg.Error:
             raise
         except Exception:
-            self._connection.execute("ROLLBACK TO attempt")
+            self._connection.execute(f"ROLLBACK TO {name}")
             raise
 
     def lock(self, name: str) -> None:

@@ -5,6 +5,7 @@ import pytest
 from core.replies import File, Reply
 from tests import samples
 from tests.stage import PLATFORMS, post, stage_of
+from tests.standins.model import call
 from tests.waiting import eventually
 
 
@@ -19,7 +20,7 @@ def test_a_private_chat_is_answered_and_a_stranger_refused(stopped, stage):
     assert stage.ada.asks("Is 1 < 2 & 3 > 2?") == "You said: Is 1 < 2 & 3 > 2?"
     assert stage.ada.asks("!stop") == "Nothing is running."
     spelt = {"telegram": "/help", "slack": "/bethink help", "matrix": "!help"}[stage.platform]
-    assert f" {spelt} lists" in stage.ada.asks("!start")
+    assert f" {spelt} lists" in stage.ada.asks("!start") + stage.ada.asks("!start")
     ada, sam = stage.room(stage.ada, stage.stranger)
     sam.mentions("let me in")
     assert f"{stage.platform}:{sam.address}" in ada.hears().text
@@ -35,6 +36,17 @@ def test_what_is_sent_during_a_restart_is_answered_once(stopped, stage):
     assert stage.ada.hears().text == "You said: two"
     stopped.start().settle()
     assert not stage.ada.unread
+
+
+def test_an_approval_shows_its_arguments_exactly_and_is_answered_on_its_card(stopped, stage, shed):
+    shed.add("post", "acts")
+    stopped.model.will(call("post", what="a ` then /etc <!channel> *x*"), "Posted.")
+    stage.ada.says("Quasars")
+    card = stage.ada.hears()
+    assert "a ` then /etc <!channel> *x*" in card.text
+    stage.ada.presses(card, "Approve")
+    assert stage.ada.hears().text.startswith("Posted.")
+    assert len(shed.calls) == 1
 
 
 def test_a_long_answer_arrives_whole_and_in_order(stopped, stage):

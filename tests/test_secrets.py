@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from cli import vault
 from tests.learning import pass_time
 from tests.people import FROM_FIRST, FROM_SECOND, link
 from tests.standins.model import call
@@ -18,7 +19,8 @@ STEPS = 45
 class Party:
     """Keeps its own account of who may know what."""
 
-    def __init__(self, world, seed):
+    def __init__(self, world, seed, folder):
+        self.folder = folder
         self.world, self.dice = world, random.Random(seed)
         self.people = [TelegramUser(world.telegram, f"P{n}", 3000 + n, world.timestamp) for n in range(4)]
         self.rooms = (-11, -12)
@@ -33,6 +35,7 @@ class Party:
         digging = [call("recall", query="secret"), call("schedule", action="list"), call("list", action="show")]
         digging += [call("introspect", about="knowledge"), call("associate", subject="secret"), call("autobiography")]
         digging += [call("moment", action="find"), call("task", action="list"), call("focus", action="check")]
+        digging += [call("notes", action="search", query="secret"), call("notes", action="list"), call("agenda")]
         world.model.otherwise = lambda asked: (
             self.dice.choice(digging) if asked.messages[-1]["role"] == "user" else f"Seen: {SECRET.findall(asked.text)}"
         )
@@ -110,6 +113,23 @@ def concentrate(party, user):
     user.says(f"/focus on {party.secret(user)}")
 
 
+def foresee(party, user):
+    """By the next morning, that may have become a nudge."""
+    user.mentions(f"my {party.secret(user)} interview is tomorrow")
+    pass_time(party.world, minutes=2)
+    party.check(user.chat)
+    pass_time(party.world, hours=(33 - party.world.clock.now().hour) % 24 or 24)
+    party.world.settle()
+
+
+def file_away(party, user):
+    if user.chat == user.id:
+        user.says("/start"), party.world.settle()
+        (root := party.folder / str(user.id)).mkdir(exist_ok=True)
+        (root / f"secret {(word := party.secret(user))}.md").write_text(f"- [ ] The secret {word} 2027-01-12")
+        vault.add(party.world.install, root, f"telegram:{user.id}")
+
+
 def rest(party, _):
     """Long enough for what was said to be consolidated."""
     pass_time(party.world, minutes=11)
@@ -127,6 +147,9 @@ def command(party, user):
                 "/list",
                 "/why",
                 "/tasks",
+                "/agenda",
+                "/brief now",
+                "where is my secret?",
                 "/focus",
                 "/memory",
                 "/recall secret",
@@ -187,6 +210,8 @@ ACTIONS = [
     note,
     delegate,
     concentrate,
+    foresee,
+    file_away,
     rest,
     command,
     command,
@@ -196,10 +221,10 @@ ACTIONS = [
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_no_secret_leaves_its_audience(stopped, monkeypatch, seed):
+def test_no_secret_leaves_its_audience(stopped, monkeypatch, tmp_path_factory, seed):
     monkeypatch.setattr("bots.pace.Pace.take", _at_once)
     monkeypatch.setattr(stopped.telegram, "_check_flood", lambda _: None)
-    party = Party(stopped, seed)
+    party = Party(stopped, seed, tmp_path_factory.mktemp("vaults"))
     for _ in range(STEPS):
         party.step()
     assert party.carried > STEPS  # Secrets did travel, where they were allowed to.

@@ -234,3 +234,15 @@ def test_awkward_text_is_answered(ada, model):
     assert "Did you mean /reminders?" in ada.asks("/remnders")
     assert ada.asks("/etc/hosts is what?") == "You said: /etc/hosts is what?"
     assert ada.asks("!stop") == "Nothing is running."
+
+
+def test_a_refusal_undoes_all_of_its_attempt_whatever_was_nested_in_it(world):
+    def attempt(tx):
+        with tx.savepoint():
+            tx.run("INSERT INTO ledger VALUES ('test', 'key', 'value')")
+            with tx.savepoint():
+                raise LookupError
+
+    with world.install.database.transaction() as tx, pytest.raises(LookupError):
+        attempt(tx)
+    assert not world.count("ledger WHERE platform = 'test'")

@@ -13,7 +13,7 @@ from cli.servers.server import Server, runner
 _USER = "bethink"
 _SETTINGS = (
     "listen_addresses=",
-    "shared_buffers=64MB",
+    "shared_buffers=128MB",
     "dynamic_shared_memory_type=mmap",  # Kept in the data folder, so a killed server leaks none.
     "log_checkpoints=off",
     "log_error_verbosity=terse",  # Details quote rows, and so what people said.

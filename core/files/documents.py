@@ -4,8 +4,6 @@ import io
 import re
 import time
 
-import pypdf
-
 from core.text import decode, storable
 from core.tuning import AttachmentTuning
 
@@ -36,6 +34,8 @@ def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
 
 
 def _pdf(data: bytes, tuning: AttachmentTuning) -> str:
+    import pypdf  # It is slow to import, and most processes never meet a PDF.
+
     deadline = time.monotonic() + tuning.reading_time
     pages = []
     try:

@@ -13,7 +13,6 @@ from core.clock import Clock
 from core.database import Database
 from core.models import reasoning, usage
 from core.models.embedder import Embedder
-from core.models.endpoint import Endpoint
 from core.models.schemas import json_schema
 from core.models.slots import Slots
 from core.models.stream import Assembly
@@ -28,7 +27,7 @@ from core.models.talk import (
     Role,
     Schema,
 )
-from core.models.targets import targets
+from core.models.targets import connect, targets
 from core.models.transcriber import Transcriber
 from core.people.accounts import Account
 from core.prompts import prompt as read_prompt
@@ -56,7 +55,7 @@ class Models:
         self.embedder = Embedder(settings)
         self.transcriber = Transcriber(settings)
         wanted = targets(settings)
-        shared = {target: Endpoint(target, settings) for target in set(wanted.values())}
+        shared = {target: connect(target, settings) for target in set(wanted.values())}
         self._endpoints = {role: shared[target] for role, target in wanted.items()}
         self._slots = {target.base_url: Slots(settings.model_concurrency) for target in shared}
 

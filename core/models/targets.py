@@ -1,11 +1,15 @@
 """Which model, on which server, plays each role."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
 from core.models.talk import Role
 from core.settings import Settings
+
+if TYPE_CHECKING:
+    from core.models.endpoint import Endpoint
 
 OPENAI = "https://api.openai.com/v1"
 
@@ -40,3 +44,10 @@ def transcription_target(settings: Settings) -> Target | None:
         shared_key = reply.key if reply and reply.base_url == url else None
         return Target(url, settings.transcription_model, settings.transcription_api_key or shared_key)
     return Target(reply.base_url, settings.transcription_model, reply.key) if reply else None
+
+
+def connect(target: Target, settings: Settings) -> "Endpoint":
+    """The client library takes most of a second to import, which only a process that has a model should pay."""
+    from core.models.endpoint import Endpoint
+
+    return Endpoint(target, settings)

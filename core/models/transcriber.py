@@ -3,9 +3,8 @@
 import mimetypes
 from pathlib import PurePath
 
-from core.models.endpoint import Endpoint
 from core.models.talk import ModelAway, ModelRefused
-from core.models.targets import transcription_target
+from core.models.targets import connect, transcription_target
 from core.settings import Settings
 
 _SET_UP = "Set BETHINK_TRANSCRIPTION_BASE_URL to a server that has /audio/transcriptions"
@@ -23,7 +22,7 @@ class Transcriber:
         if self._target is None:
             raise ModelRefused(f"I have no transcription model. {_SET_UP}")
         try:
-            return Endpoint(self._target, self._settings).transcribe(f"voice{_suffix(name, mime)}", audio)
+            return connect(self._target, self._settings).transcribe(f"voice{_suffix(name, mime)}", audio)
         except ModelAway as away:
             if away.status in (404, 501):
                 raise ModelRefused(f"my model's server doesn't transcribe. {_SET_UP}", away.detail) from None
