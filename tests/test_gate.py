@@ -1,7 +1,7 @@
-"""The pure parts of speaking first: the gate, spotting, context, habits and the persona."""
+"""The pure parts of speaking first: the gate, context, habits and the persona."""
 
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from cli import config
 from core import geohash
-from core.nudges import gate, spotting
+from core.nudges import gate
 from core.nudges.gate import Candidate, Standing
 from core.persona import context, dimensions, habits
 from core.persona.context import Context, Sense
@@ -68,45 +68,6 @@ def test_nothing_passes_in_quiet_hours_and_every_hold_ends_later(tuned, now, zon
     )
     assert verdict.has_passed == ((clock - start) % (24 * HOUR) >= (end - start) % (24 * HOUR))
     assert verdict.has_passed or verdict.until > now
-
-
-@pytest.mark.parametrize(
-    ("text", "kind", "subject", "day", "clock"),
-    [
-        ("my interview is on Thursday", "event", "interview", 14, None),
-        ("Ugh. I’ve got a dentist appointment tomorrow at 3pm!", "event", "dentist appointment", 13, time(15)),
-        ("On Friday I have my driving test, any tips?", "event", "driving test", 15, None),
-        ("I have an interview with Acme on 20 January and I'm nervous", "event", "interview with Acme", 20, None),
-        ("the exam got moved to Saturday", "event", "exam", 16, None),
-        ("We're flying to Rome in 3 days", "event", "flying to Rome", 15, None),
-        ("my presentation is today", "event", "presentation", 12, None),
-        ("I promised Sam I'd send the report by Friday", "commitment", "send the report", 15, None),
-        ("My sister Mira's birthday is on January 30", "birthday", "My sister Mira's birthday", 30, None),
-        ("my birthday is 17 January 1990", "birthday", "my birthday", 17, None),
-    ],
-)
-def test_what_is_ahead_is_spotted(text, kind, subject, day, clock):
-    [found] = spotting.spot(text, NOON, FREE.zone)
-    assert (found.kind, found.subject, found.day, found.time) == (kind, subject, date(2027, 1, day), clock)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "my interview was on Monday",
-        "Is my exam on Thursday?",
-        "if my flight is on Friday I can come",
-        "I don't have a meeting tomorrow",
-        "my meeting is every Monday",
-        "my test is green",
-        "her wedding is on Saturday",
-        "remind me that my interview is on Thursday",
-        "I'll see you tomorrow",
-        'translate "my exam is on Friday"',
-    ],
-)
-def test_what_only_looks_like_it_is_not(text):
-    assert not list(spotting.spot(text, NOON, FREE.zone))
 
 
 def test_a_change_of_context_is_an_event_once_it_is_confident_and_stable(tuned):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from core.database import Tx
 from core.learning.sitting import Sitting
-from core.learning.staging import Consolidation, Heard
+from core.learning.staging import Ahead, Consolidation, Heard
 from core.memory.knowledge import Knowledge
-from core.nudges import followups, store
+from core.nudges import followups, mentions, spotting, store
 from core.nudges.spotting import Upcoming
 from core.nudges.store import Nudge
 from core.persona import rapport
@@ -31,8 +31,17 @@ def commit(work: Sitting, knowledge: Knowledge, proposed: Consolidation, batch: 
         if nudge.memory_id in proposed.settled:
             followups.drop(knowledge.tx, nudge, work.now)
     own_words = {int(heard.id): heard for heard in batch if heard.origin == "member"}
+    spotted = {heard.id: store.told_in(knowledge.tx, work.payer.id, heard.id) for heard in own_words.values()}
+    today = work.now.astimezone(work.payer.zone(work.install.settings)).date()
     for ahead in proposed.upcoming:
         heard = own_words.get(ahead.source)
-        if heard and ahead.on >= work.now.astimezone(work.payer.zone(work.install.settings)).date():
-            found = Upcoming(ahead.kind, one_line(ahead.name, 80), one_line(heard.text, 300), ahead.on, None)
+        if heard and ahead.on >= today and _is_news(ahead, spotted[heard.id]):
+            is_alone = not spotted[heard.id] and sum(each.source == ahead.source for each in proposed.upcoming) == 1
+            clock = spotting.clock_in(heard.text) if is_alone and ahead.kind == "event" else None
+            found = Upcoming(ahead.kind, one_line(ahead.name, 80), one_line(heard.text, 300), ahead.on, clock)
             followups.keep(knowledge, work.install.settings, work.payer, found, heard.id, heard.at)
+
+
+def _is_news(ahead: Ahead, spotted: Sequence[Nudge]) -> bool:
+    """The patterns read dates better than a model does."""
+    return not any(each.day == ahead.on or mentions.is_alike(each.subject, ahead.name) for each in spotted)

@@ -1,15 +1,15 @@
 """Following up what a person has ahead of them: once, at the right time, unless it has been discussed since."""
 
 import calendar
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from core.database import Tx
+from core.delivery import sources
 from core.ids import Item, MessageId, ScopeId
 from core.memory.knowledge import Knowledge, words_of
-from core.nudges import store
+from core.nudges import mentions, store
 from core.nudges.spotting import Upcoming
 from core.nudges.store import Nudge
 from core.people.accounts import Account
@@ -17,9 +17,6 @@ from core.settings import Settings
 from core.tuning import NudgeTuning
 from core.when.zones import instant
 
-_CALLED_OFF = re.compile(
-    r"cancel|called off|call it off|postpon|not happening|no longer|never ?mind|fell through|\bis off\b|not going", re.I
-)
 _EARLY = time(9, 30)
 
 
@@ -36,29 +33,28 @@ class _Later:
     at: datetime
     shared: float
     is_next: bool
+    has_reminder: bool
 
 
 def keep(
     knowledge: Knowledge, settings: Settings, account: Account, found: Upcoming, told_in: MessageId, told_at: datetime
 ) -> None:
-    """Told again with another date, it moves. Told again with the same, or found again by the model, it stays one."""
+    """Told again with another date, it moves. Told again with the same, it stays one."""
     tx, today = knowledge.tx, told_at.astimezone(account.zone(settings)).date()
     if not today <= found.day <= today + timedelta(days=settings.nudges.furthest) or not words_of(found.subject):
         return
-    if tx.run(
-        """
-        SELECT FROM nudges n JOIN memories m ON m.id = n.memory_id
-        WHERE n.account_id = %(id)s AND m.message_id = %(told_in)s AND n.day = %(day)s AND n.kind <> 'moment'
-        """,
-        id=account.id,
-        told_in=told_in,
-        day=found.day,
-    ):
+    if found.kind == "commitment" and sources.derived_from(tx, Item("message", told_in), "reminder"):
         return
-    for earlier in store.waiting(tx, account.person_id):
-        if earlier.is_dated and earlier.account_id == account.id and _is_same(earlier, found):
-            if earlier.told_in and earlier.told_in > told_in:
+    known = [each for each in store.follow_ups(tx, account.id, today) if each.kind == found.kind]
+    same = [each for each in known if each.day == found.day and mentions.is_alike(each.subject, found.subject)]
+    if any(each.state != "waiting" for each in same):
+        return
+    for earlier in (each for each in known if each.state == "waiting"):
+        is_moved = earlier.told_in != told_in and mentions.moves(earlier.subject, found.subject, found.said)
+        if earlier in same or is_moved:
+            if earlier.told_in and earlier.told_in >= told_in:
                 return
+            found = replace(found, time=found.time or (earlier.time if earlier in same else None))
             drop(tx, earlier, knowledge.now)
     memory_id = knowledge.add(
         "upcoming",
@@ -72,11 +68,6 @@ def keep(
     says = f"{found.subject} {found.day}"
     store.add(tx, account, found.kind, memory_id, told_at, says=says, day=found.day, time=found.time)
     store.attend(tx, account.person_id, knowledge.now, knowledge.chat_id)
-
-
-def _is_same(earlier: Nudge, found: Upcoming) -> bool:
-    one, other = set(words_of(earlier.subject)), set(words_of(found.subject))
-    return earlier.kind == found.kind and (one <= other or other <= one)
 
 
 def drop(tx: Tx, nudge: Nudge, now: datetime) -> None:
@@ -102,7 +93,7 @@ def windows(nudge: Nudge, zone: ZoneInfo, tuning: NudgeTuning) -> list[Window]:
         return instant(midnight + timedelta(hours=hours), zone)
 
     if nudge.kind != "event":
-        spans = [Window(at(8 if nudge.kind == "birthday" else 10), at(21))]
+        spans = [Window(at(7 if nudge.kind == "birthday" else 10), at(21))]
     else:
         hour = nudge.time.hour + nudge.time.minute / 60 if nudge.time else None
         if hour is None:
@@ -111,6 +102,8 @@ def windows(nudge: Nudge, zone: ZoneInfo, tuning: NudgeTuning) -> list[Window]:
             before = Window(at(-6), at(0)) if nudge.time and nudge.time < _EARLY else Window(at(hour - 3), at(hour))
         spans = [before, Window(at(24 + 10), at(48 + 21), is_after=True)]
     earliest = nudge.not_before + timedelta(seconds=tuning.notice)
+    if nudge.kind == "birthday" and nudge.not_before >= at(0):
+        return []  # They have just said so themselves.
     spans = [Window(max(span.start, earliest), span.end, span.is_after) for span in spans]
     return [span for span in spans if span.start < span.end]
 
@@ -126,7 +119,10 @@ def is_discussed(tx: Tx, nudge: Nudge, readable: list[ScopeId], zone: ZoneInfo, 
         WITH subject AS (SELECT tsvector_to_array(terms_of(%(subject)s)) AS stems)
         SELECT * FROM (
             SELECT left(text, 500) AS text, at, row_number() OVER (ORDER BY m.id) = 1 AS is_next,
-                   (length(terms) - length(ts_delete(terms, stems)))::float / greatest(cardinality(stems), 1) AS shared
+                   (length(terms) - length(ts_delete(terms, stems)))::float / greatest(cardinality(stems), 1) AS shared,
+                   EXISTS (
+                       SELECT FROM sources WHERE (kind, source_kind, source_id) = ('reminder', 'message', m.id)
+                   ) AS has_reminder
             FROM messages m, subject
             WHERE m.scope_id = ANY(%(scopes)s) AND m.searchable AND m.at >= %(since)s AND m.id > %(told_in)s
             AND m.origin = 'member' AND m.import_key IS NULL
@@ -139,10 +135,14 @@ def is_discussed(tx: Tx, nudge: Nudge, readable: list[ScopeId], zone: ZoneInfo, 
         told_in=nudge.told_in or 0,
     )
     telling_ends = nudge.told_at + timedelta(seconds=tuning.sitting)
-    enough = 1 if nudge.kind == "birthday" else 1 / 3 if nudge.kind == "event" else 1 / 2
-    return any(
-        said.shared >= enough
-        if said.at > telling_ends
-        else (said.shared or said.is_next) and _CALLED_OFF.search(said.text)
-        for said in later
-    )
+
+    def settles(said: _Later) -> bool:
+        if nudge.kind == "birthday":
+            return said.shared == 1 and said.at > telling_ends
+        is_about = mentions.is_about(nudge.subject, said.text, said.shared)
+        is_meant = is_about or (said.is_next and mentions.points_back(said.text))
+        is_reminded = nudge.kind == "commitment" and said.has_reminder and is_meant  # That says all that this would.
+        is_off = mentions.calls_off(said.text, names_it=said.shared > 0, is_next=said.is_next)
+        return is_off or is_reminded or (is_about and said.at > telling_ends)
+
+    return any(map(settles, later))

@@ -6,52 +6,47 @@ It takes only what it is sure of. Consolidation's model finds the rest.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
-from typing import Literal
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from core.nudges.mentions import CALLED_OFF
+from core.nudges.shapes import PROMISING, SHAPES, WHEN, Kind
 from core.text import looks_secret
 from core.when import grammar
 from core.when.recurrence import Timing
 
-_EVENTS = (
-    r"interview|exams?|test|viva|defen[cs]e|presentation|pitch|talk|speech|demo|audition|recital|concert|gig"
-    r"|performance|review|appraisal|meeting|hearing|trial|appointment|check-?up|scan|mri|biopsy|surgery|operation"
-    r"|wedding|graduation|funeral|date|party|first day|last day|launch|deadline|viewing|move|flight|trip"
-    r"|race|marathon|triathlon|match|game|final|tournament|competition"
+# All that follows one of these is text to work on, or someone else's words.
+_NOT_THEIRS = re.compile(
+    r"(?:(?:^|[.!?,\n]|\b(?:please|you|me))\s*(?:write|draft|compose|reply|translate|proofread|rewrite|rephrase|reword"
+    r"|correct|summari[sz]e|tell(?! me)|(?:check|fix|improve) (?:this|my|the))\b"
+    r"|\bhow (?:do|would) (?:you|i) say\b|\b(?:says|wrote|writes|saying)\b|^(?:dear\b|>)).*",
+    re.IGNORECASE | re.DOTALL | re.MULTILINE,
 )
-_NAMED = r"(?P<subject>(?:(?!(?:a|an|the|my|to|of|and|is|no)\b)[\w'-]+ ){0,3}"
-_NAMED += rf"(?:{_EVENTS})\b(?: (?:with|at|for|in|to) [^,;]{{1,40}}?)?)"
-_WHEN = "\x00"  # Stands in a sentence for the time that was found in it.
-_AT = rf"(?:on |by |for |to |until |before )?{_WHEN}"
-_WILL_BE = r"(?:is|are|will be|starts|is (?:scheduled|set|booked|coming up|happening|due|now))"
-_MOVED = r"(?:is|was|got|has been|'s been) (?:moved|postponed|pushed(?: back)?|rescheduled|brought forward)"
-_HAVE = r"(?:i|we)(?: have(?: got)?|'ve got|'ve| got|'m having|'re having| am having|'m giving| am giving|'m running)"
-_I_WILL = r"i(?:'ll| will| must| need to| have to|'ve got to| promised (?:\w+ )?(?:to|i'd|i would)| told \w+ i'd)"
-_GOING = r"(?:i'm|i am|we're|we are) (?P<subject>(?:flying|moving|travell?ing|getting married|graduating)[^,;]{0,30}?)"
-_IDLE = r"be |see |talk |try |let you|tell you|ask you|have |get back|do (?:it|that)"
-_WHOSE = r"(?P<subject>(?:my |our )?(?:\w+ ){0,2}?\w+'s birthday|my birthday)"
-
-Kind = Literal["event", "commitment", "birthday"]
-_SHAPES: tuple[tuple[Kind, str], ...] = (
-    ("birthday", rf"\b{_WHOSE} is {_AT}"),
-    ("birthday", rf"{_WHEN} is {_WHOSE}"),
-    ("birthday", rf"\bit's {_WHOSE} {_AT}"),
-    ("event", rf"\b(?:my|our) {_NAMED}(?: {_WILL_BE}|'s) {_AT}"),
-    ("event", rf"\b(?:my|our|the) {_NAMED} {_MOVED} {_AT}"),
-    ("event", rf"\b{_HAVE} (?:an?|my|our|the) {_NAMED}(?: coming up)? {_AT}"),
-    ("event", rf"{_WHEN},? (?:{_HAVE} (?:an?|my|our|the)|is (?:my|our)) {_NAMED}(?=$|[,;])"),
-    ("event", rf"\b{_GOING} {_AT}"),
-    ("commitment", rf"\b{_I_WILL} (?!{_IDLE})(?P<subject>\w+ [^,;]{{2,60}}?) {_AT}"),
+_QUOTED = re.compile(r'"[^"]*"?|“[^”]*”?|```.*?(?:```|$)|`[^`]*`', re.DOTALL)
+_SUPPOSED = re.compile(
+    r"\b(if|maybe|might|perhaps|probably|imagine|suppose|pretend|remind|said|thought|wish(?! me)|hope|dream(t|ed)"
+    r"|late \w+'s)\b",
+    re.IGNORECASE,
 )
-_UNSURE = re.compile(
-    r"\b(if|maybe|might|perhaps|not|no longer|never|imagine|suppose|pretend|remind|said)\b|n't\b|[\"“]", re.I
+_DENIED = re.compile(r"\b(not|no longer|never)\b|n't\b(?! (believe|wait))", re.IGNORECASE)
+# Beside the time that was found, these show that it is only a part of it, or one of several.
+_MORE_TIME = re.compile(
+    r"(?<!from )\b((mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|the \d+(st|nd|rd|th)\b(?! \w)|(next|last) week)"
+    rf"|{WHEN} (or|ago|old|ish)\b",
+    re.IGNORECASE,
+)
+_CLOCK = re.compile(
+    r"\b\d{1,2}(?:(?::\d\d)? ?[ap]m|:\d\d)\b|\bat \d{1,2}(?=$|[,.!?]| (?:on|tomorrow)\b)", re.IGNORECASE
 )
 _SENTENCE = re.compile(r"(?:[^.!?\n]|\.(?=\S))+[.!?]*")
 _ASKING = r"can|could|what|how|any|do|wish"
-_CLAUSE = re.compile(rf",? (?:and|but|so) (?=(?:i|we|my|our|{_ASKING})\b)|[,;] (?=(?:{_ASKING})\b)", re.IGNORECASE)
-_LOOKS_PROMISING = re.compile(rf"\b(?:{_EVENTS}|birthday|{_I_WILL}|{_GOING})\b", re.IGNORECASE)
+_CLAUSE = re.compile(
+    rf",? (?:and|but|so) (?=(?:i|we|my|our|an?|{_ASKING})\b)|(?:[,;]| [-–—]) (?=(?:{_ASKING})\b)"
+    r"| (?=(?:can|could) you\b)",
+    re.IGNORECASE,
+)
 _LONGEST_TIME = 7  # words
+_ROUGH = timedelta(days=14)  # "In three weeks" names no day.
 
 
 @dataclass(frozen=True)
@@ -64,13 +59,22 @@ class Upcoming:
 
 
 def spot(text: str, said_at: datetime, zone: ZoneInfo) -> Iterator[Upcoming]:
-    for sentence in _SENTENCE.findall(text[:2000].replace("’", "'")):
+    own = _NOT_THEIRS.sub("", _QUOTED.sub("…", text[:2000].replace("’", "'").replace(WHEN, "")))
+    for sentence in _SENTENCE.findall(own):
         for clause in _CLAUSE.split(sentence):
             clause = " ".join(clause.split())
-            is_plain = not (clause.endswith("?") or _UNSURE.search(clause) or looks_secret(clause))
-            is_promising = len(clause) < 250 and _LOOKS_PROMISING.search(clause)
+            is_plain = not (clause.endswith("?") or looks_secret(clause))
+            is_promising = len(clause) < 250 and PROMISING.search(clause)
             if is_plain and is_promising and (found := _in_clause(clause.rstrip(".!"), said_at, zone)):
                 yield found
+
+
+def clock_in(text: str) -> time | None:
+    """The time of day that it names, if it names just one."""
+    clocks = _CLOCK.findall(text)
+    noon = datetime(2000, 1, 1, 12, tzinfo=UTC)  # Any day will do.
+    when = _when(f"tomorrow {clocks[0]}", "event", noon, ZoneInfo("UTC")) if len(clocks) == 1 else None
+    return when[1] if when else None
 
 
 def _in_clause(clause: str, said_at: datetime, zone: ZoneInfo) -> Upcoming | None:
@@ -79,18 +83,30 @@ def _in_clause(clause: str, said_at: datetime, zone: ZoneInfo) -> Upcoming | Non
     for length in range(min(_LONGEST_TIME, len(words) - 1), 0, -1):
         for start in range(len(words) - length + 1):
             stretch = " ".join(words[start : start + length])
-            rest = " ".join([*words[:start], _WHEN + "," * stretch.endswith(","), *words[start + length :]])
-            for kind, shape in _SHAPES:
-                if (match := re.search(shape, rest, re.IGNORECASE)) and (when := _when(stretch, kind, said_at, zone)):
-                    return Upcoming(kind, match["subject"], clause, *when)
+            rest = " ".join([*words[:start], WHEN + "," * stretch.endswith(","), *words[start + length :]])
+            for kind, shape in SHAPES:
+                if (match := shape.search(rest)) and (when := _when(stretch, kind, said_at, zone)):
+                    day, clock = when[0], when[1] or (clock_in(clause) if kind == "event" else None)
+                    return Upcoming(kind, match["subject"], clause, day, clock) if _is_sure(match) else None
     return None
+
+
+def _is_sure(match: re.Match[str]) -> bool:
+    """A denial after it, or before a comma, is of something else: "my exam is tomorrow, I'm not ready"."""
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    return not (
+        _SUPPOSED.search(match.string)
+        or _DENIED.search(before.rpartition(",")[2] + match[0])
+        or _MORE_TIME.search(match.string)
+        or CALLED_OFF.search(after)
+    )
 
 
 def _when(stretch: str, kind: Kind, said_at: datetime, zone: ZoneInfo) -> tuple[date, time | None] | None:
     phrase = grammar.parse(stretch.rstrip(","))
     if phrase is None or phrase.repeats or phrase.is_vague or (phrase.period and not phrase.weekdays):
         return None
-    if not (phrase.has_day or (phrase.span and phrase.span.length >= timedelta(days=1))):
+    if not (phrase.has_day or (phrase.span and timedelta(days=1) <= phrase.span.length <= _ROUGH)):
         return None
     if kind == "birthday":
         phrase = replace(phrase, year=None)  # It is the year of birth.

@@ -108,6 +108,17 @@ def waiting(tx: Tx, person_id: PersonId) -> list[Nudge]:
     return _where(tx, "a.person_id = %(id)s AND n.state = 'waiting'", id=person_id)
 
 
+def follow_ups(tx: Tx, account_id: AccountId, since: date) -> list[Nudge]:
+    """Those for that day or later, whether they are waiting or have been said."""
+    condition = "n.account_id = %(id)s AND n.day >= %(since)s AND n.state <> 'dropped' AND n.memory_id IS NOT NULL"
+    return _where(tx, condition, id=account_id, since=since)
+
+
+def told_in(tx: Tx, account_id: AccountId, message_id: MessageId) -> list[Nudge]:
+    condition = "n.account_id = %(id)s AND n.day IS NOT NULL AND m.message_id = %(message_id)s"
+    return _where(tx, condition, id=account_id, message_id=message_id)
+
+
 def spoken(tx: Tx, person_id: PersonId, since: datetime) -> list[Nudge]:
     """Those that are on their way, and those sent since then."""
     condition = "a.person_id = %(id)s AND (n.state = 'queued' OR n.state = 'sent' AND n.sent_at > %(since)s)"
@@ -132,6 +143,15 @@ def is_repeat(tx: Tx, nudge: Nudge) -> bool:
         WHERE a.person_id = %(person_id)s AND n.key = %(key)s AND n.id <> %(id)s AND n.state IN ('queued', 'sent')
     """
     return bool(tx.run(sql, person_id=nudge.person_id, key=nudge.key, id=nudge.id))
+
+
+def is_outdated(tx: Tx, nudge: Nudge) -> bool:
+    """A thought is, once something that it came from has stopped being true."""
+    sql = """
+        SELECT FROM sources s JOIN memories m ON (s.source_kind, s.source_id) = ('memory', m.id)
+        WHERE (s.kind, s.id) = ('memory', %(id)s) AND m.valid_to >= %(since)s
+    """
+    return not nudge.is_dated and bool(tx.run(sql, id=nudge.memory_id, since=nudge.not_before))
 
 
 def change(tx: Tx, nudge: Nudge, **columns: object) -> None:

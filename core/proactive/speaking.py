@@ -24,8 +24,7 @@ def consider(install: Install, models: Models, person_id: PersonId) -> datetime 
         rapport.hold(tx, person_id)
         _clear_stranded(tx, person_id, install.clock.now())
         wakes: list[datetime | None] = []
-        waiting = sorted(store.waiting(tx, person_id), key=lambda each: (not each.is_dated, each.day or date.max))
-        for nudge in waiting:
+        for nudge in sorted(store.waiting(tx, person_id), key=_urgency):
             judged = _sift(tx, install, nudge)
             if judged.verdict.has_passed:
                 request = wording.prepare(tx, install, models, judged)
@@ -41,6 +40,11 @@ def consider(install: Install, models: Models, person_id: PersonId) -> datetime 
             if judged.verdict.has_passed:
                 _post(tx, install, judged, text)
     return install.clock.now() + timedelta(seconds=1)
+
+
+def _urgency(nudge: Nudge) -> tuple[bool, date]:
+    """An event can still be asked about on the next two days. A birthday or a commitment has only its own."""
+    return not nudge.is_dated, nudge.day + timedelta(days=2 * (nudge.kind == "event")) if nudge.day else date.max
 
 
 def _sift(tx: Tx, install: Install, nudge: Nudge) -> Judged:

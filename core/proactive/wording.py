@@ -22,6 +22,9 @@ from core.text import clip, literal, storable
 _WAYS = {
     "before": ("wish them well, as it is {when}", 'You said "{said}". That is {when}: I hope it goes well!'),
     "after": ("ask how it went, as it was {when}", 'You said "{said}". That was {when}: how did it go?'),
+    "before grief": ("say that you are thinking of them, as it is {when}", "I'm thinking of you {when}."),
+    "after grief": ("ask gently how they are, as it was {when}", "I have been thinking of you. How are you doing?"),
+    "own birthday": ("wish them a happy birthday, which is today", "Happy birthday!"),
     "birthday": ("mention this birthday, which is today", "Today is {subject}."),
     "commitment": (
         "lightly mention what they meant to do by today",
@@ -36,6 +39,7 @@ _WAYS = {
     "check_in": ("ask gently how they are", "I was thinking of what you told me. How are you doing?"),
     "plan": ("offer to work on this; the plan is shown below your words", "{said} Shall I work on it?"),
 }
+_GRIEF = re.compile(r"funeral|memorial|cremation|burial|inquest|\bwake\b(?! up)|put (down|to sleep)", re.IGNORECASE)
 _DAYS = {1: "tomorrow", 0: "today", -1: "yesterday"}
 
 
@@ -57,8 +61,7 @@ def prepare(tx: Tx, install: Install, models: Models, judged: Judged) -> Request
     if nudge.kind == "finding":  # The model that found it has worded it.
         return Request(nudge.text, account)
     zone, knowledge = account.zone(settings), Knowledge.of_scope(tx, account.scope_id, now)
-    stage = "after" if judged.window and judged.window.is_after else "before"
-    purpose, plain = _WAYS[stage if nudge.kind == "event" else nudge.kind]
+    purpose, plain = _WAYS[_way(judged)]
     when = _DAYS.get((nudge.day - now.astimezone(zone).date()).days, f"on {nudge.day:%A}") if nudge.day else ""
     yours = re.sub(r"\b(my|our)\b", "your", nudge.subject, flags=re.IGNORECASE)
     plain = plain.format(said=literal(clip(nudge.text, 300)), subject=literal(yours), when=when)
@@ -75,6 +78,15 @@ def prepare(tx: Tx, install: Install, models: Models, judged: Judged) -> Request
         *(f"Their rule: {rule}" for rule in rules),
     ]
     return Request(plain, account, in_character("nudge", settings), "\n".join(filter(None, rows)))
+
+
+def _way(judged: Judged) -> str:
+    nudge = judged.nudge
+    if nudge.kind == "event":
+        stage = "after" if judged.window and judged.window.is_after else "before"
+        return f"{stage} grief" if _GRIEF.search(f"{nudge.subject} {nudge.text}") else stage
+    is_own = nudge.kind == "birthday" and re.fullmatch(r"my (\d+\w\w )?b\S*day", nudge.subject, re.IGNORECASE)
+    return "own birthday" if is_own else nudge.kind
 
 
 def word(models: Models, request: Request) -> str:
