@@ -3,7 +3,7 @@
 import pytest
 
 from tests.learning import calls_for, tells
-from tests.nudging import get_acquainted, live_for, nudges_to
+from tests.nudging import get_acquainted, live_for, nudges_to, verdicts
 from tests.standins.model import call
 from tests.waiting import eventually
 
@@ -54,6 +54,17 @@ def test_the_same_thought_is_not_sent_twice(world, ada):
     live_for(world, days=1)
     muses(world, {"text": "Mead takes a year.", "worth": 0.9}, "I brew mead")
     assert ["lavender" in each.text for each in nudges_to(ada)] == [True, False]
+
+
+def test_a_thought_is_not_sent_once_what_it_came_from_has_changed(world, ada):
+    get_acquainted(world, ada)
+    ada.asks("/focus for 6 hours")
+    muses(world, {"text": "Rex would love the beach.", "worth": 0.9}, "I have a dog, Rex", {})
+    world.model.chore_answers["Thought"] = {"text": "Nothing much."}
+    tells(world, ada, "Rex died today", "supersede", "Ada's dog Rex has died", about="Rex")
+    live_for(world, days=2)
+    assert not nudges_to(ada)
+    assert verdicts(world)[-1] == "discussed"
 
 
 def test_a_reflection_stays_private_and_is_recalled_as_bethinks_own(world, ada, model):

@@ -131,6 +131,48 @@ def test_feedback_changes_what_comes_next(world, ada, bo, button, later):
     assert len(nudges_to(ada)) == 1 + later
 
 
+def test_less_of_this_names_what_it_silences_and_can_be_taken_back(world, ada):
+    ada.asks("My exam is on Thursday. My flight is on Saturday.")
+    live_until(world, "14 08:30")
+    ada.presses(nudges_to(ada)[0], "Less of this")
+    assert "no words about your events until 28 January" in ada.hears().text
+    assert "until 28 January" in ada.asks("/nudges")
+    ada.asks("/nudges on")
+    live_until(world, "16 12:00")
+    assert len(nudges_to(ada)) == 2
+
+
+@pytest.mark.parametrize(
+    ("minutes", "text", "response"),
+    [
+        (60, "Thanks, I'm so nervous", "replied"),
+        (5, "Danke dir, wird schon", "replied"),
+        (26 * 60, "the interview was a disaster", "replied"),
+        (60, "Less of this, please", "less"),
+        (60, "stop", "stop"),
+        (60, "good morning", "ignored"),
+        (60, "What goes with fish?", "ignored"),
+        (60, "Où est Lyon ?", "ignored"),
+    ],
+)
+def test_what_counts_as_an_answer(world, ada, minutes, text, response):
+    ada.asks("my interview with Acme is on Thursday")
+    live_until(world, "14 08:00:30")
+    live_for(world, minutes=minutes)
+    ada.says(text)
+    live_until(world, "16 12:00")
+    assert world.rows("SELECT response FROM nudges") == [(response,)]
+    assert world.rows("SELECT is_off FROM rapports") == [(response == "stop",)]
+
+
+def test_one_that_could_not_be_delivered_was_not_ignored(world, ada, telegram):
+    ada.asks("my interview is on Thursday")
+    telegram.blocked.add(ada.id)
+    live_until(world, "16 12:00")
+    telegram.refused.clear()
+    assert world.rows("SELECT response, ignored FROM nudges, rapports") == [("lost", 0)]
+
+
 def test_the_gate_is_asked_again_at_sending(world, ada):
     ada.asks("my interview is on Thursday")
     live_until(world, "14 07:59")
@@ -167,6 +209,7 @@ def test_settings_are_confirmed_with_no_model_and_followed(world, ada, model):
     assert "on, off, less or more" in ada.asks("/nudges loud")
     assert "two different times" in ada.asks("/quiet 25:00-7")
     assert "no quiet hours" in ada.asks("/quiet off")
+    assert "22:00 to 07:00" in ada.asks("/quiet 10-7")
     assert "21:30 to 09:00 (UTC)" in ada.asks("/quiet 9:30pm to 9")
     assert not model.requests
     ada.asks("my interview is on Thursday"), ada.asks("/timezone Tokyo")

@@ -3,6 +3,7 @@
 from tests.learning import tells
 from tests.nudging import get_acquainted, live_for, live_until, nudges_to, verdicts
 from tests.people import shown_for
+from tests.standins.matrix_stage import MatrixStage
 
 LISBON, TOKYO = {"latitude": 38.71234, "longitude": -9.13579}, {"latitude": 35.68123, "longitude": 139.76712}
 
@@ -89,6 +90,20 @@ def test_a_location_is_kept_as_a_cell_and_offers_a_zone(world, ada):
     assert "can't read" in ada.asks(None, location=LISBON, venue={"location": LISBON, "title": "Bar", "address": "1"})
     assert world.rows("SELECT geohash FROM sightings") == [("eycs0p",), ("xn76ur",)]
     assert "38.71" not in world.dump()
+
+
+def test_a_location_on_matrix_is_kept_as_a_cell_and_only_ones_own_in_private(stopped):
+    stage = stopped.add(MatrixStage)
+    world, ada, uri = stopped.start(), stage.ada, "geo:35.68123,139.76712;u=10"
+    shared = {"msgtype": "m.location", "geo_uri": uri}
+    ada.says(f"Location {uri}", **shared)
+    ada.presses(ada.hears(), "Asia/Tokyo")
+    assert "zone is now Asia/Tokyo" in ada.hears().text
+    ada.asks(f"Location {uri}", **shared, **{"org.matrix.msc3488.asset": {"type": "m.pin"}})
+    stage.room(ada, stage.bo)[0].mentions(f"Location {uri}", **shared)
+    world.settle()
+    assert world.rows("SELECT geohash FROM sightings") == [("xn76ur",)]
+    assert "139.76712" not in world.dump()
 
 
 def test_a_place_is_learned_and_being_away_from_it_holds_a_nudge(world, ada):

@@ -7,7 +7,7 @@ from core import focus
 from core.database import Tx
 from core.delivery import chats
 from core.delivery.chats import Conversation
-from core.nudges import followups, gate, store
+from core.nudges import followups, gate, opinions, store
 from core.nudges.followups import Window
 from core.nudges.gate import Candidate, Standing, Verdict
 from core.nudges.store import Nudge
@@ -42,20 +42,16 @@ def judge(tx: Tx, settings: Settings, nudge: Nudge, now: datetime) -> Judged:
     destination = chats.to_speak_first(tx, account.id) if access.is_member(settings, account) else None
     spoken = store.spoken(tx, nudge.person_id, now - timedelta(seconds=tuning.feedback_lifetime))
     others = [other for other in spoken if other.id != nudge.id]
-    opinions = [each for each in others if each.kind == nudge.kind and each.response in ("useful", "less")]
-    opinions.sort(key=lambda each: each.responded_at or now)
-    dislikes = sum(each.response == "less" for each in opinions)
-    is_liked = bool(opinions) and opinions[-1].response == "useful"
-    muted_at = opinions[-1].responded_at if opinions and not is_liked else None
+    opinion = opinions.of(tx, nudge.person_id, now, tuning).get(nudge.kind, opinions.Opinion())
     theirs = [each.scope_id for each in accounts.of_person(tx, nudge.person_id)]
     candidate = Candidate(
         nudge.kind,
         is_repeat=store.is_repeat(tx, nudge),
-        is_discussed=followups.is_discussed(tx, nudge, theirs, zone, tuning),
+        is_discussed=followups.is_discussed(tx, nudge, theirs, zone, tuning) or store.is_outdated(tx, nudge),
         is_expired=window is None or nudge.is_forgotten,
         has_chat=destination is not None,
-        is_liked=is_liked,
-        muted_until=muted_at and muted_at + timedelta(seconds=tuning.muted * dislikes),
+        is_liked=opinion.is_liked,
+        muted_until=opinion.muted_until,
     )
     verdict = gate.judge(candidate, _standing(tx, settings, account, others, now), tuning)
     store.note_verdict(tx, nudge, verdict.reason, now)

@@ -4,7 +4,6 @@ From them come their context, their phase, the persona's feedback, answers to nu
 """
 
 import json
-import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -15,22 +14,18 @@ from core.ids import AccountId, ChatId, MessageId, PersonId
 from core.install import Install
 from core.learning import plans
 from core.memory.knowledge import Knowledge, words_of
-from core.nudges import followups, spotting, store
+from core.nudges import followups, mentions, spotting, store
 from core.nudges.store import Nudge, Response
 from core.people import accounts
 from core.people.accounts import Account
 from core.persona import context, dimensions, habits, places, rapport
 from core.persona.context import Context
 from core.persona.rapport import Rapport
-from core.proactive import brief, drift
-from core.routing import cues, social
+from core.proactive import answering, brief, drift
+from core.routing import cues
 from core.settings import Settings
 
-_ANSWERING = re.compile(
-    r"\W*(yes|yeah|yep|no|nope|not (yet|bad|great|really)|went|done|did it|good|fine|great|badly|well|thank|oh|sure"
-    r"|will do|i (did|will|got|passed|failed|know)|it('s| is| was| went)|that('s| is| was| would))\b",
-    re.IGNORECASE,
-)
+_LATE = timedelta(days=3)  # An answer still counts for this long, though the nudge was taken as ignored.
 
 
 @dataclass(frozen=True)
@@ -111,9 +106,9 @@ def _read(tx: Tx, settings: Settings, held: Rapport, account: Account, event: _E
     if event.kind != "location":
         counts = is_said and not event.is_direct and rapport.is_substantial(event.text, settings.persona)
         held = rapport.change(tx, held, heard_at=event.received_at, exchanges=held.exchanges + counts)
-    for nudge in _awaiting(tx, held, now):
-        if _answers(tx, nudge, event):
-            held = respond(tx, settings, held, nudge, "replied", event.received_at)
+    for nudge in store.spoken(tx, held.person_id, event.received_at - _LATE):
+        if nudge.response in (None, "ignored") and _answers(tx, nudge, event):
+            held = respond(tx, settings, held, nudge, answering.response_in(event.text), event.received_at)
     if not (event.is_private and event.text and event.message_id):
         return held
     if is_said and (cause := "correction" if cues.is_correction(event.text) else dimensions.feedback_in(event.text)):
@@ -140,7 +135,7 @@ def _answers(tx: Tx, nudge: Nudge, event: _Event) -> bool:
         return False
     if event.target:
         return outbox.has_part(tx, nudge.outbox_id, event.target)
-    if any(len(word) > 3 and word in words_of(event.text) for word in words_of(nudge.subject)):
+    if mentions.is_about(nudge.subject, event.text, set(words_of(nudge.subject)) <= set(words_of(event.text))):
         return True
     is_next = not tx.run(
         "SELECT FROM messages m JOIN messages n USING (conversation_id) WHERE n.id = %(n)s AND m.id > n.id"
@@ -148,21 +143,24 @@ def _answers(tx: Tx, nudge: Nudge, event: _Event) -> bool:
         n=nudge.message_id,
         id=event.message_id,
     )
-    is_foreign = any(letter.isalpha() and not letter.isascii() for letter in event.text[:200])  # It may be an answer.
-    return is_next and bool(_ANSWERING.match(event.text) or social.kind_of(event.text) == "thanks" or is_foreign)
+    return is_next and answering.reads_as_one(event.text, event.received_at - nudge.sent_at, is_request=event.is_direct)
 
 
 def _lapse(tx: Tx, settings: Settings, held: Rapport, now: datetime) -> Rapport:
     for nudge in _awaiting(tx, held, now):
         if nudge.sent_at and nudge.sent_at + timedelta(seconds=settings.nudges.answer_within) <= now:
-            held = respond(tx, settings, held, nudge, "ignored", now)
+            if tx.run("SELECT FROM outbox WHERE id = %(id)s AND state = 'sent'", id=nudge.outbox_id):
+                held = respond(tx, settings, held, nudge, "ignored", now)
+            else:  # They never saw it.
+                store.change(tx, nudge, response="lost", responded_at=now)
     return held
 
 
 def respond(tx: Tx, settings: Settings, held: Rapport, nudge: Nudge, response: Response, at: datetime) -> Rapport:
     store.change(tx, nudge, response=response, responded_at=at)
     held = dimensions.learn(tx, held, response, at, settings.persona)
-    return rapport.change(tx, held, ignored=(held.ignored + 1) * (response == "ignored"))
+    ignored = (held.ignored + 1) * (response == "ignored")
+    return rapport.change(tx, held, ignored=ignored, is_off=held.is_off or response == "stop")
 
 
 def _plan_chores(tx: Tx, settings: Settings, account: Account, last: _Event, now: datetime) -> None:

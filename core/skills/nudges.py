@@ -1,7 +1,7 @@
 """A person's say over nudges, quiet hours and the daily brief. None of it needs a model."""
 
 import re
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,12 +9,13 @@ from pydantic import Field
 from core.act.request import Refused, Request
 from core.act.tools import Outcome, skill
 from core.ids import MessageId
-from core.nudges import gate, store
+from core.nudges import gate, opinions, store
+from core.nudges.gate import Kind
 from core.persona import rapport
 from core.persona.rapport import Rapport
 from core.proactive import brief, noticing
 from core.replies import Reply
-from core.text import counted, literal, one_line
+from core.text import literal, one_line
 
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _WHY = {
@@ -23,6 +24,17 @@ _WHY = {
     "commitment": "you had said that you meant to",
     "moment": "something that you told me bears on a moment that you pinned",
     "finding": "I had wondered about it, and looked it up",
+}
+_KINDS = {
+    "event": "words about your events",
+    "birthday": "words about birthdays",
+    "commitment": "words about what you meant to do",
+    "moment": "pointers to your moments",
+    "message": "thoughts of mine",
+    "suggestion": "offers of help",
+    "check_in": "check-ins",
+    "plan": "proposed tasks",
+    "finding": "things that I looked up",
 }
 
 
@@ -51,11 +63,18 @@ def _quiet(request: Request, standing: Rapport) -> str:
     return f"Your quiet hours are {start:%H:%M} to {end:%H:%M} ({request.zone.key}). Reminders still come in them."
 
 
+def _muted(request: Request, kind: Kind, until: datetime) -> str:
+    day = until.astimezone(request.zone)
+    return f"You'll get no {_KINDS[kind]} until {day.day} {day:%B}, unless you say /nudges on."
+
+
 def nudges_command(request: Request, words: str) -> Reply:
     held, word, reach = _held(request), words.lower(), len(request.settings.nudges.gaps) // 2
     if not word:
         how = "/nudges on, off, less or more, and /quiet 22:00-07:00, change that."
-        return Reply("\n".join([_pace(request, held), _quiet(request, held), how]))
+        ends = opinions.of(request.tx, held.person_id, request.now, request.settings.nudges).items()
+        muted = [_muted(request, kind, each.muted_until) for kind, each in ends if each.muted_until]
+        return Reply("\n".join([_pace(request, held), *muted, _quiet(request, held), how]))
     changes: dict[str, dict[str, object]] = {
         "on": {"is_off": False, "ignored": 0},
         "off": {"is_off": True},
@@ -64,6 +83,8 @@ def nudges_command(request: Request, words: str) -> Reply:
     }
     if word not in changes:
         raise Refused("Say /nudges on, off, less or more.")
+    if word in ("on", "more"):
+        opinions.unmute(request.tx, held.person_id)
     return Reply(_pace(request, rapport.change(request.tx, held, **changes[word])))
 
 
@@ -86,7 +107,11 @@ def quiet(request: Request, words: str) -> Reply:
         clocks = [_clock(end) for end in ends]
         if len(clocks) != 2 or None in clocks or clocks[0] == clocks[1]:
             raise Refused("Give two different times, as in /quiet 22:00-07:00, or say /quiet off.")
-        held = rapport.change(request.tx, held, quiet_from=clocks[0], quiet_until=clocks[1])
+        start, end = clocks
+        # "10-7" is a night, and not 21 hours.
+        if start and end and re.fullmatch(r"[1-9]\d?", ends[0]) and end < start < time(13):
+            start = start.replace(hour=(start.hour + 12) % 24)
+        held = rapport.change(request.tx, held, quiet_from=start, quiet_until=end)
     return Reply(_quiet(request, held))
 
 
@@ -117,9 +142,10 @@ def press(request: Request, nudge_id: int, *, response: Literal["useful", "less"
     if response == "stop":
         return Reply(_pace(request, rapport.change(request.tx, held, is_off=True)))
     if response == "useful":
-        return Reply("Good to know. I'll keep that kind coming.")
-    days = counted(round(request.settings.nudges.muted / 86400), "day")
-    return Reply(f"Understood. You'll get none of that kind for at least {days}.")
+        return Reply("Good to know. " + (_pace(request, held) if held.is_off else "I'll keep that kind coming."))
+    opinion = opinions.of(request.tx, held.person_id, request.now, request.settings.nudges).get(nudge.kind)
+    until = opinion.muted_until if opinion else None
+    return Reply(f"Understood. {_muted(request, nudge.kind, until)}" if until else "Understood.")
 
 
 def explain(request: Request, message_id: MessageId) -> Reply | None:

@@ -1,0 +1,38 @@
+"""What a person's presses of "Useful" and "Less of this" say of each kind of nudge."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from core.database import Tx
+from core.ids import PersonId
+from core.nudges import store
+from core.nudges.gate import Kind
+from core.tuning import NudgeTuning
+
+
+@dataclass(frozen=True)
+class Opinion:
+    is_liked: bool = False
+    muted_until: datetime | None = None
+
+
+def of(tx: Tx, person_id: PersonId, now: datetime, tuning: NudgeTuning) -> dict[Kind, Opinion]:
+    """The last press decides, and each dislike makes the silence longer."""
+    spoken = store.spoken(tx, person_id, now - timedelta(seconds=tuning.feedback_lifetime))
+    pressed = [each for each in spoken if each.response in ("useful", "less")]
+    found = {}
+    for last in sorted(pressed, key=lambda each: each.responded_at or now):
+        dislikes = sum(each.kind == last.kind and each.response == "less" for each in pressed)
+        until = (last.responded_at or now) + timedelta(seconds=tuning.muted * dislikes)
+        found[last.kind] = (
+            Opinion(True) if last.response == "useful" else Opinion(False, until if until > now else None)
+        )
+    return found
+
+
+def unmute(tx: Tx, person_id: PersonId) -> None:
+    sql = """
+        UPDATE nudges n SET response = 'replied' FROM accounts a
+        WHERE a.id = n.account_id AND a.person_id = %(id)s AND n.response = 'less'
+    """
+    tx.run(sql, id=person_id)
