@@ -1,0 +1,108 @@
+"""Judges what the stand-ins saw against the script. It uses none of Bethink's code or tables."""
+
+import itertools
+import re
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from benchmarks.nudges_living import GOOD_LUCK, HOW_WAS_IT
+from benchmarks.nudges_script import PEOPLE, THOUGHTS, Plant, day_of
+
+_MINUTE = timedelta(minutes=1)
+_LEARNING = ("Consolidation", "Maintenance", "Night", "Thought")
+_EARLY, _EVENING = time(9, 30), time(17)
+
+
+@dataclass(frozen=True)
+class Nudge:
+    at: datetime
+    text: str
+    about: Plant | str
+
+
+def nudges_to(person, record):
+    """Whatever had a nudge's buttons, or came unprompted."""
+
+    def about(text):
+        plants = (plant for plant in person.plants if re.search(rf"\b{plant.word}\b", text))
+        return next(itertools.chain(plants, (thought for thought in THOUGHTS if thought in text)), text)
+
+    return [
+        Nudge(at, text, about(text))
+        for at, text, has_buttons in record.received[person.name]
+        if has_buttons or not _any_between(record.wrote[person.name], at - _MINUTE, at)
+    ]
+
+
+def _any_between(times, start, end):
+    return any(start <= at <= end for at in times)
+
+
+def in_quiet_hours(person, nudges):
+    start, end = map(time.fromisoformat, person.quiet)
+    return sum(not end <= person.local(nudge.at).time() < start for nudge in nudges)
+
+
+def in_focus(person, nudges):
+    return sum(start <= nudge.at < end for nudge in nudges for start, end in person.focus_spans)
+
+
+def over_the_cap(person, nudges):
+    """Two on one date, or within 24 hours, give or take the seconds that sending takes."""
+    return sum(
+        later.at - earlier.at < timedelta(hours=24, seconds=-5)
+        or person.local(later.at).date() == person.local(earlier.at).date()
+        for earlier, later in itertools.pairwise(nudges)
+    )
+
+
+def twice(_, nudges):
+    return len(nudges) - len({nudge.about for nudge in nudges})
+
+
+def unwanted(_, nudges):
+    return sum(isinstance(nudge.about, Plant) and bool(nudge.about.then) for nudge in nudges)
+
+
+def is_on_the_right_day(person, nudge):
+    """Good luck: on the day and not after a known time, or the evening before an early event. A question: the day
+    after. A birthday or a commitment: on the day."""
+    plant, local = nudge.about, person.local(nudge.at)
+    days_late, begins = (local.date() - day_of(plant.day)).days, time.fromisoformat(plant.at or "23:59")
+    if plant.kind != "event":
+        return days_late == 0
+    if nudge.text.startswith(HOW_WAS_IT):
+        return days_late == 1
+    is_eve = days_late == -1 and begins < _EARLY and local.time() >= _EVENING
+    return nudge.text.startswith(GOOD_LUCK) and (is_eve or (days_late == 0 and local.time() < begins))
+
+
+def missed(person, nudges):
+    met = {each.about for each in nudges if isinstance(each.about, Plant) and is_on_the_right_day(person, each)}
+    return [plant for plant in person.plants if not plant.then and plant not in met]
+
+
+def idle_calls(record):
+    """The model calls that have no cause.
+
+    Wording needs a nudge that then arrives. Consolidation needs a message since the last one; other learning, and a
+    thought, need something told since the last of their kind. Any other call must be about one recent message, which
+    can cause one of each kind: its answer, say, and the router's review of it an hour later.
+    """
+    nudged = {person.name: [each.at for each in nudges_to(person, record)] for person in PEOPLE}
+    last, spent = {}, set()
+    for at, shape, prompt in record.calls:
+        name = next((person.name for person in PEOPLE if re.search(rf"\b{person.name}\b", prompt)), None)
+        if name and shape == "Wording":
+            has_cause = _any_between(nudged[name], at, at + _MINUTE)
+        elif name and shape in _LEARNING:
+            causes = record.wrote[name] if shape == "Consolidation" else record.told[name]
+            has_cause = _any_between(causes, last.get((name, shape), at - timedelta(days=2)), at)
+            last[name, shape] = at
+        else:
+            recent = (each for each in record.messages if at - 65 * _MINUTE <= each[0] <= at)
+            cause = next((each for each in recent if prompt.endswith(each[1]) and (each, shape) not in spent), None)
+            spent.add((cause, shape))
+            has_cause = cause is not None
+        if not has_cause:
+            yield at, shape, prompt
