@@ -83,6 +83,8 @@ def _in_clause(clause: str, said_at: datetime, zone: ZoneInfo) -> Upcoming | Non
     for length in range(min(_LONGEST_TIME, len(words) - 1), 0, -1):
         for start in range(len(words) - length + 1):
             stretch = " ".join(words[start : start + length])
+            if grammar.parse(stretch.rstrip(",")) is None:  # Far cheaper than trying every shape.
+                continue
             rest = " ".join([*words[:start], WHEN + "," * stretch.endswith(","), *words[start + length :]])
             for kind, shape in SHAPES:
                 if (match := shape.search(rest)) and (when := _when(stretch, kind, said_at, zone)):
