@@ -7,7 +7,6 @@ from pathlib import Path
 
 from cli import chat
 from cli.importing import progress_bar
-from core import errands
 from core.database import Tx
 from core.errors import Fault
 from core.install import Install
@@ -47,9 +46,7 @@ def add(install: Install, directory: Path, person: str | None) -> str:
         tally = indexing.scan(install, vault, on_progress)
     for path, problem in sorted(tally.skipped.items()):
         print(f"Skipped {path}: {problem}.", file=sys.stderr)
-    with install.leases.hold(errands.lease_name(store.ERRAND, vault.id)) as lease:
-        if lease:
-            review.review(install, vault.id)
+    review.review(install, vault.id)  # Even beside a worker's, so that the pages stand when this returns.
     with install.database.transaction() as tx:
         store.stir(tx, vault, install.clock.now())
         problem = (store.get(tx, vault.id) or vault).problem

@@ -40,6 +40,19 @@ CREATE TABLE vault_entries (
 CREATE INDEX vault_entries_by_file ON vault_entries (file_id);
 CREATE INDEX vault_entries_by_day ON vault_entries (day);
 
+-- What was read from a passage goes when the passage is forgotten. The blank stamp has the rest read again.
+CREATE FUNCTION unread_file() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE vault_files SET stamp = '', title = '', names = '', tags = '{}', links = '{}'
+    WHERE id = old.file_id AND stamp <> '';
+    IF found THEN
+        DELETE FROM vault_entries WHERE file_id = old.file_id;
+    END IF;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER unread_file AFTER DELETE ON memories
+FOR EACH ROW WHEN (old.file_id IS NOT NULL) EXECUTE FUNCTION unread_file();
+
 -- What was taken from a page or from Migration/, and what came of it. It outlives the index.
 CREATE TYPE capture_kind AS ENUM ('line', 'answer', 'tick', 'untick', 'file');
 CREATE TABLE captures (

@@ -1,5 +1,6 @@
 """A vault's index, and what is asked of it."""
 
+import errno
 import os
 import shutil
 from datetime import date, time
@@ -7,6 +8,7 @@ from datetime import date, time
 import pytest
 
 from cli import schedule
+from core.vault import folder as disk
 from core.vault import notes
 from tests import samples
 from tests.acting import result_of
@@ -85,10 +87,11 @@ def test_the_watcher_follows_edits_renames_and_deletions_and_not_a_missing_folde
     assert stopped.rows("SELECT id FROM memories WHERE text = 'bananas'") == [(row,)]
     away = folder.root.rename(folder.root.with_suffix(".away"))
     eventually(lambda: stopped.count("vaults WHERE problem ~ 'missing'"))
-    folder.root.mkdir()
+    folder.root.mkdir(), folder.write(".DS_Store", "")
     schedule.run(stopped.install, "rebuild"), schedule.run(stopped.install, "review")
     assert folder.holds("bananas")
-    assert not any(folder.root.iterdir())
+    assert [path.name for path in folder.root.iterdir()] == [".DS_Store"]
+    (folder.root / ".DS_Store").unlink()
     shutil.rmtree(away / "Fruit"), away.replace(folder.root)
     eventually(lambda: not folder.holds("bananas"))
     assert folder.holds("apricots")
@@ -101,6 +104,45 @@ def test_what_was_forgotten_stays_out_of_a_rebuilt_index(stopped, folder):
     schedule.run(stopped.install, "rebuild")
     assert folder.holds(" in ") == ["b.md"]
     assert (folder.root / "a.md").read_text() == "Zanzibar in May"
+
+
+def test_forgetting_a_passage_takes_its_tasks_tags_and_title_and_leaves_the_rest(stopped, folder):
+    trip = "# Zanzibar\n#zanzibar [[Zanzibar]]\n- [ ] Fly to Zanzibar 2027-05-01\n"
+    folder.write("a.md", trip + "\nFiller here.\n" * 200 + "- [ ] Taxes 2027-03-01\n")
+    folder.attach()
+    folder.shows("Shadow", "Zanzibar")
+    forgets(stopped.ada, "/forget Zanzibar")
+    assert "zanzibar" not in stopped.dump().lower()
+    eventually(lambda: "Zanzibar" not in (page := folder.read("Shadow")) and "Taxes" in page)
+    schedule.run(stopped.install, "rebuild")
+    assert "zanzibar" not in stopped.dump().lower()
+
+
+def test_a_passing_fault_is_tried_again_and_a_strange_file_keeps_no_other_out(stopped, folder, monkeypatch):
+    stopped.start(roles=["clock"])
+    folder.write("a.md", "apples")
+    folder.attach()
+    folder.write("a.md", "apricots"), folder.write("b.md", "bananas"), folder.write("c.md", "cherries")
+
+    def read(root, path, largest, truly=disk.read):
+        if fault := {"a.md": OSError(errno.EIO, "Input/output error"), "b.md": ValueError()}.get(path):
+            raise fault
+        return truly(root, path, largest)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(disk, "read", read)
+        assert "2 skipped" in folder.attach()
+    assert folder.holds("apples|cherries") == ["a.md", "c.md"]
+    schedule.run(stopped.install, "scan")
+    assert folder.holds("apricots")
+
+
+def test_a_conflict_copy_of_a_page_does_not_repeat_the_agenda(stopped, folder):
+    folder.write("a.md", "Dentist 2027-01-12 14:00")
+    folder.attach()
+    folder.write("Agenda/Shadow.sync-conflict-1.md", folder.shows("Shadow", "Dentist") + "my remark")
+    eventually(lambda: folder.holds("my remark"))
+    assert stopped.ada.asks("/agenda").count("Dentist") == 1
 
 
 def test_of_two_notes_the_newer_or_the_more_used_comes_first(stopped, folder):
@@ -135,6 +177,9 @@ def test_the_commands(program, tmp_path_factory):
         ("a.md", "Dentist on 3 March 2027 at 2:30pm", (date(2027, 3, 3), time(14, 30), False, 0)),
         ("Daily/2027-01-12.md", "- 09:15 Stand-up", (date(2027, 1, 12), time(9, 15), False, 0)),
         ("a.md", "---\ndue: 2027-04-01T08:00\npriority: low\n---\n", (date(2027, 4, 1), time(8), False, -1)),
+        ("a.md", "Vet 3\u00a0March\u00a02027 2:30\u202fPM", (date(2027, 3, 3), time(14, 30), False, 0)),
+        ("a.md", "[[Dentist]] [[2027-03-03]]", (date(2027, 3, 3), None, False, 0)),
+        ("a.md", "Created: 3 March 2027\nPrev [[2027-03-02]] | [[2027-03-04|Tomorrow]]\n%%\n- [ ] hidden\n%%", None),
         ("a.md", "1. [ ] Someday", (None, None, True, 0)),
         ("a.md", "- [x] Paid 2027-02-01\n```\n- [ ] code 2027-02-01\n```\nx.org/2027-02-01 and 2027-13-45", None),
     ],

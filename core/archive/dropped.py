@@ -1,11 +1,12 @@
 """Imports the files that are dropped in a vault's Migration folder. Each is read once, and left where it is."""
 
+import logging
 import time
 from datetime import datetime, timedelta
 
 from core import errands
 from core.archive.importing import import_history
-from core.database import Tx
+from core.database import Outage, Tx
 from core.errors import Fault
 from core.files import documents
 from core.files.documents import Unreadable
@@ -18,6 +19,8 @@ from core.text import counted
 from core.vault import captures, folder, store
 from core.vault.folder import MIGRATION, Missing
 from core.vault.store import Vault
+
+log = logging.getLogger(__name__)
 
 _HISTORIES = (".json", ".jsonl", ".zip")
 
@@ -47,6 +50,11 @@ def take(install: Install, vault_id: int) -> datetime | None:
                         receipt = f"Imported {name}: {_import(tx, install, vault, account, path)}."
                 except (Fault, Unreadable, OSError) as error:
                     receipt = f"Could not import {name}: {getattr(error, 'strerror', None) or error}"
+                except Outage:
+                    raise
+                except Exception:  # Or it would be tried for ever, and hold up the pages.
+                    log.exception("vault.crashed vault=%d file=%r", vault.id, path)
+                    receipt = f"Could not import {name}. The fault is in my log."
                 captures.settle(tx, capture_id, receipt.replace(f"{vault.root}/", ""))
     return again_at
 

@@ -36,6 +36,7 @@ class Chore:
 
 
 def keep_pages(install: Install, _: Models, errand: Errand) -> datetime | None:
+    indexing.mend(install, errand.subject)
     waits = [dropped.take(install, errand.subject), review.review(install, errand.subject)]
     return min(filter(None, waits), default=None)
 

@@ -17,6 +17,7 @@ _BLOCK = re.compile(
     re.MULTILINE,
 )
 _BOX = re.compile(r"^([ \t]*[-*+] )\[([ xX])\]")
+_BULLET = re.compile(r"^[*+] ")  # A formatter may prefer another.
 _DONE_ON = re.compile(r" ✅ \d{4}-\d\d-\d\d$")  # The Tasks plugin adds it with the tick.
 _LINE = re.compile(r"[^\n]*\n")
 
@@ -38,8 +39,12 @@ class Found:
 
 
 def _digest(line: str) -> str:
-    plain = _DONE_ON.sub("", _BOX.sub(r"\1[]", line.rstrip()))
+    plain = _BULLET.sub("- ", _DONE_ON.sub("", _BOX.sub(r"\1[]", line.rstrip())))
     return hashlib.sha256(plain.encode(errors="surrogatepass")).hexdigest()[:8]
+
+
+def without_block(text: str) -> str:
+    return Page(text.encode()).theirs if "<!-- bethink:begin -->" in text else text
 
 
 class Page:
@@ -72,11 +77,11 @@ class Page:
         if self._block:
             inside = [*self._strays, *(line for _, found in self._own for line in found.below)]
             text = text[: self._block.start()] + "".join(inside) + text[self._block.end() :]
-        return text.removeprefix("\ufeff").replace("\r\n", "\n")
+        return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
     def rewritten(self, lines: Sequence[Line]) -> bytes:
         """Their lines stay under the line that they followed. If that is gone, they go to the top."""
-        newline = "\r\n" if "\r\n" in self._text else "\n"
+        newline = "\r\n" if "\r" in self._text else "\n"
         below: dict[str, list[str]] = defaultdict(list)
         for digest, found in self._own:
             below[found.ref.partition(".")[0] or digest] += found.below

@@ -39,7 +39,8 @@ def is_own(path: str) -> bool:
 def check_present(root: Path) -> None:
     try:
         with os.scandir(root) as entries:
-            if next(entries, None) is None:
+            # File managers and sync programs leave hidden files in a bare mount point.
+            if all(entry.name.startswith(".") or entry.name == "lost+found" for entry in entries):
                 raise Missing("it is empty")
     except OSError as error:
         raise Missing(error.strerror) from None
@@ -62,6 +63,7 @@ def list_files(root: Path, *, is_source: bool = False, within: str = "") -> List
         except OSError as error:
             found.closed.append(folder)
             found.skipped[storable(folder)] = _cause(error)
+    check_present(root)  # It may have gone meanwhile.
     return found
 
 

@@ -1,12 +1,13 @@
 """Brings a vault's index into step with its folder. Only files whose size or times have changed are read."""
 
+import errno
 import hashlib
 import logging
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from core import errands
@@ -17,6 +18,7 @@ from core.install import Install
 from core.memory import index, tombstones
 from core.settings import Settings
 from core.vault import folder, notes, store
+from core.vault.blocks import without_block
 from core.vault.folder import Missing
 from core.vault.notes import Note
 from core.vault.store import Vault
@@ -24,6 +26,7 @@ from core.vault.store import Vault
 log = logging.getLogger(__name__)
 
 _ENOUGH_TO_MISLEAD_THE_PLANNER = 1000
+_LASTING = (errno.EFBIG, errno.EACCES, errno.EPERM, errno.EINVAL, errno.ELOOP)  # Until the file's stamp changes.
 
 
 @dataclass
@@ -57,16 +60,19 @@ class _File:
 
 def scan(install: Install, vault: Vault, on_progress: Callable[[int, int], None] = lambda *_: None) -> Tally:
     """Two at once do no harm: each file is stored whole, with the stamp that it had before it was read."""
+    with install.database.transaction() as tx:  # Before the listing, or what another scan adds would seem gone.
+        sql = "SELECT id, path, stamp, digest, problem FROM vault_files WHERE vault_id = %(id)s"
+        known = {each.path: each for each in tx.all(_Known, sql, id=vault.id)}
     try:
         listing = folder.list_files(vault.root, is_source=vault.account_id is None)
+        if known and known.keys() != listing.stamps.keys():  # A file that moved meanwhile was seen twice, or never.
+            listing = folder.list_files(vault.root, is_source=vault.account_id is None)
     except Missing as missing:
         with install.database.transaction() as tx:
             store.note_problem(tx, vault, f"The folder is missing ({str(missing).lower()}). Its index is kept.")
         return Tally(missing=str(missing))
-    with install.database.transaction() as tx:
-        sql = "SELECT id, path, stamp, digest, problem FROM vault_files WHERE vault_id = %(id)s"
-        known = {each.path: each for each in tx.all(_Known, sql, id=vault.id)}
-        if vault.problem.startswith("The folder is missing"):
+    if vault.problem.startswith("The folder is missing"):
+        with install.database.transaction() as tx:
             store.note_problem(tx, vault, "")
     changed = sorted(path for path, stamp in listing.stamps.items() if path not in known or known[path].stamp != stamp)
     gone = [
@@ -80,12 +86,17 @@ def scan(install: Install, vault: Vault, on_progress: Callable[[int, int], None]
     }
     size = install.settings.vault.batch
     for start in range(0, len(changed), size):
-        files = [_read(vault, path, listing.stamps[path], install.settings) for path in changed[start : start + size]]
+        files = []
+        for path in changed[start : start + size]:
+            try:
+                files.append(_read(vault, path, listing.stamps[path], install.settings))
+            except OSError as error:  # Its index stands, and the next scan tries again.
+                tally.skipped[path] = _cause(error)
         with install.database.transaction() as tx:
             if not _hold(tx, vault):
                 return tally
             _store(tx, vault, files, gone, tally, install.clock.now())
-        on_progress(start + len(files), len(changed))
+        on_progress(min(start + size, len(changed)), len(changed))
     with install.database.transaction() as tx:
         if gone and _hold(tx, vault):
             sql = "DELETE FROM vault_files WHERE id = ANY(%(ids)s) AND path = ANY(%(paths)s)"
@@ -96,6 +107,15 @@ def scan(install: Install, vault: Vault, on_progress: Callable[[int, int], None]
         if changed or gone:
             store.stir(tx, vault, install.clock.now())
     return tally
+
+
+def mend(install: Install, vault_id: int) -> None:
+    """Reads again any file of which a passage has been forgotten."""
+    with install.database.transaction() as tx:
+        is_torn = tx.run("SELECT FROM vault_files WHERE vault_id = %(id)s AND stamp = '' LIMIT 1", id=vault_id)
+        vault = store.get(tx, vault_id)
+    if vault and is_torn:
+        scan(install, vault)
 
 
 def rebuild(install: Install, vault: Vault, on_progress: Callable[[int, int], None] = lambda *_: None) -> Tally:
@@ -115,24 +135,42 @@ def _hold(tx: Tx, vault: Vault) -> bool:
 
 
 def _read(vault: Vault, path: str, stamp: str, settings: Settings) -> _File:
-    tuning, data, text, problem = settings.attachments, b"", "", ""
+    """Raises OSError for a fault that may pass, as when a share drops."""
+    tuning, data, text, problem, note = settings.attachments, b"", "", "", notes.read(path, "")
     try:
         data = folder.read(vault.root, path, tuning.largest)
         text = unicodedata.normalize("NFC", documents.read(data, path, tuning))
+        text = without_block(text) if vault.account_id else text  # A sync program's conflict copy of a page.
+        note = notes.read(path, text)
     except OSError as error:
-        problem = (error.strerror or "it cannot be read").lower().replace(" mb", " MB")
+        if error.errno not in _LASTING:
+            raise
+        problem = _cause(error)
     except Unreadable as error:
         problem = str(error) * (str(error) != "it is empty")
+    except Exception:  # One strange file must not keep the rest out.
+        log.exception("vault.crashed vault=%d file=%r", vault.id, path)
+        text, problem = "", "I could not make sense of it"
     if problem:
         log.warning("vault.skipped vault=%d file=%r %s", vault.id, path, problem)
     passages = list(dict.fromkeys(documents.passages(text, tuning.passage))) if text else []
-    return _File(path, stamp, hashlib.sha256(data).digest(), notes.read(path, text), passages, problem)
+    return _File(path, stamp, hashlib.sha256(data).digest(), note, passages, problem)
+
+
+def _cause(error: OSError) -> str:
+    return (error.strerror or "it cannot be read").lower().replace(" mb", " MB")
+
+
+def _less(file: _File, forgotten: set[bytes]) -> _File:
+    """Without the forgotten passages, and so without their tasks, tags and title."""
+    kept = [passage for passage in file.passages if tombstones.digest(passage) not in forgotten]
+    return file if kept == file.passages else replace(file, passages=kept, note=notes.read(file.path, "".join(kept)))
 
 
 def _store(tx: Tx, vault: Vault, files: Sequence[_File], gone: list[_Known], tally: Tally, now: datetime) -> None:
     """A passage that is still there keeps its row, and so its vector and its uses."""
     forgotten, by_digest = tombstones.of(tx, [vault.scope_id]), {each.digest: each for each in gone}
-    ids = {}
+    files = [_less(file, forgotten) for file in files] if forgotten else files
     for file in files:
         if (was := by_digest.pop(file.digest, None)) and _rename(tx, vault, was, file.path):
             gone.remove(was)
@@ -140,18 +178,19 @@ def _store(tx: Tx, vault: Vault, files: Sequence[_File], gone: list[_Known], tal
         else:
             tally.read += not file.problem
         tally.skipped |= {file.path: file.problem} if file.problem else {}
-        ids[file.path] = _upsert(tx, vault, file, now)
-    wanted = {
-        (ids[file.path], passage): (file, place)
-        for file in files
-        for place, passage in enumerate(file.passages)
-        if not forgotten or tombstones.digest(passage) not in forgotten
-    }
+    wanted = {(file.path, passage): (file, place) for file in files for place, passage in enumerate(file.passages)}
     old = tx.all(
-        _Passage, "SELECT id, file_id, text FROM memories WHERE file_id = ANY(%(ids)s)", ids=list(ids.values())
+        _Passage,
+        """
+        SELECT m.id, f.path, m.text FROM vault_files f JOIN memories m ON m.file_id = f.id
+        WHERE f.vault_id = %(id)s AND f.path = ANY(%(paths)s)
+        """,
+        id=vault.id,
+        paths=[file.path for file in files],
     )
-    places = {each.id: found[1] for each in old if (found := wanted.pop((each.file_id, each.text), None))}
+    places = {each.id: found[1] for each in old if (found := wanted.pop((each.path, each.text), None))}
     tx.run("DELETE FROM memories WHERE id = ANY(%(ids)s)", ids=[each.id for each in old if each.id not in places])
+    ids = {file.path: _upsert(tx, vault, file, now) for file in files}  # After that deletion, which blanks their rows.
     tx.run(
         """
         UPDATE memories m SET place = moved.place
@@ -165,8 +204,8 @@ def _store(tx: Tx, vault: Vault, files: Sequence[_File], gone: list[_Known], tal
     tx.copy(
         "memories (kind, scope_id, origin, file_id, place, title, text, at)",
         (
-            ("document", vault.scope_id, origin, file_id, place, _shown(file.path), text, _modified_at(file, now))
-            for (file_id, text), (file, place) in wanted.items()
+            ("document", vault.scope_id, origin, ids[path], place, _shown(path), text, _modified_at(file, now))
+            for (path, text), (file, place) in wanted.items()
         ),
     )
     tx.run("DELETE FROM vault_entries WHERE file_id = ANY(%(ids)s)", ids=list(ids.values()))
@@ -181,7 +220,7 @@ def _store(tx: Tx, vault: Vault, files: Sequence[_File], gone: list[_Known], tal
 @dataclass(frozen=True)
 class _Passage:
     id: int
-    file_id: int
+    path: str
     text: str
 
 

@@ -16,6 +16,7 @@ _FRONT = re.compile(r"---[ \t]*\n(.{0,20000}?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL
 _FIELD = re.compile(r"^([\w-]+):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})")
 _CODE = re.compile(r"`[^`\n]*`")
+COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.*?%%", re.DOTALL)
 _TAG = re.compile(r"(?<![^\s(])#([\w/-]*[^\W\d][\w/-]*)")
 _LINK = re.compile(r"\[\[([^\[\]|#^\n]{1,200})[^\[\]\n]{0,300}\]\]")
 _HEADING = re.compile(r"# +(.+)")
@@ -32,7 +33,11 @@ _DATE = re.compile(
 _CLOCK = re.compile(
     r"(?<![\d:+-])([01]?\d|2[0-3])(?::([0-5]\d)(?::\d\d)?|(?= ?[ap]m\b))(?: ?([ap])m\b)?", re.IGNORECASE
 )
-_NOT_DUE = re.compile(r"(?:➕|✅|❌|\b(?:created|completion|modified|updated)::?) ?\S+")
+_NOT_DUE = re.compile(
+    r"(?:➕|✅|❌|\b(?:created|completion|modified|updated)\**::?\**) ?(?:\d\d? \w+ \d{4}|\w+ \d\d?, \d{4}|\S+)",
+    re.IGNORECASE,
+)
+_STEP = re.compile(r"\b(?:prev(?:ious)?|next|yesterday|today|tomorrow|date)\b", re.IGNORECASE)
 _DUE = re.compile(r"📅|\bdue\b", re.IGNORECASE)
 _PRIORITIES = (
     (2, re.compile(r"[🔺⏫]|!!|#urgent\b|priority::? ?(high|urgent)|^\(A\)", re.IGNORECASE)),
@@ -66,7 +71,7 @@ def read(path: str, text: str) -> Note:
     if not path.lower().endswith((".md", ".markdown", ".txt", ".text")):
         return Note(stem)
     front = _FRONT.match(text)
-    fields, lines = _fields(front[1]) if front else {}, [line[:2000] for line in prose(text)]
+    fields, lines = _fields(front[1]) if front else {}, _lines(text)
     body = _CODE.sub(" ", "\n".join(lines))
     heading = next((found[1] for line in lines[:5] if (found := _HEADING.match(line))), stem)
     title = one_line(" ".join(fields.get("title", [])) or heading, 200)
@@ -76,6 +81,12 @@ def read(path: str, text: str) -> Note:
     entries = [*_of_fields(title, fields), *(entry for line in lines if (entry := _entry(line, _day_in(stem))))]
     aliases = tuple(fields.get("aliases", []) + fields.get("alias", []))[:20]
     return Note(title, aliases, _distinct(tags), _distinct(links), tuple(entries[:_MOST]))
+
+
+def _lines(text: str) -> list[str]:
+    """What a reader sees of it, with plain spaces."""
+    shown = COMMENT.sub("", "\n".join(prose(text)))
+    return [line[:2000] for line in re.sub("[\u00a0\u202f]", " ", shown).split("\n")]
 
 
 def _distinct(values: Iterator[str]) -> tuple[str, ...]:
@@ -130,12 +141,18 @@ def _entry(line: str, day_of_note: date | None) -> Entry | None:
     dated = _NOT_DUE.sub("", _CODE.sub("", text))
     due = _DUE.search(dated)
     day = (due and _day_in(dated[due.end() :])) or _day_in(dated)
-    day = day or (day_of_note if is_task or _CLOCK.match(text) else None)
+    if not is_task and not re.search(r"[^\W\d_]", _STEP.sub("", _DATE.sub("", _LINK.sub(_unless_dated, dated)))):
+        return None  # A date alone, or a daily note's links to its neighbours.
+    day = day or (day_of_note if is_task or begins_with_time(text) else None)
     return (
         Entry(one_line(text, 300), day, _time_in(dated) if day else None, is_task, _priority(text))
         if day or is_task
         else None
     )
+
+
+def _unless_dated(link: re.Match[str]) -> str:
+    return "" if _DATE.fullmatch(link[1].rpartition("/")[2]) else link[1]
 
 
 def _day_in(text: str) -> date | None:
@@ -151,6 +168,10 @@ def _time_in(text: str) -> time | None:
         return None
     hour = int(found[1]) % 12 + 12 * (found[3].lower() == "p") if found[3] else int(found[1])
     return time(hour, int(found[2] or 0))
+
+
+def begins_with_time(text: str) -> bool:
+    return bool(_CLOCK.match(text))
 
 
 def _priority(text: str) -> int:

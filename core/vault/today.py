@@ -18,6 +18,7 @@ from core.tasks import store as tasks
 from core.tasks.store import Task
 from core.text import literal, one_line
 from core.vault.catalogue import Catalogue, Entry
+from core.vault.notes import begins_with_time
 from core.when.zones import instant
 
 _OVERDUE = timedelta(days=30)  # An open task in an older note has been given up, or is in Backlog.md.
@@ -100,8 +101,7 @@ def as_reply(day: Day, most: int) -> Reply | None:
 
 
 def timed(entry: Entry) -> str:
-    clock = f"{entry.time:%H:%M}" if entry.time else ""
-    return entry.text if entry.text.startswith(clock) else f"{clock} {entry.text}"
+    return f"{entry.time:%H:%M} {entry.text}" if entry.time and not begins_with_time(entry.text) else entry.text
 
 
 def _first(rows: Sequence[str], most: int) -> list[str]:
