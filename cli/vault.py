@@ -92,6 +92,6 @@ def remove(install: Install, directory: Path, person: str | None) -> str:
         only = _account(tx, person).id if person else None
         for vault in store.everything(tx):
             if vault.root == root and vault.account_id and only in (None, vault.account_id):
-                store.remove(tx, vault)
+                store.remove(tx, vault, install.clock.now())
                 return f"Removed {root} and its index. Its files are as they were."
     raise Fault(f"{root} is not attached{f' to {person}' * bool(person)}. bethink vault list shows those that are.")

@@ -53,17 +53,22 @@ END $$;
 CREATE TRIGGER unread_file AFTER DELETE ON memories
 FOR EACH ROW WHEN (old.file_id IS NOT NULL) EXECUTE FUNCTION unread_file();
 
--- What was taken from a page or from Migration/, and what came of it. It outlives the index.
+-- What was taken from a page or from Migration/, and what came of it. It outlives the index and, for a while, the
+-- vault, so that nothing is taken again from a folder that is moved and attached anew.
 CREATE TYPE capture_kind AS ENUM ('line', 'answer', 'tick', 'untick', 'file');
 CREATE TABLE captures (
     id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    vault_id   bigint NOT NULL REFERENCES vaults ON DELETE CASCADE,
+    vault_id   bigint REFERENCES vaults ON DELETE CASCADE,
+    account_id bigint NOT NULL REFERENCES accounts,
     kind       capture_kind NOT NULL,
     key        bytea NOT NULL,
     subject    text NOT NULL DEFAULT '',   -- what it ticks or answers, or the message of the line that it rewords
     message_id bigint REFERENCES messages ON DELETE SET NULL,
     receipt    text NOT NULL DEFAULT '',
+    made       text[] NOT NULL DEFAULT '{}',   -- r and a reminder, or i and a list item
+    is_ticked  boolean NOT NULL DEFAULT false, -- its line's box, as last seen
     at         timestamptz NOT NULL,
+    gone_at    timestamptz,                    -- when its line was first missed
     UNIQUE (vault_id, kind, key)
 );
 CREATE INDEX captures_by_message ON captures (message_id);

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import threading
 import time
 from datetime import UTC, datetime
@@ -12,10 +13,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cli import config, schedule
+from cli import config, schedule, vault
 from core import cadence, errands
 from core.errors import Fault
-from core.vault import saving
+from core.vault import jottings, saving
 from core.vault.blocks import Line, Page
 from tests.learning import pass_time, tells
 from tests.people import shown_for
@@ -76,6 +77,96 @@ def test_lines_become_reminders_items_and_memories_once_and_when_finished(stoppe
     assert "gate code is 1234" in shown_for(stopped, ada, "What is my gate code?")
     schedule.run(stopped.install, "rebuild"), schedule.run(stopped.install, "review")
     assert stopped.count("inbox WHERE kind = 'capture'") == 6
+
+
+def taken(world, count):
+    eventually(lambda: world.count("inbox WHERE kind = 'capture' AND finished") >= count)
+    return world.count("inbox WHERE kind = 'capture'")
+
+
+def test_a_reminder_keeps_its_time_when_ticked_and_can_be_unticked(stopped, folder):
+    ada = stopped.ada
+    folder.attach()
+    ada.asks("remind me at 11:00 to call Bo"), ada.asks("remind me every day at 18:00 to stretch")
+    stopped.clock.advance(minutes=45), ada.hears()
+    ada.asks("remind me at 17:00 to shop")
+    for number, line in enumerate(("11:00 call Bo", "17:00 shop", "18:00 stretch"), 1):
+        folder.edit("Agenda", f"[ ] {line}", f"[X] {line}")
+        folder.edit("Agenda", f"[x] {line}", f"[ ] {line}")
+        taken(stopped, 2 * number)
+        assert line in ada.asks("/agenda")
+        eventually(lambda: ".1 " not in folder.read("Agenda"))
+    assert "[x]" not in folder.read("Agenda")
+
+
+def test_a_line_is_read_as_what_it_is(stopped, folder):
+    stopped.ada.asks("add jam to the shopping list")
+    folder.attach()
+    lines = {
+        "buy milk": "Added buy milk",
+        "- [ ] forget about the old car": "Added forget",
+        "- [ ] clear the shopping list": "Added clear",
+        "Call Bo at 5pm": "Reminder set",
+        "/remind 6pm stretch": "Reminder set",
+        "- [ ] Pay rent ⏫ 📅 2027-02-01": "Reminder set, What: Pay rent, When: Mon 1 Feb",
+        "Call with Anna went well": "I'll remember",
+        "Order number is 4471": "I'll remember",
+        "what are my reminders": "Ask for that in the chat",
+        "forget my address": "Forgetting needs",
+        "/erase": "Ask for that in the chat",
+    }
+    folder.append("Inbox", "".join(f"{line}\n" for line in lines))
+    page = folder.shows("Inbox", "/erase →")
+    assert [line for line, end in lines.items() if f"{line.removeprefix('- [ ] ')} → {end}" not in page] == []
+
+
+def test_a_box_in_the_inbox_stands_for_its_item_and_a_half_typed_one_is_replaced(stopped, folder):
+    folder.attach()
+    folder.append("Inbox", "- [ ] buy sta\n")
+    folder.shows("Inbox", "buy sta →")
+    folder.edit("Inbox", "[ ] buy sta", "[ ] buy stamps")
+    assert folder.shows("Agenda", "[ ] buy stamps").count("buy sta") == 1
+    folder.shows("Inbox", "buy stamps → Corrected")
+    folder.edit("Inbox", "[ ] buy stamps", "[x] buy stamps")
+    folder.shows("Agenda", "[x] buy stamps")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_correction"),
+    [
+        ("remind me tomorrow at 9 to call Bo", "remind me tomorrow at 9 to call Al", False),
+        ("add eggs to the shopping list", "add figs to the shopping list", False),
+        ("remind me tomorrow at 9 to call Bo", "remind me tomorrow at 10 to call Bo", True),
+        ("remind me Friday to renew the pasport", "remind me Friday to renew the passport", True),
+    ],
+)
+def test_a_line_about_something_else_is_no_correction(before, after, is_correction):
+    assert jottings.rewords(before, after, 0.9) == is_correction
+
+
+def test_a_line_is_not_taken_again_after_a_slip_or_a_move(stopped, folder):
+    line = "remind me at 17:00 to call Bo\n"
+    folder.attach()
+    folder.append("Inbox", line)
+    folder.shows("Inbox", "→ Reminder set")
+    folder.edit("Inbox", f"\n{line}", "\nfirst\n")
+    folder.shows("Inbox", "first →")
+    folder.append("Inbox", f"{line}second\n")
+    page = folder.shows("Inbox", "second →")
+    folder.write("Agenda/Inbox.md", re.sub("<!-- bethink:end.*", "third", page))
+    folder.shows("Inbox", "third →")
+    assert taken(stopped, 4) == 4
+    vault.remove(stopped.install, folder.root, None)
+    folder.root = folder.root.rename(folder.root.with_suffix(".moved"))
+    folder.attach()
+    folder.append("Inbox", "fourth\n")
+    folder.shows("Inbox", "fourth →")
+    assert taken(stopped, 5) == 5
+    folder.edit("Inbox", f"\n{line}", "\nfifth\n")
+    folder.shows("Inbox", "fifth →")
+    stopped.clock.advance(minutes=11)
+    folder.append("Inbox", line)
+    assert taken(stopped, 7) == 7
 
 
 def test_exchange_asks_reads_the_answers_and_lists_approvals(stopped, folder, shed):

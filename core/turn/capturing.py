@@ -7,24 +7,24 @@ from core.act.request import Refused, Request
 from core.delivery import sources, transcript
 from core.ids import Item
 from core.lists import names
-from core.lists.reading import Order
+from core.lists.reading import QUESTIONS, Order
+from core.lists.store import Lists
 from core.memory import snapshot
 from core.memory.knowledge import Knowledge
 from core.memory.requests import MemoryRequest
 from core.reminders import reading
-from core.reminders.reading import Change, Wish
-from core.reminders.store import Reminders
+from core.reminders.reading import Change, Query, Wish
+from core.reminders.store import Plan, Reminders
 from core.replies import Reply
 from core.routing import cues, router
-from core.skills import lists, memory, remind, reminders, rules
+from core.skills import catalogue, lists, memory, remind, reminders, rules
 from core.text import literal, one_line, unmarked
 from core.turn.routing import exact
-from core.vault import captures, exchange
+from core.vault import captures, exchange, jottings
 from core.vault.captures import Capture
 from core.when import grammar
 
 _YES = re.compile(r"(y|yes|yep|ok|okay|sure|please)\b", re.IGNORECASE)
-_PAST = re.compile(r"\b(was|were|had|went|met|saw|did|got|last|yesterday|\w{3,}ed)\b", re.IGNORECASE)
 _NO = re.compile(r"(n|no|nope|never ?mind|skip)\b", re.IGNORECASE)
 
 
@@ -41,30 +41,52 @@ def take(request: Request) -> None:
         lists.refresh_cards(request, reply)
     if reply and capture.message_id:
         said = reply.text.partition("\n")[0] if any(item.kind == "list" for item in reply.about) else reply.markdown
-        came_of = ", ".join(unmarked(said).splitlines())
+        came_of = "Corrected. " * bool(capture.kind == "line" and capture.subject)
+        came_of += ", ".join(unmarked(said).splitlines())
         captures.settle(request.tx, capture.id, f"{one_line(request.event.text.removeprefix('[ ] '), 80)} → {came_of}")
 
 
 def _line(request: Request, capture: Capture) -> Reply | None:
-    """By the chat's own grammars. What they do not read is a to-do if it has a box, and otherwise a note."""
+    """Notes what the line made, for a later tick or correction of it."""
     if capture.subject:
         _take_back(request, Item("message", int(capture.subject)))
-    text, has_box = request.event.text.removeprefix("[ ] "), request.event.text.startswith("[ ] ")
+    store = Lists(request.tx, request.audience)
+
+    def open_items() -> set[int]:
+        return {item.id for of in store.all() for item in store.items(of) if item.state == "open"}
+
+    before, reply = open_items(), _carry_out(request, capture)
+    made = [f"i{item_id}" for item_id in open_items() - before]
+    made += [
+        f"r{each}" for each in sources.derived_from(request.tx, Item("message", capture.message_id or 0), "reminder")
+    ]
+    captures.note_made(request.tx, capture.id, made)
+    return reply
+
+
+def _carry_out(request: Request, capture: Capture) -> Reply | None:
+    """By the chat's own grammars. What they do not read is a to-do if it has a box or is an errand, or else a note."""
+    text, has_box = jottings.as_said(request.event.text.removeprefix("[ ] ")), request.event.text.startswith("[ ] ")
     read = router.read(text, router.Situation())
     if isinstance(read, Wish):
         return _remind(request, capture, read)
+    if has_box and not (isinstance(read, Order) and read.verb == "add"):  # It is for them to do, and no order.
+        read = None
     if isinstance(read, MemoryRequest) and read.verb == "forget":
         raise Refused("Forgetting needs your confirmation, so ask for it in the chat.")
     is_order = isinstance(read, Change | Order | MemoryRequest) and router.is_certain(read)
+    is_question = isinstance(read, Query) or (is_order and getattr(read, "verb", "") in QUESTIONS)
+    if is_question or catalogue.invocation(text):
+        raise Refused("Ask for that in the chat, where I can answer.")
     if is_order and (reply := exact(request, read, None)):
         return reply
-    wish = reading.read(f"remind me {text}")
+    is_to_do, wish = has_box or jottings.is_errand(text), reading.read(f"remind me {text}")
     if isinstance(wish, Wish) and wish.when and wish.subject:
         # "Dentist Friday 3pm" is ahead of them. "Woke at 6" is a diary.
-        is_appointment = wish.when.clocks and wish.when.has_day and not _PAST.search(text)
-        if has_box or is_appointment:
+        is_appointment = wish.when.clocks and wish.when.has_day and not jottings.is_past(text)
+        if is_to_do or is_appointment:
             return _remind(request, capture, replace(wish, who="me", is_prompt=False))
-    if has_box:
+    if is_to_do:
         return lists.carry_out(request, Order("add", names.TO_DO, (text,)))
     return memory.remember(request, text)
 
@@ -75,10 +97,20 @@ def _take_back(request: Request, message: Item) -> None:
     for reminder in filter(None, map(store.get, sources.derived_from(request.tx, message, "reminder"))):
         if reminder.next_at:
             store.change(reminder, state="cancelled")
+    for item_id in (int(made[1:]) for made in captures.made_by(request.tx, message.id) if made.startswith("i")):
+        _withdraw(request, item_id)
     for note in knowledge.current("note"):
         if note.message_id == message.id:
             knowledge.remove(note.id)
     request.tx.run("DELETE FROM vault_questions WHERE message_id = %(id)s", id=message.id)
+
+
+def _withdraw(request: Request, item_id: int) -> None:
+    store = Lists(request.tx, request.audience)
+    of = store.list_of_item(item_id)
+    if of and (items := [item for item in store.items(of) if item.id == item_id and item.state == "open"]):
+        store.change(of, "remove", request.asker.id, request.now, items)
+        store.mark_cards_stale(of)
 
 
 def _remind(request: Request, capture: Capture, wish: Wish, about_id: int | None = None) -> Reply:
@@ -126,7 +158,7 @@ def _give_time(request: Request, capture: Capture, message_id: int) -> Reply:
         raise Refused("That question is settled already.")
     if _NO.match(request.event.text):
         return Reply("Dropped.")
-    text = asked.text.removeprefix("[ ] ")
+    text = jottings.as_said(asked.text.removeprefix("[ ] "))
     wish = next(each for each in map(reading.read, (text, f"remind me {text}")) if isinstance(each, Wish))
     if not (when := reading.read_time(request.event.text)):
         raise Refused('I could not read that as a time. Change it to one such as "Friday 9am", or to "no".')
@@ -142,14 +174,20 @@ def _tick(request: Request, capture: Capture) -> Reply | None:
     if found[1] == "i":
         return lists.toggle(request, int(found[2]), 0, verb="tick" if capture.kind == "tick" else "untick")
     reminder = reminders.owned(request, int(found[2]), must_be_open=capture.kind == "tick")
+    store, zone = Reminders(request.tx, request.audience), request.zone
+
+    def is_for(plan: Plan | None) -> bool:
+        """Whether the box stands for that plan's next time."""
+        return bool(plan and plan.due_at and f"{plan.due_at.astimezone(zone):%Y%m%d}" == found[3])
+
     if capture.kind == "untick":
-        return reminders.undo(request, reminder) if reminder.state == "done" else None
+        request.tx.run("UPDATE reminders SET done_at = NULL WHERE id = %(id)s", id=reminder.id)
+        has_rung = reminder.rang_at and f"{reminder.rang_at.astimezone(zone):%Y%m%d}" == found[3]
+        was_skipped = reminder.repeat and reminder.done_at and not has_rung and is_for(store.before(reminder))
+        return reminders.undo(request, reminder) if reminder.state == "done" or was_skipped else None
     if not (reminder.repeat and reminder.due_at):
         return reminders.complete(request, reminder)
-    store, zone = Reminders(request.tx, request.audience), request.zone
     store.note_done(reminder, request.now)
-    if f"{reminder.due_at.astimezone(zone):%Y%m%d}" == found[3]:  # The box was for a time that has yet to come.
-        due_at = reminder.regular_after(reminder.due_at, zone)
-        reminder = store.change(reminder, due_at=due_at, state="open" if due_at else "done")
-    store.change(reminder, again_at=None)
+    due_at = reminder.regular_after(reminder.due_at, zone) if is_for(reminder) else reminder.due_at
+    store.change(reminder, due_at=due_at, again_at=None, state="open" if due_at else "done")
     return None

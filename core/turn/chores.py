@@ -20,7 +20,7 @@ from core.persona import habits
 from core.routing import reflexes
 from core.settings import Settings
 from core.tools.local import store as local_tools
-from core.vault import indexing, review, store
+from core.vault import captures, indexing, review, store
 from core.vault.store import Vault
 
 PATTERNS = "patterns"
@@ -106,7 +106,7 @@ def _tidy(install: Install, models: Models) -> None:
         inbox.prune(tx, long_ago)
         codes.prune(tx, now)
         tx.run("DELETE FROM context_events WHERE at < %(at)s", at=long_ago)
-        tx.run("DELETE FROM captures WHERE kind IN ('tick', 'untick') AND at < %(at)s", at=long_ago)
+        captures.prune(tx, long_ago)
         local_tools.prune(tx, now)
         records.prune(tx, now, settings.act)
         reflexes.prune(tx, now - timedelta(seconds=settings.reflexes.forget_after))

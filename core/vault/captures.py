@@ -1,42 +1,44 @@
 """What a person has written or ticked in a page becomes an inbox event, once."""
 
-import difflib
 import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from core.database import Tx
 from core.delivery import inbox, transcript
 from core.delivery.chats import Conversation
 from core.events import Message, Sender
-from core.ids import MessageId
+from core.ids import AccountId, MessageId
 from core.install import Install
 from core.people.accounts import Account
 from core.text import one_line, storable
-from core.vault import notes
+from core.vault import jottings, notes
 from core.vault.blocks import Page
 from core.vault.store import Vault
 
 Kind = Literal["line", "answer", "tick", "untick", "file"]
 
-_NOT_A_THING = re.compile(r"#+ |[\W_]*$|!\[|\|")
-_COMMENT = re.compile(r"<!--.*?-->|%%.*?%%", re.DOTALL)
+_AWAY = timedelta(minutes=10)  # A line that is back within this was cut and pasted, undone, or lost in a sync.
 
 
 @dataclass(frozen=True)
 class Capture:
     id: int
     vault_id: int
+    account_id: AccountId
     kind: Kind
     key: bytes
     subject: str
     message_id: MessageId | None
     receipt: str
+    made: list[str]
+    is_ticked: bool
     at: datetime
+    gone_at: datetime | None
 
 
 def key_of(*parts: object) -> bytes:
@@ -44,7 +46,19 @@ def key_of(*parts: object) -> bytes:
 
 
 def get(tx: Tx, capture_id: int) -> Capture | None:
-    return tx.first(Capture, "SELECT * FROM captures WHERE id = %(id)s", id=capture_id)
+    return tx.first(Capture, "SELECT * FROM captures WHERE id = %(id)s AND vault_id IS NOT NULL", id=capture_id)
+
+
+def note_made(tx: Tx, capture_id: int, made: Sequence[str]) -> None:
+    tx.run("UPDATE captures SET made = %(made)s::text[] WHERE id = %(id)s", made=list(made), id=capture_id)
+
+
+def made_by(tx: Tx, message_id: int) -> list[str]:
+    return tx.column("SELECT unnest(made) FROM captures WHERE message_id = %(id)s", id=message_id)
+
+
+def prune(tx: Tx, before: datetime) -> None:
+    tx.run("DELETE FROM captures WHERE kind IN ('tick', 'untick') AND at < %(at)s OR gone_at < %(at)s", at=before)
 
 
 def settle(tx: Tx, capture_id: int, receipt: str) -> None:
@@ -71,15 +85,23 @@ def are_pending(tx: Tx, account: Account) -> bool:
 
 
 def record(tx: Tx, vault: Vault, kind: Kind, key: bytes, now: datetime, subject: str = "") -> int | None:
-    """None if it has been taken before."""
+    """None if it has been taken before, if only from a vault that has since been removed."""
+    names = {"id": vault.id, "account_id": vault.account_id, "kind": kind, "key": key}
+    tx.run(
+        """
+        UPDATE captures SET vault_id = %(id)s, gone_at = NULL WHERE id = (
+            SELECT max(id) FROM captures
+            WHERE vault_id IS NULL AND (account_id, kind, key) = (%(account_id)s, %(kind)s, %(key)s)
+        ) AND NOT EXISTS (SELECT FROM captures WHERE (vault_id, kind, key) = (%(id)s, %(kind)s, %(key)s))
+        """,
+        **names,
+    )
     capture_id: int | None = tx.value(
         """
-        INSERT INTO captures (vault_id, kind, key, subject, at) VALUES (%(id)s, %(kind)s, %(key)s, %(subject)s, %(now)s)
-        ON CONFLICT DO NOTHING RETURNING id
+        INSERT INTO captures (vault_id, account_id, kind, key, subject, at)
+        VALUES (%(id)s, %(account_id)s, %(kind)s, %(key)s, %(subject)s, %(now)s) ON CONFLICT DO NOTHING RETURNING id
         """,
-        id=vault.id,
-        kind=kind,
-        key=key,
+        **names,
         subject=subject,
         now=now,
     )
@@ -135,53 +157,68 @@ class Taker:
 
     def answers(self, page: Page) -> None:
         for found in page.found:
-            lines = (_split(line)[1] for line in found.below)
+            lines = (jottings.split(line)[1] for line in found.below)
             if text := re.sub(r"^(answer|a):\s*", "", " ".join(filter(None, lines)), flags=re.IGNORECASE):
                 self._take("answer", key_of(found.ref, text), text, found.ref)
 
     def lines(self, page: Page, *, is_last_settled: bool) -> bool:
         """A line is taken once for as long as it stays. Returns whether some are left for later."""
-        tx, tuning, theirs = self.tx, self.install.settings.vault, storable(page.theirs)
+        tx, tuning, now = self.tx, self.install.settings.vault, self.install.clock.now()
         written, seen = {}, Counter[str]()
-        lines = list(notes.prose(_COMMENT.sub("", theirs)))
-        is_unfinished = bool(lines and lines[-1].strip()) and not is_last_settled
-        for line in lines:
-            box, text = _split(line)
-            if not _NOT_A_THING.match(text):
+        lines = [*map(jottings.split, notes.prose(notes.COMMENT.sub("", storable(page.theirs))))]
+        for box, text in lines:
+            if jottings.is_a_thing(text):
                 seen[text] += 1
                 written[key_of(text, seen[text])] = (box, text)
-        sql = "SELECT * FROM captures WHERE vault_id = %(id)s AND kind = 'line'"
-        taken = {each.key: each for each in tx.all(Capture, sql, id=self.vault.id)}
+        ours = "vault_id = %(id)s AND kind = 'line'"
+        tx.run(f"DELETE FROM captures WHERE {ours} AND gone_at < %(at)s", id=self.vault.id, at=now - _AWAY)
+        taken = {each.key: each for each in tx.all(Capture, f"SELECT * FROM captures WHERE {ours}", id=self.vault.id)}
         fresh = [(key, box, text) for key, (box, text) in written.items() if key not in taken and box in (None, " ")]
-        if is_unfinished and fresh and fresh[-1][2] == _split(lines[-1])[1]:
+        if is_unfinished := bool(fresh and fresh[-1][2] == lines[-1][1] and not is_last_settled):
             fresh.pop()
-        else:
-            is_unfinished = False
-        gone = {each.message_id for key, each in taken.items() if key not in written and each.message_id}
+        gone = [each for key, each in taken.items() if key not in written and not each.gone_at]
+        own = [jottings.HOW, *receipts(tx, self.vault, ("line", "file"), now - timedelta(days=8), 1000)]
         for key, box, text in fresh[: tuning.captures]:
-            reworded = self._reworded(text, gone)
-            self._take("line", key, "[ ] " * bool(box) + text, str(reworded or ""))
+            if any(_is_copy(text, line) for line in own):
+                record(tx, self.vault, "line", key, now)
+            else:
+                self._take("line", key, "[ ] " * bool(box) + text, str(self._reworded(text, gone) or ""))
+        for key in written.keys() & taken.keys():
+            self._follow_box(taken[key], is_ticked=written[key][0] in ("x", "X"))
         if not is_unfinished:
             tx.run(
-                "DELETE FROM captures WHERE vault_id = %(id)s AND kind = 'line' AND key <> ALL(%(keys)s::bytea[])",
+                f"""
+                UPDATE captures SET gone_at = CASE WHEN gone_at IS NULL THEN %(now)s END
+                WHERE {ours} AND (gone_at IS NULL) = (key <> ALL(%(keys)s::bytea[]))
+                """,
                 id=self.vault.id,
                 keys=list(written),
+                now=now,
             )
         return is_unfinished or len(fresh) > tuning.captures
 
-    def _reworded(self, text: str, gone: set[MessageId]) -> MessageId | None:
+    def _follow_box(self, line: Capture, *, is_ticked: bool) -> None:
+        """A line's own box stands for whatever the line made."""
+        if line.made and is_ticked != line.is_ticked:
+            self.tx.run("UPDATE captures SET is_ticked = %(to)s WHERE id = %(id)s", to=is_ticked, id=line.id)
+            for subject in line.made:
+                self._take("tick" if is_ticked else "untick", key_of(subject, self.written_at), subject=subject)
+
+    def _reworded(self, text: str, gone: list[Capture]) -> MessageId | None:
         """A line that has gone in the same saving, and that this one is a longer or corrected form of."""
-        for message_id in sorted(gone):
-            before = self.tx.value("SELECT text FROM messages WHERE id = %(id)s", id=message_id).removeprefix("[ ] ")
-            likeness = difflib.SequenceMatcher(None, before[:300], text[:300]).ratio()
-            if text.startswith(before) or likeness >= self.install.settings.vault.reworded:
-                gone.remove(message_id)
-                return message_id
+        for line in gone:
+            before = self.tx.value("SELECT text FROM messages WHERE id = %(id)s", id=line.message_id)
+            if before and jottings.rewords(before.removeprefix("[ ] "), text, self.install.settings.vault.reworded):
+                gone.remove(line)
+                # Under another key, so that the earlier wording is new again if they go back to it.
+                self.tx.run(
+                    "UPDATE captures SET key = %(key)s, receipt = '' WHERE id = %(id)s", key=key_of(line.id), id=line.id
+                )
+                return line.message_id
         return None
 
 
-def _split(line: str) -> tuple[str | None, str]:
-    """Its box, if it has one, and its words."""
-    bullet = notes.BULLET.match(line)
-    assert bullet
-    return bullet["box"], " ".join(re.sub(r"✅ \S+\s*$", "", storable(line[bullet.end() :])).split())
+def _is_copy(text: str, own: str) -> bool:
+    """Bethink's own line looks like the person's once it has been touched, or its marker deleted."""
+    said, arrow, _ = own.partition(" → ")
+    return text.startswith((f"{said} → ", f"{said} ? ") if arrow else own[:40])

@@ -15,7 +15,7 @@ from core.reminders.store import Reminders
 from core.settings import Settings
 from core.tasks import cards as task_cards
 from core.text import one_line
-from core.vault import captures, exchange, today
+from core.vault import captures, exchange, jottings, today
 from core.vault.blocks import Line
 from core.vault.catalogue import Catalogue, Entry
 from core.vault.store import Vault
@@ -81,7 +81,7 @@ class Pages:
         return [Line(f"# {day.date:%A}, {day.date.day} {day.date:%B %Y}"), *(lines or [Line("Nothing today.")])]
 
     def inbox(self) -> list[Line]:
-        how = Line("Write one thing a line, outside this block. Each becomes a reminder, a list item or a memory.")
+        how = Line(jottings.HOW)
         receipts = captures.receipts(
             self.tx, self.vault, ("line", "file"), self.now - _WEEK, self.settings.vault.listed
         )

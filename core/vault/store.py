@@ -62,8 +62,12 @@ def add(tx: Tx, settings: Settings, account: Account, folder: Path) -> Vault:
     return tx.one(Vault, sql, id=account.id, scope_id=account.scope_id, path=str(root))
 
 
-def remove(tx: Tx, vault: Vault) -> None:
+def remove(tx: Tx, vault: Vault, now: datetime | None = None) -> None:
+    """Given the time, what has been captured stays known, in case the folder is attached again."""
     tx.take_time()
+    if now:
+        sql = "UPDATE captures SET vault_id = NULL, receipt = '', gone_at = %(now)s WHERE vault_id = %(id)s"
+        tx.run(sql, id=vault.id, now=now)
     tx.run("DELETE FROM vaults WHERE id = %(id)s", id=vault.id)
 
 

@@ -48,14 +48,7 @@ class Day:
 def gather(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Day:
     today, lists = now.astimezone(zone).date(), Lists(tx, audience)
     start, end = (instant(datetime.combine(today + timedelta(days=days), time()), zone) for days in (0, 1))
-    due = []
-    for each in Reminders(tx, audience).between(start, end):
-        is_to_come = each.next_at is not None and each.next_at < end
-        at = each.next_at if is_to_come else each.rang_at if each.rang_at and each.rang_at >= start else each.done_at
-        is_done = not is_to_come and (
-            each.state == "done" or bool(each.done_at and each.done_at >= (each.rang_at or start))
-        )
-        due.append(Due(each, (at or start).astimezone(zone), is_done))
+    due = [found for each in Reminders(tx, audience).between(start, end) if (found := _due(each, start, end, zone))]
     entries = Catalogue(tx, audience).entries(
         "day = %(today)s OR is_task AND day BETWEEN %(since)s AND %(today)s",
         "day DESC, time NULLS LAST, priority DESC",
@@ -75,6 +68,18 @@ def gather(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Day:
         sorted(((of, shown) for of, shown in items if shown), key=lambda pair: pair[0].id),
         [task for task in tasks.visible(tx, audience) if task.is_active],
     )
+
+
+def _due(reminder: Reminder, start: datetime, end: datetime, zone: ZoneInfo) -> Due | None:
+    """One that is done keeps the time that it was for."""
+    if reminder.next_at and reminder.next_at < end:
+        return Due(reminder, reminder.next_at.astimezone(zone), False)
+    rang_at, done_at = reminder.rang_at, reminder.done_at
+    is_done = reminder.state == "done" or bool(reminder.repeat and done_at and done_at >= max(rang_at or start, start))
+    planned = reminder.regular_after(done_at, zone) if reminder.repeat and done_at else reminder.due_at
+    times = (rang_at, planned, done_at) if is_done else (rang_at,)
+    at = next((at for at in times if at and start <= at < end), None)
+    return Due(reminder, at.astimezone(zone), is_done) if at else None
 
 
 def as_reply(day: Day, most: int) -> Reply | None:
