@@ -10,14 +10,17 @@ from core.models.talk import ModelError
 from core.turn import chores
 from core.turn.chores import CHORES
 
+_ROW = "{:10} {:21} {:17} {}"
+
 
 def listing(install: Install) -> Iterator[str]:
     settings = install.settings
+    yield _ROW.format("Chore", "When", "Last run", "Does")
     with install.database.transaction() as tx:
         for name, chore in CHORES.items():
             last = chores.ran_at(tx, name)
             ran = f"{last.astimezone(settings.timezone):%Y-%m-%d %H:%M}" if last else "-"
-            yield f"{name:10} {chores.cadence(settings, name).written:21} {ran:17} {chore.summary}"
+            yield _ROW.format(name, chores.cadence(settings, name).written, ran, chore.summary)
 
 
 def run(install: Install, name: str) -> str:

@@ -58,6 +58,23 @@ def test_questions_about_the_vault_need_no_model(stopped, folder):
     assert stopped.bo.asks("how many PDFs do I have").startswith("You said")
 
 
+def test_an_ordinary_question_is_not_taken_for_one_about_a_file(stopped, folder):
+    ada = stopped.ada
+    for name in ("Paris", "API keys", "Cold emails", "Meeting 2026-03-01", "Passport", "Recipes/Pan cakes"):
+        folder.write(f"{name}.md", "In Lisbon")
+    folder.write("Flat_lease.pdf", samples.pdf("Rent is due monthly"))
+    folder.attach()
+    ada.asks("/remember my passport is in the drawer")
+    ordinary = ("where is Paris?", "where are my keys?", "do I have a cold?", "do I have a meeting?")
+    ordinary += ("where is my passport", "find the docs for pandas", "do I have notes on it?")
+    ordinary += ("how many notes are there in an octave", "do I have anything about yaks?")
+    assert [text for text in ordinary if not ada.asks(text).startswith("You said")] == []
+    for text in ("where is my lease?", "where is flat_lease.pdf", "do I have anything about rent?"):
+        assert ada.asks(text).endswith("• Flat_lease.pdf")
+    assert ada.asks("where are my API keys?").endswith("• API keys.md")
+    assert ada.asks("how many notes do I have in recipes?") == "Your vault has 1 note in recipes."
+
+
 def test_files_read_as_people_save_them_and_no_link_leads_out(stopped, folder, tmp_path_factory, capsys):
     text = "---\r\ntags: café\r\n---\r\nCrème brûlée\r\n"
     for name, codec in (("a bom", "utf-8-sig"), ("é wide", "utf-16"), ("old", "cp1252")):
@@ -195,6 +212,7 @@ def test_a_specialist_gets_its_skills(stopped, folder, shed):
     for name, tool in (("notes", "notes"), ("Agenda:", "agenda"), ("do", "peek"), ("patterns", "associate")):
         assert ada.asks(f"@{name} Quasars") == "You said: Quasars"
         assert tool in model.requests[-1].tools
+    assert ada.asks("@agenda") == "Nothing is open today."
     assert "Put your request" in ada.asks("@do")
     assert "@code is off" in ada.asks("@code Quasars")
     assert "no such tool" in result_of(stopped, ada, call("code", action="search", query="lease"))

@@ -17,7 +17,7 @@ def _today(request: Request) -> Reply:
 
 
 def agenda_command(request: Request, words: str) -> Reply:
-    if not words:
+    if words.lower() in ("", "today"):
         return _today(request)
     if (wanted := f"agenda {words.lower()}") not in (REFRESH, BACKLOG):
         raise Refused("Say /agenda, /agenda refresh or /agenda backlog.")

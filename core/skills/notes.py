@@ -1,7 +1,9 @@
 """A person's vaults: questions that the index answers by itself, and a tool that opens what it lists."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -15,9 +17,11 @@ from core.replies import Reply
 from core.skills.recall import reader
 from core.text import counted, literal, one_line, storable
 from core.vault import asking, store
+from core.vault.asking import Question
 from core.vault.catalogue import Catalogue, File
 
 _EXCERPT = 200
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 def answer(request: Request, text: str) -> Reply | None:
@@ -29,17 +33,33 @@ def answer(request: Request, text: str) -> Reply | None:
         tags = [f"#{tag.name} ({tag.notes})" for tag in catalogue.tags()]
         return Reply(literal(", ".join(tags[: 5 * most])) or "None of your notes has a tag.", quotes_outside=True)
     kind = "file" if question.kind == "note" and question.words else question.kind or "file"
-    found = catalogue.find(most, kind=kind, tag=question.tag, words=question.words, within=bool(question.kind))
-    if not (found or question.kind):
+    found = catalogue.find(
+        most, kind=kind, tag=question.tag, words=question.words, within=bool(question.kind), folder=question.folder
+    )
+    if not (found or question.is_sure):
+        return None
+    if not question.kind and request.settings.model and not _asks_for_a_file(catalogue, question, found):
         return None
     what = counted(found[0].among if found else 0, "PDF" if kind == "pdf" else kind)
     what += f" tagged #{question.tag}" * bool(question.tag) + f' for "{question.words}"' * bool(question.words)
+    what += f" in {question.folder}" * bool(question.folder)
     lead = f"Your vault has {literal(what.replace('0 ', 'no ', 1) if not found else what)}"
     if question.verb == "count" or not found:
         return Reply(f"{lead}.")
     rows = [f"- {literal(file.path)}" + f" (not read: {literal(file.problem)})" * bool(file.problem) for file in found]
     rows += [f"- and {found[0].among - most:,} more"] * (found[0].among > most)
     return Reply("\n".join([f"{lead}:\n", *rows]), quotes_outside=True)
+
+
+def _asks_for_a_file(catalogue: Catalogue, question: Question, found: Sequence[File]) -> bool:
+    """One word of a note's name is too little: "where are my keys" is not about "API keys.md"."""
+    if catalogue.is_remembered(question.words):  # They may have said which drawer the passport is in.
+        return False
+    asked = _WORD.findall(question.words)
+    if any(not file.path.lower().endswith(".md") for file in found):
+        return question.is_of_a_thing or len(asked) > 1
+    names = (_WORD.findall(name) for file in found for name in (file.title, PurePosixPath(file.path).stem))
+    return question.is_of_a_thing and (len(asked) > 1 or any(len(name) == 1 for name in names))
 
 
 def citation(request: Request, answer: str, question: str, shown: Sequence[Item]) -> str:

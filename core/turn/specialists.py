@@ -7,6 +7,7 @@ from core.act.kit import Kit
 from core.act.request import Request
 from core.act.tools import OutsideTool
 from core.replies import Reply
+from core.skills import agenda
 from core.turn.turn import Turn
 
 _SKILLS = {
@@ -17,6 +18,7 @@ _SKILLS = {
     "code": ("code",),
 }
 _ADDRESS = re.compile(rf"\s*@({'|'.join(_SKILLS)})(?:[:,]?\s+|$)", re.IGNORECASE)
+_AS_A_COMMAND = ("", "today", "refresh", "backlog")
 _MOST_TOOLS = 8
 
 
@@ -31,6 +33,9 @@ def addressed(turn: Turn) -> Turn:
 
 
 def refusal(turn: Turn, request: Request) -> Reply | None:
+    """Or the answer, where @agenda is used as the command is."""
+    if turn.specialist == "agenda" and not turn.attachments and turn.text.strip().lower() in _AS_A_COMMAND:
+        return request.attempt(lambda: agenda.agenda_command(request, turn.text.strip()))
     if turn.specialist == "code" and (not request.asker.runs_install or request.conversation.is_room):
         return Reply("@code is only for my owner, in a private chat.")
     if turn.specialist == "code" and not request.settings.code_specialist:

@@ -1,5 +1,6 @@
 """Questions that the index answers by itself: which files there are, by name, tag, link or date."""
 
+import re
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
@@ -59,7 +60,7 @@ class Catalogue:
         return self.tx.all(File, sql, **self._within, most=most, **params)
 
     def find(
-        self, most: int, *, kind: str = "file", tag: str = "", words: str = "", within: bool = False
+        self, most: int, *, kind: str = "file", tag: str = "", words: str = "", within: bool = False, folder: str = ""
     ) -> list[File]:
         """Those named for all of the words come first. With `within`, a passage that has them all counts too."""
         asked = "(SELECT string_agg(array_to_tsvector(ARRAY[term])::text, ' & ')::tsquery"
@@ -68,9 +69,20 @@ class Catalogue:
         condition = f"""
             f.path ~* %(ending)s AND (%(words)s = '' OR names @@ {asked} {inside})
             AND (%(tag)s = '' OR EXISTS (SELECT FROM unnest(tags) tag WHERE starts_with(tag || '/', %(tag)s || '/')))
+            AND (%(folder)s = '' OR strpos('/' || lower(normalize(f.path)), '/' || lower(%(folder)s) || '/') > 0)
         """
         order = f"names @@ {asked} DESC,"
-        return self._files(condition, most, order, ending=ENDINGS[kind], tag=tag.strip("#/").casefold(), words=words)
+        # A file's name is split at every mark, so "tax_2026" must be too. Its text is not.
+        tag, words = tag.strip("#/").casefold(), words.replace("_", " ") if within else re.sub(r"[\W_]+", " ", words)
+        return self._files(condition, most, order, ending=ENDINGS[kind], tag=tag, words=words, folder=folder.strip("/"))
+
+    def is_remembered(self, words: str) -> bool:
+        """Whether something that they have told Bethink has all of the words."""
+        sql = """
+            SELECT FROM memories WHERE scope_id = ANY(%(scopes)s) AND kind IN ('fact', 'note', 'moment')
+            AND valid_to IS NULL AND tsvector_to_array(terms) @> tsvector_to_array(terms_of(%(words)s)) LIMIT 1
+        """
+        return bool(self.tx.run(sql, scopes=list(self.audience.readable), words=words))
 
     def at(self, path: str) -> File | None:
         """By its path, or as a wiki link would name it."""
