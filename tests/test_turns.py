@@ -2,6 +2,7 @@
 
 import threading
 
+import pytest
 import redis
 
 from core import errands
