@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from cli import config, schedule, vault
@@ -169,6 +169,17 @@ def test_a_line_is_not_taken_again_after_a_slip_or_a_move(stopped, folder):
     assert taken(stopped, 7) == 7
 
 
+def test_refresh_takes_what_was_written_before_it_answers(stopped, folder):
+    ada = stopped.start(BETHINK_VAULT__SETTLED=60, BETHINK_VAULT__SETTLED_LAST=60).ada
+    folder.attach()
+    folder.append("Inbox", "- [ ] stamps")
+    ada.asks("/agenda refresh")
+    assert stopped.count("captures") == 1
+    folder.shows("Agenda", "[ ] stamps")
+    folder.root.rename(folder.root.with_suffix(".away"))
+    assert "is missing" in ada.asks("/agenda refresh")
+
+
 def test_exchange_asks_reads_the_answers_and_lists_approvals(stopped, folder, shed):
     ada = stopped.ada
     tells(stopped, ada, "I live in Oslo", fact="Ada lives in Oslo")
@@ -238,6 +249,8 @@ WORDS = st.text(st.characters(codec="utf-8"), max_size=30)
     st.binary(max_size=60) | st.builds(str.encode, WORDS, st.sampled_from(["utf-8", "utf-8-sig", "utf-16"])),
     st.lists(st.lists(WORDS, max_size=4), min_size=1, max_size=3),
 )
+@example(b"caf\xe9", [["CAFÉ…"]])
+@example(b"old Mac\r", [["one"], ["two"]])
 def test_every_byte_outside_the_block_stays(theirs, renewals):
     data = theirs
     for texts in renewals:

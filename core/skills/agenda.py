@@ -1,11 +1,17 @@
 """Today, in the chat."""
 
+from collections.abc import Sequence
+
 from core import errands
 from core.act.request import Refused, Request
 from core.act.tools import Outcome, skill
+from core.people import accounts
 from core.replies import Reply
 from core.text import literal
-from core.vault import store, today
+from core.vault import review, store, today
+from core.vault.folder import Missing
+from core.vault.review import Keeper
+from core.vault.store import Vault
 
 REFRESH, BACKLOG = "agenda refresh", "agenda backlog"
 """Errands whose subject is a vault."""
@@ -25,17 +31,29 @@ def agenda_command(request: Request, words: str) -> Reply:
         raise Refused(
             "That is for a vault, and there is none here. On the server, `bethink vault add DIR` attaches one."
         )
-    for vault in vaults:
+    for vault in vaults:  # The errand looks for changed notes, and finishes whatever has to wait.
         errands.plan(request.tx, wanted, vault.id, request.now, request.conversation.chat_id)
-    problems = "".join(f"\n{literal(vault.problem)}" for vault in vaults if vault.problem)
+    pages = review.LIVE if wanted == REFRESH else ["Backlog"]
+    if problems := [literal(problem) for vault in vaults if (problem := _renew(request, vault, pages))]:
+        return Reply("\n".join(problems))
     return Reply(
-        (
-            "I'm reading your notes again, and renewing the pages."
-            if wanted == REFRESH
-            else "I'm writing Agenda/Backlog.md."
-        )
-        + problems
+        "I've read the pages, and am looking for changed notes." if wanted == REFRESH else "See Agenda/Backlog.md."
     )
+
+
+def _renew(request: Request, vault: Vault, pages: Sequence[str]) -> str:
+    """At once, so that their next message finds what they had written. Returns the problem, if any."""
+    assert vault.account_id
+    account = accounts.get(request.tx, vault.account_id)
+    keeper = Keeper(request.tx, request.settings, request.signals, request.now, vault, account)
+    for page in pages:
+        try:
+            keeper.keep(page, is_asked=True)
+        except Missing as missing:
+            return f"The vault {vault.root.name} is missing ({str(missing).lower()}). Its index is kept."
+        except OSError as error:
+            return review.unwritable(page, error)
+    return ""
 
 
 @skill("reads", triggers=("my agenda", "what's on today", "my day look like", "plan my day", "what do i have today"))

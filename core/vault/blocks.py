@@ -19,6 +19,7 @@ _BLOCK = re.compile(
 _BOX = re.compile(r"^([ \t]*[-*+] )\[([ xX])\]")
 _BULLET = re.compile(r"^[*+] ")  # A formatter may prefer another.
 _DONE_ON = re.compile(r" ✅ \d{4}-\d\d-\d\d$")  # The Tasks plugin adds it with the tick.
+_LIKE_UTF8 = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 _LINE = re.compile(r"[^\n]*\n")
 
 
@@ -87,8 +88,7 @@ class Page:
             below[found.ref.partition(".")[0] or digest] += found.below
         body, own = [], []
         for line in lines:
-            text = " ".join(line.text.replace("<!--", "< !--").splitlines())
-            text = text.encode(self._codec[0], "replace").decode(self._codec[0])
+            text = self._writable(" ".join(line.text.replace("<!--", "< !--").splitlines()))
             own.append(_digest(text) + f"={line.ref}" * bool(line.ref))
             body += [text + newline, *below.pop(line.ref.partition(".")[0] or _digest(text), [])]
         strays = [*self._strays, *(line for left in below.values() for line in left)]
@@ -102,6 +102,13 @@ class Page:
             text = self._text + newline * (not is_ended) + block + newline
         return text.encode(*self._codec)
 
+    def _writable(self, text: str) -> str:
+        """In the file's encoding, and not so that the file would seem to have another."""
+        codec = self._codec[0]
+        if codec == "cp1252" and _LIKE_UTF8.search(text.encode(codec, "replace")):
+            codec = "ascii"
+        return text.encode(codec, "replace").decode(codec)
+
 
 def _codec_of(data: bytes) -> tuple[str, str]:
     marks = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -110,6 +117,6 @@ def _codec_of(data: bytes) -> tuple[str, str]:
     try:
         data.decode()
     except UnicodeDecodeError:
-        if not (data.startswith(codecs.BOM_UTF8) or re.search(rb"[\xc2-\xdf][\x80-\xbf]|\xe2[\x80-\xbf]{2}", data)):
+        if not (data.startswith(codecs.BOM_UTF8) or _LIKE_UTF8.search(data)):
             return "cp1252", "surrogateescape"
     return "utf-8", "surrogateescape"

@@ -13,8 +13,9 @@ from core.delivery import inbox, transcript
 from core.delivery.chats import Conversation
 from core.events import Message, Sender
 from core.ids import AccountId, MessageId
-from core.install import Install
 from core.people.accounts import Account
+from core.settings import Settings
+from core.signals import Signals
 from core.text import one_line, storable
 from core.vault import jottings, notes
 from core.vault.blocks import Page
@@ -111,7 +112,9 @@ def record(tx: Tx, vault: Vault, kind: Kind, key: bytes, now: datetime, subject:
 @dataclass(frozen=True)
 class Taker:
     tx: Tx
-    install: Install
+    settings: Settings
+    signals: Signals
+    now: datetime
     vault: Vault
     account: Account
     conversation: Conversation
@@ -119,7 +122,7 @@ class Taker:
     """Relative times count from when the page was saved."""
 
     def _take(self, kind: Kind, key: bytes, text: str = "", subject: str = "") -> None:
-        tx, here, now = self.tx, self.conversation, self.install.clock.now()
+        tx, here, now = self.tx, self.conversation, self.now
         if not (capture_id := record(tx, self.vault, kind, key, now, subject)):
             return
         sender = Sender(self.account.address, self.account.name)
@@ -146,7 +149,7 @@ class Taker:
             message_id=message_id,
             subject=capture_id,
         )
-        tx.when_committed.append(lambda: self.install.signals.wake(here.id, "quick"))
+        tx.when_committed.append(lambda: self.signals.wake(here.id, "quick"))
 
     def ticks(self, page: Page, saved: object) -> None:
         """`saved` tells one saving of the page from the next."""
@@ -163,7 +166,7 @@ class Taker:
 
     def lines(self, page: Page, *, is_last_settled: bool) -> bool:
         """A line is taken once for as long as it stays. Returns whether some are left for later."""
-        tx, tuning, now = self.tx, self.install.settings.vault, self.install.clock.now()
+        tx, tuning, now = self.tx, self.settings.vault, self.now
         written, seen = {}, Counter[str]()
         lines = [*map(jottings.split, notes.prose(notes.COMMENT.sub("", storable(page.theirs))))]
         for box, text in lines:
@@ -208,7 +211,7 @@ class Taker:
         """A line that has gone in the same saving, and that this one is a longer or corrected form of."""
         for line in gone:
             before = self.tx.value("SELECT text FROM messages WHERE id = %(id)s", id=line.message_id)
-            if before and jottings.rewords(before.removeprefix("[ ] "), text, self.install.settings.vault.reworded):
+            if before and jottings.rewords(before.removeprefix("[ ] "), text, self.settings.vault.reworded):
                 gone.remove(line)
                 # Under another key, so that the earlier wording is new again if they go back to it.
                 self.tx.run(

@@ -1,8 +1,10 @@
 """Reads what the person has done in a vault's pages, and then rewrites them. It calls no model."""
 
 import logging
+import math
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core.database import Tx
@@ -12,6 +14,8 @@ from core.events import Place
 from core.install import Install
 from core.people import access, accounts
 from core.people.accounts import TERMINAL, Account
+from core.settings import Settings
+from core.signals import Signals
 from core.vault import captures, folder, saving, store
 from core.vault.blocks import Page
 from core.vault.captures import Taker
@@ -36,13 +40,14 @@ def review(install: Install, vault_id: int, pages: Sequence[str] = LIVE) -> date
         return None
     waits, problems = [], []
     for page in pages:
-        try:
-            folder.check_present(vault.root)
-            waits.append(_keep(install, vault, account, page))
-        except Missing:
-            return None
-        except OSError as error:
-            problems.append(f"{_UNWRITABLE} {AGENDA}/{page}.md ({error.strerror}).")
+        with install.database.transaction() as tx:  # What was taken stands, even if the page cannot be written.
+            try:
+                keeper = Keeper(tx, install.settings, install.signals, install.clock.now(), vault, account)
+                waits.append(keeper.keep(page))
+            except Missing:
+                return None
+            except OSError as error:
+                problems.append(unwritable(page, error))
     if problems[:1] != [vault.problem] and (problems or vault.problem.startswith(_UNWRITABLE)):
         log.warning("vault.pages vault=%d %s", vault.id, "".join(problems[:1]) or "They can be kept again.")
         with install.database.transaction() as tx:
@@ -51,36 +56,50 @@ def review(install: Install, vault_id: int, pages: Sequence[str] = LIVE) -> date
     return install.clock.now() + timedelta(seconds=wait) if wait else None
 
 
-def _keep(install: Install, vault: Vault, account: Account, name: str) -> float | None:
-    """Returns the seconds to wait, if it could not be finished."""
-    settings, path, now = install.settings, f"{AGENDA}/{name}.md", install.clock.now()
-    try:
-        before = folder.read(vault.root, path, settings.attachments.largest)
-        saved_at = (vault.root / path).lstat().st_mtime
-    except FileNotFoundError:
-        before, saved_at = None, 0
-    # A file's times are the real clock's. One that a faster clock has stamped is taken as settled.
-    page, age, wait = Page(before or b""), abs(time.time() - saved_at), None
-    if name in ("Inbox", "Exchange") and age < settings.vault.settled and page.theirs.strip():
-        return settings.vault.settled - age
-    with install.database.transaction() as tx:
+def unwritable(page: str, error: OSError) -> str:
+    return f"{_UNWRITABLE} {AGENDA}/{page}.md ({error.strerror})."
+
+
+@dataclass(frozen=True)
+class Keeper:
+    tx: Tx
+    settings: Settings
+    signals: Signals
+    now: datetime
+    vault: Vault
+    account: Account
+
+    def keep(self, name: str, *, is_asked: bool = False) -> float | None:
+        """Returns the seconds to wait, if it could not be finished. Whoever asks for it has finished typing."""
+        tx, settings, vault, account, now = self.tx, self.settings, self.vault, self.account, self.now
+        folder.check_present(vault.root)
+        path = f"{AGENDA}/{name}.md"
+        try:
+            before = folder.read(vault.root, path, settings.attachments.largest)
+            saved_at = (vault.root / path).lstat().st_mtime
+        except FileNotFoundError:
+            before, saved_at = None, 0
+        # A file's times are the real clock's. One that a faster clock has stamped is taken as settled.
+        page, age, wait = Page(before or b""), math.inf if is_asked else abs(time.time() - saved_at), None
+        if name in ("Inbox", "Exchange") and age < settings.vault.settled and page.theirs.strip():
+            return settings.vault.settled - age
         if before and (here := _chat_of(tx, account, now)):
-            taker = Taker(tx, install, vault, account, here, now - timedelta(seconds=max(time.time() - saved_at, 0)))
+            written_at = now - timedelta(seconds=max(time.time() - saved_at, 0))
+            taker = Taker(tx, settings, self.signals, now, vault, account, here, written_at)
             if name == "Agenda":
                 taker.ticks(page, saved_at)
             elif name == "Exchange":
                 taker.answers(page)
             elif name == "Inbox" and taker.lines(page, is_last_settled=age >= settings.vault.settled_last):
                 wait = max(settings.vault.settled_last - age, _SOON)
-        if captures.are_pending(tx, account):  # Or a box that was just ticked would be written back empty.
+        # Or a box that was just ticked would be written back empty.
+        if name in ("Agenda", "Inbox", "Exchange") and captures.are_pending(tx, account):
             return _SOON
-        lines = Pages(tx, settings, vault, chats.private_audience(tx, account.id), account.zone(settings), now).lines(
-            name
-        )
-    after = page.rewritten(lines)
-    if after == before or (wait and name == "Inbox") or saving.save(vault.root, path, before, after):
-        return wait
-    return _SOON
+        pages = Pages(tx, settings, vault, chats.private_audience(tx, account.id), account.zone(settings), now)
+        after = page.rewritten(pages.lines(name))
+        if after == before or (wait and name == "Inbox") or saving.save(vault.root, path, before, after):
+            return wait
+        return _SOON
 
 
 def _chat_of(tx: Tx, account: Account, now: datetime) -> Conversation | None:
