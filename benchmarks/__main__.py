@@ -5,7 +5,7 @@ import importlib
 import sys
 from pathlib import Path
 
-NAMES = ("turns", "takeover", "lateness", "times", "routing", "recall", "recall_speed", "skills", "nudges")
+NAMES = ("turns", "takeover", "lateness", "times", "routing", "recall", "recall_speed", "skills", "nudges", "vault")
 
 
 def main():

@@ -363,5 +363,6 @@ class VaultTuning(Table):
     page_rows: PositiveInt
     opened: PositiveInt
     settled: PositiveFloat
+    away: PositiveFloat
     settled_last: PositiveFloat
     reworded: PositiveFloat

@@ -163,6 +163,7 @@ def test_what_counts_as_an_answer(world, ada, minutes, text, response):
     live_until(world, "16 12:00")
     assert world.rows("SELECT response FROM nudges") == [(response,)]
     assert world.rows("SELECT is_off FROM rapports") == [(response == "stop",)]
+    assert any("Nudges are off" in sent.text for sent in ada.screen) == (response == "stop")
 
 
 def test_one_that_could_not_be_delivered_was_not_ignored(world, ada, telegram):

@@ -237,3 +237,11 @@ def test_a_promise_with_no_reminder_behind_it_does_not_stand(world, ada, model):
     model.will(*["Reminder set! I'll remind you then."] * 2)
     assert ada.asks("ping me when the match starts").startswith("I haven't actually set or changed a reminder")
     assert "Reminder set!" not in shown_for(world, ada, "What did you say about my reminder?")
+
+
+@pytest.mark.parametrize(("hours", "next_on"), [(4, "Wed 13 Jan"), (21, "Thu 14 Jan")])
+def test_done_in_words_means_the_nearer_time_of_a_repeat(world, ada, hours, next_on):
+    ada.asks("remind me every day at 22:00 to stretch")
+    world.clock.advance(hours=11, minutes=45), ada.hears()
+    world.clock.advance(hours=hours)
+    assert next_on in ada.asks("/reminders done stretch")

@@ -14,6 +14,10 @@ from core.settings import Settings
 ERRAND = "erase"
 _GOODBYE = timedelta(seconds=1)
 
+_THEIRS = (
+    "briefs", "captures", "codes", "focuses", "link_requests", "nudges", "places", "reminder_drafts", "sightings",
+    "tool_votes", "usage", "vaults",
+)  # fmt: skip
 _SCOPE = "(SELECT scope_id FROM accounts WHERE id = %(id)s)"
 _CHATS = f"(SELECT id FROM chats WHERE scope_id = {_SCOPE})"
 _IF_LAST = """(
@@ -34,22 +38,7 @@ def erase(tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId
             "DELETE FROM pins WHERE account_id = %(id)s",
             "DELETE FROM reminder_refusals WHERE account_id = %(id)s",
             *(f"DELETE FROM {table} WHERE scope_id = {_SCOPE}" for table in ("lists", "reflexes", "forgotten")),
-            *(
-                f"DELETE FROM {table} WHERE account_id = %(id)s"
-                for table in (
-                    "usage",
-                    "codes",
-                    "link_requests",
-                    "reminder_drafts",
-                    "tool_votes",
-                    "focuses",
-                    "nudges",
-                    "briefs",
-                    "sightings",
-                    "vaults",
-                    "places",
-                )
-            ),
+            *(f"DELETE FROM {table} WHERE account_id = %(id)s" for table in _THEIRS),
         ):
             tx.run(statement, id=account_id)
         errands.plan(tx, ERRAND, account_id, now + _GOODBYE, chat_id)

@@ -52,6 +52,8 @@ def stop(request: Request, _: str) -> Reply | None:
     withdrawn = approvals.withdraw_own(request)
     if withdrawn and not own:
         return Reply("Stopped. I won't do what I had asked you about.")
+    if not running and inbox.waiting(tx, conversation_id, "task"):
+        return Reply("I'm not answering anything. /tasks pauses or cancels work in the background.")
     if not own:
         return Reply("Nothing of yours is running." if running else "Nothing is running.")
     if all(entry in own for entry in running if entry.state == "thinking"):

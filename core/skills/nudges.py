@@ -8,12 +8,13 @@ from pydantic import Field
 
 from core.act.request import Refused, Request
 from core.act.tools import Outcome, skill
+from core.delivery import transcript
 from core.ids import MessageId
 from core.nudges import gate, opinions, store
 from core.nudges.gate import Kind
 from core.persona import rapport
 from core.persona.rapport import Rapport
-from core.proactive import brief, noticing
+from core.proactive import answering, brief, noticing
 from core.replies import Reply
 from core.text import literal, one_line
 
@@ -146,6 +147,21 @@ def press(request: Request, nudge_id: int, *, response: Literal["useful", "less"
     opinion = opinions.of(request.tx, held.person_id, request.now, request.settings.nudges).get(nudge.kind)
     until = opinion.muted_until if opinion else None
     return Reply(f"Understood. {_muted(request, nudge.kind, until)}" if until else "Understood.")
+
+
+def typed(request: Request, text: str) -> Reply | None:
+    """What a nudge's button says, written as the answer to it."""
+    tx, event, response = request.tx, request.event, answering.response_in(text)
+    if response not in ("useful", "less", "stop") or request.conversation.is_room:
+        return None
+    here = request.conversation
+    said = (
+        transcript.locate(tx, here.chat_id, event.reply_to)
+        if event.reply_to
+        else transcript.last_substantial(tx, here.id)
+    )
+    nudge = store.of_message(tx, said.id) if said else None
+    return press(request, nudge.id, response=response) if nudge else None
 
 
 def explain(request: Request, message_id: MessageId) -> Reply | None:

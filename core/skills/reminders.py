@@ -195,10 +195,21 @@ def complete(request: Request, reminder: Reminder) -> Reply:
     if not (reminder.repeat and reminder.due_at):
         return shown(request, _store(request).change(reminder, state="done", again_at=None), "Done")
     due_at: datetime | None = reminder.due_at
-    if not reminder.rang_at:
+    if _means_the_next(request, reminder):
         due_at = reminder.regular_after(reminder.due_at, request.zone)
     changed = _store(request).change(reminder, due_at=due_at, again_at=None, state="open" if due_at else "done")
     return shown(request, changed, "Done for now" if due_at else "Done")
+
+
+def _means_the_next(request: Request, reminder: Reminder) -> bool:
+    """A button is on a ring. Words mean today's time if that is nearer than a ring of an earlier day."""
+    if not (reminder.rang_at and reminder.due_at):
+        return True
+    rang_on, today, due_on = (
+        at.astimezone(request.zone).date() for at in (reminder.rang_at, request.now, reminder.due_at)
+    )
+    is_nearer = reminder.due_at - request.now < request.now - reminder.rang_at
+    return request.event.kind != "button" and rang_on < today == due_on and is_nearer
 
 
 def cancel(request: Request, reminder: Reminder) -> Reply:

@@ -17,6 +17,8 @@ def why(request: Request, _: str) -> Reply:
     tx, conversation = request.tx, request.conversation
     target = transcript.locate(tx, conversation.chat_id, request.event.reply_to) if request.event.reply_to else None
     among = [target.id, *sources.of(tx, Item("message", target.id), "message")] if target else None
+    if request.event.reply_to and target is None:
+        return Reply("I no longer have that message, or never stored it.")
     last = target or transcript.last_substantial(tx, conversation.id)
     if last and (reason := nudges.explain(request, last.id)):
         return reason

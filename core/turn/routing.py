@@ -25,7 +25,7 @@ from core.routing.reflexes import Reflex
 from core.routing.router import Answer, Reading, Route, Situation
 from core.routing.scoring import Mode
 from core.routing.topics import Drift
-from core.skills import conversation, forget, lists, memory, notes, remind, reminders, rules
+from core.skills import conversation, forget, lists, memory, notes, nudges, remind, reminders, rules
 from core.turn.turn import Turn
 
 
@@ -54,15 +54,15 @@ def route(turn: Turn, request: Request) -> Routed | None:
         return None
     if reply is None and read not in social.KINDS:
         read = None
-    is_of_vault = False
-    if reply is None and read is None and situation.is_plain and len(turn.batch) == 1 and turn.specialist != "code":
-        is_of_vault = bool(reply := notes.answer(request, turn.text))
+    kind = ""
+    if read is None and situation.is_plain and len(turn.batch) == 1 and turn.specialist != "code":
+        kind, reply = _by_what_is_stored(request, turn.text)
     vector = request.embedder.embed_one(turn.text)
     if vector is not None and len(turn.batch) == 1 and request.event.message_id:
         index.keep_vector(request.tx, request.event.message_id, turn.text, request.embedder.name, vector)
     chosen = router.route(turn.text, read, situation, vector, request.settings)
-    if is_of_vault:
-        chosen = replace(chosen, mode="act", intent="other", kind="vault", direct=True, doubtful=False)
+    if kind:
+        chosen = replace(chosen, mode="act", intent="other", kind=kind, direct=True, doubtful=False)
     elif turn.specialist and not chosen.direct:
         chosen = replace(chosen, mode="act", kind=f"@{turn.specialist}", doubtful=False)
     if chosen.mode == "acknowledge" and read in social.KINDS:
@@ -78,6 +78,14 @@ def route(turn: Turn, request: Request) -> Routed | None:
     if step and step.begins_topic:
         history = [replace(said, is_on_topic=False) for said in history]
     return Routed(chosen, history, reply, reflex, vector)
+
+
+def _by_what_is_stored(request: Request, text: str) -> tuple[str, Reply | None]:
+    """Words that are exact only for someone who has a vault, or has just been nudged."""
+    if reply := notes.answer(request, text):
+        return "vault", reply
+    reply = request.attempt(lambda: nudges.typed(request, text))
+    return "nudge" * bool(reply), reply
 
 
 def resumed(turn: Turn, request: Request) -> Routed:

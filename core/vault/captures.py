@@ -23,8 +23,6 @@ from core.vault.store import Vault
 
 Kind = Literal["line", "answer", "tick", "untick", "file"]
 
-_AWAY = timedelta(minutes=10)  # A line that is back within this was cut and pasted, undone, or lost in a sync.
-
 
 @dataclass(frozen=True)
 class Capture:
@@ -174,7 +172,11 @@ class Taker:
                 seen[text] += 1
                 written[key_of(text, seen[text])] = (box, text)
         ours = "vault_id = %(id)s AND kind = 'line'"
-        tx.run(f"DELETE FROM captures WHERE {ours} AND gone_at < %(at)s", id=self.vault.id, at=now - _AWAY)
+        tx.run(
+            f"DELETE FROM captures WHERE {ours} AND gone_at < %(at)s",
+            id=self.vault.id,
+            at=now - timedelta(seconds=self.install.settings.vault.away),
+        )
         taken = {each.key: each for each in tx.all(Capture, f"SELECT * FROM captures WHERE {ours}", id=self.vault.id)}
         fresh = [(key, box, text) for key, (box, text) in written.items() if key not in taken and box in (None, " ")]
         if is_unfinished := bool(fresh and fresh[-1][2] == lines[-1][1] and not is_last_settled):
