@@ -244,4 +244,4 @@ def test_done_in_words_means_the_nearer_time_of_a_repeat(world, ada, hours, next
     ada.asks("remind me every day at 22:00 to stretch")
     world.clock.advance(hours=11, minutes=45), ada.hears()
     world.clock.advance(hours=hours)
-    assert next_on in ada.asks("/reminders done stretch")
+    assert next_on in ada.asks("complete the stretch reminder")

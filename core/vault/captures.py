@@ -175,7 +175,7 @@ class Taker:
         tx.run(
             f"DELETE FROM captures WHERE {ours} AND gone_at < %(at)s",
             id=self.vault.id,
-            at=now - timedelta(seconds=self.install.settings.vault.away),
+            at=now - timedelta(seconds=tuning.away),
         )
         taken = {each.key: each for each in tx.all(Capture, f"SELECT * FROM captures WHERE {ours}", id=self.vault.id)}
         fresh = [(key, box, text) for key, (box, text) in written.items() if key not in taken and box in (None, " ")]
