@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
 
 from core.delivery.parts import Part, Upload
 from core.events import Event, Overheard, Place
@@ -34,15 +34,6 @@ class Abilities:
     overall: tuple[Rate, ...] = ()
     per_private_chat: tuple[Rate, ...] = ()
     per_room: tuple[Rate, ...] = ()
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One line of `bethink doctor`. A fault names its remedy."""
-
-    level: Literal["ok", "note", "fault"]
-    part: str
-    text: str
 
 
 class Adapter(Protocol):

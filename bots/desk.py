@@ -17,10 +17,8 @@ from core.turn import overview
 class Desk:
     _install: Install
     _platform: str
-
-    @property
-    def settings(self) -> Settings:
-        return self._install.settings
+    settings: Settings
+    """As they were when the adapter was made, so that it never pairs a new secret with an old address."""
 
     @property
     def clock(self) -> Clock:
@@ -34,7 +32,9 @@ class Desk:
         await transact(self._install, lambda tx: ledger.write(tx, self._platform, key, value))
 
     async def is_member(self, sender: Sender) -> bool:
-        return await transact(self._install, lambda tx: access.would_admit(tx, self.settings, self._platform, sender))
+        return await transact(
+            self._install, lambda tx: access.would_admit(tx, self._install.settings, self._platform, sender)
+        )
 
     async def profile(self, address: str) -> Sender | None:
         """An account as its platform last described it, for when the platform cannot be asked."""
@@ -44,7 +44,9 @@ class Desk:
     async def awaits_code(self) -> bool:
         """Whether someone who is not a member yet may be about to send a code."""
         now = self.clock.now()
-        return await transact(self._install, lambda tx: access.awaits_code(tx, self.settings, self._platform, now))
+        return await transact(
+            self._install, lambda tx: access.awaits_code(tx, self._install.settings, self._platform, now)
+        )
 
     async def overview(self, sender: Sender) -> list[Reply] | None:
         """A member's reminders, lists and moments, a section each. None for a stranger."""

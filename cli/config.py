@@ -1,4 +1,4 @@
-"""Reads settings from the environment, `.env`, `config.toml` and the defaults, in that order of precedence."""
+"""Reads the host's settings: the environment, `.env`, `config.toml` and the defaults, in that order of precedence."""
 
 import difflib
 import io
@@ -16,8 +16,9 @@ from dotenv import dotenv_values
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from core.configuration import BadSetting, Source
 from core.errors import Fault
-from core.settings import Settings
+from core.settings import PARTIAL, Settings
 from core.text import decode
 
 _PREFIX = "BETHINK_"
@@ -26,6 +27,7 @@ _NESTING = "__"
 _PLATFORMS = {"telegram", "slack", "matrix"}
 
 Values = dict[str, Any]
+Layers = dict[Source, Values]
 
 
 def variable(*path: str) -> str:
@@ -62,34 +64,76 @@ def file_in(folder: Path) -> Path:
     return folder / "config.toml"
 
 
-def load(variables: Mapping[str, str] | None = None, changes: Mapping[str, object] | None = None) -> Settings:
-    """`changes` go above everything; None in them means unset."""
-    variables = environment() if variables is None else variables
-    folder = home(variables)
+def layers(variables: Mapping[str, str]) -> Layers:
+    """The weakest first. A table's entries are named as `table.entry`."""
     defaults = tomllib.loads((files("configs") / "defaults.toml").read_text(encoding="utf-8"))
-    values = dict(defaults)
-    stored, given = _from_file(file_in(folder)), _from_variables(variables)
-    for layer in ({"cache": _cache()}, stored, given, {"home": folder}, changes or {}):
-        for name, value in layer.items():
-            both_tables = isinstance(value, dict) and isinstance(values.get(name), dict)
-            values[name] = values[name] | value if both_tables else value
+    return {
+        "default": _flat(defaults) | {"cache": _cache()},
+        "config.toml": _flat(_from_file(file_in(home(variables)))),
+        "dashboard": {},
+        "environment": _flat(_from_variables(variables)),
+    }
+
+
+def merged(layers: Layers) -> Values:
+    return {name: value for layer in layers.values() for name, value in layer.items()}
+
+
+def load(variables: Mapping[str, str] | None = None, changes: Mapping[str, object] | None = None) -> Settings:
+    """The host's settings. Opening the install adds the stored ones, and checks that none lacks another.
+
+    `changes` go above everything; None in them means unset.
+    """
+    variables = environment() if variables is None else variables
+    settings = validated(home(variables), layers(variables), changes, context=PARTIAL)
+    ours = (_PREFIX, *map(str.upper, _UNPREFIXED))
+    return settings.model_copy(update={"variables": {n: text for n, text in variables.items() if n.startswith(ours)}})
+
+
+def validated(
+    folder: Path, layers: Layers, changes: Mapping[str, object] | None = None, context: str | None = None
+) -> Settings:
+    changes = changes or {}
+    values = merged(layers) | {"home": folder, **changes}
     values["cache"] = Path(str(values["cache"])).expanduser().resolve()
     values = {name: value for name, value in values.items() if value is not None} | {"left_out": ()}
     try:
-        return Settings.model_validate(values)
+        return Settings.model_validate(_nested(values), context=context)
     except ValidationError as error:
-        from_file = stored.keys() - given.keys() - (changes or {}).keys()
-        faults = {str((*issue["loc"], "")[0]): _line(issue, from_file, file_in(folder)) for issue in error.errors()}
+        from_file = layers["config.toml"].keys() - layers["dashboard"] - layers["environment"].keys() - changes.keys()
+        faults = {_name(issue): _line(issue, from_file, file_in(folder)) for issue in error.errors()}
     # A platform's fault leaves that platform out, as long as there is another to serve.
     broken = {name.partition("_")[0] for name in faults}
-    working = {name.partition("_")[0] for name in values if name not in defaults} - broken
-    if broken <= _PLATFORMS and working & _PLATFORMS and not faults.keys() & (changes or {}).keys():
+    working = {name.partition("_")[0] for name in values if name not in layers["default"]} - broken
+    if broken <= _PLATFORMS and working & _PLATFORMS and not faults.keys() & changes.keys():
         kept = {name: value for name, value in values.items() if name.partition("_")[0] not in broken}
+        kept = layers["default"] | kept | {"left_out": tuple(faults.values())}
         try:
-            return Settings.model_validate(defaults | kept | {"left_out": tuple(faults.values())})
+            return Settings.model_validate(_nested(kept), context=context)
         except ValidationError as error:
-            raise Fault(_line(error.errors()[0], (), folder)) from None
-    raise Fault(next(iter(faults.values())))
+            raise BadSetting(_name(error.errors()[0]), _line(error.errors()[0], (), folder)) from None
+    raise BadSetting(*next(iter(faults.items())))
+
+
+def _flat(values: Values) -> Values:
+    tables = {name: table for name, table in values.items() if isinstance(table, dict)}
+    entries = {f"{name}.{key}": value for name, table in tables.items() for key, value in table.items()}
+    return {name: value for name, value in values.items() if name not in tables} | entries
+
+
+def _nested(flat: Values) -> Values:
+    tables: Values = {}
+    for name, value in flat.items():
+        table, dot, key = name.partition(".")
+        if dot:
+            tables.setdefault(table, {})[key] = value
+    return tables | {name: value for name, value in flat.items() if "." not in name}
+
+
+def _name(issue: ErrorDetails) -> str:
+    if path := [part for part in issue["loc"] if isinstance(part, str)]:
+        return ".".join(path[:2])
+    return next(name for name in Settings.model_fields if issue["msg"].startswith(f"Value error, {variable(name)} "))
 
 
 def _line(issue: ErrorDetails, from_file: Collection[str], file: Path) -> str:
@@ -97,7 +141,7 @@ def _line(issue: ErrorDetails, from_file: Collection[str], file: Path) -> str:
     path = [part for part in issue["loc"] if isinstance(part, str)]
     if not path:
         return f"{problem}."
-    where = f" ({'.'.join(path)} in {file})" * (path[0] in from_file)
+    where = f" ({'.'.join(path)} in {file})" * (_name(issue) in from_file)
     return f"{variable(*path)}{where} {'is not a setting' if issue['type'] == 'extra_forbidden' else problem}."
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import timedelta
 
-from bots.adapter import Finding
-from cli import config, platforms
-from cli.checks import as_line, check_model
+from cli import config, platforms, stored
+from cli.checks import as_line, check_model, check_tools
 from cli.servers.embedded import servers
 from cli.wiring import equipped
 from core import schema
 from core.clock import SystemClock
+from core.configuration import Finding
 from core.database import Database
 from core.delivery import health
 from core.errors import Fault
@@ -20,7 +20,7 @@ from core.models.targets import targets
 from core.people import codes
 from core.settings import Settings
 from core.text import clip, counted
-from core.tools.builtin import checks
+from core.tools.builtin import catalogue
 from jobs.signals import check_redis
 
 _LEAST_DISK = 200_000_000
@@ -31,11 +31,13 @@ _RECENT = timedelta(days=7)
 def doctor() -> bool:
     """Prints its findings as they come, and returns whether all is well."""
     try:
-        settings = config.load()
+        layered = stored.laid_over(config.load())
     except Fault as fault:
         print(as_line(Finding("fault", "settings", str(fault)), None))
         return False
-    faults = 0
+    settings, faults = layered.settings, len(layered.problems)
+    for line in (*layered.problems, *layered.withheld):
+        print(as_line(Finding("fault" if line in layered.problems else "note", "settings", line), settings))
     for check in (_settings, _servers, _models, _embedder, _tools, _platforms):
         for finding in check(settings):
             print(as_line(finding, settings), flush=True)
@@ -123,9 +125,8 @@ def _embedder(settings: Settings) -> Iterator[Finding]:
 
 
 def _tools(settings: Settings) -> Iterator[Finding]:
-    built_in = dict(checks.check(settings))
-    for name, problem in built_in.items():
-        yield Finding("fault" if problem else "ok", f"tool {name}", problem or "ready")
+    yield from check_tools(settings)
+    built_in = {tool.name for tool in catalogue.configured(settings)}
     with equipped(settings, waits=True) as toolbox:
         if added := [tool.name for tool in toolbox.tools() if tool.name not in built_in]:
             yield Finding("ok", "tools", clip(", ".join(added), 300))

@@ -21,14 +21,14 @@ def run(settings: Settings, roles: Collection[Role], chat_as: Sender | None = No
     logs.configure(settings, quiet=chat_as is not None)
     for line in config.misspelt(config.environment()):
         log.warning("settings.unknown %s", line)
-    for line in settings.left_out:
-        log.error("gateway.left_out %s The other platforms run without it.", line)
-    if "worker" in roles and not settings.model:
-        log.warning("models.none Only commands and reminders will work. Run bethink setup, or set BETHINK_MODEL.")
     signals = [number for number in _SIGNALS if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN]
     for number in signals:  # Even while starting, a signal must unwind, to stop the embedded servers.
         signal.signal(number, signal.default_int_handler)
     with wiring.opened(settings) as install:
+        for line in install.settings.left_out:
+            log.error("gateway.left_out %s The other platforms run without it.", line)
+        if "worker" in roles and not install.settings.model:
+            log.warning("models.none Only commands and reminders will work. Run bethink setup, or set BETHINK_MODEL.")
         try:
             asyncio.run(_serve(install, roles, chat_as, signals))
         finally:

@@ -25,13 +25,13 @@ def redact(text: str, secrets: Iterable[str] = ()) -> str:
 class _Handler(logging.Handler):
     def __init__(self, secrets: set[str]) -> None:
         super().__init__()
-        self._secrets = secrets
+        self.secrets = secrets
         self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S"))
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
             # Looked up each time, because the terminal chat swaps it to keep its prompt whole.
-            sys.stderr.write(redact(self.format(record), self._secrets) + "\n")
+            sys.stderr.write(redact(self.format(record), self.secrets) + "\n")
             sys.stderr.flush()
         except (OSError, ValueError, TypeError):
             return
@@ -48,6 +48,13 @@ def configure(settings: Settings, *, quiet: bool = False) -> None:
     logging.getLogger("psycopg").setLevel(logging.ERROR)
     sys.excepthook = _log_crash
     threading.excepthook = lambda crash: _log_crash(crash.exc_type, crash.exc_value, crash.exc_traceback)
+
+
+def conceal(secrets: set[str]) -> None:
+    """Strikes these out too from now on. Earlier ones stay, since work that uses them may still be running."""
+    for handler in logging.getLogger().handlers:
+        if isinstance(handler, _Handler):
+            handler.secrets = handler.secrets | secrets
 
 
 def _log_crash(kind: type[BaseException], error: BaseException | None, traceback: TracebackType | None) -> None:

@@ -27,12 +27,14 @@ def everything(context: typer.Context) -> None:
     """
     if context.invoked_subcommand:
         return
-    from cli import chat, config, foreground, platforms, wiring
+    from cli import chat, config, foreground, platforms, stored, wiring
 
     at_a_terminal = sys.stdin.isatty()
     settings = config.load()
-    if at_a_terminal and not (config.file_in(settings.home).exists() or settings.model or platforms.set_in(settings)):
-        setup()
+    if at_a_terminal and not config.file_in(settings.home).exists():
+        settings = stored.laid_over(settings).settings
+        if not (settings.model or platforms.set_in(settings)):
+            setup()
     foreground.run(config.load(), wiring.EVERY_ROLE, chat.local_person(None) if at_a_terminal else None)
 
 
@@ -87,10 +89,10 @@ def explain(
     """Show how a message would be routed. It calls no model and stores nothing."""
     if bool(text) == jsonl:
         raise typer.BadParameter("give either the text of a message, or --jsonl")
-    from cli import config
+    from cli import config, stored
     from cli.explain import Explainer
 
-    explainer = Explainer(config.load())
+    explainer = Explainer(stored.laid_over(config.load()).settings)
     for line in [explainer.in_words(" ".join(text))] if text else explainer.rows():
         print(line, flush=True)
 
@@ -153,10 +155,10 @@ def tools(
     add: Annotated[str | None, typer.Option(metavar="NAME", help="Install an example tool, such as feeds.")] = None,
 ) -> None:
     """List the skills, and the tools that are set up."""
-    from cli import config, tools
+    from cli import config, stored, tools
     from core.tools.local import examples
 
-    settings = config.load()
+    settings = stored.laid_over(config.load()).settings
     if add is not None:
         print(f"Added {examples.add(settings, add)}", file=sys.stderr)
     print(tools.listing(settings, as_json=as_json))

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 
-from bots.adapter import Adapter, Finding
+from bots.adapter import Adapter
 from bots.desk import Desk
+from core.configuration import Finding
 from core.install import Install
 from core.settings import Settings
+from core.stored import settable
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,13 @@ class Platform:
     def is_set(self, settings: Settings) -> bool:
         return any(getattr(settings, name) for name in self.needs)
 
+    def read_from(self, settings: Settings) -> list[object]:
+        """Its adapter is restarted when any of this changes."""
+        return [getattr(settings, name) for name in settable.GROUPS[self.name]]
+
     def adapter(self, install: Install) -> Adapter:
         made: Adapter = getattr(import_module(f"bots.{self.name}.adapter"), f"{self.title}Adapter")(
-            Desk(install, self.name)
+            Desk(install, self.name, install.settings)
         )
         return made
 

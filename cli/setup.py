@@ -4,45 +4,25 @@ import getpass
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib.resources import files
 
-from bots.adapter import Finding
-from cli import config
+from cli import config, stored
 from cli.checks import as_line, check_model
+from cli.logs import redact
 from cli.platforms import MATRIX, SLACK, TELEGRAM
+from core.configuration import Finding
 from core.errors import Fault
 from core.models.endpoint import Endpoint
 from core.models.talk import ModelError
-from core.models.targets import OPENAI, targets
+from core.models.targets import targets
 from core.settings import Settings
+from core.stored.presets import PRESETS, Preset
 
 Changes = dict[str, str | None]
 
 
-@dataclass(frozen=True)
-class _Provider:
-    name: str
-    url: str = ""
-    asks_url: bool = False
-    asks_key: bool = True
-    advice: str = ""
-
-
-_NONE = _Provider("None (commands and reminders only)")
-_PROVIDERS = (
-    _Provider("OpenAI", OPENAI),
-    _Provider(
-        "Ollama",
-        "http://localhost:11434/v1",
-        asks_url=True,
-        asks_key=False,
-        advice="Start Ollama with OLLAMA_CONTEXT_LENGTH=16384: it silently drops what does not fit its default.",
-    ),
-    _Provider("OpenRouter", "https://openrouter.ai/api/v1"),
-    _Provider("Another OpenAI-compatible URL", asks_url=True),
-    _NONE,
-)
+_NONE = Preset("None (commands and reminders only)")
+_PROVIDERS = (*PRESETS, _NONE)
 _MODELS_SHOWN = 12
 
 
@@ -60,10 +40,21 @@ def setup() -> None:
         changes = _until_it_works(ask, check, saved)
         saved |= changes
         path = config.save(folder, changes)  # After each step, so that leaving halfway loses nothing.
+        if changes:
+            _replace_stored(changes)
     for name, value in saved.items():
         if variables.get(config.variable(name), value) != value:
             _say(f"{config.variable(name)} is also set in the environment or .env, and that one wins. Unset it.")
     print(f"Saved in {path}, which only you can read.")
+
+
+def _replace_stored(changes: Changes) -> None:
+    """What the dashboard stored would win over the file."""
+    try:
+        if dropped := stored.give_way(config.load(), changes):
+            _say(f"This replaces what the dashboard had stored for {', '.join(sorted(map(config.variable, dropped)))}.")
+    except Fault as fault:
+        _say(f"If the dashboard has stored these settings too, its values still win. {redact(str(fault))}")
 
 
 def _until_it_works(
@@ -92,7 +83,7 @@ def _ask_model(saved: Changes) -> Changes:
         _say(f"  {number}. {provider.name}")
     current = None
     with suppress(Fault):
-        current = config.load().model
+        current = stored.laid_over(config.load()).settings.model
     answer = _ask(f"Number (Enter keeps {current})" if current else "Number")
     if current and not answer:
         return {}
@@ -117,7 +108,7 @@ def _ask_model(saved: Changes) -> Changes:
     return changes | {"model": model}
 
 
-def _choose(answer: str) -> _Provider:
+def _choose(answer: str) -> Preset:
     for number, provider in enumerate(_PROVIDERS, 1):
         by_url = answer.startswith("http") and provider.asks_url and not provider.url
         if by_url or answer in (str(number), provider.name.split()[0].lower()):

@@ -2,20 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Collection, Coroutine, Iterator
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, contextmanager
-from typing import Any, Literal
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, contextmanager, suppress
+from typing import Literal
 
-from bots import gateway
-from bots.adapter import Adapter
 from bots.bridge import transact
-from bots.webhook import Receiver
-from cli import platforms, sandbox
-from cli.platforms import Platform
+from cli import connections, platforms, sandbox
+from cli.live import LiveConfiguration
 from cli.servers.embedded import servers
 from core import leases, schema
 from core.clock import Clock, SystemClock
-from core.database import Database
+from core.database import Database, Outage
 from core.errors import Fault
 from core.install import Install
 from core.leases import LeaseKeeper
@@ -34,10 +31,13 @@ log = logging.getLogger(__name__)
 Role = Literal["gateway", "worker", "clock", "web"]
 EVERY_ROLE: tuple[Role, ...] = ("gateway", "worker", "clock", "web")
 
+Follower = Callable[[], Awaitable[None]]
+"""Brings a part in step with the settings. It does nothing if what it reads has not changed."""
+
 
 @contextmanager
 def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Install]:
-    """An install with its servers up and its schema current."""
+    """An install with its servers up, its schema current, and the stored settings laid over the host's."""
     with ExitStack() as stack:
         addresses = stack.enter_context(servers(settings))
         check_redis(addresses.redis_url)
@@ -49,7 +49,8 @@ def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Install]:
                 leases.revoke_all(tx)
         signals = stack.enter_context(closing(RedisSignals(addresses.redis_url, name)))
         keeper = stack.enter_context(closing(LeaseKeeper(database, settings.leases)))
-        yield Install(settings, database, clock or SystemClock(), signals, keeper)
+        clock = clock or SystemClock()
+        yield Install(LiveConfiguration(settings, database, clock), database, clock, signals, keeper)
 
 
 @contextmanager
@@ -68,10 +69,12 @@ def equipped(settings: Settings, *, waits: bool = False) -> Iterator[Toolbox]:
 async def running(install: Install, roles: Collection[Role]) -> AsyncIterator[None]:
     """On the way out the workers stop first, so that the gateway can still send their last replies."""
     async with AsyncExitStack() as stack:
+        followers: list[Follower] = []
         if "web" in roles:
-            _start_web(stack, install, may_go_without=len(roles) > 1)
+            followers += _start_web(stack, install, may_go_without=len(roles) > 1)
         if "gateway" in roles:
-            await _start_gateway(stack, install)
+            followers += _start_gateway(stack, install)
+        await stack.enter_async_context(_following(install, followers))
         threads = ExitStack()
         stack.push_async_callback(asyncio.to_thread, threads.close)
         if "worker" in roles:
@@ -83,22 +86,37 @@ async def running(install: Install, roles: Collection[Role]) -> AsyncIterator[No
         yield
 
 
-def _start(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> None:
-    task = asyncio.create_task(work)
-    stack.push_async_callback(asyncio.wait, [task])
-    stack.callback(task.cancel)
+@asynccontextmanager
+async def _following(install: Install, followers: list[Follower]) -> AsyncIterator[None]:
+    stop = asyncio.Event()
+
+    async def follow() -> None:
+        for follower in followers:
+            await follower()
+
+    async def keep_following() -> None:
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), install.settings.workers.settings_every)
+                return
+            try:
+                await asyncio.to_thread(install.configuration.refresh)
+                await follow()
+            except Outage:
+                continue  # The clock and the gateway report it.
+            except Exception:
+                log.exception("settings.not_followed")
+
+    await follow()
+    task = asyncio.create_task(keep_following())
+    try:
+        yield
+    finally:
+        stop.set()  # Not cancelled, so that an adapter is never left half restarted.
+        await task
 
 
-def _adapters(install: Install, wanted: list[Platform]) -> Iterator[Adapter]:
-    """A platform that is set up wrongly is left out, and the others run."""
-    for platform in wanted:
-        try:
-            yield platform.adapter(install)
-        except Exception as error:
-            log.error("gateway.left_out platform=%s %s", platform.name, error, exc_info=not isinstance(error, Fault))
-
-
-def _start_web(stack: AsyncExitStack, install: Install, *, may_go_without: bool) -> None:
+def _start_web(stack: AsyncExitStack, install: Install, *, may_go_without: bool) -> list[Follower]:
     from web import server
 
     try:
@@ -107,20 +125,26 @@ def _start_web(stack: AsyncExitStack, install: Install, *, may_go_without: bool)
         if not may_go_without:
             raise
         log.error("web.not_started %s Everything else runs without it.", fault)
-        return
-    hooked = [platform for platform in platforms.set_in(install.settings) if platform.uses_webhook(install.settings)]
+        return []
     hooks: dict[str, Webhook] = {}
-    for adapter in _adapters(install, hooked):
-        hooks[adapter.platform] = Receiver(install, adapter)
-        stack.push_async_callback(adapter.close)
-    _start(stack, server.serve(install, listener, hooks))
+    hooked = connections.of_web(install, hooks)
+    stack.push_async_callback(hooked.aclose)
+    connections.start(stack, server.serve(install, listener, hooks))
+    return [hooked.follow]
 
 
-async def _start_gateway(stack: AsyncExitStack, install: Install) -> None:
-    wanted = platforms.set_in(install.settings)
-    if not wanted:
+def _start_gateway(stack: AsyncExitStack, install: Install) -> list[Follower]:
+    if not platforms.set_in(install.settings):
         log.warning("gateway.no_platform Only the terminal is served. Run bethink setup to add a platform.")
-    elif code := await transact(install, codes.issue_claim):
-        print(f"To become the owner, send this one-time code to your bot in a private chat: {code}", flush=True)
-    for adapter in _adapters(install, wanted):
-        _start(stack, gateway.serve(install, adapter))
+    has_offered = False
+
+    async def offer_claim() -> None:
+        nonlocal has_offered
+        if platforms.set_in(install.settings) and not has_offered:
+            if code := await transact(install, codes.issue_claim):
+                print(f"To become the owner, send this one-time code to your bot in a private chat: {code}", flush=True)
+            has_offered = True
+
+    served = connections.of_gateway(install)
+    stack.push_async_callback(served.aclose)
+    return [offer_claim, served.follow]

@@ -6,7 +6,7 @@ import shlex
 from email.errors import MessageError
 from email.policy import SMTP
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo
 
@@ -20,6 +20,8 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     SecretStr,
+    SkipValidation,
+    ValidationInfo,
     model_validator,
 )
 
@@ -176,6 +178,10 @@ SlackBotToken = Annotated[SecretStr, _shaped(r"xox[a-z][!-~]+", "must be the bot
 SlackAppToken = Annotated[SecretStr, _shaped(r"xapp-[!-~]+", "must be an app-level token, which starts with xapp-")]
 
 
+PARTIAL = "partial"
+"""The context for validating before the stored settings are known, which may supply what another needs."""
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True, allow_inf_nan=False)
 
@@ -183,6 +189,7 @@ class Settings(BaseModel):
     cache: Path
     database_url: DatabaseUrl | None = None
     redis_url: RedisUrl | None = None
+    secret_key: SecretStr | None = None
 
     model: str | None = None
     openai_base_url: Url | None = None
@@ -246,6 +253,8 @@ class Settings(BaseModel):
 
     left_out: tuple[str, ...] = ()
     """Not a setting: a line for each platform that is off because one of its settings is malformed."""
+    variables: SkipValidation[dict[str, str]] = Field(default_factory=dict, repr=False, exclude=True)
+    """Not a setting: the environment that these were read from, for laying the stored settings under it."""
 
     database: tuning.DatabaseTuning
     leases: tuning.LeaseTuning
@@ -280,7 +289,10 @@ class Settings(BaseModel):
     persona: tuning.PersonaTuning
 
     @model_validator(mode="after")
-    def _models_have_endpoints(self) -> Self:
+    def _is_whole(self, info: ValidationInfo) -> Self:
+        """Each fault begins with the variable that lacks something."""
+        if info.context == PARTIAL:
+            return self
         if self.model and not (self.openai_base_url or self.openai_api_key):
             raise ValueError("BETHINK_MODEL needs OPENAI_API_KEY, or OPENAI_BASE_URL for another server")
         for role in ("background", "fallback", "triage"):
@@ -289,10 +301,6 @@ class Settings(BaseModel):
                 raise ValueError(f"{name}_MODEL needs a reply model beside it: set BETHINK_MODEL")
             if getattr(self, f"{role}_base_url") and not getattr(self, f"{role}_model"):
                 raise ValueError(f"{name}_BASE_URL needs {name}_MODEL")
-        return self
-
-    @model_validator(mode="after")
-    def _email_has_a_sender(self) -> Self:
         if self.smtp_url and not self.email_from:
             raise ValueError("BETHINK_SMTP_URL needs BETHINK_EMAIL_FROM, the address to send from")
         return self
@@ -308,3 +316,10 @@ class Settings(BaseModel):
             elif isinstance(value, SecretStr):
                 found.add(text)
         return found
+
+
+def is_secret(name: str) -> bool:
+    def holds_secret(kind: object) -> bool:
+        return kind is SecretStr or any(map(holds_secret, get_args(kind)))
+
+    return name in Settings.model_fields and holds_secret(Settings.model_fields[name].annotation)

@@ -27,6 +27,7 @@ class WorkerTuning(Table):
     background: PositiveInt
     tick: PositiveFloat
     drain: NonNegativeFloat
+    settings_every: PositiveFloat
 
 
 class TurnTuning(Table):

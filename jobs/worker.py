@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -15,6 +15,7 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.timeouts import BaseDeathPenalty
 
+from core.database import Outage
 from core.install import Install
 from core.memory import index
 from core.models.models import Models
@@ -41,7 +42,7 @@ class _Crew:
     """The threads that serve one queue. One of them waits on Redis, so an idle crew costs next to nothing."""
 
     def __init__(
-        self, name: QueueName, size: int, signals: RedisSignals, serving: tuple[Install, Models, Toolbox]
+        self, name: QueueName, size: int, signals: RedisSignals, serving: Callable[[], tuple[Install, Models, Toolbox]]
     ) -> None:
         self.name = name
         self.serving = serving
@@ -97,8 +98,8 @@ class _ThreadingWorker(SimpleWorker):
         threading.Thread(target=self._perform, args=(job, queue), name=self._crew.name, daemon=True).start()
 
     def _perform(self, job: Job, queue: Queue) -> None:
-        functions.serving.set(self._crew.serving)
         try:
+            functions.serving.set(self._crew.serving())
             with suppress(redis.RedisError):
                 self.perform_job(job, queue, self.prepare_execution(job))
         finally:
@@ -125,13 +126,25 @@ def working(install: Install, toolbox: Toolbox) -> Iterator[None]:
         index.plan_missing(tx, models.embedder, install.clock.now())
         vaults.keep_source(tx, install.settings)
         chores.plan_all(tx, install.settings, install.clock.now())
+    renewing = threading.Lock()
+
+    def serving() -> tuple[Install, Models, Toolbox]:
+        """Each job starts with the latest settings, and keeps its models to its end."""
+        nonlocal models
+        with suppress(Outage):
+            install.configuration.refresh()
+        with renewing:
+            models = models.following(install.settings)
+            toolbox.follow(install.settings)
+            return install, models, toolbox
+
     sizes: dict[QueueName, int] = {
         "turn": tuning.turns,
         "quick": tuning.quick,
         "task": tuning.tasks,
         "background": tuning.background,
     }
-    crews = [_Crew(name, size, signals, (install, models, toolbox)) for name, size in sizes.items()]
+    crews = [_Crew(name, size, signals, serving) for name, size in sizes.items()]
     try:
         yield
     finally:

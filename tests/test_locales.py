@@ -26,6 +26,6 @@ def test_slack_is_asked_for_the_locale_of_a_profile(stopped):
 
     async def look():
         async with aclosing(Client(stopped.install.settings)) as client:
-            return await Directory(client, Desk(stopped.install, "slack")).sender("U0ADA")
+            return await Directory(client, Desk(stopped.install, "slack", stopped.install.settings)).sender("U0ADA")
 
     assert asyncio.run(look()).locale == "en-GB"

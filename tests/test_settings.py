@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cli import config
+from cli import config, layering
 from cli.logs import redact
 from core import schema
 from core.errors import Fault
@@ -50,7 +50,7 @@ def test_the_environment_beats_dotenv_which_beats_the_file(home, encoding):
 )
 def test_a_bad_setting_is_named_and_a_secret_is_not_quoted(home, name, value):
     with pytest.raises(Fault, match=f"^{name} ") as fault:
-        config.load(config.environment() | {name: value})
+        layering.layered(config.load(config.environment() | {name: value}), {})
     assert "\n" not in str(fault.value)
     assert "s3cret" not in str(fault.value)
 

@@ -1,9 +1,10 @@
 """What `setup` and `doctor` say about Matrix. It never syncs or opens the key store, so a gateway can be running."""
 
-from bots.adapter import Finding, Flooded, SendError
+from bots.adapter import Flooded, SendError
 from bots.matrix.client import Client, path
 from bots.matrix.device import Device, log_in, require_settings, resume
 from bots.matrix.keys import FOREIGN_KEYS, published_fingerprint
+from core.configuration import Finding
 from core.errors import Fault
 from core.settings import Settings
 

@@ -3,9 +3,10 @@
 import re
 from contextlib import aclosing
 
-from bots.adapter import Finding, Flooded, SendError
+from bots.adapter import Flooded, SendError
 from bots.slack.client import NO_WAY_IN, Client
 from core import webhooks
+from core.configuration import Finding
 from core.errors import Fault
 from core.settings import Settings
 

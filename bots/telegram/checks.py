@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
-from bots.adapter import Finding, SendError
+from bots.adapter import SendError
 from bots.telegram.client import PRIVACY_MODE, Client, translated
 from bots.telegram.webhook import address
+from core.configuration import Finding
 from core.errors import Fault
 from core.settings import Settings
 

@@ -31,6 +31,11 @@ class Addresses:
     """No other process is using this database, so any lease in it is a dead one's."""
 
 
+def has_database(settings: Settings) -> bool:
+    """Whether the embedded PostgreSQL has ever run for this install."""
+    return (settings.home / Postgres.name).is_dir()
+
+
 @contextmanager
 def servers(settings: Settings) -> Iterator[Addresses]:
     """Embeds each server whose URL is not set."""

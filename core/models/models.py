@@ -27,7 +27,7 @@ from core.models.talk import (
     Role,
     Schema,
 )
-from core.models.targets import connect, targets
+from core.models.targets import connect, targets, transcription_target
 from core.models.transcriber import Transcriber
 from core.people.accounts import Account
 from core.prompts import prompt as read_prompt
@@ -48,16 +48,23 @@ class Watcher(Protocol):
 
 
 class Models:
-    def __init__(self, settings: Settings, database: Database, clock: Clock) -> None:
+    def __init__(self, settings: Settings, database: Database, clock: Clock, earlier: "Models | None" = None) -> None:
         self._settings = settings
         self._database = database
         self._clock = clock
-        self.embedder = Embedder(settings)
+        self.embedder: Embedder = earlier.embedder if earlier else Embedder(settings)
         self.transcriber = Transcriber(settings)
         wanted = targets(settings)
         shared = {target: connect(target, settings) for target in set(wanted.values())}
         self._endpoints = {role: shared[target] for role, target in wanted.items()}
-        self._slots = {target.base_url: Slots(settings.model_concurrency) for target in shared}
+        self._slots: dict[str, Slots] = {target.base_url: Slots(settings.model_concurrency) for target in shared}
+        self._slots |= earlier._slots if earlier else {}
+
+    def following(self, settings: Settings) -> "Models":
+        """These, or new ones if the settings name others. Calls under way go on, and count towards the same limits."""
+        if settings is self._settings or _read_from(settings) == _read_from(self._settings):
+            return self
+        return Models(settings, self._database, self._clock, self)
 
     def has(self, role: Role) -> bool:
         return role in self._endpoints
@@ -155,6 +162,10 @@ class Models:
                     is_seen=is_seen,
                 )
         return completion
+
+
+def _read_from(settings: Settings) -> object:
+    return targets(settings), transcription_target(settings), settings.model_timeout
 
 
 def describe(error: ValidationError) -> str:

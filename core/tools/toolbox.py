@@ -15,6 +15,10 @@ class Toolbox:
         self._built_in = catalogue.configured(settings)
         self._servers = Servers(settings)
 
+    def follow(self, settings: Settings) -> None:
+        if settings is not self._settings:
+            self._built_in, self._settings = catalogue.configured(settings), settings
+
     def prepare(self) -> None:
         """Starts whatever is slow to start. Nothing waits for it."""
         self._servers.current()

@@ -34,7 +34,7 @@ def run(turn: Turn) -> None:
         inbox.think(request.tx, turn.batch)
     tuning = turn.install.settings.drift
     budget = turn.install.settings.act.model_copy(update={"steps": tuning.thread_steps, "tokens": tuning.thread_tokens})
-    install = replace(turn.install, settings=turn.install.settings.model_copy(update={"act": budget}))
+    install = replace(turn.install, pinned=turn.install.settings.model_copy(update={"act": budget}))
     asked = replace(turn.batch[0], text=f"Your question: {thought.text}\nWords to search for: {thought.title}")
     turn = replace(turn, install=install, batch=(asked,))
     acting, watcher = turn.acting(recalled.kit, recalled.journal), Watcher(turn)

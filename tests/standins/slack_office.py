@@ -37,7 +37,7 @@ class Office(SlackStage):
         """Runs `verb` on an adapter of its own."""
 
         async def run():
-            adapter = SlackAdapter(Desk(self.world.install, "slack"))
+            adapter = SlackAdapter(Desk(self.world.install, "slack", self.world.install.settings))
             try:
                 return await verb(adapter)
             finally:

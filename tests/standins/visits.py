@@ -4,7 +4,7 @@ import json
 import uuid
 from datetime import UTC, datetime
 
-from cli import config
+from cli import config, layering
 from core.act.tools import Visit
 from core.tools.builtin import catalogue
 
@@ -17,7 +17,8 @@ class Caller:
 
     @property
     def settings(self):
-        return config.load({f"BETHINK_{name.upper()}": str(value) for name, value in self.variables.items()})
+        host = config.load({f"BETHINK_{name.upper()}": str(value) for name, value in self.variables.items()})
+        return layering.layered(host, {}).settings
 
     def visit(self):
         settings, now = self.settings, datetime(2030, 3, 25, 9, tzinfo=UTC)

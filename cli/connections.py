@@ -1,0 +1,65 @@
+"""Keeps each platform's adapter in step with its settings: started, restarted or stopped."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack
+from typing import Any
+
+from bots import gateway
+from bots.adapter import Adapter
+from bots.webhook import Receiver
+from cli.platforms import PLATFORMS, Platform
+from core.errors import Fault
+from core.install import Install
+from core.webhooks import Webhook
+
+log = logging.getLogger(__name__)
+
+Connect = Callable[[AsyncExitStack, Platform], None]
+
+
+def start(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> None:
+    task = asyncio.create_task(work)
+    stack.push_async_callback(asyncio.wait, [task])
+    stack.callback(task.cancel)
+
+
+class Connections:
+    def __init__(self, install: Install, connect: Connect) -> None:
+        self._install = install
+        self._connect = connect
+        self._stacks = {platform: AsyncExitStack() for platform in PLATFORMS}
+        self._read: dict[Platform, list[object]] = {}
+
+    async def follow(self) -> None:
+        """A platform that is set up wrongly is left out, and the others run."""
+        for platform, stack in self._stacks.items():
+            if self._read.get(platform) == platform.read_from(self._install.settings):
+                continue
+            await stack.aclose()
+            self._read[platform] = platform.read_from(self._install.settings)
+            try:
+                if platform.is_set(self._install.settings):
+                    self._connect(stack, platform)
+            except Exception as error:
+                is_bug = not isinstance(error, Fault)
+                log.error("gateway.left_out platform=%s %s", platform.name, error, exc_info=is_bug)
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*(stack.aclose() for stack in self._stacks.values()))
+
+
+def of_gateway(install: Install) -> Connections:
+    return Connections(install, lambda stack, platform: start(stack, gateway.serve(install, platform.adapter(install))))
+
+
+def of_web(install: Install, hooks: dict[str, Webhook]) -> Connections:
+    def connect(stack: AsyncExitStack, platform: Platform) -> None:
+        if platform.uses_webhook(install.settings):
+            adapter: Adapter = platform.adapter(install)
+            stack.push_async_callback(adapter.close)
+            hooks[platform.name] = Receiver(install, adapter)
+            stack.callback(hooks.pop, platform.name)
+
+    return Connections(install, connect)

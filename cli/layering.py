@@ -1,0 +1,83 @@
+"""Lays the stored settings between the environment and `config.toml`, and leaves out what cannot be used."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cli import config
+from core.configuration import BadSetting, Source
+from core.settings import Settings
+from core.stored import sealing, settable
+from core.stored.store import Stored
+
+
+@dataclass(frozen=True)
+class Layered:
+    settings: Settings
+    stored: Mapping[str, Stored]
+    sources: Mapping[str, Source]
+    faults: Mapping[str, str]
+    """The settings that were left out because the whole was not valid with them, and why."""
+    problems: list[str]
+    withheld: list[str]
+    """A line for each secret that is kept from a server. That is no fault where the server needs none."""
+
+
+def layered(host: Settings, stored: Mapping[str, Stored]) -> Layered:
+    """Nothing that is stored can stop Bethink. With nothing stored, the host's settings must be whole."""
+    variables = host.variables | {"BETHINK_HOME": str(host.home)}
+    usable, faults = dict(stored), dict[str, str]()
+    off: set[str] = set()
+    while True:
+        layers, withheld = _layers(variables, usable)
+        layers = {source: {name: layer[name] for name in layer.keys() - off} for source, layer in layers.items()}
+        try:
+            whole = config.validated(host.home, layers)
+            break
+        except BadSetting as bad:
+            if not stored or bad.name in off or bad.name not in settable.NAMES:
+                raise
+            faults.setdefault(bad.name, str(bad))
+            if usable.pop(bad.name, None) is None:
+                off.add(bad.name)
+    # What only the host may set stays as it was at the start, even if the file has changed since.
+    names = {name.partition(".")[0] for name in settable.NAMES} | {"left_out"}
+    settings = host.model_copy(update={name: getattr(whole, name) for name in names})
+    sources = {name: source for source, layer in layers.items() for name in layer}
+    problems = _lost(host, stored) or [f"{line} It is left out until then." for line in faults.values()]
+    return Layered(settings, stored, sources, faults, problems, withheld)
+
+
+def server_for(secret: str, host: Settings, stored: Mapping[str, Stored]) -> str:
+    layers, _ = _layers(host.variables | {"BETHINK_HOME": str(host.home)}, stored)
+    return settable.server_for(secret, config.merged(layers))
+
+
+def _layers(variables: Mapping[str, str], stored: Mapping[str, Stored]) -> tuple[config.Layers, list[str]]:
+    """A secret counts only for the server that it was given for. The host's were given for the host's addresses."""
+    layers = config.layers(variables)
+    on_host = config.merged(layers)
+    layers["dashboard"] = {name: each.text for name, each in stored.items() if each.text}
+    values, withheld = config.merged(layers), []
+    for secret in settable.SENT_TO.keys() & values.keys():
+        for source, layer in layers.items():
+            meant_for = settable.server_for(secret, on_host)
+            if source == "dashboard" and secret in layer:
+                meant_for = stored[secret].server
+            if meant_for != settable.server_for(secret, values):
+                layer.pop(secret, None)
+        if secret not in config.merged(layers):
+            withheld.append(
+                f"{config.variable(secret)} was given for another server, and is not sent to this one."
+                " If this one needs it, enter it in the dashboard."
+            )
+    return layers, sorted(withheld)
+
+
+def _lost(host: Settings, stored: Mapping[str, Stored]) -> list[str]:
+    if not (names := sorted(config.variable(name) for name, each in stored.items() if each.text is None)):
+        return []
+    key = "BETHINK_SECRET_KEY" if host.secret_key else sealing.key_file(host)
+    return [
+        f"The stored {', '.join(names)} cannot be decrypted with {key}."
+        " Put back the key that they were stored with, or enter them again in the dashboard."
+    ]

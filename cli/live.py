@@ -1,0 +1,153 @@
+"""The settings of a running process, which follow what the owner stores."""
+
+import logging
+import re
+import threading
+from collections.abc import Mapping
+from functools import reduce
+from typing import Literal
+
+from cli import config, layering, logs
+from core.cadence import Cadence
+from core.clock import Clock
+from core.configuration import BadSetting, Finding, ModelRole, PlatformName, Shown
+from core.database import Database
+from core.errors import Fault
+from core.settings import Settings, is_secret
+from core.stored import sealing, settable, store
+from core.stored.store import Stored
+from core.tuning import Table
+from core.turn import chores
+
+log = logging.getLogger(__name__)
+
+_LONGEST = 10_000
+_LOGIN = re.compile(r"(?<=://)[^/]*@")
+
+
+class LiveConfiguration:
+    def __init__(self, host: Settings, database: Database, clock: Clock) -> None:
+        self._host = host
+        self._database = database
+        self._clock = clock
+        self._lock = threading.Lock()
+        with database.transaction() as tx:
+            self._version, stored = store.version(tx), store.read(tx, host)
+        self._now = layering.layered(host, stored)
+        self._announce([])
+
+    @property
+    def settings(self) -> Settings:
+        return self._now.settings
+
+    @property
+    def problems(self) -> list[str]:
+        return [*self._now.problems, *self.settings.left_out, *self._now.withheld]
+
+    def refresh(self) -> None:
+        with self._database.transaction() as tx:
+            if store.version(tx) == self._version:
+                return
+        with self._lock:
+            with self._database.transaction() as tx:
+                version, stored = store.version(tx), store.read(tx, self._host)
+            if version == self._version:
+                return
+            try:
+                before, self._now = self._now, layering.layered(self._host, stored)
+                self._announce([*before.problems, *before.withheld])
+            except Fault as fault:
+                log.error("settings.not_applied %s", fault)
+            self._version = version
+
+    def _announce(self, known: list[str]) -> None:
+        logs.conceal(self.settings.secrets())
+        for level, lines in ((logging.ERROR, self._now.problems), (logging.INFO, self._now.withheld)):
+            for line in lines:
+                if line not in known:
+                    log.log(level, "settings.unused %s", line)
+
+    def shown(self) -> dict[str, Shown]:
+        self.refresh()
+        now = self._now
+        public = [name for name, value in now.settings if not isinstance(value, Table | dict) and name != "left_out"]
+
+        def show(name: str) -> Shown:
+            text = _written(reduce(getattr, name.split("."), now.settings))
+            return Shown(
+                name,
+                config.variable(*name.split(".")),
+                None if is_secret(name) else _LOGIN.sub("[secret]@", text) or None,
+                is_set=bool(text),
+                is_secret=is_secret(name),
+                is_settable=name in settable.NAMES,
+                is_stored=name in now.stored,
+                source=now.sources.get(name, "default"),
+            )
+
+        return {name: show(name) for name in (*public, *settable.GROUPS["schedule"])}
+
+    def change(self, changes: Mapping[str, str | None]) -> None:
+        texts = {name: _tidied(name, text or "") for name, text in changes.items()}
+        given = {name: text for name, text in texts.items() if text}
+        with self._database.transaction() as tx:
+            store.begin_change(tx)
+            before = layering.layered(self._host, store.read(tx, self._host))
+            config.load(self._host.variables | {"BETHINK_HOME": str(self._host.home)}, given)  # Even if overridden.
+            stored = {name: each for name, each in before.stored.items() if name not in texts}
+            stored |= {name: Stored(text) for name, text in given.items()}
+            stored |= {
+                name: Stored(text, layering.server_for(name, self._host, stored)) for name, text in given.items()
+            }
+            after = layering.layered(self._host, stored)
+            for name, line in after.faults.items():
+                if name in given or name not in before.faults:
+                    raise BadSetting(name, line)
+            store.drop(tx, texts)
+            for name in given:
+                try:
+                    store.write(tx, self._host, name, stored[name])
+                except OSError as error:
+                    cause = f"Cannot use {sealing.key_file(self._host)} ({error.strerror})."
+                    raise BadSetting(name, f"{cause} Mend it, or set BETHINK_SECRET_KEY.") from None
+            new, old = after.settings, before.settings
+            if (new.schedule, new.timezone) != (old.schedule, old.timezone):
+                chores.plan_all(tx, new, self._clock.now())
+        log.info("settings.changed names=%s", ",".join(texts))
+        self.refresh()
+
+    def check(self, part: ModelRole | PlatformName | Literal["tools"]) -> list[Finding]:
+        from cli import checks  # It imports the model's client library, which is slow.
+
+        self.refresh()
+        return checks.check_part(self.settings, part)
+
+
+def _tidied(name: str, text: str) -> str:
+    if name not in settable.NAMES:
+        if name in Settings.model_fields:
+            raise BadSetting(name, f"{config.variable(name)} can be set only on the host.")
+        raise BadSetting(name, f"{name!r} is not a setting.")
+    variable = config.variable(*name.split("."))
+    text = text.strip() if is_secret(name) else " ".join(text.split())
+    if len(text) > _LONGEST or re.search("[\0-\x1f\ud800-\udfff]", text):
+        raise BadSetting(name, f"{variable} must be plain text of {_LONGEST:,} characters at most.")
+    if _LOGIN.search(text) and not is_secret(name):
+        raise BadSetting(name, f"{variable} is stored unencrypted, so an address with a login must be set on the host.")
+    return text
+
+
+def _written(value: object) -> str:
+    """As the environment would have it."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:g}"
+        case tuple():
+            return ", ".join(map(str, value))
+        case Cadence():
+            return value.written
+    return str(value)

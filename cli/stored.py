@@ -1,0 +1,45 @@
+"""The stored settings, for commands that do not otherwise open the install and must work without it."""
+
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from cli import layering
+from cli.layering import Layered
+from cli.servers.embedded import has_database, servers
+from core import schema
+from core.database import Tx
+from core.errors import Fault
+from core.settings import Settings
+from core.stored import settable, store
+
+
+@contextmanager
+def _reached(host: Settings) -> Iterator[Tx | None]:
+    """None where nothing can have been stored yet. It neither makes nor migrates a database."""
+    if not (host.database_url or has_database(host)):
+        yield None
+        return
+    with ExitStack() as stack:
+        url = host.database_url.get_secret_value() if host.database_url else None
+        connection = stack.enter_context(schema.connect(url or stack.enter_context(servers(host)).database_url))
+        stack.enter_context(connection.transaction())
+        tx = Tx(connection)
+        yield tx if tx.value("SELECT to_regclass('stored_settings')") else None
+
+
+def laid_over(host: Settings) -> Layered:
+    """If the database cannot be reached, these are the host's settings alone."""
+    stored = {}
+    with suppress(Fault), _reached(host) as tx:
+        stored = store.read(tx, host) if tx else {}
+    return layering.layered(host, stored)
+
+
+def give_way(host: Settings, names: Collection[str]) -> list[str]:
+    """Drops, and returns, whatever is stored that would override these settings in `config.toml`."""
+    addresses = [address for name in names for address in settable.SENT_TO.get(name, ())]
+    with _reached(host) as tx:
+        if tx is None:
+            return []
+        store.begin_change(tx)
+        return store.drop(tx, [*names, *addresses])

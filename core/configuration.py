@@ -1,0 +1,64 @@
+"""The settings of a running install, as its roles read them and its owner changes them. `cli` supplies it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from core.errors import Fault
+from core.settings import Settings
+
+Source = Literal["environment", "dashboard", "config.toml", "default"]
+ModelRole = Literal["reply", "background", "fallback", "triage", "transcription"]
+PlatformName = Literal["telegram", "slack", "matrix"]
+
+
+class BadSetting(Fault):
+    def __init__(self, name: str, line: str) -> None:
+        super().__init__(line)
+        self.name = name
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of `bethink doctor`. A fault names its remedy."""
+
+    level: Literal["ok", "note", "fault"]
+    part: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A setting, as the owner may see it."""
+
+    name: str
+    variable: str
+    value: str | None
+    """None if it is unset or a secret."""
+    is_set: bool
+    is_secret: bool
+    is_settable: bool
+    is_stored: bool
+    """Also when the environment wins over what is stored."""
+    source: Source
+
+
+class Configuration(Protocol):
+    @property
+    def settings(self) -> Settings:
+        """The same object until something changes."""
+
+    @property
+    def problems(self) -> list[str]:
+        """A line for whatever is set and cannot be used, with the remedy."""
+
+    def refresh(self) -> None:
+        """Takes in what another process has stored. It is one small query unless there is something."""
+
+    def shown(self) -> dict[str, Shown]: ...
+
+    def change(self, changes: Mapping[str, str | None]) -> None:
+        """Stores all of them, or raises `BadSetting` and stores none. None or an empty text drops what is stored."""
+
+    def check(self, part: ModelRole | PlatformName | Literal["tools"]) -> list[Finding]:
+        """Tries it as `bethink doctor` does. It blocks, so it needs a thread with no event loop."""

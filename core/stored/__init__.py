@@ -1,0 +1,1 @@
+"""The settings that the owner stores in the database."""
