@@ -49,7 +49,10 @@ class Adapter(Protocol):
         """
 
     async def listen(self, receive: Receive) -> None:
-        """Hands over each event, and acknowledges it only afterwards. Runs while this gateway holds the bot."""
+        """Hands over each event, and acknowledges it only afterwards. Runs while this gateway holds the bot.
+
+        It calls its desk's `vouch` whenever the platform has shown that events can arrive.
+        """
 
     def render(self, reply: Reply) -> list[str]:
         """The bodies of the messages that make up a reply: at least one. Pure."""

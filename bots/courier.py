@@ -109,7 +109,7 @@ class Courier:
             )
             failure = InDoubt() if unforeseen else error
             return lambda tx: self._recover(tx, due, attempt, failure)
-        return lambda tx: parts.settle(tx, attempt, "sent", platform_id)
+        return lambda tx: parts.settle(tx, attempt, "sent", self._install.clock.now(), platform_id)
 
     def _recover(self, tx: Tx, due: Due, attempt: Attempt, failure: Exception) -> None:
         tuning, now, place = self._tuning, self._install.clock.now(), attempt.part.place
@@ -129,9 +129,9 @@ class Courier:
                 chats.close(tx, due.chat_id, now)
                 parts.close(tx, attempt.outbox_id, "undeliverable")
             case Rejected():
-                parts.settle(tx, attempt, "failed")
+                parts.settle(tx, attempt, "failed", now)
             case InDoubt() if attempt.doubts + 1 >= tuning.sends_in_doubt:
-                parts.settle(tx, attempt, "unconfirmed")
+                parts.settle(tx, attempt, "unconfirmed", now)
             case InDoubt():
                 parts.doubt(tx, attempt)
             case _:

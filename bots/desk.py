@@ -1,5 +1,6 @@
 """What an adapter may ask of the install. Each call can raise `Outage`."""
 
+import math
 from dataclasses import dataclass
 
 from bots.bridge import transact
@@ -23,6 +24,10 @@ class Desk:
     @property
     def clock(self) -> Clock:
         return self._install.clock
+
+    def vouch(self, seconds: float = math.inf) -> None:
+        """The receive loop works, and will say so again within this time. Without it, /ready reports the platform."""
+        self._install.leases.pulses.vouch(self._platform, seconds + self.settings.health.patience)
 
     async def read(self, key: str) -> str | None:
         return await transact(self._install, lambda tx: ledger.read(tx, self._platform, key))

@@ -42,26 +42,32 @@ class _Done(Exception):
 
 async def serve(install: Install, adapter: Adapter) -> None:
     """Keeps a platform served until cancelled. Nothing that goes wrong with it reaches another."""
-    tuning = install.settings.delivery
-    tries = 0
     try:
-        while True:
-            tries += 1
-            wait = backoff(tuning.retry, tuning.retry_longest, tries)
-            try:
-                lease = await wait_for_lease(install, adapter)
-                log.info("gateway.serving platform=%s", adapter.platform)
-                tries = 0
-                await serve_leased(install, adapter, lease)
-            except* (Fault, SendError, Outage, LeaseLost) as known:
-                error = known.exceptions[0]
-                wait = max(wait, error.seconds) if isinstance(error, Flooded) else wait
-                log.error("gateway.interrupted platform=%s %s", adapter.platform, error)
-            except* Exception:
-                log.exception("gateway.failed platform=%s", adapter.platform)
-            await asyncio.sleep(wait)
+        with install.leases.pulses.running(adapter.platform):
+            await _keep_serving(install, adapter)
     finally:
         await adapter.close()
+
+
+async def _keep_serving(install: Install, adapter: Adapter) -> None:
+    tuning = install.settings.delivery
+    tries = 0
+    while True:
+        tries += 1
+        wait = backoff(tuning.retry, tuning.retry_longest, tries)
+        try:
+            lease = await wait_for_lease(install, adapter)
+            log.info("gateway.serving platform=%s", adapter.platform)
+            tries = 0
+            await serve_leased(install, adapter, lease)
+        except* (Fault, SendError, Outage, LeaseLost) as known:
+            error = known.exceptions[0]
+            wait = max(wait, error.seconds) if isinstance(error, Flooded) else wait
+            log.error("gateway.interrupted platform=%s %s", adapter.platform, error)
+        except* Exception:
+            log.exception("gateway.failed platform=%s", adapter.platform)
+        install.leases.pulses.doubt(adapter.platform)
+        await asyncio.sleep(wait)
 
 
 async def wait_for_lease(install: Install, adapter: Adapter) -> Lease:

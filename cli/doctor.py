@@ -15,6 +15,7 @@ from core.configuration import Finding
 from core.database import Database
 from core.delivery import health
 from core.errors import Fault
+from core.health import readiness
 from core.models.embedder import Embedder
 from core.models.targets import targets
 from core.people import codes
@@ -89,6 +90,10 @@ def _database(settings: Settings, url: str) -> Iterator[Finding]:
     with closing(Database(url, settings.database)) as database, database.transaction() as tx:
         backlog = health.backlog(tx, overdue=now - _OVERDUE, since=now - _RECENT)
         is_claimed = codes.is_claimed(tx)
+        roles = readiness.roles(tx, settings, now)
+    if any(role.state != "absent" for role in roles):  # With none at all, Bethink is simply not running.
+        for role in roles:
+            yield Finding("ok" if role.state == "ok" else "fault", f"running {role.part}", role.problem or "at work")
     if platforms.set_in(settings) and not is_claimed:
         yield Finding("note", "owner", "Nobody has claimed the bot. Send it the code that bethink run prints.")
     for count, noun, text in (

@@ -9,7 +9,7 @@ from bots.adapter import Adapter
 from bots.desk import Desk
 from core.configuration import Finding
 from core.install import Install
-from core.settings import Settings
+from core.settings import PLATFORM_NEEDS, Settings
 from core.stored import settable
 
 
@@ -44,15 +44,9 @@ class Platform:
         return findings
 
 
-TELEGRAM = Platform("telegram", ("telegram_bot_token",), lambda settings: settings.telegram_webhook)
-SLACK = Platform(
-    "slack",
-    ("slack_bot_token", "slack_app_token", "slack_signing_secret"),
-    lambda settings: not settings.slack_app_token,
-)
-MATRIX = Platform(
-    "matrix", ("matrix_homeserver", "matrix_user_id", "matrix_password", "matrix_access_token"), lambda _: False
-)
+TELEGRAM = Platform("telegram", PLATFORM_NEEDS["telegram"], lambda settings: settings.telegram_webhook)
+SLACK = Platform("slack", PLATFORM_NEEDS["slack"], lambda settings: not settings.slack_app_token)
+MATRIX = Platform("matrix", PLATFORM_NEEDS["matrix"], lambda _: False)
 PLATFORMS = (TELEGRAM, SLACK, MATRIX)
 
 

@@ -45,11 +45,18 @@ def plan(
     )
 
 
+def hasten(tx: Tx, kind: str, subject: int, now: datetime) -> None:
+    """Ends its wait. One that is due or running already is left as it is."""
+    sql = f"UPDATE errands SET due_at = %(now)s WHERE {_THIS} AND due_at > %(now)s"
+    tx.run(sql, kind=kind, subject=subject, now=now)
+
+
 def claim_due(tx: Tx, now: datetime, lost_at: datetime, only: ChatId | None) -> list[Errand]:
     return tx.all(
         Errand,
         """
-        UPDATE errands SET woken_until = %(lost_at)s WHERE (kind, subject) IN (
+        UPDATE errands SET woken_until = %(lost_at)s, woken_at = coalesce(woken_at, %(now)s)
+        WHERE (kind, subject) IN (
             SELECT kind, subject FROM errands
             WHERE due_at <= %(now)s AND coalesce(woken_until <= %(now)s, true)
             AND (%(only)s::bigint IS NULL OR chat_id = %(only)s)
@@ -80,7 +87,7 @@ def end(tx: Tx, errand: Errand, again_at: datetime | None, *, failed: bool = Fal
         tx.run(f"DELETE FROM errands WHERE {_THIS} AND due_at = %(due_at)s", **names)
     tx.run(
         f"""
-        UPDATE errands SET woken_until = NULL, failures = %(failures)s,
+        UPDATE errands SET woken_until = NULL, woken_at = NULL, failures = %(failures)s,
                            due_at = CASE WHEN due_at = %(due_at)s THEN %(again_at)s ELSE due_at END
         WHERE {_THIS}
         """,

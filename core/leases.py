@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from core.database import Database, Outage, Tx
+from core.pulses import Pulses
 from core.tuning import LeaseTuning
 
 log = logging.getLogger(__name__)
@@ -51,13 +52,14 @@ def revoke_all(tx: Tx) -> None:
 
 
 class LeaseKeeper:
-    """Takes leases for this process, and renews them all from one thread."""
+    """Takes leases for this process, and renews them all from one thread, which also publishes its pulses."""
 
     def __init__(self, database: Database, tuning: LeaseTuning) -> None:
         self._database = database
         self._tuning = tuning
         self._held: set[Lease] = set()
         self._closed = threading.Event()
+        self.pulses = Pulses(database, tuning.lifetime)
         threading.Thread(target=self._keep, name="leases", daemon=True).start()
 
     def acquire(self, name: str) -> Lease | None:
@@ -106,14 +108,17 @@ class LeaseKeeper:
             with suppress(Outage), self._database.transaction() as tx:
                 for lease in held:
                     lease.release(tx)
+        with suppress(Outage):
+            self.pulses.withdraw()
 
     def _keep(self) -> None:
         while not self._closed.wait(self._tuning.renewal):
-            if held := list(self._held):
-                try:
+            try:
+                if held := list(self._held):
                     self._renew(held)
-                except Outage as error:
-                    log.warning("leases.not_renewed %s", error)
+                self.pulses.publish()
+            except Outage as error:
+                log.warning("leases.not_renewed %s", error)
 
     def _renew(self, held: list[Lease]) -> None:
         with self._database.transaction() as tx:

@@ -181,6 +181,12 @@ SlackAppToken = Annotated[SecretStr, _shaped(r"xapp-[!-~]+", "must be an app-lev
 PARTIAL = "partial"
 """The context for validating before the stored settings are known, which may supply what another needs."""
 
+PLATFORM_NEEDS = {
+    "telegram": ("telegram_bot_token",),
+    "slack": ("slack_bot_token", "slack_app_token", "slack_signing_secret"),
+    "matrix": ("matrix_homeserver", "matrix_user_id", "matrix_password", "matrix_access_token"),
+}
+
 
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True, allow_inf_nan=False)
@@ -259,6 +265,7 @@ class Settings(BaseModel):
     database: tuning.DatabaseTuning
     leases: tuning.LeaseTuning
     workers: tuning.WorkerTuning
+    health: tuning.HealthTuning
     turns: tuning.TurnTuning
     models: tuning.ModelTuning
     memory: tuning.MemoryTuning

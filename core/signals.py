@@ -27,6 +27,9 @@ class Signals(Protocol):
     def is_backed_up(self, lane: Lane) -> bool:
         """Whether earlier wakes are still waiting for a worker."""
 
+    def is_reachable(self) -> bool:
+        """Whether a hint would get through just now."""
+
     def start_errand(self, kind: str, subject: int) -> None:
         """Have a background worker run this errand."""
 

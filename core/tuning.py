@@ -30,6 +30,14 @@ class WorkerTuning(Table):
     settings_every: PositiveFloat
 
 
+class HealthTuning(Table):
+    patience: PositiveFloat
+    untaken: PositiveFloat
+    answer_within: PositiveFloat
+    failed_within: PositiveFloat
+    listed: PositiveInt
+
+
 class TurnTuning(Table):
     failures: PositiveInt
     starts: PositiveInt

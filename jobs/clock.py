@@ -3,11 +3,12 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from core.database import Outage
 from core.ids import ChatId
 from core.install import Install
+from core.pulses import CLOCK
 from core.turn.tick import tick
 
 log = logging.getLogger(__name__)
@@ -15,21 +16,25 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def ticking(install: Install, only: ChatId | None = None) -> Iterator[None]:
-    stop = threading.Event()
+    """A clock that serves `only` one chat is not the install's, and gives no pulse."""
+    stop, pulses = threading.Event(), install.leases.pulses
 
     def run() -> None:
         while not stop.is_set():
             try:
                 tick(install, only)
+                if not only:
+                    pulses.vouch(CLOCK, install.settings.workers.tick + install.settings.health.patience)
             except Exception as error:
                 log.error("clock.failed %s", error, exc_info=not isinstance(error, Outage))
                 stop.wait(1)
             stop.wait(install.settings.workers.tick)
 
     thread = threading.Thread(target=run, name="clock", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join(timeout=2)
+    with nullcontext() if only else pulses.running(CLOCK):
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join(timeout=2)

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 QueueName = Lane | Literal["background"]
 
 _TOLD: TypeAdapter[Progress | None] = TypeAdapter(Progress | None)
+_SHARED = "all"
 _TIMEOUT = 2
 _JOB_LIFETIME = 600  # The clock wakes again whatever is still undone.
 
@@ -34,7 +35,7 @@ def check_redis(url: str) -> None:
 
 
 class RedisSignals:
-    def __init__(self, url: str, install: str, workforce: str = "all") -> None:
+    def __init__(self, url: str, install: str, workforce: str = _SHARED) -> None:
         self.url = url
         self._install = install
         self._workforce = workforce
@@ -43,6 +44,10 @@ class RedisSignals:
             name: self.queue(name, self._redis) for name in ("turn", "quick", "task", "background")
         }
         self._is_down = False
+
+    @property
+    def is_apart(self) -> bool:
+        return self._workforce != _SHARED
 
     def apart(self, workforce: str) -> "RedisSignals":
         """Signals with queues of their own, which other workers leave alone."""
@@ -61,6 +66,11 @@ class RedisSignals:
         with self._best_effort():
             return self._queues[lane].count > 0
         return True
+
+    def is_reachable(self) -> bool:
+        with self._best_effort():
+            return bool(self._redis.ping())
+        return False
 
     def tell_gateway(self, platform: str, progress: Progress | None = None) -> None:
         with self._best_effort():

@@ -19,6 +19,7 @@ from core.database import Outage
 from core.install import Install
 from core.memory import index
 from core.models.models import Models
+from core.pulses import WORKER
 from core.tools.toolbox import Toolbox
 from core.turn import chores
 from core.vault import store as vaults
@@ -146,7 +147,12 @@ def working(install: Install, toolbox: Toolbox) -> Iterator[None]:
     }
     crews = [_Crew(name, size, signals, serving) for name, size in sizes.items()]
     try:
-        yield
+        if signals.is_apart:
+            yield
+        else:
+            with install.leases.pulses.running(WORKER):
+                install.leases.pulses.vouch(WORKER)  # A crew that hangs shows in the work that it leaves.
+                yield
     finally:
         deadline = time.monotonic() + tuning.drain
         for crew in crews:

@@ -53,6 +53,7 @@ class Sync:
                 await insist(shift, partial(shift.records.keep_token, since))
             is_first = False
             await self._tend_keys()
+            shift.desk.vouch(self._tuning.long_poll + self._tuning.stall_margin)
 
     async def _fetch(self, since: str | None, is_first: bool) -> Json:
         """The first asks for all state, or rooms that have been quiet since the token would be unknown."""

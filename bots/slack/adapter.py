@@ -51,8 +51,9 @@ class SlackAdapter(Adapter):
 
     async def listen(self, receive: Receive) -> None:
         if self._settings.slack_app_token:
-            await socket_mode.listen(self._client, self._settings.slack, partial(self._reception.take, receive=receive))
+            await socket_mode.listen(self._client, self._desk, partial(self._reception.take, receive=receive))
         else:
+            self._desk.vouch()
             await asyncio.Event().wait()
 
     async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:

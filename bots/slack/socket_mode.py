@@ -14,6 +14,7 @@ from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.socket_mode.response import SocketModeResponse
 
 from bots.adapter import Flooded, SendError
+from bots.desk import Desk
 from bots.slack.client import Client
 from bots.slack.reception import Ack
 from core.clock import backoff
@@ -29,9 +30,11 @@ _LINGER = 10  # Slack gives about this much notice before it ends a connection.
 _GOODBYE = 1
 
 
-async def listen(client: Client, tuning: SlackTuning, take: Take) -> None:
+async def listen(client: Client, desk: Desk, take: Take) -> None:
     """The library's reconnecting is off: it tries one used-up address for ever, and hides a revoked token."""
-    failures = 0
+    tuning = desk.settings.slack
+    vouch = partial(desk.vouch, 2 * tuning.ping_every + tuning.send_timeout)
+    failures, is_first = 0, True
     try:
         async with asyncio.TaskGroup() as tasks:
             while True:
@@ -43,7 +46,9 @@ async def listen(client: Client, tuning: SlackTuning, take: Take) -> None:
                     wait = cause.seconds if isinstance(cause, Flooded) else 0
                 else:
                     spent = asyncio.Event()
-                    tasks.create_task(_hold(partial(_Socket, client, tuning, take, tasks, spent), url, tuning))
+                    make = partial(_Socket, client, tuning, take, tasks, spent)
+                    tasks.create_task(_hold(make, url, tuning, vouch, is_first))
+                    is_first = False
                     await spent.wait()
                 failures = 0 if time.monotonic() - began > tuning.ping_every else failures + 1
                 await asyncio.sleep(max(wait, backoff(0.1, 10, failures)))
@@ -81,14 +86,22 @@ class _Socket(SocketModeClient):
                 await self.current_session.send_json(SocketModeResponse(envelope, ack or None).to_dict())
 
 
-async def _hold(make: Callable[[], _Socket], url: str, tuning: SlackTuning) -> None:
+async def _hold(
+    make: Callable[[], _Socket], url: str, tuning: SlackTuning, vouch: Callable[[], None], is_first: bool
+) -> None:
     """Outlasts Slack's notice, so that nothing falls between this connection and the next."""
     socket = make()  # Made here, since a task that is cancelled before it starts would never close it.
     try:
         socket.wss_uri = url
         async with asyncio.timeout(tuning.send_timeout):
             await socket.connect()  # type: ignore[no-untyped-call]
+        if is_first:  # Later ones must answer a ping, or a run of sockets that open and die would pass for health.
+            vouch()
+        pong = None
         while await socket.is_connected() and not socket.spent.is_set():
+            if pong and socket.last_ping_pong_time not in (None, pong):  # Its first value is set by a ping.
+                vouch()
+            pong = socket.last_ping_pong_time
             await asyncio.sleep(_GLANCE)
         if not socket.spent.is_set():
             log.warning("slack.socket_lost it was closed, or stopped answering pings")

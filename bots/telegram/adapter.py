@@ -57,6 +57,7 @@ class TelegramAdapter(Adapter):
     )
 
     def __init__(self, desk: Desk) -> None:
+        self._desk = desk
         self._settings = desk.settings
         self._clock = desk.clock
         self._client = Client(desk.settings)
@@ -76,9 +77,11 @@ class TelegramAdapter(Adapter):
     async def listen(self, receive: Receive) -> None:
         self._aside(self._publish_menu())
         if self._settings.telegram_webhook:
-            await webhook.hold(self._bot, self._settings)
+            await webhook.register(self._bot, self._settings)
+            self._desk.vouch()
+            await asyncio.Event().wait()
         else:
-            await poll(self._bot, self._settings, lambda raw: self._take(raw, receive))
+            await poll(self._bot, self._desk, lambda raw: self._take(raw, receive))
 
     async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
         if not webhook.is_genuine(self._bot, request):

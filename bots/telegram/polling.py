@@ -10,46 +10,49 @@ from typing import Any
 from telegram import Bot, error
 
 from bots.adapter import Flooded, SendError, Unreachable
+from bots.desk import Desk
 from bots.telegram.client import translated
 from bots.telegram.translate import UPDATES
 from core.clock import backoff
 from core.errors import Fault
-from core.settings import Settings
+from core.tuning import TelegramTuning
 
 log = logging.getLogger(__name__)
 
 _SHORTEST_EMPTY_POLL = 0.05  # In case a proxy answers at once.
 
 
-async def poll(bot: Bot, settings: Settings, take: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+async def poll(bot: Bot, desk: Desk, take: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
     # `get_updates` would read a whole batch at once, and fail on all of it for one update.
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
+    tuning = desk.settings.telegram
     offset = None
     failures = 0
+    wait = 0  # The first poll returns at once, so it is soon known that polling works.
     while True:
         began = time.monotonic()
         try:
             with translated():
-                updates = await _fetch(bot, settings, offset)
+                updates = await _fetch(bot, tuning, offset, wait)
         except SendError as cause:
             failures += 1
             log.warning("telegram.poll_failed %s", cause)
             await asyncio.sleep(cause.seconds if isinstance(cause, Flooded) else backoff(0.25, 5, failures))
             continue
-        failures = 0
+        failures, wait = 0, tuning.long_poll
         # An offset confirms for good, so it is sent once and never kept: ids can start again lower down.
         offset = None
         for raw in updates:
             await take(raw)
             offset = raw["update_id"] + 1
+        desk.vouch(tuning.long_poll + tuning.stall_margin)
         if not updates:
             await asyncio.sleep(began + _SHORTEST_EMPTY_POLL - time.monotonic())
 
 
-async def _fetch(bot: Bot, settings: Settings, offset: int | None) -> list[dict[str, Any]]:
-    tuning = settings.telegram
+async def _fetch(bot: Bot, tuning: TelegramTuning, offset: int | None, wait: int) -> list[dict[str, Any]]:
     patience = tuning.long_poll + tuning.stall_margin
-    asked = {"timeout": tuning.long_poll, "allowed_updates": UPDATES, "offset": offset}
+    asked = {"timeout": wait, "allowed_updates": UPDATES, "offset": offset}
     try:
         async with asyncio.timeout(patience):  # A read timeout alone misses a connection that trickles.
             updates: list[dict[str, Any]] = await bot.do_api_request("getUpdates", asked, read_timeout=patience + 1)

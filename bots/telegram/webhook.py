@@ -1,6 +1,5 @@
 """Webhook mode: Telegram posts each update, and posts it again until it gets a 200."""
 
-import asyncio
 import hashlib
 import hmac
 
@@ -26,8 +25,7 @@ def _secret(bot: Bot) -> str:
     return hmac.new(bot.token.encode(), b"bethink webhook", hashlib.sha256).hexdigest()
 
 
-async def hold(bot: Bot, settings: Settings) -> None:
-    """Registers the webhook, and waits."""
+async def register(bot: Bot, settings: Settings) -> None:
     try:
         with translated():
             # With one connection, a chat's updates arrive in order.
@@ -36,7 +34,6 @@ async def hold(bot: Bot, settings: Settings) -> None:
             )
     except Rejected as refusal:
         raise Fault(f"Telegram refused the webhook ({refusal}). Check BETHINK_PUBLIC_URL.") from None
-    await asyncio.Event().wait()
 
 
 def is_genuine(bot: Bot, request: HookRequest) -> bool:

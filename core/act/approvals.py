@@ -152,7 +152,7 @@ def _answer(request: Request, approval: _Approval, approves: bool) -> None:
     _close(tx, request.signals, approval, _exactly("Approved." if approves else "Declined.", call), request.now)
     for step in (*journal.steps, Mark("approved" if approves else "declined")):
         Journal(approval.event_id).add(tx, step)
-    conversation_id, lane = inbox.resume(tx, approval.event_id)
+    conversation_id, lane = inbox.resume(tx, approval.event_id, request.now)
     tx.when_committed.append(lambda: request.signals.wake(conversation_id, lane))
     pacing.step_goes_on(tx, request.signals, approval.event_id, request.now)
     records.vote(tx, request.asker.id, call.name, 0.2 if approves else -0.5, request.now)

@@ -112,6 +112,10 @@ class Journal:
         return Mark(mark) in self.steps[last:]
 
     @property
+    def may_have_changed(self) -> bool:
+        return self.next_call_is("begun") or any(result.may_have_changed for result in self.results)
+
+    @property
     def is_tainted(self) -> bool:
         return any(step.is_tainted for step in self.steps if isinstance(step, Calls | Result))
 

@@ -17,6 +17,7 @@ Kind = Literal["message", "edit", "button", "pin", "prompt", "step", "thread", "
 Ending = Literal["done", "stopped", "set_aside"]
 State = Literal["pending", "thinking", "parked"] | Ending
 
+_OF_BATCH = "id = ANY(%(ids)s) AND NOT finished"
 _IS_FETCHING = "EXISTS (SELECT FROM attachments WHERE event_id = i.id AND state = 'wanted')"
 
 
@@ -204,9 +205,11 @@ def state_of(tx: Tx, event_id: EventId) -> State | None:
 
 
 def _update(tx: Tx, batch: Sequence[Entry], change: str, **params: object) -> None:
-    ids = [entry.id for entry in batch]
-    changed = tx.run(f"UPDATE inbox SET {change} WHERE id = ANY(%(ids)s) AND NOT finished", ids=ids, **params)
-    if changed != len(batch):
+    _change_all(tx, batch, f"UPDATE inbox SET {change} WHERE {_OF_BATCH}", **params)
+
+
+def _change_all(tx: Tx, batch: Sequence[Entry], sql: str, **params: object) -> None:
+    if tx.run(sql, ids=[entry.id for entry in batch], **params) != len(batch):
         raise LeaseLost("the event was withdrawn, or the other lane finished it")
 
 
@@ -247,9 +250,24 @@ def retry(tx: Tx, batch: Sequence[Entry], at: datetime) -> None:
     _update(tx, batch, "state = 'pending', failures = failures + 1, not_before = %(at)s", at=at)
 
 
-def finish(tx: Tx, batch: Sequence[Entry], ending: Ending) -> None:
-    """Ends the events, and gives their messages their place in the conversation."""
-    _update(tx, batch, "state = %(ending)s", ending=ending)
+def finish(tx: Tx, batch: Sequence[Entry], ending: Ending, now: datetime) -> None:
+    """Ends the events, notes how long their turn took, and gives their messages their place in the conversation."""
+    _change_all(
+        tx,
+        batch,
+        f"""
+        WITH ended AS (
+            UPDATE inbox SET state = %(ending)s WHERE {_OF_BATCH}
+            RETURNING state, lane, coalesce(reopened_at, received_at) AS since
+        ), timed AS (
+            INSERT INTO measurements
+            SELECT 'turn_' || state, lane::text, extract(epoch FROM %(now)s - min(since)) FROM ended GROUP BY 1, 2
+        )
+        SELECT FROM ended
+        """,
+        ending=ending,
+        now=now,
+    )
     if with_attachments := [entry.id for entry in batch if entry.has_attachments]:
         attachments.release(tx, with_attachments)
     for entry in batch:
@@ -257,16 +275,32 @@ def finish(tx: Tx, batch: Sequence[Entry], ending: Ending) -> None:
             transcript.place(tx, entry.conversation_id, entry.id, entry.message_id)
 
 
-def resume(tx: Tx, event_id: EventId) -> tuple[ConversationId, Lane]:
+def note_for_retry(tx: Tx, batch: Sequence[Entry], *, has_acted: bool) -> None:
+    """Before they are set aside, which takes their journal and files, and strikes their messages."""
+    tx.run(
+        """
+        UPDATE inbox i SET was_searchable = EXISTS (SELECT FROM messages WHERE id = i.message_id AND searchable),
+                           hindrance = CASE
+            WHEN %(has_acted)s THEN 'acted' WHEN EXISTS (SELECT FROM attachments WHERE event_id = i.id) THEN 'files'
+        END::hindrance
+        WHERE id = ANY(%(ids)s)
+        """,
+        ids=[entry.id for entry in batch],
+        has_acted=has_acted,
+    )
+
+
+def resume(tx: Tx, event_id: EventId, now: datetime) -> tuple[ConversationId, Lane]:
     """Opens the event of a turn that stopped to ask. Returns the lane to wake."""
     lane = tx.one(
         Stalled,
         """
         UPDATE inbox SET state = 'pending', is_resumed = true, exact = false, starts = 0, failures = 0, parkings = 0,
-                         not_before = NULL
+                         not_before = NULL, reopened_at = %(now)s
         WHERE id = %(id)s RETURNING conversation_id, lane
         """,
         id=event_id,
+        now=now,
     )
     return lane.conversation_id, lane.lane
 

@@ -258,11 +258,19 @@ def _adopt_preview(tx: Tx, outbox_id: OutboxId, row: _Row) -> str | None:
 
 
 def settle(
-    tx: Tx, attempt: Attempt, state: Literal["sent", "unconfirmed", "failed"], platform_id: str | None = None
+    tx: Tx,
+    attempt: Attempt,
+    state: Literal["sent", "unconfirmed", "failed"],
+    now: datetime,
+    platform_id: str | None = None,
 ) -> None:
-    """Ends a part, and with the last part its reply."""
+    """Ends a part, and with the last part its reply. If it brought a reminder, it notes how late."""
     tx.run(
         """
+        WITH timed AS (
+            INSERT INTO measurements SELECT 'reminder_late', %(platform)s, extract(epoch FROM %(now)s - due_at)
+            FROM rings WHERE outbox_id = %(id)s AND %(has_arrived)s
+        )
         UPDATE outbox_parts SET state = %(state)s, platform_id = %(platform_id)s, body = NULL
         WHERE outbox_id = %(id)s AND number = %(number)s
         """,
@@ -270,6 +278,9 @@ def settle(
         number=attempt.number,
         state=state,
         platform_id=platform_id,
+        platform=attempt.part.place.platform,
+        has_arrived=state == "sent" and attempt.number == 1,
+        now=now,
     )
     states = tx.column("SELECT state FROM outbox_parts WHERE outbox_id = %(id)s", id=attempt.outbox_id)
     if "pending" not in states:
@@ -309,8 +320,13 @@ def close(tx: Tx, outbox_id: OutboxId, state: Literal["sent", "undeliverable", "
         WITH unsent AS (
             UPDATE outbox_parts SET state = 'failed', body = NULL WHERE outbox_id = %(id)s AND state = 'pending'
         )
-        UPDATE outbox SET state = %(state)s, reply = NULL WHERE id = %(id)s
+        UPDATE outbox o SET state = %(state)s, reply = NULL, is_verbatim = CASE
+            WHEN %(is_undeliverable)s AND reply ->> 'card' IS NULL
+            THEN EXISTS (SELECT FROM messages WHERE id = o.message_id AND text = reply ->> 'text') ELSE false
+        END
+        WHERE id = %(id)s
         """,
+        is_undeliverable=state == "undeliverable",
         id=outbox_id,
         state=state,
     )

@@ -24,7 +24,14 @@ class Spent:
 
 def record(tx: Tx, account: Account, role: Role, tokens: Tokens, now: datetime) -> None:
     tx.run(
-        "INSERT INTO usage VALUES (%(account_id)s, %(role)s, %(prompt)s, %(completion)s, %(estimated)s, %(now)s)",
+        """
+        WITH spent AS (
+            INSERT INTO usage VALUES (%(account_id)s, %(role)s, %(prompt)s, %(completion)s, %(estimated)s, %(now)s)
+            RETURNING role, prompt_tokens, completion_tokens
+        )
+        INSERT INTO measurements SELECT 'tokens_in', role::text, prompt_tokens FROM spent
+        UNION ALL SELECT 'tokens_out', role::text, completion_tokens FROM spent
+        """,
         account_id=account.id,
         role=role,
         prompt=tokens.prompt,

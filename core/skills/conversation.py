@@ -59,7 +59,7 @@ def stop(request: Request, _: str) -> Reply | None:
     if all(entry in own for entry in running if entry.state == "thinking"):
         leases.revoke(tx, lease)
     so_far = journal.close(tx, own)
-    inbox.finish(tx, own, "stopped")
+    inbox.finish(tx, own, "stopped", request.now)
     done = [confirmation.markdown for confirmation in so_far.confirmations]
     blocks = ["Stopped. This was already done:" if done else "Stopped.", *done, summary.account(so_far)]
     request.say(Reply("\n\n".join(filter(None, blocks))), so_far.drawn_from, is_tainted=so_far.is_tainted)

@@ -1,16 +1,11 @@
 """The owner lets people in, and removes them."""
 
-import itertools
-from datetime import timedelta
-
-from core import errands
 from core.act.request import Request
 from core.ids import PersonId
-from core.people import access, accounts, codes
+from core.people import accounts
 from core.people.accounts import Account
-from core.reminders import store as reminders
 from core.replies import Action, Card, Reply
-from core.tasks import pacing
+from core.skills import membership
 from core.text import counted, literal
 
 _MOST_BUTTONS = 20
@@ -18,7 +13,7 @@ _MOST_BUTTONS = 20
 
 def invite(request: Request, _: str) -> Reply:
     lifetime = request.settings.access.invite_lifetime
-    code = codes.issue(request.tx, "invite", request.asker.id, request.now + timedelta(seconds=lifetime))
+    code, _until = membership.invite(request.tx, request.settings, request.asker, request.now)
     text = (
         "Give this code to the person you are inviting, to send to me in a private chat on any platform."
         f" It works once, within {counted(round(lifetime / 3600), 'hour')}."
@@ -26,18 +21,12 @@ def invite(request: Request, _: str) -> Reply:
     return Reply(f"{text}\n\n`{code}`", remembered=text)
 
 
-def _members(request: Request) -> list[list[Account]]:
-    everyone = accounts.everyone(request.tx)
-    people = (list(own) for _, own in itertools.groupby(everyone, key=lambda account: account.person_id))
-    return [own for own in people if any(access.is_member(request.settings, account) for account in own)]
-
-
 def _described(own: list[Account]) -> str:
     return ", ".join(literal(account.label) for account in own)
 
 
 def people(request: Request, words: str) -> Reply:
-    members = _members(request)
+    members = membership.members(request.tx, request.settings)
     verb, _, who = words.partition(" ")
     if verb.lower() == "remove" and who:
         return _remove_by_name(request, members, who.strip())
@@ -87,7 +76,5 @@ def ask_to_remove(request: Request, person_id: int) -> Reply:
 def remove(request: Request, person_id: int) -> Reply:
     if isinstance(own := _removable(request, person_id), Reply):
         return own
-    accounts.remove(request.tx, own[0].person_id)
-    reminders.cancel_all_of(request.tx, [account.id for account in own])
-    errands.plan(request.tx, pacing.ERRAND, person_id, request.now)
+    membership.remove(request.tx, own, request.now)
     return Reply(f"Removed {_described(own)}. A new /invite would bring them back.", in_place=True)

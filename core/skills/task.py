@@ -139,7 +139,7 @@ def _cancel(request: Request, of: Task) -> Task:
                 leases.revoke(tx, inbox.lease_name(of.conversation_id, "task"))
             tried = summary.account(journal.close(tx, running), with_kept=True)
             pacing.step_was_dropped(tx, of.event_id, tried, request.now)
-            inbox.finish(tx, running, "stopped")
+            inbox.finish(tx, running, "stopped", request.now)
     done = cards.account(store.steps_of(tx, of))
     return store.change(tx, of, state="cancelled", note=done, event_id=None, is_doubted=False)
 

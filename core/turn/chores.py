@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from core import errands
+from core import errands, pulses
 from core.act import records
 from core.archive import dropped
 from core.cadence import Cadence
 from core.database import Tx
 from core.delivery import attachments, inbox, transcript
 from core.errands import Errand
+from core.health import totals
 from core.install import Install
 from core.learning import nightly, plans
 from core.memory import index
@@ -105,6 +106,7 @@ def _tidy(install: Install, models: Models) -> None:
         attachments.prune(tx, now - timedelta(seconds=settings.attachments.keep_images))
         inbox.prune(tx, long_ago)
         codes.prune(tx, now)
+        pulses.prune(tx)
         tx.run("DELETE FROM context_events WHERE at < %(at)s", at=long_ago)
         captures.prune(tx, long_ago)
         local_tools.prune(tx, now)
@@ -112,6 +114,8 @@ def _tidy(install: Install, models: Models) -> None:
         reflexes.prune(tx, now - timedelta(seconds=settings.reflexes.forget_after))
     with install.database.transaction() as tx:
         index.plan_missing(tx, models.embedder, now)
+    with install.database.transaction() as tx:
+        totals.add_up(tx)
 
 
 CHORES = {

@@ -3,6 +3,7 @@
 import logging
 from datetime import timedelta
 
+from core.act import journal
 from core.act.request import Request
 from core.clock import backoff
 from core.delivery import inbox, transcript
@@ -54,6 +55,8 @@ def set_aside(turn: Turn, request: Request, cause: ModelError | None = None) -> 
         captures.settle(
             request.tx, int(request.event.action or 0), f"{request.event.text[:80]} → I couldn't handle that."
         )
+    has_acted = any(journal.read(request.tx, entry.id).may_have_changed for entry in turn.batch)
+    inbox.note_for_retry(request.tx, turn.batch, has_acted=has_acted)
     turn.finish(
         request,
         None if request.event.lane == "task" or request.event.kind == "capture" else Reply(apology),

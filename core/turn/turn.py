@@ -88,7 +88,7 @@ class Turn:
     ) -> None:
         """Stores the exchange, ends the events and queues the reply. What the tools changed is confirmed after it."""
         so_far = journal.close(request.tx, self.batch)
-        inbox.finish(request.tx, self.batch, ending)
+        inbox.finish(request.tx, self.batch, ending, request.now)
         drawn_from, is_tainted = [*drawn_from, *so_far.drawn_from], is_tainted or so_far.is_tainted
         if ending != "done" and request.event.kind == "step":
             pacing.step_was_dropped(request.tx, request.event.id, summary.account(so_far, with_kept=True), request.now)

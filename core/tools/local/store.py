@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Literal
 
 from core import errands
 from core.database import Tx
@@ -10,7 +11,10 @@ from core.database import Tx
 ERRAND = "local_tool"
 """There is one for each tool, so the errand's lease keeps a tool's runs from overlapping."""
 
-_COLUMNS = "id, name, schedule, scheduled_since, ran_at, is_running, is_failing"
+_COLUMNS = "id, name, schedule, scheduled_since, ran_at, is_running, is_failing, is_wanted"
+
+Setback = Literal["blocked", "schedule", "webhook", "in_doubt"]
+"""It could not start; its run for that cause failed; or it is not known how its run ended."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Record:
     ran_at: datetime | None
     is_running: bool
     is_failing: bool
+    is_wanted: bool
 
 
 @dataclass(frozen=True)
@@ -79,15 +84,25 @@ def note_slot(tx: Tx, record: Record, now: datetime) -> None:
 
 
 def begin(tx: Tx, record: Record) -> None:
-    tx.run("UPDATE local_tools SET is_running = true WHERE id = %(id)s", id=record.id)
+    tx.run("UPDATE local_tools SET is_running = true, is_wanted = false WHERE id = %(id)s", id=record.id)
 
 
-def end(tx: Tx, record: Record, *, failed: bool) -> None:
+def end(tx: Tx, record: Record, setback: Setback | None = None) -> None:
     tx.run(
-        "UPDATE local_tools SET is_running = false, is_failing = %(failed)s WHERE id = %(id)s",
+        """
+        UPDATE local_tools SET is_running = false, is_wanted = false, is_failing = %(failed)s, setback = %(setback)s
+        WHERE id = %(id)s
+        """,
         id=record.id,
-        failed=failed,
+        failed=setback is not None,
+        setback=setback,
     )
+
+
+def want(tx: Tx, tool_id: int, now: datetime) -> None:
+    """Has a failed scheduled run made again. One that could not start is still due, and needs only another look."""
+    tx.run("UPDATE local_tools SET is_wanted = setback = 'schedule' WHERE id = %(id)s", id=tool_id)
+    errands.plan(tx, ERRAND, tool_id, now)
 
 
 def load(tx: Tx, record: Record, now: datetime) -> Load:

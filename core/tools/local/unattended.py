@@ -8,6 +8,7 @@ import uuid
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from core.act.request import Refused
@@ -20,9 +21,8 @@ from core.models.models import Models
 from core.models.talk import Line, Prompt
 from core.text import clip, literal
 from core.tools.local import owner, running, sandbox, schedules, shelf, store
-from core.tools.local.protocol import Trigger
 from core.tools.local.shelf import Broken, LocalTool
-from core.tools.local.store import Record
+from core.tools.local.store import Record, Setback
 
 log = logging.getLogger(__name__)
 
@@ -60,31 +60,33 @@ def _begin(tx: Tx, install: Install, record: Record) -> _Run | datetime | None:
     """What to run now, or else when to look again."""
     settings, now = install.settings, install.clock.now()
     if record.is_running:
-        _fail(tx, install, record, _CUT_SHORT)
+        _fail(tx, install, record, "in_doubt", _CUT_SHORT)
         return now
     tool = shelf.find(settings, record.name)
     if tool is None or (isinstance(tool, LocalTool) and not tool.manifest.webhook):
         store.drop_webhooks(tx, record)
     if tool is None:
         store.set_schedule(tx, record, None, now)
-        store.end(tx, record, failed=False)
+        store.end(tx, record)
         return None
     if isinstance(tool, LocalTool) and tool.manifest.schedule != record.schedule:
         store.set_schedule(tx, record, tool.manifest.schedule, now)
         return now
     zone = owner.zone(tx, settings)
     at = schedules.next_run(record.schedule, record.scheduled_since, record.ran_at, zone) if record.schedule else None
-    is_time = at is not None and at <= now
+    is_time = at is not None and (at <= now or record.is_wanted)
     if not (is_time or store.load(tx, record, now).waiting):
         return at
     if not owner.allows(tx, record.name):
         store.drop_webhooks(tx, record)
         if is_time:
             store.note_slot(tx, record, now)
+        if record.is_wanted:
+            store.end(tx, record, "schedule")
         return now
     obstacle = tool.problem if isinstance(tool, Broken) else sandbox.refusal(settings)
     if obstacle or isinstance(tool, Broken):  # Nothing is spent, so what is due runs once this is mended.
-        _fail(tx, install, record, literal(obstacle or ""))
+        _fail(tx, install, record, "schedule" if record.is_wanted else "blocked", literal(obstacle or ""))
         return now + timedelta(seconds=settings.tools.shortest_gap)
     store.begin(tx, record)
     if is_time:
@@ -103,27 +105,30 @@ def _perform(install: Install, models: Models, lease: Lease, record: Record, due
         progress=lambda _: None,
         think=partial(_think, install, models),
     )
+    trigger: Literal["schedule", "webhook"] = "schedule" if due.body is None else "webhook"
+    setback: Setback = trigger
     try:
-        trigger: Trigger = "schedule" if due.body is None else "webhook"
         result = running.run(due.tool, visit, trigger, {}, body=(due.body or b"").decode(), called_off=lease.over)
     except Refused as refusal:
         failure = str(refusal)
-    except (Unavailable, InDoubt) as error:
+    except Unavailable as error:
         failure = literal(str(error))
+    except InDoubt as error:
+        failure, setback = literal(str(error)), "in_doubt"
     with install.database.transaction() as tx:
         lease.check(tx)
         if due.body is None:  # The times that passed while it ran are skipped.
             store.note_slot(tx, record, install.clock.now())
         if failure:
-            _fail(tx, install, record, failure)
+            _fail(tx, install, record, setback, failure)
             return
-        store.end(tx, record, failed=False)
+        store.end(tx, record)
         if result.strip():
             owner.tell(tx, install, record.name, literal(clip(result.strip(), settings.tools.longest_result)))
 
 
-def _fail(tx: Tx, install: Install, record: Record, markdown: str) -> None:
-    store.end(tx, record, failed=True)
+def _fail(tx: Tx, install: Install, record: Record, setback: Setback, markdown: str) -> None:
+    store.end(tx, record, setback)
     if not record.is_failing:
         log.warning("tool.failed name=%s", record.name)
         quiet = "I won't report more failures until it has worked again."

@@ -1,0 +1,90 @@
+"""Runs failed work once more, at the owner's word."""
+
+import logging
+
+from core import errands
+from core.database import Tx
+from core.delivery.outbox import STORED_REPLY
+from core.health import failures
+from core.health.failures import Failure
+from core.install import Install
+from core.replies import Reply
+from core.tools.local import store as local_tools
+
+log = logging.getLogger(__name__)
+
+
+class NotFailing(Exception):
+    """There is no such failure, or no longer."""
+
+
+class NoRetry(Exception):
+    """It says why."""
+
+
+def retry(tx: Tx, install: Install, failure_id: str) -> Failure:
+    """The clock finds the work, as it finds any that is due."""
+    tx.lock("retries")
+    now = install.clock.now()
+    failure = failures.find(tx, install.settings, now, failure_id)
+    if failure is None:
+        raise NotFailing("That is not among the failed work. It may have been retried already.")
+    if failure.obstacle:
+        raise NoRetry(failure.obstacle)
+    number = int(failure.id.split("-")[1])
+    match failure.kind:
+        case "event":
+            _answer_again(tx, install, number)
+        case "reply":
+            _send_again(tx, install, number, str(failure.platform))
+        case "errand":
+            errands.hasten(tx, failure.what, number, now)
+        case "tool":
+            local_tools.want(tx, number, now)
+    log.info("failure.retried id=%s", failure.id)
+    return failure
+
+
+def _text_of(tx: Tx, table: str, row_id: int) -> str:
+    """Erasure begins by locking the scope. So it has ended by now, or else it will find the new work and stop it."""
+    message = f"(SELECT message_id FROM {table} WHERE id = %(id)s)"
+    tx.run(f"SELECT FROM scopes WHERE id = (SELECT scope_id FROM messages WHERE id = {message}) FOR SHARE", id=row_id)
+    text: str | None = tx.value(f"SELECT text FROM messages WHERE id = {message}", id=row_id)
+    if text is None:
+        raise NoRetry("Its text has been erased.")
+    return text
+
+
+def _answer_again(tx: Tx, install: Install, event_id: int) -> None:
+    """As a new event with one try left. Ahead of a turn in progress, the old one would hide that turn's journal."""
+    _text_of(tx, "inbox", event_id)
+    tx.run(
+        """
+        WITH old AS (UPDATE inbox SET state = 'stopped' WHERE id = %(id)s RETURNING *), restored AS (
+            UPDATE messages m SET searchable = old.was_searchable, seq = NULL FROM old WHERE m.id = old.message_id
+        )
+        INSERT INTO inbox (key, kind, conversation_id, account_id, message_id, platform_id, action, reply_to, lane,
+                           exact, is_noticed, sent_at, received_at, failures)
+        SELECT 'retry:' || id, kind, conversation_id, account_id, message_id, platform_id, action, reply_to, lane,
+               exact, is_noticed, sent_at, %(now)s, %(failures)s
+        FROM old
+        """,
+        id=event_id,
+        now=install.clock.now(),
+        failures=install.settings.turns.failures - 1,
+    )
+
+
+def _send_again(tx: Tx, install: Install, outbox_id: int, platform: str) -> None:
+    """From the transcript. Its audience is checked again at sending, as any reply's is."""
+    reply = Reply(_text_of(tx, "outbox", outbox_id))
+    tx.run(
+        """
+        WITH unrendered AS (DELETE FROM outbox_parts WHERE outbox_id = %(id)s)
+        UPDATE outbox SET state = 'pending', reply = %(reply)s, replaces = NULL, created_at = %(now)s WHERE id = %(id)s
+        """,
+        id=outbox_id,
+        reply=STORED_REPLY.dump_json(reply).decode(),
+        now=install.clock.now(),
+    )
+    tx.when_committed.append(lambda: install.signals.tell_gateway(platform))

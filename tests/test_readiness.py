@@ -1,0 +1,121 @@
+"""Each part is really stalled, and /ready names it until it recovers."""
+
+import threading
+
+import pytest
+
+from core.health import readiness
+from core.turn import background, intake, pipeline
+from jobs import clock as clock_role
+from tests.standins.model import fail, say
+from tests.standins.slack_stage import SlackStage
+from tests.standins.telegram_rules import Refusal
+from tests.waiting import eventually
+
+IMPATIENT = {
+    "BETHINK_HEALTH__PATIENCE": 0.7,
+    "BETHINK_HEALTH__UNTAKEN": 0.7,
+    "BETHINK_TELEGRAM__LONG_POLL": 1,
+    "BETHINK_TELEGRAM__STALL_MARGIN": 0.5,
+}
+
+
+class Watch:
+    def __init__(self, world):
+        self.world = world
+
+    def start(self, roles=("gateway", "worker", "clock"), **changes):
+        self.world.start(("web", *roles), **IMPATIENT | changes)
+        return self
+
+    def troubles(self):
+        return {each.part: each.state for each in readiness.check(self.world.install) if each.state != "ok"}
+
+    def sees(self, **troubles):
+        eventually(lambda: self.troubles() == troubles)
+
+
+@pytest.fixture
+def watch(stopped):
+    return Watch(stopped)
+
+
+@pytest.fixture
+def hang(monkeypatch):
+    """Makes a function hang until the event that this returns is set."""
+    gate = threading.Event()
+
+    def hang(module, name):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *given, **named: gate.wait() and real(*given, **named))
+        return gate
+
+    yield hang
+    gate.set()
+
+
+def test_a_clock_that_hangs(watch, hang):
+    watch.start().sees()
+    gate = hang(clock_role, "tick")
+    watch.sees(clock="stalled")
+    gate.set()
+    watch.sees()
+
+
+def test_workers_that_are_alive_and_take_nothing(watch, stopped, hang):
+    watch.start(BETHINK_WORKERS__TURNS=1).sees()
+    gate = hang(pipeline, "drain")
+    stopped.ada.says("Quasars")
+    watch.sees(worker="stalled")
+    gate.set()
+    assert stopped.ada.hears().text == "You said: Quasars"
+    watch.sees()
+
+
+def test_errands_that_nobody_takes(watch, stopped, hang):
+    gate = hang(background, "run")
+    watch.start().sees(worker="stalled")
+    gate.set()
+    watch.sees()
+
+
+def test_a_slow_model_or_an_absent_one_is_no_stall(watch, stopped):
+    watch.start(BETHINK_TURNS__PARKED_RETRY=600, BETHINK_TURNS__PARKED_RETRY_LONGEST=600).sees()
+    stopped.model.will(say("Well", gate := threading.Event()), fail(503))
+    stopped.ada.says("Quasars")
+    eventually(lambda: stopped.model.requests)
+    stopped.model.otherwise = lambda _: fail(503)
+    assert "isn't answering" in stopped.bo.asks("Pulsars")
+    stopped.clock.advance(minutes=5)
+    assert watch.troubles() == {}
+    gate.set()
+
+
+def test_a_receive_loop_that_hangs_while_its_lease_is_renewed(watch, stopped, hang):
+    watch.start().sees()
+    gate = hang(intake, "receive")
+    stopped.ada.says("Quasars")
+    watch.sees(telegram="stalled")
+    gate.set()
+    watch.sees()
+
+
+def test_polling_that_keeps_failing(watch, stopped):
+    watch.start().sees()
+    stopped.telegram.trouble("getUpdates", Refusal(502, "Bad Gateway"), times=1000)
+    watch.sees(telegram="stalled")
+    stopped.telegram.troubles.clear()
+    watch.sees()
+
+
+def test_slack_sockets_that_open_and_stay_silent(watch, stopped):
+    class Everything:
+        def __contains__(self, _):
+            return True
+
+    slack = stopped.add(SlackStage).server
+    watch.start(BETHINK_SLACK__PING_EVERY=0.4, BETHINK_SLACK__SEND_TIMEOUT=1).sees()
+    healthy, slack.stalled = slack.stalled, Everything()
+    watch.sees(slack="stalled")
+    slack.stalled = healthy
+    watch.sees()
