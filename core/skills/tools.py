@@ -1,7 +1,5 @@
 """Seeing the tools, saying which to prefer, and the owner's say over who may use them."""
 
-import difflib
-from collections.abc import Sequence
 from typing import get_args
 
 from core.act import permissions, records
@@ -9,9 +7,8 @@ from core.act.permissions import Permission, Role
 from core.act.request import Refused, Request
 from core.act.tools import OutsideTool, Skill, Tool
 from core.replies import Reply
+from core.skills import grants
 from core.text import counted, literal, one_line
-from core.tools.local import shelf
-from core.tools.local.shelf import LocalTool
 
 _VOTES = {"prefer": 2, "avoid": -2}
 _ROLES: dict[str, Role] = {"owner": "owner", "me": "owner", "member": "member", "members": "member"}
@@ -25,7 +22,7 @@ def tools(request: Request, words: str) -> Reply:
         return Reply(f"{_listing(request)}\n\n{how}")
     match [word for word in words.split() if word.lower() != "for"]:
         case [verb, name] if verb.lower() in _VOTES:
-            tool = _named(_seen(request), name)
+            tool = grants.named(_seen(request), name)
             records.vote(request.tx, request.asker.id, tool.name, _VOTES[verb.lower()], request.now)
             days = request.settings.act.preference_lifetime / 86400
             return Reply(f"I'll {verb.lower()} `{tool.name}` where another would do. That fades over {days:g} days.")
@@ -48,31 +45,17 @@ def _seen(request: Request) -> list[Tool]:
     ]
 
 
-def _named(known: Sequence[Tool], name: str) -> Tool:
-    if tool := next((tool for tool in known if tool.name.lower() == name.lower()), None):
-        return tool
-    guesses = difflib.get_close_matches(name, [tool.name for tool in known], 1)
-    guess = "".join(f" Did you mean `{each}`?" for each in guesses)
-    raise Refused(f"There is no tool called {literal(one_line(name, 64))} here.{guess} /tools lists them.")
-
-
 def _unattended(request: Request) -> list[str]:
-    """Local tools that only a schedule or a webhook starts."""
     is_for_owner = request.asker.runs_install and not request.conversation.is_room
-    found = shelf.everything(request.settings) if is_for_owner else []
-    return [tool.name for tool in found if isinstance(tool, LocalTool) and not tool.manifest.on_demand]
+    return grants.unattended(request.settings) if is_for_owner else []
 
 
 def _permit(request: Request, name: str, role: Role, permission: Permission) -> Reply:
     if not request.asker.runs_install or request.conversation.is_room:
         raise Refused("Only my owner can change that, in a private chat.")
-    if name in _unattended(request) and role == "owner":
-        if permission == "ask":
-            raise Refused(f"`{name}` runs only by itself, with nobody to ask. It can be allowed or denied.")
-        permissions.choose(request.tx, name, role, permission)
+    tool = grants.permit(request.tx, request.settings, request.tools(), name, role, permission)
+    if tool is None:
         return Reply(f"`{name}` is now set to {permission}.")
-    tool = _named(request.tools(), name)
-    permissions.choose(request.tx, tool.name, role, permission)
     note = " I still ask while I have outside text in view." * (permission == "allow" and tool.effect != "reads")
     return Reply(f"`{tool.name}` is now set to {permission} for {'you' if role == 'owner' else 'members'}.{note}")
 

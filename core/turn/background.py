@@ -35,6 +35,7 @@ def _embed(install: Install, models: Models, errand: Errand) -> datetime | None:
 
 ERRANDS: dict[str, Callable[[Install, Models, Errand], datetime | None]] = {
     **dict.fromkeys(chores.CHORES, chores.run),
+    **dict.fromkeys(chores.ASKED_FOR, chores.run_asked),
     **chores.NIGHTLY,
     vaults.ERRAND: chores.keep_pages,
     agenda.REFRESH: chores.refresh,

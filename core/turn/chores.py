@@ -178,3 +178,26 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
     if (at := next_at()) and at <= install.clock.now():
         perform(install, models, name)
     return next_at()
+
+
+ASKED_FOR = {f"{name}_now": name for name in CHORES}
+"""The kinds of errand that run a chore once, whatever the schedule says."""
+
+
+def ask_for(tx: Tx, name: str, now: datetime) -> None:
+    errands.plan(tx, f"{name}_now", 0, now)
+
+
+def waiting(tx: Tx) -> set[str]:
+    """The chores that were asked for, and have not finished."""
+    kinds = tx.column("SELECT kind FROM errands WHERE kind = ANY(%(kinds)s)", kinds=list(ASKED_FOR))
+    return {ASKED_FOR[kind] for kind in kinds}
+
+
+def run_asked(install: Install, models: Models, errand: Errand) -> datetime | None:
+    name = ASKED_FOR[errand.kind]
+    with install.leases.hold(errands.lease_name(name, 0)) as lease:
+        if lease is None:
+            return install.clock.now() + timedelta(seconds=install.settings.chores.retry)
+        perform(install, models, name)
+    return None

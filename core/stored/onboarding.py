@@ -1,0 +1,30 @@
+"""How far a new install has come: a model, a platform, and an owner who has claimed the bot there."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from core.configuration import PlatformName
+from core.database import Tx
+from core.people import codes
+from core.settings import Settings
+
+_SIGN_IN = {"telegram": "telegram_bot_token", "slack": "slack_bot_token", "matrix": "matrix_user_id"}
+
+
+@dataclass(frozen=True)
+class Progress:
+    model: str | None
+    platforms: tuple[PlatformName, ...]
+    is_claimed: bool
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.model and self.platforms and self.is_claimed)
+
+
+def platforms(settings: Settings) -> tuple[PlatformName, ...]:
+    return tuple(name for name in get_args(PlatformName) if getattr(settings, _SIGN_IN[name]))
+
+
+def progress(tx: Tx, settings: Settings) -> Progress:
+    return Progress(settings.model, platforms(settings), codes.is_claimed(tx))
