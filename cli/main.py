@@ -198,6 +198,53 @@ def vault_remove(folder: Folder, person: Whose = None) -> None:
         print(vault.remove(install, folder, person))
 
 
+api_keys = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Create, list and revoke API keys.")
+app.add_typer(api_keys, name="key")
+
+
+@api_keys.command("create")
+def key_create(
+    person: Person = None,
+    name: Annotated[str, typer.Option(metavar="TEXT", help="What to call it in the list.")] = "",
+    application: Annotated[
+        str | None, typer.Option("--app", metavar="NAME", help="Make it an application's, with a memory of its own.")
+    ] = None,
+) -> None:
+    """Print a new key. It is not shown again."""
+    from cli import chat, config, keys, wiring
+
+    with wiring.opened(config.load()) as install:
+        print(keys.create(install, chat.local_person(person), name, application))
+
+
+@api_keys.command("list")
+def key_list(person: Person = None) -> None:
+    """List a person's keys by number."""
+    from cli import chat, config, keys, wiring
+
+    with wiring.opened(config.load()) as install:
+        for line in keys.listing(install, chat.local_person(person)):
+            print(line)
+
+
+@api_keys.command("revoke")
+def key_revoke(number: Annotated[int, typer.Argument(metavar="NUMBER")], person: Person = None) -> None:
+    """Make a key stop working."""
+    from cli import chat, config, keys, wiring
+
+    with wiring.opened(config.load()) as install:
+        print(keys.revoke(install, chat.local_person(person), number))
+
+
+@app.command()
+def dashboard(person: Person = None) -> None:
+    """Print a link that signs in to the dashboard, once. `bethink run` serves it."""
+    from cli import chat, config, keys, wiring
+
+    with wiring.opened(config.load()) as install:
+        print(keys.sign_in_link(install, chat.local_person(person)))
+
+
 @app.command()
 def schedule(run: Annotated[str | None, typer.Option(metavar="NAME", help="Run this one now.")] = None) -> None:
     """List the periodic chores, or run one."""

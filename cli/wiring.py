@@ -70,15 +70,18 @@ async def running(install: Install, roles: Collection[Role]) -> AsyncIterator[No
     """On the way out the workers stop first, so that the gateway can still send their last replies."""
     async with AsyncExitStack() as stack:
         followers: list[Follower] = []
+        toolbox = stack.enter_context(
+            equipped(install.settings) if "worker" in roles else closing(Toolbox(install.settings))
+        )
         if "web" in roles:
-            followers += _start_web(stack, install, may_go_without=len(roles) > 1)
+            followers += _start_web(stack, install, toolbox, may_go_without=len(roles) > 1)
         if "gateway" in roles:
             followers += _start_gateway(stack, install)
         await stack.enter_async_context(_following(install, followers))
         threads = ExitStack()
         stack.push_async_callback(asyncio.to_thread, threads.close)
         if "worker" in roles:
-            threads.enter_context(working(install, threads.enter_context(equipped(install.settings))))
+            threads.enter_context(working(install, toolbox))
             threads.enter_context(watching(install, sandbox.provide))
             threads.enter_context(vaults.watching(install))
         if "clock" in roles:
@@ -116,8 +119,9 @@ async def _following(install: Install, followers: list[Follower]) -> AsyncIterat
         await task
 
 
-def _start_web(stack: AsyncExitStack, install: Install, *, may_go_without: bool) -> list[Follower]:
+def _start_web(stack: AsyncExitStack, install: Install, toolbox: Toolbox, *, may_go_without: bool) -> list[Follower]:
     from web import server
+    from web.callers import Backstage
 
     try:
         listener = server.bind(install.settings)
@@ -129,7 +133,7 @@ def _start_web(stack: AsyncExitStack, install: Install, *, may_go_without: bool)
     hooks: dict[str, Webhook] = {}
     hooked = connections.of_web(install, hooks)
     stack.push_async_callback(hooked.aclose)
-    connections.start(stack, server.serve(install, listener, hooks))
+    connections.start(stack, server.serve(Backstage(install, toolbox), listener, hooks))
     return [hooked.follow]
 
 

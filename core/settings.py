@@ -294,6 +294,7 @@ class Settings(BaseModel):
     drift: tuning.DriftTuning
     context: tuning.ContextTuning
     persona: tuning.PersonaTuning
+    web: tuning.WebTuning
 
     @model_validator(mode="after")
     def _is_whole(self, info: ValidationInfo) -> Self:

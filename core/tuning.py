@@ -375,3 +375,15 @@ class VaultTuning(Table):
     away: PositiveFloat
     settled_last: PositiveFloat
     reworded: PositiveFloat
+
+
+class WebTuning(Table):
+    link_lifetime: PositiveFloat
+    session_lifetime: PositiveInt
+    keys: PositiveInt
+    requests: PositiveInt
+    body: PositiveInt
+    spaces: PositiveInt
+    presence: PositiveFloat
+    passing: PositiveFloat
+    reply_wait: PositiveFloat

@@ -13,7 +13,7 @@ from tests import archives
 from tests.program import Program, inherited
 from tests.world import World
 
-pytest_plugins = ["tests.acting", "tests.vaults"]
+pytest_plugins = ["tests.acting", "tests.vaults", "tests.web"]
 
 
 class Cluster:

@@ -6,43 +6,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
-from fastapi.responses import JSONResponse
 
-from core import webhooks
-from core.database import Outage
 from core.errors import Fault
-from core.install import Install
 from core.settings import Settings
-from core.webhooks import HookRequest, Webhook
-from web import bodies, tool_webhooks
-
-_LARGEST_HOOK = 2**20
-
-
-def create_app(install: Install, hooks: Mapping[str, Webhook]) -> FastAPI:
-    app = FastAPI(title="Bethink", openapi_url=None)
-    app.include_router(tool_webhooks.routes(install))
-
-    @app.get("/health")
-    def health() -> JSONResponse:
-        try:
-            with install.database.transaction() as tx:
-                tx.run("SELECT")
-        except Outage:
-            return JSONResponse({"status": "database unreachable"}, 503)
-        return JSONResponse({"status": "ok"})
-
-    @app.post(webhooks.path("{platform}"))
-    async def webhook(platform: str, request: Request) -> Response:
-        if platform not in hooks:
-            return Response(status_code=404)
-        if (body := await bodies.read(request, _LARGEST_HOOK)) is None:
-            return Response(status_code=413)
-        answer = await hooks[platform](HookRequest(dict(request.headers), body))
-        return Response(answer.body, answer.status, media_type=answer.content_type)
-
-    return app
+from core.webhooks import Webhook
+from web.app import create_app
+from web.callers import Backstage
 
 
 def bind(settings: Settings) -> socket.socket:
@@ -62,10 +31,10 @@ class _Server(uvicorn.Server):
         yield  # They belong to the command, which stops every role in order.
 
 
-async def serve(install: Install, listener: socket.socket, hooks: Mapping[str, Webhook]) -> None:
+async def serve(backstage: Backstage, listener: socket.socket, hooks: Mapping[str, Webhook]) -> None:
     """Serves until cancelled."""
     config = uvicorn.Config(
-        create_app(install, hooks), log_config=None, access_log=False, lifespan="off", timeout_graceful_shutdown=2
+        create_app(backstage, hooks), log_config=None, access_log=False, lifespan="off", timeout_graceful_shutdown=2
     )
     server = _Server(config)
     serving = asyncio.create_task(server.serve([listener]))

@@ -16,11 +16,17 @@ _SELECT = """
            c.platform, c.address, c.scope_id, c.account_id, c.closed, c.private_until, c.listening, c.paused_until
     FROM conversations v JOIN chats c ON c.id = v.chat_id
 """
-IS_OPEN = """
-    NOT c.closed AND (c.platform <> 'terminal' OR EXISTS (
-        SELECT FROM leases WHERE name = 'bot:terminal:' || c.address AND expires_at > clock_timestamp()
+WEB = "web"
+"""The platform of the web chat. It has no accounts: any account can have a chat there."""
+
+IS_ON_A_SCREEN = "c.platform IN ('terminal', 'web')"
+"""Such a chat is open only while someone has it before them."""
+IS_OPEN = f"""
+    NOT c.closed AND (NOT {IS_ON_A_SCREEN} OR EXISTS (
+        SELECT FROM leases WHERE name = concat_ws(':', 'bot', c.platform, c.address) AND expires_at > clock_timestamp()
     ))
 """
+HOME_FIRST = f"c.id IS DISTINCT FROM p.home_chat_id, {IS_ON_A_SCREEN}, c.platform = 'web', c.id"
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,9 @@ def root_at(tx: Tx, platform: str, address: str) -> Conversation | None:
 def private_of(tx: Tx, account_id: AccountId) -> Conversation | None:
     return tx.first(
         Conversation,
-        _SELECT + "WHERE c.account_id = %(id)s AND v.thread = '' AND NOT c.closed ORDER BY c.id DESC LIMIT 1",
+        _SELECT
+        + "WHERE c.account_id = %(id)s AND v.thread = '' AND NOT c.closed"
+        + " ORDER BY c.platform = 'web', c.id DESC LIMIT 1",
         id=account_id,
     )
 
@@ -97,10 +105,10 @@ def home_of(tx: Tx, person_id: PersonId) -> Conversation | None:
     return tx.first(
         Conversation,
         _SELECT
-        + """
+        + f"""
         JOIN accounts a ON a.id = c.account_id JOIN people p ON p.id = a.person_id
         WHERE p.id = %(id)s AND v.thread = '' AND NOT c.closed
-        ORDER BY c.id IS DISTINCT FROM p.home_chat_id, c.platform = 'terminal', c.id LIMIT 1
+        ORDER BY {HOME_FIRST} LIMIT 1
         """,
         id=person_id,
     )
@@ -145,6 +153,10 @@ def ensure(tx: Tx, place: Place, account: Account, now: datetime) -> Conversatio
     if conversation.is_room:
         rooms.set_presence(tx, conversation.chat_id, account.address, is_in=True)
     return replace(conversation, closed=False, link=place.link or conversation.link)
+
+
+def web_of(tx: Tx, account: Account, now: datetime) -> Conversation:
+    return ensure(tx, Place(WEB, str(account.id), is_room=False), account, now)
 
 
 def _is_same_chat(conversation: Conversation, place: Place, account: Account) -> bool:

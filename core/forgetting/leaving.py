@@ -15,8 +15,8 @@ ERRAND = "erase"
 _GOODBYE = timedelta(seconds=1)
 
 _THEIRS = (
-    "briefs", "captures", "codes", "focuses", "link_requests", "nudges", "places", "reminder_drafts", "sightings",
-    "tool_votes", "usage", "vaults",
+    "briefs", "captures", "codes", "credentials", "deposits", "focuses", "link_requests", "nudges", "places",
+    "reminder_drafts", "sightings", "tool_votes", "usage", "vaults",
 )  # fmt: skip
 _SCOPE = "(SELECT scope_id FROM accounts WHERE id = %(id)s)"
 _CHATS = f"(SELECT id FROM chats WHERE scope_id = {_SCOPE})"

@@ -53,7 +53,8 @@ def begin(tx: Tx, install: Install, models: Models, scope_id: int) -> Sitting | 
             (SELECT id FROM accounts WHERE scope_id = s.id),
             (SELECT author_id FROM messages WHERE scope_id = s.id AND searchable AND author_id IS NOT NULL
              ORDER BY id DESC LIMIT 1)
-        ), (SELECT min(id) FROM chats WHERE scope_id = s.id AND NOT closed)] FROM scopes s WHERE id = %(id)s
+        ), (SELECT id FROM chats WHERE scope_id = s.id AND NOT closed ORDER BY platform = 'web', id LIMIT 1)]
+        FROM scopes s WHERE id = %(id)s
         """,
         id=scope_id,
     )

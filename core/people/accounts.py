@@ -131,7 +131,7 @@ def let_in(tx: Tx, platform: str, sender: Sender, admission: Admission) -> Accou
 def remove(tx: Tx, person_id: PersonId) -> None:
     """Their data stays, and a new invite brings them back to it."""
     tx.run("UPDATE people SET removed = true WHERE id = %(id)s AND role = 'member'", id=person_id)
-    for table in ("codes", "link_requests"):
+    for table in ("codes", "credentials", "link_requests"):
         tx.run(
             f"DELETE FROM {table} WHERE account_id IN (SELECT id FROM accounts WHERE person_id = %(id)s)", id=person_id
         )

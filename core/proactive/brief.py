@@ -69,6 +69,8 @@ def run(install: Install, _: Models, errand: Errand) -> datetime | None:
         if not ((brief := of(tx, account)) and access.is_member(settings, account)):
             return None
         zone, here = account.zone(settings), chats.get(tx, brief.conversation_id)
+        if here.platform == chats.WEB:
+            here = chats.to_speak_first(tx, account.id) or here
         if (due_at := _due_at(brief, now, zone)) > now:
             return due_at
         today, audience = now.astimezone(zone).date(), chats.audience_of(tx, here)

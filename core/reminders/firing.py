@@ -32,7 +32,7 @@ _DESTINATION = f"""
         JOIN conversations v ON v.chat_id = c.id AND v.thread = ''
         WHERE whom.id = r.for_id AND {chats.IS_OPEN}
         AND (a.id = whom.id OR EXISTS (SELECT FROM account_links WHERE reader_id = a.id AND source_id = whom.id))
-        ORDER BY c.id IS DISTINCT FROM p.home_chat_id, c.platform = 'terminal', c.id LIMIT 1
+        ORDER BY {chats.HOME_FIRST} LIMIT 1
     ) LIMIT 1
 """
 

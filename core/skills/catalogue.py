@@ -18,6 +18,7 @@ from core.skills import (
     associate,
     autobiography,
     conversation,
+    dashboard,
     export,
     focus,
     forget,
@@ -87,6 +88,7 @@ COMMANDS = (
         "focus", "[on WHAT for HOW LONG|off]", "Hold nudges back, and stay on topic", focus.focus_command, "in private"
     ),
     Command("agenda", "[refresh|backlog]", "Show today, or renew your vault's pages", agenda.agenda_command),
+    Command("dashboard", "", "Get a link to see and correct what I know", dashboard.dashboard, "in private"),
     Command("nudges", "[on|off|less|more]", "Say how often I may write first", nudges.nudges_command, "in private"),
     Command("quiet", "[22:00-07:00|off]", "Set the hours in which I don't write first", nudges.quiet, "in private"),
     Command("brief", "[08:00|now|off]", "Get your day in one message", nudges.brief_command, "in private"),

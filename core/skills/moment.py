@@ -22,7 +22,10 @@ from core.replies import Reply
 from core.text import clip, literal
 
 _LOOSE = 0.15  # Someone who is looking through moments wants the nearest, even if it is not very near.
-_HOW = {"telegram": "react to a message with {emoji}, or reply to it with /pin", "terminal": "send /pin after a reply"}
+_HOW = {
+    "telegram": "react to a message with {emoji}, or reply to it with /pin",
+    **dict.fromkeys(("terminal", chats.WEB), "send /pin after a reply"),
+}
 
 
 def _store(request: Request) -> Moments:

@@ -16,7 +16,7 @@ from core.install import Install
 from core.learning import nightly, plans
 from core.memory import index
 from core.models.models import Models
-from core.people import codes
+from core.people import codes, credentials
 from core.persona import habits
 from core.routing import reflexes
 from core.settings import Settings
@@ -107,6 +107,7 @@ def _tidy(install: Install, models: Models) -> None:
         inbox.prune(tx, long_ago)
         codes.prune(tx, now)
         pulses.prune(tx)
+        credentials.prune(tx, now)
         tx.run("DELETE FROM context_events WHERE at < %(at)s", at=long_ago)
         captures.prune(tx, long_ago)
         local_tools.prune(tx, now)

@@ -1,0 +1,121 @@
+"""API keys, sign-in links and sessions: 256 random bits that stand for an account. Only digests are kept."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from core.database import Tx
+from core.errors import Fault
+from core.ids import AccountId
+from core.people import access, accounts
+from core.people.accounts import Account
+from core.settings import Settings
+
+Kind = Literal["key", "link", "session"]
+
+SIGN_IN = "/dashboard/sign-in"
+
+_COLUMNS = "id, account_id, name, app, created_at, used_at"
+_IS_LIVE = "coalesce(expires_at > %(now)s, true)"
+_USE_NOTED_EVERY = timedelta(minutes=1)
+_LONGEST_NAME = 64
+_OF_ACCOUNTS_READ = """
+    (account_id = %(account_id)s
+     OR account_id IN (SELECT source_id FROM account_links WHERE reader_id = %(account_id)s))
+"""
+
+
+@dataclass(frozen=True)
+class Credential:
+    id: int
+    account_id: AccountId
+    name: str
+    app: str
+    """Set for an application's key."""
+    created_at: datetime
+    used_at: datetime | None
+
+
+def _digest(secret: str) -> bytes:
+    return hashlib.sha256(secret.encode(errors="replace")).digest()
+
+
+def _issue(
+    tx: Tx, kind: Kind, account_id: AccountId, now: datetime, lifetime: float | None, name: str = "", app: str = ""
+) -> str:
+    secret = "bk_" * (kind == "key") + secrets.token_urlsafe(32)
+    tx.run(
+        """
+        INSERT INTO credentials (digest, kind, account_id, name, app, created_at, expires_at)
+        VALUES (%(digest)s, %(kind)s, %(account_id)s, %(name)s, %(app)s, %(now)s, %(expires_at)s)
+        """,
+        digest=_digest(secret),
+        kind=kind,
+        account_id=account_id,
+        name=name,
+        app=app,
+        now=now,
+        expires_at=now + timedelta(seconds=lifetime) if lifetime else None,
+    )
+    return secret
+
+
+def create_key(tx: Tx, settings: Settings, account: Account, now: datetime, name: str = "", app: str = "") -> str:
+    if not all(text.isprintable() and len(text) <= _LONGEST_NAME for text in (name, app)):
+        raise Fault(f"A key's name, and an application's, can have {_LONGEST_NAME} printable characters at most.")
+    if not access.is_member(settings, account):
+        raise Fault(f"{account.name} has been removed, and so can have no key.")
+    if len(keys(tx, account)) >= settings.web.keys:
+        raise Fault(f"{account.name} has {settings.web.keys} keys, which is the limit. Revoke one first.")
+    return _issue(tx, "key", account.id, now, None, name.strip(), app.strip())
+
+
+def keys(tx: Tx, account: Account) -> list[Credential]:
+    """Its own, and those of the accounts that it may read."""
+    sql = f"SELECT {_COLUMNS} FROM credentials WHERE kind = 'key' AND {_OF_ACCOUNTS_READ} ORDER BY id"
+    return tx.all(Credential, sql, account_id=account.id)
+
+
+def revoke(tx: Tx, account: Account, credential_id: int) -> bool:
+    sql = f"DELETE FROM credentials WHERE id = %(id)s AND {_OF_ACCOUNTS_READ}"
+    return bool(tx.run(sql, id=credential_id, account_id=account.id))
+
+
+def sign_out_everywhere(tx: Tx, account: Account) -> None:
+    tx.run(f"DELETE FROM credentials WHERE kind <> 'key' AND {_OF_ACCOUNTS_READ}", account_id=account.id)
+
+
+def sign_in_link(tx: Tx, settings: Settings, account: Account, now: datetime) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.http_host, settings.http_host)
+    root = settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{settings.http_port}"
+    return f"{root}{SIGN_IN}/{_issue(tx, 'link', account.id, now, settings.web.link_lifetime)}"
+
+
+def holder(tx: Tx, settings: Settings, kind: Kind, secret: str, now: datetime) -> tuple[Credential, Account] | None:
+    """None unless it is live, and its account is a member's."""
+    found = tx.first(
+        Credential,
+        f"SELECT {_COLUMNS} FROM credentials WHERE digest = %(digest)s AND kind = %(kind)s AND {_IS_LIVE}",
+        digest=_digest(secret),
+        kind=kind,
+        now=now,
+    )
+    if found is None or not access.is_member(settings, account := accounts.get(tx, found.account_id)):
+        return None
+    if found.used_at is None or now - found.used_at > _USE_NOTED_EVERY:
+        tx.run("UPDATE credentials SET used_at = %(now)s WHERE id = %(id)s", now=now, id=found.id)
+    return found, account
+
+
+def sign_in(tx: Tx, settings: Settings, link: str, now: datetime) -> str | None:
+    """Uses the link up, and returns a session's secret."""
+    held = holder(tx, settings, "link", link, now)
+    if held is None or not revoke(tx, held[1], held[0].id):
+        return None
+    return _issue(tx, "session", held[1].id, now, settings.web.session_lifetime)
+
+
+def prune(tx: Tx, now: datetime) -> None:
+    tx.run(f"DELETE FROM credentials WHERE NOT {_IS_LIVE}", now=now)

@@ -1,0 +1,18 @@
+"""A link that signs its person in to the dashboard."""
+
+from core.act.request import Refused, Request
+from core.delivery import chats
+from core.people import credentials
+from core.replies import Reply
+from core.text import counted
+
+
+def dashboard(request: Request, _: str) -> Reply:
+    if request.conversation.platform == chats.WEB:  # Or a key could make a session that outlives it.
+        raise Refused("Ask for that in your usual chat, or run `bethink dashboard` where I'm installed.")
+    settings = request.settings
+    link = credentials.sign_in_link(request.tx, settings, request.asker, request.now)
+    text = f"This link signs you in once, within {counted(round(settings.web.link_lifetime / 60), 'minute')}."
+    if not settings.public_url:
+        text += " It opens only where I'm installed, until `BETHINK_PUBLIC_URL` is set."
+    return Reply(f"{text}\n\n<{link}>", remembered=text)

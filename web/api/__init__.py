@@ -1,0 +1,1 @@
+"""The routes under /v1. The dashboard calls the same functions."""

@@ -1,0 +1,46 @@
+"""What the routes' parameters and bodies have in common."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Path, Query
+from fastapi.security import HTTPBearer
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from core.text import storable
+from web.errors import Problem
+
+LARGEST_ID = 2**63 - 1
+
+
+def _not_blank(text: str) -> str:
+    if not (text := storable(text).strip()):
+        raise ValueError("must not be blank")
+    return text
+
+
+Storable = AfterValidator(storable)
+NotBlank = AfterValidator(_not_blank)
+
+Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]
+Name = Annotated[str, Field(min_length=1, max_length=128), NotBlank]
+Words = Annotated[str, Field(min_length=1, max_length=2000), NotBlank]
+Limit = Annotated[int, Query(ge=1, le=200)]
+Before = Annotated[int | None, Query(ge=1, le=LARGEST_ID, description="For the next page: the lowest id of this one.")]
+
+
+class Body(BaseModel):
+    """A field that is not known is refused, so that a misspelt one cannot pass unnoticed."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Shown(BaseModel):
+    """An answer. It can be made from any object that has its fields."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+
+def routes(tag: str, prefix: str = "") -> APIRouter:
+    problems: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem, "description": "Refused, with the reason."}}
+    documented = Depends(HTTPBearer(auto_error=False))  # web/guard.py does the checking.
+    return APIRouter(prefix=f"/v1{prefix}", tags=[tag], responses=problems, dependencies=[documented])

@@ -1,0 +1,33 @@
+"""Every route, put together."""
+
+from collections.abc import Mapping
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from core.webhooks import Webhook
+from web import errors, open_routes, tool_webhooks
+from web.api import keys
+from web.callers import Backstage
+from web.dashboard import account, sign_in
+from web.guard import Guard
+
+API = (keys,)
+PAGES = (
+    sign_in,
+    account,
+)
+
+
+def create_app(backstage: Backstage, hooks: Mapping[str, Webhook]) -> FastAPI:
+    app = FastAPI(title="Bethink", version=version("bethink"), docs_url=None, redoc_url=None)
+    app.state.backstage = backstage
+    for module in (*API, *PAGES):
+        app.include_router(module.router)
+    app.include_router(tool_webhooks.routes(backstage.install), include_in_schema=False)
+    app.include_router(open_routes.routes(backstage.install, hooks))
+    app.mount("/static", StaticFiles(packages=[("web.dashboard", "static")]))
+    app.add_middleware(Guard, backstage=backstage)
+    errors.attach(app)
+    return app

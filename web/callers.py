@@ -1,0 +1,95 @@
+"""Who is calling, and what their routes work with."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, HTTPException
+from fastapi import Request as HttpRequest
+
+from core.act.request import Request
+from core.act.tools import Tool
+from core.install import Install
+from core.models.models import Models
+from core.people import credentials
+from core.people.accounts import Account
+from core.people.credentials import Credential
+from core.skills import catalogue
+from core.tools.toolbox import Toolbox
+from core.turn import remote
+
+
+class Backstage:
+    """What all requests share. The models' clients are made when a request first needs them."""
+
+    def __init__(self, install: Install, toolbox: Toolbox) -> None:
+        self.install = install
+        self.toolbox = toolbox
+        self._models: Models | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def models(self) -> Models:
+        install = self.install
+        with self._lock:
+            models = self._models or Models(install.settings, install.database, install.clock)
+            self._models = models.following(install.settings)
+            return self._models
+
+    def tools(self) -> list[Tool]:
+        self.toolbox.follow(self.install.settings)
+        return [*catalogue.SKILLS, *self.toolbox.tools()]
+
+    def identify(self, kind: credentials.Kind, secret: str) -> "Caller | None":
+        install = self.install
+        with install.database.transaction() as tx:
+            held = credentials.holder(tx, install.settings, kind, secret, install.clock.now())
+        return Caller(self, *held) if held else None
+
+
+@dataclass(frozen=True)
+class Caller:
+    backstage: Backstage
+    credential: Credential
+    account: Account
+
+    @property
+    def install(self) -> Install:
+        return self.backstage.install
+
+    @contextmanager
+    def asking(self) -> Iterator[Request]:
+        """One transaction, with what the account's private chat may read. `Refused` undoes it, and answers 422."""
+        backstage = self.backstage
+        embedder = backstage.models.embedder
+        with self.install.database.transaction() as tx:
+            yield remote.request(tx, self.install, self.account, embedder, backstage.tools)
+
+
+async def _any_key(request: HttpRequest) -> Caller:
+    """web/guard.py has let them in."""
+    caller: Caller = request.state.caller
+    return caller
+
+
+AnyKey = Annotated[Caller, Depends(_any_key)]
+
+
+async def _person(caller: AnyKey) -> Caller:
+    if caller.credential.app:
+        raise HTTPException(403, "An application's key reaches only that application's memory.")
+    return caller
+
+
+Person = Annotated[Caller, Depends(_person)]
+
+
+async def _owner(caller: Person) -> Caller:
+    if not caller.account.runs_install:
+        raise HTTPException(403, "Only the owner can do that.")
+    return caller
+
+
+Owner = Annotated[Caller, Depends(_owner)]

@@ -1,0 +1,59 @@
+"""Templates, in which every value is escaped, and the filters that they use."""
+
+from datetime import datetime
+from functools import cache
+from zoneinfo import ZoneInfo
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from core.text import counted
+
+ROOT = "/dashboard"
+
+
+@pass_context
+def _when(context: Context, instant: datetime, form: str = "{0:%a} {0.day} {0:%b %Y, %H:%M}") -> str:
+    zone: ZoneInfo = context["zone"]
+    return form.format(instant.astimezone(zone))
+
+
+@pass_context
+def _day(context: Context, instant: datetime) -> str:
+    return _when(context, instant, "{0.day} {0:%b %Y}")
+
+
+@cache
+def _templates() -> Environment:
+    # HTML stays text. An image would be fetched from wherever the model was told to put it.
+    parser = (
+        MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
+    )
+    templates = Environment(
+        loader=PackageLoader("web.dashboard"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "when": _when,
+        "day": _day,
+        "counted": counted,
+        "number": "{:,}".format,
+        "percent": "{:.0%}".format,
+        "markdown": lambda text: Markup(parser.render(text)),
+    }
+    return templates
+
+
+def render(template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    return HTMLResponse(_templates().get_template(template).render(values), status)
+
+
+def problem(request: Request, status: int, error: str) -> HTMLResponse:
+    return render("problem.html", status, status=status, error=error, is_form=request.method == "POST")

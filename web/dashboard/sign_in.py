@@ -1,0 +1,52 @@
+"""Signing in and out. Opening a link only shows a button, so a chat's preview of it uses nothing up."""
+
+from typing import Annotated
+
+from fastapi import Form, HTTPException, Request, Response
+from fastapi.responses import RedirectResponse
+
+from core.people import credentials
+from web.callers import Backstage
+from web.dashboard.rendering import ROOT, render
+from web.dashboard.visitors import Visitor, pages, refuse_other_sites, set_cookie
+from web.guard import SESSION
+
+router = pages()
+
+_SPENT = "That link has expired, or has been used."
+
+
+@router.get("/sign-in/{link}")
+def offer(request: Request, link: str) -> Response:
+    backstage: Backstage = request.app.state.backstage
+    if (caller := backstage.identify("link", link)) is None:
+        raise HTTPException(401, _SPENT)
+    return render("sign_in.html", who=caller.account.name, name=backstage.install.settings.name)
+
+
+@router.post("/sign-in/{link}")
+def sign_in(request: Request, link: str) -> Response:
+    refuse_other_sites(request)
+    install = request.app.state.backstage.install
+    with install.database.transaction() as tx:
+        session = credentials.sign_in(tx, install.settings, link, install.clock.now())
+    if session is None:
+        raise HTTPException(401, _SPENT)
+    response = RedirectResponse(ROOT, 303)
+    set_cookie(request, response, SESSION, session, install.settings.web.session_lifetime)
+    return response
+
+
+@router.post("/sign-out")
+def sign_out(visitor: Visitor, everywhere: Annotated[bool, Form()] = False) -> Response:
+    with visitor.caller.asking() as request:
+        if everywhere:
+            credentials.sign_out_everywhere(request.tx, request.asker)
+        credentials.revoke(request.tx, request.asker, visitor.caller.credential.id)
+    return farewell(visitor, "You are signed out.")
+
+
+def farewell(visitor: Visitor, text: str) -> Response:
+    response = render("farewell.html", text=text)
+    set_cookie(visitor.request, response, SESSION, "", 0)
+    return response

@@ -1,0 +1,97 @@
+"""What every request passes before its body is read: who sends it, how often, and how much."""
+
+import asyncio
+from collections import Counter
+
+from fastapi import HTTPException, Request
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from core.database import Outage
+from core.people import credentials
+from web import bodies, errors
+from web.callers import Backstage, Caller
+from web.dashboard import rendering
+
+SESSION = "bethink_session"
+
+_KEYED = ("/v1", "/mcp", "/metrics")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+    " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def _is_under(path: str, *roots: str) -> bool:
+    return any(f"{path}/".startswith(f"{root}/") for root in roots)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, backstage: Backstage) -> None:
+        self._app = app
+        self._backstage = backstage
+        self._minute = 0
+        self._requests = Counter[int]()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                for name, value in _HEADERS.items():
+                    MutableHeaders(scope=message).setdefault(name, value)
+            await send(message)
+
+        request = Request(scope, receive)
+        if _is_under(scope["path"], *_KEYED, rendering.ROOT):
+            try:
+                await self._admit(request)
+                receive = await self._with_bounded_body(request)
+            except (HTTPException, Outage) as error:
+                return await errors.handle(request, error)(scope, receive, send_with_headers)
+            except ClientDisconnect:
+                return None
+        return await self._app(scope, receive, send_with_headers)
+
+    async def _admit(self, request: Request) -> None:
+        path = request.scope["path"]
+        if _is_under(path, credentials.SIGN_IN):
+            return
+        if _is_under(path, *_KEYED):
+            scheme, _, key = request.headers.get("authorization", "").partition(" ")
+            caller = await self._identify("key", key.strip() * (scheme.lower() == "bearer"))
+            refusal = "Send a valid key as Authorization: Bearer KEY. `bethink key create` makes one."
+        else:
+            caller = await self._identify("session", request.cookies.get(SESSION, ""))
+            refusal = "You are not signed in."
+        if caller is None:
+            raise HTTPException(401, refusal)
+        self._count(caller)
+        request.state.caller = caller
+
+    async def _identify(self, kind: credentials.Kind, secret: str) -> Caller | None:
+        return await asyncio.to_thread(self._backstage.identify, kind, secret) if secret else None
+
+    def _count(self, caller: Caller) -> None:
+        install = self._backstage.install
+        if (minute := int(install.clock.now().timestamp() // 60)) != self._minute:
+            self._minute, self._requests = minute, Counter()
+        self._requests[caller.credential.id] += 1
+        if self._requests[caller.credential.id] > (most := install.settings.web.requests):
+            raise HTTPException(429, f"That is more than {most:,} requests in a minute.")
+
+    async def _with_bounded_body(self, request: Request) -> Receive:
+        largest = self._backstage.install.settings.web.body
+        if (body := await bodies.read(request, largest)) is None:
+            raise HTTPException(413, f"The body can be {largest:,} bytes at most.")
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def receive() -> Message:
+            return unread.pop() if unread else await request.receive()
+
+        return receive
