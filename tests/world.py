@@ -116,8 +116,9 @@ class World(Outside):
 
         thread = threading.Thread(target=asyncio.run, args=(serve(),), daemon=True)
         thread.start()
+        stop = started.result(timeout=120)
         self._running.callback(thread.join)
-        self._running.callback(started.result(timeout=30))
+        self._running.callback(stop)
         return self
 
     def stop(self):
