@@ -1,16 +1,21 @@
 """Each part is really stalled, and /ready names it until it recovers."""
 
+import signal
 import threading
+from contextlib import suppress
 
+import httpx
+import psutil
 import pytest
 
-from core.health import readiness
 from core.turn import background, intake, pipeline
 from jobs import clock as clock_role
+from tests.program import free_port
 from tests.standins.model import fail, say
 from tests.standins.slack_stage import SlackStage
 from tests.standins.telegram_rules import Refusal
 from tests.waiting import eventually
+from tests.web import EVERY_ROLE
 
 IMPATIENT = {
     "BETHINK_HEALTH__PATIENCE": 0.7,
@@ -22,21 +27,25 @@ IMPATIENT = {
 
 class Watch:
     def __init__(self, world):
-        self.world = world
+        self.world, self.port = world, free_port()
 
-    def start(self, roles=("gateway", "worker", "clock"), **changes):
-        self.world.start(("web", *roles), **IMPATIENT | changes)
+    def start(self, **changes):
+        self.world.start(EVERY_ROLE, BETHINK_HTTP_PORT=self.port, **IMPATIENT | changes)
         return self
 
     def troubles(self):
-        return {each.part: each.state for each in readiness.check(self.world.install) if each.state != "ok"}
+        answer = httpx.get(f"http://127.0.0.1:{self.port}/ready", timeout=20, trust_env=False)
+        troubles = {part: state for part, state in answer.json()["parts"].items() if state != "ok"}
+        assert answer.status_code == (503 if troubles else 200)
+        return troubles
 
     def sees(self, **troubles):
         eventually(lambda: self.troubles() == troubles)
 
 
 @pytest.fixture
-def watch(stopped):
+def watch(stopped, monkeypatch):
+    monkeypatch.setattr("web.probe._REUSED", 0)
     return Watch(stopped)
 
 
@@ -119,3 +128,30 @@ def test_slack_sockets_that_open_and_stay_silent(watch, stopped):
     watch.sees(slack="stalled")
     slack.stalled = healthy
     watch.sees()
+
+
+def test_roles_in_processes_of_their_own_and_servers_that_freeze(embedded):
+    watch = Watch(embedded)
+    embedded.variables |= {"BETHINK_HTTP_PORT": watch.port, "BETHINK_LEASES__LIFETIME": 3}
+    embedded.serve("web")
+    watch.sees(clock="absent", worker="absent", telegram="absent")
+    roles = [embedded.serve(role) for role in ("clock", "worker", "gateway")]
+    watch.sees()
+    [valkey] = [process for process in embedded.servers() if process.name().startswith("valkey")]
+    for frozen, troubles in (
+        (roles, {"clock": "absent", "worker": "absent", "telegram": "absent"}),
+        ([valkey], {"redis": "unreachable"}),
+        ([process for process in embedded.servers() if process != valkey], {"postgresql": "unreachable"}),
+    ):
+        try:
+            _tell(frozen, signal.SIGSTOP)
+            watch.sees(**troubles)
+        finally:
+            _tell(frozen, signal.SIGCONT)
+        watch.sees()
+
+
+def _tell(processes, what):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(what)

@@ -7,14 +7,22 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from core.webhooks import Webhook
-from web import errors, open_routes, tool_webhooks
-from web.api import keys
+from web import errors, monitoring, open_routes, tool_webhooks
+from web.api import health, keys, people
 from web.callers import Backstage
 from web.dashboard import account, sign_in
+from web.dashboard import health as health_page
+from web.dashboard import people as people_page
 from web.guard import Guard
 
-API = (keys,)
+API = (
+    health,
+    people,
+    keys,
+)
 PAGES = (
+    health_page,
+    people_page,
     sign_in,
     account,
 )
@@ -27,6 +35,7 @@ def create_app(backstage: Backstage, hooks: Mapping[str, Webhook]) -> FastAPI:
         app.include_router(module.router)
     app.include_router(tool_webhooks.routes(backstage.install), include_in_schema=False)
     app.include_router(open_routes.routes(backstage.install, hooks))
+    app.include_router(monitoring.routes(backstage.install))
     app.mount("/static", StaticFiles(packages=[("web.dashboard", "static")]))
     app.add_middleware(Guard, backstage=backstage)
     errors.attach(app)
