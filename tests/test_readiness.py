@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import httpx
 import psutil
@@ -11,6 +11,8 @@ import pytest
 from core.turn import background, intake, pipeline
 from jobs import clock as clock_role
 from tests.program import free_port
+from tests.standins.matrix_relay import Relay
+from tests.standins.matrix_stage import MatrixStage
 from tests.standins.model import fail, say
 from tests.standins.slack_stage import SlackStage
 from tests.standins.telegram_rules import Refusal
@@ -130,12 +132,24 @@ def test_slack_sockets_that_open_and_stay_silent(watch, stopped):
     watch.sees()
 
 
+def test_a_matrix_sync_that_keeps_failing(watch, stopped):
+    with closing(Relay(stopped.add(MatrixStage).server.url)) as relay:
+        watch.start(MATRIX_HOMESERVER=relay.url, BETHINK_MATRIX__LONG_POLL=1, BETHINK_MATRIX__STALL_MARGIN=2).sees()
+        relay.trouble("/sync", 502, times=1000)
+        watch.sees(matrix="stalled")
+        relay.planned.clear()
+        watch.sees()
+
+
 def test_roles_in_processes_of_their_own_and_servers_that_freeze(embedded):
     watch = Watch(embedded)
     embedded.variables |= {"BETHINK_HTTP_PORT": watch.port, "BETHINK_LEASES__LIFETIME": 3}
     embedded.serve("web")
     watch.sees(clock="absent", worker="absent", telegram="absent")
-    roles = [embedded.serve(role) for role in ("clock", "worker", "gateway")]
+    roles = [embedded.serve("clock")]
+    watch.sees(worker="absent", telegram="absent")
+    assert "No worker is running" in embedded.run("doctor").stdout
+    roles += [embedded.serve("worker"), embedded.serve("gateway")]
     watch.sees()
     [valkey] = [process for process in embedded.servers() if process.name().startswith("valkey")]
     for frozen, troubles in (
