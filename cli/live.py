@@ -5,12 +5,11 @@ import re
 import threading
 from collections.abc import Mapping
 from functools import reduce
-from typing import Literal
 
 from cli import config, layering, logs
 from core.cadence import Cadence
 from core.clock import Clock
-from core.configuration import BadSetting, Finding, ModelRole, PlatformName, Shown
+from core.configuration import BadSetting, Checked, Finding, Shown
 from core.database import Database
 from core.errors import Fault
 from core.settings import Settings, is_secret
@@ -116,7 +115,7 @@ class LiveConfiguration:
         log.info("settings.changed names=%s", ",".join(texts))
         self.refresh()
 
-    def check(self, part: ModelRole | PlatformName | Literal["tools"]) -> list[Finding]:
+    def check(self, part: Checked) -> list[Finding]:
         from cli import checks  # It imports the model's client library, which is slow.
 
         self.refresh()

@@ -10,6 +10,7 @@ from core.settings import Settings
 Source = Literal["environment", "dashboard", "config.toml", "default"]
 ModelRole = Literal["reply", "background", "fallback", "triage", "transcription"]
 PlatformName = Literal["telegram", "slack", "matrix"]
+Checked = ModelRole | PlatformName | Literal["tools"]
 
 
 class BadSetting(Fault):
@@ -60,5 +61,5 @@ class Configuration(Protocol):
     def change(self, changes: Mapping[str, str | None]) -> None:
         """Stores all of them, or raises `BadSetting` and stores none. None or an empty text drops what is stored."""
 
-    def check(self, part: ModelRole | PlatformName | Literal["tools"]) -> list[Finding]:
+    def check(self, part: Checked) -> list[Finding]:
         """Tries it as `bethink doctor` does. It blocks, so it needs a thread with no event loop."""

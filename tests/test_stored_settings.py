@@ -1,11 +1,12 @@
 """What the owner stores takes effect with no restart, and its secrets stay secret."""
 
+import logging
 import stat
 from contextlib import closing, contextmanager
 
 import pytest
 
-from cli import config, wiring
+from cli import config, logs, wiring
 from core.configuration import BadSetting
 from tests.standins.model import ModelServer
 from tests.waiting import eventually
@@ -108,6 +109,14 @@ def test_a_stored_token_starts_the_adapter_and_dropping_it_stops_it(stopped):
         assert world.bo.asks("Pulsars") == "You said: Pulsars"
         configuration.change({"telegram_bot_token": None})
     eventually(lambda: not world.count("leases WHERE name LIKE 'bot:%'"))
+
+
+def test_a_stored_secret_is_struck_out_of_the_log_from_then_on(stopped, capsys, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [logs._Handler(set())])
+    with elsewhere(stopped) as configuration:
+        configuration.change({"openai_api_key": KEY})
+    logging.getLogger("core").error("A library quoted %s", KEY)
+    assert "A library quoted [secret]" in capsys.readouterr().err
 
 
 def test_a_lost_key_is_one_line_and_the_rest_runs(stopped, caplog):

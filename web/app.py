@@ -8,9 +8,9 @@ from fastapi.staticfiles import StaticFiles
 
 from core.webhooks import Webhook
 from web import errors, monitoring, open_routes, tool_webhooks
-from web.api import health, keys, people
+from web.api import health, keys, people, providers, settings
 from web.callers import Backstage
-from web.dashboard import account, sign_in
+from web.dashboard import account, models, onboarding, platforms, schedule, sign_in, tool_settings
 from web.dashboard import health as health_page
 from web.dashboard import people as people_page
 from web.guard import Guard
@@ -19,12 +19,19 @@ API = (
     health,
     people,
     keys,
+    settings,
+    providers,
 )
 PAGES = (
     health_page,
     people_page,
     sign_in,
     account,
+    onboarding,
+    models,
+    platforms,
+    tool_settings,
+    schedule,
 )
 
 

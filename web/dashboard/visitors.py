@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
+from core.stored import onboarding
 from core.text import clip
 from web.callers import Owner, Person
 from web.dashboard.rendering import ROOT, render
@@ -43,6 +44,11 @@ class SignedIn:
         """Every form carries it, and no other site can know it."""
         return hmac.new(self.request.cookies[SESSION].encode(), b"form", hashlib.sha256).hexdigest()
 
+    def is_set_up(self) -> bool:
+        install = self.caller.install
+        with install.database.transaction() as tx:
+            return onboarding.progress(tx, install.settings).is_done
+
     def page(self, template: str, /, **values: object) -> Response:
         account, settings = self.caller.account, self.caller.install.settings
         frame = {
@@ -51,6 +57,7 @@ class SignedIn:
             "zone": account.zone(settings),
             "now": self.caller.install.clock.now(),
             "path": self.request.url.path,
+            "is_set_up": self.is_set_up,
             "token": self.token,
             "notice": unquote(self.request.cookies.get(_NOTICE, "")),
         }

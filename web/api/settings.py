@@ -1,0 +1,90 @@
+"""The owner's view of the install's version and settings."""
+
+import platform as host
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictBool, StrictFloat, StrictInt
+
+from core import schema
+from core.configuration import BadSetting, PlatformName, Source
+from web.api.shapes import Body, Shown, routes
+from web.callers import Caller, Owner
+from web.errors import BadField
+
+router = routes("Administration", "/admin")
+
+Value = str | StrictBool | StrictInt | StrictFloat | list[str] | None
+
+
+class Version(Shown):
+    bethink: str
+    schema_version: int
+    python: str
+
+
+class Setting(Shown):
+    name: str
+    variable: str
+    value: str | None = Field(description="Null if it is unset or a secret.")
+    is_set: bool
+    is_secret: bool
+    is_settable: bool = Field(description="False for one that only the host can set.")
+    is_stored: bool = Field(description="Also true while the environment wins over what is stored.")
+    source: Source
+
+
+class AllSettings(Shown):
+    settings: list[Setting]
+    problems: list[str] = Field(description="Whatever is set and cannot be used, with the remedy.")
+
+
+class SettingChanges(Body):
+    changes: Annotated[dict[str, Value], Field(max_length=100, description="By name. Null drops a stored value.")]
+
+
+class Finding(Shown):
+    level: Literal["ok", "note", "fault"]
+    part: str
+    text: str
+
+
+def store(caller: Caller, changes: Mapping[str, str | None], fields: Mapping[str, str]) -> None:
+    """`fields` has the request's own name for each setting."""
+    try:
+        caller.install.configuration.change(changes)
+    except BadSetting as bad:
+        raise BadField(fields.get(bad.name, bad.name), str(bad)) from None
+
+
+@router.get("/version")
+def read_version(_: Owner) -> Version:
+    latest = schema.migrations()[-1].version
+    return Version(bethink=version("bethink"), schema_version=latest, python=host.python_version())
+
+
+@router.get("/settings")
+def read_settings(caller: Owner) -> AllSettings:
+    configuration = caller.install.configuration
+    settings = [Setting.model_validate(each) for each in configuration.shown().values()]
+    return AllSettings(settings=settings, problems=configuration.problems)
+
+
+@router.patch("/settings")
+def change_settings(caller: Owner, body: SettingChanges) -> AllSettings:
+    """Stores all of the changes or none. They apply with no restart, except where the environment wins."""
+    texts = {name: _as_text(value) for name, value in body.changes.items()}
+    store(caller, texts, {name: f"changes.{name}" for name in texts})
+    return read_settings(caller)
+
+
+@router.post("/platforms/{platform}/test")
+def test_platform(caller: Owner, platform: PlatformName) -> list[Finding]:
+    return [Finding.model_validate(each) for each in caller.install.configuration.check(platform)]
+
+
+def _as_text(value: Value) -> str | None:
+    if isinstance(value, list):
+        return ",".join(value)
+    return None if value is None else str(value)

@@ -1,0 +1,43 @@
+"""The owner's page of model providers."""
+
+from collections.abc import Mapping
+
+from fastapi import Response
+
+from core.stored import settable
+from core.stored.presets import PRESETS
+from web.dashboard import setting_forms
+from web.dashboard.setting_forms import Posted, Tested
+from web.dashboard.visitors import OwnerVisitor, SignedIn, pages
+
+router = pages("/models")
+
+
+def _page(visitor: SignedIn, tested: Tested | None = None) -> Response:
+    return setting_forms.page(visitor, "models.html", tested, presets=PRESETS)
+
+
+@router.get("")
+def models(visitor: OwnerVisitor) -> Response:
+    return _page(visitor)
+
+
+@router.post("")
+def change_models(visitor: OwnerVisitor, posted: Posted) -> Response:
+    roles = settable.MODEL_ROLES
+    tested = setting_forms.submit(visitor, _with_preset(visitor, posted), (*roles, "limits"), roles)
+    return _page(visitor, tested) if tested else visitor.go("/models", setting_forms.notice(posted))
+
+
+def _with_preset(visitor: SignedIn, posted: Mapping[str, str]) -> Mapping[str, str]:
+    """A preset supplies the address, unless one was typed with it."""
+    url = next((preset.url for preset in PRESETS if preset.name == posted.get("preset")), "")
+    for role in settable.MODEL_ROLES:
+        name = settable.provider(role).base_url
+        if (
+            url
+            and role == posted.get("group")
+            and posted.get(name, "") in ("", getattr(visitor.caller.install.settings, name))
+        ):
+            return {**posted, name: url}
+    return posted

@@ -1,0 +1,37 @@
+"""The checklist for a new install, and what the assistant is called."""
+
+from fastapi import Response
+
+from core.people import codes
+from core.stored import onboarding
+from web.dashboard import setting_forms
+from web.dashboard.setting_forms import Posted
+from web.dashboard.visitors import OwnerVisitor, SignedIn, pages
+
+router = pages("/setup")
+
+
+def _page(visitor: SignedIn, code: str | None = None) -> Response:
+    install = visitor.caller.install
+    install.configuration.refresh()
+    with install.database.transaction() as tx:
+        progress = onboarding.progress(tx, install.settings)
+    return setting_forms.page(visitor, "onboarding.html", progress=progress, code=code)
+
+
+@router.get("")
+def checklist(visitor: OwnerVisitor) -> Response:
+    return _page(visitor)
+
+
+@router.post("")
+def change_identity(visitor: OwnerVisitor, posted: Posted) -> Response:
+    setting_forms.submit(visitor, posted, ("identity",))
+    return visitor.go("/setup", setting_forms.notice(posted))
+
+
+@router.post("/claim")
+def claim_code(visitor: OwnerVisitor) -> Response:
+    with visitor.caller.install.database.transaction() as tx:
+        code = codes.issue_claim(tx)
+    return _page(visitor, code)

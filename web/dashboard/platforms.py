@@ -1,0 +1,26 @@
+"""The owner's page of platforms, and of who may use them."""
+
+from typing import get_args
+
+from fastapi import Response
+
+from core.configuration import PlatformName
+from web.dashboard import setting_forms
+from web.dashboard.setting_forms import Posted
+from web.dashboard.visitors import OwnerVisitor, pages
+
+router = pages("/platforms")
+
+_PLATFORMS = get_args(PlatformName)
+
+
+@router.get("")
+def platforms(visitor: OwnerVisitor) -> Response:
+    return setting_forms.page(visitor, "platforms.html")
+
+
+@router.post("")
+def change_platforms(visitor: OwnerVisitor, posted: Posted) -> Response:
+    if tested := setting_forms.submit(visitor, posted, (*_PLATFORMS, "members"), _PLATFORMS):
+        return setting_forms.page(visitor, "platforms.html", tested)
+    return visitor.go("/platforms", setting_forms.notice(posted))
