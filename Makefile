@@ -14,7 +14,7 @@ run: install
 
 install: .venv/.run
 
-test: .venv/.dev .venv/.synapse
+test: .venv/.dev .venv/.synapse .venv/.browser
 	$(BIN)/pytest -q -n 5 $(ARGS)
 
 check: .venv/.dev
@@ -53,6 +53,13 @@ $(BIN)/uv:
 .venv/.synapse: requirements/synapse.txt | $(BIN)/uv
 	$(PYTHON) -m venv --without-pip .venv/synapse
 	$(call install-in,.venv/synapse,-r $<)
+	@touch $@
+
+# Chromium, for the dashboard's tests: the machine's own, or else Debian's under root, or else Playwright's.
+.venv/.browser: | .venv/.dev
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } > /dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium > /dev/null; } \
+		|| $(BIN)/playwright install --only-shell chromium
 	@touch $@
 
 .venv/.model .venv/.bench: .venv/.%: requirements/%.txt .venv/.dev

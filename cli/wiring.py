@@ -6,7 +6,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iter
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from typing import Literal
 
+from bots import gateway
 from bots.bridge import transact
+from bots.web.adapter import WebAdapter
 from cli import connections, platforms, sandbox
 from cli.live import LiveConfiguration
 from cli.servers.embedded import servers
@@ -133,6 +135,7 @@ def _start_web(stack: AsyncExitStack, install: Install, toolbox: Toolbox, *, may
     hooks: dict[str, Webhook] = {}
     hooked = connections.of_web(install, hooks)
     stack.push_async_callback(hooked.aclose)
+    connections.start(stack, gateway.serve(install, WebAdapter(install)))
     connections.start(stack, server.serve(Backstage(install, toolbox), listener, hooks))
     return [hooked.follow]
 

@@ -42,6 +42,18 @@ def freeze(tx: Tx, name: str) -> None:
     tx.run("SELECT FROM leases WHERE name = %(name)s FOR UPDATE", name=name)
 
 
+def touch(tx: Tx, name: str, seconds: float) -> None:
+    """A lease that nobody renews, and that only says "lately"."""
+    tx.run(
+        """
+        INSERT INTO leases VALUES (%(name)s, nextval('fences'), clock_timestamp() + make_interval(secs => %(seconds)s))
+        ON CONFLICT (name) DO UPDATE SET expires_at = excluded.expires_at
+        """,
+        name=name,
+        seconds=seconds,
+    )
+
+
 def revoke(tx: Tx, name: str) -> None:
     """Fences the holder out: it can commit nothing more."""
     tx.run("DELETE FROM leases WHERE name = %(name)s", name=name)

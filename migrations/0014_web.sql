@@ -42,7 +42,6 @@ CREATE TABLE web_posts (
     id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     key        text NOT NULL UNIQUE,
     message_id bigint NOT NULL REFERENCES messages ON DELETE CASCADE,
-    event_id   bigint,
     actions    jsonb NOT NULL,
     file_name  text,
     passing    text,   -- a file, or a text with a code in it; kept for minutes

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from fastapi import Depends, HTTPException
@@ -17,6 +17,8 @@ from core.people import credentials
 from core.people.accounts import Account
 from core.people.credentials import Credential
 from core.skills import catalogue
+from core.spaces import store as spaces
+from core.spaces.store import Space
 from core.tools.toolbox import Toolbox
 from core.turn import remote
 
@@ -60,12 +62,15 @@ class Caller:
         return self.backstage.install
 
     @contextmanager
-    def asking(self) -> Iterator[Request]:
+    def asking(self, container: str | None = None) -> Iterator[Request]:
         """One transaction, with what the account's private chat may read. `Refused` undoes it, and answers 422."""
         backstage = self.backstage
         embedder = backstage.models.embedder
         with self.install.database.transaction() as tx:
-            yield remote.request(tx, self.install, self.account, embedder, backstage.tools)
+            request = remote.request(tx, self.install, self.account, embedder, backstage.tools)
+            if container:
+                request = replace(request, audience=spaces.audience(tx, self.account, Space(container=container)))
+            yield request
 
 
 async def _any_key(request: HttpRequest) -> Caller:

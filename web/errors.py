@@ -1,5 +1,8 @@
 """Every error in one form: JSON for programs, and a page for people."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -22,6 +25,14 @@ class BadField(Exception):
     def __init__(self, field: str, problem: str, status: int = 422) -> None:
         super().__init__(problem)
         self.field, self.status = field, status
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        raise BadField(field, unmarked(str(refusal))) from None
 
 
 def missing(what: str) -> HTTPException:

@@ -71,6 +71,8 @@ class Guard:
             refusal = "You are not signed in."
         if caller is None:
             raise HTTPException(401, refusal)
+        if _is_under(path, "/v1"):  # Every body there is JSON, also one that `curl -d` calls a form.
+            MutableHeaders(scope=request.scope)["content-type"] = "application/json"
         self._count(caller)
         request.state.caller = caller
 

@@ -13,8 +13,7 @@ from bots.bridge import transact
 from bots.markup import Styled, flatten
 from bots.terminal.saving import save
 from bots.terminal.screen import Screen
-from core.database import Tx
-from core.delivery import inbox, outbox
+from core.delivery import outbox
 from core.delivery.chats import Conversation
 from core.delivery.parts import Part, Upload
 from core.events import Button, Event, Message, Sender
@@ -66,16 +65,7 @@ class TerminalAdapter(Adapter):
         return Message(key=key, place=place, sender=sender, platform_id=key, sent_at=now, text=text)
 
     async def _until_answered(self, event_id: EventId | None) -> None:
-        def is_answered(tx: Tx) -> bool:
-            """An approval sets an earlier event going again."""
-            own = [
-                *inbox.waiting(tx, self._conversation.id, "quick"),
-                *inbox.waiting(tx, self._conversation.id, "turn"),
-            ]
-            is_running = any(entry.state != "parked" and (entry.id == event_id or entry.is_resumed) for entry in own)
-            return not is_running and outbox.is_empty(tx, self._conversation)
-
-        while not await transact(self._install, is_answered):
+        while not await transact(self._install, lambda tx: outbox.has_answered(tx, self._conversation, event_id)):
             await asyncio.sleep(0.02)
 
     def render(self, reply: Reply) -> list[str]:

@@ -48,6 +48,13 @@ class Record:
 
 
 @dataclass(frozen=True)
+class Use:
+    tool: str
+    ending: str
+    seconds: float
+
+
+@dataclass(frozen=True)
 class _Trouble:
     tool: str
     ending: str
@@ -75,6 +82,11 @@ def used_for(tx: Tx, message_id: int) -> list[str]:
     return tx.column(
         "SELECT tool FROM tool_uses WHERE message_id = %(id)s GROUP BY tool ORDER BY min(id)", id=message_id
     )
+
+
+def uses_for(tx: Tx, message_id: int) -> list[Use]:
+    sql = "SELECT tool, ending, seconds FROM tool_uses WHERE message_id = %(id)s ORDER BY id"
+    return tx.all(Use, sql, id=message_id)
 
 
 def vote(tx: Tx, account_id: AccountId, tool: str, weight: float, now: datetime) -> None:

@@ -25,6 +25,9 @@ def _sources_of(kind: str) -> str:
 _MESSAGES = f"""
     SELECT m.id, encode({KEY_SQL}, 'hex') AS key, m.imported_id,
            CASE WHEN c.platform = '{history.PLATFORM}' THEN v.thread
+                WHEN c.platform = '{history.API}' THEN concat_ws(
+                    '/', c.platform, (SELECT container FROM spaces WHERE scope_id = m.scope_id), nullif(v.thread, '')
+                )
                 ELSE concat_ws('/', c.platform, c.address, nullif(v.thread, '')) END AS conversation,
            coalesce(m.speaker, a.name, CASE WHEN m.origin = 'bethink' THEN 'Bethink' END) AS speaker,
            m.origin, m.text, m.quote, m.attachments, m.at, m.searchable, {_sources_of("message")} AS sources
@@ -90,10 +93,14 @@ def empty(zone: ZoneInfo) -> Export:
 
 
 def export(tx: Tx, audience: Audience, zone: ZoneInfo) -> Export:
-    """The audience's own scope and those linked to it. It can read the install's too, but does not own it."""
+    """Its own scope, those linked to it, and their containers. It can read the install's too, but does not own it."""
     tx.take_time()
     scopes = tx.column(
-        "SELECT id FROM scopes WHERE id = %(own)s OR (id = ANY(%(readable)s) AND kind <> 'install')",
+        """
+        SELECT id FROM scopes WHERE id = %(own)s OR (id = ANY(%(readable)s) AND kind <> 'install')
+        UNION SELECT s.scope_id FROM spaces s JOIN accounts a ON a.id = s.account_id
+        WHERE a.scope_id = ANY(%(readable)s) AND s.app = ''
+        """,
         own=audience.own,
         readable=list(audience.readable),
     )

@@ -9,12 +9,13 @@ from itertools import islice
 from core.archive.rows import KEY_SQL, Row
 from core.audience import Audience
 from core.database import Tx
-from core.ids import ChatId, ConversationId, MessageId, TopicId
+from core.ids import ChatId, ConversationId, MessageId, ScopeId, TopicId
 from core.memory import tombstones
 from core.people.accounts import Account
 from core.text import storable
 
 PLATFORM = "import"
+API = "api"
 
 _AT_ONCE = 2000
 _COLUMNS = """messages (conversation_id, seq, topic_id, scope_id, author_id, speaker, origin, text, quote, attachments,
@@ -54,9 +55,19 @@ def known(tx: Tx, audience: Audience) -> dict[bytes, Known]:
 
 
 def add(
-    tx: Tx, account: Account, rows: Iterable[Row], present: Iterable[bytes], forgotten: set[bytes], now: datetime
+    tx: Tx,
+    account: Account,
+    rows: Iterable[Row],
+    present: Iterable[bytes],
+    forgotten: set[bytes],
+    now: datetime,
+    live_in: ScopeId | None = None,
 ) -> Tally:
-    """Stores the rows that are new, each after the last in its conversation."""
+    """Stores the rows that are new, each after the last in its conversation.
+
+    History is held until its person asks for it to be learned. What a program hands in, `live_in` a scope, is not.
+    """
+    scope_id, platform = (live_in, API) if live_in else (account.scope_id, PLATFORM)
     tally, keys = Tally(), set(present)
 
     def is_forgotten(text: str) -> bool:
@@ -79,7 +90,7 @@ def add(
             thread.id,
             thread.last_seq,
             thread.topic_id,
-            account.scope_id,
+            scope_id,
             account.id if row.origin == "member" else None,
             row.speaker and storable(row.speaker),
             row.origin,
@@ -88,7 +99,7 @@ def add(
             [storable(label) for label in row.attachments],
             row.at,
             row.searchable,
-            "held",
+            "waiting" if live_in else "held",
             row.id and storable(row.id),
             row.key,
         )
@@ -96,15 +107,18 @@ def add(
     pending = new_rows()
     while batch := list(islice(pending, _AT_ONCE)):
         names = [storable(row.conversation) for row in batch]
-        threads = _make_room(tx, _chat_of(tx, account, now), Counter(names))
+        threads = _make_room(tx, _chat_of(tx, platform, account, scope_id, now), Counter(names))
         tx.copy(_COLUMNS, (columns(row, threads[name]) for row, name in zip(batch, names, strict=True)))
     return tally
 
 
-def _chat_of(tx: Tx, account: Account, now: datetime) -> ChatId:
-    names = {"platform": PLATFORM, "address": str(account.id), "id": account.id}
+def _chat_of(tx: Tx, platform: str, account: Account, scope_id: ScopeId, now: datetime) -> ChatId:
+    is_own = scope_id == account.scope_id
+    names = {"platform": platform, "address": str(account.id) if is_own else f"{account.id}/{scope_id}"}
     return ChatId(
-        tx.value("SELECT id FROM chats WHERE platform = %(platform)s AND account_id = %(id)s", **names)
+        tx.value(
+            "SELECT id FROM chats WHERE platform = %(platform)s AND address = %(address)s AND NOT retired", **names
+        )
         or tx.value(
             """
             WITH chat AS (
@@ -114,7 +128,8 @@ def _chat_of(tx: Tx, account: Account, now: datetime) -> ChatId:
             INSERT INTO conversations (chat_id, thread, link) SELECT id, '', '' FROM chat RETURNING chat_id
             """,
             **names,
-            scope_id=account.scope_id,
+            id=account.id if is_own else None,
+            scope_id=scope_id,
             now=now,
         )
     )

@@ -11,7 +11,7 @@ from core.database import Tx
 from core.delivery import sources, transcript
 from core.delivery.chats import Conversation
 from core.delivery.inbox import Entry
-from core.ids import Item, OutboxId, ScopeId
+from core.ids import EventId, Item, OutboxId, ScopeId
 from core.replies import File, Reply, instead_of_file
 from core.signals import Signals
 from core.text import literal, storable
@@ -117,5 +117,11 @@ def has_part(tx: Tx, outbox_id: OutboxId, platform_id: str) -> bool:
     return bool(tx.run(sql, id=outbox_id, platform_id=platform_id))
 
 
-def is_empty(tx: Tx, conversation: Conversation) -> bool:
-    return not tx.run("SELECT FROM outbox WHERE conversation_id = %(id)s AND state = 'pending'", id=conversation.id)
+def has_answered(tx: Tx, conversation: Conversation, event_id: EventId | None) -> bool:
+    """Whether the event has had all that it will get for now. An approval sets an earlier event going again."""
+    sql = """
+        SELECT FROM inbox WHERE conversation_id = %(id)s AND NOT finished AND lane <> 'task' AND state <> 'parked'
+        AND (id = %(event_id)s OR is_resumed)
+        UNION ALL SELECT FROM outbox WHERE conversation_id = %(id)s AND state = 'pending'
+    """
+    return not tx.run(sql, id=conversation.id, event_id=event_id)

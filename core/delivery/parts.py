@@ -56,6 +56,7 @@ class Part:
     """An earlier try may have been sent."""
     is_passing: bool = False
     """A preview, or a card's update. If what it replaces is gone, it is not sent as a new message."""
+    message_id: MessageId | None = None
 
 
 @dataclass(frozen=True)
@@ -190,6 +191,7 @@ def begin(tx: Tx, install: Install, due: Due, render: Render) -> Attempt | None:
             replaces=replaces if first and not file else None,
             is_repeat=part.tries > 1,
             is_passing=row.is_update,
+            message_id=row.message_id,
         ),
         file,
     )

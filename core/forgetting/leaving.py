@@ -6,7 +6,7 @@ from core import errands
 from core.database import Tx
 from core.errands import Errand
 from core.forgetting import erasure
-from core.ids import AccountId, ChatId
+from core.ids import AccountId, ChatId, ScopeId
 from core.install import Install
 from core.models.models import Models
 from core.settings import Settings
@@ -18,6 +18,7 @@ _THEIRS = (
     "briefs", "captures", "codes", "credentials", "deposits", "focuses", "link_requests", "nudges", "places",
     "reminder_drafts", "sightings", "tool_votes", "usage", "vaults",
 )  # fmt: skip
+_TEXTS = ("messages", "memories")
 _SCOPE = "(SELECT scope_id FROM accounts WHERE id = %(id)s)"
 _CHATS = f"(SELECT id FROM chats WHERE scope_id = {_SCOPE})"
 _IF_LAST = """(
@@ -31,6 +32,9 @@ def erase(tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId
     for account_id in account_ids:
         messages = tx.column(f"SELECT id FROM messages WHERE scope_id = {_SCOPE} OR author_id = %(id)s", id=account_id)
         memories = tx.column(f"SELECT id FROM memories WHERE scope_id = {_SCOPE}", id=account_id)
+        clear_spaces(
+            tx, settings, now, tx.column("SELECT scope_id FROM spaces WHERE account_id = %(id)s", id=account_id)
+        )
         erasure.erase(tx, settings, now, messages, memories)
         for statement in (
             "DELETE FROM reminders WHERE %(id)s IN (author_id, for_id)",
@@ -42,6 +46,24 @@ def erase(tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId
         ):
             tx.run(statement, id=account_id)
         errands.plan(tx, ERRAND, account_id, now + _GOODBYE, chat_id)
+
+
+def clear_spaces(tx: Tx, settings: Settings, now: datetime, scope_ids: list[ScopeId]) -> None:
+    """With their names. A name that is used again gets a new scope."""
+    if not scope_ids:
+        return
+    theirs = "scope_id = ANY(%(ids)s)"
+    tx.run(f"DELETE FROM spaces WHERE {theirs}", ids=scope_ids)  # First, as it waits for a deposit that is under way.
+    messages, memories = (tx.column(f"SELECT id FROM {table} WHERE {theirs}", ids=scope_ids) for table in _TEXTS)
+    erasure.erase(tx, settings, now, messages, memories)
+    for table in ("deposits", "forgotten"):
+        tx.run(f"DELETE FROM {table} WHERE {theirs}", ids=scope_ids)
+    _unname_threads(tx, f"(SELECT id FROM chats WHERE {theirs})", ids=scope_ids)
+
+
+def _unname_threads(tx: Tx, chats: str, **params: object) -> None:
+    """An import or a program names its conversations as it likes."""
+    tx.run(f"UPDATE conversations SET thread = gen_random_uuid() WHERE thread <> '' AND chat_id IN {chats}", **params)
 
 
 def run(install: Install, _: Models, errand: Errand) -> datetime | None:
@@ -82,4 +104,5 @@ def run(install: Install, _: Models, errand: Errand) -> datetime | None:
             f"DELETE FROM rapports WHERE person_id IN {_IF_LAST}",  # It came along from their other accounts.
         ):
             tx.run(statement, id=errand.subject)
+        _unname_threads(tx, _CHATS, id=errand.subject)
     return None

@@ -46,6 +46,8 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
     with install.database.transaction() as tx:
         if (work := sitting.begin(tx, install, models, errand.subject)) is None:
             return None
+        if tx.run("SELECT FROM spaces WHERE scope_id = %(id)s", id=work.scope_id):
+            return None  # No chat would follow its rules, or read its story.
         if capped_until := work.capped_until(tx):
             return capped_until
         knowledge = work.knowledge(tx)

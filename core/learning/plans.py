@@ -11,7 +11,7 @@ from core.settings import Settings
 CONSOLIDATE, MAINTAIN, NIGHTLY = "consolidate", "maintain", "nightly"
 
 
-def after_message(tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId, now: datetime) -> None:
+def after_message(tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId | None, now: datetime) -> None:
     """Each message puts it off, until enough of them are waiting."""
     tuning = settings.learning
     waiting = tx.run(

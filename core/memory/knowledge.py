@@ -68,8 +68,8 @@ class Knowledge:
     def of_scope(cls, tx: Tx, scope_id: ScopeId, now: datetime, chat_id: ChatId | None = None) -> "Knowledge":
         return cls(tx, Audience(scope_id, (scope_id,)), now, chat_id)
 
-    def _select(self, rest: str, **params: object) -> list[Known]:
-        sql = f"SELECT {_COLUMNS} FROM memories WHERE scope_id = ANY(%(scopes)s) AND {rest} ORDER BY id"
+    def _select(self, rest: str, order: str = "id", **params: object) -> list[Known]:
+        sql = f"SELECT {_COLUMNS} FROM memories WHERE scope_id = ANY(%(scopes)s) AND {rest} ORDER BY {order}"
         return self.tx.all(Known, sql, scopes=list(self.audience.readable), **params)
 
     def current(self, *kinds: Kind) -> list[Known]:
@@ -85,6 +85,29 @@ class Knowledge:
 
     def past(self) -> list[Known]:
         return self._select("kind IN ('fact', 'trait', 'note') AND valid_to IS NOT NULL")
+
+    def page(self, kinds: Sequence[Kind], before: int | None, most: int, *, past: bool = False) -> list[Known]:
+        """The latest first, faded ones too."""
+        rest = "kind = ANY(%(kinds)s::memory_kind[]) AND (valid_to IS NOT NULL) = %(past)s"
+        rest += " AND coalesce(id < %(before)s, true)"
+        return self._select(rest, "id DESC LIMIT %(most)s", kinds=list(kinds), past=past, before=before, most=most)
+
+    def versions(self, memory_id: int) -> list[Known]:
+        """It, what it replaced and what replaced it, the oldest first."""
+        line = """id IN (
+            WITH RECURSIVE line (id) AS (
+                SELECT %(id)s::bigint UNION SELECT from_id + to_id - line.id FROM line
+                JOIN memory_links ON line.id IN (from_id, to_id) AND relation = 'supersedes'
+            ) SELECT id FROM line
+        )"""
+        return self._select(line, "at, id", id=memory_id)
+
+    def linked(self, memory_id: int) -> list[Known]:
+        linked = """id IN (
+            SELECT from_id + to_id - %(id)s FROM memory_links
+            WHERE %(id)s IN (from_id, to_id) AND relation <> 'supersedes'
+        )"""
+        return self._select(linked, id=memory_id)
 
     def some(self, ids: Iterable[int]) -> list[Known]:
         return self._select("id = ANY(%(ids)s)", ids=list(ids))

@@ -16,8 +16,10 @@ from core.models.embedder import Embedder, Vector, as_sql
 from core.settings import Settings
 from core.text import storable
 
-Gate = Literal["strict", "eager", "open"]
-"""A turn's is strict. A search that was asked for is eager, and sees archived memories. An open one drops nothing."""
+Gate = Literal["strict", "pointed", "eager", "open"]
+"""A turn's is strict. A pointed one takes every question to be about the person, and sees archived memories.
+So does an eager one, for a search that was asked for, where any shared term is a clue. An open one drops nothing.
+"""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Reader:
 def gather(reader: Reader, query: str, gate: Gate, vector: Vector | None = None, at_least: int = 0) -> Pool:
     """`vector` is the query's, if the caller has it already."""
     asked = question.read(storable(query), candidates.speakers(reader.tx, reader.audience), reader.now)
+    asked = replace(asked, is_personal=True) if gate == "pointed" else asked
     if vector is None or asked.subject != asked.text:
         vector = reader.embedder.embed_one(asked.subject)
     return candidates.gather(

@@ -1,5 +1,6 @@
 """The models of an install, asked by role."""
 
+import copy
 import json
 import logging
 from collections.abc import Callable
@@ -52,6 +53,7 @@ class Models:
         self._settings = settings
         self._database = database
         self._clock = clock
+        self._message_id: int | None = None
         self.embedder: Embedder = earlier.embedder if earlier else Embedder(settings)
         self.transcriber = Transcriber(settings)
         wanted = targets(settings)
@@ -65,6 +67,12 @@ class Models:
         if settings is self._settings or _read_from(settings) == _read_from(self._settings):
             return self
         return Models(settings, self._database, self._clock, self)
+
+    def answering(self, message_id: int | None) -> "Models":
+        """The same, with their tokens put down to a message."""
+        models = copy.copy(self)
+        models._message_id = message_id
+        return models
 
     def has(self, role: Role) -> bool:
         return role in self._endpoints
@@ -151,7 +159,7 @@ class Models:
         )
         completion = assembly.finish(size, starts_unmarked=unmarked)
         with self._database.transaction() as tx:
-            usage.record(tx, payer, role, completion.tokens, self._clock.now())
+            usage.record(tx, payer, role, completion.tokens, self._clock.now(), self._message_id)
             if (is_seen := bool(reasoning.unmarked_end(assembly.text))) or unmarked:
                 tx.run(
                     """

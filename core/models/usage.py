@@ -1,7 +1,7 @@
 """Tokens spent, by person and role."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 from core.database import Tx
 from core.models.talk import Role, Tokens
@@ -22,11 +22,24 @@ class Spent:
         return self.prompt_tokens + self.completion_tokens
 
 
-def record(tx: Tx, account: Account, role: Role, tokens: Tokens, now: datetime) -> None:
+@dataclass(frozen=True)
+class SpentOn(Spent):
+    day: date
+
+
+_SPENT = """
+    u.role, count(*) AS calls, sum(prompt_tokens)::bigint AS prompt_tokens,
+    sum(completion_tokens)::bigint AS completion_tokens, bool_or(estimated) AS estimated
+    FROM usage u JOIN accounts a ON a.id = u.account_id WHERE a.person_id = %(person_id)s AND u.at >= %(start)s
+"""
+
+
+def record(tx: Tx, account: Account, role: Role, tokens: Tokens, now: datetime, message_id: int | None) -> None:
     tx.run(
         """
         WITH spent AS (
-            INSERT INTO usage VALUES (%(account_id)s, %(role)s, %(prompt)s, %(completion)s, %(estimated)s, %(now)s)
+            INSERT INTO usage
+            VALUES (%(account_id)s, %(role)s, %(prompt)s, %(completion)s, %(estimated)s, %(now)s, %(message_id)s)
             RETURNING role, prompt_tokens, completion_tokens
         )
         INSERT INTO measurements SELECT 'tokens_in', role::text, prompt_tokens FROM spent
@@ -38,22 +51,34 @@ def record(tx: Tx, account: Account, role: Role, tokens: Tokens, now: datetime) 
         completion=tokens.completion,
         estimated=tokens.estimated,
         now=now,
+        message_id=message_id,
     )
 
 
-def since(tx: Tx, account: Account, start: datetime) -> list[Spent]:
-    """What the account's person has spent, on any of their accounts."""
+def since(tx: Tx, account: Account, start: datetime, message_id: int | None = None) -> list[Spent]:
+    """What the account's person has spent, on any of their accounts; or only on answering one message."""
     return tx.all(
         Spent,
-        """
-        SELECT u.role, count(*) AS calls, sum(prompt_tokens)::bigint AS prompt_tokens,
-               sum(completion_tokens)::bigint AS completion_tokens, bool_or(estimated) AS estimated
-        FROM usage u JOIN accounts a ON a.id = u.account_id
-        WHERE a.person_id = %(person_id)s AND u.at >= %(start)s
+        f"""
+        SELECT {_SPENT} AND (%(message_id)s::bigint IS NULL OR message_id = %(message_id)s)
         GROUP BY u.role ORDER BY u.role
         """,
         person_id=account.person_id,
         start=start,
+        message_id=message_id,
+    )
+
+
+def by_day(tx: Tx, account: Account, start: datetime) -> list[SpentOn]:
+    """Days are counted from `start`, in its zone."""
+    midnights = [start + timedelta(days=days) for days in range(367)]
+    return tx.all(
+        SpentOn,
+        f"SELECT %(first)s + width_bucket(u.at, %(midnights)s) - 1 AS day, {_SPENT} GROUP BY 1, 2 ORDER BY 1, 2",
+        person_id=account.person_id,
+        start=start,
+        first=start.date(),
+        midnights=midnights,
     )
 
 

@@ -5,6 +5,7 @@ from datetime import date, datetime, time
 from typing import Literal
 
 from core import errands
+from core.audience import Audience
 from core.database import Tx
 from core.ids import AccountId, ChatId, Item, MessageId, OutboxId, PersonId, ScopeId
 from core.memory import tombstones
@@ -106,6 +107,11 @@ def _where(tx: Tx, condition: str, **params: object) -> list[Nudge]:
 
 def waiting(tx: Tx, person_id: PersonId) -> list[Nudge]:
     return _where(tx, "a.person_id = %(id)s AND n.state = 'waiting'", id=person_id)
+
+
+def latest(tx: Tx, audience: Audience, before: int | None, most: int) -> list[Nudge]:
+    rest = "a.scope_id = ANY(%(scopes)s) AND coalesce(n.id < %(before)s, true) ORDER BY n.id DESC LIMIT %(most)s"
+    return tx.all(Nudge, f"{_SELECT} WHERE {rest}", scopes=list(audience.readable), before=before, most=most)
 
 
 def follow_ups(tx: Tx, account_id: AccountId, since: date) -> list[Nudge]:

@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core.database import Tx
+from core.ids import PersonId
 from core.persona import rapport
 from core.persona.rapport import Rapport
 from core.tuning import PersonaTuning
@@ -103,6 +105,20 @@ def learn(tx: Tx, held: Rapport, cause: str, now: datetime, tuning: PersonaTunin
         sql = "INSERT INTO persona_changes VALUES (%(id)s, %(why)s, %(values)s, %(at)s)"
         tx.run(sql, id=held.person_id, why=why, values=json.dumps(values), at=at)
     return rapport.change(tx, held, persona=json.dumps(after))
+
+
+@dataclass(frozen=True)
+class Change:
+    cause: str
+    persona: dict[str, float]
+    """Afterwards."""
+    at: datetime
+
+
+def changes(tx: Tx, person_id: PersonId, most: int) -> list[Change]:
+    """The latest, oldest first."""
+    sql = "SELECT cause, persona, at FROM persona_changes WHERE person_id = %(id)s ORDER BY at DESC LIMIT %(most)s"
+    return tx.all(Change, sql, id=person_id, most=most)[::-1]
 
 
 def tone(standing: Rapport, rules: Sequence[str], tuning: PersonaTuning) -> str:

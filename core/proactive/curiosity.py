@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from core.audience import Audience
 from core.database import Tx
 from core.delivery import chats, inbox
 from core.ids import AccountId, PersonId
@@ -18,6 +19,27 @@ _THEIRS = "curiosity_threads t JOIN accounts a ON a.id = t.account_id WHERE a.pe
 class _Thread:
     memory_id: int
     account_id: AccountId
+
+
+@dataclass(frozen=True)
+class Wondering:
+    id: int
+    question: str
+    is_open: bool
+    tries: int
+    at: datetime
+
+
+def readable(tx: Tx, audience: Audience) -> list[Wondering]:
+    """The open ones, and then the latest."""
+    return tx.all(
+        Wondering,
+        """
+        SELECT m.id, m.text AS question, is_open, tries, m.at FROM curiosity_threads JOIN memories m ON m.id = memory_id
+        WHERE m.scope_id = ANY(%(scopes)s) ORDER BY is_open DESC, m.id DESC LIMIT 100
+        """,
+        scopes=list(audience.readable),
+    )
 
 
 def open_thread(tx: Tx, settings: Settings, account: Account, memory_id: int) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from pydantic import TypeAdapter
 
 from core import errands
+from core.audience import Audience
 from core.database import Tx
 from core.ids import AccountId, ConversationId, MessageId
 from core.routing.router import Route
@@ -102,6 +103,21 @@ def latest(
         id=conversation_id,
         among=among,
         other_than=other_than,
+    )
+
+
+def readable(tx: Tx, audience: Audience, up_to: int | None, most: int) -> list[Decision]:
+    """The latest first, from the message with that id back."""
+    return tx.all(
+        Decision,
+        f"""
+        SELECT {_COLUMNS} FROM decisions WHERE message_id <= coalesce(%(up_to)s, message_id) AND conversation_id IN (
+            SELECT v.id FROM conversations v JOIN chats c ON c.id = v.chat_id WHERE c.scope_id = ANY(%(scopes)s)
+        ) ORDER BY message_id DESC LIMIT %(most)s
+        """,
+        scopes=list(audience.readable),
+        up_to=up_to,
+        most=most,
     )
 
 

@@ -18,10 +18,11 @@ from core.text import counted, literal, one_line
 
 _SHOWN = 10
 _ESCAPE = re.compile(r"\\(?=\W)")
-_OUT_OF_REACH = "Out of my reach: backups and exports, files in your own folders, and the chat platform's copy."
+OUT_OF_REACH = "Out of my reach: backups and exports, files in your own folders, and the chat platform's copy."
 
 
-def _scopes(request: Request) -> list[ScopeId]:
+def changeable(request: Request) -> list[ScopeId]:
+    """All read the install's scope, and only the owner changes it."""
     install = request.tx.value("SELECT scope_id FROM install")
     may_touch_install = request.asker.runs_install and not request.conversation.is_room
     return [scope for scope in request.audience.readable if scope != install or may_touch_install]
@@ -54,7 +55,7 @@ def _matches(request: Request, words: str) -> list[Match]:
     if requests.means_last_message(words):
         return matching.last_said(tx, request.conversation.id, request.asker.id)
     similar = request.settings.learning.forget_similar
-    return matching.find(tx, _scopes(request), only_by, request.embedder, words[:500], similar) if words else []
+    return matching.find(tx, changeable(request), only_by, request.embedder, words[:500], similar) if words else []
 
 
 def offer(request: Request, words: str) -> Reply | None:
@@ -74,7 +75,7 @@ def offer(request: Request, words: str) -> Reply | None:
     total = replace(total, messages=total.messages + 1)  # The question quotes them, so it goes too.
     question = "Forget these, with what they came from and all that came from them? It cannot be undone.\n"
     return Reply(
-        "\n".join([question, *rows, f"\nIn all, with my replies: {_spelled(total)}."]),
+        "\n".join([question, *rows, f"\nIn all, with my replies: {spelled(total)}."]),
         Card(actions=(Action("Forget", f"forget.yes:{request_id}"), Action("Keep", f"forget.no:{request_id}"))),
         about=tuple(Item("message" if match.is_message else "memory", match.id) for match in matches[:_SHOWN]),
     )
@@ -84,7 +85,7 @@ def _shown(match: Match) -> str:
     return _ESCAPE.sub("", match.text) if match.kind == "my reply" else match.text
 
 
-def _spelled(count: Count) -> str:
+def spelled(count: Count) -> str:
     numbers = {
         "message": count.messages,
         "remembered item": count.memories,
@@ -107,7 +108,7 @@ def confirm(request: Request, request_id: int) -> Reply:
     erased = erasure.erase(
         request.tx, request.settings, request.now, held.message_ids, held.memory_ids, _only_by(request)
     )
-    return Reply(f"Forgotten: {_spelled(erased)}. Lists are left as they are. {_OUT_OF_REACH}", in_place=True)
+    return Reply(f"Forgotten: {spelled(erased)}. Lists are left as they are. {OUT_OF_REACH}", in_place=True)
 
 
 def keep(request: Request, request_id: int) -> Reply:
@@ -115,14 +116,14 @@ def keep(request: Request, request_id: int) -> Reply:
     return Reply("Nothing was erased.", in_place=True)
 
 
-def _own_accounts(request: Request) -> list[Account]:
+def own_accounts(request: Request) -> list[Account]:
     """An account that may not read another may not erase it either."""
     own = accounts.of_person(request.tx, request.asker.person_id)
     return [account for account in own if account.scope_id in request.audience.readable]
 
 
 def erase(request: Request, _: str) -> Reply:
-    names = ", ".join(literal(account.label) for account in _own_accounts(request))
+    names = ", ".join(literal(account.label) for account in own_accounts(request))
     request_id = matching.hold(request.tx, request.asker.id, Held([], []), _expiry(request))
     owner = " I will then have no owner, until the code of my next start is used." * request.asker.runs_install
     return Reply(
@@ -137,6 +138,6 @@ def erase(request: Request, _: str) -> Reply:
 def confirm_erasure(request: Request, request_id: int) -> Reply:
     if _taken(request, request_id) != Held([], []) or request.conversation.is_room:
         raise Refused("That button no longer works.")
-    own = [account.id for account in _own_accounts(request)]
+    own = [account.id for account in own_accounts(request)]
     leaving.erase(request.tx, request.settings, request.now, own, request.conversation.chat_id)
-    return Reply(f"Everything is erased. {_OUT_OF_REACH} Goodbye.", in_place=True)
+    return Reply(f"Everything is erased. {OUT_OF_REACH} Goodbye.", in_place=True)

@@ -99,10 +99,10 @@ def carry_out(request: Request, order: Order) -> Reply | None:
         raise Refused(
             f"There is no {literal(order.name)} list here. /list shows the ones there are.".replace("  ", " ")
         )
-    return _apply(request, of, order)
+    return apply(request, of, order)
 
 
-def _apply(request: Request, of: List, order: Order) -> Reply:
+def apply(request: Request, of: List, order: Order) -> Reply:
     store, asker, now = _store(request), request.asker.id, request.now
     items = store.items(of)
     match order.verb:
@@ -258,11 +258,11 @@ def open_page(request: Request, list_id: int, page: int) -> Reply:
 
 def sweep(request: Request, list_id: int) -> Reply:
     return replace(
-        _apply(request, _pressed(request, _store(request).lock(list_id)), Order("clear_ticked")), in_place=True
+        apply(request, _pressed(request, _store(request).lock(list_id)), Order("clear_ticked")), in_place=True
     )
 
 
-def toggle(request: Request, item_id: int, page: int, *, verb: Literal["tick", "untick"]) -> Reply:
+def toggle(request: Request, item_id: int, page: int, *, verb: Literal["tick", "untick", "remove"]) -> Reply:
     store = _store(request)
     of, (to, _) = _pressed(request, store.list_of_item(item_id)), _MOVES[verb]
     if items := [item for item in store.items(of) if item.id == item_id and item.state != to]:

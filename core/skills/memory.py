@@ -10,13 +10,15 @@ from core.delivery import sources, transcript
 from core.ids import Item
 from core.learning import plans
 from core.memory import snapshot
-from core.memory.knowledge import Knowledge, Known
+from core.memory.knowledge import Knowledge, Known, words_of
 from core.replies import Action, Card, Reply
 from core.text import clip, literal, one_line
 
 # Without the mark, "for all my flights I want the aisle" would be told to everyone.
 _FOR_EVERYONE = re.compile(r"for (?:everyone|everybody|all)\s*[:,]\s*(?:that )?", re.IGNORECASE)
 _PAGE = 15
+
+CORRECTABLE = ("fact", "trait", "note", "rule")
 
 
 def knowledge(request: Request) -> Knowledge:
@@ -61,6 +63,25 @@ def follow_edit(request: Request, text: str) -> Reply | None:
         return None
     store.reword(note.id, text, [], request.now)
     return Reply(f"I'll remember instead: {literal(clip(text, 300))}", about=(note.item,))
+
+
+def correct(request: Request, known: Known, text: str) -> int:
+    """The person's own wording takes over from now, and the old one stays in its history. Returns the new id."""
+    if known.kind not in CORRECTABLE or known.valid_to:
+        raise Refused("Only a fact, trait, note or rule that still holds can be corrected. Anything can be forgotten.")
+    if len(text) > (longest := request.settings.learning.longest_note):
+        raise Refused(f"It can hold {longest:,} characters.")
+    if text == known.text:
+        return known.id
+    store = Knowledge.of_scope(request.tx, known.scope_id, request.now)
+    new_id = store.add(known.kind, text, [], author_id=request.asker.id, category=known.category)
+    store.end(known.id, request.now)
+    store.link(new_id, known.id, "supersedes")
+    for concept in store.linked(known.id):
+        if concept.kind == "concept" and set(words_of(concept.title)) <= set(words_of(text)):
+            store.link(new_id, concept.id, "about")
+    snapshot.refresh(store, request.settings)
+    return new_id
 
 
 def _replied_to(request: Request) -> list[Item]:

@@ -97,7 +97,7 @@ def turn_page(request: Request, command_id: int, number: int = 0) -> Reply:
 
 
 def _page(request: Request, query: str, command_id: int, number: int) -> Reply:
-    found = _search(request, query) if query else _store(request).latest()
+    found = search(request, query) if query else _store(request).latest()
     if not found:
         missing = f'No moment matches "{literal(clip(query, 80))}".' if query else "No moments yet."
         return Reply(f"{missing} To pin one, {_how(request)}.")
@@ -105,14 +105,14 @@ def _page(request: Request, query: str, command_id: int, number: int) -> Reply:
     return cards.page(found, request.zone, number=number, size=size, turn_to=f"moment.page:{command_id}")
 
 
-def _search(request: Request, query: str, similar: float = _LOOSE) -> list[Moment]:
+def search(request: Request, query: str, similar: float = _LOOSE) -> list[Moment]:
     hits = index.find(request.tx, request.audience, request.embedder, query, similar=similar, kinds=["moment"])
     return _store(request).of_messages([hit.message_id for hit in hits])
 
 
 def nearest(request: Request, question: str) -> Reply | None:
     """The moment that a question is about, for when there is no model to word an answer."""
-    found = _search(request, question, request.settings.memory.similar)
+    found = search(request, question, request.settings.memory.similar)
     return cards.whole(found[0], request.zone) if found else None
 
 
@@ -144,7 +144,7 @@ def moment(
 ) -> Outcome:
     """Find or remove pinned moments, or pin your last answer."""
     if action == "find":
-        found = (_search(request, query) if query else _store(request).latest())[: request.settings.moments.page]
+        found = (search(request, query) if query else _store(request).latest())[: request.settings.moments.page]
         rows = (f'id {each.id}, {each.said_at:%Y-%m-%d}, "{each.title}": {clip(each.text, 1000)}' for each in found)
         drawn_from = (item for each in found for item in (Item("moment", each.id), Item("message", each.message_id)))
         return Outcome("\n\n".join(rows) or "None.", drawn_from=tuple(drawn_from))

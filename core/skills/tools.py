@@ -22,7 +22,7 @@ def tools(request: Request, words: str) -> Reply:
         return Reply(f"{_listing(request)}\n\n{how}")
     match [word for word in words.split() if word.lower() != "for"]:
         case [verb, name] if verb.lower() in _VOTES:
-            tool = grants.named(_seen(request), name)
+            tool = grants.named(visible(request), name)
             records.vote(request.tx, request.asker.id, tool.name, _VOTES[verb.lower()], request.now)
             days = request.settings.act.preference_lifetime / 86400
             return Reply(f"I'll {verb.lower()} `{tool.name}` where another would do. That fades over {days:g} days.")
@@ -33,7 +33,7 @@ def tools(request: Request, words: str) -> Reply:
     raise Refused(how)
 
 
-def _seen(request: Request) -> list[Tool]:
+def visible(request: Request) -> list[Tool]:
     """Whoever cannot use a tool is not told of it, unless they could change that."""
     role = permissions.role_of(request.asker)
     chosen = permissions.chosen(request.tx, role)
@@ -61,7 +61,7 @@ def _permit(request: Request, name: str, role: Role, permission: Permission) -> 
 
 
 def _listing(request: Request) -> str:
-    seen, tuning = _seen(request), request.settings.act
+    seen, tuning = visible(request), request.settings.act
     known = records.of(request.tx, [tool.name for tool in seen], request.asker.id, request.now, tuning)
     roles: tuple[Role, ...] = ("owner", "member") if request.asker.runs_install else ("member",)
     chosen = {role: permissions.chosen(request.tx, role) for role in roles}

@@ -6,6 +6,7 @@ from core.delivery import sources, transcript
 from core.ids import Item, MessageId
 from core.replies import Reply
 from core.routing import decisions
+from core.routing.decisions import Decision
 from core.routing.explaining import explain
 from core.skills import nudges
 from core.skills.memory import knowledge
@@ -26,6 +27,16 @@ def why(request: Request, _: str) -> Reply:
     message = transcript.get(tx, request.audience, decision.message_id) if decision else None
     if decision is None or message is None:
         return Reply("There is no decision to explain: commands and buttons go straight to their work.")
+    lines = reasons(decision)
+    if used := records.used_for(tx, message.id):
+        lines.append(f"I used {literal(', '.join(used))}")
+    shown = drawn_on(request, message.id)
+    lines += [f"Drew on {literal(one_line(text, 140))}" for text in shown.values()]
+    heading = f'**"{literal(one_line(message.text, 80))}"**\n'
+    return Reply("\n".join([heading, *(f"- {line}" for line in lines)]), about=(Item("message", message.id), *shown))
+
+
+def reasons(decision: Decision) -> list[str]:
     lines = explain(decision.route)
     if decision.triage_mode:
         lines.append(f"The triage model said: {decision.triage_mode}")
@@ -33,15 +44,10 @@ def why(request: Request, _: str) -> Reply:
         lines.append("Questions like it have never needed my memory, so I skipped recall")
     if decision.began_topic:
         lines.append("It began a new topic")
-    if used := records.used_for(tx, message.id):
-        lines.append(f"I used {literal(', '.join(used))}")
-    drawn_on = _drawn_on(request, message.id)
-    lines += [f"Drew on {literal(one_line(text, 140))}" for text in drawn_on.values()]
-    heading = f'**"{literal(one_line(message.text, 80))}"**\n'
-    return Reply("\n".join([heading, *(f"- {line}" for line in lines)]), about=(Item("message", message.id), *drawn_on))
+    return lines
 
 
-def _drawn_on(request: Request, message_id: MessageId) -> dict[Item, str]:
+def drawn_on(request: Request, message_id: MessageId) -> dict[Item, str]:
     """What the answer to a message was shown of memory, as far as this chat may still read it."""
     tx, found = request.tx, {}
     for reply_id in sorted(sources.derived_from(tx, Item("message", message_id), "message"))[:1]:

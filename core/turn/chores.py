@@ -9,7 +9,7 @@ from core.act import records
 from core.archive import dropped
 from core.cadence import Cadence
 from core.database import Tx
-from core.delivery import attachments, inbox, transcript
+from core.delivery import attachments, inbox, transcript, web_chat
 from core.errands import Errand
 from core.health import totals
 from core.install import Install
@@ -20,6 +20,7 @@ from core.people import codes, credentials
 from core.persona import habits
 from core.routing import reflexes
 from core.settings import Settings
+from core.spaces import deposits
 from core.tools.local import store as local_tools
 from core.vault import captures, indexing, review, store
 from core.vault.store import Vault
@@ -108,6 +109,8 @@ def _tidy(install: Install, models: Models) -> None:
         codes.prune(tx, now)
         pulses.prune(tx)
         credentials.prune(tx, now)
+        deposits.prune(tx, long_ago)
+        web_chat.expire(tx, now, settings.web)
         tx.run("DELETE FROM context_events WHERE at < %(at)s", at=long_ago)
         captures.prune(tx, long_ago)
         local_tools.prune(tx, now)

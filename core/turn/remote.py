@@ -1,21 +1,31 @@
-"""A request that comes with no message, from the API or the dashboard. It is served as a button in the web chat."""
+"""What a caller asks over HTTP. Their key has said who they are, and it all happens in their web chat."""
 
+import uuid
 from collections.abc import Callable, Sequence
 
 from core.act.request import Request
 from core.act.tools import Tool
 from core.database import Tx
-from core.delivery import chats
+from core.delivery import chats, inbox
 from core.delivery.inbox import Entry
+from core.events import Button, Message, Sender
 from core.ids import EventId, TopicId
 from core.install import Install
 from core.models.embedder import Embedder
+from core.people import codes
 from core.people.accounts import Account
+from core.replies import Reply
+from core.skills import lists
+from core.tasks import store as tasks
+from core.tasks.pacing import Herald
+from core.turn.arrival import Arrival
+from core.vault import store as vaults
 
 
 def request(
     tx: Tx, install: Install, account: Account, embedder: Embedder, tools: Callable[[], Sequence[Tool]]
 ) -> Request:
+    """One that comes with no message. Skills serve it as they would a button."""
     now = install.clock.now()
     conversation = chats.web_of(tx, account, now)
     press = Entry(
@@ -50,3 +60,47 @@ def request(
     return Request(
         tx, install.settings, install.signals, embedder, now, conversation, audience, account, (press,), tools
     )
+
+
+def follow_up(request: Request, confirmation: Reply) -> None:
+    """What a turn would do with it, short of saying it: cards in the chats, and the vault's pages, are renewed."""
+    lists.refresh_cards(request, confirmation)
+    for item in confirmation.about:
+        if item.kind == "task" and (task := tasks.get(request.tx, request.audience, item.id)):
+            Herald(request.tx, request.signals, request.now).refresh(task)
+    vaults.stir_all_of(request.tx, request.asker.person_id, request.now)
+
+
+def _arrival(request: Request, install: Install) -> Arrival:
+    return Arrival(request.tx, install, request.conversation, request.asker, request.now)
+
+
+def say(request: Request, install: Install, text: str, key: str | None) -> EventId:
+    """The same key again returns the same event."""
+    asker, own_id = request.asker, uuid.uuid4().hex
+    message = Message(
+        key=f"{asker.id}:{key or own_id}",
+        place=request.conversation.place,
+        sender=Sender(asker.address, asker.name),
+        platform_id=own_id,
+        sent_at=request.now,
+        text=text,
+    )
+    if known := inbox.find(request.tx, message):
+        return known
+    if (sent := codes.sent_in(text)) and codes.find(request.tx, sent.code, request.now):
+        refusal = Reply("That code is for another account. Send it from there: it is still good.")
+        return _arrival(request, install).answer_at_once(message, refusal)
+    return _arrival(request, install).add_message(message)
+
+
+def press(request: Request, install: Install, post_id: int, action: str) -> EventId:
+    button = Button(
+        key=uuid.uuid4().hex,
+        place=request.conversation.place,
+        sender=Sender(request.asker.address, request.asker.name),
+        platform_id=str(post_id),
+        sent_at=request.now,
+        action=action,
+    )
+    return _arrival(request, install).add_button(button)

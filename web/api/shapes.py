@@ -1,10 +1,11 @@
 """What the routes' parameters and bodies have in common."""
 
 from typing import Annotated, Any
+from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Path, Query
+from fastapi import APIRouter, Depends, Path, Query, Response
 from fastapi.security import HTTPBearer
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from core.text import storable
 from web.errors import Problem
@@ -18,12 +19,14 @@ def _not_blank(text: str) -> str:
     return text
 
 
-Storable = AfterValidator(storable)
+Storable = BeforeValidator(lambda text: storable(text) if isinstance(text, str) else text)
+Stripped = AfterValidator(lambda text: text and storable(text).strip())
 NotBlank = AfterValidator(_not_blank)
 
 Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]
 Name = Annotated[str, Field(min_length=1, max_length=128), NotBlank]
 Words = Annotated[str, Field(min_length=1, max_length=2000), NotBlank]
+Container = Annotated[str | None, Query(max_length=128, description="Instead of the main memory."), Stripped]
 Limit = Annotated[int, Query(ge=1, le=200)]
 Before = Annotated[int | None, Query(ge=1, le=LARGEST_ID, description="For the next page: the lowest id of this one.")]
 
@@ -44,3 +47,10 @@ def routes(tag: str, prefix: str = "") -> APIRouter:
     problems: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem, "description": "Refused, with the reason."}}
     documented = Depends(HTTPBearer(auto_error=False))  # web/guard.py does the checking.
     return APIRouter(prefix=f"/v1{prefix}", tags=[tag], responses=problems, dependencies=[documented])
+
+
+def download(name: str, data: bytes) -> Response:
+    kind = "application/json" if name.endswith(".json") else "text/plain"
+    return Response(
+        data, media_type=kind, headers={"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    )

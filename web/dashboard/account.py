@@ -1,13 +1,15 @@
 """A person's keys, and their data as a whole."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import Form, Response
 
 from core.people import credentials
-from web.api import keys
+from core.skills.forget import OUT_OF_REACH
+from web.api import keys, me
 from web.api.shapes import Id
-from web.dashboard.visitors import Visitor, pages
+from web.dashboard.sign_in import farewell
+from web.dashboard.visitors import Text, Visitor, pages
 
 router = pages("/account")
 
@@ -28,3 +30,14 @@ def create_key(visitor: Visitor, name: Annotated[str, Form()] = "", app: Annotat
 def revoke_key(visitor: Visitor, id: Id) -> Response:
     keys.revoke_key(visitor.caller, id)
     return visitor.go("/account", "That key no longer works.")
+
+
+@router.get("/export")
+def export(visitor: Visitor, format: Literal["json", "markdown"] = "json") -> Response:
+    return me.export(visitor.caller, format)
+
+
+@router.post("/erase")
+def erase(visitor: Visitor, confirm: Text) -> Response:
+    me.erase(visitor.caller, me.Erasure.model_validate({"confirm": confirm.strip().lower()}))
+    return farewell(visitor, f"Everything is erased. {OUT_OF_REACH}")

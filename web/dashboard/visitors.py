@@ -5,8 +5,9 @@ import hmac
 from dataclasses import dataclass
 from typing import Annotated
 from urllib.parse import quote, unquote
+from zoneinfo import ZoneInfo
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from core.stored import onboarding
@@ -16,6 +17,8 @@ from web.dashboard.rendering import ROOT, render
 from web.guard import SESSION
 
 _NOTICE = "bethink_notice"
+
+Text = Annotated[str, Form()]
 
 
 def pages(prefix: str = "") -> APIRouter:
@@ -40,6 +43,10 @@ class SignedIn:
     request: Request
 
     @property
+    def zone(self) -> ZoneInfo:
+        return self.caller.account.zone(self.caller.install.settings)
+
+    @property
     def token(self) -> str:
         """Every form carries it, and no other site can know it."""
         return hmac.new(self.request.cookies[SESSION].encode(), b"form", hashlib.sha256).hexdigest()
@@ -54,7 +61,7 @@ class SignedIn:
         frame = {
             "me": account,
             "name": settings.name,
-            "zone": account.zone(settings),
+            "zone": self.zone,
             "now": self.caller.install.clock.now(),
             "path": self.request.url.path,
             "is_set_up": self.is_set_up,

@@ -24,6 +24,7 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
   form.ariaBusy = "true";
+  const typingIn = form.querySelector("input[id]")?.id;
   try {
     const response = await fetch(event.submitter?.getAttribute("formaction") ?? form.getAttribute("action"), {
       method: "POST",
@@ -35,6 +36,7 @@ document.addEventListener("submit", async (event) => {
     document.title = page.title;
     document.body.replaceWith(page.body);
     if (response.redirected) history.replaceState(null, "", response.url);
+    if (typingIn) document.getElementById(typingIn)?.focus();
     if (isElsewhere) scrollTo(0, 0);
     document.querySelector(".notice")?.scrollIntoView({ block: "nearest" });
   } catch {

@@ -1,0 +1,1 @@
+"""The web chat, for the dashboard and the API."""

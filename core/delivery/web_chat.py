@@ -1,0 +1,124 @@
+"""The web chat's screen. Its adapter posts here, and any web process reads it."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from pydantic import BaseModel, TypeAdapter
+
+from core import leases
+from core.database import Tx
+from core.delivery.chats import WEB, Conversation
+from core.delivery.parts import Part, Upload
+from core.ids import MessageId
+from core.replies import Action
+from core.tuning import WebTuning
+
+_ACTIONS = TypeAdapter(tuple[Action, ...])
+
+
+class Post(BaseModel):
+    actions: tuple[Action, ...] = ()
+    passing: str | None = None
+    """What to show instead of its message, which keeps no codes."""
+
+
+class Line(BaseModel):
+    post_id: int | None
+    """None for the person's own."""
+    message_id: MessageId
+    text: str
+    actions: tuple[Action, ...]
+    file_name: str | None
+    at: datetime
+
+
+@dataclass(frozen=True)
+class _File:
+    name: str
+    text: str
+
+
+def post(tx: Tx, part: Part, shown: Post, now: datetime, file_name: str | None = None) -> str | None:
+    """Returns its id. Sent twice, it is there once."""
+    names = {
+        "key": part.key,
+        "message_id": part.message_id,
+        "actions": _ACTIONS.dump_json(shown.actions).decode(),
+        "passing": shown.passing,
+    }
+    change = "message_id = m.id, actions = %(actions)s, passing = %(passing)s"
+    if part.replaces and tx.run(
+        f"UPDATE web_posts p SET {change} FROM messages m WHERE m.id = %(message_id)s AND p.id = %(id)s",
+        **names,
+        id=int(part.replaces),
+    ):
+        return part.replaces
+    if part.is_passing:
+        return None
+    post_id: str | None = tx.value(
+        """
+        INSERT INTO web_posts (key, message_id, actions, file_name, passing, at)
+        SELECT %(key)s, id, %(actions)s, %(file_name)s, %(passing)s, %(now)s FROM messages WHERE id = %(message_id)s
+        ON CONFLICT (key) DO UPDATE SET key = excluded.key RETURNING id::text
+        """,
+        **names,
+        file_name=file_name,
+        now=now,
+    )
+    return post_id
+
+
+def expire(tx: Tx, now: datetime, tuning: WebTuning) -> None:
+    before = now - timedelta(seconds=tuning.passing)
+    tx.run("DELETE FROM web_posts WHERE passing IS NOT NULL AND at < %(at)s AND file_name IS NOT NULL", at=before)
+    tx.run("UPDATE web_posts SET passing = NULL WHERE passing IS NOT NULL AND at < %(at)s", at=before)
+
+
+def watch(tx: Tx, conversation: Conversation, tuning: WebTuning) -> None:
+    """Someone has the chat before them, so for a moment reminders may ring in it."""
+    leases.touch(tx, f"bot:{WEB}:{conversation.address}", tuning.presence)
+
+
+def lines(tx: Tx, conversation: Conversation, most: int, after: int = 0) -> list[Line]:
+    """The latest, oldest first. `after` is a message's id."""
+    return tx.all(
+        Line,
+        """
+        SELECT p.id AS post_id, m.id AS message_id, coalesce(p.actions, '[]') AS actions, p.file_name,
+               CASE WHEN p.file_name IS NULL THEN coalesce(p.passing, m.text) ELSE '' END AS text,
+               coalesce(p.at, m.at) AS at
+        FROM (
+            SELECT * FROM messages WHERE conversation_id = %(id)s AND id > %(after)s
+            ORDER BY seq DESC NULLS FIRST LIMIT 2 * %(most)s
+        ) m LEFT JOIN web_posts p ON p.message_id = m.id
+        WHERE p.id IS NOT NULL OR m.platform_id IS NOT NULL
+        ORDER BY at DESC, p.id DESC NULLS LAST LIMIT %(most)s
+        """,
+        id=conversation.id,
+        most=most,
+        after=after,
+    )[::-1]
+
+
+def last_before(tx: Tx, conversation: Conversation, event_id: int) -> int:
+    """The message after which an event's answers come."""
+    sql = """
+        SELECT coalesce(i.message_id, (
+            SELECT id FROM messages WHERE conversation_id = %(id)s AND seq IS NOT NULL AND at <= i.received_at
+            ORDER BY seq DESC LIMIT 1
+        )) FROM inbox i WHERE i.id = %(event_id)s
+    """
+    return int(tx.value(sql, id=conversation.id, event_id=event_id) or 0)
+
+
+_OWN = "web_posts p JOIN messages m ON m.id = p.message_id WHERE p.id = %(id)s AND m.conversation_id = %(here)s"
+
+
+def actions_of(tx: Tx, conversation: Conversation, post_id: int) -> tuple[Action, ...]:
+    return _ACTIONS.validate_python(tx.value(f"SELECT actions FROM {_OWN}", id=post_id, here=conversation.id) or ())
+
+
+def file_of(tx: Tx, conversation: Conversation, post_id: int) -> Upload | None:
+    sql = f"SELECT file_name AS name, passing AS text FROM {_OWN} AND file_name IS NOT NULL"
+    file = tx.first(_File, sql, id=post_id, here=conversation.id)
+    return Upload(file.name, file.text.encode()) if file else None

@@ -1,0 +1,52 @@
+"""Answers a program from memory. A model is asked only if there is evidence, and the evidence stands without it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from core.install import Install
+from core.memory import index, packing, search
+from core.memory.hits import Hit
+from core.memory.search import Reader
+from core.models import usage
+from core.models.models import Models
+from core.models.talk import Line, ModelError, Prompt
+from core.people.accounts import Account
+from core.prompts import prompt
+from core.spaces import store
+from core.spaces.store import Space
+
+_CITATION = re.compile(r" ?\[(\d{1,4})\]")
+
+
+@dataclass(frozen=True)
+class Briefing:
+    evidence: list[Hit]
+    text: str = ""
+    note: str = ""
+    """Why there is evidence and no text."""
+
+
+def brief(install: Install, models: Models, account: Account, space: Space, query: str, *, deep: bool) -> Briefing:
+    settings, now, zone = install.settings, install.clock.now(), account.zone(install.settings)
+    with install.database.transaction() as tx:
+        reader = Reader(tx, store.audience(tx, account, space), settings, models.embedder, now.astimezone(zone))
+        hits = search.search(reader, query, "pointed", most=settings.memory.candidates)
+        if deep and hits:
+            hits = search.deep(reader, query)
+        hits = packing.pack(hits, settings.memory, scale=settings.memory.deep_room if deep else 1)
+        index.note_use(tx, [hit.item for hit in hits], now)
+        is_capped = usage.is_over_cap(tx, settings, account, now)
+    if space.app:  # Its memories bear the name of the key's holder, who only pays for them.
+        hits = [hit if hit.kind == "message" else replace(hit, author=None) for hit in hits]
+    if not hits:
+        return Briefing([])
+    if is_capped or not models.has("reply"):
+        return Briefing(hits, note="Today's tokens are used up." if is_capped else "No model is set.")
+    rows = (f"[{number}] {packing.label(hit, zone, 'an assistant')}: {hit.text}" for number, hit in enumerate(hits, 1))
+    asked = "\n".join([f"Today is {now.astimezone(zone):%Y-%m-%d}. Evidence:", *rows, f"\nRequest: {query}"])
+    try:
+        lines = (Line("system", prompt("deep" if deep else "context")), Line("user", asked))
+        text = models.complete("reply", Prompt(lines), account).text
+    except ModelError as error:
+        return Briefing(hits, note=f"The model did not answer: {error}.")
+    return Briefing(hits, _CITATION.sub(lambda cited: cited[0] * (1 <= int(cited[1]) <= len(hits)), text))

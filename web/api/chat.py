@@ -1,0 +1,164 @@
+"""The web chat. What is said here goes through the same inbox, workers and outbox as on any platform."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
+
+from core.database import Outage
+from core.delivery import chats, inbox, outbox, web_chat
+from core.delivery.chats import Conversation
+from core.ids import EventId
+from core.turn import remote
+from web.api.programs import IdempotencyKey
+from web.api.shapes import LARGEST_ID, Body, Id, Limit, NotBlank, Shown, download, routes
+from web.callers import Caller, Person
+from web.errors import missing
+
+router = routes("Chat", "/chat")
+
+_LOOK_EVERY = 0.1
+_MOST_REPLIES = 50
+_ALSO_A_STREAM: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
+
+
+class Button(Shown):
+    label: str
+    action: str
+
+
+class ChatLine(BaseModel):
+    role: Literal["user", "assistant"]
+    text: str = Field(description="The assistant's is Markdown.")
+    post: int | None = Field(description="Names it for a press, or for its file.")
+    buttons: list[Button]
+    file: str | None
+    at: datetime
+
+    @classmethod
+    def of(cls, line: web_chat.Line) -> Self:
+        buttons = [*map(Button.model_validate, line.actions)]
+        role: Literal["user", "assistant"] = "assistant" if line.post_id else "user"
+        return cls(role=role, text=line.text, post=line.post_id, buttons=buttons, file=line.file_name, at=line.at)
+
+
+class Replies(BaseModel):
+    replies: list[ChatLine]
+    is_complete: bool = Field(description="False if it took too long, or the model is away. GET /v1/chat will have it.")
+
+
+class Streamable(Body):
+    stream: bool = Field(False, description="As server-sent events: any number of preview, then one done.")
+
+
+class Said(Streamable):
+    text: Annotated[str, Field(min_length=1), NotBlank]
+
+
+class Press(Streamable):
+    post: int = Field(ge=1, le=LARGEST_ID)
+    action: str
+
+
+@router.get("")
+def read_chat(caller: Person, limit: Limit = 50) -> list[ChatLine]:
+    """Its latest lines, oldest first. While you poll this, reminders that were set here also ring here."""
+    with caller.asking() as request:
+        web_chat.watch(request.tx, request.conversation, request.settings.web)
+        web_chat.expire(request.tx, request.now, request.settings.web)
+        return [*map(ChatLine.of, web_chat.lines(request.tx, request.conversation, limit))]
+
+
+@router.post("", response_model=Replies, responses=_ALSO_A_STREAM)
+async def say(caller: Person, body: Said, idempotency_key: IdempotencyKey = None) -> Replies | Response:
+    """Sends a message or a command, and waits for the answer."""
+
+    def store() -> _Wait:
+        with caller.asking() as request:
+            return _Wait(caller, request.conversation, remote.say(request, caller.install, body.text, idempotency_key))
+
+    return await (await asyncio.to_thread(store)).answer(body)
+
+
+@router.post("/press", response_model=Replies, responses=_ALSO_A_STREAM)
+async def press(caller: Person, body: Press) -> Replies | Response:
+    """Presses one of a reply's buttons."""
+
+    def store() -> _Wait:
+        with caller.asking() as request:
+            if body.action not in {
+                each.action for each in web_chat.actions_of(request.tx, request.conversation, body.post)
+            }:
+                raise missing("button")
+            return _Wait(caller, request.conversation, remote.press(request, caller.install, body.post, body.action))
+
+    return await (await asyncio.to_thread(store)).answer(body)
+
+
+@router.get("/files/{id}", response_class=Response)
+def chat_file(caller: Person, id: Id) -> Response:
+    """A reply's file, by its post, for a quarter of an hour."""
+    with caller.asking() as request:
+        web_chat.expire(request.tx, request.now, request.settings.web)
+        if (file := web_chat.file_of(request.tx, request.conversation, id)) is None:
+            raise missing("file")
+    return download(file.name, file.data)
+
+
+class _Wait:
+    """Nothing depends on it: a caller who hangs up is answered all the same."""
+
+    def __init__(self, caller: Caller, conversation: Conversation, event_id: EventId) -> None:
+        self._install = caller.install
+        self._conversation = conversation
+        self._event_id = event_id
+        self._deadline = time.monotonic() + self._install.settings.web.reply_wait
+        self._preview = ""
+
+    async def answer(self, body: Streamable) -> Replies | Response:
+        if body.stream:
+            return StreamingResponse(
+                self._events(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"}
+            )
+        while not (replies := await self._look()):
+            pass
+        return replies
+
+    async def _events(self) -> AsyncIterator[str]:
+        listening, shown = asyncio.create_task(self._listen()), ""
+        try:
+            while not (replies := await self._look()):
+                if shown != (shown := self._preview):
+                    yield f"event: preview\ndata: {json.dumps({'text': shown})}\n\n"
+            yield f"event: done\ndata: {replies.model_dump_json()}\n\n"
+        finally:
+            listening.cancel()
+
+    async def _listen(self) -> None:
+        async for progress in self._install.signals.listen(chats.WEB):
+            if progress and progress.conversation_id == self._conversation.id:
+                self._preview = progress.text
+
+    async def _look(self) -> Replies | None:
+        await asyncio.sleep(_LOOK_EVERY)
+        with suppress(Outage):
+            return await asyncio.to_thread(self._replies)
+        return Replies(replies=[], is_complete=False) if time.monotonic() > self._deadline else None
+
+    def _replies(self) -> Replies | None:
+        with self._install.database.transaction() as tx:
+            is_answered = outbox.has_answered(tx, self._conversation, self._event_id)
+            if not is_answered and time.monotonic() < self._deadline:
+                return None
+            after = web_chat.last_before(tx, self._conversation, self._event_id)
+            lines = web_chat.lines(tx, self._conversation, _MOST_REPLIES, after)
+            is_parked = inbox.state_of(tx, self._event_id) == "parked"
+        replies = [ChatLine.of(line) for line in lines if line.post_id]
+        return Replies(replies=replies, is_complete=is_answered and not is_parked)

@@ -1,0 +1,64 @@
+"""The caller, what they have cost, and their data as a whole."""
+
+from datetime import date, timedelta
+from typing import Annotated, Literal
+
+from fastapi import Query, Response
+from pydantic import BaseModel
+
+from core.archive import export as archive
+from core.forgetting import leaving
+from core.models import usage
+from core.skills import forget
+from web.api.conversations import Spent
+from web.api.shapes import Body, download, routes
+from web.callers import Person
+
+router = routes("You")
+
+
+class Me(BaseModel):
+    name: str
+    is_owner: bool
+    timezone: str
+    accounts: list[str]
+
+
+class SpentOn(Spent):
+    day: date
+
+
+class Erasure(Body):
+    confirm: Literal["erase everything"]
+
+
+@router.get("/me")
+def me(caller: Person) -> Me:
+    with caller.asking() as request:
+        asker, own = request.asker, [f"{each.platform}:{each.address}" for each in forget.own_accounts(request)]
+        return Me(name=asker.name, is_owner=asker.runs_install, timezone=request.zone.key, accounts=own)
+
+
+@router.get("/usage")
+def daily_usage(caller: Person, days: Annotated[int, Query(ge=1, le=366)] = 30) -> list[SpentOn]:
+    """Tokens by day and by the model's role."""
+    with caller.asking() as request:
+        start = usage.day_start(request.settings, request.asker, request.now) - timedelta(days=days - 1)
+        return [*map(SpentOn.model_validate, usage.by_day(request.tx, request.asker, start))]
+
+
+@router.get("/export", response_class=Response)
+def export(caller: Person, format: Literal["json", "markdown"] = "json") -> Response:
+    """All that is kept of you, as /export sends it."""
+    with caller.asking() as request:
+        exported = archive.export(request.tx, request.audience, request.zone)
+    name = f"bethink-{request.now.astimezone(request.zone):%Y-%m-%d}"
+    return download(f"{name}.json", exported.json) if format == "json" else download(f"{name}.md", exported.markdown)
+
+
+@router.post("/erase", status_code=204)
+def erase(caller: Person, body: Erasure) -> None:
+    """As /erase does, with your containers, your applications' users and every key. It cannot be undone."""
+    with caller.asking() as request:
+        own = [account.id for account in forget.own_accounts(request)]
+        leaving.erase(request.tx, request.settings, request.now, own, request.conversation.chat_id)

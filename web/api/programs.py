@@ -1,0 +1,179 @@
+"""Memory for other programs."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Self
+from uuid import UUID
+
+from fastapi import Header, Query
+from pydantic import AfterValidator, BaseModel, Field, field_validator
+
+from core.forgetting import leaving
+from core.memory.hits import Hit
+from core.spaces import briefing, deposits, store
+from core.spaces.store import Space
+from web.api.shapes import Body, Name, NotBlank, Shown, Storable, routes
+from web.callers import AnyKey, Caller
+from web.errors import BadField, missing
+
+router = routes("Memory for programs")
+
+
+def _instant(at: datetime) -> datetime:
+    if not 1900 < at.year < 3000:
+        raise ValueError("must be a time after 1900")
+    return at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC)
+
+
+class Turn(BaseModel):
+    """A message as OpenAI's API has it. Other fields, and parts that are not text, are ignored."""
+
+    role: deposits.Role
+    content: Annotated[str, Field(max_length=100_000), Storable] | None
+    name: Name | None = Field(None, description="Who said it.")
+    id: Name | None = Field(None, description="Your own id, which comes back in evidence.")
+    at: Annotated[datetime, AfterValidator(_instant)] | None = Field(
+        None, description="Default: now. UTC unless it says."
+    )
+
+    @field_validator("content", mode="before", json_schema_input_type=str | list[dict[str, object]] | None)
+    @classmethod
+    def _text_of_parts(cls, content: object) -> object:
+        if isinstance(content, list) and all(isinstance(part, dict) for part in content):
+            return "\n".join(part["text"] for part in content if isinstance(part.get("text"), str))
+        return content
+
+
+class Addressed(Body):
+    container: Name | None = Field(None, description="A space apart from the main memory, made on first use.")
+    user: Name | None = Field(None, description="For an application's key: one of its users, made on first use.")
+
+    def space(self, caller: Caller) -> Space:
+        if self.user and not caller.credential.app:
+            raise BadField("user", "only an application's key has users; see bethink key create --app", 403)
+        return Space(caller.credential.app, self.user or "", self.container or "")
+
+
+class Turns(Addressed):
+    messages: list[Turn] = Field(min_length=1, max_length=1000)
+    conversation: Name | None = Field(None, description="Turns with the same name are read as one conversation.")
+    learn_now: bool = Field(False, description="Draw facts at once, not after ten idle minutes or twenty turns.")
+
+
+class Question(Addressed):
+    query: Annotated[str, Field(min_length=1, max_length=8000), NotBlank]
+
+
+class Job(BaseModel):
+    job: UUID
+    status: deposits.Status = Field(description="Its messages can be found in every one; done adds what was learned.")
+    messages: int
+
+
+class Evidence(BaseModel):
+    id: str
+    kind: str
+    text: str
+    at: datetime
+    score: float
+    speaker: str | None
+    valid_to: datetime | None = Field(description="When it stopped being true.")
+
+    @classmethod
+    def of(cls, hit: Hit) -> Self:
+        return cls(
+            id=hit.imported_id or f"{hit.item.kind}:{hit.id}",
+            kind=hit.kind,
+            text=hit.text,
+            at=hit.at,
+            score=round(hit.score, 4),
+            speaker=hit.author,
+            valid_to=hit.valid_to,
+        )
+
+
+class Answer(BaseModel):
+    text: str
+    evidence: list[Evidence]
+    note: str = Field("", exclude_if=lambda note: not note, description="Why there is evidence and no text.")
+
+
+class Used(Shown):
+    user: str
+    container: str
+
+
+IdempotencyKey = Annotated[
+    str | None, Header(min_length=1, max_length=200, description="Send it again after a failure, and it counts once.")
+]
+
+
+@router.post("/process", status_code=202)
+def process(caller: AnyKey, body: Turns, idempotency_key: IdempotencyKey = None) -> Job:
+    """Stores turns of a conversation, and returns at once."""
+    said = (turn for turn in body.messages if turn.content and turn.content.strip())
+    turns = [deposits.Turn(turn.role, turn.content or "", turn.name, turn.id, turn.at) for turn in said]
+    if not turns:
+        raise BadField("messages", "none has any text in its content")
+    install = caller.install
+    try:
+        with install.database.transaction() as tx:
+            deposit_id = deposits.add(
+                tx,
+                install.settings,
+                caller.account,
+                body.space(caller),
+                turns,
+                install.clock.now(),
+                conversation=body.conversation or "",
+                key=idempotency_key,
+                at_once=body.learn_now,
+            )
+    except deposits.KeyReused:
+        raise BadField("Idempotency-Key", "it was used before, with other messages", 409) from None
+    return job(caller, deposit_id)
+
+
+@router.get("/jobs/{id}")
+def job(caller: AnyKey, id: UUID) -> Job:
+    """How far a call of /v1/process has got."""
+    with caller.install.database.transaction() as tx:
+        if (deposit := deposits.get(tx, caller.account, caller.credential.app, id)) is None:
+            raise missing("job")
+    return Job(job=deposit.id, status=deposit.status(caller.install.settings), messages=deposit.messages)
+
+
+def _answer(caller: Caller, body: Question, *, deep: bool) -> Answer:
+    models = caller.backstage.models
+    found = briefing.brief(caller.install, models, caller.account, body.space(caller), body.query, deep=deep)
+    return Answer(text=found.text, evidence=[*map(Evidence.of, found.evidence)], note=found.note)
+
+
+@router.post("/context")
+def context(caller: AnyKey, body: Question) -> Answer:
+    """A short brief of what memory holds on a request. Empty when nothing is relevant."""
+    return _answer(caller, body, deep=False)
+
+
+@router.post("/deep-memory")
+def deep_memory(caller: AnyKey, body: Question) -> Answer:
+    """Searches in several steps, and answers a question. [1] in the text is the first piece of evidence."""
+    return _answer(caller, body, deep=True)
+
+
+@router.get("/spaces")
+def list_spaces(caller: AnyKey) -> list[Used]:
+    """The containers that this key can read and, for an application's, its users."""
+    with caller.install.database.transaction() as tx:
+        return [*map(Used.model_validate, store.listing(tx, caller.account, caller.credential.app))]
+
+
+@router.delete("/spaces", status_code=204)
+def erase_space(caller: AnyKey, which: Annotated[Addressed, Query()]) -> None:
+    """Erases a container, or all of an application's user."""
+    space, install = which.space(caller), caller.install
+    if not (space.user or space.container):
+        raise BadField("container", "name a container, or a user")
+    with install.database.transaction() as tx:
+        if not (scopes := store.scopes(tx, caller.account, space.app, space.user, which.container)):
+            raise missing("container or user")
+        leaving.clear_spaces(tx, install.settings, install.clock.now(), scopes)

@@ -1,0 +1,45 @@
+"""The web chat's page. With scripts it streams, and without them each form waits for its answer."""
+
+from typing import Annotated
+
+from fastapi import Form, Response
+
+from web.api import chat
+from web.api.shapes import Id
+from web.dashboard.visitors import Text, Visitor, pages
+
+router = pages("/chat")
+
+Stream = Annotated[bool, Form()]
+
+
+@router.get("")
+def show(visitor: Visitor) -> Response:
+    return visitor.page("chat.html", lines=chat.read_chat(visitor.caller))
+
+
+@router.get("/lines")
+def show_lines(visitor: Visitor) -> Response:
+    return visitor.page("chat_lines.html", lines=chat.read_chat(visitor.caller))
+
+
+@router.post("")
+async def say(
+    visitor: Visitor,
+    text: Text,
+    stream: Stream = False,
+    key: Annotated[str | None, Form(max_length=64, pattern=r"^[\w.]+$")] = None,
+) -> Response:
+    answer = await chat.say(visitor.caller, chat.Said(text=text.replace("\r\n", "\n"), stream=stream), key)
+    return answer if isinstance(answer, Response) else visitor.go("/chat")
+
+
+@router.post("/press")
+async def press(visitor: Visitor, post: Annotated[int, Form()], press: Text, stream: Stream = False) -> Response:
+    answer = await chat.press(visitor.caller, chat.Press(post=post, action=press, stream=stream))
+    return answer if isinstance(answer, Response) else visitor.go("/chat")
+
+
+@router.get("/files/{id}")
+def download(visitor: Visitor, id: Id) -> Response:
+    return chat.chat_file(visitor.caller, id)
