@@ -9,7 +9,7 @@ from tests.learning import pass_time, tells
 from tests.standins.model import call
 
 
-def furnish(site, user, word, folder):
+def furnish(site, user, word):
     """Returns their API client, with `job` on it."""
     world, api = site.world, site.api(user)
     concepts = [{"name": f"{name} {word}", "text": f"About {word}"} for name in ("bees", "honey")]
@@ -43,7 +43,7 @@ def furnish(site, user, word, folder):
         knowledge.end(knowledge.add("autobiography", f"Once there was {word}.", [], title=word), world.clock.now())
         knowledge.add("autobiography", f"Now there is more {word}.", [], title=word)
         curiosity.open_thread(tx, world.install.settings, account, knowledge.add("thought", f"Why {word}?", []))
-    folder.mkdir()
+    (folder := world.home.with_name(f"{world.home.name}-vault")).mkdir()
     (folder / "hive.md").write_text(f"---\ntitle: '{word}'\ntags: [hive]\n---\nThe bees of {word}.\n")
     vault.add(world.install, folder, None if account.runs_install else user.name)
     pass_time(world, minutes=11)

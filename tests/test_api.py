@@ -126,9 +126,9 @@ def test_reminders_and_lists_changed_here_show_in_the_chat(site):
     assert "stir" in world.ada.hears().text
 
 
-def test_tasks_moments_traits_nudges_and_threads_can_be_steered(site, tmp_path):
+def test_tasks_moments_traits_nudges_and_threads_can_be_steered(site):
     world = site.world
-    api = furnish(site, world.ada, "quince", tmp_path / "vault")
+    api = furnish(site, world.ada, "quince")
     [task], [moment], [trait], [thread] = (
         [each for each in api.get(f"/v1/{path}").json() if "quince" in str(each)]
         for path in ("tasks", "moments", "traits", "curiosity")

@@ -6,12 +6,12 @@ from tests.furnishing import furnish
 from tests.program import inherited
 
 # The first two would end the key. The others could be made to call an address that the test did not set up.
-LEFT_OUT = r"^/v1/(erase|keys/|admin/(providers/|settings))"
+LEFT_OUT = r"^/v1/(erase|keys/|admin/(providers/|settings|platforms/))"
 
 
 def test_schemathesis_finds_no_server_error(closed_site, tmp_path):
     site = closed_site.start(BETHINK_WEB__REQUESTS=100_000, BETHINK_WEB__REPLY_WAIT=1)
-    furnish(site, site.world.ada, "quince", tmp_path / "vault")
+    furnish(site, site.world.ada, "quince")
     options = {
         "--header": f"Authorization: Bearer {site.key(site.world.ada)}",
         "--checks": "not_a_server_error,response_schema_conformance",

@@ -69,9 +69,9 @@ def test_sign_in_chat_correct_a_fact_and_see_the_next_turn_use_it(site, browser)
     assert [fault for fault in page.faults if "422" not in fault] == []
 
 
-def test_every_page_fits_a_phone_escapes_its_text_and_loads_nothing_from_elsewhere(site, browser, tmp_path):
+def test_every_page_fits_a_phone_escapes_its_text_and_loads_nothing_from_elsewhere(site, browser):
     markup = "<img src=x id=sneaked>"
-    furnish(site, site.world.ada, markup, tmp_path / "vault").post("/v1/chat", json={"text": f"{markup} ![x](/health)"})
+    furnish(site, site.world.ada, markup).post("/v1/chat", json={"text": f"{markup} ![x](/health)"})
     page = signed_in(browser, site.link(site.world.ada), viewport=PHONE)
     waiting, seen, with_markup = ["/dashboard", "/dashboard/memory?query=bees", "/docs"], set(), 0
     while waiting:

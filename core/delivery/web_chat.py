@@ -104,7 +104,7 @@ def last_before(tx: Tx, conversation: Conversation, event_id: int) -> int:
     """The message after which an event's answers come."""
     sql = """
         SELECT coalesce(i.message_id, (
-            SELECT id FROM messages WHERE conversation_id = %(id)s AND seq IS NOT NULL AND at <= i.received_at
+            SELECT id FROM messages WHERE conversation_id = %(id)s AND seq IS NOT NULL AND at < i.received_at
             ORDER BY seq DESC LIMIT 1
         )) FROM inbox i WHERE i.id = %(event_id)s
     """

@@ -7,7 +7,7 @@ from fastapi import Depends, Request, Response
 
 from core.configuration import Checked, Finding
 from core.stored import settable
-from web.dashboard.setting_fields import FIELDS, changes_in
+from web.dashboard.admin.setting_fields import FIELDS, changes_in
 from web.dashboard.visitors import SignedIn
 from web.errors import BadField
 

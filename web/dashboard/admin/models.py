@@ -6,8 +6,8 @@ from fastapi import Response
 
 from core.stored import settable
 from core.stored.presets import PRESETS
-from web.dashboard import setting_forms
-from web.dashboard.setting_forms import Posted, Tested
+from web.dashboard.admin import setting_forms
+from web.dashboard.admin.setting_forms import Posted, Tested
 from web.dashboard.visitors import OwnerVisitor, SignedIn, pages
 
 router = pages("/models")

@@ -4,8 +4,8 @@ from fastapi import Response
 
 from core.people import codes
 from core.stored import onboarding
-from web.dashboard import setting_forms
-from web.dashboard.setting_forms import Posted
+from web.dashboard.admin import setting_forms
+from web.dashboard.admin.setting_forms import Posted
 from web.dashboard.visitors import OwnerVisitor, SignedIn, pages
 
 router = pages("/setup")

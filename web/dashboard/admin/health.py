@@ -3,8 +3,8 @@
 from fastapi import Response
 
 from core.health import readiness
-from web.api import health
-from web.api.health import FailureId
+from web.api.admin import health
+from web.api.admin.health import FailureId
 from web.dashboard.visitors import OwnerVisitor, pages
 
 router = pages("/health")

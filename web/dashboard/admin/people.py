@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from web.api import people
+from web.api.admin import people
 from web.api.shapes import Id
 from web.dashboard.visitors import OwnerVisitor, pages
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from core import configuration
 from core.configuration import ModelRole
 from core.stored import settable
-from web.api.settings import Finding, Setting, store
+from web.api.admin.settings import Finding, Setting, store
 from web.api.shapes import Body, Name, Shown, routes
 from web.callers import Owner
 

@@ -7,8 +7,8 @@ from fastapi import Form, Response
 from core.act.permissions import Permission, Role
 from core.skills import grants
 from web.api.shapes import Name
-from web.dashboard import setting_forms
-from web.dashboard.setting_forms import Posted, Tested
+from web.dashboard.admin import setting_forms
+from web.dashboard.admin.setting_forms import Posted, Tested
 from web.dashboard.visitors import OwnerVisitor, SignedIn, pages
 
 router = pages("/tools")

@@ -7,8 +7,8 @@ from fastapi import Response
 
 from core.turn import chores
 from core.turn.chores import CHORES
-from web.dashboard import setting_forms
-from web.dashboard.setting_forms import Posted
+from web.dashboard.admin import setting_forms
+from web.dashboard.admin.setting_forms import Posted
 from web.dashboard.visitors import OwnerVisitor, pages
 from web.errors import missing
 

@@ -5,8 +5,8 @@ from typing import get_args
 from fastapi import Response
 
 from core.configuration import PlatformName
-from web.dashboard import setting_forms
-from web.dashboard.setting_forms import Posted
+from web.dashboard.admin import setting_forms
+from web.dashboard.admin.setting_forms import Posted
 from web.dashboard.visitors import OwnerVisitor, pages
 
 router = pages("/platforms")
