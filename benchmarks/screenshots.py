@@ -55,6 +55,9 @@ OWNERS = "setup models platforms people tools schedule health"
 
 def _live(site, folder):
     world, ada = site.world, site.world.ada
+    world.model.otherwise = lambda _: "Good to know."
+    world.model.chore_answers["Thought"] = {"text": "A week away would leave the hives to Sam."}
+    world.model.chore_answers["Caption"] = {"title": "Getting to Mira's", "summary": "The way to Utrecht by train."}
     for day, (said, fact, relations) in enumerate(TOLD):
         triples = [each.split("/") for each in relations.split(",")]
         graph = {
@@ -80,10 +83,20 @@ def _live(site, folder):
     for text in ("remind me at 18:00 to call Mira", "remind me every Sunday at 10am to check the hives"):
         api.post("/v1/reminders", json=dict(zip(("when", "text"), text[10:].split(" to "), strict=True)))
     ada.says("add oat milk, jam jars and sugar to the shopping list")
-    world.model.will("Mira lives in **Utrecht**. From Leeds, go by train through London and Rotterdam.")
-    for text in ("Where does my sister live?", "/pin", "remind me tomorrow at 9 to book the train"):
+    world.model.will(
+        "Mira lives in **Utrecht**. From Leeds, go by train through London and Rotterdam.",
+        "Sam does, at the market.",
+        "On **Friday**, at the library.",
+    )
+    for text in (
+        "Where does my sister live?",
+        "/pin",
+        "Who sells the honey?",
+        "When is my interview?",
+        "remind me tomorrow at 9 to book the train",
+    ):
         api.post("/v1/chat", json={"text": text})
-    turn, fact = api.get("/v1/turns").json()[1]["message"]["id"], api.get("/v1/facts").json()[-3]["id"]
+    turn, fact = api.get("/v1/turns").json()[2]["message"]["id"], api.get("/v1/facts").json()[-2]["id"]
     return {"trace": f"turns/{turn}", "fact": f"memory/{fact}", "forget": f"memory/forget/memory/{fact}"}
 
 

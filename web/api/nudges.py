@@ -1,6 +1,6 @@
 """Speaking first: the nudges with the gate's reasons, Bethink's own questions, and the persona."""
 
-from datetime import date, datetime, time
+from datetime import date, datetime
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -40,9 +40,8 @@ class Nudge(BaseModel):
 class Preferences(BaseModel):
     is_on: bool
     days_apart: float
-    quiet_from: time
-    quiet_until: time
-    brief_at: time | None
+    quiet: str = Field(description="22:00-07:00, or off.")
+    brief: str = Field(description="08:00, or off.")
 
 
 class Changes(Body):
@@ -89,9 +88,8 @@ def _preferences(request: Request) -> Preferences:
     return Preferences(
         is_on=not standing.is_off and standing.ignored < tuning.most_ignored,
         days_apart=gate.gap(standing.pace, tuning).total_seconds() / 86400,
-        quiet_from=start,
-        quiet_until=end,
-        brief_at=daily.time if daily else None,
+        quiet="off" if start == end else f"{start:%H:%M}-{end:%H:%M}",
+        brief=f"{daily.time:%H:%M}" if daily else "off",
     )
 
 
