@@ -132,6 +132,7 @@ def _start_web(stack: AsyncExitStack, install: Install, toolbox: Toolbox, *, may
             raise
         log.error("web.not_started %s Everything else runs without it.", fault)
         return []
+    log.info("web.listening port=%d To open the dashboard, run: bethink dashboard", listener.getsockname()[1])
     hooks: dict[str, Webhook] = {}
     hooked = connections.of_web(install, hooks)
     stack.push_async_callback(hooked.aclose)

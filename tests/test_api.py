@@ -2,6 +2,7 @@
 
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.furnishing import furnish
 from tests.learning import pass_time, tells
@@ -31,7 +32,9 @@ def test_a_reply_is_streamed_and_outlives_a_caller_who_hangs_up(site):
 def test_a_message_sent_again_is_answered_once_and_a_button_rewrites_its_card(site):
     api, key = site.api(site.world.ada), {"Idempotency-Key": "k"}
     card = says(api, "remind me in 2 hours to stir", headers=key)
-    assert says(api, "remind me in 2 hours to stir", headers=key) == card
+    says(api, "/reminders")
+    assert api.post("/v1/chat", json={"text": "remind me in 2 hours to stir"}, headers=key).json()["replies"] == [card]
+    assert api.post("/v1/chat", json={"text": "something else"}, headers=key).status_code == 409
     assert len(api.get("/v1/reminders").json()) == 1
     assert api.post("/v1/chat/press", json={"post": card["post"], "action": "erase.yes:1"}).status_code == 404
     [after] = api.post("/v1/chat/press", json={"post": card["post"], "action": card["buttons"][0]["action"]}).json()[
@@ -39,6 +42,35 @@ def test_a_message_sent_again_is_answered_once_and_a_button_rewrites_its_card(si
     ]
     assert (after["post"], "cancelled" in after["text"]) == (card["post"], True)
     assert api.get("/v1/reminders").json() == []
+
+
+def test_overlapping_calls_each_get_their_own_answer_and_a_stop_cuts_none_off(site):
+    world, api, gates = site.world, site.api(site.world.ada), [threading.Event(), threading.Event()]
+    world.model.will(say(gates[0], "First."), "Second and third.", say(gates[1], "Late."))
+    with ThreadPoolExecutor() as callers:
+
+        def send(text, stored):
+            answer = callers.submit(api.post, "/v1/chat", json={"text": text})
+            eventually(lambda: world.count("inbox") == stored and world.count("inbox WHERE state = 'thinking'"))
+            return answer
+
+        answers = [send(f"Tell me of planet {number}", number) for number in (1, 2, 3)]
+        gates[0].set()
+        texts = [[reply["text"] for reply in answer.result().json()["replies"]] for answer in answers]
+        assert texts == [["First."], ["Second and third."], ["Second and third."]]
+        waiting = send("Tell me of comets", 4)
+        world.stop()
+        assert waiting.result().json() == {"replies": [], "is_complete": False}
+        gates[1].set()
+
+
+def test_an_approval_can_be_given_here(site):
+    world, api = site.world, site.api(site.world.ada)
+    says(api, "/tools ask memorize")
+    world.model.will(call("memorize", text="The gate code is blue"), "Kept.")
+    card = api.post("/v1/chat", json={"text": "Could you hold on to the gate code being blue"}).json()["replies"][-1]
+    after = api.post("/v1/chat/press", json={"post": card["post"], "action": card["buttons"][0]["action"]}).json()
+    assert "Kept." in [reply["text"] for reply in after["replies"]]
 
 
 def test_a_reminder_rings_at_home_unless_the_web_chat_is_being_watched(site):
@@ -63,7 +95,7 @@ def test_codes_and_files_pass_through_the_web_chat_and_are_not_kept(site):
     assert api.get(f"/v1/chat/files/{file['post']}").json()["of"] == "person"
     world.clock.advance(minutes=16)
     assert api.get(f"/v1/chat/files/{file['post']}").status_code == 404
-    assert code not in world.dump()
+    assert code not in api.get("/v1/chat").text + world.dump()
 
 
 def test_a_fact_shows_its_source_keeps_its_history_and_is_forgotten_whole(site):
@@ -75,6 +107,7 @@ def test_a_fact_shows_its_source_keeps_its_history_and_is_forgotten_whole(site):
     assert [each["text"][13:] for each in api.get(f"/v1/memories/{new['id']}").json()["history"]] == ["Leeds", "York"]
     assert api.patch(f"/v1/memories/{fact['id']}", json={"text": "Ada lives in Hull"}).status_code == 422
     assert api.delete(f"/v1/memories/{fact['id']}", params={"dry_run": True}).json()["messages"] == 2
+    assert api.delete(f"/v1/memories/{fact['id']}", params={"dryrun": True}).json()["field"] == "dryrun"
     assert "Leeds" in world.dump()
     api.delete(f"/v1/memories/{fact['id']}")
     assert "Leeds" not in world.dump()
@@ -136,9 +169,11 @@ def test_tasks_moments_traits_nudges_and_threads_can_be_steered(site):
     assert api.post(f"/v1/tasks/{task['id']}", json={"do": "pause"}).json()["field"] == "do"
     api.post(f"/v1/tasks/{task['id']}", json={"do": "accept"})
     eventually(lambda: api.get(f"/v1/tasks/{task['id']}").json()["state"] == "completed")
-    for path, it in (("moments", moment), ("traits", trait), ("curiosity", thread)):
+    for path, it in (("moments", moment), ("traits", trait)):
         assert api.delete(f"/v1/{path}/{it['id']}").is_success
         assert it not in api.get(f"/v1/{path}").json()
+    assert api.delete(f"/v1/curiosity/{thread['id']}").is_success
+    assert not any(each["is_open"] for each in api.get("/v1/curiosity").json())
     assert api.patch("/v1/nudges/preferences", json={"quiet": "later"}).json()["field"] == "quiet"
     api.patch("/v1/nudges/preferences", json={"nudges": "off", "brief": "08:00"})
     pass_time(world, days=0, hours=22)

@@ -6,6 +6,7 @@ import pytest
 
 from tests.furnishing import furnish
 from web.api import catalogue as api
+from web.api.shapes import parameters_of
 from web.dashboard import catalogue as pages
 
 SECRET = "zanzibar"
@@ -37,6 +38,7 @@ def tries(client, method, route, number, item="memory", **query):
     given = FIELDS | {"post": number, "action": "reminder.undo:2", "press": "reminder.undo:2"}
     if path.startswith("/dashboard") and method == "POST":
         return client.submit(path.removeprefix("/dashboard"), **given)
+    query = {name: query[name] for name in parameters_of(route) & query.keys()}
     wanted = route.body_field.field_info.annotation.model_fields if route.body_field else {}
     return client.request(method, path, json={name: given[name] for name in wanted.keys() & given}, params=query)
 

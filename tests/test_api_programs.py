@@ -1,6 +1,8 @@
 """Memory for other programs."""
 
 import asyncio
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
@@ -8,7 +10,8 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.learning import calls_for, number_of, pass_time
-from tests.standins.model import fail
+from tests.standins.model import fail, say
+from tests.waiting import eventually
 
 
 def tell(api, text, **fields):
@@ -55,6 +58,20 @@ def test_the_evidence_comes_alone_when_the_model_fails_or_there_is_none(site):
     assert api.get(f"/v1/jobs/{job}").json()["status"] == "done"
 
 
+def test_briefs_that_wait_for_the_model_hold_up_no_other_route(site):
+    api, model, gate = site.api(site.world.ada), site.world.model, threading.Event()
+    tell(api, "I play the oboe")
+    model.otherwise = lambda _: say(gate, "She does.")
+    with ThreadPoolExecutor(45) as callers:  # More than the server has threads for ordinary routes.
+        briefs = [callers.submit(found, api, "oboe") for _ in range(45)]
+        try:
+            eventually(lambda: model.in_flight == 45, 60)
+            assert api.get("/v1/me").is_success
+        finally:
+            gate.set()
+    assert all(brief.result() for brief in briefs)
+
+
 def test_a_job_is_done_once_it_has_been_learned_from_and_only_a_users_words_count(site):
     world, api = site.world, site.api(site.world.ada, app="shop")
     world.model.chore_answers["Consolidation"] = lambda asked: {
@@ -64,7 +81,7 @@ def test_a_job_is_done_once_it_has_been_learned_from_and_only_a_users_words_coun
     messages = [
         {"role": "system", "content": "You sell shoes"},
         {"role": "user", "content": [{"type": "text", "text": "I wear size 44"}, {"type": "image_url"}], "id": "m1"},
-        {"role": "assistant", "content": None, "tool_calls": []},
+        {"role": "assistant", "tool_calls": []},
     ]
     job = api.post("/v1/process", json={"messages": messages, "user": "u1"}).json()
     assert (job["status"], job["messages"]) == ("stored", 2)
@@ -107,6 +124,8 @@ def test_containers_applications_and_their_users_are_all_apart(site):
     assert shop.delete("/v1/spaces", params={"user": "u2"}).status_code == 204
     assert [f"code is {number}" in site.world.dump() for number in (5, 6, 7, 8)] == [True, False, False, True]
     assert [space["user"] for space in shop.get("/v1/spaces").json()] == ["", "Ada"]
+    shop.delete("/v1/spaces", params={"everything": True})
+    assert [f"code is {number}" in site.world.dump() for number in (1, 4, 5, 8)] == [True, False, False, True]
 
 
 def test_containers_are_exported_and_everything_is_erased(site):

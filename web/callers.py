@@ -1,11 +1,12 @@
 """Who is calling, and what their routes work with."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, TypeVar
 
+import anyio
 from fastapi import Depends, HTTPException
 from fastapi import Request as HttpRequest
 
@@ -22,6 +23,8 @@ from core.spaces.store import Space
 from core.tools.toolbox import Toolbox
 from core.turn import remote
 
+Result = TypeVar("Result")
+
 
 class Backstage:
     """What all requests share. The models' clients are made when a request first needs them."""
@@ -29,8 +32,14 @@ class Backstage:
     def __init__(self, install: Install, toolbox: Toolbox) -> None:
         self.install = install
         self.toolbox = toolbox
+        self.is_stopping = False
         self._models: Models | None = None
         self._lock = threading.Lock()
+        self._slow = anyio.CapacityLimiter(install.settings.model_concurrency)
+
+    async def slowly(self, work: Callable[[], Result]) -> Result:
+        """For work that waits for a model. It has threads of its own, so that it cannot hold up other routes."""
+        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._slow)
 
     @property
     def models(self) -> Models:

@@ -41,7 +41,11 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
 
+        has_begun = False
+
         async def send_with_headers(message: Message) -> None:
+            nonlocal has_begun
+            has_begun = True
             if message["type"] == "http.response.start":
                 for name, value in _HEADERS.items():
                     MutableHeaders(scope=message).setdefault(name, value)
@@ -56,7 +60,12 @@ class Guard:
                 return await errors.handle(request, error)(scope, receive, send_with_headers)
             except ClientDisconnect:
                 return None
-        return await self._app(scope, receive, send_with_headers)
+        try:
+            return await self._app(scope, receive, send_with_headers)
+        except asyncio.CancelledError:
+            if has_begun or not self._backstage.is_stopping:
+                raise
+        return await errors.answer(request, 503, "Bethink is stopping. Try again shortly.")(scope, receive, send)
 
     async def _admit(self, request: Request) -> None:
         path = request.scope["path"]

@@ -1,12 +1,12 @@
 """Memory for other programs, as an MCP server over streamable HTTP. It keeps no sessions."""
 
-import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from typing import Any
 
 from fastapi import HTTPException
 from pydantic import BaseModel, ValidationError
+from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 from core.database import Outage
@@ -16,20 +16,21 @@ from web.api import programs
 from web.callers import Caller
 from web.errors import BadField
 
-_TOOLS: dict[str, tuple[Callable[[Caller, Any], BaseModel], type[BaseModel]]] = {
+_TOOLS: dict[str, tuple[Callable[[Caller, Any], BaseModel | Awaitable[BaseModel]], type[BaseModel]]] = {
     "process": (programs.process, programs.Turns),
     "context": (programs.context, programs.Question),
     "deep_memory": (programs.deep_memory, programs.Question),
 }
 
 
-def _call(caller: Caller, name: str, arguments: object) -> BaseModel | str:
+async def _call(caller: Caller, name: str, arguments: object) -> BaseModel | str:
     """The answer, or what was wrong."""
     if name not in _TOOLS:
         return f"There is no such tool. Use one of {', '.join(_TOOLS)}."
     route, body = _TOOLS[name]
     try:
-        return route(caller, body.model_validate(arguments))
+        answer = await run_in_threadpool(route, caller, body.model_validate(arguments))
+        return await answer if isinstance(answer, Awaitable) else answer
     except ValidationError as error:
         return describe(error)
     except BadField as error:
@@ -55,7 +56,7 @@ class McpServer:
             return types.ListToolsResult(tools=tools)
 
         async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
-            answer = await asyncio.to_thread(_call, scope["state"]["caller"], call.name, call.arguments or {})
+            answer = await _call(scope["state"]["caller"], call.name, call.arguments or {})
             if isinstance(answer, str):
                 return types.CallToolResult(content=[types.TextContent(text=answer)], is_error=True)
             text = types.TextContent(text=answer.model_dump_json())

@@ -22,6 +22,7 @@ def routes(install: Install, hooks: Mapping[str, Webhook]) -> APIRouter:
     async def front() -> Response:
         return RedirectResponse(rendering.ROOT)
 
+    @router.head("/health", include_in_schema=False)
     @router.get("/health", tags=["Monitoring"])
     def health() -> JSONResponse:
         """200, or 503 while the database cannot be reached."""

@@ -41,5 +41,5 @@ async def serve(backstage: Backstage, listener: socket.socket, hooks: Mapping[st
     try:
         await asyncio.shield(serving)
     finally:
-        server.should_exit = True
+        server.should_exit = backstage.is_stopping = True
         await serving

@@ -199,6 +199,13 @@ def other_lane_is_ahead(tx: Tx, entry: Entry, lane: Lane) -> bool:
     )
 
 
+def text_of(tx: Tx, event_id: EventId) -> str | None:
+    text: str | None = tx.value(
+        "SELECT text FROM inbox i JOIN messages m ON m.id = message_id WHERE i.id = %(id)s", id=event_id
+    )
+    return text
+
+
 def state_of(tx: Tx, event_id: EventId) -> State | None:
     state: State | None = tx.value("SELECT state FROM inbox WHERE id = %(id)s", id=event_id)
     return state

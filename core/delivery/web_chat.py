@@ -9,7 +9,7 @@ from core import leases
 from core.database import Tx
 from core.delivery.chats import WEB, Conversation
 from core.delivery.parts import Part, Upload
-from core.ids import MessageId
+from core.ids import EventId, MessageId
 from core.replies import Action
 from core.tuning import WebTuning
 
@@ -79,36 +79,52 @@ def watch(tx: Tx, conversation: Conversation, tuning: WebTuning) -> None:
     leases.touch(tx, f"bot:{WEB}:{conversation.address}", tuning.presence)
 
 
-def lines(tx: Tx, conversation: Conversation, most: int, after: int = 0) -> list[Line]:
-    """The latest, oldest first. `after` is a message's id."""
+_LINE = """
+    p.id AS post_id, m.id AS message_id, coalesce(p.actions, '[]') AS actions, p.file_name, coalesce(p.at, m.at) AS at,
+    CASE WHEN p.file_name IS NULL THEN coalesce(p.passing, m.text) ELSE '' END AS text
+"""
+
+
+def lines(tx: Tx, conversation: Conversation, most: int) -> list[Line]:
+    """The latest, oldest first."""
     return tx.all(
         Line,
-        """
-        SELECT p.id AS post_id, m.id AS message_id, coalesce(p.actions, '[]') AS actions, p.file_name,
-               CASE WHEN p.file_name IS NULL THEN coalesce(p.passing, m.text) ELSE '' END AS text,
-               coalesce(p.at, m.at) AS at
-        FROM (
-            SELECT * FROM messages WHERE conversation_id = %(id)s AND id > %(after)s
-            ORDER BY seq DESC NULLS FIRST LIMIT 2 * %(most)s
+        f"""
+        SELECT {_LINE} FROM (
+            SELECT * FROM messages WHERE conversation_id = %(id)s ORDER BY seq DESC NULLS FIRST LIMIT 2 * %(most)s
         ) m LEFT JOIN web_posts p ON p.message_id = m.id
         WHERE p.id IS NOT NULL OR m.platform_id IS NOT NULL
         ORDER BY at DESC, p.id DESC NULLS LAST LIMIT %(most)s
         """,
         id=conversation.id,
         most=most,
-        after=after,
     )[::-1]
 
 
-def last_before(tx: Tx, conversation: Conversation, event_id: int) -> int:
-    """The message after which an event's answers come."""
-    sql = """
-        SELECT coalesce(i.message_id, (
-            SELECT id FROM messages WHERE conversation_id = %(id)s AND seq IS NOT NULL AND at < i.received_at
-            ORDER BY seq DESC LIMIT 1
-        )) FROM inbox i WHERE i.id = %(event_id)s
+def answers(tx: Tx, event_id: EventId) -> list[Line]:
+    """Its own or, if it was answered together with later ones, theirs; and those of a turn that it let go on.
+
+    What was said as it arrived names no event, and is known by its time.
     """
-    return int(tx.value(sql, id=conversation.id, event_id=event_id) or 0)
+    return tx.all(
+        Line,
+        f"""
+        WITH asked AS (SELECT * FROM inbox WHERE id = %(id)s), since AS (
+            SELECT o.event_id, o.message_id FROM asked JOIN messages m USING (conversation_id)
+            JOIN outbox o ON o.message_id = m.id WHERE m.at >= asked.received_at
+        ), answered_as AS (
+            SELECT min(event_id) AS id FROM since, asked WHERE event_id = asked.id OR event_id > asked.id AND EXISTS (
+                SELECT FROM sources s WHERE (s.kind, s.id, s.source_kind) = ('message', since.message_id, 'message')
+                AND s.source_id = asked.message_id
+            )
+        )
+        SELECT {_LINE} FROM since JOIN messages m ON m.id = since.message_id JOIN web_posts p ON p.message_id = m.id
+        WHERE event_id = (SELECT id FROM answered_as) OR event_id IS NULL AND m.at = (SELECT received_at FROM asked)
+        OR event_id < %(id)s AND EXISTS (SELECT FROM inbox WHERE id = event_id AND is_resumed AND lane <> 'task')
+        ORDER BY m.id, p.id
+        """,
+        id=event_id,
+    )
 
 
 _OWN = "web_posts p JOIN messages m ON m.id = p.message_id WHERE p.id = %(id)s AND m.conversation_id = %(here)s"

@@ -62,7 +62,7 @@ def add(
     at_once: bool,
 ) -> UUID:
     tx.lock(f"deposits:{account.id}")
-    names = {"account_id": account.id, "app": space.app, "key": key and key_of(key)}
+    names = {"account_id": account.id, "app": space.app, "key": key and key_of(space.user, key)}
     digest = key_of(space, conversation, *turns)
     same_key = "SELECT id FROM deposits WHERE (account_id, app, key) = (%(account_id)s, %(app)s, %(key)s)"
     if key and tx.run(same_key, **names):

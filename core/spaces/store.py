@@ -29,11 +29,11 @@ class Space:
         return bool(self.app or self.container)
 
 
-def scopes(tx: Tx, account: Account, app: str, user: str, container: str | None) -> list[ScopeId]:
-    """Without a container, all of that user's."""
+def scopes(tx: Tx, account: Account, app: str, user: str | None, container: str | None) -> list[ScopeId]:
+    """None stands for any."""
     return tx.column(
         f"""
-        SELECT scope_id FROM spaces WHERE {_READABLE} AND app_user = %(user)s
+        SELECT scope_id FROM spaces WHERE {_READABLE} AND app_user = coalesce(%(user)s, app_user)
         AND container = coalesce(%(container)s, container) ORDER BY account_id <> %(id)s
         """,
         id=account.id,

@@ -15,8 +15,8 @@ from core.turn import capturing
 from core.turn.turn import Turn
 
 NO_MODEL = (
-    "I have no model to answer that with. To add one, run `bethink setup` where I'm installed, or set"
-    " `BETHINK_MODEL`, with `OPENAI_API_KEY` or `OPENAI_BASE_URL`."
+    "I have no model to answer that with. My owner can add one under Models in the /dashboard, with `bethink setup`,"
+    " or by setting `BETHINK_MODEL`, with `OPENAI_API_KEY` or `OPENAI_BASE_URL`."
     " Reminders, lists and commands work without one: see /help."
 )
 

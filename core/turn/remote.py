@@ -75,8 +75,8 @@ def _arrival(request: Request, install: Install) -> Arrival:
     return Arrival(request.tx, install, request.conversation, request.asker, request.now)
 
 
-def say(request: Request, install: Install, text: str, key: str | None) -> EventId:
-    """The same key again returns the same event."""
+def say(request: Request, install: Install, text: str, key: str | None) -> EventId | None:
+    """The same key again returns the same event, or None if it came with another text."""
     asker, own_id = request.asker, uuid.uuid4().hex
     message = Message(
         key=f"{asker.id}:{key or own_id}",
@@ -87,7 +87,7 @@ def say(request: Request, install: Install, text: str, key: str | None) -> Event
         text=text,
     )
     if known := inbox.find(request.tx, message):
-        return known
+        return known if inbox.text_of(request.tx, known) in (None, text) else None
     if (sent := codes.sent_in(text)) and codes.find(request.tx, sent.code, request.now):
         refusal = Reply("That code is for another account. Send it from there: it is still good.")
         return _arrival(request, install).answer_at_once(message, refusal)

@@ -20,12 +20,11 @@ from core.turn import remote
 from web.api.programs import IdempotencyKey
 from web.api.shapes import LARGEST_ID, Body, Id, Limit, NotBlank, Shown, download, routes
 from web.callers import Caller, Person
-from web.errors import missing
+from web.errors import BadField, missing
 
 router = routes("Chat", "/chat")
 
 _LOOK_EVERY = 0.1
-_MOST_REPLIES = 50
 _ALSO_A_STREAM: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
 
 
@@ -82,7 +81,9 @@ async def say(caller: Person, body: Said, idempotency_key: IdempotencyKey = None
 
     def store() -> _Wait:
         with caller.asking() as request:
-            return _Wait(caller, request.conversation, remote.say(request, caller.install, body.text, idempotency_key))
+            if (event_id := remote.say(request, caller.install, body.text, idempotency_key)) is None:
+                raise BadField("Idempotency-Key", "it was used before, with another text", 409)
+            return _Wait(caller, request.conversation, event_id)
 
     return await (await asyncio.to_thread(store)).answer(body)
 
@@ -116,11 +117,15 @@ class _Wait:
     """Nothing depends on it: a caller who hangs up is answered all the same."""
 
     def __init__(self, caller: Caller, conversation: Conversation, event_id: EventId) -> None:
-        self._install = caller.install
+        self._backstage, self._install = caller.backstage, caller.install
         self._conversation = conversation
         self._event_id = event_id
         self._deadline = time.monotonic() + self._install.settings.web.reply_wait
         self._preview = ""
+
+    @property
+    def _is_over(self) -> bool:
+        return self._backstage.is_stopping or time.monotonic() > self._deadline
 
     async def answer(self, body: Streamable) -> Replies | Response:
         if body.stream:
@@ -150,15 +155,13 @@ class _Wait:
         await asyncio.sleep(_LOOK_EVERY)
         with suppress(Outage):
             return await asyncio.to_thread(self._replies)
-        return Replies(replies=[], is_complete=False) if time.monotonic() > self._deadline else None
+        return Replies(replies=[], is_complete=False) if self._is_over else None
 
     def _replies(self) -> Replies | None:
         with self._install.database.transaction() as tx:
             is_answered = outbox.has_answered(tx, self._conversation, self._event_id)
-            if not is_answered and time.monotonic() < self._deadline:
+            if not is_answered and not self._is_over:
                 return None
-            after = web_chat.last_before(tx, self._conversation, self._event_id)
-            lines = web_chat.lines(tx, self._conversation, _MOST_REPLIES, after)
+            replies = [*map(ChatLine.of, web_chat.answers(tx, self._event_id))]
             is_parked = inbox.state_of(tx, self._event_id) == "parked"
-        replies = [ChatLine.of(line) for line in lines if line.post_id]
         return Replies(replies=replies, is_complete=is_answered and not is_parked)

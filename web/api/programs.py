@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from uuid import UUID
 
 from fastapi import Header, Query
-from pydantic import AfterValidator, BaseModel, Field, field_validator
+from pydantic import AfterValidator, BaseModel, Field, ValidationInfo, field_validator
 
 from core.forgetting import leaving
 from core.memory.hits import Hit
@@ -28,7 +28,9 @@ class Turn(BaseModel):
     """A message as OpenAI's API has it. Other fields, and parts that are not text, are ignored."""
 
     role: deposits.Role
-    content: Annotated[str, Field(max_length=100_000), Storable] | None
+    content: Annotated[str, Field(max_length=100_000), Storable] | None = Field(
+        None, validate_default=True, description="Only an assistant's may be left out."
+    )
     name: Name | None = Field(None, description="Who said it.")
     id: Name | None = Field(None, description="Your own id, which comes back in evidence.")
     at: Annotated[datetime, AfterValidator(_instant)] | None = Field(
@@ -37,7 +39,9 @@ class Turn(BaseModel):
 
     @field_validator("content", mode="before", json_schema_input_type=str | list[dict[str, object]] | None)
     @classmethod
-    def _text_of_parts(cls, content: object) -> object:
+    def _text_of_parts(cls, content: object, given: ValidationInfo) -> object:
+        if content is None and given.data.get("role") != "assistant":
+            raise ValueError("Field required")
         if isinstance(content, list) and all(isinstance(part, dict) for part in content):
             return "\n".join(part["text"] for part in content if isinstance(part.get("text"), str))
         return content
@@ -61,6 +65,10 @@ class Turns(Addressed):
 
 class Question(Addressed):
     query: Annotated[str, Field(min_length=1, max_length=8000), NotBlank]
+
+
+class Erasable(Addressed):
+    everything: bool = Field(False, description="Every container and user that this key lists.")
 
 
 class Job(BaseModel):
@@ -142,22 +150,24 @@ def job(caller: AnyKey, id: UUID) -> Job:
     return Job(job=deposit.id, status=deposit.status(caller.install.settings), messages=deposit.messages)
 
 
-def _answer(caller: Caller, body: Question, *, deep: bool) -> Answer:
-    models = caller.backstage.models
-    found = briefing.brief(caller.install, models, caller.account, body.space(caller), body.query, deep=deep)
+async def _answer(caller: Caller, body: Question, *, deep: bool) -> Answer:
+    backstage, space = caller.backstage, body.space(caller)
+    found = await backstage.slowly(
+        lambda: briefing.brief(caller.install, backstage.models, caller.account, space, body.query, deep=deep)
+    )
     return Answer(text=found.text, evidence=[*map(Evidence.of, found.evidence)], note=found.note)
 
 
 @router.post("/context")
-def context(caller: AnyKey, body: Question) -> Answer:
+async def context(caller: AnyKey, body: Question) -> Answer:
     """A short brief of what memory holds on a request. Empty when nothing is relevant."""
-    return _answer(caller, body, deep=False)
+    return await _answer(caller, body, deep=False)
 
 
 @router.post("/deep-memory")
-def deep_memory(caller: AnyKey, body: Question) -> Answer:
+async def deep_memory(caller: AnyKey, body: Question) -> Answer:
     """Searches in several steps, and answers a question. [1] in the text is the first piece of evidence."""
-    return _answer(caller, body, deep=True)
+    return await _answer(caller, body, deep=True)
 
 
 @router.get("/spaces")
@@ -168,12 +178,16 @@ def list_spaces(caller: AnyKey) -> list[Used]:
 
 
 @router.delete("/spaces", status_code=204)
-def erase_space(caller: AnyKey, which: Annotated[Addressed, Query()]) -> None:
-    """Erases a container, or all of an application's user."""
+def erase_space(caller: AnyKey, which: Annotated[Erasable, Query()]) -> None:
+    """Erases a container, all of an application's user, or all that an application has stored."""
     space, install = which.space(caller), caller.install
-    if not (space.user or space.container):
-        raise BadField("container", "name a container, or a user")
+    if which.everything == bool(space.user or space.container):
+        raise BadField("container", "name a container or a user, or else say everything=true")
     with install.database.transaction() as tx:
-        if not (scopes := store.scopes(tx, caller.account, space.app, space.user, which.container)):
+        if not (
+            scopes := store.scopes(
+                tx, caller.account, space.app, None if which.everything else space.user, which.container
+            )
+        ):
             raise missing("container or user")
         leaving.clear_spaces(tx, install.settings, install.clock.now(), scopes)

@@ -78,6 +78,12 @@ def _timing(request: Request, body: NewReminder) -> Timing:
         raise BadField("when", "give either this, or at with an optional rrule")
     if not body.when:
         timing = from_fields(request.now, request.zone, at=body.at, in_seconds=None, rrule=body.rrule)
+        if (
+            isinstance(timing, Unclear)
+            and body.rrule
+            and isinstance(from_fields(request.now, request.zone, at=body.at, in_seconds=None, rrule=None), Timing)
+        ):
+            raise BadField("rrule", timing.question)
     elif phrase := reading.read_time(body.when):
         timing = grammar.resolve(phrase, request.now, request.zone)
     else:
@@ -100,7 +106,9 @@ def list_reminders(caller: Person) -> list[Reminder]:
 def set_reminder(caller: Person, body: NewReminder) -> Reminder:
     with caller.asking() as request:
         timing = _timing(request, body)
-        with blaming("text" if len(body.text) > request.settings.reminders.longest_text else "when"):
+        with blaming("rrule" if body.rrule else "when"):
+            remind.check_gap(request, timing, "own")
+        with blaming("text"):
             confirmation = remind.settle(request, Draft(subject=body.text), timing)
         return _changed(request, confirmation.about[0].id, confirmation)
 

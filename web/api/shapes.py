@@ -3,12 +3,13 @@
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Path, Query, Response
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from core.text import storable
-from web.errors import Problem
+from web.errors import BadField, Problem
 
 LARGEST_ID = 2**63 - 1
 
@@ -43,10 +44,30 @@ class Shown(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
 
+def parameters_of(route: APIRoute) -> set[str]:
+    """The names in its query, some of which may be the fields of a model."""
+    return {
+        name
+        for each in route.dependant.query_params
+        for name in getattr(each.field_info.annotation, "model_fields", [each.alias])
+    }
+
+
+async def _refuse_unknown_parameters(request: Request) -> None:
+    """A misspelt dry_run would otherwise erase."""
+    for name in request.query_params.keys() - parameters_of(request.scope["route"]):
+        raise BadField(name, "this route has no such parameter")
+
+
 def routes(tag: str, prefix: str = "") -> APIRouter:
     problems: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem, "description": "Refused, with the reason."}}
     documented = Depends(HTTPBearer(auto_error=False))  # web/guard.py does the checking.
-    return APIRouter(prefix=f"/v1{prefix}", tags=[tag], responses=problems, dependencies=[documented])
+    return APIRouter(
+        prefix=f"/v1{prefix}",
+        tags=[tag],
+        responses=problems,
+        dependencies=[documented, Depends(_refuse_unknown_parameters)],
+    )
 
 
 def download(name: str, data: bytes) -> Response:
