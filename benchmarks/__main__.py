@@ -5,7 +5,8 @@ import importlib
 import sys
 from pathlib import Path
 
-NAMES = ("turns", "takeover", "lateness", "times", "routing", "recall", "recall_speed", "skills", "nudges", "vault")
+NAMES = ("turns", "latency", "crowd", "burst", "idle", "growth", "takeover", "lateness", "times", "routing", "recall")
+NAMES += ("recall_speed", "skills", "nudges", "vault")
 
 
 def main():

@@ -1,9 +1,17 @@
+import subprocess
+import sys
 import tempfile
+import time
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.program import Program
+import psycopg
+
+from cli import config
+from cli.servers.embedded import servers
+from tests.program import Program, inherited
+from tests.standins.telegram_stage import TelegramUser
 
 
 @dataclass(frozen=True)
@@ -30,3 +38,37 @@ def fresh_install():
     """Default settings and embedded servers, in a folder that is thrown away."""
     with tempfile.TemporaryDirectory() as folder, closing(Program(Path(folder).resolve())) as program:
         yield program
+
+
+@contextmanager
+def relay():
+    """Stand-ins of its own, served by benchmarks/relay.py on an embedded PostgreSQL."""
+    with fresh_install() as program, servers(config.load(inherited() | program.variables)) as addresses:
+        variables = inherited() | program.variables | {"DATABASE_URL": addresses.database_url}
+        program.started.append(subprocess.Popen([sys.executable, "-m", "benchmarks.relay"], env=variables))
+        program.ada.says("hello"), program.ada.hears(patience=60)
+        yield program
+        program.started[0].terminate()
+
+
+def people(program, count):
+    """Members, once the program starts."""
+    crowd = [TelegramUser(program.telegram, f"Person {number}", 2000 + number) for number in range(count)]
+    program.variables["BETHINK_ALLOW"] += "".join(f",telegram:{user.id}" for user in crowd)
+    return crowd
+
+
+def wait_for(user, text):
+    """Seconds from a message to its answer."""
+    began = time.monotonic()
+    user.says(text)
+    return user.hears(patience=60).at - began
+
+
+@contextmanager
+def database_of(program):
+    with (
+        servers(config.load(inherited() | program.variables)) as addresses,
+        psycopg.connect(addresses.database_url, autocommit=True) as connection,
+    ):
+        yield connection

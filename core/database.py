@@ -13,6 +13,8 @@ from core.tuning import DatabaseTuning
 
 Row = TypeVar("Row")
 
+_PREPARED = 200  # Statements for each connection. A turn, the clock and the gateway use about a hundred.
+
 Outage = psycopg.OperationalError
 """The database could not do it just now. The work is not at fault, and can be tried again."""
 
@@ -24,6 +26,7 @@ class Tx:
         self._connection = connection
         self._savepoints = itertools.count()
         self.when_committed: list[Callable[[], None]] = []
+        self._asked_for: set[object] = set()
 
     def run(self, sql: str, /, **params: object) -> int:
         """Returns the number of rows affected."""
@@ -51,6 +54,12 @@ class Tx:
         with self._connection.cursor().copy(f"COPY {into} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
+
+    def once_committed(self, callback: Callable[..., None], *arguments: object) -> None:
+        """However often it is asked for, it is called once."""
+        if (callback, arguments) not in self._asked_for:
+            self._asked_for.add((callback, arguments))
+            self.when_committed.append(lambda: callback(*arguments))
 
     def take_time(self) -> None:
         """Lifts the pool's timeouts until this transaction ends, for work as large as someone's whole history."""
@@ -82,7 +91,7 @@ class Database:
             url,
             min_size=2,
             max_size=max(2, tuning.connections),
-            kwargs={"connect_timeout": 5},
+            kwargs={"connect_timeout": 5, "prepare_threshold": 1},
             configure=self._configure,
             timeout=5,
             reconnect_timeout=3,  # A longer one backs off, and is slow to notice a restarted server.
@@ -97,6 +106,7 @@ class Database:
             [f"{self._tuning.statement_timeout}s", f"{self._tuning.idle_transaction_timeout}s"],
         )
         connection.commit()
+        connection.prepared_max = _PREPARED
 
     @contextmanager
     def transaction(self) -> Iterator[Tx]:
@@ -111,6 +121,17 @@ class Database:
                 raise Outage(str(error)) from error
         for callback in tx.when_committed:
             callback()
+
+    @contextmanager
+    def statement(self) -> Iterator[Tx]:
+        """For one statement, which then saves the two round trips of a transaction."""
+        with self.transaction() as tx:
+            tx._connection.autocommit = True
+            try:
+                yield tx
+            finally:
+                if not tx._connection.closed:
+                    tx._connection.autocommit = False
 
     def close(self) -> None:
         self._pool.close(timeout=1)

@@ -32,4 +32,5 @@ class Valkey(Server):
             "valkey-server",
             *("--port", "0", "--unixsocket", str(self._socket), "--unixsocketperm", "600"),
             *("--save", "", "--appendonly", "no", "--loglevel", "warning"),
+            *("--hz", "2"),  # Its housekeeping is most of what it costs while idle.
         )

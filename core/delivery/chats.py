@@ -1,5 +1,6 @@
 """Chats, the conversations in them, and who is listening."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from urllib.parse import quote
@@ -71,6 +72,10 @@ class _Scopes:
 
 def get(tx: Tx, conversation_id: ConversationId) -> Conversation:
     return tx.one(Conversation, _SELECT + "WHERE v.id = %(id)s", id=conversation_id)
+
+
+def some(tx: Tx, ids: Iterable[ConversationId]) -> dict[ConversationId, Conversation]:
+    return {each.id: each for each in tx.all(Conversation, _SELECT + "WHERE v.id = ANY(%(ids)s)", ids=list(ids))}
 
 
 def find(tx: Tx, place: Place) -> Conversation | None:

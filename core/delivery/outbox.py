@@ -39,8 +39,12 @@ def post(
     drawn_from: Iterable[Item] = (),
     searchable: bool = False,
     is_tainted: bool = False,
+    is_traced: bool = False,
 ) -> OutboxId:
-    """Queues a reply that may have drawn on `scopes`. It is sent only if its chat can still read them."""
+    """Queues a reply that may have drawn on `scopes`. It is sent only if its chat can still read them.
+
+    With `is_traced`, the caller has already looked for outside text in what it was drawn from.
+    """
     if not searchable and (prefix := _PREFIXES.get(conversation.platform)):
         reply = replace(reply, text=_COMMAND.sub(lambda found: found["code"] or prefix, reply.text))
     event_id = answering.id if answering else None
@@ -49,10 +53,9 @@ def post(
     reply = _with_storable_files(reply)
     said = [reply.remembered or reply.markdown, *(literal(f"[file: {file.name}]") for file in reply.files)]
     drawn_from = [*drawn_from, *reply.about]
-    is_tainted = is_tainted or reply.quotes_outside or bool(sources.outside_among(tx, drawn_from))
+    is_tainted = is_tainted or reply.quotes_outside or bool(not is_traced and sources.outside_among(tx, drawn_from))
     text = "\n".join(filter(None, said))
-    message_id = transcript.say(tx, conversation, text, now, event_id, searchable=searchable, is_tainted=is_tainted)
-    sources.record(tx, Item("message", message_id), drawn_from)
+    message_id = transcript.say(tx, conversation, text, now, event_id, searchable, is_tainted, drawn_from)
     outbox_id = tx.value(
         """
         INSERT INTO outbox (conversation_id, message_id, event_id, reply, scope_ids, reply_to, replaces, created_at)
@@ -69,7 +72,7 @@ def post(
         replaces=target if pressed and reply.in_place else None,
         now=now,
     )
-    tx.when_committed.append(lambda: signals.tell_gateway(conversation.platform))
+    tx.once_committed(signals.tell_gateway, conversation.platform)
     return OutboxId(outbox_id)
 
 

@@ -198,15 +198,23 @@ def say(
     event_id: EventId | None,
     searchable: bool,
     is_tainted: bool = False,
+    drawn_from: Sequence[Item] = (),
 ) -> MessageId:
     return MessageId(
         tx.value(
             _NEXT_IN_LINE
             + """
-            INSERT INTO messages (conversation_id, seq, topic_id, scope_id, origin, text, at, searchable, is_tainted)
-            SELECT %(conversation_id)s, seq, topic_id, %(scope_id)s, 'bethink', %(text)s, %(at)s, %(searchable)s,
-                   %(is_tainted)s
-            FROM next RETURNING id
+            , said AS (
+                INSERT INTO messages (conversation_id, seq, topic_id, scope_id, origin, text, at, searchable,
+                                      is_tainted)
+                SELECT %(conversation_id)s, seq, topic_id, %(scope_id)s, 'bethink', %(text)s, %(at)s, %(searchable)s,
+                       %(is_tainted)s
+                FROM next RETURNING id
+            ), drawn AS (
+                INSERT INTO sources
+                SELECT DISTINCT 'message'::item_kind, * FROM said, unnest(%(kinds)s::item_kind[], %(ids)s::bigint[])
+            )
+            SELECT id FROM said
             """,
             conversation_id=conversation.id,
             event_id=event_id,
@@ -215,6 +223,8 @@ def say(
             at=at,
             searchable=searchable,
             is_tainted=is_tainted,
+            kinds=[item.kind for item in drawn_from],
+            ids=[item.id for item in drawn_from],
         )
     )
 

@@ -1,5 +1,6 @@
 """Accounts, and the people that they belong to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -57,6 +58,10 @@ class Account:
 
 def get(tx: Tx, account_id: AccountId) -> Account:
     return tx.one(Account, _SELECT + "WHERE a.id = %(id)s", id=account_id)
+
+
+def some(tx: Tx, ids: Iterable[AccountId]) -> dict[AccountId, Account]:
+    return {each.id: each for each in tx.all(Account, _SELECT + "WHERE a.id = ANY(%(ids)s)", ids=list(ids))}
 
 
 def find(tx: Tx, platform: str, address: str) -> Account | None:

@@ -10,12 +10,13 @@ from core.database import Tx
 from core.delivery import chats, inbox, outbox, sources, transcript
 from core.delivery.chats import Conversation
 from core.events import Message, Sender
-from core.ids import ChatId, ConversationId, Item, ReminderId
+from core.ids import ChatId, ConversationId, Item, OutboxId, ReminderId
 from core.install import Install
 from core.people import access, accounts
 from core.people.accounts import Account
 from core.reminders import cards, store
 from core.reminders.store import SELECT, Reminder
+from core.settings import Settings
 
 BATCH = 100
 _MOST_TRIES = 5
@@ -58,10 +59,10 @@ def go_off(tx: Tx, install: Install, now: datetime) -> int:
         f"{SELECT} WHERE r.next_at <= %(now)s ORDER BY r.next_at LIMIT {BATCH} FOR UPDATE OF r SKIP LOCKED",
         now=now,
     )
-    for reminder in due:
-        store.write(tx, reminder.id, _after_ringing(tx, install, reminder, now), before=None, rang_at=now)
-    if due:  # A ring that has not arrived yet stands for every later one.
-        tx.run(
+    if due:
+        authors = accounts.some(tx, {reminder.author_id for reminder in due})
+        store.note_rung(tx, [_after_ringing(install.settings, each, authors[each.author_id], now) for each in due], now)
+        tx.run(  # A ring that has not arrived yet stands for every later one.
             """
             INSERT INTO rings (reminder_id, due_at) SELECT * FROM unnest(%(ids)s::bigint[], %(times)s::timestamptz[])
             ON CONFLICT (reminder_id) DO UPDATE SET tries = 0
@@ -72,13 +73,11 @@ def go_off(tx: Tx, install: Install, now: datetime) -> int:
     return len(due)
 
 
-def _after_ringing(tx: Tx, install: Install, reminder: Reminder, now: datetime) -> Reminder:
+def _after_ringing(settings: Settings, reminder: Reminder, author: Account, now: datetime) -> Reminder:
     """Its next time is counted from now, so the repeats that were missed collapse into this one."""
     due_at, nags_left = reminder.due_at, reminder.nags_left - 1
     if due_at and due_at <= now:
-        zone = accounts.get(tx, reminder.author_id).zone(install.settings) if reminder.repeat else None
-        due_at = reminder.regular_after(now, zone) if zone else None
-        nags_left = install.settings.reminders.nags
+        due_at, nags_left = reminder.regular_after(now, author.zone(settings)), settings.reminders.nags
     again_at = now + reminder.nag_every if reminder.nag_every and nags_left > 0 else None
     if reminder.again_at and reminder.again_at > now and not reminder.nag_every:
         again_at = reminder.again_at
@@ -98,34 +97,53 @@ def post_rings(tx: Tx, install: Install, now: datetime, only: ChatId | None) -> 
         """,
         only=only,
     )
+    if not rings:
+        return 0
+    found = tx.all(Reminder, f"{SELECT} WHERE r.id = ANY(%(ids)s)", ids=[ring.reminder_id for ring in rings])
+    reminders, posted = {reminder.id: reminder for reminder in found}, {}
+    people = accounts.some(tx, {each for reminder in found for each in (reminder.for_id, reminder.author_id)})
+    conversations = chats.some(tx, {ring.destination_id for ring in rings})
     # Every clock locks conversations in the same order, so that none waits for another in a circle.
     for ring in sorted(rings, key=lambda ring: ring.destination_id):
-        reminder = tx.one(Reminder, f"{SELECT} WHERE r.id = %(id)s", id=ring.reminder_id)
-        whom, conversation = accounts.get(tx, reminder.for_id), chats.get(tx, ring.destination_id)
-        author = whom if reminder.author_id == whom.id else accounts.get(tx, reminder.author_id)
+        reminder, conversation = reminders[ring.reminder_id], conversations[ring.destination_id]
+        whom, author = people[reminder.for_id], people[reminder.author_id]
         if not (access.is_member(install.settings, whom) and access.is_member(install.settings, author)):
             tx.run("UPDATE reminders SET state = 'cancelled' WHERE id = %(id)s", id=reminder.id)
         elif reminder.kind == "prompt":
             _ask(tx, install, reminder, author, conversation, now)
         else:
-            _ring(tx, install, ring, reminder, whom, conversation, now)
+            posted[reminder.id] = _ring(tx, install, ring, reminder, whom, conversation, now)
             continue
         tx.run("DELETE FROM rings WHERE reminder_id = %(id)s", id=reminder.id)
+    tx.run(
+        """
+        UPDATE rings SET outbox_id = posted.outbox_id, tries = tries + 1
+        FROM unnest(%(ids)s::bigint[], %(outbox_ids)s::bigint[]) posted (id, outbox_id) WHERE reminder_id = posted.id
+        """,
+        ids=list(posted),
+        outbox_ids=list(posted.values()),
+    )
     return len(rings)
 
 
 def _ring(
     tx: Tx, install: Install, ring: _Ring, reminder: Reminder, whom: Account, conversation: Conversation, now: datetime
-) -> None:
+) -> OutboxId:
     is_late = now - ring.due_at > timedelta(seconds=install.settings.reminders.late_after)
     zone = whom.zone(install.settings)
     reply = cards.ringing(reminder, zone, late_from=ring.due_at if is_late else None, in_room=conversation.is_room)
     # In a private chat it is its person's to read, whether they set it in a room or someone else set it for them.
     scope = reminder.scope_id if conversation.is_room else whom.scope_id
-    tx.run(
-        "UPDATE rings SET outbox_id = %(outbox_id)s, tries = tries + 1 WHERE reminder_id = %(id)s",
-        outbox_id=outbox.post(tx, install.signals, conversation, reply, now, scopes=[scope], searchable=True),
-        id=reminder.id,
+    return outbox.post(
+        tx,
+        install.signals,
+        conversation,
+        reply,
+        now,
+        scopes=[scope],
+        searchable=True,
+        is_tainted=bool(reminder.quote),
+        is_traced=True,
     )
 
 

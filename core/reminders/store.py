@@ -87,18 +87,31 @@ def _columns(plan: Plan) -> dict[str, object]:
     return {name: getattr(plan, name) for name in Plan.model_fields} | stored
 
 
-def write(tx: Tx, reminder_id: ReminderId, plan: Plan, *, before: Plan | None, rang_at: datetime | None = None) -> None:
+def write(tx: Tx, reminder_id: ReminderId, plan: Plan, *, before: Plan | None) -> None:
     """An undo of an earlier version no longer works."""
     tx.run(
         f"""
         UPDATE reminders SET {", ".join(f"{name} = %({name})s" for name in Plan.model_fields)},
-               before = %(before)s, version = version + 1, rang_at = coalesce(%(rang_at)s, rang_at)
+               before = %(before)s, version = version + 1
         WHERE id = %(id)s
         """,
         **_columns(plan),
         before=before and before.model_dump_json(include=set(Plan.model_fields)),
-        rang_at=rang_at,
         id=reminder_id,
+    )
+
+
+def note_rung(tx: Tx, moved_on: list[Reminder], now: datetime) -> None:
+    tx.run(
+        """
+        UPDATE reminders r SET due_at = next.due_at, again_at = next.again_at, nags_left = next.nags_left,
+                               before = NULL, version = version + 1, rang_at = %(now)s
+        FROM unnest(%(id)s::bigint[], %(due_at)s::timestamptz[], %(again_at)s::timestamptz[], %(nags_left)s::integer[])
+             next (id, due_at, again_at, nags_left)
+        WHERE r.id = next.id
+        """,
+        **{name: [getattr(each, name) for each in moved_on] for name in ("id", "due_at", "again_at", "nags_left")},
+        now=now,
     )
 
 

@@ -1,6 +1,7 @@
 """One tick of the clock: due rows become work. It calls no model, and is safe to run twice."""
 
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from core import errands
 from core.delivery import inbox
@@ -9,21 +10,46 @@ from core.install import Install
 from core.reminders import firing
 
 
+@dataclass(frozen=True)
+class _Waiting:
+    events: bool
+    errands: bool
+    reminders: bool
+
+
 def tick(install: Install, only: ChatId | None = None) -> None:
     """With `only`, it serves that chat alone, as a terminal running by itself does."""
-    settings, signals, now = install.settings, install.signals, install.clock.now()
-    with install.database.transaction() as tx:
-        inbox.let_exact_requests_pass(tx, now - timedelta(seconds=settings.turns.overtake_after), only)
-        stalled = inbox.stalled(tx, now, only)
-        due = errands.claim_due(tx, now, now + timedelta(seconds=settings.chores.lost_after), only)
-    # Behind a backlog, a lane without a lease is only waiting its turn.
-    free = {lane for lane in {each.lane for each in stalled} if not signals.is_backed_up(lane)}
-    for each in stalled:
-        if each.lane in free:
-            signals.wake(each.conversation_id, each.lane)
-    for errand in due:
-        signals.start_errand(errand.kind, errand.subject)
-    is_behind = True
+    now = install.clock.now()
+    with install.database.statement() as tx:  # Nearly every tick ends with this.
+        waiting = tx.one(
+            _Waiting,
+            """
+            SELECT (SELECT min(conversation_id) FROM inbox WHERE NOT finished) IS NOT NULL AS events,
+                   coalesce((SELECT min(due_at) FROM errands) <= %(now)s, false) AS errands,
+                   coalesce((SELECT min(next_at) FROM reminders) <= %(now)s, false) OR EXISTS (SELECT FROM rings)
+                   AS reminders
+            """,
+            now=now,
+        )
+    if waiting.events:
+        _wake_lanes(install, now, only)
+    if waiting.errands:
+        with install.database.statement() as tx:
+            due = errands.claim_due(tx, now, now + timedelta(seconds=install.settings.chores.lost_after), only)
+        for errand in due:
+            install.signals.start_errand(errand.kind, errand.subject)
+    is_behind = waiting.reminders
     while is_behind:
         with install.database.transaction() as tx:
             is_behind = firing.BATCH in (firing.go_off(tx, install, now), firing.post_rings(tx, install, now, only))
+
+
+def _wake_lanes(install: Install, now: datetime, only: ChatId | None) -> None:
+    with install.database.transaction() as tx:
+        inbox.let_exact_requests_pass(tx, now - timedelta(seconds=install.settings.turns.overtake_after), only)
+        stalled = inbox.stalled(tx, now, only)
+    # Behind a backlog, a lane without a lease is only waiting its turn.
+    free = {lane for lane in {each.lane for each in stalled} if not install.signals.is_backed_up(lane)}
+    for each in stalled:
+        if each.lane in free:
+            install.signals.wake(each.conversation_id, each.lane)

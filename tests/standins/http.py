@@ -13,8 +13,8 @@ class Exchange(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        self.body = self.rfile.read(int(self.headers.get("content-length", 0)))
-        self.server.owner.handle(self)
+        self.body = self.rfile.read(length := int(self.headers.get("content-length", 0)))
+        return self.server.owner.handle(self) if len(self.body) == length else self.hang_up()
 
     def do_GET(self):
         self.do_POST()

@@ -1,0 +1,63 @@
+"""100,000 reminders are stored, and 1,000 of them fall due in the same second."""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+from benchmarks.harness import Figure, database_of, fresh_install, people, wait_for
+from tests.waiting import eventually
+
+PEOPLE, STORED, DUE = 500, 100_000, 1000
+COLUMNS = (
+    "scope_id, author_id, origin, for_id, asked_in, conversation_id, kind, quote, state, skipped, nags_left, created_at"
+)
+
+
+def multiply(database, copies, text, due_at="due_at + random() * interval '300 days'", **params):
+    """Copies the one reminder that each person set in their chat."""
+    database.execute(
+        f"""
+        INSERT INTO reminders ({COLUMNS}, text, due_at)
+        SELECT {COLUMNS}, '{text} ' || copy, {due_at} FROM reminders, generate_series(1, {copies}) copy
+        WHERE text = 'rest'
+        """,
+        params,
+    )
+
+
+def each_sets_one(crowd):
+    for user in crowd:
+        user.says("remind me in 30 days to rest")
+    for user in crowd:
+        user.hears(patience=120)
+
+
+def measure(_):
+    with fresh_install() as program:
+        crowd = people(program, PEOPLE)
+        program.serve()
+        each_sets_one(crowd)
+        wait_for(program.ada, "Why is the sky blue?")
+        with database_of(program) as database:
+            multiply(database, (STORED - DUE) // PEOPLE - 1, "later")
+            database.execute("ANALYZE")
+            eventually(lambda: not database.execute("SELECT FROM errands WHERE due_at < now() + '20 s'").rowcount, 120)
+            [(before,)] = database.execute("SELECT max(id) FROM outbox")
+            due_at, sent_before = datetime.now(UTC) + timedelta(seconds=3), len(program.telegram.sent)
+            multiply(database, DUE // PEOPLE, "now", "%(at)s", at=due_at)
+            while database.execute("SELECT count(*) FROM outbox WHERE id > %s", [before]).fetchone()[0] < DUE:
+                time.sleep(0.05)
+            queued = (datetime.now(UTC) - due_at).total_seconds()
+        replies = [time.sleep(2) or wait_for(program.ada, f"What is {number} squared?") for number in range(5)]
+
+        def rung():
+            return [sent.at for sent in program.telegram.sent[sent_before:] if sent.chat != program.ada.chat]
+
+        assert len(rung()) < DUE
+        eventually(lambda: time.sleep(0.5) or len(rung()) >= DUE, 120)
+        times = sorted(rung())
+    busiest = max(sum(at <= other < at + 1 for other in times) for at in times)
+    yield Figure(f"seconds until all {DUE:,} are in the outbox", queued, at_most=2)
+    yield Figure("reminders that arrived", len(times), at_least=DUE, at_most=DUE)
+    yield Figure("sent a second, on average", DUE / (times[-1] - times[0]))
+    yield Figure("sent in the busiest second; Telegram takes 30", busiest, at_most=30)
+    yield Figure("seconds for a reply meanwhile, worst of 5", max(replies))
