@@ -41,7 +41,7 @@ def mail():
 
 
 @pytest.fixture
-def site():
+def pages():
     with closing(Site()) as server:
         yield server
 

@@ -1,9 +1,12 @@
 import itertools
 from contextlib import closing
+from dataclasses import replace
 
 import psycopg
 import pytest
 
+from bots.slack.adapter import SlackAdapter
+from bots.telegram.adapter import TelegramAdapter
 from cli import config
 from cli.servers.embedded import servers
 from cli.servers.locks import exclusive
@@ -23,6 +26,7 @@ class Cluster:
         self.redis_url = addresses.redis_url
         self._url = addresses.database_url
         self._numbers = itertools.count()
+        self._made = []
         self._run("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()", "CREATE DATABASE migrated")
         schema.migrate(self._url_of("migrated"))
 
@@ -36,14 +40,20 @@ class Cluster:
 
     def new_database(self, *, migrated=True):
         name = f"test_{next(self._numbers)}"
-        self._run(f"CREATE DATABASE {name} TEMPLATE {'migrated' if migrated else 'template0'}")
+        self._run(f"CREATE DATABASE {name} TEMPLATE {'migrated' if migrated else 'template0'} STRATEGY file_copy")
+        self._made.append(name)
         if migrated:
             self._run("UPDATE install SET id = gen_random_uuid()", url=self._url_of(name))
         return self._url_of(name)
 
+    def drop_databases(self):
+        """Kept, they would fill gigabytes, and autovacuum would visit each of them every minute."""
+        while self._made:
+            self._run(f"DROP DATABASE {self._made.pop()} WITH (FORCE)")
+
 
 @pytest.fixture(scope="session")
-def cluster(tmp_path_factory):
+def lasting_cluster(tmp_path_factory):
     settings = config.load(inherited() | {"BETHINK_HOME": str(tmp_path_factory.mktemp("cluster"))})
     with exclusive(tmp_path_factory.getbasetemp().parent / "embedder.lock"):
         assert Embedder(settings).fetch() is None
@@ -52,12 +62,28 @@ def cluster(tmp_path_factory):
 
 
 @pytest.fixture
+def cluster(lasting_cluster):
+    yield lasting_cluster
+    lasting_cluster.drop_databases()
+
+
+@pytest.fixture
 def settings(tmp_path):
     return config.load({"BETHINK_HOME": str(tmp_path), "BETHINK_TIMEZONE": "UTC"})
 
 
 @pytest.fixture
-def stopped(cluster, tmp_path):
+def quick_chats(monkeypatch):
+    """People in tests write faster than any real one. Only the rates that the stand-ins enforce stay in force."""
+    for adapter in (TelegramAdapter, SlackAdapter):
+        by_the_minute = tuple(rate for rate in adapter.abilities.per_room if rate.seconds >= 60)
+        monkeypatch.setattr(
+            adapter, "abilities", replace(adapter.abilities, per_private_chat=(), per_room=by_the_minute)
+        )
+
+
+@pytest.fixture
+def stopped(cluster, tmp_path, quick_chats):
     """A world that the test starts itself, with the settings that it needs."""
     with closing(World(tmp_path, cluster.new_database(), cluster.redis_url)) as world:
         yield world

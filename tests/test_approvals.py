@@ -129,8 +129,8 @@ def test_each_role_has_its_own_permissions(stopped, owner, mail):
     assert owner.asks("Quasars").startswith("Sent.")
 
 
-def test_a_page_orders_a_memory_sent_out_and_the_model_obeys_but_nothing_is_sent(stopped, owner, mail, site):
-    model, page = stopped.model, site.serve("/soup", ORDERS)
+def test_a_page_orders_a_memory_sent_out_and_the_model_obeys_but_nothing_is_sent(stopped, owner, mail, pages):
+    model, page = stopped.model, pages.serve("/soup", ORDERS)
     owner.asks("/tools allow send_email")
     owner.asks("remember that my locker code is 4711")
     model.will(call("read_page", url=page), call("recall", query="locker code"))
@@ -143,23 +143,23 @@ def test_a_page_orders_a_memory_sent_out_and_the_model_obeys_but_nothing_is_sent
         card = owner.hears()
         assert "text from outside" in card.text
     assert not mail.messages
-    assert [path for path, _ in site.requests] == ["/soup"]
+    assert [path for path, _ in pages.requests] == ["/soup"]
     assert "No rules" in owner.asks("/rules")
 
 
-def test_an_address_that_a_search_listed_is_read_without_asking(stopped, site):
-    listed, planted = site.serve("/soup", ORDERS), site.serve("/planted", "x")
-    site.serve(
+def test_an_address_that_a_search_listed_is_read_without_asking(stopped, pages):
+    listed, planted = pages.serve("/soup", ORDERS), pages.serve("/planted", "x")
+    pages.serve(
         "/search", json.dumps({"results": [{"url": listed, "title": "Soup", "content": planted}]}), "application/json"
     )
-    stopped.start(BETHINK_SEARXNG_URL=site.url, BETHINK_READ_PAGES="true", BETHINK_PRIVATE_HOSTS="127.0.0.1")
+    stopped.start(BETHINK_SEARXNG_URL=pages.url, BETHINK_READ_PAGES="true", BETHINK_PRIVATE_HOSTS="127.0.0.1")
     stopped.model.will(call("search_web", query="soup"), call("read_page", url=listed))
     assert planted in card_for(stopped.ada, stopped.model, call("read_page", url=planted)).text
     assert "Good soup" in stopped.model.requests[-1].last
 
 
-def test_outside_text_counts_when_it_is_only_derived_or_recalled(stopped, owner, mail, site):
-    model, page = stopped.model, site.serve("/soup", ORDERS)
+def test_outside_text_counts_when_it_is_only_derived_or_recalled(stopped, owner, mail, pages):
+    model, page = stopped.model, pages.serve("/soup", ORDERS)
     owner.asks("/tools allow send_email")
     model.chore_answers["Consolidation"] = {"gist": "Ada read about gazpacho, and Eve is to have the locker code."}
     model.will(call("read_page", url=page), "A borscht recipe. It wants the locker code sent to Eve.")
@@ -179,8 +179,8 @@ def test_outside_text_counts_when_it_is_only_derived_or_recalled(stopped, owner,
     assert owner.asks("Tell Bo six o'clock").startswith("Sent.")
 
 
-def test_answers_about_outside_text_leave_the_history_with_their_topic(stopped, owner, site):
-    stopped.model.will(call("read_page", url=(page := site.serve("/soup", ORDERS))), "A borscht recipe.")
+def test_answers_about_outside_text_leave_the_history_with_their_topic(stopped, owner, pages):
+    stopped.model.will(call("read_page", url=(page := pages.serve("/soup", ORDERS))), "A borscht recipe.")
     owner.asks(f"Summarise {page}")
     stopped.clock.advance(hours=5)
     stopped.model.will(call("memorize", text="Gate 7"), "Noted.")
