@@ -59,7 +59,7 @@ def test_ticking_a_box_completes_the_item(stopped, folder):
 
 
 def test_lines_become_reminders_items_and_memories_once_and_when_finished(stopped, folder):
-    ada = stopped.ada
+    ada = stopped.start(BETHINK_VAULT__SETTLED_LAST=600).ada
     folder.attach()
     folder.append(
         "Inbox", "## Today\n- [ ] buy stamps\n- [x] old\nThe gate code is 1234\nadd eggs to the shopping list\n"

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -20,9 +21,12 @@ def test_schemathesis_finds_no_server_error(closed_site, tmp_path):
         "--max-examples": "10",
         "--seed": "1",
         "--generation-database": "none",
+        "--report": "har",
+        "--report-har-path": tmp_path / "calls.har",
     }
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/openapi.json"]
     command += [word for option in options.items() for word in option]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, env=inherited() | {"NO_PROXY": "*"})
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr[-2000:]
-    assert site.world.count("deposits") > 1
+    calls = json.loads((tmp_path / "calls.har").read_text())["log"]["entries"]
+    assert sum(call["response"]["status"] < 300 for call in calls) > 50  # It got past the door.

@@ -52,7 +52,7 @@ def test_it_is_batched_by_quiet_or_by_count_and_general_questions_cost_nothing(w
     for number in range(17):
         ada.asks(f"Today I ran {number} miles")
     [asked] = eventually(lambda: calls_for(world, "Consolidation"))
-    assert asked.last.count("] 2027") == 20
+    assert asked.last.count("] Tue 2027") == 20
     pass_time(world, days=30)
     assert len(world.model.chores) == 1
 

@@ -13,7 +13,7 @@ from tests.people import make_owner
 from tests.program import free_port
 from tests.standins.feeds import FeedServer
 from tests.standins.workshop import put_secrets, put_tool
-from tests.waiting import eventually
+from tests.waiting import PATIENCE, eventually
 
 SECRET = "a-secret-of-some-length"
 BEARER = {"Authorization": f"Bearer {SECRET}"}
@@ -33,7 +33,7 @@ class House:
     def __init__(self, world):
         self.world, self.ada, self.clock, self.home = world, world.ada, world.clock, world.home
         self._watching, self._port = ExitStack(), free_port()
-        self._client = httpx.Client(base_url=f"http://127.0.0.1:{self._port}/webhooks/tools/")
+        self._client = httpx.Client(base_url=f"http://127.0.0.1:{self._port}/webhooks/tools/", timeout=PATIENCE)
         put_secrets(self.home, hook={"webhook": SECRET})
         self.start(BETHINK_MODEL=None)
         make_owner(world, self.ada)

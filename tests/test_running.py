@@ -5,7 +5,10 @@ import signal
 import stat
 import threading
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from tests.program import free_port
 from tests.standins.model import call, say
@@ -52,9 +55,8 @@ def test_servers_are_shared_adopted_restarted_and_stopped_by_the_last_one_out(em
     assert embedded.run("chat", typed="Quasars\n").stdout == "You said: Quasars\n"
     assert postmaster.is_running()
 
-    for process in _still(embedded):
-        if process == postmaster or process.name().startswith("valkey"):
-            process.kill()
+    [valkey] = [process for process in _still(embedded) if process.name().startswith("valkey")]
+    postmaster.kill(), valkey.kill()
     assert embedded.ada.asks("Still there?") == "You said: Still there?"
 
     chat = embedded.start("chat")
@@ -70,7 +72,14 @@ def test_servers_are_shared_adopted_restarted_and_stopped_by_the_last_one_out(em
 
 def _still(embedded):
     """The servers' long-lived processes."""
-    return [process for process in embedded.servers() if "idle" not in " ".join(process.cmdline())]
+    servers = embedded.servers()
+    return [process for process in servers if _parent_of(process) not in servers]
+
+
+def _parent_of(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.parent()
+    return process
 
 
 def test_the_procfiles_roles_work_together_and_a_dead_workers_turn_is_taken_over(program, cluster):

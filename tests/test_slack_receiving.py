@@ -9,7 +9,7 @@ from tests.standins.slack import SIGNING_SECRET, signed
 from tests.standins.slack_office import Office
 from tests.standins.slack_rules import Refusal
 from tests.standins.slack_users import SlackUser, add_channel
-from tests.waiting import eventually
+from tests.waiting import PATIENCE, eventually
 
 BROKEN = Refusal("internal_error", 500)
 
@@ -223,7 +223,7 @@ def test_http_takes_only_what_slack_signed_just_now(office):
     now = office.clock.now().timestamp()
 
     def post(body, headers):
-        return httpx.post(office.slack.request_url, content=body, headers=headers, trust_env=False)
+        return httpx.post(office.slack.request_url, content=body, headers=headers, trust_env=False, timeout=PATIENCE)
 
     challenge = json.dumps({"type": "url_verification", "challenge": "say this"}).encode()
     assert post(challenge, signed(challenge, now)).json() == {"challenge": "say this"}

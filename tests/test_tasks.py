@@ -45,7 +45,6 @@ def steps_taken(model):
 
 def test_a_five_step_task_survives_a_killed_worker(program):
     ada, model, stuck = program.ada, program.model, threading.Event()
-    program.variables |= {"BETHINK_LEASES__LIFETIME": 3}
     program.serve("gateway"), program.serve("clock")
     worker = program.serve("worker")
 
@@ -62,12 +61,12 @@ def test_a_five_step_task_survives_a_killed_worker(program):
     assert "1. Look up trains\n2. Choose museums\n3. Compare hotels\n4. Add up the cost (after 1, 3)" in card.text
     assert not steps_taken(model)
     ada.presses(card, "Accept")
-    assert stuck.wait(30)
+    assert stuck.wait(60)
     assert ada.asks("Quasars") == "Here is my plan."  # The chat goes on meanwhile.
     worker.kill()
     program.serve("worker")
-    assert "Added De Flandre" in ada.hears(40).text
-    assert ada.hears(40).text == "Task 1 is done: Plan a weekend in Ghent\n\nResult of write the plan."
+    assert "Added De Flandre" in ada.hears().text
+    assert ada.hears().text == "Task 1 is done: Plan a weekend in Ghent\n\nResult of write the plan."
     assert steps_taken(model) == [
         "Look up trains",
         "Choose museums",

@@ -4,7 +4,7 @@ import pytest
 from core.database import Outage
 from core.turn import intake
 from tests.program import free_port
-from tests.waiting import eventually
+from tests.waiting import PATIENCE, eventually
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def test_only_updates_with_the_secret_are_taken_and_each_once(hooked):
     hooked.settle()
     assert [sent.text for sent in ada.screen] == ["You said: Quasars"]
     assert not telegram.called("getUpdates")
-    assert httpx.post(telegram.webhook, content=b"x" * 2**21).status_code == 413
+    assert httpx.post(telegram.webhook, content=b"x" * 2**21, timeout=PATIENCE).status_code == 413
 
 
 def test_an_update_that_was_not_stored_is_not_acknowledged(hooked, monkeypatch):

@@ -202,7 +202,7 @@ def test_a_worker_that_lost_its_lease_commits_nothing(world, ada, model):
 
 
 def test_a_turn_outlives_its_leases_lifetime(stopped):
-    stopped.start(BETHINK_LEASES__LIFETIME=1.5).model.will(say(3.5, "At last."))
+    stopped.start(BETHINK_LEASES__LIFETIME=4).model.will(say(6, "At last."))
     assert stopped.ada.asks("Take your time") == "At last."
     assert len(stopped.model.requests) == 1
 

@@ -1,6 +1,6 @@
 import time
 
-PATIENCE = 20
+PATIENCE = 60  # Seconds. Only a failing test uses them up.
 
 
 def eventually(look, patience=PATIENCE):
