@@ -30,7 +30,7 @@ def _rounds(program, crowd):
 def measure(_):
     with relay() as bare:
         floor = _rounds(bare, people(bare, PEOPLE))
-    yield Figure("the bare relay, which keeps to no rate: last answered, s", statistics.median(floor))
+    yield Figure("the bare relay, which retries when refused: last answered, s", statistics.median(floor))
     with fresh_install() as program:
         crowd = people(program, PEOPLE)
         program.serve()

@@ -6,6 +6,7 @@ import os
 import openai
 import psycopg
 from telegram import Bot
+from telegram.error import RetryAfter
 from telegram.request import HTTPXRequest
 
 
@@ -22,7 +23,12 @@ async def main():
             asked = [{"role": "user", "content": update.message.text}]
             chunks = await model.chat.completions.create(model="scripted", messages=asked, stream=True)
             text = "".join([choice.delta.content or "" async for chunk in chunks for choice in chunk.choices])
-            await bot.send_message(update.message.chat_id, text)
+            while True:
+                try:
+                    await bot.send_message(update.message.chat_id, text)
+                    break
+                except RetryAfter:
+                    await asyncio.sleep(1)
             await database.execute("DELETE FROM relay_inbox WHERE id = %s", [update.update_id])
 
         await database.execute("CREATE TABLE IF NOT EXISTS relay_inbox (id bigint PRIMARY KEY, text text)")

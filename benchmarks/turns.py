@@ -65,7 +65,6 @@ def measure(_):
     yield Figure("instructions and standing tools, characters", max(map(_standing, plain)), at_most=2500)
     yield Figure("instructions and tools of a turn that acts, characters", _standing(acting))
     for characters in (80, 400, 1500):
-        plain, _, waits = _sitting(characters, 0)
+        plain, _, _ = _sitting(characters, 0)
         size = statistics.mean(asked.size for asked in plain)
         yield Figure(f"mean prompt characters, with answers of {characters:,}", size, at_most=6000)
-    yield Figure("median time added to a turn, ms", statistics.median(waits) * 1000)

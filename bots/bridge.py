@@ -16,3 +16,13 @@ async def transact(install: Install, work: Callable[[Tx], Result]) -> Result:
             return work(tx)
 
     return await asyncio.to_thread(run)
+
+
+async def query(install: Install, work: Callable[[Tx], Result]) -> Result:
+    """For work that is one statement, and so needs no transaction."""
+
+    def run() -> Result:
+        with install.database.statement() as tx:
+            return work(tx)
+
+    return await asyncio.to_thread(run)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from bots.adapter import Adapter, Flooded, Gone, InDoubt, Moved, Rejected, SendError, TooLarge
-from bots.bridge import transact
+from bots.bridge import query, transact
 from bots.pace import Pace
 from bots.previews import Previews
 from core.clock import backoff
@@ -60,9 +60,7 @@ class Courier:
     async def _dispatch(self) -> None:
         platform, now, busy = self._adapter.platform, self._install.clock.now(), list(self._busy)
         with suppress(Outage):
-            for due in await transact(
-                self._install, lambda tx: parts.due(tx, platform, now, busy=busy, only=self._only)
-            ):
+            for due in await query(self._install, lambda tx: parts.due(tx, platform, now, busy=busy, only=self._only)):
                 unawaited = sum(not other.is_awaited for other, _ in self._busy.values())
                 if due.is_awaited or unawaited < self._tuning.background_chats:
                     self._busy[due.chat_id] = (due, asyncio.create_task(self._carry(due)))

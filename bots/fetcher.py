@@ -5,7 +5,7 @@ import logging
 from contextlib import suppress
 
 from bots.adapter import Adapter, Flooded, Gone, Rejected, SendError, TooLarge, Unavailable
-from bots.bridge import transact
+from bots.bridge import query, transact
 from bots.door import Spawn
 from core.database import Outage
 from core.delivery import attachments, chats
@@ -37,13 +37,13 @@ class Fetcher:
                     self._busy.add(wanted.id)
                     self._spawn(self._fetch(wanted))
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._install.settings.delivery.poll):
+                async with asyncio.timeout(self._install.settings.delivery.slow_poll):
                     await self._stirred.wait()
 
     async def _claim(self) -> list[Wanted]:
         platform, busy = self._adapter.platform, list(self._busy)
         most = self._tuning.at_once - len(busy)
-        return await transact(
+        return await query(
             self._install, lambda tx: attachments.claim(tx, platform, busy=busy, most=most, only=self._only)
         )
 

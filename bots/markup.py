@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -40,6 +41,9 @@ def parser() -> MarkdownIt:
     return markdown
 
 
+_shared_parser = cache(parser)
+
+
 def _arithmetic(state: StateInline, silent: bool) -> bool:
     """2*3*4 is a product, and not a 3 in italics."""
     stars = _OPERATOR.match(state.src, state.pos, state.posMax)
@@ -50,7 +54,7 @@ def _arithmetic(state: StateInline, silent: bool) -> bool:
 
 
 def flatten(markdown: str) -> Styled:
-    tokens = parser().parse(markdown)
+    tokens = _shared_parser().parse(markdown)
     if any(token.level >= _DEEPEST - 2 for token in tokens):  # The parser drops what lies deeper.
         return Styled(markdown)
     writer = _Writer()

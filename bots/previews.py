@@ -79,6 +79,8 @@ class Previews:
         try:
             while not stream.is_over:
                 await asyncio.sleep(_GLANCE)
+                if len(self._streams) > self._tuning.crowd:  # The processor is needed for the answers.
+                    await asyncio.sleep(self._tuning.typing_every)
                 is_due = self._has_news(stream) or time.monotonic() >= stream.next_typing
                 if is_due and stream.progress.chat_id not in self._hushed:
                     stream.step = asyncio.create_task(self._step(stream))

@@ -5,7 +5,7 @@ import logging
 from datetime import timedelta
 
 from bots.adapter import Adapter, SendError
-from bots.bridge import transact
+from bots.bridge import query, transact
 from core.database import Outage, Tx
 from core.delivery import rooms
 from core.events import Place
@@ -21,13 +21,13 @@ async def keep_rolls(install: Install, adapter: Adapter) -> None:
                 pass
         except (SendError, Outage) as error:
             log.warning("roster.not_read platform=%s %r", adapter.platform, error)
-        await asyncio.sleep(install.settings.delivery.poll)
+        await asyncio.sleep(install.settings.delivery.slow_poll)
 
 
 async def _call_one(install: Install, adapter: Adapter) -> bool:
     settings, platform, now = install.settings, adapter.platform, install.clock.now()
     stale_before = now - timedelta(seconds=settings.chores.roster_every)
-    roll = await transact(install, lambda tx: rooms.next_roll(tx, platform, now, stale_before))
+    roll = await query(install, lambda tx: rooms.next_roll(tx, platform, now, stale_before))
     if roll is None:
         return False
     listed = (member.partition(":") for member in settings.allow if "*" not in member)

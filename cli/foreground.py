@@ -1,6 +1,7 @@
 """Runs roles in the foreground until a signal, or the end of the terminal chat."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Collection
@@ -43,6 +44,8 @@ async def _serve(
     for number in signals:
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with wiring.running(install, roles):
+        gc.freeze()  # What starting has made stays for good. Walking it again would pause a turn now and then.
+        gc.enable()
         log.info("bethink.started roles=%s", ",".join(roles))
         if chat_as is None:
             await stop.wait()

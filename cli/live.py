@@ -44,7 +44,7 @@ class LiveConfiguration:
         return [*self._now.problems, *self.settings.left_out, *self._now.withheld]
 
     def refresh(self) -> None:
-        with self._database.transaction() as tx:
+        with self._database.statement() as tx:
             if store.version(tx) == self._version:
                 return
         with self._lock:

@@ -1,5 +1,6 @@
 """The `bethink` command. Each subcommand imports what it needs, so that `--help` stays quick."""
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -42,6 +43,7 @@ def _serve(*roles: "Role") -> None:
     from cli import config
 
     settings = config.load()
+    gc.disable()  # Until all is loaded: see `foreground`.
     from cli import foreground
 
     foreground.run(settings, roles)

@@ -74,8 +74,12 @@ class LeaseKeeper:
         self.pulses = Pulses(database, tuning.lifetime)
         threading.Thread(target=self._keep, name="leases", daemon=True).start()
 
+    @property
+    def held(self) -> int:
+        return len(self._held)
+
     def acquire(self, name: str) -> Lease | None:
-        with self._database.transaction() as tx:
+        with self._database.statement() as tx:
             fence = tx.value(
                 """
                 INSERT INTO leases
@@ -133,7 +137,7 @@ class LeaseKeeper:
                 log.warning("leases.not_renewed %s", error)
 
     def _renew(self, held: list[Lease]) -> None:
-        with self._database.transaction() as tx:
+        with self._database.statement() as tx:
             # A locked lease cannot be taken either, so it can wait for the next round.
             alive = tx.column(
                 """

@@ -180,6 +180,7 @@ class ReflexTuning(Table):
 
 class DeliveryTuning(Table):
     poll: PositiveFloat
+    slow_poll: PositiveFloat
     retry: PositiveFloat
     retry_longest: PositiveFloat
     sends_in_doubt: PositiveInt
@@ -188,6 +189,7 @@ class DeliveryTuning(Table):
     typing_every: PositiveFloat
     preview_after: NonNegativeFloat
     preview_every: PositiveFloat
+    crowd: PositiveInt
     preview_grace: PositiveFloat
 
 

@@ -97,9 +97,7 @@ class RedisSignals:
 
     def _enqueue(self, queue: QueueName, function: str, *ids: int | str) -> None:
         with self._best_effort():
-            self._queues[queue].enqueue_call(
-                function, ids, timeout=-1, result_ttl=0, ttl=_JOB_LIFETIME, failure_ttl=_JOB_LIFETIME
-            )
+            self._queues[queue].enqueue_call(function, ids, ttl=_JOB_LIFETIME, failure_ttl=_JOB_LIFETIME)
 
     @contextmanager
     def _best_effort(self) -> Iterator[None]:

@@ -13,7 +13,6 @@ from rq import Queue, SimpleWorker
 from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
-from rq.timeouts import BaseDeathPenalty
 
 from core.database import Outage
 from core.install import Install
@@ -29,14 +28,6 @@ from jobs.signals import QueueName, RedisSignals
 log = logging.getLogger(__name__)
 
 _WORKER_TTL = 20  # RQ blocks on an empty queue for this long, less 15 s.
-
-
-class _NoPenalty(BaseDeathPenalty):
-    """A thread cannot be interrupted. Model calls and SQL have their own timeouts."""
-
-    def setup_death_penalty(self) -> None: ...
-
-    def cancel_death_penalty(self) -> None: ...
 
 
 class _Crew:
@@ -68,12 +59,17 @@ class _Crew:
 
 
 class _ThreadingWorker(SimpleWorker):
-    death_penalty_class = _NoPenalty
+    """PostgreSQL records who is at what, so this leaves out the records that RQ would keep of each running job.
+
+    Nor has a job a time limit: a thread cannot be interrupted, and model calls and SQL have their own.
+    """
+
     max_connection_wait_time = 1.0
 
     def __init__(self, crew: _Crew, queue: Queue) -> None:
         super().__init__([queue], connection=queue.connection, serializer=JSONSerializer, worker_ttl=_WORKER_TTL)
         self._crew = crew
+        self._next_beat = 0.0
 
     def bootstrap(self, *_: Any, **__: Any) -> None:
         self.register_birth()  # type: ignore[no-untyped-call]  # Without RQ's log handlers and its command channel.
@@ -92,7 +88,13 @@ class _ThreadingWorker(SimpleWorker):
         """RQ calls this before each wait on Redis, which makes it the place to stop waiting."""
         if self._crew.stopping.is_set() and pipeline is None:
             raise StopRequested
-        super().heartbeat(timeout, pipeline)
+        if time.monotonic() > self._next_beat:
+            super().heartbeat(timeout, pipeline)
+            self._next_beat = time.monotonic() + _WORKER_TTL
+
+    def set_state(self, state: str, pipeline: Pipeline | None = None) -> None:
+        if state != self.get_state():
+            super().set_state(state, pipeline)
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         self._crew.free.acquire()
@@ -100,9 +102,14 @@ class _ThreadingWorker(SimpleWorker):
 
     def _perform(self, job: Job, queue: Queue) -> None:
         try:
+            with suppress(redis.RedisError), self.connection.pipeline(transaction=False) as pipeline:
+                pipeline.lrem(queue.intermediate_queue_key, 1, job.id)
+                pipeline.delete(job.key)
+                pipeline.execute()
             functions.serving.set(self._crew.serving())
-            with suppress(redis.RedisError):
-                self.perform_job(job, queue, self.prepare_execution(job))
+            job.perform()
+        except Exception:
+            log.exception("job.failed job=%s", job.description)
         finally:
             self._crew.free.release()
 

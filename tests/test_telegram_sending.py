@@ -55,6 +55,17 @@ def test_a_slow_answer_shows_typing_and_then_a_draft(ada, model, telegram):
     assert ada.hears().text == "Once upon a time."
 
 
+def test_in_a_crowd_previews_give_way_and_the_answers_still_come(stopped):
+    stopped.start(BETHINK_DELIVERY__CROWD=1, BETHINK_DELIVERY__TYPING_EVERY=600)
+    gate = threading.Event()
+    stopped.model.otherwise = lambda _: say(gate, "Once upon", 2, " a time.")
+    stopped.ada.says("Tell me a story"), stopped.bo.says("Tell me a story")
+    eventually(lambda: len(stopped.model.requests) == 2)
+    gate.set()
+    assert stopped.ada.hears().text == stopped.bo.hears().text == "Once upon a time."
+    assert not stopped.telegram.called("sendMessageDraft")
+
+
 def preview_in_group(world):
     ada, gate = world.ada.in_group(FAMILY), threading.Event()
     world.model.will(say("Once upon", gate, " a time."))

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import uvicorn
 
@@ -26,6 +26,18 @@ def bind(settings: Settings) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stop = asyncio.Event()
+
+    async def main_loop(self) -> None:
+        """Uvicorn's own wakes ten times a second. A tick is needed only to renew the Date header."""
+        while not self.stop.is_set():
+            await self.on_tick(0)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(1):
+                    await self.stop.wait()
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield  # They belong to the command, which stops every role in order.
@@ -41,5 +53,6 @@ async def serve(backstage: Backstage, listener: socket.socket, hooks: Mapping[st
     try:
         await asyncio.shield(serving)
     finally:
-        server.should_exit = backstage.is_stopping = True
+        backstage.is_stopping = True
+        server.stop.set()
         await serving

@@ -24,8 +24,12 @@ def by_words(text: str, triggers: Mapping[str, Sequence[str]], by_name: Collecti
     return found | {name: _NAMED for name in by_name if _is_in(name, said)}
 
 
+_words_of_phrase = lru_cache(maxsize=4096)(_words)
+
+
 def _is_in(phrase: str, said: str) -> bool:
-    return bool(_words(phrase).strip()) and _words(phrase) in said
+    words = _words_of_phrase(phrase)
+    return words in said and not words.isspace()
 
 
 def by_meaning(

@@ -9,7 +9,7 @@ from core.ids import AccountId, ConversationId, Item, MessageId
 from core.memory.index import Kind
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # A search makes hundreds, and a frozen one takes four times as long to make.
 class Hit:
     kind: Kind | Literal["message"]
     id: int

@@ -121,4 +121,4 @@ _load = cache(_Network)
 
 
 def as_sql(vector: Vector | None) -> str | None:
-    return None if vector is None else f"[{','.join(f'{value:.4g}' for value in vector.tolist())}]"
+    return None if vector is None else f"[{','.join(['%.4g'] * len(vector))}]" % tuple(vector.tolist())

@@ -136,7 +136,7 @@ class Models:
     ) -> Completion:
         endpoint = self._endpoints[role]
         name = f"{endpoint.target.base_url.rpartition('@')[2]} {endpoint.target.model}"
-        with self._database.transaction() as tx:
+        with self._database.statement() as tx:
             unmarked = bool(
                 tx.run(
                     "SELECT FROM unmarked_reasoners WHERE endpoint = %(name)s AND answers_without < %(most)s",
@@ -158,7 +158,7 @@ class Models:
             on_chunk=on_chunk,
         )
         completion = assembly.finish(size, starts_unmarked=unmarked)
-        with self._database.transaction() as tx:
+        with self._database.statement() as tx:  # The two statements do not depend on each other.
             usage.record(tx, payer, role, completion.tokens, self._clock.now(), self._message_id)
             if (is_seen := bool(reasoning.unmarked_end(assembly.text))) or unmarked:
                 tx.run(

@@ -116,6 +116,9 @@ class Watcher:
     def __call__(self, preview: Callable[[], str], /) -> None:
         if self.turn.lease.over.is_set():
             raise LeaseLost(self.turn.lease.name)
-        if time.monotonic() - self._told_at >= _PROGRESS_EVERY and (text := preview()):
+        install = self.turn.install
+        tuning = install.settings.delivery
+        every = tuning.typing_every if install.leases.held > tuning.crowd else _PROGRESS_EVERY
+        if time.monotonic() - self._told_at >= every and (text := preview()):
             self._told_at = time.monotonic()
             self.turn.show_progress(text)
