@@ -1,10 +1,12 @@
 """Which tools a text is about."""
 
 import re
+import threading
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from core.models.embedder import Embedder, Vector
@@ -59,7 +61,7 @@ class _NoVectors(Exception):
     """Raised, so that the lack is not cached."""
 
 
-@lru_cache(maxsize=1024)
+@cached(LRUCache(1024), key=lambda embedder, texts: (embedder.name, texts), lock=threading.Lock())
 def _embedded(embedder: Embedder, texts: tuple[str, ...]) -> NDArray[np.float32]:
     if not (vectors := embedder.embed(texts)):
         raise _NoVectors
