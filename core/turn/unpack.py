@@ -1,6 +1,5 @@
 """Reads a turn's attachments. Each is committed as it is read, so a retry does not read it again."""
 
-import logging
 from dataclasses import replace
 
 from core.act.request import Request
@@ -12,8 +11,6 @@ from core.memory import index
 from core.memory.index import Memory
 from core.models.talk import ModelBroke, ModelRefused
 from core.turn.turn import Turn
-
-log = logging.getLogger(__name__)
 
 
 def unpack(turn: Turn) -> Turn:

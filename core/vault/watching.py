@@ -2,12 +2,13 @@
 
 import logging
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from core.database import Outage
 from core.install import Install
+from core.threads import in_background
 from core.vault import folder, indexing, store
 from core.vault.store import Vault
 
@@ -17,11 +18,8 @@ _TICKS = 8  # Between two looks at which vaults there are.
 _GATHER = 400  # ms of changes that make one scan
 
 
-@contextmanager
-def watching(install: Install) -> Iterator[None]:
-    stop = threading.Event()
-
-    def run() -> None:
+def watching(install: Install) -> AbstractContextManager[None]:
+    def run(stop: threading.Event) -> None:
         polls = False
         while not stop.is_set():
             try:
@@ -31,13 +29,7 @@ def watching(install: Install) -> Iterator[None]:
                 polls |= "limit" in str(error)  # The system allows only so many watches.
                 stop.wait(install.settings.chores.retry)
 
-    thread = threading.Thread(target=run, name="vaults", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join(timeout=2)
+    return in_background("vaults", run)
 
 
 def _present(install: Install) -> list[tuple[int, int | None]]:

@@ -2,12 +2,13 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 
 from core.database import Outage
 from core.install import Install
 from core.settings import Settings
+from core.threads import in_background
 from core.tools.local import shelf, store
 from core.tools.local.shelf import Broken, LocalTool
 
@@ -16,12 +17,10 @@ log = logging.getLogger(__name__)
 _TICKS = 8  # Between two looks.
 
 
-@contextmanager
-def watching(install: Install, provide_sandbox: Callable[[Settings], object]) -> Iterator[None]:
+def watching(install: Install, provide_sandbox: Callable[[Settings], object]) -> AbstractContextManager[None]:
     """Plans scheduled runs. `provide_sandbox` is called after each change, once there is a tool, and may be slow."""
-    stop = threading.Event()
 
-    def watch() -> None:
+    def watch(stop: threading.Event) -> None:
         known = None
         while not stop.is_set():
             try:
@@ -35,13 +34,7 @@ def watching(install: Install, provide_sandbox: Callable[[Settings], object]) ->
                 log.warning("tools.not_planned %s", error, exc_info=not isinstance(error, Outage))
             stop.wait(install.settings.workers.tick * _TICKS)
 
-    thread = threading.Thread(target=watch, name="tools", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join(timeout=2)
+    return in_background("tools", watch)
 
 
 def _stamps(settings: Settings) -> list[int]:
