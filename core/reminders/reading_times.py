@@ -124,7 +124,7 @@ def _joined(before: str, runs: list[_Run], text: str, tokens: list[Token]) -> st
 
 def _is_free(run: _Run, text: str, tokens: list[Token]) -> bool:
     """Whether the run stands apart from the subject."""
-    first, slots = tokens[run.start].word, run.phrase.slots.keys()
+    first, slots = tokens[run.start].word, run.phrase.filled
     following = tokens[run.end].word if run.end < len(tokens) else ","
     is_one_number = run.end - run.start == 1 and first.isdigit() and not run.phrase.has_day
     if _words(run, text, tokens).endswith(("'s", "’s")) and following != ",":
@@ -150,7 +150,7 @@ def _is_free(run: _Run, text: str, tokens: list[Token]) -> bool:
 def _fits(run: _Run, said: str, taken: list[_Run], before: str) -> bool:
     """Whether the run adds to the time so far."""
     whole = grammar.parse(said)
-    if run.start and run.phrase.slots.keys() <= {"lasting", "count", "until", "start"}:
+    if run.start and run.phrase.filled <= {"lasting", "count", "until", "start"}:
         return bool(whole and whole.repeats)
     if not (taken or before):
         return True
@@ -176,7 +176,7 @@ def _is_qualified(run: _Run, text: str, tokens: list[Token]) -> bool:
 
 def _is_harmless(run: _Run, when: Phrase | None, text: str, tokens: list[Token], *, is_led: bool) -> bool:
     """Whether a run that stays in the subject could not have been meant to change the time."""
-    phrase, slots = run.phrase, run.phrase.slots.keys()
+    phrase, slots = run.phrase, run.phrase.filled
     first, last = tokens[run.start].word, tokens[run.start - 1].word if run.start else ""
     is_alone = run.end - run.start == 1
     is_owned = bool(_OWNS.fullmatch(last) or _OWNS.fullmatch(first) or _words(run, text, tokens).endswith("'s"))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, TypedDict
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict
@@ -77,7 +77,15 @@ class Reminder(Plan):
         return Timing(first, self.repeat, self.zone)
 
 
-def timed(timing: Timing) -> dict[str, object]:
+class Timed(TypedDict):
+    due_at: datetime
+    repeat: Recurrence | None
+    zone: ZoneInfo | None
+    again_at: None
+    state: Literal["open"]
+
+
+def timed(timing: Timing) -> Timed:
     """The changes that give a plan this timing."""
     return {"due_at": timing.first, "repeat": timing.repeat, "zone": timing.zone, "again_at": None, "state": "open"}
 

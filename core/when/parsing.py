@@ -37,7 +37,7 @@ class Parser:
         at = joint.end() if joint else at
         options = self._pieces(at) if is_bound else [*self._pieces(at), *self._bounds(at, so_far)]
         for end, piece in options:
-            if is_bound and not piece.slots.keys() <= _BOUND_SLOTS:
+            if is_bound and not piece.filled <= _BOUND_SLOTS:
                 continue
             if piece == last == Phrase():
                 continue
@@ -78,7 +78,7 @@ def _merged(phrase: Phrase, piece: Phrase, last: Phrase | None, joint: str) -> P
 
 def _holds_together(phrase: Phrase) -> bool:
     """Whether its slots can belong to one time."""
-    slots = phrase.slots.keys()
+    slots = phrase.filled
     on_calendar = slots & {"months", "month_days", "nths"}
     if phrase.days_ahead is not None and slots & DATE_SLOTS != {"days_ahead"}:
         return False
@@ -100,7 +100,7 @@ def _holds_together(phrase: Phrase) -> bool:
 
 def _checked(phrase: Phrase) -> Phrase | None:
     """The phrase, if it can stand alone."""
-    slots = phrase.slots.keys()
+    slots = phrase.filled
     if slots == {"lasting"}:  # "20m", or "for an hour"
         return Phrase(span=phrase.lasting)
     if not (slots and _holds_together(phrase)) or slots == {"zone"}:

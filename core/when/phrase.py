@@ -100,6 +100,10 @@ class Phrase:
         return {name: value for name, value in vars(self).items() if value != _EMPTY[name] and name != "text"}
 
     @property
+    def filled(self) -> frozenset[str]:
+        return frozenset(self.slots)
+
+    @property
     def has_day(self) -> bool:
         return not DAY_SLOTS.isdisjoint(self.slots)
 

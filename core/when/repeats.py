@@ -221,11 +221,7 @@ def _end(phrase: Phrase, first: datetime, said_at: datetime, zone: ZoneInfo) -> 
             raise _Doubt("When should it end?")
         return wall_clock(last.first, zone)
     now = wall_clock(since, zone)
-    if (
-        since > said_at
-        and until.slots.keys() & DAY_SLOTS == {"weekdays"}
-        and now.date() > wall_clock(said_at, zone).date()
-    ):
+    if since > said_at and until.filled & DAY_SLOTS == {"weekdays"} and now.date() > wall_clock(said_at, zone).date():
         until = replace(until, which="this")
     bounds = stretch(until, now.date())
     days, question = ([bounds[0]], None) if bounds else find_days(until, now)
