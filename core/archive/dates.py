@@ -18,6 +18,7 @@ _BEFORE_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)")
 _ZONE_IN_WORDS = re.compile(r" \([^)]*\)$")
 _HOURS_AHEAD = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 _EARLIEST, _LATEST = 1900, 2200
+_LONGEST = 200
 
 
 class Dates:
@@ -29,7 +30,7 @@ class Dates:
     def read(self, value: str | float) -> datetime:
         spelled = " ".join(str(value).split())
         try:
-            at = self._parse(spelled)
+            at = self._parse(spelled) if len(spelled) <= _LONGEST else None
         except (parser.ParserError, OverflowError, OSError):
             at = None
         if at is None or not _EARLIEST <= at.year <= _LATEST:
