@@ -20,7 +20,7 @@ _WRITTEN = ("m.text", "m.emote")
 _FILES: dict[str, FileKind] = {"m.image": "image", "m.audio": "voice", "m.file": "file"}
 _OTHER = {"m.video": "video", "m.location": "location", STICKER: "sticker"}
 _QUOTED_LINES = re.compile(r"\A> (?:\* )?<@.*\n(?:>.*\n)*\n?")
-_PILL = re.compile(r"""<a\s[^<>]*?href=["']https://matrix\.to/#/((?:@|%40)[^"'?<>]+)[^<>]*>([^<]*)""")
+_PILL = re.compile(r"""<a\s[^<>]*?href=["']https://matrix\.to/#/((?:@|%40)[^"'?<>]{1,800}+)[^<>]{0,800}>([^<]*)""")
 _USER_ID = re.compile(r"(?<![\w/])@[\w.=/+-]+:[\w.-]*\w(?::\d+)?")
 
 

@@ -52,7 +52,7 @@ _REPORTS_A_LIST = _any_of(
     rf"liste{_NEAR}(?:hinzugefügt|gesetzt)\b|\b(?:he añadido|he agregado|j'ai ajouté|ho aggiunto|adicionei){_NEAR}list",
 )
 
-_QUOTED = re.compile(r"```.*?```|`[^`\n]*`|^>[^\n]*|\"[^\"\n]*\"|“[^”\n]*”", re.DOTALL | re.MULTILINE)
+_QUOTED = re.compile(r"```.*?```|`[^`\n]*`|^>[^\n]*|\"[^\"\n]*\"|“[^“”\n]*”", re.DOTALL | re.MULTILINE)
 _TRIMMINGS = _any_of(r"\*+|__|\b(?:no (?:problem|worries)|not a problem|don't worry|not to worry)\b")
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
 _HEDGE = _any_of(r"\b(?:not|no|if|once|can|could|would|already|earlier|tell me|let me know|nicht)\b|n't\b")
@@ -77,7 +77,7 @@ _ABOUT: dict[Claim, re.Pattern[str]] = {
     "list": _any_of(r"list|\b(?:add|put|remove|tick|cross|buy|bought|need|yes|also|too)\b"),
 }
 _KEPT_LIST = _any_of(r"\b(?:(?:your|our)\b[\w -]{0,30}|(?:shopping|grocery|to-?do) )list\b")
-_SHOWS_TEXT = re.compile(r"```|^\s*([-*]|\d+\.) ", re.MULTILINE)
+_SHOWS_TEXT = re.compile(r"```|^[ \t]*([-*]|\d+\.) ", re.MULTILINE)
 _AS_IT_STANDS = _any_of(r"\b(?:is|are) (?:set|scheduled)\b")
 _KEEP_NEITHER = ("send_email", "files")
 

@@ -31,7 +31,7 @@ _LEAD = re.compile(
     r"|(?:can|could|would|will) you|i(?: want| need|'d like| would like)(?: you)? to)\b[,!.]? )*",
     re.IGNORECASE,
 )
-_TAIL = re.compile(r"(?:,? (?:please|pls|thanks|thank you|for me|too|as well|again|now))*[ .!?]*$", re.IGNORECASE)
+_TAIL = re.compile(r"(?:,? (?:please|pls|thanks|thank you|for me|too|as well|again|now)){0,6}$", re.IGNORECASE)
 _NAME = r"[\w'’&-]+(?: [\w'’&-]+){0,3}?"
 _LIST = (
     rf"(?:(?P<whose>my|our|the|a new|a) )?(?:current )?(?:(?:(?!(?:my|our|the|do)\b)(?P<name>{_NAME}) )??list"
@@ -83,7 +83,7 @@ def read(text: str) -> Order | None:
     if len(text) > _LONGEST:
         return None
     text = " ".join(re.sub(r"(?<![:,\s])[ \t]*\n\s*(?:[-*•] )?", ", ", text.strip()).replace("’", "'").split())
-    text = _TAIL.sub("", _LEAD.sub("", text, count=1), count=1)
+    text = _TAIL.sub("", _LEAD.sub("", text, count=1).rstrip(" .!?"), count=1)
     for verb, pattern in _GRAMMAR:
         if match := pattern.fullmatch(text):
             return _order(
@@ -116,9 +116,10 @@ def _order(verb: Verb, found: dict[str, str | None], *, names_a_list: bool) -> O
 
 def split(written: str, name: str = "") -> tuple[str, ...]:
     """Items are parted by commas. "And" parts them too, except inside a task: "call mum and dad"."""
-    if quoted := re.findall(r'["“]([^"”]+)["”]', written):
+    if quoted := re.findall(r'["“]([^"“”]+)["”]', written):
         return tuple(quoted)
-    pieces = re.split(r"\s*;\s*|\s*,(?!\d)\s*", _PAIRS.sub(lambda pair: pair[0].replace(" ", "\0"), written))
+    paired = _PAIRS.sub(lambda pair: pair[0].replace(" ", "\0"), written)
+    pieces = [piece.strip() for piece in re.split(r";|,(?!\d)", paired)]
     if len(pieces) > 1 or names.key(name) != names.TO_DO:
         pieces[-1:] = re.split(r"(?:^|\s)(?:and|&|\+)\s", pieces[-1], flags=re.IGNORECASE)
     items = (re.sub(r"^(?:[-*•]|some|and) ", "", piece.replace("\0", " ").strip()) for piece in pieces)

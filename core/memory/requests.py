@@ -6,7 +6,7 @@ from typing import Literal
 
 Verb = Literal["remember", "forget", "show", "rule"]
 
-_LEAD = r"(?:(?:hey|ok|okay|oh|also|and|please|pls|(?:can|could|will) you)\b[,!.]? )*"
+_LEAD = r"(?:(?:hey|ok|okay|oh|also|and|please|pls|(?:can|could|will) you)\b[,!.]? ){0,8}"
 _LAST = r"(?:what i (?:just )?(?:said|told you|wrote)|(?:my|the|that) (?:last|previous) message|i (?:just )?said that)"
 _SPEAKING = r"(?:answer|reply|respond|speak|write|talk)(?: to (?:me|us))?"
 _LANGUAGE = (
@@ -19,7 +19,7 @@ _PATTERNS: dict[Verb, str] = {
     "remember": r"(?:remember|note|keep in mind|(?:don't|do not) forget(?= that\b))"
     r"(?: that\b|(?: this)?:| (?=(?:my|our|i|i'm|we) |for every(?:one|body)[:,]))\s*(?P<text>.+)",
     "forget": r"forget (?:(?:everything|all|what) (?:i (?:said|told you) |you know )?about |about |that (?!last )"
-    rf"|(?=my |our |{_LAST}|(?:this|that)[.!]*$))(?P<text>.+?)[.!]*",
+    rf"|(?=my |our |{_LAST}|(?:this|that)[.!]*$))(?P<text>.+?)(?<![.!])[.!]*",
     "show": r"(?:tell me )?what (?:do )?you (?:know|remember) about (?:me|us)[.?!]*",
     "rule": r"(?:from now on|going forward),? (?P<text>(?:(?:please|always|never|only|don't|do not|stop) )*"
     rf"(?:{_SPEAKING}|{_NAMING}|us(?:e|ing)|be|keep (?:it|your|answers|replies)|give|show|include|explain|apologi[sz]e"
@@ -33,7 +33,7 @@ _BARE_RULE = re.compile(
     re.IGNORECASE,
 )
 _ALSO_ASKS = re.compile(
-    r"(?:[.!;,:\n]|\b(?:and|so|then)\b)\s*(?:(?:and|so|then|now|please|also)\b,? )*"
+    r"(?:[.!;,:\n]|\b(?:and|so|then)\b)[^\S\n]*(?:(?:and|so|then|now|please|also)\b,? ){0,4}"
     r"(?:(?:can|could|would|will) you|(?:tell|show|give|help|find|remind) (?:me|us)"
     r"|(?:suggest|recommend|write|rewrite|draft|explain|summari[sz]e|translate|convert|calculate|fix|plan|list|make)"
     r" (?:a|an|the|it|me|us|my|this|that|these|some|something|\d+))\b",

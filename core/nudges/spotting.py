@@ -17,7 +17,7 @@ from core.when.recurrence import Timing
 
 # All that follows one of these is text to work on, or someone else's words.
 _NOT_THEIRS = re.compile(
-    r"(?:(?:^|[.!?,\n]|\b(?:please|you|me))\s*(?:write|draft|compose|reply|translate|proofread|rewrite|rephrase|reword"
+    r"(?:(?:^|[.!?,\n]|\b(?:please|you|me))[^\S\n]*(?:write|draft|compose|reply|translate|proofread|rewrite|rephrase|reword"
     r"|correct|summari[sz]e|tell(?! me)|(?:check|fix|improve) (?:this|my|the))\b"
     r"|\bhow (?:do|would) (?:you|i) say\b|\b(?:says|wrote|writes|saying)\b|^(?:dear\b|>)).*",
     re.IGNORECASE | re.DOTALL | re.MULTILINE,

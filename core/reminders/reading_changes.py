@@ -73,7 +73,7 @@ _LOOKS = _pattern(
     rf"|(?:check|search) my {_LIST} for (?P<sought>.+)"
 )
 _LISTING_WORDS = _pattern(
-    r"(?:(?:what(?:['’]?s)?|which|whats|when(?:['’]s)?|how|many|show|list|read|tell|give|display|view|see|check|hear"
+    r"(?:(?:what(?:['’]?s)?|which|when(?:['’]s)?|how|many|show|list|read|tell|give|display|view|see|check|hear"
     r"|know|let|get|open|go|walk|through|over|repeat|recite|review|pull|up|out|back|me|us|i|i['’]?d|i['’]?ve"
     r"|we|you|my|our"
     r"|the|all|any|each|every|everything|anything|are|is|were|was|there|do|did|does|have|had|has|got|want|need|like"
@@ -194,7 +194,7 @@ def _picked(which: str) -> tuple[str, Phrase | None]:
     """The words and the time by which "my 5pm dentist reminder" picks one."""
     if _LAST_ONE.fullmatch(" ".join(_REMINDER.sub("", which).split())):
         return "", None
-    if (owner := re.search(r"(\w+)['’]s ", which)) and (day := grammar.parse(owner[1])):  # "tomorrow's pills"
+    if (owner := re.search(r"\b(\w+)['’]s ", which)) and (day := grammar.parse(owner[1])):  # "tomorrow's pills"
         words, time = _picked(which.replace(owner[0], ""))
         return words, grammar.parse(f"{day.text} {time.text}") if time else day
     halves = (_FILLER.sub("", half.strip()) for half in _REMINDER.split(which))

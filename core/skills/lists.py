@@ -236,7 +236,9 @@ def list_command(request: Request, words: str) -> Reply | None:
         return carry_out(request, replace(order, is_explicit=True)) or Reply("That has never been on a list here.")
     if not words:
         return carry_out(request, Order("all"))
-    match = re.fullmatch(rf"(?P<name>.*?)(?:(?:^|\s+)(?P<verb>{verbs})\b\s*(?P<rest>.*))?", words, re.I | re.DOTALL)
+    match = re.fullmatch(
+        rf"(?P<name>.*?)(?:(?:^|(?<!\s)\s+)(?P<verb>{verbs})\b\s*(?P<rest>.*))?", words, re.I | re.DOTALL
+    )
     assert match
     verb, rest = (match["verb"] or "show").lower(), match["rest"] or ""
     if verb in ("add", "tick", "untick", "remove", "rename") and not rest:
@@ -302,7 +304,7 @@ def list_(
     wanted = tuple(item for item in items or () if item.strip())
     if action in ("add", *_MOVES) and not wanted:
         raise Refused("Give the items.")
-    name = re.sub(r"\s*\blist$", "", name, flags=re.IGNORECASE)
+    name = re.sub(r"\blist$", "", name, flags=re.IGNORECASE).rstrip()
     reply = carry_out(request, Order("all" if action == "show" and not name else action, name, wanted, new_name))
     assert reply
     return Outcome(reply.markdown, None if action in reading.QUESTIONS else reply, reply.about)

@@ -104,7 +104,7 @@ def quiet(request: Request, words: str) -> Reply:
     if words.lower() in ("off", "none"):
         held = rapport.change(request.tx, held, quiet_from=time(), quiet_until=time())
     elif words:
-        ends = re.split(r"\s*(?:[-–—]|\bto\b|\buntil\b)\s*", words.lower().removeprefix("from "))
+        ends = [end.strip() for end in re.split(r"[-–—]|\bto\b|\buntil\b", words.lower().removeprefix("from "))]
         clocks = [_clock(end) for end in ends]
         if len(clocks) != 2 or None in clocks or clocks[0] == clocks[1]:
             raise Refused("Give two different times, as in /quiet 22:00-07:00, or say /quiet off.")
