@@ -11,6 +11,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
+from core.text import is_too_intricate
+
 Style = Literal["bold", "italic", "strike", "code", "pre", "link", "quote"]
 
 _DEEPEST = 60
@@ -54,6 +56,8 @@ def _arithmetic(state: StateInline, silent: bool) -> bool:
 
 
 def flatten(markdown: str) -> Styled:
+    if is_too_intricate(markdown):
+        return Styled(markdown)
     tokens = _shared_parser().parse(markdown)
     if any(token.level >= _DEEPEST - 2 for token in tokens):  # The parser drops what lies deeper.
         return Styled(markdown)

@@ -13,11 +13,13 @@ _MARKUP = re.compile(r"[\\`*\[\]<>~|&]|(?<![^\W_])_|_(?![^\W_])|(?<!\S)/")
 _SECRET = re.compile(
     r"\b(pass(word|code|phrase|wort)|pwd|pin( code| number)?|cvv|(api|secret|private|access) (key|token)"
     r"|seed phrase)s?\b[^.?!\n]{0,40}?(\b(is|are|ist|was|to)\b|[:=])\s*\S"
-    r"|\b(sk-|xox[a-z]-|xapp-|gh[pousr]_|AKIA|eyJ)[\w-]{12,}|BEGIN [A-Z ]*PRIVATE KEY|\d{6,}:[\w-]{30,}"
+    r"|\b(sk-|xox[a-z]-|xapp-|gh[pousr]_|AKIA|eyJ)[\w-]{12,}|BEGIN [A-Z ]*PRIVATE KEY|\d{6}:[\w-]{30,}"
     r"|\b(\d{4}[ -]?){3}\d{4}\b|://[^/\s:@]+:[^/\s@]+@",
     re.IGNORECASE,
 )
 _BLOCK_MARK = re.compile(r"^([ \t]*\d*)([#+=-]|(?<=\d)[.)](?=\s|$))", re.MULTILINE)
+_MOST_MARKS = 10_000
+_MOST_BRACKETS = 1000
 
 
 def storable(text: str) -> str:
@@ -49,6 +51,18 @@ def unmarked(markdown: str) -> str:
         pieces = (piece.content or "\n" * piece.type.endswith("break") for piece in token.children or [token])
         lines.append("".join(pieces).strip())
     return "\n".join(filter(None, lines))
+
+
+def is_too_intricate(markdown: str) -> bool:
+    """Whether it would take seconds to parse, and so is better shown as it was written.
+
+    The parser looks far ahead from each bracket, and fills every row of a table to the width of its first.
+    """
+    marks = sum(map(markdown.count, "\n*_~`>-"))
+    if marks > _MOST_MARKS or markdown.count("[") - markdown.count("\\[") + markdown.count("\\\\[") > _MOST_BRACKETS:
+        return True
+    blocks = (block.split("\n") for block in markdown.split("\n\n"))
+    return sum(len(lines) * max(line.count("|") for line in lines) for lines in blocks) > _MOST_MARKS
 
 
 def decode(raw: bytes) -> str:

@@ -13,7 +13,7 @@ from bots.markup import Span, Styled, flatten, parser, spell_out_links
 from bots.matrix.payloads import Json
 from bots.split import split
 from core.replies import Action, Reply
-from core.text import clip, literal
+from core.text import clip, is_too_intricate, literal
 
 ACTIONS = "org.bethink.actions"
 """The field in which a message carries what its numbers stand for."""
@@ -98,6 +98,8 @@ def _may_link(address: str) -> bool:
 
 def _native(markdown: str) -> str:
     """With real lists, headings and tables. Empty if there is something that only `flatten` makes safe."""
+    if is_too_intricate(markdown):
+        return ""
     markdown_it = parser()
     tokens = markdown_it.parse(markdown)
     depth = 0

@@ -18,6 +18,7 @@ _LONGEST = 3000
 _MOST_SPANS = 50  # All the blocks of a message must stay within about 13,000 characters.
 _LONGEST_FALLBACK = 4000  # chat.update refuses more, and is said to count bytes.
 _LONGEST_LABEL = 75
+_LONGEST_LINK = 2000
 _ROW = 25
 _MOST_HOME_BLOCKS = 100
 _STYLES = ("bold", "italic", "strike", "code")
@@ -72,11 +73,11 @@ def _parts(markdown: str) -> list[Styled]:
 
 def _with_bare_links(styled: Styled) -> Styled:
     """In rich text, an address is a link only if it is marked as one."""
-    taken = [span for span in styled.spans if span.style in ("link", "code", "pre")]
+    taken = {at for span in styled.spans if span.style in ("link", "code", "pre") for at in range(span.start, span.end)}
     links = [
         Span("link", *found.span(), found[0])
         for found in _URL.finditer(styled.text)
-        if not any(span.start < found.end() and found.start() < span.end for span in taken)
+        if taken.isdisjoint(range(*found.span())) and len(found[0]) <= _LONGEST_LINK
     ]
     return Styled(styled.text, tuple(sorted([*styled.spans, *links], key=lambda span: (span.start, -span.end))))
 

@@ -106,7 +106,7 @@ def _line(line: Line) -> JsonValue:
 def _call(call: ToolCall) -> JsonValue:
     try:
         is_object = isinstance(json.loads(call.arguments), dict)
-    except ValueError:
+    except (ValueError, RecursionError):
         is_object = False  # Servers parse the history too, and would refuse every later request.
     entry: Json = {
         "id": call.id,

@@ -105,7 +105,7 @@ class Endpoint:
                     yield json.loads(stream.response.read())
                 else:
                     yield from stream
-        except (openai.APIError, httpx2.HTTPError, ValueError) as error:
+        except (openai.APIError, httpx2.HTTPError, ValueError, RecursionError) as error:
             raise _translate(error) from None
 
     def transcribe(self, name: str, audio: bytes) -> str:

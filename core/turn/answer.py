@@ -59,19 +59,10 @@ def deliver(turn: Turn, request: Request, routed: Routed, shown: Recalled, answe
     if isinstance(answer, Pause):
         turn.finish(request, None)
         return approvals.ask(request, shown.journal, answer, shown.sources)
-    reply = Reply(
-        "\n\n".join(
-            filter(
-                None,
-                [
-                    answer,
-                    notes.citation(request, answer, turn.text, [*shown.sources, *shown.journal.drawn_from]),
-                    unread_files(turn),
-                ],
-            )
-        ),
-        _private_offer(turn),
-    )
+    if len(answer) > (limit := request.settings.turns.longest_message):  # Some servers ignore the cap on tokens.
+        answer = f"{answer[:limit]}\n\n(My model went on past {limit:,} characters, so I cut it short.)"
+    citation = notes.citation(request, answer, turn.text, [*shown.sources, *shown.journal.drawn_from])
+    reply = Reply("\n\n".join(filter(None, [answer, citation, unread_files(turn)])), _private_offer(turn))
     turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted)
     if not shown.journal.steps and (aside := focus.note_drift(request, turn.text, routed.vector)):
         request.say(aside)
@@ -121,4 +112,4 @@ class Watcher:
         every = tuning.typing_every if install.leases.held > tuning.crowd else _PROGRESS_EVERY
         if time.monotonic() - self._told_at >= every and (text := preview()):
             self._told_at = time.monotonic()
-            self.turn.show_progress(text)
+            self.turn.show_progress(text[: self.turn.install.settings.turns.longest_message])

@@ -38,6 +38,8 @@ def control(turn: Turn, request: Request) -> Reply | None:
         return moment.pinned(request, turn.attachments)
     if event.kind == "button":
         return catalogue.press(request, event.action or "")
+    if refusal := _too_long(turn):
+        return refusal
     command = catalogue.invocation(event.text)
     if event.kind == "message":
         return command.run(request) if command else None
@@ -61,10 +63,16 @@ def unread_files(turn: Turn) -> str:
     return "\n".join(f"I couldn't read {literal(file.name)}: {literal(file.problem)}." for file in failed)
 
 
-def unreadable(turn: Turn) -> Reply | None:
+def _too_long(turn: Turn) -> Reply | None:
     limit = turn.install.settings.turns.longest_message
     if any(len(entry.text) > limit for entry in turn.batch):
         return Reply(f"That is more than I can read at once. Could you keep it under {limit:,} characters?")
+    return None
+
+
+def unreadable(turn: Turn) -> Reply | None:
+    if refusal := _too_long(turn):
+        return refusal
     files = [file for file in turn.attachments if file.message_id]
     failed = {file.message_id for file in files} - {file.message_id for file in files if not file.problem}
     if all(entry.message_id in failed for entry in turn.batch):

@@ -11,7 +11,7 @@ from jinja2.runtime import Context
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from core.text import counted
+from core.text import counted, is_too_intricate
 
 ROOT = "/dashboard"
 
@@ -46,7 +46,7 @@ def _templates() -> Environment:
         "counted": counted,
         "number": "{:,}".format,
         "percent": "{:.0%}".format,
-        "markdown": lambda text: Markup(parser.render(text)),
+        "markdown": lambda text: text if is_too_intricate(text) else Markup(parser.render(text)),
     }
     return templates
 
