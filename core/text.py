@@ -3,6 +3,7 @@
 import codecs
 import io
 import itertools
+import json
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -18,6 +19,7 @@ _SECRET = re.compile(
     re.IGNORECASE,
 )
 _BLOCK_MARK = re.compile(r"^([ \t]*\d*)([#+=-]|(?<=\d)[.)](?=\s|$))", re.MULTILINE)
+_UNSTORABLE = re.compile(r"\\u0000|[\ud800-\udfff]")
 _MOST_MARKS = 10_000
 _MOST_BRACKETS = 1000
 
@@ -25,6 +27,11 @@ _MOST_BRACKETS = 1000
 def storable(text: str) -> str:
     """Without the NULs and lone surrogates that PostgreSQL refuses."""
     return text.replace("\0", "").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def is_storable(value: object) -> bool:
+    """Whether no key or text in this JSON value has a NUL or a lone surrogate."""
+    return not _UNSTORABLE.search(json.dumps(value, ensure_ascii=False).replace("\\\\", ""))
 
 
 def literal(text: str) -> str:

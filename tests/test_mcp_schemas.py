@@ -50,7 +50,7 @@ def test_names_fit_and_never_meet(server, tool, other_server, other_tool):
         ({"size": "small", "hush": 1}, "arguments: takes only size, note, code, counts"),
         ({"size": "small", "code": "hush"}, 'code: must satisfy pattern "^[0-9]+$"'),
         ({"size": "small", "counts": {"hush": "hush"}}, 'counts.*: must satisfy type "integer"'),
-        ({"size": "small", "note": "\ud800"}, "the arguments are not valid JSON"),
+        ({"size": "small", "note": "\ud800"}, "the arguments hold a NUL, or half of a character"),
         ({"size": float("nan")}, "the arguments are not valid JSON"),
     ],
 )

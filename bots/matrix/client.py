@@ -120,7 +120,7 @@ class Client:
 async def _json(response: aiohttp.ClientResponse) -> Json | None:
     try:
         answer = json.loads(await response.read())
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
     return answer if isinstance(answer, dict) else None
 

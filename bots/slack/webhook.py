@@ -31,7 +31,7 @@ async def answer(request: HookRequest, secret: str, clock: Clock, take: Take) ->
         return HookResponse(401, "The signature is wrong, or more than five minutes old.")
     try:
         body = AsyncBoltRequest(body=request.body.decode()).body
-    except (ValueError, TypeError, AttributeError, LookupError):
+    except (ValueError, TypeError, AttributeError, LookupError, RecursionError):
         return HookResponse(400, "This is not a payload of Slack's.")
     if body.get("type") == "url_verification":
         return HookResponse(200, json.dumps({"challenge": body.get("challenge")}), "application/json")

@@ -88,7 +88,7 @@ class TelegramAdapter(Adapter):
             return HookResponse(401)
         try:
             raw = json.loads(request.body)
-        except ValueError:
+        except (ValueError, RecursionError):
             return HookResponse(400, "The body is not JSON.")
         await self._take(raw, receive)
         return HookResponse(200)

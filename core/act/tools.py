@@ -21,6 +21,7 @@ from core.models.schemas import json_schema
 from core.models.talk import Json, Schema
 from core.replies import Reply
 from core.settings import Settings
+from core.text import is_storable
 
 Effect = Literal["reads", "fetches", "keeps", "acts"]
 """reads: changes nothing, and nothing leaves. fetches: changes nothing, but its arguments leave this machine.
@@ -180,10 +181,11 @@ def _read(function: Callable[..., object]) -> tuple[Schema, Callable[[str], Argu
 def as_object(written: str) -> Json:
     try:
         given = json.loads(written or "{}")
+        is_sound = is_storable(given)
     except (ValueError, RecursionError):
         raise BadArguments("the arguments are not valid JSON") from None
-    if "\\u0000" in json.dumps(given).replace("\\\\", ""):
-        raise BadArguments("the arguments hold a NUL")
+    if not is_sound:
+        raise BadArguments("the arguments hold a NUL, or half of a character")
     if not isinstance(given, dict):
         raise BadArguments("the arguments must be a JSON object")
     return given

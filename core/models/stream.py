@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from core.models import reasoning
 from core.models.talk import Completion, ModelBroke, Prompt, Tokens, ToolCall
-from core.text import storable
+from core.text import is_storable, storable
 
 _CHARACTERS_PER_TOKEN = 4
 _CALL_TAG = "<tool_call>"
@@ -133,10 +133,10 @@ class Assembly:
             text = _WRITTEN_CALL.sub(self._take_written_call, text).strip()
         calls = tuple(
             ToolCall(
-                call.id or secrets.token_hex(5)[:9],  # Mistral insists on nine characters.
+                storable(call.id or "") or secrets.token_hex(5)[:9],  # Mistral insists on nine characters.
                 storable(call.name),
                 storable(call.arguments) or "{}",
-                call.extra_content,
+                call.extra_content if is_storable(call.extra_content) else None,
             )
             for call in self._calls
         )
