@@ -15,6 +15,9 @@ from core.text import is_too_intricate
 
 Style = Literal["bold", "italic", "strike", "code", "pre", "link", "quote"]
 
+LONGEST_LINK = 2000
+"""A platform may refuse a message for a longer one, which is therefore shown as text."""
+
 _DEEPEST = 60
 _OPERATOR = re.compile(r"(?<=[0-9)])\*\*?(?=[0-9(])|(?<=[a-z0-9])\*(?=[a-z0-9])")
 _INLINE: dict[str, Style] = {"strong": "bold", "em": "italic", "s": "strike", "heading": "bold", "blockquote": "quote"}
@@ -122,7 +125,7 @@ class _Writer:
 
     def _link(self, node: SyntaxTreeNode, address: str) -> None:
         start = len(self.text)
-        if address.startswith(("http://", "https://")):
+        if address.startswith(("http://", "https://")) and len(address) <= LONGEST_LINK:
             with self.styled("link", address):
                 self.blocks(node, "")
                 self.text += address * (len(self.text) == start)

@@ -1,5 +1,6 @@
 """Replies as Block Kit. Text travels as rich text, which Slack does not parse, so none of it can ping or restyle."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -7,7 +8,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from bots.markup import Span, Styled, flatten, spell_out_links
+from bots.markup import LONGEST_LINK, Span, Styled, flatten, spell_out_links
 from bots.split import split
 from core.replies import Action, Reply
 from core.text import clip
@@ -15,10 +16,10 @@ from core.text import clip
 Block = dict[str, Any]
 
 _LONGEST = 3000
-_MOST_SPANS = 50  # All the blocks of a message must stay within about 13,000 characters.
+_MOST_SPANS = 50
+_HEAVIEST = 11_000  # All the blocks of a message, buttons too, must stay within about 13,000 characters.
 _LONGEST_FALLBACK = 4000  # chat.update refuses more, and is said to count bytes.
 _LONGEST_LABEL = 75
-_LONGEST_LINK = 2000
 _ROW = 25
 _MOST_HOME_BLOCKS = 100
 _STYLES = ("bold", "italic", "strike", "code")
@@ -68,7 +69,16 @@ def home(sections: Sequence[Reply]) -> list[Block]:
 
 
 def _parts(markdown: str) -> list[Styled]:
-    return split(_with_bare_links(flatten(markdown)), units=_LONGEST, most_spans=_MOST_SPANS) or [Styled("…")]
+    return list(_fitting(_with_bare_links(flatten(markdown)), _LONGEST)) or [Styled("…")]
+
+
+def _fitting(styled: Styled, units: int) -> Iterator[Styled]:
+    """Each stretch of a link repeats its address, so a short text can still make too heavy a block."""
+    for part in split(styled, units=units, most_spans=_MOST_SPANS):
+        if len(json.dumps(_rich_text(part), ensure_ascii=False)) <= _HEAVIEST:
+            yield part
+        else:
+            yield from _fitting(part, max(2, units // 2))
 
 
 def _with_bare_links(styled: Styled) -> Styled:
@@ -77,7 +87,7 @@ def _with_bare_links(styled: Styled) -> Styled:
     links = [
         Span("link", *found.span(), found[0])
         for found in _URL.finditer(styled.text)
-        if taken.isdisjoint(range(*found.span())) and len(found[0]) <= _LONGEST_LINK
+        if taken.isdisjoint(range(*found.span())) and len(found[0]) <= LONGEST_LINK
     ]
     return Styled(styled.text, tuple(sorted([*styled.spans, *links], key=lambda span: (span.start, -span.end))))
 
