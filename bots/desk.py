@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from bots.bridge import transact
+from core import pause
 from core.clock import Clock
 from core.delivery import ledger
 from core.events import Sender
@@ -35,6 +36,9 @@ class Desk:
     async def write(self, key: str, value: str | None) -> None:
         """Keeps a value across restarts, or with None drops it. It is for ids, never for what people said."""
         await transact(self._install, lambda tx: ledger.write(tx, self._platform, key, value))
+
+    async def is_paused(self) -> bool:
+        return await transact(self._install, pause.is_on)
 
     async def is_member(self, sender: Sender) -> bool:
         return await transact(

@@ -10,7 +10,9 @@ from typing import Any
 from cachetools import TTLCache
 
 from bots.adapter import Adapter, SendError
+from bots.bridge import transact
 from bots.pace import Pace
+from core import pause
 from core.database import Outage
 from core.delivery.parts import Part
 from core.events import Act, Event
@@ -75,6 +77,9 @@ class Door:
 
     async def _tell(self, event: Act, text: str) -> None:
         """Goes past the outbox, and so is tried only once."""
+        with suppress(Outage):
+            if await transact(self._install, pause.is_on):
+                return
         await self._pace.take(event.place.address, event.place.is_room, urgent=False)
         [body] = self._adapter.render(Reply(text))
         with suppress(SendError):

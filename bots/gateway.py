@@ -3,21 +3,25 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any, TypeVar
 
 from bots.adapter import Adapter, Flooded, SendError
+from bots.bridge import transact
 from bots.courier import Courier
 from bots.door import Door
 from bots.fetcher import Fetcher
 from bots.pace import Pace
 from bots.previews import Previews
 from bots.roster import keep_rolls
+from core import pause
 from core.clock import backoff
 from core.database import Outage
 from core.errors import Fault
 from core.ids import ChatId
 from core.install import Install
 from core.leases import Lease, LeaseLost
+from core.settings import PLATFORM_NEEDS
 
 log = logging.getLogger(__name__)
 
@@ -93,9 +97,11 @@ async def serve_leased(install: Install, adapter: Adapter, lease: Lease, only: C
             previews = Previews(install, adapter, pace, spawn)
             courier = Courier(install, adapter, pace, previews, lease, only)
             fetcher = Fetcher(install, adapter, spawn, only)
-            tasks.create_task(courier.run())  # It is cancelled once, and then finishes its last sends.
+            # The courier is cancelled once, and then finishes its last sends.
+            tasks.create_task(_after_any_pause(install, adapter, courier.run))
             spawn(fetcher.run())
-            spawn(_relay(install, adapter, [courier.stir, fetcher.stir], previews, only))
+            relay = partial(_relay, install, adapter, [courier.stir, fetcher.stir], previews, only)
+            spawn(_after_any_pause(install, adapter, relay))
             spawn(keep_rolls(install, adapter))
             spawn(_watch(lease))
             await _insistently(adapter.listen(Door(install, adapter, pace, spawn).receive))
@@ -104,6 +110,13 @@ async def serve_leased(install: Install, adapter: Adapter, lease: Lease, only: C
         pass
     finally:
         await asyncio.to_thread(install.leases.release, lease)
+
+
+async def _after_any_pause(install: Install, adapter: Adapter, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    """The terminal and the web chat are Bethink's own, and are answered even while sending is paused."""
+    while adapter.platform in PLATFORM_NEEDS and await transact(install, pause.is_on):
+        await asyncio.sleep(_WATCH)
+    await work()
 
 
 async def _relay(

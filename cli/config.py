@@ -69,7 +69,7 @@ def layers(variables: Mapping[str, str]) -> Layers:
     defaults = tomllib.loads((files("configs") / "defaults.toml").read_text(encoding="utf-8"))
     return {
         "default": _flat(defaults) | {"cache": _cache()},
-        "config.toml": _flat(_from_file(file_in(home(variables)))),
+        "config.toml": _flat(written_in(file_in(home(variables)))),
         "dashboard": {},
         "environment": _flat(_from_variables(variables)),
     }
@@ -158,7 +158,7 @@ def _from_variables(variables: Mapping[str, str]) -> Values:
     return values
 
 
-def _from_file(path: Path) -> Values:
+def written_in(path: Path) -> Values:
     if not path.exists():
         return {}
     try:

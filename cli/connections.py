@@ -8,8 +8,10 @@ from typing import Any
 
 from bots import gateway
 from bots.adapter import Adapter
+from bots.bridge import transact
 from bots.webhook import Receiver
 from cli.platforms import PLATFORMS, Platform
+from core import pause
 from core.errors import Fault
 from core.install import Install
 from core.webhooks import Webhook
@@ -31,10 +33,14 @@ class Connections:
         self._connect = connect
         self._stacks = {platform: AsyncExitStack() for platform in PLATFORMS}
         self._read: dict[Platform, list[object]] = {}
+        self._is_paused = True  # No pause begins while Bethink runs, so it is looked up only until it is over.
 
     async def follow(self) -> None:
         """A platform that is set up wrongly is left out, and the others run."""
+        self._is_paused = self._is_paused and await transact(self._install, pause.is_on)
         for platform, stack in self._stacks.items():
+            if self._is_paused and platform.keeps_messages:
+                continue
             if self._read.get(platform) == platform.read_from(self._install.settings):
                 continue
             await stack.aclose()

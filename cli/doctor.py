@@ -9,13 +9,13 @@ from cli import config, platforms, stored
 from cli.checks import as_line, check_model, check_tools
 from cli.servers.embedded import servers
 from cli.wiring import equipped
-from core import schema
+from core import pause, schema
 from core.clock import SystemClock
 from core.configuration import Finding
 from core.database import Database
 from core.delivery import health
 from core.errors import Fault
-from core.health import readiness
+from core.health import readiness, restored
 from core.models.embedder import Embedder
 from core.models.targets import targets
 from core.people import codes
@@ -91,6 +91,10 @@ def _database(settings: Settings, url: str) -> Iterator[Finding]:
         backlog = health.backlog(tx, overdue=now - _OVERDUE, since=now - _RECENT)
         is_claimed = codes.is_claimed(tx)
         roles = readiness.roles(tx, settings, now)
+        held = [pause.NOTICE, *restored.overdue(tx, now, settings.timezone)] if pause.is_on(tx) else []
+    if held:
+        yield from (Finding("note", "paused", line) for line in held)
+        return
     if any(role.state != "absent" for role in roles):  # With none at all, Bethink is simply not running.
         for role in roles:
             yield Finding("ok" if role.state == "ok" else "fault", f"running {role.part}", role.problem or "at work")

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from cli import config, logs, wiring
 from cli.wiring import Role
+from core import pause
 from core.events import Sender
 from core.install import Install
 from core.settings import Settings
@@ -28,6 +29,9 @@ def run(settings: Settings, roles: Collection[Role], chat_as: Sender | None = No
     with wiring.opened(settings) as install:
         for line in install.settings.left_out:
             log.error("gateway.left_out %s The other platforms run without it.", line)
+        with install.database.transaction() as tx:
+            if pause.is_on(tx):
+                log.error("bethink.paused %s", pause.NOTICE)
         if "worker" in roles and not install.settings.model:
             log.warning("models.none Only commands and reminders will work. Run bethink setup, or set BETHINK_MODEL.")
         try:

@@ -257,15 +257,53 @@ def schedule(run: Annotated[str | None, typer.Option(metavar="NAME", help="Run t
 
 
 @app.command()
+def backup(file: Annotated[Path | None, typer.Argument(metavar="FILE", show_default=False)] = None) -> None:
+    """Save the whole install in one file, and print its path. Bethink may be running."""
+    from cli import config
+    from cli.backups import making
+    from core.clock import SystemClock
+
+    written, manifest = making.back_up(config.load(), file, SystemClock())
+    if manifest.variables:
+        print(f"These come from the environment, and are not in it: {', '.join(manifest.variables)}", file=sys.stderr)
+    print(written)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    replace: Annotated[bool, typer.Option("--replace", help="Back up what is here, and then replace it.")] = False,
+) -> None:
+    """Put a backup in place, with sending paused."""
+    from cli import config
+    from cli.backups import restoring
+    from core.clock import SystemClock
+
+    print("\n".join(restoring.restore(config.load(), file, SystemClock(), replace=replace)))
+
+
+@app.command()
+def resume() -> None:
+    """Let a restored install send again."""
+    from cli import config
+    from cli.backups import restoring
+    from core.clock import SystemClock
+
+    print("\n".join(restoring.resume(config.load(), SystemClock())))
+
+
+@app.command()
 def migrate() -> None:
     """Bring the database up to date."""
     from cli import config
+    from cli.backups import making
     from cli.servers.embedded import servers
-    from core import schema
     from core.text import counted
 
-    with servers(config.load()) as addresses:
-        print(f"Applied {counted(schema.migrate(addresses.database_url), 'migration')}; the database is up to date.")
+    settings = config.load()
+    with servers(settings) as addresses:
+        applied = making.migrate(settings, addresses.database_url)
+    print(f"Applied {counted(applied, 'migration')}; the database is up to date.")
 
 
 @app.command()

@@ -21,6 +21,8 @@ class Platform:
     needs: tuple[str, ...]
     """Setting any of these switches it on, so that its checks can name the ones that are missing."""
     uses_webhook: Callable[[Settings], bool]
+    keeps_messages: bool = True
+    """For a bot that is away. A paused install stays away from such a platform, and only listens to any other."""
 
     @property
     def title(self) -> str:
@@ -45,7 +47,7 @@ class Platform:
 
 
 TELEGRAM = Platform("telegram", PLATFORM_NEEDS["telegram"], lambda settings: settings.telegram_webhook)
-SLACK = Platform("slack", PLATFORM_NEEDS["slack"], lambda settings: not settings.slack_app_token)
+SLACK = Platform("slack", PLATFORM_NEEDS["slack"], lambda settings: not settings.slack_app_token, keeps_messages=False)
 MATRIX = Platform("matrix", PLATFORM_NEEDS["matrix"], lambda _: False)
 PLATFORMS = (TELEGRAM, SLACK, MATRIX)
 

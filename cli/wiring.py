@@ -10,9 +10,10 @@ from bots import gateway
 from bots.bridge import transact
 from bots.web.adapter import WebAdapter
 from cli import connections, platforms, sandbox
+from cli.backups import making
 from cli.live import LiveConfiguration
 from cli.servers.embedded import servers
-from core import leases, schema
+from core import leases
 from core.clock import Clock, SystemClock
 from core.database import Database, Outage
 from core.errors import Fault
@@ -43,7 +44,7 @@ def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Install]:
     with ExitStack() as stack:
         addresses = stack.enter_context(servers(settings))
         check_redis(addresses.redis_url)
-        schema.migrate(addresses.database_url)
+        making.migrate(settings, addresses.database_url)
         database = stack.enter_context(closing(Database(addresses.database_url, settings.database)))
         with database.transaction() as tx:
             name = f"bethink-{tx.value('SELECT id FROM install').hex[:8]}"

@@ -18,6 +18,9 @@ _PREPARED = 200  # Statements for each connection. A turn, the clock and the gat
 Outage = psycopg.OperationalError
 """The database could not do it just now. The work is not at fault, and can be tried again."""
 
+IN_USE = int.from_bytes(b"bethinkU")
+"""An advisory lock that every pooled connection shares, so that a restore can tell that Bethink is running."""
+
 
 class Tx:
     """One transaction. SQL names its parameters: `%(name)s`."""
@@ -105,6 +108,7 @@ class Database:
             " set_config('idle_in_transaction_session_timeout', %s, false)",
             [f"{self._tuning.statement_timeout}s", f"{self._tuning.idle_transaction_timeout}s"],
         )
+        connection.execute("SELECT pg_advisory_lock_shared(%s)", [IN_USE])
         connection.commit()
         connection.prepared_max = _PREPARED
 

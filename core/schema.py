@@ -1,6 +1,8 @@
 """Brings a database up to this release's schema."""
 
 import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
@@ -11,7 +13,8 @@ from core.errors import Fault
 
 log = logging.getLogger(__name__)
 
-_LOCK = int.from_bytes(b"bethink")
+_CHANGING = int.from_bytes(b"bethink")
+_RELIED_ON = int.from_bytes(b"bethinkS")
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,33 @@ def connect(url: str) -> psycopg.Connection[Any]:
         raise Fault(f"Cannot use PostgreSQL ({cause}). Check DATABASE_URL, and that it is running.") from None
 
 
+@contextmanager
+def locked(url: str) -> Iterator[psycopg.Connection[Any]]:
+    """A connection that alone may change the schema."""
+    with connect(url) as connection:
+        connection.execute("SELECT pg_advisory_lock(%s)", [_CHANGING])
+        connection.execute("SELECT pg_advisory_lock(%s)", [_RELIED_ON])
+        yield connection
+
+
+@contextmanager
+def steady(url: str) -> Iterator[psycopg.Connection[Any]]:
+    """A connection under which the schema does not change. A process with nothing to migrate can still start."""
+    with connect(url) as connection:
+        connection.execute("SELECT pg_advisory_lock_shared(%s)", [_RELIED_ON])
+        yield connection
+
+
+def version(connection: psycopg.Connection[Any]) -> int:
+    if connection.execute("SELECT to_regclass('schema_versions')").fetchone() == (None,):
+        return 0
+    [(current,)] = connection.execute("SELECT coalesce(max(version), 0) FROM schema_versions")
+    return int(current)
+
+
 def pending(connection: psycopg.Connection[Any]) -> list[Migration]:
     """What this database still lacks. Refuses one that a newer release has migrated."""
-    known = migrations()
-    current = 0
-    if connection.execute("SELECT to_regclass('schema_versions')").fetchone() != (None,):
-        [(current,)] = connection.execute("SELECT coalesce(max(version), 0) FROM schema_versions")
+    known, current = migrations(), version(connection)
     if current > known[-1].version:
         raise Fault(
             f"The database is at version {current}, newer than this Bethink's {known[-1].version}."
@@ -50,32 +74,36 @@ def pending(connection: psycopg.Connection[Any]) -> list[Migration]:
     return [migration for migration in known if migration.version > current]
 
 
-def migrate(url: str) -> int:
-    """Applies what is pending, each migration whole or not at all, and returns how many."""
+def migrate(url: str, first: Callable[[psycopg.Connection[Any]], None] | None = None) -> int:
+    """Applies what is pending, each migration whole or not at all, and returns how many.
+
+    `first` is called before a database that is not new is changed.
+    """
     with connect(url) as connection:
-        connection.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
-        todo = pending(connection)
+        connection.execute("SELECT pg_advisory_lock(%s)", [_CHANGING])
+        if todo := pending(connection):
+            connection.execute("SELECT pg_advisory_lock(%s)", [_RELIED_ON])
+            if first and version(connection):
+                first(connection)
         for migration in todo:
             try:
-                _apply(connection, migration)
+                apply(connection, migration)
             except psycopg.Error as error:
-                raise Fault(_explain(migration, error)) from None
+                cause = str(error).splitlines()[0]
+                failed = f"Migration {migration.version} failed and changed nothing ({cause})."
+                raise Fault(f"{failed} {remedy(cause)}") from None
             log.info("schema.migrated version=%d", migration.version)
         return len(todo)
 
 
-def _apply(connection: psycopg.Connection[Any], migration: Migration) -> None:
+def apply(connection: psycopg.Connection[Any], migration: Migration) -> None:
     with connection.transaction():
         connection.execute("CREATE TABLE IF NOT EXISTS schema_versions (version integer PRIMARY KEY)")
         connection.execute(migration.sql)
         connection.execute("INSERT INTO schema_versions VALUES (%s)", [migration.version])
 
 
-def _explain(migration: Migration, error: psycopg.Error) -> str:
-    cause = str(error).splitlines()[0]
-    remedy = (
-        "Install pgvector on the server in DATABASE_URL, and run CREATE EXTENSION vector there as a superuser."
-        if "vector" in cause
-        else "DATABASE_URL must name a database that is Bethink's alone, and a user who owns it."
-    )
-    return f"Migration {migration.version} failed and changed nothing ({cause}). {remedy}"
+def remedy(cause: str) -> str:
+    if "vector" in cause:
+        return "Install pgvector on the server in DATABASE_URL, and run CREATE EXTENSION vector there as a superuser."
+    return "DATABASE_URL must name a database that is Bethink's alone, and a user who owns it."

@@ -13,6 +13,7 @@ class DatabaseTuning(Table):
     connections: PositiveInt
     statement_timeout: PositiveFloat
     idle_transaction_timeout: PositiveFloat
+    backups_kept: PositiveInt
 
 
 class LeaseTuning(Table):

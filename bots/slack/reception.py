@@ -74,6 +74,8 @@ class Reception:
         return bool(answer["channel"].get("is_member", True))
 
     async def _show_home(self, user: str) -> None:
+        if await self._desk.is_paused():
+            return
         sections = await self._desk.overview(await self._directory.sender(user))
         if sections is None:
             sections = [Reply(f"Sorry, I'm a private assistant. To join, give my owner your id: `slack:{user}`")]

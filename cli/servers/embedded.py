@@ -5,8 +5,8 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +36,15 @@ def has_database(settings: Settings) -> bool:
     return (settings.home / Postgres.name).is_dir()
 
 
+def is_in_use(settings: Settings) -> bool:
+    """Whether any process is sharing this install's embedded servers."""
+    run = settings.home / "run"
+    if not run.is_dir():
+        return False
+    with exclusive(run / "control.lock"), closing(Share(run / "users.lock")) as share:
+        return not share.is_alone()
+
+
 @contextmanager
 def servers(settings: Settings) -> Iterator[Addresses]:
     """Embeds each server whose URL is not set."""
@@ -51,7 +60,7 @@ def servers(settings: Settings) -> Iterator[Addresses]:
     with exclusive(control):
         share = Share(run / "users.lock")
         alone = share.is_alone()
-        sockets = _socket_folder(run / "sockets")
+        sockets = _socket_folder(run / "sockets", lambda: alone or bool(Postgres(prefix, settings.home, run).processes()))
     postgres, valkey = Postgres(prefix, settings.home, sockets), Valkey(prefix, settings.home, sockets)
     wanted = [server for server, url in ((postgres, database_url), (valkey, redis_url)) if not url]
     leaving = threading.Event()
@@ -71,7 +80,7 @@ def servers(settings: Settings) -> Iterator[Addresses]:
             share.close()
 
 
-def _socket_folder(record: Path) -> Path:
+def _socket_folder(record: Path, sees_all: Callable[[], bool]) -> Path:
     """Private, and in /tmp because a socket's path can have only about a hundred bytes."""
     user = runner()
     with suppress(OSError, ValueError):
@@ -84,6 +93,8 @@ def _socket_folder(record: Path) -> Path:
             0o40700,
         ):
             return folder
+    if not sees_all():  # A second PostgreSQL on the same files would ruin them.
+        raise Fault(f"{record.parents[1]} is in use from another container or host. Run this there, or stop that one.")
     folder = Path(tempfile.mkdtemp(prefix="bethink-", dir="/tmp"))
     hand_over(folder)
     record.write_text(f"{record}\n{folder}")

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from core import pulses
+from core import pause, pulses
 from core.database import Outage, Tx
 from core.health import queues
 from core.install import Install
 from core.pulses import CLOCK, WORKER, Heard
 from core.settings import PLATFORM_NEEDS, Settings
 
-State = Literal["ok", "unreachable", "absent", "stalled"]
+State = Literal["ok", "unreachable", "absent", "stalled", "paused"]
 
 POSTGRESQL, REDIS = "postgresql", "redis"
 
@@ -41,7 +41,8 @@ def check(install: Install) -> list[Check]:
 def roles(tx: Tx, settings: Settings, now: datetime) -> list[Check]:
     heard = pulses.heard(tx)
     leases = tx.column("SELECT name FROM leases WHERE expires_at > clock_timestamp()")
-    return [_clock(heard), _worker(tx, settings, now, heard, leases), *_platforms(settings, heard, leases)]
+    sending = [Check("sending", "paused", pause.NOTICE)] if pause.is_on(tx) else _platforms(settings, heard, leases)
+    return [_clock(heard), _worker(tx, settings, now, heard, leases), *sending]
 
 
 def platforms_in(settings: Settings) -> set[str]:

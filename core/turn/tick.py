@@ -15,6 +15,7 @@ class _Waiting:
     events: bool
     errands: bool
     reminders: bool
+    is_paused: bool
 
 
 def tick(install: Install, only: ChatId | None = None) -> None:
@@ -27,12 +28,15 @@ def tick(install: Install, only: ChatId | None = None) -> None:
             SELECT (SELECT min(conversation_id) FROM inbox WHERE NOT finished) IS NOT NULL AS events,
                    coalesce((SELECT min(due_at) FROM errands) <= %(now)s, false) AS errands,
                    coalesce((SELECT min(next_at) FROM reminders) <= %(now)s, false) OR EXISTS (SELECT FROM rings)
-                   AS reminders
+                   AS reminders,
+                   (SELECT paused_as_of IS NOT NULL FROM install) AS is_paused
             """,
             now=now,
         )
     if waiting.events:
         _wake_lanes(install, now, only)
+    if waiting.is_paused:
+        return
     if waiting.errands:
         with install.database.statement() as tx:
             due = errands.claim_due(tx, now, now + timedelta(seconds=install.settings.chores.lost_after), only)

@@ -1,0 +1,129 @@
+"""The data folder into a backup and out of it."""
+
+import os
+import shutil
+import sqlite3
+import stat
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
+from zipfile import ZipFile
+
+from cli import config
+from cli.backups.archive import DRAFT, SUFFIX, Entry, add, sync
+from core.settings import Settings
+
+BACKUPS = "backups"
+
+_OWN = ("config.toml", "secret.key", "matrix", "mcp.json", "tools", "tool-state", "tool-secrets.toml")
+_OF_THE_HOST = ("postgres", "valkey", "run", "logs", BACKUPS, ".env", "lost+found")
+_HOST_SETTINGS = ("database_url", "redis_url", "cache")
+_SQLITE = b"SQLite format 3\0"
+
+
+def _is_carried(settings: Settings, name: str) -> bool:
+    is_backup = name.startswith(DRAFT) or name.endswith(SUFFIX)
+    return not (is_backup or name in _OF_THE_HOST or settings.cache.is_relative_to(settings.home / name))
+
+
+def pack(settings: Settings, archive: ZipFile, leave_out: Path) -> list[Entry]:
+    """A link is kept as a link, unless it stands for one of Bethink's own files or folders."""
+    entries: list[Entry] = []
+    for path in sorted(settings.home.iterdir()):
+        if _is_carried(settings, path.name):
+            source = path.resolve() if path.name in _OWN else path
+            entries += _pack(archive, None, str(source), Path(path.name), settings.home, leave_out)
+    return entries
+
+
+def _pack(archive: ZipFile, parent: int | None, name: str, path: Path, home: Path, leave_out: Path) -> Iterator[Entry]:
+    """By descriptors, so that a running tool cannot swap a link in and have the host's files copied to its state."""
+    if home / path == leave_out or path.name.startswith(DRAFT):
+        return
+    quoted = quote(os.fsencode(path))
+    with suppress(FileNotFoundError), ExitStack() as stack:  # It went meanwhile.
+        mode = os.stat(name, dir_fd=parent, follow_symlinks=False).st_mode
+        if stat.S_ISLNK(mode):
+            yield Entry(name=quoted, kind="link", mode=0, target=quote(os.fsencode(os.readlink(name, dir_fd=parent))))
+        if not (stat.S_ISDIR(mode) or stat.S_ISREG(mode)):
+            return
+        try:
+            descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=parent)
+        except PermissionError as error:
+            raise PermissionError(error.errno, error.strerror, str(home / path)) from None
+        stack.callback(os.close, descriptor)
+        entry = Entry(name=quoted, kind="folder" if stat.S_ISDIR(mode) else "file", mode=mode & 0o777)
+        is_matrix = path.parts[0] == "matrix"
+        if entry.kind == "folder":
+            yield entry
+            for child in sorted(os.listdir(descriptor)):  # noqa: PTH208 - a path would be looked up again
+                if not (is_matrix and child.endswith(("-journal", "-wal", "-shm"))):
+                    yield from _pack(archive, descriptor, child, path / child, home, leave_out)
+            return
+        source = stack.enter_context(open(descriptor, "rb", closefd=False))
+        if is_matrix and os.pread(descriptor, len(_SQLITE), 0) == _SQLITE:
+            source = stack.enter_context(stack.enter_context(_snapshot(home / path, home)).open("rb"))
+        with add(archive, entry.member) as stream:
+            shutil.copyfileobj(source, stream)
+        yield entry
+
+
+@contextmanager
+def _snapshot(store: Path, home: Path) -> Iterator[Path]:
+    """Matrix's keys are in SQLite, and a plain copy could be torn by a running gateway."""
+    with tempfile.TemporaryDirectory(prefix=DRAFT, dir=home) as folder:
+        copy = Path(folder, "store")
+        with closing(sqlite3.connect(store, timeout=30)) as source, closing(sqlite3.connect(copy)) as target:
+            source.execute("BEGIN")
+            source.execute("SELECT count(*) FROM sqlite_master")  # Unlike the copy, this waits only so long.
+            source.backup(target)
+        yield copy
+
+
+def holds_data(settings: Settings, entries: Collection[Entry]) -> bool:
+    """Whether a restore would replace anything but a `config.toml` that only names the servers."""
+    names = _replaced(settings, entries)
+    if config.written_in(config.file_in(settings.home)).keys() <= {*_HOST_SETTINGS}:
+        names.remove("config.toml")
+    paths = (settings.home / name for name in names)
+    return any(any(path.iterdir()) if path.is_dir() else os.path.lexists(path) for path in paths)
+
+
+def _replaced(settings: Settings, entries: Collection[Entry]) -> list[str]:
+    return sorted(name for name in {*_OWN, *(entry.path.parts[0] for entry in entries)} if _is_carried(settings, name))
+
+
+def unpack(settings: Settings, archive: ZipFile, entries: Collection[Entry], stage: Path) -> None:
+    """The settings that say where this host's servers are stay as the host has them."""
+    for entry in entries:
+        path = stage / entry.path
+        if entry.kind == "folder":
+            path.mkdir()
+            path.chmod(entry.mode & 0o777 | 0o700)
+        elif entry.kind == "link":
+            path.symlink_to(os.fsdecode(unquote_to_bytes(entry.target)))
+        else:
+            with archive.open(entry.member) as source, path.open("xb") as target:
+                shutil.copyfileobj(source, target)
+            sync(path)
+            path.chmod(entry.mode & 0o777)
+    theirs, ours = (config.written_in(config.file_in(folder)) for folder in (stage, settings.home))
+    if changes := {name: ours.get(name) for name in _HOST_SETTINGS if ours.get(name) != theirs.get(name)}:
+        config.save(stage, changes)
+
+
+@contextmanager
+def swapped(settings: Settings, entries: Collection[Entry], stage: Path) -> Iterator[None]:
+    """Puts what is staged in place. An exception puts back what was there."""
+    aside = Path(tempfile.mkdtemp(prefix=DRAFT, dir=stage))
+    with ExitStack() as undo:
+        for name in _replaced(settings, entries):
+            for source, target in ((settings.home / name, aside / name), (stage / name, settings.home / name)):
+                if os.path.lexists(source):
+                    source.rename(target)
+                    undo.callback(target.rename, source)
+        sync(settings.home)
+        yield
+        undo.pop_all()

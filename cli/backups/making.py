@@ -1,0 +1,95 @@
+"""`bethink backup`, and the backups that Bethink makes by itself."""
+
+import logging
+import sqlite3
+from datetime import datetime
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import psycopg
+
+from cli.backups import archive, folder, tables
+from cli.backups.archive import FORMAT, SUFFIX, Manifest
+from cli.backups.tables import Connection
+from cli.servers.embedded import has_database, servers
+from core import schema
+from core.clock import Clock, SystemClock
+from core.errors import Fault
+from core.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_OF_THE_HOST = ("BETHINK_HOME", "BETHINK_CACHE", "DATABASE_URL", "REDIS_URL")
+
+
+def back_up(settings: Settings, file: Path | None, clock: Clock) -> tuple[Path, Manifest]:
+    """It does not migrate, so it also works on a database that this release cannot run."""
+    if not (settings.database_url or has_database(settings)):
+        raise Fault(f"There is no install in {settings.home} to back up. Check BETHINK_HOME and DATABASE_URL.")
+    now = clock.now()
+    if file is None or file.is_dir():
+        file = named(file or own_folder(settings), "bethink", now)
+    elif file.exists() and not (file.is_file() and (not file.stat().st_size or archive.is_backup(file))):
+        raise Fault(f"{file} exists, and is not a backup. Choose another name.")
+    with servers(settings) as addresses, schema.steady(addresses.database_url) as connection:
+        return file, write(settings, connection, file, now)
+
+
+def own_folder(settings: Settings) -> Path:
+    path = settings.home / folder.BACKUPS
+    try:
+        path.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise Fault(f"Cannot make {path} ({error.strerror}), so nothing was backed up or changed.") from None
+    return path
+
+
+def named(parent: Path, occasion: str, now: datetime) -> Path:
+    """Never one that is taken."""
+    stem, number = f"{occasion}-{now:%Y%m%d-%H%M%S}", 1
+    file = parent / f"{stem}{SUFFIX}"
+    while file.exists():
+        number += 1
+        file = parent / f"{stem}_{number}{SUFFIX}"
+    return file
+
+
+def write(settings: Settings, connection: Connection, file: Path, now: datetime) -> Manifest:
+    """The files are read after the database, so that no row needs a key that the backup lacks."""
+    try:
+        with archive.writing(file.resolve()) as zipped:
+            manifest = Manifest(
+                bethink_backup=FORMAT,
+                release=version("bethink"),
+                made_at=now,
+                database=tables.dump(connection, zipped),
+                files=folder.pack(settings, zipped, file.resolve()),
+                variables=sorted(settings.variables.keys() - _OF_THE_HOST),
+            )
+            archive.seal(zipped, manifest)
+    except (OSError, psycopg.Error, sqlite3.Error) as error:
+        raise Fault(f"Cannot back up to {file} ({cause_of(error)}). Nothing was changed.") from None
+    return manifest
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        is_telling = error.filename and archive.DRAFT not in str(error.filename)
+        return f"{error.strerror}: {error.filename}" if is_telling else error.strerror
+    return str(error).partition("\n")[0]
+
+
+def migrate(settings: Settings, url: str) -> int:
+    """An external database is its administrator's to back up, and may be far larger than this host's disk."""
+    return schema.migrate(url, None if settings.database_url else partial(_before_migrating, settings))
+
+
+def _before_migrating(settings: Settings, connection: Connection) -> None:
+    """One for each schema version, so that a migration that keeps failing cannot push out the earlier ones."""
+    file = own_folder(settings) / f"before-migrating-{schema.version(connection):04}{SUFFIX}"
+    write(settings, connection, file, SystemClock().now())
+    log.warning("backup.made The database is about to be migrated. What it held before is in %s", file)
+    others = sorted({*file.parent.glob(f"before-migrating-*{SUFFIX}")} - {file}, reverse=True)
+    for old in others[settings.database.backups_kept - 1 :]:
+        old.unlink()
