@@ -73,7 +73,7 @@ def main():
         (home / "secret.key").write_text("not a real key\n")
         (home / "mcp.json").write_text('{"mcpServers": {}}\n')
         config.save(home, {"email_from": "ada@example.org", "smtp_url": "smtp://127.0.0.1:9"})
-        put_tool(home, "tally", "open('/state/tally', 'a').write('x')", schedule="0 * * * *", webhook="token")
+        put_tool(home, "tally", "open('/state/tally', 'a').write('x')", schedule="every hour", webhook="token")
         put_secrets(home, tally={"webhook": "not-a-real-secret"})
         live(Site(world, stack).start(BETHINK_SMTP_URL=mail.url), folder)
         world.rows("UPDATE vaults SET path = '/nonexistent/vault-' || id RETURNING id")

@@ -1,5 +1,6 @@
 """Backing up, restoring, and the pause that follows."""
 
+import itertools
 import json
 import os
 import re
@@ -10,7 +11,7 @@ from zipfile import ZipFile
 import psycopg
 import pytest
 
-from cli import config, doctor
+from cli import config, doctor, stored
 from cli.backups import archive, making, restoring, tables
 from cli.servers.embedded import servers
 from cli.servers.locks import Share
@@ -74,15 +75,15 @@ def test_the_data_of_every_release_is_restored_migrated_and_used(stopped, file, 
     assert "is not on this host" in told
     assert stopped.count("lists WHERE shouted = 'SHOPPING'") == stopped.count("tasks WHERE priority = 'urgent'") == 1
     resume(stopped)
+    stopped.telegram.message_ids = itertools.count(9000)  # Past those in the backup.
     with ExitStack() as clients:
         site, ada, bo = Site(stopped, clients).start(), stopped.ada, stopped.bo
-        stopped.telegram.refused = []
         heard = bo.hears().text + bo.hears().text
         assert "stretch" in heard
         assert "You said: Name a river" in heard
-        assert "water the ferns" in ada.asks("/reminders", update_id=9001)
+        assert "water the ferns" in ada.asks("/reminders")
         assert "zanzibar" in site.api(ada).post("/v1/context", json={"query": "Where are my bees?"}).json()["text"]
-        assert stopped.install.configuration.shown()["openai_api_key"].is_set
+        assert stored.laid_over(stopped.install.settings).stored["openai_api_key"].text == "not-a-real-key"
 
 
 def test_every_row_and_file_moves_to_another_server(stopped, cluster, tmp_path_factory):
@@ -119,7 +120,7 @@ def test_a_backup_is_one_snapshot(world, ada, monkeypatch):
 
 def test_a_restored_install_repeats_nothing_until_it_is_resumed(stopped, owner, mail, monkeypatch):
     world, model, slack = stopped, stopped.model, stopped.add(SlackStage)
-    owner.asks("remind me in 10 minutes to stretch")
+    owner.asks("remind me in 10 minutes to baste the goose")
     cards = []
     for body in ("Approved before the backup", "Never approved"):
         model.will(email(body)), owner.says("email Bo about dinner"), cards.append(owner.hears())
@@ -138,7 +139,9 @@ def test_a_restored_install_repeats_nothing_until_it_is_resumed(stopped, owner, 
         restore(world, file)
     world.clock.advance(minutes=20)
     told = restore(world, file, replace=True)
-    assert re.search(r"1 reminder overdue\n  .*: stretch\n(.*\n)*1 approval expired\n(.*\n)*.*bethink resume", told)
+    assert re.search(
+        r"1 reminder overdue\n  .*: baste the goose\n(.*\n)*1 approval expired\n(.*\n)*.*bethink resume", told
+    )
     assert contents(Path(re.search(r"before is in (.*)", told)[1]))["tables/reminders"]
 
     calls, approve = len(world.telegram.calls), cards[1].buttons["Approve"]
@@ -158,7 +161,7 @@ def test_a_restored_install_repeats_nothing_until_it_is_resumed(stopped, owner, 
     eventually(lambda: cards[1].text.startswith("Expired"))
     heard = "\n".join(sent.text for sent in owner.screen)
     assert "restarted meanwhile" in heard
-    assert heard.count("stretch") == 2
+    assert heard.count("goose") == 2
     assert not mail.messages
     assert resume(world) == "Sending is not paused."
 

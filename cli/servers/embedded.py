@@ -60,7 +60,8 @@ def servers(settings: Settings) -> Iterator[Addresses]:
     with exclusive(control):
         share = Share(run / "users.lock")
         alone = share.is_alone()
-        sockets = _socket_folder(run / "sockets", lambda: alone or bool(Postgres(prefix, settings.home, run).processes()))
+        in_sight = Postgres(prefix, settings.home, run).processes
+        sockets = _socket_folder(run / "sockets", lambda: alone or bool(in_sight()))
     postgres, valkey = Postgres(prefix, settings.home, sockets), Valkey(prefix, settings.home, sockets)
     wanted = [server for server, url in ((postgres, database_url), (valkey, redis_url)) if not url]
     leaving = threading.Event()
