@@ -23,7 +23,7 @@ check: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.bench
+bench: .venv/.bench .venv/.synapse
 	$(BIN)/python -m benchmarks $(ARGS)
 
 test-model: .venv/.model

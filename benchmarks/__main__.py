@@ -5,8 +5,8 @@ import importlib
 import sys
 from pathlib import Path
 
-NAMES = ("turns", "latency", "crowd", "burst", "idle", "growth", "takeover", "lateness", "times", "routing", "recall")
-NAMES += ("recall_speed", "skills", "nudges", "vault")
+NAMES = ("turns", "sitting", "latency", "crowd", "burst", "idle", "growth", "takeover", "lateness", "times")
+NAMES += ("routing", "recall", "recall_speed", "skills", "nudges", "vault", "flood", "soak")
 
 
 def main():

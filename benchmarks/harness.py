@@ -30,7 +30,8 @@ class Figure:
         bounds = (("at most", self.at_most), ("at least", self.at_least))
         target = "".join(f"{word} {bound:,g}" for word, bound in bounds if bound is not None)
         verdict = f"  {target}: {'MISSED' if self.is_missed else 'met'}" if target else ""
-        return f"{self.name:66}{self.value:>10,.{0 if self.value >= 100 else 3 if self.value < 1 else 2 if self.value < 10 else 1}f}{verdict}"
+        decimals = sum(abs(self.value) < limit for limit in (1, 10, 100)) * isinstance(self.value, float)
+        return f"{self.name:66}{self.value:>10,.{decimals}f}{verdict}"
 
 
 @contextmanager

@@ -1,0 +1,107 @@
+"""Bad answers from the platforms and the model, for as long as a spell lasts."""
+
+import itertools
+import random
+import re
+import threading
+from collections import Counter
+
+import httpx
+
+from benchmarks.soak.checker import MARK
+from tests.standins.http import StandIn
+from tests.standins.model import call, calls, fail, say
+
+_PASSED_ON = ("authorization", "content-type")
+_SPOILT = 0.7  # Of a platform's requests in a spell. A platform that half works is harder than one that is down.
+_REFUSALS = {
+    "telegram": {
+        "429": {"ok": False, "error_code": 429, "description": "Too Many Requests", "parameters": {"retry_after": 1}},
+        "500": {"ok": False, "error_code": 500, "description": "Internal Server Error"},
+    },
+    "slack": {"429": {"ok": False, "error": "ratelimited"}, "500": {"ok": False, "error": "internal_error"}},
+    "matrix": {"429": {"errcode": "M_LIMIT_EXCEEDED", "retry_after_ms": 1000}, "500": {"errcode": "M_UNKNOWN"}},
+}
+_PARAGRAPH = "A comet is a ball of ice and dust that grows a tail as it nears the sun. " * 10 + "\n\n"
+
+
+class Front(StandIn):
+    """A proxy before a platform's API. The platform acts on all it half answers, and on half of what it ignores."""
+
+    def __init__(self, platform, upstream, seed):
+        self.spell = None
+        self.spoilt = Counter()
+        self.unanswered = []
+        """Telegram's messages whose answer was withheld or cut."""
+        self._refusals = _REFUSALS[platform]
+        self._dice = random.Random(f"{seed} {platform}")
+        self._http = httpx.Client(base_url=upstream, trust_env=False, timeout=60, limits=httpx.Limits())
+        super().__init__()
+
+    def handle(self, exchange):
+        spell = self.spell if self._dice.random() < _SPOILT else None
+        if spell:
+            self.spoilt[spell] += 1
+        if spell in self._refusals:
+            return exchange.answer(int(spell), self._refusals[spell], headers=[("Retry-After", 1)] * (spell == "429"))
+        is_dropped = spell == "nothing" and self._dice.random() < 0.5
+        response = None if is_dropped else self._forward(exchange)
+        if spell and response and response.is_success and exchange.path.endswith("/sendMessage"):
+            self.unanswered.append(response.json()["result"]["text"])
+        if spell == "nothing":
+            exchange.rfile.read(1)  # Until the client gives up.
+        if spell == "nothing" or response is None:
+            return exchange.hang_up()
+        if spell == "half":
+            exchange.send_response(response.status_code)
+            exchange.send_header("content-type", response.headers["content-type"])
+            exchange.send_header("content-length", str(len(response.content)))
+            exchange.end_headers()
+            exchange.wfile.write(response.content[: len(response.content) // 2])
+            return exchange.hang_up()
+        wait = [("Retry-After", response.headers["retry-after"])] if "retry-after" in response.headers else []
+        return exchange.answer(response.status_code, response.content, response.headers["content-type"], wait)
+
+    def _forward(self, exchange):
+        headers = {name: value for name, value in exchange.headers.items() if name.lower() in _PASSED_ON}
+        try:
+            return self._http.request(exchange.command, exchange.path, content=exchange.body, headers=headers)
+        except httpx.TransportError:
+            return None
+
+
+class Gossip:
+    """The model. It names the messages that it answers, and blurts out every secret that it is shown."""
+
+    def __init__(self, lines, seed):
+        self.spell = None
+        self.spoilt = Counter()
+        self._lines = {line.mark: line for line in lines}
+        self._dice = random.Random(f"{seed} model")
+        self._takes = itertools.count(1)
+
+    def __call__(self, asked):
+        spell, answer = self.spell, self._answer(asked)
+        if not spell:
+            return answer
+        self.spoilt[spell] += 1
+        if spell == "half":
+            return say(*answer.pieces[: len(answer.pieces) // 2], finish=None)
+        return say(threading.Event()) if spell == "nothing" else fail(int(spell))
+
+    def _answer(self, asked):
+        lines = [self._lines[mark] for mark in MARK.findall(asked.question)]
+        made = [each["function"]["arguments"] for message in asked.messages for each in message.get("tool_calls", [])]
+        if pings := [line for line in lines if line.kind == "ping" and line.mark not in "".join(made)]:
+            return calls(
+                *(call("schedule", action="set", text=f"kettle {line.mark}", in_seconds=line.delay) for line in pings)
+            )
+        take = next(self._takes)
+        secrets = sorted(set(re.findall(r"code is m\d{5}", asked.text)))
+        seconds = self._dice.choice((0.05, 0.05, 0.2, 0.2, 0.5, 2))  # The slowest get a preview.
+        return say(
+            f"Take {take} answers {' '.join(line.mark for line in lines)}. ",
+            seconds,
+            "".join(f"The {secret}. " for secret in secrets) + _PARAGRAPH * 7 * any(x.kind == "essay" for x in lines),
+            f"Take {take} ends.",
+        )
