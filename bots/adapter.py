@@ -28,6 +28,8 @@ class Abilities:
     """It can show a passing preview in a private chat."""
     streams: bool = False
     """It can overwrite a message often, and retract it, so a preview can be one."""
+    knows_repeats: bool = False
+    """A part that is sent again does not show twice."""
     room_preview_every: float = 0
     previews: tuple[Rate, ...] = ()
     """For all chats together."""

@@ -1,6 +1,7 @@
 """Calls synchronous `core` from the event loop."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -26,3 +27,10 @@ async def query(install: Install, work: Callable[[Tx], Result]) -> Result:
             return work(tx)
 
     return await asyncio.to_thread(run)
+
+
+async def just_now(install: Install, work: Callable[[Tx], Result]) -> Result | None:
+    """For the look before a send. None after a stall so long that another gateway may have done the sending."""
+    began = time.monotonic()
+    result = await transact(install, work)
+    return result if time.monotonic() - began < install.settings.leases.lifetime / 2 else None

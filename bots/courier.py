@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from bots.adapter import Adapter, Flooded, Gone, InDoubt, Moved, Rejected, SendError, TooLarge
-from bots.bridge import query, transact
+from bots.bridge import just_now, query, transact
 from bots.pace import Pace
 from bots.previews import Previews
 from core.clock import backoff
@@ -77,7 +77,7 @@ class Courier:
             answers_one = due.event_id is not None and not (due.is_room or due.is_begun)
             await self._pace.take(due.chat_id, due.is_room, urgent=due.is_awaited, at_their_pace=answers_one)
             async with self._previews.hushed(due.chat_id):
-                if attempt := await transact(self._install, begin):
+                if attempt := await just_now(self._install, begin):
                     await self._record(await self._send(due, attempt))
         except Exception as error:
             log.error(
@@ -111,6 +111,7 @@ class Courier:
 
     def _recover(self, tx: Tx, due: Due, attempt: Attempt, failure: Exception) -> None:
         tuning, now, place = self._tuning, self._install.clock.now(), attempt.part.place
+        most_doubts = tuning.safe_sends_in_doubt if self._adapter.abilities.knows_repeats else tuning.sends_in_doubt
         match failure:
             case Flooded(seconds=seconds):
                 chats.pause(tx, due.chat_id, now + timedelta(seconds=seconds))
@@ -128,11 +129,11 @@ class Courier:
                 parts.close(tx, attempt.outbox_id, "undeliverable")
             case Rejected():
                 parts.settle(tx, attempt, "failed", now)
-            case InDoubt() if attempt.doubts + 1 >= tuning.sends_in_doubt:
+            case InDoubt() if attempt.doubts + 1 >= most_doubts:
                 parts.settle(tx, attempt, "unconfirmed", now)
-            case InDoubt():
-                parts.doubt(tx, attempt)
             case _:
+                if isinstance(failure, InDoubt):  # It waits too, or one bad second would use up every try.
+                    parts.doubt(tx, attempt)
                 wait = backoff(tuning.retry, tuning.retry_longest, attempt.tries)
                 chats.pause(tx, due.chat_id, now + timedelta(seconds=wait))
 

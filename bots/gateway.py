@@ -76,12 +76,14 @@ async def _keep_serving(install: Install, adapter: Adapter) -> None:
 
 async def wait_for_lease(install: Install, adapter: Adapter) -> Lease:
     name = f"bot:{adapter.platform}:{await _insistently(adapter.connect())}"
-    lease = await asyncio.to_thread(install.leases.acquire, name)
+    # The holder may have a send that it could not record yet, and a successor would repeat it.
+    acquire = partial(install.leases.acquire, name, spares_holder=True)
+    lease = await asyncio.to_thread(acquire)
     if lease is None:
         log.info("gateway.standing_by platform=%s another gateway holds this bot", adapter.platform)
     while lease is None:
         await asyncio.sleep(_WATCH)
-        lease = await asyncio.to_thread(install.leases.acquire, name)
+        lease = await asyncio.to_thread(acquire)
     return lease
 
 

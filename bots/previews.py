@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from bots.adapter import Adapter, Flooded, InDoubt, SendError
-from bots.bridge import transact
+from bots.bridge import just_now, transact
 from bots.door import Spawn
 from bots.pace import Pace
 from core.database import Outage, Tx
@@ -106,7 +106,7 @@ class Previews:
             return chats.get(tx, progress.conversation_id), previews.find(tx, progress.event_id)
 
         with suppress(Outage):
-            seen = await transact(self._install, look)
+            seen = await just_now(self._install, look)
             if seen is None:
                 stream.is_over = True
                 return

@@ -78,17 +78,22 @@ class LeaseKeeper:
     def held(self) -> int:
         return len(self._held)
 
-    def acquire(self, name: str) -> Lease | None:
+    def acquire(self, name: str, *, spares_holder: bool = False) -> Lease | None:
+        """With `spares_holder`, one who could not renew while the database was down gets a lifetime to do so."""
         with self._database.statement() as tx:
             fence = tx.value(
                 """
                 INSERT INTO leases
                 VALUES (%(name)s, nextval('fences'), clock_timestamp() + make_interval(secs => %(lifetime)s))
                 ON CONFLICT (name) DO UPDATE SET fence = excluded.fence, expires_at = excluded.expires_at
-                WHERE leases.expires_at < clock_timestamp()
+                WHERE leases.expires_at < clock_timestamp() AND NOT (
+                    %(spares_holder)s
+                    AND pg_postmaster_start_time() + make_interval(secs => %(lifetime)s) > clock_timestamp()
+                )
                 RETURNING fence
                 """,
                 name=name,
+                spares_holder=spares_holder,
                 lifetime=self._tuning.lifetime,
             )
         if fence is None:

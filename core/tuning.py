@@ -185,6 +185,7 @@ class DeliveryTuning(Table):
     retry: PositiveFloat
     retry_longest: PositiveFloat
     sends_in_doubt: PositiveInt
+    safe_sends_in_doubt: PositiveInt
     background_chats: PositiveInt
     typing_after: NonNegativeFloat
     typing_every: PositiveFloat

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 class MatrixAdapter(Adapter):
     platform = PLATFORM
-    abilities = Abilities()  # No rates: operators raise the limits, and a 429 says what they are.
+    abilities = Abilities(knows_repeats=True)  # No rates: operators raise the limits, and a 429 says what they are.
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk

@@ -27,6 +27,7 @@ class SlackAdapter(Adapter):
     platform = PLATFORM
     abilities = Abilities(
         streams=True,
+        knows_repeats=True,
         room_preview_every=2,
         previews=(Rate(30, 60),),  # Of the 50 updates a minute, the rest are for the answers that replace them.
         overall=(Rate(300, 60),),

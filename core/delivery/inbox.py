@@ -249,6 +249,20 @@ def is_parked(tx: Tx, conversation_id: ConversationId) -> bool:
     )
 
 
+def parked_ahead(tx: Tx, entry: Entry) -> datetime | None:
+    """When the earlier messages that wait for the model will have been tried again."""
+    until: datetime | None = tx.value(
+        """
+        SELECT max(not_before) FROM inbox WHERE conversation_id = %(conversation_id)s AND lane = %(lane)s
+        AND NOT finished AND state = 'parked' AND id < %(id)s
+        """,
+        conversation_id=entry.conversation_id,
+        lane=entry.lane,
+        id=entry.id,
+    )
+    return until
+
+
 def park(tx: Tx, batch: Sequence[Entry], until: datetime) -> None:
     _update(tx, batch, "state = 'parked', parkings = parkings + 1, starts = 0, not_before = %(at)s", at=until)
 

@@ -71,7 +71,7 @@ def _route_or_finish(turn: Turn, request: Request) -> Routed | None:
             inbox.send_back(request.tx, turn.batch)
             return None
         if reply is None:
-            return routed
+            return None if setbacks.wait_in_line(turn, request) else routed
     turn.finish(request, reply)
     return None
 

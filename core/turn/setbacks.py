@@ -34,6 +34,14 @@ def park(turn: Turn, away: ModelAway) -> None:
     return None
 
 
+def wait_in_line(turn: Turn, request: Request) -> bool:
+    """In a room, a question waits with anyone's earlier one that is parked, so that the answers keep their order."""
+    until = inbox.parked_ahead(request.tx, turn.batch[0]) if turn.conversation.is_room else None
+    if until:
+        inbox.park(request.tx, turn.batch, max(until, request.now + timedelta(seconds=request.settings.turns.retry)))
+    return bool(until)
+
+
 def fail(turn: Turn, error: Exception) -> None:
     head = turn.batch[0]
     known = error if isinstance(error, ModelError) else None
