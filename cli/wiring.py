@@ -13,7 +13,7 @@ from cli import connections, platforms, sandbox
 from cli.backups import making
 from cli.live import LiveConfiguration
 from cli.servers.embedded import servers
-from core import leases
+from core import leases, schema
 from core.clock import Clock, SystemClock
 from core.database import Database, Outage
 from core.errors import Fault
@@ -39,9 +39,18 @@ Follower = Callable[[], Awaitable[None]]
 
 
 @contextmanager
+def _outage_as_fault() -> Iterator[None]:
+    """A running role waits for the database to come back. A command, or a role that is starting, ends."""
+    try:
+        yield
+    except Outage as error:
+        raise schema.unusable(error) from None
+
+
+@contextmanager
 def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Install]:
     """An install with its servers up, its schema current, and the stored settings laid over the host's."""
-    with ExitStack() as stack:
+    with _outage_as_fault(), ExitStack() as stack:
         addresses = stack.enter_context(servers(settings))
         check_redis(addresses.redis_url)
         making.migrate(settings, addresses.database_url)

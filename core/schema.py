@@ -35,8 +35,12 @@ def connect(url: str) -> psycopg.Connection[Any]:
     try:
         return psycopg.connect(url, autocommit=True, connect_timeout=5)
     except psycopg.Error as error:
-        cause = str(error).splitlines()[0]
-        raise Fault(f"Cannot use PostgreSQL ({cause}). Check DATABASE_URL, and that it is running.") from None
+        raise unusable(error) from None
+
+
+def unusable(error: psycopg.Error) -> Fault:
+    cause = str(error).partition("\n")[0]
+    return Fault(f"Cannot use PostgreSQL ({cause}). Check DATABASE_URL, and that it is running.")
 
 
 @contextmanager

@@ -128,8 +128,8 @@ def embedded(tmp_path):
 
 
 @pytest.fixture
-def program(embedded, cluster):
-    """The command, on external servers."""
+def program(cluster, embedded):
+    """The command, on external servers. In this order, it is stopped before its database is dropped."""
     embedded.variables |= {"DATABASE_URL": cluster.new_database(), "REDIS_URL": cluster.redis_url}
     return embedded
 

@@ -24,6 +24,7 @@ from tests.standins.slack_stage import SlackStage
 from tests.standins.workshop import put_tool
 from tests.waiting import eventually
 from tests.web import Site
+from tests.world import FAMILY
 
 RELEASES = sorted(Path(__file__).with_name("data").glob("release-*.backup"))
 LATER = [
@@ -76,6 +77,7 @@ def test_the_data_of_every_release_is_restored_migrated_and_used(stopped, file, 
     assert stopped.count("lists WHERE shouted = 'SHOPPING'") == stopped.count("tasks WHERE priority = 'urgent'") == 1
     resume(stopped)
     stopped.telegram.message_ids = itertools.count(9000)  # Past those in the backup.
+    stopped.ada.in_group(FAMILY), stopped.bo.in_group(FAMILY)
     with ExitStack() as clients:
         site, ada, bo = Site(stopped, clients).start(), stopped.ada, stopped.bo
         heard = bo.hears().text + bo.hears().text
@@ -84,6 +86,8 @@ def test_the_data_of_every_release_is_restored_migrated_and_used(stopped, file, 
         assert "water the ferns" in ada.asks("/reminders")
         assert "zanzibar" in site.api(ada).post("/v1/context", json={"query": "Where are my bees?"}).json()["text"]
         assert stored.laid_over(stopped.install.settings).stored["openai_api_key"].text == "not-a-real-key"
+    # The expired approval's card was rewritten, but this stand-in never had it.
+    assert "message to edit not found" in str(stopped.telegram.refused.pop())
 
 
 def test_every_row_and_file_moves_to_another_server(stopped, cluster, tmp_path_factory):

@@ -9,7 +9,9 @@ from contextlib import closing
 import pytest
 import redis
 
+from cli import config, wiring
 from core.delivery import parts
+from core.errors import Fault
 from core.leases import LeaseKeeper
 from tests.standins.matrix_relay import Relay
 from tests.standins.matrix_stage import MatrixStage
@@ -133,3 +135,12 @@ def test_a_job_that_is_flushed_away_while_it_runs_is_no_error(world, cluster, ca
     assert world.ada.hears().text == "Here."
     world.stop()
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
+
+
+def test_a_database_that_goes_away_during_a_start_is_one_line(stopped):
+    with (
+        pytest.raises(Fault, match=r"^Cannot use PostgreSQL \(terminating connection.*running\.$"),
+        wiring.opened(config.load(stopped.variables)) as install,
+        install.database.transaction() as tx,
+    ):
+        tx.run("SELECT pg_terminate_backend(pg_backend_pid())")
