@@ -9,6 +9,7 @@ from core.database import Outage
 from core.ids import ChatId
 from core.install import Install
 from core.pulses import CLOCK
+from core.threads import in_background
 from core.turn.tick import tick
 
 log = logging.getLogger(__name__)
@@ -17,9 +18,9 @@ log = logging.getLogger(__name__)
 @contextmanager
 def ticking(install: Install, only: ChatId | None = None) -> Iterator[None]:
     """A clock that serves `only` one chat is not the install's, and gives no pulse."""
-    stop, pulses = threading.Event(), install.leases.pulses
+    pulses = install.leases.pulses
 
-    def run() -> None:
+    def run(stop: threading.Event) -> None:
         while not stop.is_set():
             try:
                 tick(install, only)
@@ -30,11 +31,5 @@ def ticking(install: Install, only: ChatId | None = None) -> Iterator[None]:
                 stop.wait(1)
             stop.wait(install.settings.workers.tick)
 
-    thread = threading.Thread(target=run, name="clock", daemon=True)
-    with nullcontext() if only else pulses.running(CLOCK):
-        thread.start()
-        try:
-            yield
-        finally:
-            stop.set()
-            thread.join(timeout=2)
+    with nullcontext() if only else pulses.running(CLOCK), in_background("clock", run):
+        yield

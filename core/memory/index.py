@@ -55,8 +55,6 @@ class Found:
     text: str
     at: datetime
     similarity: float
-    coverage: float
-    """The share of the question's words that it has."""
 
 
 @dataclass(frozen=True)
@@ -213,7 +211,7 @@ def find(
         Found,
         f"""
         WITH asked AS (SELECT tsvector_to_array(terms_of(%(query)s)) AS stems)
-        SELECT * FROM (
+        SELECT id, kind, message_id, title, text, at, similarity FROM (
             SELECT id, kind, message_id, title, text, at,
                    coalesce(CASE WHEN embedder = %(name)s THEN -(embedding <#> %(vector)s::halfvec) END, 0)
                        AS similarity,

@@ -108,13 +108,19 @@ def record(tx: Tx, vault: Vault, kind: Kind, key: bytes, now: datetime, subject:
 
 
 @dataclass(frozen=True)
-class Taker:
+class Visit:
+    """One transaction's work on the pages of a person's vault."""
+
     tx: Tx
     settings: Settings
     signals: Signals
     now: datetime
     vault: Vault
     account: Account
+
+
+@dataclass(frozen=True)
+class Taker(Visit):
     conversation: Conversation
     written_at: datetime
     """Relative times count from when the page was saved."""

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import datetime
 
 from core.audience import Audience
 from core.database import Tx
+from core.vault import notes
 
 _FILES = "vault_files f JOIN vaults v ON v.id = f.vault_id WHERE v.scope_id = ANY(%(scopes)s)"
 _FILES += " AND v.id = coalesce(%(vault_id)s, v.id)"
@@ -29,13 +30,8 @@ class File:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Entry(notes.Entry):
     path: str
-    text: str
-    day: date | None
-    time: time | None
-    is_task: bool
-    priority: int
 
 
 @dataclass(frozen=True)

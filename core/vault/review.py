@@ -14,14 +14,11 @@ from core.events import Place
 from core.install import Install
 from core.people import access, accounts
 from core.people.accounts import TERMINAL, Account
-from core.settings import Settings
-from core.signals import Signals
 from core.vault import captures, folder, saving, store
 from core.vault.blocks import Page
-from core.vault.captures import Taker
+from core.vault.captures import Taker, Visit
 from core.vault.folder import AGENDA, Missing
 from core.vault.pages import Pages
-from core.vault.store import Vault
 
 log = logging.getLogger(__name__)
 
@@ -61,14 +58,7 @@ def unwritable(page: str, error: OSError) -> str:
 
 
 @dataclass(frozen=True)
-class Keeper:
-    tx: Tx
-    settings: Settings
-    signals: Signals
-    now: datetime
-    vault: Vault
-    account: Account
-
+class Keeper(Visit):
     def keep(self, name: str, *, is_asked: bool = False) -> float | None:
         """Returns the seconds to wait, if it could not be finished. Whoever asks for it has finished typing."""
         tx, settings, vault, account, now = self.tx, self.settings, self.vault, self.account, self.now
