@@ -22,11 +22,15 @@ def history(data):
 
 
 def live_through(program, said):
-    """Ada says every other one, and the model answers with the next."""
+    """Ada says every other one, and the model answers with the next. A mere "Thanks!" gets a reaction."""
+
+    def reactions():
+        return len(program.telegram.called("setMessageReaction"))
+
     for hers, answer in zip(said[::2], said[1::2], strict=False):
-        program.model.otherwise = lambda _, answer=answer: answer
+        program.model.otherwise, before = lambda _, answer=answer: answer, reactions()
         program.ada.says(hers)
-        eventually(lambda: not program.telegram.updates and program.ada.unread)
+        eventually(lambda before=before: program.ada.unread or reactions() > before)
         while program.ada.unread:
             program.ada.hears()
     program.model.otherwise = lambda asked: f"You asked: {asked.question}"
