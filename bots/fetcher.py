@@ -16,6 +16,9 @@ from core.install import Install
 log = logging.getLogger(__name__)
 
 
+_AFTER_REPLIES = 0.02  # Seconds. The same signal announces a reply, which someone is waiting for.
+
+
 class Fetcher:
     def __init__(self, install: Install, adapter: Adapter, spawn: Spawn, only: ChatId | None) -> None:
         self._install = install
@@ -39,6 +42,7 @@ class Fetcher:
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._install.settings.delivery.slow_poll):
                     await self._stirred.wait()
+                    await asyncio.sleep(_AFTER_REPLIES)
 
     async def _claim(self) -> list[Wanted]:
         platform, busy = self._adapter.platform, list(self._busy)

@@ -96,8 +96,9 @@ class RedisSignals:
         self._redis.close()
 
     def _enqueue(self, queue: QueueName, function: str, *ids: int | str) -> None:
+        job = Queue.prepare_data(function, ids, ttl=_JOB_LIFETIME, failure_ttl=_JOB_LIFETIME)
         with self._best_effort():
-            self._queues[queue].enqueue_call(function, ids, ttl=_JOB_LIFETIME, failure_ttl=_JOB_LIFETIME)
+            self._queues[queue].enqueue_many([job])  # In one round trip, where `enqueue_call` takes two.
 
     @contextmanager
     def _best_effort(self) -> Iterator[None]:

@@ -66,11 +66,8 @@ def features(pool: Pool, tuning: MemoryTuning, asker_id: AccountId | None = None
     has_time = np.array([not _TIME_WORDS.isdisjoint(each) for each in spoken])
 
     # One row past the end stands for a neighbour that is not in the pool.
-    places = {(each, hit.seq): row for row, (each, hit) in enumerate(zip(sitting.tolist(), hits, strict=True))}
-    near = {
-        step: np.where(is_memory, np.arange(len(hits)), [places.get((s, seq + step), len(hits)) for s, seq in places])
-        for step in range(-REACH, REACH + 1)
-    }
+    places = (sitting << 32) + [hit.seq for hit in hits]
+    near = {step: _rows_of(places + step * ~is_memory, places) for step in range(-REACH, REACH + 1)}
     near_words, near_meaning = np.append(words, 0), np.append(np.maximum(meaning, 0), 0)
     after_question = np.append([("?" in text) for text in texts] & ~is_memory, False)[near[-1]]
     in_window = np.vstack([has, np.zeros(len(share))])[list(near.values())].max(axis=0)
@@ -112,6 +109,12 @@ def features(pool: Pool, tuning: MemoryTuning, asker_id: AccountId | None = None
         "is_question": asks,
     }
     return {name: np.asarray(column, dtype=float) for name, column in columns.items()}
+
+
+def _rows_of(wanted: NDArray[np.int64], places: NDArray[np.int64]) -> NDArray[np.intp]:
+    """`places` ascends. A place that it lacks gets the row past its end."""
+    rows = np.searchsorted(places, wanted)
+    return np.where(places.take(rows, mode="clip") == wanted, rows, len(places))
 
 
 def _of_best(column: Column) -> Column:

@@ -58,26 +58,26 @@ def search(
     """The best first: `most` messages at most, and as many memories. `skip` names messages that are in view."""
     tuning = reader.settings.memory
     pool = gather(reader, query, gate, vector, at_least=most if gate == "open" else 0)
-    if not (pool.hits and query.strip()):
+    passes = relevance.passing(pool, tuning, eager=gate == "eager")
+    if not (pool.hits and query.strip() and (gate == "open" or any(passes))):
         return []
     scores = ranking.scores(pool, tuning, reader.asker_id).tolist()
-    passes = relevance.passing(pool, tuning, eager=gate == "eager")
     messages, memories, seeds = [], {}, []
     for hit, score, passed in zip(pool.hits, scores, passes, strict=True):
         if not (passed or gate == "open"):
             continue
+        hit.score = score
         if hit.kind != "message":
-            memories[hit.id] = replace(hit, score=score)
-            seeds += [memories[hit.id]] * passed
+            memories[hit.id] = hit
+            seeds += [hit] * passed
         elif hit.id not in skip:
-            messages.append((score, hit))
+            messages.append(hit)
     bearing = {seed.id for seed in seeds}
     for reached in candidates.spread(reader.tx, reader.audience, seeds, tuning, archived=gate != "strict"):
         bearing.add(reached.id)
         known = memories.get(reached.id, reached)
         memories[reached.id] = replace(known, score=max(known.score, reached.score))
-    messages.sort(key=lambda scored: (scored[0], scored[1].id), reverse=True)
-    found = [replace(hit, score=score) for score, hit in messages[:most]]
+    found = sorted(messages, key=lambda hit: (hit.score, hit.id), reverse=True)[:most]
     found += _best_first(_weakened(hit, reader) for hit in memories.values())[:most]
     found = _in_their_time(found, bearing, pool.question, tuning.other_time)
     return candidates.in_full(reader.tx, reader.audience, _best_first(found))
@@ -126,11 +126,11 @@ def _in_their_time(hits: Sequence[Hit], bearing: Collection[int], asked: Questio
     meant = [hit.score for hit in facts if is_meant(hit)]
     current = [hit.score for hit in facts if hit.valid_to is None]
 
-    def score(hit: Hit) -> float:
+    def placed(hit: Hit) -> Hit:
         if hit.valid_to and not is_meant(hit):
-            return min([hit.score, *current]) * factor
+            return replace(hit, score=min([hit.score, *current]) * factor)
         if meant and hit.valid_to is None and hit in facts:
-            return min(hit.score, max(meant) * factor)
-        return hit.score
+            return replace(hit, score=min(hit.score, max(meant) * factor))
+        return hit
 
-    return [replace(hit, score=score(hit)) for hit in hits]
+    return [placed(hit) for hit in hits]
