@@ -28,7 +28,7 @@ class Figure:
 
     def __str__(self):
         bounds = (("at most", self.at_most), ("at least", self.at_least))
-        target = "".join(f"{word} {bound:,g}" for word, bound in bounds if bound is not None)
+        target = ", ".join(f"{word} {bound:,g}" for word, bound in bounds if bound is not None)
         verdict = f"  {target}: {'MISSED' if self.is_missed else 'met'}" if target else ""
         decimals = sum(abs(self.value) < limit for limit in (1, 10, 100)) * isinstance(self.value, float)
         return f"{self.name:66}{self.value:>10,.{decimals}f}{verdict}"

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable
 from bots.adapter import Abilities, Rate
 
 _MARGIN = 1.05  # Requests do not arrive as evenly as they leave.
+_UNAWAITED = 0.9  # Of the overall rate. The rest is kept free, so that a reply need not wait behind reminders.
 _SPARE = 2 / 3
 
 
@@ -49,7 +50,8 @@ class Pace:
             await asyncio.sleep(wait)
         self._urgent_waiting += urgent
         try:
-            while wait := _wait(self._overall) or (0.05 if self._urgent_waiting and not urgent else 0):
+            share = 1 if urgent else _UNAWAITED
+            while wait := _wait(self._overall, share) or (0.05 if self._urgent_waiting and not urgent else 0):
                 await asyncio.sleep(wait)
         finally:
             self._urgent_waiting -= urgent

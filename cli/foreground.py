@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -50,6 +51,7 @@ async def _serve(
     async with wiring.running(install, roles):
         gc.freeze()  # What starting has made stays for good. Walking it again would pause a turn now and then.
         gc.enable()
+        sys.setswitchinterval(0.0005)  # After each query, a thread waits this long for a busy one. The default is 5 ms.
         log.info("bethink.started roles=%s", ",".join(roles))
         if chat_as is None:
             await stop.wait()

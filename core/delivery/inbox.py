@@ -17,6 +17,7 @@ Kind = Literal["message", "edit", "button", "pin", "prompt", "step", "thread", "
 Ending = Literal["done", "stopped", "set_aside"]
 State = Literal["pending", "thinking", "parked"] | Ending
 
+_BACKLOG = 3
 _OF_BATCH = "id = ANY(%(ids)s) AND NOT finished"
 _IS_FETCHING = "EXISTS (SELECT FROM attachments WHERE event_id = i.id AND state = 'wanted')"
 
@@ -367,6 +368,20 @@ def let_exact_requests_pass(tx: Tx, received_before: datetime, only: ChatId | No
         """,
         before=received_before,
         only=only,
+    )
+
+
+def has_backlog(tx: Tx, conversation_id: ConversationId, lane: Lane) -> bool:
+    """Whoever works it off will find a new event too. Should they have just left, the clock does."""
+    return bool(
+        tx.run(
+            f"""
+            SELECT FROM inbox WHERE conversation_id = %(id)s AND lane = %(lane)s AND NOT finished
+            OFFSET {_BACKLOG - 1} LIMIT 1
+            """,
+            id=conversation_id,
+            lane=lane,
+        )
     )
 
 

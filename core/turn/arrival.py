@@ -52,7 +52,8 @@ class Arrival:
         self, event: Act, kind: inbox.Kind, lane: Lane, message_id: MessageId | None = None, exact: bool = False
     ) -> EventId:
         conversation_id, account_id = self.conversation.id, self.account.id
-        self.tx.when_committed.append(lambda: self.install.signals.wake(conversation_id, lane))
+        if not inbox.has_backlog(self.tx, conversation_id, lane):  # A flood must not fill the queue with idle jobs.
+            self.tx.when_committed.append(lambda: self.install.signals.wake(conversation_id, lane))
         return inbox.add(
             self.tx, event, kind, conversation_id, account_id, self.now, lane=lane, message_id=message_id, exact=exact
         )
