@@ -67,13 +67,20 @@ class Previews:
         self._hushed.add(chat_id)
         try:
             for stream in [stream for stream in self._streams.values() if stream.progress.chat_id == chat_id]:
-                if stream.step and stream.is_writing:
-                    await asyncio.wait([stream.step], timeout=self._tuning.preview_grace)
-                if stream.step and stream.step.cancel() and stream.is_writing:
-                    await self._abandon(stream)
+                await self._hush(stream)
             yield
         finally:
             self._hushed.discard(chat_id)
+
+    async def _hush(self, stream: _Stream) -> None:
+        if stream.step is None or stream.is_over:
+            return
+        if stream.is_writing:
+            await asyncio.wait([stream.step], timeout=self._tuning.preview_grace)
+        if stream.is_writing and not (stream.message or stream.step.done()):
+            stream.is_over = True  # It may land yet, and only the platform's answer tells which message to retract.
+        elif stream.step.cancel() and stream.is_writing:
+            await self._abandon(stream)
 
     async def _follow(self, stream: _Stream) -> None:
         try:
@@ -141,7 +148,10 @@ class Previews:
             stream.is_writing = True
             stream.message = (conversation, message_id) if message_id else None
             part = self._part(stream, conversation, body, message_id)
-            if (sent := await self._adapter.send(part)) and sent != message_id:
+            sent = await self._adapter.send(part)
+            if sent and stream.is_over:
+                await self._retract(conversation, sent)
+            elif sent and sent != message_id:
                 stream.message = (conversation, sent)
                 await transact(self._install, lambda tx: previews.keep(tx, event_id, sent))
         stream.shown = text

@@ -10,7 +10,7 @@ import pytest
 import redis
 
 from cli import config, wiring
-from core.delivery import parts
+from core.delivery import inbox, parts
 from core.errors import Fault
 from core.leases import LeaseKeeper
 from tests.standins.matrix_relay import Relay
@@ -111,6 +111,26 @@ def test_a_rooms_answers_keep_their_order_when_the_model_comes_back(stopped):
     world.clock.advance(minutes=11)
     assert "quasar" in ada.hears().text
     assert "pulsar" in ada.hears().text
+
+
+def test_nothing_passes_a_reminder_that_is_held_up_in_the_quick_lane(stopped):
+    world = stopped.start(BETHINK_TURNS__PARKED_RETRY=600, BETHINK_TURNS__LANE_WAIT=0.01)
+    ada = world.ada
+    world.model.will(fail(429))
+    assert "isn't answering" in ada.asks("What is a quasar?")
+    [(conversation_id,)] = world.rows("SELECT conversation_id FROM inbox")
+    with (
+        wiring.opened(config.load(world.variables)) as stalled_worker,
+        stalled_worker.leases.hold(inbox.lease_name(conversation_id, "quick")),
+    ):
+        world.start(["gateway", "clock"])
+        ada.says("remind me at 18:00 to look up")
+        eventually(lambda: world.count("inbox WHERE lane = 'quick'"))
+        ada.says("What is a pulsar?")
+        world.clock.advance(minutes=11)
+        assert world.start().ada.hears().text == "You said: What is a quasar?"
+    assert ada.hears().text.startswith("Reminder set")
+    assert ada.hears().text == "You said: What is a pulsar?"
 
 
 def test_a_flood_takes_one_of_the_models_places_and_leaves_the_rest_to_others(stopped):

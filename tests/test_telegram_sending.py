@@ -118,6 +118,24 @@ def test_a_preview_that_hangs_does_not_hold_up_the_answer(stopped):
     eventually(lambda: len(stopped.ada.screen) == 1)
 
 
+def test_a_preview_that_lands_after_the_answer_is_taken_back(stopped, monkeypatch):
+    telegram, gate, slow = stopped.telegram, threading.Event(), threading.Event()
+    telegram.has_drafts, handle = False, telegram.handle
+
+    def delaying(http):
+        if http.path.endswith("/sendMessage") and not gate.is_set():
+            gate.set()
+            slow.wait(60)
+        return handle(http)
+
+    monkeypatch.setattr(telegram, "handle", delaying)
+    stopped.start(**EAGER, BETHINK_TELEGRAM__SEND_TIMEOUT=100).model.will(say("One", gate, " two."))
+    assert stopped.ada.asks("Count") == "One two."
+    slow.set()
+    eventually(lambda: telegram.called("deleteMessage"))
+    assert [sent.text for sent in stopped.ada.screen] == ["One two."]
+
+
 @pytest.mark.parametrize("method", ["sendMessageDraft", "editMessageText"])
 def test_flood_control_pauses_one_chat_and_then_the_whole_answer_comes_once(stopped, method):
     """Pitfall 9."""

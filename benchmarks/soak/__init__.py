@@ -1,5 +1,6 @@
 """Thousands of messages and reminders, while everything that can fail does. docs/faults.md has the method."""
 
+import json
 import os
 import shutil
 import statistics
@@ -18,7 +19,9 @@ def measure(_):
     outcome = play(write(FULL, seed), seed, folder)
     yield from _figures(outcome)
     if problems := outcome.problems:
-        print(*problems, f"The logs are in {folder}", sep="\n")
+        screens = {chat.name: [shown.text for shown in screen] for chat, screen in outcome.record.screens.items()}
+        (folder / "screens.json").write_text(json.dumps(screens, indent=1))
+        print(*problems, f"The logs and the screens are in {folder}", sep="\n")
     else:
         shutil.rmtree(folder)
 

@@ -53,6 +53,8 @@ class Entry:
     is_fetching: bool
     has_attachments: bool
     """Counting a thread to be read."""
+    is_behind_exact: bool = False
+    """An earlier exact request has moved to the quick lane, and is still to be answered there."""
 
     @property
     def task_id(self) -> TaskId:
@@ -172,6 +174,10 @@ def waiting(tx: Tx, conversation_id: ConversationId, lane: Lane) -> list[Entry]:
                EXISTS (SELECT FROM journal WHERE event_id = i.id) AS has_journal,
                {_IS_FETCHING} AS is_fetching,
                EXISTS (SELECT FROM attachments WHERE event_id = i.id) AS has_attachments,
+               i.lane = 'turn' AND EXISTS (
+                   SELECT FROM inbox WHERE conversation_id = i.conversation_id AND NOT finished AND id < i.id
+                   AND lane = 'quick' AND exact AND not_before IS NULL
+               ) AS is_behind_exact,
                coalesce(m.overheard, false) AS overheard,
                coalesce(m.origin, 'member') AS origin, coalesce(m.text, '') AS text,
                coalesce(m.quote, '') AS quote, coalesce(m.attachments, '{{}}') AS attachments

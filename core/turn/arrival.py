@@ -86,7 +86,7 @@ class Arrival:
         command = None if message.forwarded else catalogue.invocation(text)
         if command and command.name == "pin" and message.reply_to:
             return self.add_pin(_as_pin(message))
-        is_exact = is_exact_request(tx, self.conversation, self.account, message)
+        is_exact = not command and is_exact_request(tx, self.conversation, self.account, message)
         self._note_locale(message.sender.locale)
         message_id = transcript.hear(
             tx, self.conversation, self.account.id, message, searchable=not command, overheard=not message.addressed

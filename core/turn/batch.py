@@ -9,7 +9,7 @@ from core.pause import HELD
 
 def next_batch(waiting: Sequence[Entry], now: datetime, most: int) -> list[Entry]:
     """The first event that is ready, with the sender's other messages that belong in the same answer."""
-    waiting = [entry for entry in waiting if entry.not_before != HELD]
+    waiting = [entry for entry in waiting if entry.not_before != HELD and not entry.is_behind_exact]
     head = next((entry for entry in waiting if entry.state != "parked" or entry.is_due(now)), None)
     if head is None or not head.is_due(now):  # A retry or an album holds the line, to keep the order.
         return []
