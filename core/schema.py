@@ -33,9 +33,16 @@ def migrations() -> list[Migration]:
 
 def connect(url: str) -> psycopg.Connection[Any]:
     try:
-        return psycopg.connect(url, autocommit=True, connect_timeout=5)
+        connection = psycopg.connect(url, autocommit=True, connect_timeout=5)
     except psycopg.Error as error:
         raise unusable(error) from None
+    if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+        connection.close()
+        raise Fault(
+            f"The database in DATABASE_URL is encoded as {encoding}, and must be UTF8."
+            " Make one with: createdb --encoding=UTF8 --locale=C.UTF-8 --template=template0 NAME"
+        )
+    return connection
 
 
 def unusable(error: psycopg.Error) -> Fault:
@@ -108,6 +115,8 @@ def apply(connection: psycopg.Connection[Any], migration: Migration) -> None:
 
 
 def remedy(cause: str) -> str:
+    if "halfvec" in cause:
+        return "Install pgvector 0.7 or newer on that server, and run ALTER EXTENSION vector UPDATE there."
     if "vector" in cause:
         return "Install pgvector on the server in DATABASE_URL, and run CREATE EXTENSION vector there as a superuser."
     return "DATABASE_URL must name a database that is Bethink's alone, and a user who owns it."

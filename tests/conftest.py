@@ -38,9 +38,10 @@ class Cluster:
     def _url_of(self, name):
         return self._url.replace("/postgres?", f"/{name}?")
 
-    def new_database(self, *, migrated=True):
+    def new_database(self, *, migrated=True, options=""):
         name = f"test_{next(self._numbers)}"
-        self._run(f"CREATE DATABASE {name} TEMPLATE {'migrated' if migrated else 'template0'} STRATEGY file_copy")
+        template = "migrated" if migrated else "template0"
+        self._run(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY file_copy {options}")
         self._made.append(name)
         if migrated:
             self._run("UPDATE install SET id = gen_random_uuid()", url=self._url_of(name))

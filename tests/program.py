@@ -35,9 +35,8 @@ class Program(Outside):
         self.started = []
 
     def _environment(self, changes):
-        return inherited() | {
-            name: str(value) for name, value in (self.variables | changes).items() if value is not None
-        }
+        every = inherited() | self.variables | changes
+        return {name: str(value) for name, value in every.items() if value is not None}
 
     def run(self, *arguments, typed="", **changes):
         done = subprocess.run(

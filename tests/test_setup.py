@@ -5,6 +5,9 @@ import tomllib
 
 import psycopg
 
+from cli import config
+from tests.program import inherited
+
 UNSET = dict.fromkeys(("BETHINK_MODEL", "OPENAI_BASE_URL", "TELEGRAM_BOT_TOKEN"))
 
 
@@ -75,3 +78,20 @@ def test_a_newer_database_is_refused(program):
     for command in ("migrate", "run", "doctor"):
         done = program.run(command)
         assert (done.returncode, "Upgrade Bethink" in done.stdout + done.stderr) == (1, True)
+
+
+def test_a_database_that_is_not_utf8_is_refused(program, cluster):
+    url = cluster.new_database(migrated=False, options="ENCODING 'SQL_ASCII' LOCALE 'C'")
+    for command in ("doctor", "chat"):
+        done = program.run(command, DATABASE_URL=url)
+        assert done.returncode == 1
+        assert "encoded as SQL_ASCII, and must be UTF8" in done.stdout + done.stderr
+
+
+def test_the_embedder_reports_to_nobody(program, tmp_path):
+    """With its telemetry on, onnxruntime makes a device id there."""
+    (home := tmp_path / "user").mkdir()
+    cache = config.load(inherited()).cache
+    done = program.run("doctor", HOME=home, XDG_CACHE_HOME=home, BETHINK_CACHE=cache, ORT_DISABLE_TELEMETRY=None)
+    assert "ok     embeddings" in done.stdout
+    assert not list(home.rglob("*onnxruntime*"))

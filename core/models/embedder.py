@@ -1,6 +1,7 @@
 """Sentence embeddings from a local ONNX model or a server. Without either, their users fall back to words."""
 
 import logging
+import os
 import re
 import threading
 from collections.abc import Sequence
@@ -96,6 +97,7 @@ class Embedder:
 
 class _Network:
     def __init__(self, weights: Path, tokenizer: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Or it reports to Microsoft. It is read on import.
         import onnxruntime
         import tokenizers
 
