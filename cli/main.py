@@ -257,13 +257,15 @@ def schedule(run: Annotated[str | None, typer.Option(metavar="NAME", help="Run t
 
 
 @app.command()
-def backup(file: Annotated[Path | None, typer.Argument(metavar="FILE", show_default=False)] = None) -> None:
+def backup(file: Annotated[str | None, typer.Argument(metavar="FILE", show_default=False)] = None) -> None:
     """Save the whole install in one file, and print its path. Bethink may be running."""
     from cli import config
     from cli.backups import making
     from core.clock import SystemClock
 
-    written, manifest = making.back_up(config.load(), file, SystemClock())
+    if file and file.endswith("/") and not Path(file).is_dir():
+        raise Fault(f"There is no folder {file}. Make or mount it first. Nothing was backed up.")
+    written, manifest = making.back_up(config.load(), Path(file) if file else None, SystemClock())
     if manifest.variables:
         print(f"These come from the environment, and are not in it: {', '.join(manifest.variables)}", file=sys.stderr)
     print(written)

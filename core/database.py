@@ -118,6 +118,8 @@ class Database:
             tx = Tx(connection)
             try:
                 yield tx
+            except psycopg.errors.ProgramLimitExceeded as error:  # It counts as an outage, but would never end.
+                raise psycopg.DataError(str(error)) from error
             except psycopg.Error as error:
                 if not connection.broken:
                     raise

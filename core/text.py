@@ -74,8 +74,10 @@ def is_too_intricate(markdown: str) -> bool:
 
 def decode(raw: bytes) -> str:
     """Text as editors save it: UTF-8 with or without a mark, UTF-16, or Windows-1252."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16", "replace")
     try:
-        return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        return raw.decode("utf-8-sig", "replace" if raw.startswith(codecs.BOM_UTF8) else "strict")
     except UnicodeDecodeError:
         return raw.decode("cp1252", "replace")
 

@@ -249,3 +249,9 @@ def test_servers_that_are_in_use_out_of_sight_are_not_started_again(stopped):
             pass
         with pytest.raises(Fault, match="is running"):
             restore(stopped, RELEASES[-1])
+
+
+def test_a_missing_folder_is_not_taken_for_a_file(embedded):
+    done = embedded.run("backup", "unmounted/")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "There is no folder unmounted/" in done.stderr

@@ -1,13 +1,18 @@
 """Bad input from end to end: it gets an answer or a clear refusal, and never an apology for a fault."""
 
+import secrets
+import threading
+
+import psycopg
 import pytest
 
 from core.skills.catalogue import COMMANDS
-from core.text import storable
+from core.text import decode, storable
 from tests.awkward import BROKEN, MEGABYTE, NESTED, RIGHT_TO_LEFT
 from tests.people import make_owner
 from tests.stage import stage_of
 from tests.standins.model import call, say
+from tests.waiting import eventually
 
 HUGE = "word " * (MEGABYTE // 5)
 MIXED = f"{BROKEN} {RIGHT_TO_LEFT} {NESTED['JSON']}"
@@ -82,3 +87,25 @@ def test_the_terminal(program):
     program.model.will("\x1b[2J" + BROKEN)
     done = program.run("chat", typed=b"nul \0 \xed\xa0\xbd \xff\n" + HUGE.encode())
     assert done.stdout.splitlines() == ["\ufffd[2J" + storable(BROKEN), TOO_LONG]
+
+
+def test_a_refused_message_is_not_kept_and_takes_no_other_down_with_it(world, ada, model):
+    gate = threading.Event()
+    model.will(say(gate, "First."))
+    ada.says("Quasars")
+    eventually(lambda: model.requests)
+    ada.says(HUGE), ada.says("Pulsars")
+    eventually(lambda: world.count("inbox") == 3)
+    gate.set()
+    assert [ada.hears().text for _ in range(3)] == ["First.", TOO_LONG, "You said: Pulsars"]
+    assert world.rows("SELECT max(length(text)) FROM messages") == [(200,)]
+
+
+def test_a_mark_decides_the_encoding_whatever_follows():
+    assert decode("\ufeffa \ud800 é".encode("utf-16-le", "surrogatepass")) == "a \ufffd é"
+    assert decode("\ufeffé ".encode() + b"\xff") == "é \ufffd"
+
+
+def test_what_the_database_can_never_store_is_not_taken_for_an_outage(world):
+    with pytest.raises(psycopg.DataError), world.install.database.transaction() as tx:
+        tx.run("INSERT INTO unmarked_reasoners VALUES (%(name)s)", name=secrets.token_hex(3000))

@@ -1,6 +1,7 @@
 """A history with any one value changed, or cut anywhere, is imported or is refused with its place."""
 
 import json
+import secrets
 from copy import deepcopy
 from functools import reduce
 from operator import getitem
@@ -10,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import Fault
-from tests.archives import counts, row
+from tests.archives import counts, jsonl, row
 from tests.awkward import BROKEN, MEGABYTE, RIGHT_TO_LEFT, seeded
 from tests.test_import_formats import T, conversation, with_bo
 
@@ -84,3 +85,9 @@ def test_a_megabyte_is_a_message_but_not_a_date(archive):
     assert archive.imports([row(" ".join(f"w{number}" for number in range(MEGABYTE // 7)))]) == counts(1)
     with pytest.raises(Fault, match="is not a full date"):
         archive.imports([row("Hi", at=" (" * MEGABYTE)])
+
+
+def test_a_name_too_long_for_an_index_is_cut(archive):
+    name = secrets.token_hex(3000)
+    assert archive.imports(jsonl(row("Hello", speaker=name))) == counts(1)
+    assert archive.said("speaker") == [(f"{name[:499]}…",)]

@@ -12,12 +12,13 @@ from core.database import Tx
 from core.ids import ChatId, ConversationId, MessageId, ScopeId, TopicId
 from core.memory import tombstones
 from core.people.accounts import Account
-from core.text import storable
+from core.text import clip, storable
 
 PLATFORM = "import"
 API = "api"
 
 _AT_ONCE = 2000
+_LONGEST_NAME = 500  # Of a speaker or a conversation. Both are indexed, and an index takes 2,700 bytes.
 _COLUMNS = """messages (conversation_id, seq, topic_id, scope_id, author_id, speaker, origin, text, quote, attachments,
                         at, searchable, consolidation, imported_id, import_key)"""
 
@@ -92,7 +93,7 @@ def add(
             thread.topic_id,
             scope_id,
             account.id if row.origin == "member" else None,
-            row.speaker and storable(row.speaker),
+            row.speaker and clip(storable(row.speaker), _LONGEST_NAME),
             row.origin,
             storable(row.text),
             "" if is_forgotten(row.quote) else storable(row.quote),
@@ -106,7 +107,7 @@ def add(
 
     pending = new_rows()
     while batch := list(islice(pending, _AT_ONCE)):
-        names = [storable(row.conversation) for row in batch]
+        names = [clip(storable(row.conversation), _LONGEST_NAME) for row in batch]
         threads = _make_room(tx, _chat_of(tx, platform, account, scope_id, now), Counter(names))
         tx.copy(_COLUMNS, (columns(row, threads[name]) for row, name in zip(batch, names, strict=True)))
     return tally

@@ -78,9 +78,13 @@ def _objects(file: File) -> Iterator[tuple[str, object]]:
 def _decoded(place: str, line: str) -> object:
     try:
         return _DECODER.decode(line)
-    except (ValueError, RecursionError) as error:
-        cause = f"{error.msg}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg}, column {error.colno}"
         raise Unreadable(place, f"it is not valid JSON ({cause}). JSONL has one whole object a line") from None
+    except RecursionError:
+        raise Unreadable(place, "it is nested too deeply") from None
+    except ValueError:
+        raise Unreadable(place, "it has a number with too many digits") from None
 
 
 def _tidied(row: dict[str, object]) -> dict[str, object]:

@@ -80,13 +80,17 @@ class Arrival:
             snapshot.refresh(knowledge, self.install.settings)
 
     def add_message(self, message: Message) -> EventId:
-        tx, settings, text = self.tx, self.install.settings, storable(message.text)
+        tx, settings = self.tx, self.install.settings
+        text = storable(message.text)[: settings.turns.longest_message + 1]  # Enough to be refused.
+        message = replace(message, text=text)
         if message.quoted and not self.conversation.may_hear(message.quoted):
             message = replace(message, quoted=None)
         command = None if message.forwarded else catalogue.invocation(text)
         if command and command.name == "pin" and message.reply_to:
             return self.add_pin(_as_pin(message))
-        is_exact = not command and is_exact_request(tx, self.conversation, self.account, message)
+        # A refusal needs no model either, and must not take the sender's other messages with it.
+        is_too_long = len(text) > settings.turns.longest_message
+        is_exact = not command and (is_too_long or is_exact_request(tx, self.conversation, self.account, message))
         self._note_locale(message.sender.locale)
         message_id = transcript.hear(
             tx, self.conversation, self.account.id, message, searchable=not command, overheard=not message.addressed

@@ -10,10 +10,11 @@ from core.reminders import reading
 from core.replies import Reply
 from core.routing.router import Route
 from core.skills import catalogue, memory, moment, remind
-from core.text import literal
+from core.text import clip, literal
 from core.turn import capturing
 from core.turn.turn import Turn
 
+_OPENING = 200
 NO_MODEL = (
     "I have no model to answer that with. My owner can add one under Models in the /dashboard, with `bethink setup`,"
     " or by setting `BETHINK_MODEL`, with `OPENAI_API_KEY` or `OPENAI_BASE_URL`."
@@ -38,7 +39,7 @@ def control(turn: Turn, request: Request) -> Reply | None:
         return moment.pinned(request, turn.attachments)
     if event.kind == "button":
         return catalogue.press(request, event.action or "")
-    if refusal := _too_long(turn):
+    if refusal := _too_long(request):
         return refusal
     command = catalogue.invocation(event.text)
     if event.kind == "message":
@@ -63,15 +64,19 @@ def unread_files(turn: Turn) -> str:
     return "\n".join(f"I couldn't read {literal(file.name)}: {literal(file.problem)}." for file in failed)
 
 
-def _too_long(turn: Turn) -> Reply | None:
-    limit = turn.install.settings.turns.longest_message
-    if any(len(entry.text) > limit for entry in turn.batch):
-        return Reply(f"That is more than I can read at once. Could you keep it under {limit:,} characters?")
-    return None
+def _too_long(request: Request) -> Reply | None:
+    """Only its opening is kept, so that what was refused cannot fill later prompts."""
+    limit = request.settings.turns.longest_message
+    if not (refused := [entry for entry in request.batch if len(entry.text) > limit]):
+        return None
+    for entry in refused:
+        if entry.message_id:
+            transcript.rewrite(request.tx, entry.message_id, clip(entry.text, _OPENING))
+    return Reply(f"That is more than I can read at once. Could you keep it under {limit:,} characters?")
 
 
-def unreadable(turn: Turn) -> Reply | None:
-    if refusal := _too_long(turn):
+def unreadable(turn: Turn, request: Request) -> Reply | None:
+    if refusal := _too_long(request):
         return refusal
     files = [file for file in turn.attachments if file.message_id]
     failed = {file.message_id for file in files} - {file.message_id for file in files if not file.problem}

@@ -62,17 +62,17 @@ def _run(turn: Turn) -> None:
 def _route_or_finish(turn: Turn, request: Request) -> Routed | None:
     """Answers whatever needs no model, and returns the route of the rest."""
     if direct.is_control(request):
-        reply = request.attempt(lambda: direct.control(turn, request))
-    elif not (
-        (reply := specialists.refusal(turn, request) or direct.unreadable(turn)) or approvals.take_words(request)
-    ) and (routed := route(turn, request)):
-        reply = routed.reply or direct.without_model(turn, request, routed.route)
-        if reply is None and request.event.lane == "quick":
-            inbox.send_back(request.tx, turn.batch)
-            return None
-        if reply is None:
-            return None if setbacks.wait_in_line(turn, request) else routed
-    turn.finish(request, reply)
+        turn.finish(request, request.attempt(lambda: direct.control(turn, request)))
+    elif refusal := specialists.refusal(turn, request) or direct.unreadable(turn, request):
+        turn.finish(request, refusal)
+    elif approvals.take_words(request) or not (routed := route(turn, request)):
+        turn.finish(request, None)
+    elif reply := routed.reply or direct.without_model(turn, request, routed.route):
+        turn.finish(request, reply)
+    elif request.event.lane == "quick":
+        inbox.send_back(request.tx, turn.batch)
+    elif not setbacks.wait_in_line(turn, request):
+        return routed
     return None
 
 
