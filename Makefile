@@ -15,7 +15,7 @@ run: install
 install: .venv/.run
 
 test: .venv/.dev .venv/.synapse .venv/.browser
-	$(BIN)/pytest -q -n 5 $(ARGS)
+	$(BIN)/pytest -q -n 5 --dist worksteal $(ARGS)
 
 check: .venv/.dev
 	$(BIN)/ruff check .
