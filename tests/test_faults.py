@@ -10,7 +10,7 @@ import pytest
 import redis
 
 from cli import config, wiring
-from core.delivery import inbox, parts
+from core.delivery import lanes, parts
 from core.errors import Fault
 from core.leases import LeaseKeeper
 from tests.standins.matrix_relay import Relay
@@ -121,7 +121,7 @@ def test_nothing_passes_a_reminder_that_is_held_up_in_the_quick_lane(stopped):
     [(conversation_id,)] = world.rows("SELECT conversation_id FROM inbox")
     with (
         wiring.opened(config.load(world.variables)) as stalled_worker,
-        stalled_worker.leases.hold(inbox.lease_name(conversation_id, "quick")),
+        stalled_worker.leases.hold(lanes.lease_name(conversation_id, "quick")),
     ):
         world.start(["gateway", "clock"])
         ada.says("remind me at 18:00 to look up")

@@ -17,9 +17,8 @@ Kind = Literal["message", "edit", "button", "pin", "prompt", "step", "thread", "
 Ending = Literal["done", "stopped", "set_aside"]
 State = Literal["pending", "thinking", "parked"] | Ending
 
-_BACKLOG = 3
 _OF_BATCH = "id = ANY(%(ids)s) AND NOT finished"
-_IS_FETCHING = "EXISTS (SELECT FROM attachments WHERE event_id = i.id AND state = 'wanted')"
+IS_FETCHING = "EXISTS (SELECT FROM attachments WHERE event_id = i.id AND state = 'wanted')"
 
 
 @dataclass(frozen=True)
@@ -69,10 +68,6 @@ class Entry:
 class Stalled:
     conversation_id: ConversationId
     lane: Lane
-
-
-def lease_name(conversation_id: ConversationId, lane: Lane) -> str:
-    return f"{lane}:{conversation_id}"
 
 
 def find(tx: Tx, event: Act) -> EventId | None:
@@ -172,7 +167,7 @@ def waiting(tx: Tx, conversation_id: ConversationId, lane: Lane) -> list[Entry]:
                i.exact, i.is_resumed, i.state, i.starts, i.failures, i.parkings, i.sent_at, i.not_before, i.message_id,
                {transcript.topic_sql("i.conversation_id", "i.id")} AS topic_id,
                EXISTS (SELECT FROM journal WHERE event_id = i.id) AS has_journal,
-               {_IS_FETCHING} AS is_fetching,
+               {IS_FETCHING} AS is_fetching,
                EXISTS (SELECT FROM attachments WHERE event_id = i.id) AS has_attachments,
                i.lane = 'turn' AND EXISTS (
                    SELECT FROM inbox WHERE conversation_id = i.conversation_id AND NOT finished AND id < i.id
@@ -187,22 +182,6 @@ def waiting(tx: Tx, conversation_id: ConversationId, lane: Lane) -> list[Entry]:
         """,
         conversation_id=conversation_id,
         lane=lane,
-    )
-
-
-def other_lane_is_ahead(tx: Tx, entry: Entry, lane: Lane) -> bool:
-    """Whether the other lane is about to finish an earlier event: it has one, and no model holds it up."""
-    return bool(
-        tx.value(
-            """
-            SELECT bool_and(state = 'pending' AND not_before IS NULL) FROM inbox
-            WHERE conversation_id = %(conversation_id)s AND NOT finished AND id < %(id)s
-            AND lane NOT IN (%(lane)s, 'task')
-            """,
-            conversation_id=entry.conversation_id,
-            lane=lane,
-            id=entry.id,
-        )
     )
 
 
@@ -353,60 +332,6 @@ def withdraw(tx: Tx, chat_id: ChatId, *, mark: str, message_id: MessageId | None
     )
     for table in ("journal", "attachments"):
         tx.run(f"DELETE FROM {table} WHERE event_id = ANY(%(ids)s)", ids=ids)
-
-
-def let_exact_requests_pass(tx: Tx, received_before: datetime, only: ChatId | None) -> None:
-    """Moves exact requests to the quick lane when the turn ahead of them is parked or very slow."""
-    tx.run(
-        """
-        UPDATE inbox SET lane = 'quick' WHERE id IN (
-            SELECT i.id FROM inbox i JOIN conversations v ON v.id = i.conversation_id
-            WHERE NOT i.finished AND i.exact AND i.lane = 'turn' AND i.starts = 0 AND i.state = 'pending'
-            AND v.chat_id = coalesce(%(only)s, v.chat_id)
-            AND EXISTS (
-                SELECT FROM inbox ahead
-                WHERE ahead.conversation_id = i.conversation_id AND NOT ahead.finished AND ahead.id < i.id
-                AND ahead.lane = 'turn'
-                AND (ahead.state = 'parked' OR ahead.state = 'thinking' AND i.received_at < %(before)s)
-            )
-            FOR UPDATE OF i SKIP LOCKED
-        )
-        """,
-        before=received_before,
-        only=only,
-    )
-
-
-def has_backlog(tx: Tx, conversation_id: ConversationId, lane: Lane) -> bool:
-    """Whoever works it off will find a new event too. Should they have just left, the clock does."""
-    return bool(
-        tx.run(
-            f"""
-            SELECT FROM inbox WHERE conversation_id = %(id)s AND lane = %(lane)s AND NOT finished
-            OFFSET {_BACKLOG - 1} LIMIT 1
-            """,
-            id=conversation_id,
-            lane=lane,
-        )
-    )
-
-
-def stalled(tx: Tx, now: datetime, only: ChatId | None) -> list[Stalled]:
-    """Lanes with work that is due and nobody on it."""
-    return tx.all(
-        Stalled,
-        f"""
-        SELECT i.conversation_id, i.lane FROM inbox i JOIN conversations v ON v.id = i.conversation_id
-        WHERE NOT i.finished AND coalesce(i.not_before <= %(now)s, true) AND NOT {_IS_FETCHING}
-        AND v.chat_id = coalesce(%(only)s, v.chat_id)
-        AND NOT EXISTS (
-            SELECT FROM leases WHERE name = i.lane || ':' || i.conversation_id AND expires_at > clock_timestamp()
-        )
-        GROUP BY 1, 2 ORDER BY min(i.id)
-        """,
-        now=now,
-        only=only,
-    )
 
 
 def prune(tx: Tx, before: datetime) -> int:

@@ -3,7 +3,7 @@
 from core import leases
 from core.act import approvals, journal, summary
 from core.act.request import Request
-from core.delivery import chats, inbox
+from core.delivery import chats, inbox, lanes
 from core.persona import rapport
 from core.replies import Reply
 from core.skills import timezone
@@ -44,7 +44,7 @@ def new(request: Request, words: str) -> Reply:
 def stop(request: Request, _: str) -> Reply | None:
     """Ends the asker's turn that is waiting for a model. Messages behind it are still answered."""
     tx, conversation_id = request.tx, request.conversation.id
-    lease = inbox.lease_name(conversation_id, "turn")
+    lease = lanes.lease_name(conversation_id, "turn")
     leases.freeze(tx, lease)
     waiting = inbox.waiting(tx, conversation_id, "turn")
     running = [entry for entry in waiting if entry.state != "pending" or entry.failures]

@@ -11,7 +11,7 @@ from core import leases
 from core.act import approvals, critic, journal, summary
 from core.act.request import Refused, Request
 from core.act.tools import Outcome, skill
-from core.delivery import inbox, outbox, sources
+from core.delivery import inbox, lanes, outbox, sources
 from core.ids import OutboxId
 from core.replies import Reply
 from core.tasks import cards, pacing, plan, store
@@ -94,7 +94,7 @@ def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
     tx, tuning = request.tx, request.settings.tasks
     of = store.get(tx, request.audience, task_id) if 0 < task_id < 2**63 else None
     if of and verb == "cancel":  # In the order in which a step takes the two, or each could wait for the other.
-        leases.freeze(tx, inbox.lease_name(of.conversation_id, "task"))
+        leases.freeze(tx, lanes.lease_name(of.conversation_id, "task"))
     store.hold(tx, request.asker.person_id)
     if not (of and (of := store.get(tx, request.audience, of.id))):
         raise Refused("There is no such task here. /tasks lists them.")
@@ -136,7 +136,7 @@ def _cancel(request: Request, of: Task) -> Task:
         approvals.withdraw_of(request, of.event_id)
         if running := [each for each in inbox.waiting(tx, of.conversation_id, "task") if each.id == of.event_id]:
             if running[0].starts:
-                leases.revoke(tx, inbox.lease_name(of.conversation_id, "task"))
+                leases.revoke(tx, lanes.lease_name(of.conversation_id, "task"))
             tried = summary.account(journal.close(tx, running), with_kept=True)
             pacing.step_was_dropped(tx, of.event_id, tried, request.now)
             inbox.finish(tx, running, "stopped", request.now)

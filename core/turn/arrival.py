@@ -6,7 +6,7 @@ from typing import Self
 
 from core import geohash
 from core.database import Tx
-from core.delivery import attachments, chats, inbox, outbox, rooms, transcript
+from core.delivery import attachments, chats, inbox, lanes, outbox, rooms, transcript
 from core.delivery.chats import Conversation
 from core.events import Act, Button, Edit, Location, Message, Pin
 from core.ids import EventId, MessageId
@@ -52,7 +52,7 @@ class Arrival:
         self, event: Act, kind: inbox.Kind, lane: Lane, message_id: MessageId | None = None, exact: bool = False
     ) -> EventId:
         conversation_id, account_id = self.conversation.id, self.account.id
-        if not inbox.has_backlog(self.tx, conversation_id, lane):  # A flood must not fill the queue with idle jobs.
+        if not lanes.has_backlog(self.tx, conversation_id, lane):  # A flood must not fill the queue with idle jobs.
             self.tx.when_committed.append(lambda: self.install.signals.wake(conversation_id, lane))
         return inbox.add(
             self.tx, event, kind, conversation_id, account_id, self.now, lane=lane, message_id=message_id, exact=exact

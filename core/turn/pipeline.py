@@ -6,7 +6,7 @@ from contextlib import suppress
 from core.act import approvals
 from core.act.request import Request
 from core.database import Outage
-from core.delivery import chats, inbox
+from core.delivery import chats, inbox, lanes
 from core.ids import ConversationId
 from core.install import Install
 from core.leases import Lease, LeaseLost
@@ -25,7 +25,7 @@ from core.turn.unpack import unpack
 
 def drain(install: Install, models: Models, toolbox: Toolbox, conversation_id: ConversationId, lane: Lane) -> None:
     """Answers whatever is waiting in one lane of a conversation, unless another worker is at it."""
-    with install.leases.hold(inbox.lease_name(conversation_id, lane)) as lease, suppress(LeaseLost):
+    with install.leases.hold(lanes.lease_name(conversation_id, lane)) as lease, suppress(LeaseLost):
         while lease and (turn := _take(install, models, toolbox, lease, conversation_id, lane)):
             try:
                 _run(turn)
@@ -91,7 +91,7 @@ def _take(
                 lease.release(tx)
                 return None
             # "/new" and then a question should happen in that order, although their lanes differ.
-            if time.monotonic() > patience or not inbox.other_lane_is_ahead(tx, batch[0], lane):
+            if time.monotonic() > patience or not lanes.other_lane_is_ahead(tx, batch[0], lane):
                 inbox.start(tx, batch)
                 asker = accounts.get(tx, batch[0].account_id)
                 models = models.answering(batch[-1].message_id)

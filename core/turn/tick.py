@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core import errands
-from core.delivery import inbox
+from core.delivery import lanes
 from core.ids import ChatId
 from core.install import Install
 from core.reminders import firing
@@ -50,8 +50,8 @@ def tick(install: Install, only: ChatId | None = None) -> None:
 
 def _wake_lanes(install: Install, now: datetime, only: ChatId | None) -> None:
     with install.database.transaction() as tx:
-        inbox.let_exact_requests_pass(tx, now - timedelta(seconds=install.settings.turns.overtake_after), only)
-        stalled = inbox.stalled(tx, now, only)
+        lanes.let_exact_requests_pass(tx, now - timedelta(seconds=install.settings.turns.overtake_after), only)
+        stalled = lanes.stalled(tx, now, only)
     # Behind a backlog, a lane without a lease is only waiting its turn.
     free = {lane for lane in {each.lane for each in stalled} if not install.signals.is_backed_up(lane)}
     for each in stalled:
