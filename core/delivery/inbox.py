@@ -169,10 +169,10 @@ def waiting(tx: Tx, conversation_id: ConversationId, lane: Lane) -> list[Entry]:
                EXISTS (SELECT FROM journal WHERE event_id = i.id) AS has_journal,
                {IS_FETCHING} AS is_fetching,
                EXISTS (SELECT FROM attachments WHERE event_id = i.id) AS has_attachments,
-               i.lane = 'turn' AND EXISTS (
-                   SELECT FROM inbox WHERE conversation_id = i.conversation_id AND NOT finished AND id < i.id
+               i.lane = 'turn' AND i.id > ANY(ARRAY(
+                   SELECT id FROM inbox WHERE conversation_id = %(conversation_id)s AND NOT finished
                    AND lane = 'quick' AND exact AND not_before IS NULL
-               ) AS is_behind_exact,
+               )) AS is_behind_exact,
                coalesce(m.overheard, false) AS overheard,
                coalesce(m.origin, 'member') AS origin, coalesce(m.text, '') AS text,
                coalesce(m.quote, '') AS quote, coalesce(m.attachments, '{{}}') AS attachments
