@@ -9,7 +9,7 @@ from typing import Any
 
 import psycopg
 
-from core.errors import Fault
+from core.errors import Fault, first_line
 
 log = logging.getLogger(__name__)
 
@@ -46,8 +46,7 @@ def connect(url: str) -> psycopg.Connection[Any]:
 
 
 def unusable(error: psycopg.Error) -> Fault:
-    cause = str(error).partition("\n")[0]
-    return Fault(f"Cannot use PostgreSQL ({cause}). Check DATABASE_URL, and that it is running.")
+    return Fault(f"Cannot use PostgreSQL ({first_line(error)}). Check DATABASE_URL, and that it is running.")
 
 
 @contextmanager
@@ -100,7 +99,7 @@ def migrate(url: str, first: Callable[[psycopg.Connection[Any]], None] | None = 
             try:
                 apply(connection, migration)
             except psycopg.Error as error:
-                cause = str(error).splitlines()[0]
+                cause = first_line(error)
                 failed = f"Migration {migration.version} failed and changed nothing ({cause})."
                 raise Fault(f"{failed} {remedy(cause)}") from None
             log.info("schema.migrated version=%d", migration.version)

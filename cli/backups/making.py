@@ -15,7 +15,7 @@ from cli.backups.tables import Connection
 from cli.servers.embedded import has_database, servers
 from core import schema
 from core.clock import Clock, SystemClock
-from core.errors import Fault
+from core.errors import Fault, first_line
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -77,7 +77,7 @@ def cause_of(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         is_telling = error.filename and archive.DRAFT not in str(error.filename)
         return f"{error.strerror}: {error.filename}" if is_telling else error.strerror
-    return str(error).partition("\n")[0]
+    return first_line(error)
 
 
 def migrate(settings: Settings, url: str) -> int:

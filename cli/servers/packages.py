@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from cli.servers.locks import exclusive
-from core.errors import Fault
+from core.errors import Fault, first_line
 
 SERVERS = ("postgresql 18.*", "pgvector >=0.8.1,<0.9", "valkey-server >=9,<10")
 
@@ -55,7 +55,7 @@ def _build(prefix: Path, specs: Sequence[str], title: str) -> None:
             asyncio.run(_fetch(prefix, downloads, specs, progress))
         except Exception as error:  # rattler's errors share no base class.
             raise Fault(
-                f"Could not install {title} ({str(error).splitlines()[0]}). Check the network and the disk,"
+                f"Could not install {title} ({first_line(error)}). Check the network and the disk,"
                 " or use your own servers by setting DATABASE_URL and REDIS_URL."
             ) from None
     shutil.rmtree(downloads, ignore_errors=True)
