@@ -4,9 +4,8 @@ import itertools
 import statistics
 import time
 
-from benchmarks.harness import Figure, fresh_install
+from benchmarks.harness import Figure, fresh_install, people
 from tests.standins.model import say
-from tests.standins.telegram_stage import TelegramUser
 
 OTHERS = 5
 QUESTIONS = 40
@@ -36,8 +35,7 @@ def _answer(person, question):
 
 def measure(_):
     with fresh_install() as program:
-        others = [TelegramUser(program.telegram, f"Other{number}", 3000 + number) for number in range(OTHERS)]
-        program.variables["BETHINK_ALLOW"] += "".join(f",telegram:{person.id}" for person in others)
+        others = people(program, OTHERS)
         program.model.otherwise = lambda asked: say(MODEL_SECONDS, asked.question)
         program.serve()
         for person in (program.ada, *others):
