@@ -75,10 +75,13 @@ class Courier:
 
         try:
             answers_one = due.event_id is not None and not (due.is_room or due.is_begun)
-            await self._pace.take(due.chat_id, due.is_room, urgent=due.is_awaited, at_their_pace=answers_one)
+            slot = await self._pace.take(due.chat_id, due.is_room, urgent=due.is_awaited, at_their_pace=answers_one)
             async with self._previews.hushed(due.chat_id):
-                if attempt := await just_now(self._install, begin):
-                    await self._record(await self._send(due, attempt))
+                with slot:
+                    attempt = await just_now(self._install, begin)
+                    outcome = attempt and await self._send(due, attempt)
+                if outcome:
+                    await self._record(outcome)
         except Exception as error:
             log.error(
                 "outbox.failed outbox=%d %s", due.outbox_id, error, exc_info=not isinstance(error, Outage | LeaseLost)

@@ -80,9 +80,8 @@ class Door:
         with suppress(Outage):
             if await transact(self._install, pause.is_on):
                 return
-        await self._pace.take(event.place.address, event.place.is_room, urgent=False)
         [body] = self._adapter.render(Reply(text))
-        with suppress(SendError):
+        with await self._pace.take(event.place.address, event.place.is_room, urgent=False), suppress(SendError):
             await self._adapter.send(
                 Part(event.place, body, event.key, event.sent_at, reply_to=event.platform_id or None)
             )

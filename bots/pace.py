@@ -2,30 +2,48 @@
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import Hashable, Iterable
 
 from bots.adapter import Abilities, Rate
 
-_MARGIN = 1.05  # Requests do not arrive as evenly as they leave.
 _UNAWAITED = 0.9  # Of the overall rate. The rest is kept free, so that a reply need not wait behind reminders.
 _SPARE = 2 / 3
+_LONGEST_WAY = 5  # Seconds, after which an unanswered send is taken to have arrived, so that it holds nobody up.
+
+
+class Slot:
+    """Leave to send once, held in a `with` block until the platform has answered.
+
+    A platform counts a send when it arrives, which may be at any time until then. Counted when it was let go,
+    a late one would share its second with those that follow.
+    """
+
+    def __init__(self) -> None:
+        self.arrived_by = time.monotonic() + _LONGEST_WAY
+
+    def __enter__(self) -> None:
+        return
+
+    def __exit__(self, *_: object) -> None:
+        self.arrived_by = min(self.arrived_by, time.monotonic())
 
 
 class _Window:
     def __init__(self, rate: Rate) -> None:
         self._rate = rate
-        self._sends: deque[float] = deque(maxlen=rate.sends)
+        self._slots: list[Slot] = []
 
     def wait(self, share: float = 1) -> float:
-        """Seconds until one more send stays within this share of the rate."""
-        allowed = max(int(self._rate.sends * share), 1)
-        if len(self._sends) < allowed:
+        """Seconds that must pass, at least, until one more send stays within this share of the rate."""
+        allowed, now = max(int(self._rate.sends * share), 1), time.monotonic()
+        if len(self._slots) < allowed:
             return 0
-        return max(self._sends[-allowed] + self._rate.seconds * _MARGIN - time.monotonic(), 0)
+        arrived_by = sorted(slot.arrived_by for slot in self._slots)[-allowed]
+        return max(min(arrived_by, now) + self._rate.seconds - now, 0)
 
-    def count(self) -> None:
-        self._sends.append(time.monotonic())
+    def count(self, slot: Slot) -> None:
+        since = time.monotonic() - self._rate.seconds
+        self._slots = [*(other for other in self._slots if other.arrived_by > since), slot]
 
 
 class Pace:
@@ -44,7 +62,7 @@ class Pace:
             self._chats[chat] = [_Window(rate) for rate in rates]
         return self._chats[chat]
 
-    async def take(self, chat: Hashable, is_room: bool, *, urgent: bool, at_their_pace: bool = False) -> None:
+    async def take(self, chat: Hashable, is_room: bool, *, urgent: bool, at_their_pace: bool = False) -> Slot:
         """Waits for a turn to send. One answer to one message is never held up by its own chat's rate."""
         while not at_their_pace and (wait := _wait(self._of(chat, is_room))):
             await asyncio.sleep(wait)
@@ -55,19 +73,23 @@ class Pace:
                 await asyncio.sleep(wait)
         finally:
             self._urgent_waiting -= urgent
-        for window in self._overall + self._of(chat, is_room):
-            window.count()
+        return _count(self._overall + self._of(chat, is_room))
 
     def has_spare(self) -> bool:
         return not (self._urgent_waiting or _wait(self._overall, _SPARE))
 
-    def take_spare(self, chat: Hashable, is_room: bool) -> bool:
+    def take_spare(self, chat: Hashable, is_room: bool) -> Slot | None:
         if not self.has_spare() or _wait(self._previews) or _wait(self._of(chat, is_room), _SPARE):
-            return False
-        for window in self._overall + self._previews + self._of(chat, is_room):
-            window.count()
-        return True
+            return None
+        return _count(self._overall + self._previews + self._of(chat, is_room))
 
 
 def _wait(windows: Iterable[_Window], share: float = 1) -> float:
     return max((window.wait(share) for window in windows), default=0)
+
+
+def _count(windows: Iterable[_Window]) -> Slot:
+    slot = Slot()
+    for window in windows:
+        window.count(slot)
+    return slot

@@ -137,18 +137,21 @@ class Previews:
     async def _preview(self, stream: _Stream, conversation: Conversation, message_id: str | None) -> None:
         abilities, event_id, text = self._adapter.abilities, stream.progress.event_id, stream.progress.text[:_LONGEST]
         as_draft = abilities.drafts and not (conversation.is_room or message_id)
-        if not ((as_draft or abilities.streams) and self._pace.take_spare(conversation.chat_id, conversation.is_room)):
+        slot = (as_draft or abilities.streams) and self._pace.take_spare(conversation.chat_id, conversation.is_room)
+        if not slot:
             return
         body = self._adapter.render(Reply(text))[0]
         if as_draft:
-            await self._adapter.show_draft(self._part(stream, conversation, body), event_id)
+            with slot:
+                await self._adapter.show_draft(self._part(stream, conversation, body), event_id)
         else:
             if conversation.is_room:
                 stream.next_preview = max(stream.next_preview, time.monotonic() + abilities.room_preview_every)
             stream.is_writing = True
             stream.message = (conversation, message_id) if message_id else None
             part = self._part(stream, conversation, body, message_id)
-            sent = await self._adapter.send(part)
+            with slot:
+                sent = await self._adapter.send(part)
             if sent and stream.is_over:
                 await self._retract(conversation, sent)
             elif sent and sent != message_id:

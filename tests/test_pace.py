@@ -1,6 +1,9 @@
 import asyncio
 import time
+from dataclasses import replace
 
+from bots import pace as pacing
+from bots.adapter import Rate
 from bots.pace import Pace
 from bots.telegram.adapter import TelegramAdapter
 
@@ -8,8 +11,8 @@ from bots.telegram.adapter import TelegramAdapter
 async def sent_at(pace, chat, count, **how):
     times = []
     for _ in range(count):
-        await pace.take(chat, False, urgent=False, **how)
-        times.append(time.monotonic())
+        with await pace.take(chat, False, urgent=False, **how):
+            times.append(time.monotonic())
     return times
 
 
@@ -23,3 +26,43 @@ def test_a_chat_gets_three_messages_in_three_seconds_and_holds_up_neither_answer
     busy, other, asking = asyncio.run(send())
     assert busy[3] - busy[0] >= 3
     assert max(other + asking) < busy[3]
+
+
+def test_sends_that_arrive_late_do_not_share_their_second_with_those_that_follow():
+    async def arrive(pace, chat):
+        with await pace.take(chat, False, urgent=True):
+            await asyncio.sleep(0.5 if chat < 30 else 0)
+            return time.monotonic()
+
+    async def send():
+        pace = Pace(TelegramAdapter.abilities)
+        return sorted(await asyncio.gather(*(arrive(pace, chat) for chat in range(70))))
+
+    times = asyncio.run(send())
+    assert min(later - earlier for earlier, later in zip(times, times[30:], strict=False)) >= 1
+
+
+def test_a_send_that_is_never_answered_gives_up_its_place(monkeypatch):
+    async def send():
+        pace = Pace(replace(TelegramAdapter.abilities, overall=(Rate(1, 0.1),)))
+        began = time.monotonic()
+        with await pace.take("hanging", False, urgent=True):
+            [sent] = await asyncio.wait_for(sent_at(pace, "other", 1), 30)
+        return sent - began
+
+    monkeypatch.setattr(pacing, "_LONGEST_WAY", 0.2)
+    assert asyncio.run(send()) >= 0.3
+
+
+def test_reminders_leave_a_tenth_of_the_rate_for_replies_and_previews_a_third():
+    async def how_many(pace, **how):
+        takes = [asyncio.create_task(pace.take(object(), False, **how)) for _ in range(40)]
+        await asyncio.sleep(0)
+        return sum(take.done() for take in takes)
+
+    async def send():
+        pace = Pace(replace(TelegramAdapter.abilities, overall=(Rate(30, 3600),)))
+        previews = sum(bool(pace.take_spare(chat, False)) for chat in range(40))
+        return previews, await how_many(pace, urgent=False), await how_many(pace, urgent=True)
+
+    assert asyncio.run(send()) == (20, 7, 3)

@@ -210,8 +210,7 @@ class TelegramServer(StandIn):
         now = time.monotonic()
         recent = [call for call in self.calls[-400:] if call.method in _COUNTED]
         in_chat = [call for call in recent if call.params["chat_id"] == chat]
-        # Slack for requests that left on time and arrived bunched.
-        for calls, most, seconds in [(recent, 30, 0.75), *([(in_chat, 20, 60)] if chat < 0 else [])]:
+        for calls, most, seconds in [(recent, 30, 1), *([(in_chat, 20, 60)] if chat < 0 else [])]:
             if len(calls) > most and (wait := calls[-most - 1].at + seconds - now) > 0:
                 raise rules.flood(math.ceil(wait))
 
