@@ -213,6 +213,8 @@ class SlackTuning(Table):
     send_timeout: PositiveFloat
     profile_lifetime: PositiveFloat
     ping_every: PositiveFloat
+    backfill_reach: PositiveInt
+    backfill_every: PositiveFloat
 
 
 class MatrixTuning(Table):

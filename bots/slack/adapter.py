@@ -7,7 +7,7 @@ from functools import partial
 
 from bots.adapter import Abilities, Adapter, Gone, Rate, Receive
 from bots.desk import Desk
-from bots.slack import files, history, sending, socket_mode, webhook
+from bots.slack import backfill, files, history, sending, socket_mode, webhook
 from bots.slack.client import NO_WAY_IN, Client, translated
 from bots.slack.directory import Directory
 from bots.slack.reception import Reception
@@ -52,8 +52,11 @@ class SlackAdapter(Adapter):
 
     async def listen(self, receive: Receive) -> None:
         if self._settings.slack_app_token:
-            await socket_mode.listen(self._client, self._desk, partial(self._reception.take, receive=receive))
+            filler = backfill.Backfill(self._client, self._desk, self._reception, receive)
+            await filler.load()
+            await socket_mode.listen(self._client, self._desk, filler)
         else:
+            await backfill.forget(self._desk)
             self._desk.vouch()
             await asyncio.Event().wait()
 

@@ -15,6 +15,13 @@ from core.events import Overheard, Place
 _LATEST = 100
 
 
+async def channels(client: Client) -> list[str]:
+    """All that the bot is in, DMs first."""
+    kinds = "im,mpim,private_channel,public_channel"
+    listed = [each async for each in client.each("users.conversations", "channels", types=kinds, exclude_archived=True)]
+    return [each["id"] for each in sorted(listed, key=lambda each: not each.get("is_im"))]
+
+
 async def posts(client: Client, channel: str, thread: str, **bounds: str | bool) -> AsyncIterator[Post]:
     """Those of a thread, its root first; or with no thread, those of the channel itself."""
     method, within = ("conversations.replies", {"ts": thread}) if thread else ("conversations.history", {})

@@ -100,6 +100,7 @@ class Post(Payload):
 
     ts: Ts
     thread_ts: str = ""
+    latest_reply: Ts = "0"
     subtype: str = ""
     user: str = ""
     bot_id: str = ""

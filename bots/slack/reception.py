@@ -16,6 +16,7 @@ from bots.slack.payloads import Command, HomeOpened, Notice
 from bots.slack.render import home
 from core.database import Outage
 from core.errors import Fault
+from core.events import Event
 from core.replies import Reply
 
 log = logging.getLogger(__name__)
@@ -31,6 +32,10 @@ class Reception:
         self._desk = desk
         self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
+    def line(self, channel: str) -> asyncio.Lock:
+        """A channel's events keep their order, however long a look-up takes, and hold up no other's."""
+        return self._lines.setdefault(channel, asyncio.Lock())
+
     async def take(self, body: dict[str, Any], receive: Receive) -> Ack | None:
         """None means that it was not stored, and must go unacknowledged so that Slack sends it again."""
         try:
@@ -41,8 +46,7 @@ class Reception:
         if notice is None:
             return {}
         try:
-            # A channel's events keep their order, however long a look-up takes, and hold up no other's.
-            async with self._lines.setdefault(translate.channel_of(notice), asyncio.Lock()):
+            async with self.line(translate.channel_of(notice)):
                 return await self._take(notice, receive)
         except Exception as error:
             log.warning("slack.not_taken %r", error, exc_info=not isinstance(error, SendError | Fault | Outage))
@@ -54,15 +58,18 @@ class Reception:
             await self._show_home(notice.user)
         elif isinstance(notice, Command) and not await self._is_in(notice.channel_id):
             return _only_to_them(f"I'm not in this conversation. Message me directly, or add me: /invite @{me.user}")
-        elif change := translate.as_change(notice, me):
-            await receive(change)
-        elif actor := translate.actor(notice, me):
-            user, markup = actor
-            sender = await self._directory.sender(user)
-            names = await self._directory.names(other for other in text.mentioned(markup) if other != me.user_id)
-            if event := translate.as_act(notice, translate.Cast(me, sender, names), self._desk.clock.now()):
-                await receive(event)
+        elif event := translate.as_change(notice, me) or await self.as_act(notice):
+            await receive(event)
         return {}
+
+    async def as_act(self, notice: Notice) -> Event | None:
+        me = await self._client.me()
+        if not (actor := translate.actor(notice, me)):
+            return None
+        user, markup = actor
+        sender = await self._directory.sender(user)
+        names = await self._directory.names(other for other in text.mentioned(markup) if other != me.user_id)
+        return translate.as_act(notice, translate.Cast(me, sender, names), self._desk.clock.now())
 
     async def _is_in(self, channel: str) -> bool:
         """A command can be given anywhere, even in a DM between two other people."""

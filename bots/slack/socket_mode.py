@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -15,28 +15,29 @@ from slack_sdk.socket_mode.response import SocketModeResponse
 
 from bots.adapter import Flooded, SendError
 from bots.desk import Desk
+from bots.slack.backfill import Backfill
 from bots.slack.client import Client
-from bots.slack.reception import Ack
 from core.clock import backoff
 from core.errors import Fault
 from core.tuning import SlackTuning
 
 log = logging.getLogger(__name__)
 
-Take = Callable[[dict[str, Any]], Awaitable[Ack | None]]
-
 _GLANCE = 0.1
 _LINGER = 10  # Slack gives about this much notice before it ends a connection.
 _GOODBYE = 1
 
 
-async def listen(client: Client, desk: Desk, take: Take) -> None:
+async def listen(client: Client, desk: Desk, backfill: Backfill) -> None:
     """The library's reconnecting is off: it tries one used-up address for ever, and hides a revoked token."""
     tuning = desk.settings.slack
     vouch = partial(desk.vouch, 2 * tuning.ping_every + tuning.send_timeout)
     failures, is_first = 0, True
+    sockets: set[_Socket] = set()
     try:
         async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(backfill.record())
+            tasks.create_task(backfill.sweep())
             while True:
                 began, wait = time.monotonic(), 0.0
                 try:
@@ -46,7 +47,7 @@ async def listen(client: Client, desk: Desk, take: Take) -> None:
                     wait = cause.seconds if isinstance(cause, Flooded) else 0
                 else:
                     spent = asyncio.Event()
-                    make = partial(_Socket, client, tuning, take, tasks, spent)
+                    make = partial(_Socket, client, tuning, backfill, tasks, spent, sockets)
                     tasks.create_task(_hold(make, url, tuning, vouch, is_first))
                     is_first = False
                     await spent.wait()
@@ -60,11 +61,19 @@ class _Socket(SocketModeClient):
     """One connection. Once it is `spent`, the next is opened."""
 
     def __init__(
-        self, client: Client, tuning: SlackTuning, take: Take, tasks: asyncio.TaskGroup, spent: asyncio.Event
+        self,
+        client: Client,
+        tuning: SlackTuning,
+        backfill: Backfill,
+        tasks: asyncio.TaskGroup,
+        spent: asyncio.Event,
+        greeted: set["_Socket"],
     ) -> None:
         super().__init__("", web_client=client.web, auto_reconnect_enabled=False, ping_interval=tuning.ping_every)
         self.spent = spent
-        self._take = take
+        self.greeted = greeted
+        """Those that Slack has said hello on, and that are still open."""
+        self._backfill = backfill
         self._tasks = tasks
 
     async def enqueue_message(self, message: str) -> None:
@@ -75,12 +84,16 @@ class _Socket(SocketModeClient):
                     self._tasks.create_task(answer)
                 except RuntimeError:  # Shutdown has begun, so this one is left for Slack to send again.
                     answer.close()
+            case {"type": "hello"}:
+                if not self.greeted:
+                    self._backfill.note_gap()
+                self.greeted.add(self)
             case {"type": "disconnect"} as notice:
                 log.info("slack.socket_ending reason=%s", notice.get("reason"))
                 self.spent.set()
 
     async def _answer(self, envelope: str, payload: dict[str, Any]) -> None:
-        ack = await self._take(payload)
+        ack = await self._backfill.take(payload)
         if ack is not None and self.current_session:
             with suppress(ConnectionError, aiohttp.ClientError):  # It comes again, and is known by its key.
                 await self.current_session.send_json(SocketModeResponse(envelope, ack or None).to_dict())
@@ -111,6 +124,7 @@ async def _hold(
     except TimeoutError:
         log.warning("slack.socket_failed it did not open in %g s", tuning.send_timeout)
     finally:
+        socket.greeted.discard(socket)
         socket.spent.set()
         with suppress(TimeoutError):  # The library would wait long for a silent peer, and only then tidy up.
             async with asyncio.timeout(_GOODBYE):

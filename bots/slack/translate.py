@@ -143,6 +143,10 @@ def overheard(post: Post, names: Mapping[str, str]) -> Overheard:
     return Overheard(speaker, words, moment(post.ts))
 
 
+def is_for_me(channel: str, post: Post, me: Me) -> bool:
+    return not _is_room(channel) or me.user_id in text.mentioned(post.text)
+
+
 def _is_human(post: Post, me: Me) -> bool:
     return post.subtype in _WRITTEN and not post.bot_id and post.user not in ("", me.user_id, _SLACKBOT)
 
@@ -181,7 +185,7 @@ def _message(kind: type[Message], key: str, channel: str, post: Post, before: Po
         platform_id=post.ts,
         sent_at=moment(post.ts),
         text=words or (quoted.text if quoted else "" if post.files else f"@{me.user}"),
-        addressed=is_called or not is_room,
+        addressed=is_for_me(channel, post, me),
         may_follow_up=in_room_thread and not is_to_others,
         joins_thread=in_room_thread,
         quoted=quoted if words else None,

@@ -2,15 +2,19 @@
 
 import json
 import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
 
 from slack_bolt.request.async_request import AsyncBoltRequest
 from slack_sdk import signature
 
-from bots.slack.socket_mode import Take
+from bots.slack.reception import Ack
 from core.clock import Clock
 from core.webhooks import HookRequest, HookResponse
 
 log = logging.getLogger(__name__)
+
+Take = Callable[[dict[str, Any]], Awaitable[Ack | None]]
 
 
 class _Time(signature.Clock):

@@ -13,6 +13,7 @@ SCOPES = {
     "files.info": "files:read",
     "files.getUploadURLExternal": "files:write",
     "files.completeUploadExternal": "files:write",
+    "users.conversations": "im:read",
     "conversations.info": "{}:read",
     "conversations.members": "{}:read",
     "conversations.history": "{}:history",

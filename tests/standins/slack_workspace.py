@@ -91,7 +91,8 @@ class Workspace:
         if announced:
             self.announce(channel, **post.fields)
         if root := self.find(channel, post.thread):
-            self.change(root, thread_ts=root.ts, reply_count=root.fields.get("reply_count", 0) + 1, announced=announced)
+            count = root.fields.get("reply_count", 0) + 1
+            self.change(root, thread_ts=root.ts, reply_count=count, latest_reply=post.ts, announced=announced)
         return post
 
     def announce(self, channel, **event):
@@ -195,6 +196,18 @@ class Workspace:
         return {
             "channel": {"id": channel.id, "is_im": channel.kind == "im", "is_mpim": channel.kind == "mpim"} | member
         }
+
+    def _users_conversations(self, params):
+        names = {"channels": "public_channel", "groups": "private_channel"}
+        wanted = params.get("types", "public_channel").split(",")
+        joined = [
+            {"id": each.id, "is_im": each.kind == "im"}
+            for each in self.channels.values()
+            if BOT in each.members
+            and names.get(each.kind, each.kind) in wanted
+            and not (each.is_archived and params.get("exclude_archived") == "1")
+        ]
+        return self._page(params, "channels", joined)
 
     def _conversations_members(self, params):
         return self._page(params, "members", sorted(self._visible(params).members))
