@@ -1,5 +1,5 @@
 import json
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import pytest
 
@@ -7,6 +7,8 @@ from tests.standins import slack_rules as rules
 from tests.standins.slack_office import Office
 from tests.standins.slack_rules import Refusal
 from tests.waiting import eventually
+
+BROKEN = Refusal("internal_error", 500)
 
 
 @pytest.fixture
@@ -108,6 +110,61 @@ def test_a_mention_added_by_an_edit_is_answered_once(office):
     assert taken(office) == ["what is a quince?"]
 
 
+def test_a_missed_message_that_is_edited_while_it_cannot_be_read_still_comes(office):
+    office.slack.trouble("users.conversations", rules.flood(2))
+    office.slack.trouble("conversations.history", BROKEN)
+    with outage(office):
+        post = office.ada.says("what is a quince?")
+    office.ada.edits(post, "what is a medlar?")
+    assert "medlar" in office.ada.hears().text
+
+
+def test_a_message_that_is_deleted_while_its_page_is_in_hand_is_not_taken(office):
+    office.slack.trouble("users.conversations", rules.flood(2))
+    with outage(office):
+        post = office.ada.says("what is a quince?")
+    office.slack.workspace.announce(office.ada.channel, ts=post.ts, subtype="message_deleted", deleted_ts=post.ts)
+    read_back(office)
+    assert not taken(office)
+
+
+def test_a_follow_up_or_a_command_comes_after_what_was_missed(office):
+    ada = office.ada.at(office.general)
+    office.slack.trouble("users.conversations", rules.flood(600))
+    with outage(office):
+        question = ada.mentions("what is a quince?")
+        office.ada.says("what is a sloe?")
+    ada.says("can it be eaten raw?", under=question)
+    office.world.settle()
+    office.ada.commands("reminders")
+    office.world.settle()
+    assert taken(office) == ["what is a quince?", "can it be eaten raw?", "what is a sloe?", "/reminders"]
+
+
+def test_a_code_that_slack_also_retries_is_tried_once(office):
+    office.ada.commands("link")
+    [code] = office.ada.hears().styled("code")
+    office.world.stop()
+    office.stranger.says(code)
+    office.start()
+    read_back(office)
+    office.stranger.hears()
+    assert not office.stranger.unread
+
+
+def test_a_message_that_could_not_be_taken_is_read_back_though_a_later_one_was(office):
+    office.slack.ack_wait = 600
+    office.slack.trouble("users.info", BROKEN, times=2)
+    office.slack.trouble("users.conversations", rules.flood(600))
+    office.bo.says("what is a quince?")
+    eventually(lambda: gaps(office))
+    office.slack.deliveries.clear()
+    office.ada.asks("what is a medlar?")
+    with outage(office):
+        pass
+    assert "quince" in office.bo.hears().text
+
+
 def test_a_socket_that_was_lost_leaves_a_gap_and_one_that_was_refreshed_does_not(office):
     [first] = office.slack.sockets
     office.slack.refresh_socket()
@@ -120,7 +177,7 @@ def test_a_socket_that_was_lost_leaves_a_gap_and_one_that_was_refreshed_does_not
     assert "quince" in office.ada.hears().text
 
 
-@pytest.mark.parametrize("failure", [Refusal("internal_error", 500), rules.flood(1), "drop"])
+@pytest.mark.parametrize("failure", [BROKEN, rules.flood(1), "drop"])
 def test_reading_back_outlasts_slacks_failures(office, failure):
     for method in ("users.conversations", "conversations.history"):
         office.slack.trouble(method, failure, times=2)
@@ -148,12 +205,20 @@ def test_a_channel_that_cannot_be_read_is_passed_over(office):
     assert taken(office) == ["what is a quince?"]
 
 
-def test_what_was_heard_before_the_gap_is_not_taken_again(office):
-    office.ada.asks("what rhymes with marzipan?")
+@pytest.mark.parametrize("within_a_gap", [False, True])
+def test_what_was_erased_or_refused_is_not_taken_again(office, within_a_gap):
+    office.slack.trouble("users.conversations", rules.flood(600), times=within_a_gap)
+    with outage(office) if within_a_gap else nullcontext():
+        office.ada.says("what rhymes with marzipan?")
+        office.stranger.says("what is a quince?")
+    office.ada.commands("reminders")
+    office.world.settle()
+    while office.ada.unread:
+        office.ada.hears()
     office.ada.says("!erase")
     office.ada.presses(card := office.ada.hears(), next(iter(card.buttons)))
     eventually(lambda: "marzipan" not in office.world.dump())
-    office.stranger.asks("what is a quince?")
+    office.stranger.asks("what is a medlar?")
     with outage(office):
         pass
     read_back(office)

@@ -1,17 +1,13 @@
-"""Reads back what was said to Bethink while no socket was open. Slack's own retries come late, and soon end."""
+"""Reads back what was said to Bethink while it was not listening. Slack's own retries come late, and soon end."""
 
 import asyncio
 import logging
-from collections import deque
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from decimal import Decimal
-from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
 
-from bots.adapter import Flooded, Gone, Receive, Rejected, SendError
+from bots.adapter import Receive, SendError
 from bots.desk import Desk
 from bots.slack import history, translate
 from bots.slack.client import Client
@@ -19,13 +15,13 @@ from bots.slack.gaps import Gaps
 from bots.slack.payloads import Post, Posted
 from bots.slack.reception import Ack, Reception
 from core.database import Outage
-from core.events import Event, Message
+from core.events import Act, Deleted, Edit, Event, Message
 from core.ids import EventId
 
 log = logging.getLogger(__name__)
 
 _KEY = "gaps"
-_PATIENCE = 2  # An event must be acknowledged within three seconds.
+_PATIENCE = 1.5  # An event must be acknowledged within three seconds.
 
 
 async def forget(desk: Desk) -> None:
@@ -34,23 +30,22 @@ async def forget(desk: Desk) -> None:
 
 
 class Backfill:
-    """Stands between the socket and the gateway. It goes through every chat slowly, and any that speaks at once."""
+    """Stands between the socket and the gateway, and reads a conversation back before its next event."""
 
     def __init__(self, client: Client, desk: Desk, reception: Reception, receive: Receive) -> None:
+        self.opened = asyncio.Event()
+        """There is a new gap."""
         self._client = client
         self._desk = desk
         self._reception = reception
         self._pass_on = receive
         self._tuning = desk.settings.slack
         self._gaps = Gaps(heard=self._now())
+        self._is_first = False
+        self._changed = asyncio.Event()
         self._latest = Decimal(0)
         self._in_hand = 0
-        self._opened, self._changed = asyncio.Event(), asyncio.Event()
-        self._is_first = False
         self._caught_up: set[tuple[str, str]] = set()
-        self._taken: set[tuple[str, str]] = set()
-        """The inbox would not know them all: it has no stranger's, and an edit has a key of its own."""
-        self._reads: deque[Callable[[], Awaitable[None]]] = deque()
 
     def _now(self) -> Decimal:
         return Decimal(f"{self._desk.clock.now().timestamp():.6f}")
@@ -59,65 +54,6 @@ class Backfill:
         if kept := await self._desk.read(_KEY):
             self._gaps = Gaps.model_validate_json(kept)
         self._is_first = not kept
-
-    def note_gap(self) -> None:
-        """A socket has opened, and none was open just before. What came before the very first is not Bethink's."""
-        if not self._is_first:
-            self._gaps.open(self._now(), earliest=self._now() - self._tuning.backfill_reach)
-            self._caught_up.clear()
-            self._opened.set()
-        self._is_first = False
-        self._changed.set()
-
-    async def take(self, body: dict[str, Any]) -> Ack | None:
-        self._in_hand += 1
-        try:
-            return await self._reception.take(body, self._receive)
-        finally:
-            self._in_hand -= 1
-            self._advance()
-
-    def _advance(self) -> None:
-        """Not while an earlier message may still be on its way to the inbox."""
-        if not self._in_hand and self._latest > self._gaps.heard:
-            self._gaps.heard = self._latest
-            self._changed.set()
-
-    async def _receive(self, event: Event) -> EventId | None:
-        if not (isinstance(event, Message) and event.addressed and event.platform_id):
-            return await self._pass_on(event)
-        channel, thread = event.place.address, event.place.thread
-        if self._gaps.unread and thread != event.platform_id and (channel, thread) not in self._caught_up:
-            try:
-                async with asyncio.timeout(_PATIENCE):
-                    found = await self._fetch(channel, thread)
-                await self._deliver(channel, thread, found)
-            except (SendError, TimeoutError, ValidationError) as cause:  # They will come after this one.
-                log.warning("slack.backfill_put_off channel=%s %r", channel, cause)
-        return await self._store(event)
-
-    async def _store(self, message: Message) -> EventId | None:
-        event_id = await self._pass_on(message)
-        self._latest = max(self._latest, Decimal(message.platform_id))
-        if self._gaps.unread:
-            self._taken.add((message.place.address, message.platform_id))
-        return event_id
-
-    async def _fetch(self, channel: str, thread: str, *, earlier: int = 0) -> list[Post]:
-        oldest, latest = max(min(self._gaps.unread) - earlier, 0), max(self._gaps.unread.values())
-        found = history.posts(self._client, channel, thread, oldest=str(oldest), latest=str(latest), inclusive=True)
-        return sorted([post async for post in found], key=lambda post: Decimal(post.ts))
-
-    async def _deliver(self, channel: str, thread: str, found: list[Post]) -> None:
-        """Only what is addressed to Bethink: whether a room was listened to at the time cannot be told."""
-        me = await self._client.me()
-        for post in found:
-            is_missed = self._gaps.covers(post.ts) and (channel, post.ts) not in self._taken
-            if is_missed and thread in (post.root, post.ts) and translate.is_for_me(channel, post, me):
-                event = await self._reception.as_act(Posted(channel=channel, **dict(post)))
-                if isinstance(event, Message):
-                    await self._store(event)
-        self._caught_up.add((channel, thread))
 
     async def record(self) -> None:
         """Keeps the ledger up to date, behind the acknowledgements."""
@@ -130,45 +66,95 @@ class Backfill:
                 self._changed.set()
                 await asyncio.sleep(self._tuning.backfill_every)
 
-    async def sweep(self) -> None:
-        while True:
-            await self._opened.wait()
-            self._opened.clear()
-            begun = dict(self._gaps.unread)
-            self._reads.append(self._list_channels)
-            while self._reads:
-                await asyncio.sleep(await self._try(self._reads.popleft()))
-            self._gaps.close(begun)
-            if not self._gaps.unread:
-                self._taken.clear()
-            self._advance()
-            self._changed.set()
+    def note_gap(self) -> None:
+        """What was said before the very first connection is not Bethink's to answer."""
+        if not self._is_first:
+            self._gaps.open(self._now(), earliest=self._now() - self._tuning.backfill_reach)
+            self._caught_up = set()
+            self.opened.set()
+        self._is_first = False
+        self._changed.set()
 
-    async def _try(self, read: Callable[[], Awaitable[None]]) -> float:
-        """Returns how long to wait before the next."""
+    def close_gaps(self) -> None:
+        self._gaps.close(self._now())
+        self._advance()
+
+    async def take(self, body: dict[str, Any]) -> Ack | None:
+        self._in_hand += 1
         try:
-            with suppress(Gone):
-                if self._gaps.unread:
-                    await read()
-        except (Rejected, ValidationError) as refusal:
-            log.warning("slack.backfill_refused %r", refusal)
-        except (SendError, Outage) as cause:
-            log.warning("slack.backfill_failed %r", cause)
-            self._reads.append(read)
-            if isinstance(cause, Flooded):
-                return max(cause.seconds, self._tuning.backfill_every)
-        return self._tuning.backfill_every
+            ack = await self._reception.take(body, self._receive)
+        finally:
+            self._in_hand -= 1
+        if ack is None:
+            self.note_gap()
+        elif self._latest > self._gaps.heard:
+            self._advance()
+        return ack
 
-    async def _list_channels(self) -> None:
-        self._reads += [partial(self._read, channel, "") for channel in await history.channels(self._client)]
+    def _advance(self) -> None:
+        if not self._in_hand:  # Otherwise an earlier message may still be on its way to the inbox.
+            self._gaps.heard = max(self._gaps.heard, self._latest)
+        self._changed.set()
 
-    async def _read(self, channel: str, thread: str) -> None:
-        """A channel's history has no replies, but each root says when its latest was."""
-        if thread and (channel, thread) in self._caught_up:
-            return
+    async def read(self, channel: str, thread: str) -> list[str]:
+        """With no thread, it returns the threads to read: a channel's history has no replies, only their times."""
+        caught_up = self._caught_up
+        if not self._gaps.unread or (thread and (channel, thread) in caught_up):
+            return []
+        start = min(self._gaps.unread)
         found = await self._fetch(channel, thread, earlier=0 if thread else self._tuning.backfill_reach)
         async with self._reception.line(channel):
             await self._deliver(channel, thread, found)
-        if not thread:
-            roots = [post.ts for post in found if Decimal(post.latest_reply) > min(self._gaps.unread)]
-            self._reads += [partial(self._read, channel, root) for root in roots]
+        caught_up.add((channel, thread))
+        return [post.ts for post in found if not thread and Decimal(post.latest_reply) > start]
+
+    async def _receive(self, event: Event) -> EventId | None:
+        if isinstance(event, Deleted):  # A page that still shows it may be in hand.
+            self._fill(event.address, event.platform_id)
+        if isinstance(event, Act) and (not isinstance(event, Message) or event.addressed or event.may_follow_up):
+            opens_thread = event.place.thread == event.platform_id
+            await self._read_first(event.place.address, "" if opens_thread else event.place.thread)
+        if not (isinstance(event, Message) and event.addressed and event.platform_id):
+            return await self._pass_on(event)
+        if not isinstance(event, Edit) and self._gaps.have(event.place.address, event.platform_id):
+            return None
+        return await self._store(event)
+
+    async def _read_first(self, channel: str, thread: str) -> None:
+        caught_up = self._caught_up
+        if not self._gaps.unread or (channel, thread) in caught_up:
+            return
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                found = await self._fetch(channel, thread)
+            await self._deliver(channel, thread, found)
+            caught_up.add((channel, thread))
+        except (SendError, TimeoutError, ValidationError) as cause:  # The sweep will bring them, out of order.
+            log.warning("slack.backfill_put_off channel=%s %r", channel, cause)
+
+    async def _fetch(self, channel: str, thread: str, *, earlier: int = 0) -> list[Post]:
+        oldest, latest = min(self._gaps.unread) - earlier, max(self._gaps.unread.values())
+        found = history.posts(self._client, channel, thread, oldest=str(oldest), latest=str(latest), inclusive=True)
+        return sorted([post async for post in found], key=lambda post: Decimal(post.ts))
+
+    async def _deliver(self, channel: str, thread: str, found: list[Post]) -> None:
+        """Only what is addressed to Bethink: whether a room was listened to at the time cannot be told."""
+        me = await self._client.me()
+        for post in found:
+            is_missed = thread in (post.root, post.ts) and self._gaps.lack(channel, post.ts)
+            if is_missed and translate.is_for_me(channel, post, me):
+                event = await self._reception.as_act(Posted(channel=channel, **dict(post)))
+                if isinstance(event, Message):
+                    await self._store(event)
+
+    async def _store(self, message: Message) -> EventId | None:
+        event_id = await self._pass_on(message)
+        if message.place.is_room or not isinstance(message, Edit):  # Only there can an edit stand for its message.
+            self._latest = max(self._latest, Decimal(message.platform_id))
+            self._fill(message.place.address, message.platform_id)
+        return event_id
+
+    def _fill(self, channel: str, ts: str) -> None:
+        if self._gaps.lack(channel, ts):
+            self._gaps.fill(channel, ts)
+            self._changed.set()

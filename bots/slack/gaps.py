@@ -1,26 +1,42 @@
-"""The stretches of time in which no gateway heard Slack, as the ledger keeps them."""
+"""The stretches of time in which Bethink may have missed messages, as the ledger keeps them."""
 
 from decimal import Decimal
+from hashlib import sha256
 
 from pydantic import BaseModel
 
 _SKEW = 1  # Seconds by which Slack's clock may be ahead of ours. Past that, its retries still deliver.
+_RETRIED_FOR = 600
 
 
 class Gaps(BaseModel):
     """Times are in seconds, as a message's `ts` is."""
 
     heard: Decimal
-    """That of the latest message to Bethink that was taken in. Nothing up to it is ever read back a second time."""
+    """That of the latest message to Bethink that was taken in. The next gap starts here."""
     unread: dict[Decimal, Decimal] = {}
     """The end of each gap, by its start."""
+    taken: dict[str, Decimal] = {}
+    """The times of the gaps' messages that are dealt with. The inbox knows neither strangers' nor erased ones."""
 
     def open(self, now: Decimal, earliest: Decimal) -> None:
         stretches = sorted((self.unread | {self.heard: now + _SKEW}).items())
         self.unread = {max(start, earliest): end for start, end in stretches if end > max(start, earliest)}
 
-    def close(self, read: dict[Decimal, Decimal]) -> None:
-        self.unread = dict(self.unread.items() - read.items())
+    def close(self, now: Decimal) -> None:
+        self.unread = {}
+        self.taken = {name: ts for name, ts in self.taken.items() if ts > now - _RETRIED_FOR}
 
-    def covers(self, ts: str) -> bool:
-        return any(start < Decimal(ts) <= end for start, end in self.unread.items())
+    def lack(self, channel: str, ts: str) -> bool:
+        return any(start < Decimal(ts) <= end for start, end in self.unread.items()) and not self.have(channel, ts)
+
+    def have(self, channel: str, ts: str) -> bool:
+        return _name(channel, ts) in self.taken
+
+    def fill(self, channel: str, ts: str) -> None:
+        self.taken[_name(channel, ts)] = Decimal(ts)
+
+
+def _name(channel: str, ts: str) -> str:
+    """A DM's id would say who wrote, and nothing is kept about a stranger."""
+    return sha256(f"{channel}:{ts}".encode()).hexdigest()[:16]

@@ -134,7 +134,7 @@ class Changed(Payload):
 
 class Removed(Payload):
     channel: str
-    deleted_ts: str
+    deleted_ts: Ts
 
 
 class Item(Payload):

@@ -17,6 +17,7 @@ from bots.adapter import Flooded, SendError
 from bots.desk import Desk
 from bots.slack.backfill import Backfill
 from bots.slack.client import Client
+from bots.slack.sweep import Sweep
 from core.clock import backoff
 from core.errors import Fault
 from core.tuning import SlackTuning
@@ -37,7 +38,7 @@ async def listen(client: Client, desk: Desk, backfill: Backfill) -> None:
     try:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(backfill.record())
-            tasks.create_task(backfill.sweep())
+            tasks.create_task(Sweep(client, backfill, tuning.backfill_every).run())
             while True:
                 began, wait = time.monotonic(), 0.0
                 try:
