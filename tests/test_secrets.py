@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from bots.pace import Slot
 from cli import vault
 from tests.learning import pass_time
 from tests.people import FROM_FIRST, FROM_SECOND, link
@@ -232,3 +233,4 @@ def test_no_secret_leaves_its_audience(stopped, monkeypatch, tmp_path_factory, s
 
 async def _at_once(*_, **__):
     """This test is not about pace."""
+    return Slot()
