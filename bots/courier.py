@@ -117,6 +117,8 @@ class Courier:
         most_doubts = tuning.safe_sends_in_doubt if self._adapter.abilities.knows_repeats else tuning.sends_in_doubt
         match failure:
             case Flooded(seconds=seconds):
+                if not attempt.file:  # Nothing left, so there will be nothing to look for. A file may be half sent.
+                    parts.uncount(tx, attempt)
                 chats.pause(tx, due.chat_id, now + timedelta(seconds=seconds))
             case Moved(address=address):
                 chats.move(tx, ChatMoved(place.platform, place.address, address))

@@ -6,6 +6,7 @@ import pytest
 from tests.standins import slack_rules as rules
 from tests.standins.slack_office import Office
 from tests.standins.slack_rules import Refusal
+from tests.standins.slack_users import add_channel
 from tests.waiting import eventually
 
 BROKEN = Refusal("internal_error", 500)
@@ -194,6 +195,18 @@ def test_a_gap_outlives_a_restart_and_holds_up_no_new_message(office):
     with outage(office):
         office.slack.troubles.clear()
     assert "quince" in office.ada.hears().text
+
+
+def test_reading_back_leaves_enough_of_the_rate_to_look_for_a_send_in_doubt(office):
+    with outage(office, BETHINK_DELIVERY__PREVIEW_AFTER=60):
+        for number in range(60):
+            add_channel(office.slack, f"C0ROOM{number}", office.ada)
+    eventually(lambda: len(office.slack.called("conversations.history")) >= 20)
+    office.slack.trouble("chat.postMessage", "drop")
+    assert "quince" in office.ada.asks("what is a quince?")
+    office.world.settle()
+    assert len(office.slack.called("conversations.history")) < 30
+    assert len(office.ada.screen) == 1
 
 
 def test_a_channel_that_cannot_be_read_is_passed_over(office):

@@ -97,6 +97,34 @@ def test_the_look_goes_through_every_page_and_nothing_is_sent_until_it_works(idl
     assert len(idle.slack.called("chat.postMessage")) == 1
 
 
+def test_a_send_that_was_turned_away_is_not_looked_for(office):
+    office.slack.trouble("chat.postMessage", rules.flood(0))
+    office.start(BETHINK_DELIVERY__PREVIEW_AFTER=60).ada.asks("what is a quince?")
+    assert len(office.slack.called("chat.postMessage")) == 2
+    assert not office.slack.called("conversations.history")
+
+
+def test_a_send_in_doubt_is_still_looked_for_after_the_look_was_turned_away(office):
+    office.slack.trouble("chat.postMessage", "drop")
+    office.slack.trouble("conversations.history", rules.flood(0))
+    office.start(BETHINK_DELIVERY__PREVIEW_AFTER=60).ada.asks("what is a quince?")
+    office.world.settle()
+    assert len(office.slack.called("chat.postMessage")) == 1
+
+
+def test_once_slack_asks_one_look_to_wait_no_other_is_made(idle):
+    idle.slack.trouble("conversations.history", rules.flood(30))
+
+    async def look_twice(adapter):
+        [body] = adapter.render(Reply("Quasars"))
+        for place in (GENERAL, Place("slack", idle.ada.channel.id, is_room=False)):
+            with pytest.raises(Flooded):
+                await adapter.send(Part(place, body, "1.1", idle.clock.now(), is_repeat=True))
+
+    idle.call(look_twice)
+    assert len(idle.slack.called("conversations.history")) == 1
+
+
 def test_refusals_become_the_gateways_errors(idle):
     for refusal, kind in [
         (rules.flood(35), Flooded),

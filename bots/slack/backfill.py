@@ -22,6 +22,9 @@ log = logging.getLogger(__name__)
 
 _KEY = "gaps"
 _PATIENCE = 1.5  # An event must be acknowledged within three seconds.
+# Shares of Slack's rate for reads. The rest is kept for replies, which may have to look for themselves first.
+_SWEEPING = 0.4
+_SPOKEN_TO = 0.8
 
 
 async def forget(desk: Desk) -> None:
@@ -102,7 +105,7 @@ class Backfill:
         if not self._gaps.unread or (thread and (channel, thread) in caught_up):
             return []
         start = min(self._gaps.unread)
-        found = await self._fetch(channel, thread, earlier=0 if thread else self._tuning.backfill_reach)
+        found = await self._fetch(channel, thread, _SWEEPING, earlier=0 if thread else self._tuning.backfill_reach)
         async with self._reception.line(channel):
             await self._deliver(channel, thread, found)
         caught_up.add((channel, thread))
@@ -126,15 +129,17 @@ class Backfill:
             return
         try:
             async with asyncio.timeout(_PATIENCE):
-                found = await self._fetch(channel, thread)
+                found = await self._fetch(channel, thread, _SPOKEN_TO)
             await self._deliver(channel, thread, found)
             caught_up.add((channel, thread))
         except (SendError, TimeoutError, ValidationError) as cause:  # The sweep will bring them, out of order.
             log.warning("slack.backfill_put_off channel=%s %r", channel, cause)
 
-    async def _fetch(self, channel: str, thread: str, *, earlier: int = 0) -> list[Post]:
+    async def _fetch(self, channel: str, thread: str, share: float, *, earlier: int = 0) -> list[Post]:
         oldest, latest = min(self._gaps.unread) - earlier, max(self._gaps.unread.values())
-        found = history.posts(self._client, channel, thread, oldest=str(oldest), latest=str(latest), inclusive=True)
+        found = history.posts(
+            self._client, channel, thread, share, oldest=str(oldest), latest=str(latest), inclusive=True
+        )
         return sorted([post async for post in found], key=lambda post: Decimal(post.ts))
 
     async def _deliver(self, channel: str, thread: str, found: list[Post]) -> None:

@@ -1,5 +1,7 @@
 """The Web API client, and its errors in the gateway's terms."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,6 +15,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from bots.adapter import Flooded, Gone, InDoubt, Rejected, SendError, Unreachable
 from bots.slack.payloads import Me
+from bots.slack.ration import Ration
 from core.errors import Fault
 from core.settings import Settings
 
@@ -49,6 +52,7 @@ class Client:
         """Those of the bot token, if Slack named them at sign-in."""
         self._settings = settings
         self._me: Me | None = None
+        self._rations: defaultdict[str, Ration] = defaultdict(Ration)
 
     @cached_property
     def session(self) -> aiohttp.ClientSession:
@@ -94,12 +98,20 @@ class Client:
             ) from None
         return str(answer["url"])
 
-    async def each(self, method: str, listed: str, **params: str | bool) -> AsyncIterator[Any]:
-        """The items of every page."""
+    async def each(self, method: str, listed: str, share: float = 1, /, **params: str | bool) -> AsyncIterator[Any]:
+        """The items of every page, within this share of the method's rate."""
+        ration = self._rations[method]
         cursor: dict[str, str] = {}
         while True:
-            with translated():
-                page = await self.web.api_call(method, http_verb="GET", params={**params, **cursor, "limit": _PAGE})
+            while cursor and (wait := ration.wait(share)):  # Begun afresh each time, a long read would never end.
+                await asyncio.sleep(wait)
+            ration.spend(share)
+            try:
+                with translated():
+                    page = await self.web.api_call(method, http_verb="GET", params={**params, **cursor, "limit": _PAGE})
+            except Flooded as flood:
+                ration.bar(flood.seconds)
+                raise
             items: list[Any] = page.get(listed) or []
             for item in items:
                 yield item

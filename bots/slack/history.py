@@ -22,10 +22,12 @@ async def channels(client: Client) -> list[str]:
     return [each["id"] for each in sorted(listed, key=lambda each: not each.get("is_im"))]
 
 
-async def posts(client: Client, channel: str, thread: str, **bounds: str | bool) -> AsyncIterator[Post]:
+async def posts(
+    client: Client, channel: str, thread: str, share: float = 1, /, **bounds: str | bool
+) -> AsyncIterator[Post]:
     """Those of a thread, its root first; or with no thread, those of the channel itself."""
     method, within = ("conversations.replies", {"ts": thread}) if thread else ("conversations.history", {})
-    async for message in client.each(method, "messages", channel=channel, **within, **bounds):
+    async for message in client.each(method, "messages", share, channel=channel, **within, **bounds):
         yield Post.model_validate(message)
 
 

@@ -307,6 +307,18 @@ def excuse(tx: Tx, attempt: Attempt, mishap: Mishap, render: Render) -> None:
         transcript.append(tx, message_id, text)
 
 
+def uncount(tx: Tx, attempt: Attempt) -> None:
+    tx.run(
+        """
+        UPDATE outbox_parts SET tries = tries - 1
+        WHERE outbox_id = %(id)s AND number = %(number)s AND tries = %(tries)s
+        """,
+        id=attempt.outbox_id,
+        number=attempt.number,
+        tries=attempt.tries,
+    )
+
+
 def doubt(tx: Tx, attempt: Attempt) -> None:
     tx.run(
         "UPDATE outbox_parts SET doubts = doubts + 1 WHERE outbox_id = %(id)s AND number = %(number)s",
