@@ -133,6 +133,25 @@ def test_nothing_passes_a_reminder_that_is_held_up_in_the_quick_lane(stopped):
     assert ada.hears().text == "You said: What is a pulsar?"
 
 
+def test_a_reminder_does_not_pass_one_whose_worker_died(stopped):
+    world = stopped.start(BETHINK_TURNS__PARKED_RETRY=600, BETHINK_TURNS__PARKED_RETRY_LONGEST=600)
+    world.model.will(fail(429))
+    assert "isn't answering" in world.ada.asks("What is a quasar?")
+    world.start(["gateway"])
+    world.ada.says("remind me at 18:00 to look up")
+    world.ada.says("remind me at 19:00 to lie down")
+    eventually(lambda: world.count("inbox WHERE exact") == 2)
+    with wiring.opened(config.load(world.variables)) as install, install.database.transaction() as tx:
+        tx.run("UPDATE inbox SET starts = 1 WHERE id = (SELECT min(id) FROM inbox WHERE exact)")
+        lanes.let_exact_requests_pass(tx, world.clock.now(), None)
+    assert not world.count("inbox WHERE lane = 'quick'")
+    world.start()
+    eventually(lambda: sum("Reminder set" in sent.text for sent in world.ada.screen) == 2)
+    first, second = (sent.text for sent in world.ada.screen if "Reminder set" in sent.text)
+    assert "look up" in first
+    assert "lie down" in second
+
+
 def test_a_flood_takes_one_of_the_models_places_and_leaves_the_rest_to_others(stopped):
     world, gate = stopped.start(BETHINK_MODEL_CONCURRENCY=4, BETHINK_WORKERS__TURNS=4), threading.Event()
     world.model.otherwise = lambda asked: say(gate, "Comets.") if "comet" in asked.question else "Quasars."

@@ -31,10 +31,13 @@ def other_lane_is_ahead(tx: Tx, entry: Entry, lane: Lane) -> bool:
 
 
 def let_exact_requests_pass(tx: Tx, received_before: datetime, only: ChatId | None) -> None:
-    """Moves exact requests to the quick lane when the turn ahead of them is parked or very slow."""
+    """Moves exact requests to the quick lane when the turn ahead of them is parked or very slow.
+
+    None passes an earlier one that stays, because a worker has begun it or another clock has it locked.
+    """
     tx.run(
         """
-        UPDATE inbox SET lane = 'quick' WHERE id IN (
+        WITH movable AS (
             SELECT i.id FROM inbox i JOIN conversations v ON v.id = i.conversation_id
             WHERE NOT i.finished AND i.exact AND i.lane = 'turn' AND i.starts = 0 AND i.state = 'pending'
             AND v.chat_id = coalesce(%(only)s, v.chat_id)
@@ -45,6 +48,12 @@ def let_exact_requests_pass(tx: Tx, received_before: datetime, only: ChatId | No
                 AND (ahead.state = 'parked' OR ahead.state = 'thinking' AND i.received_at < %(before)s)
             )
             FOR UPDATE OF i SKIP LOCKED
+        )
+        UPDATE inbox i SET lane = 'quick' WHERE i.id IN (SELECT id FROM movable) AND NOT EXISTS (
+            SELECT FROM inbox stays
+            WHERE stays.conversation_id = i.conversation_id AND NOT stays.finished AND stays.id < i.id
+            AND stays.exact AND stays.lane = 'turn' AND stays.state = 'pending'
+            AND stays.id NOT IN (SELECT id FROM movable)
         )
         """,
         before=received_before,
