@@ -114,7 +114,9 @@ def test_a_rooms_answers_keep_their_order_when_the_model_comes_back(stopped):
 
 
 def test_nothing_passes_a_reminder_that_is_held_up_in_the_quick_lane(stopped):
-    world = stopped.start(BETHINK_TURNS__PARKED_RETRY=600, BETHINK_TURNS__LANE_WAIT=0.01)
+    world = stopped.start(
+        BETHINK_TURNS__PARKED_RETRY=600, BETHINK_TURNS__PARKED_RETRY_LONGEST=600, BETHINK_TURNS__LANE_WAIT=0.01
+    )
     ada = world.ada
     world.model.will(fail(429))
     assert "isn't answering" in ada.asks("What is a quasar?")
