@@ -14,7 +14,7 @@ FLOOD = 5  # Messages in each gap, so twenty a second.
 BURST = 100  # As many as Telegram lets a person forward at once.
 MODEL_SECONDS = 0.5
 
-_FLOODING = ("What is comet {}?", "/reminders", "remind me tomorrow at 9 to water plant {}")
+_FLOODING = ("What is comet {}?", "/reminders", "remind me in 20 hours to water plant {}")
 
 
 def _waits(others, meanwhile):

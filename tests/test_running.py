@@ -134,7 +134,7 @@ def test_no_secret_reaches_the_log(program):
 
 
 def test_a_piped_chat_answers_each_line_and_never_touches_a_platform(program):
-    typed = "\ufeffMy café is Le Chat\r\n\r\nremind me tomorrow at 18:00 to leave\r\n/1\r\nthanks"
+    typed = "\ufeffMy café is Le Chat\r\n\r\nremind me in 20 hours to leave\r\n/1\r\nthanks"
     done = program.run("chat", "--person", "Zoë", typed=typed)
     assert (done.returncode, done.stderr) == (0, "")
     assert re.fullmatch(
