@@ -1,6 +1,7 @@
 """Files that meet trouble on their way. tests/test_contract.py has those that do not."""
 
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 
@@ -147,6 +148,7 @@ def test_no_file_goes_to_a_private_matrix_chat_that_has_gained_a_member(stopped,
 
 
 def test_the_terminal_saves_a_private_file_beside_those_that_are_there(stopped, program):
+    stopped.clock.set(datetime.now(UTC).isoformat())  # The terminal's clock, by which an old message is marked.
     program.variables["DATABASE_URL"] = stopped.start(roles=()).variables["DATABASE_URL"]
     program.run("chat", typed="/stop\n")
     (taken := program.folder / "data.json").write_text("mine")
