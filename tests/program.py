@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import psycopg
 
 from tests.waiting import eventually
 from tests.world import Outside, inherited_cache
@@ -70,6 +71,11 @@ class Program(Outside):
         eventually(lambda: "bethink.started" in process.output() or process.poll() is not None, patience=100)
         assert process.poll() is None, process.output()
         return process
+
+    def make_reminders_due(self):
+        """On external servers. A reminder set a few seconds off would ring too soon on a slow machine."""
+        with psycopg.connect(self.variables["DATABASE_URL"]) as connection:
+            connection.execute("UPDATE reminders SET due_at = now()")
 
     def servers(self):
         """The embedded servers' processes, which work in this install's folder."""

@@ -158,6 +158,7 @@ def test_a_reminder_waits_rather_than_go_where_it_may_not_be_read(world, ada, bo
 def test_a_closed_terminals_reminder_goes_to_the_owners_chat(program):
     code = code_in(program.serve().output())
     program.ada.asks(code), program.ada.hears()
-    program.run("chat", typed="My dog is Biscuit\nremind me in 4 seconds to stir\n")
+    program.run("chat", typed="My dog is Biscuit\nremind me in 2 hours to stir\n")
+    program.make_reminders_due()
     assert program.ada.hears().text == "⏰ Reminder: stir"
     assert "Biscuit" in shown_for(program, program.ada, "What is my dog called?")

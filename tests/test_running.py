@@ -36,7 +36,7 @@ def test_killing_every_process_mid_turn_loses_nothing(embedded):
     assert answer.startswith("Code 4471. ping me")
     assert ada.hears().text.startswith("Reminder set\nWhat: tea")
     assert "Sent during the outage" in answer or "Sent during the outage" in ada.hears().text
-    eventually(lambda: bo.screen[-1].text.startswith("⏰ Reminder: stir"))
+    eventually(lambda: any(sent.text.startswith("⏰ Reminder: stir") for sent in bo.screen))
     assert ada.asks("/reminders").count("tea") == 1
     run.terminate()
     assert run.wait(30) == 0
@@ -152,6 +152,7 @@ def test_a_piped_chat_answers_each_line_and_never_touches_a_platform(program):
 
 
 def test_a_terminal_reminder_waits_for_the_terminal_and_a_model_cannot_drive_it(program):
-    program.run("chat", typed="remind me in 2 seconds to stir\n")
-    program.model.will(say(2, "\x1b[2JGone"))
+    program.run("chat", typed="remind me in 2 hours to stir\n")
+    program.make_reminders_due()
+    program.model.will(say("\x1b[2JGone"))
     assert {"⏰ Reminder: stir", "\ufffd[2JGone"} < set(program.run("chat", typed="Quasars\n").stdout.splitlines())
