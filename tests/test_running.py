@@ -36,7 +36,7 @@ def test_killing_every_process_mid_turn_loses_nothing(embedded):
     assert answer.startswith("Code 4471. ping me")
     assert ada.hears().text.startswith("Reminder set\nWhat: tea")
     assert "Sent during the outage" in answer or "Sent during the outage" in ada.hears().text
-    eventually(lambda: any(sent.text.startswith("⏰ Reminder: stir") for sent in bo.screen))
+    eventually(lambda: bo.screen[-1].text.startswith("⏰ Reminder: stir"))
     assert ada.asks("/reminders").count("tea") == 1
     run.terminate()
     assert run.wait(30) == 0
