@@ -1,13 +1,12 @@
 """Making text safe to store and to show."""
 
-import codecs
 import io
-import itertools
 import json
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
+import chardet
 from markdown_it import MarkdownIt
 
 _MARKUP = re.compile(r"[\\`*\[\]<>~|&]|(?<![^\W_])_|_(?![^\W_])|(?<!\S)/")
@@ -22,6 +21,7 @@ _BLOCK_MARK = re.compile(r"^([ \t]*\d*)([#+=-]|(?<=\d)[.)](?=\s|$))", re.MULTILI
 _UNSTORABLE = re.compile(r"\\u0000|[\ud800-\udfff]")
 _MOST_MARKS = 10_000
 _MOST_BRACKETS = 1000
+_PIPE_BYTES = 1 << 20
 
 
 def storable(text: str) -> str:
@@ -72,24 +72,21 @@ def is_too_intricate(markdown: str) -> bool:
     return sum(len(lines) * max(line.count("|") for line in lines) for lines in blocks) > _MOST_MARKS
 
 
+def encoding_of(raw: bytes) -> str:
+    """Return the codec for a text, or for the start of one. ASCII is named as UTF-8, which may follow it."""
+    found = chardet.detect(raw, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(raw) + 1, compat_names=False)
+    return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
+
+
 def decode(raw: bytes) -> str:
-    """Text as editors save it: UTF-8 with or without a mark, UTF-16, or Windows-1252."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", "replace")
-    try:
-        return raw.decode("utf-8-sig", "replace" if raw.startswith(codecs.BOM_UTF8) else "strict")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
+    """Return the text of a file, in whichever encoding it was saved."""
+    return raw.decode(encoding_of(raw), "replace")
 
 
 def decode_lines(stream: BinaryIO) -> Iterator[str]:
-    """The same, for a stream whose lines are wanted as they come."""
-    first = stream.readline()
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        yield from io.StringIO(decode(first + stream.read()), newline=None)
-    else:
-        for raw in itertools.chain([first], stream):
-            yield from io.StringIO(decode(raw), newline=None)
+    """Yield the lines of a pipe as they come."""
+    buffered = io.BufferedReader(io.FileIO(stream.fileno(), closefd=False), _PIPE_BYTES)
+    yield from io.TextIOWrapper(buffered, encoding_of(buffered.peek()), "replace")
 
 
 def looks_secret(text: str) -> bool:

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from core.skills.catalogue import COMMANDS
-from core.text import decode, storable
+from core.text import storable
 from tests.awkward import BROKEN, MEGABYTE, NESTED, RIGHT_TO_LEFT
 from tests.people import make_owner
 from tests.stage import stage_of
@@ -99,11 +99,6 @@ def test_a_refused_message_is_not_kept_and_takes_no_other_down_with_it(world, ad
     gate.set()
     assert [ada.hears().text for _ in range(3)] == ["First.", TOO_LONG, "You said: Pulsars"]
     assert world.rows("SELECT max(length(text)) FROM messages") == [(200,)]
-
-
-def test_a_mark_decides_the_encoding_whatever_follows():
-    assert decode("\ufeffa \ud800 é".encode("utf-16-le", "surrogatepass")) == "a \ufffd é"
-    assert decode("\ufeffé ".encode() + b"\xff") == "é \ufffd"
 
 
 def test_what_the_database_can_never_store_is_not_taken_for_an_outage(world):

@@ -8,6 +8,7 @@ from core.text import decode, storable
 from core.tuning import AttachmentTuning
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_FOLDED_FORMAT = re.compile(rb"(\xef\xbb\xbf)?\s*BEGIN:V(CALENDAR|CARD)", re.IGNORECASE)
 _GAPS = ("\n\n", "\n", ". ", " ")
 
 
@@ -22,7 +23,7 @@ def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
     elif name.lower().endswith(".pdf"):
         raise Unreadable("it is named as a PDF, but is not one")
     else:
-        text = decode(data)
+        text = decode(_unfolded(data) if _FOLDED_FORMAT.match(data) else data)
         if len(_CONTROL.findall(text[:4000])) > len(text[:4000]) / 100:
             raise Unreadable("I can read text, Markdown and PDF files, and it is none of those")
     text = storable(re.sub(r"\r\n?", "\n", text)).strip()
@@ -31,6 +32,17 @@ def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
     if len(text) > tuning.longest_text:
         raise Unreadable(f"it has more than {tuning.longest_text:,} characters of text")
     return text
+
+
+def _unfolded(data: bytes) -> bytes:
+    """Join the folded lines of a calendar or a contact card.
+
+    A fold may fall inside a letter, so it is undone on the bytes, which Latin-1 carries through unchanged.
+    """
+    from icalendar.parser import Contentlines  # It is slow to import.
+
+    lines = Contentlines.from_ical(data.decode("latin-1"))  # type: ignore[no-untyped-call]
+    return "\n".join(lines).encode("latin-1")
 
 
 def _pdf(data: bytes, tuning: AttachmentTuning) -> str:

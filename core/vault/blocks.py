@@ -4,12 +4,13 @@ The end marker lists a digest of each line that Bethink wrote, with what it stan
 is known to be the person's, and is kept.
 """
 
-import codecs
 import hashlib
 import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from core.text import encoding_of
 
 _BLOCK = re.compile(
     r"^(?P<mark>\ufeff?)<!-- bethink:begin -->[ \t]*\r?\n(?P<inside>(?:(?!<!-- bethink:begin -->)[^\n]*\n)*?)"
@@ -19,7 +20,6 @@ _BLOCK = re.compile(
 _BOX = re.compile(r"^([ \t]*[-*+] )\[([ xX])\]")
 _BULLET = re.compile(r"^[*+] ")  # A formatter may prefer another.
 _DONE_ON = re.compile(r" ✅ \d{4}-\d\d-\d\d$")  # The Tasks plugin adds it with the tick.
-_LIKE_UTF8 = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 _LINE = re.compile(r"[^\n]*\n")
 
 
@@ -49,10 +49,11 @@ def without_block(text: str) -> str:
 
 
 class Page:
-    """A file's bytes. They decode and encode again without loss, whatever they are."""
+    """A file's bytes. They are carried through without loss whatever they are, and decoded only to be read."""
 
     def __init__(self, data: bytes) -> None:
-        self._codec = _codec_of(data)
+        self._encoding = encoding_of(data)
+        self._codec = _carrier(data)
         self._text = data.decode(*self._codec)
         self._block = _BLOCK.search(self._text)
         self._strays: list[str] = []
@@ -61,15 +62,26 @@ class Page:
         for written in self._block["own"].split() if self._block else ():
             refs[written[:8]].append(written[9:])
         for line in _LINE.findall(self._block["inside"]) if self._block else ():
-            if waiting := refs[_digest(line)]:
+            digest = next((each for each in self._digests(line) if refs[each]), "")
+            if waiting := refs[digest]:
                 box = _BOX.match(line)
-                self._own.append((_digest(line), Found(waiting.popleft(), bool(box and box[2] != " "), [])))
+                self._own.append((digest, Found(waiting.popleft(), bool(box and box[2] != " "), [])))
             else:
                 (self._own[-1][1].below if self._own else self._strays).append(line)
 
+    def _digests(self, line: str) -> list[str]:
+        """Return what a line may be listed as. An editor may have saved it again in another encoding."""
+        as_western = line.encode(*self._codec).decode("cp1252", "replace")  # As release 0.1.0 wrote such pages.
+        return [_digest(reading) for reading in (line, self._decoded(line), as_western)]
+
+    def _decoded(self, carried: str) -> str:
+        if self._codec[0] != "utf-8":
+            return carried
+        return carried.encode(*self._codec).decode(self._encoding, "replace")
+
     @property
     def found(self) -> list[Found]:
-        return [found for _, found in self._own if found.ref]
+        return [replace(found, below=list(map(self._decoded, found.below))) for _, found in self._own if found.ref]
 
     @property
     def theirs(self) -> str:
@@ -78,7 +90,7 @@ class Page:
         if self._block:
             inside = [*self._strays, *(line for _, found in self._own for line in found.below)]
             text = text[: self._block.start()] + "".join(inside) + text[self._block.end() :]
-        return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+        return re.sub(r"\r\n?", "\n", self._decoded(text.removeprefix("\ufeff")))
 
     def rewritten(self, lines: Sequence[Line]) -> bytes:
         """Their lines stay under the line that they followed. If that is gone, they go to the top."""
@@ -103,20 +115,15 @@ class Page:
         return text.encode(*self._codec)
 
     def _writable(self, text: str) -> str:
-        """In the file's encoding, and not so that the file would seem to have another."""
-        codec = self._codec[0]
-        if codec == "cp1252" and _LIKE_UTF8.search(text.encode(codec, "replace")):
-            codec = "ascii"
-        return text.encode(codec, "replace").decode(codec)
+        """Return a line that leaves the page's encoding as it is. Markdown shows `&#233;` as the letter."""
+        if self._encoding.startswith("utf") or self._codec[0] != "utf-8":
+            return text.encode(errors="replace").decode()
+        return text.encode("ascii", "xmlcharrefreplace").decode()
 
 
-def _codec_of(data: bytes) -> tuple[str, str]:
-    marks = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-    if data[:2] in marks and len(data) % 2 == 0:
-        return marks[data[:2]], "surrogatepass"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        if not (data.startswith(codecs.BOM_UTF8) or _LIKE_UTF8.search(data)):
-            return "cp1252", "surrogateescape"
+def _carrier(data: bytes) -> tuple[str, str]:
+    """Return a codec and error handler in which the markers can be found, and which give the same bytes back."""
+    wide = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
+    if data[:2] in wide and len(data) % 2 == 0:
+        return wide[data[:2]], "surrogatepass"
     return "utf-8", "surrogateescape"

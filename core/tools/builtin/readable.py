@@ -12,7 +12,6 @@ from core.text import decode, one_line, storable
 from core.tools.builtin.transfer import Answer
 from core.tuning import AttachmentTuning
 
-_DECLARED = re.compile(rb"""<(?:meta[^<>]*?charset|\?xml[^<>]*?encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE)
 _OPENS_AS_HTML = re.compile(rb"\W*<(!doctype html|html|head|body)", re.IGNORECASE)
 _UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "iframe", "select", "nav"}
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -34,7 +33,7 @@ def text_of(answer: Answer, url: str, tuning: AttachmentTuning) -> str:
     is_html = "html" in kind or (not kind and bool(_OPENS_AS_HTML.match(answer.body[:1024])))
     if not is_html and not re.search(r"^$|^text/|(json|xml|yaml|javascript|octet-stream)$", kind):
         raise documents.Unreadable("it is not HTML, text or a PDF")
-    text = storable(_decoded(answer, may_declare=is_html or kind.endswith("xml")))
+    text = storable(_decoded(answer))
     if not is_html:
         return documents.read(text[: tuning.longest_text].encode(), "page", tuning)
     if not (text := _of_html(text, url)):
@@ -42,14 +41,10 @@ def text_of(answer: Answer, url: str, tuning: AttachmentTuning) -> str:
     return text
 
 
-def _decoded(answer: Answer, *, may_declare: bool) -> str:
-    encoding = webencodings.lookup(answer.charset or "")
-    if not encoding and may_declare and (declared := _DECLARED.search(answer.body[:4096])):
-        label = declared[1].decode().lower()
-        encoding = webencodings.lookup("utf-8" if label.startswith("utf-16") else label)  # It was just read as ASCII.
-    if encoding or answer.is_cut:  # A character cut in half would make UTF-8 look like something else.
-        return str(webencodings.decode(answer.body, encoding or "utf-8")[0])
-    return decode(answer.body)
+def _decoded(answer: Answer) -> str:
+    """Return the body in the charset that its server names, if it names one."""
+    declared = webencodings.lookup(answer.charset or "")
+    return str(webencodings.decode(answer.body, declared)[0]) if declared else decode(answer.body)
 
 
 def _of_html(html: str, url: str) -> str:
