@@ -6,7 +6,8 @@ from contextlib import closing
 from datetime import timedelta
 
 from cli import config, platforms, stored
-from cli.checks import as_line, check_model, check_tools
+from cli.checks import as_line, check_tools
+from cli.model_checks import check_model
 from cli.servers.embedded import servers
 from cli.wiring import equipped
 from core import pause, schema
@@ -120,7 +121,7 @@ def _models(settings: Settings) -> Iterator[Finding]:
         yield Finding("note", "reply model", text)
     for role, target in wanted.items():
         if role == "reply" or target != wanted["reply"]:
-            yield check_model(settings, role, target)
+            yield from check_model(settings, role, target)
 
 
 def _embedder(settings: Settings) -> Iterator[Finding]:

@@ -7,13 +7,13 @@ from contextlib import suppress
 from importlib.resources import files
 
 from cli import config, stored
-from cli.checks import as_line, check_model
+from cli.checks import as_line
 from cli.logs import redact
+from cli.model_checks import check_model
 from cli.platforms import MATRIX, SLACK, TELEGRAM
 from core.configuration import Finding
 from core.errors import Fault
 from core.models.endpoint import Endpoint
-from core.models.talk import ModelError
 from core.models.targets import targets
 from core.settings import Settings
 from core.stored.presets import PRESETS, Preset
@@ -96,9 +96,7 @@ def _ask_model(saved: Changes) -> Changes:
     key = _ask("API key" + " (Enter for none)" * provider.asks_url, secret=True) if provider.asks_key else ""
     changes: Changes = {"openai_base_url": url, "openai_api_key": key or None}
     settings = config.load(changes=saved | changes | {"model": "any"})
-    offered: list[str] = []
-    with suppress(ModelError):
-        offered = Endpoint(targets(settings)["reply"], settings).list_models()
+    offered = Endpoint(targets(settings)["reply"], settings).list_models()
     if offered:
         _say(f"It offers: {', '.join(offered[:_MODELS_SHOWN])}{', and more' * (len(offered) > _MODELS_SHOWN)}")
     if provider.advice:
@@ -117,7 +115,7 @@ def _choose(answer: str) -> Preset:
 
 
 def _check_model(settings: Settings) -> list[Finding]:
-    return [check_model(settings, "reply", targets(settings)["reply"])]
+    return check_model(settings, "reply", targets(settings)["reply"])
 
 
 def _ask_telegram(_: Changes) -> Changes:

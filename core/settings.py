@@ -217,6 +217,7 @@ class Settings(BaseModel):
     embedding_api_key: Key | None = None
     model_concurrency: PositiveInt
     model_timeout: PositiveFloat
+    model_context: Annotated[int, Field(ge=1024)] | None = None
     daily_tokens: PositiveInt | None = None
 
     telegram_bot_token: BotToken | None = None

@@ -7,7 +7,7 @@ import pytest
 from cli import sandbox
 from core.turn import background
 from tests.administering import Administrator
-from tests.standins.model import call, fail
+from tests.standins.model import call, refuse_the_request
 from tests.standins.telegram_rules import Refusal
 from tests.standins.workshop import put_tool
 from tests.waiting import eventually
@@ -23,7 +23,7 @@ def admin(stopped):
 
 def test_a_message_that_was_set_aside_is_answered_once(admin, stopped):
     bo, model = stopped.bo, stopped.model
-    working, model.otherwise = model.otherwise, lambda _: fail(400)
+    working, model.otherwise = model.otherwise, refuse_the_request
     assert "set it aside" in bo.asks("My locker is 4471")
     [failed] = admin.failures()
     assert (failed["kind"], failed["platform"], failed["obstacle"]) == ("event", "telegram", None)
@@ -47,7 +47,7 @@ def test_a_message_that_was_set_aside_is_answered_once(admin, stopped):
 def test_what_had_an_effect_or_was_erased_is_not_run_again(admin, stopped):
     bo, model = stopped.bo, stopped.model
     model.will(call("schedule", action="set", text="tea", in_seconds=3600))
-    model.otherwise = lambda _: fail(400)
+    model.otherwise = refuse_the_request
     assert "set it aside" in bo.asks("ping me about tea later, and what is a quasar?")
     [failed] = admin.failures()
     assert "could repeat" in failed["obstacle"]

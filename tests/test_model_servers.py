@@ -12,6 +12,7 @@ from core.models.dialect import Dialect
 from core.models.models import Models
 from core.models.slots import Slots
 from core.models.talk import Line, ModelRefused, Prompt, Schema
+from core.models.targets import Target
 from core.people import accounts
 from tests.standins.model import Raw, fail, say
 from tests.waiting import eventually
@@ -66,7 +67,6 @@ def test_a_strict_reasoning_model_is_learned_from_its_refusals(bench):
         ("tools", '"auto" tool choice requires --enable-auto-tool-choice'),
         ("stream_options", "Unrecognized request argument: stream_options"),
         ("max_tokens", "max_tokens is too large: 4096"),
-        ("max_tokens", "'max_tokens' or 'max_completion_tokens' is too large for this model's maximum context length"),
     ],
 )
 def test_what_a_server_refuses_is_left_out(bench, parameter, complaint):
@@ -78,7 +78,7 @@ def test_what_a_server_refuses_is_left_out(bench, parameter, complaint):
 def test_known_hosts_get_their_own_parameters_unasked():
     shaped = Prompt((Line("user", "Hi"),), answer=Schema("City", "", {}))
     openai, ollama, openrouter = (
-        Dialect.guess(url).body("m", shaped, 9, 0.5)
+        Dialect.guess(url).body(Target(url, "m"), shaped, 9, 0.5)
         for url in ("https://api.openai.com/v1", "http://localhost:11434/v1", "https://openrouter.ai/api/v1")
     )
     assert (openai["max_completion_tokens"], ollama["max_tokens"], ollama["temperature"]) == (9, 9, 0)

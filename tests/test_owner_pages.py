@@ -1,7 +1,7 @@
 """People and health, by the API and on the dashboard, are the owner's alone."""
 
 from tests.people import code_in
-from tests.standins.model import fail
+from tests.standins.model import refuse_the_request
 
 
 def test_the_owner_invites_and_removes_and_a_member_can_do_neither(site):
@@ -30,7 +30,7 @@ def test_the_owner_invites_and_removes_and_a_member_can_do_neither(site):
 
 def test_the_health_page_retries_without_showing_the_words(site):
     world, page = site.world, site.browser(site.world.ada)
-    working, world.model.otherwise = world.model.otherwise, lambda _: fail(400)
+    working, world.model.otherwise = world.model.otherwise, refuse_the_request
     assert "set it aside" in world.bo.asks("Quasars")
     shown = page.get("/dashboard/health").text
     assert "Message set aside" in shown

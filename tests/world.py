@@ -98,6 +98,10 @@ class World(Outside):
         self.install = None
         self._running = ExitStack()
         self._observer = psycopg.connect(database_url, autocommit=True)
+        # As in any install after its first answer, the model is known not to begin with reasoning.
+        if self.count("pg_tables WHERE tablename = 'unmarked_reasoners'"):
+            endpoint = f"{self.model.base_url} scripted"
+            self._observer.execute("INSERT INTO unmarked_reasoners VALUES (%s, 20)", [endpoint])
 
     def timestamp(self):
         return self.clock.now().timestamp()

@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from core.database import Outage
 from core.errors import Fault
-from core.models.models import describe
+from core.models.structured import describe
 from web.api import programs
 from web.callers import Caller
 from web.errors import BadField

@@ -87,6 +87,12 @@ def asked_for(step: str) -> list[Claim]:
     return [claim for claim, about in _ABOUT.items() if about.search(step)]
 
 
+def is_premature(preview: str, wish: str, journal: Journal) -> bool:
+    """Whether an unfinished answer may speak of a change that is not made, if only by a bare "Done"."""
+    awaits_change = bool(_REQUEST.search(wish)) and not journal.may_have_changed
+    return awaits_change or unbacked(preview, wish, journal) is not None
+
+
 def unbacked(answer: str, wish: str, journal: Journal) -> Claim | None:
     is_request = bool(_REQUEST.search(wish))
     if _NO_REQUEST.match(wish) and not is_request:

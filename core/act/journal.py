@@ -153,6 +153,8 @@ def blank(tx: Tx, so_far: Journal) -> None:
     for step in so_far.steps if any(result.may_have_changed for result in so_far.results) else ():
         if isinstance(step, Result) and step.effect == "reads":
             step = Result(step.call, "Withdrawn, as something was forgotten meanwhile.", "skipped")
+        elif isinstance(step, Calls):
+            step = replace(step, line=replace(step.line, reasoning={}))
         Journal(so_far.event_id).add(tx, step)
 
 

@@ -51,6 +51,5 @@ def run(
 
 def _note_calls(acting: Acting, completion: Completion, is_tainted: bool, seconds: float) -> None:
     critic.hear_reaction(acting, completion.calls)
-    line = Line("assistant", completion.text, completion.calls)
     tokens = completion.tokens.prompt + completion.tokens.completion
-    acting.record(Calls(line, is_tainted or acting.journal.is_tainted, tokens, seconds))
+    acting.record(Calls(completion.line, is_tainted or acting.journal.is_tainted, tokens, seconds))

@@ -16,8 +16,8 @@ from pydantic import BaseModel, ValidationError, create_model
 
 from core.act.request import Request
 from core.ids import Item
-from core.models.models import describe
 from core.models.schemas import json_schema
+from core.models.structured import describe
 from core.models.talk import Json, Schema
 from core.replies import Reply
 from core.settings import Settings

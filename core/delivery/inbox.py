@@ -54,6 +54,7 @@ class Entry:
     """Counting a thread to be read."""
     is_behind_exact: bool = False
     """An earlier exact request has moved to the quick lane, and is still to be answered there."""
+    waits_apart: bool = False
 
     @property
     def task_id(self) -> TaskId:
@@ -165,7 +166,7 @@ def waiting(tx: Tx, conversation_id: ConversationId, lane: Lane) -> list[Entry]:
         f"""
         SELECT i.id, i.kind, i.conversation_id, i.account_id, i.platform_id, i.action, i.reply_to, i.lane,
                i.exact, i.is_resumed, i.state, i.starts, i.failures, i.parkings, i.sent_at, i.not_before, i.message_id,
-               {transcript.topic_sql("i.conversation_id", "i.id")} AS topic_id,
+               i.waits_apart, {transcript.topic_sql("i.conversation_id", "i.id")} AS topic_id,
                EXISTS (SELECT FROM journal WHERE event_id = i.id) AS has_journal,
                {IS_FETCHING} AS is_fetching,
                EXISTS (SELECT FROM attachments WHERE event_id = i.id) AS has_attachments,
@@ -240,7 +241,7 @@ def parked_ahead(tx: Tx, entry: Entry) -> datetime | None:
     until: datetime | None = tx.value(
         """
         SELECT max(not_before) FROM inbox WHERE conversation_id = %(conversation_id)s AND lane = %(lane)s
-        AND NOT finished AND state = 'parked' AND id < %(id)s
+        AND NOT finished AND state = 'parked' AND NOT waits_apart AND id < %(id)s
         """,
         conversation_id=entry.conversation_id,
         lane=entry.lane,
@@ -253,8 +254,17 @@ def park(tx: Tx, batch: Sequence[Entry], until: datetime) -> None:
     _update(tx, batch, "state = 'parked', parkings = parkings + 1, starts = 0, not_before = %(at)s", at=until)
 
 
+def set_apart(tx: Tx, batch: Sequence[Entry]) -> None:
+    """From now on each is tried alone, and later messages pass it while it is parked."""
+    _update(tx, batch, "waits_apart = true")
+
+
 def retry(tx: Tx, batch: Sequence[Entry], at: datetime) -> None:
     _update(tx, batch, "state = 'pending', failures = failures + 1, not_before = %(at)s", at=at)
+
+
+def count_failures(tx: Tx, entry: Entry, failures: int) -> None:
+    _update(tx, [entry], "failures = %(failures)s", failures=failures)
 
 
 def finish(tx: Tx, batch: Sequence[Entry], ending: Ending, now: datetime) -> None:

@@ -1,138 +1,226 @@
 """One model on one server."""
 
-import json
 import logging
+import re
 import time
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 
-import httpx2
-import openai
+from pydantic import ValidationError
 
-from core.models import dialect
+from core.models.complaints import Complaint
 from core.models.dialect import Dialect
 from core.models.stream import Assembly
 from core.models.talk import (
-    Json,
+    Completion,
+    Line,
     ModelAway,
     ModelBroke,
-    ModelError,
     ModelRefused,
     NoImages,
     Prompt,
     PromptTooLong,
+    TimedOut,
 )
-from core.models.targets import Target
+from core.models.targets import Target, targets
+from core.models.tokens import estimate_prompt
+from core.models.transport import Transport
+from core.models.window import ModelList, Window, find_window
 from core.settings import Settings
-from core.text import clip
 
 log = logging.getLogger(__name__)
 
-_AWAY = {
-    401: "it refused the API key",
-    402: "the account is out of credit",
-    403: "it refused access",
-    404: "it does not know that model or address",
-    408: "it timed out",
-    429: "it is over its rate limit or quota",
-}
+PROBE = Prompt((Line("user", "Say OK."),))
+
+_PROBE_TOKENS = 256
+_ROOM_TO_ANSWER = 1024  # Tokens that a prompt must leave free, or a quarter of a small window.
+_SHORTEST_CAP = 256
+_LEARNED_FOR = timedelta(hours=1)  # Servers are upgraded, and restarted with other options.
+_ABOUT_IMAGES = re.compile(r"image|vision|multimodal|content.{0,40}(string|type)")
+
+
+@dataclass
+class _Learned:
+    dialect: Dialect
+    window: Window | None
+    token_ratio: float = 1
+    """The server's count of the last prompt, over our estimate."""
+    since: float = field(default_factory=time.monotonic)
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    dialect: Dialect
+    output_tokens: int
+    is_lesson: bool = True
+    """Its dialect is worth keeping if it works."""
 
 
 class Endpoint:
     def __init__(self, target: Target, settings: Settings) -> None:
         self.target = target
-        self.dialect = Dialect.guess(target.base_url)
         self._settings = settings
-        self._client = openai.OpenAI(
-            base_url=target.base_url,
-            api_key=target.key.get_secret_value() if target.key else "unused",  # The SDK insists on one.
-            max_retries=0,
-            timeout=self._timeout(settings.model_timeout),
-        )
+        self._transport = Transport(target, settings)
+        self._learned: _Learned | None = None
+        self._resting: tuple[float, ModelAway] | None = None
 
-    def _timeout(self, silence: float) -> openai.Timeout:
-        return openai.Timeout(silence, connect=min(silence, self._settings.models.connect_timeout))
+    @property
+    def window(self) -> Window | None:
+        return self._known().window
+
+    @property
+    def takes_tools(self) -> bool:
+        return self._known().dialect.tools
+
+    def complete(self, prompt: Prompt, *, output_tokens: int) -> Completion:
+        return self.stream(prompt, output_tokens=output_tokens).finish()
+
+    def probe(self) -> None:
+        """Ask something trivial, and raise `ModelAway` if the server will not answer even that."""
+        try:
+            self.complete(PROBE, output_tokens=min(_PROBE_TOKENS, self._settings.models.output_tokens))
+        except ModelRefused as refusal:
+            reason = "it refused access" if refusal.status == 403 else "it refuses every request"
+            raise ModelAway(reason, refusal.detail, refusal.status) from None
 
     def stream(
         self,
         prompt: Prompt,
         *,
         output_tokens: int,
-        silence: float | None = None,
-        on_chunk: Callable[[Assembly], None] | None = None,
-    ) -> tuple[Assembly, int]:
-        """Reads one completion to its end. Returns it with the size of its prompt in characters."""
-        tuning = self._settings.models
-        deadline = time.monotonic() + (silence or tuning.longest_call)
-        speaking = self.dialect
+        time_limit: float | None = None,
+        on_progress: Callable[[Assembly], None] | None = None,
+    ) -> Assembly:
+        """Read one completion to its end, rewriting the request for as long as the server's refusals suggest how."""
+        self._check_rest()
+        learned = self._known()
+        estimate = estimate_prompt(prompt)
+        attempt = _Attempt(learned.dialect, _fit_cap(learned, estimate, output_tokens))
         while True:
-            body = speaking.body(self.target.model, prompt, output_tokens, tuning.temperature)
-            assembly = Assembly(prompt)
+            assembly = Assembly(prompt, self.target.name)
             try:
-                with closing(self._chunks(body, silence or self._settings.model_timeout)) as chunks:
-                    for chunk in chunks:
-                        assembly.add(chunk)
-                        if time.monotonic() > deadline:
-                            raise ModelBroke("it took too long")
-                        if on_chunk:
-                            on_chunk(assembly)
-            except ModelError as error:
-                if error.status not in (401, 429) and (adapted := speaking.after_refusal(body, error.detail)):
-                    speaking = adapted
+                self._read(assembly, attempt, time_limit, on_progress)
+            except Complaint as complaint:
+                if not (prompt.tools and (call := complaint.withheld_call)):
+                    attempt = self._next_attempt(attempt, prompt, complaint)
                     continue
-                if error.status != 429 and dialect.refuses_images(prompt, error.detail):
-                    raise NoImages("it does not take images", error.detail) from None
-                if error.status != 429 and dialect.is_overflow(error.detail):
-                    raise PromptTooLong("the prompt is longer than it can read", error.detail) from None
-                raise
-            if speaking != self.dialect:  # Only what worked is remembered.
-                log.info("model.adapted model=%s %s", self.target.model, speaking)
-                self.dialect = speaking
-            return assembly, sum(len(line.text) for line in prompt.lines) + len(json.dumps(body.get("tools")))
+                assembly.add_withheld_call(*call)
+            if attempt.is_lesson and attempt.dialect != learned.dialect:
+                log.info("model.adapted model=%s %s", self.target.model, attempt.dialect)
+                learned.dialect = attempt.dialect
+            if (counted := assembly.counted_prompt_tokens) and estimate > 2 * _SHORTEST_CAP:
+                learned.token_ratio = min(max(counted / estimate, 1), 2)
+            return assembly
 
-    def _chunks(self, body: Json, silence: float) -> Generator[object, None, None]:
-        try:
-            # The typed `chat.completions` would turn away the chunks that other servers bend.
-            with self._client.post(
-                "/chat/completions",
-                body=body,
-                cast_to=object,
-                options={"timeout": self._timeout(silence)},
-                stream=True,
-                stream_cls=openai.Stream[object],
-            ) as stream:
-                if "json" in stream.response.headers.get("content-type", ""):
-                    yield json.loads(stream.response.read())
-                else:
-                    yield from stream
-        except (openai.APIError, httpx2.HTTPError, ValueError, RecursionError) as error:
-            raise _translate(error) from None
+    def _read(
+        self,
+        assembly: Assembly,
+        attempt: _Attempt,
+        time_limit: float | None,
+        on_progress: Callable[[Assembly], None] | None,
+    ) -> None:
+        tuning = self._settings.models
+        longest = time_limit or tuning.longest_call
+        silence = min(longest, self._settings.model_timeout) if attempt.dialect.stream else longest
+        began = heard_at = time.monotonic()
+        pieces = 0
+
+        def on_bytes() -> None:
+            nonlocal heard_at, pieces
+            now = time.monotonic()
+            if assembly.pieces > pieces:
+                heard_at, pieces = now, assembly.pieces
+            if now - heard_at > silence:
+                raise TimedOut("it timed out")
+            if now - began > longest:
+                raise TimedOut("it took too long")
+            if on_progress:
+                on_progress(assembly)
+
+        body = attempt.dialect.body(self.target, assembly.prompt, attempt.output_tokens, tuning.temperature)
+        with closing(self._transport.chunks(body, silence, on_bytes)) as chunks:
+            for chunk in chunks:
+                assembly.add(chunk)
+
+    def _next_attempt(self, attempt: _Attempt, prompt: Prompt, complaint: Complaint) -> _Attempt:
+        """A request that may do better, or else the error to give up with."""
+        if _SHORTEST_CAP <= complaint.affordable_tokens < attempt.output_tokens:
+            return replace(attempt, output_tokens=complaint.affordable_tokens)
+        if complaint.is_overflow:
+            return self._after_overflow(attempt, prompt, complaint)
+        if complaint.generation is not None and prompt.answer and attempt.dialect.answer_formats:
+            return replace(attempt, dialect=replace(attempt.dialect, answer_formats=False), is_lesson=False)
+        if dialect := attempt.dialect.after_refusal(prompt, complaint):
+            return replace(attempt, dialect=dialect)
+        has_images = any(line.images for line in prompt.lines)
+        is_about_images = _ABOUT_IMAGES.search(complaint.text) and not complaint.is_flagged
+        if has_images and is_about_images and not complaint.is_about_account:
+            raise NoImages("it does not take images", complaint.said) from None
+        error = complaint.as_error()
+        if isinstance(error, ModelAway) and error.retry_after:
+            self._resting = time.monotonic() + error.retry_after.total_seconds(), error
+        raise error from None
+
+    def _after_overflow(self, attempt: _Attempt, prompt: Prompt, complaint: Complaint) -> _Attempt:
+        """Some servers count the output cap against the window, so a lower one may pass."""
+        learned = self._known()
+        if tokens := complaint.named_window:
+            learned.window = Window(tokens, "an overflow")
+        cap = _fit_cap(learned, estimate_prompt(prompt), attempt.output_tokens)
+        if cap == attempt.output_tokens:
+            cap = _room_to_answer(learned.window)
+        if cap < attempt.output_tokens:
+            return replace(attempt, output_tokens=cap)
+        raise _too_long(learned.window, complaint.said) from None
+
+    def _check_rest(self) -> None:
+        """Honour Retry-After, for everybody's requests."""
+        if self._resting:
+            until, error = self._resting
+            if (left := until - time.monotonic()) > 0:
+                away = ModelAway if isinstance(error, ModelBroke) else type(error)
+                raise away(str(error), error.detail, error.status, timedelta(seconds=left))
+
+    def _known(self) -> _Learned:
+        if not self._learned or time.monotonic() - self._learned.since > _LEARNED_FOR.total_seconds():
+            is_reply_model = self.target == targets(self._settings).get("reply")
+            configured = self._settings.model_context if is_reply_model else None
+            window = find_window(self._transport, self.target, configured)
+            self._learned = _Learned(Dialect.guess(self.target.base_url), window)
+        return self._learned
 
     def transcribe(self, name: str, audio: bytes) -> str:
+        self._check_rest()
         try:
-            heard = self._client.audio.transcriptions.create(model=self.target.model, file=(name, audio))
-            return heard if isinstance(heard, str) else heard.text or ""
-        except (openai.APIError, ValueError, AttributeError) as error:
-            raise _translate(error) from None
+            return self._transport.transcribe(self.target.model, name, audio)
+        except Complaint as complaint:
+            if complaint.status == 403 and not complaint.is_flagged:
+                raise ModelAway("it refused access", complaint.said, 403) from None
+            raise complaint.as_error() from None
 
     def list_models(self) -> list[str]:
-        try:
-            return sorted(model.id for model in self._client.models.list(timeout=self._timeout(10)).data or [])
-        except (openai.APIError, ValueError, AttributeError) as error:
-            raise _translate(error) from None
+        """Empty if the server does not say."""
+        with suppress(Complaint, ModelAway, ValidationError):
+            return sorted(model.id for model in ModelList.model_validate(self._transport.get("/models")).data or [])
+        return []
 
 
-def _translate(error: Exception) -> ModelError:
-    detail = clip(" ".join(str(getattr(error, "body", None) or error).split()), 600)
-    match error:
-        case openai.APIStatusError(status_code=status) if status in _AWAY:
-            return ModelAway(_AWAY[status], detail, status)
-        case openai.APIStatusError(status_code=status) if status < 500:
-            return ModelRefused(f"it refused the request with HTTP {status}", detail)
-        case openai.APIStatusError(status_code=status):
-            return ModelBroke(f"it answered HTTP {status}", detail, status)
-        case openai.APITimeoutError() | httpx2.TimeoutException():
-            return ModelAway("it timed out", detail)
-        case openai.APIConnectionError() if isinstance(error.__cause__, httpx2.ConnectError):
-            return ModelAway("it cannot be reached", detail)
-    return ModelBroke("it broke off its answer", detail)
+def _room_to_answer(window: Window | None) -> int:
+    return min(_ROOM_TO_ANSWER, window.tokens // 4) if window else _ROOM_TO_ANSWER
+
+
+def _fit_cap(learned: _Learned, estimate: int, wanted: int) -> int:
+    """The output cap that the window has room for beside the prompt."""
+    if learned.window is None:
+        return wanted
+    free = learned.window.tokens - round(estimate * learned.token_ratio)
+    if free < min(wanted, _room_to_answer(learned.window)):
+        raise _too_long(learned.window)
+    return min(wanted, free)
+
+
+def _too_long(window: Window | None, detail: str = "") -> PromptTooLong:
+    limit = f", which is {window.tokens:,} tokens with its answer" if window else ""
+    return PromptTooLong(f"it is longer than it can read{limit}", detail)

@@ -1,46 +1,36 @@
 """The models of an install, asked by role."""
 
 import copy
-import json
 import logging
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
-from typing import Protocol, TypeVar
-
-from pydantic import BaseModel, ValidationError
+from typing import Protocol
 
 from core.clock import Clock
 from core.database import Database
-from core.models import reasoning, usage
+from core.models import reasoners, reasoning, usage
 from core.models.embedder import Embedder
-from core.models.schemas import json_schema
 from core.models.slots import Slots
 from core.models.stream import Assembly
+from core.models.structured import Answer, ask_for
 from core.models.talk import (
     Completion,
-    Line,
     ModelAway,
     ModelBroke,
     ModelError,
     ModelRefused,
     Prompt,
+    PromptTooLong,
     Role,
-    Schema,
+    TimedOut,
+    TooSlow,
+    UnusableAnswer,
 )
 from core.models.targets import connect, targets, transcription_target
 from core.models.transcriber import Transcriber
 from core.people.accounts import Account
-from core.prompts import prompt as read_prompt
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
-
-Answer = TypeVar("Answer", bound=BaseModel)
-
-_ANSWERS_TO_CLEAR = 20  # An answer may only have quoted the tag, so enough without one clear the suspicion.
-
-PING = Prompt((Line("user", "Say OK."),))
 
 
 class Watcher(Protocol):
@@ -54,6 +44,7 @@ class Models:
         self._database = database
         self._clock = clock
         self._message_id: int | None = None
+        self._is_retry = False
         self.embedder: Embedder = earlier.embedder if earlier else Embedder(settings)
         self.transcriber = Transcriber(settings)
         wanted = targets(settings)
@@ -74,108 +65,103 @@ class Models:
         models._message_id = message_id
         return models
 
+    def retrying(self) -> "Models":
+        """The same, for work that has failed before. If it breaks a server that answers others, it is refused."""
+        models = copy.copy(self)
+        models._is_retry = True
+        return models
+
     def has(self, role: Role) -> bool:
         return role in self._endpoints
 
+    def is_answering(self, role: Role) -> bool:
+        """Whether the role's model answers a trivial request just now."""
+        try:
+            self._endpoints[role].probe()
+        except ModelAway:
+            return False
+        return True
+
     def complete(self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None = None) -> Completion:
-        """Asks the role's model and, if that fails, the fallback."""
+        """Ask the role's model and, if that fails, the fallback."""
         urgent = role != "background"
         try:
-            return self._call(role, prompt, payer, watcher, urgent)
+            return self._call(role, prompt, payer, watcher, urgent=urgent)
         except ModelError as first:
-            if role == "triage" or not self.has("fallback"):
+            if role == "triage" or not self.has("fallback") or _is_mended_by_shrinking(first, prompt):
                 raise
             try:
-                return self._call("fallback", prompt, payer, watcher, urgent)
+                return self._call("fallback", prompt, payer, watcher, urgent=urgent)
             except ModelError as second:
                 # While either is only away, the request is worth keeping.
-                raise (first if isinstance(first, ModelAway) else second) from None
+                is_kept = isinstance(first, ModelAway) and not _is_mended_by_shrinking(second, prompt)
+                raise (first if is_kept else second) from None
 
     def structured(self, role: Role, shape: type[Answer], instructions: str, text: str, payer: Account) -> Answer:
-        """An answer that fits `shape`. The schema is in the prompt too, as some servers ignore the parameter."""
-        schema = Schema(shape.__name__, "", json_schema(shape))
-        system = f"{instructions}\n{read_prompt('structured')} {json.dumps(schema.parameters)}"
-        prompt = Prompt((Line("system", system), Line("user", text)), answer=schema)
-        for _ in range(2):
-            written = self.complete(role, prompt, payer).text
-            try:
-                return shape.model_validate_json(written[written.find("{") : written.rfind("}") + 1])
-            except ValidationError as error:
-                again = f"That does not fit: {describe(error)}. Reply with the JSON object alone."
-                prompt = replace(prompt, lines=(*prompt.lines, Line("assistant", written), Line("user", again)))
-        raise ModelRefused("it did not answer in the form asked for")
+        return ask_for(shape, instructions, text, lambda prompt: self.complete(role, prompt, payer))
 
-    def blames_request(self, error: ModelAway) -> bool:
-        """Whether the reply model, having broken on a request, can answer a trivial one."""
-        if isinstance(error, ModelBroke):
-            with suppress(ModelError):
-                assembly, size = self._endpoints["reply"].stream(PING, output_tokens=16)
-                assembly.finish(size, starts_unmarked=False)
-                return True
-        return False
-
-    def _call(self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None, urgent: bool) -> Completion:
-        tuning = self._settings.models
-        endpoint = self._endpoints[role]
+    def _call(self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None, *, urgent: bool) -> Completion:
+        cap = self._settings.models.output_tokens
+        target = self._endpoints[role].target
         try:
-            # Reasoning counts towards the cap, and can use all of it.
-            for output_tokens in (tuning.output_tokens, tuning.output_tokens * 4):
-                with self._slots[endpoint.target.base_url].take(urgent=urgent):
+            for output_tokens in (cap, cap * 4):  # Reasoning counts towards the cap, and can use all of it.
+                with self._slots[target.base_url].take(urgent=urgent):
                     completion = self._stream(role, prompt, payer, watcher, output_tokens)
                 if completion.text or completion.calls:
                     return completion
                 if not completion.cut_short:
                     break
-            raise ModelRefused("its answer was empty")
+            raise UnusableAnswer("its answer was empty")
         except ModelError as error:
-            log.warning("model.failed role=%s model=%s %s: %s", role, endpoint.target.model, error, error.detail)
-            raise
+            if not _is_mended_by_shrinking(error, prompt):
+                log.warning("model.failed role=%s model=%s %s: %s", role, target.model, error, error.detail)
+            raise self._blamed(role, error) from None
+
+    def _blamed(self, role: Role, error: ModelError) -> ModelError:
+        """Find out whether a failure is the request's or the endpoint's, by asking the endpoint something trivial."""
+        is_refusal = type(error) is ModelRefused
+        breaks_again = isinstance(error, ModelBroke) and self._is_retry and not error.retry_after
+        if role == "triage" or not (is_refusal or breaks_again):
+            return error
+        try:
+            self._endpoints[role].probe()
+        except ModelAway as away:
+            return away
+        refusal = TooSlow if isinstance(error, TimedOut) else ModelRefused
+        return refusal(str(error), error.detail, error.status)
 
     def _stream(
         self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None, output_tokens: int
     ) -> Completion:
         endpoint = self._endpoints[role]
-        name = f"{endpoint.target.base_url.rpartition('@')[2]} {endpoint.target.model}"
         with self._database.statement() as tx:
-            unmarked = bool(
-                tx.run(
-                    "SELECT FROM unmarked_reasoners WHERE endpoint = %(name)s AND answers_without < %(most)s",
-                    name=name,
-                    most=_ANSWERS_TO_CLEAR,
-                )
-            )
+            habit = reasoners.habit_of(tx, endpoint.target.name)
 
-        def on_chunk(assembly: Assembly) -> None:
+        def on_progress(assembly: Assembly) -> None:
             if watcher:
-                watcher(lambda: assembly.preview(starts_unmarked=unmarked))
+                watcher(lambda: assembly.preview(may_start_unmarked=habit != "clear"))
 
         if watcher:
             watcher(str)  # It may have been stopped while it waited for a slot.
-        assembly, size = endpoint.stream(
+        assembly = endpoint.stream(
             prompt,
             output_tokens=output_tokens,
-            silence=self._settings.models.triage_timeout if role == "triage" else None,
-            on_chunk=on_chunk,
+            time_limit=self._settings.models.triage_timeout if role == "triage" else None,
+            on_progress=on_progress,
         )
-        completion = assembly.finish(size, starts_unmarked=unmarked)
+        completion = assembly.finish(starts_unmarked=habit == "unmarked")
+        was_unmarked = bool(reasoning.unmarked_end(assembly.text))
+        could_reason = not (prompt.answer or completion.cut_short)  # A schema can leave it no way to.
         with self._database.statement() as tx:  # The two statements do not depend on each other.
             usage.record(tx, payer, role, completion.tokens, self._clock.now(), self._message_id)
-            if (is_seen := bool(reasoning.unmarked_end(assembly.text))) or unmarked:
-                tx.run(
-                    """
-                    INSERT INTO unmarked_reasoners AS u VALUES (%(name)s) ON CONFLICT (endpoint)
-                    DO UPDATE SET answers_without = CASE WHEN %(is_seen)s THEN 0 ELSE u.answers_without + 1 END
-                    """,
-                    name=name,
-                    is_seen=is_seen,
-                )
+            if was_unmarked or (could_reason and habit != "clear"):
+                reasoners.note_answer(tx, endpoint.target.name, was_unmarked=was_unmarked)
         return completion
 
 
+def _is_mended_by_shrinking(error: ModelError, prompt: Prompt) -> bool:
+    return isinstance(error, PromptTooLong) and prompt.can_shrink
+
+
 def _read_from(settings: Settings) -> object:
-    return targets(settings), transcription_target(settings), settings.model_timeout
-
-
-def describe(error: ValidationError) -> str:
-    """What was wrong with a model's JSON, for the model to read."""
-    return "; ".join(f"{'.'.join(map(str, issue['loc'])) or 'JSON'}: {issue['msg']}" for issue in error.errors())
+    return targets(settings), transcription_target(settings), settings.model_timeout, settings.model_context

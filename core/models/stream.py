@@ -6,13 +6,18 @@ import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from pydantic import BaseModel, Field, JsonValue, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from core.models import reasoning
-from core.models.talk import Completion, ModelBroke, Prompt, Tokens, ToolCall
+from core.models.messages import is_json_object
+from core.models.talk import AnswerFiltered, Completion, Json, ModelBroke, Prompt, Tokens, ToolCall
+from core.models.tokens import estimate_prompt, estimate_text
 from core.text import is_storable, storable
 
-_CHARACTERS_PER_TOKEN = 4
+_FILTERED = re.compile("content_filter|refusal|safety|recitation|prohibited|blocklist|sensitive", re.IGNORECASE)
+_BROKEN_OFF = (None, "error", "abort", "insufficient_system_resource")
+_CUT_SHORT = ("length", "model_length", "max_tokens", "model_context_window_exceeded")
+_REASONING_TEXT = {"reasoning.text": "text", "reasoning.summary": "summary"}
 _CALL_TAG = "<tool_call>"
 _WRITTEN_CALL = re.compile(rf"{_CALL_TAG}(.*?)(?:</tool_call>|\Z)", re.DOTALL)
 
@@ -39,11 +44,19 @@ class _Block(BaseModel):
 
 
 class _Delta(BaseModel):
-    """Has no `reasoning` or `reasoning_content`, so those go no further."""
+    model_config = ConfigDict(extra="allow")
 
     content: str | list[_Block] | None = None
     refusal: str | None = None
     tool_calls: list[_Fragment] | None = None
+    reasoning: JsonValue = None
+    reasoning_content: JsonValue = None
+    reasoning_details: list[Json] | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it only keeps the connection open."""
+        return not any(value for name, value in self if name != "role")
 
     @property
     def text(self) -> str:
@@ -66,7 +79,6 @@ class _Usage(BaseModel):
 class _Chunk(BaseModel):
     choices: list[_Choice] | None = None
     usage: _Usage | None = None
-    error: JsonValue = None
 
 
 @dataclass
@@ -77,29 +89,68 @@ class _Call:
     arguments: str = ""
     extra_content: JsonValue = None
 
+    def is_over_at(self, function: _Function) -> bool:
+        """Whether a fragment with no id starts the next call. Some servers repeat the name with every fragment."""
+        if not (function.name and self.name):
+            return False
+        return function.name != self.name or is_json_object(self.arguments)
+
 
 @dataclass
 class Assembly:
     prompt: Prompt
+    written_by: str
     text: str = ""
+    pieces: int = 0
+    """How many chunks held anything."""
     _calls: list[_Call] = field(default_factory=list)
+    _reasoning: dict[str, str] = field(default_factory=dict)
+    _reasoning_details: list[Json] = field(default_factory=list)
     _usage: _Usage | None = None
     _finish: str | None = None
+
+    @property
+    def counted_prompt_tokens(self) -> int | None:
+        return self._usage.prompt_tokens if self._usage else None
 
     def add(self, raw: object) -> None:
         try:
             chunk = _Chunk.model_validate(raw)
         except ValidationError:
             raise ModelBroke("it sent something that is not a chat completion") from None
-        if chunk.error:
-            raise ModelBroke("it reported an error", str(chunk.error))
         self._usage = chunk.usage or self._usage
         for choice in (chunk.choices or [])[:1]:
             delta = choice.delta or choice.message or _Delta()
+            if not delta.is_empty:
+                self.pieces += 1
             self.text += delta.text
+            self._add_reasoning(delta)
             for fragment in delta.tool_calls or []:
                 self._add_fragment(fragment)
             self._finish = choice.finish_reason or self._finish or ("stop" if choice.message else None)
+
+    def add_withheld_call(self, name: str, arguments: str) -> None:
+        """End with a call that the server reported as an error, where others would have passed it on."""
+        self._calls.append(_Call(None, None, name, arguments))
+        self._finish = "tool_calls"
+
+    def _add_reasoning(self, delta: _Delta) -> None:
+        for name, piece in (("reasoning", delta.reasoning), ("reasoning_content", delta.reasoning_content)):
+            if isinstance(piece, str):
+                self._reasoning[name] = self._reasoning.get(name, "") + piece
+        for detail in delta.reasoning_details or []:
+            self._add_reasoning_detail(detail)
+
+    def _add_reasoning_detail(self, detail: Json) -> None:
+        """OpenRouter streams a block's text in pieces, and then its signature, which holds only for the whole."""
+        last = self._reasoning_details[-1] if self._reasoning_details else {}
+        text_key = _REASONING_TEXT.get(str(detail.get("type")))
+        is_same_block = all(last.get(key) == detail.get(key) for key in ("type", "index"))
+        if text_key and is_same_block and not last.get("signature"):
+            text = f"{last.get(text_key) or ''}{detail.get(text_key) or ''}"
+            last |= {key: value for key, value in detail.items() if value} | {text_key: text}
+        else:
+            self._reasoning_details.append(detail)
 
     def _add_fragment(self, fragment: _Fragment) -> None:
         call = self._call_continued_by(fragment)
@@ -111,21 +162,25 @@ class Assembly:
         call.extra_content = fragment.extra_content or call.extra_content
 
     def _call_continued_by(self, fragment: _Fragment) -> _Call | None:
-        """Gemini can leave out the index, and Ollama has given every call the same one."""
+        """Gemini can leave out the index and the id, and Ollama has given every call the same index."""
         if fragment.id:
             return next((call for call in self._calls if (call.id, call.index) == (fragment.id, fragment.index)), None)
-        if fragment.index is not None:
-            return next((call for call in reversed(self._calls) if call.index == fragment.index), None)
-        return self._calls[-1] if self._calls and not fragment.function.name else None
+        if fragment.index is None:
+            return self._calls[-1] if self._calls and not fragment.function.name else None
+        latest = next((call for call in reversed(self._calls) if call.index == fragment.index), None)
+        return None if latest and latest.is_over_at(fragment.function) else latest
 
-    def preview(self, *, starts_unmarked: bool) -> str:
-        shown = reasoning.preview_of(self.text, starts_unmarked=starts_unmarked)
+    def preview(self, *, may_start_unmarked: bool) -> str:
+        reasons_apart = any(self._reasoning.values()) or bool(self._reasoning_details)
+        shown = reasoning.preview_of(self.text, starts_unmarked=may_start_unmarked and not reasons_apart)
         return storable(shown.partition(_CALL_TAG)[0].rstrip())
 
-    def finish(self, prompt_characters: int, *, starts_unmarked: bool) -> Completion:
-        if self._finish in (None, "error"):
+    def finish(self, *, starts_unmarked: bool = False) -> Completion:
+        if self._finish in _BROKEN_OFF:
             raise ModelBroke("it stopped in the middle of an answer")
-        cut_short = self._finish == "length"
+        if _FILTERED.search(self._finish or ""):
+            raise AnswerFiltered("its provider's content filter stopped the answer")
+        cut_short = self._finish in _CUT_SHORT
         text = storable(reasoning.answer_in(self.text))
         if cut_short and not reasoning.preview_of(self.text, starts_unmarked=starts_unmarked):
             text = ""  # The cap fell inside the reasoning.
@@ -140,7 +195,14 @@ class Assembly:
             )
             for call in self._calls
         )
-        return Completion(text, calls, self._tokens(prompt_characters), cut_short)
+        return Completion(text, calls, self._tokens(), cut_short, self.written_by, self._reasoning_fields())
+
+    def _reasoning_fields(self) -> Json:
+        fields: Json = {name: storable(text) for name, text in self._reasoning.items() if text}
+        if self._reasoning_details and is_storable(self._reasoning_details):
+            fields.pop("reasoning", None)  # The details hold the same text.
+            fields["reasoning_details"] = list(self._reasoning_details)
+        return fields
 
     def _take_written_call(self, match: re.Match[str]) -> str:
         """A server with no parser for its model passes tool calls on as text."""
@@ -151,8 +213,8 @@ class Assembly:
                 return ""
         return match[0]
 
-    def _tokens(self, prompt_characters: int) -> Tokens:
+    def _tokens(self) -> Tokens:
         if self._usage and self._usage.prompt_tokens:
             return Tokens(self._usage.prompt_tokens, self._usage.completion_tokens or 0)
-        written = len(self.text) + sum(len(call.arguments) for call in self._calls)
-        return Tokens(prompt_characters // _CHARACTERS_PER_TOKEN, -(-written // _CHARACTERS_PER_TOKEN), estimated=True)
+        written = "".join([self.text, *self._reasoning.values(), *(call.arguments for call in self._calls)])
+        return Tokens(estimate_prompt(self.prompt), estimate_text(written), estimated=True)

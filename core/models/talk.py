@@ -1,6 +1,7 @@
 """What is said to a model, what comes back, and the ways in which that fails."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Literal
 
 from pydantic import JsonValue
@@ -30,6 +31,10 @@ class Line:
     """The id of the call whose result this is."""
     images: tuple[str, ...] = ()
     """Data URLs."""
+    written_by: str = ""
+    """The name of the endpoint that made the calls."""
+    reasoning: Json = field(default_factory=dict)
+    """The fields in which it reasoned before them. They go back to that endpoint, and nowhere else."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ class Prompt:
     lines: tuple[Line, ...]
     tools: tuple[Schema, ...] = ()
     answer: Schema | None = None
+    can_shrink: bool = False
+    """Its caller has a shorter one to offer, should this one be too long."""
 
 
 @dataclass(frozen=True)
@@ -62,23 +69,39 @@ class Completion:
     tokens: Tokens
     cut_short: bool
     """It reached the output cap."""
+    written_by: str
+    reasoning: Json
+
+    @property
+    def line(self) -> Line:
+        """This completion as part of the next prompt."""
+        return Line("assistant", self.text, self.calls, written_by=self.written_by, reasoning=self.reasoning)
 
 
 class ModelError(Exception):
     """Its text is ours and safe to show. What the server said goes to the log, as `detail`."""
 
-    def __init__(self, reason: str, detail: str = "", status: int = 0) -> None:
+    def __init__(self, reason: str, detail: str = "", status: int = 0, retry_after: timedelta = timedelta()) -> None:
         super().__init__(reason)
         self.detail = detail
         self.status = status
+        self.retry_after = retry_after
 
 
 class ModelAway(ModelError):
-    """The endpoint is answering nobody, so the request can wait for it."""
+    """The endpoint or its account is answering nobody, so the request can wait for it."""
+
+
+class OutOfCredit(ModelAway):
+    """It will not pass until somebody pays."""
 
 
 class ModelBroke(ModelAway):
     """The endpoint took the request and then failed, which may be the fault of either."""
+
+
+class TimedOut(ModelBroke):
+    pass
 
 
 class ModelRefused(ModelError):
@@ -89,5 +112,17 @@ class PromptTooLong(ModelRefused):
     pass
 
 
+class TooSlow(ModelRefused):
+    pass
+
+
 class NoImages(ModelRefused):
     pass
+
+
+class AnswerFiltered(ModelRefused):
+    """The provider broke off the answer for its content."""
+
+
+class UnusableAnswer(ModelRefused):
+    """The model answered with nothing, or not in the form asked for."""

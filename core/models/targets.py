@@ -20,6 +20,11 @@ class Target:
     model: str
     key: SecretStr | None = field(default=None)
 
+    @property
+    def name(self) -> str:
+        """The server and the model, without any login that the address holds."""
+        return f"{self.base_url.rpartition('@')[2]} {self.model}"
+
 
 def targets(settings: Settings) -> dict[Role, Target]:
     """Empty when no model is set."""

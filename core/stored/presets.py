@@ -21,7 +21,7 @@ PRESETS = (
         "http://localhost:11434/v1",
         asks_url=True,
         asks_key=False,
-        advice="Start Ollama with OLLAMA_CONTEXT_LENGTH=16384: it silently drops what does not fit its default.",
+        advice="Start Ollama with OLLAMA_CONTEXT_LENGTH=16384. Its default leaves little room for a conversation.",
     ),
     Preset("OpenRouter", "https://openrouter.ai/api/v1"),
     Preset("Another OpenAI-compatible URL", asks_url=True),

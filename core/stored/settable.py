@@ -27,7 +27,7 @@ MODEL_ROLES: tuple[ModelRole, ...] = get_args(ModelRole)
 
 GROUPS: dict[str, tuple[str, ...]] = {
     **{role: provider(role) for role in MODEL_ROLES},
-    "limits": ("model_timeout", "daily_tokens"),
+    "limits": ("model_timeout", "model_context", "daily_tokens"),
     "identity": ("name", "voice", "timezone"),
     "members": ("allow",),
     "telegram": ("telegram_bot_token", "telegram_api_url", "telegram_pin_reactions", "telegram_webhook"),

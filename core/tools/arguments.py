@@ -16,6 +16,8 @@ from core.models.talk import Json
 from core.text import one_line
 
 _MOST_FAULTS = 8
+_CHOICES = ("anyOf", "oneOf", "allOf")
+_NOT_AT_THE_TOP = (*_CHOICES, "enum", "const", "not")
 
 
 class BadSchema(ValueError):
@@ -44,6 +46,18 @@ class Parameters:
         }
         lenient = validators.extend(draft, {"pattern": _pattern})  # type: ignore[no-untyped-call]
         self._validator = lenient(self.schema, registry=Registry())  # The default registry downloads.
+
+    @property
+    def portable(self) -> Json:
+        """The schema as a model is shown it. OpenAI refuses a choice at the top, and an array without `items`."""
+        schema: dict[str, Any] = {key: value for key, value in self.schema.items() if key not in _NOT_AT_THE_TOP}
+        for key in _CHOICES:
+            branches: Any = self.schema.get(key, [])
+            for branch in branches:
+                if isinstance(branch, dict):
+                    schema["properties"] = branch.get("properties", {}) | schema["properties"]
+        portable: Json = _with_items(schema)
+        return portable
 
     def check(self, written: str) -> Arguments:
         given = as_object(written)
@@ -76,6 +90,16 @@ class Parameters:
         else:
             problem = f"must satisfy {error.validator or 'its schema'} {one_line(json.dumps(rule), 200)}"
         return f"{'.'.join(path) or 'arguments'}: {problem}"
+
+
+def _with_items(node: Any) -> Any:
+    if isinstance(node, list):
+        return [_with_items(child) for child in node]
+    if not isinstance(node, dict):
+        return node
+    kind = node.get("type")
+    is_array = kind == "array" or (isinstance(kind, list) and "array" in kind)
+    return ({"items": {}} if is_array else {}) | {key: _with_items(child) for key, child in node.items()}
 
 
 def _entries(node: object) -> Iterator[tuple[str, object]]:

@@ -1,55 +1,55 @@
 """A turn that needs the model."""
 
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from core.act import approvals, loop
 from core.act.calling import Pause
 from core.act.request import Request
-from core.leases import LeaseLost
-from core.models.talk import NoImages, PromptTooLong
+from core.models.talk import NoImages
 from core.replies import Action, Card, Reply
 from core.routing import cues, decisions, reflexes, triage
 from core.routing.router import Route
 from core.routing.scoring import Mode
 from core.skills import catalogue, focus, notes
+from core.turn import fitting, setbacks
 from core.turn.direct import unread_files
+from core.turn.previews import Previewer
 from core.turn.prompt import compose
 from core.turn.recalling import Recalled, note_use
 from core.turn.routing import Routed
 from core.turn.turn import Turn
 
-_PROGRESS_EVERY = 0.2
 _NO_IMAGES = "My model doesn't take images, so I can't see that. Its operator can choose one that does."
 
 
 def ask_model(turn: Turn, route: Route, recalled: Recalled) -> tuple[str | Pause, Recalled]:
     """The answer, and as much of what was recalled as the model could be shown."""
-    watcher = Watcher(turn)
     turn.show_progress("")
     mode = None if recalled.journal.steps else _settled(turn, route)
     kit = recalled.kit
     if mode and mode != "act":  # A near tie gets the likely tools, unless triage has settled it the other way.
         kit = replace(kit, likely=tuple(name for name in kit.likely if name not in catalogue.skills_for(route)))
 
+    previewer = Previewer(turn, recalled.journal, expects_action=(mode or route.mode) == "act")
+
     def ask(shown: Recalled) -> tuple[str | Pause, Recalled]:
         answer = loop.run(
-            turn.acting(kit, recalled.journal),
+            turn.acting(shown.kit, shown.journal),
             compose(turn, mode or route.mode, shown),
-            lambda prompt: turn.models.complete("reply", prompt, turn.asker, watcher),
+            fitting.completer(turn, "reply", shown, previewer),
             is_tainted=shown.is_tainted,
         )
-        return answer, shown
+        return answer, recalled if shown.journal.steps else shown  # An earlier step may have been shown more.
 
+    whole = replace(recalled, kit=kit)
+    if setbacks.is_last_try(turn):
+        whole = fitting.without_the_past(turn, whole)
     try:
-        return ask(recalled)
-    except PromptTooLong:
-        return ask(recalled.least())
+        return fitting.fit(whole, ask)
     except NoImages:
         if not any(file.kind == "image" for file in turn.attachments):  # They were an earlier message's.
-            return ask(replace(recalled, images=[]))
-        return _NO_IMAGES, replace(recalled.least(), standing=[])
+            return fitting.fit(replace(whole, images=[]), ask)
+        return _NO_IMAGES, replace(recalled, standing=[], hits=[], lists=[])
 
 
 def deliver(turn: Turn, request: Request, routed: Routed, shown: Recalled, answer: str | Pause) -> None:
@@ -95,21 +95,3 @@ def _private_offer(turn: Turn) -> Card | None:
     if turn.conversation.is_room and cues.asks_about_self(turn.text):
         return Card(actions=(Action("Answer in private", f"question.private:{turn.batch[-1].message_id}"),))
     return None
-
-
-@dataclass
-class Watcher:
-    """Passes the text so far to the gateway, and ends the call once the turn has been stopped."""
-
-    turn: Turn
-    _told_at: float = field(default=float("-inf"))
-
-    def __call__(self, preview: Callable[[], str], /) -> None:
-        if self.turn.lease.over.is_set():
-            raise LeaseLost(self.turn.lease.name)
-        install = self.turn.install
-        tuning = install.settings.delivery
-        every = tuning.typing_every if install.leases.held > tuning.crowd else _PROGRESS_EVERY
-        if time.monotonic() - self._told_at >= every and (text := preview()):
-            self._told_at = time.monotonic()
-            self.turn.show_progress(text[: self.turn.install.settings.turns.longest_message])

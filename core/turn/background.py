@@ -64,6 +64,8 @@ def run(install: Install, models: Models, kind: str, subject: int) -> None:
         if not (lease and errand):
             return
         failed = False
+        if errand.failures:
+            models = models.retrying()
         try:
             is_off = kind in chores.NIGHTLY and install.settings.schedule.patterns.is_off
             again_at = None if is_off else ERRANDS[kind](install, models, errand)
@@ -75,6 +77,7 @@ def run(install: Install, models: Models, kind: str, subject: int) -> None:
             )
             tuning, failed = install.settings.chores, True
             wait = backoff(tuning.retry, tuning.retry_longest, errand.failures + 1)
-            again_at = install.clock.now() + timedelta(seconds=wait)
+            retry_after = error.retry_after if isinstance(error, ModelError) else timedelta()
+            again_at = install.clock.now() + max(timedelta(seconds=wait), retry_after)
         with install.database.transaction() as tx:
             errands.end(tx, errand, again_at, failed=failed)

@@ -15,15 +15,12 @@ def next_batch(waiting: Sequence[Entry], now: datetime, most: int) -> list[Entry
         return []
     if head.kind != "message" or head.is_resumed or (head.exact and head.state == "pending"):
         return [head]
-    if head.failures and not head.has_journal:  # Alone, so that it cannot take the others down with it.
-        return [head]
+    if head.waits_apart or (head.failures and not head.has_journal):
+        return [head]  # Alone, so that it cannot take the others down with it.
     batch: list[Entry] = []
     for entry in waiting:
-        if (entry.account_id, entry.topic_id, entry.kind) != (
-            head.account_id,
-            head.topic_id,
-            "message",
-        ) or entry.is_resumed:
+        is_alike = (entry.account_id, entry.topic_id, entry.kind) == (head.account_id, head.topic_id, "message")
+        if not is_alike or entry.is_resumed or entry.waits_apart:
             continue
         if entry.is_fetching and entry.not_before and batch and batch[-1].not_before:
             return []  # The rest of an album.

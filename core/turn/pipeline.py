@@ -95,5 +95,7 @@ def _take(
                 inbox.start(tx, batch)
                 asker = accounts.get(tx, batch[0].account_id)
                 models = models.answering(batch[-1].message_id)
+                if batch[0].parkings:
+                    models = models.retrying()
                 return Turn(install, models, toolbox, lease, chats.get(tx, conversation_id), asker, tuple(batch))
         time.sleep(0.01)

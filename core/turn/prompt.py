@@ -1,5 +1,6 @@
 """Lays out a turn's prompt. What changes from turn to turn comes last, so that servers can cache the rest."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -52,13 +53,32 @@ def _context(turn: Turn, recalled: Recalled) -> str:
         "Earlier messages:": cite(messages, zone),
         "Lists, open items only:": "\n".join(line for _, line in recalled.lists),
         "Others' messages in this thread:": recalled.thread,
-        **{f'The file "{name}":': text for name, text in recalled.files.items()},
+        **{f'The file "{name}":': text for name, text in _files(recalled).items()},
     }
     rows = [f"Sent: {spell_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
     rows += [recalled.tone] * bool(recalled.tone)
     rows += [prompt("scheduled")] * (turn.batch[0].kind == "prompt")
+    if recalled.has_gaps:
+        rows.append(prompt("shortened"))
     rows += [f"{heading}\n{text}" for heading, text in sections.items() if text]
     return "\n".join(["<context>", *map(_defused, rows), "</context>"])
+
+
+def _files(recalled: Recalled) -> dict[str, str]:
+    """Each file's passages in their own order, with the gaps marked."""
+    files: dict[str, str] = {}
+    in_order = sorted(recalled.passages, key=lambda passage: passage.id)
+    for name, passages in itertools.groupby(in_order, lambda passage: passage.title):
+        text, last_id = "", None
+        for passage in passages:
+            if last_id not in (None, passage.id - 1):
+                text += "\n[…]\n"
+            text += passage.text
+            last_id = passage.id
+        if recalled.has_more_passages:
+            text += "\n[These are only parts of a longer file.]"
+        files[name] = text
+    return files
 
 
 def _as_written(message: Said | Entry, speaker: str | None, *, is_own: bool = False) -> str:

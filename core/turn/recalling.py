@@ -1,9 +1,7 @@
 """What a turn shows its model besides the message. Each part has a budget of its own."""
 
-import itertools
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from typing import Self
 
 from core import errands
 from core.act import journal, kit
@@ -15,6 +13,7 @@ from core.ids import Item, MessageId
 from core.lists.store import List
 from core.memory import candidates, index, packing, recent
 from core.memory.hits import Hit
+from core.memory.index import Found
 from core.memory.question import is_personal
 from core.memory.recent import Said
 from core.memory.search import search
@@ -45,11 +44,16 @@ class Recalled:
     hits: list[Hit] = field(default_factory=list)
     lists: list[tuple[List, str]] = field(default_factory=list)
     thread: str = ""
-    files: dict[str, str] = field(default_factory=dict)
+    passages: list[Found] = field(default_factory=list)
+    """Of the files in view, the nearest to the question first."""
+    has_more_passages: bool = False
     images: list[bytes] = field(default_factory=list)
     tone: str = ""
     is_tainted: bool = False
     """Some of it is outside text, or was derived from some."""
+    share: float = 1
+    """How much of it is left, after it was cut to fit a model."""
+    has_gaps: bool = False
 
     @property
     def was_needed(self) -> bool:
@@ -62,12 +66,6 @@ class Recalled:
     def sources(self) -> list[Item]:
         shown = [item for hit in (*self.standing, *self.hits) for item in hit.sources]
         return shown + [Item("list", of.id) for of, _ in self.lists]
-
-    def least(self) -> Self:
-        """For a model with a small context."""
-        files = {name: clip(text, len(text) // 4 + 1) for name, text in self.files.items()}
-        rules, thread = [hit for hit in self.standing if hit.kind == "rule"], self.thread[-len(self.thread) // 4 :]
-        return replace(self, history=[], standing=rules, hits=[], thread=thread, files=files)
 
 
 def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> Recalled:
@@ -95,12 +93,15 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> Recalled
     found = search(reader(request), turn.text, "strict", most=tuning.candidates, vector=routed.vector, skip=whole)
     if "notes" in tools.tools and any(hit.kind == "document" for hit in found):
         tools = replace(tools, likely=tuple(dict.fromkeys([*tools.likely, "notes"])))
+    most_passages = request.settings.attachments.shown // request.settings.attachments.passage + 1
+    passages = _nearest_passages(turn, request, in_view, most_passages + 1) if in_view else []
     recalled = Recalled(
         history=shown,
         standing=standing,
         hits=packing.pack([hit for hit in found if hit.message_id not in in_view], tuning),
         thread=_thread(turn),
-        files=_files(turn, request, in_view) if in_view else {},
+        passages=passages[:most_passages],
+        has_more_passages=len(passages) > most_passages,
         images=attachments.images_of(tx, in_view)[-_MOST_IMAGES:] if in_view else [],
         journal=so_far,
         kit=tools,
@@ -125,7 +126,7 @@ def _traced(request: Request, recalled: Recalled, *, follows_up: bool = False) -
             history[item] = replace(said, text=_LEFT_OUT)
             outside.remove(item)
     is_unknown_quote = sum(bool(entry.quote) for entry in request.batch) > len(_quoted(request))
-    is_tainted = bool(outside or is_unknown_quote or recalled.thread or recalled.files or recalled.images)
+    is_tainted = bool(outside or is_unknown_quote or recalled.thread or recalled.passages or recalled.images)
     return replace(recalled, history=list(history.values()), is_tainted=is_tainted)
 
 
@@ -180,10 +181,8 @@ def _thread(turn: Turn) -> str:
     return "\n".join(lines)
 
 
-def _files(turn: Turn, request: Request, message_ids: list[MessageId]) -> dict[str, str]:
-    """Each whole if it fits, and otherwise the passages nearest to the question."""
-    tuning = request.settings.attachments
-    chosen = index.find(
+def _nearest_passages(turn: Turn, request: Request, message_ids: list[MessageId], most: int) -> list[Found]:
+    return index.find(
         request.tx,
         request.audience,
         request.embedder,
@@ -191,15 +190,5 @@ def _files(turn: Turn, request: Request, message_ids: list[MessageId]) -> dict[s
         similar=-1,
         kinds=["passage"],
         among=message_ids,
-        most=(most := tuning.shown // tuning.passage + 1) + 1,
+        most=most,
     )
-    files: dict[str, str] = {}
-    for name, passages in itertools.groupby(
-        sorted(chosen[:most], key=lambda found: found.id), lambda found: found.title
-    ):
-        text, last_id = "", 0
-        for passage in passages:
-            text += "\n[…]\n" * (last_id not in (0, passage.id - 1)) + passage.text
-            last_id = passage.id
-        files[name] = text + "\n[These are only parts of a longer file.]" * (len(chosen) > most)
-    return files

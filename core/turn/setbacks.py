@@ -7,31 +7,49 @@ from core.act import journal
 from core.act.request import Request
 from core.clock import backoff
 from core.delivery import inbox, transcript
-from core.models.talk import ModelAway, ModelError, ModelRefused, PromptTooLong
+from core.models.talk import AnswerFiltered, ModelAway, ModelError, OutOfCredit, PromptTooLong, TooSlow
 from core.replies import Reply
+from core.tuning import TurnTuning
 from core.turn.turn import Turn
 from core.vault import captures
 
 log = logging.getLogger(__name__)
 
+_PATIENCE = 12  # Times the usual longest wait, for what will not pass soon.
+
 
 def park(turn: Turn, away: ModelAway) -> None:
-    """Keeps the messages for when the model is back, and says so once."""
+    """Keep the messages for when the model is back, and say so once."""
     head = turn.batch[0]
-    if head.parkings and turn.models.blames_request(away):
-        return fail(turn, ModelRefused(str(away)))
+    is_apart = _holds_up_others(turn, away)
     with turn.fenced() as request:
-        tuning = request.settings.turns
         announced = head.parkings or head.lane == "task" or inbox.is_parked(request.tx, turn.conversation.id)
-        wait = backoff(tuning.parked_retry, tuning.parked_retry_longest, head.parkings + 1)
-        inbox.park(request.tx, turn.batch, request.now + timedelta(seconds=wait))
+        until = request.now + _wait(request.settings.turns, away, head.parkings + 1)
+        inbox.park(request.tx, turn.batch, until)
+        if is_apart:
+            inbox.set_apart(request.tx, turn.batch)
         if not announced:
             notice = (
                 f"My model isn't answering: {away}. I've kept your message, and will answer when it's back."
                 " Reminders and commands still work."
             )
             request.say(Reply(notice))
-    return None
+
+
+def _holds_up_others(turn: Turn, away: ModelAway) -> bool:
+    """Whether these messages wait for something that others do not need: more of a rate limit, or a transcriber."""
+    head = turn.batch[0]
+    may_be_own = (away.status == 429 and not away.retry_after) or any(entry.has_attachments for entry in turn.batch)
+    is_lasting = head.parkings >= turn.install.settings.turns.failures and not head.waits_apart
+    return may_be_own and is_lasting and turn.models.has("reply") and turn.models.is_answering("reply")
+
+
+def _wait(tuning: TurnTuning, away: ModelAway, tries: int) -> timedelta:
+    """A long Retry-After is looked at in between, without asking the server, as the model may have been changed."""
+    patient = tuning.parked_retry_longest * _PATIENCE
+    longest = patient if isinstance(away, OutOfCredit) else tuning.parked_retry_longest
+    asked_for = min(away.retry_after.total_seconds(), patient)
+    return timedelta(seconds=max(backoff(tuning.parked_retry, longest, tries), asked_for))
 
 
 def wait_in_line(turn: Turn, request: Request) -> bool:
@@ -48,11 +66,19 @@ def fail(turn: Turn, error: Exception) -> None:
     log.error("turn.failed event=%d try=%d %s", head.id, head.failures + 1, known or "", exc_info=not known)
     with turn.fenced() as request:
         tuning = request.settings.turns
-        hopeless = isinstance(error, PromptTooLong) and len(turn.batch) == 1
-        if hopeless or head.failures + 1 >= tuning.failures:
+        is_hopeless = isinstance(error, PromptTooLong | AnswerFiltered) and len(turn.batch) == 1
+        if is_hopeless or head.failures + 1 >= tuning.failures:
             set_aside(turn, request, known)
         else:
             inbox.retry(request.tx, turn.batch, request.now + timedelta(seconds=tuning.retry))
+            if isinstance(error, TooSlow):  # Each try holds the chat up, so only one more is made.
+                inbox.count_failures(request.tx, head, tuning.failures - 1)
+
+
+def is_last_try(turn: Turn) -> bool:
+    """Whether the model has failed on it so often that one more failure sets it aside."""
+    head = turn.batch[0]
+    return head.starts + head.parkings > 0 and head.failures >= max(turn.install.settings.turns.failures - 1, 1)
 
 
 def set_aside(turn: Turn, request: Request, cause: ModelError | None = None) -> None:

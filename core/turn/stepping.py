@@ -1,6 +1,7 @@
 """A task's step is a turn in a lane of its own, whose answer goes to the task and not to the chat."""
 
 from dataclasses import replace
+from functools import partial
 
 from core.act import approvals, bounds, claims, critic, journal, kit, loop, summary
 from core.act.calling import Pause
@@ -10,7 +11,6 @@ from core.delivery import inbox, sources
 from core.memory import candidates, packing
 from core.memory.search import search
 from core.models import usage
-from core.models.talk import PromptTooLong
 from core.people import access
 from core.skills.recall import reader
 from core.tasks import cards, pacing, plan, store
@@ -18,13 +18,13 @@ from core.tasks.pacing import Herald
 from core.tasks.plan import Step
 from core.tasks.store import Task
 from core.text import clip, literal
-from core.turn.answer import Watcher
+from core.turn import fitting
+from core.turn.previews import Previewer
 from core.turn.prompt import compose
 from core.turn.recalling import Recalled, epoch_of, is_overtaken
 from core.turn.turn import Turn
 
 _BLOCKED = "BLOCKED"
-_SMALL = 6  # For a model with a small context, earlier results are cut to this fraction.
 
 
 def run(turn: Turn) -> None:
@@ -44,11 +44,7 @@ def run(turn: Turn) -> None:
         step = next(step for step in steps if step.result is None)
         recalled = _recall(request, task, step)
         inbox.think(request.tx, turn.batch)
-    room = turn.install.settings.tasks.result
-    try:
-        answer, doubt = _work(_briefed(turn, task, steps, step, room), recalled, steps, step)
-    except PromptTooLong:
-        answer, doubt = _work(_briefed(turn, task, steps, step, room // _SMALL), recalled.least(), steps, step)
+    answer, doubt = fitting.fit(recalled, partial(_work, turn, task, steps, step))
     with turn.fenced() as request:
         if is_overtaken(request, recalled):
             return None
@@ -86,7 +82,8 @@ def _obstacle(turn: Turn, request: Request) -> str:
     return ""
 
 
-def _briefed(turn: Turn, task: Task, steps: list[Step], step: Step, room: int) -> Turn:
+def _briefed(turn: Turn, task: Task, steps: list[Step], step: Step, shown: Recalled) -> Turn:
+    room = fitting.scaled(turn.install.settings.tasks.result, shown)
     blocks = [f"Goal: {task.goal}"]
     blocks += [
         f'Result of "{each.text}":\n{clip(each.result or "", room)}' for each in steps if each.number in step.after
@@ -107,14 +104,15 @@ def _recall(request: Request, task: Task, step: Step) -> Recalled:
     return replace(recalled, is_tainted=bool(sources.outside_among(tx, [task.item, *recalled.sources])))
 
 
-def _work(turn: Turn, recalled: Recalled, steps: list[Step], step: Step) -> tuple[str | Pause, str]:
+def _work(turn: Turn, task: Task, steps: list[Step], step: Step, recalled: Recalled) -> tuple[str | Pause, str]:
     """The step's answer, and the critic's doubt if it has one that could not be mended quietly."""
-    acting, watcher = turn.acting(recalled.kit, recalled.journal), Watcher(turn)
+    turn = _briefed(turn, task, steps, step, recalled)
+    acting = turn.acting(recalled.kit, recalled.journal)
     while True:
         answer = loop.run(
             acting,
             compose(turn, "step", recalled),
-            lambda prompt: turn.models.complete("reply", prompt, turn.asker, watcher),
+            fitting.completer(turn, "reply", recalled, Previewer(turn, recalled.journal)),
             is_tainted=recalled.is_tainted,
             held_to=[] if summary.effects(step.tried) else claims.asked_for(step.text),
         )

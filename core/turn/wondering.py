@@ -16,7 +16,8 @@ from core.people import access
 from core.proactive import curiosity
 from core.skills.memory import knowledge
 from core.text import clip
-from core.turn.answer import Watcher
+from core.turn import fitting
+from core.turn.previews import Previewer
 from core.turn.prompt import compose
 from core.turn.recalling import Recalled
 from core.turn.turn import Turn
@@ -37,21 +38,11 @@ def run(turn: Turn) -> None:
     install = replace(turn.install, pinned=turn.install.settings.model_copy(update={"act": budget}))
     asked = replace(turn.batch[0], text=f"Your question: {thought.text}\nWords to search for: {thought.title}")
     turn = replace(turn, install=install, batch=(asked,))
-    acting, watcher = turn.acting(recalled.kit, recalled.journal), Watcher(turn)
-    while isinstance(
-        answer := loop.run(
-            acting,
-            compose(turn, "thread", recalled),
-            lambda prompt: turn.models.complete("background", prompt, turn.asker, watcher),
-            is_tainted=recalled.is_tainted,
-        ),
-        Pause,
-    ):
-        acting.record(Mark("declined"))
+    answer = fitting.fit(recalled, lambda shown: _pursue(turn, shown))
     with turn.fenced() as request:
         turn.finish(request, None)
-        finding = answer.partition(summary.STOPPED)[0].removesuffix(summary.account(acting.journal)).strip()
-        has_read = any(result.ending == "done" and result.is_tainted for result in acting.journal.results)
+        finding = answer.partition(summary.STOPPED)[0].removesuffix(summary.account(recalled.journal)).strip()
+        has_read = any(result.ending == "done" and result.is_tainted for result in recalled.journal.results)
         if has_read and finding and _NOTHING not in finding and _thought(request):
             found_id = knowledge(request).add(
                 "thought", clip(finding, 1000), [thought.item], origin="outside", title=thought.title
@@ -60,6 +51,17 @@ def run(turn: Turn) -> None:
             store.attend(request.tx, turn.asker.person_id, request.now, turn.conversation.chat_id)
             curiosity.close(request.tx, thought.id)
     return None
+
+
+def _pursue(turn: Turn, shown: Recalled) -> str:
+    """The model's finding. Whatever would need an approval is declined."""
+    acting = turn.acting(shown.kit, shown.journal)
+    complete = fitting.completer(turn, "background", shown, Previewer(turn, shown.journal))
+    while True:
+        answer = loop.run(acting, compose(turn, "thread", shown), complete, is_tainted=shown.is_tainted)
+        if not isinstance(answer, Pause):
+            return answer
+        acting.record(Mark("declined"))
 
 
 def _thought(request: Request) -> Known | None:

@@ -10,10 +10,12 @@ from dataclasses import dataclass, field
 
 from tests.standins.http import StandIn
 
+PROBE = [{"role": "user", "content": "Say OK."}]
+
 
 @dataclass
 class Say:
-    """Streams its pieces: a string is content, a dict a raw delta, a number a pause, and an event a gate."""
+    """Streams its pieces: a string is content, a dict a delta, bytes go raw, a number pauses, and an event gates."""
 
     pieces: tuple
     finish: str | None = "stop"
@@ -25,14 +27,20 @@ class Raw:
     status: int
     body: object
     content_type: str = "application/json"
+    headers: tuple = ()
 
 
 def say(*pieces, **options):
     return Say(pieces, **options)
 
 
-def fail(status, message="broken"):
-    return Raw(status, {"error": {"message": message}})
+def fail(status, message="broken", headers=(), **fields):
+    return Raw(status, {"error": {"message": message, **fields}}, headers=headers)
+
+
+def refuse_the_request(asked):
+    """An answer from a server that works, but not for what Bethink really wants to ask."""
+    return "OK." if asked.messages == PROBE else fail(400)
 
 
 _call_ids = itertools.count(1)
@@ -98,13 +106,39 @@ class Asked:
         return [tool["function"]["name"] for tool in self.body.get("tools", [])]
 
     @property
+    def shape(self):
+        """The name of the structured answer that is wanted. Consolidation is known by its schema, too."""
+        named = self.body.get("response_format", {}).get("json_schema", {}).get("name")
+        return named or ("Consolidation" if '{"gist": {' in _words(self.messages[0]) else None)
+
+    @property
     def size(self):
         return len(json.dumps(self.messages)) + len(json.dumps(self.body.get("tools", [])))
 
 
+class Provider:
+    """A server with no rules of its own. tests/standins/providers.py has those that do."""
+
+    def listed(self):
+        return {"id": "scripted", "object": "model"}
+
+    def other_route(self, http):
+        return fail(404, "no such route")
+
+    def refusal(self, asked):
+        return None
+
+    def dressed(self, asked, answer):
+        """The scripted answer, as this provider would send it."""
+        return answer
+
+
 class ModelServer(StandIn):
     def __init__(self):
+        self.provider = Provider()
         self.requests = []
+        self.refused = []
+        self.probes = []
         self.script = deque()
         self.otherwise = lambda asked: f"You said: {asked.question}"
         self.key = None
@@ -137,22 +171,26 @@ class ModelServer(StandIn):
         if self.key and key != self.key:
             return http.answer(401, {"error": {"message": f"Incorrect API key provided: {key}"}})
         if http.path == "/v1/models":
-            return http.answer(200, {"object": "list", "data": [{"id": "scripted", "object": "model"}]})
+            return http.answer(200, {"object": "list", "data": [self.provider.listed()]})
         if http.path == "/v1/audio/transcriptions":
             name, audio = re.search(rb'filename="(.*?)".*?\r\n\r\n(.*?)\r\n--', http.body, re.DOTALL).groups()
             self.recordings.append(name.decode())
-            answer = self.transcribe(audio)
-            return http.answer(answer.status, answer.body)
+            return _answer(http, self.transcribe(audio))
         if http.path != "/v1/chat/completions":
-            return http.answer(404, {"error": {"message": "no such route"}})
+            return _answer(http, self.provider.other_route(http))
         asked = Asked(json.loads(http.body), key)
         if complaint := _complaint(asked.messages):
             return http.answer(400, {"error": {"message": complaint}})
-        shape = asked.body.get("response_format", {}).get("json_schema", {}).get("name")
+        if refusal := self.provider.refusal(asked):
+            self.refused.append(refusal)
+            return _answer(http, refusal)
         with self._lock:
-            if shape in self.chore_answers:  # Background work comes at any time, so it stays out of the script.
+            if asked.messages == PROBE:  # It asks how the server is, whatever is scripted for the next request.
+                self.probes.append(asked)
+                answer = self.otherwise
+            elif asked.shape in self.chore_answers:  # Background work comes at any time, so it is not scripted.
                 self.chores.append(asked)
-                answer = self.chore_answers[shape]
+                answer = self.chore_answers[asked.shape]
             else:
                 self.requests.append(asked)
                 answer = self.script.popleft() if self.script else self.otherwise
@@ -161,9 +199,9 @@ class ModelServer(StandIn):
         try:
             answer = answer(asked) if callable(answer) else answer
             answer = json.dumps(answer) if isinstance(answer, dict) else answer
-            if isinstance(answer, Raw):
-                return http.answer(answer.status, answer.body, answer.content_type)
-            return self._stream(http, asked, say(answer) if isinstance(answer, str) else answer)
+            answer = say(answer) if isinstance(answer, str) else answer
+            answer = self.provider.dressed(asked, answer) if isinstance(answer, Say) else answer
+            return _answer(http, answer) if isinstance(answer, Raw) else self._stream(http, asked, answer)
         finally:
             with self._lock:
                 self.in_flight -= 1
@@ -183,6 +221,8 @@ class ModelServer(StandIn):
             if isinstance(piece, threading.Event):
                 while not (piece.wait(0.05) or self.closed.is_set()):
                     pass
+            elif isinstance(piece, bytes):
+                write(piece)
             elif isinstance(piece, int | float):
                 self.closed.wait(piece)
             else:
@@ -193,6 +233,10 @@ class ModelServer(StandIn):
                 send(choices=[], usage={"prompt_tokens": 100, "completion_tokens": 10})
             write(b"data: [DONE]\n\n")
         write(b"")
+
+
+def _answer(http, raw):
+    return http.answer(raw.status, raw.body, raw.content_type, raw.headers)
 
 
 def _complaint(messages):

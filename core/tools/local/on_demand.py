@@ -25,7 +25,7 @@ def _offered(settings: Settings, tool: LocalTool) -> OutsideTool:
     is_sealed = not manifest.network and isinstance(sandbox.find(settings), sandbox.Sandbox)
     effect: Effect = "acts" if not manifest.read_only else "reads" if is_sealed else "fetches"
     return OutsideTool(
-        schema=Schema(tool.name, manifest.description, manifest.takes.schema),
+        schema=Schema(tool.name, manifest.description, manifest.takes.portable),
         check=manifest.takes.check,
         effect=effect,
         triggers=manifest.triggers,

@@ -41,7 +41,7 @@ def offered(
             continue
         tools.append(
             OutsideTool(
-                schema=Schema(name, one_line(description, _LONGEST_DESCRIPTION), parameters.schema),
+                schema=Schema(name, one_line(description, _LONGEST_DESCRIPTION), parameters.portable),
                 check=parameters.check,
                 effect="fetches" if each.is_read_only else "acts",
                 guide=description[:_LONGEST_GUIDE] if len(description) > _LONGEST_DESCRIPTION else "",

@@ -27,6 +27,7 @@ FIELDS = {
         for name, field in zip(settable.provider(role), _PROVIDER, strict=True)
     },
     "model_timeout": Field("Timeout", "Seconds of silence after which a call fails"),
+    "model_context": Field("Context window", "The reply model's, in tokens. Empty means: ask its server"),
     "daily_tokens": Field("Daily tokens", "For each person. Empty means no limit"),
     "name": Field("Name", "What it calls itself"),
     "voice": Field("Voice", "How it speaks, such as “Dry and precise”", "long"),
