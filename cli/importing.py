@@ -8,11 +8,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from bots.slack.text import plain
 from cli import wiring
 from core import errands
 from core.archive.history import Tally
-from core.archive.importing import OnProgress, Outcome, import_history
+from core.archive.importing import Hints, OnProgress, Outcome, import_history
 from core.events import Sender
 from core.memory import index, snapshot
 from core.memory.knowledge import Knowledge
@@ -22,13 +21,13 @@ from core.people.accounts import TERMINAL
 from core.settings import Settings
 
 
-def run(settings: Settings, path: Path, person: Sender) -> str:
+def run(settings: Settings, path: Path, person: Sender, hints: Hints | None = None) -> str:
     with wiring.opened(settings) as install:
         with progress_bar("Importing") as on_progress, install.database.transaction() as tx:
             # `ensure` locks the account, which would keep its terminal chat from starting until this ends.
             account = accounts.find(tx, TERMINAL, person.address) or accounts.ensure(tx, TERMINAL, person, "local")
             zone, now = account.zone(settings), install.clock.now()
-            outcome = import_history(tx, account, path, zone, now, plain, on_progress)
+            outcome = import_history(tx, account, path, zone, now, on_progress, hints)
             snapshot.refresh(Knowledge.of_scope(tx, account.scope_id, now), settings)
             errands.plan(tx, index.ERRAND, account.scope_id, now)
         if outcome.messages.imported > settings.learning.embedded_on_import:
@@ -45,7 +44,8 @@ def run(settings: Settings, path: Path, person: Sender) -> str:
 
 def summary(outcome: Outcome) -> str:
     messages = f"Messages: {_counts(outcome.messages)}."
-    return f"{messages} Memories: {_counts(outcome.memories)}." if outcome.memories else messages
+    memories = [f"Memories: {_counts(outcome.memories)}."] if outcome.memories else []
+    return " ".join([messages, *memories, *outcome.remarks])
 
 
 def _counts(tally: Tally) -> str:

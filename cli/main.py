@@ -4,7 +4,7 @@ import gc
 import io
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -100,11 +100,20 @@ def explain(
 
 
 @app.command("import")
-def import_(file: Annotated[Path, typer.Argument(metavar="FILE")], person: Person = None) -> None:
-    """Import history: JSONL, or an export of Bethink, ChatGPT, Telegram or Slack."""
+def import_(
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    person: Person = None,
+    dates: Annotated[
+        Literal["day-first", "month-first", "year-first"] | None,
+        typer.Option(help="How to read a date like 02/03/26, if the file does not show it."),
+    ] = None,
+    me: Annotated[str | None, typer.Option(metavar="NAME", help="Your name in a WhatsApp chat or JSONL.")] = None,
+) -> None:
+    """Import history: JSONL, or an export of Bethink, ChatGPT, Claude, Slack, Telegram or WhatsApp."""
     from cli import chat, config, importing
+    from core.archive.importing import Hints
 
-    print(importing.run(config.load(), file, chat.local_person(person)))
+    print(importing.run(config.load(), file, chat.local_person(person), Hints(dates, me)))
 
 
 @app.command()

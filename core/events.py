@@ -42,6 +42,10 @@ class Attachment:
     """Whatever its adapter needs to download it."""
 
 
+UNKNOWN_KIND = Attachment("other", "kind of message")
+"""Stands for content that no adapter knows, so that its sender is told."""
+
+
 @dataclass(frozen=True)
 class Overheard:
     """A message that was not sent to Bethink."""

@@ -3,14 +3,15 @@
 import json
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import psycopg
 
-from bots.slack.text import plain
 from cli.importing import summary
 from core.archive.export import export
 from core.archive.importing import import_history
+from core.archive.left_out import Reason
 from core.database import Database
 from core.delivery import chats
 from core.events import Sender
@@ -18,6 +19,7 @@ from core.memory import tombstones
 from core.people import accounts
 
 BERLIN = ZoneInfo("Europe/Berlin")
+CASES = Path(__file__).parent / "data" / "cases"
 NOW = datetime(2027, 1, 12, tzinfo=UTC)
 
 
@@ -29,8 +31,11 @@ def jsonl(*rows):
     return "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in rows)
 
 
-def counts(imported, already_there=0, forgotten=0, of="Messages"):
-    return f"{of}: {imported:,} imported, {already_there:,} already there, {forgotten:,} forgotten."
+def counts(imported, already_there=0, forgotten=0, of="Messages", **left_out):
+    """`left_out` has a count for each reason, in lower case."""
+    line = f"{of}: {imported:,} imported, {already_there:,} already there, {forgotten:,} forgotten."
+    reasons = "; ".join(f"{count} {Reason[name.upper()].value}" for name, count in left_out.items())
+    return f"{line} {sum(left_out.values())} left out: {reasons}." if left_out else line
 
 
 class Archive:
@@ -51,7 +56,7 @@ class Archive:
     def imports(self, content, person="Ada", **options):
         path = content if hasattr(content, "exists") else self.write(content)
         with self.database.transaction() as tx:
-            return summary(import_history(tx, self.account(tx, person), path, BERLIN, NOW, plain, **options))
+            return summary(import_history(tx, self.account(tx, person), path, BERLIN, NOW, **options))
 
     def exports(self, person="Ada"):
         with self.database.transaction() as tx:

@@ -233,11 +233,15 @@ def test_dropped_files_are_imported_once_and_only_when_switched_on(stopped, fold
         "Agenda/Migration/chat.jsonl", json.dumps({"id": "1", "speaker": "Bo", "text": "Yaks", "at": "2026-01-01"})
     )
     folder.write("Agenda/Migration/bad.jsonl", "{oops")
+    chat = "18/05/2024, 15:56 - Bo: Hi\n18/05/2024, 15:57 - Bo: <Media omitted>"
+    folder.write("Agenda/Migration/WhatsApp Chat.txt", chat), folder.write("Agenda/Migration/diary.txt", chat)
     folder.attach()
     assert "blood" not in stopped.dump()
     stopped.start(BETHINK_VAULT_MIGRATION="true")
     for receipt in ("Imported MEMORY.md: 1 note.", "Imported chat.jsonl: 1 message.", "Could not import bad.jsonl"):
         folder.shows("Inbox", receipt)
+    folder.shows("Inbox", "Imported WhatsApp Chat.txt: 1 message. 1 left out: 1 with no text")
+    folder.shows("Inbox", "Imported diary.txt: 1 note.")
     schedule.run(stopped.install, "review"), pass_time(stopped, seconds=1)
     assert stopped.ada.asks("/recall blood type").count("type is B") == 1
 

@@ -1,6 +1,7 @@
 """A history with any one value changed, or cut anywhere, is imported or is refused with its place."""
 
 import json
+import re
 import secrets
 from copy import deepcopy
 from functools import reduce
@@ -11,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import Fault
-from tests.archives import counts, jsonl, row
+from tests.archives import CASES, counts, jsonl, row
 from tests.awkward import BROKEN, MEGABYTE, RIGHT_TO_LEFT, seeded
 from tests.test_import_formats import T, conversation, with_bo
 
@@ -24,6 +25,8 @@ EMOJI = {"type": "emoji", "name": "wave", "unicode": "1f44b"}
 HISTORIES = {
     "history.jsonl": [row("Hi"), row("Hello", "Bo", id="m2")],
     "conversations.json": [conversation()],
+    "claude/conversations.json": json.loads((CASES / "claude-conversations.json").read_text()),
+    "rich/result.json": json.loads((CASES / "telegram-rich-message.json").read_text()),
     "result.json": with_bo(),
     "general/2024-05-18.json": [{"user": "U1", "text": ":wave:", "ts": f"{T}.01", "thread_ts": "1", "blocks": [EMOJI]}],
     "bethink.json": {
@@ -78,7 +81,7 @@ def test_a_damaged_history_is_imported_or_refused(archive, name, data):
 def test_deep_nesting_is_refused_before_it_fills_the_memory(archive):
     for name, history in HISTORIES.items():
         text = written(name, [*places(history)][-1], "HERE").replace('"HERE"', "[" * MEGABYTE)
-        assert outcome(archive, name, text).endswith("Nothing was imported.")
+        assert re.search("nested (too deeply|more than 200 deep)", outcome(archive, name, text))
 
 
 def test_a_megabyte_is_a_message_but_not_a_date(archive):

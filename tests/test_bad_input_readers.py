@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from bots.matrix import translate
 from bots.matrix.payloads import parse
-from bots.slack import text as slack
 from core.lists import reading as lists
+from core.markup import slack
 from core.memory import requests
 from core.nudges.spotting import spot
 from core.reminders.reading import Wish, read

@@ -1,15 +1,14 @@
 """Bytes become the same text wherever they arrive."""
 
 import os
-from pathlib import Path
 
 import pytest
 
 from core.files import documents
 from core.text import decode_lines
 from core.vault.blocks import Line, Page
+from tests.archives import CASES
 
-CASES = Path(__file__).parent / "data" / "cases"
 SAVED = [
     ("Привет, купи молоко и хлеб", "cp1251"),
     ("Привет, купи молоко и хлеб", "koi8-r"),

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from core.archive.dates import Dates
+from core.archive.importing import Hints
 from core.delivery import chats
 from core.errors import Fault
 from tests.archives import BERLIN, counts, jsonl, row
@@ -56,6 +57,7 @@ def test_a_file_reads_the_same_however_it_was_saved(archive):
     saved = [text.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")]
     saved += [text.replace("\n", ending) for ending in ("\r\n", "\r", "\n \n\n")] + ["\n" + text.strip()]
     saved += [[json.loads(line) for line in text.splitlines()]]
+    saved += ["\n".join(json.dumps(json.loads(line), indent=2) for line in text.splitlines())]
     for content in saved:
         assert archive.imports(content) == counts(0, 2)
 
@@ -75,11 +77,19 @@ def test_what_postgresql_refuses_is_mended(archive):
         (json.dumps(row("x", at="01/02/2024")), '"01/02/2024" is ambiguous'),
     ],
 )
-def test_a_bad_row_is_named_and_nothing_is_stored(archive, monkeypatch, bad, problem):
-    monkeypatch.setattr("core.archive.history._AT_ONCE", 2)
-    with pytest.raises(Fault, match=re.escape(f"history, line 5: {problem}")):
-        archive.imports(jsonl(row("a"), row("b"), row("c")) + "\n" + bad)
+def test_a_bad_row_is_named_and_the_rest_is_imported(archive, bad, problem):
+    said = archive.imports(jsonl(row("a"), row("b"), row("c")) + f"\n{bad}\n" + jsonl(row("d")))
+    assert said.startswith(f"{counts(4)} 1 left out: 1 unreadable (history, line 5: {problem}")
+    assert archive.said("text") == [("a",), ("b",), ("c",), ("d",)]
+    assert archive.imports(f"{bad}\n" + jsonl(row("e"))).startswith(f"{counts(1)} 1 left out")
+
+
+def test_a_file_with_no_readable_row_is_refused(archive):
+    with pytest.raises(Fault, match=re.escape('history, line 1: "01/02/2024" is ambiguous') + ".*--dates day-first"):
+        archive.imports(jsonl(row("a", at="01/02/2024")))
     assert archive.said() == archive.rows("SELECT FROM accounts") == []
+    archive.imports(jsonl(row("a", at="01/02/2024 12:00")), hints=Hints(date_order="month-first"))
+    assert archive.said("at")[0][0].month == 1
 
 
 def test_places_in_line_run_on_across_batches_and_progress_reaches_the_end(archive):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from bots.slack import payloads, translate
 from bots.slack.files import is_slacks
 from bots.slack.render import render
-from bots.slack.text import plain
 from core.events import ChatClosed, ChatMoved, Edit, Presence, Sender
+from core.markup.slack import plain
 from core.replies import Action, Card, Reply
 from tests.standins import slack_rules as rules
 

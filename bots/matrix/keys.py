@@ -15,7 +15,7 @@ from nio.store import SqliteStore
 from bots.adapter import Rejected
 from bots.matrix.client import Client, path
 from bots.matrix.device import Device, write_private
-from bots.matrix.payloads import ENCRYPTED, MESSAGE, REACTION, STICKER, Json, RoomEvent, items, number, table, text
+from bots.matrix.payloads import ENCRYPTED, MEMBER, MESSAGE, REDACTION, Json, RoomEvent, items, number, table, text
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -106,7 +106,9 @@ class Keys:
             return event
         # The server could not authorise what it could not read, so nothing in here may pass for a redaction.
         kind = text(clear, "type")
-        return replace(event, type=kind * (kind in (MESSAGE, REACTION, STICKER)), content=table(clear, "content"))
+        if kind in (ENCRYPTED, MEMBER, REDACTION):
+            return replace(event, type="", content={})
+        return replace(event, type=kind, content=table(clear, "content"))
 
     async def encrypt(self, room: str, members: Collection[str], content: Json) -> Json:
         """For every device of these members, verified or not."""

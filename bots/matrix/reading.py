@@ -1,7 +1,7 @@
 """Looks up what an event refers to, so that it can be translated."""
 
 from bots.matrix import translate
-from bots.matrix.payloads import MESSAGE, REACTION, REDACTION, STICKER, RoomEvent, items, table
+from bots.matrix.payloads import MESSAGE, REACTION, REDACTION, RoomEvent, items, table
 from bots.matrix.render import ACTIONS
 from bots.matrix.shift import Shift
 from bots.matrix.translate import PIN, PLATFORM, Scene
@@ -21,7 +21,7 @@ async def read(shift: Shift, event: RoomEvent, scene: Scene) -> Event | None:
             return translate.edit(event, original, scene, await shift.history.message(event.room, original.replies_to))
     elif location := translate.location(event, scene):
         return location
-    elif event.type in (MESSAGE, STICKER):
+    elif not event.replaces:
         replied = await shift.history.message(event.room, event.replies_to)
         message = translate.message(event, scene, replied)
         chosen = translate.choice(message.text) if message and not message.attachments else None

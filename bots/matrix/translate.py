@@ -11,12 +11,29 @@ from pydantic import BaseModel
 from bots.matrix.payloads import MESSAGE, STICKER, Json, RoomEvent, items, number, table, text
 from bots.matrix.rooms import RoomState
 from core import geohash
-from core.events import Attachment, Button, Edit, FileKind, Location, Message, Overheard, Pin, Place, Sender
+from core.events import (
+    UNKNOWN_KIND,
+    Attachment,
+    Button,
+    Edit,
+    FileKind,
+    Location,
+    Message,
+    Overheard,
+    Pin,
+    Place,
+    Sender,
+)
+from core.markup import layout
 
 PLATFORM = "matrix"
 PIN = "📌"
 
 _WRITTEN = ("m.text", "m.emote")
+_EFFECTS = ("nic.custom.", "io.element.effect")  # Text that Element shows with confetti or snow.
+_AUTOMATIC = re.compile(r"m\.(key\.verification|call|server_notice)\b|.*\.(poll\.(response|end)|beacon)$")
+_POLLS = ("m.poll.start", "org.matrix.msc3381.poll.start")
+_TEXT_FIELDS = ("m.text", "org.matrix.msc1767.text", "body")
 _FILES: dict[str, FileKind] = {"m.image": "image", "m.audio": "voice", "m.file": "file"}
 _OTHER = {"m.video": "video", "m.location": "location", STICKER: "sticker"}
 _QUOTED_LINES = re.compile(r"\A> (?:\* )?<@.*\n(?:>.*\n)*\n?")
@@ -149,11 +166,41 @@ def overheard(event: RoomEvent, state: RoomState) -> Overheard | None:
 
 
 def _kind(event: RoomEvent) -> str:
-    return text(event.content, "msgtype") if event.type == MESSAGE else STICKER if event.type == STICKER else ""
+    """Return its `msgtype` or event type, or nothing if no person sent it to be read.
+
+    An event of any type is for reading if it carries text for clients that do not know that type.
+    """
+    if event.type == MESSAGE:
+        kind = text(event.content, "msgtype") or MESSAGE
+    elif event.type in (STICKER, *_POLLS) or _extensible_text(event.content):
+        kind = event.type
+    else:
+        return ""
+    if event.is_redacted or _AUTOMATIC.match(kind):
+        return ""
+    return "m.text" if kind.startswith(_EFFECTS) else kind
+
+
+def _extensible_text(holder: object) -> str:
+    """Return the text of a part of an event. It is a string, or a list of forms of which one is plain."""
+    for name in _TEXT_FIELDS:
+        forms = (form for form in items(holder, name) if text(form, "mimetype") in ("", "text/plain"))
+        if found := text(holder, name) or text(next(forms, None), "body"):
+            return found
+    return ""
+
+
+def _poll(content: Json) -> str:
+    poll = table(content, "m.poll") or table(content, _POLLS[1]) or table(content, _POLLS[0])
+    if question := _extensible_text(table(poll, "question")):
+        return layout.poll(question, map(_extensible_text, items(poll, "answers")))
+    return _extensible_text(content)
 
 
 def _written(event: RoomEvent) -> str:
     """The text or caption, without the quotation that older clients put before a reply."""
+    if _kind(event) in _POLLS:
+        return _poll(event.content)
     body = text(event.content, "body")
     if _kind(event) not in (*_WRITTEN, "m.notice") and text(event.content, "filename") in ("", body):
         return ""  # A file's body is its name, unless that is given apart.
@@ -165,8 +212,10 @@ def _attachments(event: RoomEvent) -> tuple[Attachment, ...]:
     kind, content = _kind(event), event.content
     if kind in _OTHER:
         return (Attachment("other", _OTHER[kind]),)
-    if kind not in _FILES:
+    if kind in ("", "m.notice") or (kind in (*_WRITTEN, *_POLLS) and _written(event)):
         return ()
+    if kind not in _FILES:
+        return (UNKNOWN_KIND,)
     name = text(content, "filename") or text(content, "body") or "file"
     mime, size = text(content, "info", "mimetype"), number(content, "info", "size")
     return (Attachment(_FILES[kind], name, mime, size, _ref(content).model_dump_json()),)

@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator, Sequence
 from decimal import Decimal
 
 from bots.adapter import Gone, Unavailable
-from bots.slack import text
 from bots.slack.client import Client, Refused
 from bots.slack.directory import Directory
 from bots.slack.payloads import Post
 from bots.slack.translate import overheard
 from core.events import Overheard, Place
+from core.markup.slack import mentioned
 
 _LATEST = 100
 
@@ -77,7 +77,7 @@ async def read_thread(client: Client, directory: Directory, place: Place, before
 
 async def _overheard(directory: Directory, found: Sequence[Post]) -> list[Overheard]:
     speakers = [post.user for post in found if post.user and not post.bot_id]
-    names = await directory.names(speakers + [user for post in found for user in text.mentioned(post.text)])
+    names = await directory.names(speakers + [user for post in found for user in mentioned(post.markup)])
     return [overheard(post, names) for post in found]
 
 

@@ -1,9 +1,13 @@
 """The parts of Slack's payloads that Bethink reads."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
+
+from core.markup import layout, slack
+from core.markup.slack_blocks import Content, content_of
 
 Ts = Annotated[str, StringConstraints(pattern=r"^\d{1,11}(\.\d+)?$")]
 """A message's id within its channel, and also its time. As a float it would lose digits."""
@@ -76,16 +80,6 @@ class File(Payload):
         return self.url_private_download or self.url_private
 
 
-class Inset(Payload):
-    """What Slack calls an attachment: a shared message, a link's preview, or the body of an app's post."""
-
-    is_share: bool = False
-    author_name: str = ""
-    title: str = ""
-    text: str = ""
-    fallback: str = ""
-
-
 class Metadata(Payload):
     event_type: str = ""
     event_payload: dict[str, Any] = {}
@@ -109,8 +103,24 @@ class Post(Payload):
     text: str = ""
     blocks: list[Any] = []
     files: tuple[File, ...] = ()
-    attachments: tuple[Inset, ...] = ()
+    attachments: list[Any] = []
+    """Not files, but shared messages, previews of links, pasted tables and the bodies of apps' posts."""
+    hidden: bool = False
     metadata: Metadata = Metadata()
+
+    @property
+    def content(self) -> Content:
+        return content_of(dict(self))
+
+    @property
+    def markup(self) -> str:
+        """All that it says and shares."""
+        content = self.content
+        return layout.lines([content.markup, *(shared.markup for shared in content.shared)])
+
+    def plain(self, markup: str, names: Mapping[str, str]) -> str:
+        """Return a part of this message as plain text."""
+        return slack.plain(markup, names, [*self.blocks, *self.attachments])
 
     @property
     def root(self) -> str:

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from bots.adapter import Gone, Receive, SendError
 from bots.desk import Desk
-from bots.slack import payloads, text, translate
+from bots.slack import payloads, translate
 from bots.slack.client import Client, translated
 from bots.slack.directory import Directory
 from bots.slack.payloads import Command, HomeOpened, Notice
@@ -17,6 +17,7 @@ from bots.slack.render import home
 from core.database import Outage
 from core.errors import Fault
 from core.events import Event
+from core.markup.slack import mentioned
 from core.replies import Reply
 
 log = logging.getLogger(__name__)
@@ -68,7 +69,7 @@ class Reception:
             return None
         user, markup = actor
         sender = await self._directory.sender(user)
-        names = await self._directory.names(other for other in text.mentioned(markup) if other != me.user_id)
+        names = await self._directory.names(other for other in mentioned(markup) if other != me.user_id)
         return translate.as_act(notice, translate.Cast(me, sender, names), self._desk.clock.now())
 
     async def _is_in(self, channel: str) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from bots.slack import payloads, text
+from bots.slack import payloads
 from bots.slack.payloads import File, Me, Notice, Post, User, moment
 from core.events import (
+    UNKNOWN_KIND,
     Attachment,
     Button,
     ChatClosed,
@@ -22,11 +23,13 @@ from core.events import (
     Sender,
     Unpin,
 )
+from core.markup import layout
+from core.markup import slack as text
+from core.markup.slack_blocks import WRITTEN, is_notice
 
 PLATFORM = "slack"
 
 _PINS = ("pushpin", "round_pushpin")
-_WRITTEN = ("", "file_share", "thread_broadcast", "me_message")
 _SLACKBOT = "USLACKBOT"
 
 
@@ -82,10 +85,10 @@ def actor(notice: Notice, me: Me) -> tuple[str, str] | None:
     """The person who did it and the markup that they wrote, or None if it is nothing to act on."""
     match notice:
         case payloads.Posted() if _is_human(notice, me):
-            return notice.user, notice.text
+            return notice.user, notice.markup
         case payloads.Changed(message=post, previous_message=before) if _is_human(post, me):
             # It also comes for a link's preview, and for each reply in the message's thread.
-            return (post.user, post.text) if before and before.text != post.text else None
+            return (post.user, post.markup) if before and before.content.markup != post.content.markup else None
         case payloads.Reacted(type="reaction_added") if _mark(notice) and notice.user != me.user_id:
             return notice.user, ""
         case payloads.Command():
@@ -134,21 +137,19 @@ def as_act(notice: Notice, cast: Cast, now: datetime) -> Event | None:
 
 
 def overheard(post: Post, names: Mapping[str, str]) -> Overheard:
-    """An app often says all that it has to say in an inset."""
-    insets = [inset for inset in post.attachments if inset.is_share or post.bot_id]
-    lines = [post.text, *(f"{inset.title}\n{inset.text}".strip() or inset.fallback for inset in insets)]
     files = [f"[file: {file.name}]" for file in post.files if file.name]
-    words = "\n".join(filter(None, [text.plain("\n".join(lines), names, post.blocks), *files]))
+    words = layout.lines([post.plain(post.markup, names), *files])
     speaker = post.username or post.bot_profile.name or names.get(post.user) or post.user or "an app"
     return Overheard(speaker, words, moment(post.ts))
 
 
 def is_for_me(channel: str, post: Post, me: Me) -> bool:
-    return not _is_room(channel) or me.user_id in text.mentioned(post.text)
+    return not _is_room(channel) or me.user_id in text.mentioned(post.text or post.content.markup)
 
 
 def _is_human(post: Post, me: Me) -> bool:
-    return post.subtype in _WRITTEN and not post.bot_id and post.user not in ("", me.user_id, _SLACKBOT)
+    is_automatic = is_notice(post.subtype) or post.hidden or post.bot_id or post.subtype == "bot_message"
+    return not is_automatic and post.user not in ("", me.user_id, _SLACKBOT)
 
 
 def _mark(reacted: payloads.Reacted) -> str:
@@ -168,37 +169,45 @@ def _place(channel: str, thread: str, me: Me) -> Place:
 
 def _message(kind: type[Message], key: str, channel: str, post: Post, before: Post, cast: Cast) -> Message | None:
     me, is_room = cast.me, _is_room(channel)
-    mentioned = text.mentioned(post.text)
+    mentioned = text.mentioned(post.text or post.content.markup)
     is_called = me.user_id in mentioned
     is_to_others = bool(set(mentioned) - {me.user_id}) or text.calls_a_group(post.text)
     # An edit that drops the mention still belongs to the thread that the mention began.
     opens_thread = is_room and (is_called or me.user_id in text.mentioned(before.text))
     in_room_thread = is_room and bool(post.root)
-    words = text.plain(text.without_mention(post.text, me.user_id), cast.names, post.blocks)
-    quoted = _shared(post)
-    if not (words or quoted or post.files or is_called):
-        return None
+    words = post.plain(text.without_mention(post.content.markup, me.user_id), cast.names)
+    quoted = _shared(post, cast.names)
+    attachments = tuple(map(_attachment, post.files))
+    if post.subtype not in WRITTEN:
+        words, quoted, attachments = "", None, (UNKNOWN_KIND,)
+    elif not (words or quoted or attachments) and (not is_called or _has_more_than_text(post)):
+        attachments = (UNKNOWN_KIND,)
     return kind(
         key=key,
         place=_place(channel, post.root or (post.ts if opens_thread else ""), me),
         sender=cast.sender,
         platform_id=post.ts,
         sent_at=moment(post.ts),
-        text=words or (quoted.text if quoted else "" if post.files else f"@{me.user}"),
+        text=words or (quoted.text if quoted else "" if attachments else f"@{me.user}"),
         addressed=is_for_me(channel, post, me),
         may_follow_up=in_room_thread and not is_to_others,
         joins_thread=in_room_thread,
         quoted=quoted if words else None,
         forwarded=quoted is not None and not words,
-        attachments=tuple(map(_attachment, post.files)),
+        attachments=attachments,
     )
 
 
-def _shared(post: Post) -> Overheard | None:
-    for inset in post.attachments:
-        if inset.is_share and inset.text:
-            return Overheard(inset.author_name or "someone", text.plain(inset.text, {}), moment(post.ts))
-    return None
+def _has_more_than_text(post: Post) -> bool:
+    kinds = {str(block.get("type", "rich_text")) for block in post.blocks if isinstance(block, dict)}
+    return bool(post.attachments or kinds - {"rich_text"})
+
+
+def _shared(post: Post, names: Mapping[str, str]) -> Overheard | None:
+    if not (shared := post.content.shared):
+        return None
+    markup = layout.lines([shared[0].markup, *(f"{each.author}: {each.markup}" for each in shared[1:])])
+    return Overheard(shared[0].author, post.plain(markup, names), moment(post.ts))
 
 
 def _attachment(file: File) -> Attachment:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from cachetools import TTLCache
-from telegram import InputFile, LinkPreviewOptions, ReplyParameters, Update, error
+from telegram import InputFile, LinkPreviewOptions, ReplyParameters, error
 
 from bots.adapter import (
     Abilities,
@@ -28,6 +28,7 @@ from bots.adapter import (
 from bots.desk import Desk
 from bots.telegram import webhook
 from bots.telegram.client import PRIVACY_MODE, Client, translated
+from bots.telegram.content import parse_update
 from bots.telegram.polling import poll
 from bots.telegram.render import Body, render
 from bots.telegram.translate import PLATFORM, Me, is_in, translate
@@ -95,7 +96,7 @@ class TelegramAdapter(Adapter):
 
     async def _take(self, raw: dict[str, Any], receive: Receive) -> None:
         try:
-            update = Update.de_json(raw, self._bot)
+            update = parse_update(raw, self._bot)
             events = translate(update, self._me, self._clock.now())
         except Exception:  # One update of a kind that the library cannot read must not hold up the rest.
             log.exception("telegram.unreadable_update")

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import telegram
-from telegram import MessageEntity, Update
+from telegram import Update
 
+from bots.telegram import content
 from core import geohash
 from core.events import (
-    Attachment,
     Button,
     ChatClosed,
     ChatMoved,
     Edit,
     Event,
-    FileKind,
     Location,
     Message,
     Overheard,
@@ -26,23 +25,12 @@ from core.events import (
     Sender,
     Unpin,
 )
+from core.markup.telegram import structured_text
 
 PLATFORM = "telegram"
 UPDATES = ("message", "edited_message", "callback_query", "message_reaction", "my_chat_member", "chat_member")
 
 _COMMAND = re.compile(r"(/\w+)@(\w+)")
-# An animation also comes as a document, and a venue as a location, so these are looked for first.
-_UNREADABLE = {
-    "video_note": "video",
-    "video": "video",
-    "animation": "animation",
-    "sticker": "sticker",
-    "location": "location",
-    "contact": "contact",
-    "poll": "poll",
-    "dice": "dice roll",
-    "story": "story",
-}
 
 
 @dataclass(frozen=True)
@@ -122,15 +110,16 @@ def _service(message: telegram.Message, me: Me) -> list[Event]:
 
 
 def _message(message: telegram.Message, me: Me, edit_id: int | None) -> list[Event]:
-    sender, attachments, written = _sender(message), _attachments(message), _written(message)
+    sender, attachments, written = _sender(message), content.attachments(message), content.written(message)
     place, command = _place(message), _COMMAND.match(written)
     if sender is None or not (written or attachments):
         return []
     if place.is_room and command and command[2].lower() != me.username.lower():
         return []
     key = f"{me.id}:{message.chat.id}:{message.message_id}"
+    is_forwarded = content.is_forwarded(message)
     # A venue or a forwarded location is where something else is.
-    if (spot := message.location) and not (place.is_room or message.venue or message.forward_origin):
+    if (spot := message.location) and not (place.is_room or message.venue or is_forwarded):
         cell, at = geohash.encode(spot.latitude, spot.longitude), message.edit_date or message.date
         key += f":edit:{edit_id}" * bool(edit_id)
         return [
@@ -148,7 +137,7 @@ def _message(message: telegram.Message, me: Me, edit_id: int | None) -> list[Eve
     text, mentioned = _without_mention(written, me, message)
     replies_to_me = quoted is not None and quoted.from_user is not None and quoted.from_user.id == me.id
     if mentioned and quoted and not (attachments or replies_to_me or edit_id):  # "What does this say?"
-        attachments = tuple(each for each in _attachments(quoted) if each.kind in ("image", "file"))
+        attachments = tuple(each for each in content.attachments(quoted) if each.kind in ("image", "file"))
     return [
         (Message if edit_id is None else Edit)(
             key=key if edit_id is None else f"{key}:edit:{edit_id}",
@@ -157,29 +146,14 @@ def _message(message: telegram.Message, me: Me, edit_id: int | None) -> list[Eve
             platform_id=str(message.message_id),
             sent_at=message.date,
             text=text,
-            addressed=not place.is_room or replies_to_me or (mentioned and not message.forward_origin),
+            addressed=not place.is_room or replies_to_me or (mentioned and not is_forwarded),
             reply_to=str(quoted.message_id) if quoted else "",
-            quoted=_overheard(quoted, message.quote) if quoted else None,
-            forwarded=message.forward_origin is not None,
+            quoted=_overheard(quoted, _quoted_part(message)) if quoted else _quoted_from_elsewhere(message),
+            forwarded=is_forwarded,
             attachments=attachments,
             in_album=message.media_group_id is not None,
         )
     ]
-
-
-def _attachments(message: telegram.Message) -> tuple[Attachment, ...]:
-    if label := next((label for name, label in _UNREADABLE.items() if getattr(message, name)), None):
-        return (Attachment("other", label),)
-    if message.photo:
-        largest = max(message.photo, key=lambda size: size.width * size.height)
-        return (Attachment("image", "the photo", "image/jpeg", largest.file_size or 0, largest.file_id),)
-    if file := message.voice or message.audio or message.document:
-        mime = file.mime_type or ""
-        is_sound = file is not message.document or mime.startswith("audio/")
-        kind: FileKind = "voice" if is_sound else "image" if mime.startswith("image/") else "file"
-        name = getattr(file, "file_name", None) or ("the voice note" if is_sound else "the file")
-        return (Attachment(kind, name, mime, file.file_size or 0, file.file_id),)
-    return ()
 
 
 def _in_chat(chat: telegram.Chat, thread: str = "") -> Place:
@@ -194,9 +168,26 @@ def _place(message: telegram.MaybeInaccessibleMessage) -> Place:
     return _in_chat(message.chat, str(in_topic or ""))
 
 
-def _overheard(message: telegram.Message, part: telegram.TextQuote | None = None) -> Overheard:
+def _overheard(message: telegram.Message, part: str = "") -> Overheard:
     speaker = message.from_user.first_name if message.from_user else "someone"
-    return Overheard(speaker, part.text if part else _written(message), message.date)
+    return Overheard(speaker, part or content.written(message), message.date)
+
+
+def _quoted_part(reply: telegram.Message) -> str:
+    """Return the words or the checklist's task that a reply singles out, if any."""
+    if reply.quote:
+        return reply.quote.text
+    checklist = reply.reply_to_message.checklist if reply.reply_to_message else None
+    tasks = checklist.tasks if checklist else ()
+    return next((task.text for task in tasks if task.id == reply.reply_to_checklist_task_id), "")
+
+
+def _quoted_from_elsewhere(reply: telegram.Message) -> Overheard | None:
+    """Return what a reply quotes from another chat or topic. It is brought here now, so it has the reply's time."""
+    if reply.external_reply is None:
+        return None
+    words = reply.quote.text if reply.quote else structured_text(reply.external_reply.to_dict())
+    return Overheard("someone", words, reply.date) if words else None
 
 
 def _person(user: telegram.User) -> Sender:
@@ -223,18 +214,9 @@ def _quoted(message: telegram.Message) -> telegram.Message | None:
     return None if message.is_topic_message and quoted.message_id == message.message_thread_id else quoted
 
 
-def _written(message: telegram.Message) -> str:
-    """The text or caption, with the addresses that its links hide."""
-    links = [entity.url for entity in (*message.entities, *message.caption_entities) if entity.url]
-    return "\n".join([message.text or message.caption or "", *links]).strip()
-
-
 def _without_mention(text: str, me: Me, message: telegram.Message) -> tuple[str, bool]:
     name = rf"@{re.escape(me.username)}\b"
     if re.match(rf"/\w+{name}", text, re.IGNORECASE):
         return _COMMAND.sub(r"\1", text, count=1), True
-    mentioned = bool(re.search(rf"(?<![\w/]){name}", text, re.IGNORECASE)) or any(
-        entity.type == MessageEntity.TEXT_MENTION and entity.user and entity.user.id == me.id
-        for entity in (*message.entities, *message.caption_entities)
-    )
+    mentioned = bool(re.search(rf"(?<![\w/]){name}", text, re.IGNORECASE)) or me.id in content.mentioned_ids(message)
     return re.sub(rf"^{name}[,:]?\s*|(?<=\s){name}$", "", text, flags=re.IGNORECASE).strip() or text, mentioned

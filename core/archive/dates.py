@@ -4,11 +4,15 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cached_property
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
 from core.text import clip
+
+DateOrder = Literal["day-first", "month-first", "year-first"]
+HOW_TO_SETTLE = "Say which with --dates day-first or --dates month-first, or put those words in the file's name"
 
 _NUMBER = re.compile(r"\d{9,}(\.\d+)?")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
@@ -22,8 +26,11 @@ _LONGEST = 200
 
 
 class Dates:
-    def __init__(self, zone: ZoneInfo, every_spelling: Callable[[], Iterable[str]] = tuple) -> None:
-        """The file's other dates are looked at only if one is ambiguous."""
+    def __init__(
+        self, zone: ZoneInfo, every_spelling: Callable[[], Iterable[str]] = tuple, order: DateOrder | None = None
+    ) -> None:
+        """The file's other dates are looked at only if one is ambiguous, and no order is given."""
+        self._order = order
         self._zone = zone
         self._every_spelling = every_spelling
 
@@ -69,8 +76,12 @@ class Dates:
 
     def _year_first(self, date: re.Match[str]) -> str:
         first, second, year = int(date[1]), int(date[3]), int(date[4])
+        if self._order == "year-first" and year < 100:
+            return f"{2000 + first}-{second:02}-{year:02}"
         if first > 12 or second > 12 or first == second:
             is_day_first = first > 12
+        elif self._order in ("day-first", "month-first"):
+            is_day_first = self._order == "day-first"
         elif len(self._orders) == 1:
             [is_day_first] = self._orders
         elif date[2] == "." and not self._orders:  # Nobody writes the month first with dots.
@@ -78,7 +89,7 @@ class Dates:
         else:
             raise ValueError(
                 f'"{date[0]}" is ambiguous, and the file does not settle whether the day or the month comes first.'
-                " Write dates like 2024-02-01"
+                f" {HOW_TO_SETTLE}"
             )
         day, month = (first, second) if is_day_first else (second, first)
         year += 0 if year > 99 else 2000 if year < 70 else 1900

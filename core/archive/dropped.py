@@ -3,8 +3,11 @@
 import logging
 import time
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from core import errands
+from core.archive import whatsapp
+from core.archive.files import files_at
 from core.archive.importing import import_history
 from core.database import Outage, Tx
 from core.errors import Fault
@@ -47,7 +50,7 @@ def take(install: Install, vault_id: int) -> datetime | None:
                 name = path.removeprefix(f"{MIGRATION}/")
                 try:
                     with tx.savepoint():
-                        receipt = f"Imported {name}: {_import(tx, install, vault, account, path)}."
+                        receipt = f"Imported {name}: {_import(tx, install, vault, account, path)}"
                 except (Fault, Unreadable, OSError) as error:
                     receipt = f"Could not import {name}: {getattr(error, 'strerror', None) or error}"
                 except Outage:
@@ -63,9 +66,9 @@ def _import(tx: Tx, install: Install, vault: Vault, account: Account, path: str)
     settings, now = install.settings, install.clock.now()
     tx.take_time()
     errands.plan(tx, index.ERRAND, account.scope_id, now)
-    if path.lower().endswith(_HISTORIES):
-        outcome = import_history(tx, account, vault.root / path, account.zone(settings), now, _no_slack)
-        return counted(outcome.messages.imported, "message")
+    if _is_history(vault.root / path):
+        outcome = import_history(tx, account, vault.root / path, account.zone(settings), now)
+        return " ".join([f"{counted(outcome.messages.imported, 'message')}.", *outcome.remarks])
     text = documents.read(folder.read(vault.root, path, settings.attachments.largest), path, settings.attachments)
     knowledge = Knowledge.of_scope(tx, account.scope_id, now)
     known = tombstones.of(tx, [account.scope_id]) | {tombstones.digest(note.text) for note in knowledge.current("note")}
@@ -73,9 +76,14 @@ def _import(tx: Tx, install: Install, vault: Vault, account: Account, path: str)
     fresh = [part for digest, part in parts.items() if digest not in known]
     for part in fresh:
         knowledge.add("note", part, [], origin="outside", title=path.rpartition("/")[2])
-    return counted(len(fresh), "note")
+    return f"{counted(len(fresh), 'note')}."
 
 
-def _no_slack(*_: object) -> str:
-    """Its markup is read by the Slack adapter, which only the command has."""
-    raise Fault("a Slack export needs bethink import")
+def _is_history(path: Path) -> bool:
+    """A text file is notes, unless it is a WhatsApp chat by both name and content: a diary or a log can look alike."""
+    if path.suffix.lower() != ".txt":
+        return path.suffix.lower() in _HISTORIES
+    if not any(word in path.name.lower() for word in ("whatsapp", "_chat")):
+        return False
+    with files_at(path) as files:
+        return any(map(whatsapp.is_chat, files))

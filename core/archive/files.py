@@ -1,46 +1,57 @@
 """A file, a zip or a folder, as texts that are read a piece at a time, however they were encoded."""
 
 import io
-import json
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from core.archive.rows import Unreadable
+from core.archive import limits
+from core.archive.rows import CUT, Unreadable
+from core.text import encoding_of
 
 _PIECE = 1 << 16
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # Python unpacks the others a whole block at a time.
 
 
 class Text:
-    """Bytes that are not UTF-8 are taken for Windows-1252, so the encoding need not be known in advance."""
-
-    def __init__(self, raw: IO[bytes], on_read: Callable[[int], None] | None) -> None:
-        encoding = json.detect_encoding(raw.read(4))
-        raw.seek(0)
-        errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-        self._text = io.TextIOWrapper(raw, encoding, errors)
+    def __init__(self, name: str, raw: IO[bytes], encoding: str, on_read: Callable[[int], None] | None) -> None:
+        self._name = name
+        self._text = io.TextIOWrapper(raw, encoding, "replace")
         self._raw = raw
         self._on_read = on_read
         self._reported = 0
 
-    def _mend(self, piece: str) -> str:
+    def read(self) -> str:
+        """Return the next piece, or nothing at the end."""
+        piece = self._text.read(_PIECE)
         if self._on_read and (position := self._raw.tell()) > self._reported:
             self._on_read(position - self._reported)
             self._reported = position
-        return _NOT_UTF8.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), piece)
+        return piece
 
     def lines(self) -> Iterator[str]:
-        return map(self._mend, self._text)
-
-    def read(self, size: int = _PIECE) -> str:
-        return self._mend(self._text.read(size))
+        """Yield each line without its ending. One that is past the limit is cut short, and ends in `CUT`."""
+        unfinished, count = "", 0
+        while piece := self.read():
+            first, *others = piece.split("\n")
+            if not unfinished.endswith(CUT):
+                unfinished += first
+                if len(unfinished) > limits.LONGEST_TEXT:
+                    unfinished += CUT
+            if others:
+                count += len(others)
+                if count > limits.MOST_LINES:
+                    raise Unreadable(self._name, f"it is over the limit of {limits.MOST_LINES:,} lines. Split it")
+                yield unfinished
+                unfinished = others.pop()
+                yield from others
+        if unfinished:
+            yield unfinished
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,7 @@ class File:
     """Within its zip or folder."""
     size: int
     open_bytes: Callable[[], IO[bytes]]
+    encoding: Callable[[], str]
     on_read: Callable[[int], None] | None = None
 
     @contextmanager
@@ -56,7 +68,7 @@ class File:
         """A preview does not count as progress."""
         try:
             with self.open_bytes() as raw:
-                yield Text(raw, None if is_preview else self.on_read)
+                yield Text(str(self.path), raw, self.encoding(), None if is_preview else self.on_read)
         except OSError as error:
             raise Unreadable(str(self.path), error.strerror or str(error)) from None
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
@@ -65,7 +77,7 @@ class File:
 
 @contextmanager
 def files_at(path: Path) -> Iterator[list[File]]:
-    """The file itself, or the JSON files in a zip or folder, in order of name."""
+    """The file itself, or the JSON and text files in a zip or folder, in order of name."""
     try:
         archive, files = _list(path)
     except OSError as error:
@@ -73,36 +85,64 @@ def files_at(path: Path) -> Iterator[list[File]]:
     except zipfile.BadZipFile:
         raise Unreadable(str(path), "the zip is damaged or incomplete. Download it again") from None
     try:
+        _check_size(path, files, is_zip=archive is not None)
         yield sorted(files, key=lambda file: file.path)
     finally:
         if archive:
             archive.close()
 
 
+def _check_size(path: Path, files: list[File], *, is_zip: bool) -> None:
+    size = sum(file.size for file in files)
+    if size > limits.MOST_BYTES:
+        raise Unreadable(str(path), f"it is over the limit of {limits.MOST_BYTES // 2**30} GB of text. Split it")
+    if is_zip and size > max(limits.ALWAYS_UNPACKED, limits.MOST_COMPRESSION * path.stat().st_size):
+        limit = f"the limit of {limits.MOST_COMPRESSION} times its size"
+        raise Unreadable(str(path), f"it unpacks to {size // 2**20:,} MB, over {limit}. Unpack it, if you trust it")
+
+
 def _list(path: Path) -> tuple[zipfile.ZipFile | None, list[File]]:
     if path.is_dir():
         top = PurePosixPath(path.resolve().name)
         found = [(top / each.relative_to(path), each) for each in path.rglob("*") if each.is_file()]
-        return None, [_on_disk(name, each) for name, each in found if _is_json(name)]
+        return None, [_on_disk(name, each) for name, each in found if _may_be_history(name)]
     if path.exists() and not path.is_file():
         raise Unreadable(str(path), "a pipe or device cannot be read twice. Save it as a file first")
     with path.open("rb") as raw:
-        if raw.read(2) != b"PK":
+        if raw.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
             return None, [_on_disk(PurePosixPath(path.name), path)]
     archive = zipfile.ZipFile(path)
     if any(member.flag_bits & 1 for member in archive.infolist()):
         archive.close()
         raise Unreadable(str(path), "the zip has a password. Unpack it, and import the folder")
+    if any(member.compress_type not in _BOUNDED_METHODS for member in archive.infolist()):
+        archive.close()
+        raise Unreadable(str(path), "the zip is packed in an unusual way. Unpack it, and import the folder")
     members = [(PurePosixPath(member.filename.replace("\\", "/")), member) for member in archive.infolist()]
     return archive, [
-        File(name, member.file_size, partial(archive.open, member)) for name, member in members if _is_json(name)
+        _file(name, member.file_size, partial(archive.open, member))
+        for name, member in members
+        if _may_be_history(name)
     ]
 
 
 def _on_disk(name: PurePosixPath, path: Path) -> File:
-    return File(name, path.stat().st_size, lambda: path.open("rb"))
+    return _file(name, path.stat().st_size, lambda: path.open("rb"))
 
 
-def _is_json(name: PurePosixPath) -> bool:
+def _file(name: PurePosixPath, size: int, open_bytes: Callable[[], IO[bytes]]) -> File:
+    return File(name, size, open_bytes, cache(lambda: encoding_of(_sample(open_bytes))))
+
+
+def _sample(open_bytes: Callable[[], IO[bytes]]) -> bytes:
+    """Return the first part of a file that can tell its encoding, which plain ASCII cannot."""
+    with open_bytes() as raw:
+        first = piece = raw.read(_PIECE)
+        while piece and piece.isascii():
+            piece = raw.read(_PIECE)
+        return piece + raw.read(_PIECE) if piece else first
+
+
+def _may_be_history(name: PurePosixPath) -> bool:
     """macOS packs a hidden twin beside each file."""
-    return name.suffix.lower() in (".json", ".jsonl") and not name.name.startswith(".")
+    return name.suffix.lower() in (".json", ".jsonl", ".txt") and not name.name.startswith(".")

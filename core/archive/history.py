@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 
 from core.archive.rows import KEY_SQL, Row
 from core.audience import Audience
@@ -18,6 +17,7 @@ PLATFORM = "import"
 API = "api"
 
 _AT_ONCE = 2000
+_CHARACTERS_AT_ONCE = 8_000_000
 _LONGEST_NAME = 500  # Of a speaker or a conversation. Both are indexed, and an index takes 2,700 bytes.
 _COLUMNS = """messages (conversation_id, seq, topic_id, scope_id, author_id, speaker, origin, text, quote, attachments,
                         at, searchable, consolidation, imported_id, import_key)"""
@@ -70,6 +70,7 @@ def add(
     """
     scope_id, platform = (live_in, API) if live_in else (account.scope_id, PLATFORM)
     tally, keys = Tally(), set(present)
+    corrected: dict[bytes, datetime] = {}
 
     def is_forgotten(text: str) -> bool:
         return bool(forgotten and text.strip()) and tombstones.digest(storable(text)) in forgotten
@@ -78,7 +79,9 @@ def add(
         for row in rows:
             if row.key in keys:
                 tally.already_there += 1
-            elif row.rests_on_forgotten or is_forgotten(row.text):
+                if row.corrects_time:
+                    corrected[row.key] = row.at
+            elif row.rests_on_forgotten or is_forgotten(row.text) or is_forgotten(row.bare_text):
                 tally.forgotten += 1
             else:
                 tally.imported += 1
@@ -105,12 +108,41 @@ def add(
             row.key,
         )
 
-    pending = new_rows()
-    while batch := list(islice(pending, _AT_ONCE)):
+    for batch in _batches(new_rows()):
         names = [clip(storable(row.conversation), _LONGEST_NAME) for row in batch]
         threads = _make_room(tx, _chat_of(tx, platform, account, scope_id, now), Counter(names))
         tx.copy(_COLUMNS, (columns(row, threads[name]) for row, name in zip(batch, names, strict=True)))
+    if corrected:
+        _correct_times(tx, scope_id, corrected)
     return tally
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    batch: list[Row] = []
+    characters = 0
+    for row in rows:
+        batch.append(row)
+        characters += row.size
+        if len(batch) >= _AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def _correct_times(tx: Tx, scope_id: ScopeId, times: dict[bytes, datetime]) -> None:
+    """Move messages whose day and month were mixed up. A change of time zone moves none."""
+    tx.run(
+        """
+        UPDATE messages m SET at = given.at
+        FROM unnest(%(keys)s::bytea[], %(times)s::timestamptz[]) AS given (key, at)
+        WHERE m.scope_id = %(scope_id)s AND m.import_key = given.key
+        AND m.at NOT BETWEEN given.at - interval '2 days' AND given.at + interval '2 days'
+        """,
+        scope_id=scope_id,
+        keys=list(times),
+        times=list(times.values()),
+    )
 
 
 def _chat_of(tx: Tx, platform: str, account: Account, scope_id: ScopeId, now: datetime) -> ChatId:

@@ -1,17 +1,21 @@
 """An import from start to end, in the caller's transaction, so that it is stored whole or not at all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from typing import get_args
 from zoneinfo import ZoneInfo
 
-from core.archive import chatgpt, history, jsonl, slack, telegram
+from core.archive import chatgpt, claude, history, jsonl, limits, slack, telegram, whatsapp
+from core.archive.dates import DateOrder
 from core.archive.files import File, files_at
 from core.archive.formats import Format, recognise
 from core.archive.history import Tally
+from core.archive.importer import Importer
+from core.archive.left_out import TOO_LONG, Reason
 from core.archive.restoring import Restoration
-from core.archive.rows import Importer, Row, Unreadable
+from core.archive.rows import CUT, Row, Unreadable
 from core.database import Tx
 from core.delivery import chats
 from core.memory import tombstones
@@ -22,6 +26,21 @@ OnProgress = Callable[[int, int], None]
 """Told how many bytes have been read, and of how many."""
 
 _ENOUGH_TO_MISLEAD_THE_PLANNER = 1000
+_READERS = {
+    "jsonl": jsonl.read,
+    "chatgpt": chatgpt.read,
+    "claude": claude.read,
+    "telegram": telegram.read,
+    "whatsapp": whatsapp.read,
+}
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the person says about a history, where it does not say so itself."""
+
+    date_order: DateOrder | None = None
+    own_name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -29,6 +48,8 @@ class Outcome:
     messages: Tally
     memories: Tally | None = None
     """Only our own export has any."""
+    remarks: tuple[str, ...] = ()
+    """Sentences on what was left out or assumed. Every report of an import shows them."""
 
 
 def import_history(
@@ -37,15 +58,13 @@ def import_history(
     path: Path,
     zone: ZoneInfo,
     now: datetime,
-    slack_text: slack.PlainText,
     on_progress: OnProgress = lambda *_: None,
+    hints: Hints | None = None,
 ) -> Outcome:
     tx.take_time()
     tx.lock(f"import:{account.person_id}")
     audience = chats.private_audience(tx, account.id)
-    theirs = accounts.of_person(tx, account.person_id)
-    names = frozenset(each.name for each in theirs)
-    importer = Importer(account.name, names, zone, frozenset((each.platform, each.address) for each in theirs))
+    importer = _importer(tx, account, zone, now, hints or Hints(), path)
     present, forgotten = history.known(tx, audience), tombstones.of(tx, audience.readable)
     with files_at(path) as found:
         kind, files = recognise(path, found)
@@ -55,8 +74,12 @@ def import_history(
             messages = history.add(tx, account, restoration.rows(), present, forgotten, now)
             outcome = Outcome(messages, restoration.finish(tx, account, audience, present, now))
         else:
-            rows = slack.read(files, importer, slack_text) if kind == "slack" else _rows(kind, files, importer)
-            outcome = Outcome(history.add(tx, account, rows, present, forgotten, now))
+            rows = _within_limits(_rows(kind, files, importer), path, importer)
+            messages = history.add(tx, account, rows, present, forgotten, now)
+            if messages == Tally() and importer.left_out.first_faults:  # Nothing in it could be read.
+                raise next(iter(importer.left_out.first_faults.values()))
+            remarks = filter(None, [importer.left_out.describe(), *importer.assumptions[:1]])
+            outcome = Outcome(messages, remarks=tuple(remarks))
     if outcome.messages.imported >= _ENOUGH_TO_MISLEAD_THE_PLANNER:
         tx.run("ANALYZE messages")
     # Forgetting updates its scope's row. Locking that only now keeps it waiting for a moment, not a whole import.
@@ -66,10 +89,31 @@ def import_history(
     return outcome
 
 
+def _importer(tx: Tx, account: Account, zone: ZoneInfo, now: datetime, hints: Hints, path: Path) -> Importer:
+    theirs = accounts.of_person(tx, account.person_id)
+    names = frozenset(filter(None, [hints.own_name, *(each.name for each in theirs)]))
+    addresses = frozenset((each.platform, each.address) for each in theirs)
+    in_name = next((order for order in get_args(DateOrder) if order in path.name.lower()), None)
+    return Importer(account.name, names, zone, addresses, now, hints.date_order or in_name)
+
+
 def _rows(kind: Format, files: list[File], importer: Importer) -> Iterator[Row]:
-    read = {"jsonl": jsonl.read, "chatgpt": chatgpt.read, "telegram": telegram.read}[kind]
+    if kind == "slack":
+        yield from slack.read(files, importer)
+        return
     for file in files:
-        yield from read(file, importer)
+        yield from _READERS[kind](file, importer)
+
+
+def _within_limits(rows: Iterable[Row], path: Path, importer: Importer) -> Iterator[Row]:
+    for number, row in enumerate(rows, 1):
+        if number > limits.MOST_MESSAGES:
+            raise Unreadable(str(path), f"it is over the limit of {limits.MOST_MESSAGES:,} messages. Split it")
+        if row.size > limits.LONGEST_TEXT or CUT in row.text:
+            place = f"{path.name}, the message of {row.at.astimezone(importer.zone):%Y-%m-%d %H:%M}"
+            importer.left_out.add(Reason.TOO_LARGE, Unreadable(place, TOO_LONG))
+        else:
+            yield row
 
 
 def _watched(files: list[File], on_progress: OnProgress) -> list[File]:

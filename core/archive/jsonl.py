@@ -1,7 +1,7 @@
 """Our JSONL: an object a line, with an id, a speaker, a text and a time. An array of them is read too."""
 
 import json
-import unicodedata
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,10 +11,14 @@ from pydantic import StrictFloat
 from core.archive import streams
 from core.archive.dates import Dates
 from core.archive.files import File
-from core.archive.rows import Importer, Lenient, Row, Unreadable, key_of, located
+from core.archive.importer import Importer
+from core.archive.left_out import TOO_LONG, Reason, TooLarge
+from core.archive.rows import CUT, Lenient, Row, key_of
 from core.text import storable
 
 _DECODER = json.JSONDecoder(strict=False)
+_ARRAY = re.compile(r"\s*\[(?![^\n]*\][ \t]*\n\s*\{)")  # Not a stray array on the first line of JSONL.
+_INDENTED = re.compile(r"\s*\{[ \t]*\n\s*\"")
 
 
 class _Line(Lenient):
@@ -25,69 +29,71 @@ class _Line(Lenient):
 
 
 def read(file: File, importer: Importer) -> Iterator[Row]:
-    dates = Dates(importer.zone, lambda: (str(line.at) for _, line in _lines(file, is_preview=True)))
-    own_names = {*map(_plain, importer.names), "me", "user"}
+    dates = Dates(importer.zone, lambda: _times(file), importer.date_order)
     seen: Counter[bytes] = Counter()
     conversation = ""
-    for place, line in _lines(file):
-        with located(place):
+    for place, value in _objects(file):
+        with importer.left_out.attempt(place):
+            line = _Line.model_validate(_tidied(streams.checked(value)))
+            if not line.text.strip():
+                importer.left_out.add(Reason.NO_TEXT)
+                continue
             at = dates.read(line.at)
-        if not line.text.strip():
-            continue
-        # An id is unique only within its file, so a row is known by all that it says, and a twin by its number.
-        speaker = " ".join(line.speaker.split())
-        content = key_of(line.id, speaker, at.isoformat(), *line.text.split())
-        seen[content] += 1
-        # A file is known by its first row, which outlasts growing and renaming.
-        conversation = conversation or f"jsonl/{content.hex()[:16]}"
-        yield Row(
-            key=key_of(content.hex(), seen[content]),
-            conversation=conversation,
-            id=line.id,
-            speaker=speaker or None,
-            origin="member" if _plain(speaker) in own_names else "outside",
-            text=line.text,
-            at=at,
-        )
+            # An id is unique only within its file, so a row is known by all that it says, and a twin by its number.
+            speaker = " ".join(line.speaker.split())
+            content = key_of(line.id, speaker, at.isoformat(), *line.text.split())
+            seen[content] += 1
+            # A file is known by its first row, which outlasts growing and renaming.
+            conversation = conversation or f"jsonl/{content.hex()[:16]}"
+            yield Row(
+                key=key_of(content.hex(), seen[content]),
+                conversation=conversation,
+                id=line.id,
+                speaker=speaker or None,
+                origin="member" if importer.is_called(speaker) else "outside",
+                text=line.text,
+                at=at,
+            )
 
 
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold().strip(".: ")
-
-
-def _lines(file: File, *, is_preview: bool = False) -> Iterator[tuple[str, _Line]]:
-    for place, row in _objects(replace(file, on_read=None) if is_preview else file):
-        with located(place):
-            line = _Line.model_validate(_tidied(row) if isinstance(row, dict) else row)
-        yield place, line
+def _times(file: File) -> Iterator[str]:
+    for _, value in _objects(replace(file, on_read=None)):
+        if isinstance(row := _tidied(value), dict):
+            yield str(row.get("at"))
 
 
 def _objects(file: File) -> Iterator[tuple[str, object]]:
-    name = str(file.path)
-    if streams.outline(file).get("") == "start_array":
-        yield from ((f"{name}, row {number}", row) for number, row in enumerate(streams.elements(file), 1))
+    """Yield each row with its place. One that cannot be parsed comes as the exception that says why."""
+    with file.open(is_preview=True) as text:
+        opening = text.read()
+    if _ARRAY.match(opening) or _INDENTED.match(opening):
+        rows = streams.values(file, ("item" if _ARRAY.match(opening) else "",), may_cut=True)
+        yield from ((f"{file.path}, row {number}", row) for number, (_, row) in enumerate(rows, 1))
         return
     with file.open() as text:
         for number, raw in enumerate(text.lines(), 1):
             # Files that were joined have a byte-order mark in the middle, and DOS tools end one with Ctrl-Z.
             if line := raw.strip().strip("\ufeff\x1a"):
-                place = f"{name}, line {number}"
-                yield place, _decoded(place, line)
+                yield f"{file.path}, line {number}", _decoded(line)
 
 
-def _decoded(place: str, line: str) -> object:
+def _decoded(line: str) -> object:
+    if line.endswith(CUT):
+        return TooLarge(TOO_LONG)
     try:
-        return _DECODER.decode(line)
+        return _DECODER.decode(line.removesuffix(","))
     except json.JSONDecodeError as error:
         cause = f"{error.msg}, column {error.colno}"
-        raise Unreadable(place, f"it is not valid JSON ({cause}). JSONL has one whole object a line") from None
+        return ValueError(f"it is not valid JSON ({cause}). JSONL has one whole object a line")
     except RecursionError:
-        raise Unreadable(place, "it is nested too deeply") from None
+        return ValueError("it is nested too deeply")
     except ValueError:
-        raise Unreadable(place, "it has a number with too many digits") from None
+        return ValueError("it has a number with too many digits")
 
 
-def _tidied(row: dict[str, object]) -> dict[str, object]:
+def _tidied(row: object) -> object:
+    if not isinstance(row, dict):
+        return row
     return {
         name.strip().lower(): storable(value) if isinstance(value, str) and not value.isascii() else value
         for name, value in row.items()

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -15,17 +14,8 @@ from core.errors import Fault
 KEY_SQL = "coalesce(m.import_key, sha256(convert_to(m.id || '/' || extract(epoch FROM m.at), 'UTF8')))"
 """The key of the stored message `m`. One that was said here has a key too, so that it is known in an export."""
 
-
-@dataclass(frozen=True)
-class Importer:
-    """The person whose history it is."""
-
-    name: str
-    names: frozenset[str]
-    """What each of their accounts is called."""
-    zone: ZoneInfo
-    addresses: frozenset[tuple[str, str]]
-    """The platform and address of each of their accounts."""
+CUT = "\ufdd0cut\ufdd1"
+"""Stands where a text that is past the limit was cut short. Unicode keeps these characters for such uses."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +32,17 @@ class Row:
     attachments: tuple[str, ...] = ()
     searchable: bool = True
     rests_on_forgotten: bool = False
+    bare_text: str = ""
+    """The text as release 0.1.0 read it, and so as it may have been forgotten."""
+    corrects_time: bool = False
+    """If it is already there with another date, this one is right."""
+
+    @property
+    def size(self) -> int:
+        """Its characters, apart from `bare_text`."""
+        return sum(
+            map(len, (self.conversation, self.id or "", self.speaker or "", self.text, self.quote, *self.attachments))
+        )
 
 
 class Lenient(BaseModel):
@@ -52,7 +53,8 @@ class Lenient(BaseModel):
 
 class Unreadable(Fault):
     def __init__(self, place: str, problem: str) -> None:
-        super().__init__(f"{place}: {problem.rstrip('.')}. Nothing was imported.")
+        self.place, self.problem = place, problem.rstrip(".")
+        super().__init__(f"{self.place}: {self.problem}. Nothing was imported.")
 
 
 def key_of(*parts: object) -> bytes:

@@ -1,4 +1,4 @@
-"""Slack's markup as the plain text that a person would have typed. Pure."""
+"""Slack's markup as the plain text that a person would have typed."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,7 +24,10 @@ def without_mention(text: str, user: str) -> str:
 
 
 def plain(text: str, names: Mapping[str, str], blocks: Sequence[object] = ()) -> str:
-    """`blocks` are the message's own, which alone say what character an emoji's name stands for."""
+    """Return the text, given the names of users and channels by id.
+
+    `blocks` are the message's own, with its attachments. They alone say what character an emoji's name stands for.
+    """
     emoji = dict(_emoji_in(list(blocks)))
     text = _EMOJI.sub(lambda found: emoji.get(found[1], found[0]), text)
     text = _TAG.sub(lambda tag: _spelled(tag[1], tag[2] or "", names), text)
@@ -36,7 +39,7 @@ def _spelled(target: str, label: str, names: Mapping[str, str]) -> str:
     if mark == "@":
         return f"@{names.get(name) or label or name}"
     if mark == "#":
-        return f"#{label or name}"
+        return f"#{label or names.get(name) or name}"
     if mark == "!":
         return f"@{name}" if name in ("here", "channel", "everyone") else label or "@group"
     # Slack makes a link of a bare domain, address or number, and labels it with what was typed.
@@ -50,6 +53,6 @@ def _emoji_in(node: object) -> Iterator[tuple[str, str]]:
         case {"type": "emoji", "name": str(name), "unicode": str(points)}:
             with suppress(ValueError):
                 yield name, "".join(chr(int(point, 16)) for point in points.split("-"))
-        case {"elements": list(children)} | list(children):
-            for child in children:
+        case dict() | list():
+            for child in node.values() if isinstance(node, dict) else node:
                 yield from _emoji_in(child)

@@ -1,0 +1,1 @@
+"""What platforms send, live or in an export, as text. Pure."""
