@@ -25,7 +25,7 @@ class _Row(BaseModel):
 class Recaller:
     def __init__(self, install: Install, address: str, limit: int) -> None:
         self._install, self._limit = install, limit
-        self._embedder = Embedder(install.settings)
+        self._embedder = Embedder(install.settings, install.database)
         if problem := None if self._embedder.is_off else self._embedder.fetch():
             print(f"Going by words alone. {problem}", file=sys.stderr)
         with install.database.transaction() as tx:

@@ -56,7 +56,7 @@ def add(install: Install, directory: Path, person: str | None) -> str:
 
 
 def _embed(install: Install, vault: Vault) -> str:
-    embedder = Embedder(install.settings)
+    embedder = Embedder(install.settings, install.database)
     with install.database.transaction() as tx:
         sql = "SELECT count(*) FROM memories WHERE scope_id = %(id)s AND embedder IS DISTINCT FROM %(name)s"
         lacking = tx.value(sql, id=vault.scope_id, name=embedder.name)

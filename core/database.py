@@ -89,6 +89,7 @@ class Tx:
 
 class Database:
     def __init__(self, url: str, tuning: DatabaseTuning) -> None:
+        self._url = url
         self._tuning = tuning
         self._pool = ConnectionPool(
             url,
@@ -138,6 +139,12 @@ class Database:
             finally:
                 if not tx._connection.closed:
                     tx._connection.autocommit = False
+
+    @contextmanager
+    def transaction_apart(self) -> Iterator[Tx]:
+        """On a connection of its own, for a caller that may hold one of the pool's and must not wait for another."""
+        with psycopg.connect(self._url, connect_timeout=5) as connection:
+            yield Tx(connection)
 
     def close(self) -> None:
         self._pool.close(timeout=1)

@@ -8,10 +8,12 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from core.database import Tx
-from core.delivery import sources, transcript
+from core.delivery import chats, sources, transcript
 from core.delivery.chats import Conversation
 from core.delivery.inbox import Entry
 from core.ids import EventId, Item, OutboxId, ScopeId
+from core.people.secrets import store as secrets
+from core.people.secrets.masking import PLACEHOLDER
 from core.replies import File, Reply, instead_of_file
 from core.signals import Signals
 from core.text import literal, storable
@@ -66,7 +68,7 @@ def post(
         conversation_id=conversation.id,
         message_id=message_id,
         event_id=event_id,
-        reply=STORED_REPLY.dump_json(reply).decode(),
+        reply=STORED_REPLY.dump_json(_with_secrets(tx, conversation, reply, scopes)).decode(),
         scopes=list(scopes),
         reply_to=target,
         replaces=target if pressed and reply.in_place else None,
@@ -74,6 +76,14 @@ def post(
     )
     tx.once_committed(signals.tell_gateway, conversation.platform)
     return OutboxId(outbox_id)
+
+
+def _with_secrets(tx: Tx, conversation: Conversation, reply: Reply, scopes: Sequence[ScopeId]) -> Reply:
+    """Fills in the placeholders of secrets that the chat may read. The transcript keeps the placeholders."""
+    if not PLACEHOLDER.search(reply.text):
+        return reply
+    readable = set(scopes) & set(chats.audience_of(tx, conversation).readable)
+    return replace(reply, text=secrets.revealed(tx, reply.text, readable))
 
 
 def _with_storable_files(reply: Reply) -> Reply:

@@ -14,6 +14,8 @@ from urllib.parse import urlsplit
 import numpy as np
 from numpy.typing import NDArray
 
+from core.database import Database
+from core.models import screening
 from core.models.embedder_endpoint import EmbeddingEndpoint
 from core.settings import Settings
 
@@ -28,7 +30,9 @@ _RETRY_AFTER = 300
 
 
 class Embedder:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, database: Database | None = None) -> None:
+        """Whoever embeds what people said gives the database, which knows the secrets that a server must not see."""
+        self._database = database
         self.name = settings.embedding_model
         self.is_off = self.name.lower() == "none"
         own = Path(self.name).expanduser()
@@ -80,7 +84,7 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> list[Vector] | None:
         """Unit vectors, or None while there is no model."""
         if self._endpoint:
-            return self._endpoint.embed(texts)
+            return self._endpoint.embed(screening.screen_texts(self._database, texts))
         with self._lock:
             if self._network is None and not self.is_off and (weights := self._weights()):
                 try:

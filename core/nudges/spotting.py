@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from core.nudges.mentions import CALLED_OFF
 from core.nudges.shapes import PROMISING, SHAPES, WHEN, Kind
-from core.text import looks_secret
+from core.people.secrets.detection import holds_secret
 from core.when import grammar
 from core.when.recurrence import Timing
 
@@ -63,7 +63,7 @@ def spot(text: str, said_at: datetime, zone: ZoneInfo) -> Iterator[Upcoming]:
     for sentence in _SENTENCE.findall(own):
         for clause in _CLAUSE.split(sentence):
             clause = " ".join(clause.split())
-            is_plain = not (clause.endswith("?") or looks_secret(clause))
+            is_plain = not (clause.endswith("?") or holds_secret(clause))
             is_promising = len(clause) < 250 and PROMISING.search(clause)
             if is_plain and is_promising and (found := _in_clause(clause.rstrip(".!"), said_at, zone)):
                 yield found

@@ -24,6 +24,7 @@ from core.models.talk import ModelRefused
 from core.nudges import gate, store
 from core.nudges.gate import Kind
 from core.people import accounts
+from core.people.secrets.detection import holds_secret
 from core.persona import rapport
 from core.persona.rapport import Rapport
 from core.proactive import curiosity, moments, plans
@@ -32,7 +33,7 @@ from core.settings import Settings
 from core.tasks import plan
 from core.tasks import store as tasks
 from core.tasks.plan import BadPlan, PlannedStep, Step
-from core.text import looks_secret, one_line
+from core.text import one_line
 
 ERRAND = "drift"
 """Its subject is an account."""
@@ -93,7 +94,7 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
     except ModelRefused:
         thought = None
     with work.committing() as knowledge:
-        if thought and not looks_secret(thought.text):
+        if thought and not holds_secret(thought.text):
             _keep(work, knowledge, models.embedder, standing, musing, thought)
         _seen(knowledge, news[-1].id, now)
     return None
@@ -129,7 +130,7 @@ def pick_seed(
 def _muse(knowledge: Knowledge, settings: Settings, last_id: int) -> _Musing | None:
     tx, scope_id = knowledge.tx, knowledge.audience.own
     known = knowledge.current("fact", "trait", "note", "episode", "concept", "thought")
-    known = [each for each in known if not looks_secret(each.text) and (each.kind != "trait" or each.author_id)]
+    known = [each for each in known if not holds_secret(each.text) and (each.kind != "trait" or each.author_id)]
     if all(each.kind == "thought" for each in known):
         return None
     ids = [each.id for each in known]
@@ -139,7 +140,7 @@ def _muse(knowledge: Knowledge, settings: Settings, last_id: int) -> _Musing | N
     seed = pick_seed(known, salience, random.Random(f"{scope_id} {last_id}"), knowledge.now, settings)
     active = [Hit(seed.kind, seed.id, "member", seed.text, seed.at, score=1)]
     reached = candidates.spread(tx, Audience(scope_id, (scope_id,)), active, settings.memory, archived=False)
-    return _Musing(seed, [hit for hit in reached if hit.id != seed.id and not looks_secret(hit.text)][:_NEIGHBOURS])
+    return _Musing(seed, [hit for hit in reached if hit.id != seed.id and not holds_secret(hit.text)][:_NEIGHBOURS])
 
 
 def _nearest(embedder: Embedder, text: str, others: Sequence[str]) -> tuple[float, str]:

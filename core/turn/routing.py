@@ -25,7 +25,7 @@ from core.routing.reflexes import Reflex
 from core.routing.router import Answer, Reading, Route, Situation
 from core.routing.scoring import Mode
 from core.routing.topics import Drift
-from core.skills import conversation, forget, lists, memory, notes, nudges, remind, reminders, rules
+from core.skills import conversation, forget, lists, memory, notes, nudges, remind, reminders, rules, secrets
 from core.turn.turn import Turn
 
 
@@ -81,7 +81,9 @@ def route(turn: Turn, request: Request) -> Routed | None:
 
 
 def _by_what_is_stored(request: Request, text: str) -> tuple[str, Reply | None]:
-    """Words that are exact only for someone who has a vault, or has just been nudged."""
+    """Words that are exact only for someone who has stored a secret, has a vault, or has just been nudged."""
+    if reply := secrets.answer(request, text):
+        return "secret", reply
     if reply := notes.answer(request, text):
         return "vault", reply
     reply = request.attempt(lambda: nudges.typed(request, text))

@@ -1,0 +1,1 @@
+"""Passwords, codes and keys: found in what is stored, kept from models, and shown by code."""
