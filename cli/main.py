@@ -1,6 +1,7 @@
 """The `bethink` command. Each subcommand imports what it needs, so that `--help` stays quick."""
 
 import gc
+import getpass
 import io
 import sys
 from pathlib import Path
@@ -290,7 +291,19 @@ def restore(
     from cli.backups import restoring
     from core.clock import SystemClock
 
-    print("\n".join(restoring.restore(config.load(), file, SystemClock(), replace=replace)))
+    def ask_for_key() -> str:
+        return getpass.getpass("Recovery key (Enter to go on without it): ") if sys.stdin.isatty() else ""
+
+    print("\n".join(restoring.restore(config.load(), file, SystemClock(), replace=replace, ask=ask_for_key)))
+
+
+@app.command("recovery-key")
+def show_recovery_key() -> None:
+    """Print the key that encrypts the credentials in backups."""
+    from cli import config
+    from cli.backups import recovery_key
+
+    print(recovery_key.ensure(config.load()).text)
 
 
 @app.command()

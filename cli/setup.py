@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib.resources import files
 
 from cli import config, stored
+from cli.backups import recovery_key
 from cli.checks import as_line
 from cli.logs import redact
 from cli.model_checks import check_model
@@ -45,6 +46,7 @@ def setup() -> None:
     for name, value in saved.items():
         if variables.get(config.variable(name), value) != value:
             _say(f"{config.variable(name)} is also set in the environment or .env, and that one wins. Unset it.")
+    recovery_key.ensure(config.load())
     print(f"Saved in {path}, which only you can read.")
 
 

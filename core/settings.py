@@ -196,6 +196,7 @@ class Settings(BaseModel):
     database_url: DatabaseUrl | None = None
     redis_url: RedisUrl | None = None
     secret_key: SecretStr | None = None
+    recovery_key: SecretStr | None = None
 
     model: str | None = None
     openai_base_url: Url | None = None

@@ -42,12 +42,18 @@ def restore(world, file, **options):
     return "\n".join(restoring.restore(config.load(world.variables), file, world.clock, **options))
 
 
+def key_of(world):
+    return (world.home / "recovery.key").read_text().strip()
+
+
 def resume(world):
     return "\n".join(restoring.resume(config.load(world.variables), world.clock))
 
 
 def files_in(home):
-    found = (path for path in home.rglob("*") if path.relative_to(home).parts[0] != "backups")
+    found = (
+        path for path in home.rglob("*") if path.relative_to(home).parts[0] not in ("backups", "logs", "recovery.key")
+    )
     return {
         path.relative_to(home): (path.lstat().st_mode, path.is_file() and path.read_bytes(), path.is_symlink())
         for path in found
@@ -101,7 +107,7 @@ def test_every_row_and_file_moves_to_another_server(stopped, cluster, tmp_path_f
     assert file.stat().st_mode & 0o777 == 0o600
     home, url = tmp_path_factory.mktemp("moved"), cluster.new_database(migrated=False)
     config.save(home, {"database_url": url})
-    variables = {"BETHINK_HOME": str(home), "REDIS_URL": cluster.redis_url}
+    variables = {"BETHINK_HOME": str(home), "REDIS_URL": cluster.redis_url, "BETHINK_RECOVERY_KEY": key_of(stopped)}
     assert "not set here: BETHINK_ALLOW" in "".join(restoring.restore(config.load(variables), file, stopped.clock))
     moved = config.load(variables)
     assert (moved.database_url.get_secret_value(), moved.model) == (url, "theirs")
@@ -177,6 +183,7 @@ def test_matrix_keeps_its_device_and_keys(stopped, cluster, tmp_path_factory):
     file = back_up(stopped)
     stopped.stop()
     stage.ada.says("Name a fruit")
+    stopped.variables["BETHINK_RECOVERY_KEY"] = key_of(stopped)
     stopped.variables["BETHINK_HOME"] = str(tmp_path_factory.mktemp("moved"))
     restore(stopped, file, replace=True), resume(stopped), stopped.start()
     heard = stage.ada.hears()

@@ -1,11 +1,11 @@
 """The backup file: a zip of `manifest.json`, `tables/NAME` in COPY's text form, and the data folder under `home/`.
+The files that hold credentials are a second zip, encrypted, in the member `credentials`.
 
 Every later release must read this format. A change that an earlier release would misread raises `FORMAT`.
 """
 
 import json
 import os
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -16,13 +16,13 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pydantic import AwareDatetime, BaseModel, field_validator
 
+from cli.backups.drafts import drafting
 from core import schema
 from core.errors import Fault
 
 FORMAT = 1
 SUFFIX = ".backup"
-DRAFT = ".bethink-draft-"
-"""What the name of anything unfinished begins with."""
+CREDENTIALS = "credentials"
 
 _MANIFEST = "manifest.json"
 
@@ -68,6 +68,9 @@ class Manifest(BaseModel):
     files: list[Entry]
     variables: list[str]
     """The names of the settings that came from the environment, and so are not here."""
+    encrypted_files: list[Entry] = []
+    """Those in `credentials`. Where `files` has the same name, that is a copy without its secrets."""
+    missing_without_key: list[str] = []
 
 
 def table_member(table: str) -> str:
@@ -78,33 +81,15 @@ def add(archive: ZipFile, member: str) -> IO[bytes]:
     return archive.open(member, "w", force_zip64=True)
 
 
-def seal(archive: ZipFile, manifest: Manifest) -> None:
+def add_manifest(archive: ZipFile, manifest: Manifest) -> None:
     with add(archive, _MANIFEST) as stream:
         stream.write(manifest.model_dump_json(indent=1).encode())
 
 
 @contextmanager
 def writing(file: Path) -> Iterator[ZipFile]:
-    """The file gets its name only when it is whole, and only its owner can read it."""
-    descriptor, draft = tempfile.mkstemp(prefix=DRAFT, dir=file.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as stream:
-            with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=3) as archive:
-                yield archive
-            stream.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(file)
-        sync(file.parent)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-
-
-def sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    with drafting(file) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=3) as archive:
+        yield archive
 
 
 def is_backup(file: Path) -> bool:
@@ -149,9 +134,12 @@ def _checked(file: Path, archive: ZipFile) -> Manifest:
         raise Fault(f"{file} was made by a newer Bethink. Upgrade this one first; nothing was changed.")
     manifest = Manifest.model_validate(written)
     members = [entry.member for entry in manifest.files if entry.kind == "file"]
-    folders = {Path(), *(entry.path for entry in manifest.files if entry.kind == "folder")}
+    if manifest.encrypted_files:
+        members.append(CREDENTIALS)
     if {*members, *map(table_member, manifest.database.columns)} - {*archive.namelist()}:
         raise BadZipFile
-    if any(entry.path.parent not in folders for entry in manifest.files):  # It would be written through a link.
-        raise BadZipFile
+    for entries in (manifest.files, manifest.encrypted_files):
+        folders = {Path(), *(entry.path for entry in entries if entry.kind == "folder")}
+        if any(entry.path.parent not in folders for entry in entries):  # It would be written through a link.
+            raise BadZipFile
     return manifest

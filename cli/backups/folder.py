@@ -1,25 +1,30 @@
 """The data folder into a backup and out of it."""
 
+import io
 import os
 import shutil
 import sqlite3
 import stat
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import quote, unquote_to_bytes
 from zipfile import ZipFile
 
 from cli import config
-from cli.backups.archive import DRAFT, SUFFIX, Entry, add, sync
+from cli.backups import recovery_key
+from cli.backups.archive import SUFFIX, Entry, add
+from cli.backups.credentials import holds_credentials
+from cli.backups.drafts import DRAFT, sync
 from core.settings import Settings
 
 BACKUPS = "backups"
 
 _OWN = ("config.toml", "secret.key", "matrix", "mcp.json", "tools", "tool-state", "tool-secrets.toml")
-_OF_THE_HOST = ("postgres", "valkey", "run", "logs", BACKUPS, ".env", "lost+found")
-_HOST_SETTINGS = ("database_url", "redis_url", "cache")
+_OF_THE_HOST = ("postgres", "valkey", "run", "logs", BACKUPS, ".env", recovery_key.FILE_NAME, "lost+found")
+_HOST_SETTINGS = ("database_url", "redis_url", "cache", "recovery_key")
 _SQLITE = b"SQLite format 3\0"
 
 
@@ -28,13 +33,24 @@ def _is_carried(settings: Settings, name: str) -> bool:
     return not (is_backup or name in _OF_THE_HOST or settings.cache.is_relative_to(settings.home / name))
 
 
-def pack(settings: Settings, archive: ZipFile, leave_out: Path) -> list[Entry]:
-    """A link is kept as a link, unless it stands for one of Bethink's own files or folders."""
+def pack(settings: Settings, archive: ZipFile, leave_out: Path, *, credentials: bool) -> list[Entry]:
+    """Add the files that hold credentials, or else the others.
+
+    A link is kept as a link, unless it stands for one of Bethink's own files or folders.
+    """
     entries: list[Entry] = []
     for path in sorted(settings.home.iterdir()):
-        if _is_carried(settings, path.name):
+        if _is_carried(settings, path.name) and holds_credentials(path.name) == credentials:
             source = path.resolve() if path.name in _OWN else path
             entries += _pack(archive, None, str(source), Path(path.name), settings.home, leave_out)
+    return entries
+
+
+def pack_texts(archive: ZipFile, texts: Mapping[str, str]) -> list[Entry]:
+    entries = [Entry(name=name, kind="file", mode=0o600) for name in texts]
+    for entry in entries:
+        with add(archive, entry.member) as stream:
+            stream.write(texts[entry.name].encode())
     return entries
 
 
@@ -62,24 +78,20 @@ def _pack(archive: ZipFile, parent: int | None, name: str, path: Path, home: Pat
                 if not (is_matrix and child.endswith(("-journal", "-wal", "-shm"))):
                     yield from _pack(archive, descriptor, child, path / child, home, leave_out)
             return
-        source = stack.enter_context(open(descriptor, "rb", closefd=False))
+        source: BinaryIO = stack.enter_context(open(descriptor, "rb", closefd=False))
         if is_matrix and os.pread(descriptor, len(_SQLITE), 0) == _SQLITE:
-            source = stack.enter_context(stack.enter_context(_snapshot(home / path, home)).open("rb"))
+            source = stack.enter_context(io.BytesIO(_snapshot(home / path)))
         with add(archive, entry.member) as stream:
             shutil.copyfileobj(source, stream)
         yield entry
 
 
-@contextmanager
-def _snapshot(store: Path, home: Path) -> Iterator[Path]:
+def _snapshot(store: Path) -> bytes:
     """Matrix's keys are in SQLite, and a plain copy could be torn by a running gateway."""
-    with tempfile.TemporaryDirectory(prefix=DRAFT, dir=home) as folder:
-        copy = Path(folder, "store")
-        with closing(sqlite3.connect(store, timeout=30)) as source, closing(sqlite3.connect(copy)) as target:
-            source.execute("BEGIN")
-            source.execute("SELECT count(*) FROM sqlite_master")  # Unlike the copy, this waits only so long.
-            source.backup(target)
-        yield copy
+    with closing(sqlite3.connect(store, timeout=30)) as source:
+        source.execute("BEGIN")
+        source.execute("SELECT count(*) FROM sqlite_master")  # Takes the lock that keeps writers out.
+        return source.serialize()
 
 
 def holds_data(settings: Settings, entries: Collection[Entry]) -> bool:
@@ -95,8 +107,7 @@ def _replaced(settings: Settings, entries: Collection[Entry]) -> list[str]:
     return sorted(name for name in {*_OWN, *(entry.path.parts[0] for entry in entries)} if _is_carried(settings, name))
 
 
-def unpack(settings: Settings, archive: ZipFile, entries: Collection[Entry], stage: Path) -> None:
-    """The settings that say where this host's servers are stay as the host has them."""
+def unpack(archive: ZipFile, entries: Collection[Entry], stage: Path) -> None:
     for entry in entries:
         path = stage / entry.path
         if entry.kind == "folder":
@@ -109,6 +120,10 @@ def unpack(settings: Settings, archive: ZipFile, entries: Collection[Entry], sta
                 shutil.copyfileobj(source, target)
             sync(path)
             path.chmod(entry.mode & 0o777)
+
+
+def keep_host_settings(settings: Settings, stage: Path) -> None:
+    """The settings that say where this host's servers are stay as the host has them."""
     theirs, ours = (config.written_in(config.file_in(folder)) for folder in (stage, settings.home))
     if changes := {name: ours.get(name) for name in _HOST_SETTINGS if ours.get(name) != theirs.get(name)}:
         config.save(stage, changes)

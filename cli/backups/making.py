@@ -1,16 +1,19 @@
 """`bethink backup`, and the backups that Bethink makes by itself."""
 
+import io
 import logging
 import sqlite3
 from datetime import datetime
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import psycopg
 
-from cli.backups import archive, folder, tables
-from cli.backups.archive import FORMAT, SUFFIX, Manifest
+from cli.backups import archive, credentials, drafts, folder, recovery_key, tables
+from cli.backups.archive import FORMAT, SUFFIX, Entry, Manifest
+from cli.backups.recovery_key import RecoveryKey
 from cli.backups.tables import Connection
 from cli.servers.embedded import has_database, servers
 from core import schema
@@ -20,7 +23,7 @@ from core.settings import Settings
 
 log = logging.getLogger(__name__)
 
-_OF_THE_HOST = ("BETHINK_HOME", "BETHINK_CACHE", "DATABASE_URL", "REDIS_URL")
+_OF_THE_HOST = ("BETHINK_HOME", "BETHINK_CACHE", "DATABASE_URL", "REDIS_URL", "BETHINK_RECOVERY_KEY")
 
 
 def back_up(settings: Settings, file: Path | None, clock: Clock) -> tuple[Path, Manifest]:
@@ -57,36 +60,55 @@ def named(parent: Path, occasion: str, now: datetime) -> Path:
 
 def write(settings: Settings, connection: Connection, file: Path, now: datetime) -> Manifest:
     """The files are read after the database, so that no row needs a key that the backup lacks."""
+    key, file = recovery_key.ensure(settings), file.resolve()
     try:
-        with archive.writing(file.resolve()) as zipped:
+        drafts.sweep(file.parent)
+        with archive.writing(file) as zipped:
+            database = tables.dump(connection, zipped)
+            remainder = credentials.remainder(settings)
+            files = folder.pack(settings, zipped, file, credentials=False) + folder.pack_texts(zipped, remainder.files)
             manifest = Manifest(
                 bethink_backup=FORMAT,
                 release=version("bethink"),
                 made_at=now,
-                database=tables.dump(connection, zipped),
-                files=folder.pack(settings, zipped, file.resolve()),
+                database=database,
+                files=files,
                 variables=sorted(settings.variables.keys() - _OF_THE_HOST),
+                encrypted_files=_add_credentials(settings, zipped, file, key),
+                missing_without_key=remainder.missing,
             )
-            archive.seal(zipped, manifest)
+            archive.add_manifest(zipped, manifest)
     except (OSError, psycopg.Error, sqlite3.Error) as error:
         raise Fault(f"Cannot back up to {file} ({cause_of(error)}). Nothing was changed.") from None
     return manifest
 
 
+def _add_credentials(settings: Settings, zipped: ZipFile, file: Path, key: RecoveryKey) -> list[Entry]:
+    with ZipFile(buffer := io.BytesIO(), "w", ZIP_DEFLATED) as inner:
+        entries = folder.pack(settings, inner, file, credentials=True)
+    with archive.add(zipped, archive.CREDENTIALS) as stream:
+        stream.write(key.encrypt(buffer.getvalue()))
+    return entries
+
+
 def cause_of(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
-        is_telling = error.filename and archive.DRAFT not in str(error.filename)
+        is_telling = error.filename and drafts.DRAFT not in str(error.filename)
         return f"{error.strerror}: {error.filename}" if is_telling else error.strerror
     return first_line(error)
 
 
 def migrate(settings: Settings, url: str) -> int:
-    """An external database is its administrator's to back up, and may be far larger than this host's disk."""
-    return schema.migrate(url, None if settings.database_url else partial(_before_migrating, settings))
+    for parent in (settings.home, settings.home / folder.BACKUPS):
+        drafts.sweep(parent)
+    return schema.migrate(url, partial(_before_migrating, settings))
 
 
 def _before_migrating(settings: Settings, connection: Connection) -> None:
-    """One for each schema version, so that a migration that keeps failing cannot push out the earlier ones."""
+    """Back up, once for each schema version, so that a migration that keeps failing cannot push out earlier ones."""
+    recovery_key.ensure(settings)
+    if settings.database_url:  # It is its administrator's to back up, and may be far larger than this host's disk.
+        return
     file = own_folder(settings) / f"before-migrating-{schema.version(connection):04}{SUFFIX}"
     write(settings, connection, file, SystemClock().now())
     log.warning("backup.made The database is about to be migrated. What it held before is in %s", file)

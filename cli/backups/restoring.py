@@ -1,8 +1,9 @@
 """`bethink restore` and `bethink resume`."""
 
-import tempfile
-from collections.abc import Iterator
+import io
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from zipfile import ZipFile
@@ -10,8 +11,9 @@ from zipfile import ZipFile
 import psycopg
 
 from cli import config, wiring
-from cli.backups import archive, folder, making, tables
-from cli.backups.archive import DRAFT, Manifest
+from cli.backups import archive, drafts, folder, making, recovery_key, tables
+from cli.backups.archive import Entry, Manifest
+from cli.backups.recovery_key import RecoveryKey
 from cli.backups.tables import Connection
 from cli.servers.embedded import is_in_use, servers
 from core import schema
@@ -20,6 +22,7 @@ from core.database import IN_USE, Tx
 from core.errors import Fault
 from core.health import restored
 from core.settings import Settings
+from core.stored import store
 from core.vault import store as vaults
 from core.when.wording import spell
 
@@ -30,24 +33,85 @@ Stop the install that it came from, and then run: bethink resume
 Until then, Matrix keeps new messages, and Telegram does for 24 hours. Slack's are taken in while Bethink runs."""
 
 
-def restore(settings: Settings, file: Path, clock: Clock, *, replace: bool = False) -> list[str]:
-    """All of it or nothing. Returns what to tell."""
+@dataclass(frozen=True)
+class _Decrypted:
+    key: RecoveryKey
+    zipped: ZipFile
+
+
+@dataclass(frozen=True)
+class _Part:
+    """Files of the data folder, and the zip that holds them."""
+
+    zipped: ZipFile
+    entries: list[Entry]
+
+
+def restore(
+    settings: Settings, file: Path, clock: Clock, *, replace: bool = False, ask: Callable[[], str] = str
+) -> list[str]:
+    """All of it or nothing. Returns what to tell. `ask` is called for a recovery key that this host does not have."""
     lines, now = [], clock.now()
-    with archive.reading(file) as (zipped, manifest), _to_itself(settings) as connection:
-        if tables.holds_data(connection) or folder.holds_data(settings, manifest.files):
-            if not replace:
-                raise Fault(
-                    f"The install in {settings.home} already holds data."
-                    " To back that up and then replace it, add --replace."
-                )
-            kept = making.named(making.own_folder(settings), "before-restoring", now)
-            making.write(settings, connection, kept, now)
-            lines.append(f"What was here before is in {kept}")
-        _put_in_place(settings, connection, zipped, manifest, now)
-        tx = Tx(connection)
-        lines.append(f"Restored the backup of {spell(manifest.made_at, settings.timezone)}.")
-        lines += _missing(settings, tx, manifest)
-        return [*lines, *(restored.overdue(tx, now, settings.timezone) or ["Nothing is overdue."]), _PAUSED]
+    with archive.reading(file) as (zipped, manifest):
+        decrypted = _decrypt(settings, zipped, ask) if manifest.encrypted_files else None
+        parts = _parts(zipped, manifest, decrypted)
+        with _to_itself(settings) as connection:
+            if tables.holds_data(connection) or folder.holds_data(settings, _entries(parts)):
+                if not replace:
+                    raise Fault(
+                        f"The install in {settings.home} already holds data."
+                        " To back that up and then replace it, add --replace."
+                    )
+                kept = making.named(making.own_folder(settings), "before-restoring", now)
+                making.write(settings, connection, kept, now)
+                lines.append(f"What was here before is in {kept}")
+            _put_in_place(settings, connection, parts, manifest, now)
+            tx = Tx(connection)
+            lines.append(f"Restored the backup of {spell(manifest.made_at, settings.timezone)}.")
+            lines += _missing(settings, tx, manifest)
+            if decrypted:
+                recovery_key.keep(settings, decrypted.key)
+            elif manifest.encrypted_files:
+                lines += _to_enter_again(settings, tx, manifest)
+            return [*lines, *(restored.overdue(tx, now, settings.timezone) or ["Nothing is overdue."]), _PAUSED]
+
+
+def _decrypt(settings: Settings, zipped: ZipFile, ask: Callable[[], str]) -> _Decrypted | None:
+    """None if no key was given. One that was given and does not fit is refused."""
+    encrypted = zipped.read(archive.CREDENTIALS)
+    key = recovery_key.find(settings)
+    if not (settings.recovery_key or (key and key.decrypt(encrypted))):
+        typed = ask().strip()
+        key = RecoveryKey.parse(typed, "That") if typed else None
+    if key is None:
+        return None
+    if (data := key.decrypt(encrypted)) is None:
+        raise Fault("That is not this backup's recovery key. Check it, or restore without one; nothing was changed.")
+    return _Decrypted(key, ZipFile(io.BytesIO(data)))
+
+
+def _parts(zipped: ZipFile, manifest: Manifest, decrypted: _Decrypted | None) -> list[_Part]:
+    """The backup itself comes first. Decrypted files take the place of their copies without secrets."""
+    if decrypted is None:
+        return [_Part(zipped, manifest.files)]
+    replaced = {entry.path.parts[0] for entry in manifest.encrypted_files}
+    plain = [entry for entry in manifest.files if entry.path.parts[0] not in replaced]
+    return [_Part(zipped, plain), _Part(decrypted.zipped, manifest.encrypted_files)]
+
+
+def _entries(parts: list[_Part]) -> list[Entry]:
+    return [entry for part in parts for entry in part.entries]
+
+
+def _to_enter_again(settings: Settings, tx: Tx, manifest: Manifest) -> list[str]:
+    unreadable = [name for name, value in store.read(tx, settings).items() if value.text is None]
+    missing = [*manifest.missing_without_key, *(f"{config.variable(name)}, on the dashboard" for name in unreadable)]
+    if not missing:
+        return []
+    return [
+        "Without the recovery key, these are missing. Enter them again, or restore again with BETHINK_RECOVERY_KEY:",
+        *(f"  {each}" for each in missing),
+    ]
 
 
 @contextmanager
@@ -72,13 +136,15 @@ def _to_itself(settings: Settings) -> Iterator[Connection]:
 
 
 def _put_in_place(
-    settings: Settings, connection: Connection, zipped: ZipFile, manifest: Manifest, now: datetime
+    settings: Settings, connection: Connection, parts: list[_Part], manifest: Manifest, now: datetime
 ) -> None:
-    with tempfile.TemporaryDirectory(prefix=DRAFT, dir=settings.home, ignore_cleanup_errors=True) as stage:
-        folder.unpack(settings, zipped, manifest.files, Path(stage))
-        with tables.staged(connection, zipped, manifest.database) as live:
+    with drafts.drafting_folder(settings.home) as stage:
+        for part in parts:
+            folder.unpack(part.zipped, part.entries, stage)
+        folder.keep_host_settings(settings, stage)
+        with tables.staged(connection, parts[0].zipped, manifest.database) as live:
             restored.pause(Tx(connection), manifest.made_at, now)
-            with folder.swapped(settings, manifest.files, Path(stage)), connection.transaction():
+            with folder.swapped(settings, _entries(parts), stage), connection.transaction():
                 tables.swap(connection, live)
 
 

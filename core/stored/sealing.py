@@ -21,7 +21,7 @@ def key_file(settings: Settings) -> Path:
 def seal(settings: Settings, text: str) -> str:
     """Makes the key file on first use. Raises `OSError` if that cannot be written or read."""
     if not (settings.secret_key or key_file(settings).exists()):
-        _make(key_file(settings))
+        create_key_file(key_file(settings), secrets.token_urlsafe(32))
     return _cipher(_key(settings)).encrypt(text.encode()).decode()
 
 
@@ -47,9 +47,10 @@ def _cipher(key: bytes) -> Fernet:
     return Fernet(base64.urlsafe_b64encode(Scrypt(b"bethink settings", 32, n=2**14, r=8, p=1).derive(key)))
 
 
-def _make(file: Path) -> None:
+def create_key_file(file: Path, key: str) -> None:
+    """Write it, unless it is there."""
     with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft:  # Mode 0600.
-        draft.write(secrets.token_urlsafe(32) + "\n")
+        draft.write(f"{key}\n")
         draft.flush()
         os.fsync(draft.fileno())
         with suppress(FileExistsError):  # It appears whole, and the first process to make it wins.

@@ -58,10 +58,10 @@ class Config:
     is_readable: bool = True
 
 
-def read(home: Path) -> Config:
+def read(home: Path, *, with_disabled: bool = False) -> Config:
     path = home / "mcp.json"
     try:
-        return _parse(path, path.read_bytes())
+        return _parse(path, path.read_bytes(), with_disabled=with_disabled)
     except FileNotFoundError:
         return Config()
     except OSError as error:
@@ -73,7 +73,7 @@ def _unreadable(problem: str) -> Config:
 
 
 @lru_cache(maxsize=4)
-def _parse(path: Path, raw: bytes) -> Config:
+def _parse(path: Path, raw: bytes, *, with_disabled: bool) -> Config:
     try:
         document = json.loads(decode(raw).strip() or '{"mcpServers": {}}')
     except json.JSONDecodeError as error:
@@ -85,8 +85,10 @@ def _parse(path: Path, raw: bytes) -> Config:
         return _unreadable(f'{path} must look like {{"mcpServers": {{"NAME": {{"command": "..."}}}}}}.')
     entries, problems = {}, []
     for name, written in listed.items():
+        if isinstance(written, dict) and written.get("disabled") is True and not with_disabled:
+            continue  # It need not be complete.
         try:
-            if not (entry := Entry.model_validate(written)).disabled:
+            if not (entry := Entry.model_validate(written)).disabled or with_disabled:
                 entries[storable(name)] = entry
         except ValidationError as error:
             fault = describe(error).replace("Value error, ", "").removeprefix("JSON: ")

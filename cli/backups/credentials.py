@@ -1,0 +1,97 @@
+"""Which of the data folder's files hold credentials, and what can be kept of them in the clear."""
+
+import json
+import re
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import tomlkit
+
+from cli import config
+from core.errors import Fault
+from core.models.targets import OPENAI
+from core.settings import Settings, is_secret
+from core.text import decode
+from core.tools.local.shelf import SECRETS
+from core.tools.mcp import config as mcp
+
+_FILES = ("config.toml", "secret.key", "recovery.key", "mcp.json", SECRETS)
+_MAY_BE_SECRET = re.compile(r"://[^/]*@|[=?]|key|token|secret|pass|auth|(?=[a-z_-]*\d)[\w-]{16,}", re.IGNORECASE)
+
+
+@dataclass
+class Remainder:
+    """What a restore has without the recovery key."""
+
+    files: dict[str, str] = field(default_factory=dict)
+    missing: list[str] = field(default_factory=list)
+    """Each thing to enter again."""
+
+
+def holds_credentials(name: str) -> bool:
+    """Of a name at the top of the data folder. It counts the copies that people and their editors make."""
+    return name == "matrix" or name.startswith(".env") or any(file in name for file in _FILES)
+
+
+def remainder(settings: Settings) -> Remainder:
+    kept = Remainder()
+    _add_settings(kept, config.file_in(settings.home))
+    _add_mcp_servers(kept, settings.home)
+    _add_tool_secrets(kept, settings.home / SECRETS)
+    if (settings.home / "matrix").exists():
+        kept.missing.append("Matrix's login. As a new device, the bot cannot read earlier encrypted messages")
+    return kept
+
+
+def _add_settings(kept: Remainder, file: Path) -> None:
+    """Comments are left out, as they often hold an old key."""
+    if not (written := config.written_in(file)):
+        return
+    secret = [name for name, value in written.items() if is_secret(name) or re.search("://[^/]*@", str(value))]
+    plain = {name: value for name, value in written.items() if name not in secret}
+    if "openai_api_key" in secret and "openai_base_url" not in written:
+        plain["openai_base_url"] = OPENAI  # The key implied it, and without either the install would not start.
+    kept.files[file.name] = tomlkit.dumps(plain)
+    kept.missing += [config.variable(name) for name in secret if name not in ("database_url", "redis_url")]
+
+
+def _add_mcp_servers(kept: Remainder, home: Path) -> None:
+    servers = {}
+    for name, entry in mcp.read(home, with_disabled=True).entries.items():
+        blanked = entry.model_copy(
+            update={
+                "command": _blanked(entry.command),
+                "args": _blanked_arguments(entry.args),
+                "env": dict.fromkeys(entry.env, ""),
+                "url": _blanked(entry.url),
+                "headers": dict.fromkeys(entry.headers, ""),
+            }
+        )
+        if blanked != entry:
+            blanked = blanked.model_copy(update={"disabled": True})
+            kept.missing.append(f'The blanks of the MCP server {name} in mcp.json, and then remove its "disabled"')
+        servers[name] = blanked.model_dump(exclude_defaults=True)
+    if servers:
+        kept.files["mcp.json"] = json.dumps({"mcpServers": servers}, indent=2)
+
+
+def _blanked(text: str) -> str:
+    return "" if _MAY_BE_SECRET.search(text) else text
+
+
+def _blanked_arguments(arguments: tuple[str, ...]) -> tuple[str, ...]:
+    """Nothing says which are secret, so all go from the first that may be."""
+    first = next((at for at, argument in enumerate(arguments) if not _blanked(argument)), len(arguments))
+    return (*arguments[:first], *[""] * (len(arguments) - first))
+
+
+def _add_tool_secrets(kept: Remainder, file: Path) -> None:
+    if not file.exists():
+        return
+    tools = "all"
+    with suppress(OSError, Fault, tomllib.TOMLDecodeError):
+        tools = ", ".join(tomllib.loads(decode(file.read_bytes())))
+    if tools:
+        kept.missing.append(f"The secrets of local tools in {SECRETS}: {tools}")
