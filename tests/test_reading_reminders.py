@@ -124,3 +124,86 @@ def test_what_is_wanted(text, expected):
 def test_a_message_that_is_only_a_time():
     assert reading.read_time("at 6 please") == reading.read_time("6") == parse("6 o'clock")
     assert reading.read_time("6 eggs") is None
+
+
+# Model-written: each holds a correction, an exception, a condition, or a time that counts from an event.
+NOT_WHOLLY_READ = (Path(__file__).parent / "data/reminders-left-alone.txt").read_text().splitlines()
+
+
+@pytest.mark.parametrize("text", NOT_WHOLLY_READ)
+def test_words_that_bear_on_the_time_are_never_left_in_the_subject(text):
+    assert reading.read(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "when"),
+    [
+        ("remind me in 4h did you call the bank?", "did you call the bank", "in 4h"),
+        ("remind me tomorrow to buy tea instead of coffee", "buy tea instead of coffee", "tomorrow"),
+        ("remind me at 5 to stretch before dinner", "stretch before dinner", "at 5"),
+        ("remind me every day at 9 to take pills after breakfast", "take pills after breakfast", "every day at 9"),
+        ("remind me tomorrow to ask Bo when he arrives", "ask Bo when he arrives", "tomorrow"),
+        ("remind me tomorrow to check if the parcel came", "check if the parcel came", "tomorrow"),
+        ("remind me on Friday to look after the kids", "look after the kids", "on Friday"),
+        ("remind me 3 days before Christmas to buy gifts", "buy gifts", "3 days before Christmas"),
+        ("remind me every day at 8 until March to run", "run", "every day at 8 until March"),
+        ("make a reminder to say hello tomorrow", "say hello", "tomorrow"),
+        ("I need a reminder for myself to pay tomorrow", "pay", "tomorrow"),
+    ],
+)
+def test_words_that_only_look_like_those_stay_in_the_subject(text, subject, when):
+    assert reading.read(text) == Wish(subject, parse(when))
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "old", "new"),
+    [
+        ("remind me to pack lunch tomorrow instead of today", "pack lunch", "today", "tomorrow"),
+        ("remind me to call Bo at 6 rather than 5", "call Bo", "5", "at 6"),
+        ("remind me to call Bo tomorrow, not today", "call Bo", "today", "tomorrow"),
+        ("remind me to call Bo on Friday instead", "call Bo", "", "on Friday"),
+        ("change the gym reminder to tomorrow instead of today", "gym", "today", "tomorrow"),
+    ],
+)
+def test_a_contrast_of_two_times_is_a_move(text, words, old, new):
+    change = reading.read(text)
+    assert (change.verb, change.words, change.at, change.to) == ("move", words, parse(old), parse(new))
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "new_text"),
+    [
+        ("rename the dentist reminder to go to the vet at 5", "dentist", "go to the vet at 5"),
+        ("rename my reminder to call Bo to call Al", "call Bo", "call Al"),
+        ("change the milk reminder to say buy oat milk", "milk", "buy oat milk"),
+        ('change the text of the milk reminder to "oat milk"', "milk", "oat milk"),
+    ],
+)
+def test_renaming(text, words, new_text):
+    assert reading.read(text) == Change("rename", words, is_explicit=True, text=new_text)
+
+
+def test_this_morning_picks_no_other_morning():
+    assert reading.read("delete the reminders set for this morning").at == parse("this morning")
+
+
+@pytest.mark.parametrize(
+    ("now", "clock", "meant"),
+    [
+        ("23:28", "11:30", ["12 23:30"]),
+        ("19:00", "11", ["12 23:00"]),
+        ("10:15", "11", ["12 11:00"]),
+        ("23:40", "11:30", ["13 11:30"]),
+        ("23:28", "12:15", ["13 00:15"]),
+        ("00:20", "12:45", ["12 00:45"]),
+        ("05:40", "6", ["12 06:00"]),
+        ("18:30", "5", ["13 17:00"]),
+        ("13:00", "11", ["12 23:00", "13 11:00"]),
+        ("23:00", "6", ["13 06:00", "13 18:00"]),
+        ("01:00", "6", ["12 06:00", "12 18:00"]),
+    ],
+)
+def test_a_bare_hour_at_night_is_meant_if_it_is_near_and_else_asked_about(now, clock, meant):
+    timing = grammar.resolve(parse(f"at {clock}"), datetime.fromisoformat(f"2027-01-12T{now}+01:00"), BERLIN)
+    readings = timing.readings if isinstance(timing, Unclear) else [timing]
+    assert [f"{each.first.astimezone(BERLIN):%d %H:%M}" for each in readings] == meant

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from core.reminders.reading_changes import UNTIL_DONE, Change, Query, read_change, read_query
-from core.reminders.reading_times import split
+from core.reminders.reading_changes import UNTIL_DONE, Change, Query, read_change, read_query, without_old_time
+from core.reminders.reading_times import Split, split
 from core.when import grammar
 from core.when.phrase import SECONDS, Phrase
 from core.when.recurrence import ELAPSED
@@ -50,7 +50,7 @@ _REQUEST = _pattern(
     r"(?: up| in)?"
     r"(?: me)?(?: an?)?|(?:give|send) me an?|i(?: need| want| would like|['’]d like) an?|new)"
     r"(?: new| quick| recurring| repeating| (?P<often>daily|weekly|monthly|yearly))? reminder"
-    r"(?: set| alert| notification)?(?: for me)?"
+    r"(?: set| alert| alarm| notification)?(?: for (?:me|myself))?"
     r"(?: to remind me)?|^reminder(?=[:,-]| to | for | - ))"
     r"|(?P<soft>ping|nudge|alert|notify|tell(?= me to )) me)(?![\w'’])[,:]?"
 )
@@ -63,6 +63,9 @@ _ASKS_TO_BE_TOLD = _pattern(
     r"(?:again,? )?(?:(?:of|about) )?(?:what|who|whom|whose|where|when|why|how|which|whether|if|whats|did|does|is|are"
     r"|was|were|(?:do|have|will|am|can|should) (?:i|we|you)|the (?:name|date|time|address|number|title) of)\b"
 )
+_CHECKS_ON_THEM = _pattern(r"(?:did|have|has|are|do) (?:you|u|i|we)\b")
+_FOR_SOMEONE_ELSE = re.compile(r"(?i:for) (?:[A-Z][a-z]+|(?:my|our) \w+|mom|mum|dad|him|her|them) to ")
+_NAMES_A_GROUP = _pattern(r"(?:in|at|on|from) ")
 _SECOND_REQUEST = _pattern(
     r"\b(?:put|putting|add) (?:it |this |that )?(?:on|to) [\w ]{0,30}list\b|"
     r"[?;] \S|\w{4}[.!] \S|\bremind (?:me|us)\b|\b(?:and|also|then|plus),? (?:also |please )?"
@@ -98,7 +101,21 @@ def read(text: str) -> Wish | Change | Query | None:
     if len(text) > _LONGEST:
         return None
     bare = _bare(text)
-    return read_change(bare) or read_query(bare) or _wish(bare) or _prompt(bare) or _second_thought(text.strip())
+    about_existing = read_change(bare) or read_query(bare) or _another_time(bare)
+    return about_existing or _wish(bare) or _prompt(bare) or _second_thought(text.strip())
+
+
+def _another_time(text: str) -> Change | None:
+    """Reads "remind me to pack tomorrow instead of today" as a move of the reminder that was set for today."""
+    request, old_time = without_old_time(text)
+    if old_time is None and not text.lower().endswith(" instead"):
+        return None
+    wish = _wish(request if old_time else text[: -len(" instead")])
+    if wish is None or wish.when is None or wish.who != "me" or wish.nags:
+        return None
+    if wish.when.repeats:  # "Every day, not on Fridays" makes an exception.
+        return None
+    return Change("move", "" if wish.points_back else wish.subject, old_time, wish.when)
 
 
 def _second_thought(text: str) -> Change | None:
@@ -160,8 +177,14 @@ def _wish(text: str) -> Wish | None:
 
 
 def _with_subject(body: str, before: str, who: str, is_noun: bool) -> Wish | None:
-    parts = split(body, before)
-    if parts is None or _ASKS_TO_BE_TOLD.match(parts.subject):
+    parts = split(body, before, sets_time=True)
+    if parts is None:
+        return None
+    if _is_a_question_to_self(body, parts):
+        return Wish(parts.subject, parts.when, who)
+    if _ASKS_TO_BE_TOLD.match(parts.subject) or (is_noun and _FOR_SOMEONE_ELSE.match(parts.subject)):
+        return None
+    if who == "us" and _NAMES_A_GROUP.match(parts.subject):
         return None
     connector = _CONNECTOR.match(parts.subject)
     if not (connector or is_noun) and _UNREAD_BEFORE_TO.match(parts.subject):
@@ -175,6 +198,13 @@ def _with_subject(body: str, before: str, who: str, is_noun: bool) -> Wish | Non
     if who not in ("me", "us") and not (connector and subject):
         return None
     return Wish(subject, parts.when, who)
+
+
+def _is_a_question_to_self(body: str, parts: Split) -> bool:
+    """Whether a question is the reminder's text, as in "in 4h did you call the bank?"."""
+    when = parts.when
+    is_led_by_time = bool(when and (when.span or when.clocks) and body.startswith(when.text))
+    return is_led_by_time and bool(_CHECKS_ON_THEM.match(parts.subject))
 
 
 def _nagging(wish: Wish, every: str | None) -> Wish | None:
@@ -199,7 +229,7 @@ def _prompt(text: str) -> Wish | None:
     if verb is None or not (verb.start() or _REPEATS.search(text)) or _SECOND_REQUEST.search(text):
         return None
     before = _leading_time(text[: verb.start()])
-    parts = None if before is None else split(text[verb.start() :], before)
+    parts = None if before is None else split(text[verb.start() :], before, sets_time=True)
     if parts is None or parts.when is None or parts.when.is_vague:
         return None
     when = parts.when

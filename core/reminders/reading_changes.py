@@ -8,7 +8,7 @@ from core.reminders.reading_times import split
 from core.when import grammar
 from core.when.phrase import Phrase
 
-Verb = Literal["cancel", "move", "snooze", "complete", "nag"]
+Verb = Literal["cancel", "move", "snooze", "complete", "nag", "rename"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,8 @@ class Change:
     everything: bool = False
     is_explicit: bool = False
     """The message says "reminder" or "snooze", so it cannot be about anything else."""
+    text: str = ""
+    """The new text of one that is renamed."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,23 @@ _JOINT = _pattern(r"(?:(?P<way>back|forward|up|out) )?(?:(?P<word>to|until|till|
 _LAST_ONE = _pattern(r"(?:it|that|this|(?:the |my )?(?:last|latest|previous))?(?: one)?")
 _REMINDER = _pattern(r"\breminders?\b")
 _ALL = _pattern(r"(?:all|every|everything)\b(?: of)? ?")
-_FILLER = _pattern(r"^(?:(?:the|my|our|a|an|any|that|this|one|about|for|to|of|on|set|called|i set)(?: |$))+|(?: one)$")
+_FILLER = _pattern(
+    r"^(?:(?:the|my|our|a|an|any|that(?: is| are)?|this(?! (?:morning|afternoon|evening|week|month|year|\w+day\b))|one"
+    r"|about|regarding|for|to|of|on|set(?: up(?= for ))?|called|i set|i have"
+    r"|(?:time|alert|details?) (?:for|of|on))(?: |$))+"
+    r"|(?: one| time|,| that is set for| set for)$"
+)
+_RENAME = _pattern(
+    r"(?:rename|reword|retitle|(?:change|edit|update) the (?:text|name|title|wording) (?:of|on|for)) (?P<rest>.+)"
+    r"|(?:change|edit|update|make(?! (?:me )?an? | reminder)) (?P<which>.+?) (?:to )?say:? (?P<text>.+)"
+)
+_NEW_TEXT = _pattern(r" (?:to|as|into):? ")
+_OLD_TIME = _pattern(r"(?:,? (?:instead of|rather than|(?:and |but )?not)) (?P<time>.+)")
+_UNREAD = _pattern(
+    r"\b(?:the week|the month|yesterday|today|tomorrow|through|since|because|instead|rather|except|unless|not|recent"
+    r"|apart from|other than|include)\b|^(?:rest|before|after|from|last)\b|\b(?:before|after) (?:\d|noon)"
+    r"|\b(?:minutes?|hours?|days?|weeks?) (?:before|after)\b|, (?:i|he|she|it|we|they)\b"
+)
 _ELSEWHERE = _pattern(r"\b(?:lists?|e-?mails?|playlists?|alarms?|calendar|reservations?|orders?|accounts?|cards?)\b")
 _GOES_ON = _pattern(r"[?;]|\b(?:and|then|but|if)\b")
 
@@ -89,13 +107,53 @@ _ASKS = _pattern(
 
 
 def read_change(text: str) -> Change | None:
-    change = _change(text)
-    if change is None or _GOES_ON.search(change.words):
+    change = _rename(text) or _move_from_old_time(text) or _change(text)
+    if change is None or not _is_a_name(change.words):
         return None
     is_explicit = bool(re.search("remind|snooze", text, re.IGNORECASE))
     if not is_explicit and (_ELSEWHERE.search(text) or len(change.words.split()) > 4):
         return None
     return replace(change, is_explicit=bool(re.search("reminder|snooze", text, re.IGNORECASE)))
+
+
+def without_old_time(text: str) -> tuple[str, Phrase | None]:
+    """Cuts an ending such as "instead of today" from the text, and returns that time too."""
+    found = _OLD_TIME.search(text)
+    old_time = grammar.parse(found["time"]) if found else None
+    return (text[: found.start()], old_time) if found and old_time else (text, None)
+
+
+def _is_a_name(words: str) -> bool:
+    """Whether the words can pick a reminder by its text, with no time or further clause left in them."""
+    return not (_GOES_ON.search(words) or _UNREAD.search(words))
+
+
+def _move_from_old_time(text: str) -> Change | None:
+    request, old_time = without_old_time(text)
+    change = _change(request) if old_time else None
+    if change is None or change.verb != "move" or change.at or (change.to and change.to.repeats):
+        return None
+    return replace(change, at=old_time)
+
+
+def _rename(text: str) -> Change | None:
+    found = _RENAME.fullmatch(text)
+    if found is None:
+        return None
+    which, new_text = found["which"], found["text"]
+    if new_text and " to " in new_text and grammar.parse(new_text.rpartition(" to ")[2]):
+        return None  # "Change my reminder to say hi to 5pm"
+    if rest := found["rest"]:
+        cuts = [(rest[: joint.start()], rest[joint.end() :]) for joint in _NEW_TEXT.finditer(rest)]
+        if len(cuts) > 1 and re.fullmatch(r"(?:the |my )?reminder", cuts[0][0], re.IGNORECASE):
+            cuts = cuts[1:] if len(cuts) == 2 else []  # "my reminder to call Bo to call Al"
+        if not cuts:
+            return None
+        which, new_text = cuts[0]
+    if not (_is_a_reminder(which) or _LAST_ONE.fullmatch(which)):
+        return None
+    words, at = _picked(which)
+    return Change("rename", words.strip('"“”'), at, text=new_text.strip('"“”'))
 
 
 def read_query(text: str) -> Query | None:
@@ -112,7 +170,7 @@ def read_query(text: str) -> Query | None:
         return None
     words, at = _picked(found["which"] or found["item"] or found["sought"])
     words = re.sub(r"(?:^| )(?:on my list|next|pending|upcoming)$", "", words, flags=re.IGNORECASE)
-    return None if _GOES_ON.search(words) else Query(words, at)
+    return Query(words.removeprefix("next "), at) if _is_a_name(words) else None
 
 
 def _change(text: str) -> Change | None:
@@ -169,10 +227,16 @@ def _to_new_time(verb: Verb, said: str, rest: str) -> Change | None:
             continue
         which, _, source = which.partition(" from ")
         name, at = _picked(which)
+        if said in ("change", "update") and (joint["word"] or "").lower() == "for" and not (name or at):
+            return None  # "Change the reminder for tomorrow" picks one, and gives no new time.
+        if source and not (old_time := grammar.parse(source)):
+            name = f"{name} {source}".strip()
+        elif source:
+            at = grammar.complete(at, old_time) if at and old_time else old_time
         is_clear = _LAST_ONE.fullmatch(which) or _is_a_reminder(which) or (at and not name)
         is_named = said in ("move", "reschedule", "push", "postpone", "snooze") and (joint["word"] or to.span)
         if (is_clear or is_named) and not (said == "make" and re.match(r"(?:me )?an? |reminder", which, re.IGNORECASE)):
-            return Change(verb, name, at or grammar.parse(source), to)
+            return Change(verb, name, at, to)
     return None
 
 

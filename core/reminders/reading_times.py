@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from core.reminders import leftovers
 from core.when import grammar
 from core.when.parsing import Parser
 from core.when.phrase import Phrase
@@ -53,8 +54,11 @@ class _Run(NamedTuple):
     phrase: Phrase
 
 
-def split(text: str, before: str = "") -> Split | None:
-    """`before` is a time that stood ahead of the request. None if the time is not wholly understood."""
+def split(text: str, before: str = "", *, sets_time: bool = False) -> Split | None:
+    """`before` is a time that stood ahead of the request. None if the time is not wholly understood.
+
+    With `sets_time`, a reminder will ring at that time, so nothing in the subject may bear on it.
+    """
     tokens = tokenise(text)
     runs = list(_runs(text, tokens))
     taken: list[_Run] = []
@@ -71,10 +75,32 @@ def split(text: str, before: str = "") -> Split | None:
     in_runs = {place for run in runs for place in range(run.start, run.end)}
     if _TIME_WORD.search("".join("| " if n in in_runs else f"{token.word} " for n, token in enumerate(tokens))):
         return None
+    if sets_time and when and _has_leftovers(tokens, runs, taken, when, is_led=bool(before)):
+        return None
     for run in reversed(taken):
         left, right = text[: tokens[run.start].start].rstrip(" ,"), text[tokens[run.end - 1].end :].removeprefix(".")
         text = f"{left} {right.lstrip()}" if right[:1] != "," else left + right
     return Split(text.strip(" ,:;-–—"), when)
+
+
+def _has_leftovers(tokens: list[Token], runs: list[_Run], taken: list[_Run], when: Phrase, *, is_led: bool) -> bool:
+    def spelt(marked: list[_Run]) -> str:
+        words = [token.word for token in tokens]
+        for run in reversed(marked):
+            words[run.start : run.end] = [leftovers.TAKEN if run in taken else leftovers.KEPT]
+        return "".join(f"{word} " for word in ([leftovers.TAKEN, *words] if is_led else words))
+
+    if any(_lacks_its_anchor(run, tokens) for run in taken) or leftovers.is_measured_from_an_event(spelt(taken)):
+        return True
+    return leftovers.bear_on_the_time(spelt(taken), when) or leftovers.bear_on_the_time(spelt(runs), when)
+
+
+def _lacks_its_anchor(run: _Run, tokens: list[Token]) -> bool:
+    """Whether the run counts from something that is no time, as "one day before" does from "my checkup"."""
+    if tokens[run.start].word == "before" and run.phrase.clocks:  # "Before dinner at 7" gives the time of dinner.
+        return True
+    following = tokens[run.end].word if run.end < len(tokens) else ""
+    return tokens[run.end - 1].word in ("before", "after", "from", "to", "of") and following != "to"
 
 
 def _runs(text: str, tokens: list[Token]) -> Iterator[_Run]:
@@ -154,6 +180,8 @@ def _fits(run: _Run, said: str, taken: list[_Run], before: str) -> bool:
         return bool(whole and whole.repeats)
     if not (taken or before):
         return True
+    if run.phrase.filled == {"is_vague"} and whole and whole.clocks:  # "At 9 to take pills after breakfast"
+        return False
     is_listed = whole and any(
         len(getattr(whole, name)) > len(getattr(run.phrase, name)) > 0
         for name in ("clocks", "weekdays", "parts", "month_days")

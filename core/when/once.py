@@ -13,6 +13,11 @@ DAY, HOUR = timedelta(days=1), timedelta(hours=1)
 PASSED = "That time has passed. When should I remind you?"
 PARTS = {"morning": 9, "lunchtime": 12, "afternoon": 15, "evening": 18, "night": 20}
 
+# How near a bare hour between 23:00 and 07:00 must be to be meant, rather than the same hour in the daytime.
+_THIS_EVENING = timedelta(hours=7)
+_THIS_NIGHT = timedelta(hours=3)
+_PAST_MIDNIGHT = timedelta(minutes=90)
+
 
 def resolve_once(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
     now = wall_clock(said_at, zone)
@@ -93,15 +98,25 @@ def _due(day: date, since: timedelta, phrase: Phrase, said_at: datetime, zone: Z
 
 
 def _soonest(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> list[datetime]:
-    """With no day, a time is its next occurrence, and a bare hour is the next one in waking hours."""
-    choices = [[since % DAY] for since in times_of_day(phrase)]
-    if len(phrase.clocks) == 1 and phrase.clocks[0].is_bare and not phrase.parts:
-        choices = [[since for since in halves(phrase.clocks[0]) if 7 * HOUR <= since < 23 * HOUR]]
+    """With no day, a time is its next occurrence. A bare hour has two if it may mean the night or the day."""
     today = wall_clock(said_at, zone).date()
-    options = (
-        [_due(today + n * DAY, since, phrase, said_at, zone) for n in range(3) for since in each] for each in choices
-    )
-    return [min((due for due in dues if due > said_at), default=said_at) for dues in options]
+
+    def next_of(times: list[timedelta]) -> datetime:
+        dues = (_due(today + n * DAY, since, phrase, said_at, zone) for n in range(3) for since in times)
+        return min((due for due in dues if due > said_at), default=said_at)
+
+    if not (len(phrase.clocks) == 1 and phrase.clocks[0].is_bare and not phrase.parts):
+        return [next_of([since % DAY]) for since in times_of_day(phrase)]
+    both = halves(phrase.clocks[0])
+    soonest, waking = next_of(both), next_of([since for since in both if 7 * HOUR <= since < 23 * HOUR])
+    if soonest == waking:
+        return [soonest]
+    wait, wall = soonest - said_at, wall_clock(soonest, zone)
+    if wall.date() == today:
+        return [soonest] if wait <= (_THIS_EVENING if wall.hour >= 12 else _THIS_NIGHT) else [soonest, waking]
+    if wait <= _PAST_MIDNIGHT:
+        return [soonest]
+    return [soonest, waking] if wait <= _THIS_NIGHT or wall_clock(said_at, zone).hour >= 22 else [waking]
 
 
 def _passed(phrase: Phrase, days: list[date], said_at: datetime, zone: ZoneInfo) -> Unclear:
