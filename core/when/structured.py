@@ -49,6 +49,21 @@ def from_fields(
     return Timing(first) if first > said_at else Unclear(PASSED)
 
 
+def as_local(written: datetime, said_at: datetime, zone: ZoneInfo, *, means_utc: bool) -> datetime:
+    """Drops a zone that a model appended out of habit to the local time that it was asked for.
+
+    That is UTC, unless it `means_utc`, and the person's present offset, which is wrong across a clock change.
+    Any other offset is meant, as in "3pm Tokyo time".
+    """
+    offset = written.utcoffset()
+    if offset is None or (means_utc and not offset):
+        return written
+    if offset == written.replace(tzinfo=zone, fold=1).utcoffset():  # It may pick the second of a repeated hour.
+        return written if offset != written.replace(tzinfo=zone).utcoffset() else written.replace(tzinfo=None)
+    is_habit = not offset or offset == said_at.astimezone(zone).utcoffset()
+    return written.replace(tzinfo=None) if is_habit else written
+
+
 def _ahead(said_at: datetime, *options: datetime) -> tuple[Timing, ...]:
     return tuple(Timing(due) for due in sorted(options) if due > said_at)
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from core.act.request import Refused
 from core.act.tools import Visit, outside
 from core.tools.builtin.deadline import Deadline
+from core.tools.builtin.spans import as_meant
 
 # What each action needs, and what else it takes. An approval must not show an argument that is then ignored.
 _ARGUMENTS = {
@@ -28,7 +29,8 @@ _ARGUMENTS = {
         "reschedule the meeting",
         "cancel my appointment",
     ),
-    guide="Times are in the person's zone, unless you add an offset. A day with no time makes an all-day event, and"
+    guide="Write times on the person's clock, with no Z. Add an offset only for another zone."
+    " A day with no time makes an all-day event, and"
     " `end` is then its last day. An event lasts an hour unless you say otherwise. A list covers a week unless you give"
     " `end`, and `title` narrows it. To move or remove an event, list first, and give its exact title and present"
     " start. A move keeps its length. Of a repeating event only that one is changed, unless you remove the `series`."
@@ -59,6 +61,7 @@ def calendar(
         raise Refused(f"To {action} an event, give `{'` and `'.join(missing)}`.")
     if given - {*needed, *optional}:
         raise Refused(f"`{action}` takes only `{'`, `'.join(needed + optional)}`.")
+    start, end, new_start, new_end = (as_meant(written, visit.now, visit.zone) for written in times.values())
     with Deadline(visit.timeout) as deadline:
         agenda = Agenda(visit, deadline)
         match action:

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from core.act.request import Refused
+from core.when.structured import as_local
 
 DAY = timedelta(days=1)
 
@@ -36,6 +37,17 @@ def instant(when: date, zone: ZoneInfo) -> datetime:
     """In UTC, where arithmetic is not upset by a change of the clocks. What has no zone is in the person's."""
     moment = when if isinstance(when, datetime) else datetime.combine(when, time())
     return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
+
+
+def as_meant(written: str, now: datetime, zone: ZoneInfo) -> str:
+    """Return a time without the zone that a model appended out of habit. UTC is meant only as +00:00."""
+    try:
+        when = datetime.fromisoformat(written.strip())
+    except ValueError:
+        return written
+    if when.tzinfo is None:
+        return written
+    return as_local(when, now, zone, means_utc=not written.strip().endswith("Z")).isoformat()
 
 
 def read(written: str, zone: ZoneInfo) -> date:

@@ -1,0 +1,48 @@
+"""A model is asked for times on the person's clock, and may append a zone all the same."""
+
+import json
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from core.act.tools import OutsideTool
+from core.skills.catalogue import SKILLS
+from core.tools.builtin import catalogue, spans
+from core.tools.builtin.commands import run_command
+from tests.standins.model import call
+
+BERLIN = ZoneInfo("Europe/Berlin")
+WINTER = datetime(2027, 1, 12, tzinfo=UTC)
+BUILT_IN = [run_command, *(each for each in vars(catalogue).values() if isinstance(each, OutsideTool))]
+
+
+@pytest.mark.parametrize("tool", [*SKILLS, *BUILT_IN], ids=lambda tool: tool.name)
+def test_no_schema_demands_a_zone(tool):
+    schema = json.dumps(tool.schema.parameters)
+    assert '"format": "date-time"' not in schema
+    assert '"format": "time"' not in schema
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("2027-01-15T08:00", "01-15 08:00"),
+        ("2027-01-15T08:00:00Z", "01-15 08:00"),
+        ("2027-01-15T08:00:00+01:00", "01-15 08:00"),
+        ("2027-07-15T08:00:00+01:00", "07-15 08:00"),
+        ("2027-07-15T08:00:00+02:00", "07-15 08:00"),
+        ("2027-01-15T15:00:00+09:00", "01-15 07:00"),
+        ("2027-01-15T08:00:00+00:00", "01-15 09:00"),
+    ],
+)
+def test_the_calendar_keeps_only_a_zone_that_is_meant(written, meant):
+    assert f"{spans.read(spans.as_meant(written, WINTER, BERLIN), BERLIN):%m-%d %H:%M}" == meant
+
+
+def test_a_reminder_is_on_the_persons_clock_unless_they_named_utc(ada, model):
+    ada.asks("/timezone Berlin")
+    for text, clock in (("Weck mich Freitag um 8", "08:00"), ("Weck mich Freitag um 8 UTC", "09:00")):
+        model.will(call("schedule", action="set", text="wach", at="2027-01-15T08:00:00Z"), "Gut.")
+        ada.asks(text)
+        assert f"When: Fri 15 Jan 2027, {clock} (Europe/Berlin)" in ada.hears().text
