@@ -41,23 +41,25 @@ def measure(_):
             multiply(database, (STORED - DUE) // PEOPLE - 1, "later")
             database.execute("ANALYZE")
             eventually(lambda: not database.execute("SELECT FROM errands WHERE due_at < now() + '20 s'").rowcount, 120)
-            [(before,)] = database.execute("SELECT max(id) FROM outbox")
             due_at, sent_before = datetime.now(UTC) + timedelta(seconds=3), len(program.telegram.sent)
             multiply(database, DUE // PEOPLE, "now", "%(at)s", at=due_at)
-            while database.execute("SELECT count(*) FROM outbox WHERE id > %s", [before]).fetchone()[0] < DUE:
+            while database.execute("SELECT count(*) FROM shown_rings").fetchone()[0] < DUE:
                 time.sleep(0.05)
             queued = (datetime.now(UTC) - due_at).total_seconds()
         replies = [time.sleep(2) or wait_for(program.ada, f"What is {number} squared?") for number in range(5)]
 
         def rung():
-            return [sent.at for sent in program.telegram.sent[sent_before:] if sent.chat != program.ada.chat]
+            return [sent for sent in program.telegram.sent[sent_before:] if sent.chat != program.ada.chat]
 
-        assert len(rung()) < DUE
-        eventually(lambda: time.sleep(0.5) or len(rung()) >= DUE, 120)
-        times = sorted(rung())
+        def arrived():
+            return sum(sent.text.count(": now ") for sent in rung())
+
+        assert arrived() < DUE
+        eventually(lambda: time.sleep(0.5) or arrived() >= DUE, 120)
+        times, count = sorted(sent.at for sent in rung()), arrived()
     busiest = max(sum(at <= other < at + 1 for other in times) for at in times)
     yield Figure(f"seconds until all {DUE:,} are in the outbox", queued, at_most=2)
-    yield Figure("reminders that arrived", len(times), at_least=DUE, at_most=DUE)
-    yield Figure("sent a second, on average", DUE / (times[-1] - times[0]))
+    yield Figure("reminders that arrived", count, at_least=DUE, at_most=DUE)
+    yield Figure("messages sent a second, on average", len(times) / (times[-1] - times[0]))
     yield Figure("sent in the busiest second; Telegram takes 30", busiest, at_most=30)
     yield Figure("seconds for a reply meanwhile, worst of 5", max(replies))

@@ -19,6 +19,7 @@ from core.ids import ChatId
 from core.install import Install
 from core.leases import Lease, LeaseLost
 from core.proactive import speaking
+from core.reminders import ringing
 from core.replies import Reply
 
 log = logging.getLogger(__name__)
@@ -62,7 +63,10 @@ class Courier:
         with suppress(Outage):
             for due in await query(self._install, lambda tx: parts.due(tx, platform, now, busy=busy, only=self._only)):
                 unawaited = sum(not other.is_awaited for other, _ in self._busy.values())
-                if due.is_awaited or unawaited < self._tuning.background_chats:
+                has_room = unawaited < self._tuning.background_chats and not self._pace.is_spent(
+                    due.chat_id, due.is_room
+                )
+                if due.is_awaited or has_room:
                     self._busy[due.chat_id] = (due, asyncio.create_task(self._carry(due)))
 
     async def _carry(self, due: Due) -> None:
@@ -70,6 +74,8 @@ class Courier:
 
         def begin(tx: Tx) -> Attempt | None:
             self._lease.check(tx, lock=False)  # Locked by every send, it could not be renewed.
+            if due.event_id is None and ringing.withdraw_if_outdated(tx, due.outbox_id):
+                return None
             may_send = speaking.may_send(tx, self._install, due)
             return parts.begin(tx, self._install, due, self._render) if may_send else None
 

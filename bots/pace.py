@@ -8,6 +8,7 @@ from bots.adapter import Abilities, Rate
 
 _UNAWAITED = 0.9  # Of the overall rate. The rest is kept free, so that a reply need not wait behind reminders.
 _SPARE = 2 / 3
+_SHORT_WAIT = 3  # Seconds for which a reply may be held up by a reminder that waits for its turn.
 _LONGEST_WAY = 5  # Seconds, after which an unanswered send is taken to have arrived, so that it holds nobody up.
 
 
@@ -74,6 +75,10 @@ class Pace:
         finally:
             self._urgent_waiting -= urgent
         return _count(self._overall + self._of(chat, is_room))
+
+    def is_spent(self, chat: Hashable, is_room: bool) -> bool:
+        """Whether all that is left of the chat's rate is kept for replies, so that a reminder must not wait in line."""
+        return _wait(self._of(chat, is_room), _UNAWAITED) > _SHORT_WAIT
 
     def has_spare(self) -> bool:
         return not (self._urgent_waiting or _wait(self._overall, _SPARE))

@@ -1,4 +1,4 @@
-"""Asks a platform who is in the rooms that have lists, since those people may use the lists in private."""
+"""Asks a platform who is in a room: they may use its lists in private, and only they are reminded there."""
 
 import asyncio
 import logging

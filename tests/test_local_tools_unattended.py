@@ -103,6 +103,14 @@ def test_a_schedule_speaks_plainly_to_the_owner_and_once_after_downtime(house):
     assert house.world.bo.screen == []
 
 
+def test_a_schedule_goes_on_after_a_clock_that_ran_ahead_is_corrected(house):
+    house.put("my_news", "say(result='News')", schedule="every day at 11:00")
+    assert house.after(days=365) == ["News"]
+    house.clock.set("2027-01-12T10:30:00+00:00")
+    eventually(lambda: house.world.count("local_tools WHERE ran_at < '2027-01-13'"))
+    assert house.after(hours=1) == ["News"]
+
+
 def test_a_schedule_follows_its_folder_and_an_empty_result_says_nothing(house):
     folder = house.put("quiet", "open('/state/starts', 'a').write('x'); say(result=' ')", schedule="every hour")
     assert (house.after(minutes=61), house.starts("quiet")) == ([], 1)

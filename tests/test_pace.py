@@ -66,3 +66,16 @@ def test_reminders_leave_a_tenth_of_the_rate_for_replies_and_previews_a_third():
         return previews, await how_many(pace, urgent=False), await how_many(pace, urgent=True)
 
     assert asyncio.run(send()) == (20, 7, 3)
+
+
+def test_reminders_leave_the_last_of_a_rooms_minute_to_replies():
+    async def send():
+        pace, spent = Pace(replace(TelegramAdapter.abilities, per_room=(Rate(20, 60),))), []
+        for _ in range(18):
+            spent.append(pace.is_spent("room", True))
+            with await pace.take("room", True, urgent=False):
+                pass
+        await asyncio.wait_for(pace.take("room", True, urgent=True), 5)
+        return [*spent, pace.is_spent("room", True)]
+
+    assert asyncio.run(send()) == [False] * 18 + [True]

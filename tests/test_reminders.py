@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 from core.turn.tick import tick
@@ -81,7 +82,8 @@ def test_several_clocks_ring_each_reminder_once(stopped):
     stopped.start(roles=[]).clock.advance(hours=1)
     with ThreadPoolExecutor(4) as clocks:
         list(clocks.map(tick, [stopped.install] * 4))
-    assert stopped.count("outbox WHERE event_id IS NULL") == 12
+    rung = "\n".join(text for (text,) in stopped.rows("SELECT reply ->> 'text' FROM outbox WHERE event_id IS NULL"))
+    assert sorted(map(int, re.findall(r"do job (\d+)", rung))) == list(range(12))
 
 
 def test_whatever_bethink_sent_is_in_the_history(ada, model, clock):

@@ -105,11 +105,12 @@ class _Next:
 
 
 def due(tx: Tx, platform: str, now: datetime, *, busy: Sequence[ChatId], only: ChatId | None) -> list[Due]:
-    """One reply for each chat that may be sent to now, the awaited first."""
+    """One reply for each chat that may be sent to now, the awaited first. Those pass their own chat's reminders."""
     return tx.all(
         Due,
         """
-        SELECT head.*, o.event_id, EXISTS (SELECT FROM outbox_parts WHERE outbox_id = o.id) AS is_begun
+        SELECT o.id AS outbox_id, head.chat_id, head.is_room, head.is_awaited, o.event_id,
+               EXISTS (SELECT FROM outbox_parts WHERE outbox_id = o.id) AS is_begun
         FROM (
             SELECT min(o.id) AS outbox_id, c.id AS chat_id, c.account_id IS NULL AS is_room,
                    bool_or(o.event_id IS NOT NULL) AS is_awaited
@@ -117,8 +118,14 @@ def due(tx: Tx, platform: str, now: datetime, *, busy: Sequence[ChatId], only: C
             WHERE o.state = 'pending' AND c.platform = %(platform)s AND c.id = coalesce(%(only)s, c.id)
             AND c.id <> ALL(%(busy)s) AND coalesce(c.paused_until <= %(now)s, true)
             GROUP BY c.id ORDER BY is_awaited DESC, outbox_id LIMIT 100
-        ) head JOIN outbox o ON o.id = head.outbox_id
-        ORDER BY is_awaited DESC, outbox_id
+        ) head JOIN outbox o ON o.id = CASE WHEN NOT head.is_awaited THEN head.outbox_id ELSE (
+            SELECT min(n.id) FROM outbox n JOIN conversations v ON v.id = n.conversation_id
+            WHERE v.chat_id = head.chat_id AND n.state = 'pending' AND (
+                NOT EXISTS (SELECT FROM shown_rings WHERE message_id = n.message_id)
+                OR EXISTS (SELECT FROM outbox_parts WHERE outbox_id = n.id)
+            )
+        ) END
+        ORDER BY is_awaited DESC, o.id
         """,
         platform=platform,
         now=now,

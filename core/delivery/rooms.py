@@ -33,13 +33,16 @@ def has(tx: Tx, chat_id: ChatId, address: str) -> bool:
 
 
 def next_roll(tx: Tx, platform: str, now: datetime, stale_before: datetime) -> Roll | None:
-    """A room with a list, whose platform should be asked who is in it. Not every coming and going is reported."""
+    """A room with lists or reminders, whose platform should be asked who is in it. Not every change is reported."""
     return tx.first(
         Roll,
         """
         UPDATE chats SET roster_at = %(now)s WHERE id = (
             SELECT id FROM chats c WHERE platform = %(platform)s AND account_id IS NULL AND NOT closed
-            AND coalesce(roster_at < %(before)s, true) AND EXISTS (SELECT FROM lists WHERE scope_id = c.scope_id)
+            AND coalesce(roster_at < %(before)s, true) AND (
+                EXISTS (SELECT FROM lists WHERE scope_id = c.scope_id)
+                OR EXISTS (SELECT FROM reminders WHERE scope_id = c.scope_id AND state = 'open' AND next_at IS NOT NULL)
+            )
             LIMIT 1
         )
         RETURNING id AS chat_id, address, ARRAY(SELECT address FROM accounts WHERE platform = %(platform)s) AS people

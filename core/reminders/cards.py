@@ -1,18 +1,28 @@
 """What is said about a reminder, always from its stored row."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from core.ids import AccountId, Item
-from core.reminders.store import Reminder
+from core.reminders.store import Occurrence, Reminder
 from core.replies import Action, Card, Reply
 from core.text import clip, counted, literal, one_line
 from core.when.recurrence import Unclear
 from core.when.wording import spell, spell_with_zone
 
 _SOON = timedelta(minutes=10)
-_SNOOZES = (("Snooze 10m", 10), ("Snooze 1h", 60))
+_SNOOZES = (("10m", 10), ("1h", 60))
+
+
+@dataclass(frozen=True)
+class Ring:
+    reminder: Reminder
+    due_at: datetime
+    zone: ZoneInfo
+    """Its person's."""
+    is_late: bool
 
 
 def subject(reminder: Reminder) -> str:
@@ -67,6 +77,18 @@ def row(reminder: Reminder, zone: ZoneInfo, viewer: AccountId | None = None) -> 
     return f"{spell(at, zone)}: {clip(subject(reminder), 120)}" + f" ({'; '.join(notes)})" * bool(notes)
 
 
+def _drop_button(number: int, reminder: Reminder) -> Action:
+    return Action(f"Cancel {number}", f"reminder.drop:{reminder.id}")
+
+
+def cancel_button(number: int, reminder: Reminder) -> Action:
+    return Action(f"Cancel {number}", f"reminder.undo:{reminder.id}")
+
+
+def done_button(number: int, reminder: Reminder, occurrence: Occurrence) -> Action:
+    return Action(f"Done {number}", f"reminder.done:{reminder.id}:{int(occurrence.key.timestamp())}")
+
+
 def listing(
     reminders: Sequence[Reminder],
     zone: ZoneInfo,
@@ -75,7 +97,7 @@ def listing(
     most: int,
     undelivered: Sequence[Reminder] = (),
     lead: str = "",
-    button: tuple[str, str] = ("Cancel", "reminder.drop"),
+    button: Callable[[int, Reminder], Action] | None = _drop_button,
 ) -> Reply:
     shown = list(enumerate(reminders[:most], 1))
     blocks = ['No reminders are waiting. Try "remind me tomorrow at 9 to call Bo".']
@@ -87,27 +109,55 @@ def listing(
     if undelivered:
         rows = (f"- {literal(row(reminder, zone, viewer))}" for reminder in undelivered[-most:])
         blocks += ["**I could not deliver**", "\n".join(rows)]
-    label, verb = button
-    actions = tuple(Action(f"{label} {number}", f"{verb}:{reminder.id}") for number, reminder in shown if label)
+    actions = tuple(button(number, reminder) for number, reminder in shown) if button else ()
     return Reply("\n\n".join(blocks), Card(actions=actions) if actions else None)
 
 
-def ringing(reminder: Reminder, zone: ZoneInfo, *, late_from: datetime | None, in_room: bool) -> Reply:
-    whom = "everyone" if reminder.kind == "room" else reminder.whom
-    heading = (
-        "⏰ Reminder"
-        + f" for {literal(whom)}" * in_room
-        + f" from {literal(reminder.author)}" * (reminder.kind == "other")
-    )
-    blocks = [f"{heading}: {literal(reminder.text or subject(reminder) * (not reminder.quote))}".strip()]
+def ringing(rings: Sequence[Ring], *, in_room: bool) -> Reply:
+    """Return one message for the rings. Several are numbered, and each has its own buttons."""
+    about = tuple(Item("reminder", ring.reminder.id) for ring in rings)
+    if len(rings) == 1:
+        [ring] = rings
+        text = f"⏰ Reminder{_whose(ring.reminder, in_room=in_room)}: {_ring_text(ring)}"
+        return Reply(text, Card(actions=ring_actions(ring.reminder)), about=about)
+    blocks = [f"⏰ {len(rings)} reminders"]
+    actions: list[Action] = []
+    for number, ring in enumerate(rings, 1):
+        whose = _whose(ring.reminder, in_room=in_room)
+        blocks.append(f"**{number}**{whose}: {_ring_text(ring)}")
+        actions += ring_actions(ring.reminder, number)
+    return Reply("\n\n".join(blocks), Card(actions=tuple(actions)), about=about)
+
+
+def _whose(reminder: Reminder, *, in_room: bool) -> str:
+    words = ""
+    if in_room:
+        words += f" for {literal('everyone' if reminder.kind == 'room' else reminder.whom)}"
+    if reminder.kind == "other":
+        words += f" from {literal(reminder.author)}"
+    return words
+
+
+def _ring_text(ring: Ring) -> str:
+    reminder = ring.reminder
+    blocks = [literal(reminder.text if reminder.quote else subject(reminder))]
     if reminder.quote:
         blocks.append("\n".join(f"> {line}" for line in literal(reminder.quote).splitlines()))
-    if late_from:
-        blocks.append(f"This is late: it was due {spell_with_zone(late_from, zone)}.")
-    if reminder.nag_every and not reminder.again_at:
+    if ring.is_late:
+        blocks.append(f"This is late: it was due {spell_with_zone(ring.due_at, ring.zone)}.")
+    if reminder.nag_every and not reminder.nags_left:
         blocks.append("That was the last time of asking.")
-    actions = [Action("Done", f"reminder.done:{reminder.id}")]
-    actions += [Action(label, f"reminder.snooze:{reminder.id}:{minutes}") for label, minutes in _SNOOZES]
+    return "\n\n".join(blocks)
+
+
+def ring_actions(reminder: Reminder, number: int | None = None) -> tuple[Action, ...]:
+    """Return a ring's buttons. With its `number` among several, they end in 1, which keeps the message as it is."""
+    key = int(reminder.rang_for.timestamp()) if reminder.rang_for else 0
+    place, shared = ("", "") if number is None else (f" {number}", ":1")
+    actions = [Action(f"Done{place}", f"reminder.done:{reminder.id}:{key}{shared}")]
+    for length, minutes in _SNOOZES:
+        label = f"Snooze {length}" if number is None else f"Snooze {number}: {length}"
+        actions.append(Action(label, f"reminder.snooze:{reminder.id}:{minutes}:{key}{shared}"))
     if reminder.kind == "other":
-        actions.append(Action("Refuse", f"reminder.undo:{reminder.id}"))
-    return Reply("\n\n".join(blocks), Card(actions=tuple(actions)), about=(Item("reminder", reminder.id),))
+        actions.append(Action(f"Refuse{place}", f"reminder.undo:{reminder.id}{shared}"))
+    return tuple(actions)

@@ -1,11 +1,11 @@
-"""The reminders that an audience may see: those set in its scopes, and those that others set for its accounts."""
+"""The reminders that an audience may see: those set in its scopes, for its accounts, or in rooms that they left."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal, TypedDict
+from typing import Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from core.audience import Audience
 from core.database import Tx
@@ -18,9 +18,33 @@ Kind = Literal["own", "room", "other", "prompt"]
 SELECT = """
     SELECT r.id, r.scope_id, r.author_id, author.name AS author, r.for_id, whom.name AS whom, r.conversation_id,
            r.asked_in, r.kind, r.text, r.quote, r.state, r.due_at, r.repeat, r.zone, r.skipped,
-           r.again_at, r.nag_every, r.nags_left, r.next_at, r.rang_at, r.done_at, r.version
+           r.again_at, r.nag_every, r.nags_left, r.next_at, r.rang_at, r.done_at, r.version,
+           r.put_off, r.rang_for, r.is_answered
     FROM reminders r JOIN accounts author ON author.id = r.author_id JOIN accounts whom ON whom.id = r.for_id
 """
+
+HAS_LEFT = """
+    EXISTS (
+        SELECT FROM conversations its JOIN chats room ON room.id = its.chat_id JOIN accounts gone ON gone.id = r.for_id
+        WHERE its.id = r.conversation_id AND r.kind <> 'room' AND room.account_id IS NULL
+        AND NOT EXISTS (SELECT FROM room_members WHERE chat_id = room.id AND address = gone.address)
+    )
+"""
+"""Whether the reminder `r` was set in a room that its person is not in any more."""
+
+
+class Occurrence(BaseModel):
+    """One time of a reminder."""
+
+    model_config = ConfigDict(frozen=True)
+
+    key: datetime
+    """The time that it was first set for, in whole seconds. It names it in buttons and forms."""
+    at: datetime
+    """When it will ring, or rang."""
+
+
+_PUT_OFF = TypeAdapter(list[Occurrence])
 
 
 class Plan(BaseModel):
@@ -36,8 +60,12 @@ class Plan(BaseModel):
     zone: ZoneInfo | None = None
     """Only if one was named."""
     skipped: list[datetime] = []
+    put_off: list[Occurrence] = []
+    """Snoozes, nags and single times that were moved, which leave the regular times alone."""
     again_at: datetime | None = None
-    """A snooze, a nag or one time that was moved, which leaves the regular times alone."""
+    """The earliest of those."""
+    is_answered: bool = False
+    """Its last ring was ticked off, put off or moved."""
     nag_every: timedelta | None = None
     nags_left: int = 0
 
@@ -67,6 +95,8 @@ class Reminder(Plan):
     quote: str
     next_at: datetime | None
     rang_at: datetime | None
+    rang_for: datetime | None
+    """The key of the occurrence that rang then."""
     done_at: datetime | None
     version: int
 
@@ -77,21 +107,9 @@ class Reminder(Plan):
         return Timing(first, self.repeat, self.zone)
 
 
-class Timed(TypedDict):
-    due_at: datetime
-    repeat: Recurrence | None
-    zone: ZoneInfo | None
-    again_at: None
-    state: Literal["open"]
-
-
-def timed(timing: Timing) -> Timed:
-    """The changes that give a plan this timing."""
-    return {"due_at": timing.first, "repeat": timing.repeat, "zone": timing.zone, "again_at": None, "state": "open"}
-
-
 def _columns(plan: Plan) -> dict[str, object]:
     stored = {"repeat": plan.repeat and plan.repeat.model_dump_json(), "zone": plan.zone and plan.zone.key}
+    stored["put_off"] = _PUT_OFF.dump_json(plan.put_off).decode()
     return {name: getattr(plan, name) for name in Plan.model_fields} | stored
 
 
@@ -109,17 +127,22 @@ def write(tx: Tx, reminder_id: ReminderId, plan: Plan, *, before: Plan | None) -
     )
 
 
-def note_rung(tx: Tx, moved_on: list[Reminder], now: datetime) -> None:
+def note_rung(tx: Tx, moved_on: list[Reminder]) -> None:
+    """Store what ringing has changed, in one statement."""
+    names = ("id", "due_at", "again_at", "nags_left", "rang_at", "rang_for", "is_answered")
     tx.run(
         """
         UPDATE reminders r SET due_at = next.due_at, again_at = next.again_at, nags_left = next.nags_left,
-                               before = NULL, version = version + 1, rang_at = %(now)s
-        FROM unnest(%(id)s::bigint[], %(due_at)s::timestamptz[], %(again_at)s::timestamptz[], %(nags_left)s::integer[])
-             next (id, due_at, again_at, nags_left)
+                               rang_at = next.rang_at, rang_for = next.rang_for, is_answered = next.is_answered,
+                               put_off = next.put_off::jsonb, before = NULL, version = version + 1
+        FROM unnest(%(id)s::bigint[], %(due_at)s::timestamptz[], %(again_at)s::timestamptz[], %(nags_left)s::integer[],
+                    %(rang_at)s::timestamptz[], %(rang_for)s::timestamptz[], %(is_answered)s::boolean[],
+                    %(put_off)s::text[])
+             next (id, due_at, again_at, nags_left, rang_at, rang_for, is_answered, put_off)
         WHERE r.id = next.id
         """,
-        **{name: [getattr(each, name) for each in moved_on] for name in ("id", "due_at", "again_at", "nags_left")},
-        now=now,
+        **{name: [getattr(each, name) for each in moved_on] for name in names},
+        put_off=[_PUT_OFF.dump_json(each.put_off).decode() for each in moved_on],
     )
 
 
@@ -214,9 +237,10 @@ class Reminders:
         return self._select("AND r.id = %(id)s", id=reminder_id)[0]
 
     def _select(self, rest: str, **params: object) -> list[Reminder]:
-        visible = """
+        visible = f"""
             (r.scope_id = ANY(%(scopes)s)
-             OR r.kind = 'other' AND r.for_id = ANY(ARRAY(SELECT id FROM accounts WHERE scope_id = ANY(%(scopes)s))))
+             OR r.kind <> 'room' AND r.for_id = ANY(ARRAY(SELECT id FROM accounts WHERE scope_id = ANY(%(scopes)s)))
+                AND (r.kind = 'other' OR {HAS_LEFT}))
         """
         return self.tx.all(Reminder, f"{SELECT} WHERE {visible} {rest}", scopes=list(self.audience.readable), **params)
 
@@ -246,8 +270,13 @@ class Reminders:
         return self._select("AND r.id IN (SELECT reminder_id FROM rings WHERE outbox_id IS NULL) ORDER BY r.rang_at")
 
     def change(self, reminder: Reminder, **changes: object) -> Reminder:
-        write(self.tx, reminder.id, reminder.model_copy(update=changes), before=reminder)
-        self.tx.run("DELETE FROM rings WHERE reminder_id = %(id)s AND outbox_id IS NULL", id=reminder.id)
+        return self.save(reminder, reminder.model_copy(update=changes))
+
+    def save(self, reminder: Reminder, changed: Plan) -> Reminder:
+        """Store a change, which an undo can take back."""
+        write(self.tx, reminder.id, changed, before=reminder)
+        if changed.is_answered or changed.state != "open":
+            self.tx.run("DELETE FROM rings WHERE reminder_id = %(id)s", id=reminder.id)
         return self._select("AND r.id = %(id)s", id=reminder.id)[0]
 
     def before(self, reminder: Reminder) -> Plan | None:

@@ -7,7 +7,7 @@ from core.delivery import chats, rooms, sources, transcript
 from core.ids import ConversationId, Item
 from core.people import access, accounts
 from core.people.accounts import Account
-from core.reminders import cards, drafts, reading, store
+from core.reminders import cards, drafts, occurrences, reading, store
 from core.reminders.drafts import Draft
 from core.reminders.reading import Wish
 from core.reminders.store import Kind, Plan, Reminder, Reminders
@@ -92,12 +92,21 @@ def settle(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
         if (moving := reminders.get(draft.moving)) is None:
             raise Refused("That reminder is gone.")
         check_gap(request, timing, moving.kind)
-        return shown(request, reminders.change(moving, **store.timed(timing)), "Reminder moved")
+        return shown(
+            request, reminders.save(moving, occurrences.retimed(moving, timing, request.zone)), "Reminder moved"
+        )
     _check_limits(request, draft, timing, kind)
     nags = request.settings.reminders.nags * bool(draft.nag_every)
-    plan = Plan(text=storable(draft.subject), due_at=None, nag_every=draft.nag_every, nags_left=nags)
+    plan = Plan(
+        text=storable(draft.subject),
+        due_at=timing.first,
+        repeat=timing.repeat,
+        zone=timing.zone,
+        nag_every=draft.nag_every,
+        nags_left=nags,
+    )
     reminder = reminders.add(
-        plan.model_copy(update=store.timed(timing)),
+        plan,
         kind,
         storable(draft.quote),
         request.now,
@@ -135,9 +144,13 @@ def check_count(request: Request, kind: Kind) -> None:
         raise Refused(f"You have {most} {what}, which is the limit. See /reminders.")
 
 
-def _check_limits(request: Request, draft: Draft, timing: Timing, kind: Kind) -> None:
-    if len(draft.subject) > (longest := request.settings.reminders.longest_text):
+def check_length(request: Request, text: str) -> None:
+    if len(text) > (longest := request.settings.reminders.longest_text):
         raise Refused(f"A reminder can hold {longest:,} characters. Could you shorten it?")
+
+
+def _check_limits(request: Request, draft: Draft, timing: Timing, kind: Kind) -> None:
+    check_length(request, draft.subject)
     check_gap(request, timing, kind)
     check_count(request, kind)
 
@@ -198,7 +211,8 @@ def follow_edit(request: Request, wish: object) -> Reply | None:
         return None
     check_gap(request, timing, current.kind)
     subject = clip(subject, request.settings.reminders.longest_text)
-    return shown(request, reminders.change(current, text=subject, **store.timed(timing)), "Reminder changed")
+    changed = occurrences.retimed(current, timing, request.zone).model_copy(update={"text": subject})
+    return shown(request, reminders.save(current, changed), "Reminder changed")
 
 
 def read_command(words: str) -> Wish | None:

@@ -1,31 +1,30 @@
-"""Listing, moving, snoozing, completing and cancelling reminders, by plain words, command and button."""
+"""Listing, moving, renaming, snoozing, completing and cancelling reminders, by plain words, command and button."""
 
 import re
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from core.act.request import Refused, Request
-from core.delivery import chats, transcript
+from core.delivery import chats, sources, transcript
+from core.ids import Item
 from core.lists import names
-from core.reminders import cards, reading, store
+from core.reminders import cards, occurrences, reading, ringing, store
 from core.reminders.drafts import Draft
 from core.reminders.reading import Change, Query
-from core.reminders.store import Plan, Reminder, Reminders
+from core.reminders.store import Occurrence, Plan, Reminder, Reminders
 from core.replies import Action, Card, Reply
 from core.skills import remind
 from core.skills.remind import shown
-from core.text import counted, literal
+from core.text import counted, literal, storable
 from core.when import grammar
 from core.when.grammar import Phrase
 from core.when.phrase import TIME_SLOTS
 from core.when.recurrence import Timing, Unclear
 from core.when.wording import spell
 
-_LOOK_AHEAD = 40  # times of a repeat
 _UNIT = re.compile(r"\b(?:in|snooze|for) \d+ ?(m|mins?|minutes?|h|hrs?|hours?|days?|weeks?)\b", re.IGNORECASE)
-_LATELY = timedelta(days=2)
-_CHOICES = {"cancel": ("Cancel", "reminder.undo"), "complete": ("Done", "reminder.done")}
+_LAST_SECOND = int(datetime(9000, 1, 1, tzinfo=UTC).timestamp())
 
 
 def _store(request: Request) -> Reminders:
@@ -51,12 +50,39 @@ def owned(request: Request, reminder_id: int, *, must_be_open: bool = True) -> R
 def _fits(request: Request, reminder: Reminder, words: str, at: Phrase | None) -> bool:
     if words and not names.is_within(words, f"{cards.subject(reminder)} {reminder.whom}"):
         return False
-    return at is None or _time_meant(request, reminder, at) is not None
+    return at is None or _occurrence_at(request, reminder, at) is not None
 
 
-def _time_meant(request: Request, reminder: Reminder, at: Phrase) -> datetime | None:
-    times = [reminder.next_at or reminder.timing.first, *reminder.coming(request.zone, _LOOK_AHEAD)]
-    return next((time for time in times if grammar.covers(at, time, request.event.sent_at, request.zone)), None)
+def _first_at(request: Request, among: list[Occurrence], at: Phrase) -> Occurrence | None:
+    return next((each for each in among if grammar.covers(at, each.at, request.event.sent_at, request.zone)), None)
+
+
+def _occurrence_at(request: Request, reminder: Reminder, at: Phrase) -> Occurrence | None:
+    """Return the occurrence that words such as "my 8pm" or "tomorrow's" describe."""
+    return _first_at(request, [occurrence_of(request, reminder), *occurrences.waiting(reminder, request.zone)], at)
+
+
+def occurrence_of(request: Request, reminder: Reminder, key: datetime | None = None) -> Occurrence:
+    """Return the occurrence that was shown with this key, or with none the current one."""
+    if key is None:
+        return occurrences.current(reminder, request.now, request.zone)
+    if found := occurrences.find(reminder, key, request.now, request.zone):
+        return found
+    raise Refused(f"That reminder is not set for {spell(key, request.zone)} any more, so I changed nothing.")
+
+
+def _occurrence_meant(request: Request, reminder: Reminder, at: Phrase | None) -> Occurrence:
+    """Return the occurrence that a message names, or whose ring it replies to, or else the current one."""
+    if at and (named := _occurrence_at(request, reminder, at)):
+        return named
+    reply_to = request.event.reply_to
+    target = transcript.locate(request.tx, request.conversation.chat_id, reply_to) if reply_to else None
+    key = ringing.occurrence_shown(request.tx, target.id, reminder.id) if target else None
+    return occurrence_of(request, reminder, key)
+
+
+def _shown_at(reminder: Reminder, occurrence: Occurrence) -> Reminder:
+    return reminder.model_copy(update={"next_at": occurrence.at})
 
 
 def _listing(request: Request, found: list[Reminder], **options: Any) -> Reply:
@@ -66,9 +92,10 @@ def _listing(request: Request, found: list[Reminder], **options: Any) -> Reply:
 
 
 def look_up(request: Request, query: Query) -> Reply:
-    found = [each for each in _store(request).upcoming() if _fits(request, each, query.words, query.at)]
+    found = [each for each in _store(request).upcoming() if _fits(request, each, query.words, None)]
     if query.at:
-        found = [each.model_copy(update={"next_at": _time_meant(request, each, query.at)}) for each in found]
+        meant = [(each, _first_at(request, occurrences.waiting(each, request.zone), query.at)) for each in found]
+        found = [_shown_at(each, one) for each, one in meant if one]
     if not found and (query.words or query.at):
         return Reply("No reminder fits that. /reminders shows them all.")
     return _listing(request, found, undelivered=_store(request).undelivered())
@@ -85,7 +112,9 @@ def reminders(request: Request, words: str = "") -> Reply | None:
 
 def alter(request: Request, change: Change) -> Reply | None:
     """None if the words only looked like a change to a reminder."""
-    candidates = [each for each in _store(request).unfinished(request.now - _LATELY) if _may_change(request, each)]
+    candidates = [
+        each for each in _store(request).unfinished(request.now - occurrences.LATELY) if _may_change(request, each)
+    ]
     if change.words or change.at or change.everything:
         found = [each for each in candidates if _fits(request, each, change.words, change.at)]
         found = [each for each in found if each.next_at] or found * (not change.everything)
@@ -98,19 +127,37 @@ def alter(request: Request, change: Change) -> Reply | None:
     if change.everything and change.verb == "cancel":
         return _cancel_all(request, found, change.at, is_filtered=bool(change.words or change.at))
     if len(found) > 1:
-        lead = "Which one?" if change.verb in _CHOICES else "Several fit. Say it again with the subject or the time."
-        return _listing(request, found, lead=lead, button=_CHOICES.get(change.verb, ("", "")))
+        return _ask_which(request, found, change)
     reminder = owned(request, found[0].id)
+    occurrence = _occurrence_meant(request, reminder, change.at)
     match change.verb:
         case "cancel":
             return _cancel_at(request, reminder, change.at)
         case "complete":
-            return complete(request, reminder)
+            return complete(request, reminder, occurrence)
         case "nag":
             return _nag(request, reminder)
+        case "rename":
+            return rename(request, reminder, change.text)
         case "snooze":
-            return snooze(request, reminder, _snoozed_until(request, reminder, change.to))
-    return _move(request, reminder, change.at, _in_the_unit_just_used(request, change.to) if change.to else None)
+            return snooze(request, reminder, occurrence, _snoozed_until(request, reminder, occurrence, change.to))
+    to = _in_the_unit_just_used(request, change.to) if change.to else None
+    return _move(request, reminder, occurrence, replace(change, to=to))
+
+
+def _ask_which(request: Request, found: list[Reminder], change: Change) -> Reply:
+    meant = {each.id: _occurrence_meant(request, each, change.at) for each in found}
+    rows = [_shown_at(each, meant[each.id]) for each in found]
+    if change.verb == "cancel":
+        return _listing(request, rows, lead="Which one?", button=cards.cancel_button)
+    if change.verb == "complete":
+        return _listing(
+            request,
+            rows,
+            lead="Which one?",
+            button=lambda number, each: cards.done_button(number, each, meant[each.id]),
+        )
+    return _listing(request, rows, lead="Several fit. Say it again with the subject or the time.", button=None)
 
 
 def _in_the_unit_just_used(request: Request, to: Phrase) -> Phrase:
@@ -124,92 +171,108 @@ def _in_the_unit_just_used(request: Request, to: Phrase) -> Phrase:
     return (grammar.parse(f"the {number[1]}th") if is_a_day and int(number[1]) > 12 else None) or to
 
 
-def _move(request: Request, reminder: Reminder, at: Phrase | None, to: Phrase | None) -> Reply:
-    """Naming one day of a repeat moves that time alone."""
-    sent_at, zone = request.event.sent_at, request.zone
-    day = at if at and at.has_day else to.without(TIME_SLOTS) if to and to.days_ahead is not None else None
-    if to and day and not to.repeats and reminder.repeat and reminder.due_at:
-        one = _time_meant(request, reminder, day) or reminder.due_at
-        if isinstance(timing := grammar.amend(to, Timing(one), sent_at, zone), Unclear):
+def _move(request: Request, reminder: Reminder, occurrence: Occurrence, change: Change) -> Reply:
+    sent_at, zone, to = request.event.sent_at, request.zone, change.to
+    if to and (one := _one_to_move(request, reminder, occurrence, change)):
+        if isinstance(timing := grammar.amend(to, Timing(one.at), sent_at, zone), Unclear):
             raise Refused(f"I haven't moved it. {literal(timing.question)}")
-        return _skip(request, reminder, one, "Moved, that one time", again_at=timing.first)
+        return _put_off(request, reminder, one, timing.first, f"Moved, that one time: {spell(one.at, zone)}")
     timing = grammar.amend(to, reminder.timing, sent_at, zone) if to else Unclear("To when?")
     return remind.settle(request, Draft(moving=reminder.id, said=to.text if to else ""), timing)
 
 
-def _skip(request: Request, reminder: Reminder, one: datetime, title: str, **changes: object) -> Reply:
-    skipped = [*(time for time in reminder.skipped if time > request.now), one]
-    due_at = reminder.due_at
-    if due_at == one:
-        due_at = reminder.model_copy(update={"skipped": skipped}).regular_after(one, request.zone)
-    if one == reminder.again_at:
-        changes = {"again_at": None} | changes
-    changed = _store(request).change(reminder, skipped=skipped, due_at=due_at, **changes)
-    return shown(request, changed, f"{title}: {spell(one, request.zone)}")
+def _one_to_move(request: Request, reminder: Reminder, occurrence: Occurrence, change: Change) -> Occurrence | None:
+    """Return the single time of a repeat that is meant, or None if the whole reminder moves."""
+    at, to = change.at, change.to
+    if not (to and reminder.repeat) or to.repeats or (at and at.repeats):
+        return None
+    if (at and at.has_day) or to.shifts:  # "tomorrow's", or "push it back an hour"
+        return occurrence
+    if to.days_ahead is not None:
+        waiting = occurrences.waiting(reminder, request.zone)
+        return _first_at(request, [occurrence, *waiting], to.without(TIME_SLOTS)) or occurrence
+    was_put_off = occurrence in reminder.put_off and not change.words  # "Make that 10", after a snooze
+    return occurrence if was_put_off else None
 
 
 def _cancel_at(request: Request, reminder: Reminder, at: Phrase | None) -> Reply:
     """Naming one day of a repeat skips that time alone."""
-    one = _time_meant(request, reminder, at) if at and at.has_day and not at.repeats and reminder.repeat else None
-    return _skip(request, reminder, one, "Skipped, that one time") if one else cancel(request, reminder)
+    one = _occurrence_at(request, reminder, at) if at and at.has_day and not at.repeats and reminder.repeat else None
+    if one is None:
+        return cancel(request, reminder)
+    changed = _store(request).save(reminder, occurrences.finished(reminder, one.key, request.now, request.zone))
+    return shown(request, changed, f"Skipped, that one time: {spell(one.at, request.zone)}")
 
 
-def _snoozed_until(request: Request, reminder: Reminder, to: Phrase | None) -> datetime:
-    """One that has not rung yet is put off from its own time, since a snooze never brings it forward."""
+def _snoozed_until(request: Request, reminder: Reminder, occurrence: Occurrence, to: Phrase | None) -> datetime:
+    """A length counts from the occurrence's own time if that is still ahead: a snooze never brings it forward."""
     sent_at = request.event.sent_at
-    start = sent_at if reminder.rang_at else max(reminder.timing.first, sent_at)
+    start = max(occurrence.at, sent_at)
     if to is None:
         return start + timedelta(seconds=request.settings.reminders.snooze)
-    timing = grammar.resolve(to, sent_at, request.zone)
-    if isinstance(timing, Timing) and timing.first <= start:
+    is_from_now = bool(re.match(r"(?i)in |.* from now", to.text))
+    timing = grammar.resolve(to, start if to.span and not is_from_now else sent_at, request.zone)
+    if isinstance(timing, Timing) and timing.first <= start and occurrence.key != reminder.rang_for:
         timing = grammar.resolve(to, start, request.zone)
     if isinstance(timing, Unclear):
         raise Refused(f'I haven\'t snoozed it. {literal(timing.question)} Say "snooze until" and the time.')
     return timing.first
 
 
-def snooze(request: Request, reminder: Reminder, until: datetime) -> Reply:
+def snooze(request: Request, reminder: Reminder, occurrence: Occurrence, until: datetime) -> Reply:
+    return _put_off(request, reminder, occurrence, until, "Snoozed")
+
+
+def _put_off(request: Request, reminder: Reminder, occurrence: Occurrence, until: datetime, title: str) -> Reply:
     if request.event.kind == "prompt":
         raise Refused("A scheduled prompt cannot schedule anything.")
     if not reminder.next_at:
         remind.check_count(request, reminder.kind)
-    due_at = reminder.due_at
-    if not reminder.rang_at:  # Its first ring is the one being put off.
-        due_at = reminder.regular_after(until, request.zone)
-    nags = reminder.nags_left + bool(reminder.nag_every)
-    return shown(request, _store(request).change(reminder, due_at=due_at, again_at=until, nags_left=nags), "Snoozed")
+    changed = occurrences.moved(reminder, occurrence.key, until, request.now, request.zone)
+    saved = _store(request).save(reminder, changed)
+    return shown(request, saved.model_copy(update={"next_at": until}), title)
 
 
 def _nag(request: Request, reminder: Reminder) -> Reply:
-    gap = remind.nag_gap(request, None)
-    again_at = request.now + gap if reminder.rang_at else None
-    nagging = _store(request).change(
-        reminder, nag_every=gap, nags_left=request.settings.reminders.nags, again_at=again_at
-    )
-    return shown(request, nagging, "I'll keep reminding you")
+    nagging = occurrences.nagging(reminder, remind.nag_gap(request, None), request.settings.reminders.nags, request.now)
+    return shown(request, _store(request).save(reminder, nagging), "I'll keep reminding you")
 
 
-def complete(request: Request, reminder: Reminder) -> Reply:
-    """A repeating one is done for this time only. If it has not rung lately, that is the time to come."""
-    _store(request).note_done(reminder, request.now)
-    if not (reminder.repeat and reminder.due_at):
-        return shown(request, _store(request).change(reminder, state="done", again_at=None), "Done")
-    due_at: datetime | None = reminder.due_at
-    if _means_the_next(request, reminder):
-        due_at = reminder.regular_after(reminder.due_at, request.zone)
-    changed = _store(request).change(reminder, due_at=due_at, again_at=None, state="open" if due_at else "done")
-    return shown(request, changed, "Done for now" if due_at else "Done")
+def complete(request: Request, reminder: Reminder, occurrence: Occurrence) -> Reply:
+    """Tick off one occurrence. The rest of a repeat goes on."""
+    changed = occurrences.finished(reminder, occurrence.key, request.now, request.zone)
+    if changed.is_answered or occurrence.at > request.now:  # An earlier day's ring says nothing of today's.
+        _store(request).note_done(reminder, request.now)
+    saved = _store(request).save(reminder, changed)
+    reply = shown(request, saved, "Done for now" if saved.state == "open" else "Done")
+    if saved.state == "open" and occurrence.at > request.now:
+        return _with_field(reply, "Ticked off", spell(occurrence.at, request.zone))
+    return reply
 
 
-def _means_the_next(request: Request, reminder: Reminder) -> bool:
-    """A button is on a ring. Words mean today's time if that is nearer than a ring of an earlier day."""
-    if not (reminder.rang_at and reminder.due_at):
-        return True
-    rang_on, today, due_on = (
-        at.astimezone(request.zone).date() for at in (reminder.rang_at, request.now, reminder.due_at)
-    )
-    is_nearer = reminder.due_at - request.now < request.now - reminder.rang_at
-    return request.event.kind != "button" and rang_on < today == due_on and is_nearer
+def _with_field(reply: Reply, name: str, value: str) -> Reply:
+    assert reply.card
+    return replace(reply, card=replace(reply.card, fields=(*reply.card.fields, (name, value))))
+
+
+def rename(request: Request, reminder: Reminder, text: str, timing: Timing | None = None) -> Reply:
+    """Give it a new text and, as part of the same change, a new timing."""
+    text = storable(text).strip()
+    if not text:
+        raise Refused("What should the reminder say instead?")
+    if request.event.kind == "prompt" or (request.event.kind == "step" and reminder.kind == "prompt"):
+        raise Refused("A scheduled prompt or a task cannot reword what is scheduled.")
+    if _is_from_another(request, reminder):
+        raise Refused(f"Only {literal(reminder.author)}, who set that reminder, can reword it.")
+    remind.check_length(request, text)
+    changed = reminder
+    if timing:
+        remind.check_gap(request, timing, reminder.kind)
+        changed = occurrences.retimed(reminder, timing, request.zone)
+    saved = _store(request).save(reminder, changed.model_copy(update={"text": text}))
+    sources.record(request.tx, Item("reminder", reminder.id), request.sources)
+    reply = shown(request, saved, "Reminder renamed and moved" if timing else "Reminder renamed")
+    return _with_field(reply, "Was", cards.subject(reminder))
 
 
 def cancel(request: Request, reminder: Reminder) -> Reply:
@@ -226,7 +289,7 @@ def cancel(request: Request, reminder: Reminder) -> Reply:
 def _is_from_another(request: Request, reminder: Reminder) -> bool:
     if request.conversation.is_room:
         return reminder.kind == "other" and reminder.author_id != request.asker.id
-    return reminder.scope_id not in request.audience.readable
+    return reminder.kind == "other" and reminder.scope_id not in request.audience.readable
 
 
 def _cancel_all(request: Request, found: list[Reminder], at: Phrase | None, *, is_filtered: bool) -> Reply:
@@ -252,8 +315,23 @@ def undo(request: Request, reminder: Reminder) -> Reply:
     return shown(request, restored, "Undone", can_undo=False)
 
 
-def press_cancel(request: Request, reminder_id: int) -> Reply:
-    return cancel(request, owned(request, reminder_id)).in_its_place()
+def _answering_press(reply: Reply, is_shared: int) -> Reply:
+    """A message that several rings share must stay, and keep the latest buttons in its chat: a terminal has one set."""
+    if is_shared:
+        return replace(reply, card=reply.card and replace(reply.card, actions=()))
+    return reply.in_its_place()
+
+
+def _pressed(request: Request, reminder: Reminder, key: int) -> Occurrence:
+    """A button that was sent by 0.1.0 has no key, and stands for the last ring."""
+    if key:
+        return occurrence_of(request, reminder, datetime.fromtimestamp(min(key, _LAST_SECOND), UTC))
+    return occurrence_of(request, reminder, reminder.rang_for)
+
+
+def press_cancel(request: Request, reminder_id: int, is_shared: int = 0) -> Reply:
+    cancelled = cancel(request, owned(request, reminder_id))
+    return cancelled if is_shared else cancelled.in_its_place()
 
 
 def press_back(request: Request, reminder_id: int, version: int) -> Reply:
@@ -263,13 +341,16 @@ def press_back(request: Request, reminder_id: int, version: int) -> Reply:
     return undo(request, reminder).in_its_place()
 
 
-def press_done(request: Request, reminder_id: int) -> Reply:
-    return complete(request, owned(request, reminder_id)).in_its_place()
+def press_done(request: Request, reminder_id: int, key: int = 0, is_shared: int = 0) -> Reply:
+    reminder = owned(request, reminder_id)
+    return _answering_press(complete(request, reminder, _pressed(request, reminder, key)), is_shared)
 
 
-def press_snooze(request: Request, reminder_id: int, minutes: int) -> Reply:
-    until = request.now + timedelta(minutes=min(max(minutes, 1), 1440))
-    return snooze(request, owned(request, reminder_id), until).in_its_place()
+def press_snooze(request: Request, reminder_id: int, minutes: int, key: int = 0, is_shared: int = 0) -> Reply:
+    reminder = owned(request, reminder_id)
+    occurrence = _pressed(request, reminder, key)
+    until = max(occurrence.at, request.now) + timedelta(minutes=min(max(minutes, 1), 1440))
+    return _answering_press(snooze(request, reminder, occurrence, until), is_shared)
 
 
 def press_drop(request: Request, reminder_id: int) -> Reply:

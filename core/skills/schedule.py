@@ -1,22 +1,28 @@
 """Reminders as a tool, for the languages and wordings that the grammar does not know."""
 
-from datetime import datetime
+import re
+from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from core.act.request import Refused, Request
 from core.act.tools import Outcome, skill
 from core.ids import Item
 from core.reminders import cards
 from core.reminders.drafts import Draft
-from core.reminders.store import Reminders
+from core.reminders.store import Reminder, Reminders
 from core.replies import Reply
 from core.skills import remind, reminders
 from core.when.recurrence import Timing, Unclear
-from core.when.structured import from_fields
+from core.when.structured import as_local, from_fields
 
 _LISTED = 50
+_COMPARED = 400  # times of a repeat
+_NAMES_UTC = re.compile(r"\b(?:utc|gmt|zulu)\b", re.IGNORECASE)
+
+LocalTime = Annotated[datetime, WithJsonSchema({"type": "string"})]
+"""JSON Schema's `date-time` must have a zone, and a server that enforces it makes the model write one."""
 
 
 @skill(
@@ -24,13 +30,15 @@ _LISTED = 50
     looks=("list",),
     triggers=("remind me", "reminder", "snooze"),
     guide="Give at or in_seconds, never both. To change a reminder, list them first for its id. An rrule follows"
-    " RFC 5545, starts from at, and may have COUNT or UNTIL. until_done repeats until they say that it is done.",
+    " RFC 5545, starts from at, and may have COUNT or UNTIL. until_done repeats until they say that it is done."
+    " Write at on the person's clock, with no Z. rename takes the new text. move changes a whole repeat, and snooze"
+    " only its present time.",
 )
 def schedule(
     request: Request,
-    action: Literal["set", "list", "move", "snooze", "complete", "cancel"],
+    action: Literal["set", "list", "move", "rename", "snooze", "complete", "cancel"],
     text: str = "",
-    at: Annotated[datetime | None, Field(description="local, as 2027-01-15T08:00")] = None,
+    at: Annotated[LocalTime | None, Field(description="local, as 2027-01-15T08:00")] = None,
     in_seconds: int | None = None,
     rrule: Annotated[str | None, Field(description="to repeat, as FREQ=WEEKLY;BYDAY=MO")] = None,
     who: Annotated[str, Field(description="me, us or a member's name")] = "me",
@@ -44,14 +52,19 @@ def schedule(
         return Outcome(
             "\n".join(rows) or "None.", drawn_from=tuple(Item("reminder", each.id) for each in upcoming[:_LISTED])
         )
-    if action in ("complete", "cancel"):
-        change = reminders.complete if action == "complete" else reminders.cancel
-        return _confirmed(change(request, reminders.owned(request, _bounded(id))))
-    timing = from_fields(request.event.sent_at, request.zone, at=at, in_seconds=in_seconds, rrule=rrule)
-    if isinstance(timing, Unclear):
-        raise Refused(timing.question)
     if action != "set":
-        return _confirmed(_put_off(request, action, _bounded(id), timing))
+        reminder = reminders.owned(request, _bounded(id))
+        if action == "cancel":
+            return _confirmed(reminders.cancel(request, reminder))
+        if action == "complete":
+            return _confirmed(reminders.complete(request, reminder, reminders.occurrence_of(request, reminder)))
+        if action == "snooze":
+            return _confirmed(_snooze(request, reminder, at, in_seconds))
+        has_time = bool(at or in_seconds or rrule)
+        return _confirmed(
+            _change(request, reminder, text, _timing(request, at, in_seconds, rrule) if has_time else None)
+        )
+    timing = _timing(request, at, in_seconds, rrule)
     if not text.strip():
         raise Refused("Give the text to remind of.")
     for other in upcoming:
@@ -68,12 +81,43 @@ def _bounded(id: int | None) -> int:
     return id if id and 0 < id < 2**63 else 0
 
 
-def _put_off(request: Request, action: str, reminder_id: int, timing: Timing) -> Reply:
-    reminder = reminders.owned(request, reminder_id)
-    if action == "snooze":
-        return reminders.snooze(request, reminder, timing.first)
-    if reminder.repeat and not timing.repeat:
+def _timing(request: Request, at: datetime | None, in_seconds: int | None, rrule: str | None) -> Timing:
+    sent_at, zone = request.event.sent_at, request.zone
+    means_utc = any(_NAMES_UTC.search(entry.text) for entry in request.batch)
+    local = as_local(at, sent_at, zone, means_utc=means_utc) if at else None
+    timing = from_fields(sent_at, zone, at=local, in_seconds=in_seconds, rrule=rrule)
+    if isinstance(timing, Unclear):
+        raise Refused(timing.question)
+    return timing
+
+
+def _snooze(request: Request, reminder: Reminder, at: datetime | None, in_seconds: int | None) -> Reply:
+    """Seconds count from the occurrence's own time if that is still ahead."""
+    occurrence, until = reminders.occurrence_of(request, reminder), _timing(request, at, in_seconds, None).first
+    if at is None and occurrence.at > request.event.sent_at:
+        until += occurrence.at - request.event.sent_at
+    return reminders.snooze(request, reminder, occurrence, until)
+
+
+def _change(request: Request, reminder: Reminder, text: str, timing: Timing | None) -> Reply:
+    """Change the text, the time or both. Models also repeat what is to stay, so that is told apart here."""
+    if not (timing or text.strip()):
+        raise Refused("Give a new text, or a new time.")
+    if (
+        timing
+        and not timing.repeat
+        and reminder.next_at
+        and abs(timing.first - reminder.next_at) < timedelta(minutes=1)
+    ):
+        timing = None
+    if timing and reminder.repeat and not timing.repeat:
         raise Refused(f"It repeats {reminder.repeat.describe(request.zone)}. Give its rrule too.")
+    if timing and timing.fires(request.zone, _COMPARED) == reminder.timing.fires(request.zone, _COMPARED):
+        timing = None
+    if text.strip() not in ("", reminder.text):
+        return reminders.rename(request, reminder, text, timing)
+    if timing is None:
+        return remind.shown(request, reminder, "Reminder unchanged", can_undo=False)
     return remind.settle(request, Draft(moving=reminder.id), timing)
 
 

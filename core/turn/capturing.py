@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import datetime
 
 from core.act.request import Refused, Request
 from core.delivery import sources, transcript
@@ -12,9 +13,9 @@ from core.lists.store import Lists
 from core.memory import snapshot
 from core.memory.knowledge import Knowledge
 from core.memory.requests import MemoryRequest
-from core.reminders import reading
+from core.reminders import occurrences, reading
 from core.reminders.reading import Change, Query, Wish
-from core.reminders.store import Plan, Reminders
+from core.reminders.store import Reminders
 from core.replies import Reply
 from core.routing import cues, router
 from core.skills import catalogue, lists, memory, remind, reminders, rules
@@ -176,18 +177,21 @@ def _tick(request: Request, capture: Capture) -> Reply | None:
     reminder = reminders.owned(request, int(found[2]), must_be_open=capture.kind == "tick")
     store, zone = Reminders(request.tx, request.audience), request.zone
 
-    def is_for(plan: Plan | None) -> bool:
-        """Whether the box stands for that plan's next time."""
-        return bool(plan and plan.due_at and f"{plan.due_at.astimezone(zone):%Y%m%d}" == found[3])
+    def is_for(at: datetime | None) -> bool:
+        """Whether the box stands for that time."""
+        return bool(at and f"{at.astimezone(zone):%Y%m%d}" == found[3])
 
     if capture.kind == "untick":
         request.tx.run("UPDATE reminders SET done_at = NULL WHERE id = %(id)s", id=reminder.id)
-        has_rung = reminder.rang_at and f"{reminder.rang_at.astimezone(zone):%Y%m%d}" == found[3]
-        was_skipped = reminder.repeat and reminder.done_at and not has_rung and is_for(store.before(reminder))
-        return reminders.undo(request, reminder) if reminder.state == "done" or was_skipped else None
+        before = store.before(reminder)
+        was_waiting = before and (is_for(before.due_at) or is_for(before.again_at))
+        was_ringing = before and is_for(reminder.rang_at) and not before.is_answered
+        was_ticked = reminder.repeat and reminder.done_at and (was_waiting or was_ringing)
+        return reminders.undo(request, reminder) if reminder.state == "done" or was_ticked else None
     if not (reminder.repeat and reminder.due_at):
-        return reminders.complete(request, reminder)
-    store.note_done(reminder, request.now)
-    due_at = reminder.regular_after(reminder.due_at, zone) if is_for(reminder) else reminder.due_at
-    store.change(reminder, due_at=due_at, again_at=None, state="open" if due_at else "done")
+        return reminders.complete(request, reminder, reminders.occurrence_of(request, reminder))
+    for occurrence in (occurrences.upcoming(reminder), occurrences.last_ring(reminder)):
+        if occurrence and is_for(occurrence.at):
+            reminders.complete(request, reminder, occurrence)
+            break
     return None

@@ -7,7 +7,8 @@ from core import errands
 from core.delivery import lanes
 from core.ids import ChatId
 from core.install import Install
-from core.reminders import firing
+from core.reminders import firing, ringing
+from core.turn import rewinding
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class _Waiting:
     errands: bool
     reminders: bool
     is_paused: bool
+    clock_seen_at: datetime | None
 
 
 def tick(install: Install, only: ChatId | None = None) -> None:
@@ -29,7 +31,8 @@ def tick(install: Install, only: ChatId | None = None) -> None:
                    coalesce((SELECT min(due_at) FROM errands) <= %(now)s, false) AS errands,
                    coalesce((SELECT min(next_at) FROM reminders) <= %(now)s, false) OR EXISTS (SELECT FROM rings)
                    AS reminders,
-                   (SELECT paused_as_of IS NOT NULL FROM install) AS is_paused
+                   paused_as_of IS NOT NULL AS is_paused, clock_seen_at
+            FROM install
             """,
             now=now,
         )
@@ -37,6 +40,9 @@ def tick(install: Install, only: ChatId | None = None) -> None:
         _wake_lanes(install, now, only)
     if waiting.is_paused:
         return
+    if rewinding.has_moved(waiting.clock_seen_at, now):
+        with install.database.transaction() as tx:
+            rewinding.follow_clock(tx, install.settings, now)
     if waiting.errands:
         with install.database.statement() as tx:
             due = errands.claim_due(tx, now, now + timedelta(seconds=install.settings.chores.lost_after), only)
@@ -45,7 +51,7 @@ def tick(install: Install, only: ChatId | None = None) -> None:
     is_behind = waiting.reminders
     while is_behind:
         with install.database.transaction() as tx:
-            is_behind = firing.BATCH in (firing.go_off(tx, install, now), firing.post_rings(tx, install, now, only))
+            is_behind = ringing.BATCH in (firing.go_off(tx, install, now), ringing.post_rings(tx, install, now, only))
 
 
 def _wake_lanes(install: Install, now: datetime, only: ChatId | None) -> None:

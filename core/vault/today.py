@@ -10,7 +10,7 @@ from core.database import Tx
 from core.ids import Item
 from core.lists import cards as list_cards
 from core.lists.store import List, ListItem, Lists
-from core.reminders import cards
+from core.reminders import cards, occurrences
 from core.reminders.store import Reminder, Reminders
 from core.replies import Reply
 from core.tasks import cards as task_cards
@@ -31,6 +31,8 @@ class Due:
     at: datetime
     """Local."""
     is_done: bool
+    key: datetime
+    """Of the occurrence."""
 
 
 @dataclass(frozen=True)
@@ -72,14 +74,14 @@ def gather(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Day:
 
 def _due(reminder: Reminder, start: datetime, end: datetime, zone: ZoneInfo) -> Due | None:
     """One that is done keeps the time that it was for."""
-    if reminder.next_at and reminder.next_at < end:
-        return Due(reminder, reminder.next_at.astimezone(zone), False)
+    if reminder.next_at and reminder.next_at < end and (coming := occurrences.upcoming(reminder)):
+        return Due(reminder, coming.at.astimezone(zone), is_done=False, key=coming.key)
     rang_at, done_at = reminder.rang_at, reminder.done_at
     is_done = reminder.state == "done" or bool(reminder.repeat and done_at and done_at >= max(rang_at or start, start))
-    planned = reminder.regular_after(done_at, zone) if reminder.repeat and done_at else reminder.due_at
+    planned = reminder.repeat.next_after(done_at, zone) if reminder.repeat and done_at else reminder.due_at
     times = (rang_at, planned, done_at) if is_done else (rang_at,)
     at = next((at for at in times if at and start <= at < end), None)
-    return Due(reminder, at.astimezone(zone), is_done) if at else None
+    return Due(reminder, at.astimezone(zone), is_done=is_done, key=reminder.rang_for or at) if at else None
 
 
 def as_reply(day: Day, most: int) -> Reply | None:

@@ -1,12 +1,12 @@
 """Reminders. One that is set here rings in its person's home chat."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field
 
 from core.act.request import Request
-from core.reminders import cards, reading, store
+from core.reminders import cards, occurrences, reading, store
 from core.reminders.drafts import Draft
 from core.reminders.store import Reminders
 from core.replies import Reply
@@ -22,7 +22,10 @@ from web.errors import BadField, blaming, missing
 
 router = routes("Reminders", "/reminders")
 
-_LATELY = timedelta(days=2)
+Shown = Annotated[
+    Annotated[AwareDatetime, Field(gt=datetime(2000, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))] | None,
+    Field(description="The occurrence to act on, as it was listed. By default, the current one."),
+]
 
 
 class Reminder(BaseModel):
@@ -32,6 +35,8 @@ class Reminder(BaseModel):
     state: str
     next_at: datetime | None
     rang_at: datetime | None
+    occurrence: datetime = Field(description="Names the current occurrence, however often it is put off.")
+    occurrence_at: datetime = Field(description="When that rings or, if its ring is still unanswered, when it rang.")
     repeats: str | None
     set_by: str
     set_for: str
@@ -40,7 +45,8 @@ class Reminder(BaseModel):
     def of(cls, request: Request, stored: store.Reminder) -> Self:
         repeats = stored.repeat and stored.repeat.describe(request.zone)
         shown = {"text": cards.subject(stored), "repeats": repeats, "set_by": stored.author, "set_for": stored.whom}
-        return cls.model_validate(vars(stored) | shown)
+        current = reminders.occurrence_of(request, stored)
+        return cls.model_validate(vars(stored) | shown | {"occurrence": current.key, "occurrence_at": current.at})
 
 
 class NewReminder(Body):
@@ -54,8 +60,20 @@ class NewReminder(Body):
     )
 
 
+class Rename(Body):
+    text: Words
+
+
+class Complete(Body):
+    occurrence: Shown = None
+
+
+_CURRENT = Complete()
+
+
 class Snooze(Body):
     minutes: int = Field(10, ge=1, le=525_600)
+    occurrence: Shown = None
 
 
 def _stored(request: Request, reminder_id: int) -> store.Reminder:
@@ -98,7 +116,7 @@ def _timing(request: Request, body: NewReminder) -> Timing:
 def list_reminders(caller: Person) -> list[Reminder]:
     """Those to come, and those that rang in the last two days and are not done."""
     with caller.asking() as request:
-        found = Reminders(request.tx, request.audience).unfinished(request.now - _LATELY)
+        found = Reminders(request.tx, request.audience).unfinished(request.now - occurrences.LATELY)
         return [Reminder.of(request, each) for each in found]
 
 
@@ -113,20 +131,33 @@ def set_reminder(caller: Person, body: NewReminder) -> Reminder:
         return _changed(request, confirmation.about[0].id, confirmation)
 
 
-@router.post("/{id}/complete")
-def complete_reminder(caller: Person, id: Id) -> Reminder:
-    """A repeating one is done for this time only."""
+@router.patch("/{id}")
+def rename_reminder(caller: Person, id: Id, body: Rename) -> Reminder:
+    """Its times stay as they are."""
     with caller.asking() as request:
-        return _changed(request, id, reminders.complete(request, _open(request, id)))
+        reminder = _open(request, id)
+        with blaming("text"):
+            confirmation = reminders.rename(request, reminder, body.text)
+        return _changed(request, id, confirmation)
+
+
+@router.post("/{id}/complete")
+def complete_reminder(caller: Person, id: Id, body: Complete = _CURRENT) -> Reminder:
+    """Of a repeating one, only that occurrence is done."""
+    with caller.asking() as request:
+        reminder = _open(request, id)
+        occurrence = reminders.occurrence_of(request, reminder, body.occurrence)
+        return _changed(request, id, reminders.complete(request, reminder, occurrence))
 
 
 @router.post("/{id}/snooze")
 def snooze_reminder(caller: Person, id: Id, body: Snooze) -> Reminder:
-    """From now or, if it has not rung yet, from its time."""
+    """Puts off one occurrence: from its time or, if that has passed, from now."""
     with caller.asking() as request:
         reminder = _open(request, id)
-        start = request.now if reminder.rang_at else max(reminder.timing.first, request.now)
-        return _changed(request, id, reminders.snooze(request, reminder, start + timedelta(minutes=body.minutes)))
+        occurrence = reminders.occurrence_of(request, reminder, body.occurrence)
+        until = max(occurrence.at, request.now) + timedelta(minutes=body.minutes)
+        return _changed(request, id, reminders.snooze(request, reminder, occurrence, until))
 
 
 @router.delete("/{id}")

@@ -15,6 +15,7 @@ router = pages()
 
 Back = Annotated[Literal["", "/reminders", "/lists"], Form()]
 """The page that the form is on. Today has some of the others' forms."""
+Shown = Annotated[reminders.Shown, Form()]
 
 _PAGE = 30
 
@@ -43,15 +44,21 @@ def set_reminder(visitor: Visitor, text: Text, when: Text) -> Response:
 
 
 @router.post("/reminders/{id}/complete")
-def complete_reminder(visitor: Visitor, id: Id, back: Back = "") -> Response:
-    reminders.complete_reminder(visitor.caller, id)
+def complete_reminder(visitor: Visitor, id: Id, occurrence: Shown = None, back: Back = "") -> Response:
+    reminders.complete_reminder(visitor.caller, id, reminders.Complete(occurrence=occurrence))
     return visitor.go(back)
 
 
 @router.post("/reminders/{id}/snooze")
-def snooze_reminder(visitor: Visitor, id: Id) -> Response:
-    reminders.snooze_reminder(visitor.caller, id, reminders.Snooze(minutes=60))
+def snooze_reminder(visitor: Visitor, id: Id, occurrence: Shown = None) -> Response:
+    reminders.snooze_reminder(visitor.caller, id, reminders.Snooze(minutes=60, occurrence=occurrence))
     return visitor.go("/reminders", "Put off by an hour.")
+
+
+@router.post("/reminders/{id}/rename")
+def rename_reminder(visitor: Visitor, id: Id, text: Text) -> Response:
+    renamed = reminders.rename_reminder(visitor.caller, id, reminders.Rename(text=text))
+    return visitor.go("/reminders", f"Renamed: {renamed.text}")
 
 
 @router.post("/reminders/{id}/cancel")
