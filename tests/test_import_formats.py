@@ -223,3 +223,20 @@ def test_claudes_zip_without_reasoning_or_tools(archive):
         ("Claude", "outside", "Done", []),
         ("Claude", "outside", "One", []),
     ]
+
+
+def test_a_role_is_known_however_it_is_typed_and_never_guessed(archive):
+    archive.imports(json.dumps([conversation()]).replace('"user"', '" User"'))
+    claude = (CASES / "claude-conversations.json").read_text()
+    assert "1 unreadable" in archive.imports(claude.replace('"human"', '"Human"').replace('"assistant"', '"other"'))
+    assert archive.said("speaker") == [("Ada",), ("ChatGPT",), ("Ada",)]
+
+
+def test_an_empty_export_says_so(archive):
+    assert archive.imports("") == f"{counts(0)} It holds no messages. If it should, export it again."
+
+
+def test_a_history_of_another_kind_beside_it_is_named(archive):
+    archive.write("18/05/2024, 15:56 - Bo: Hi", "both/chat.txt")
+    said = archive.imports(archive.write(with_bo(), "both/result.json").parent)
+    assert said.endswith("another kind of history: both/chat.txt. Import that by itself.")

@@ -34,6 +34,7 @@ def event_of(event):
         ("<#C1|general> <!here> <!subteam^S1|@ops>", "#general @here @ops"),
         ("<http://example.org|example.org> <mailto:a@example.org|a@example.org>", "example.org a@example.org"),
         ("<https://example.org/?a=1&amp;b=2|the page>", "the page (https://example.org/?a=1&b=2)"),
+        ("<b>left by an app</b>", "<b>left by an app</b>"),
         ("&lt;@UBO&gt; at 10:30:15", "<@UBO> at 10:30:15"),
     ],
 )

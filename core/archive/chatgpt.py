@@ -3,15 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
+from typing import Annotated
 
-from pydantic import JsonValue
+from pydantic import BeforeValidator, Field, JsonValue
 
-from core.archive import streams
 from core.archive.dates import Dates
 from core.archive.files import File
-from core.archive.importer import Importer
+from core.archive.importer import Importer, read_conversations
 from core.archive.left_out import Reason
-from core.archive.rows import Lenient, Row, key_of
+from core.archive.rows import Lenient, Row, key_of, keyword
 
 # The app shows a link, a name or a widget in place of each of these. Their parts are set off by private characters.
 _MARKER = re.compile("( ?)(?:\ue200([^\ue200\ue201]*)\ue201|【[^【】†]{1,40}†[^【】]{0,200}】)")
@@ -19,7 +19,7 @@ _STRAY_MARK = re.compile("[\ue200-\ue206]")
 
 
 class _Author(Lenient):
-    role: str
+    role: Annotated[str, BeforeValidator(keyword), Field(min_length=1)]
 
 
 class _Content(Lenient):
@@ -85,13 +85,11 @@ class _Conversation(Lenient):
 
 
 def read(file: File, importer: Importer) -> Iterator[Row]:
-    for number, element in enumerate(streams.elements(file), 1):
-        place = f"{file.path}, conversation {number}"
-        with importer.left_out.attempt(place):
-            yield from _rows(_Conversation.model_validate(streams.checked(element)), place, importer)
+    return read_conversations(file, importer, _rows)
 
 
-def _rows(conversation: _Conversation, place: str, importer: Importer) -> Iterator[Row]:
+def _rows(record: object, place: str, importer: Importer) -> Iterator[Row]:
+    conversation = _Conversation.model_validate(record)
     dates, branch, time = Dates(importer.zone), conversation.branch(), conversation.create_time
     left_out, known_as = importer.left_out, conversation.conversation_id or conversation.id
     for node_id in conversation.mapping.keys() - set(branch):

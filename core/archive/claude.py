@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from typing import Annotated, Literal
 
-from core.archive import streams
+from pydantic import BeforeValidator
+
 from core.archive.dates import Dates
 from core.archive.files import File
-from core.archive.importer import Importer
+from core.archive.importer import Importer, read_conversations
 from core.archive.left_out import Reason
-from core.archive.rows import Lenient, Row, key_of
+from core.archive.rows import Lenient, Row, key_of, keyword
 
 _TOOL_PLACEHOLDER = re.compile(r"(```\n)?This block is not supported on your current device yet\.(\n```)?")
 
@@ -24,7 +26,7 @@ class _Attachment(Lenient):
 
 class _Message(Lenient):
     uuid: str | None = None
-    sender: str
+    sender: Annotated[Literal["human", "assistant"], BeforeValidator(keyword)]
     text: str | None = None
     content: list[_Block] | None = None
     created_at: str | None = None
@@ -52,13 +54,11 @@ class _Conversation(Lenient):
 
 
 def read(file: File, importer: Importer) -> Iterator[Row]:
-    for number, element in enumerate(streams.elements(file), 1):
-        place = f"{file.path}, conversation {number}"
-        with importer.left_out.attempt(place):
-            yield from _rows(_Conversation.model_validate(streams.checked(element)), place, importer)
+    return read_conversations(file, importer, _rows)
 
 
-def _rows(conversation: _Conversation, place: str, importer: Importer) -> Iterator[Row]:
+def _rows(record: object, place: str, importer: Importer) -> Iterator[Row]:
+    conversation = _Conversation.model_validate(record)
     dates, time = Dates(importer.zone), conversation.created_at
     name = f"claude/{conversation.uuid or conversation.created_at}"
     for number, element in enumerate(conversation.chat_messages, 1):

@@ -27,12 +27,12 @@ _UNKNOWN = (
 )
 
 
-def recognise(path: Path, files: Sequence[File]) -> tuple[Format, list[File]]:
-    """Return the format, and those of the files that are needed to read it."""
+def recognise(path: Path, files: Sequence[File]) -> tuple[Format, list[File], list[File]]:
+    """Return the format, the files that are needed to read it, and any histories in other formats."""
     for day in filter(slack.is_day, files):
         with suppress(Unreadable):
             if _format_of(day, is_alone=False) == "slack":
-                return "slack", list(filter(slack.is_part, files))
+                return "slack", list(filter(slack.is_part, files)), []
     found, faults = [], []
     for file in files:
         try:
@@ -45,7 +45,7 @@ def recognise(path: Path, files: Sequence[File]) -> tuple[Format, list[File]]:
         if histories := [file for file, its_kind in found if its_kind == kind]:
             if len(histories) > 1 and kind not in _IN_SEVERAL_FILES:
                 raise Unreadable(str(path), f"it holds {len(histories)} histories. Import them one at a time")
-            return kind, histories
+            return kind, histories, [file for file, its_kind in found if its_kind not in (kind, None)]
     if any(kind == "slack" for _, kind in found):
         raise Unreadable(str(path), "it is one file of a Slack export. Import the whole zip or folder")
     raise faults[0] if faults else Unreadable(str(path), _UNKNOWN)

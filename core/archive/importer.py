@@ -1,13 +1,16 @@
 """Whose history is being read, what they said about it, and what they are to be told."""
 
-import unicodedata
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
+from core.archive import streams
 from core.archive.dates import DateOrder
+from core.archive.files import File
 from core.archive.left_out import LeftOut
+from core.archive.rows import Row, keyword
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,18 @@ class Importer:
     assumptions: list[str] = field(default_factory=list)
 
     def is_called(self, speaker: str) -> bool:
-        return _plain(speaker) in self._plain_names
+        return keyword(speaker) in self._plain_names
 
     @cached_property
-    def _plain_names(self) -> set[str]:
-        return {*map(_plain, self.names), "me", "user"}
+    def _plain_names(self) -> set[object]:
+        return {*map(keyword, self.names), "me", "user"}
 
 
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold().strip(".: ")
+def read_conversations(
+    file: File, importer: Importer, rows_of: Callable[[object, str, Importer], Iterator[Row]]
+) -> Iterator[Row]:
+    """Yield the rows of each conversation in a JSON array. One that cannot be read is counted."""
+    for number, element in enumerate(streams.elements(file), 1):
+        place = f"{file.path}, conversation {number}"
+        with importer.left_out.attempt(place):
+            yield from rows_of(streams.checked(element), place, importer)

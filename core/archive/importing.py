@@ -21,6 +21,7 @@ from core.delivery import chats
 from core.memory import tombstones
 from core.people import accounts
 from core.people.accounts import Account
+from core.text import clip
 
 OnProgress = Callable[[int, int], None]
 """Told how many bytes have been read, and of how many."""
@@ -67,7 +68,7 @@ def import_history(
     importer = _importer(tx, account, zone, now, hints or Hints(), path)
     present, forgotten = history.known(tx, audience), tombstones.of(tx, audience.readable)
     with files_at(path) as found:
-        kind, files = recognise(path, found)
+        kind, files, others = recognise(path, found)
         files = _watched(files, on_progress)
         if kind == "bethink":
             restoration = Restoration(files[0], forgotten)
@@ -78,8 +79,12 @@ def import_history(
             messages = history.add(tx, account, rows, present, forgotten, now)
             if messages == Tally() and importer.left_out.first_faults:  # Nothing in it could be read.
                 raise next(iter(importer.left_out.first_faults.values()))
-            remarks = filter(None, [importer.left_out.describe(), *importer.assumptions[:1]])
-            outcome = Outcome(messages, remarks=tuple(remarks))
+            remarks = [importer.left_out.describe(), *importer.assumptions[:1]]
+            if others:
+                remarks.append(f"Not read, as it is another kind of history: {_names(others)}. Import that by itself.")
+            if messages == Tally() and not importer.left_out.total:
+                remarks.append("It holds no messages. If it should, export it again.")
+            outcome = Outcome(messages, remarks=tuple(filter(None, remarks)))
     if outcome.messages.imported >= _ENOUGH_TO_MISLEAD_THE_PLANNER:
         tx.run("ANALYZE messages")
     # Forgetting updates its scope's row. Locking that only now keeps it waiting for a moment, not a whole import.
@@ -114,6 +119,10 @@ def _within_limits(rows: Iterable[Row], path: Path, importer: Importer) -> Itera
             importer.left_out.add(Reason.TOO_LARGE, Unreadable(place, TOO_LONG))
         else:
             yield row
+
+
+def _names(files: list[File]) -> str:
+    return clip(", ".join(str(file.path) for file in files), 300)
 
 
 def _watched(files: list[File], on_progress: OnProgress) -> list[File]:

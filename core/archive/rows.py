@@ -1,6 +1,7 @@
 """What every format is read into, and how a row that cannot be read is reported."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -49,6 +50,11 @@ class Lenient(BaseModel):
     """Part of a file. Programs disagree on whether an id is a number or a string."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+def keyword(value: object) -> object:
+    """Return a name or keyword without the differences of case, width and punctuation that typing brings."""
+    return unicodedata.normalize("NFKC", value).casefold().strip(".: ") if isinstance(value, str) else value
 
 
 class Unreadable(Fault):

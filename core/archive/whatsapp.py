@@ -21,8 +21,8 @@ _MARK = "\u200e"  # iOS puts it before whatever the app wrote, in every language
 _INVISIBLE = re.compile("[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\ufeff]")
 _OPENINGS = {
     "ios": re.compile(r"\W{0,4}?\[([^\]]{10,60})\]:?\s"),
-    "android": re.compile(r"(.{10,60}?)\s[-–]\s"),
-    "early ios": re.compile(r"(.{10,60}?):\s"),
+    "android": re.compile(r"(?=\D{0,8}+\d)(.{10,60}?)\s[-–]\s"),
+    "early ios": re.compile(r"(?=\D{0,8}+\d)(.{10,60}?):\s"),
 }
 _SENDER = re.compile(r"([^\n]{1,100}?):(?:[ \u00a0]|$)")
 _QUOTED_TITLE = re.compile(r"\s[\"“„«][^\"“”»]*$|\s(from|to|group) [\"“]")  # A group's name may hold a colon.
@@ -112,9 +112,10 @@ def _visible(text: str) -> str:
 
 def _opening(line: str, style: str) -> tuple[Stamp, str] | None:
     """Return the time that opens a line, and the rest of the line."""
-    found = _OPENINGS[style].match(line)
-    stamp = whatsapp_times.parse(" ".join(_visible(found[1]).split())) if found else None
-    return (stamp, line[found.end() :]) if found and stamp else None
+    if not (found := _OPENINGS[style].match(line)):
+        return None
+    stamp = whatsapp_times.parse(" ".join(_visible(found[1]).split()))
+    return (stamp, line[found.end() :]) if stamp else None
 
 
 def _entries(file: File) -> Iterator[_Entry | int]:

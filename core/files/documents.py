@@ -8,6 +8,7 @@ from core.text import decode, storable
 from core.tuning import AttachmentTuning
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_STRAY_CONTROLS = 2
 _FOLDED_FORMAT = re.compile(rb"(\xef\xbb\xbf)?\s*BEGIN:V(CALENDAR|CARD)", re.IGNORECASE)
 _GAPS = ("\n\n", "\n", ". ", " ")
 
@@ -24,7 +25,7 @@ def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
         raise Unreadable("it is named as a PDF, but is not one")
     else:
         text = decode(_unfolded(data) if _FOLDED_FORMAT.match(data) else data)
-        if len(_CONTROL.findall(text[:4000])) > len(text[:4000]) / 100:
+        if len(_CONTROL.findall(text[:4000])) > max(len(text[:4000]) / 100, _STRAY_CONTROLS):
             raise Unreadable("I can read text, Markdown and PDF files, and it is none of those")
     text = storable(re.sub(r"\r\n?", "\n", text)).strip()
     if not text:
@@ -41,7 +42,8 @@ def _unfolded(data: bytes) -> bytes:
     """
     from icalendar.parser import Contentlines  # It is slow to import.
 
-    lines = Contentlines.from_ical(data.decode("latin-1"))  # type: ignore[no-untyped-call]
+    carried = b"\n".join(data.splitlines()).decode("latin-1")
+    lines = Contentlines.from_ical(carried)  # type: ignore[no-untyped-call]
     return "\n".join(lines).encode("latin-1")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-_TAG = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
+_TAG = re.compile(r"<((?:[@#!]|[\w+.-]{1,30}:)[^<>|]*)(?:\|([^<>]*))?>")
 _USER = re.compile(r"<@(\w+)(?:\|[^<>]*)?>")
 _GROUP = re.compile(r"<!(here|channel|everyone|subteam)\b")
 _EMOJI = re.compile(r":([\w+'-]+):(?::skin-tone-\d:)?")
