@@ -14,7 +14,7 @@ run: install
 
 install: .venv/.run
 
-test: .venv/.dev .venv/.synapse .venv/.browser
+test: .venv/.dev .venv/.synapse .venv/.browser .venv/.pgbouncer
 	$(BIN)/pytest -q -n 5 --dist worksteal $(ARGS)
 
 check: .venv/.dev
@@ -60,6 +60,13 @@ $(BIN)/uv:
 	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } > /dev/null \
 		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq -y --no-install-recommends chromium > /dev/null; } \
 		|| $(BIN)/playwright install --only-shell chromium
+	@touch $@
+
+# PgBouncer is in neither PyPI nor conda-forge: the machine's own, or else Debian's under root.
+.venv/.pgbouncer: | .venv/.dev
+	@PATH="$$PATH:/usr/sbin" command -v pgbouncer > /dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq -y --no-install-recommends pgbouncer > /dev/null; } \
+		|| { echo "The tests need PgBouncer. Install your system's pgbouncer package." >&2; exit 1; }
 	@touch $@
 
 .venv/.model .venv/.bench: .venv/.%: requirements/%.txt .venv/.dev

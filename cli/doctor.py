@@ -92,7 +92,9 @@ def _database(settings: Settings, url: str) -> Iterator[Finding]:
         backlog = health.backlog(tx, overdue=now - _OVERDUE, since=now - _RECENT)
         is_claimed = codes.is_claimed(tx)
         roles = readiness.roles(tx, settings, now)
+        storage = [readiness.writing(tx), *readiness.disk(settings)]
         held = [pause.NOTICE, *restored.overdue(tx, now, settings.timezone)] if pause.is_on(tx) else []
+    yield from (Finding("fault", "storage", check.problem) for check in storage if check.problem)
     if held:
         yield from (Finding("note", "paused", line) for line in held)
         return

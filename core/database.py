@@ -21,6 +21,17 @@ Outage = psycopg.OperationalError
 IN_USE = int.from_bytes(b"bethinkU")
 """An advisory lock that every pooled connection shares, so that a restore can tell that Bethink is running."""
 
+_SET_UP = """
+    SELECT set_config('timezone', 'UTC', %(local)s), set_config('jit', 'off', %(local)s),
+           set_config('statement_timeout', %(run)s, %(local)s),
+           set_config('idle_in_transaction_session_timeout', %(idle)s, %(local)s)
+"""
+
+
+def is_behind_pooler(connection: psycopg.Connection[Any]) -> bool:
+    """Whether something like PgBouncer stands in between. It makes up the process id that it gives its clients."""
+    return connection.execute("SELECT pg_backend_pid()").fetchone() != (connection.info.backend_pid,)
+
 
 class Tx:
     """One transaction. SQL names its parameters: `%(name)s`."""
@@ -91,11 +102,12 @@ class Database:
     def __init__(self, url: str, tuning: DatabaseTuning) -> None:
         self._url = url
         self._tuning = tuning
+        self._is_behind_pooler = False
         self._pool = ConnectionPool(
             url,
             min_size=2,
             max_size=max(2, tuning.connections),
-            kwargs={"connect_timeout": 5, "prepare_threshold": 1},
+            kwargs={"connect_timeout": 5, "prepare_threshold": None},
             configure=self._configure,
             timeout=5,
             reconnect_timeout=3,  # A longer one backs off, and is slow to notice a restarted server.
@@ -103,21 +115,24 @@ class Database:
         )
 
     def _configure(self, connection: psycopg.Connection[Any]) -> None:
-        connection.execute(
-            "SELECT set_config('timezone', 'UTC', false), set_config('jit', 'off', false),"
-            " set_config('statement_timeout', %s, false),"
-            " set_config('idle_in_transaction_session_timeout', %s, false)",
-            [f"{self._tuning.statement_timeout}s", f"{self._tuning.idle_transaction_timeout}s"],
-        )
-        connection.execute("SELECT pg_advisory_lock_shared(%s)", [IN_USE])
+        self._is_behind_pooler = is_behind_pooler(connection)
+        if not self._is_behind_pooler:
+            connection.execute(_SET_UP, self._setup(is_local=False))
+            connection.execute("SELECT pg_advisory_lock_shared(%s)", [IN_USE])
+            connection.prepare_threshold, connection.prepared_max = 1, _PREPARED
         connection.commit()
-        connection.prepared_max = _PREPARED
+
+    def _setup(self, *, is_local: bool) -> dict[str, object]:
+        tuning = self._tuning
+        return {"local": is_local, "run": f"{tuning.statement_timeout}s", "idle": f"{tuning.idle_transaction_timeout}s"}
 
     @contextmanager
     def transaction(self) -> Iterator[Tx]:
         with self._pool.connection() as connection:
             tx = Tx(connection)
             try:
+                if self._is_behind_pooler:  # Each transaction may get another session, which is not ours to change.
+                    connection.execute(_SET_UP, self._setup(is_local=True))
                 yield tx
             except psycopg.errors.ProgramLimitExceeded as error:  # It counts as an outage, but would never end.
                 raise psycopg.DataError(str(error)) from error
@@ -133,6 +148,9 @@ class Database:
     def statement(self) -> Iterator[Tx]:
         """For one statement, which then saves the two round trips of a transaction."""
         with self.transaction() as tx:
+            if self._is_behind_pooler:
+                yield tx
+                return
             tx._connection.autocommit = True
             try:
                 yield tx
@@ -143,7 +161,7 @@ class Database:
     @contextmanager
     def transaction_apart(self) -> Iterator[Tx]:
         """On a connection of its own, for a caller that may hold one of the pool's and must not wait for another."""
-        with psycopg.connect(self._url, connect_timeout=5) as connection:
+        with psycopg.connect(self._url, connect_timeout=5, prepare_threshold=None) as connection:
             yield Tx(connection)
 
     def close(self) -> None:

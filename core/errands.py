@@ -15,6 +15,7 @@ class Errand:
     failures: int
 
 
+_OUT_AT_ONCE = 4
 _THIS = "kind = %(kind)s AND subject = %(subject)s"
 
 
@@ -52,14 +53,22 @@ def hasten(tx: Tx, kind: str, subject: int, now: datetime) -> None:
 
 
 def claim_due(tx: Tx, now: datetime, lost_at: datetime, only: ChatId | None) -> list[Errand]:
+    """Mark due errands as handed out. Each chat or API user has only a few of a kind out, so people take turns."""
     return tx.all(
         Errand,
         """
+        WITH due AS (
+            SELECT kind, subject, row_number() OVER (
+                PARTITION BY kind, chat_id, s.account_id ORDER BY coalesce(woken_until <= %(now)s, true), due_at
+            ) AS place
+            FROM errands e LEFT JOIN spaces s ON s.scope_id = e.subject AND e.chat_id IS NULL
+            WHERE due_at <= %(now)s AND (%(only)s::bigint IS NULL OR chat_id = %(only)s)
+        )
         UPDATE errands SET woken_until = %(lost_at)s, woken_at = coalesce(woken_at, %(now)s)
         WHERE (kind, subject) IN (
             SELECT kind, subject FROM errands
             WHERE due_at <= %(now)s AND coalesce(woken_until <= %(now)s, true)
-            AND (%(only)s::bigint IS NULL OR chat_id = %(only)s)
+            AND (kind, subject) IN (SELECT kind, subject FROM due WHERE place <= %(most)s)
             ORDER BY due_at LIMIT 100 FOR UPDATE SKIP LOCKED
         )
         RETURNING kind, subject, due_at, failures
@@ -67,6 +76,7 @@ def claim_due(tx: Tx, now: datetime, lost_at: datetime, only: ChatId | None) -> 
         now=now,
         lost_at=lost_at,
         only=only,
+        most=_OUT_AT_ONCE,
     )
 
 

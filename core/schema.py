@@ -1,6 +1,7 @@
 """Brings a database up to this release's schema."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ log = logging.getLogger(__name__)
 
 _CHANGING = int.from_bytes(b"bethink")
 _RELIED_ON = int.from_bytes(b"bethinkS")
+_LOCK_POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ def migrations() -> list[Migration]:
 
 def connect(url: str) -> psycopg.Connection[Any]:
     try:
-        connection = psycopg.connect(url, autocommit=True, connect_timeout=5)
+        connection = psycopg.connect(url, autocommit=True, connect_timeout=5, prepare_threshold=None)
     except psycopg.Error as error:
         raise unusable(error) from None
     if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
@@ -52,18 +54,32 @@ def unusable(error: psycopg.Error) -> Fault:
 @contextmanager
 def locked(url: str) -> Iterator[psycopg.Connection[Any]]:
     """A connection that alone may change the schema."""
-    with connect(url) as connection:
-        connection.execute("SELECT pg_advisory_lock(%s)", [_CHANGING])
-        connection.execute("SELECT pg_advisory_lock(%s)", [_RELIED_ON])
+    with _holding(url, _CHANGING), _holding(url, _RELIED_ON), connect(url) as connection:
         yield connection
 
 
 @contextmanager
 def steady(url: str) -> Iterator[psycopg.Connection[Any]]:
     """A connection under which the schema does not change. A process with nothing to migrate can still start."""
-    with connect(url) as connection:
-        connection.execute("SELECT pg_advisory_lock_shared(%s)", [_RELIED_ON])
+    with _holding(url, _RELIED_ON, shared=True), connect(url) as connection:
         yield connection
+
+
+@contextmanager
+def _holding(url: str, lock: int, *, shared: bool = False) -> Iterator[None]:
+    """Hold a lock in a transaction of its own. Behind PgBouncer, a session's lock would outlive its holder.
+
+    It waits outside any transaction, so that those who wait cannot use up a pooler's connections.
+    """
+    take = "pg_try_advisory_xact_lock_shared" if shared else "pg_try_advisory_xact_lock"
+    with connect(url) as connection:
+        while True:
+            with connection.transaction():
+                connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+                if connection.execute(f"SELECT {take}({lock})").fetchone() == (True,):
+                    yield
+                    return
+            time.sleep(_LOCK_POLL_SECONDS)
 
 
 def version(connection: psycopg.Connection[Any]) -> int:
@@ -89,12 +105,13 @@ def migrate(url: str, first: Callable[[psycopg.Connection[Any]], None] | None = 
 
     `first` is called before a database that is not new is changed.
     """
-    with connect(url) as connection:
-        connection.execute("SELECT pg_advisory_lock(%s)", [_CHANGING])
-        if todo := pending(connection):
-            connection.execute("SELECT pg_advisory_lock(%s)", [_RELIED_ON])
-            if first and version(connection):
-                first(connection)
+    with _holding(url, _CHANGING), connect(url) as connection:  # It waits for a restore, too.
+        if not pending(connection):
+            return 0
+    with locked(url) as connection:
+        todo = pending(connection)
+        if todo and first and version(connection):
+            first(connection)
         for migration in todo:
             try:
                 apply(connection, migration)

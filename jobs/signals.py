@@ -18,7 +18,7 @@ from core.signals import Lane, Progress
 
 log = logging.getLogger(__name__)
 
-QueueName = Lane | Literal["background"]
+QueueName = Lane | Literal["timed", "background"]
 
 _TOLD: TypeAdapter[Progress | None] = TypeAdapter(Progress | None)
 _SHARED = "all"
@@ -41,7 +41,7 @@ class RedisSignals:
         self._workforce = workforce
         self._redis = redis.Redis.from_url(url, socket_timeout=_TIMEOUT, socket_connect_timeout=_TIMEOUT)
         self._queues: dict[QueueName, Queue] = {
-            name: self.queue(name, self._redis) for name in ("turn", "quick", "task", "background")
+            name: self.queue(name, self._redis) for name in ("turn", "quick", "task", "timed", "background")
         }
         self._is_down = False
 
@@ -59,8 +59,8 @@ class RedisSignals:
     def wake(self, conversation_id: ConversationId, lane: Lane) -> None:
         self._enqueue(lane, "jobs.functions.drain", conversation_id, lane)
 
-    def start_errand(self, kind: str, subject: int) -> None:
-        self._enqueue("background", "jobs.functions.errand", kind, subject)
+    def start_errand(self, kind: str, subject: int, *, is_timed: bool) -> None:
+        self._enqueue("timed" if is_timed else "background", "jobs.functions.errand", kind, subject)
 
     def is_backed_up(self, lane: Lane) -> bool:
         with self._best_effort():

@@ -28,6 +28,7 @@ from jobs.signals import QueueName, RedisSignals
 log = logging.getLogger(__name__)
 
 _WORKER_TTL = 20  # RQ blocks on an empty queue for this long, less 15 s.
+_TIMED_THREADS = 8  # More than one kind of errand can take at once.
 
 
 class _Crew:
@@ -150,6 +151,7 @@ def working(install: Install, toolbox: Toolbox) -> Iterator[None]:
         "turn": tuning.turns,
         "quick": tuning.quick,
         "task": tuning.tasks,
+        "timed": _TIMED_THREADS,
         "background": tuning.background,
     }
     crews = [_Crew(name, size, signals, serving) for name, size in sizes.items()]

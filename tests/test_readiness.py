@@ -3,11 +3,13 @@
 import signal
 import threading
 from contextlib import closing, suppress
+from types import SimpleNamespace
 
 import httpx
 import psutil
 import pytest
 
+from core.health import readiness
 from core.turn import background, intake, pipeline
 from jobs import clock as clock_role
 from tests.program import free_port
@@ -63,6 +65,22 @@ def hang(monkeypatch):
 
     yield hang
     gate.set()
+
+
+def test_a_disk_that_is_full(watch, monkeypatch):
+    watch.start().sees()
+    with monkeypatch.context() as patch:
+        patch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=4096))
+        watch.sees(disk="full")
+    watch.sees()
+
+
+def test_a_database_that_cannot_write(world):
+    with world.install.database.transaction() as tx:
+        assert readiness.writing(tx).state == "ok"
+        tx.run("SET TRANSACTION READ ONLY")
+        assert readiness.writing(tx).state == "unwritable"
+    assert not world.count("pg_tables WHERE tablename = 'write_trial'")
 
 
 def test_a_clock_that_hangs(watch, hang):

@@ -16,9 +16,9 @@ from cli.backups.archive import Entry, Manifest
 from cli.backups.recovery_key import RecoveryKey
 from cli.backups.tables import Connection
 from cli.servers.embedded import is_in_use, servers
-from core import schema
+from core import pulses, schema
 from core.clock import Clock
-from core.database import IN_USE, Tx
+from core.database import IN_USE, Tx, is_behind_pooler
 from core.errors import Fault
 from core.health import restored
 from core.settings import Settings
@@ -27,6 +27,7 @@ from core.vault import store as vaults
 from core.when.wording import spell
 
 _RUNNING = "Bethink is running on this install. Stop all of its processes first; nothing was changed."
+_POOLED = "A restore cannot go through a connection pooler. For it, point DATABASE_URL at PostgreSQL itself."
 _PAUSED = """\
 Sending is paused, since what waits may have been done after the backup was made.
 Stop the install that it came from, and then run: bethink resume
@@ -120,6 +121,10 @@ def _to_itself(settings: Settings) -> Iterator[Connection]:
     if is_in_use(settings):
         raise Fault(_RUNNING)
     with servers(settings) as addresses, schema.locked(addresses.database_url) as connection:
+        if is_behind_pooler(connection):
+            raise Fault(_POOLED)
+        if _has_running_parts(connection):
+            raise Fault(_RUNNING)
         try:
             try:
                 connection.execute("SET lock_timeout = '1s'")  # For connections that are just closing.
@@ -133,6 +138,12 @@ def _to_itself(settings: Settings) -> Iterator[Connection]:
             needs_rights = isinstance(error, psycopg.errors.InsufficientPrivilege) or "vector" in cause
             remedy = f" {schema.remedy(cause)}" * needs_rights
             raise Fault(f"The restore failed and changed nothing ({cause}).{remedy}") from None
+
+
+def _has_running_parts(connection: Connection) -> bool:
+    """Processes behind a pooler hold no lock, but their clock, workers and gateways give signs of life."""
+    tx = Tx(connection)
+    return bool(tx.value("SELECT to_regclass('pulses')") and pulses.heard(tx).sound)
 
 
 def _put_in_place(

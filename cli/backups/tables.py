@@ -50,9 +50,9 @@ def _copy(table: str, columns: list[str], direction: str) -> Composed:
 
 def dump(connection: Connection, archive: ZipFile) -> Contents:
     """One snapshot, which blocks no writer."""
-    connection.execute(_SESSION)
     before, connection.isolation_level = connection.isolation_level, IsolationLevel.REPEATABLE_READ
     with connection.transaction():
+        connection.execute(_SESSION.replace("SET ", "SET LOCAL "))
         version, columns = schema.version(connection), _columns(connection)
         for table, names in columns.items():
             with (

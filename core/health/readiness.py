@@ -7,12 +7,12 @@ from typing import Literal
 
 from core import pause, pulses
 from core.database import Outage, Tx
-from core.health import queues
+from core.health import queues, storage
 from core.install import Install
 from core.pulses import CLOCK, WORKER, Heard
 from core.settings import PLATFORM_NEEDS, Settings
 
-State = Literal["ok", "unreachable", "absent", "stalled", "paused"]
+State = Literal["ok", "unreachable", "absent", "stalled", "paused", "full", "unwritable"]
 
 POSTGRESQL, REDIS = "postgresql", "redis"
 
@@ -33,9 +33,24 @@ def check(install: Install) -> list[Check]:
     redis = Check(REDIS, "ok") if install.signals.is_reachable() else _NO_REDIS
     try:
         with install.database.transaction() as tx:
-            return [Check(POSTGRESQL, "ok"), redis, *roles(tx, install.settings, install.clock.now())]
+            parts = roles(tx, install.settings, install.clock.now())
+            return [writing(tx), redis, *disk(install.settings), *parts]
     except Outage:
-        return [NO_DATABASE, redis]
+        return [NO_DATABASE, redis, *disk(install.settings)]
+
+
+def writing(tx: Tx) -> Check:
+    """A database that cannot store a message still answers every query."""
+    if cause := storage.write_failure(tx):
+        return Check(POSTGRESQL, "unwritable", f"PostgreSQL cannot store anything, as {cause}.")
+    return Check(POSTGRESQL, "ok")
+
+
+def disk(settings: Settings) -> list[Check]:
+    """Nothing while there is room."""
+    if storage.is_full(settings.home):
+        return [Check("disk", "full", "The disk that holds the data folder is full, or nearly. Free some space.")]
+    return []
 
 
 def roles(tx: Tx, settings: Settings, now: datetime) -> list[Check]:

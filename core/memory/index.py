@@ -1,6 +1,7 @@
 """Keeps what is remembered findable by its words and by its meaning."""
 
 import re
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -20,8 +21,9 @@ Kind = Literal[
 ]  # fmt: skip
 
 ERRAND = "embed"
-_EMBEDDED_AT_ONCE = 50
+_EMBEDDED_AT_ONCE = 25
 _EMBEDDED_BY_ERRAND = 500
+_ERRAND_SECONDS = 2  # Then it goes to the back of the queue.
 _MEMORY_TEXT = "title || E'\\n' || text"
 _LACKING = {
     "memory": "memories WHERE embedder IS DISTINCT FROM %(name)s",
@@ -116,7 +118,10 @@ def embed_some(database: Database, embedder: Embedder, scope_id: int) -> bool:
     if embedder.is_off:
         return False
     missing = _missing(database, embedder, scope_id, _EMBEDDED_BY_ERRAND)
+    deadline = time.monotonic() + _ERRAND_SECONDS
     for kind, ids in missing:
+        if time.monotonic() > deadline:
+            return True
         if not _embed(database, embedder, kind, ids):
             raise ModelAway("the embedding model is not here yet")
     return sum(len(ids) for _, ids in missing) >= _EMBEDDED_BY_ERRAND

@@ -56,6 +56,9 @@ ERRANDS: dict[str, Callable[[Install, Models, Errand], datetime | None]] = {
     local_tools.ERRAND: unattended.run,
 }
 
+TIMED = frozenset({approvals.ERRAND, brief.ERRAND, leaving.ERRAND, local_tools.ERRAND, nudges.ERRAND, pacing.ERRAND})
+"""The kinds that somebody expects at their time. The others are bulk work."""
+
 
 def run(install: Install, models: Models, kind: str, subject: int) -> None:
     with install.leases.hold(errands.lease_name(kind, subject)) as lease:

@@ -8,7 +8,7 @@ from core.delivery import lanes
 from core.ids import ChatId
 from core.install import Install
 from core.reminders import firing, ringing
-from core.turn import rewinding
+from core.turn import background, rewinding
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def tick(install: Install, only: ChatId | None = None) -> None:
         with install.database.statement() as tx:
             due = errands.claim_due(tx, now, now + timedelta(seconds=install.settings.chores.lost_after), only)
         for errand in due:
-            install.signals.start_errand(errand.kind, errand.subject)
+            install.signals.start_errand(errand.kind, errand.subject, is_timed=errand.kind in background.TIMED)
     is_behind = waiting.reminders
     while is_behind:
         with install.database.transaction() as tx:

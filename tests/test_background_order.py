@@ -1,0 +1,67 @@
+"""Work that has a time goes before bulk work, and people take turns."""
+
+import threading
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from core import errands
+from core.memory import index
+from core.models.embedder import Embedder
+from core.turn import background
+from tests.test_tasks import proposed, step_of, working
+from tests.waiting import eventually
+
+
+@pytest.fixture
+def busy(stopped, monkeypatch):
+    """Every thread for bulk work is taken, and more of it waits."""
+    gate, begun = threading.Event(), []
+    monkeypatch.setitem(background.ERRANDS, "bulk", lambda *_: begun.append(1) or (gate.wait() and None))
+    stopped.start()
+    with stopped.install.database.transaction() as tx:
+        for subject in range(6):
+            errands.plan(tx, "bulk", subject, stopped.clock.now())
+    eventually(lambda: len(begun) == stopped.install.settings.workers.background)
+    yield stopped
+    gate.set()
+
+
+def test_a_brief_does_not_wait_for_bulk_work(busy):
+    busy.ada.asks("remind me today at 18:00 to water the ferns"), busy.ada.asks("/brief 11:00")
+    busy.clock.advance(minutes=46)
+    assert "water the ferns" in busy.ada.hears().text
+
+
+def test_a_tasks_step_does_not_wait_for_bulk_work(busy):
+    busy.model.otherwise = working
+    busy.ada.presses(proposed(busy.ada, busy.model), "Accept")
+    eventually(lambda: any(step_of(asked) == "Conclude" for asked in busy.model.requests))
+
+
+def test_one_chats_many_errands_leave_room_for_anothers(stopped):
+    stopped.start(["gateway", "worker"])
+    stopped.ada.asks("/help"), stopped.bo.asks("/help")
+    (crowded,), (quiet,) = stopped.rows("SELECT id FROM chats ORDER BY id")
+    now = stopped.clock.now()
+    with stopped.install.database.transaction() as tx:
+        tx.run("DELETE FROM errands")
+        for subject in range(300):
+            errands.plan(tx, "bulk", subject, now - timedelta(minutes=5), crowded)
+        errands.plan(tx, "bulk", 300, now, quiet)
+        out = errands.claim_due(tx, now, now + timedelta(seconds=30), None)
+        assert (len(out), 300 in [each.subject for each in out]) == (5, True)
+        assert not errands.claim_due(tx, now, now + timedelta(seconds=30), None)
+        errands.end(tx, next(each for each in out if each.subject != 300), None)
+        assert len(errands.claim_due(tx, now, now + timedelta(seconds=30), None)) == 1
+
+
+def test_a_long_file_is_embedded_a_stretch_at_a_time(stopped, monkeypatch):
+    stopped.start(["gateway", "worker"])
+    stopped.ada.sends_file("long.txt", b"A line about bees.\n" * 4000, "text/plain"), stopped.ada.hears()
+    [(scope_id,)] = stopped.rows("SELECT DISTINCT scope_id FROM memories")
+    moments = iter([0, 0, 3])
+    monkeypatch.setattr(index, "time", SimpleNamespace(monotonic=lambda: next(moments)))
+    assert index.embed_some(stopped.install.database, Embedder(stopped.install.settings), scope_id)
+    assert 0 < stopped.count("memories WHERE embedder IS NOT NULL") < stopped.count("memories")
