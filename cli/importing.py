@@ -34,7 +34,7 @@ def run(settings: Settings, path: Path, person: Sender, hints: Hints | None = No
             return (
                 f"{summary(outcome)} They are searchable by their words now, and by meaning as bethink run embeds them."
             )
-        embedder = Embedder(settings)
+        embedder = Embedder(settings, install.database)
         if problem := None if embedder.is_off else embedder.fetch():
             print(f"They are searchable by their words alone. {problem}", file=sys.stderr)
         with progress_bar("Embedding") as on_progress:

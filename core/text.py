@@ -10,13 +10,6 @@ import chardet
 from markdown_it import MarkdownIt
 
 _MARKUP = re.compile(r"[\\`*\[\]<>~|&]|(?<![^\W_])_|_(?![^\W_])|(?<!\S)/")
-_SECRET = re.compile(
-    r"\b(pass(word|code|phrase|wort)|pwd|pin( code| number)?|cvv|(api|secret|private|access) (key|token)"
-    r"|seed phrase)s?\b[^.?!\n]{0,40}?(\b(is|are|ist|was|to)\b|[:=])\s*\S"
-    r"|\b(sk-|xox[a-z]-|xapp-|gh[pousr]_|AKIA|eyJ)[\w-]{12,}|BEGIN [A-Z ]*PRIVATE KEY|\d{6}:[\w-]{30,}"
-    r"|\b(\d{4}[ -]?){3}\d{4}\b|://[^/\s:@]+:[^/\s@]+@",
-    re.IGNORECASE,
-)
 _BLOCK_MARK = re.compile(r"^([ \t]*\d*)([#+=-]|(?<=\d)[.)](?=\s|$))", re.MULTILINE)
 _UNSTORABLE = re.compile(r"\\u0000|[\ud800-\udfff]")
 _MOST_MARKS = 10_000
@@ -87,7 +80,3 @@ def decode_lines(stream: BinaryIO) -> Iterator[str]:
     """Yield the lines of a pipe as they come."""
     buffered = io.BufferedReader(io.FileIO(stream.fileno(), closefd=False), _PIPE_BYTES)
     yield from io.TextIOWrapper(buffered, encoding_of(buffered.peek()), "replace")
-
-
-def looks_secret(text: str) -> bool:
-    return bool(_SECRET.search(text[:20_000]))

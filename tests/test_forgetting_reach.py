@@ -125,3 +125,49 @@ def test_forgetting_everything_points_to_erase(ada):
     ada.asks("Everything is fine")
     assert "/erase" in ada.asks("/forget everything")
     assert "/erase" in ada.asks("forget everything about me")
+
+
+def test_unrelated_facts_of_the_same_message_stay(world, ada, model):
+    facts = ("Ada's babysitter is Maria", "Maria charges 20 euros", "Ada is allergic to walnuts", "Ada works at Acme")
+    model.chore_answers["Consolidation"] = lambda asked: {
+        "gist": "",
+        "operations": [{"op": "add", "text": fact, "sources": [number_of(asked, "Ada: Our")]} for fact in facts],
+    }
+    ada.asks("Our babysitter Maria takes 20 euros while I work at Acme, oh and walnuts give me a rash")
+    pass_time(world, minutes=11)
+    asked, _ = forgets(ada, "/forget babysitter").versions
+    assert "Ada works at Acme" in asked.partition("stays")[2]
+    assert held(world) == list(facts[2:])
+    assert not [word for word in ("babysit", "maria") if word in world.dump().lower()]
+
+
+def test_what_has_not_been_learned_yet_stays_as_a_note(world, ada):
+    ada.asks("Our babysitter is Maria. She is strict. I am allergic to walnuts.")
+    ada.asks("remember that the babysitter comes at six and my locker is 42")
+    forgets(ada, "/forget babysitter")
+    assert sorted(world.rows("SELECT text FROM memories")) == [("I am allergic to walnuts.",), ("my locker is 42.",)]
+
+
+def test_list_items_and_ones_own_words_in_rooms_go_and_other_peoples_stay(world, ada, bo, model):
+    model.otherwise = lambda _: "Noted."
+    room = ada.in_group(FAMILY)
+    room.mentions("Our babysitter is late again"), room.hears()
+    room.mentions("add babysitter snacks and milk to our shopping list")
+    card = room.hears()
+    ada.asks("add babysitter money, stamps to my todo list"), ada.asks("/list babysitter add keys")
+    assert "2 list items" in forgets(ada, "/forget babysitter").text
+    world.settle()
+    assert "babysit" not in world.dump().lower() + card.text + str(card.buttons)
+    assert world.rows("SELECT text FROM list_items ORDER BY id") == [("milk",), ("stamps",)]
+    bo.in_group(FAMILY).mentions("add babysitter fee to our shopping list")
+    world.settle()
+    assert ada.asks("/forget babysitter fee").startswith("Nothing matches")
+
+
+def test_forgetting_a_request_takes_the_items_that_it_added(world, ada):
+    ada.asks("add milk to my shopping list")
+    said = ada.says("add zolpidem to my shopping list")
+    ada.hears()
+    forgets(ada, "/forget", replying_to=said)
+    world.settle()
+    assert ("zolpidem" in world.dump(), world.rows("SELECT text FROM list_items")) == (False, [("milk",)])

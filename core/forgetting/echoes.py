@@ -6,6 +6,7 @@ sources would erase everything, so they are followed by their words.
 
 import re
 from collections.abc import Collection
+from datetime import datetime
 
 from core.database import Tx
 from core.forgetting.everyday import EVERYDAY
@@ -31,13 +32,14 @@ def telling_words(tx: Tx, message_ids: Collection[int]) -> list[str]:
     )
 
 
-def find(tx: Tx, message_ids: Collection[int], readers: Collection[ScopeId]) -> list[Item]:
-    """For messages of one scope. Only a word that nobody else brought in counts.
+def find(tx: Tx, message_ids: Collection[int], readers: Collection[ScopeId], spared: Collection[int]) -> list[Item]:
+    """For messages of one scope. Only a word that nobody else brought in, and that no spared memory has, counts.
 
     While they were among the recent turns, any such word does. Later, it must be a name, a number, or part of
     something that was kept from them.
     """
-    if not (own := _own_words(tx, message_ids, readers)):
+    staying = tx.column("SELECT unnest(tsvector_to_array(terms)) FROM memories WHERE id = ANY(%(ids)s)", ids=[*spared])
+    if not (own := list(set(_own_words(tx, message_ids, readers)) - set(staying))):
         return []
     texts = tx.column(f"SELECT left(text, {_LONGEST}) FROM messages WHERE id = ANY(%(ids)s)", ids=list(message_ids))
     return tx.all(
@@ -71,6 +73,58 @@ def find(tx: Tx, message_ids: Collection[int], readers: Collection[ScopeId]) -> 
         readers=list(readers),
         own=own,
         names=list({name for text in texts for name in _names_and_numbers(text)}),
+    )
+
+
+def reworded_words(
+    tx: Tx, memory_ids: Collection[int], message_ids: Collection[int], readers: Collection[ScopeId]
+) -> list[str]:
+    """Words that no message of a person's has: those of a correction, and those that an edit took out of a note."""
+    return tx.column(
+        """
+        WITH stated AS (
+            SELECT text FROM memories m WHERE id = ANY(%(memories)s) AND kind IN ('fact', 'trait', 'note', 'rule')
+            AND NOT EXISTS (SELECT FROM sources WHERE (kind, id, source_kind) = ('memory', m.id, 'message'))
+            UNION ALL
+            SELECT confirmation.text FROM memories note
+            JOIN sources s ON (s.kind, s.source_kind, s.source_id) = ('message', 'message', note.message_id)
+            JOIN messages confirmation ON confirmation.id = s.id
+            WHERE note.message_id = ANY(%(messages)s) AND note.kind = 'note' AND NOT confirmation.searchable
+            AND confirmation.seq = (SELECT seq + 1 FROM messages WHERE id = note.message_id)
+        ), words AS (
+            SELECT word FROM stated, unnest(tsvector_to_array(terms_of(text))) word WHERE octet_length(word) > 2
+            EXCEPT SELECT unnest(tsvector_to_array(terms_of(%(everyday)s)))
+            EXCEPT SELECT unnest(tsvector_to_array(terms_of(name))) FROM accounts
+        )
+        SELECT word FROM words WHERE NOT EXISTS (
+            SELECT FROM messages m WHERE m.scope_id = ANY(%(readers)s) AND m.origin <> 'bethink' AND m.searchable
+            AND m.terms @@ array_to_tsvector(ARRAY[word])::text::tsquery AND m.text NOT LIKE '%%?'
+        )
+        """,
+        memories=list(memory_ids),
+        messages=list(message_ids),
+        readers=list(readers),
+        everyday=EVERYDAY,
+    )
+
+
+def find_words(tx: Tx, words: Collection[str], readers: Collection[ScopeId], since: datetime) -> list[Item]:
+    """What Bethink has written with any of these words."""
+    if not words:
+        return []
+    return tx.all(
+        Item,
+        """
+        SELECT 'message' AS kind, id FROM messages WHERE scope_id = ANY(%(readers)s) AND origin = 'bethink'
+        AND at >= %(since)s AND tsvector_to_array(coalesce(terms, terms_of(left(text, 100000)))) && %(words)s::text[]
+        UNION ALL
+        SELECT 'memory', id FROM memories WHERE scope_id = ANY(%(readers)s) AND origin = 'bethink'
+        AND kind NOT IN ('moment', 'note', 'profile') AND at >= %(since)s
+        AND tsvector_to_array(terms) && %(words)s::text[]
+        """,
+        words=list(words),
+        readers=list(readers),
+        since=since,
     )
 
 

@@ -7,7 +7,8 @@ from core.database import Tx
 from core.delivery import parts
 from core.forgetting import reach
 from core.forgetting.reach import Count, Reach
-from core.ids import AccountId, ScopeId
+from core.forgetting.selection import Selection
+from core.ids import ScopeId
 from core.memory import snapshot, tombstones
 from core.memory.knowledge import Knowledge, words_of
 from core.settings import Settings
@@ -19,20 +20,24 @@ _EVENTS = """
 
 
 def erase(
-    tx: Tx,
-    settings: Settings,
-    now: datetime,
-    message_ids: Collection[int],
-    memory_ids: Collection[int] = (),
-    only_by: AccountId | None = None,
+    tx: Tx, settings: Settings, now: datetime, message_ids: Collection[int], memory_ids: Collection[int] = ()
 ) -> Count:
-    scopes = _fence(tx, reach.readers(tx, message_ids, memory_ids))
-    doomed = reach.of(tx, message_ids, memory_ids, only_by)
+    """Erases exactly these and what was derived from them, whatever they are about."""
+    return forget(tx, settings, now, Selection(message_ids, memory_ids))
+
+
+def forget(tx: Tx, settings: Settings, now: datetime, chosen: Selection) -> Count:
+    scopes = _fence(tx, reach.readers(tx, chosen.message_ids, chosen.memory_ids))
+    doomed = reach.of(tx, chosen)
     # An account that has since been unlinked can hold what was derived from them.
     scopes |= _fence(tx, set(reach.readers(tx, doomed.messages, doomed.memories)) - scopes)
     erased = reach.count(tx, doomed)
     texts = {scope_id: _texts(tx, doomed, scope_id) for scope_id in scopes}
     _delete(tx, doomed)
+    for remainder in chosen.remainders:
+        said, store = remainder.of, Knowledge.of_scope(tx, remainder.of.scope_id, now)
+        if not store.same_as(remainder.text, "note"):
+            store.add("note", remainder.text, [], author_id=said.author_id, origin=said.origin, at=said.at)
     for scope_id in scopes:
         tombstones.add(tx, scope_id, texts[scope_id])
         _unquote(tx, scope_id, texts[scope_id])
@@ -82,6 +87,7 @@ def _delete(tx: Tx, doomed: Reach) -> None:
         UPDATE conversations SET drift = NULL
         WHERE id IN (SELECT conversation_id FROM messages WHERE id = ANY(%(messages)s))
         """,
+        "DELETE FROM forget_requests WHERE words <> '' AND message_ids[cardinality(message_ids)] = ANY(%(messages)s)",
         "UPDATE captures SET receipt = '' WHERE message_id = ANY(%(messages)s)",
         # A moment that was only captioned from them stays pinned, without its caption.
         "UPDATE moments SET title = left(split_part(text, E'\\n', 1), 60), summary = '' WHERE id = ANY(%(moments)s)",

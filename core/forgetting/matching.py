@@ -1,7 +1,7 @@
 """What a person means by "forget ...", held for them to confirm."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from core.audience import Audience
@@ -23,20 +23,25 @@ class Match:
 @dataclass(frozen=True)
 class Held:
     message_ids: list[int]
+    """The last is the request itself."""
     memory_ids: list[int]
+    words: str = ""
+    item_ids: list[int] = field(default_factory=list)
+    list_ids: list[int] = field(default_factory=list)
 
 
 def find(
-    tx: Tx, scopes: Sequence[ScopeId], only_by: AccountId | None, embedder: Embedder, words: str, similar: float
+    tx: Tx, scopes: Sequence[ScopeId], by: Sequence[AccountId], embedder: Embedder, words: str, similar: float
 ) -> list[Match]:
     """Whatever has all of the words, and statements that mean much the same. What is known comes first.
 
-    A reminder or a task stands for the message that asked for it, which may have had other words.
+    A reminder or a task stands for the message that asked for it, which may have had other words. Of a room, only
+    what one of the accounts in `by` said is matched.
     """
     audience = Audience(scopes[0], tuple(scopes))
     near = index.find(tx, audience, embedder, words, similar=similar, kinds=["fact", "trait", "note"], most=10)
     fits = """
-        scope_id = ANY(%(scopes)s) AND (%(by)s::bigint IS NULL OR author_id = %(by)s) AND (
+        scope_id = ANY(%(scopes)s) AND (author_id = ANY(%(by)s) OR scope_id <> ALL(%(rooms)s)) AND (
             length(terms_of(%(words)s)) > 0
             AND tsvector_to_array({terms}) @> tsvector_to_array(terms_of(%(words)s)) {also}
         )
@@ -67,9 +72,26 @@ def find(
         ) found ORDER BY place, at DESC
         """,
         scopes=list(scopes),
-        by=only_by,
+        by=list(by),
+        rooms=tx.column("SELECT id FROM scopes WHERE id = ANY(%(ids)s) AND kind = 'room'", ids=list(scopes)),
         words=words,
         near=[found.id for found in near if found.similarity >= similar],
+    )
+
+
+def rooms_spoken_in(tx: Tx, account_ids: Sequence[AccountId]) -> list[ScopeId]:
+    """Also those that they have left."""
+    return tx.column(
+        """
+        SELECT id FROM scopes s WHERE kind = 'room' AND (
+            EXISTS (SELECT FROM messages WHERE scope_id = s.id AND author_id = ANY(%(by)s))
+            OR EXISTS (
+                SELECT FROM lists l JOIN list_items i ON i.list_id = l.id
+                WHERE l.scope_id = s.id AND i.author_id = ANY(%(by)s)
+            )
+        )
+        """,
+        by=list(account_ids),
     )
 
 
@@ -91,8 +113,10 @@ def hold(tx: Tx, account_id: AccountId, held: Held, expires_at: datetime) -> int
     return int(
         tx.value(
             """
-            INSERT INTO forget_requests (account_id, message_ids, memory_ids, expires_at)
-            VALUES (%(account_id)s, %(message_ids)s, %(memory_ids)s, %(expires_at)s) RETURNING id
+            INSERT INTO forget_requests (account_id, message_ids, memory_ids, words, item_ids, list_ids, expires_at)
+            VALUES (%(account_id)s, %(message_ids)s, %(memory_ids)s, %(words)s, %(item_ids)s, %(list_ids)s,
+                    %(expires_at)s)
+            RETURNING id
             """,
             account_id=account_id,
             expires_at=expires_at,
@@ -105,7 +129,10 @@ def take(tx: Tx, account_id: AccountId, request_id: int, now: datetime) -> Held 
     tx.run("DELETE FROM forget_requests WHERE expires_at <= %(now)s", now=now)
     return tx.first(
         Held,
-        "DELETE FROM forget_requests WHERE id = %(id)s AND account_id = %(by)s RETURNING message_ids, memory_ids",
+        """
+        DELETE FROM forget_requests WHERE id = %(id)s AND account_id = %(by)s
+        RETURNING message_ids, memory_ids, words, item_ids, list_ids
+        """,
         id=request_id,
         by=account_id,
     )

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 
 from core.database import Tx
 from core.forgetting import echoes
-from core.ids import AccountId, Item, ScopeId
+from core.forgetting.selection import Selection, source_texts
+from core.ids import Item, ScopeId
 
 
 @dataclass(frozen=True)
@@ -33,15 +35,20 @@ class _Said:
     ids: list[int]
 
 
-def of(tx: Tx, message_ids: Collection[int], memory_ids: Collection[int], only_by: AccountId | None = None) -> Reach:
-    """With `only_by`, others' messages stay, although a memory came from them too."""
+def of(tx: Tx, chosen: Selection) -> Reach:
     tx.take_time()
-    said = list({*message_ids, *_source_texts(tx, memory_ids, only_by)})
-    start = {Item("message", each) for each in said} | {Item("memory", each) for each in memory_ids}
+    said = list({*chosen.message_ids, *source_texts(tx, chosen.memory_ids, chosen.only_by)})
+    spared = [each.id for each in chosen.spared]
+    repeats: set[Item] = set()
     by_scope = "SELECT scope_id, array_agg(id) AS ids FROM messages WHERE id = ANY(%(ids)s) GROUP BY scope_id"
     for group in tx.all(_Said, by_scope, ids=said):
-        start |= set(echoes.find(tx, group.ids, readers(tx, group.ids)))
-    doomed = _with_all_derived(tx, start, _told_elsewhere(tx, said), echoes.telling_words(tx, said))
+        repeats.update(echoes.find(tx, group.ids, readers(tx, group.ids), spared))
+    reworded = echoes.reworded_words(tx, chosen.memory_ids, said, scopes := readers(tx, said, chosen.memory_ids))
+    repeats.update(echoes.find_words(tx, reworded, scopes, _first_stated(tx, said, chosen.memory_ids)))
+    start = {Item("message", each) for each in said} | {Item("memory", each) for each in chosen.memory_ids}
+    start |= repeats - {Item("memory", each) for each in spared}
+    words = [*echoes.telling_words(tx, said), *reworded]
+    doomed = _with_all_derived(tx, start, [*_told_elsewhere(tx, said), *spared], words)
     kinds = ("message", "memory", "moment", "reminder", "task")
     return Reach(*([item.id for item in doomed if item.kind == kind] for kind in kinds))
 
@@ -80,20 +87,18 @@ def readers(tx: Tx, message_ids: Collection[int], memory_ids: Collection[int] = 
     )
 
 
-def _source_texts(tx: Tx, memory_ids: Collection[int], only_by: AccountId | None) -> list[int]:
-    """What a statement was taken from. A summary's sources are a whole sitting, most of which is not meant."""
-    return tx.column(
+def _first_stated(tx: Tx, message_ids: Collection[int], memory_ids: Collection[int]) -> datetime:
+    first: datetime = tx.value(
         """
-        SELECT id FROM messages WHERE (%(by)s::bigint IS NULL OR author_id = %(by)s) AND id IN (
-            SELECT s.source_id FROM memories m
-            JOIN sources s ON (s.kind, s.id, s.source_kind) = ('memory', m.id, 'message')
-            WHERE m.id = ANY(%(ids)s) AND m.kind IN ('fact', 'trait', 'note', 'rule')
-            UNION SELECT message_id FROM memories WHERE id = ANY(%(ids)s)
+        SELECT least(
+            (SELECT min(at) FROM messages WHERE id = ANY(%(messages)s)),
+            (SELECT min(at) FROM memories WHERE id = ANY(%(memories)s))
         )
         """,
-        ids=list(memory_ids),
-        by=only_by,
+        messages=list(message_ids),
+        memories=list(memory_ids),
     )
+    return first
 
 
 def _told_elsewhere(tx: Tx, message_ids: list[int]) -> list[int]:

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core.database import Tx
@@ -12,12 +13,13 @@ from core.install import Install
 from core.learning import ahead, plans, sitting, staging
 from core.learning.sitting import Overtaken, Sitting
 from core.learning.staging import Consolidation, Heard, Invalid, Operation
-from core.memory import index, snapshot
+from core.memory import corrections, index, snapshot
 from core.memory.knowledge import Knowledge, Known, raise_salience, words_of
 from core.models.models import Models
 from core.models.talk import ModelRefused
+from core.people.secrets.detection import holds_secret
 from core.prompts import prompt
-from core.text import clip, looks_secret
+from core.text import clip
 from core.tuning import LearningTuning
 
 log = logging.getLogger(__name__)
@@ -34,14 +36,13 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
             return None
         if capped_until := work.capped_until(tx):
             return capped_until
-        shown = _without_secrets(batch)
-        nearby = _nearby(work.knowledge(tx), models, shown, tuning)
+        nearby = _nearby(work.knowledge(tx), models, batch, tuning)
         background = {
             "Lessons from earlier mistakes": [lesson.text for lesson in work.knowledge(tx).current("lesson")],
             "Coming up": [f"id {each.memory_id}, {each.day}: {each.subject}" for each in ahead.coming_up(tx, work)],
         }
     try:
-        proposed = _ask(work, models, shown, nearby, background) if any(map(_tells_something, shown)) else None
+        proposed = _ask(work, models, batch, nearby, background) if any(map(_tells_something, batch)) else None
     except (Invalid, ModelRefused) as problem:
         with install.database.transaction() as tx:
             tries = tx.value(
@@ -55,8 +56,8 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
     with work.committing() as knowledge:
         _close(knowledge, batch, nearby, tuning)
         if proposed:
-            _commit(work, knowledge, proposed, shown, {known.id: known for known in nearby})
-            ahead.commit(work, knowledge, proposed, shown)
+            _commit(work, knowledge, proposed, batch, {known.id: known for known in nearby})
+            ahead.commit(work, knowledge, proposed, batch)
         snapshot.refresh(knowledge, install.settings)  # Even if nothing is new, some of it may have faded.
         is_behind = bool(
             _next_batch(knowledge.tx, work.scope_id, tuning, until=work.now - timedelta(seconds=tuning.idle))
@@ -85,15 +86,6 @@ def _next_batch(tx: Tx, scope_id: ScopeId, tuning: LearningTuning, until: dateti
     return [heard for heard in waiting if (left := left - len(heard.text) - _OVERHEAD) >= 0]
 
 
-def _without_secrets(batch: Sequence[Heard]) -> list[Heard]:
-    """Bethink's answer to one may repeat it, in words that no longer look secret."""
-    shown, follows_secret = [], False
-    for heard in batch:
-        follows_secret = looks_secret(heard.text) or (follows_secret and heard.origin == "bethink")
-        shown += [heard] * (not follows_secret)
-    return shown
-
-
 def _tells_something(heard: Heard) -> bool:
     """A batch of nothing but general questions is not worth a call."""
     return heard.origin != "bethink" and (not heard.text.rstrip().endswith("?") or bool(_ABOUT_SELF.search(heard.text)))
@@ -101,7 +93,7 @@ def _tells_something(heard: Heard) -> bool:
 
 def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[Heard], tuning: LearningTuning) -> list[Known]:
     """All that is known, while that is little; and then what is nearest to each statement, and the latest."""
-    known = [each for each in knowledge.current("fact", "trait", "note") if not looks_secret(each.text)]
+    known = knowledge.current("fact", "trait", "note")
     if len(known) <= tuning.nearby:
         return known
     rankings = [
@@ -164,11 +156,11 @@ def _commit(
     stated = [
         (memory_id, operation.text)
         for operation in proposed.operations
-        if not looks_secret(operation.text) and (memory_id := _apply(knowledge, operation, by_id, nearby))
+        if not holds_secret(operation.text) and (memory_id := _apply(knowledge, operation, by_id, nearby))
     ]
-    if proposed.gist.strip() and not looks_secret(proposed.gist):
+    if proposed.gist.strip() and not holds_secret(proposed.gist):
         knowledge.add("gist", proposed.gist, everything, origin="bethink", at=at)
-    if (episode := proposed.episode) and episode.text.strip() and not looks_secret(episode.text):
+    if (episode := proposed.episode) and episode.text.strip() and not holds_secret(episode.text):
         episode_id = knowledge.add(
             "episode", episode.text, everything, origin="bethink", at=at, salience=episode.salience
         )
@@ -210,13 +202,15 @@ def _apply(knowledge: Knowledge, operation: Operation, batch: dict[int, Heard], 
             category=operation.category,
             confidence=operation.confidence,
         )
+        corrections.end_if_corrected(knowledge, knowledge.some([memory_id])[0])
     if old and old.id != memory_id and operation.op == "contradict":
         knowledge.dispute(memory_id, old.id)
     elif old and old.id != memory_id and operation.op == "supersede":
-        # Imported history can be older than what is known, and then it is the one that is past.
-        past, since = (old.id, said.at) if said.at >= old.at else (memory_id, old.at)
-        knowledge.end(past, since)
-        knowledge.link(memory_id, old.id, "supersedes")
+        if said.at >= old.at:
+            corrections.supersede(knowledge, old, replace(knowledge.some([memory_id])[0], at=said.at))
+        else:  # Imported history can be older than what is known, and then it is the one that is past.
+            knowledge.end(memory_id, old.at)
+            knowledge.link(old.id, memory_id, "supersedes")
     return memory_id
 
 
@@ -226,7 +220,7 @@ def _weave(knowledge: Knowledge, proposed: Consolidation, batch: list[Heard], st
     concepts, at = {name: each.id for name, each in known.items()}, max(heard.at for heard in batch)
     for concept in proposed.concepts:
         name, described = concept.name.casefold(), f"{concept.name} {concept.text}"
-        if looks_secret(described):
+        if holds_secret(described):
             continue
         # "She is ill" is behind a description as much as the message that gave her name.
         words = {word for word in words_of(described) if len(word) > 2}

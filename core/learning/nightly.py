@@ -14,8 +14,8 @@ from core.learning import sitting
 from core.memory.knowledge import Knowledge, Known
 from core.models.models import Models
 from core.models.talk import ModelRefused
+from core.people.secrets.detection import holds_secret
 from core.prompts import prompt
-from core.text import looks_secret
 from core.tuning import LearningTuning
 
 _PATTERNS = ("communication", "preference", "micro-preference", "behaviour")
@@ -79,7 +79,7 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
         knowledge.tx.run(
             "DELETE FROM corrections WHERE message_id = ANY(%(ids)s)", ids=[each.id for each in corrections]
         )
-        if news and night.story.strip() and not looks_secret(night.story):
+        if news and night.story.strip() and not holds_secret(night.story):
             drawn_from = [each.item for each in (*news, story) if each]
             knowledge.add("autobiography", night.story, drawn_from, origin="bethink", title=night.changed)
             if story:
@@ -89,7 +89,7 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
 
 def _usable(lessons: list[Lesson], count: int) -> list[Lesson]:
     return list(
-        {each.number: each for each in lessons if 0 <= each.number < count and not looks_secret(each.text)}.values()
+        {each.number: each for each in lessons if 0 <= each.number < count and not holds_secret(each.text)}.values()
     )
 
 
@@ -105,7 +105,7 @@ def _patterns(knowledge: Knowledge, tuning: LearningTuning) -> list[Known]:
 
 
 def _corrections(tx: Tx, scope_id: ScopeId) -> list[_Correction]:
-    found = tx.all(
+    return tx.all(
         _Correction,
         """
         SELECT m.id, c.about, left(m.text, 300) AS text, coalesce((
@@ -115,7 +115,6 @@ def _corrections(tx: Tx, scope_id: ScopeId) -> list[_Correction]:
         """,
         id=scope_id,
     )
-    return [each for each in found if not looks_secret(f"{each.after} {each.text}")]
 
 
 def _note(knowledge: Knowledge, correction: _Correction, text: str, tuning: LearningTuning) -> None:

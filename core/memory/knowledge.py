@@ -197,7 +197,7 @@ class Knowledge:
         )
 
     def merge(self, gone_id: int, into_id: int) -> None:
-        """The one that stays takes over the other's sources, its links, and what was derived from it."""
+        """The one that stays takes over the other's sources, its links and versions, and what came of it."""
         names = {"gone": gone_id, "into": into_id}
         self.tx.run(
             """
@@ -206,6 +206,14 @@ class Knowledge:
             UNION SELECT kind, id, source_kind, %(into)s FROM sources
             WHERE (source_kind, source_id) = ('memory', %(gone)s)
             ON CONFLICT DO NOTHING
+            """,
+            **names,
+        )
+        self.tx.run(
+            """
+            INSERT INTO memory_links SELECT %(into)s, to_id, relation FROM memory_links
+            WHERE from_id = %(gone)s AND relation = 'supersedes' AND to_id <> %(into)s
+            ON CONFLICT (from_id, to_id) DO UPDATE SET relation = excluded.relation
             """,
             **names,
         )

@@ -2,7 +2,6 @@
 
 from core.memory.knowledge import Knowledge, Known
 from core.settings import Settings
-from core.text import looks_secret
 
 _STANDING = ("core", "relationship", "communication", "physical", "context", "preference")
 
@@ -23,7 +22,7 @@ def refresh(knowledge: Knowledge, settings: Settings) -> None:
         return known.confidence * known.strength(own.now, settings.half_lives)
 
     if own.tx.run("SELECT FROM install WHERE scope_id = %(id)s", id=scope_id):
-        candidates = [note for note in own.current("note")[::-1] if not looks_secret(note.text)]
+        candidates = own.current("note")[::-1]
     else:
         standing = (known for known in own.current("fact", "trait") if known.category in _STANDING)
         sure = (known for known in standing if not known.is_disputed and weight(known) >= tuning.profile_confidence)

@@ -9,6 +9,7 @@ from core.clock import Clock
 from core.database import Database
 from core.models import reasoners, reasoning, usage
 from core.models.embedder import Embedder
+from core.models.screening import screen
 from core.models.slots import Slots
 from core.models.stream import Assembly
 from core.models.structured import Answer, ask_for
@@ -45,7 +46,7 @@ class Models:
         self._clock = clock
         self._message_id: int | None = None
         self._is_retry = False
-        self.embedder: Embedder = earlier.embedder if earlier else Embedder(settings)
+        self.embedder: Embedder = earlier.embedder if earlier else Embedder(settings, database)
         self.transcriber = Transcriber(settings)
         wanted = targets(settings)
         shared = {target: connect(target, settings) for target in set(wanted.values())}
@@ -83,7 +84,8 @@ class Models:
         return True
 
     def complete(self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None = None) -> Completion:
-        """Ask the role's model and, if that fails, the fallback."""
+        """Ask the role's model and, if that fails, the fallback. Neither is sent a secret from an earlier turn."""
+        prompt = screen(self._database, prompt, payer.id, self._message_id)
         urgent = role != "background"
         try:
             return self._call(role, prompt, payer, watcher, urgent=urgent)

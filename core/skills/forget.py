@@ -6,14 +6,16 @@ from datetime import datetime, timedelta
 
 from core.act.request import Refused, Request
 from core.delivery import transcript
-from core.forgetting import erasure, leaving, matching, reach
+from core.forgetting import erasure, leaving, list_entries, matching, reach, selection
 from core.forgetting.matching import Held, Match
 from core.forgetting.reach import Count
+from core.forgetting.selection import Selection
 from core.ids import AccountId, Item, ScopeId
 from core.memory import requests
 from core.people import accounts
 from core.people.accounts import Account
 from core.replies import Action, Card, Reply
+from core.skills import lists, memory
 from core.text import counted, literal, one_line
 
 _SHOWN = 10
@@ -32,9 +34,15 @@ def _expiry(request: Request) -> datetime:
     return request.now + timedelta(seconds=request.settings.learning.confirm_within)
 
 
-def _only_by(request: Request) -> AccountId | None:
-    """In a room, only what the asker said themselves."""
-    return request.asker.id if request.conversation.is_room else None
+def speakers(request: Request) -> list[AccountId]:
+    """The accounts whose words in rooms the asker may have forgotten."""
+    return [request.asker.id] if request.conversation.is_room else [account.id for account in own_accounts(request)]
+
+
+def _searched(request: Request) -> list[ScopeId]:
+    """From a private chat, also the rooms where the asker has spoken."""
+    rooms = [] if request.conversation.is_room else matching.rooms_spoken_in(request.tx, speakers(request))
+    return changeable(request) + rooms
 
 
 def forget(request: Request, words: str) -> Reply:
@@ -46,52 +54,91 @@ def forget(request: Request, words: str) -> Reply:
     return Reply(f"Nothing matches that.{in_room} /recall may help you find its words.")
 
 
-def _matches(request: Request, words: str) -> list[Match]:
-    tx, only_by, reply_to = request.tx, _only_by(request), request.event.reply_to
+def _pointed_at(request: Request, words: str) -> list[Match] | None:
+    """The message that is meant as a whole. None if the words are to be searched for."""
+    tx, reply_to = request.tx, request.event.reply_to
     if reply_to and words.lower() in ("", "this", "that", "it"):
         said = transcript.locate(tx, request.conversation.chat_id, reply_to)
-        is_theirs = said and only_by in (None, said.author_id)
+        is_theirs = said and (said.author_id == request.asker.id or not request.conversation.is_room)
         return [Match(True, said.id, "message", said.text, said.at)] if said and is_theirs else []
     if requests.means_last_message(words):
         return matching.last_said(tx, request.conversation.id, request.asker.id)
-    similar = request.settings.learning.forget_similar
-    return matching.find(tx, changeable(request), only_by, request.embedder, words[:500], similar) if words else []
+    return None if words else []
+
+
+def _entries(request: Request, words: str, message_ids: list[int]) -> list[list_entries.Entry]:
+    if words:
+        return list_entries.with_words(request.tx, _searched(request), speakers(request), words)
+    return list_entries.added_by(request.tx, _searched(request), speakers(request), message_ids)
+
+
+def _selected(request: Request, held: Held, entries: list[list_entries.Entry]) -> Selection:
+    message_ids = [*held.message_ids, *list_entries.shown_in(request.tx, entries)]
+    return selection.select(request.tx, message_ids, held.memory_ids, speakers(request), held.words)
 
 
 def offer(request: Request, words: str) -> Reply | None:
     if words.lower() in ("everything", "all", "me", "myself"):
         return Reply("To erase all that I keep of you, send /erase in a private chat.")
-    if not (matches := _matches(request, words)):
+    if (matches := _pointed_at(request, words)) is None:
+        words, similar = words[:500], request.settings.learning.forget_similar
+        matches = matching.find(request.tx, _searched(request), speakers(request), request.embedder, words, similar)
+    else:
+        words = ""
+    messages = [match.id for match in matches if match.is_message]
+    entries = _entries(request, words, messages)
+    if not (matches or entries):
         return None
-    messages = [match.id for match in matches if match.is_message] + [item.id for item in request.sources]
-    held = Held(messages, [match.id for match in matches if not match.is_message])
+    held = Held(
+        messages + [item.id for item in request.sources],
+        [match.id for match in matches if not match.is_message],
+        words,
+        item_ids=[entry.item_id for entry in entries if entry.item_id],
+        list_ids=[entry.list_id for entry in entries if not entry.item_id],
+    )
     request_id = matching.hold(request.tx, request.asker.id, held, _expiry(request))
-    rows = [
-        f"- {match.at.astimezone(request.zone):%Y-%m-%d}, {match.kind}: {literal(one_line(_shown(match), 140))}"
-        for match in matches[:_SHOWN]
-    ]
-    rows += [f"- and {len(matches) - _SHOWN:,} more"] * (len(matches) > _SHOWN)
-    total = reach.count(request.tx, reach.of(request.tx, held.message_ids, held.memory_ids, _only_by(request)))
-    total = replace(total, messages=total.messages + 1)  # The question quotes them, so it goes too.
-    question = "Forget these, with what they came from and all that came from them? It cannot be undone.\n"
     return Reply(
-        "\n".join([question, *rows, f"\nIn all, with my replies: {spelled(total)}."]),
+        _question(request, matches, entries, _selected(request, held, entries)),
         Card(actions=(Action("Forget", f"forget.yes:{request_id}"), Action("Keep", f"forget.no:{request_id}"))),
         about=tuple(Item("message" if match.is_message else "memory", match.id) for match in matches[:_SHOWN]),
     )
+
+
+def _question(request: Request, matches: list[Match], entries: list[list_entries.Entry], chosen: Selection) -> str:
+    rows = [
+        f"on the list {entry.list_name}: {entry.text}" if entry.item_id else f"the whole list {entry.list_name}"
+        for entry in entries
+    ]
+    older = set(chosen.memory_ids) - {match.id for match in matches if not match.is_message}
+    rows += [f"earlier version: {known.text}" for known in memory.knowledge(request).some(older)]
+    rows += [f"{match.at.astimezone(request.zone):%Y-%m-%d}, {match.kind}: {_shown(match)}" for match in matches]
+    lines = ["Forget these, with what they came from and all that came from them? It cannot be undone.\n"]
+    lines += [f"- {literal(one_line(row, 170))}" for row in rows[:_SHOWN]]
+    if len(rows) > _SHOWN:
+        lines.append(f"- and {len(rows) - _SHOWN:,} more")
+    total = reach.count(request.tx, reach.of(request.tx, chosen))
+    total = replace(total, messages=total.messages + 1)  # The question quotes them, so it goes too.
+    lines.append(f"\nIn all, with my replies: {spelled(total, entries)}.")
+    facts = [each.text for each in chosen.spared if each.kind in ("fact", "trait")]
+    if staying := facts + [remainder.text for remainder in chosen.remainders]:
+        lines.append("\nThis was said with it, and stays:\n")
+        lines += [f"- {literal(one_line(text, 140))}" for text in staying[:_SHOWN]]
+    return "\n".join(lines)
 
 
 def _shown(match: Match) -> str:
     return _ESCAPE.sub("", match.text) if match.kind == "my reply" else match.text
 
 
-def spelled(count: Count) -> str:
+def spelled(count: Count, entries: list[list_entries.Entry]) -> str:
     numbers = {
         "message": count.messages,
         "remembered item": count.memories,
         "pinned moment": count.moments,
         "reminder": count.reminders,
         "task": count.tasks,
+        "list": sum(not entry.item_id for entry in entries),
+        "list item": sum(bool(entry.item_id) for entry in entries),
     }
     return ", ".join(counted(number, noun) for noun, number in numbers.items() if number) or "nothing that was left"
 
@@ -105,10 +152,15 @@ def _taken(request: Request, request_id: int) -> Held:
 
 def confirm(request: Request, request_id: int) -> Reply:
     held = _taken(request, request_id)
-    erased = erasure.erase(
-        request.tx, request.settings, request.now, held.message_ids, held.memory_ids, _only_by(request)
-    )
-    return Reply(f"Forgotten: {spelled(erased)}. Lists are left as they are. {OUT_OF_REACH}", in_place=True)
+    entries = [
+        entry
+        for entry in _entries(request, held.words, held.message_ids)
+        if (entry.item_id in held.item_ids if entry.item_id else entry.list_id in held.list_ids)
+    ]
+    erased = erasure.forget(request.tx, request.settings, request.now, _selected(request, held, entries))
+    list_entries.erase(request.tx, entries)
+    lists.refresh_cards(request, Reply(about=tuple({Item("list", entry.list_id) for entry in entries})))
+    return Reply(f"Forgotten: {spelled(erased, entries)}. {OUT_OF_REACH}", in_place=True)
 
 
 def keep(request: Request, request_id: int) -> Reply:

@@ -1,6 +1,8 @@
 """Keeping something at the model's request, for wordings that the grammar does not know."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from core.act import journal
 from core.act.request import Refused, Request
@@ -8,10 +10,10 @@ from core.act.tools import Outcome, skill
 from core.audience import Origin
 from core.delivery import sources
 from core.ids import Item
-from core.memory.knowledge import words_of
+from core.memory.knowledge import Known, words_of
 from core.replies import Reply
 from core.skills import forget, rules
-from core.skills.memory import knowledge
+from core.skills.memory import end_replaced, instead_of, knowledge
 from core.text import clip, literal
 
 
@@ -25,12 +27,18 @@ from core.text import clip, literal
         "memorise",
         "don't forget that",
         "forget",
+        "correct that note",
         "delete what i told you",
     ),
     guide="Ordinary chat is remembered anyway. Use this only when asked to keep something. Write it so that it"
     " stands alone, as near to their words as you can. To forget, give a few words that it holds.",
 )
-def memorize(request: Request, text: str, action: Literal["note", "rule", "forget"] = "note") -> Outcome:
+def memorize(
+    request: Request,
+    text: str,
+    action: Literal["note", "rule", "forget"] = "note",
+    replaces: Annotated[str, Field(description="words of the note or fact that this corrects")] = "",
+) -> Outcome:
     """Keep a note or a standing rule, or forget something."""
     if action == "rule":
         return Outcome("The rule is in force.", rules.add(request, text))
@@ -44,6 +52,7 @@ def memorize(request: Request, text: str, action: Literal["note", "rule", "forge
     if same := store.same_as(text, "note"):
         store.reinforce(same.id, request.sources)
         return Outcome("You have that already.", drawn_from=(same.item,))
+    outdated = _meant_by(request, replaces) if replaces.strip() else []
     own = [
         entry for entry in request.batch if entry.origin == "member" and entry.kind != "step"
     ]  # That is the model's.
@@ -52,4 +61,15 @@ def memorize(request: Request, text: str, action: Literal["note", "rule", "forge
     note = Item("memory", store.add("note", text, request.sources, author_id=request.asker.id, origin=origin))
     if origin != "member":
         sources.record(request.tx, note, so_far.drawn_from)
-    return Outcome("Kept.", Reply(f"I'll remember: {literal(clip(text, 300))}", about=(note,)))
+    replaced = [] if origin == "outside" else end_replaced(request, note.id, outdated)
+    return Outcome("Kept.", Reply(f"I'll remember: {literal(clip(text, 300))}{instead_of(replaced)}", about=(note,)))
+
+
+def _meant_by(request: Request, words: str) -> list[Known]:
+    """The asker's own statement that has these words, and the fewest others."""
+    install, theirs = request.tx.value("SELECT scope_id FROM install"), forget.speakers(request)
+    found = knowledge(request).with_words(words, "fact", "trait", "note")
+    own = [known for known in found if known.author_id in theirs and known.scope_id != install]
+    if not own or not words_of(words):
+        raise Refused("Nothing that they told you has those words. Give fewer, or leave `replaces` out.")
+    return [min(own, key=lambda known: len(known.text))]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from core.act.request import Refused, Request
-from core.audience import Origin
+from core.audience import Audience, Origin
 from core.delivery import sources, transcript
 from core.ids import Item
 from core.learning import plans
-from core.memory import snapshot
+from core.memory import corrections, snapshot
 from core.memory.knowledge import Knowledge, Known, words_of
+from core.people.secrets.detection import holds_secret
 from core.replies import Action, Card, Reply
 from core.text import clip, literal, one_line
 
@@ -45,14 +46,47 @@ def remember(request: Request, words: str) -> Reply:
         return Reply(f"I have that already: {literal(clip(same.text, 300))}", about=(same.item,))
     said_in = request.event.message_id if words and not shared else None
     origin: Origin = "member" if words else "outside"
-    store.add("note", text, drawn_from, author_id=request.asker.id, origin=origin, message_id=said_in)
+    note_id = store.add("note", text, drawn_from, author_id=request.asker.id, origin=origin, message_id=said_in)
+    replaced = end_replaced(request, note_id) if words else []
     if shared:
         snapshot.refresh(store, request.settings)
     if said_in:
         plans.learn_from(
             request.tx, request.settings, store.audience.own, request.conversation.chat_id, request.now, said_in
         )
-    return Reply(f"I'll remember{' for everyone' * bool(shared)}: {literal(clip(text, 300))}")
+    return Reply(f"I'll remember{' for everyone' * bool(shared)}: {literal(clip(text, 300))}{instead_of(replaced)}")
+
+
+def _store_of_twins(request: Request, known: Known) -> Knowledge:
+    """A person's twins are in any account that this chat reads. The install's notes are a matter apart."""
+    install = request.tx.value("SELECT scope_id FROM install")
+    scopes = [scope for scope in request.audience.readable if (scope == install) == (known.scope_id == install)]
+    return Knowledge(request.tx, Audience(known.scope_id, tuple(scopes)), request.now, request.conversation.chat_id)
+
+
+def _refresh_profiles(request: Request, store: Knowledge) -> None:
+    for scope_id in store.audience.readable:
+        snapshot.refresh(Knowledge.of_scope(request.tx, scope_id, request.now, store.chat_id), request.settings)
+
+
+def end_replaced(request: Request, note_id: int, named: Sequence[Known] = ()) -> list[Known]:
+    """Ends the `named` statements and those that the note plainly replaces, with their twins. Returns those."""
+    [note] = knowledge(request).some([note_id])
+    store = _store_of_twins(request, note)
+    for old in named:
+        corrections.supersede(store, old, note)
+    if replaced := [*named, *corrections.end_replaced(store, note)]:
+        _refresh_profiles(request, store)
+    return replaced
+
+
+def instead_of(replaced: Sequence[Known]) -> str:
+    """The end of a confirmation, which names what the note took the place of."""
+    if not replaced:
+        return ""
+    if any(holds_secret(each.text) for each in replaced):
+        return "\n\nThat replaces the one that I had."
+    return f"\n\nThat replaces: {literal(clip(replaced[0].text, 200))}"
 
 
 def follow_edit(request: Request, text: str) -> Reply | None:
@@ -62,6 +96,8 @@ def follow_edit(request: Request, text: str) -> Reply | None:
     if note is None or not 0 < len(text.strip()) <= request.settings.learning.longest_note:
         return None
     store.reword(note.id, text, [], request.now)
+    corrections.end_twins_of(twins := _store_of_twins(request, note), note, store.some([note.id])[0])
+    _refresh_profiles(request, twins)
     return Reply(f"I'll remember instead: {literal(clip(text, 300))}", about=(note.item,))
 
 
@@ -73,14 +109,13 @@ def correct(request: Request, known: Known, text: str) -> int:
         raise Refused(f"It can hold {longest:,} characters.")
     if text == known.text:
         return known.id
-    store = Knowledge.of_scope(request.tx, known.scope_id, request.now)
+    store = _store_of_twins(request, known)
     new_id = store.add(known.kind, text, [], author_id=request.asker.id, category=known.category)
-    store.end(known.id, request.now)
-    store.link(new_id, known.id, "supersedes")
+    corrections.supersede(store, known, store.some([new_id])[0])
     for concept in store.linked(known.id):
         if concept.kind == "concept" and set(words_of(concept.title)) <= set(words_of(text)):
             store.link(new_id, concept.id, "about")
-    snapshot.refresh(store, request.settings)
+    _refresh_profiles(request, store)
     return new_id
 
 

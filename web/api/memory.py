@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from core.act.request import Request
 from core.delivery import reading, sources
-from core.forgetting import erasure, reach
+from core.forgetting import erasure, reach, selection
 from core.memory import graph, search
 from core.memory.index import Kind
 from core.memory.knowledge import Known
@@ -177,21 +177,22 @@ DryRun = Annotated[bool, Query(description="Only count what would go.")]
 
 
 def _forget(request: Request, messages: list[int], memories: list[int], dry_run: bool) -> Erased:
+    chosen = selection.select(request.tx, messages, memories, forget.speakers(request))
     if dry_run:
-        return Erased.model_validate(reach.count(request.tx, reach.of(request.tx, messages, memories)))
-    return Erased.model_validate(erasure.erase(request.tx, request.settings, request.now, messages, memories))
+        return Erased.model_validate(reach.count(request.tx, reach.of(request.tx, chosen)))
+    return Erased.model_validate(erasure.forget(request.tx, request.settings, request.now, chosen))
 
 
 @router.delete("/memories/{id}")
 def forget_memory(caller: Person, id: Id, dry_run: DryRun = False, container: Container = None) -> Erased:
-    """Erases it, with what it came from and all that came from it."""
+    """Erases it, with its earlier versions, what it came from and all that came from it."""
     with caller.asking(container) as request:
         return _forget(request, [], [_known(request, id, to_change=True).id], dry_run)
 
 
 @router.delete("/traits/{id}")
 def forget_trait(caller: Person, id: Id, dry_run: DryRun = False, container: Container = None) -> Erased:
-    """Erases it, with what it came from and all that came from it."""
+    """Erases it, with its earlier versions, what it came from and all that came from it."""
     with caller.asking(container) as request:
         if _known(request, id, to_change=True).kind != "trait":
             raise missing("trait")

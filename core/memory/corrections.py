@@ -1,0 +1,190 @@
+"""A correction ends the statement that it replaces, wherever else that is said: notes, facts, concepts, the story."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from core import errands
+from core.audience import Audience
+from core.database import Tx
+from core.delivery import sources
+from core.ids import AccountId
+from core.memory import index, statements
+from core.memory.knowledge import Knowledge, Known
+from core.memory.statements import Attribute, Stems
+
+_STATEMENTS: tuple[index.Kind, ...] = ("fact", "trait", "note")
+_SENTENCE = re.compile(r".+?(?:[.!?](?:\s+|$)|[。！？]\s*|$)", re.DOTALL)
+_NO_MEANING = "now currently actually still also"
+
+
+@dataclass(frozen=True)
+class _Clause:
+    text: str
+    stems: Stems
+    """Less its speaker's name, so that "I live in Lisbon" and "Ada lives in Lisbon" have the same."""
+    attribute: Attribute | None
+
+    def says_the_same(self, other: "_Clause") -> bool:
+        if self.attribute and other.attribute and self.attribute.name == other.attribute.name:
+            values = (set(re.findall(r"\w+", each.value.lower())) for each in (self.attribute, other.attribute))
+            shorter, longer = sorted(values, key=len)
+            return shorter <= longer
+        return bool(self.stems) and self.stems == other.stems
+
+    def replaces(self, other: "_Clause") -> bool:
+        mine, theirs = self.attribute, other.attribute
+        return bool(mine and theirs and mine.name == theirs.name and not self.says_the_same(other))
+
+
+def supersede(store: Knowledge, old: Known, new: Known) -> None:
+    """Ends `old` as of `new`, and with it each twin in the store's scopes."""
+    _end(store, old, new)
+    if old.kind in _STATEMENTS:
+        end_twins_of(store, old, new)
+
+
+def end_twins_of(store: Knowledge, old: Known, new: Known) -> None:
+    """Ends whatever else says what `old` said and `new` does not."""
+    before, after = _clauses(store.tx, [old, new], old.author_id)
+    outdated = [clause for clause in before if not any(map(clause.says_the_same, after))]
+    if len(outdated) > 1 and old.kind == "note":  # The new words may be about only one of the things that it says.
+        told = frozenset().union(*(clause.stems for clause in after))
+        outdated = [clause for clause in outdated if clause.stems & told] or outdated
+    _end_twins(store, old, new, outdated, after)
+
+
+def end_replaced(store: Knowledge, new: Known) -> list[Known]:
+    """Ends what gives another value to something that `new` sets, such as an address. Returns those."""
+    [after] = _clauses(store.tx, [new], new.author_id)
+    if not any(clause.attribute for clause in after):
+        return []
+    others, ended = _by_the_same_person(store, new, store.current(*_STATEMENTS)), []
+    for old, before in zip(others, _clauses(store.tx, others, new.author_id), strict=True):
+        outdated = [clause for clause in before if any(each.replaces(clause) for each in after)]
+        if outdated and store.some([old.id])[0].valid_to is None:
+            _end_in_part(store, old, new, [clause for clause in before if clause not in outdated])
+            _end_twins(store, old, new, outdated, after)
+            ended.append(old)
+    return ended
+
+
+def end_if_corrected(store: Knowledge, learned: Known) -> None:
+    """Ends a fact that was learned from a message whose words have been corrected since."""
+    past = [each for each in store.past() if each.valid_to and each.valid_to > learned.at]
+    if not (past := _by_the_same_person(store, learned, past)):
+        return
+    [clause, *_], *others = _clauses(store.tx, [learned, *past], learned.author_id)
+    for old, before in zip(past, others, strict=True):
+        latest = store.versions(old.id)[-1]
+        [after] = _clauses(store.tx, [latest], learned.author_id) if any(map(clause.says_the_same, before)) else [[]]
+        if after and latest.valid_to is None and not _still_said(store, clause, learned):
+            _end(store, learned, latest)
+            return
+
+
+def _still_said(store: Knowledge, clause: _Clause, learned: Known) -> bool:
+    others = _by_the_same_person(store, learned, store.current(*_STATEMENTS))
+    return any(clause.says_the_same(each) for said in _clauses(store.tx, others, learned.author_id) for each in said)
+
+
+def _end_twins(store: Knowledge, old: Known, new: Known, outdated: list[_Clause], after: list[_Clause]) -> None:
+    if not outdated:
+        return
+    told = frozenset().union(*(clause.stems for clause in after))
+    values = statements.stems(store.tx, [each.attribute.value if each.attribute else "" for each in outdated])
+    dropped = [(value or clause.stems) - told for clause, value in zip(outdated, values, strict=True)]
+    others = [each for each in _by_the_same_person(store, old, store.current(*_STATEMENTS)) if each.id != new.id]
+    others = [each for each in others if each.at <= new.at]
+    # A note that says one thing is the whole of its message, so a fact from it with a dropped word is a paraphrase.
+    is_all_of_it = old.kind == "note" and len(statements.clauses(old.text)) == 1
+    told_in = set(sources.of(store.tx, old.item, "message")) if is_all_of_it else set()
+    for other, said in zip(others, _clauses(store.tx, others, old.author_id), strict=True):
+        rest = [clause for clause in said if not any(map(clause.says_the_same, outdated))]
+        has_dropped_word = any(clause.stems & words for clause in said for words in dropped)
+        if len(rest) < len(said):
+            _end_in_part(store, other, new, rest)
+        elif told_in and has_dropped_word and told_in & set(sources.of(store.tx, other.item, "message")):
+            _end(store, other, new)
+    _mend_summaries(store, outdated, dropped, told)
+
+
+def _end(store: Knowledge, old: Known, new: Known) -> None:
+    """A link never leaves its scope, so in a linked account's the later version is recorded as a source."""
+    store.end(old.id, max(new.at, old.at))
+    if old.scope_id == new.scope_id:
+        store.link(new.id, old.id, "supersedes")
+    else:
+        sources.record(store.tx, old.item, [new.item])
+
+
+def _end_in_part(store: Knowledge, old: Known, new: Known, rest: list[_Clause]) -> None:
+    """What else it says goes on holding, as a statement of its own."""
+    _end(store, old, new)
+    if rest:
+        text = statements.joined([clause.text for clause in rest])
+        its_own = replace(store, audience=Audience(old.scope_id, (old.scope_id,)))
+        origin = store.tx.value("SELECT origin FROM memories WHERE id = %(id)s", id=old.id)
+        its_own.add(old.kind, text, [], author_id=old.author_id, origin=origin, at=old.at, category=old.category)
+
+
+def _mend_summaries(store: Knowledge, outdated: list[_Clause], dropped: list[Stems], told: Stems) -> None:
+    """Takes the sentences that state the old value out of the story and the concepts."""
+    holding = statements.stems(store.tx, [each.text for each in store.current(*_STATEMENTS)])
+
+    def is_outdated(sentence: Stems) -> bool:
+        for clause, words in zip(outdated, dropped, strict=True):
+            is_of_something_else = any(words <= each for each in holding) and not any(
+                len(sentence & clause.stems) >= len(sentence & each) for each in holding if words <= each
+            )
+            tells_the_change = bool(told - clause.stems) and told - clause.stems <= sentence
+            if words and words <= sentence and not is_of_something_else and not tells_the_change:
+                return True
+        return False
+
+    for summary in store.current("autobiography", "concept"):
+        sentences = _SENTENCE.findall(summary.text)
+        title, *stems = statements.stems(store.tx, [summary.title, *sentences])
+        kept = [sentence for sentence, words in zip(sentences, stems, strict=True) if not is_outdated(words)]
+        is_title_outdated = summary.kind == "autobiography" and is_outdated(title)
+        if len(kept) < len(sentences) or is_title_outdated:
+            _rewrite(store, summary, "" if is_title_outdated else summary.title, "".join(kept).strip(), store.now)
+
+
+def _rewrite(store: Knowledge, summary: Known, title: str, text: str, now: datetime) -> None:
+    if not text and summary.kind == "autobiography":
+        return store.end(summary.id, now)
+    store.tx.run(
+        "UPDATE memories SET title = %(title)s, text = %(text)s, embedding = NULL, embedder = NULL WHERE id = %(id)s",
+        title=title,
+        text=text,
+        id=summary.id,
+    )
+    return errands.plan(store.tx, index.ERRAND, summary.scope_id, now, store.chat_id)
+
+
+def _by_the_same_person(store: Knowledge, known: Known, candidates: Sequence[Known]) -> list[Known]:
+    """In a room, Bo's "I live in Lisbon" is no twin of Ada's."""
+    theirs = store.tx.column(
+        "SELECT id FROM accounts WHERE person_id = (SELECT person_id FROM accounts WHERE id = %(id)s)",
+        id=known.author_id,
+    )
+    return [each for each in candidates if each.id != known.id and each.author_id in (*theirs, known.author_id)]
+
+
+def _clauses(tx: Tx, known: Sequence[Known], author_id: AccountId | None) -> list[list[_Clause]]:
+    full_names = tx.column(
+        "SELECT name FROM accounts WHERE person_id = (SELECT person_id FROM accounts WHERE id = %(id)s)", id=author_id
+    )
+    names = [*full_names, *(name.split()[0] for name in full_names if name.split()), "The user", "User"]
+    split = [statements.clauses(each.text) or [each.text] for each in known]
+    filler, *flat = statements.stems(tx, [" ".join([*names, _NO_MEANING]), *(text for each in split for text in each)])
+    stems = iter(flat)
+    return [
+        [
+            _Clause(text, next(stems) - filler | statements.marks(text), statements.attribute(text, names))
+            for text in each
+        ]
+        for each in split
+    ]
