@@ -4,6 +4,8 @@ import pytest
 
 from cli import config, exporting
 from cli.chat import local_person
+from core.archive import personal, tables
+from core.archive.document import Document
 from core.archive.export import export
 from core.audience import Audience
 from core.delivery import chats, sources, transcript
@@ -13,6 +15,8 @@ from core.ids import Item
 from core.people import accounts
 from tests import archives
 from tests.archives import BERLIN, NOW, counts, jsonl, row
+from tests.waiting import eventually
+from tests.world import FAMILY
 
 
 @pytest.fixture
@@ -140,3 +144,77 @@ def test_exporting_makes_nobody(stopped):
     with pytest.raises(Fault, match="no local person called Cy"):
         exporting.run(settings, local_person("Cy"))
     assert stopped.count("accounts") == 0
+
+
+def test_every_table_is_exported_or_left_out_for_a_reason(archive):
+    stored = {name for (name,) in archive.rows("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")}
+    assert not stored - tables.EXPORTED.keys() - tables.LEFT_OUT.keys(), "Decide in core/archive/tables.py"
+    assert not tables.EXPORTED.keys() & tables.LEFT_OUT.keys()
+    assert not tables.EXPORTED.keys() - stored
+    assert set(tables.EXPORTED.values()) <= {*Document.model_fields, *personal.RECORDS}
+
+
+def settle_in(archive, person="Ada"):
+    with archive.database.transaction() as tx:
+        account = archive.account(tx, person)
+        for statement in (
+            "UPDATE people SET timezone = 'Asia/Tokyo' WHERE id = %(person_id)s",
+            """
+            INSERT INTO rapports (person_id, is_off, quiet_from, quiet_until, persona)
+            VALUES (%(person_id)s, true, '21:30', '06:45', '{"warmth": 0.75}')
+            """,
+            "INSERT INTO sightings (account_id, geohash, at) VALUES (%(id)s, 'u33dc0', '2027-01-11 09:00Z')",
+            "INSERT INTO places VALUES (%(id)s, 'u33dc0', 7)",
+            "INSERT INTO nudges (account_id, kind, key, not_before) VALUES (%(id)s, 'check_in', '', now())",
+            "INSERT INTO usage VALUES (%(id)s, 'reply', 1234, 56, false, '2027-01-11 09:00Z')",
+            "INSERT INTO lists (scope_id, author_id, name, key, changed_at)"
+            " VALUES (%(scope_id)s, %(id)s, 'a', 'a', now())",
+            "INSERT INTO list_items (list_id, author_id, origin, text, state)"
+            " SELECT max(id), %(id)s, 'member', unnest(ARRAY['milk', 'zolpidem']), 'open' FROM lists",
+        ):
+            tx.run(statement, **vars(account))
+
+
+def test_locations_persona_quiet_hours_nudges_and_usage_are_exported(archive):
+    settle_in(archive), settle_in(archive, "Bo")
+    exported = archive.exports()
+    document = json.loads(exported.json)
+    assert (document["preferences"]["quiet_from"], document["preferences"]["persona"]) == ("21:30:00", {"warmth": 0.75})
+    assert document["places"] == [{"geohash": "u33dc0", "latitude": 52.518, "longitude": 13.409, "visits": 7}]
+    assert [len(rows) for rows in (document["locations"], *map(document["records"].get, ("nudges", "usage")))] == [
+        1
+    ] * 3
+    markdown = exported.markdown.decode()
+    for line in ("21:30 to 06:45", "warmth 0.75", "Near 52.518, 13.409", "at: 2027-01-11 10:00; role: reply"):
+        assert line in markdown
+    assert "Bo" not in markdown
+
+
+def test_preferences_whereabouts_and_lists_come_back_once(archive, elsewhere):
+    settle_in(archive)
+    exported = archive.exports()
+    elsewhere.forgets("zolpidem")
+    elsewhere.imports(exported.json), elsewhere.imports(exported.json)
+    restored = elsewhere.exports().document
+    for field in ("preferences", "locations", "places"):
+        assert getattr(restored, field) == getattr(exported.document, field)
+    assert [[item.text for item in each.items] for each in restored.lists] == [["milk"]]
+
+
+def test_an_export_without_the_later_fields_opens(archive, elsewhere):
+    first = ("format", "version", "of", "timezone", "memories", "moments", "reminders", "lists", "tasks", "messages")
+    document = json.loads(live(archive).json)
+    assert elsewhere.imports({name: document[name] for name in first}) == f"{counts(3)} {counts(3, of='Memories')}"
+
+
+def test_a_person_exports_their_own_words_in_rooms_and_a_room_nobodys_preferences(world, ada, bo):
+    ada.asks("/nudges off")
+    room = ada.in_group(FAMILY)
+    room.mentions("I breed axolotls"), bo.in_group(FAMILY).mentions("I keep bees")
+    world.settle()
+    ada.asks("/export"), room.says("/export")
+    eventually(lambda: len(ada.files) == len(room.files) == 2)
+    own, shared = (json.loads(user.files["bethink-2027-01-12.json"]) for user in (ada, room))
+    assert "I breed axolotls" in own["records"]["said_in_rooms"][0]["text"]
+    assert "bees" not in json.dumps(own)
+    assert (shared["preferences"], "usage" in shared["records"]) == (None, False)

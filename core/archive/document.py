@@ -1,12 +1,13 @@
 """The JSON of an export. Every later release reads it: a new field needs a default, and a new meaning a version."""
 
-from datetime import datetime
+from datetime import datetime, time
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, JsonValue
 
 from core.audience import Origin
 from core.ids import ItemKind
+from core.persona.rapport import Phase
 from core.text import storable
 from core.when.recurrence import Recurrence
 
@@ -96,13 +97,13 @@ class Reminder(BaseModel):
 
 
 class ListItem(BaseModel):
-    text: str
+    text: Words
     state: Literal["open", "ticked", "removed"]
 
 
 class List(BaseModel):
     id: int
-    name: str
+    name: Words = Field(min_length=1, max_length=500)
     deleted: bool
     changed_at: datetime
     items: list[ListItem]
@@ -122,6 +123,38 @@ class Task(BaseModel):
     steps: list[TaskStep]
 
 
+Dimension = Literal["warmth", "playfulness", "curiosity", "intensity", "assertiveness", "skepticism"]
+
+
+class Preferences(BaseModel):
+    timezone: str | None = None
+    """The one that they chose, if any."""
+    quiet_from: time | None = None
+    quiet_until: time | None = None
+    nudges_off: bool = False
+    nudge_pace: int = Field(default=0, ge=-1000, le=1000)
+    persona: dict[Dimension, Annotated[float, Field(ge=0, le=1)]] = {}
+    """How Bethink's manner has moved for them."""
+    phase: Phase = "first_contact"
+    exchanges: int = Field(default=0, ge=0, lt=2**30)
+
+
+class Cell(BaseModel):
+    """About a square kilometre of the Earth, with its centre."""
+
+    geohash: str = Field(pattern=r"^[0-9b-hjkmnp-z]{6}$")
+    latitude: float = 0
+    longitude: float = 0
+
+
+class Location(Cell):
+    at: AwareDatetime
+
+
+class Place(Cell):
+    visits: int = Field(ge=0, lt=2**30)
+
+
 class Document(BaseModel):
     format: str = FORMAT
     version: int = VERSION
@@ -132,4 +165,9 @@ class Document(BaseModel):
     reminders: list[Reminder]
     lists: list[List]
     tasks: list[Task] = []
+    preferences: Preferences | None = None
+    locations: list[Location] = []
+    places: list[Place] = []
+    records: dict[str, list[dict[str, JsonValue]]] = {}
+    """To be read, and never imported, so their fields follow the release."""
     messages: list[Message]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from core.archive import history
+from core.archive import history, personal
 from core.archive.document import Document, List, Memory, Message, Moment, Reminder, Task, Whose
 from core.archive.readable import as_markdown
 from core.archive.rows import KEY_SQL
@@ -104,6 +104,7 @@ def export(tx: Tx, audience: Audience, zone: ZoneInfo) -> Export:
         own=audience.own,
         readable=list(audience.readable),
     )
+    own = tx.column("SELECT id FROM accounts WHERE scope_id = ANY(%(scopes)s)", scopes=scopes)
     document = Document(
         of=_WHOSE[tx.value("SELECT kind FROM scopes WHERE id = %(id)s", id=audience.own)],
         timezone=zone.key,
@@ -112,6 +113,10 @@ def export(tx: Tx, audience: Audience, zone: ZoneInfo) -> Export:
         reminders=tx.all(Reminder, _REMINDERS, scopes=scopes),
         lists=tx.all(List, _LISTS, scopes=scopes),
         tasks=tx.all(Task, _TASKS, scopes=scopes),
+        preferences=personal.preferences(tx, own),
+        locations=personal.locations(tx, own),
+        places=personal.places(tx, own),
+        records=personal.records(tx, own, scopes),
         messages=tx.all(Message, _MESSAGES, scopes=scopes),
     )
     _drop_outside_sources(document)

@@ -1,13 +1,18 @@
 """An export as Markdown, for a person to read. Pure."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
 from zoneinfo import ZoneInfo
 
-from core.archive.document import Document, List, Memory, Message, Moment, Reminder, Task
-from core.text import literal
+from pydantic import JsonValue
 
+from core.archive.document import Cell, Document, List, Memory, Message, Moment, Preferences, Reminder, Task
+from core.text import counted, literal
+
+_INSTANT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+\+00:00")
 _HEADINGS = {
     "profile": "Profile",
     "autobiography": "Autobiography",
@@ -41,6 +46,11 @@ def as_markdown(document: Document) -> str:
     lines += ["", "## Messages"] if document.messages else []
     for name, messages in groupby(document.messages, lambda message: message.conversation):
         lines += _section(f"### {_inline(name)}", (_message(message, zone) for message in messages))
+    lines += _section("## Preferences", _preferences(document.preferences) if document.preferences else [])
+    lines += _section("## Locations", (f"- {_cell(each)}, {_time(each.at, zone)}" for each in document.locations))
+    lines += _section("## Places", (f"- {_cell(each)}, {counted(each.visits, 'visit')}" for each in document.places))
+    for name, rows in document.records.items():
+        lines += _section(f"## {name.replace('_', ' ').capitalize()}", (_record(row, zone) for row in rows))
     return "\n".join(lines) + "\n"
 
 
@@ -106,6 +116,33 @@ def _list(shown: List) -> Iterator[str]:
 def _task(task: Task) -> str:
     steps = (literal(f"{step.text}: {step.result or 'not done'}") for step in task.steps)
     return _bullet(f"**{_inline(task.goal)}**", *steps, f"*task {task.id}; {task.state.replace('_', ' ')}*")
+
+
+def _preferences(chosen: Preferences) -> Iterator[str]:
+    if chosen.timezone:
+        yield f"- Time zone: {literal(chosen.timezone)}"
+    if chosen.quiet_from is not None and chosen.quiet_until is not None:
+        hours = f"{chosen.quiet_from:%H:%M} to {chosen.quiet_until:%H:%M}"
+        yield f"- Quiet hours: {'none' if chosen.quiet_from == chosen.quiet_until else hours}"
+    yield f"- Nudges: {'off' if chosen.nudges_off else 'on'}, pace {chosen.nudge_pace:+}"
+    yield f"- Acquaintance: {chosen.phase.replace('_', ' ')}, after {counted(chosen.exchanges, 'exchange')}"
+    if chosen.persona:
+        yield f"- Persona: {', '.join(f'{name} {value:.2f}' for name, value in chosen.persona.items())}"
+
+
+def _cell(cell: Cell) -> str:
+    return f"Near {cell.latitude}, {cell.longitude} ({cell.geohash})"
+
+
+def _record(row: dict[str, JsonValue], zone: ZoneInfo) -> str:
+    def spelled(name: str, value: JsonValue) -> str:
+        if not isinstance(value, str):
+            return json.dumps(value, ensure_ascii=False)
+        is_instant = name.endswith("at") and _INSTANT.fullmatch(value)
+        return _time(datetime.fromisoformat(value), zone) if is_instant else value
+
+    filled = ((name, value) for name, value in row.items() if value not in (None, "", [], {}))
+    return "- " + _inline("; ".join(f"{name.replace('_', ' ')}: {spelled(name, value)}" for name, value in filled))
 
 
 def _message(message: Message, zone: ZoneInfo) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from core import errands
-from core.archive import history, streams
-from core.archive.document import VERSION, Memory, Message
+from core.archive import history, restoring_settings, streams
+from core.archive.document import VERSION, List, Location, Memory, Message, Place, Preferences
 from core.archive.files import File
 from core.archive.history import Known, Tally
 from core.archive.rows import Row, Unreadable, located
@@ -19,6 +19,7 @@ from core.memory import index, tombstones
 from core.people.accounts import Account
 
 _RESTORED = ("note", "fact", "trait", "rule")
+_THE_REST = ("preferences", "locations.item", "places.item", "lists.item")
 _PERSONAL = ("trait", "rule")
 
 
@@ -43,6 +44,7 @@ class Restoration:
         self._memories: dict[int, Memory] = {}
         self._sources: dict[Item, list[Item]] = {}
         self._lost: set[Item] = set()
+        self._rest: list[tuple[str, object]] = []
 
     def rows(self) -> Iterator[Row]:
         """What was derived from something forgotten may come before it, so then the file is read twice."""
@@ -55,7 +57,11 @@ class Restoration:
 
     def _messages(self, file: File) -> Iterator[Message]:
         numbers: defaultdict[str, int] = defaultdict(int)
-        for path, value in streams.values(file, ("messages.item", "memories.item")):
+        self._rest.clear()
+        for path, value in streams.values(file, ("messages.item", "memories.item", *_THE_REST)):
+            if path in _THE_REST:
+                self._rest.append((path, value))
+                continue
             numbers[path] += 1
             is_message = path == "messages.item"
             with located(f"{file.path}, {'message' if is_message else 'memory'} {numbers[path]}"):
@@ -138,7 +144,23 @@ class Restoration:
                 sources.record(tx, here[item], (here[root] for root in self._roots(item) if root in here))
         if added:
             errands.plan(tx, index.ERRAND, account.scope_id, now)
+        if self._is_personal:
+            self._restore_the_rest(tx, account, now)
         return tally
+
+    def _restore_the_rest(self, tx: Tx, account: Account, now: datetime) -> None:
+        locations, places = [], []
+        for path, value in self._rest:
+            with located(f"{self._file.path}, {path.removesuffix('.item')}"):
+                if path == "locations.item":
+                    locations.append(Location.model_validate(value))
+                elif path == "places.item":
+                    places.append(Place.model_validate(value))
+                elif path == "lists.item":
+                    restoring_settings.restore_list(tx, account, List.model_validate(value), self._forgotten, now)
+                elif value is not None:
+                    restoring_settings.restore_preferences(tx, account, Preferences.model_validate(value))
+        restoring_settings.restore_whereabouts(tx, account, locations, places)
 
     def _roots(self, item: Item) -> set[Item]:
         """Its sources, followed through other memories as far as the messages behind them."""

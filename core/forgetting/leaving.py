@@ -1,9 +1,10 @@
-"""Erases a person: at once all that they said and kept, and who they are as soon as they have been told."""
+"""Erases a person, in one transaction. Only the address that their goodbye goes to outlasts it, until that is sent."""
 
 from datetime import datetime, timedelta
 
 from core import errands
 from core.database import Tx
+from core.delivery import farewell
 from core.errands import Errand
 from core.forgetting import erasure
 from core.ids import AccountId, ChatId, ScopeId
@@ -13,39 +14,82 @@ from core.settings import Settings
 
 ERRAND = "erase"
 _GOODBYE = timedelta(seconds=1)
+_LONGEST_WAIT = timedelta(minutes=5)
 
 _THEIRS = (
-    "briefs", "captures", "codes", "credentials", "deposits", "focuses", "link_requests", "nudges", "places",
-    "reminder_drafts", "sightings", "tool_votes", "usage", "vaults",
+    "briefs", "captures", "codes", "credentials", "deposits", "focuses", "forget_requests", "link_requests", "nudges",
+    "pins", "places", "reminder_drafts", "reminder_refusals", "sightings", "tool_votes", "usage", "vaults",
 )  # fmt: skip
 _TEXTS = ("messages", "memories")
 _SCOPE = "(SELECT scope_id FROM accounts WHERE id = %(id)s)"
-_CHATS = f"(SELECT id FROM chats WHERE scope_id = {_SCOPE})"
 _IF_LAST = """(
     SELECT person_id FROM accounts a WHERE id = %(id)s
     AND NOT EXISTS (SELECT FROM accounts WHERE person_id = a.person_id AND id <> a.id)
 )"""
 
 
-def erase(tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId], chat_id: ChatId) -> None:
-    """What they added to a room's lists stays the room's."""
+def erase(
+    tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId], goodbye_in: ChatId | None = None
+) -> None:
+    """What they added to a room's lists stays the room's. Whatever they write next is a newcomer's."""
     for account_id in account_ids:
-        messages = tx.column(f"SELECT id FROM messages WHERE scope_id = {_SCOPE} OR author_id = %(id)s", id=account_id)
-        memories = tx.column(f"SELECT id FROM memories WHERE scope_id = {_SCOPE}", id=account_id)
-        clear_spaces(
-            tx, settings, now, tx.column("SELECT scope_id FROM spaces WHERE account_id = %(id)s", id=account_id)
-        )
-        erasure.erase(tx, settings, now, messages, memories)
-        for statement in (
-            "DELETE FROM reminders WHERE %(id)s IN (author_id, for_id)",
-            "DELETE FROM tasks WHERE author_id = %(id)s",
-            "DELETE FROM pins WHERE account_id = %(id)s",
-            "DELETE FROM reminder_refusals WHERE account_id = %(id)s",
-            *(f"DELETE FROM {table} WHERE scope_id = {_SCOPE}" for table in ("lists", "reflexes", "forgotten")),
-            *(f"DELETE FROM {table} WHERE account_id = %(id)s" for table in _THEIRS),
-        ):
-            tx.run(statement, id=account_id)
-        errands.plan(tx, ERRAND, account_id, now + _GOODBYE, chat_id)
+        _erase_words(tx, settings, now, account_id)
+    for account_id in account_ids:
+        _erase_identity(tx, account_id)
+        sql = "UPDATE chats SET is_parting = true WHERE id = %(chat_id)s AND account_id = %(id)s"
+        if tx.run(sql, chat_id=goodbye_in, id=account_id):
+            errands.plan(tx, ERRAND, account_id, now + _GOODBYE, goodbye_in)
+        else:
+            farewell.end(tx, account_id)
+
+
+def _erase_words(tx: Tx, settings: Settings, now: datetime, account_id: AccountId) -> None:
+    messages = tx.column(f"SELECT id FROM messages WHERE scope_id = {_SCOPE} OR author_id = %(id)s", id=account_id)
+    memories = tx.column(
+        f"""
+        SELECT id FROM memories m WHERE scope_id = {_SCOPE} OR author_id = %(id)s AND kind <> 'moment'
+        AND NOT EXISTS (SELECT FROM sources WHERE (kind, id) = ('memory', m.id))
+        """,
+        id=account_id,
+    )
+    clear_spaces(tx, settings, now, tx.column("SELECT scope_id FROM spaces WHERE account_id = %(id)s", id=account_id))
+    erasure.erase(tx, settings, now, messages, memories)
+    for statement in (
+        "DELETE FROM reminders WHERE %(id)s IN (author_id, for_id)",
+        "DELETE FROM tasks WHERE author_id = %(id)s",
+        *(f"DELETE FROM {table} WHERE scope_id = {_SCOPE}" for table in ("lists", "reflexes", "forgotten")),
+        *(f"DELETE FROM {table} WHERE account_id = %(id)s" for table in _THEIRS),
+    ):
+        tx.run(statement, id=account_id)
+
+
+def _erase_identity(tx: Tx, account_id: AccountId) -> None:
+    """The account's row stays, with no name or address, because rooms' lists refer to it."""
+    for statement in (
+        *(
+            f"DELETE FROM {table} WHERE person_id IN {_IF_LAST}"
+            for table in ("rapports", "persona_changes", "context_events", "task_cycles")
+        ),
+        "DELETE FROM account_links WHERE %(id)s IN (reader_id, source_id)",
+        """
+        DELETE FROM room_members m USING accounts a, chats c
+        WHERE a.id = %(id)s AND m.address = a.address AND c.id = m.chat_id AND c.platform = a.platform
+        """,
+        """
+        DELETE FROM link_requests r USING accounts a
+        WHERE a.id = %(id)s AND (r.platform, r.address) = (a.platform, a.address)
+        """,
+        f"UPDATE chats SET retired = true WHERE scope_id = {_SCOPE}",
+        f"UPDATE people SET timezone = NULL, home_chat_id = NULL WHERE id IN {_IF_LAST}",
+        """
+        WITH nobody AS (INSERT INTO people (role, removed) VALUES ('member', true) RETURNING id)
+        UPDATE accounts a SET person_id = nobody.id, name = 'someone', address = 'erased-' || a.id,
+                              admission = 'code', timezone = NULL, locale = NULL
+        FROM nobody WHERE a.id = %(id)s
+        """,
+        f"DELETE FROM rapports WHERE person_id IN {_IF_LAST}",  # It came along from their other accounts.
+    ):
+        tx.run(statement, id=account_id)
 
 
 def clear_spaces(tx: Tx, settings: Settings, now: datetime, scope_ids: list[ScopeId]) -> None:
@@ -67,42 +111,13 @@ def _unname_threads(tx: Tx, chats: str, **params: object) -> None:
 
 
 def run(install: Install, _: Models, errand: Errand) -> datetime | None:
-    """The account's row stays, with no name or address, because rooms' lists refer to it."""
+    """Ends a chat whose goodbye could not be sent, and an erasure that an earlier release had begun."""
+    account_id, now = AccountId(errand.subject), install.clock.now()
     with install.database.transaction() as tx:
-        unsent = f"""
-            SELECT FROM outbox o JOIN conversations v ON v.id = o.conversation_id
-            WHERE v.chat_id IN {_CHATS} AND o.state = 'pending' AND o.created_at > %(since)s
-        """
-        if tx.run(unsent, id=errand.subject, since=install.clock.now() - timedelta(minutes=5)):
-            return install.clock.now() + _GOODBYE
-        if tx.run("SELECT FROM messages WHERE author_id = %(id)s LIMIT 1", id=errand.subject):
-            return None  # They have written again, and so begun afresh.
-        for statement in (
-            f"DELETE FROM messages WHERE scope_id = {_SCOPE}",
-            "DELETE FROM inbox WHERE account_id = %(id)s",
-            *(
-                f"DELETE FROM {table} WHERE person_id IN {_IF_LAST}"
-                for table in ("rapports", "persona_changes", "context_events")
-            ),
-            "DELETE FROM account_links WHERE %(id)s IN (reader_id, source_id)",
-            """
-            DELETE FROM room_members m USING accounts a, chats c
-            WHERE a.id = %(id)s AND m.address = a.address AND c.id = m.chat_id AND c.platform = a.platform
-            """,
-            f"UPDATE chats SET address = '', retired = true, closed_at = 'epoch' WHERE id IN {_CHATS}",
-            f"UPDATE conversations SET link = '' WHERE chat_id IN {_CHATS}",
-            """
-            UPDATE people p SET timezone = NULL, home_chat_id = NULL FROM accounts a WHERE a.id = %(id)s
-            AND p.id = a.person_id AND NOT EXISTS (SELECT FROM accounts WHERE person_id = p.id AND id <> a.id)
-            """,
-            """
-            WITH nobody AS (INSERT INTO people (role, removed) VALUES ('member', true) RETURNING id)
-            UPDATE accounts a SET person_id = nobody.id, name = 'someone', address = 'erased-' || a.id,
-                                  admission = 'code', timezone = NULL, locale = NULL
-            FROM nobody WHERE a.id = %(id)s
-            """,
-            f"DELETE FROM rapports WHERE person_id IN {_IF_LAST}",  # It came along from their other accounts.
-        ):
-            tx.run(statement, id=errand.subject)
-        _unname_threads(tx, _CHATS, id=errand.subject)
+        asked_at = tx.value("SELECT max(received_at) FROM inbox WHERE account_id = %(id)s", id=account_id)
+        if asked_at and now - asked_at < _LONGEST_WAIT and farewell.is_goodbye_unsent(tx, account_id):
+            return now + _GOODBYE
+        if tx.run("SELECT FROM accounts WHERE id = %(id)s AND address <> 'erased-' || id", id=account_id):
+            erase(tx, install.settings, now, [account_id])
+        farewell.end(tx, account_id)
     return None

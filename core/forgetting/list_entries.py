@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from core.database import Tx
 from core.ids import AccountId, ListId, ScopeId
+from core.memory import tombstones
 
 _HAS_WORDS = """
     length(terms_of(%(words)s)) > 0 AND tsvector_to_array(terms_of({})) @> tsvector_to_array(terms_of(%(words)s))
@@ -80,6 +81,8 @@ def shown_in(tx: Tx, entries: Sequence[Entry]) -> list[int]:
 
 def erase(tx: Tx, entries: Sequence[Entry]) -> None:
     """The cards of the lists that stay are marked as stale."""
+    for entry in entries:
+        tombstones.add(tx, tx.value("SELECT scope_id FROM lists WHERE id = %(id)s", id=entry.list_id), [entry.text])
     names = {
         "items": [entry.item_id for entry in entries if entry.item_id],
         "lists": [entry.list_id for entry in entries if not entry.item_id],

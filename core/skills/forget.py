@@ -10,9 +10,9 @@ from core.forgetting import erasure, leaving, list_entries, matching, reach, sel
 from core.forgetting.matching import Held, Match
 from core.forgetting.reach import Count
 from core.forgetting.selection import Selection
-from core.ids import AccountId, Item, ScopeId
+from core.ids import AccountId, ChatId, Item, ScopeId
 from core.memory import requests
-from core.people import accounts
+from core.people import accounts, codes
 from core.people.accounts import Account
 from core.replies import Action, Card, Reply
 from core.skills import lists, memory
@@ -21,6 +21,10 @@ from core.text import counted, literal, one_line
 _SHOWN = 10
 _ESCAPE = re.compile(r"\\(?=\W)")
 OUT_OF_REACH = "Out of my reach: backups and exports, files in your own folders, and the chat platform's copy."
+OWNER_WARNING = (
+    "You are my owner. Afterwards I will have no owner, and you will lose the dashboard and every key. Other members"
+    " and my settings stay. To be the owner again, send me the code that I give you then, or the one of my next start."
+)
 
 
 def changeable(request: Request) -> list[ScopeId]:
@@ -177,7 +181,7 @@ def own_accounts(request: Request) -> list[Account]:
 def erase(request: Request, _: str) -> Reply:
     names = ", ".join(literal(account.label) for account in own_accounts(request))
     request_id = matching.hold(request.tx, request.asker.id, Held([], []), _expiry(request))
-    owner = " I will then have no owner, until the code of my next start is used." * request.asker.runs_install
+    owner = f"\n\n{OWNER_WARNING}" if request.asker.runs_install else ""
     return Reply(
         f"Erase {names}? That is all that you said to me, in rooms too, and your memory, moments, reminders and lists."
         f" It cannot be undone, so /export first if you want a copy.{owner}",
@@ -190,6 +194,18 @@ def erase(request: Request, _: str) -> Reply:
 def confirm_erasure(request: Request, request_id: int) -> Reply:
     if _taken(request, request_id) != Held([], []) or request.conversation.is_room:
         raise Refused("That button no longer works.")
-    own = [account.id for account in own_accounts(request)]
-    leaving.erase(request.tx, request.settings, request.now, own, request.conversation.chat_id)
-    return Reply(f"Everything is erased. {OUT_OF_REACH} Goodbye.", in_place=True)
+    code = erase_asker(request, request.conversation.chat_id)
+    goodbye = f"Everything is erased. {OUT_OF_REACH} Goodbye."
+    if code:
+        return Reply(f"{goodbye}\n\n{how_to_claim(f'`{code}`')}", in_place=True, remembered=goodbye)
+    return Reply(goodbye, in_place=True)
+
+
+def erase_asker(request: Request, goodbye_in: ChatId | None = None) -> str | None:
+    """Returns the code that makes an owner, if the asker was the last one."""
+    leaving.erase(request.tx, request.settings, request.now, speakers(request), goodbye_in)
+    return codes.issue_claim(request.tx) if request.asker.runs_install else None
+
+
+def how_to_claim(code: str) -> str:
+    return f"To be my owner again, send me this code in a private chat: {code}"

@@ -4,15 +4,15 @@ from datetime import date, timedelta
 from typing import Annotated, Literal
 
 from fastapi import Query, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from core.archive import export as archive
-from core.forgetting import leaving
 from core.models import usage
 from core.skills import forget
 from web.api.conversations import Spent
 from web.api.shapes import Body, download, routes
 from web.callers import Person
+from web.errors import BadField
 
 router = routes("You")
 
@@ -30,6 +30,11 @@ class SpentOn(Spent):
 
 class Erasure(Body):
     confirm: Literal["erase everything"]
+    give_up_ownership: bool = Field(False, description="The owner must agree to leave the install with no owner.")
+
+
+class Unowned(BaseModel):
+    claim_code: str = Field(description="Whoever sends it to Bethink in a private chat becomes the owner.")
 
 
 @router.get("/me")
@@ -56,9 +61,11 @@ def export(caller: Person, format: Literal["json", "markdown"] = "json") -> Resp
     return download(f"{name}.json", exported.json) if format == "json" else download(f"{name}.md", exported.markdown)
 
 
-@router.post("/erase", status_code=204)
-def erase(caller: Person, body: Erasure) -> None:
+@router.post("/erase", response_model=Unowned, responses={204: {"description": "A member has been erased."}})
+def erase(caller: Person, body: Erasure) -> Unowned | Response:
     """As /erase does, with your containers, your applications' users and every key. It cannot be undone."""
     with caller.asking() as request:
-        own = [account.id for account in forget.own_accounts(request)]
-        leaving.erase(request.tx, request.settings, request.now, own, request.conversation.chat_id)
+        if request.asker.runs_install and not body.give_up_ownership:
+            raise BadField("give_up_ownership", f"{forget.OWNER_WARNING} Nothing is erased until you agree.", 409)
+        code = forget.erase_asker(request)
+    return Unowned(claim_code=code) if code else Response(status_code=204)
