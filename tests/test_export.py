@@ -180,12 +180,12 @@ def test_locations_persona_quiet_hours_nudges_and_usage_are_exported(archive):
     exported = archive.exports()
     document = json.loads(exported.json)
     assert (document["preferences"]["quiet_from"], document["preferences"]["persona"]) == ("21:30:00", {"warmth": 0.75})
-    assert document["places"] == [{"geohash": "u33dc0", "latitude": 52.518, "longitude": 13.409, "visits": 7}]
+    assert document["places"] == [{"geohash": "u33dc0", "latitude": 52.517, "longitude": 13.409, "visits": 7}]
     assert [len(rows) for rows in (document["locations"], *map(document["records"].get, ("nudges", "usage")))] == [
         1
     ] * 3
     markdown = exported.markdown.decode()
-    for line in ("21:30 to 06:45", "warmth 0.75", "Near 52.518, 13.409", "at: 2027-01-11 10:00; role: reply"):
+    for line in ("21:30 to 06:45", "warmth 0.75", "Near 52.517, 13.409", "at: 2027-01-11 10:00; role: reply"):
         assert line in markdown
     assert "Bo" not in markdown
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Literal
 
 from core.database import Tx
-from core.delivery import chats, outbox, transcript
+from core.delivery import chats, farewell, outbox, transcript
 from core.delivery.chats import Conversation
 from core.delivery.outbox import STORED_REPLY
 from core.events import Place
@@ -206,7 +206,7 @@ def begin(tx: Tx, install: Install, due: Due, render: Render) -> Attempt | None:
 
 def _may_hear(tx: Tx, settings: Settings, conversation: Conversation, scopes: list[ScopeId]) -> bool:
     if conversation.account_id and not access.is_member(settings, accounts.get(tx, conversation.account_id)):
-        return False
+        return farewell.is_parting(tx, conversation.chat_id)
     return set(scopes) <= set(chats.audience_of(tx, conversation).with_rooms)
 
 
@@ -294,6 +294,7 @@ def settle(
     states = tx.column("SELECT state FROM outbox_parts WHERE outbox_id = %(id)s", id=attempt.outbox_id)
     if "pending" not in states:
         close(tx, attempt.outbox_id, "undeliverable" if "failed" in states else "sent")
+        farewell.after_sending(tx, attempt.outbox_id)
 
 
 def excuse(tx: Tx, attempt: Attempt, mishap: Mishap, render: Render) -> None:
