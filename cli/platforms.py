@@ -7,7 +7,10 @@ from importlib import import_module
 
 from bots.adapter import Adapter
 from bots.desk import Desk
+from cli.config import variable
+from core import addresses
 from core.configuration import Finding
+from core.errors import Fault
 from core.install import Install
 from core.settings import PLATFORM_NEEDS, Settings
 from core.stored import settable
@@ -36,12 +39,23 @@ class Platform:
         return [getattr(settings, name) for name in settable.GROUPS[self.name]]
 
     def adapter(self, install: Install) -> Adapter:
+        if problem := self._exposure(install.settings):
+            raise Fault(problem)
         made: Adapter = getattr(import_module(f"bots.{self.name}.adapter"), f"{self.title}Adapter")(
             Desk(install, self.name, install.settings)
         )
         return made
 
+    def _exposure(self, settings: Settings) -> str | None:
+        """Why its login must not be sent, if it would go in clear."""
+        for name in {address for secret in self.needs for address in settable.SENT_TO.get(secret, ())}:
+            if addresses.is_in_clear(getattr(settings, name) or ""):
+                return f"{variable(name)} {addresses.IN_CLEAR}. Use https://."
+        return None
+
     def check(self, settings: Settings) -> list[Finding]:
+        if problem := self._exposure(settings):
+            return [Finding("fault", self.title, problem)]
         findings: list[Finding] = asyncio.run(import_module(f"bots.{self.name}.checks").check(settings))
         return findings
 

@@ -1,6 +1,7 @@
 """Brings a database up to this release's schema."""
 
 import logging
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,9 @@ from importlib.resources import files
 from typing import Any
 
 import psycopg
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
+from core import addresses
 from core.errors import Fault, first_line
 
 log = logging.getLogger(__name__)
@@ -33,9 +36,22 @@ def migrations() -> list[Migration]:
     ]
 
 
+def encrypted(url: str) -> str:
+    """The address, insisting on TLS if the server is on the internet. By default, libpq would go on without."""
+    try:
+        given = conninfo_to_dict(url)
+    except psycopg.Error as error:
+        raise unusable(error) from None
+    mode = given.get("sslmode") or os.environ.get("PGSSLMODE", "prefer")
+    hosts = (host for host in str(given.get("host", "")).split(",") if not host.startswith("/"))
+    if mode in ("disable", "allow", "prefer") and any(map(addresses.is_on_internet, hosts)):
+        return make_conninfo(url, sslmode="require")
+    return url
+
+
 def connect(url: str) -> psycopg.Connection[Any]:
     try:
-        connection = psycopg.connect(url, autocommit=True, connect_timeout=5, prepare_threshold=None)
+        connection = psycopg.connect(encrypted(url), autocommit=True, connect_timeout=5, prepare_threshold=None)
     except psycopg.Error as error:
         raise unusable(error) from None
     if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":

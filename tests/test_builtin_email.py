@@ -3,9 +3,10 @@ from contextlib import closing
 
 import pytest
 
+from core import addresses
 from core.act.request import Refused
 from core.act.tools import InDoubt, Unavailable
-from core.tools.builtin import addresses, checks
+from core.tools.builtin import checks
 from tests.standins.certificates import certified
 from tests.standins.mail import MailServer
 from tests.standins.visits import Caller

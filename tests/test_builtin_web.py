@@ -11,9 +11,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from core import addresses
 from core.act.request import Refused
 from core.act.tools import Unavailable
-from core.tools.builtin import addresses, checks, page
+from core.tools.builtin import checks, page
 from tests import samples
 from tests.standins.certificates import certified
 from tests.standins.site import Site

@@ -96,17 +96,24 @@ def test_a_recurring_question_is_proposed_as_a_plan_and_runs_only_when_accepted(
 
 
 @pytest.mark.parametrize("answer", ["Lavender blooms until August.", "NOTHING"])
-def test_a_curiosity_thread_only_reads_and_surfaces_only_with_a_finding(world, ada, model, shed, answer):
+def test_a_curiosity_thread_asks_first_only_reads_and_surfaces_only_with_a_finding(world, ada, model, shed, answer):
     shed.add("look_up"), shed.add("post", "acts")
     get_acquainted(world, ada)
     digging = [call("post", what="x"), call("look_up", what="lavender"), call("look_up", what="Ada"), answer]
     model.otherwise = lambda asked: digging[len(asked.messages) // 2 - 1] if "Your question" in asked.text else "Yes."
     muses(world, {"text": "When does lavender bloom?", "kind": "question", "search": "lavender bloom"}, extra={})
+    live_for(world, days=2)
+    [question] = nudges_to(ada)
+    assert (
+        'When does lavender bloom?\nMay I look that up? I would search for words like "lavender bloom"' in question.text
+    )
+    assert not shed.calls
+    ada.presses(question, "Look it up")
     live_for(world, days=5)
     assert model.requests[-1].tools == ["look_up", "open_tools"]
     assert "bees" not in model.requests[-1].text
     assert shed.calls == [("look_up", "lavender")] * (2 if answer == "NOTHING" else 1)
-    assert [each.text for each in nudges_to(ada)] == [answer] * (answer != "NOTHING")
+    assert [each.text for each in nudges_to(ada)[1:]] == [answer] * (answer != "NOTHING")
 
 
 def test_a_pinned_moment_comes_up_when_it_has_become_relevant(world, ada, model):

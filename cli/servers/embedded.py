@@ -15,6 +15,8 @@ from cli.servers.locks import Share, exclusive
 from cli.servers.postgres import Postgres
 from cli.servers.server import Server, hand_over, is_alive, runner
 from cli.servers.valkey import Valkey
+from core import schema
+from core.addresses import IN_CLEAR, is_in_clear
 from core.errors import Fault
 from core.settings import Settings
 
@@ -48,8 +50,10 @@ def is_in_use(settings: Settings) -> bool:
 @contextmanager
 def servers(settings: Settings) -> Iterator[Addresses]:
     """Embeds each server whose URL is not set."""
-    database_url = settings.database_url.get_secret_value() if settings.database_url else None
+    database_url = schema.encrypted(settings.database_url.get_secret_value()) if settings.database_url else None
     redis_url = settings.redis_url.get_secret_value() if settings.redis_url else None
+    if redis_url and is_in_clear(redis_url):
+        raise Fault(f"REDIS_URL {IN_CLEAR}. Use rediss://.")
     if database_url and redis_url:
         yield Addresses(database_url, redis_url, alone=False)
         return

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
+from core import addresses
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -37,8 +38,13 @@ class EmbeddingEndpoint:
     def embed(self, texts: Sequence[str]) -> list[NDArray[np.float32]] | None:
         if time.monotonic() < self._resting_until:
             return None
+        url = self._settings.embedding_base_url or ""
         try:
+            if (self._settings.embedding_api_key or "@" in url) and addresses.is_in_clear(url):
+                raise PermissionError
             return [each for at in range(0, len(texts), _AT_ONCE) for each in self._ask(texts[at : at + _AT_ONCE])]
+        except PermissionError:
+            cause = f"it {addresses.IN_CLEAR}; use https://"
         except httpx.HTTPStatusError as error:
             cause = f"it answered {error.response.status_code}"
         except httpx.HTTPError as error:

@@ -8,6 +8,7 @@ from typing import Any
 import httpx2
 import openai
 
+from core import addresses
 from core.models.complaints import Complaint
 from core.models.talk import Json, ModelAway, ModelBroke, TimedOut
 from core.models.targets import Target
@@ -19,6 +20,8 @@ _LOOKUP_SECONDS = 10
 
 class Transport:
     def __init__(self, target: Target, settings: Settings) -> None:
+        self._base_url = target.base_url
+        self._has_login = bool(target.key) or "@" in target.base_url
         self._connect_timeout = settings.models.connect_timeout
         self._client = openai.OpenAI(
             base_url=target.base_url,
@@ -30,11 +33,18 @@ class Transport:
     def _timeout(self, silence: float) -> openai.Timeout:
         return openai.Timeout(silence, connect=min(silence, self._connect_timeout))
 
+    @contextmanager
+    def _request(self) -> Iterator[None]:
+        if self._has_login and addresses.is_in_clear(self._base_url):
+            raise ModelAway(f"its address {addresses.IN_CLEAR} (use https://)")
+        with _translated():
+            yield
+
     def chunks(self, body: Json, silence: float, on_bytes: Callable[[], None]) -> Generator[object, None, None]:
         """A completion's chunks. `on_bytes` is called whenever anything arrives, a keep-alive comment too."""
         # The typed `chat.completions` would turn away the chunks that other servers bend.
         with (
-            _translated(),
+            self._request(),
             self._client.post(
                 "/chat/completions",
                 body=body,
@@ -55,16 +65,16 @@ class Transport:
                 yield whole
 
     def transcribe(self, model: str, name: str, audio: bytes) -> str:
-        with _translated():
+        with self._request():
             heard = self._client.audio.transcriptions.create(model=model, file=(name, audio))
             return heard if isinstance(heard, str) else getattr(heard, "text", None) or ""
 
     def get(self, url: str) -> Any:
-        with _translated():
+        with self._request():
             return self._client.get(url, cast_to=object, options={"timeout": self._timeout(_LOOKUP_SECONDS)})
 
     def post(self, url: str, body: Json) -> Any:
-        with _translated():
+        with self._request():
             return self._client.post(url, body=body, cast_to=object)
 
 

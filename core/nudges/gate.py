@@ -11,7 +11,9 @@ from core.persona.rapport import PHASES, Phase
 from core.tuning import NudgeTuning
 from core.when.zones import instant
 
-Kind = Literal["event", "birthday", "commitment", "moment", "message", "suggestion", "check_in", "plan", "finding"]
+Kind = Literal[
+    "event", "birthday", "commitment", "moment", "message", "suggestion", "check_in", "plan", "question", "finding"
+]
 DATED: tuple[Kind, ...] = ("event", "birthday", "commitment")
 
 _EARLIEST: dict[Kind, Phase] = {
@@ -19,6 +21,7 @@ _EARLIEST: dict[Kind, Phase] = {
     "message": "exploratory",
     "suggestion": "exploratory",
     "check_in": "exploratory",
+    "question": "exploratory",
     "finding": "exploratory",
     "plan": "connected",
 }
@@ -129,7 +132,8 @@ def _holds(candidate: Candidate, standing: Standing, tuning: NudgeTuning) -> Ite
         return
     if standing.dated_at and standing.dated_at < now + usual_gap:
         yield "giving_way", max(standing.dated_at, now) + timedelta(hours=1)
-    if standing.mused_at and not candidate.is_liked and standing.pace <= 0:
+    is_wanted = candidate.is_liked or candidate.kind == "finding"  # They have agreed to its search.
+    if standing.mused_at and not is_wanted and standing.pace <= 0:
         yield "cap", standing.mused_at + timedelta(seconds=tuning.musing_gap)
     yield "unsettled", standing.unsettled_until
     yield "unusual_time", _usual_time(standing)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
+from core import addresses
 from core.database import Tx
 from core.errors import Fault
 from core.ids import AccountId
@@ -88,6 +89,8 @@ def sign_out_everywhere(tx: Tx, account: Account) -> None:
 
 
 def sign_in_link(tx: Tx, settings: Settings, account: Account, now: datetime) -> str:
+    if settings.public_url and addresses.is_in_clear(settings.public_url):
+        raise Fault(f"BETHINK_PUBLIC_URL {addresses.IN_CLEAR}. Put HTTPS in front of it, and use https://.")
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.http_host, settings.http_host)
     root = settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{settings.http_port}"
     return f"{root}{SIGN_IN}/{_issue(tx, 'link', account.id, now, settings.web.link_lifetime)}"

@@ -1,4 +1,4 @@
-"""Questions of Bethink's own. Each pursuit is an event in the tasks' lane, and few are allowed."""
+"""Questions of Bethink's own. Each pursuit is an event in the tasks' lane, and needs its person's yes."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -49,6 +49,19 @@ def open_thread(tx: Tx, settings: Settings, account: Account, memory_id: int) ->
 
 def close(tx: Tx, memory_id: int) -> None:
     tx.run("UPDATE curiosity_threads SET is_open = false WHERE memory_id = %(id)s", id=memory_id)
+
+
+def is_agreed(tx: Tx, memory_id: int) -> bool:
+    return bool(tx.value("SELECT is_agreed FROM curiosity_threads WHERE memory_id = %(id)s", id=memory_id))
+
+
+def agree(tx: Tx, memory_id: int) -> bool:
+    """Open the thread with all its tries. Returns False if it is gone, or was agreed to before."""
+    sql = """
+        UPDATE curiosity_threads SET is_agreed = true, is_open = true, tries = 0, tried_at = NULL
+        WHERE memory_id = %(id)s AND NOT is_agreed
+    """
+    return bool(tx.run(sql, id=memory_id))
 
 
 def start_due(tx: Tx, install: Install, person_id: PersonId) -> datetime | None:

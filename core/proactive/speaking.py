@@ -79,6 +79,8 @@ def _post(tx: Tx, install: Install, judged: Judged, text: str) -> None:
     if nudge.kind == "plan" and not (reply := plans.propose(tx, install, judged, text) or Reply()).text:
         return store.change(tx, nudge, state="dropped")
     actions = [Action("Show it", f"moment.open:{nudge.moment_id}")] * bool(nudge.moment_id)
+    if nudge.kind == "question":
+        actions.append(Action("Look it up", f"nudge.look_up:{nudge.id}"))
     actions += [*reply.actions, *(Action(label, f"nudge.{verb}:{nudge.id}") for label, verb in _FEEDBACK)]
     pinned = tx.column("SELECT message_id FROM moments WHERE id = %(id)s", id=nudge.moment_id)
     outbox_id = outbox.post(

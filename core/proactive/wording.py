@@ -60,6 +60,9 @@ def prepare(tx: Tx, install: Install, models: Models, judged: Judged) -> Request
     settings, now, nudge, account = install.settings, install.clock.now(), judged.nudge, judged.account
     if nudge.kind == "finding":  # The model that found it has worded it.
         return Request(nudge.text, account)
+    if nudge.kind == "question":  # What they agree to is shown exactly.
+        asking = f'May I look that up? I would search for words like "{literal(nudge.subject)}".'
+        return Request(f"I wondered: {literal(nudge.text)}\n{asking}", account)
     zone, knowledge = account.zone(settings), Knowledge.of_scope(tx, account.scope_id, now)
     purpose, plain = _WAYS[_way(judged)]
     when = _DAYS.get((nudge.day - now.astimezone(zone).date()).days, f"on {nudge.day:%A}") if nudge.day else ""

@@ -120,6 +120,7 @@ BUTTONS: dict[str, Callable[..., Reply | None]] = {
     "moment.page": moment.turn_page,
     "moment.remove": moment.remove,
     "nudge.less": partial(nudges.press, response="less"),
+    "nudge.look_up": nudges.press_look_up,
     "nudge.stop": partial(nudges.press, response="stop"),
     "nudge.useful": partial(nudges.press, response="useful"),
     "zone.set": timezone.press,

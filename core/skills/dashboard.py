@@ -2,16 +2,20 @@
 
 from core.act.request import Refused, Request
 from core.delivery import chats
+from core.errors import Fault
 from core.people import credentials
 from core.replies import Reply
-from core.text import counted
+from core.text import counted, literal
 
 
 def dashboard(request: Request, _: str) -> Reply:
     if request.conversation.platform == chats.WEB:  # Or a key could make a session that outlives it.
         raise Refused("Ask for that in your usual chat, or run `bethink dashboard` where I'm installed.")
     settings = request.settings
-    link = credentials.sign_in_link(request.tx, settings, request.asker, request.now)
+    try:
+        link = credentials.sign_in_link(request.tx, settings, request.asker, request.now)
+    except Fault as fault:
+        raise Refused(literal(str(fault))) from None
     text = f"This link signs you in once, within {counted(round(settings.web.link_lifetime / 60), 'minute')}."
     if not settings.public_url:
         text += " It opens only where I'm installed, until `BETHINK_PUBLIC_URL` is set."

@@ -12,9 +12,10 @@ from core.delivery import transcript
 from core.ids import MessageId
 from core.nudges import gate, opinions, store
 from core.nudges.gate import Kind
+from core.nudges.store import Nudge
 from core.persona import rapport
 from core.persona.rapport import Rapport
-from core.proactive import answering, brief, noticing
+from core.proactive import answering, brief, curiosity, noticing
 from core.replies import Reply
 from core.text import literal, one_line
 
@@ -35,6 +36,7 @@ _KINDS = {
     "suggestion": "offers of help",
     "check_in": "check-ins",
     "plan": "proposed tasks",
+    "question": "questions of mine",
     "finding": "things that I looked up",
 }
 
@@ -133,10 +135,25 @@ def brief_command(request: Request, words: str) -> Reply:
     return Reply("You get no daily brief. /brief 08:00 starts one, and /brief now shows today's.")
 
 
-def press(request: Request, nudge_id: int, *, response: Literal["useful", "less", "stop"]) -> Reply:
+def _pressed(request: Request, nudge_id: int) -> Nudge:
     nudge = store.get(request.tx, nudge_id)
     if nudge is None or nudge.chat_id != request.conversation.chat_id or nudge.person_id != request.asker.person_id:
         raise Refused("That button no longer works.")
+    return nudge
+
+
+def press_look_up(request: Request, nudge_id: int) -> Reply:
+    nudge, held = _pressed(request, nudge_id), _held(request)
+    if held.is_off:
+        raise Refused("Nudges are off, so I couldn't tell you what I find. Say /nudges on first.")
+    if not (nudge.kind == "question" and nudge.memory_id and curiosity.agree(request.tx, nudge.memory_id)):
+        raise Refused("That button no longer works.")
+    noticing.respond(request.tx, request.settings, held, nudge, "replied", request.now)
+    return Reply("I'll look, and tell you if I find something.")
+
+
+def press(request: Request, nudge_id: int, *, response: Literal["useful", "less", "stop"]) -> Reply:
+    nudge = _pressed(request, nudge_id)
     held = _held(request)
     if nudge.response != response:
         held = noticing.respond(request.tx, request.settings, held, nudge, response, request.now)

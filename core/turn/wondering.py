@@ -1,4 +1,4 @@
-"""One pursuit of a curiosity thread: a small turn with tools that only read, and nobody to ask."""
+"""One pursuit of a curiosity thread: a small turn with tools that only read, once its person has agreed."""
 
 from dataclasses import replace
 
@@ -32,6 +32,9 @@ def run(turn: Turn) -> None:
         if not (thought and recalled and recalled.kit.tools):
             curiosity.close(request.tx, int(request.event.action or 0))
             return turn.finish(request, None)
+        if not curiosity.is_agreed(request.tx, thought.id):
+            _ask_first(request, thought)
+            return turn.finish(request, None)
         inbox.think(request.tx, turn.batch)
     tuning = turn.install.settings.drift
     budget = turn.install.settings.act.model_copy(update={"steps": tuning.thread_steps, "tokens": tuning.thread_tokens})
@@ -51,6 +54,13 @@ def run(turn: Turn) -> None:
             store.attend(request.tx, turn.asker.person_id, request.now, turn.conversation.chat_id)
             curiosity.close(request.tx, thought.id)
     return None
+
+
+def _ask_first(request: Request, thought: Known) -> None:
+    """Its search words come from what the person has said, and would leave the machine. Their yes opens it again."""
+    curiosity.close(request.tx, thought.id)
+    store.add(request.tx, request.asker, "question", thought.id, request.now, says=thought.text)
+    store.attend(request.tx, request.asker.person_id, request.now, request.conversation.chat_id)
 
 
 def _pursue(turn: Turn, shown: Recalled) -> str:

@@ -5,10 +5,11 @@ from functools import partial
 
 import httpx
 
+from core import addresses
 from core.act.request import Refused
 from core.act.tools import Unavailable
 from core.settings import Settings
-from core.tools.builtin import addresses, transfer
+from core.tools.builtin import transfer
 from core.tools.builtin.deadline import Deadline
 
 _REDIRECTS = 8
@@ -52,6 +53,8 @@ def _get(url: httpx.URL, settings: Settings, deadline: Deadline, resolve: addres
     try:
         found = deadline.wait_for(partial(addresses.permitted, host, settings.private_hosts, resolve))
         patience = deadline.left() / min(len(found) or 1, 3)  # One dead address must leave time for the next.
+    except addresses.PrivateAddress:
+        raise Refused("That address is private. The owner can allow it in `BETHINK_PRIVATE_HOSTS`.") from None
     except TimeoutError:
         raise transfer.Failed("took too long") from None
     except (OSError, ValueError):

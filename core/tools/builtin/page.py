@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from core import addresses
 from core.act.request import Refused
 from core.act.tools import Unavailable, Visit, outside
 from core.text import clip
-from core.tools.builtin import addresses
 from core.tools.builtin.deadline import Deadline
 
 _FRAME = 500  # characters kept for the lines around the text, so that the way to read on is never clipped

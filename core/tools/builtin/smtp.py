@@ -11,10 +11,10 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import SecretStr
 
+from core import addresses
 from core.act.request import Refused
 from core.act.tools import InDoubt, Unavailable
 from core.text import one_line
-from core.tools.builtin import addresses
 from core.tools.builtin.deadline import Deadline
 
 
@@ -45,6 +45,11 @@ def session(url: SecretStr, seconds: float) -> Iterator[smtplib.SMTP]:
         ):
             client.ehlo_or_helo_if_needed()
             is_secure = starts_in_tls or _secure(client, host)
+            if not is_secure and addresses.is_on_internet(host):
+                raise Unavailable(
+                    "The mail server is on the internet and offers no encryption, so nothing was sent."
+                    " Use smtps:// or another port in BETHINK_SMTP_URL."
+                )
             if parts.username:
                 if not is_secure:
                     raise Unavailable(

@@ -8,6 +8,7 @@ from typing import Any
 import httpx
 from pydantic import SecretStr
 
+from core import addresses
 from core.tools.builtin.deadline import Deadline
 
 _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; Bethink)", "Accept-Encoding": "gzip"}
@@ -49,6 +50,8 @@ def send(request: httpx.Request, deadline: Deadline, largest: int, *, patience: 
         timeout = httpx.Timeout(deadline.left(), connect=patience or deadline.left())
     except TimeoutError:
         raise NotConnected("took too long") from None
+    if "authorization" in request.headers and addresses.is_in_clear(str(request.url)):
+        raise NotConnected(f"{addresses.IN_CLEAR} (use https://)")
     request.headers.update(_HEADERS)
     request.extensions = {**request.extensions, "trace": trace, "timeout": timeout.as_dict()}
     try:

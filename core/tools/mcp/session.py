@@ -16,6 +16,7 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFou
 
 from core.act.request import Refused
 from core.act.tools import Arguments, Unavailable
+from core.addresses import IN_CLEAR
 from core.settings import Settings
 from core.text import clip, literal, one_line
 from core.tools.mcp import transports
@@ -120,6 +121,8 @@ class Session:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         file = self._settings.home / "mcp.json"
+        if isinstance(error, transports.InClear):
+            return f"{IN_CLEAR}. Use https:// in {file}."
         if self._entry.url:
             return f"{self._cause(error)}. Check that it is running, and its url and headers in {file}."
         if isinstance(error, OSError) and not isinstance(error, TimeoutError):

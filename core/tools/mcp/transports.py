@@ -13,10 +13,15 @@ from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.message import SessionMessage
 
+from core import addresses
 from core.settings import Settings
 from core.tools.mcp.config import Entry
 
 _LONGEST_LOG = 5_000_000
+
+
+class InClear(Exception):
+    """The server is on the internet, and its address is not encrypted."""
 
 
 @asynccontextmanager
@@ -44,6 +49,8 @@ async def http(entry: Entry, settings: Settings, on_status: Callable[[int], None
         if response.request.method == "POST":
             on_status(response.status_code)
 
+    if await anyio.to_thread.run_sync(addresses.is_in_clear, entry.url):  # An address can itself be a key.
+        raise InClear
     patience = settings.tools.start_timeout
     if entry.type == "sse":
         async with sse_client(entry.url, entry.headers, patience, sse_read_timeout=365 * 86400) as streams:

@@ -1,11 +1,10 @@
-"""Which addresses a page may be read from."""
+"""Tells public addresses from private ones: for where a page may come from, and where a login may go in clear."""
 
 import socket
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-
-from core.act.request import Refused
+from urllib.parse import urlsplit
 
 Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], Sequence[str]]
@@ -15,6 +14,14 @@ _NAT64 = ip_network("64:ff9b::/96")
 _UNICAST = ip_network("2000::/3")
 # Some releases of Python call these global. The tunnels among them can lead to any IPv4 address.
 _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")))
+_ENCRYPTED = ("https", "rediss")
+_LOCAL_NAMES = (".local", ".localhost", ".lan", ".internal", ".home.arpa")
+
+IN_CLEAR = "is on the internet and not encrypted, so no login is sent there"
+
+
+class PrivateAddress(Exception):
+    pass
 
 
 def look_up(host: str) -> list[str]:
@@ -26,7 +33,7 @@ def permitted(host: str, allowed: Sequence[str], resolve: Resolver) -> list[Addr
     spelt = _spelt(host)
     found = [_plain(each) for each in ([spelt] if spelt else map(ip_address, resolve(host)))]
     if host.removesuffix(".") not in allowed and not all(is_public(each) or _within(each, allowed) for each in found):
-        raise Refused("That address is private. The owner can allow it in `BETHINK_PRIVATE_HOSTS`.")
+        raise PrivateAddress
     return list(dict.fromkeys(found))
 
 
@@ -37,6 +44,25 @@ def is_public(address: Address) -> bool:
     if address.version == 6 and address not in _UNICAST:
         return False
     return address.is_global and not address.is_multicast and not any(address in each for each in _SPECIAL)
+
+
+def is_on_internet(host: str) -> bool:
+    """Whether a host is beyond loopback and private networks. A neighbour's name may have a public IPv6 address."""
+    if spelt := _spelt(host):
+        return is_public(spelt)
+    name = host.lower().removesuffix(".")
+    if "." not in name or name.endswith(_LOCAL_NAMES):
+        return False
+    try:
+        return any(is_public(ip_address(found)) for found in look_up(host))
+    except (OSError, ValueError):
+        return False  # Nothing can be sent there at all.
+
+
+def is_in_clear(url: str) -> bool:
+    """Whether what is sent to this address would cross the internet unencrypted."""
+    parts = urlsplit(url)
+    return parts.scheme not in _ENCRYPTED and is_on_internet(parts.hostname or "")
 
 
 def is_loopback(host: str) -> bool:
