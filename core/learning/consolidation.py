@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from core.database import Tx
@@ -16,7 +16,7 @@ from core.learning.staging import Consolidation, Heard, Invalid, Operation
 from core.memory import corrections, index, snapshot
 from core.memory.knowledge import Knowledge, Known, raise_salience, words_of
 from core.models.models import Models
-from core.models.talk import ModelRefused
+from core.models.talk import ModelRefused, PromptTooLong, TooSlow, UnusableAnswer
 from core.people.secrets.detection import holds_secret
 from core.prompts import prompt
 from core.text import clip
@@ -26,6 +26,30 @@ log = logging.getLogger(__name__)
 
 _ABOUT_SELF = re.compile(r"\b(i|my|we|our)\b", re.IGNORECASE)
 _OVERHEAD = 30
+_SHORTEST_EXCERPT = 200
+
+
+@dataclass(frozen=True)
+class _Material:
+    """What the model is shown."""
+
+    batch: list[Heard]
+    nearby: list[Known]
+    background: Mapping[str, list[str]]
+    longest_message: int
+
+    def reduced(self, *, is_too_long: bool) -> "_Material | None":
+        """About half as much, or None if there is nothing more to leave out. Later messages wait for the next run."""
+        said = sum(min(len(heard.text), self.longest_message) for heard in self.batch)
+        if is_too_long and sum(len(clip(known.text, 200)) for known in self.nearby) > said:
+            return replace(self, nearby=self.nearby[: len(self.nearby) // 2])
+        if len(self.batch) > 1:
+            return replace(self, batch=self.batch[: len(self.batch) // 2])
+        if self.nearby or any(self.background.values()):
+            return replace(self, nearby=[], background={})
+        if is_too_long and said > _SHORTEST_EXCERPT:
+            return replace(self, longest_message=said // 2)
+        return None
 
 
 def run(install: Install, models: Models, errand: Errand) -> datetime | None:
@@ -41,15 +65,15 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
             "Lessons from earlier mistakes": [lesson.text for lesson in work.knowledge(tx).current("lesson")],
             "Coming up": [f"id {each.memory_id}, {each.day}: {each.subject}" for each in ahead.coming_up(tx, work)],
         }
-    try:
-        proposed = _ask(work, models, batch, nearby, background) if any(map(_tells_something, batch)) else None
-    except (Invalid, ModelRefused) as problem:
+    shown, proposed = _ask_until_accepted(work, models, _Material(batch, nearby, background, tuning.batch))
+    batch, nearby = shown.batch, shown.nearby
+    if isinstance(proposed, Exception):
         with install.database.transaction() as tx:
             tries = tx.value(
                 "UPDATE scopes SET bad_batches = bad_batches + 1 WHERE id = %(id)s RETURNING bad_batches",
                 id=work.scope_id,
             )
-        log.warning("consolidation.invalid scope=%d try=%d %s", work.scope_id, tries, problem)
+        log.warning("consolidation.invalid scope=%d try=%d %s", work.scope_id, tries, proposed)
         if tries < tuning.tries:
             return work.now + timedelta(seconds=tuning.idle)
         proposed = None  # The messages stay searchable as they are.
@@ -116,23 +140,41 @@ def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[Heard], tuning
     return sorted(known, key=lambda each: (rank.get(each.id, len(known)), -each.id))[: tuning.nearby]
 
 
-def _ask(
-    work: Sitting, models: Models, batch: list[Heard], nearby: list[Known], background: Mapping[str, list[str]]
-) -> Consolidation:
+def _ask_until_accepted(
+    work: Sitting, models: Models, shown: _Material
+) -> tuple[_Material, Consolidation | Invalid | ModelRefused | None]:
+    """Show the model less for as long as it refuses, so that one flagged or long message costs no other.
+
+    Returns what it was shown last, with its proposal or the failure. Neither, if there was nothing to ask about.
+    """
+    while any(map(_tells_something, shown.batch)):
+        try:
+            return shown, _ask(work, models, shown)
+        except (Invalid, UnusableAnswer) as problem:
+            return shown, problem
+        except ModelRefused as refusal:
+            if not (less := shown.reduced(is_too_long=isinstance(refusal, PromptTooLong | TooSlow))):
+                return shown, refusal
+            shown = less
+    return shown, None
+
+
+def _ask(work: Sitting, models: Models, shown: _Material) -> Consolidation:
     zone = work.payer.zone(work.install.settings)
 
     def line(heard: Heard) -> str:
         number = f"[{heard.id}] " * (heard.origin == "member")
-        return f"{number}{heard.at.astimezone(zone):%a %Y-%m-%d} {heard.speaker}: {' '.join(heard.text.split())}"
+        said = clip(" ".join(heard.text.split()), shown.longest_message)
+        return f"{number}{heard.at.astimezone(zone):%a %Y-%m-%d} {heard.speaker}: {said}"
 
     sections = {
-        **background,
-        "Known": [f"id {each.id}, {each.at:%Y-%m-%d}: {clip(each.text, 200)}" for each in nearby],
-        "New messages": [line(heard) for heard in batch],
+        **shown.background,
+        "Known": [f"id {each.id}, {each.at:%Y-%m-%d}: {clip(each.text, 200)}" for each in shown.nearby],
+        "New messages": [line(heard) for heard in shown.batch],
     }
     text = "\n\n".join("\n".join([f"{heading}:", *lines]) for heading, lines in sections.items() if lines)
     proposed = models.structured("background", Consolidation, prompt("consolidate"), text, work.payer)
-    staging.check(proposed, batch, nearby)
+    staging.check(proposed, shown.batch, shown.nearby)
     return proposed
 
 

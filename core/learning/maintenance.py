@@ -11,7 +11,8 @@ from core.learning import sitting
 from core.memory import snapshot
 from core.memory.knowledge import Knowledge, Known
 from core.models.models import Models
-from core.models.talk import ModelRefused
+from core.models.talk import ModelRefused, UnusableAnswer
+from core.people.accounts import Account
 from core.prompts import prompt
 from core.settings import Settings
 
@@ -36,20 +37,13 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
             return capped_until
         last_id = tx.value("SELECT coalesce(max(id), 0) FROM memories WHERE scope_id = %(id)s", id=work.scope_id)
         cases = _propose(work.knowledge(tx), install.settings)
-    lines = (
+    lines = [
         f"{number}. pair: {one.text} | {other.text}"
         if other
         else f"{number}. faded, from {one.at:%Y-%m-%d}: {one.title} {one.text}"
         for number, (one, other) in enumerate(cases)
-    )
-    try:
-        rulings = (
-            models.structured("background", Maintenance, prompt("maintain"), "\n".join(lines), work.payer).rulings
-            if cases
-            else []
-        )
-    except ModelRefused:
-        rulings = []
+    ]
+    rulings = _ask(models, lines, work.payer)
     with work.committing() as knowledge:
         for ruling in rulings:
             if 0 <= ruling.number < len(cases):
@@ -59,6 +53,19 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
         )
         snapshot.refresh(knowledge, install.settings)
     return None
+
+
+def _ask(models: Models, lines: list[str], payer: Account) -> list[Ruling]:
+    """Ask about all the cases at once or, if the model refuses them, about each half."""
+    if not lines:
+        return []
+    try:
+        return models.structured("background", Maintenance, prompt("maintain"), "\n".join(lines), payer).rulings
+    except UnusableAnswer:
+        return []
+    except ModelRefused:
+        half = len(lines) // 2
+        return _ask(models, lines[:half], payer) + _ask(models, lines[half:], payer) if half else []
 
 
 def _propose(knowledge: Knowledge, settings: Settings) -> list[Case]:

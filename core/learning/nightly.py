@@ -13,7 +13,7 @@ from core.install import Install
 from core.learning import sitting
 from core.memory.knowledge import Knowledge, Known
 from core.models.models import Models
-from core.models.talk import ModelRefused
+from core.models.talk import ModelRefused, PromptTooLong
 from core.people.secrets.detection import holds_secret
 from core.prompts import prompt
 from core.tuning import LearningTuning
@@ -56,20 +56,17 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
             -tuning.news :
         ]
         patterns, corrections = _patterns(knowledge, tuning), _corrections(tx, work.scope_id)
-    sections = {
-        "Patterns": [f"{number}. {pattern.text}" for number, pattern in enumerate(patterns)],
-        "Corrections": [
-            f'{number}. For {each.about}. After "{each.after}" they said "{each.text}"'
-            for number, each in enumerate(corrections)
-        ],
-        "Story so far": [story.text] if story and news else [],
-        "New": [f"{each.at:%Y-%m-%d}: {each.text}" for each in news],
-    }
-    text = "\n\n".join("\n".join([f"{heading}:", *lines]) for heading, lines in sections.items() if lines)
-    try:
-        night = models.structured("background", Night, prompt("nightly"), text, work.payer) if text else Night()
-    except ModelRefused:
-        night = Night()
+    night = Night()
+    while news or patterns or corrections:
+        try:
+            text = _describe(patterns, corrections, story, news)
+            night = models.structured("background", Night, prompt("nightly"), text, work.payer)
+            break
+        except PromptTooLong:  # The latest news is kept. The other patterns and corrections wait for another night.
+            news = news[(len(news) + 1) // 2 :]
+            patterns, corrections = patterns[: len(patterns) // 2], corrections[: len(corrections) // 2]
+        except ModelRefused:
+            break
     with work.committing() as knowledge:
         for rule in _usable(night.rules, len(patterns)):
             pattern = patterns[rule.number]
@@ -85,6 +82,19 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
             if story:
                 knowledge.end(story.id, work.now)
     return None
+
+
+def _describe(patterns: list[Known], corrections: list[_Correction], story: Known | None, news: list[Known]) -> str:
+    sections = {
+        "Patterns": [f"{number}. {pattern.text}" for number, pattern in enumerate(patterns)],
+        "Corrections": [
+            f'{number}. For {each.about}. After "{each.after}" they said "{each.text}"'
+            for number, each in enumerate(corrections)
+        ],
+        "Story so far": [story.text] if story and news else [],
+        "New": [f"{each.at:%Y-%m-%d}: {each.text}" for each in news],
+    }
+    return "\n\n".join("\n".join([f"{heading}:", *lines]) for heading, lines in sections.items() if lines)
 
 
 def _usable(lessons: list[Lesson], count: int) -> list[Lesson]:
