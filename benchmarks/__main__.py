@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 NAMES = ("turns", "sitting", "latency", "crowd", "burst", "idle", "growth", "takeover", "lateness", "times")
-NAMES += ("routing", "recall", "recall_speed", "skills", "nudges", "vault", "imports", "flood", "soak")
+NAMES += ("routing", "recall", "recall_speed", "skills", "nudges", "vault", "imports", "attachments", "flood", "soak")
 
 
 def main():

@@ -233,6 +233,7 @@ class AttachmentTuning(Table):
     keep_images: PositiveFloat
     longest_text: PositiveInt
     reading_time: PositiveFloat
+    reading_memory: PositiveInt
     passage: PositiveInt
     shown: PositiveInt
 

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from tests import samples
+from tests.archives import CASES
 from tests.people import shown_for
 from tests.standins.model import Raw, fail
 from tests.waiting import eventually
@@ -64,6 +65,28 @@ def test_a_file_is_read_and_remembered(world, ada, model, encoding):
     eventually(lambda: world.count("memories WHERE embedding IS NOT NULL"))
     assert "Ines Duarte" in shown_for(world, ada, "Who do I call about a leaking pipe?")
     assert "Ines" not in shown_for(world, world.bo, "Who is my plumber?")
+
+
+@pytest.mark.parametrize(
+    ("name", "mime", "seen"),
+    [
+        ("pdf-filled-form.pdf", "application/pdf", "Policy number: KX-4471"),
+        ("csv-windows-1251.csv", "text/csv", "Товар;Цена\nМолоко;1,20"),
+        ("ics-fold-inside-letter.ics", "text/calendar", "Frühstück bei Jörg"),
+        ("ics-fold-inside-letter.ics", "text/calendar", "Café an der Brücke"),
+    ],
+)
+def test_the_model_sees_a_file_as_its_own_program_shows_it(ada, model, name, mime, seen):
+    ada.sends_file(name, (CASES / name).read_bytes(), mime, "What is this?")
+    ada.hears()
+    assert seen in model.requests[0].last
+
+
+def test_a_word_with_a_ligature_is_found_as_it_is_typed(ada, model):
+    model.otherwise = lambda _: "Read."
+    ada.sends_file("scan.pdf", (CASES / "pdf-ligatures.pdf").read_bytes(), "application/pdf")
+    ada.hears()
+    assert "The certificate is in the office safe" in ada.asks("/recall office")
 
 
 def test_of_a_long_file_the_model_sees_what_was_asked_about(ada, model):

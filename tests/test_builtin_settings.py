@@ -86,4 +86,4 @@ def test_a_bad_setting_gives_one_line_that_names_it(tmp_path, name, value):
 def test_the_catalogue_loads_no_heavy_library():
     code = "import sys, core.tools.builtin.catalogue; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"icalendar", "lxml", "pypdf", "recurring_ical_events", "smtplib"} & {*loaded}
+    assert not {"icalendar", "lxml", "pypdfium2", "recurring_ical_events", "smtplib"} & {*loaded}

@@ -12,7 +12,7 @@ from core.archive.importing import import_history
 from core.database import Outage, Tx
 from core.errors import Fault
 from core.files import documents
-from core.files.documents import Unreadable
+from core.files.errors import Unreadable
 from core.install import Install
 from core.memory import index, tombstones
 from core.memory.knowledge import Knowledge

@@ -1,33 +1,35 @@
 """The text of a text, Markdown or PDF file, in passages."""
 
-import io
 import re
-import time
+import unicodedata
 
+from core.files.errors import Unreadable
+from core.files.isolation import IsolatedReader
 from core.text import decode, storable
 from core.tuning import AttachmentTuning
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _STRAY_CONTROLS = 2
 _FOLDED_FORMAT = re.compile(rb"(\xef\xbb\xbf)?\s*BEGIN:V(CALENDAR|CARD)", re.IGNORECASE)
+_SOFT_HYPHEN = "\u00ad"
 _GAPS = ("\n\n", "\n", ". ", " ")
-
-
-class Unreadable(Exception):
-    """Says why, for the person."""
+# Ligatures, the joined forms of Arabic, and the radicals that PDFs hold in place of Chinese characters.
+# Folding everything would also turn m² into m2.
+_TYPESET = re.compile("[\u0132\u0133\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
+_PDF_READER = IsolatedReader("pdf", advice="try a part of it")
 
 
 def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
     """It goes by the content, since names and types are often wrong."""
     if b"%PDF-" in data[:1024] and (data.lstrip().startswith(b"%PDF-") or name.lower().endswith(".pdf")):
-        text = _pdf(data, tuning)
+        text = _PDF_READER.read(data, tuning.longest_text, tuning).decode()
     elif name.lower().endswith(".pdf"):
         raise Unreadable("it is named as a PDF, but is not one")
     else:
         text = decode(_unfolded(data) if _FOLDED_FORMAT.match(data) else data)
         if len(_CONTROL.findall(text[:4000])) > max(len(text[:4000]) / 100, _STRAY_CONTROLS):
             raise Unreadable("I can read text, Markdown and PDF files, and it is none of those")
-    text = storable(re.sub(r"\r\n?", "\n", text)).strip()
+    text = _plain_letters(storable(re.sub(r"\r\n?", "\n", text)).replace(_SOFT_HYPHEN, "")).strip()
     if not text:
         raise Unreadable("it is empty")
     if len(text) > tuning.longest_text:
@@ -47,25 +49,9 @@ def _unfolded(data: bytes) -> bytes:
     return "\n".join(lines).encode("latin-1")
 
 
-def _pdf(data: bytes, tuning: AttachmentTuning) -> str:
-    import pypdf  # It is slow to import, and most processes never meet a PDF.
-
-    deadline = time.monotonic() + tuning.reading_time
-    pages = []
-    try:
-        for page in pypdf.PdfReader(io.BytesIO(data)).pages:
-            pages.append(page.extract_text())
-            if time.monotonic() > deadline:
-                raise Unreadable("it is too long to read in one go; try a part of it")
-    except pypdf.errors.FileNotDecryptedError:
-        raise Unreadable("it is protected by a password") from None
-    except Unreadable:
-        raise
-    except Exception:  # A damaged file can raise anything.
-        raise Unreadable("the PDF is damaged") from None
-    if not any(page.strip() for page in pages):
-        raise Unreadable("it has no text, so it may be a scan; try its pages as images")
-    return "\n\n".join(pages)
+def _plain_letters(text: str) -> str:
+    """Return it with the letters that a person would type to search for it."""
+    return unicodedata.normalize("NFC", _TYPESET.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
 
 
 def passages(text: str, size: int) -> list[str]:

@@ -6,7 +6,7 @@ from core.act.request import Request
 from core.delivery import attachments, inbox, transcript
 from core.delivery.attachments import Fetched
 from core.files import documents, images
-from core.files.documents import Unreadable
+from core.files.errors import Unreadable
 from core.memory import index
 from core.memory.index import Memory
 from core.models.talk import ModelBroke, ModelRefused
@@ -40,7 +40,7 @@ def unpack(turn: Turn) -> Turn:
 def _read(turn: Turn, file: Fetched) -> None:
     tuning = turn.install.settings.attachments
     if file.kind == "image":
-        jpeg = images.as_jpeg(file.data, tuning.image_edge)
+        jpeg = images.as_jpeg(file.data, tuning)
         with turn.fenced() as request:
             attachments.keep(request.tx, file.id, jpeg, "read")
         return

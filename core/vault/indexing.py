@@ -11,13 +11,12 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from core import errands
-from core.database import Tx
+from core.database import Outage, Tx
 from core.files import documents
-from core.files.documents import Unreadable
+from core.files.errors import Unreadable
 from core.install import Install
 from core.memory import index, tombstones
-from core.settings import Settings
-from core.vault import folder, notes, store
+from core.vault import folder, notes, store, templates
 from core.vault.blocks import without_block
 from core.vault.folder import Missing
 from core.vault.notes import Note
@@ -26,6 +25,7 @@ from core.vault.store import Vault
 log = logging.getLogger(__name__)
 
 _ENOUGH_TO_MISLEAD_THE_PLANNER = 1000
+_TEMPLATE = " template"  # Ends a template's stamp, so that a note is read again when it becomes one or ceases to.
 _LASTING = (errno.EFBIG, errno.EACCES, errno.EPERM, errno.EINVAL, errno.ELOOP)  # Until the file's stamp changes.
 
 
@@ -74,6 +74,8 @@ def scan(install: Install, vault: Vault, on_progress: Callable[[int, int], None]
     if vault.problem.startswith("The folder is missing"):
         with install.database.transaction() as tx:
             store.note_problem(tx, vault, "")
+    named = templates.of_vault(vault.root)
+    listing.stamps |= {path: stamp + _TEMPLATE for path, stamp in listing.stamps.items() if path in named}
     changed = sorted(path for path, stamp in listing.stamps.items() if path not in known or known[path].stamp != stamp)
     gone = [
         each
@@ -89,7 +91,7 @@ def scan(install: Install, vault: Vault, on_progress: Callable[[int, int], None]
         files = []
         for path in changed[start : start + size]:
             try:
-                files.append(_read(vault, path, listing.stamps[path], install.settings))
+                files.append(_read(install, vault, path, listing.stamps[path]))
             except OSError as error:  # Its index stands, and the next scan tries again.
                 tally.skipped[path] = _cause(error)
         with install.database.transaction() as tx:
@@ -134,20 +136,25 @@ def _hold(tx: Tx, vault: Vault) -> bool:
     return bool(tx.run("SELECT FROM vaults WHERE id = %(id)s FOR KEY SHARE", id=vault.id))
 
 
-def _read(vault: Vault, path: str, stamp: str, settings: Settings) -> _File:
+def _read(install: Install, vault: Vault, path: str, stamp: str) -> _File:
     """Raises OSError for a fault that may pass, as when a share drops."""
-    tuning, data, text, problem, note = settings.attachments, b"", "", "", notes.read(path, "")
+    tuning, data, text, problem, note = install.settings.attachments, b"", "", "", notes.read(path, "")
     try:
         data = folder.read(vault.root, path, tuning.largest)
-        text = unicodedata.normalize("NFC", documents.read(data, path, tuning))
+        digest = hashlib.sha256(data).digest()
+        if path.lower().endswith(".pdf") and (stored := _stored_passages(install, vault, digest)) is not None:
+            return _File(path, stamp, digest, note, stored, "")
+        text = documents.read(data, path, tuning)
         text = without_block(text) if vault.account_id else text  # A sync program's conflict copy of a page.
-        note = notes.read(path, text)
+        note = notes.read(path, text, is_template=stamp.endswith(_TEMPLATE))
     except OSError as error:
         if error.errno not in _LASTING:
             raise
         problem = _cause(error)
     except Unreadable as error:
         problem = str(error) * (str(error) != "it is empty")
+    except Outage:
+        raise
     except Exception:  # One strange file must not keep the rest out.
         log.exception("vault.crashed vault=%d file=%r", vault.id, path)
         text, problem = "", "I could not make sense of it"
@@ -157,6 +164,23 @@ def _read(vault: Vault, path: str, stamp: str, settings: Settings) -> _File:
     return _File(path, stamp, hashlib.sha256(data).digest(), note, passages, problem)
 
 
+def _stored_passages(install: Install, vault: Vault, digest: bytes) -> list[str] | None:
+    """Return the passages of a file with these very bytes, if one is in the index.
+
+    Another version of the PDF reader may cut the same text in other places, and so bring a forgotten passage back.
+    """
+    with install.database.transaction() as tx:
+        stored: list[list[str]] = tx.column(
+            """
+            SELECT ARRAY(SELECT text FROM memories WHERE file_id = f.id ORDER BY place) FROM vault_files f
+            WHERE vault_id = %(id)s AND digest = %(digest)s AND problem = '' LIMIT 1
+            """,
+            id=vault.id,
+            digest=digest,
+        )
+    return stored[0] if stored else None
+
+
 def _cause(error: OSError) -> str:
     return (error.strerror or "it cannot be read").lower().replace(" mb", " MB")
 
@@ -164,7 +188,10 @@ def _cause(error: OSError) -> str:
 def _less(file: _File, forgotten: set[bytes]) -> _File:
     """Without the forgotten passages, and so without their tasks, tags and title."""
     kept = [passage for passage in file.passages if tombstones.digest(passage) not in forgotten]
-    return file if kept == file.passages else replace(file, passages=kept, note=notes.read(file.path, "".join(kept)))
+    if kept == file.passages:
+        return file
+    note = notes.read(file.path, "".join(kept), is_template=file.stamp.endswith(_TEMPLATE))
+    return replace(file, passages=kept, note=note)
 
 
 def _store(tx: Tx, vault: Vault, files: Sequence[_File], gone: list[_Known], tally: Tally, now: datetime) -> None:

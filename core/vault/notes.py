@@ -1,6 +1,5 @@
 """What a note holds: front matter, tags, wiki links, tasks and dates. Pure."""
 
-import calendar
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +10,8 @@ from pathlib import PurePosixPath
 import yaml
 
 from core.text import one_line, storable
+from core.vault import dates
+from core.vault.dates import DATE
 
 _FRONT = re.compile(r"---[ \t]*\n(.{0,20000}?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"^([\w-]+):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
@@ -19,26 +20,21 @@ _CODE = re.compile(r"`[^`\n]*`")
 COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.*?%%", re.DOTALL)
 _TAG = re.compile(r"(?<![^\s(])#([\w/-]*[^\W\d][\w/-]*)")
 _LINK = re.compile(r"\[\[([^\[\]|#^\n]{1,200})[^\[\]\n]{0,300}\]\]")
+_WIKI_LINK = re.compile(r"\[\[[^\[\]\n]{0,500}\]\]")
+# What a reader does not see, and where a # or a date means something else: HTML's attributes and styles, and addresses.
+_UNREAD = re.compile(
+    r"<(style|script)\b[^<>]*>[^<]*</\1>|<[a-z][\w-]*\s[^<>=]{0,200}=[^<>]{0,2000}>"
+    r"|(?<=\])\([^()\n]*\)|^ {0,3}\[[^\]^\n]{1,200}\]: *\S+ *$|\bhttps?://\S+",
+    re.IGNORECASE | re.MULTILINE,
+)
+_STYLING = re.compile(r"</?(?:mark|span|font|u|b|i|s|em|strong|small|sub|sup|kbd)(?:\s[^<>=]*=[^<>]*)?>", re.IGNORECASE)
 _HEADING = re.compile(r"# +(.+)")
 BULLET = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+(?:\[(?P<box>.)\](?:[ \t]+|$))?)?")
-_MONTHS = {
-    name.lower(): number for names in (calendar.month_name, calendar.month_abbr) for number, name in enumerate(names)
-}
-_DATE = re.compile(
-    r"(?<![\w/=.-])(?:(?P<y1>\d{4})-(?P<m1>\d\d)-(?P<d1>\d\d)"
-    r"|(?P<d2>\d\d?)(?:st|nd|rd|th|\.)? (?P<m2>[a-z]{3,9}),? (?P<y2>\d{4})"
-    r"|(?P<m3>[a-z]{3,9})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?,? (?P<y3>\d{4}))(?!\d)",
-    re.IGNORECASE,
-)
-_CLOCK = re.compile(
-    r"(?<![\d:+-])([01]?\d|2[0-3])(?::([0-5]\d)(?::\d\d)?|(?= ?[ap]m\b))(?: ?([ap])m\b)?", re.IGNORECASE
-)
 _NOT_DUE = re.compile(
     r"(?:➕|✅|❌|\b(?:created|completion|modified|updated)\**::?\**) ?(?:\d\d? \w+ \d{4}|\w+ \d\d?, \d{4}|\S+)",
     re.IGNORECASE,
 )
 _STEP = re.compile(r"\b(?:prev(?:ious)?|next|yesterday|today|tomorrow|date)\b", re.IGNORECASE)
-_DUE = re.compile(r"📅|\bdue\b", re.IGNORECASE)
 _PRIORITIES = (
     (2, re.compile(r"[🔺⏫]|!!|#urgent\b|priority::? ?(high|urgent)|^\(A\)", re.IGNORECASE)),
     (1, re.compile(r"🔼|priority::? ?medium|^\(B\)", re.IGNORECASE)),
@@ -66,21 +62,22 @@ class Note:
     entries: tuple[Entry, ...] = ()
 
 
-def read(path: str, text: str) -> Note:
+def read(path: str, text: str, *, is_template: bool = False) -> Note:
+    """Return what a note holds. A template's tasks and dates are nobody's, so it has no entries."""
     stem = PurePosixPath(path).stem
     if not path.lower().endswith((".md", ".markdown", ".txt", ".text")):
         return Note(stem)
     front = _FRONT.match(text)
     fields, lines = _fields(front[1]) if front else {}, _lines(text)
-    body = _CODE.sub(" ", "\n".join(lines))
+    body = _WIKI_LINK.sub(" ", _UNREAD.sub(" ", _CODE.sub(" ", "\n".join(lines))))
     heading = next((found[1] for line in lines[:5] if (found := _HEADING.match(line))), stem)
     title = one_line(" ".join(fields.get("title", [])) or heading, 200)
     written = (tag for name in ("tags", "tag") for value in fields.get(name, []) for tag in re.split(r"[\s,]+", value))
     tags = (tag.strip("#/").casefold()[:100] for tag in (*written, *_TAG.findall(body)))
     links = (link.strip().rpartition("/")[2].removesuffix(".md").casefold() for link in _LINK.findall(text))
-    entries = [*_of_fields(title, fields), *(entry for line in lines if (entry := _entry(line, _day_in(stem))))]
+    entries = [*_of_fields(title, fields), *(entry for line in lines if (entry := _entry(line, dates.day_in(stem))))]
     aliases = tuple(fields.get("aliases", []) + fields.get("alias", []))[:20]
-    return Note(title, aliases, _distinct(tags), _distinct(links), tuple(entries[:_MOST]))
+    return Note(title, aliases, _distinct(tags), _distinct(links), () if is_template else tuple(entries[:_MOST]))
 
 
 def _lines(text: str) -> list[str]:
@@ -126,52 +123,28 @@ def _loosely(value: str) -> list[str]:
 def _of_fields(title: str, fields: dict[str, list[str]]) -> Iterator[Entry]:
     is_over = {"done", "completed", "cancelled"} & {value.lower() for value in fields.get("status", [])}
     for name in () if is_over else _DATED_FIELDS:
-        if day := _day_in(value := " ".join(fields.get(name, []))):
+        day, at = dates.when(" ".join(fields.get(name, [])))
+        if day:
             priority = _priority(f"priority: {''.join(fields.get('priority', []))}")
-            yield Entry(f"{title} ({name})", day, _time_in(value), False, priority)
+            yield Entry(f"{title} ({name})", day, at, False, priority)
 
 
 def _entry(line: str, day_of_note: date | None) -> Entry | None:
     """In a daily note, tasks and lines that begin with a time belong to its day."""
     bullet = BULLET.match(line)
     assert bullet
-    text, is_task = line[bullet.end() :].strip(), bullet["box"] in (" ", "/")
+    text, is_task = _STYLING.sub("", line[bullet.end() :]).strip(), bullet["box"] in (" ", "/")
     if not text or (bullet["box"] and not is_task) or text.startswith("# "):
         return None
-    dated = _NOT_DUE.sub("", _CODE.sub("", text))
-    due = _DUE.search(dated)
-    day = (due and _day_in(dated[due.end() :])) or _day_in(dated)
-    if not is_task and not re.search(r"[^\W\d_]", _STEP.sub("", _DATE.sub("", _LINK.sub(_unless_dated, dated)))):
+    dated = _NOT_DUE.sub("", _UNREAD.sub(" ", _CODE.sub("", text)))
+    if not is_task and not re.search(r"[^\W\d_]", _STEP.sub("", DATE.sub("", _LINK.sub(_unless_dated, dated)))):
         return None  # A date alone, or a daily note's links to its neighbours.
-    day = day or (day_of_note if is_task or begins_with_time(text) else None)
-    return (
-        Entry(one_line(text, 300), day, _time_in(dated) if day else None, is_task, _priority(text))
-        if day or is_task
-        else None
-    )
+    day, at = dates.when(dated, day_of_note if is_task or dates.begins_with_time(text) else None)
+    return Entry(one_line(text, 300), day, at, is_task, _priority(text)) if day or is_task else None
 
 
 def _unless_dated(link: re.Match[str]) -> str:
-    return "" if _DATE.fullmatch(link[1].rpartition("/")[2]) else link[1]
-
-
-def _day_in(text: str) -> date | None:
-    for found in _DATE.finditer(text):
-        year, month, day = (found[f"{part}1"] or found[f"{part}2"] or found[f"{part}3"] for part in "ymd")
-        with suppress(ValueError, KeyError):
-            return date(int(year), int(month) if month.isdigit() else _MONTHS[month.lower()], int(day))
-    return None
-
-
-def _time_in(text: str) -> time | None:
-    if not (found := _CLOCK.search(_DATE.sub(" ", text))):
-        return None
-    hour = int(found[1]) % 12 + 12 * (found[3].lower() == "p") if found[3] else int(found[1])
-    return time(hour, int(found[2] or 0))
-
-
-def begins_with_time(text: str) -> bool:
-    return bool(_CLOCK.match(text))
+    return "" if DATE.fullmatch(link[1].rpartition("/")[2]) else link[1]
 
 
 def _priority(text: str) -> int:

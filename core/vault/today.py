@@ -18,7 +18,7 @@ from core.tasks import store as tasks
 from core.tasks.store import Task
 from core.text import literal, one_line
 from core.vault.catalogue import Catalogue, Entry
-from core.vault.notes import begins_with_time
+from core.vault.dates import begins_with_time
 from core.when.zones import instant
 
 _OVERDUE = timedelta(days=30)  # An open task in an older note has been given up, or is in Backlog.md.

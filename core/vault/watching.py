@@ -9,7 +9,7 @@ from pathlib import Path
 from core.database import Outage
 from core.install import Install
 from core.threads import in_background
-from core.vault import folder, indexing, store
+from core.vault import folder, indexing, store, templates
 from core.vault.store import Vault
 
 log = logging.getLogger(__name__)
@@ -85,12 +85,16 @@ def _watch(install: Install, stop: threading.Event, *, polls: bool) -> None:
 
 def _follow(install: Install, vault: Vault, changed: Sequence[Path]) -> None:
     paths = [path.relative_to(vault.root) for path in changed if vault.account_id and path.is_relative_to(vault.root)]
-    paths = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
+    paths = [path for path in paths if path.as_posix() in templates.SETTINGS or not _is_hidden(path)]
     if any(not folder.is_own(path.as_posix()) for path in paths):
         _scan(install, [vault])
     elif paths:
         with install.database.transaction() as tx:
             store.stir(tx, vault, install.clock.now())
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts)
 
 
 def _scan(install: Install, vaults: Sequence[Vault]) -> None:

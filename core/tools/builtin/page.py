@@ -39,7 +39,8 @@ def read_page(
 
 
 def read(visit: Visit, url: str, start: int, resolve: addresses.Resolver) -> str:
-    from core.files.documents import Unreadable, passages
+    from core.files.documents import passages
+    from core.files.errors import Unreadable
     from core.tools.builtin import fetching, readable
 
     with Deadline(visit.timeout) as deadline:

@@ -8,6 +8,7 @@ import webencodings
 from lxml import etree
 
 from core.files import documents
+from core.files.errors import Unreadable
 from core.text import decode, one_line, storable
 from core.tools.builtin.transfer import Answer
 from core.tuning import AttachmentTuning
@@ -28,16 +29,16 @@ def text_of(answer: Answer, url: str, tuning: AttachmentTuning) -> str:
     kind = answer.headers.get("content-type", "").partition(";")[0].strip().lower()
     if answer.body.lstrip().startswith(b"%PDF-") or kind == "application/pdf":
         if answer.is_cut:
-            raise documents.Unreadable("the PDF is too large")
+            raise Unreadable("the PDF is too large")
         return documents.read(answer.body, "page.pdf", tuning)
     is_html = "html" in kind or (not kind and bool(_OPENS_AS_HTML.match(answer.body[:1024])))
     if not is_html and not re.search(r"^$|^text/|(json|xml|yaml|javascript|octet-stream)$", kind):
-        raise documents.Unreadable("it is not HTML, text or a PDF")
+        raise Unreadable("it is not HTML, text or a PDF")
     text = storable(_decoded(answer))
     if not is_html:
         return documents.read(text[: tuning.longest_text].encode(), "page", tuning)
     if not (text := _of_html(text, url)):
-        raise documents.Unreadable("it has no text, so it may need JavaScript")
+        raise Unreadable("it has no text, so it may need JavaScript")
     return text
 
 

@@ -1,0 +1,5 @@
+"""Why a file was not read."""
+
+
+class Unreadable(Exception):
+    """Says why, for the person."""
