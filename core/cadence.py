@@ -1,4 +1,4 @@
-"""When a chore runs: "every 6h", "every 1h 07:00-22:00", "03:00", "Sun 04:30" or "off"."""
+"""When a chore runs: "every 6h", "every 1h 07:00-22:00", "03:00", "Sun 04:30", "monthly 03:00" or "off"."""
 
 import re
 from dataclasses import dataclass
@@ -10,10 +10,14 @@ from pydantic import PlainValidator
 
 from core.tuning import Table
 
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d"
-_EVERY = re.compile(rf"every ([1-9]\d{{0,3}}) ?([mhd])(?: ({_CLOCK}) ?- ?({_CLOCK}))?")
-_AT = re.compile(rf"(?:({'|'.join(_WEEKDAYS)})[a-z]* )?({_CLOCK})")
+_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAYS = {"tues": 1, "weds": 2, "thur": 3, "thurs": 3} | {
+    spelling: number for number, name in enumerate(_DAY_NAMES) for spelling in (name[:3], name, f"{name}s")
+}
+_CLOCK = r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]"
+# A capital M could be months.
+_EVERY = re.compile(rf"(?i:every) ([1-9][0-9]{{0,3}}) ?([mhdHD])(?: ({_CLOCK}) ?- ?({_CLOCK}))?")
+_AT = re.compile(rf"(?:({'|'.join(_WEEKDAYS)}|monthly) )?({_CLOCK})")
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 
@@ -25,6 +29,7 @@ class Cadence:
     """With `every`, the start of its hours."""
     until: time | None = None
     weekday: int | None = None
+    day_of_month: int | None = None
 
     @property
     def is_off(self) -> bool:
@@ -43,8 +48,10 @@ class Cadence:
     def _at_after(self, last: datetime, zone: ZoneInfo) -> datetime | None:
         if self.at is None:
             return None
-        days = (last.astimezone(zone).date() + timedelta(days=ahead) for ahead in range(8))
-        fitting = (day for day in days if self.weekday in (None, day.weekday()))
+        days = (last.astimezone(zone).date() + timedelta(days=ahead) for ahead in range(32))
+        fitting = (
+            day for day in days if self.weekday in (None, day.weekday()) and self.day_of_month in (None, day.day)
+        )
         return next(at for day in fitting if (at := datetime.combine(day, self.at, zone).astimezone(UTC)) > last)
 
 
@@ -53,14 +60,19 @@ def _clock(written: str | None) -> time | None:
 
 
 def read(value: object) -> Cadence:
-    written = f"{value:%H:%M}" if isinstance(value, time) else " ".join(str(value).split())
+    written = str(value).removesuffix(":00") if isinstance(value, time) else " ".join(str(value).split())
     if written.lower() in ("off", "false"):
         return Cadence("off")
-    if every := _EVERY.fullmatch(written.lower()):
-        return Cadence(written, timedelta(**{_UNITS[every[2]]: int(every[1])}), _clock(every[3]), _clock(every[4]))
+    if every := _EVERY.fullmatch(written):
+        gap = timedelta(**{_UNITS[every[2].lower()]: int(every[1])})
+        return Cadence(written, gap, _clock(every[3]), _clock(every[4]))
     if at := _AT.fullmatch(written.lower()):
-        return Cadence(written, at=_clock(at[2]), weekday=_WEEKDAYS.index(at[1]) if at[1] else None)
-    raise ValueError('must look like "03:00", "Sun 04:30", "every 6h", "every 1h 07:00-22:00" or "off"')
+        if at[1] == "monthly":
+            return Cadence(written, at=_clock(at[2]), day_of_month=1)
+        return Cadence(written, at=_clock(at[2]), weekday=_WEEKDAYS.get(at[1]))
+    raise ValueError(
+        'must look like "03:00", "Sun 04:30", "monthly 03:00", "every 6h", "every 1h 07:00-22:00" or "off"'
+    )
 
 
 When = Annotated[Cadence, PlainValidator(read)]

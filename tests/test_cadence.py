@@ -1,0 +1,43 @@
+"""The times of the schedule are read whole, or refused."""
+
+from datetime import UTC, datetime, time
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from core import cadence
+from core.tools.local import schedules
+
+TUESDAY = datetime(2027, 1, 12, 10, 15, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("written", "first", "second"),
+    [
+        ("monthly 03:00", "02-01 03:00", "03-01 03:00"),
+        ("Mon 03:00", "01-18 03:00", "01-25 03:00"),
+        ("Mondays 03:00", "01-18 03:00", "01-25 03:00"),
+        ("thurs 03:00", "01-14 03:00", "01-21 03:00"),
+    ],
+)
+def test_a_day_has_its_meaning(written, first, second):
+    zone, read = ZoneInfo("Europe/Berlin"), cadence.read(written)
+    due = read.next_after(TUESDAY, zone)
+    assert [f"{at.astimezone(zone):%m-%d %H:%M}" for at in (due, read.next_after(due, zone))] == [first, second]
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["month 03:00", "sunset 18:00", "satsun 03:00", "monwedfri 03:00", "every 1M", "0٣:00", time(3, 0, 30), True],
+)
+def test_what_is_not_wholly_understood_is_refused(written):
+    with pytest.raises(ValueError, match="must look like"):
+        cadence.read(written)
+
+
+@pytest.mark.parametrize("written", ["monthly 03:00", "sunset 18:00", "every monday 03:00 unless it rains"])
+def test_a_local_tool_is_not_run_weekly_by_mistake(written):
+    first = schedules.next_run(written, TUESDAY, None, ZoneInfo("UTC"))
+    assert (
+        schedules.flaw(written, 60) or (schedules.next_run(written, TUESDAY, first, ZoneInfo("UTC")) - first).days > 27
+    )
