@@ -1,6 +1,6 @@
 import pytest
 
-from core.lists import reading
+from core.lists import names, reading
 from tests.people import FROM_FIRST, link, shown_for
 from tests.standins.model import call
 from tests.waiting import eventually
@@ -158,3 +158,146 @@ def test_requests_are_read(text, verb, name, items):
 def test_look_alikes_go_to_the_model(text):
     order = reading.read(text)
     assert order is None or not order.is_explicit
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'add "update runbook" (due Friday) to the ops list',
+        'add "milk" but not "cream" to my shopping list',
+        "add milk instead of cream to my shopping list",
+        "add the ingredients for lasagne to my shopping list",
+        "add milk to the top of my shopping list",
+        "add batteries to my shopping and packing list",
+        "add bagels to my new york list",
+        "remove everything except milk from my shopping list",
+        "rename my shopping list to market and clear it",
+    ],
+)
+def test_a_request_that_code_cannot_wholly_read_goes_to_the_model(world, ada, text):
+    assert ada.asks(text) == f"You said: {text}"
+    assert not world.count("lists")
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ('add "salt and pepper", milk and eggs to my shopping list', ("salt and pepper", "milk", "eggs")),
+        ("add “Love, Actually” and „Rot und Schwarz“ to my gifts list", ("Love, Actually", "Rot und Schwarz")),
+        ('add 6" nails and 2" screws to my shopping list', ('6" nails', '2" screws')),
+        ("add eggs (large and brown, 12) and tea to my shopping list", ("eggs (large and brown, 12)", "tea")),
+        ('add "Who? What. A list" to my reading list', ("Who? What. A list",)),
+        ("to-do: call the bank again", ("call the bank again",)),
+        ("to-do: say thanks, please", ("say thanks",)),
+        ("shopping list: ham as well", ("ham",)),
+        ("add milk to my new shopping list", ("milk",)),
+    ],
+)
+def test_no_word_of_an_item_is_lost(text, items):
+    order = reading.read(text)
+    assert (order.items, order.is_explicit) == (items, True)
+
+
+def test_the_command_uses_all_of_its_words_or_changes_nothing(ada):
+    whole = '☐ "update runbook" (due Friday)'
+    assert rows(ada.asks('/list add "update runbook" (due Friday) to the ops list')) == [whole]
+    assert rows(ada.asks('/list ops add "a, b" by noon, c, d')) == [whole, '☐ "a, b" by noon', "☐ c", "☐ d"]
+    assert ada.asks("/list ops delete c").startswith("Removed c.")
+    ada.asks("/list ops tick d")
+    assert ada.asks("/list ops clear ticked").startswith("Cleared d.")
+    assert "changed nothing" in ada.asks("/list ops clear tomorrow")
+    assert len(rows(ada.asks("/list ops"))) == 2
+    ada.asks("add Giotto to my art history list")
+    assert rows(ada.asks("/list art history add Goya")) == rows(ada.asks("/list art history")) == ["☐ Giotto", "☐ Goya"]
+
+
+def test_a_question_about_two_items_is_answered_for_both(ada):
+    ada.asks("/list shopping add tea, jam"), ada.asks("tick off tea and jam")
+    assert ada.asks("when did I last buy tea and jam?").count("You last ticked off") == 2
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("C++ book", "C# book"),
+        ("C book", "C# book"),
+        (".NET guide", "NET guide"),
+        ("🍎 juice", "🍊 juice"),
+        ("$5 card", "€5 card"),
+        ("A+ blood", "A- blood"),
+        ("vitamin A", "vitamin"),
+        ("1.5 l", "1/5 l"),
+        ("2-3 eggs", "2 3 eggs"),
+        ("दाल", "दिल"),
+        ("ข้าว", "ข่าว"),
+        ("Maße", "Masse"),
+    ],
+)
+def test_items_that_differ_are_different(one, other):
+    assert not names.is_same(one, other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("Eggs!", "an egg"), ("café", "cafe\u0301"), ("МОЛОКО", "молоко"), ("❤️", "❤"), ("t-shirt", "T shirts")],
+)
+def test_an_item_is_the_same_however_it_was_typed(one, other):
+    assert names.is_same(one, other)
+
+
+def test_symbols_tell_items_and_lists_apart(ada):
+    ada.asks("add C++ book, milk 🥛 and go to the bank to my errands list")
+    assert ada.asks("add C# book to my errands list").startswith("Added C# book.")
+    assert ada.asks("tick off C# book, milk and go to bank").startswith("Ticked off C# book, milk 🥛, go to the bank.")
+    assert ada.asks("remove C book from my errands list").startswith("Not sure.")
+    for name in ("C++", "C#", "team 🔴", "team 🔵", "दाल", "दिल"):
+        assert rows(ada.asks(f"add {name} notes to my {name} list")) == [f"☐ {name} notes"]
+
+
+@pytest.mark.parametrize(
+    ("made", "said"),
+    [
+        ("Shopping list", "shopping"),
+        ("My grocery list", "shopping"),
+        ("🛒 Shopping List", "groceries"),
+        ("To-Do List", "todo"),
+        ("List of books", "books"),
+        ("Wishlist", "wish"),
+        ("New York", "new york"),
+    ],
+)
+def test_a_list_is_one_list_however_it_is_named(world, ada, model, made, said):
+    ada.asks("/list scratch add one"), ada.asks(f"/list scratch rename {made}")
+    answer = ada.asks(f"add two to my {said} list" if said != "groceries" else "add two to groceries")
+    assert rows(answer) == ["☐ one", "☐ two"]
+    assert "list list" not in answer.lower()
+    assert len(rows(ada.asks(f"/list {made} add three"))) == 3
+    model.will(call("list", action="add", name=made, items=["four"]), "Fertig.")
+    ada.asks("Schreib vier auf")
+    assert len(rows(ada.hears().text)) == 4
+    assert world.count("lists") == 1
+
+
+def stored_by_the_first_release(world, old_name, name, key):
+    world.rows("UPDATE lists SET name = %s, key = %s WHERE name = %s RETURNING id", name, key, old_name)
+
+
+def test_lists_of_the_first_release_are_found_and_twins_are_joined(world, ada):
+    ada.asks("/list first add milk, tea, jam"), ada.asks("/list first tick tea")
+    ada.asks("/list shopping add tea, jam, eggs"), ada.asks("/list third add templates")
+    stored_by_the_first_release(world, "first", "Shopping list", "shopping list")
+    stored_by_the_first_release(world, "third", "C++", "c")
+    assert sorted(rows(ada.asks("what's on my shopping list?"))) == ["☐ eggs", "☐ jam", "☐ milk", "☐ tea"]
+    assert "added milk" in ada.asks("/list shopping history")
+    assert rows(ada.asks("/list C add pointers")) == ["☐ pointers"]
+    assert rows(ada.asks("/list C++")) == ["☐ templates"]
+    assert world.count("lists") == 3
+
+
+def test_a_list_made_on_the_dashboard_is_the_one_in_chat(site):
+    ada = site.world.ada
+    browser = site.browser(ada)
+    browser.submit("/lists", name="Shopping list")
+    assert ada.asks("add milk to my shopping list") == "Added milk.\n\nShopping list\n☐ milk"
+    assert "milk" in browser.submit("/lists", name="My groceries").text
+    assert site.world.count("lists") == 1

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from core.archive.document import List, Location, Place, Preferences
 from core.database import Tx
-from core.lists import names
+from core.lists import names, rekeying
 from core.memory import tombstones
 from core.people.accounts import Account
 from core.persona import rapport
@@ -57,6 +57,7 @@ def restore_list(tx: Tx, account: Account, wanted: List, forgotten: Collection[b
     key = names.key(wanted.name)
     if wanted.deleted or key in map(names.key, earlier_names) or tombstones.digest(wanted.name) in forgotten:
         return
+    rekeying.rekey(tx, [account.scope_id])
     list_id = tx.value(
         """
         INSERT INTO lists (scope_id, author_id, name, key, changed_at)

@@ -1,9 +1,11 @@
 """What is said about a list, always from its stored rows."""
 
+import re
 from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from core.ids import Item
+from core.lists import names
 from core.lists.store import Change, List, ListItem
 from core.replies import Action, Card, Reply
 from core.text import clip, counted, literal
@@ -23,15 +25,22 @@ _LONGEST_CARD = 2400  # So that it is one message everywhere, and can be rewritt
 _LONGEST_LABEL = 24
 
 
+def called(name: str) -> str:
+    """Return a list's name with the word "list" in it once."""
+    name = names.bare(name)
+    return name if re.search(r"(?:\b|wish|check|play)list\b", name, re.IGNORECASE) else f"{name} list".strip()
+
+
 def title(of: List) -> str:
-    return f"{of.name[:1].upper()}{of.name[1:]} list{' (shared)' * of.is_shared}"
+    name = called(of.name)
+    return name[:1].upper() + name[1:] + (" (shared)" if of.is_shared else "")
 
 
 def card(of: List, items: Sequence[ListItem], note: str = "", *, page: int = 0, size: int) -> Reply:
     about = (Item("list", of.id),)
     undo = Action("Undo", f"list.undo:{of.id}")
     if of.deleted:
-        return Reply(note or f"The {literal(of.name)} list was deleted.", Card(actions=(undo,)), about=about)
+        return Reply(note or f"The {literal(called(of.name))} was deleted.", Card(actions=(undo,)), about=about)
     last = max(len(items) - 1, 0) // size
     page = min(page, last)
     shown = items[page * size : (page + 1) * size]
@@ -74,4 +83,4 @@ def did(change: Change) -> str:
 
 def history(of: List, changes: Sequence[Change], zone: ZoneInfo) -> Reply:
     rows = (f"- {spell(change.at, zone)}: {literal(change.who)} {did(change)}" for change in changes)
-    return Reply("\n".join([f"**History of the {literal(of.name)} list**\n", *rows]))
+    return Reply("\n".join([f"**History of the {literal(called(of.name))}**\n", *rows]))

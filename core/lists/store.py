@@ -14,7 +14,7 @@ State = Literal["open", "ticked", "removed"]
 Verb = Literal["create", "add", "tick", "untick", "remove", "clear", "rename", "delete"]
 
 _LIST = """
-    SELECT l.id, l.scope_id, l.name, l.key, l.deleted, s.kind = 'room' AS is_shared
+    SELECT l.id, l.scope_id, l.name, l.deleted, s.kind = 'room' AS is_shared
     FROM lists l JOIN scopes s ON s.id = l.scope_id WHERE l.scope_id = ANY(%(scopes)s)
 """
 _CHANGE = """
@@ -31,7 +31,6 @@ class List:
     id: ListId
     scope_id: ScopeId
     name: str
-    key: str
     deleted: bool
     is_shared: bool
 

@@ -1,5 +1,6 @@
 """Lists by plain words, command, button and tool call. All four end in `carry_out`."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ from core.act.request import Refused, Request
 from core.act.tools import Outcome, skill
 from core.delivery import outbox
 from core.ids import OutboxId
-from core.lists import cards, names, reading
+from core.lists import cards, names, reading, rekeying
 from core.lists.reading import Order
 from core.lists.store import List, ListItem, Lists, State
 from core.replies import Reply
@@ -19,6 +20,8 @@ from core.text import clip, literal, storable
 from core.when.wording import spell
 
 _HISTORY_SHOWN = 20
+_VERB = re.compile(r"(?<!\S)(?:add|tick|untick|remove|clear|rename|delete|undo|history)\b", re.IGNORECASE)
+_MOST_VERBS = 4
 _MOVES: dict[str, tuple[State, str]] = {
     "tick": ("ticked", "Ticked off"),
     "untick": ("open", "Unticked"),
@@ -58,10 +61,18 @@ def refresh_cards(request: Request, reply: Reply) -> list[List]:
     return found
 
 
+def _named(among: Sequence[List], name: str) -> list[List]:
+    """The lists with this name, the exact ones first. "My new packing list" may be the packing list."""
+    for asked in (name, name.removeprefix("new ")):
+        if found := [of for of in among if names.is_name_of(asked, of.name)]:
+            return sorted(found, key=lambda of: names.key(of.name) != names.key(asked))
+    return []
+
+
 def _choose(request: Request, order: Order) -> List | None:
     """By name; else the one with the items in question; else the one just spoken of; else the last changed."""
     store = _store(request)
-    found = [of for of in store.all() if not order.name or of.key == names.key(order.name)]
+    found = _named(store.all(), order.name) if order.name else store.all()
     found.sort(key=lambda of: order.whose != "" and of.is_shared != (order.whose == "our"))
     spoken_of = request.spoken_of("list")
     if not order.name:
@@ -76,16 +87,18 @@ def _choose(request: Request, order: Order) -> List | None:
 
 def _matches(items: Sequence[ListItem], asked: str) -> list[ListItem]:
     same = [item for item in items if names.is_same(asked, item.text)]
-    return same or [item for item in items if names.is_amount_of(asked, item.text)]
+    return same or [item for item in items if names.is_short_for(asked, item.text)]
 
 
 def carry_out(request: Request, order: Order) -> Reply | None:
     """None if the words only looked like a request about a list."""
     store = _store(request)
+    rekeying.rekey(request.tx, request.audience.with_rooms)
     if order.verb == "all":
         return cards.overview([(of, store.items(of)) for of in store.all()])
     if order.verb == "last":
-        return _last_time(request, order.items[0])
+        answers = [_last_time(request, item) for item in order.items]
+        return Reply("\n".join(answers)) if all(answers) else None
     if order.verb == "undo":
         return undo(request, of.id if order.name and (of := _choose(request, order)) else None)
     of = _choose(request, order)
@@ -96,9 +109,7 @@ def carry_out(request: Request, order: Order) -> Reply | None:
     elif of and order.verb == "create":
         return _card(request, of, "You have that list already.")
     if of is None:
-        raise Refused(
-            f"There is no {literal(order.name)} list here. /list shows the ones there are.".replace("  ", " ")
-        )
+        raise Refused(f"There is no {literal(cards.called(order.name))} here. /list shows the ones there are.")
     return apply(request, of, order)
 
 
@@ -118,12 +129,12 @@ def apply(request: Request, of: List, order: Order) -> Reply:
             return _changed(request, of, f"Cleared {cards.named([item.text for item in going])}.")
         case "rename":
             if not store.rename(of, _checked_name(request, order.new_name)):
-                raise Refused(f"There is a {literal(order.new_name)} list already.")
+                raise Refused(f"There is a {literal(cards.called(order.new_name))} already.")
             store.change(of, "rename", asker, now)
-            return _changed(request, of, f"Renamed the {literal(of.name)} list.")
+            return _changed(request, of, f"Renamed the {literal(cards.called(of.name))}.")
         case "create" | "delete":
             store.change(of, order.verb, asker, now)
-            return _changed(request, of, f"{order.verb.title()}d the {literal(of.name)} list.")
+            return _changed(request, of, f"{order.verb.title()}d the {literal(cards.called(of.name))}.")
         case "history":
             return cards.history(of, store.history(of, most=_HISTORY_SHOWN), request.zone)
         case "has":
@@ -205,16 +216,16 @@ def _whether(items: Sequence[ListItem], asked: str) -> str:
     return f"Yes, {literal(found[0].text)} is on it{', ticked off' * (found[0].state == 'ticked')}."
 
 
-def _last_time(request: Request, item: str) -> Reply | None:
+def _last_time(request: Request, item: str) -> str:
     changes = _store(request).history_of(item)
     change = next((change for change in changes if change.verb == "tick"), changes[0] if changes else None)
     if change is None:
-        return None
+        return ""
     what = cards.did(replace(change, items=[text for text in change.items if names.is_within(item, text)]))
     lead = "It was never ticked off, but " * (change.verb != "tick")
     who = literal(change.who) if change.who != request.asker.name else "you" if lead else "You"
     when = spell(change.at, request.zone)
-    return Reply(f"{lead}{who} last {what} on the {literal(change.list_name)} list on {when}.")
+    return f"{lead}{who} last {what} on the {literal(cards.called(change.list_name))} on {when}."
 
 
 def undo(request: Request, list_id: int | None) -> Reply:
@@ -231,21 +242,32 @@ def undo(request: Request, list_id: int | None) -> Reply:
 
 def list_command(request: Request, words: str) -> Reply | None:
     """Takes "NAME", "NAME VERB ITEMS", or a whole request."""
-    verbs = "add|tick|untick|remove|clear|rename|delete|undo|history"
-    if order := reading.read(words):
-        return carry_out(request, replace(order, is_explicit=True)) or Reply("That has never been on a list here.")
     if not words:
         return carry_out(request, Order("all"))
-    match = re.fullmatch(
-        rf"(?P<name>.*?)(?:(?:^|(?<!\s)\s+)(?P<verb>{verbs})\b\s*(?P<rest>.*))?", words, re.I | re.DOTALL
-    )
-    assert match
-    verb, rest = (match["verb"] or "show").lower(), match["rest"] or ""
+    order = reading.read(words, is_command=True)
+    if order and not (order.verb == "show" and _VERB.search(order.name)):
+        return carry_out(request, replace(order, is_explicit=True)) or Reply("That has never been on a list here.")
+    name, verb, rest = _parts(_store(request).all(), words)
     if verb in ("add", "tick", "untick", "remove", "rename") and not rest:
         raise Refused(f"Say what to {verb}, as in /list shopping add milk, eggs.")
-    name = match["name"] or rest * (verb in ("clear", "delete", "history", "undo"))
+    if verb == "clear" and reading.is_ticked_ones(rest):
+        return carry_out(request, Order("clear_ticked", name))
+    if verb == "delete" and name and rest:
+        verb = "remove"
+    if verb in ("clear", "delete", "history", "undo"):
+        if name and rest:
+            raise Refused(f"I changed nothing, as {verb} is for the whole list. Leave out what follows it.")
+        name = name or rest
     items = reading.split(rest.replace("\n", ", "), name) if verb in ("add", *_MOVES) else ()
     return carry_out(request, Order(verb, name, items, rest.removeprefix("to ")))  # type: ignore[arg-type]
+
+
+def _parts(known: Sequence[List], words: str) -> tuple[str, str, str]:
+    """Split a command into name, verb and the rest. A list's own name may hold a verb, as "art history" does."""
+    verbs = itertools.islice(_VERB.finditer(words), _MOST_VERBS)
+    ways = [(words[: verb.start()].strip(), verb[0].lower(), words[verb.end() :].strip()) for verb in verbs]
+    ways.append((words, "show", ""))
+    return next((way for way in reversed(ways) if way[0] and _named(known, way[0])), ways[0])
 
 
 def _pressed(request: Request, of: List | None) -> List:
@@ -275,11 +297,12 @@ def toggle(request: Request, item_id: int, page: int, *, verb: Literal["tick", "
 def relevant(request: Request, text: str, *, is_about_lists: bool) -> list[tuple[List, str]]:
     """The lists that a message names, or names an item of, as a model should see them."""
     store, said = _store(request), set(names.words(text[:2000]))
+    keys = {names.key(word) for word in re.findall(r"[\w-]+", text[:2000])}
     found, left = [], request.settings.lists.in_prompt
     for of in store.all():
         items = [item.text for item in store.items(of) if item.state == "open"]
-        is_named = any(names.key(word) == of.key for word in re.findall(r"[\w-]+", text[:2000]))
-        has_item = any(set(words) <= said for words in map(names.words, [of.name, *items]) if words)
+        is_named = names.key(of.name) in keys
+        has_item = any(set(words) <= said for words in map(names.words, [names.bare(of.name), *items]) if words)
         if left > 0 and (is_about_lists or is_named or has_item):
             found.append((of, line := clip(f"{cards.title(of)}: {', '.join(items) or 'empty'}", left)))
             left -= len(line)
@@ -304,7 +327,7 @@ def list_(
     wanted = tuple(item for item in items or () if item.strip())
     if action in ("add", *_MOVES) and not wanted:
         raise Refused("Give the items.")
-    name = re.sub(r"\blist$", "", name, flags=re.IGNORECASE).rstrip()
+    name = "" if names.key(name) == "list" else name.strip()
     reply = carry_out(request, Order("all" if action == "show" and not name else action, name, wanted, new_name))
     assert reply
     return Outcome(reply.markdown, None if action in reading.QUESTIONS else reply, reply.about)
