@@ -87,6 +87,9 @@ def test_a_word_with_a_ligature_is_found_as_it_is_typed(ada, model):
     ada.sends_file("scan.pdf", (CASES / "pdf-ligatures.pdf").read_bytes(), "application/pdf")
     ada.hears()
     assert "The certificate is in the office safe" in ada.asks("/recall office")
+    assert "The certificate is in the office safe" in ada.asks("/recall o\ufb03ce")
+    ada.asks("The \ufb02at has a Mu\u0308ller boiler")
+    assert all("boiler" in ada.asks(f"/recall {word}") for word in ("flat", "Müller"))
 
 
 def test_of_a_long_file_the_model_sees_what_was_asked_about(ada, model):

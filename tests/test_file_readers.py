@@ -68,15 +68,28 @@ def test_check_boxes_have_their_captions_on_either_side(tuning, boxes, captions)
 
 
 def test_choices_are_read_by_their_captions(tuning):
-    labels = printed("Monthly", 35, 150) + printed("Yearly", 135, 150)
+    labels = printed("How often?", 5, 150) + printed("Monthly", 95, 150) + printed("Yearly", 175, 150)
     fields = [
         "/FT /Btn /Ff 32768 /T (Payment) /V /1 /Kids [5 0 R 6 0 R]",
-        f"{box(20, 150, 'Off', on='0')} /Parent 4 0 R",
-        f"{box(120, 150, '1', on='1')} /Parent 4 0 R",
+        f"{box(80, 150, 'Off', on='0')} /Parent 4 0 R",
+        f"{box(160, 150, '1', on='1')} /Parent 4 0 R",
         f"{WIDGET} /FT /Ch /Ff 131072 /T (Country) /Opt [[(DE) (Germany)] [(FR) (France)]] /V (FR) /Rect [9 70 90 90]",
         f"{WIDGET} /FT /Ch /Ff 2097152 /T (Pets) /Opt [(Cat) (Dog) (Fish)] /V [(Cat) (Fish)] /Rect [20 20 90 60]",
     ]
-    assert filled_in(tuning, labels, fields) == ["Payment: Yearly", "Country: France", "Pets: Cat, Fish"]
+    assert filled_in(tuning, labels, fields) == ["How often? (Payment): Yearly", "Country: France", "Pets: Cat, Fish"]
+
+
+def test_a_label_far_from_its_field_is_read_whole(tuning):
+    labels = printed("I agree to the terms", 5, 150) + printed("Amount", 5, 100)
+    fields = [
+        f"{box(370, 150, 'Yes')} /FT /Btn /T (c1) /V /Yes",
+        f"{WIDGET} /FT /Tx /V (950) /T (t2) /Rect [340 95 390 115]",
+    ]
+    assert filled_in(tuning, labels, fields) == ["I agree to the terms (c1): ticked", "Amount (t2): 950"]
+
+
+def test_a_logs_colour_codes_are_left_out(tuning):
+    assert documents.read(b"\x1b[1;31mFailed\x1b[0m on step 4", "build.log", tuning) == "Failed on step 4"
 
 
 def test_text_typed_over_a_flat_form_is_read(tuning):

@@ -11,7 +11,7 @@ from core.tuning import AttachmentTuning
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _STRAY_CONTROLS = 2
 _FOLDED_FORMAT = re.compile(rb"(\xef\xbb\xbf)?\s*BEGIN:V(CALENDAR|CARD)", re.IGNORECASE)
-_SOFT_HYPHEN = "\u00ad"
+_UNSEEN = re.compile(r"\u00ad|\x1b\[[\d;]*[mK]")  # Soft hyphens, and the colour codes of a saved terminal log.
 _GAPS = ("\n\n", "\n", ". ", " ")
 # Ligatures, the joined forms of Arabic, and the radicals that PDFs hold in place of Chinese characters.
 # Folding everything would also turn m² into m2.
@@ -29,7 +29,7 @@ def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
         text = decode(_unfolded(data) if _FOLDED_FORMAT.match(data) else data)
         if len(_CONTROL.findall(text[:4000])) > max(len(text[:4000]) / 100, _STRAY_CONTROLS):
             raise Unreadable("I can read text, Markdown and PDF files, and it is none of those")
-    text = _plain_letters(storable(re.sub(r"\r\n?", "\n", text)).replace(_SOFT_HYPHEN, "")).strip()
+    text = _plain_letters(storable(re.sub(r"\r\n?", "\n", text))).strip()
     if not text:
         raise Unreadable("it is empty")
     if len(text) > tuning.longest_text:
@@ -51,7 +51,8 @@ def _unfolded(data: bytes) -> bytes:
 
 def _plain_letters(text: str) -> str:
     """Return it with the letters that a person would type to search for it."""
-    return unicodedata.normalize("NFC", _TYPESET.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
+    folded = _TYPESET.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _UNSEEN.sub("", text))
+    return unicodedata.normalize("NFC", folded)
 
 
 def passages(text: str, size: int) -> list[str]:

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 from pypdfium2 import PdfDocument, PdfPage, PdfTextPage, raw
 
-_REACH = 250  # points beside a field in which its label is looked for
+_NEAR = 150  # points; words further before a field yield to those above it
+_FAR = 14_400  # points, the widest page
 _LINE = 16  # points
-_LONGEST_LABEL = 120
+_LONGEST_LABEL = 160
 _PASSWORD_FLAG = 1 << 13
+_BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
 
@@ -30,6 +32,13 @@ class _Field:
         """Return the bottom and top of a band through the middle of its first line."""
         middle = self.top - min(self.top - self.bottom, 1.25 * _LINE) / 2
         return middle - 3, middle + 3
+
+
+@dataclass(frozen=True)
+class _Label:
+    caption: str
+    question: str = ""
+    """What stands before a row of boxes."""
 
 
 def filled_in(document: PdfDocument, page: PdfPage, printed: PdfTextPage) -> list[str]:
@@ -81,19 +90,26 @@ def _string(getter: Callable[..., int], *arguments: object) -> str:
     return " ".join(buffer.raw.decode("utf-16-le", "replace").rstrip("\0").split())
 
 
-def _printed_label(field: _Field, fields: Sequence[_Field], printed: PdfTextPage) -> str:
-    """Return the words before a field, after it if it is a box or button, or else above it. Neighbours end them."""
+def _printed_label(field: _Field, fields: Sequence[_Field], printed: PdfTextPage) -> _Label:
+    """Return the words before a field, or else above it; and for a box, those after it. Neighbours end them."""
     bottom, top = field.first_line
-    row = [other for other in fields if other.bottom < top and other.top > bottom]
-    start = max([field.left - _REACH, *(other.right for other in row if other.left < field.left)])
-    end = min([field.right + _REACH, *(other.left for other in row if other.right > field.right)])
-    before = _words(printed, start, bottom, field.left, top)
-    if field.kind not in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
-        return before or _words(printed, field.left, field.top, field.right, field.top + _LINE)
-    last = max(row, key=lambda other: other.right, default=field)
-    if not _words(printed, last.right, bottom, last.right + 2 * _LINE, top) and before:
-        return before  # The row ends with a box, so its captions come first: "Yes [ ] No [ ]".
-    return _words(printed, field.right, bottom, end, top) or before
+    row = sorted((other for other in fields if other.bottom < top and other.top > bottom), key=lambda each: each.left)
+
+    def between(left: float, right: float) -> str:
+        return _words(printed, left, bottom, right, top)
+
+    def before(one: _Field) -> str:
+        return between(max((other.right for other in row if other.left < one.left), default=-_FAR), one.left)
+
+    if field.kind not in _BOXES:
+        above = _words(printed, field.left, field.top, field.right, field.top + _LINE)
+        is_near = between(field.left - _NEAR, field.left)
+        return _Label((before(field) or above) if is_near else (above or before(field)))
+    boxes = [other for other in row if other.kind in _BOXES] or [field]
+    if not between(boxes[-1].right, boxes[-1].right + 2 * _LINE) and before(field):
+        return _Label(before(field))  # The row ends with a box, so its captions come first: "Yes [ ] No [ ]".
+    after = between(field.right, min((other.left for other in row if other.left > field.left), default=_FAR))
+    return _Label(after, question=before(boxes[0]))
 
 
 def _words(printed: PdfTextPage, left: float, bottom: float, right: float, top: float) -> str:
@@ -104,11 +120,14 @@ def _words(printed: PdfTextPage, left: float, bottom: float, right: float, top: 
     return words if len(words) <= _LONGEST_LABEL else ""
 
 
-def _line(field: _Field, printed_label: str) -> str:
+def _line(field: _Field, printed: _Label) -> str:
     """Return "label: value". A label that was told by its place has the field's name beside it, as a check."""
     if field.kind == raw.FPDF_FORMFIELD_RADIOBUTTON:
-        return f"{field.description or field.name}: {printed_label or field.value}"
-    label = field.description.rstrip(": ") or printed_label or field.name
-    if not field.description and field.name.casefold() not in label.casefold():
-        label = f"{label} ({field.name})"
-    return f"{label}: {field.value}" if label else field.value
+        label, value = printed.question, printed.caption or field.value
+    else:
+        label, value = " - ".join(filter(None, (printed.question, printed.caption))), field.value
+    if field.description:
+        label = field.description.rstrip(": ")
+    elif field.name.casefold() not in label.casefold():
+        label = f"{label} ({field.name})" if label else field.name
+    return f"{label}: {value}" if label else value
