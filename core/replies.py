@@ -57,6 +57,8 @@ class Reply:
 
     quotes_outside: bool = False
     """It holds outside text that `about` does not name."""
+    is_aside: bool = False
+    """It is no answer, so /pin passes over it."""
 
     def in_its_place(self) -> "Reply":
         return replace(self, in_place=True)

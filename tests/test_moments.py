@@ -1,7 +1,7 @@
 import pytest
 
 from tests.learning import calls_for
-from tests.standins.model import fail
+from tests.standins.model import call, fail
 from tests.waiting import eventually
 from tests.world import FAMILY
 
@@ -153,3 +153,40 @@ def test_the_title_waits_for_a_model_that_is_away(world, ada, model):
     eventually(lambda: len(model.chores) > 1)
     model.chore_answers["Caption"] = caption
     eventually(lambda: "A scripted title" in card.text)
+
+
+@pytest.mark.parametrize(
+    ("asked", "kept"),
+    [
+        ("add milk to my shopping list", "☐ milk"),
+        ("remind me in 2 hours to stir", "stir"),
+        ("/timezone", "UTC"),
+    ],
+)
+def test_pin_keeps_an_answer_that_code_wrote(world, ada, asked, kept):
+    ada.asks("Quasars"), ada.asks(asked), ada.asks("/pin")
+    [(text,)] = world.rows("SELECT text FROM moments")
+    assert kept in text
+
+
+def test_pin_passes_over_what_is_no_answer(world, ada):
+    assert "no answer here" in ada.asks("/pin")
+    assert "no answer here" in ada.asks("/pin")
+    ada.asks("Quasars")
+    ada.says("thanks"), world.settle()
+    ada.asks("/pni")
+    ada.says("/pin")
+    card = ada.hears()
+    assert "Excerpt: You said: Quasars" in card.text
+    assert "pinned already" in ada.asks("/pin")
+    assert "pinned already" in ada.asks("/pin")
+    ada.presses(card, "Remove")
+    eventually(lambda: card.text == "Unpinned.")
+    assert "Excerpt: You said: Quasars" in ada.asks("/pin")
+
+
+@pytest.mark.parametrize(("answer", "kept"), [(BEANS, "Fry an onion"), ("Fertig.", "☐ lime")])
+def test_of_an_answer_and_its_confirmation_pin_keeps_the_one_that_says_more(world, ada, model, answer, kept):
+    model.will(call("list", action="add", name="shopping", items=["lime"]), answer)
+    ada.asks("Schreib Limetten auf"), ada.hears()
+    assert kept in ada.asks("/pin")

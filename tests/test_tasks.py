@@ -14,13 +14,13 @@ from tests.standins.model import call, fail, say
 from tests.waiting import eventually
 
 TRIP = [
-    {"text": "Write the plan", "after": [4, 5]},
+    {"text": "Write the plan", "after": [4, 5], "sums_up": True},
     {"text": "Compare hotels", "effort": "large"},
     {"text": "Look up trains", "effort": "small"},
     {"text": "Add up the cost", "after": [2, 3]},
     {"text": "Choose museums"},
 ]
-TWO = [{"text": "Gather"}, {"text": "Conclude", "after": [1]}]
+TWO = [{"text": "Gather"}, {"text": "Conclude", "after": [1], "sums_up": True}]
 GOALS = ("Plan a weekend in Ghent", "Compare boilers", "Study Latin verbs", "Price a roof", "Find a vet", "Fix my CV")
 
 
@@ -75,7 +75,7 @@ def test_a_five_step_task_survives_a_killed_worker(program):
         "Write the plan",
     ]
     assert "Result of add up the cost" in model.requests[-1].question
-    assert "Result of look up trains" not in model.requests[-1].question
+    assert "Result of look up trains" in model.requests[-1].question
     eventually(lambda: card.text.count("✓") == 5 and "State: completed" in card.text)
 
 
@@ -86,6 +86,8 @@ def test_a_five_step_task_survives_a_killed_worker(program):
         ([{"text": "a", "after": [1]}, {"text": "b"}], "wait for each other"),
         ([{"text": "Look up trains"}, {"text": "look up trains!"}], "are the same"),
         ([{"text": "a"}, {"text": "b", "after": [7]}], "there is none"),
+        ([{"text": "a", "sums_up": True}, {"text": "b", "sums_up": True}], "Only the last"),
+        ([{"text": "a", "sums_up": True}, {"text": "b", "after": [1]}], "Only the last"),
         ([{"text": "a"}], "2 to 12 steps"),
         ([{"text": f"s{n}"} for n in range(13)], "2 to 12 steps"),
         ([{"text": " "}, {"text": "b"}], "1 to 300"),
@@ -216,3 +218,66 @@ def test_forgetting_and_removal_reach_tasks(world, ada, bo, model):
     gate.set()
     pass_time(world, hours=2)
     assert steps_taken(model) == ["Gather"]
+
+
+DINNER = [
+    {"text": "Plan the dinner"},
+    {"text": "Write the shopping list", "after": [1]},
+    {"text": "Work out the cost", "after": [2]},
+]
+
+
+@pytest.mark.parametrize("cost_needs", [[1], [2], [1, 2]])
+def test_the_result_has_every_part_that_was_asked_for(ada, model, cost_needs):
+    model.otherwise = working
+    steps = [*DINNER[:2], {**DINNER[2], "after": cost_needs}]
+    ada.presses(proposed(ada, model, "A dinner, its shopping list and its cost", steps), "Accept")
+    assert ada.hears().text == (
+        "Task 1 is done: A dinner, its shopping list and its cost\n\n"
+        "Plan the dinner\n\nResult of plan the dinner.\n\n"
+        "Write the shopping list\n\nResult of write the shopping list.\n\n"
+        "Work out the cost\n\nResult of work out the cost."
+    )
+    first = next(asked.question for asked in model.requests if step_of(asked))
+    assert "leave to them:\n- Write the shopping list\n- Work out the cost" in first
+
+
+def test_a_step_that_sums_up_is_sent_every_result_whole_and_each_can_be_opened(world, ada, bo, model):
+    menu = "Soup. " * 800 + "Then figs."
+    model.otherwise = lambda asked: menu if step_of(asked) == "Plan the dinner" else working(asked)
+    card = proposed(ada, model, "A dinner", [*DINNER, {"text": "Put it together", "sums_up": True}])
+    assert "not done yet" in ada.asks("/tasks 1 step 2")
+    ada.presses(card, "Accept")
+    result = ada.hears()
+    assert result.text == "Task 1 is done: A dinner\n\nResult of put it together."
+    sent = {step_of(asked): asked.question for asked in model.requests}
+    assert "left out" in sent["Write the shopping list"]
+    for part in (menu, "Result of write the shopping list", "Result of work out the cost", "the whole goal"):
+        assert part in sent["Put it together"]
+    ada.presses(result, "Step 2")
+    assert ada.hears().text == "Task 1, step 2: Write the shopping list\n\nResult of write the shopping list."
+    assert "Result of work out the cost" in ada.asks("/tasks 1 step 3")
+    assert "steps 1 to 4" in ada.asks("/tasks 1 step 9")
+    assert "no such task" in bo.asks("/tasks 1 step 3")
+    assert "Then figs" in result_of(world, ada, call("task", action="show", id=1, step=1))
+    assert result.text.endswith("Result of put it together.")
+
+
+def test_what_a_cancelled_task_had_found_can_be_opened(ada, model):
+    card = proposed(ada, model)
+    model.will("Three quotes.", "BLOCKED: no prices")
+    ada.presses(card, "Accept")
+    ada.presses(paused := ada.hears(), "Cancel")
+    eventually(lambda: "State: cancelled" in paused.text)
+    assert list(paused.buttons) == ["Step 1"]
+    ada.presses(paused, "Step 1")
+    assert "Three quotes." in ada.hears().text
+
+
+def test_the_dashboard_opens_every_step(site):
+    ada, model = site.world.ada, site.world.model
+    model.otherwise = working
+    ada.presses(proposed(ada, model, "A dinner", [*DINNER, {"text": "Put it together", "sums_up": True}]), "Accept")
+    assert "is done" in ada.hears().text
+    page = site.browser(ada).get("/dashboard/tasks").text
+    assert all(f"Result of {step['text'].lower()}." in page for step in DINNER)

@@ -231,7 +231,7 @@ def test_thanks_gets_a_reaction_unless_a_question_is_open(world, ada, model, tel
 def test_awkward_text_is_answered(ada, model):
     assert ada.asks("a\0b \ud800 it's \\ 100% {x}") == "You said: ab \ufffd it's \\ 100% {x}"
     assert "under 50,000 characters" in ada.asks("word " * 200_000)
-    assert ada.asks("/nwe") == "I don't know /nwe. /help lists the commands."
+    assert ada.asks("/nwe") == "I don't know /nwe. Did you mean /new? /help lists the commands."
     assert "Did you mean /reminders?" in ada.asks("/remnders")
     assert ada.asks("/etc/hosts is what?") == "You said: /etc/hosts is what?"
     assert ada.asks("!stop") == "Nothing is running."

@@ -57,7 +57,10 @@ def post(
     drawn_from = [*drawn_from, *reply.about]
     is_tainted = is_tainted or reply.quotes_outside or bool(not is_traced and sources.outside_among(tx, drawn_from))
     text = "\n".join(filter(None, said))
-    message_id = transcript.say(tx, conversation, text, now, event_id, searchable, is_tainted, drawn_from)
+    is_aside = reply.is_aside or bool(reply.reaction and not reply.text)
+    message_id = transcript.say(
+        tx, conversation, text, now, event_id, searchable, is_tainted, drawn_from, is_aside=is_aside
+    )
     outbox_id = tx.value(
         """
         INSERT INTO outbox (conversation_id, message_id, event_id, reply, scope_ids, reply_to, replaces, created_at)

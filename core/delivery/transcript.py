@@ -13,6 +13,7 @@ from core.ids import AccountId, ChatId, ConversationId, EventId, Item, MessageId
 from core.text import storable
 
 VOICE_NOTE = "voice note"
+_MOST_IN_A_TURN = 50
 
 
 def topic_sql(conversation_id: str, event_id: str) -> str:
@@ -120,18 +121,34 @@ def get(tx: Tx, audience: Audience, message_id: int) -> Stored | None:
 
 
 def last_answer(tx: Tx, conversation: Conversation) -> Stored | None:
-    """Outside a thread, a room's last answer may be in any of its threads."""
+    """Return what Bethink last said here, whether a model or code wrote it.
+
+    Of a model's answer and the confirmations that followed it, that is the longest. Outside a thread, a room's last
+    answer may be in any of its threads.
+    """
     return tx.first(
         Stored,
         f"""
+        WITH last AS (
+            SELECT m.* FROM conversations v, LATERAL (
+                SELECT id, conversation_id, seq FROM messages WHERE conversation_id = v.id AND seq IS NOT NULL
+                AND scope_id = %(scope_id)s AND origin = 'bethink' AND NOT is_aside ORDER BY seq DESC LIMIT 1
+            ) m
+            WHERE v.chat_id = %(chat_id)s AND %(thread)s IN ('', v.thread) ORDER BY m.id DESC LIMIT 1
+        ), same_turn AS (
+            SELECT m.id, m.searchable FROM last JOIN outbox posted ON posted.message_id = last.id
+            JOIN messages m ON m.conversation_id = last.conversation_id AND m.seq > last.seq - {_MOST_IN_A_TURN}
+            JOIN outbox o ON o.message_id = m.id AND o.event_id = posted.event_id WHERE NOT m.is_aside
+        )
         SELECT {_STORED}, coalesce((
             SELECT platform_id FROM outbox o JOIN outbox_parts ON outbox_id = o.id AND number = 1
             WHERE o.message_id = m.id ORDER BY o.id LIMIT 1
         ), '') AS platform_id
-        FROM messages m JOIN conversations v ON v.id = m.conversation_id
-        WHERE m.scope_id = %(scope_id)s AND v.chat_id = %(chat_id)s AND %(thread)s IN ('', v.thread)
-        AND m.origin = 'bethink' AND m.searchable
-        ORDER BY m.id DESC LIMIT 1
+        FROM messages m WHERE m.id IN (
+            SELECT id FROM last
+            UNION SELECT id FROM same_turn WHERE id >= (SELECT max(id) FROM same_turn WHERE searchable)
+        )
+        ORDER BY length(m.text) DESC, m.id LIMIT 1
         """,
         scope_id=conversation.scope_id,
         chat_id=conversation.chat_id,
@@ -199,6 +216,8 @@ def say(
     searchable: bool,
     is_tainted: bool = False,
     drawn_from: Sequence[Item] = (),
+    *,
+    is_aside: bool = False,
 ) -> MessageId:
     return MessageId(
         tx.value(
@@ -206,9 +225,9 @@ def say(
             + """
             , said AS (
                 INSERT INTO messages (conversation_id, seq, topic_id, scope_id, origin, text, at, searchable,
-                                      is_tainted)
+                                      is_tainted, is_aside)
                 SELECT %(conversation_id)s, seq, topic_id, %(scope_id)s, 'bethink', %(text)s, %(at)s, %(searchable)s,
-                       %(is_tainted)s
+                       %(is_tainted)s, %(is_aside)s
                 FROM next RETURNING id
             ), drawn AS (
                 INSERT INTO sources
@@ -223,6 +242,7 @@ def say(
             at=at,
             searchable=searchable,
             is_tainted=is_tainted,
+            is_aside=is_aside,
             kinds=[item.kind for item in drawn_from],
             ids=[item.id for item in drawn_from],
         )

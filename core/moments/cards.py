@@ -17,7 +17,8 @@ def card(moment: Moment, zone: ZoneInfo) -> Reply:
     summary = (("Summary", moment.summary),) if moment.summary else ()
     fields = (("Excerpt", _excerpt(moment, 280)), *summary, ("Date", spell(moment.said_at, zone)))
     return Reply(
-        card=Card(f"📌 {moment.title}", fields, (Action("Remove", f"moment.remove:{moment.id}"),), moment.link)
+        card=Card(f"📌 {moment.title}", fields, (Action("Remove", f"moment.remove:{moment.id}"),), moment.link),
+        is_aside=True,
     )
 
 
@@ -28,7 +29,7 @@ def whole(moment: Moment, zone: ZoneInfo) -> Reply:
 
 
 def removed() -> Reply:
-    return Reply("Unpinned.", in_place=True)
+    return Reply("Unpinned.", in_place=True, is_aside=True)
 
 
 def page(moments: Sequence[Moment], zone: ZoneInfo, *, number: int, size: int, turn_to: str) -> Reply:

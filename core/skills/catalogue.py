@@ -82,7 +82,7 @@ COMMANDS = (
     Command("export", "", "Send all your data as Markdown and JSON", export.export, "in private"),
     Command("erase", "", "Erase everything about you", forget.erase, "in private"),
     Command("recall", "QUERY", "Search what I remember", recall.recall_command),
-    Command("tasks", "[NUMBER] [pause|resume|cancel|priority ...]", "Show and steer background tasks", task.tasks),
+    Command("tasks", "[NUMBER] [step|pause|resume|cancel|priority ...]", "Show and steer background tasks", task.tasks),
     Command("tools", "[prefer|avoid|allow|ask|deny NAME]", "List the tools, and say who may use them", tools.tools),
     Command(
         "focus", "[on WHAT for HOW LONG|off]", "Hold nudges back, and stay on topic", focus.focus_command, "in private"
@@ -146,6 +146,7 @@ BUTTONS: dict[str, Callable[..., Reply | None]] = {
     "task.pause": partial(task.press, verb="pause"),
     "task.resume": partial(task.press, verb="resume"),
     "task.show": partial(task.press, verb="show"),
+    "task.step": task.open_step,
 }
 
 SKILLS = (
@@ -183,6 +184,16 @@ def skills_for(route: Route) -> list[str]:
 
 _BY_NAME = {command.name: command for command in COMMANDS}
 _INVOCATION = re.compile(r"(?P<mark>[/!])(?P<name>[a-z]\w{0,31})(?:\s+(?P<words>.*))?", re.IGNORECASE | re.DOTALL)
+_ROOT_FOLDER = re.compile(
+    r"app|applications|bin|boot|data|dev|etc|home|lib(32|64)?|library|media|mnt|nix|opt|private|proc|root|run|sbin"
+    r"|snap|srv|sys|system|tmp|users|usr|var|volumes|www"
+)
+_TALK_ABOUT_IT = re.compile(
+    r"(is|was|has|does)(n['’]?t)?\b|(keeps|returns|gives|seems|won['’]?t|folder|directory|partition|endpoint|vs)\b"
+    r"|(and|or) /",
+    re.IGNORECASE,
+)
+_ALWAYS_MEANT = ("start", "help", "new", "stop")
 
 
 @dataclass(frozen=True)
@@ -194,6 +205,24 @@ class Invocation:
     def is_known(self) -> bool:
         return self.name in _BY_NAME
 
+    @property
+    def resembles(self) -> str | None:
+        """The command that the name may be a slip for."""
+        swapped = [name for name in _BY_NAME if sorted(name) == sorted(self.name)]
+        return next(iter(swapped or difflib.get_close_matches(self.name, _BY_NAME, 1, 0.7)), None)
+
+    @property
+    def is_meant(self) -> bool:
+        """Whether it is meant as a command, and is not a sentence that begins with a path or the like."""
+        is_talk = bool(_TALK_ABOUT_IT.match(self.words))
+        if command := _BY_NAME.get(self.name):
+            if command.arguments or self.name in _ALWAYS_MEANT or self.words.lower() in ("", "please"):
+                return True
+            return not (is_talk or _ROOT_FOLDER.fullmatch(self.name))
+        if is_talk or _ROOT_FOLDER.fullmatch(self.name) or len(self.name) == 1:
+            return False
+        return not self.words or self.resembles is not None
+
     def run(self, request: Request) -> Reply | None:
         if command := _BY_NAME.get(self.name):
             if command.only and request.conversation.is_room:
@@ -201,8 +230,8 @@ class Invocation:
             if command.only == "by the owner" and not request.asker.runs_install:
                 return Reply(f"Only my owner can use /{self.name}.")
             return command.run(request, self.words)
-        guess = "".join(f" Did you mean /{name}?" for name in difflib.get_close_matches(self.name, _BY_NAME, 1, 0.7))
-        return Reply(f"I don't know /{self.name}.{guess} /help lists the commands.")
+        guess = f" Did you mean /{self.resembles}?" if self.resembles else ""
+        return Reply(f"I don't know /{self.name}.{guess} /help lists the commands.", is_aside=True)
 
 
 def invocation(text: str) -> Invocation | None:
@@ -211,7 +240,9 @@ def invocation(text: str) -> Invocation | None:
     if match is None:
         return None
     found = Invocation(match["name"].lower(), match["words"] or "")
-    return found if found.is_known or match["mark"] == "/" else None
+    if match["mark"] == "!":
+        return found if found.is_known else None
+    return found if found.is_meant else None
 
 
 def press(request: Request, action: str) -> Reply | None:

@@ -39,9 +39,9 @@ def pinned(request: Request, fetched: Sequence[Fetched]) -> Reply | None:
         said = next((said for each in fetched for said in each.overheard), None)
         if said is None or not said.text.strip():
             problem = next((each.problem for each in fetched if each.problem), "it has no text")
-            return Reply(f"I couldn't pin that: {literal(problem)}.")
+            return Reply(f"I couldn't pin that: {literal(problem)}.", is_aside=True)
         if not conversation.may_hear(said):
-            return Reply("I couldn't pin that: it is from when this was a private chat.")
+            return Reply("I couldn't pin that: it is from when this was a private chat.", is_aside=True)
         message = Message(
             key="",
             place=conversation.place,
@@ -58,7 +58,7 @@ def pin(request: Request, _: str) -> Reply | None:
     """As a reply, /pin arrives as a pin. By itself it means the last answer."""
     last = transcript.last_answer(request.tx, request.conversation)
     if last is None:
-        return Reply(f"I have given no answer here to pin. To pin another message, {_how(request)}.")
+        return Reply(f"I have given no answer here to pin. To pin another message, {_how(request)}.", is_aside=True)
     return _pin(request, last, f"command:{request.event.id}")
 
 
@@ -66,13 +66,14 @@ def _pin(request: Request, message: Stored | None, mark: str) -> Reply | None:
     """The card is posted here, so that it can be updated later."""
     tx, moments, chat_id = request.tx, _store(request), request.conversation.chat_id
     if message is None or not message.text.strip():
-        return Reply("I couldn't pin that: it has no text.")
+        return Reply("I couldn't pin that: it has no text.", is_aside=True)
     tx.lock(f"pin:{message.id}")
     known = store.of_message(tx, message.id)
     moment = known or moments.add(chats.get(tx, message.conversation_id), message, request.asker.id, request.now)
     moments.pin(moment, chat_id, mark, request.asker.id)
     if known:
-        return Reply(f"That is pinned already, as {literal(known.title)}.") if mark.startswith("command:") else None
+        already = Reply(f"That is pinned already, as {literal(known.title)}.", is_aside=True)
+        return already if mark.startswith("command:") else None
     store.put_in_index(tx, moment, chat_id, request.now, request.embedder)
     raise_salience(tx, [message.id], request.settings.learning.pin_salience)
     errands.plan(tx, enrich.ERRAND, moment.id, request.now, chat_id)

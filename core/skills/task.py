@@ -23,7 +23,9 @@ from core.text import literal, storable
 Verb = Literal["show", "accept", "pause", "resume", "cancel"] | Priority
 
 _VERBS = [verb for each in get_args(Verb) for verb in get_args(each)]
-_HOW = "Try /tasks, /tasks 3, /tasks pause 3, /tasks resume 3, /tasks cancel 3, or /tasks priority 3 high."
+_NO_SUCH_TASK = "There is no such task here. /tasks lists them."
+_STEP = re.compile(r"\bstep #?([0-9]{1,15})\b")
+_HOW = "Try /tasks, /tasks 3, /tasks 3 step 1, /tasks pause 3 (or resume, or cancel), or /tasks priority 3 high."
 
 
 def _card(request: Request, of: Task, lead: str = "") -> Reply:
@@ -32,7 +34,7 @@ def _card(request: Request, of: Task, lead: str = "") -> Reply:
 
 def after_saying(request: Request, reply: Reply, posted_id: OutboxId) -> None:
     """A task's latest card in its own chat is the one that shows its progress."""
-    ids = [item.id for item in reply.about if item.kind == "task" and reply.card and reply.card.fields]
+    ids = [item.id for item in reply.about if item.kind == "task" and cards.shows_progress(reply)]
     for of in filter(None, (store.get(request.tx, request.audience, task_id) for task_id in ids)):
         herald, is_here = Herald(request.tx, request.signals, request.now), of.chat_id == request.conversation.chat_id
         if of.card_id and not outbox.is_pressed(request.tx, of.card_id, request.event):
@@ -97,7 +99,7 @@ def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
         leases.freeze(tx, lanes.lease_name(of.conversation_id, "task"))
     store.hold(tx, request.asker.person_id)
     if not (of and (of := store.get(tx, request.audience, of.id))):
-        raise Refused("There is no such task here. /tasks lists them.")
+        raise Refused(_NO_SUCH_TASK)
     if verb == "show":
         return cards.result(of, store.steps_of(tx, of)) if of.state == "completed" else _card(request, of)
     if of.person_id != request.asker.person_id:
@@ -144,6 +146,19 @@ def _cancel(request: Request, of: Task) -> Task:
     return store.change(tx, of, state="cancelled", note=done, event_id=None, is_doubted=False)
 
 
+def open_step(request: Request, task_id: int, number: int) -> Reply:
+    """Show what one step found, whatever has become of its task."""
+    of = store.get(request.tx, request.audience, task_id) if 0 < task_id < 2**63 else None
+    if of is None:
+        raise Refused(_NO_SUCH_TASK)
+    steps = store.steps_of(request.tx, of)
+    if not 1 <= number <= len(steps):
+        raise Refused(f"Task {of.id} has steps 1 to {len(steps)}.")
+    if steps[number - 1].result is None:
+        raise Refused(f"Step {number} is not done{' yet' if of.is_open else ''}.")
+    return cards.step_result(of, steps[number - 1])
+
+
 def press(request: Request, task_id: int, *, verb: Verb) -> Reply:
     reply = alter(request, task_id, verb=verb)
     return reply if verb == "show" else reply.in_its_place()
@@ -155,12 +170,13 @@ def tasks(request: Request, words: str) -> Reply:
     only = [each.id for each in known if each.is_open]
     if not words:
         return _card(request, known[0]) if len(known) == len(only) == 1 else cards.listing(known)
-    said = [word for word in re.findall(r"[^\s#]+", words.lower()) if word not in ("priority", "task")]
+    step, rest = _STEP.search(words.lower()), _STEP.sub("", words.lower(), count=1)
+    said = [word for word in re.findall(r"[^\s#]+", rest) if word not in ("priority", "task")]
     ids = [int(word) for word in said if re.fullmatch("[0-9]{1,15}", word)] or only
     verbs = [word for word in said if not word.isdecimal()] or ["show"] * ("priority" not in words.lower())
-    if len(ids) != 1 or len(verbs) != 1 or verbs[0] not in _VERBS:
+    if len(ids) != 1 or len(verbs) != 1 or verbs[0] not in _VERBS or (step and verbs != ["show"]):
         raise Refused(_HOW if known else cards.listing(known).text)
-    return alter(request, ids[0], verb=verbs[0])
+    return open_step(request, ids[0], int(step[1])) if step else alter(request, ids[0], verb=verbs[0])
 
 
 @skill(
@@ -168,8 +184,8 @@ def tasks(request: Request, words: str) -> Reply:
     looks=("list", "show", "propose"),  # A proposal is itself a question.
     triggers=("in the background", "my tasks", "background task", "get back to me when", "work on this for me"),
     guide="Propose a task for work of several steps. A step sees only the goal, its own text and the results of"
-    " its after steps, so make each stand alone. The last step should put the answer together. Nothing runs until"
-    " the person accepts the plan.",
+    " its after steps, so the goal must hold every part and condition of the request. The person gets every step's"
+    " result, unless a last step sums_up: add one if the others are only research. Nothing runs until they accept.",
 )
 def task(
     request: Request,
@@ -178,6 +194,7 @@ def task(
     steps: list[PlannedStep] | None = None,
     id: Annotated[int, Field(description="from list")] = 0,
     priority: Priority = "high",
+    step: Annotated[int, Field(description="to show one step's result")] = 0,
 ) -> Outcome:
     """Plan and manage longer work in the background."""
     if action == "list":
@@ -185,6 +202,8 @@ def task(
     elif action == "propose":
         reply = propose(request, goal, steps or [])
         return Outcome(f"Proposed as task {reply.about[0].id}. The person is shown the plan, to accept.", reply)
+    elif action == "show" and step:
+        reply = open_step(request, id, step)
     elif action == "accept" and not _was_shown(request, id):
         raise Refused("Only the person can accept a task, once they have seen its plan.")
     else:

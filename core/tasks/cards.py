@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from core.replies import Action, Card, Reply
-from core.tasks import plan
 from core.tasks.plan import Step
 from core.tasks.store import Task
 from core.text import literal, one_line
@@ -24,6 +23,11 @@ def _actions(task: Task) -> tuple[Action, ...]:
     return tuple(actions)
 
 
+def _step_buttons(task: Task, steps: Sequence[Step]) -> tuple[Action, ...]:
+    done = (step.number for step in steps if step.result is not None)
+    return tuple(Action(f"Step {number}", f"task.step:{task.id}:{number}") for number in done)
+
+
 def card(task: Task, steps: Sequence[Step], lead: str = "") -> Reply:
     in_hand = next((step for step in steps if step.result is None and task.is_working), None)
     rows = [
@@ -33,7 +37,13 @@ def card(task: Task, steps: Sequence[Step], lead: str = "") -> Reply:
     ]
     blocks = [lead, f"**Task {task.id}: {literal(task.goal)}**", "\n".join(rows), task.note]
     fields = (("State", state_of(task)),)
-    return Reply("\n\n".join(filter(None, blocks)), Card(fields=fields, actions=_actions(task)), about=(task.item,))
+    actions = (*_actions(task), *_step_buttons(task, steps))
+    return Reply("\n\n".join(filter(None, blocks)), Card(fields=fields, actions=actions), about=(task.item,))
+
+
+def shows_progress(reply: Reply) -> bool:
+    """Whether it is a task's card, which is kept up to date. A result has buttons too, and stays as it is."""
+    return bool(reply.card and reply.card.fields)
 
 
 def superseded(task: Task) -> Reply:
@@ -46,13 +56,18 @@ def account(steps: Sequence[Step]) -> str:
 
 
 def result(task: Task, steps: Sequence[Step]) -> Reply:
-    """With what its steps did outside, which the person has not been told yet."""
-    last = plan.final(steps)
-    answers = [f"**{literal(step.text)}**\n" * (len(last) > 1) + (step.result or "") for step in last]
+    """Every step's result, unless one has summed them up. With what they did outside, which has not been told yet."""
+    summed_up = [step.result or "" for step in steps if step.sums_up]
+    answers = summed_up or [f"**{literal(step.text)}**\n\n{step.result}" for step in steps]
     told = "\n".join(answers).splitlines()
     acts = "\n".join(row for row in account(steps).splitlines() if row not in told)
     blocks = [f"**Task {task.id} is done: {literal(task.goal)}**", *answers, acts]
-    return Reply("\n\n".join(filter(None, blocks)), about=(task.item,))
+    return Reply("\n\n".join(filter(None, blocks)), Card(actions=_step_buttons(task, steps)), about=(task.item,))
+
+
+def step_result(task: Task, step: Step) -> Reply:
+    heading = f"**Task {task.id}, step {step.number}: {literal(step.text)}**"
+    return Reply(f"{heading}\n\n{step.result}", about=(task.item,))
 
 
 def listing(tasks: Sequence[Task]) -> Reply:

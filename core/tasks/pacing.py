@@ -42,7 +42,7 @@ class Herald:
             outbox.update(self.tx, self.signals, task.card_id, cards.superseded(task), self.now)
 
     def tell(self, task: Task, reply: Reply, *, searchable: bool = False) -> None:
-        if reply.card:
+        if cards.shows_progress(reply):
             self.retire_card(task)
         else:
             self.refresh(task)
@@ -50,7 +50,7 @@ class Herald:
         posted_id = outbox.post(
             self.tx, self.signals, conversation, reply, self.now, scopes=task.scope_ids, searchable=searchable
         )
-        if reply.card:
+        if cards.shows_progress(reply):
             store.change(self.tx, task, card_id=posted_id)
 
     def pause(self, task: Task, why: str, *, is_doubted: bool = False) -> None:

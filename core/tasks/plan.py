@@ -19,6 +19,7 @@ class PlannedStep(BaseModel):
     text: str
     after: list[int] = Field([], description="steps whose results it needs, counted from 1")
     effort: Literal["small", "medium", "large"] = "medium"
+    sums_up: bool = Field(False, description="it only writes the whole answer, from all other results")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Step:
     result: str | None = None
     tried: str = ""
     """What its tools did, in this try and earlier ones."""
+    sums_up: bool = False
 
 
 class BadPlan(Exception):
@@ -53,6 +55,11 @@ def ordered(planned: Sequence[PlannedStep], tuning: TaskTuning) -> list[Step]:
         for earlier in range(1, number):
             if is_same(step.text, steps[earlier].text):
                 raise BadPlan(f"Steps {earlier} and {number} are the same.")
+    summing = [number for number, step in steps.items() if step.sums_up]
+    if len(summing) > 1 or any(set(step.after) & set(summing) for step in planned):
+        raise BadPlan("Only the last step can sum up.")
+    for number in summing:
+        steps[number] = steps[number].model_copy(update={"after": sorted(steps.keys() - {number})})
     depths: dict[int, int] = {}
     try:
         for number in TopologicalSorter({number: step.after for number, step in steps.items()}).static_order():
@@ -65,12 +72,13 @@ def ordered(planned: Sequence[PlannedStep], tuning: TaskTuning) -> list[Step]:
             place,
             " ".join(storable(steps[number].text).split()),
             sorted({order.index(n) + 1 for n in steps[number].after}),
+            sums_up=steps[number].sums_up,
         )
         for place, number in enumerate(order, 1)
     ]
 
 
 def final(steps: Sequence[Step]) -> list[Step]:
-    """Those whose results no other step takes up, and which are therefore the task's."""
+    """Those whose results no other step takes up."""
     needed = {number for step in steps for number in step.after}
     return [step for step in steps if step.number not in needed]

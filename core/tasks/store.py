@@ -91,7 +91,8 @@ def add(
         now=now,
         end=expires_at,
     )
-    tx.copy("task_steps (task_id, number, text, after)", ((task_id, s.number, s.text, s.after) for s in steps))
+    rows = ((task_id, step.number, step.text, step.after, step.sums_up) for step in steps)
+    tx.copy("task_steps (task_id, number, text, after, sums_up)", rows)
     return tx.one(Task, f"{_SELECT} WHERE t.id = %(id)s", id=task_id)
 
 
@@ -144,7 +145,7 @@ def change(tx: Tx, task: Task, **columns: object) -> Task:
 
 
 def steps_of(tx: Tx, task: Task) -> list[Step]:
-    sql = "SELECT number, text, after, result, tried FROM task_steps WHERE task_id = %(id)s ORDER BY number"
+    sql = "SELECT number, text, after, result, tried, sums_up FROM task_steps WHERE task_id = %(id)s ORDER BY number"
     return tx.all(Step, sql, id=task.id)
 
 

@@ -65,7 +65,7 @@ def deliver(turn: Turn, request: Request, routed: Routed, shown: Recalled, answe
     reply = Reply("\n\n".join(filter(None, [answer, citation, unread_files(turn)])), _private_offer(turn))
     turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted)
     if not shown.journal.steps and (aside := focus.note_drift(request, turn.text, routed.vector)):
-        request.say(aside)
+        request.say(replace(aside, is_aside=True))
     return None
 
 

@@ -33,7 +33,7 @@ def park(turn: Turn, away: ModelAway) -> None:
                 f"My model isn't answering: {away}. I've kept your message, and will answer when it's back."
                 " Reminders and commands still work."
             )
-            request.say(Reply(notice))
+            request.say(Reply(notice, is_aside=True))
 
 
 def _holds_up_others(turn: Turn, away: ModelAway) -> bool:

@@ -12,6 +12,7 @@ from core.memory import candidates, packing
 from core.memory.search import search
 from core.models import usage
 from core.people import access
+from core.prompts import prompt
 from core.skills.recall import reader
 from core.tasks import cards, pacing, plan, store
 from core.tasks.pacing import Herald
@@ -83,11 +84,18 @@ def _obstacle(turn: Turn, request: Request) -> str:
 
 
 def _briefed(turn: Turn, task: Task, steps: list[Step], step: Step, shown: Recalled) -> Turn:
-    room = fitting.scaled(turn.install.settings.tasks.result, shown)
     blocks = [f"Goal: {task.goal}"]
-    blocks += [
-        f'Result of "{each.text}":\n{clip(each.result or "", room)}' for each in steps if each.number in step.after
-    ]
+    for earlier in (each for each in steps if each.number in step.after):
+        result = earlier.result or ""
+        # What the step that sums up is not shown cannot reach the answer, so only the model's window limits it.
+        room = fitting.scaled(len(result) if step.sums_up else turn.install.settings.tasks.result, shown)
+        if len(result) > room:
+            result = f"{result[:room]}\n[The rest is left out, for lack of room.]"
+        blocks.append(f'Result of "{earlier.text}":\n{result}')
+    if step.sums_up:
+        blocks.append(prompt("summing_up"))
+    elif others := [f"- {each.text}" for each in steps if each != step and each.number not in step.after]:
+        blocks.append("\n".join(["What other steps do, which you leave to them:", *others]))
     if step.tried:
         blocks.append(f"An earlier try of this step got this far, so do not repeat what it did:\n{step.tried}")
     return replace(turn, batch=(replace(turn.batch[0], text="\n\n".join([*blocks, f"Your step: {step.text}"])),))
