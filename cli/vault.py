@@ -35,7 +35,7 @@ def add(install: Install, directory: Path, person: str | None) -> str:
     settings = install.settings
     with install.database.transaction() as tx:
         vault = store.add(tx, settings, _account(tx, person), directory)
-        chores.plan_all(tx, settings, install.clock.now())
+        chores.plan_all(tx, settings, install.clock.now(), sooner=True)
     # With it, an empty folder is not taken for a missing disk. If it cannot be made, the review says so.
     with (
         suppress(OSError),

@@ -131,10 +131,11 @@ def working(install: Install, toolbox: Toolbox) -> Iterator[None]:
     tuning = install.settings.workers
     models = Models(install.settings, install.database, install.clock)
     models.embedder.prepare()
-    with install.database.transaction() as tx:
-        index.plan_missing(tx, models.embedder, install.clock.now())
-        vaults.keep_source(tx, install.settings)
-        chores.plan_all(tx, install.settings, install.clock.now())
+    if not signals.is_apart:  # A terminal's settings are its own, and may not be the install's.
+        with install.database.transaction() as tx:
+            index.plan_missing(tx, models.embedder, install.clock.now())
+            vaults.keep_source(tx, install.settings)
+            chores.plan_all(tx, install.settings, install.clock.now())
     renewing = threading.Lock()
 
     def serving() -> tuple[Install, Models, Toolbox]:

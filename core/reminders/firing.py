@@ -3,17 +3,18 @@
 from datetime import datetime, timedelta
 
 from core.database import Tx
+from core.ids import ChatId
 from core.install import Install
 from core.people import accounts
 from core.reminders import occurrences, store
-from core.reminders.ringing import BATCH
+from core.reminders.ringing import BATCH, DESTINATION
 from core.reminders.store import SELECT, Reminder
 from core.settings import Settings
 
 _DAY = timedelta(days=1)
 
 
-def go_off(tx: Tx, install: Install, now: datetime) -> int:
+def go_off(tx: Tx, install: Install, now: datetime, only: ChatId | None) -> int:
     """One batch of due reminders start ringing, and move on to their next time. Returns its size."""
     tx.run(
         """
@@ -25,9 +26,11 @@ def go_off(tx: Tx, install: Install, now: datetime) -> int:
     due = tx.all(
         Reminder,
         f"""
-        {SELECT} WHERE r.next_at <= %(now)s ORDER BY r.next_at, r.conversation_id, r.id
-        LIMIT {BATCH} FOR UPDATE OF r SKIP LOCKED
+        {SELECT} WHERE r.next_at <= %(now)s
+        AND (%(only)s::bigint IS NULL OR %(only)s = (SELECT chat_id FROM ({DESTINATION}) destination))
+        ORDER BY r.next_at, r.conversation_id, r.id LIMIT {BATCH} FOR UPDATE OF r SKIP LOCKED
         """,
+        only=only,
         now=now,
     )
     if due:

@@ -31,7 +31,7 @@ _MOST_CHARACTERS = 3000  # Telegram's 4,096 less the headings, so that the butto
 
 # Where it was set, while its person is there; or else the home chat, which is their first private chat unless they
 # chose another; or else any other of theirs. What was said in private goes only where it may be read.
-_DESTINATION = f"""
+DESTINATION = f"""
     (
         SELECT v.id, v.chat_id FROM conversations v JOIN chats c ON c.id = v.chat_id
         WHERE v.id = r.conversation_id AND {chats.IS_OPEN} AND NOT {HAS_LEFT}
@@ -59,7 +59,7 @@ def post_rings(tx: Tx, install: Install, now: datetime, only: ChatId | None) -> 
         _Waiting,
         f"""
         SELECT g.reminder_id, g.due_at, destination.id AS destination_id
-        FROM rings g JOIN reminders r ON r.id = g.reminder_id, LATERAL ({_DESTINATION}) destination
+        FROM rings g JOIN reminders r ON r.id = g.reminder_id, LATERAL ({DESTINATION}) destination
         WHERE g.outbox_id IS NULL AND g.tries < {_MOST_TRIES}
         AND destination.chat_id = coalesce(%(only)s, destination.chat_id)
         ORDER BY g.due_at, r.conversation_id, r.id LIMIT {BATCH} FOR UPDATE OF g SKIP LOCKED

@@ -30,7 +30,7 @@ def code(
     """Search or open your own source code, or write down a proposed change."""
     source = store.of_source(request.tx)
     if not (source and request.settings.code_specialist and request.asker.runs_install):
-        raise Refused("The source is not indexed.")
+        raise Refused("The source is not indexed. `bethink run` indexes it, given `BETHINK_CODE_SPECIALIST=true`.")
     if action == "propose":
         path = _write(request, query, proposal)
         return Outcome(f"Written to {path}. No code was changed.", Reply(f"I wrote the proposal to {literal(path)}."))

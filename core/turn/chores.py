@@ -156,11 +156,14 @@ def due_at(tx: Tx, settings: Settings, name: str, now: datetime) -> datetime | N
     return now if last is None and not timing.is_off else timing.next_after(last or now, settings.timezone)
 
 
-def plan_all(tx: Tx, settings: Settings, now: datetime) -> None:
-    """At each start, since the schedule may have changed, and when the first vault is added."""
+def plan_all(tx: Tx, settings: Settings, now: datetime, *, sooner: bool = False) -> None:
+    """At each start, since the schedule may have changed, and when the first vault is added.
+
+    A command, whose settings may not be the install's, plans with `sooner`: a chore that is early checks its own time.
+    """
     for name in CHORES:
         if at := due_at(tx, settings, name, now):
-            errands.plan(tx, name, 0, at)
+            errands.plan(tx, name, 0, at, sooner=sooner)
 
 
 def perform(install: Install, models: Models, name: str) -> None:

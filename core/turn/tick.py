@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from core import errands
+from core import errands, pulses
 from core.delivery import lanes
 from core.ids import ChatId
 from core.install import Install
@@ -43,7 +43,7 @@ def tick(install: Install, only: ChatId | None = None) -> None:
     if rewinding.has_moved(waiting.clock_seen_at, now):
         with install.database.transaction() as tx:
             rewinding.follow_clock(tx, install.settings, now)
-    if waiting.errands:
+    if waiting.errands and not (only and _is_install_running(install)):
         with install.database.statement() as tx:
             due = errands.claim_due(tx, now, now + timedelta(seconds=install.settings.chores.lost_after), only)
         for errand in due:
@@ -51,7 +51,16 @@ def tick(install: Install, only: ChatId | None = None) -> None:
     is_behind = waiting.reminders
     while is_behind:
         with install.database.transaction() as tx:
-            is_behind = ringing.BATCH in (firing.go_off(tx, install, now), ringing.post_rings(tx, install, now, only))
+            is_behind = ringing.BATCH in (
+                firing.go_off(tx, install, now, only),
+                ringing.post_rings(tx, install, now, only),
+            )
+
+
+def _is_install_running(install: Install) -> bool:
+    """If it is, a terminal leaves errands to it: they rewrite indexes and pages that other chats use too."""
+    with install.database.statement() as tx:
+        return {pulses.CLOCK, pulses.WORKER} <= set(pulses.heard(tx).sound)
 
 
 def _wake_lanes(install: Install, now: datetime, only: ChatId | None) -> None:
