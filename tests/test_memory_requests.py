@@ -83,7 +83,7 @@ def test_the_remember_command_corrects_a_fact(world, ada, model):
             }
         ],
     }
-    ada.asks("/remember I moved to Lisbon")
+    ada.asks("/remember the boxes are unpacked and Lisbon is home now")  # Only a model can tell what this replaces.
     pass_time(world, minutes=11)
     assert held(world) == ["Ada lives in Lisbon"]
 

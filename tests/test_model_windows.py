@@ -10,7 +10,7 @@ from core.models.complaints import Complaint
 from core.models.endpoint import Endpoint
 from core.models.targets import Target, targets
 from core.models.window import Window
-from tests.standins.model import ModelServer, Provider, call
+from tests.standins.model import ModelServer, Provider, call, say
 from tests.standins.providers import (
     PROVIDERS,
     VLLM,
@@ -105,6 +105,13 @@ def test_a_message_longer_than_the_window_is_refused_and_never_cut(stopped, prof
     assert "which is 2,048 tokens" in stopped.ada.asks("很长的消息。" * 680)
     assert not stopped.model.requests
     assert stopped.ada.asks("Name a river") == "You said: Name a river"
+
+
+def test_the_answer_to_a_prompt_that_the_server_cut_is_not_delivered(stopped):
+    stopped.model.provider = Ollama()
+    stopped.start()
+    stopped.model.will(say("It saw half of it.", prompt_tokens=4096), "It saw it all.")
+    assert stopped.ada.asks("Tell me of rivers") == "It saw it all."
 
 
 def test_a_prompt_is_cut_for_the_reply_model_before_the_fallback_is_sent_it(stopped):

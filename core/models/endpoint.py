@@ -37,6 +37,7 @@ PROBE = Prompt((Line("user", "Say OK."),))
 _PROBE_TOKENS = 256
 _ROOM_TO_ANSWER = 1024  # Tokens that a prompt must leave free, or a quarter of a small window.
 _SHORTEST_CAP = 256
+_HIGHEST_TOKEN_RATIO = 2
 _LEARNED_FOR = timedelta(hours=1)  # Servers are upgraded, and restarted with other options.
 _ABOUT_IMAGES = re.compile(r"image|vision|multimodal|content.{0,40}(string|type)")
 
@@ -110,8 +111,8 @@ class Endpoint:
             if attempt.is_lesson and attempt.dialect != learned.dialect:
                 log.info("model.adapted model=%s %s", self.target.model, attempt.dialect)
                 learned.dialect = attempt.dialect
-            if (counted := assembly.counted_prompt_tokens) and estimate > 2 * _SHORTEST_CAP:
-                learned.token_ratio = min(max(counted / estimate, 1), 2)
+            if counted := assembly.counted_prompt_tokens:
+                _learn_from_count(learned, counted, estimate)
             return assembly
 
     def _read(
@@ -219,6 +220,15 @@ def _fit_cap(learned: _Learned, estimate: int, wanted: int) -> int:
     if free < min(wanted, _room_to_answer(learned.window)):
         raise _too_long(learned.window)
     return min(wanted, free)
+
+
+def _learn_from_count(learned: _Learned, counted: int, estimate: int) -> None:
+    """Correct later estimates, and refuse the answer to a prompt that the server has cut to its window."""
+    if learned.window and learned.window.tokens - counted in (0, 1):
+        learned.token_ratio = _HIGHEST_TOKEN_RATIO
+        raise _too_long(learned.window)
+    if estimate > 2 * _SHORTEST_CAP:
+        learned.token_ratio = min(max(counted / estimate, 1), _HIGHEST_TOKEN_RATIO)
 
 
 def _too_long(window: Window | None, detail: str = "") -> PromptTooLong:

@@ -1,4 +1,4 @@
-"""Estimates tokens without the model's tokenizer. It errs on the high side, in any script."""
+"""Estimates tokens without the model's tokenizer. The endpoint corrects it by what the server counts."""
 
 import json
 import math

@@ -1,59 +1,16 @@
 """The protocol against a real llama-server. The model is tiny, so little is asked of its sense."""
 
 import json
-import subprocess
-import urllib.request
-from contextlib import suppress
-from pathlib import Path
 from typing import Literal
 
 import pytest
 from pydantic import BaseModel
 
-from cli import config
-from cli.servers import packages
 from core.models.talk import Line, Prompt, PromptTooLong, Schema, ToolCall
-from tests.program import free_port, inherited
-from tests.real_model import weights
 from tests.test_model_servers import Bench
-from tests.waiting import eventually
 
 CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 WEATHER = Schema("get_weather", "The weather in a city.", CITY)
-
-
-@pytest.fixture(scope="module")
-def llama(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("llama")
-    cache = config.load(inherited() | {"BETHINK_HOME": str(folder)}).cache
-    prefix = packages.install(cache, ["llama.cpp * cpu*"], "llama-server")
-    model = cache / f"{weights.MODEL.partition('/')[2]}.gguf"
-    if not model.exists():
-        weights.convert(model.with_suffix(".part"))
-        model.with_suffix(".part").rename(model)
-    port = free_port()
-    options = ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", "2048", "--parallel", "1", "--jinja"]
-    options += ["--chat-template-file", Path(__file__).with_name("template.jinja")]
-    with (folder / "log").open("w") as log:
-        server = subprocess.Popen([prefix / "bin" / "llama-server", "-m", model, *options], stdout=log, stderr=log)
-
-    def is_up():
-        assert server.poll() is None, (folder / "log").read_text()
-        with suppress(OSError):
-            return urllib.request.urlopen(f"http://127.0.0.1:{port}/health")
-
-    try:
-        eventually(is_up, patience=120)
-        yield {
-            "OPENAI_BASE_URL": f"http://127.0.0.1:{port}/v1",
-            "BETHINK_MODEL": "smol",
-            "BETHINK_MODEL_TIMEOUT": 300,
-            "BETHINK_MODELS__TEMPERATURE": 0,
-            "BETHINK_MODELS__OUTPUT_TOKENS": 60,
-        }
-    finally:
-        server.kill()
-        server.wait()
 
 
 def test_a_telegram_turn_is_streamed_answered_and_counted(stopped, llama):
@@ -81,11 +38,17 @@ def test_a_tool_call_and_its_result_make_the_round_trip(stopped, llama):
     assert "19" in bench.ask(Prompt(tuple(lines), (WEATHER,))).text
 
 
-def test_the_server_takes_bethinks_own_tool_schemas(stopped, llama):
-    ada = stopped.start(**llama).ada
-    ada.says("could you ping me when the match starts")
-    ada.hears(patience=500)
-    assert stopped.rows("SELECT state, failures, parkings FROM inbox") == [("done", 0, 0)]
+def test_bethink_run_holds_a_conversation_in_which_the_model_calls_a_tool(embedded, llama):
+    embedded.serve(**llama)
+    ada = embedded.ada
+    ada.says("What is the capital of France?")
+    assert "Paris" in ada.hears(patience=300).text
+    ada.says("ping me about laundry later")
+    heard = ada.hears(patience=500).text
+    if not heard.startswith("Reminder set"):  # The model's own words, if it has any, come before the card.
+        heard = ada.hears().text
+    assert heard.startswith("Reminder set\nWhat: laundry")
+    assert "laundry" in ada.asks("/reminders")
 
 
 def test_structured_output_fits_its_schema(stopped, llama):
@@ -104,4 +67,6 @@ def test_an_overflow_is_recognised(stopped, llama):
 
 
 def test_doctor_accepts_it(program, llama):
-    assert "ok     reply model: smol" in program.run("doctor", **llama).stdout
+    report = program.run("doctor", **llama).stdout
+    assert "ok     reply model: smol" in report
+    assert "4,096 tokens, going by its server" in report

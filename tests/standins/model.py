@@ -20,6 +20,7 @@ class Say:
     pieces: tuple
     finish: str | None = "stop"
     usage: bool = True
+    prompt_tokens: int = 100
 
 
 @dataclass
@@ -230,7 +231,7 @@ class ModelServer(StandIn):
         if answer.finish:
             send(choices=[{"index": 0, "delta": {}, "finish_reason": answer.finish}])
             if answer.usage and asked.body.get("stream_options", {}).get("include_usage"):
-                send(choices=[], usage={"prompt_tokens": 100, "completion_tokens": 10})
+                send(choices=[], usage={"prompt_tokens": answer.prompt_tokens, "completion_tokens": 10})
             write(b"data: [DONE]\n\n")
         write(b"")
 
