@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from bots.bridge import transact
-from core import pause
+from core import part_failures, pause
 from core.clock import Clock
 from core.delivery import ledger
 from core.events import Sender
@@ -29,6 +29,17 @@ class Desk:
     def vouch(self, seconds: float = math.inf) -> None:
         """The receive loop works, and will say so again within this time. Without it, /ready reports the platform."""
         self._install.leases.pulses.vouch(self._platform, seconds + self.settings.health.patience)
+
+    def explain(self, problem: str) -> None:
+        """Tell the owner why the receive loop is failing. It is shown until the next `vouch`."""
+        self._install.leases.pulses.explain(self._platform, problem, self.settings.secrets())
+
+    async def report_webhook(self, problem: str | None) -> None:
+        """Tell the owner why requests to the webhook are turned away, or with None that they no longer are."""
+        if problem:
+            await transact(self._install, lambda tx: part_failures.record(tx, self._platform, problem))
+        else:
+            await transact(self._install, lambda tx: part_failures.clear(tx, self._platform))
 
     async def read(self, key: str) -> str | None:
         return await transact(self._install, lambda tx: ledger.read(tx, self._platform, key))

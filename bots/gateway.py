@@ -55,6 +55,7 @@ async def serve(install: Install, adapter: Adapter) -> None:
 
 async def _keep_serving(install: Install, adapter: Adapter) -> None:
     tuning = install.settings.delivery
+    explain = partial(install.leases.pulses.explain, adapter.platform, secrets=install.settings.secrets())
     tries = 0
     while True:
         tries += 1
@@ -68,8 +69,11 @@ async def _keep_serving(install: Install, adapter: Adapter) -> None:
             error = known.exceptions[0]
             wait = max(wait, error.seconds) if isinstance(error, Flooded) else wait
             log.error("gateway.interrupted platform=%s %s", adapter.platform, error)
+            if isinstance(error, Fault | SendError):
+                explain(str(error))
         except* Exception:
             log.exception("gateway.failed platform=%s", adapter.platform)
+            explain("Its adapter broke down. Search the log for gateway.failed.")
         install.leases.pulses.doubt(adapter.platform)
         await asyncio.sleep(wait)
 
@@ -81,6 +85,7 @@ async def wait_for_lease(install: Install, adapter: Adapter) -> Lease:
     lease = await asyncio.to_thread(acquire)
     if lease is None:
         log.info("gateway.standing_by platform=%s another gateway holds this bot", adapter.platform)
+        install.leases.pulses.retract(adapter.platform)
     while lease is None:
         await asyncio.sleep(_WATCH)
         lease = await asyncio.to_thread(acquire)

@@ -27,7 +27,7 @@ def as_line(finding: Finding, settings: Settings | None) -> str:
 
 
 def check_part(settings: Settings, part: str) -> list[Finding]:
-    """A model's role, a platform or the tools. It never raises, whatever a server answers."""
+    """A model's role, a platform, a tool or all the tools. It never raises, whatever a server answers."""
     try:
         findings = _findings(settings, part) or [Finding("note", part, "Nothing is set, so there is nothing to test.")]
     except Exception as error:
@@ -44,11 +44,11 @@ def _findings(settings: Settings, part: str) -> list[Finding]:
     for platform in PLATFORMS:
         if platform.name == part:
             return platform.check(settings) if platform.is_set(settings) else []
-    return check_tools(settings)
+    return check_tools(settings, None if part == "tools" else part)
 
 
-def check_tools(settings: Settings) -> list[Finding]:
+def check_tools(settings: Settings, only: str | None = None) -> list[Finding]:
     return [
         Finding("fault" if problem else "ok", f"tool {name}", problem or "ready")
-        for name, problem in tools.check(settings)
+        for name, problem in tools.check(settings, only)
     ]

@@ -57,7 +57,16 @@ class Connections:
 
 
 def of_gateway(install: Install) -> Connections:
-    return Connections(install, lambda stack, platform: start(stack, gateway.serve(install, platform.adapter(install))))
+    def connect(stack: AsyncExitStack, platform: Platform) -> None:
+        try:
+            adapter = platform.adapter(install)
+        except Fault as fault:
+            stack.enter_context(install.leases.pulses.running(platform.name))
+            install.leases.pulses.explain(platform.name, str(fault), install.settings.secrets())
+            raise
+        start(stack, gateway.serve(install, adapter))
+
+    return Connections(install, connect)
 
 
 def of_web(install: Install, hooks: dict[str, Webhook]) -> Connections:

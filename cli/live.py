@@ -7,13 +7,15 @@ from collections.abc import Mapping
 from functools import reduce
 
 from cli import config, layering, logs
+from cli.layering import Layered
+from core import part_failures
 from core.cadence import Cadence
 from core.clock import Clock
 from core.configuration import BadSetting, Checked, Finding, Shown
 from core.database import Database
 from core.errors import Fault
-from core.settings import Settings, is_secret
-from core.stored import sealing, settable, store
+from core.settings import PLATFORM_NEEDS, Settings, is_secret
+from core.stored import parts, sealing, settable, store
 from core.stored.store import Stored
 from core.tuning import Table
 from core.turn import chores
@@ -86,40 +88,78 @@ class LiveConfiguration:
 
         return {name: show(name) for name in (*public, *settable.GROUPS["schedule"])}
 
-    def change(self, changes: Mapping[str, str | None]) -> None:
-        texts = {name: _tidied(name, text or "") for name, text in changes.items()}
-        given = {name: text for name, text in texts.items() if text}
+    def change(self, changes: Mapping[str, str | None]) -> list[Finding]:
+        from cli import trials  # It imports the model's client library, which is slow.
+
+        texts = _all_tidied(changes)
+        with self._database.transaction() as tx:
+            version, before = store.version(tx), layering.layered(self._host, store.read(tx, self._host))
+        findings = trials.try_out(before.settings, self._with(before, texts).settings, texts)
+        self.store(texts, tested_at=version if findings else None)
+        return findings
+
+    def store(self, changes: Mapping[str, str | None], tested_at: int | None = None) -> None:
+        """Store valid changes without a test. `tested_at` is the version of the settings that they were tested on."""
+        texts = _all_tidied(changes)
         with self._database.transaction() as tx:
             store.begin_change(tx)
+            if tested_at is not None and store.version(tx) != tested_at + 1:
+                raise Fault("Nothing was saved, as the settings were changed during the test. Try again.")
             before = layering.layered(self._host, store.read(tx, self._host))
-            config.load(self._host.variables | {"BETHINK_HOME": str(self._host.home)}, given)  # Even if overridden.
-            stored = {name: each for name, each in before.stored.items() if name not in texts}
-            stored |= {name: Stored(text) for name, text in given.items()}
-            stored |= {
-                name: Stored(text, layering.server_for(name, self._host, stored)) for name, text in given.items()
-            }
-            after = layering.layered(self._host, stored)
-            for name, line in after.faults.items():
-                if name in given or name not in before.faults:
-                    raise BadSetting(name, line)
+            after = self._with(before, texts)
             store.drop(tx, texts)
-            for name in given:
+            for name in texts.keys() & after.stored.keys():
                 try:
-                    store.write(tx, self._host, name, stored[name])
+                    store.write(tx, self._host, name, after.stored[name])
                 except OSError as error:
                     cause = f"Cannot use {sealing.key_file(self._host)} ({error.strerror})."
                     raise BadSetting(name, f"{cause} Mend it, or set BETHINK_SECRET_KEY.") from None
             new, old = after.settings, before.settings
+            for part in parts.changed(old, new):
+                part_failures.clear(tx, part.name)
             if (new.schedule, new.timezone) != (old.schedule, old.timezone):
                 chores.plan_all(tx, new, self._clock.now())
         log.info("settings.changed names=%s", ",".join(texts))
         self.refresh()
 
+    def _with(self, before: Layered, texts: Mapping[str, str]) -> Layered:
+        """Return the settings as they would be with these stored. Raises `BadSetting` if they would not be valid."""
+        given = {name: text for name, text in texts.items() if text}
+        config.load(self._host.variables | {"BETHINK_HOME": str(self._host.home)}, given)  # Even if overridden.
+        stored = {name: each for name, each in before.stored.items() if name not in texts}
+        stored |= {name: Stored(text) for name, text in given.items()}
+        stored |= {name: Stored(text, layering.server_for(name, self._host, stored)) for name, text in given.items()}
+        after = layering.layered(self._host, stored)
+        for name, line in after.faults.items():
+            if name in given or name not in before.faults:
+                raise BadSetting(name, line)
+        return after
+
     def check(self, part: Checked) -> list[Finding]:
-        from cli import checks  # It imports the model's client library, which is slow.
+        from cli import checks
 
         self.refresh()
-        return checks.check_part(self.settings, part)
+        settings, findings = self.settings, list[Finding]()
+        for each in parts.PARTS:
+            if each.group == part and each.name not in PLATFORM_NEEDS and each.connection(settings):
+                findings += self._check_and_record(settings, each.name)
+        return findings or checks.check_part(settings, part)
+
+    def _check_and_record(self, settings: Settings, part: str) -> list[Finding]:
+        """A test counts as a use of a model or a tool. A platform's gateway speaks for itself."""
+        from cli import checks
+
+        findings = checks.check_part(settings, part)
+        with self._database.statement() as tx:
+            if fault := next((finding for finding in findings if finding.forbids_saving), None):
+                part_failures.record(tx, part, fault.text)
+            else:
+                part_failures.clear(tx, part)
+        return findings
+
+
+def _all_tidied(changes: Mapping[str, str | None]) -> dict[str, str]:
+    return {name: _tidied(name, text or "") for name, text in changes.items()}
 
 
 def _tidied(name: str, text: str) -> str:

@@ -59,7 +59,8 @@ def _check_tools(endpoint: Endpoint, part: str, output_tokens: int) -> Finding:
     try:
         calling = endpoint.complete(_ASK_FOR_WEATHER, output_tokens=output_tokens)
         if not endpoint.takes_tools:
-            return Finding("fault", part, f"Its server takes no tools, so it can only talk. {remedy}")
+            text = f"Its server takes no tools, so it can only talk. {remedy}"
+            return Finding("fault", part, text, bars_saving=False)
         if not calling.calls:
             return Finding("note", part, f"It did not call the tool that it was asked to, so it may not act. {remedy}")
         results = [Line("tool", "19 degrees and cloudy", answers=call.id) for call in calling.calls]

@@ -46,13 +46,20 @@ def is_public(address: Address) -> bool:
     return address.is_global and not address.is_multicast and not any(address in each for each in _SPECIAL)
 
 
+def is_plainly_local(host: str) -> bool:
+    """Whether a host is on loopback or a private network by its very name or address, with no look-up."""
+    if spelt := _spelt(host):
+        return not is_public(spelt)
+    name = host.lower().removesuffix(".")
+    return "." not in name or name.endswith(_LOCAL_NAMES)
+
+
 def is_on_internet(host: str) -> bool:
     """Whether a host is beyond loopback and private networks. A neighbour's name may have a public IPv6 address."""
-    if spelt := _spelt(host):
-        return is_public(spelt)
-    name = host.lower().removesuffix(".")
-    if "." not in name or name.endswith(_LOCAL_NAMES):
+    if is_plainly_local(host):
         return False
+    if _spelt(host):
+        return True
     try:
         return any(is_public(ip_address(found)) for found in look_up(host))
     except (OSError, ValueError):

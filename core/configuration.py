@@ -26,6 +26,13 @@ class Finding:
     level: Literal["ok", "note", "fault"]
     part: str
     text: str
+    bars_saving: bool | None = None
+    """Set where the level alone would give the wrong answer to `forbids_saving`."""
+
+    @property
+    def forbids_saving(self) -> bool:
+        """Whether settings that were tested with this result must not replace those in force."""
+        return self.level == "fault" if self.bars_saving is None else self.bars_saving
 
 
 @dataclass(frozen=True)
@@ -58,8 +65,12 @@ class Configuration(Protocol):
 
     def shown(self) -> dict[str, Shown]: ...
 
-    def change(self, changes: Mapping[str, str | None]) -> None:
-        """Stores all of them, or raises `BadSetting` and stores none. None or an empty text drops what is stored."""
+    def change(self, changes: Mapping[str, str | None]) -> list[Finding]:
+        """Test the parts that they affect, store all of them, and return the findings. It blocks, as `check` does.
+
+        Raises `BadSetting`, and stores none, if one is not valid or a part would not work. None or an empty text
+        drops what is stored.
+        """
 
     def check(self, part: Checked) -> list[Finding]:
         """Tries it as `bethink doctor` does. It blocks, so it needs a thread with no event loop."""

@@ -31,7 +31,7 @@ def live(site, folder):
     ada, bo = world.ada, world.bo
     furnish(site, ada, "zanzibar")
     site.browser(ada)
-    world.install.configuration.change({"openai_api_key": "not-a-real-key"})
+    world.install.configuration.store({"openai_api_key": "not-a-real-key"})
     (history := folder / "history.jsonl").write_text(
         json.dumps({"id": "m1", "speaker": "Zoë", "text": "Мы едем в 東京\t\\N\n🐝", "at": "2026-05-08T13:56:00Z"})
     )

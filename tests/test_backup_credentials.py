@@ -34,7 +34,7 @@ def backup(stopped):
     (home / "matrix").mkdir(), (home / "matrix" / "login.json").write_text("hush-matrix")
     put_secrets(home, tally={"webhook": "hush-tool"})
     stopped.start(["gateway", "worker"])
-    stopped.install.configuration.change({"smtp_url": "smtp://a:hush@127.0.0.1:9", "email_from": "a@example.org"})
+    stopped.install.configuration.store({"smtp_url": "smtp://a:hush@127.0.0.1:9", "email_from": "a@example.org"})
     stopped.ada.asks("add figs to the picnic list")
     stopped.stop()
     return back_up(stopped)

@@ -5,6 +5,7 @@ import re
 
 from core.events import Sender
 from core.people import accounts, credentials
+from core.stored.presets import Preset
 from tests.standins.model import Raw
 from tests.waiting import eventually
 
@@ -12,7 +13,7 @@ NO_MODEL = dict.fromkeys(("BETHINK_MODEL", "OPENAI_BASE_URL"))
 KEY = "sk-stored-0123456789"
 
 
-def test_a_new_owner_goes_from_nothing_to_a_claimed_bot_that_answers(closed_site):
+def test_a_new_owner_goes_from_nothing_to_a_claimed_bot_that_answers(closed_site, monkeypatch):
     site = closed_site.start(**NO_MODEL, TELEGRAM_BOT_TOKEN=None, BETHINK_ALLOW=None)
     world, install = site.world, site.world.install
     with install.database.transaction() as tx:
@@ -24,11 +25,11 @@ def test_a_new_owner_goes_from_nothing_to_a_claimed_bot_that_answers(closed_site
     assert browser.get("/dashboard/setup").text.count("to do") == 3
 
     world.model.key = KEY
-    provider = {"group": "reply", "then": "test", "model": "stored", "openai_base_url": world.model.base_url}
+    provider = {"group": "reply", "model": "stored", "openai_base_url": world.model.base_url}
     assert "Check OPENAI_API_KEY" in browser.submit("/models", **provider, openai_api_key="sk-wrong").text
     tested = browser.submit("/models", **provider, openai_api_key=KEY).text
     assert ("answered in" in tested, KEY in tested) == (True, False)
-    tested = browser.submit("/platforms", group="telegram", then="test", telegram_bot_token=world.telegram.token).text
+    tested = browser.submit("/platforms", group="telegram", telegram_bot_token=world.telegram.token).text
     assert ("@bethink_bot" in tested, world.telegram.token in tested) == (True, False)
     world.stranger.asks(re.search(r'class="secret">([\w-]+)', browser.submit("/setup/claim").text)[1])
     assert "All three steps are done" in browser.submit("/setup", group="identity", name="Jeeves").text
@@ -36,8 +37,10 @@ def test_a_new_owner_goes_from_nothing_to_a_claimed_bot_that_answers(closed_site
     eventually(lambda: world.stranger.screen[-1].text == "You said: Quasars")
 
     browser.submit("/models", group="reply", then="remove")
+    world.model.key = None
+    monkeypatch.setattr("web.dashboard.admin.models.PRESETS", [Preset("Ollama", world.model.base_url)])
     browser.submit("/models", group="reply", preset="Ollama", model="llama", openai_base_url="")
-    assert (install.settings.openai_base_url, install.settings.openai_api_key) == ("http://localhost:11434/v1", None)
+    assert (install.settings.openai_base_url, install.settings.openai_api_key) == (world.model.base_url, None)
 
 
 def test_tools_and_chores_are_changed_from_their_pages_by_the_owner_alone(site):

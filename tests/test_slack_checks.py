@@ -44,8 +44,9 @@ def test_a_sound_app_passes_and_no_event_is_taken(slack, last_finding, slash):
         ({"SLACK_BOT_TOKEN": "xoxb-wrong"}, "fault", "Bot User OAuth Token"),
         ({"SLACK_APP_TOKEN": "xapp-wrong"}, "fault", "connections:write"),
         ({"SLACK_APP_TOKEN": None}, "fault", "SLACK_SIGNING_SECRET"),
-        (HTTP | {"SLACK_SIGNING_SECRET": "aVerificationToken"}, "note", "32 hex digits"),
-        (HTTP, "note", "BETHINK_PUBLIC_URL"),
+        (HTTP | {"SLACK_SIGNING_SECRET": "aVerificationToken"}, "fault", "32 hex digits"),
+        (HTTP, "fault", "BETHINK_PUBLIC_URL"),
+        (HTTP | {"BETHINK_PUBLIC_URL": "http://127.0.0.1:8420"}, "fault", "BETHINK_PUBLIC_URL"),
         (HTTP | {"BETHINK_PUBLIC_URL": "https://bot.example"}, "ok", "https://bot.example/webhooks/slack"),
     ],
 )

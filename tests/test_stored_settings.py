@@ -38,7 +38,7 @@ def elsewhere(world, **changes):
 def test_a_stored_provider_answers_the_next_turn_and_its_key_is_not_in_the_database(stopped, other):
     world = stopped.start(**NO_MODEL, BETHINK_WORKERS__SETTINGS_EVERY=600)
     with elsewhere(world) as configuration:
-        configuration.change(provider(world.model) | {"name": "Jeeves", "searxng_url": "http://me:hunter22@127.0.0.1"})
+        configuration.store(provider(world.model) | {"name": "Jeeves", "searxng_url": "http://me:hunter22@127.0.0.1"})
         assert world.ada.asks("Quasars") == "You said: Quasars"
         assert KEY in world.model.requests[0].key
         assert "Jeeves" in world.model.requests[0].system
@@ -47,7 +47,7 @@ def test_a_stored_provider_answers_the_next_turn_and_its_key_is_not_in_the_datab
             assert secret not in world.dump() + repr(configuration.shown())
         assert stat.S_IMODE((world.home / "secret.key").stat().st_mode) == 0o600
 
-        configuration.change({"openai_base_url": other.base_url})
+        configuration.store({"openai_base_url": other.base_url})
         assert world.ada.asks("Pulsars") == "The other one"
         assert KEY not in other.requests[0].key
         assert "OPENAI_API_KEY was given for another server" in configuration.problems[0]
@@ -56,7 +56,7 @@ def test_a_stored_provider_answers_the_next_turn_and_its_key_is_not_in_the_datab
 def test_the_environment_beats_what_is_stored_which_beats_the_file(stopped, other):
     (stopped.home / "config.toml").write_text('name = "Filed"\nvoice = "Dry"\n[schedule]\ntidy = "off"\nscan = "off"')
     world = stopped.start()
-    world.install.configuration.change(provider(other) | {"name": "Jeeves", "schedule.tidy": "every 2h"})
+    world.install.configuration.store(provider(other) | {"name": "Jeeves", "schedule.tidy": "every 2h"})
     assert world.ada.asks("Quasars") == "You said: Quasars"
     assert KEY in world.model.requests[0].key  # It was entered while the environment named this server.
     shown = world.install.configuration.shown()
@@ -71,7 +71,7 @@ def test_the_environment_beats_what_is_stored_which_beats_the_file(stopped, othe
 
 def test_the_hosts_key_does_not_follow_a_stored_address(stopped, other):
     world = stopped.start(**NO_MODEL, OPENAI_API_KEY="sk-of-the-host")
-    world.install.configuration.change({"model": "stored", "openai_base_url": other.base_url})
+    world.install.configuration.store({"model": "stored", "openai_base_url": other.base_url})
     assert world.ada.asks("Quasars") == "The other one"
     assert "sk-of-the-host" not in other.requests[0].key
 
@@ -94,7 +94,7 @@ def test_the_hosts_key_does_not_follow_a_stored_address(stopped, other):
 )
 def test_a_change_is_refused_whole_and_names_the_setting(stopped, changes, name):
     with elsewhere(stopped) as configuration, pytest.raises(BadSetting) as refusal:
-        configuration.change({"name": "Jeeves"} | changes)
+        configuration.store({"name": "Jeeves"} | changes)
     assert (refusal.value.name, stopped.count("stored_settings")) == (name, 0)
     assert "s3cret" not in str(refusal.value)
 
@@ -102,39 +102,39 @@ def test_a_change_is_refused_whole_and_names_the_setting(stopped, changes, name)
 def test_a_stored_token_starts_the_adapter_and_dropping_it_stops_it(stopped):
     world = stopped.start(TELEGRAM_BOT_TOKEN=None, BETHINK_ALLOW=None)
     with elsewhere(world) as configuration:
-        configuration.change({"telegram_bot_token": world.telegram.token, "allow": f"telegram:{world.ada.id}"})
+        configuration.store({"telegram_bot_token": world.telegram.token, "allow": f"telegram:{world.ada.id}"})
         assert world.ada.asks("Quasars") == "You said: Quasars"
-        configuration.change({"allow": f"telegram:{world.bo.id}"})
+        configuration.store({"allow": f"telegram:{world.bo.id}"})
         eventually(lambda: world.install.settings.allow == (f"telegram:{world.bo.id}",))
         assert world.bo.asks("Pulsars") == "You said: Pulsars"
-        configuration.change({"telegram_bot_token": None})
+        configuration.store({"telegram_bot_token": None})
     eventually(lambda: not world.count("leases WHERE name LIKE 'bot:%'"))
 
 
 def test_a_stored_secret_is_struck_out_of_the_log_from_then_on(stopped, capsys, monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [logs._Handler(set())])
     with elsewhere(stopped) as configuration:
-        configuration.change({"openai_api_key": KEY})
+        configuration.store({"openai_api_key": KEY})
     logging.getLogger("core").error("A library quoted %s", KEY)
     assert "A library quoted [secret]" in capsys.readouterr().err
 
 
 def test_a_lost_key_is_one_line_and_the_rest_runs(stopped, caplog):
     with elsewhere(stopped, **NO_MODEL) as configuration:
-        configuration.change(provider(stopped.model) | {"smtp_url": "smtp://127.0.0.1", "email_from": "a@example.org"})
+        configuration.store(provider(stopped.model) | {"smtp_url": "smtp://127.0.0.1", "email_from": "a@example.org"})
     (stopped.home / "secret.key").unlink()
     world = stopped.start(**NO_MODEL)
     assert world.ada.asks("Quasars") == "You said: Quasars"
     [line] = [line for line in caplog.messages if line.startswith("settings.")]
     assert "BETHINK_SMTP_URL, OPENAI_API_KEY cannot be decrypted" in line
-    world.install.configuration.change({"openai_api_key": KEY, "smtp_url": None})
+    world.install.configuration.store({"openai_api_key": KEY, "smtp_url": None})
     assert world.install.configuration.problems == []
 
 
 def test_doctor_sees_what_is_stored_and_setup_replaces_it(program, other):
     shared = NO_MODEL | {"BETHINK_SECRET_KEY": "one for every host"}
     with elsewhere(program, **shared) as configuration:
-        configuration.change(provider(other))
+        configuration.store(provider(other))
     assert not (program.home / "secret.key").exists()
     assert f"stored at {other.base_url} answered" in program.run("doctor", **shared).stdout
     done = program.run("setup", typed=f"{program.model.base_url}\n\n\n", **shared)

@@ -34,10 +34,23 @@ async def check(settings: Settings) -> list[Finding]:
 async def _look(client: Client, settings: Settings) -> list[Finding]:
     device, is_signed_in = await resume(client, settings)
     if device and is_signed_in:
-        return [Finding("ok", _PART, f"signed in as {device.user}"), await _keys(client, settings, device)]
+        findings = [Finding("ok", _PART, f"signed in as {device.user}"), await _keys(client, settings, device)]
+        try:
+            if not settings.matrix_access_token:  # A wrong password would show only once the device is signed out.
+                await _try_password(client, settings)
+        except Flooded as flood:
+            text = f"The homeserver is limiting sign-ins, so the password can be tried only in {flood.seconds:.0f} s."
+            findings.append(Finding("note", _PART, text, bars_saving=True))
+        return findings
+    user = await _try_password(client, settings)
+    return [Finding("ok", _PART, f"signed in as {user}"), Finding("note", _PART, _NOT_STARTED)]
+
+
+async def _try_password(client: Client, settings: Settings) -> str:
+    """Sign in and out again, which leaves no device, and return the account's id."""
     trial = await log_in(client, settings, None)
-    await client.post(path("logout"), {})  # Which deletes the trial's device.
-    return [Finding("ok", _PART, f"signed in as {trial.user}"), Finding("note", _PART, _NOT_STARTED)]
+    await client.post(path("logout"), {})
+    return trial.user
 
 
 async def _keys(client: Client, settings: Settings, device: Device) -> Finding:

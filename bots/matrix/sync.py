@@ -82,6 +82,8 @@ class Sync:
                     raise Unreachable(f"the homeserver has lost our place ({error}); starting from now") from None
                 failures += 1
                 log.warning("matrix.sync_failed %s", error)
+                if failures > 1:
+                    self._shift.desk.explain(f"Syncing with the homeserver fails: {error}.")
                 await asyncio.sleep(error.seconds if isinstance(error, Flooded) else backoff(0.25, 5, failures))
 
     def _update_rooms(self, sync: Json) -> list[News]:

@@ -1,8 +1,8 @@
 """The Slack adapter."""
 
-import asyncio
 import logging
 from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
 
 from bots.adapter import Abilities, Adapter, Gone, Rate, Receive
@@ -14,6 +14,7 @@ from bots.slack.reception import Reception
 from bots.slack.render import render
 from bots.slack.translate import PLATFORM
 from bots.slack.uploads import Uploads
+from core.database import Outage
 from core.delivery.parts import Part, Upload
 from core.errors import Fault
 from core.events import Overheard, Place
@@ -42,6 +43,7 @@ class SlackAdapter(Adapter):
         self._directory = Directory(self._client, desk)
         self._reception = Reception(self._client, self._directory, desk)
         self._uploads = Uploads(self._client, desk)
+        self._is_secret_right: bool | None = None
 
     async def connect(self) -> str:
         if not (self._settings.slack_app_token or self._settings.slack_signing_secret):
@@ -58,14 +60,23 @@ class SlackAdapter(Adapter):
         else:
             await backfill.forget(self._desk)
             self._desk.vouch()
-            await asyncio.Event().wait()
+            await self._client.watch_token()
 
     async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
         secret = self._settings.slack_signing_secret
         if self._settings.slack_app_token or not secret:
             return HookResponse(404)
         take = partial(self._reception.take, receive=receive)
-        return await webhook.answer(request, secret.get_secret_value(), self._desk.clock, take)
+        response = await webhook.answer(request, secret.get_secret_value(), self._desk.clock, take)
+        await self._note_signature(is_right=response.status != 401)
+        return response
+
+    async def _note_signature(self, *, is_right: bool) -> None:
+        """Only a request can test the signing secret. Anyone can send a wrong one, so one that is right settles it."""
+        if self._is_secret_right not in (True, is_right):
+            with suppress(Outage):
+                await self._desk.report_webhook(None if is_right else webhook.WRONG_SIGNATURE)
+                self._is_secret_right = is_right
 
     def render(self, reply: Reply) -> list[str]:
         return [body.model_dump_json() for body in render(reply)]

@@ -2,10 +2,11 @@
 
 import re
 from contextlib import aclosing
+from urllib.parse import urlsplit
 
 from bots.adapter import Flooded, SendError
 from bots.slack.client import NO_WAY_IN, Client
-from core import webhooks
+from core import addresses, webhooks
 from core.configuration import Finding
 from core.errors import Fault
 from core.settings import Settings
@@ -37,7 +38,8 @@ async def _socket(client: Client) -> Finding:
     try:
         await client.socket_url()
     except Flooded:
-        return Finding("note", _PART, "Slack is too busy to check SLACK_APP_TOKEN. Try again in a minute.")
+        text = "Slack is too busy to check SLACK_APP_TOKEN. Try again in a minute."
+        return Finding("note", _PART, text, bars_saving=True)
     except SendError as error:
         return Finding("fault", _PART, f"Socket Mode could not be checked ({error}). Check the network.")
     except Fault as fault:
@@ -51,9 +53,9 @@ def _http(settings: Settings) -> Finding:
         return Finding("fault", _PART, NO_WAY_IN)
     if not re.fullmatch("[0-9a-f]{32}", settings.slack_signing_secret.get_secret_value()):
         remedy = "Copy the Signing Secret from the app's Basic Information page."
-        return Finding("note", _PART, f"SLACK_SIGNING_SECRET is not 32 hex digits, as Slack's are. {remedy}")
+        return Finding("fault", _PART, f"SLACK_SIGNING_SECRET is not 32 hex digits, as Slack's are. {remedy}")
     path = webhooks.path("slack")
-    if not settings.public_url:
+    if not settings.public_url or addresses.is_plainly_local(urlsplit(settings.public_url).hostname or ""):
         remedy = "Set BETHINK_PUBLIC_URL to that address, or SLACK_APP_TOKEN to do without one."
-        return Finding("note", _PART, f"Events come by HTTP, so Slack needs a public address for {path}. {remedy}")
+        return Finding("fault", _PART, f"Events come by HTTP, so Slack needs a public address for {path}. {remedy}")
     return Finding("ok", _PART, f"events come by HTTP; the app's request URLs must be {settings.public_url}{path}")

@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 
@@ -82,6 +82,13 @@ class Client:
         granted = answer.headers.get("x-oauth-scopes")
         self.scopes = None if granted is None else {scope.strip() for scope in granted.split(",")}
         return self._me
+
+    async def watch_token(self) -> None:
+        """Raise `Fault` once Slack refuses the bot token. Events go on coming without it, and no reply can leave."""
+        while True:
+            await asyncio.sleep(self._settings.health.patience)
+            with suppress(SendError):
+                await self.sign_in()
 
     async def socket_url(self) -> str:
         """Good for one connection. Asking for it takes no events from another."""

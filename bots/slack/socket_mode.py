@@ -38,6 +38,7 @@ async def listen(client: Client, desk: Desk, backfill: Backfill) -> None:
     try:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(backfill.record())
+            tasks.create_task(client.watch_token())
             tasks.create_task(Sweep(client, backfill, tuning.backfill_every).run())
             while True:
                 began, wait = time.monotonic(), 0.0
@@ -45,6 +46,8 @@ async def listen(client: Client, desk: Desk, backfill: Backfill) -> None:
                     url = await client.socket_url()
                 except SendError as cause:
                     log.warning("slack.socket_failed %r", cause)
+                    if failures > 1:
+                        desk.explain(f"Socket Mode cannot connect: {cause}.")
                     wait = cause.seconds if isinstance(cause, Flooded) else 0
                 else:
                     spent = asyncio.Event()

@@ -14,6 +14,11 @@ from core.webhooks import HookRequest, HookResponse
 
 log = logging.getLogger(__name__)
 
+WRONG_SIGNATURE = (
+    "A request came with a wrong signature, and none with the right one. If Slack sent it, check SLACK_SIGNING_SECRET"
+    " and this host's clock."
+)
+
 Take = Callable[[dict[str, Any]], Awaitable[Ack | None]]
 
 

@@ -78,9 +78,7 @@ class TelegramAdapter(Adapter):
     async def listen(self, receive: Receive) -> None:
         self._aside(self._publish_menu())
         if self._settings.telegram_webhook:
-            await webhook.register(self._bot, self._settings)
-            self._desk.vouch()
-            await asyncio.Event().wait()
+            await webhook.keep_registered(self._client, self._desk)
         else:
             await poll(self._bot, self._desk, lambda raw: self._take(raw, receive))
 

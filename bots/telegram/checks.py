@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bots.adapter import SendError
 from bots.telegram.client import PRIVACY_MODE, Client, translated
-from bots.telegram.webhook import address
+from bots.telegram.webhook import address, delivery_problem
 from core.configuration import Finding
 from core.errors import Fault
 from core.settings import Settings
@@ -25,9 +25,9 @@ async def check(settings: Settings) -> list[Finding]:
             if hook.url and hook.url != wanted:
                 text = "The bot has a webhook, which Bethink will remove. If another program needs it, make a new bot."
                 findings.append(Finding("note", _PART, text))
-            elif hook.url and hook.last_error_message and hook.pending_update_count:
-                text = f"Telegram cannot deliver to {wanted} ({hook.last_error_message}). Check BETHINK_PUBLIC_URL."
-                findings.append(Finding("fault", _PART, text))
+            elif hook.url and (problem := delivery_problem(hook)):
+                # Telegram cannot have tried settings that are not saved yet, and they may be the remedy.
+                findings.append(Finding("fault", _PART, problem, bars_saving=False))
         return findings
     except (Fault, SendError) as error:
         return [Finding("fault", _PART, str(error))]

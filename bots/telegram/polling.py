@@ -37,6 +37,8 @@ async def poll(bot: Bot, desk: Desk, take: Callable[[dict[str, Any]], Awaitable[
         except SendError as cause:
             failures += 1
             log.warning("telegram.poll_failed %s", cause)
+            if failures > 1:
+                desk.explain(f"Polling fails: {cause}.")
             await asyncio.sleep(cause.seconds if isinstance(cause, Flooded) else backoff(0.25, 5, failures))
             continue
         failures, wait = 0, tuning.long_poll

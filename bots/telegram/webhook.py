@@ -1,23 +1,66 @@
 """Webhook mode: Telegram posts each update, and posts it again until it gets a 200."""
 
+import asyncio
 import hashlib
 import hmac
+from urllib.parse import urlsplit
 
-from telegram import Bot
+from telegram import Bot, WebhookInfo
 
-from bots.adapter import Rejected
-from bots.telegram.client import translated
+from bots.adapter import Rejected, SendError
+from bots.desk import Desk
+from bots.telegram.client import Client, translated
 from bots.telegram.translate import PLATFORM, UPDATES
-from core import webhooks
+from core import addresses, webhooks
 from core.errors import Fault
 from core.settings import Settings
 from core.webhooks import HookRequest
 
+_HOSTED_API = "api.telegram.org"
+_PORTS = (None, 443, 80, 88, 8443)
+
 
 def address(settings: Settings) -> str:
+    """Raises `Fault` if Telegram could not post to it. A Bot API server of one's own takes any address."""
+    needs = "TELEGRAM_WEBHOOK needs BETHINK_PUBLIC_URL: the https address at which Telegram can reach Bethink"
     if not settings.public_url:
-        raise Fault("TELEGRAM_WEBHOOK needs BETHINK_PUBLIC_URL: the https address at which Telegram can reach Bethink.")
+        raise Fault(f"{needs}. Set it on the host, or turn the webhook off.")
+    url = urlsplit(settings.public_url)
+    is_reachable = url.scheme == "https" and url.port in _PORTS and not addresses.is_plainly_local(url.hostname or "")
+    if urlsplit(settings.telegram_api_url).hostname == _HOSTED_API and not is_reachable:
+        raise Fault(f"{needs}, on the internet and on port 443, 80, 88 or 8443.")
     return settings.public_url + webhooks.path(PLATFORM)
+
+
+def delivery_problem(hook: WebhookInfo) -> str | None:
+    """Telegram keeps its last error long after it is over, so that counts only while updates wait."""
+    if hook.last_error_message and hook.pending_update_count:
+        return f"Telegram cannot deliver to {hook.url} ({hook.last_error_message}). Check BETHINK_PUBLIC_URL."
+    return None
+
+
+async def keep_registered(client: Client, desk: Desk) -> None:
+    """Register the webhook, and keep asking Telegram whether it is still set and whether updates get through."""
+    settings, interval = desk.settings, desk.settings.health.patience
+    await _register(client.bot, settings)
+    desk.vouch(interval)
+    had_problem = False
+    while True:
+        await asyncio.sleep(interval)
+        try:
+            await client.sign_in()
+            with translated():
+                hook = await client.bot.get_webhook_info()
+            if hook.url != address(settings):
+                await _register(client.bot, settings)
+            problem = delivery_problem(hook)
+        except SendError as error:
+            problem = str(error)
+        if problem and had_problem:  # Once may be an update that is on its way.
+            desk.explain(problem)
+        else:
+            desk.vouch(interval)
+        had_problem = bool(problem)
 
 
 def _secret(bot: Bot) -> str:
@@ -25,7 +68,7 @@ def _secret(bot: Bot) -> str:
     return hmac.new(bot.token.encode(), b"bethink webhook", hashlib.sha256).hexdigest()
 
 
-async def register(bot: Bot, settings: Settings) -> None:
+async def _register(bot: Bot, settings: Settings) -> None:
     try:
         with translated():
             # With one connection, a chat's updates arrive in order.

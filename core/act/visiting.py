@@ -5,12 +5,15 @@ import threading
 import time
 import uuid
 from concurrent.futures import Future, wait
+from contextlib import suppress
 
+from core import part_failures
 from core.act import summary
 from core.act.acting import Acting
 from core.act.journal import Ending, Result
 from core.act.request import Refused
 from core.act.tools import Arguments, InDoubt, OutsideTool, Unavailable, Visit
+from core.database import Outage
 from core.leases import LeaseLost
 from core.models.talk import Line, ModelError, Prompt, ToolCall
 from core.prompts import prompt
@@ -39,9 +42,20 @@ def visit(acting: Acting, tool: OutsideTool, call: ToolCall, arguments: Argument
         cause = str(error).removesuffix(".") if is_foreseen else "it broke; the fault is in the log"
         is_unknown = effect == "acts" and not isinstance(error, Unavailable)
         report, ending = (IN_DOUBT.format(cause), "unknown") if is_unknown else (f"Error: {cause}.", "failed")
+    if tool.name in part_failures.TOOL_SETTINGS:
+        _note_outcome(acting, tool, ending)
     report = clip(report, acting.install.settings.tools.longest_result)
     # An error's text, too, may have been written by whoever is at the other end.
     return Result(call, report, ending, effect, is_tainted=True, seconds=time.monotonic() - began)
+
+
+def _note_outcome(acting: Acting, tool: OutsideTool, ending: Ending) -> None:
+    """The error itself is not kept, as a server may quote what it was sent."""
+    with suppress(Outage), acting.install.database.statement() as tx:  # The result matters more.
+        if ending == "done":
+            part_failures.clear(tx, tool.name)
+        elif ending != "refused":
+            part_failures.record(tx, tool.name, "Its server failed when it was last used.")
 
 
 def _wait_for(acting: Acting, tool: OutsideTool, arguments: Arguments) -> str:

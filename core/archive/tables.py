@@ -47,8 +47,9 @@ EXPORTED = {
 
 _REASONS = {
     "It is the install's, and says nothing of any person.": (
-        "chores", "install", "leases", "ledger", "local_tools", "measurements", "pulses", "schema_versions", "scopes",
-        "stored_settings", "tool_permissions", "tool_profiles", "tool_webhooks", "totals", "unmarked_reasoners",
+        "chores", "install", "leases", "ledger", "local_tools", "measurements", "part_failures", "pulses",
+        "schema_versions", "scopes", "stored_settings", "tool_permissions", "tool_profiles", "tool_webhooks", "totals",
+        "unmarked_reasoners",
     ),
     "It is work under way or the record of a delivery, and the messages hold what was said.": (
         "approvals", "attachments", "corrections", "deposits", "errands", "forget_requests", "inbox", "journal",

@@ -54,10 +54,17 @@ def disk(settings: Settings) -> list[Check]:
 
 
 def roles(tx: Tx, settings: Settings, now: datetime) -> list[Check]:
-    heard = pulses.heard(tx)
-    leases = tx.column("SELECT name FROM leases WHERE expires_at > clock_timestamp()")
+    heard, leases = pulses.heard(tx), _held_leases(tx)
     sending = [Check("sending", "paused", pause.NOTICE)] if pause.is_on(tx) else _platforms(settings, heard, leases)
     return [_clock(heard), _worker(tx, settings, now, heard, leases), *sending]
+
+
+def platforms(tx: Tx, settings: Settings) -> list[Check]:
+    return list(_platforms(settings, pulses.heard(tx), _held_leases(tx)))
+
+
+def _held_leases(tx: Tx) -> list[str]:
+    return tx.column("SELECT name FROM leases WHERE expires_at > clock_timestamp()")
 
 
 def platforms_in(settings: Settings) -> set[str]:

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -14,6 +15,7 @@ from urllib.parse import urlsplit
 import numpy as np
 from numpy.typing import NDArray
 
+from core import part_failures
 from core.database import Database
 from core.models import screening
 from core.models.embedder_endpoint import EmbeddingEndpoint
@@ -26,6 +28,7 @@ Vector = NDArray[np.float32]
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _LONGEST = 256  # tokens
+_REPORT_EVERY = 60  # seconds
 _RETRY_AFTER = 300
 
 
@@ -40,6 +43,7 @@ class Embedder:
         self._folder = settings.cache / "models" / re.sub(r"[^\w.-]", "--", self.name) if self._is_from_hub else own
         self._network: _Network | None = None
         self._lock = threading.Lock()
+        self._reported: tuple[str, float] | None = None
         self._endpoint = None
         if settings.embedding_base_url and not self.is_off:
             self._endpoint = EmbeddingEndpoint(settings)
@@ -84,7 +88,9 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> list[Vector] | None:
         """Unit vectors, or None while there is no model."""
         if self._endpoint:
-            return self._endpoint.embed(screening.screen_texts(self._database, texts))
+            vectors = self._endpoint.embed(screening.screen_texts(self._database, texts))
+            self._report(self._endpoint.problem if vectors is None else "")
+            return vectors
         with self._lock:
             if self._network is None and not self.is_off and (weights := self._weights()):
                 try:
@@ -93,6 +99,18 @@ class Embedder:
                     log.error("embedder.unusable Search is by words alone. Check BETHINK_EMBEDDING_MODEL. %s", error)
                     self.is_off = True
         return [self._network.embed(text) for text in texts] if self._network else None
+
+    def _report(self, problem: str) -> None:
+        """Tell the owner's pages how the server is doing: at once if that has changed, and otherwise now and then."""
+        report = (problem, time.monotonic() // _REPORT_EVERY)
+        if self._database is None or report == self._reported:
+            return
+        with self._database.transaction_apart() as tx:
+            if problem:
+                part_failures.record(tx, "embedding", f"{problem} Until then, search is by words alone.")
+            else:
+                part_failures.clear(tx, "embedding")
+        self._reported = report
 
     def embed_one(self, text: str) -> Vector | None:
         vectors = self.embed([text])

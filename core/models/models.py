@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from typing import Protocol
 
+from core import part_failures
 from core.clock import Clock
 from core.database import Database
 from core.models import reasoners, reasoning, usage
@@ -47,7 +48,7 @@ class Models:
         self._message_id: int | None = None
         self._is_retry = False
         self.embedder: Embedder = earlier.embedder if earlier else Embedder(settings, database)
-        self.transcriber = Transcriber(settings)
+        self.transcriber = Transcriber(settings, database)
         wanted = targets(settings)
         shared = {target: connect(target, settings) for target in set(wanted.values())}
         self._endpoints = {role: shared[target] for role, target in wanted.items()}
@@ -117,7 +118,15 @@ class Models:
         except ModelError as error:
             if not _is_mended_by_shrinking(error, prompt):
                 log.warning("model.failed role=%s model=%s %s: %s", role, target.model, error, error.detail)
-            raise self._blamed(role, error) from None
+            blamed = self._blamed(role, error)
+            if isinstance(blamed, ModelAway):
+                with self._database.statement() as tx:
+                    part_failures.record(tx, self._part(role), f"Its latest call failed: {blamed}.")
+            raise blamed from None
+
+    def _part(self, role: Role) -> Role:
+        """The role under which the owner set up this role's model."""
+        return "reply" if self._endpoints[role] is self._endpoints["reply"] else role
 
     def _blamed(self, role: Role, error: ModelError) -> ModelError:
         """Find out whether a failure is the request's or the endpoint's, by asking the endpoint something trivial."""
@@ -154,7 +163,8 @@ class Models:
         completion = assembly.finish(starts_unmarked=habit == "unmarked")
         was_unmarked = bool(reasoning.unmarked_end(assembly.text))
         could_reason = not (prompt.answer or completion.cut_short)  # A schema can leave it no way to.
-        with self._database.statement() as tx:  # The two statements do not depend on each other.
+        with self._database.statement() as tx:  # The statements do not depend on each other.
+            part_failures.clear(tx, self._part(role))
             usage.record(tx, payer, role, completion.tokens, self._clock.now(), self._message_id)
             if was_unmarked or (could_reason and habit != "clear"):
                 reasoners.note_answer(tx, endpoint.target.name, was_unmarked=was_unmarked)

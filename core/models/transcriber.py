@@ -3,6 +3,8 @@
 import mimetypes
 from pathlib import PurePath
 
+from core import part_failures
+from core.database import Database
 from core.models.talk import ModelAway, ModelRefused
 from core.models.targets import connect, transcription_target
 from core.settings import Settings
@@ -13,7 +15,8 @@ _BY_MIME = {"audio/ogg": ".ogg", "audio/mp4": ".m4a", "audio/webm": ".webm", "au
 
 
 class Transcriber:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._database = database
         self._settings = settings
         self._target = transcription_target(settings)
 
@@ -22,13 +25,18 @@ class Transcriber:
         if self._target is None:
             raise ModelRefused(f"I have no transcription model. {_SET_UP}")
         try:
-            return connect(self._target, self._settings).transcribe(f"voice{_suffix(name, mime)}", audio)
+            text = connect(self._target, self._settings).transcribe(f"voice{_suffix(name, mime)}", audio)
         except ModelAway as away:
+            with self._database.statement() as tx:
+                part_failures.record(tx, "transcription", f"Its latest call failed: {away}.")
             if away.status in (404, 501):
                 raise ModelRefused(f"my model's server doesn't transcribe. {_SET_UP}", away.detail) from None
             raise
         except ModelRefused as refusal:
             raise ModelRefused(f"the transcription server failed: {refusal}", refusal.detail) from None
+        with self._database.statement() as tx:
+            part_failures.clear(tx, "transcription")
+        return text
 
 
 def _suffix(name: str, mime: str) -> str:

@@ -7,6 +7,7 @@ from core.configuration import PlatformName
 from core.database import Tx
 from core.people import codes
 from core.settings import Settings
+from core.stored.failing import failing
 
 _SIGN_IN = {"telegram": "telegram_bot_token", "slack": "slack_bot_token", "matrix": "matrix_user_id"}
 
@@ -16,10 +17,16 @@ class Progress:
     model: str | None
     platforms: tuple[PlatformName, ...]
     is_claimed: bool
+    is_model_failing: bool
+    is_platform_failing: bool
 
     @property
     def is_done(self) -> bool:
         return bool(self.model and self.platforms and self.is_claimed)
+
+    @property
+    def is_failing(self) -> bool:
+        return self.is_model_failing or self.is_platform_failing
 
 
 def platforms(settings: Settings) -> tuple[PlatformName, ...]:
@@ -27,4 +34,11 @@ def platforms(settings: Settings) -> tuple[PlatformName, ...]:
 
 
 def progress(tx: Tx, settings: Settings) -> Progress:
-    return Progress(settings.model, platforms(settings), codes.is_claimed(tx))
+    parts = {each.part for each in failing(tx, settings)}
+    return Progress(
+        settings.model,
+        platforms(settings),
+        is_claimed=codes.is_claimed(tx),
+        is_model_failing="reply" in parts,
+        is_platform_failing=not parts.isdisjoint(get_args(PlatformName)),
+    )

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from core.database import Tx
 from core.settings import Settings, is_secret
@@ -30,7 +31,11 @@ def version(tx: Tx) -> int:
 
 def begin_change(tx: Tx) -> None:
     """Tells every process to read them again once `tx` commits. Other changes wait for it."""
-    tx.run("UPDATE install SET settings_version = settings_version + 1")
+    tx.run("UPDATE install SET settings_version = settings_version + 1, settings_changed_at = now()")
+
+
+def changed_within(tx: Tx, span: timedelta) -> bool:
+    return bool(tx.value("SELECT settings_changed_at BETWEEN now() - %(span)s AND now() FROM install", span=span))
 
 
 def read(tx: Tx, settings: Settings) -> dict[str, Stored]:

@@ -95,6 +95,7 @@ class TelegramServer(StandIn):
         self.privacy_mode = False
         self.has_drafts = True
         self.webhook = ""
+        self.webhook_error = None
         self.sent = []
         self.calls = []
         self.refused = []
@@ -230,7 +231,8 @@ class TelegramServer(StandIn):
         return self.updates[:100]
 
     def _get_webhook_info(self, _):
-        return {"url": self.webhook, "has_custom_certificate": False, "pending_update_count": len(self.updates)}
+        info = {"url": self.webhook, "has_custom_certificate": False, "pending_update_count": len(self.updates)}
+        return info | ({"last_error_message": self.webhook_error} if self.webhook_error else {})
 
     def _set_webhook(self, params):
         self.webhook, self.webhook_secret = params["url"], params["secret_token"]

@@ -11,6 +11,7 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from core.stored import onboarding
+from core.stored.failing import Failing, failing
 from core.text import clip
 from web.callers import Owner, Person
 from web.dashboard.rendering import ROOT, render
@@ -56,6 +57,14 @@ class SignedIn:
         with install.database.transaction() as tx:
             return onboarding.progress(tx, install.settings).is_done
 
+    def failing(self) -> list[Failing]:
+        """The parts that do not work, if it is theirs to mend them."""
+        install = self.caller.install
+        if not self.caller.account.runs_install:
+            return []
+        with install.database.transaction() as tx:
+            return failing(tx, install.settings)
+
     def page(self, template: str, /, **values: object) -> Response:
         account, settings = self.caller.account, self.caller.install.settings
         frame = {
@@ -65,6 +74,7 @@ class SignedIn:
             "now": self.caller.install.clock.now(),
             "path": self.request.url.path,
             "is_set_up": self.is_set_up,
+            "failing": self.failing(),
             "token": self.token,
             "notice": unquote(self.request.cookies.get(_NOTICE, "")),
         }

@@ -14,9 +14,11 @@ from core.tools.builtin.folders import Folders
 _PATIENCE = 10  # seconds for each server
 
 
-def check(settings: Settings) -> Iterator[tuple[str, str | None]]:
+def check(settings: Settings, only: str | None = None) -> Iterator[tuple[str, str | None]]:
     """For each tool that is switched on, its name, and its problem with the remedy."""
     for tool in catalogue.configured(settings):
+        if only not in (None, tool.name):
+            continue
         try:
             _CHECKS[tool.name](settings)
         except (Refused, Unavailable) as problem:

@@ -44,6 +44,7 @@ def list_providers(caller: Owner) -> list[Provider]:
 
 @router.put("/{role}")
 def set_provider(caller: Owner, role: ModelRole, body: NewProvider) -> Provider:
+    """Stores it only if it passes the test."""
     names = settable.provider(role)
     changes = {names.model: body.model, names.base_url: body.base_url}
     if "api_key" in body.model_fields_set:

@@ -9,6 +9,7 @@ from pydantic import Field, StrictBool, StrictFloat, StrictInt
 
 from core import schema
 from core.configuration import BadSetting, PlatformName, Source
+from core.stored.failing import failing
 from web.api.shapes import Body, Shown, routes
 from web.callers import Caller, Owner
 from web.errors import BadField
@@ -35,9 +36,15 @@ class Setting(Shown):
     source: Source
 
 
+class FailingPart(Shown):
+    part: str = Field(description="A model's role, a platform, or a built-in tool.")
+    problem: str
+
+
 class AllSettings(Shown):
     settings: list[Setting]
     problems: list[str] = Field(description="Whatever is set and cannot be used, with the remedy.")
+    failing: list[FailingPart] = Field(description="Whatever is set up and does not work just now.")
 
 
 class SettingChanges(Body):
@@ -68,12 +75,14 @@ def read_version(_: Owner) -> Version:
 def read_settings(caller: Owner) -> AllSettings:
     configuration = caller.install.configuration
     settings = [Setting.model_validate(each) for each in configuration.shown().values()]
-    return AllSettings(settings=settings, problems=configuration.problems)
+    with caller.install.database.transaction() as tx:
+        parts = [FailingPart.model_validate(each) for each in failing(tx, caller.install.settings)]
+    return AllSettings(settings=settings, problems=configuration.problems, failing=parts)
 
 
 @router.patch("/settings")
 def change_settings(caller: Owner, body: SettingChanges) -> AllSettings:
-    """Stores all of the changes or none. They apply with no restart, except where the environment wins."""
+    """Tests what the changes affect, then stores all or none. They apply at once, unless the environment wins."""
     texts = {name: _as_text(value) for name, value in body.changes.items()}
     store(caller, texts, {name: f"changes.{name}" for name in texts})
     return read_settings(caller)

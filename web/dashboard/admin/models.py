@@ -7,14 +7,14 @@ from fastapi import Response
 from core.stored import settable
 from core.stored.presets import PRESETS
 from web.dashboard.admin import setting_forms
-from web.dashboard.admin.setting_forms import Posted, Tested
+from web.dashboard.admin.setting_forms import Outcome, Posted
 from web.dashboard.visitors import OwnerVisitor, SignedIn, pages
 
 router = pages("/models")
 
 
-def _page(visitor: SignedIn, tested: Tested | None = None) -> Response:
-    return setting_forms.page(visitor, "models.html", tested, presets=PRESETS)
+def _page(visitor: SignedIn, outcome: Outcome | None = None) -> Response:
+    return setting_forms.page(visitor, "models.html", outcome, presets=PRESETS)
 
 
 @router.get("")
@@ -25,8 +25,8 @@ def models(visitor: OwnerVisitor) -> Response:
 @router.post("")
 def change_models(visitor: OwnerVisitor, posted: Posted) -> Response:
     roles = settable.MODEL_ROLES
-    tested = setting_forms.submit(visitor, _with_preset(visitor, posted), (*roles, "limits"), roles)
-    return _page(visitor, tested) if tested else visitor.go("/models", setting_forms.notice(posted))
+    outcome = setting_forms.submit(visitor, _with_preset(visitor, posted), (*roles, "limits"), roles)
+    return _page(visitor, outcome) if outcome.findings else visitor.go("/models", outcome.notice)
 
 
 def _with_preset(visitor: SignedIn, posted: Mapping[str, str]) -> Mapping[str, str]:

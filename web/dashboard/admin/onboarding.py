@@ -26,8 +26,8 @@ def checklist(visitor: OwnerVisitor) -> Response:
 
 @router.post("")
 def change_identity(visitor: OwnerVisitor, posted: Posted) -> Response:
-    setting_forms.submit(visitor, posted, ("identity",))
-    return visitor.go("/setup", setting_forms.notice(posted))
+    outcome = setting_forms.submit(visitor, posted, ("identity",))
+    return visitor.go("/setup", outcome.notice)
 
 
 @router.post("/claim")

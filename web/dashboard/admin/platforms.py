@@ -21,6 +21,7 @@ def platforms(visitor: OwnerVisitor) -> Response:
 
 @router.post("")
 def change_platforms(visitor: OwnerVisitor, posted: Posted) -> Response:
-    if tested := setting_forms.submit(visitor, posted, (*_PLATFORMS, "members"), _PLATFORMS):
-        return setting_forms.page(visitor, "platforms.html", tested)
-    return visitor.go("/platforms", setting_forms.notice(posted))
+    outcome = setting_forms.submit(visitor, posted, (*_PLATFORMS, "members"), _PLATFORMS)
+    if outcome.findings:
+        return setting_forms.page(visitor, "platforms.html", outcome)
+    return visitor.go("/platforms", outcome.notice)

@@ -39,8 +39,8 @@ def schedule(visitor: OwnerVisitor) -> Response:
 
 @router.post("")
 def change_schedule(visitor: OwnerVisitor, posted: Posted) -> Response:
-    setting_forms.submit(visitor, posted, ("schedule",))
-    return visitor.go("/schedule", setting_forms.notice(posted))
+    outcome = setting_forms.submit(visitor, posted, ("schedule",))
+    return visitor.go("/schedule", outcome.notice)
 
 
 @router.post("/{name}/run")

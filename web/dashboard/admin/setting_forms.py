@@ -1,6 +1,7 @@
 """What the pages of settings share: showing their forms, and acting on one that was sent."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Request, Response
@@ -17,10 +18,18 @@ async def _posted(request: Request) -> Mapping[str, str]:
 
 
 Posted = Annotated[Mapping[str, str], Depends(_posted)]
-Tested = Mapping[str, list[Finding]]
 
 
-def page(visitor: SignedIn, template: str, tested: Tested | None = None, **values: object) -> Response:
+@dataclass(frozen=True)
+class Outcome:
+    """What became of a form. One with findings is shown on its own card."""
+
+    group: str
+    notice: str
+    findings: Sequence[Finding] = ()
+
+
+def page(visitor: SignedIn, template: str, outcome: Outcome | None = None, **values: object) -> Response:
     configuration = visitor.caller.install.configuration
     return visitor.page(
         template,
@@ -28,24 +37,22 @@ def page(visitor: SignedIn, template: str, tested: Tested | None = None, **value
         problems=configuration.problems,
         groups=settable.GROUPS,
         fields=FIELDS,
-        tested=tested or {},
+        outcome=outcome,
         **values,
     )
 
 
 def submit(
     visitor: SignedIn, posted: Mapping[str, str], groups: Collection[str], testable: Collection[Checked] = ()
-) -> Tested:
-    """Stores one group's form, or drops all of the group. Returns the findings, if a test was asked for."""
+) -> Outcome:
+    """Test and store one group's form, or drop all of the group. With nothing changed, test what is in force."""
     configuration, group = visitor.caller.install.configuration, posted.get("group", "")
     if group not in groups:
         raise BadField("group", f"must be one of {', '.join(groups)}")
     if posted.get("then") == "remove":
         configuration.change(dict.fromkeys(settable.GROUPS[group]))
-    elif changes := changes_in(group, posted, configuration.shown()):
-        configuration.change(changes)
-    return {part: configuration.check(part) for part in testable if part == group and posted.get("then") == "test"}
-
-
-def notice(posted: Mapping[str, str]) -> str:
-    return "What was stored is removed." if posted.get("then") == "remove" else "Saved. It needs no restart."
+        return Outcome(group, "What was stored is removed.")
+    if changes := changes_in(group, posted, configuration.shown()):
+        return Outcome(group, "Saved. It needs no restart.", configuration.change(changes))
+    findings = [finding for part in testable if part == group for finding in configuration.check(part)]
+    return Outcome(group, "Nothing was changed.", findings)

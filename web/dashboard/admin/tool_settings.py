@@ -8,19 +8,19 @@ from core.act.permissions import Permission, Role
 from core.skills import grants
 from web.api.shapes import Name
 from web.dashboard.admin import setting_forms
-from web.dashboard.admin.setting_forms import Posted, Tested
+from web.dashboard.admin.setting_forms import Outcome, Posted
 from web.dashboard.visitors import OwnerVisitor, SignedIn, pages
 
 router = pages("/tools")
 
 
-def _page(visitor: SignedIn, tested: Tested | None = None) -> Response:
+def _page(visitor: SignedIn, outcome: Outcome | None = None) -> Response:
     install, backstage = visitor.caller.install, visitor.caller.backstage
     tools = backstage.tools()
     with install.database.transaction() as tx:
         granted = grants.listing(tx, install.settings, tools)
     return setting_forms.page(
-        visitor, "tool_settings.html", tested, grants=granted, broken=backstage.toolbox.problems()
+        visitor, "tool_settings.html", outcome, grants=granted, broken=backstage.toolbox.problems()
     )
 
 
@@ -31,8 +31,8 @@ def tools(visitor: OwnerVisitor) -> Response:
 
 @router.post("")
 def change_tools(visitor: OwnerVisitor, posted: Posted) -> Response:
-    tested = setting_forms.submit(visitor, posted, ["tools"], ["tools"])
-    return _page(visitor, tested) if tested else visitor.go("/tools", setting_forms.notice(posted))
+    outcome = setting_forms.submit(visitor, posted, ["tools"], ["tools"])
+    return _page(visitor, outcome) if outcome.findings else visitor.go("/tools", outcome.notice)
 
 
 @router.post("/permit")

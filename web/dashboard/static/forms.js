@@ -4,8 +4,8 @@
 function complain(form, text) {
   const notice = Object.assign(document.createElement("p"), { className: "notice problem", textContent: text });
   notice.setAttribute("role", "alert");
-  document.querySelector("[data-complaint]")?.remove();
-  notice.dataset.complaint = "";
+  document.querySelectorAll("[data-outcome]").forEach((earlier) => earlier.remove());
+  notice.dataset.outcome = "";
   (form.closest("li, .actions") ?? form).before(notice);
   notice.scrollIntoView({ block: "nearest" });
 }
@@ -38,7 +38,7 @@ document.addEventListener("submit", async (event) => {
     if (response.redirected) history.replaceState(null, "", response.url);
     if (typingIn) document.getElementById(typingIn)?.focus();
     if (isElsewhere) scrollTo(0, 0);
-    document.querySelector(".notice")?.scrollIntoView({ block: "nearest" });
+    document.querySelector(".notice:not(.standing)")?.scrollIntoView({ block: "nearest" });
   } catch {
     complain(form, "Bethink can't be reached. Try again in a moment.");
   } finally {
