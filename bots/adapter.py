@@ -38,6 +38,14 @@ class Abilities:
     per_room: tuple[Rate, ...] = ()
 
 
+@dataclass(frozen=True)
+class Attendance:
+    """Whoever was asked after and is in neither is absent."""
+
+    present: Collection[str] = ()
+    unknown: Collection[str] = ()
+
+
 class Adapter(Protocol):
     """Any verb may raise a `SendError`. Those with a body here are optional."""
 
@@ -81,9 +89,9 @@ class Adapter(Protocol):
         """What others said in the thread before that message, its root first. Of a long one, the latest hundred."""
         return []
 
-    async def present(self, place: Place, people: Collection[str]) -> set[str]:
+    async def attendance(self, place: Place, people: Collection[str]) -> Attendance:
         """Which of these people are in the room now."""
-        return set()
+        return Attendance()
 
     async def show_typing(self, part: Part) -> None:
         """`part` has no body: it says where, and in answer to what."""

@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
+from cachetools import TLRUCache
+
 from bots.adapter import Adapter, Flooded, InDoubt, SendError
 from bots.bridge import just_now, transact
 from bots.door import Spawn
@@ -51,6 +53,7 @@ class Previews:
         self._spawn = spawn
         self._streams: dict[EventId, _Stream] = {}
         self._hushed: set[ChatId] = set()
+        self._no_typing: TLRUCache[ChatId, float] = TLRUCache(1000, lambda _, seconds, now: now + seconds)
 
     def update(self, progress: Progress) -> None:
         if stream := self._streams.get(progress.event_id):
@@ -125,7 +128,7 @@ class Previews:
                 if has_news:
                     await self._preview(stream, conversation, message_id)
                 elif self._pace.has_spare():
-                    await self._adapter.show_typing(self._part(stream, conversation, ""))
+                    await self._show_typing(stream, conversation)
             except Flooded as flood:
                 until = self._install.clock.now() + timedelta(seconds=flood.seconds)
                 await asyncio.shield(transact(self._install, lambda tx: chats.pause(tx, progress.chat_id, until)))
@@ -133,6 +136,15 @@ class Previews:
                 log.debug("preview.failed event=%d %s", progress.event_id, error)
                 if isinstance(error, InDoubt) and stream.is_writing:
                     await self._abandon(stream)
+
+    async def _show_typing(self, stream: _Stream, conversation: Conversation) -> None:
+        """A limit on typing says nothing of messages, so only the typing waits."""
+        if conversation.chat_id in self._no_typing:
+            return
+        try:
+            await self._adapter.show_typing(self._part(stream, conversation, ""))
+        except Flooded as flood:
+            self._no_typing[conversation.chat_id] = flood.seconds
 
     async def _preview(self, stream: _Stream, conversation: Conversation, message_id: str | None) -> None:
         abilities, event_id, text = self._adapter.abilities, stream.progress.event_id, stream.progress.text[:_LONGEST]

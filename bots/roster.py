@@ -32,11 +32,11 @@ async def _call_one(install: Install, adapter: Adapter) -> bool:
         return False
     listed = (member.partition(":") for member in settings.allow if "*" not in member)
     people = {*roll.people, *(address for where, _, address in listed if where == platform)}
-    present = await adapter.present(Place(platform, roll.address, is_room=True), people)
+    attendance = await adapter.attendance(Place(platform, roll.address, is_room=True), people)
 
     def record(tx: Tx) -> None:
-        for address in sorted(people):
-            rooms.set_presence(tx, roll.chat_id, address, is_in=address in present)
+        for address in sorted(people.difference(attendance.unknown)):
+            rooms.set_presence(tx, roll.chat_id, address, is_in=address in attendance.present)
 
     await transact(install, record)
     return True

@@ -14,7 +14,7 @@ from core import schema
 from core.models.embedder import Embedder
 from tests import archives
 from tests.program import Program, inherited
-from tests.world import World
+from tests.world import NO_PREVIEWS, World
 
 pytest_plugins = ["tests.acting", "tests.vaults", "tests.web"]
 
@@ -87,6 +87,7 @@ def quick_chats(monkeypatch):
 def stopped(cluster, tmp_path, quick_chats):
     """A world that the test starts itself, with the settings that it needs."""
     with closing(World(tmp_path, cluster.new_database(), cluster.redis_url)) as world:
+        world.variables |= NO_PREVIEWS
         yield world
         assert not world.telegram.refused, "Telegram refused something that the test did not plan"
 
@@ -125,6 +126,7 @@ def clock(world):
 def embedded(tmp_path):
     """The command, with servers of its own."""
     with closing(Program(tmp_path)) as program:
+        program.variables |= NO_PREVIEWS
         yield program
 
 

@@ -79,7 +79,8 @@ def test_a_wrong_telegram_setting_leaves_the_working_bot_alone(closed_site):
 
 
 @pytest.mark.parametrize(
-    "url", ["http://bot.example", "https://bot.example:8420", "https://localhost", "https://192.168.1.4", "https://nas.lan"]
+    "url",
+    ["http://bot.example", "https://bot.example:8420", "https://localhost", "https://192.168.1.4", "https://nas.lan"],
 )
 def test_a_webhook_needs_an_address_that_telegram_can_post_to(tmp_path, url):
     def address(public_url):

@@ -149,16 +149,19 @@ def test_two_calls_at_one_index_with_empty_ids_stay_two(stopped):
     assert [json.loads(each.arguments) for each in bench.ask().calls] == [{"n": 1}, {"n": 2}]
 
 
-def drafts(world):
-    return [draft.params["text"] for draft in world.telegram.called("sendMessageDraft") if draft.params["text"]]
+def shown_for(world, message):
+    """Every text that the chat showed on the way to the answer, and the answer."""
+    earlier = len(world.ada.screen)
+    world.ada.says(message)
+    eventually(lambda: world.ada.screen[earlier:])
+    world.settle()
+    return [text for sent in world.ada.screen[earlier:] for text in sent.versions]
 
 
 def test_a_new_endpoints_first_answer_has_no_preview_as_it_may_begin_with_reasoning(stopped):
     stopped.start(BETHINK_MODEL="new", **EAGER).model.will(say("First", 0.7, "."), say("Second", 0.7, "."))
-    assert stopped.ada.asks("One") == "First."
-    assert not drafts(stopped)
-    assert stopped.ada.asks("Two") == "Second."
-    assert drafts(stopped)[0] == "Second"
+    assert shown_for(stopped, "One") == ["First."]
+    assert shown_for(stopped, "Two") == ["Second", "Second."]
 
 
 @pytest.mark.parametrize(
@@ -168,5 +171,6 @@ def test_a_new_endpoints_first_answer_has_no_preview_as_it_may_begin_with_reason
 def test_no_preview_shows_a_claim_that_no_tool_has_made_true(stopped, message, claim):
     setting = call("schedule", action="set", text="dentist", in_seconds=600)
     stopped.start(**EAGER).model.will(say(claim, 0.7, " I'll remind you."), setting, "There.")
-    assert stopped.ada.asks(message) == "There."
-    assert not any(claim in draft for draft in drafts(stopped))
+    shown = shown_for(stopped, message)
+    assert "There." in shown
+    assert not any(claim in text for text in shown)

@@ -99,9 +99,10 @@ def test_reasoning_is_never_shown_or_stored(stopped):
     pieces = ({"reasoning": "secret"}, {"reasoning_content": "secret"}, "<thi", 0.4, "nk>secret", 0.4, "</think>")
     stopped.start(**EAGER).model.will(say(*pieces, "Quasars", gate))
     stopped.ada.says("Greet me")
-    drafts = eventually(lambda: stopped.telegram.called("sendMessageDraft"))
+    preview = stopped.ada.hears()
     gate.set()
-    assert [draft.params["text"] for draft in drafts] == [stopped.ada.hears().text] == ["Quasars"]
+    stopped.settle()
+    assert preview.versions == ["Quasars"]
     assert "secret" not in stopped.dump()
 
 
@@ -111,8 +112,7 @@ def test_an_endpoint_seen_to_only_close_its_reasoning_gets_no_preview_before_the
     gate = threading.Event()
     stopped.start(**EAGER).model.will(say("secret", 0.6, " more</th", 0.3, "ink>Second.", gate))
     stopped.ada.says("Two")
-    drafts = eventually(lambda: stopped.telegram.called("sendMessageDraft"))
-    assert [draft.params["text"] for draft in drafts] == ["Second."]
+    assert stopped.ada.hears().versions == ["Second."]
 
 
 def test_reasoning_that_uses_up_the_cap_gets_a_larger_one(ada, model):

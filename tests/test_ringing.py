@@ -116,3 +116,38 @@ def test_a_departure_that_was_not_reported_is_found_out(world, ada, telegram):
     world.clock.set("2027-01-12T11:00:00+00:00")
     assert ada.hears().text == "⏰ Reminder: pay"
     assert not there.unread
+
+
+def roll_is_called(world):
+    """Twice, so that the first has been recorded."""
+    for _ in range(2):
+        calls = len(world.telegram.called("getChatMemberCount"))
+        world.clock.advance(minutes=6)
+        eventually(lambda calls=calls: len(world.telegram.called("getChatMemberCount")) > calls)
+
+
+@pytest.mark.parametrize("error", ["member not found", "PARTICIPANT_ID_INVALID", "CHAT_ADMIN_REQUIRED"])
+def test_someone_of_whom_telegram_will_not_tell_is_still_in_the_room(world, ada, bo, telegram, error):
+    there = ada.in_group(FAMILY)
+    telegram.untold = {ada.id: error, bo.id: error}
+    there.mentions("remind me at 11:00 to pay")
+    there.hears()
+    roll_is_called(world)
+    assert world.rows("SELECT address FROM room_members") == [(ada.address,)]
+    world.clock.set("2027-01-12T11:00:00+00:00")
+    assert "pay" in there.hears().text
+
+
+@pytest.mark.parametrize("sign", ["the group has shrunk", "the bot is an admin"])
+def test_they_count_as_gone_once_there_is_a_sign_of_it(world, ada, telegram, sign):
+    there = ada.in_group(FAMILY)
+    telegram.untold = {ada.id: "member not found"}
+    there.mentions("remind me at 11:00 to pay")
+    there.hears()
+    roll_is_called(world)
+    if sign == "the group has shrunk":
+        telegram.members.clear()
+    else:
+        telegram.is_admin = True
+    roll_is_called(world)
+    assert not world.count("room_members")

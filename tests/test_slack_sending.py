@@ -187,7 +187,10 @@ def test_of_a_long_thread_the_root_and_the_latest_hundred_are_read(idle):
 def test_who_is_present(idle):
     idle.slack.workspace.page_size = 1
     idle.bo.at(idle.general).leaves()
-    assert idle.call(lambda adapter: adapter.present(GENERAL, ["U0ADA", "U0BO", "U0SAM"])) == {"U0ADA", "U0SAM"}
+    assert idle.call(lambda adapter: adapter.attendance(GENERAL, ["U0ADA", "U0BO", "U0SAM"])).present == {
+        "U0ADA",
+        "U0SAM",
+    }
 
 
 def test_a_login_page_is_not_taken_for_the_file(office):

@@ -1,5 +1,4 @@
 import threading
-import time
 
 import pytest
 
@@ -37,38 +36,51 @@ def test_styles_that_telegram_refuses_cost_only_the_styles(ada, model, telegram)
     assert ada.asks("Where?") == "See this (http://localhost)."
 
 
-def test_a_quick_answer_has_no_preview(ada, telegram):
-    ada.asks("Quasars")
-    assert not telegram.called("sendMessageDraft")
+def test_a_quick_answer_has_no_preview(stopped):
+    stopped.start(BETHINK_DELIVERY__PREVIEW_AFTER=30).model.will(say("Once upon", 0.3, " a time."))
+    stopped.ada.says("Tell me a story")
+    assert stopped.ada.hears().versions == ["Once upon a time."]
 
 
-def test_a_slow_answer_shows_typing_and_then_a_draft(ada, model, telegram):
-    gate = threading.Event()
-    model.will(say("Once upon", gate, " a time."))
-    began = time.monotonic()
+def test_a_slow_answer_grows_in_a_message_and_not_in_a_draft_which_would_keep_android_from_sending(stopped):
+    ada, gate = stopped.ada, threading.Event()
+    stopped.start(BETHINK_DELIVERY__PREVIEW_AFTER=1).model.will(say("Once upon", gate, " a time."))
     ada.says("Tell me a story")
-    [draft] = eventually(lambda: telegram.called("sendMessageDraft"))
-    assert draft.params["text"] == "Once upon"
-    assert began + 1 <= draft.at
-    assert telegram.called("sendChatAction")
+    preview = ada.hears()
+    assert preview.text == "Once upon"
+    assert stopped.telegram.called("sendChatAction")
+    eventually(lambda: stopped.count("previews"))
     gate.set()
-    assert ada.hears().text == "Once upon a time."
+    stopped.settle()
+    assert (ada.screen, preview.text) == ([preview], "Once upon a time.")
+    assert not stopped.telegram.called("sendMessageDraft")
+
+
+def test_a_limit_on_typing_does_not_hold_the_answer_back(stopped):
+    telegram, gate = stopped.telegram, threading.Event()
+    telegram.trouble("sendChatAction", flood(3600))
+    stopped.start(BETHINK_DELIVERY__TYPING_EVERY=0.1).model.will(say(gate, 0.5, "Once upon a time."))
+    stopped.ada.says("Tell me a story")
+    eventually(lambda: telegram.called("sendChatAction"))
+    gate.set()
+    assert stopped.ada.hears().text == "Once upon a time."
+    assert len(telegram.called("sendChatAction")) == 1
 
 
 def test_in_a_crowd_previews_give_way_and_the_answers_still_come(stopped):
-    stopped.start(BETHINK_DELIVERY__CROWD=1, BETHINK_DELIVERY__TYPING_EVERY=600)
+    stopped.start(**EAGER, BETHINK_DELIVERY__CROWD=1, BETHINK_DELIVERY__TYPING_EVERY=600)
     gate = threading.Event()
     stopped.model.otherwise = lambda _: say(gate, "Once upon", 2, " a time.")
     stopped.ada.says("Tell me a story"), stopped.bo.says("Tell me a story")
     eventually(lambda: len(stopped.model.requests) == 2)
     gate.set()
     assert stopped.ada.hears().text == stopped.bo.hears().text == "Once upon a time."
-    assert not stopped.telegram.called("sendMessageDraft")
+    assert not stopped.telegram.called("editMessageText")
 
 
 def preview_in_group(world):
     ada, gate = world.ada.in_group(FAMILY), threading.Event()
-    world.model.will(say("Once upon", gate, " a time."))
+    world.start(**EAGER).model.will(say("Once upon", gate, " a time."))
     ada.mentions("Tell me a story")
     preview = ada.hears()
     assert preview.text == "Once upon"
@@ -106,9 +118,9 @@ def test_the_answer_arrives_if_its_preview_was_deleted(world, telegram):
 
 def test_a_preview_that_hangs_does_not_hold_up_the_answer(stopped):
     telegram, gates = stopped.telegram, [threading.Event(), threading.Event()]
-    telegram.has_drafts = False
     telegram.trouble("editMessageText", "ignore")
-    stopped.start(**EAGER, BETHINK_TELEGRAM__SEND_TIMEOUT=100).model.will(say("One", gates[0], " two", gates[1], "."))
+    stopped.start(**EAGER, BETHINK_TELEGRAM__SEND_TIMEOUT=100)
+    stopped.model.will(say("One", gates[0], 0.3, " two", gates[1], "."))
     stopped.ada.says("Count")
     stopped.ada.hears()
     gates[0].set()
@@ -120,7 +132,7 @@ def test_a_preview_that_hangs_does_not_hold_up_the_answer(stopped):
 
 def test_a_preview_that_lands_after_the_answer_is_taken_back(stopped, monkeypatch):
     telegram, gate, slow = stopped.telegram, threading.Event(), threading.Event()
-    telegram.has_drafts, handle = False, telegram.handle
+    handle = telegram.handle
 
     def delaying(http):
         if http.path.endswith("/sendMessage") and not gate.is_set():
@@ -136,12 +148,10 @@ def test_a_preview_that_lands_after_the_answer_is_taken_back(stopped, monkeypatc
     assert [sent.text for sent in stopped.ada.screen] == ["One two."]
 
 
-@pytest.mark.parametrize("method", ["sendMessageDraft", "editMessageText"])
-def test_flood_control_pauses_one_chat_and_then_the_whole_answer_comes_once(stopped, method):
+def test_flood_control_pauses_one_chat_and_then_the_whole_answer_comes_once(stopped):
     """Pitfall 9."""
     telegram, ada, gate = stopped.telegram, stopped.ada, threading.Event()
-    telegram.has_drafts = method == "sendMessageDraft"
-    telegram.trouble(method, flood(35), skip=2)
+    telegram.trouble("editMessageText", flood(35), skip=2)
     words = [piece for number in range(36) for piece in (f"w{number} ", 0.25)]
     stopped.start(**EAGER).model.will(say(*words, gate, "end"))
     ada.says("Go on")

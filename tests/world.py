@@ -35,6 +35,9 @@ HURRIED = {
     "BETHINK_DELIVERY__RETRY_LONGEST": "0.3",
 }
 
+# On a busy machine a preview would be heard in place of the answer, so a test that wants one asks for it.
+NO_PREVIEWS = {"BETHINK_DELIVERY__PREVIEW_AFTER": "600"}
+
 
 def inherited_cache():
     return {name: value for name, value in os.environ.items() if name == "BETHINK_CACHE"}

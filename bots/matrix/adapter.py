@@ -7,7 +7,7 @@ from collections.abc import Collection
 from nio.crypto.attachments import decrypt_attachment
 from nio.exceptions import EncryptionError
 
-from bots.adapter import Abilities, Adapter, Gone, Receive, Rejected, Unavailable, Unreachable
+from bots.adapter import Abilities, Adapter, Attendance, Gone, Receive, Rejected, Unavailable, Unreachable
 from bots.desk import Desk
 from bots.matrix.client import Client, path
 from bots.matrix.device import Device, sign_in
@@ -97,12 +97,12 @@ class MatrixAdapter(Adapter):
             raise Unavailable("this room hides the start of the thread from me") from None
         return [said for event in events if (said := overheard(event, shift.state(place.address)))]
 
-    async def present(self, place: Place, people: Collection[str]) -> set[str]:
+    async def attendance(self, place: Place, people: Collection[str]) -> Attendance:
         try:
             answer = await self._client.get(path("rooms", place.address, "joined_members"))
         except (Gone, Rejected):
-            return set()
-        return set(people) & table(answer, "joined").keys()
+            return Attendance()
+        return Attendance(set(people) & table(answer, "joined").keys())
 
     async def close(self) -> None:
         await self._end_shift()

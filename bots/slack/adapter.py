@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 
-from bots.adapter import Abilities, Adapter, Gone, Rate, Receive
+from bots.adapter import Abilities, Adapter, Attendance, Gone, Rate, Receive
 from bots.desk import Desk
 from bots.slack import backfill, files, history, sending, socket_mode, webhook
 from bots.slack.client import NO_WAY_IN, Client, translated
@@ -100,12 +100,12 @@ class SlackAdapter(Adapter):
     async def read_thread(self, place: Place, before: str) -> list[Overheard]:
         return await history.read_thread(self._client, self._directory, place, before)
 
-    async def present(self, place: Place, people: Collection[str]) -> set[str]:
+    async def attendance(self, place: Place, people: Collection[str]) -> Attendance:
         members = self._client.each("conversations.members", "members", channel=place.address)
         try:
-            return {member async for member in members if member in people}
+            return Attendance({member async for member in members if member in people})
         except Gone:
-            return set()
+            return Attendance()
 
     async def close(self) -> None:
         await self._client.aclose()

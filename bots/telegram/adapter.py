@@ -15,6 +15,7 @@ from telegram import InputFile, LinkPreviewOptions, ReplyParameters, error
 from bots.adapter import (
     Abilities,
     Adapter,
+    Attendance,
     InDoubt,
     Rate,
     Receive,
@@ -26,16 +27,15 @@ from bots.adapter import (
     upload_patience,
 )
 from bots.desk import Desk
-from bots.telegram import webhook
+from bots.telegram import members, webhook
 from bots.telegram.client import PRIVACY_MODE, Client, translated
 from bots.telegram.content import parse_update
 from bots.telegram.polling import poll
 from bots.telegram.render import Body, render
-from bots.telegram.translate import PLATFORM, Me, is_in, translate
+from bots.telegram.translate import PLATFORM, Me, translate
 from core.delivery.parts import Part, Upload
 from core.errors import Fault
 from core.events import Message, Overheard, Place
-from core.ids import EventId
 from core.replies import Reply
 from core.skills.catalogue import COMMANDS
 from core.webhooks import HookRequest, HookResponse
@@ -49,8 +49,7 @@ _LARGEST_FILE = 50 * 2**20
 class TelegramAdapter(Adapter):
     platform = PLATFORM
     abilities = Abilities(
-        drafts=True,
-        streams=True,
+        streams=True,  # Not drafts: while one shows, the Android app lets nobody send, not even /stop.
         room_preview_every=3,
         overall=(Rate(30, 1),),
         per_private_chat=(Rate(3, 3),),
@@ -224,32 +223,12 @@ class TelegramAdapter(Adapter):
     async def read_message(self, place: Place, platform_id: str) -> Overheard:
         raise Unavailable("Telegram doesn't show me a message that wasn't sent to me, unless you reply to it with /pin")
 
-    async def present(self, place: Place, people: Collection[str]) -> set[str]:
-        found = set()
-        for person in people:
-            try:
-                with translated():
-                    if is_in(await self._bot.get_chat_member(int(place.address), int(person))):
-                        found.add(person)
-            except Rejected as refusal:  # Someone whom the group has never seen is an error.
-                if not re.search("(user|member) not found|participant|user_id", str(refusal), re.IGNORECASE):
-                    raise
-        return found
+    async def attendance(self, place: Place, people: Collection[str]) -> Attendance:
+        return await members.attendance(self._bot, self._desk, int(place.address), self._me.id, people)
 
     async def show_typing(self, part: Part) -> None:
         with translated():
             await self._bot.send_chat_action(int(part.place.address), "typing", _thread(part.place))
-
-    async def show_draft(self, part: Part, event_id: EventId) -> None:
-        draft, place = Body.model_validate_json(part.body), part.place
-        with translated():
-            try:
-                await self._bot.send_message_draft(
-                    int(place.address), event_id, draft.styled.text, _thread(place), entities=draft.entities()
-                )
-            except error.InvalidToken:  # The library's name for a 404: this server is older than drafts.
-                self.abilities = replace(self.abilities, drafts=False)
-                raise
 
     async def retract(self, place: Place, platform_id: str) -> None:
         with translated():

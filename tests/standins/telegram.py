@@ -93,7 +93,6 @@ class TelegramServer(StandIn):
     def __init__(self):
         self.token = TOKEN
         self.privacy_mode = False
-        self.has_drafts = True
         self.webhook = ""
         self.webhook_error = None
         self.sent = []
@@ -104,6 +103,9 @@ class TelegramServer(StandIn):
         self.migrated = {}
         self.topics = set()
         self.members = set()
+        self.is_admin = False
+        self.untold = {}
+        """For a user whom it has not shown the bot lately, the error that getChatMember gives."""
         self.files = {}
         self.download_gates = {}
         self.webhook_secret = ""
@@ -189,7 +191,7 @@ class TelegramServer(StandIn):
 
     def _run(self, method, params):
         handler = getattr(self, "_" + re.sub("[A-Z]", lambda letter: "_" + letter[0].lower(), method), None)
-        if handler is None or (method == "sendMessageDraft" and not self.has_drafts):
+        if handler is None:
             raise Refusal(404, "Not Found")
         chat = params.get("chat_id")
         if chat in self.blocked:
@@ -203,7 +205,7 @@ class TelegramServer(StandIn):
                 self._check_flood(chat)
             return handler(params)
         except Refusal as refusal:
-            if method != "getUpdates" and "not modified" not in str(refusal):
+            if method not in ("getUpdates", "getChatMember") and "not modified" not in str(refusal):
                 self.refused.append(refusal)
             raise
 
@@ -246,8 +248,15 @@ class TelegramServer(StandIn):
         return {"file_id": file_id, "file_unique_id": file_id, "file_path": f"files/{file_id}"}
 
     def _get_chat_member(self, params):
+        if params["user_id"] == self.me["id"]:
+            return rules.own_membership(self.me, is_admin=self.is_admin)
+        if error := self.untold.get(params["user_id"]):
+            raise Refusal(400, f"Bad Request: {error}")
         status = "member" if (params["chat_id"], params["user_id"]) in self.members else "left"
         return {"status": status, "user": {"id": params["user_id"], "is_bot": False, "first_name": "Someone"}}
+
+    def _get_chat_member_count(self, params):
+        return 1 + sum(chat == params["chat_id"] for chat, _ in self.members)
 
     def _delete_webhook(self, _):
         self.webhook = ""
@@ -288,12 +297,6 @@ class TelegramServer(StandIn):
 
     def _delete_message(self, params):
         self.sent.remove(self._find(params, "delete"))
-        return True
-
-    def _send_message_draft(self, params):
-        if params["chat_id"] < 0 or not params["draft_id"]:
-            raise Refusal(400, "Bad Request: TEXTDRAFT_PEER_INVALID")
-        rules.check_message(params)
         return True
 
     def _set_message_reaction(self, params):

@@ -66,3 +66,13 @@ def _check_entities(text, entities):
         forbidden = inner not in _FREE and (inner == kind or (kind == "text_link" and inner == "code"))
         if crosses or (is_inside and forbidden):
             raise Refusal(400, "Bad Request: can't parse entities: they may not overlap like that")
+
+
+def own_membership(me, *, is_admin):
+    if not is_admin:
+        return {"status": "member", "user": me}
+    rights = (
+        "be_edited manage_chat delete_messages manage_video_chats restrict_members promote_members change_info"
+        " invite_users post_stories edit_stories delete_stories"
+    )
+    return {"status": "administrator", "user": me, "is_anonymous": False} | {f"can_{r}": False for r in rights.split()}

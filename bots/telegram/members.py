@@ -1,0 +1,36 @@
+"""Who is in a group. Telegram is sure to tell only a bot that is an admin there."""
+
+import re
+from collections.abc import Collection
+
+from telegram import Bot
+
+from bots.adapter import Attendance, Rejected
+from bots.desk import Desk
+from bots.telegram.client import translated
+from bots.telegram.translate import is_in
+
+_NOT_TOLD = re.compile("(user|member) not found|participant|user_id|admin_required", re.IGNORECASE)
+
+
+async def attendance(bot: Bot, desk: Desk, chat: int, bot_id: int, people: Collection[str]) -> Attendance:
+    """Someone of whom Telegram will not tell stays as last seen, until the group shrinks and they may have left."""
+    present, untold = set(), set()
+    for person in people:
+        try:
+            with translated():
+                if is_in(await bot.get_chat_member(chat, int(person))):
+                    present.add(person)
+        except Rejected as refusal:
+            if not _NOT_TOLD.search(str(refusal)):
+                raise
+            untold.add(person)
+    with translated():
+        size = await bot.get_chat_member_count(chat)
+        is_admin = bool(untold) and (await bot.get_chat_member(chat, bot_id)).status == "administrator"
+    earlier_size = int(await desk.read(f"size {chat}") or 0)
+    if size != earlier_size:
+        await desk.write(f"size {chat}", str(size))
+    if is_admin or size < earlier_size:
+        return Attendance(present)
+    return Attendance(present, unknown=untold)
