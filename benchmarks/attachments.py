@@ -69,6 +69,7 @@ FILES = {
     "a PDF of 1,000 pages": ("a.pdf", lambda: _book(1000), 1),
     "a PDF of 5,000 pages": ("a.pdf", lambda: _book(5000), 1),
     "a PDF of 10 drawings of 100,000 strokes": ("a.pdf", lambda: _dense(10, 100_000), 1),
+    "a PDF of 1,000 such drawings": ("a.pdf", lambda: _dense(1000, 100_000), 1),
     "a PDF page of 4 million strokes": ("a.pdf", lambda: _dense(1, 4_000_000), 1),
     "a PDF page of 2 million words": ("a.pdf", lambda: _crammed(2_000_000), 1),
 }
