@@ -62,7 +62,7 @@ def test_lines_become_reminders_items_and_memories_once_and_when_finished(stoppe
     ada = stopped.start(BETHINK_VAULT__SETTLED_LAST=600).ada
     folder.attach()
     folder.append(
-        "Inbox", "## Today\n- [ ] buy stamps\n- [x] old\nThe gate code is 1234\nadd eggs to the shopping list\n"
+        "Inbox", "## Today\n- [ ] buy stamps\n- [x] old\nThe gate is painted green\nadd eggs to the shopping list\n"
     )
     folder.append("Inbox", "Dentist Friday 3pm\nremind me tomorrow to pay at 1")
     eventually(lambda: stopped.count("reminders"))
@@ -74,7 +74,7 @@ def test_lines_become_reminders_items_and_memories_once_and_when_finished(stoppe
     assert [time in listed for time in ("10:00", "16:00", "13:00", "15:00")] == [True, True, False, False]
     assert "buy stamps" in ada.asks("/list to-do")
     assert "eggs" in ada.asks("/list shopping")
-    assert "gate code is 1234" in shown_for(stopped, ada, "What is my gate code?")
+    assert "gate is painted green" in shown_for(stopped, ada, "What colour is my gate?")
     schedule.run(stopped.install, "rebuild"), schedule.run(stopped.install, "review")
     assert stopped.count("inbox WHERE kind = 'capture'") == 6
 

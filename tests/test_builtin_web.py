@@ -155,7 +155,7 @@ def test_a_name_is_looked_up_once_and_no_proxy_is_used(call, site, monkeypatch):
 
 
 def test_one_private_answer_among_several_refuses_the_name():
-    with pytest.raises(Refused):
+    with pytest.raises(addresses.PrivateAddress):
         addresses.permitted("a.test", ["127.0.0.1"], lambda host: ["127.0.0.1", "127.0.0.2"])
 
 
