@@ -149,6 +149,7 @@ def test_a_job_gathers_four_hours_either_side_updates_the_card_and_seals(world, 
 
 def test_the_title_waits_for_a_model_that_is_away(world, ada, model):
     caption, model.chore_answers["Caption"] = model.chore_answers["Caption"], fail(503)
+    model.otherwise = fail(503)
     card = pinned(world, ada, BEANS)
     eventually(lambda: len(model.chores) > 1)
     model.chore_answers["Caption"] = caption

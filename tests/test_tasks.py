@@ -256,7 +256,7 @@ def test_a_step_that_sums_up_is_sent_every_result_whole_and_each_can_be_opened(w
         assert part in sent["Put it together"]
     ada.presses(result, "Step 2")
     assert ada.hears().text == "Task 1, step 2: Write the shopping list\n\nResult of write the shopping list."
-    assert "Result of work out the cost" in ada.asks("/tasks 1 step 3")
+    assert "Result of work out the cost" in ada.asks("/tasks step 3")
     assert "steps 1 to 4" in ada.asks("/tasks 1 step 9")
     assert "no such task" in bo.asks("/tasks 1 step 3")
     assert "Then figs" in result_of(world, ada, call("task", action="show", id=1, step=1))

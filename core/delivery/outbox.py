@@ -112,6 +112,9 @@ def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datet
             RETURNING conversation_id, message_id
         ), rewritten AS (
             UPDATE messages SET text = %(text)s WHERE id = (SELECT message_id FROM queued)
+        ), no_longer_held AS (
+            DELETE FROM secrets WHERE holder = 'messages' AND holder_id = (SELECT message_id FROM queued)
+            AND strpos(%(text)s, value) = 0
         )
         SELECT c.platform FROM queued JOIN conversations v ON v.id = conversation_id JOIN chats c ON c.id = v.chat_id
         """,

@@ -165,7 +165,7 @@ def press(request: Request, task_id: int, *, verb: Verb) -> Reply:
 
 
 def tasks(request: Request, words: str) -> Reply:
-    """The number can be left out while there is one open task."""
+    """The number can be left out while there is one open task, or for a step of the latest when none is."""
     known = store.visible(request.tx, request.audience)
     only = [each.id for each in known if each.is_open]
     if not words:
@@ -173,6 +173,8 @@ def tasks(request: Request, words: str) -> Reply:
     step, rest = _STEP.search(words.lower()), _STEP.sub("", words.lower(), count=1)
     said = [word for word in re.findall(r"[^\s#]+", rest) if word not in ("priority", "task")]
     ids = [int(word) for word in said if re.fullmatch("[0-9]{1,15}", word)] or only
+    if step and not ids:
+        ids = [each.id for each in known[:1]]
     verbs = [word for word in said if not word.isdecimal()] or ["show"] * ("priority" not in words.lower())
     if len(ids) != 1 or len(verbs) != 1 or verbs[0] not in _VERBS or (step and verbs != ["show"]):
         raise Refused(_HOW if known else cards.listing(known).text)
