@@ -212,9 +212,12 @@ def test_a_person_exports_their_own_words_in_rooms_and_a_room_nobodys_preference
     room = ada.in_group(FAMILY)
     room.mentions("I breed axolotls"), bo.in_group(FAMILY).mentions("I keep bees")
     world.settle()
-    ada.asks("/export"), room.says("/export")
-    eventually(lambda: len(ada.files) == len(room.files) == 2)
-    own, shared = (json.loads(user.files["bethink-2027-01-12.json"]) for user in (ada, room))
+    ada.asks("/export")
+    eventually(lambda: len(ada.files) == 2)
+    own = json.loads(ada.files["bethink-2027-01-12.json"])
+    [(scope_id,)] = world.rows("SELECT id FROM scopes WHERE kind = 'room'")
+    with world.install.database.transaction() as tx:
+        shared = json.loads(export(tx, Audience(scope_id, (scope_id,)), world.install.settings.timezone).json)
     assert "I breed axolotls" in own["records"]["said_in_rooms"][0]["text"]
     assert "bees" not in json.dumps(own)
     assert (shared["preferences"], "usage" in shared["records"]) == (None, False)
