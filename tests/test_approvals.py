@@ -96,7 +96,7 @@ def test_only_the_asker_answers_and_only_where_they_asked(world, model, shed):
     assert "has been answered" in world.ada.hears().text
     assert not shed.calls
     ada.presses(card, "Approve")
-    assert ada.hears().text.startswith("Posted.")
+    eventually(lambda: ada.screen[-1].text.startswith("Posted."))  # A slow turn shows its progress first.
 
 
 def test_what_was_done_before_the_question_is_confirmed_once(stopped, owner):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from core.reminders import occurrences
@@ -60,6 +60,8 @@ STEPS = st.lists(
 
 @settings(max_examples=200, deadline=None, derandomize=True, database=None)
 @given(STEPS)
+@example([("wait", 0, 2000), ("wait", 0, 2000), ("wait", 0, 2000), ("wait", 0, 2000)])
+@example([("wait", 0, 1440), ("snooze", -1, 1440), ("ring", 0, 10), ("ring", 0, 10), ("wait", 0, 2000)])
 def test_any_sequence_rings_as_a_written_out_list_of_doses_would(steps):
     now, reminder = START, stored(daily(20, START.date()))
     days = (START.date() + timedelta(days=ahead) for ahead in range(120))

@@ -87,7 +87,7 @@ def test_the_procfiles_roles_work_together_and_a_dead_workers_turn_is_taken_over
     port = free_port()
     program.variables |= {"DATABASE_URL": cluster.new_database(migrated=False), "BETHINK_HTTP_PORT": port}
     assert "Applied" in program.run(*lines.pop("release").split()[1:]).stdout
-    roles = {name: program.serve(command.split()[1]) for name, command in lines.items()}
+    roles = {name: program.serve(command.split()[-1]) for name, command in lines.items()}
     assert urllib.request.urlopen(f"http://127.0.0.1:{port}/health").read() == b'{"status":"ok"}'
     program.model.will(say(threading.Event()))
     program.ada.says("Quasars")

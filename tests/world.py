@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import threading
 import time
 from concurrent.futures import Future
@@ -17,6 +18,11 @@ from tests.standins.telegram_stage import TelegramStage
 from tests.waiting import eventually
 
 FAMILY = -100500
+RANDOM_DIGITS = re.compile(
+    r"(?<=:\d\d)\.\d+"  # parts of a second
+    r"|\b0\.\d{4,}|\b\d\.\d+e-"  # scores and vectors
+    r"|\\x[0-9a-f]{16,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # digests and UUIDs
+)
 
 # The same behaviour, with less waiting.
 HURRIED = {
@@ -144,9 +150,10 @@ class World(Outside):
         return self.rows(f"SELECT count(*) FROM {rows}")[0][0]
 
     def dump(self):
-        """Every row of every table, as text."""
+        """Every row of every table, as text. Less its random digits, among which a short number can turn up."""
         tables = self.rows("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
-        return "\n".join(row for (table,) in tables for (row,) in self.rows(f"SELECT t::text FROM {table} t"))
+        rows = (row for (table,) in tables for (row,) in self.rows(f"SELECT t::text FROM {table} t"))
+        return RANDOM_DIGITS.sub("", "\n".join(rows))
 
     def settle(self):
         """Waits until all that is due has been answered and sent, so that a test can tell what did not happen."""

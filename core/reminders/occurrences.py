@@ -139,12 +139,21 @@ def nagging(reminder: Reminder, gap: timedelta, nags: int, now: datetime) -> Rem
     return _with(reminder, put_off, nag_every=gap, nags_left=nags)
 
 
+def _latest_due(reminder: Reminder, first: datetime, now: datetime, zone: ZoneInfo) -> datetime:
+    """Return the last of the regular times that have passed. They may be many, so it halves the distance if it can."""
+    latest = first
+    while (following := reminder.regular_after(latest, zone)) and following <= now:
+        further = reminder.regular_after(latest + (now - latest) / 2, zone)
+        latest = further if further and further <= now else following
+    return latest
+
+
 def rung(reminder: Reminder, nags: int, now: datetime, zone: ZoneInfo) -> Reminder:
     """Ring for all that is due, as one. The next time counts from now, so missed repeats collapse into this."""
     due = [each for each in _put_off(reminder) if each.at <= now]
     due_at = reminder.due_at
     if due_at and due_at <= now:
-        due.append(_regular(due_at))
+        due.append(_regular(_latest_due(reminder, due_at, now, zone)))
         due_at = reminder.regular_after(now, zone)
     key = max(each.key for each in due)
     old_nag = None if reminder.is_answered else reminder.rang_for
