@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib.resources import files
 
+from bots.matrix import discovery
 from cli import config, stored
 from cli.backups import recovery_key
 from cli.checks import as_line
@@ -141,7 +142,8 @@ def _ask_matrix(_: Changes) -> Changes:
     _say("\nFor Matrix, register an account for the bot.")
     if not (user := _offer("Its id, such as @bethink:example.org")):
         return {}
-    homeserver = _ask("Homeserver", f"https://{user.partition(':')[2]}")
+    config.load(changes={"matrix_user_id": user})  # A mistyped id is refused before its domain is asked.
+    homeserver = _ask("Homeserver (Enter looks it up)") or _look_up_homeserver(user)
     password = _ask("Password (Enter to use an access token)", secret=True)
     token = "" if password else _ask("Access token", secret=True)
     return {
@@ -150,6 +152,16 @@ def _ask_matrix(_: Changes) -> Changes:
         "matrix_password": password or None,
         "matrix_access_token": token or None,
     }
+
+
+def _look_up_homeserver(user: str) -> str:
+    try:
+        homeserver = discovery.find_homeserver(user)
+    except Fault as fault:
+        _say(str(fault))
+        return _ask("Homeserver")
+    _say(f"It is at {homeserver}.")
+    return homeserver
 
 
 def _offer(question: str, *, secret: bool = False) -> str:

@@ -86,7 +86,6 @@ def test_an_access_token_works_unless_another_client_holds_its_keys(stopped, sta
 
 
 def test_the_checks_name_remedies_and_leave_no_device(stopped, stage):
-    assert "cross-sign" in findings(stopped)
     assert "fault" not in findings(stopped)
     assert stage.server.devices(stage.bot) == []
     assert "needs MATRIX_PASSWORD or MATRIX_ACCESS_TOKEN" in findings(stopped, MATRIX_PASSWORD=None)

@@ -2,6 +2,7 @@
 
 from bots.adapter import Flooded, SendError
 from bots.matrix.client import Client, path
+from bots.matrix.cross_signing import NOT_SIGNED, Published
 from bots.matrix.device import Device, log_in, require_settings, resume
 from bots.matrix.keys import FOREIGN_KEYS, published_fingerprint
 from core.configuration import Finding
@@ -10,17 +11,13 @@ from core.settings import Settings
 
 _PART = "Matrix"
 _NOT_STARTED = "The bot's keys are made when Bethink starts. Run bethink doctor after that to see their fingerprint."
-_CROSS_SIGNING = (
-    "Bethink cannot cross-sign its device, so apps show it as unverified, and those that exclude such devices"
-    " cannot talk to it in encrypted rooms. docs/matrix.md has the ways round that."
-)
 
 
 async def check(settings: Settings) -> list[Finding]:
     client = Client(settings)
     try:
         require_settings(settings)
-        return [*await _look(client, settings), Finding("note", _PART, _CROSS_SIGNING)]
+        return await _look(client, settings)
     except Flooded as flood:
         return [Finding("fault", _PART, f"The homeserver is limiting sign-ins. Try again in {flood.seconds:.0f} s.")]
     except (Fault, SendError) as error:
@@ -60,4 +57,7 @@ async def _keys(client: Client, settings: Settings, device: Device) -> Finding:
         return Finding("note", _PART, _NOT_STARTED)
     if published != own:
         return Finding("fault", _PART, FOREIGN_KEYS)
-    return Finding("ok", _PART, f"device {device.id} has the fingerprint {own}")
+    described = f"device {device.id} has the fingerprint {own}"
+    if (await Published.fetch(client, device.user)).vouches_for(device.id):
+        return Finding("ok", _PART, f"{described}, and is cross-signed")
+    return Finding("note", _PART, f"{described}. {NOT_SIGNED}")

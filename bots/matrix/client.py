@@ -29,6 +29,14 @@ class SignedOut(Unreachable):
         self.keeps_device = keeps_device
 
 
+class NeedsAuthentication(Unreachable):
+    """The request must be sent again with the account's password."""
+
+    def __init__(self, session: str) -> None:
+        super().__init__("the homeserver asks for the password again")
+        self.session = {"session": session} if session else {}
+
+
 class Refused(Rejected):
     def __init__(self, code: str, reason: str) -> None:
         super().__init__(f"{code}: {reason}")
@@ -130,6 +138,8 @@ def _failure(response: aiohttp.ClientResponse, answer: Json) -> SendError:
     if status == 429:
         header = response.headers.get("Retry-After", "")
         return Flooded(number(answer, "retry_after_ms") / 1000 or (int(header) if header.isdecimal() else _FLOOD_WAIT))
+    if status == 401 and "flows" in answer:
+        return NeedsAuthentication(text(answer, "session"))
     if code == "M_UNKNOWN_TOKEN":
         return SignedOut(keeps_device=bool(answer.get("soft_logout")))
     if code == "M_FORBIDDEN":

@@ -12,9 +12,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bots.adapter import Gone, InDoubt, Rejected, Unreachable
 from bots.matrix.client import Client, SignedOut, path
-from bots.matrix.payloads import text
+from bots.matrix.payloads import Json, text
 from core.errors import Fault
 from core.settings import Settings
+
+DEVICE_NAME = "Bethink"
 
 _LOCK_POLL = 0.1
 
@@ -30,6 +32,10 @@ class Device(BaseModel):
     def file(self, settings: Settings, suffix: str) -> Path:
         """Named by a hash, since ids may hold any character."""
         return _folder(settings) / (hashlib.sha256(f"{self.user} {self.id}".encode()).hexdigest()[:16] + suffix)
+
+    def account_file(self, settings: Settings, suffix: str) -> Path:
+        """One that the account's later devices share."""
+        return _folder(settings) / (hashlib.sha256(self.user.encode()).hexdigest()[:16] + suffix)
 
     def fingerprint(self, settings: Settings) -> str:
         """Its public key. It is kept beside the key store, which only a listening gateway may open."""
@@ -74,15 +80,18 @@ async def resume(client: Client, settings: Settings) -> tuple[Device | None, boo
     return _device(client, settings, text(who, "user_id"), text(who, "device_id")), True
 
 
-async def log_in(client: Client, settings: Settings, device_id: str | None) -> Device:
+def password_login(settings: Settings) -> Json:
     assert settings.matrix_password
-    client.token = ""
-    login = {
+    return {
         "type": "m.login.password",
         "identifier": {"type": "m.id.user", "user": settings.matrix_user_id},
         "password": settings.matrix_password.get_secret_value(),
-        "initial_device_display_name": "Bethink",
     }
+
+
+async def log_in(client: Client, settings: Settings, device_id: str | None) -> Device:
+    client.token = ""
+    login = password_login(settings) | {"initial_device_display_name": DEVICE_NAME}
     async with _explained(client):
         try:
             answer = await client.post(path("login"), login | ({"device_id": device_id} if device_id else {}))

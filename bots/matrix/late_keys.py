@@ -1,7 +1,7 @@
 """Messages that came before their keys."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from bots.adapter import Gone, Receive, Rejected
 from bots.matrix.payloads import ENCRYPTED, RoomEvent
@@ -19,8 +19,14 @@ log = logging.getLogger(__name__)
 _MOST_IN_A_ROOM = 100
 _NO_KEY = Reply(
     "I couldn't decrypt your message, because its key never reached me. Please send it again. If that fails too,"
-    " your app may be keeping keys from unverified devices: verify mine, or type `/discardsession` in Element."
+    " type `/discardsession` in Element first."
 )
+_WITHHELD = "I couldn't read your message, because your app kept its key from me."
+_REMEDIES = {
+    "m.unverified": "It sends keys only to verified sessions. Turn that off for this room, or ask whoever runs me to"
+    " check with `bethink doctor` that mine is cross-signed. Then send it again.",
+    "m.blacklisted": "It has blocked my session. Unblock it, and send the message again.",
+}
 
 
 class LateKeys:
@@ -28,14 +34,16 @@ class LateKeys:
         self._shift = shift
         self._sending = sending
         self._receive = receive
-        self._told: dict[tuple[str, str], Sealed] = {}
+        self._told_at: dict[tuple[str, str], datetime] = {}
         self._wait = timedelta(seconds=shift.desk.settings.matrix.key_wait)
         self.waiting = waiting
 
     async def hold(self, event: RoomEvent, scene: Scene) -> None:
         held = [sealed.id for sealed in self.waiting if sealed.room == event.room]
-        if event.id not in held and len(held) < _MOST_IN_A_ROOM:
-            sealed = Sealed(room=event.room, id=event.id, is_room=scene.is_room, since=self._shift.desk.clock.now())
+        sealed = Sealed(room=event.room, id=event.id, is_room=scene.is_room, since=self._shift.desk.clock.now())
+        if self._shift.keys.withheld(event) is not None:
+            await self._tell(sealed, event, scene)
+        elif event.id not in held and len(held) < _MOST_IN_A_ROOM:
             await self._keep([*self.waiting, sealed])
 
     def is_overdue(self, sealed: Sealed) -> bool:
@@ -53,7 +61,7 @@ class LateKeys:
             if event.type != ENCRYPTED:
                 if translated := await read(shift, event, scene):
                     await self._receive(translated)
-            elif is_last_try:
+            elif is_last_try or shift.keys.withheld(event) is not None:
                 log.warning("matrix.no_key room=%s event=%s", sealed.room, sealed.id)
                 await self._tell(sealed, event, scene)
             else:
@@ -65,25 +73,23 @@ class LateKeys:
             await self._keep([other for other in self.waiting if other != sealed])
 
     async def _tell(self, sealed: Sealed, event: RoomEvent, scene: Scene) -> None:
-        """Once for a run of messages. A mention is encrypted too, so in a larger room only a reply shows intent."""
+        """Once for all that came before. A mention is encrypted too, so in a larger room only a reply shows intent."""
         shift, who = self._shift, (event.room, event.sender)
-        if (
-            event.replaces
-            or event.reacts_to
-            or (who in self._told and sealed.since < self._told[who].since + self._wait)
-        ):
+        if event.replaces or event.reacts_to or (who in self._told_at and event.at < self._told_at[who]):
             return
         if scene.needs_mention:
             replied = await shift.history.message(event.room, event.replies_to)
             if not replied or replied.sender != shift.me:
                 return
         if await shift.desk.is_member(scene.sender(event)):
-            body = render(_NO_KEY)[0].model_dump_json()
+            code = shift.keys.withheld(event)
+            reply = _NO_KEY if code is None else Reply(f"{_WITHHELD} {_REMEDIES.get(code, 'Please send it again.')}")
+            body = render(reply)[0].model_dump_json()
             try:
                 await self._sending.send(Part(scene.place(event), body, f"{event.id}.no-key", event.at, event.id))
             except (Gone, Rejected):
                 return
-            self._told[who] = sealed
+            self._told_at[who] = shift.desk.clock.now()
 
     async def _keep(self, waiting: list[Sealed]) -> None:
         await self._shift.records.keep_sealed(waiting)

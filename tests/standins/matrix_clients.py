@@ -30,6 +30,7 @@ class App:
         self.login = login
         self.timelines = defaultdict(list)
         """Each room's events as JSON, decrypted where that was possible."""
+        self.to_device = []
         self._run = run
         config = nio.AsyncClientConfig(store=_NoStore, max_timeouts=0, max_limit_exceeded=0)
         self.nio = nio.AsyncClient(url, login.user, store_path="unused", config=config)
@@ -43,6 +44,7 @@ class App:
 
     def sync(self, wait=0):
         response = self.do(self.nio.sync(timeout=round(wait * 1000), sync_filter=_FILTER))
+        self.to_device += [event.source for event in response.to_device_events]
         for room, joined in response.rooms.join.items():
             self.timelines[room] += [event.source | {"sealed": event.decrypted} for event in joined.timeline.events]
 
