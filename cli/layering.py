@@ -80,4 +80,5 @@ def _lost(host: Settings, stored: Mapping[str, Stored]) -> list[str]:
     return [
         f"The stored {', '.join(names)} cannot be decrypted with {key}."
         " Put back the key that they were stored with, or enter them again in the dashboard."
+        " On several hosts, give each the same BETHINK_SECRET_KEY first."
     ]

@@ -45,6 +45,10 @@ class LiveConfiguration:
     def problems(self) -> list[str]:
         return [*self._now.problems, *self.settings.left_out, *self._now.withheld]
 
+    @property
+    def unusable(self) -> list[str]:
+        return self._now.problems
+
     def refresh(self) -> None:
         with self._database.statement() as tx:
             if store.version(tx) == self._version:

@@ -20,6 +20,7 @@ from core.errors import Fault
 from core.install import Install
 from core.leases import LeaseKeeper
 from core.people import codes
+from core.pulses import SETTINGS
 from core.settings import Settings
 from core.tools.local.watching import watching
 from core.tools.toolbox import Toolbox
@@ -108,6 +109,10 @@ async def _following(install: Install, followers: list[Follower]) -> AsyncIterat
     async def follow() -> None:
         for follower in followers:
             await follower()
+        if problems := install.configuration.unusable:
+            install.leases.pulses.explain(SETTINGS, " ".join(problems), ())
+        else:
+            install.leases.pulses.retract(SETTINGS)
 
     async def keep_following() -> None:
         while True:

@@ -72,6 +72,14 @@ def is_in_clear(url: str) -> bool:
     return parts.scheme not in _ENCRYPTED and is_on_internet(parts.hostname or "")
 
 
+def is_distant(client: str, own: str) -> bool:
+    """Whether a client is on the internet. A neighbour's public IPv6 address is in the same /64 as this host's."""
+    theirs, ours = _spelt(client), _spelt(own)
+    if theirs is None or not is_public(theirs):
+        return False
+    return not (ours and _plain(theirs).version == ours.version == 6 and theirs.packed[:8] == ours.packed[:8])
+
+
 def is_loopback(host: str) -> bool:
     spelt = _spelt(host)
     return _plain(spelt).is_loopback if spelt else host == "localhost"

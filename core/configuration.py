@@ -60,6 +60,10 @@ class Configuration(Protocol):
     def problems(self) -> list[str]:
         """A line for whatever is set and cannot be used, with the remedy."""
 
+    @property
+    def unusable(self) -> list[str]:
+        """Those of the problems that are with what is stored. Another host may have others, lacking the key."""
+
     def refresh(self) -> None:
         """Takes in what another process has stored. It is one small query unless there is something."""
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from core.database import Database, Tx
 from core.text import one_line, storable
 
-CLOCK, WORKER = "clock", "worker"
+CLOCK, WORKER, SETTINGS = "clock", "worker", "settings"
 
 _LONGEST_PROBLEM = 500
 
@@ -58,13 +58,12 @@ class Pulses:
 
     def explain(self, part: str, problem: str, secrets: Iterable[str]) -> None:
         """Say what is wrong with the part, without these secrets. It stands until the part next vouches."""
-        if part in self._sound_until:
-            for secret in secrets:
-                problem = problem.replace(secret, "[secret]")
-            self._problems[part] = one_line(storable(problem), _LONGEST_PROBLEM)
+        for secret in secrets:
+            problem = problem.replace(secret, "[secret]")
+        self._problems[part] = one_line(storable(problem), _LONGEST_PROBLEM)
 
     def retract(self, part: str) -> None:
-        """Take back what was said to be wrong, for a part that only stands by and so never vouches."""
+        """Take back what was said to be wrong, for a part that does not vouch, such as one that stands by."""
         self._problems.pop(part, None)
 
     def publish(self) -> None:

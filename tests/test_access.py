@@ -43,18 +43,26 @@ def test_a_member_who_claims_keeps_what_they_had(stopped, capsys):
     assert "(Asia/Tokyo)\n\n1. Tue 12 Jan 2027, 21:00: leave" in ada.asks("/reminders")
 
 
-def test_guessing_is_limited_and_a_group_cannot_claim(stopped, capsys):
+def test_guessing_is_limited(stopped, capsys):
     sam = stopped.start().stranger
     code = printed_code(capsys)
     for _ in range(5):
         sam.asks("AAAA-BBBB-CCCC-DDDD")
     assert "Too many wrong codes" in sam.asks(code)
     sam.says(code)
-    TelegramUser(stopped.telegram, "Kim", 7770).in_group(FAMILY).mentions(code)
     stopped.settle()
     assert stopped.count("accounts") == 0
     stopped.clock.advance(hours=2)
     assert "now the owner" in sam.asks(code)
+
+
+def test_a_claim_code_that_a_room_has_seen_makes_nobody_the_owner(stopped, capsys):
+    there = stopped.start().ada.in_group(FAMILY)
+    there.mentions(code := printed_code(capsys))
+    assert "get a new one" in there.hears().text
+    assert "already used" in TelegramUser(stopped.telegram, "Kim", 7770).asks(code)
+    stopped.start()
+    assert "now the owner" in stopped.ada.asks(printed_code(capsys))
 
 
 def test_someone_taken_off_the_list_is_a_stranger_and_gets_no_reminder(world, ada):

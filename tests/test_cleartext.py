@@ -95,3 +95,21 @@ def test_nor_a_sign_in_link(stopped, monkeypatch):
     answer = stopped.start(BETHINK_PUBLIC_URL="http://bethink.example.org").ada.asks("/dashboard")
     assert "not encrypted" in answer
     assert not stopped.count("credentials")
+
+
+@pytest.mark.parametrize(
+    ("client", "scheme", "status"),
+    [("93.184.216.34", "http", 403), ("93.184.216.34", "https", 200), ("192.168.1.20", "http", 200)],
+)
+def test_nor_is_a_key_or_a_session_taken_in_clear(site, client, scheme, status):
+    through_proxy = {"X-Forwarded-For": client, "X-Forwarded-Proto": scheme}
+    api, browser = site.api(site.world.ada), site.browser(site.world.ada)
+    assert api.get("/v1/me", headers=through_proxy).status_code == status
+    assert browser.get("/dashboard", headers=through_proxy).status_code == status
+    assert site.anonymous.get("/health", headers=through_proxy).status_code == 200
+
+
+def test_a_neighbour_with_a_public_ipv6_address_is_not_distant():
+    assert not addresses.is_distant("2a02:1:2:3::20", "2a02:1:2:3::1")
+    assert addresses.is_distant("2a02:9:9:9::20", "2a02:1:2:3::1")
+    assert addresses.is_distant("::ffff:93.184.216.34", "::ffff:192.168.1.2")

@@ -1,5 +1,6 @@
 """A setting is tried before it replaces one that works, and a part that fails is shown until it is mended."""
 
+import asyncio
 import html
 import re
 from contextlib import closing
@@ -8,7 +9,7 @@ import httpx
 import pytest
 
 from bots.telegram import webhook
-from cli import config
+from cli import config, wiring
 from core.errors import Fault
 from tests.program import free_port
 from tests.standins import slack as slack_standin
@@ -258,4 +259,18 @@ def test_a_signing_secret_is_doubted_until_a_request_proves_it(closed_site):
     assert post("f" * 32).status_code == 401
     owner.sees_failing("slack", "SLACK_SIGNING_SECRET")
     assert [post(secret).status_code for secret in (slack_standin.SIGNING_SECRET, "f" * 32)] == [200, 401]
+    owner.sees_all_well()
+
+
+def test_a_host_that_cannot_decrypt_what_was_stored_says_so_on_the_dashboard(closed_site):
+    owner = Owner(closed_site.start())
+    owner.saves("/models", "reply", openai_api_key=KEY)
+    other_host = config.load(owner.world.variables | {"BETHINK_SECRET_KEY": "another host's"})
+
+    async def run_there(install):
+        async with wiring.running(install, ["clock"]):
+            await asyncio.to_thread(owner.sees_failing, "settings", "give each the same BETHINK_SECRET_KEY")
+
+    with wiring.opened(other_host, owner.world.clock) as install:
+        asyncio.run(run_there(install))
     owner.sees_all_well()

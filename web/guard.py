@@ -8,6 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from core import addresses
 from core.database import Outage
 from core.people import credentials
 from web import bodies, errors
@@ -17,6 +18,10 @@ from web.dashboard import rendering
 SESSION = "bethink_session"
 
 _KEYED = ("/v1", "/mcp", "/metrics")
+_IN_CLEAR = (
+    "This came over the internet unencrypted, so it is refused. Use https://, through a proxy with TLS."
+    " If it held a key, revoke that."
+)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
     " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -28,6 +33,15 @@ _HEADERS = {
 
 def _is_under(path: str, *roots: str) -> bool:
     return any(f"{path}/".startswith(f"{root}/") for root in roots)
+
+
+def _came_in_clear(request: Request) -> bool:
+    """Whether it crossed the internet unencrypted. A proxy that does not say how it was reached is trusted."""
+    scheme = request.headers.get("x-forwarded-proto", "").partition(",")[0].strip()
+    if not scheme and "x-forwarded-for" not in request.headers:
+        scheme = request.url.scheme
+    client, server = request.scope.get("client"), request.scope.get("server")
+    return scheme == "http" and bool(client and server and addresses.is_distant(client[0], server[0]))
 
 
 class Guard:
@@ -69,6 +83,8 @@ class Guard:
 
     async def _admit(self, request: Request) -> None:
         path = request.scope["path"]
+        if _came_in_clear(request):
+            raise HTTPException(403, _IN_CLEAR)
         if _is_under(path, credentials.SIGN_IN):
             return
         if _is_under(path, *_KEYED):

@@ -30,4 +30,7 @@ def failing(tx: Tx, settings: Settings) -> list[Failing]:
             problems |= {check.part: check.problem for check in readiness.platforms(tx, settings) if check.problem}
         problems |= {name: line for name in PLATFORM_NEEDS for line in settings.left_out if f"{name}_" in line.lower()}
         problems |= pulses.problems(tx)
-    return [Failing(part.name, part.title, part.group, problems[part.name]) for part in PARTS if part.name in problems]
+    found = [Failing(part.name, part.title, part.group, problems[part.name]) for part in PARTS if part.name in problems]
+    if problem := problems.get(pulses.SETTINGS):
+        found.append(Failing(pulses.SETTINGS, "A stored setting", "", problem))
+    return found

@@ -38,12 +38,10 @@ def redeem(tx: Tx, install: Install, message: Message, member: Account | None, m
         problem = f"That code is wrong, expired or already used. Your id is `{who}`."
         return answer(Reply(problem if may_try else "Too many wrong codes. Try again in an hour."), wrong=True)
     if message.place.is_room:
-        if code.purpose == "claim":
-            return answer(
-                Reply("Codes work only in a private chat with me. Send it there now, before anyone else does.")
-            )
         codes.use_up(tx, code)
-        return answer(Reply("Codes work only in a private chat with me. Others have seen this one, so get a new one."))
+        refusal = "Codes work only in a private chat with me. Others have seen this one, so get a new one"
+        where = ": restart me, or run `bethink dashboard` and open Set up" if code.purpose == "claim" else ""
+        return answer(Reply(f"{refusal}{where}."))
     if code.purpose == "link":
         return answer(_ask_to_link(tx, install, message, member, code))
     if code.purpose == "invite" and member:
