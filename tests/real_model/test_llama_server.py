@@ -40,15 +40,13 @@ def test_a_tool_call_and_its_result_make_the_round_trip(stopped, llama):
 
 
 def test_bethink_run_holds_a_conversation_in_which_the_model_calls_a_tool(embedded, llama):
-    embedded.serve(**llama)
+    embedded.serve(**llama, BETHINK_ACT__SECONDS=500)
     ada = embedded.ada
-    ada.says("What is the capital of France?")
+    ada.says("Describe the capital of France in three sentences.")
     assert "Paris" in ada.hears(patience=300).text
-    ada.says("ping me about laundry later")
-    heard = ada.hears(patience=500).text
-    if not heard.startswith("Reminder set"):  # The model's own words, if it has any, come before the card.
-        heard = ada.hears().text
-    assert heard.startswith("Reminder set\nWhat: laundry")
+    ada.says("remind me of laundry once an hour has passed")  # The grammar leaves this to the model.
+    assert "I stopped" not in ada.hears(patience=500).text
+    assert ada.hears().text.startswith("Reminder set\nWhat: laundry")
     assert "laundry" in ada.asks("/reminders")
 
 
