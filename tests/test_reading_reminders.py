@@ -147,6 +147,8 @@ def test_words_that_bear_on_the_time_are_never_left_in_the_subject(text):
         ("remind me on Friday to look after the kids", "look after the kids", "on Friday"),
         ("remind me 3 days before Christmas to buy gifts", "buy gifts", "3 days before Christmas"),
         ("remind me every day at 8 until March to run", "run", "every day at 8 until March"),
+        ("remind me tomorrow to work on my birthday speech", "work on my birthday speech", "tomorrow"),
+        ("remind me at 5 to ask about payday", "ask about payday", "at 5"),
         ("make a reminder to say hello tomorrow", "say hello", "tomorrow"),
         ("I need a reminder for myself to pay tomorrow", "pay", "tomorrow"),
     ],
@@ -162,6 +164,7 @@ def test_words_that_only_look_like_those_stay_in_the_subject(text, subject, when
         ("remind me to call Bo at 6 rather than 5", "call Bo", "5", "at 6"),
         ("remind me to call Bo tomorrow, not today", "call Bo", "today", "tomorrow"),
         ("remind me to call Bo on Friday instead", "call Bo", "", "on Friday"),
+        ("remind me to pack lunch an hour later", "pack lunch", "", "an hour later"),
         ("change the gym reminder to tomorrow instead of today", "gym", "today", "tomorrow"),
     ],
 )

@@ -245,3 +245,7 @@ def test_done_in_words_means_the_nearer_time_of_a_repeat(world, ada, hours, next
     world.clock.advance(hours=11, minutes=45), ada.hears()
     world.clock.advance(hours=hours)
     assert next_on in ada.asks("complete the stretch reminder")
+
+
+def test_a_suggested_repeat_is_shown_with_all_its_times(ada):
+    assert "every day at 09:00 and 21:00" in ada.asks("remind me to take pills twice a day")

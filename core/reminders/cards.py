@@ -63,8 +63,12 @@ def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_
 def question(unclear: Unclear, draft_id: int, zone: ZoneInfo) -> Reply:
     """The readings are in the text too, since not every client shows buttons."""
     labels = [spell(reading.first, zone) for reading in unclear.readings]
+    rows = [
+        f"{label} ({reading.repeat.describe(zone)})" if reading.repeat else label
+        for label, reading in zip(labels, unclear.readings, strict=True)
+    ]
     actions = tuple(Action(label, f"reminder.pick:{draft_id}:{number}") for number, label in enumerate(labels))
-    text = "\n".join([literal(unclear.question), *(f"{number}. {label}" for number, label in enumerate(labels, 1))])
+    text = "\n".join([literal(unclear.question), *(f"{number}. {row}" for number, row in enumerate(rows, 1))])
     return Reply(text, Card(actions=actions) if actions else None)
 
 

@@ -50,12 +50,31 @@ _LOOSE_WORD = _pattern(
     rf"|again {_A_TIME}|repeat(?:ed|edly|ing)? (?:it|this|that|{KEPT})|recurring(?= $)|at the (?:latest|earliest)"
     r"|onwards?|from (?:now|then) on|at (?:bed|dinner|tea|nap|closing) ?time"
     r"|for the next \S+ (?:day|week|month|nights)|(?:all|most) (?:week|month|day(?= $)|mornings|evenings|nights)"
+    rf"|{TAKEN} (?:too|also|as well)|regularly|periodically|occasionally|on and off|now and (?:then|again)|each time"
+)
+# Days that only the person's own calendar knows: "on payday", "on her birthday", "over the holidays", "next term".
+_OWN_DAY = _pattern(
+    r"(?:on|next|(?:from|till|by) (?:my|our|her|his))(?: \S+){0,3} (?:days?|nights?|dates?|eve|anniversary"
+    r"|(?:birth|pay|work)days?)|(?:on|next|by|till) (?:birth|pay|work)days?"
+    r"|(?:in|over|next|mid)(?: \S+){0,2} (?:holidays|season|term|semester|quarter|year|month)"
+    r"|(?:next|mid) ?(?:term|semester|season|quarter|month)|in (?:q ?[1-4]|week \d+)"
+)
+_MANY_DAYS = _pattern(
+    r"for (?:the (?:rest|remainder|duration) of|the (?:whole|entire) (?:week|month|year)"
+    r"|\S+ (?:days|weeks?|months?|fortnight))"
+)
+# People mix languages, and the grammar reads only English.
+_IN_ANOTHER_LANGUAGE = _pattern(
+    r"heute|morgen|übermorgen|täglich|jeden|außer|hoy|mañana|excepto|demain|aujourd'hui|chaque|sauf|domani|oggi|ogni"
+    r"|tranne|amanhã|hoje|exceto|vandaag|elke|behalve|jutro|codziennie|yarın|сегодня|(?:после)?завтра|кажд\w+|кроме"
+    r"|\S*(?:明天|今天|后天|每天|明日|毎日|내일|매일)\S*"
 )
 _LIMITS_A_REPEAT = _pattern(
     r"until|through|throughout|starting|ending|stop(?:ping)? (?:on|in|at|after)|skip|skipping|but|only|the rest of"
     r"|for now|between|holidays?|vacations?|term|semester"
     r"|(?:school|work|gym|office|odd|even|other) (?:day|night|week)s?"
     rf"|(?:in|for|over|all) (?:the )?(?:spring|summer|autumn|fall|winter|lent|{MONTH})|all (?:week|month|year)"
+    rf"|(?:bar|save|sans|less) {TAKEN}|outside of|up to|paus(?:e|ing)|suspended"
     rf"|for (?:the next |a )?(?:few|several|some) {UNIT}|(?:day|week)s? (?:that )?(?:i|i'm|we|we're)"
 )
 
@@ -69,7 +88,10 @@ def bear_on_the_time(words: str, when: Phrase) -> bool:
     """Whether the words correct, limit or shift `when`. A leading mark stands for a time said ahead of the request."""
     if f"{TAKEN} than " in words or any(pattern.search(words) for pattern in (_CORRECTION, _EXCEPTION, _LOOSE_WORD)):
         return True
-    if when.repeats and _LIMITS_A_REPEAT.search(words):
+    if _IN_ANOTHER_LANGUAGE.search(words) or (when.repeats and _LIMITS_A_REPEAT.search(words)):
+        return True
+    is_day_open = when.repeats or not (when.has_day or when.span)
+    if is_day_open and (_OWN_DAY.search(words) or _MANY_DAYS.search(words)):
         return True
     if any(not _ASKS.search(words[: found.start()]) for found in _CONDITION.finditer(words)):
         return True

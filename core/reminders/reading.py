@@ -68,6 +68,7 @@ _FOR_SOMEONE_ELSE = re.compile(r"(?i:for) (?:[A-Z][a-z]+|(?:my|our) \w+|mom|mum|
 _NAMES_A_GROUP = _pattern(r"(?:in|at|on|from) ")
 _SECOND_REQUEST = _pattern(
     r"\b(?:put|putting|add) (?:it |this |that )?(?:on|to) [\w ]{0,30}list\b|"
+    r"\band (?-i:[A-Z])\w+ (?:too|as well)$|"
     r"[?;] \S|\w{4}[.!] \S|\bremind (?:me|us)\b|\b(?:and|also|then|plus),? (?:also |please )?"
     r"(?:remind|(?:tell|show|give|send) me|what|how|who|where|when|why|(?:can|could|will) you|(?:set|cancel) "
     r"(?:a|my|the) "
@@ -101,7 +102,7 @@ def read(text: str) -> Wish | Change | Query | None:
     if len(text) > _LONGEST:
         return None
     bare = _bare(text)
-    about_existing = read_change(bare) or read_query(bare) or _another_time(bare)
+    about_existing = read_change(bare) or read_query(bare) or _another_time(bare) or _shifted(bare)
     return about_existing or _wish(bare) or _prompt(bare) or _second_thought(text.strip())
 
 
@@ -116,6 +117,14 @@ def _another_time(text: str) -> Change | None:
     if wish.when.repeats:  # "Every day, not on Fridays" makes an exception.
         return None
     return Change("move", "" if wish.points_back else wish.subject, old_time, wish.when)
+
+
+def _shifted(text: str) -> Change | None:
+    """Reads "remind me to pack an hour later" as a move, since only an existing reminder has a time to count from."""
+    wish = _wish(text) if text.lower().endswith((" later", " earlier")) else None
+    if wish is None or wish.when is None or not wish.when.shifts or wish.who != "me" or wish.nags:
+        return None
+    return Change("move", wish.subject, to=wish.when) if wish.subject and not wish.points_back else None
 
 
 def _second_thought(text: str) -> Change | None:

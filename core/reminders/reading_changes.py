@@ -225,6 +225,8 @@ def _to_new_time(verb: Verb, said: str, rest: str) -> Change | None:
         to = _new_time(verb, said, joint) if joint else None
         if to is None or joint is None:
             continue
+        if said in ("change", "update", "switch") and not joint["word"] and " reminder to " in which.lower():
+            return None  # "Change the lunch reminder to pack dinner" gives a new text, which ends like a time.
         which, _, source = which.partition(" from ")
         name, at = _picked(which)
         if said in ("change", "update") and (joint["word"] or "").lower() == "for" and not (name or at):

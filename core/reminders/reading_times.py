@@ -38,7 +38,7 @@ _TIME_WORD = re.compile(
     rf"|(?:next|this) (?:week|month|year|{PART}|spring|summer|autumn|fall|winter) |end of (?:the |next )?{UNIT} "
     rf"|(?:except|excluding|unless|but not|skip|skipping) (?:\w+ )?(?:{WEEKDAY}|week|holiday|bank|public|{MONTH}))"
 )
-_UNKNOWN_ZONE = re.compile(r"\s*\(?(?:[A-Z]{1,3}[SD]?T\b|(?!to |about |that |it|the )(?:\w+ ){1,2}time\b|[+-]\d)")
+_UNKNOWN_ZONE = re.compile(r"\s*\(?(?:[A-Z]{1,3}[SD]?T\b|(?!to |about |that |it|the )(?:[\w'’]+ ){1,2}time\b|[+-]\d)")
 
 
 class Split(NamedTuple):
