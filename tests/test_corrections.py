@@ -162,3 +162,28 @@ def test_in_a_room_one_persons_move_is_not_anothers(world):
 def test_only_what_has_one_value_at_a_time_is_replaced_by_code(text, name):
     found = statements.attribute(text, ["Ada"])
     assert (found and found.name) == name
+
+
+@pytest.mark.parametrize(
+    ("note", "fact", "new_fact", "left"),
+    [
+        ("I work at Acme", "Ada is employed by Acme", "Ada is employed by Initech", []),
+        ("ich wohne in Bonn", "Ada lives in Bonn", "Ada lives in Graz", []),
+        ("я живу в Лиссабоне", "Ada lives in Lisbon", "Ada lives in Porto", []),
+        ("I work at Acme and I keep bees", "Ada is employed by Acme", "Ada is employed by Initech", ["I keep bees."]),
+        ("my sister Ann is a vet", "Ada has a sister in Rome", "Ada has a sister in Pisa", ["my sister Ann is a vet"]),
+    ],
+)
+def test_a_corrected_fact_ends_the_note_that_it_put_in_other_words(world, ada, note, fact, new_fact, left):
+    tells(world, ada, f"remember that {note}", fact=fact)
+    tells(world, ada, "All has changed for me", op="supersede", about=fact, fact=new_fact)
+    assert [
+        text for (text,) in world.rows("SELECT text FROM memories WHERE kind = 'note' AND valid_to IS NULL")
+    ] == left
+
+
+def test_a_corrected_note_ends_the_fact_that_translated_it(site):
+    world = site.world
+    tells(world, world.bo, "remember that я живу в Лиссабоне", fact="Bo lives in Lisbon")
+    site.browser(world.bo).submit(f"/memory/{id_of_memory(world, 'я живу в Лиссабоне')}", text="я живу в Порту")
+    assert held(world) == []

@@ -17,6 +17,13 @@ from core.memory.statements import Attribute, Stems
 _STATEMENTS: tuple[index.Kind, ...] = ("fact", "trait", "note")
 _SENTENCE = re.compile(r".+?(?:[.!?](?:\s+|$)|[。！？]\s*|$)", re.DOTALL)
 _NO_MEANING = "now currently actually still also"
+_LONGEST_LEAD = len("please remember that ")
+
+
+@dataclass(frozen=True)
+class _Origin:
+    id: int
+    is_sole_pair: bool
 
 
 @dataclass(frozen=True)
@@ -100,14 +107,57 @@ def _end_twins(store: Knowledge, old: Known, new: Known, outdated: list[_Clause]
     # A note that says one thing is the whole of its message, so a fact from it with a dropped word is a paraphrase.
     is_all_of_it = old.kind == "note" and len(statements.clauses(old.text)) == 1
     told_in = set(sources.of(store.tx, old.item, "message")) if is_all_of_it else set()
+    origins = _origins(store.tx, old)
     for other, said in zip(others, _clauses(store.tx, others, old.author_id), strict=True):
         rest = [clause for clause in said if not any(map(clause.says_the_same, outdated))]
+        if other.id in origins and len(rest) == len(said):
+            rest = _without_paraphrase(said, outdated, dropped, is_sole_pair=origins[other.id])
         has_dropped_word = any(clause.stems & words for clause in said for words in dropped)
         if len(rest) < len(said):
             _end_in_part(store, other, new, rest)
         elif told_in and has_dropped_word and told_in & set(sources.of(store.tx, other.item, "message")):
             _end(store, other, new)
     _mend_summaries(store, outdated, dropped, told)
+
+
+def _origins(tx: Tx, old: Known) -> dict[int, bool]:
+    """The notes from a fact's messages, or the facts from a note's, and whether the two are all that a message gave."""
+    return {
+        each.id: each.is_sole_pair
+        for each in tx.all(
+            _Origin,
+            """
+            WITH kept AS (
+                SELECT m.id, m.kind = 'note' AS is_note, said.id AS message_id,
+                       m.kind = 'note' AND strpos(said.text, m.text) > 0
+                       AND length(said.text) - length(m.text) <= %(lead)s AS is_the_message
+                FROM sources own JOIN messages said ON said.id = own.source_id
+                JOIN sources s ON (s.kind, s.source_kind, s.source_id) = ('memory', 'message', said.id)
+                JOIN memories m ON m.id = s.id AND m.kind IN ('fact', 'trait', 'note')
+                WHERE (own.kind, own.id, own.source_kind) = ('memory', %(id)s, 'message')
+            )
+            SELECT id, bool_or((
+                SELECT count(*) = 2 AND bool_or(is_the_message) FROM kept WHERE message_id = other.message_id
+            )) AS is_sole_pair
+            FROM kept other WHERE is_note <> %(is_note)s GROUP BY id
+            """,
+            id=old.id,
+            is_note=old.kind == "note",
+            lead=_LONGEST_LEAD,
+        )
+    }
+
+
+def _without_paraphrase(
+    said: list[_Clause], outdated: list[_Clause], dropped: list[Stems], *, is_sole_pair: bool
+) -> list[_Clause]:
+    """Leaves out the clause that states the outdated value in other words, or in another language."""
+    stems = frozenset().union(*(clause.stems for clause in outdated))
+    if naming := [clause for clause in said if any(clause.stems & words for words in dropped)]:
+        closest = max(naming, key=lambda clause: len(clause.stems & stems))
+        return [clause for clause in said if clause is not closest]
+    is_translation = is_sole_pair and len(said) == len(outdated) == 1 and not said[0].stems & stems
+    return [] if is_translation else said
 
 
 def _end(store: Knowledge, old: Known, new: Known) -> None:
