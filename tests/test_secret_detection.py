@@ -113,3 +113,18 @@ def test_a_request_is_answered_by_its_statement(question, statement):
 )
 def test_other_questions_are_left_to_the_model(question):
     assert not answers(question, "My wifi password is hunter22")
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("my passwords: netflix nfx88213, spotify spo77123", ["nfx88213", "spo77123"]),
+        ("Passwords:\nbank: otter551\nmail: heron662\n\nFlight BA2490", ["otter551", "heron662"]),
+        ("my old password was oldpw111 and the new one is newpw222", ["oldpw111", "newpw222"]),
+        ("the door code was 4471. It's now 9920.", ["4471", "9920"]),
+        ("user: ada\npass: multi551", ["multi551"]),
+        ("my password is hunter22 and my flight is BA2490", ["hunter22"]),
+    ],
+)
+def test_each_secret_under_one_label_is_found(text, values):
+    assert [found.value for found in detection.find(text)] == values

@@ -92,3 +92,14 @@ def test_an_embeddings_server_never_sees_a_secret(stopped):
         eventually(lambda: "Got it, [secret]." in server.texts)
         server.shutdown()
     assert "hunter22" not in " ".join(server.texts)
+
+
+def test_a_corrected_password_is_withheld_too(ada, model):
+    ada.asks("my wifi password is hunter2"), ada.asks("oops, I meant hunter3"), ada.asks("Name a prime")
+    assert "hunter" not in model.requests[-1].text
+
+
+def test_a_secret_is_shown_for_a_please(ada, model):
+    ada.asks("my bank password is otter551")
+    assert "otter551" in ada.asks("bank password please")
+    assert len(model.requests) == 1

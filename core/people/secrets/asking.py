@@ -49,7 +49,8 @@ def read(text: str) -> Subject | None:
     is_question = text.rstrip().endswith(("?", "？", "؟"))
     is_yes_or_no = said[0] in ("is", "ist", "are", "does", "did", "has")
     about = _ABOUT - {"a"} if said[0] in ("qual", "me", "diga", "mostre") else _ABOUT  # It is Portuguese for "the".
-    if not (has_asking_word or is_question) or is_yes_or_no or about & set(said):
+    is_plea = said[-1] in ("please", "pls", "bitte", "пожалуйста") and not words.COPULAS & set(said)
+    if not (has_asking_word or is_question or is_plea) or is_yes_or_no or about & set(said):
         return None
     if words.CHANGE_VERBS & set(said) or (not is_question and {"forgot", "remember", "know", "need"} & set(said)):
         return None

@@ -12,6 +12,7 @@ JOINED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 """Kana, Han and Hangul, in which nothing need part a word from its neighbour."""
 
 _REACH = 240  # Characters after a label. A seed phrase has up to 24 words.
+_LIST_REACH = 2000
 _MOST_BETWEEN = 8  # Words between a label and its value.
 _LETTER = rf"[^\W{JOINED}]"
 _PREFIXED = f"(?=[{JOINED}\u0600-\u06ff])"  # Arabic joins its prepositions to the next word.
@@ -68,6 +69,18 @@ _LOGIN = re.compile(
     r"\b(?:log-?in|credentials|creds|zugangsdaten|wi-?fi)\b[^\n./]{0,30}?(?::|\bis|\bare) \S+ / (?P<value>\S{5,64})",
     re.IGNORECASE,
 )
+_PASS = re.compile(r"(?<![\w-])(?<!\w )pass ?[:=] ?(?P<value>\S{5,64})", re.IGNORECASE)
+_NEW_VALUE = re.compile(
+    r"\b(?:(?:new|other|current) one is|(?:it['’]s|it is) now|now it(?:['’]s| is)|(?:changed|set|reset) it to|i meant"
+    r"|das neue ist|le nouveau est|la nueva es|новый)[:,]? (?:now )?(?P<value>\S{4,64})",
+    re.IGNORECASE,
+)
+_CORRECTION = re.compile(
+    r"(?:(?:oops|sorry|no|typo|actually|correction|wait|i meant?|it['’]?s|it is|make that|now)\b[,:.!]* )*\*?"
+    r"(?P<value>\S{4,64})",
+    re.IGNORECASE,
+)
+_SEVERAL = re.compile(r"pass ?words|contraseñas|senhas|пароли")
 
 
 @dataclass(frozen=True)
@@ -115,9 +128,11 @@ def find(text: str) -> list[Found]:
     found = [Found(match["value"], kind) for kind, shape in _SHAPES for match in shape.finditer(text)]
     found += [Found(match[0], "card") for match in _CARD.finditer(text) if _passes_luhn(match[0])]
     found += [Found(value, "password") for match in _LOGIN.finditer(text) if _is_odd(value := _bare(match["value"]))]
+    found += [Found(value, "password") for match in _PASS.finditer(text) if _is_odd(value := _bare(match["value"]))]
     for label in labels(text):
         if named := _value_after(text, label) or _value_before(text, label):
             found.append(Found(named, label.kind))
+        found += [Found(value, label.kind) for value in _further_values(text, label)]
     return list({each.value: each for each in found}.values())
 
 
@@ -131,6 +146,24 @@ def find_answer(question: str, answer: str) -> list[Found]:
     if named and not find(question) and len(value.split()) == 1 and _fits(value, named[-1].kind):
         return [Found(value, named[-1].kind)]
     return []
+
+
+def find_correction(earlier: str, text: str) -> list[Found]:
+    """A secret that a message gives in place of the one in its writer's last, as in "oops, I meant hunter3"."""
+    stated, correction = find(earlier), _CORRECTION.fullmatch(text.strip())
+    value = _bare(correction["value"]) if correction else ""
+    return [Found(value, stated[-1].kind)] if stated and _fits(value, stated[-1].kind) else []
+
+
+def _further_values(text: str, label: Label) -> list[str]:
+    """Those that share a label: each of a list under "passwords:", and the one after "the new one is"."""
+    rest = text[label.end :]
+    values = [_bare(match["value"]) for match in _NEW_VALUE.finditer(rest[:_REACH])]
+    is_heading = re.match(r"(?: \w+){0,3}(?: are)?:", rest)
+    if is_heading and _SEVERAL.fullmatch(lowered(text[label.start : label.end])):
+        listed = rest[is_heading.end() : _LIST_REACH].strip().partition("\n\n")[0]
+        values += filter(_is_odd, map(_bare, re.split(r"\s+|:(?!//)", listed)))
+    return [value for value in values if _fits(value, label.kind)]
 
 
 def _passes_luhn(number: str) -> bool:
@@ -214,6 +247,8 @@ def _value_after(text: str, label: Label) -> str | None:
     plain = None
     for place, token in enumerate(tokens[: _MOST_BETWEEN + 1]):
         before, after = tokens[:place], tokens[place + 1 :]
+        if _begins_another_statement(token, before):
+            break
         joiner = next((each for each in reversed(before) if each.word not in words.ADVERBS), None)
         is_joined = joiner is not None and joiner.joins
         if _is_value(token, label.kind, before, after, is_joined=is_joined):
@@ -231,6 +266,11 @@ def _value_after(text: str, label: Label) -> str | None:
             is_inflected = _TURKISH_ENDING.search(token.word) or token.word in words.ASKING
             plain = None if is_inflected or "?" in rest else _plain_words(tokens, label.kind)
     return plain
+
+
+def _begins_another_statement(token: _Token, before: Sequence[_Token]) -> bool:
+    """As "my" does in "the password is on the fridge and my flight is BA2490"."""
+    return token.word in ("my", "our") and any(each.joins for each in before) and before[-1].word in ("and", "but")
 
 
 def _is_value(token: _Token, kind: Kind, before: Sequence[_Token], after: Sequence[_Token], *, is_joined: bool) -> bool:

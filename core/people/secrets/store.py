@@ -26,7 +26,13 @@ _QUEUED = f"""
            CASE WHEN length(m.text) <= 64 AND m.text !~ '\\s' AND m.origin <> 'bethink' THEN ARRAY[m.quote] || ARRAY(
                SELECT right(text, 200) FROM messages WHERE conversation_id = m.conversation_id
                AND seq < coalesce(m.seq, 9223372036854775807) ORDER BY seq DESC LIMIT 2
-           ) ELSE '{{}}' END AS before
+           ) ELSE '{{}}' END AS before,
+           coalesce(CASE WHEN length(m.text) <= 100 AND m.origin <> 'bethink' THEN (
+               SELECT right(text, 200) FROM (
+                   SELECT * FROM messages WHERE conversation_id = m.conversation_id
+                   AND seq < coalesce(m.seq, 9223372036854775807) ORDER BY seq DESC LIMIT 2
+               ) latest WHERE author_id = m.author_id AND origin <> 'bethink' ORDER BY seq DESC LIMIT 1
+           ) END, '') AS own_last
     FROM (
         SELECT * FROM unscreened WHERE {_IN_SCOPES} AND id > %(after)s ORDER BY id LIMIT {_AT_ONCE}
     ) q LEFT JOIN messages m ON q.holder = 'messages' AND m.id = q.holder_id ORDER BY q.id
@@ -43,9 +49,11 @@ class _Queued:
     text: str
     answer: str
     before: list[str]
+    own_last: str
 
     def secrets(self) -> list[Found]:
         found = detection.find(masking.unescaped(self.text) if self.is_markdown else self.text)
+        found += detection.find_correction(self.own_last, self.answer)
         return found + [each for question in self.before for each in detection.find_answer(question, self.answer)]
 
 

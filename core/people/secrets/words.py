@@ -1,4 +1,4 @@
-"""The words by which people name a secret, state it and ask for it, in sixteen languages. All are in lower case."""
+"""The words by which people name a secret, state it and ask for it, in many languages. All are in lower case."""
 
 from typing import Literal
 
@@ -19,6 +19,8 @@ LABELS: dict[Kind, tuple[str, ...]] = {
         "pass ?words?|passwd|pwd|pw|(?:wi-?fi|wlan|network|wpa2?)[ -](?:key|pass|schlüssel)|\\w+_pass(?:word)?",
         "\\w*passwort|\\w*kennwort|\\w*wachtwoord|paswoord|contrase[nñ]as?|clave|mots? de passe|mdp|senhas?",
         "palavra[ -]passe|parola d'ordine|has[lł](?:o|a|em)|[sş]ifre\\w{0,5}|parola\\w{0,4}|парол\\w{1,2}",
+        "\\w*salasana\\w{0,3}(?: on)?|\\w*lösenord(?:et)?|\\w*passord(?:et)?|adgangskoden?|kodeord(?:et)?|heslo",
+        "jelsz(?:ó|av\\w+)|lozink[aeu]|kata sandi|kata laluan|mật khẩu|κωδικ\\w+ πρόσβασης|ה?סיסמ[הא]|رمز عبور|گذرواژه",
         "密码|密碼|口令|パスワード|비밀 ?번호|비번|패스워드|암호|كلمة (?:ال)?(?:مرور|سر)|باسورد|पासवर्ड",
     ),
     "code": (
