@@ -301,3 +301,8 @@ def test_a_list_made_on_the_dashboard_is_the_one_in_chat(site):
     assert ada.asks("add milk to my shopping list") == "Added milk.\n\nShopping list\n☐ milk"
     assert "milk" in browser.submit("/lists", name="My groceries").text
     assert site.world.count("lists") == 1
+
+
+def test_a_name_typed_without_its_accent_makes_no_second_list(world, ada):
+    ada.asks("add beans to the Café list"), ada.asks("add cups to the cafe list")
+    assert world.count("lists") == 1

@@ -18,6 +18,7 @@ _AMOUNT = re.compile(
 _ARTICLES = ("a", "an", "the", "some", "more", "my", "our")
 _PUNCTUATION = ".,:;!?…'\"“”„«»()[]_。、"
 _HYPHEN = re.compile(r"(?<=[^\W\d])[-‐‑](?=\w)")
+_LATIN_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 _VARIATION_SELECTORS = re.compile("[\ufe0e\ufe0f]")
 _AROUND_A_NAME = re.compile(r"^(?:(?:my|our) )?(?:(?:the |a )?list (?:of|for|called|named) )?|[ -]list$", re.IGNORECASE)
 
@@ -37,8 +38,14 @@ def key(name: str) -> str:
 
 
 def is_name_of(asked: str, name: str) -> bool:
-    """Whether both name one list. An emoji can be left out, but another emoji is another list."""
-    return key(asked) in (key(name), key(_without_emoji(name))) or key(_without_emoji(asked)) == key(name)
+    """Whether both name one list. An emoji or accent can be left out, but another one makes another list."""
+    return key(asked) in _short_keys(name) or key(name) in _short_keys(asked)
+
+
+def _short_keys(name: str) -> set[str]:
+    forms = (name, _without_emoji(name))
+    unaccented = (_LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", form)) for form in forms)
+    return {key(form) for form in (*forms, *unaccented)}
 
 
 def words(text: str) -> list[str]:
