@@ -1,5 +1,7 @@
 """How far forgetting goes: to every copy, and no further."""
 
+import pytest
+
 from core.memory import tombstones
 from tests.learning import forgets, held, number_of, pass_time, tells
 from tests.people import make_owner, shown_for
@@ -171,3 +173,38 @@ def test_forgetting_a_request_takes_the_items_that_it_added(world, ada):
     forgets(ada, "/forget", replying_to=said)
     world.settle()
     assert ("zolpidem" in world.dump(), world.rows("SELECT text FROM list_items")) == (False, [("milk",)])
+
+
+@pytest.mark.parametrize(
+    ("words", "said", "goes"),
+    [
+        ("няня", "Завтра отдам ключи няне", True),
+        ("γιατρός", "Αύριο πάω στον γιατρό", True),
+        ("Hund", "Das Futter des Hundes ist alle", True),
+        ("doktor", "Yarın sabah bir doktora gideceğim", True),
+        ("кот", "Это дом, который я купил", False),
+        ("car", "We take care in the rain", False),
+        ("hermana", "Mi hermano vive en la costa", False),
+    ],
+)
+def test_a_word_is_forgotten_in_the_forms_that_its_language_gives_it(world, ada, model, words, said, goes):
+    model.otherwise = lambda _: "Noted."
+    ada.asks(f"/list errands add {words}"), ada.asks(said)
+    forgets(ada, f"/forget {words}")
+    assert (said not in world.dump()) == goes
+
+
+@pytest.mark.parametrize(
+    ("words", "said", "kept"),
+    [
+        ("babysitter", "Babysitters cost a lot. Anyway I took up the cello.", "Anyway I took up the cello."),
+        ("няня", "Наша няня Марта. Я плачу няне в среду. Я её люблю. Я пью чай.", "Я пью чай."),
+        ("Nanny", "Unsere Nanny heißt Eva und ich spiele Cello. Ich mag sie.", "ich spiele Cello."),
+        ("保姆", "保姆叫小红。我很喜欢她。我对花生过敏。", "我对花生过敏。"),
+    ],
+)
+def test_an_unrelated_sentence_stays_in_other_languages_too(world, ada, model, words, said, kept):
+    model.otherwise = lambda _: "Noted."
+    ada.asks(said)
+    forgets(ada, f"/forget {words}")
+    assert world.rows("SELECT text FROM memories WHERE kind = 'note'") == [(kept,)]

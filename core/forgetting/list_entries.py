@@ -4,12 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from core.database import Tx
+from core.forgetting.word_forms import has_words
 from core.ids import AccountId, ListId, ScopeId
 from core.memory import tombstones
 
-_HAS_WORDS = """
-    length(terms_of(%(words)s)) > 0 AND tsvector_to_array(terms_of({})) @> tsvector_to_array(terms_of(%(words)s))
-"""
 _ITEMS = """
     SELECT i.id AS item_id, l.id AS list_id, l.name AS list_name, i.text
     FROM list_items i JOIN lists l ON l.id = i.list_id JOIN scopes s ON s.id = l.scope_id
@@ -33,11 +31,11 @@ def with_words(tx: Tx, scopes: Sequence[ScopeId], by: Sequence[AccountId], words
         f"""
         SELECT NULL::bigint AS item_id, l.id AS list_id, name AS list_name, name AS text
         FROM lists l JOIN scopes s ON s.id = l.scope_id
-        WHERE l.scope_id = ANY(%(scopes)s) AND {_HAS_WORDS.format("name")} AND (
+        WHERE l.scope_id = ANY(%(scopes)s) AND {has_words("name")} AND (
             s.kind <> 'room' OR l.author_id = ANY(%(by)s)
             AND NOT EXISTS (SELECT FROM list_items WHERE list_id = l.id AND author_id <> ALL(%(by)s))
         )
-        UNION ALL {_ITEMS} AND {_HAS_WORDS.format("i.text")} ORDER BY list_id, item_id
+        UNION ALL {_ITEMS} AND {has_words("i.text")} ORDER BY list_id, item_id
         """,
         scopes=list(scopes),
         by=list(by),

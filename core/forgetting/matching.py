@@ -6,6 +6,7 @@ from datetime import datetime
 
 from core.audience import Audience
 from core.database import Tx
+from core.forgetting.word_forms import has_words
 from core.ids import AccountId, ConversationId, ScopeId
 from core.memory import index
 from core.models.embedder import Embedder
@@ -40,35 +41,31 @@ def find(
     """
     audience = Audience(scopes[0], tuple(scopes))
     near = index.find(tx, audience, embedder, words, similar=similar, kinds=["fact", "trait", "note"], most=10)
-    fits = """
-        scope_id = ANY(%(scopes)s) AND (author_id = ANY(%(by)s) OR scope_id <> ALL(%(rooms)s)) AND (
-            length(terms_of(%(words)s)) > 0
-            AND tsvector_to_array({terms}) @> tsvector_to_array(terms_of(%(words)s)) {also}
-        )
-    """
+    theirs = "scope_id = ANY(%(scopes)s) AND (author_id = ANY(%(by)s) OR scope_id <> ALL(%(rooms)s))"
     return tx.all(
         Match,
         f"""
         SELECT is_message, id, kind, text, at FROM (
             SELECT false AS is_message, id, kind::text, concat_ws(': ', nullif(title, ''), text) AS text, at,
                    CASE WHEN kind IN ('fact', 'trait', 'note', 'rule', 'moment') THEN 0 ELSE 3 END AS place
-            FROM memories WHERE kind <> 'profile' AND {fits.format(terms="terms", also="OR id = ANY(%(near)s)")}
+            FROM memories WHERE kind <> 'profile' AND {theirs}
+            AND ({has_words("title || ' ' || text", "terms")} OR id = ANY(%(near)s))
             UNION ALL
             SELECT true, source_id, 'reminder', text, created_at, 1
             FROM reminders r JOIN sources s ON (s.kind, s.id, s.source_kind) = ('reminder', r.id, 'message')
-            WHERE {fits.format(terms="terms_of(text)", also="")}
+            WHERE {theirs} AND {has_words("text")}
             UNION ALL
             SELECT true, source_id, 'task', goal, created_at, 1
             FROM tasks t JOIN sources s ON (s.kind, s.id, s.source_kind) = ('task', t.id, 'message')
             WHERE s.source_id = (
                 SELECT max(source_id) FROM sources WHERE (kind, id, source_kind) = ('task', t.id, 'message')
-            ) AND {fits.format(terms="terms_of(goal)", also="")}
+            ) AND {theirs} AND {has_words("goal")}
             UNION ALL
             SELECT true, id, CASE origin WHEN 'bethink' THEN 'my reply' ELSE 'message' END, text, at,
                    CASE WHEN NOT searchable THEN 5 WHEN origin = 'bethink' THEN 4 ELSE 2 END
             FROM messages
             WHERE (seq IS NOT NULL OR id IN (SELECT message_id FROM captures))
-            AND {fits.format(terms="coalesce(terms, terms_of(left(text, 100000)))", also="")}
+            AND {theirs} AND {has_words("text", "coalesce(terms, terms_of(left(text, 100000)))")}
         ) found ORDER BY place, at DESC
         """,
         scopes=list(scopes),

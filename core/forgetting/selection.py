@@ -6,6 +6,7 @@ from datetime import datetime
 
 from core.audience import Origin
 from core.database import Tx
+from core.forgetting import word_forms
 from core.forgetting.everyday import EVERYDAY
 from core.ids import AccountId, ScopeId
 from core.memory import statements
@@ -71,7 +72,7 @@ def select(
     whole = [
         each for each in (*meant, *siblings, *said) if each.is_all_there_is and (words or each.id not in memory_ids)
     ]
-    remainders = [Remainder(each, rest) for each in whole if (rest := _unrelated(tx, each.text, subject))]
+    remainders = [Remainder(each, rest) for each in whole if (rest := _unrelated(tx, each.text, subject, words))]
     return Selection(message_ids, chosen, only_by, spared, remainders)
 
 
@@ -136,9 +137,10 @@ def _subject(tx: Tx, words: str, asked_for: list[Said], meant: list[Said], said:
     return asked | (found - names - common) or seed - names
 
 
-def _unrelated(tx: Tx, text: str, subject: Stems) -> str:
+def _unrelated(tx: Tx, text: str, subject: Stems, words: str) -> str:
     clauses = statements.clauses(text)
-    is_related = [bool(stems & subject) for stems in statements.stems(tx, clauses)]
+    looks = zip(statements.stems(tx, clauses), word_forms.found_in(tx, clauses, words), strict=True)
+    is_related = [has_words or bool(stems & subject) for stems, has_words in looks]
     rest = [each for each, related in zip(clauses, is_related, strict=True) if not related]
     return statements.joined([*filter(statements.stands_alone, rest)]) if any(is_related) else ""
 

@@ -10,9 +10,20 @@ Stems = frozenset[str]
 
 _CLAUSE_END = re.compile(
     r"(?<=[.!?;])\s+|(?<=[。！？])|\n+|(?:,? (?:and|but)(?: also)? |, )(?=(?:I|i|[Mm]y|[Ww]e|[Oo]ur)\b)"
+    r"|,? (?:und|et|y|и) (?=(?:ich|wir|je|nous|yo|я|мы)\b)|，(?=我)"
 )
-_FIRST_PERSON = re.compile(r"(?:i|my|we|our)\b", re.IGNORECASE)
-_REFERS_BACK = re.compile(r"\b(?:he|him|his|she|her|they|them|their|it|that|this|there|too)\b", re.IGNORECASE)
+_FIRST_PERSON = re.compile(
+    r"(?:(?:anyway|also|and|but|oh|btw|by the way|übrigens|кстати),? )*"
+    r"(?:(?:i|my|we|our|ich|meine?|wir|unsere?|je|j|mon|ma|nous|notre|yo|mi|soy|tengo|eu|meu|minha|ik|mijn"
+    r"|я|мой|моя|мы|наша?|у меня|у нас)\b|我|私は|僕は)",
+    re.IGNORECASE,
+)
+_REFERS_BACK = re.compile(
+    r"\b(?:he|him|his|she|her|they|them|their|it|that|this|there|too|er|sie|es|ihn|ihm|ihr\w*|sein\w*|dort|da(?:s|von|mit)"
+    r"|il|elles?|ils|lui|leur|l[ae]s?|l|lo|ça|son|sa|ses|él|ell[ao]s?|sus?|eso|el[ae]s?|del[ae]s?|isso|hij|zij|ze|hem|haar"
+    r"|он[аои]?|н?(?:его|её|ее|ей|ему|их|им)|это\w*|там)\b|[他她它这這那彼]|そ[のれこ]",
+    re.IGNORECASE,
+)
 # PostgreSQL drops these as stop words, but they change what is claimed.
 _MARKS = {
     "(not)": re.compile(r"\b(?:not|never|no)\b|n['’]t\b", re.IGNORECASE),
