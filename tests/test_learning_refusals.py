@@ -3,7 +3,7 @@
 import re
 
 from tests.learning import calls_for, held, pass_time, tells
-from tests.standins.model import PROBE
+from tests.standins.model import PROBE, fail
 from tests.standins.providers import VLLM, OpenRouter
 
 HOBBIES = ("bees", "goats", "Grendel", "ferns", "hens")
@@ -29,6 +29,16 @@ def test_a_flagged_message_is_the_only_one_not_learned_from(world, ada, model):
         ada.asks(f"I keep {hobby}")
     wait_until_learned(world)
     assert held(world) == ["Keeps bees", "Keeps goats", "Keeps ferns", "Keeps hens"]
+
+
+def test_a_batch_that_never_fits_the_rate_limit_is_learned_in_parts(world, ada, model):
+    over = fail(429, "This request would exceed your rate limit of input tokens.", headers=[("Retry-After", "0.01")])
+    model.otherwise = lambda asked: "Noted."
+    model.chore_answers["Consolidation"] = lambda asked: over if asked.last.count("I keep") > 2 else learn_each(asked)
+    for hobby in HOBBIES:
+        ada.asks(f"I keep {hobby}")
+    wait_until_learned(world)
+    assert held(world) == [f"Keeps {hobby}" for hobby in HOBBIES]
 
 
 def test_a_flagged_fact_does_not_end_learning(world, ada, model):

@@ -41,12 +41,32 @@ def test_something_flagged_in_the_history_does_not_block_the_chat(ada, model):
     assert "were left out" in model.requests[-1].last
 
 
-def test_a_message_that_a_rate_limit_keeps_refusing_waits_apart(world, ada, model):
-    model.otherwise = lambda asked: fail(429, "Slow down") if "Riemann" in asked.text else "Fine."
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        fail(429, "Slow down"),
+        fail(429, "This request would exceed your rate limit of input tokens.", headers=[("Retry-After", "0.3")]),
+        fail(429, "Quota exceeded for metric: input_token_count, limit: 15000. Please retry in 0.3s."),
+        fail(402, "Prompt tokens limit exceeded: 9000 > 3000. To increase, add more credits"),
+        fail(404, "No endpoints found that can handle the requested parameters."),
+        fail(503, "Overloaded", headers=[("Retry-After", "0.3")]),
+    ],
+)
+def test_a_message_that_the_server_keeps_putting_off_waits_apart(world, ada, model, refusal):
+    model.otherwise = lambda asked: refusal if "Riemann" in asked.text else "Fine."
     assert "kept your message" in ada.asks("Prove the Riemann hypothesis")
     assert ada.asks("Name a river") == "Fine."
     model.otherwise = lambda asked: f"At last: {asked.question}"
     assert ada.hears().text == "At last: Prove the Riemann hypothesis"
+
+
+def test_a_message_that_waits_apart_keeps_its_retry_after_to_itself(world, ada, bo, model):
+    soon, late = (fail(429, headers=[("Retry-After", seconds)]) for seconds in ("0.1", "3000"))
+    model.will(soon, soon, soon, late)
+    ada.asks("Prove the Riemann hypothesis")
+    [(due_at,)] = eventually(lambda: world.rows("SELECT not_before FROM inbox WHERE waits_apart"))
+    assert due_at - world.clock.now() > timedelta(minutes=45)
+    assert bo.asks("Name a river") == "You said: Name a river"
 
 
 def test_a_voice_note_that_waits_for_its_transcriber_holds_up_no_text(world, ada, model):
@@ -83,6 +103,11 @@ def test_retry_after_is_read_however_it_is_given(headers, said, seconds):
     assert (type(error), error.retry_after.total_seconds()) == (ModelAway, seconds)
 
 
+def test_other_providers_words_for_an_overflow_are_known():
+    assert Complaint(400, {"message": "Prompt exceeds max length"}).is_overflow
+    assert Complaint(400, {"message": "Current length is 9000 while limit is 8192"}).named_window == 8192
+
+
 def test_retry_after_may_be_a_date():
     date = format_datetime(datetime.now(UTC) + timedelta(minutes=10), usegmt=True)
     assert timedelta(minutes=9) < Complaint(503, "", {"retry-after": date}).retry_after <= timedelta(minutes=10)
@@ -113,9 +138,17 @@ def test_stop_ends_a_call_that_sends_only_comments(world, ada, model):
     eventually(lambda: not model.in_flight)
 
 
-@pytest.mark.parametrize("finish", ["content_filter", "content_filter: PROHIBITED_CONTENT"])
-def test_a_filtered_half_answer_is_not_delivered(world, ada, model, finish):
-    model.will(say("First you take the", finish=finish))
+@pytest.mark.parametrize(
+    "ending",
+    [
+        {"finish_reason": "content_filter"},
+        {"finish_reason": "content_filter: PROHIBITED_CONTENT"},
+        {"finish_reason": "stop", "native_finish_reason": "RECITATION"},
+        {"finish_reason": "stop", "delta": {"refusal": "I can't go on."}},
+    ],
+)
+def test_a_filtered_half_answer_is_not_delivered(world, ada, model, ending):
+    model.will(say("First you take the", f"data: {json.dumps({'choices': [ending]})}\n\n".encode(), finish=None))
     answer = ada.asks("Quasars")
     assert "content filter stopped the answer" in answer
     assert "First you take" not in answer + world.dump()

@@ -16,7 +16,7 @@ from core.learning.staging import Consolidation, Heard, Invalid, Operation
 from core.memory import corrections, index, snapshot
 from core.memory.knowledge import Knowledge, Known, raise_salience, words_of
 from core.models.models import Models
-from core.models.talk import ModelRefused, PromptTooLong, TooSlow, UnusableAnswer
+from core.models.talk import HeldUp, ModelRefused, PromptTooLong, TooSlow, UnusableAnswer
 from core.people.secrets.detection import holds_secret
 from core.prompts import prompt
 from core.text import clip
@@ -152,6 +152,10 @@ def _ask_until_accepted(
             return shown, _ask(work, models, shown)
         except (Invalid, UnusableAnswer) as problem:
             return shown, problem
+        except HeldUp:  # Fewer messages at a time may pass, and none is given up.
+            if len(shown.batch) == 1:
+                raise
+            shown = replace(shown, batch=shown.batch[: len(shown.batch) // 2])
         except ModelRefused as refusal:
             if not (less := shown.reduced(is_too_long=isinstance(refusal, PromptTooLong | TooSlow))):
                 return shown, refusal

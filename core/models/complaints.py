@@ -16,7 +16,7 @@ _QUOTING_KEYS = ("failed_generation", "flagged_input", "input")  # A person's or
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window|limit)|(prompt|input) (is )?too long|too many tokens|maximum number of tokens"
     r"|request[ _]too[ _]large|maximum (prompt|model) length|model token limit|reduce the length of the messages"
-    r"|range of input length|`max_new_tokens` must be <=|max_model_len"
+    r"|range of input length|`max_new_tokens` must be <=|max_model_len|exceeds max length"
 )
 _NAMED_WINDOWS = tuple(
     re.compile(pattern.replace("N", r"(\d[\d,]*)"))
@@ -28,6 +28,7 @@ _NAMED_WINDOWS = tuple(
         r"tokens allowed \(?N",  # Gemini
         r"model token limit: N",  # Kimi
         r"max_model_len=(?:max_total_tokens=)?N",  # vLLM
+        r"while limit is N",  # Cerebras
         r"must be <= N",  # Text Generation Inference
         r"request too large.*?limit:? N",  # The tokens a minute of an account at OpenAI or Groq.
     )

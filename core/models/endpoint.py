@@ -93,8 +93,12 @@ class Endpoint:
         output_tokens: int,
         time_limit: float | None = None,
         on_progress: Callable[[Assembly], None] | None = None,
+        waits_alone: bool = False,
     ) -> Assembly:
-        """Read one completion to its end, rewriting the request for as long as the server's refusals suggest how."""
+        """Read one completion to its end, rewriting the request for as long as the server's refusals suggest how.
+
+        A Retry-After holds for everybody's requests, unless this one `waits_alone`.
+        """
         self._check_rest()
         learned = self._known()
         estimate = estimate_prompt(prompt)
@@ -105,7 +109,7 @@ class Endpoint:
                 self._read(assembly, attempt, time_limit, on_progress)
             except Complaint as complaint:
                 if not (prompt.tools and (call := complaint.withheld_call)):
-                    attempt = self._next_attempt(attempt, prompt, complaint)
+                    attempt = self._next_attempt(attempt, prompt, complaint, waits_alone=waits_alone)
                     continue
                 assembly.add_withheld_call(*call)
             if attempt.is_lesson and attempt.dialect != learned.dialect:
@@ -145,7 +149,7 @@ class Endpoint:
             for chunk in chunks:
                 assembly.add(chunk)
 
-    def _next_attempt(self, attempt: _Attempt, prompt: Prompt, complaint: Complaint) -> _Attempt:
+    def _next_attempt(self, attempt: _Attempt, prompt: Prompt, complaint: Complaint, *, waits_alone: bool) -> _Attempt:
         """A request that may do better, or else the error to give up with."""
         if _SHORTEST_CAP <= complaint.affordable_tokens < attempt.output_tokens:
             return replace(attempt, output_tokens=complaint.affordable_tokens)
@@ -160,7 +164,7 @@ class Endpoint:
         if has_images and is_about_images and not complaint.is_about_account:
             raise NoImages("it does not take images", complaint.said) from None
         error = complaint.as_error()
-        if isinstance(error, ModelAway) and error.retry_after:
+        if isinstance(error, ModelAway) and error.retry_after and not waits_alone:
             self._resting = time.monotonic() + error.retry_after.total_seconds(), error
         raise error from None
 

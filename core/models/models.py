@@ -16,6 +16,7 @@ from core.models.stream import Assembly
 from core.models.structured import Answer, ask_for
 from core.models.talk import (
     Completion,
+    HeldUp,
     ModelAway,
     ModelBroke,
     ModelError,
@@ -46,7 +47,7 @@ class Models:
         self._database = database
         self._clock = clock
         self._message_id: int | None = None
-        self._is_retry = False
+        self._failures = 0
         self.embedder: Embedder = earlier.embedder if earlier else Embedder(settings, database)
         self.transcriber = Transcriber(settings, database)
         wanted = targets(settings)
@@ -67,11 +68,15 @@ class Models:
         models._message_id = message_id
         return models
 
-    def retrying(self) -> "Models":
-        """The same, for work that has failed before. If it breaks a server that answers others, it is refused."""
+    def retrying(self, failures: int) -> "Models":
+        """The same, for work that has failed so many times that the fault may be its own."""
         models = copy.copy(self)
-        models._is_retry = True
+        models._failures = failures
         return models
+
+    @property
+    def _keeps_failing(self) -> bool:
+        return self._failures >= self._settings.turns.failures
 
     def has(self, role: Role) -> bool:
         return role in self._endpoints
@@ -97,8 +102,8 @@ class Models:
                 return self._call("fallback", prompt, payer, watcher, urgent=urgent)
             except ModelError as second:
                 # While either is only away, the request is worth keeping.
-                is_kept = isinstance(first, ModelAway) and not _is_mended_by_shrinking(second, prompt)
-                raise (first if is_kept else second) from None
+                says_more = isinstance(second, HeldUp) or _is_mended_by_shrinking(second, prompt)
+                raise (first if isinstance(first, ModelAway) and not says_more else second) from None
 
     def structured(self, role: Role, shape: type[Answer], instructions: str, text: str, payer: Account) -> Answer:
         return ask_for(shape, instructions, text, lambda prompt: self.complete(role, prompt, payer))
@@ -131,13 +136,16 @@ class Models:
     def _blamed(self, role: Role, error: ModelError) -> ModelError:
         """Find out whether a failure is the request's or the endpoint's, by asking the endpoint something trivial."""
         is_refusal = type(error) is ModelRefused
-        breaks_again = isinstance(error, ModelBroke) and self._is_retry and not error.retry_after
-        if role == "triage" or not (is_refusal or breaks_again):
+        breaks_again = isinstance(error, ModelBroke) and self._failures > 0 and not error.retry_after
+        is_put_off = isinstance(error, ModelAway) and error.status not in (0, 401) and self._keeps_failing
+        if role == "triage" or not (is_refusal or breaks_again or is_put_off):
             return error
         try:
             self._endpoints[role].probe()
         except ModelAway as away:
             return away
+        if not (is_refusal or breaks_again):
+            return HeldUp(str(error), error.detail, error.status, error.retry_after)
         refusal = TooSlow if isinstance(error, TimedOut) else ModelRefused
         return refusal(str(error), error.detail, error.status)
 
@@ -159,6 +167,7 @@ class Models:
             output_tokens=output_tokens,
             time_limit=self._settings.models.triage_timeout if role == "triage" else None,
             on_progress=on_progress,
+            waits_alone=self._keeps_failing,  # The probe that follows a failure tells whether all must wait.
         )
         completion = assembly.finish(starts_unmarked=habit == "unmarked")
         was_unmarked = bool(reasoning.unmarked_end(assembly.text))

@@ -14,8 +14,10 @@ from core.models.talk import AnswerFiltered, Completion, Json, ModelBroke, Promp
 from core.models.tokens import estimate_prompt, estimate_text
 from core.text import is_storable, storable
 
-_FILTERED = re.compile("content_filter|refusal|safety|recitation|prohibited|blocklist|sensitive", re.IGNORECASE)
-_BROKEN_OFF = (None, "error", "abort", "insufficient_system_resource")
+_FILTERED = re.compile(
+    "content_filter|refusal|safety|recitation|prohibited|blocklist|sensitive|spii|guardrail", re.IGNORECASE
+)
+_BROKEN_OFF = (None, "error", "abort", "network_error", "insufficient_system_resource")
 _CUT_SHORT = ("length", "model_length", "max_tokens", "model_context_window_exceeded")
 _REASONING_TEXT = {"reasoning.text": "text", "reasoning.summary": "summary"}
 _CALL_TAG = "<tool_call>"
@@ -69,6 +71,7 @@ class _Choice(BaseModel):
     delta: _Delta | None = None
     message: _Delta | None = None  # From a server that ignored `stream`.
     finish_reason: str | None = None
+    native_finish_reason: JsonValue = None  # OpenRouter calls a reason that it does not know "stop".
 
 
 class _Usage(BaseModel):
@@ -108,6 +111,8 @@ class Assembly:
     _reasoning_details: list[Json] = field(default_factory=list)
     _usage: _Usage | None = None
     _finish: str | None = None
+    _has_content: bool = False
+    _is_filtered: bool = False
 
     @property
     def counted_prompt_tokens(self) -> int | None:
@@ -124,6 +129,10 @@ class Assembly:
             if not delta.is_empty:
                 self.pieces += 1
             self.text += delta.text
+            self._has_content = self._has_content or bool(delta.content)
+            reasons = f"{choice.finish_reason} {choice.native_finish_reason}"
+            if _FILTERED.search(reasons) or (delta.refusal and self._has_content):
+                self._is_filtered = True
             self._add_reasoning(delta)
             for fragment in delta.tool_calls or []:
                 self._add_fragment(fragment)
@@ -176,10 +185,10 @@ class Assembly:
         return storable(shown.partition(_CALL_TAG)[0].rstrip())
 
     def finish(self, *, starts_unmarked: bool = False) -> Completion:
+        if self._is_filtered:
+            raise AnswerFiltered("its provider's content filter stopped the answer")
         if self._finish in _BROKEN_OFF:
             raise ModelBroke("it stopped in the middle of an answer")
-        if _FILTERED.search(self._finish or ""):
-            raise AnswerFiltered("its provider's content filter stopped the answer")
         cut_short = self._finish in _CUT_SHORT
         text = storable(reasoning.answer_in(self.text))
         if cut_short and not reasoning.preview_of(self.text, starts_unmarked=starts_unmarked):

@@ -96,6 +96,10 @@ class OutOfCredit(ModelAway):
     """It will not pass until somebody pays."""
 
 
+class HeldUp(ModelAway):
+    """The endpoint answers others, but keeps putting this request off, as when it needs more than a rate limit has."""
+
+
 class ModelBroke(ModelAway):
     """The endpoint took the request and then failed, which may be the fault of either."""
 

@@ -67,8 +67,7 @@ def run(install: Install, models: Models, kind: str, subject: int) -> None:
         if not (lease and errand):
             return
         failed = False
-        if errand.failures:
-            models = models.retrying()
+        models = models.retrying(errand.failures)
         try:
             is_off = kind in chores.NIGHTLY and install.settings.schedule.patterns.is_off
             again_at = None if is_off else ERRANDS[kind](install, models, errand)

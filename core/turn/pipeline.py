@@ -94,8 +94,6 @@ def _take(
             if time.monotonic() > patience or not lanes.other_lane_is_ahead(tx, batch[0], lane):
                 inbox.start(tx, batch)
                 asker = accounts.get(tx, batch[0].account_id)
-                models = models.answering(batch[-1].message_id)
-                if batch[0].parkings:
-                    models = models.retrying()
+                models = models.answering(batch[-1].message_id).retrying(batch[0].parkings)
                 return Turn(install, models, toolbox, lease, chats.get(tx, conversation_id), asker, tuple(batch))
         time.sleep(0.01)

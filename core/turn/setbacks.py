@@ -7,7 +7,7 @@ from core.act import journal
 from core.act.request import Request
 from core.clock import backoff
 from core.delivery import inbox, transcript
-from core.models.talk import AnswerFiltered, ModelAway, ModelError, OutOfCredit, PromptTooLong, TooSlow
+from core.models.talk import AnswerFiltered, HeldUp, ModelAway, ModelError, OutOfCredit, PromptTooLong, TooSlow
 from core.replies import Reply
 from core.tuning import TurnTuning
 from core.turn.turn import Turn
@@ -37,9 +37,11 @@ def park(turn: Turn, away: ModelAway) -> None:
 
 
 def _holds_up_others(turn: Turn, away: ModelAway) -> bool:
-    """Whether these messages wait for something that others do not need: more of a rate limit, or a transcriber."""
+    """Whether these messages wait for something that others do not need: more of a limit, or a transcriber."""
+    if isinstance(away, HeldUp):
+        return True
     head = turn.batch[0]
-    may_be_own = (away.status == 429 and not away.retry_after) or any(entry.has_attachments for entry in turn.batch)
+    may_be_own = any(entry.has_attachments for entry in turn.batch)
     is_lasting = head.parkings >= turn.install.settings.turns.failures and not head.waits_apart
     return may_be_own and is_lasting and turn.models.has("reply") and turn.models.is_answering("reply")
 
@@ -47,8 +49,10 @@ def _holds_up_others(turn: Turn, away: ModelAway) -> bool:
 def _wait(tuning: TurnTuning, away: ModelAway, tries: int) -> timedelta:
     """A long Retry-After is looked at in between, without asking the server, as the model may have been changed."""
     patient = tuning.parked_retry_longest * _PATIENCE
-    longest = patient if isinstance(away, OutOfCredit) else tuning.parked_retry_longest
-    asked_for = min(away.retry_after.total_seconds(), patient)
+    longest = patient if isinstance(away, OutOfCredit | HeldUp) else tuning.parked_retry_longest
+    asked_for = away.retry_after.total_seconds()
+    if not isinstance(away, HeldUp):  # The endpoint itself keeps the rest of that wait.
+        asked_for = min(asked_for, patient)
     return timedelta(seconds=max(backoff(tuning.parked_retry, longest, tries), asked_for))
 
 
