@@ -41,6 +41,16 @@ def test_a_batch_that_never_fits_the_rate_limit_is_learned_in_parts(world, ada, 
     assert held(world) == [f"Keeps {hobby}" for hobby in HOBBIES]
 
 
+def test_learning_waits_for_a_window_with_room_for_a_message(world, ada, model):
+    model.chore_answers["Consolidation"] = fail(400, "Input is too long for requested model.")
+    ada.asks("I keep bees")
+    for _ in range(5):
+        pass_time(world, minutes=11)
+    model.chore_answers["Consolidation"] = learn_each
+    wait_until_learned(world)
+    assert held(world) == ["Keeps bees"]
+
+
 def test_a_flagged_fact_does_not_end_learning(world, ada, model):
     tells(world, ada, "I keep Grendel", fact="Keeps Grendel")
     model.chore_answers["Consolidation"] = lambda asked: (

@@ -46,6 +46,14 @@ def test_telegram_rich_messages_and_checklists_are_answered(ada, model):
     assert ada.asks(None, hologram={"id": 1}).startswith(CANNOT_READ)
 
 
+def test_a_caption_is_answered_and_both_sides_are_told_that_the_video_was_not_seen(ada, model):
+    video = {"file_id": "v", "file_unique_id": "v", "width": 1, "height": 1, "duration": 1}
+    model.will("A bird, perhaps.")
+    answer = ada.asks(None, video=video, caption="What is this?")
+    assert answer.startswith("A bird, perhaps.\n\nI can't read that video.")
+    assert model.requests[-1].question == "[sent: video, which you cannot open]\nWhat is this?"
+
+
 def test_a_rich_message_keeps_its_structure_links_and_photos():
     link = {"type": "url", "text": {"type": "bold", "text": "the map"}, "url": "https://example.org"}
     items = [{"label": "1.", "blocks": [paragraph("Pack")]}]
@@ -133,6 +141,11 @@ def test_a_table_pasted_in_slack_is_read():
     assert event_of(SAID | {"text": "", "attachments": PASTED}).text == TABLE
     change = {"type": "message", "subtype": "message_changed", "channel": "C1", "ts": "101.1", "previous_message": SAID}
     assert event_of(change | {"message": SAID | {"attachments": PASTED}}).text == f"hello\n{TABLE}"
+
+
+def test_a_date_in_a_pasted_table_is_read():
+    rows = [[cell({"type": "date", "timestamp": 1800000000, "format": "{date}"})]]
+    assert event_of(SAID | {"blocks": [{"type": "table", "rows": rows}]}).text == "hello\n| 2027-01-15 08:00 UTC |"
 
 
 def test_a_links_preview_is_not_the_persons_words():

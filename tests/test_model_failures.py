@@ -24,6 +24,13 @@ def test_a_request_too_large_for_the_rate_limit_is_refused_with_that_limit(ada, 
     assert ada.asks("Name a river") == "Fine."
 
 
+def test_a_limit_that_no_request_fits_is_the_accounts_fault(ada, model):
+    model.otherwise = lambda _: fail(429, "Request too large for gpt-4o on tokens per min (TPM): Limit 0, Requested 9.")
+    assert "kept your message" in ada.asks("Name a river")
+    model.otherwise = "The Nile."
+    assert ada.hears().text == "The Nile."
+
+
 def test_a_slow_prompt_is_set_aside_and_the_next_message_is_answered(stopped):
     ada, model = stopped.start(BETHINK_MODEL_TIMEOUT=0.5).ada, stopped.model
     model.otherwise = lambda asked: say(*KEEP_ALIVE) if "Riemann" in asked.text else "Fine."

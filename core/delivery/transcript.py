@@ -89,6 +89,11 @@ def _label(attachment: Attachment) -> str:
     )
 
 
+def is_unreadable(label: str) -> bool:
+    """Return whether an attachment's label names a kind that is never read, such as a video."""
+    return label not in (VOICE_NOTE, "image") and not label.startswith("file ")
+
+
 def locate(tx: Tx, chat_id: ChatId, platform_id: str) -> Stored | None:
     """The message with this id, or the reply that it is a part of. The latest, as a new bot numbers them afresh."""
     return tx.first(

@@ -158,6 +158,8 @@ def _ask_until_accepted(
             shown = replace(shown, batch=shown.batch[: len(shown.batch) // 2])
         except ModelRefused as refusal:
             if not (less := shown.reduced(is_too_long=isinstance(refusal, PromptTooLong | TooSlow))):
+                if isinstance(refusal, PromptTooLong):  # The window has no room for any message.
+                    raise
                 return shown, refusal
             shown = less
     return shown, None

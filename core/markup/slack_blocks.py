@@ -6,6 +6,7 @@ Events, a channel's history and exports share this format. `core.markup.slack.pl
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from html import escape
 from typing import Any
 
@@ -176,6 +177,12 @@ def _list(block: Json) -> str:
     )
 
 
+def _date(timestamp: object) -> str:
+    if isinstance(timestamp, int) and 0 <= timestamp < 2**35:
+        return f"{datetime.fromtimestamp(timestamp, UTC):%Y-%m-%d %H:%M} UTC"
+    return ""
+
+
 def _inline(element: object) -> str:
     if not isinstance(element, dict):
         return ""
@@ -188,6 +195,8 @@ def _inline(element: object) -> str:
     if kind == "emoji":
         return f":{_string(element.get('name'))}:"
     words = next(filter(None, (_string(element.get(name)) for name in ("text", "fallback", "label", "value"))), "")
+    if kind == "date" and not words:
+        words = _date(element.get("timestamp"))
     words = escape(words, quote=False)
     if url := _string(element.get("url")):
         words = _link(escape(url, quote=False), words)

@@ -123,7 +123,7 @@ class Models:
         except ModelError as error:
             if not _is_mended_by_shrinking(error, prompt):
                 log.warning("model.failed role=%s model=%s %s: %s", role, target.model, error, error.detail)
-            blamed = self._blamed(role, error)
+            blamed = self._blamed(role, error, prompt)
             if isinstance(blamed, ModelAway):
                 with self._database.statement() as tx:
                     part_failures.record(tx, self._part(role), f"Its latest call failed: {blamed}.")
@@ -133,9 +133,10 @@ class Models:
         """The role under which the owner set up this role's model."""
         return "reply" if self._endpoints[role] is self._endpoints["reply"] else role
 
-    def _blamed(self, role: Role, error: ModelError) -> ModelError:
+    def _blamed(self, role: Role, error: ModelError, prompt: Prompt) -> ModelError:
         """Find out whether a failure is the request's or the endpoint's, by asking the endpoint something trivial."""
-        is_refusal = type(error) is ModelRefused
+        is_last_overflow = isinstance(error, PromptTooLong) and bool(error.detail) and not prompt.can_shrink
+        is_refusal = type(error) is ModelRefused or is_last_overflow
         breaks_again = isinstance(error, ModelBroke) and self._failures > 0 and not error.retry_after
         is_put_off = isinstance(error, ModelAway) and error.status not in (0, 401) and self._keeps_failing
         if role == "triage" or not (is_refusal or breaks_again or is_put_off):
@@ -144,7 +145,9 @@ class Models:
             self._endpoints[role].probe()
         except ModelAway as away:
             return away
-        if not (is_refusal or breaks_again):
+        if is_refusal:
+            return error
+        if not breaks_again:
             return HeldUp(str(error), error.detail, error.status, error.retry_after)
         refusal = TooSlow if isinstance(error, TimedOut) else ModelRefused
         return refusal(str(error), error.detail, error.status)

@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
-from pydantic import Field, WithJsonSchema
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from core.act.request import Refused, Request
 from core.act.tools import Outcome, skill
@@ -21,7 +21,15 @@ _LISTED = 50
 _COMPARED = 400  # times of a repeat
 _NAMES_UTC = re.compile(r"\b(?:utc|gmt|zulu)\b", re.IGNORECASE)
 
-LocalTime = Annotated[datetime, WithJsonSchema({"type": "string"})]
+
+def _with_time_of_day(written: object) -> object:
+    """Refuse a bare date, which would be read as midnight."""
+    if isinstance(written, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", written.strip()):
+        raise ValueError(f"give the time of day too, as {written.strip()}T09:00")
+    return written
+
+
+LocalTime = Annotated[datetime, BeforeValidator(_with_time_of_day), WithJsonSchema({"type": "string"})]
 """JSON Schema's `date-time` must have a zone, and a server that enforces it makes the model write one."""
 
 

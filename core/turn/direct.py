@@ -60,8 +60,17 @@ def control(turn: Turn, request: Request) -> Reply | None:
 
 
 def unread_files(turn: Turn) -> str:
+    """Say which of the turn's attachments were not read, if any."""
     failed = (file for file in turn.attachments if file.problem and file.message_id)
-    return "\n".join(f"I couldn't read {literal(file.name)}: {literal(file.problem)}." for file in failed)
+    lines = [f"I couldn't read {literal(file.name)}: {literal(file.problem)}." for file in failed]
+    if kinds := {label for entry in turn.batch for label in entry.attachments if transcript.is_unreadable(label)}:
+        lines.append(_cannot_read(kinds))
+    return "\n".join(lines)
+
+
+def _cannot_read(kinds: set[str]) -> str:
+    named = " or ".join(sorted(kinds)) or "message"
+    return f"I can't read that {literal(named)}. I take text, voice notes, images, and text or PDF files."
 
 
 def _too_long(request: Request) -> Reply | None:
@@ -83,8 +92,7 @@ def unreadable(turn: Turn, request: Request) -> Reply | None:
     if all(entry.message_id in failed for entry in turn.batch):
         return Reply(unread_files(turn))
     if not (files or turn.text.strip()):
-        kinds = " or ".join(sorted({kind for entry in turn.batch for kind in entry.attachments})) or "message"
-        return Reply(f"I can't read that {literal(kinds)}. I take text, voice notes, images, and text or PDF files.")
+        return Reply(_cannot_read({kind for entry in turn.batch for kind in entry.attachments}))
     return None
 
 

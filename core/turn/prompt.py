@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from core.delivery.inbox import Entry
+from core.delivery.transcript import is_unreadable
 from core.files.images import data_url
 from core.memory.packing import cite
 from core.memory.recent import Said
@@ -85,9 +86,13 @@ def _as_written(message: Said | Entry, speaker: str | None, *, is_own: bool = Fa
     notes = [
         *([f"[replying to: {clip(message.quote, _LONGEST_QUOTE)}]"] if message.quote else []),
         *(["[forwarded from someone else]"] if message.origin == "outside" and not is_own else []),
-        *(f"[sent: {label}]" for label in message.attachments),
+        *map(_attachment_note, message.attachments),
     ]
     return _defused((f"{speaker}: " if speaker else "") + "\n".join([*notes, message.text]).strip())
+
+
+def _attachment_note(label: str) -> str:
+    return f"[sent: {label}, which you cannot open]" if is_unreadable(label) else f"[sent: {label}]"
 
 
 def _defused(text: str) -> str:
