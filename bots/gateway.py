@@ -46,14 +46,22 @@ class _Done(Exception):
 
 async def serve(install: Install, adapter: Adapter) -> None:
     """Keeps a platform served until cancelled. Nothing that goes wrong with it reaches another."""
+    # A task group that is failing drops a cancellation, so the wish to stop is also kept here.
+    stopping = asyncio.Event()
     try:
         with install.leases.pulses.running(adapter.platform):
-            await _keep_serving(install, adapter)
+            serving = asyncio.create_task(_keep_serving(install, adapter, stopping))
+            try:
+                await asyncio.shield(serving)
+            finally:
+                stopping.set()
+                serving.cancel()
+                await asyncio.wait([serving])
     finally:
         await adapter.close()
 
 
-async def _keep_serving(install: Install, adapter: Adapter) -> None:
+async def _keep_serving(install: Install, adapter: Adapter, stopping: asyncio.Event) -> None:
     tuning = install.settings.delivery
     explain = partial(install.leases.pulses.explain, adapter.platform, secrets=install.settings.secrets())
     tries = 0
@@ -74,6 +82,8 @@ async def _keep_serving(install: Install, adapter: Adapter) -> None:
         except* Exception:
             log.exception("gateway.failed platform=%s", adapter.platform)
             explain("Its adapter broke down. Search the log for gateway.failed.")
+        if stopping.is_set():
+            return
         install.leases.pulses.doubt(adapter.platform)
         await asyncio.sleep(wait)
 

@@ -8,8 +8,10 @@ from contextlib import closing
 import httpx
 import pytest
 
+from bots import gateway
 from bots.telegram import webhook
 from cli import config, wiring
+from cli.platforms import TELEGRAM
 from core.errors import Fault
 from tests.program import free_port
 from tests.standins import slack as slack_standin
@@ -19,7 +21,7 @@ from tests.standins.model import ModelServer, Raw, call
 from tests.standins.slack_stage import SlackStage
 from tests.standins.synapse import PASSWORD
 from tests.standins.telegram_rules import Refusal
-from tests.waiting import eventually
+from tests.waiting import PATIENCE, eventually
 
 NO_MODEL = dict.fromkeys(("BETHINK_MODEL", "OPENAI_BASE_URL"))
 KEY = "sk-stored-0123456789"
@@ -274,3 +276,36 @@ def test_a_host_that_cannot_decrypt_what_was_stored_says_so_on_the_dashboard(clo
     with wiring.opened(other_host, owner.world.clock) as install:
         asyncio.run(run_there(install))
     owner.sees_all_well()
+
+
+def test_a_gateway_that_is_stopped_in_the_midst_of_a_failure_does_stop(stopped, monkeypatch):
+    """Or the new token for a bot that is failing would never be taken up."""
+    install = stopped.start(roles=["clock"]).install
+
+    async def stop_while_it_winds_down():
+        is_winding_down, may_end = asyncio.Event(), asyncio.Event()
+
+        async def linger(*_):
+            while not may_end.is_set():
+                try:
+                    await may_end.wait()
+                except asyncio.CancelledError:
+                    is_winding_down.set()
+
+        async def fail(_):
+            await asyncio.sleep(0.1)
+            raise Fault("The token was revoked.")
+
+        adapter = TELEGRAM.adapter(install)
+        monkeypatch.setattr(gateway, "keep_rolls", linger)
+        adapter.listen = fail
+        serving = asyncio.create_task(gateway.serve(install, adapter))
+        await is_winding_down.wait()
+        del adapter.listen
+        serving.cancel()
+        await asyncio.sleep(0.1)
+        may_end.set()
+        await asyncio.wait([serving], timeout=PATIENCE)
+        return serving.cancelled()
+
+    assert asyncio.run(stop_while_it_winds_down())
