@@ -163,6 +163,14 @@ def test_no_dose_is_lost_or_doubled(ways):
     assert next_ring(world) == "17 20:00"
 
 
+def test_yesterdays_ring_does_not_come_back_once_todays_dose_is_ticked_off(ways):
+    world, snooze, done = ways
+    rings_at(world, "12T20:00")
+    world.clock.set("2027-01-13T14:35:00+00:00")
+    done(), snooze()
+    assert next_ring(world) == "14 21:00"
+
+
 def test_a_page_that_is_sent_twice_ticks_off_one_dose(site):
     site.world.ada.asks(PILLS)
     api = site.api(site.world.ada)

@@ -62,7 +62,11 @@ def current(reminder: Reminder, now: datetime, zone: ZoneInfo) -> Occurrence:
         return ring
     since = now - ring.at
     is_nearer = since > _JUST_NOW and coming.at - now < since
-    is_today = coming.at.astimezone(zone).date() == now.astimezone(zone).date()
+    today = now.astimezone(zone).date()
+    is_today = coming.at.astimezone(zone).date() == today
+    is_today_dealt_with = any(at.astimezone(zone).date() == today for at in reminder.skipped)
+    if is_today_dealt_with and since > _JUST_NOW and ring.at.astimezone(zone).date() < today:
+        return coming
     return coming if is_nearer and (is_today or since > LATELY) else ring
 
 
