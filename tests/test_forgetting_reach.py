@@ -208,3 +208,12 @@ def test_an_unrelated_sentence_stays_in_other_languages_too(world, ada, model, w
     ada.asks(said)
     forgets(ada, f"/forget {words}")
     assert world.rows("SELECT text FROM memories WHERE kind = 'note'") == [(kept,)]
+
+
+@pytest.mark.parametrize(
+    "words", ["/forget everything about my babysitter", "delete what you know about my babysitter"]
+)
+def test_everything_about_something_means_that_thing(world, ada, words):
+    ada.asks("Our babysitter is Marta")
+    forgets(ada, words)
+    assert "Marta" not in world.dump()

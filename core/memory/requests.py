@@ -8,6 +8,7 @@ Verb = Literal["remember", "forget", "show", "rule"]
 
 _LEAD = r"(?:(?:hey|ok|okay|oh|also|and|please|pls|(?:can|could|will) you)\b[,!.]? ){0,8}"
 _LAST = r"(?:what i (?:just )?(?:said|told you|wrote)|(?:my|the|that) (?:last|previous) message|i (?:just )?said that)"
+_ALL_ABOUT = r"(?:(?:everything|all|what) (?:i (?:said|told you) |you know )?about |about )"
 _SPEAKING = r"(?:answer|reply|respond|speak|write|talk)(?: to (?:me|us))?"
 _LANGUAGE = (
     r"(?:arabic|bengali|catalan|chinese|czech|danish|dutch|english|finnish|french|german|greek|hebrew|hindi|hungarian"
@@ -18,7 +19,7 @@ _NAMING = r"(?:call me|address me|refer to me)"
 _PATTERNS: dict[Verb, str] = {
     "remember": r"(?:remember|note|keep in mind|(?:don't|do not) forget(?= that\b))"
     r"(?: that\b|(?: this)?:| (?=(?:my|our|i|i'm|we) |for every(?:one|body)[:,]))\s*(?P<text>.+)",
-    "forget": r"forget (?:(?:everything|all|what) (?:i (?:said|told you) |you know )?about |about |that (?!last )"
+    "forget": rf"(?:forget|(?:delete|erase)(?= \w+ (?:you know|i told you) about)) (?:{_ALL_ABOUT}|that (?!last )"
     rf"|(?=my |our |{_LAST}|(?:this|that)[.!]*$))(?P<text>.+?)(?<![.!])[.!]*",
     "show": r"(?:tell me )?what (?:do )?you (?:know|remember) about (?:me|us)[.?!]*",
     "rule": r"(?:from now on|going forward),? (?P<text>(?:(?:please|always|never|only|don't|do not|stop) )*"
@@ -82,6 +83,11 @@ def _is_all_of_it(verb: Verb, words: str, *, is_dictated: bool) -> bool:
         return True
     is_vague = words.lower().rstrip(".!") in ("it", "that", "this") or not any(map(str.isalnum, words))
     return verb == "show" or not (is_vague or _ALSO_ASKS.search(words) or _REMINISCES.match(words))
+
+
+def subject_of(words: str) -> str:
+    """Return what is to be forgotten: "everything about my ex" gives "my ex"."""
+    return re.sub(f"^{_ALL_ABOUT}", "", words, flags=re.IGNORECASE)
 
 
 def means_last_message(words: str) -> bool:

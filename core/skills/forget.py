@@ -82,6 +82,7 @@ def _selected(request: Request, held: Held, entries: list[list_entries.Entry]) -
 
 
 def offer(request: Request, words: str) -> Reply | None:
+    words = requests.subject_of(words)
     if words.lower() in ("everything", "all", "me", "myself"):
         return Reply("To erase all that I keep of you, send /erase in a private chat.")
     if (matches := _pointed_at(request, words)) is None:
