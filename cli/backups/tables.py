@@ -89,7 +89,7 @@ def staged(connection: Connection, archive: ZipFile, contents: Contents) -> Iter
         for migration in (each for each in known if each.version <= contents.version):
             schema.apply(connection, migration)
         with connection.transaction():
-            _load(connection, archive, contents)
+            load(connection, archive, contents)
         for migration in (each for each in known if each.version > contents.version):
             schema.apply(connection, migration)
         yield live
@@ -99,8 +99,11 @@ def staged(connection: Connection, archive: ZipFile, contents: Contents) -> Iter
             connection.execute("SELECT set_config('search_path', %s, false)", [path])
 
 
-def _load(connection: Connection, archive: ZipFile, contents: Contents) -> None:
-    """Tables refer to each other in circles, so the foreign keys are taken off, and checked as they are put back."""
+def load(connection: Connection, archive: ZipFile, contents: Contents) -> None:
+    """Fill the current schema's tables from a backup of the same version.
+
+    Tables refer to each other in circles, so the foreign keys are taken off, and checked as they are put back.
+    """
     keys = connection.execute(
         "SELECT conrelid::regclass::text, quote_ident(conname), pg_get_constraintdef(oid) FROM pg_constraint"
         f" WHERE contype = 'f' AND connamespace = {_HERE}"
