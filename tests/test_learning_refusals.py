@@ -41,6 +41,16 @@ def test_a_batch_that_never_fits_the_rate_limit_is_learned_in_parts(world, ada, 
     assert held(world) == [f"Keeps {hobby}" for hobby in HOBBIES]
 
 
+def test_learning_waits_for_a_server_whose_every_answer_is_empty(world, ada, model):
+    ada.asks("I keep bees")
+    model.otherwise = model.chore_answers["Consolidation"] = ""
+    for _ in range(5):
+        pass_time(world, minutes=11)
+    model.chore_answers["Consolidation"] = learn_each
+    wait_until_learned(world)
+    assert held(world) == ["Keeps bees"]
+
+
 def test_learning_waits_for_a_window_with_room_for_a_message(world, ada, model):
     model.chore_answers["Consolidation"] = fail(400, "Input is too long for requested model.")
     ada.asks("I keep bees")

@@ -81,10 +81,12 @@ class Endpoint:
     def probe(self) -> None:
         """Ask something trivial, and raise `ModelAway` if the server will not answer even that."""
         try:
-            self.complete(PROBE, output_tokens=min(_PROBE_TOKENS, self._settings.models.output_tokens))
+            answer = self.complete(PROBE, output_tokens=min(_PROBE_TOKENS, self._settings.models.output_tokens))
         except ModelRefused as refusal:
             reason = "it refused access" if refusal.status == 403 else "it refuses every request"
             raise ModelAway(reason, refusal.detail, refusal.status) from None
+        if not (answer.text or answer.calls or answer.cut_short or answer.reasoning):
+            raise ModelAway("its answers are empty")
 
     def stream(
         self,

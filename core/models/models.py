@@ -136,7 +136,7 @@ class Models:
     def _blamed(self, role: Role, error: ModelError, prompt: Prompt) -> ModelError:
         """Find out whether a failure is the request's or the endpoint's, by asking the endpoint something trivial."""
         is_last_overflow = isinstance(error, PromptTooLong) and bool(error.detail) and not prompt.can_shrink
-        is_refusal = type(error) is ModelRefused or is_last_overflow
+        is_refusal = type(error) in (ModelRefused, UnusableAnswer) or is_last_overflow
         breaks_again = isinstance(error, ModelBroke) and self._failures > 0 and not error.retry_after
         is_put_off = isinstance(error, ModelAway) and error.status not in (0, 401) and self._keeps_failing
         if role == "triage" or not (is_refusal or breaks_again or is_put_off):
