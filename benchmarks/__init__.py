@@ -1,1 +1,1 @@
-"""Benchmarks of the real `bethink run`. docs/benchmarks.md has the method and the figures."""
+"""Benchmarks of the real `bethink run`. docs/develop/benchmarks.md has the method and the figures."""

@@ -1,4 +1,4 @@
-# Paste this at https://api.slack.com/apps, under Create New App, From a manifest. docs/slack.md has the rest.
+# Paste this at https://api.slack.com/apps, under Create New App, From a manifest. docs/run/slack.md has the rest.
 display_information:
   name: Bethink
   description: Remembers what you tell it, and keeps your reminders and lists

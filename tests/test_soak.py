@@ -1,4 +1,4 @@
-"""The soak of docs/faults.md in brief: the same fleet and checker, and every fault once."""
+"""The soak of docs/develop/faults.md in brief: the same fleet and checker, and every fault once."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Thousands of messages and reminders, while everything that can fail does. docs/faults.md has the method."""
+"""Thousands of messages and reminders, while everything that can fail does. docs/develop/faults.md has the method."""
 
 import json
 import os

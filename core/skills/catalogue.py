@@ -1,4 +1,4 @@
-"""Every command, button and tool. /help, the platforms' menus and docs/commands.md come from here."""
+"""Every command, button and tool. /help, the platforms' menus and docs/reference/commands.md come from here."""
 
 import difflib
 import inspect

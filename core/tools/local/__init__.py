@@ -1,1 +1,1 @@
-"""Local tools: a folder with a manifest, and a program that speaks JSON lines. docs/local-tools.md is the contract."""
+"""Local tools: a folder with a manifest, and a program that speaks JSON lines. See docs/run/local-tools.md."""
