@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import psycopg
+from pgvector import HalfVector
+from pgvector.psycopg.halfvec import HalfVectorBinaryDumper, HalfVectorDumper
 from psycopg.rows import class_row
 from psycopg_pool import ConnectionPool
 
@@ -14,6 +16,11 @@ from core.tuning import DatabaseTuning
 Row = TypeVar("Row")
 
 _PREPARED = 200  # Statements for each connection. A turn, the clock and the gateway use about a hundred.
+
+# The server tells a vector's type from the statement. pgvector's `register_vector` would look the type up for each
+# connection, which fails until the first migration has made the extension.
+psycopg.adapters.register_dumper(HalfVector, HalfVectorDumper)  # For the members of an array.
+psycopg.adapters.register_dumper(HalfVector, HalfVectorBinaryDumper)
 
 Outage = psycopg.OperationalError
 """The database could not do it just now. The work is not at fault, and can be tried again."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import zip_longest
 
+from pgvector import HalfVector
+
 from core.audience import Audience
 from core.database import Tx
 from core.memory.hits import Hit
@@ -85,7 +87,7 @@ def gather(
     audience: Audience,
     question: Question,
     embedder: str,
-    vector: str | None,
+    vector: HalfVector | None,
     tuning: MemoryTuning,
     *,
     archived: bool,
@@ -289,7 +291,8 @@ def _documents(tx: Tx, names: dict[str, object]) -> tuple[_Words, list[Hit]]:
         f"""
         SELECT {_MEMORY_COLUMNS}, {_MATCH}, {_SIMILARITY} AS similarity FROM memories m WHERE id IN (
             SELECT unnest(%(best)s::bigint[]) UNION (
-                SELECT id FROM memories m WHERE {visible} AND embedder = %(embedder)s AND %(vector)s::text IS NOT NULL
+                SELECT id FROM memories m WHERE {visible} AND embedder = %(embedder)s
+                AND %(vector)s::halfvec IS NOT NULL
                 ORDER BY {_SIMILARITY} DESC LIMIT %(most)s
             )
         ) ORDER BY id

@@ -12,7 +12,7 @@ from core import errands
 from core.audience import Audience, Origin
 from core.database import Database, Tx
 from core.ids import AccountId, ChatId, Item, MessageId, ScopeId
-from core.models.embedder import Embedder, Vector, as_sql
+from core.models.embedder import Embedder, Vector, as_halfvec
 from core.models.talk import ModelAway
 
 Kind = Literal[
@@ -76,7 +76,7 @@ def add(tx: Tx, memories: Sequence[Memory], chat_id: ChatId, now: datetime, embe
                     %(embedding)s, %(embedder)s)
             """,
             **vars(memory),
-            embedding=as_sql(vector),
+            embedding=as_halfvec(vector),
             embedder=embedder.name if embedder and vectors else None,
         )
     if memories and not vectors:
@@ -172,22 +172,22 @@ def _embed(database: Database, embedder: Embedder, kind: str, ids: list[int]) ->
 
 
 def _store(tx: Tx, kind: str, rows: Sequence[_Text], embedder: str, vectors: Sequence[Vector]) -> None:
-    made = "unnest(%(ids)s::bigint[], %(texts)s::text[], %(vectors)s::text[]) made (made_id, made_from, vector)"
+    made = "unnest(%(ids)s::bigint[], %(texts)s::text[], %(vectors)s::halfvec[]) made (made_id, made_from, vector)"
     tx.run(
         f"""
         INSERT INTO message_vectors (message_id, scope_id, embedder, embedding)
-        SELECT id, scope_id, %(name)s, vector::halfvec FROM messages m JOIN {made} ON id = made_id
+        SELECT id, scope_id, %(name)s, vector FROM messages m JOIN {made} ON id = made_id
         WHERE text = made_from AND searchable FOR SHARE OF m
         ON CONFLICT (message_id) DO UPDATE SET embedder = excluded.embedder, embedding = excluded.embedding
         """
         if kind == "message"
         else f"""
-        UPDATE memories SET embedding = vector::halfvec, embedder = %(name)s FROM {made}
+        UPDATE memories SET embedding = vector, embedder = %(name)s FROM {made}
         WHERE id = made_id AND {_MEMORY_TEXT} = made_from
         """,
         ids=[row.id for row in rows],
         texts=[row.text for row in rows],
-        vectors=[as_sql(vector) for vector in vectors],
+        vectors=[as_halfvec(vector) for vector in vectors],
         name=embedder,
     )
 
@@ -230,7 +230,7 @@ def find(
         **names,
         query=query,
         name=embedder.name,
-        vector=as_sql(embedder.embed_one(query)),
+        vector=as_halfvec(embedder.embed_one(query)),
         similar=similar,
         most=most,
     )

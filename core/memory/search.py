@@ -12,7 +12,7 @@ from core.memory import candidates, decay, question, ranking, relevance
 from core.memory.candidates import Pool
 from core.memory.hits import Hit
 from core.memory.question import Question
-from core.models.embedder import Embedder, Vector, as_sql
+from core.models.embedder import Embedder, Vector, as_halfvec
 from core.settings import Settings
 from core.text import storable
 
@@ -45,7 +45,7 @@ def gather(reader: Reader, query: str, gate: Gate, vector: Vector | None = None,
         reader.audience,
         asked,
         reader.embedder.name,
-        as_sql(vector),
+        as_halfvec(vector),
         reader.settings.memory,
         archived=gate != "strict",
         at_least=at_least,

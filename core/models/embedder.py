@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 from numpy.typing import NDArray
+from pgvector import HalfVector
 
 from core import part_failures
 from core.database import Database
@@ -144,5 +145,6 @@ class _Network:
 _load = cache(_Network)
 
 
-def as_sql(vector: Vector | None) -> str | None:
-    return None if vector is None else f"[{','.join(['%.4g'] * len(vector))}]" % tuple(vector.tolist())
+def as_halfvec(vector: Vector | None) -> HalfVector | None:
+    """Return the vector as a parameter for a `halfvec` column."""
+    return None if vector is None else HalfVector(vector)

@@ -1,14 +1,14 @@
 """Kinds of question that have proved to need no memory, and so skip recall."""
 
-import json
 from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
+from pgvector import HalfVector
 
 from core.database import Tx
 from core.ids import ScopeId
-from core.models.embedder import Vector, as_sql
+from core.models.embedder import Vector, as_halfvec
 from core.tuning import ReflexTuning
 
 
@@ -31,7 +31,7 @@ class _Cluster:
 
 def meet(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: ReflexTuning, now: datetime) -> Reflex:
     """Adds a self-contained question to the nearest cluster, or starts one."""
-    names = {"scope_id": scope_id, "embedder": embedder, "vector": as_sql(vector), "now": now}
+    names = {"scope_id": scope_id, "embedder": embedder, "vector": as_halfvec(vector), "now": now}
     cluster = tx.first(
         _Cluster,
         """
@@ -51,14 +51,14 @@ def meet(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: Refle
             **names,
         )
         return Reflex(made, fires=False)
-    centre = np.array(json.loads(cluster.centre), dtype=np.float32)
+    centre = HalfVector.from_text(cluster.centre).to_numpy().astype(np.float32)
     is_ready = cluster.clean >= tuning.clean and not cluster.is_off
     tx.run(
         """
         UPDATE reflexes SET centre = %(centre)s, seen = seen + 1, fired = fired + %(is_ready)s::int, seen_at = %(now)s
         WHERE id = %(id)s
         """,
-        centre=as_sql(centre + (vector - centre) / np.float32(cluster.seen + 1)),
+        centre=as_halfvec(centre + (vector - centre) / np.float32(cluster.seen + 1)),
         is_ready=is_ready,
         now=now,
         id=cluster.id,
@@ -84,7 +84,7 @@ def unsettle(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: R
         """,
         scope_id=scope_id,
         embedder=embedder,
-        vector=as_sql(vector),
+        vector=as_halfvec(vector),
         reach=tuning.reach,
     )
 
