@@ -189,75 +189,140 @@ PLATFORM_NEEDS = {
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, hide_input_in_errors=True, allow_inf_nan=False)
+    """A field's docstring is its description in docs/reference/settings.md."""
+
+    model_config = ConfigDict(
+        frozen=True, hide_input_in_errors=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
 
     home: Path
+    """The data folder, made if it is missing. It is not read from `config.toml`."""
     cache: Path
+    """Where downloaded programs and models are kept."""
     database_url: DatabaseUrl | None = None
+    """An external PostgreSQL database. Unset, Bethink runs its own."""
     redis_url: RedisUrl | None = None
+    """An external Redis or Valkey. Unset, Bethink runs its own."""
     secret_key: SecretStr | None = None
+    """Encrypts the stored secrets. Unset, it is `secret.key` in the data folder, made on first use."""
     recovery_key: SecretStr | None = None
+    """Encrypts the credentials in backups. Unset, it is `recovery.key` in the data folder, made on first use."""
 
     model: str | None = None
+    """The reply model. Unset, there is no model."""
     openai_base_url: Url | None = None
+    """The reply model's server. With only a key, it is OpenAI."""
     openai_api_key: Key | None = None
+    """The key for the reply model's server."""
     background_model: str | None = None
+    """The model for work that nobody waits for. Unset, it is the reply model."""
     background_base_url: Url | None = None
+    """The background model's server."""
     background_api_key: Key | None = None
+    """The key for the background model's server."""
     fallback_model: str | None = None
+    """A model to ask when another fails."""
     fallback_base_url: Url | None = None
+    """The fallback model's server."""
     fallback_api_key: Key | None = None
+    """The key for the fallback model's server."""
     triage_model: str | None = None
+    """A model that settles doubtful routes."""
     triage_base_url: Url | None = None
+    """The triage model's server."""
     triage_api_key: Key | None = None
+    """The key for the triage model's server."""
     transcription_model: str
+    """The model for voice notes."""
     transcription_base_url: Url | None = None
+    """The transcription model's server."""
     transcription_api_key: Key | None = None
+    """The key for the transcription model's server."""
     embedding_model: str
+    """For search by meaning: a model on huggingface.co or a folder, with `tokenizer.json` and ONNX weights;
+    or `none`."""
     embedding_base_url: Url | None = None
+    """An OpenAI-compatible server in place of the local model. `BETHINK_EMBEDDING_MODEL` is then its name there."""
     embedding_api_key: Key | None = None
+    """The key for the embeddings server."""
     model_concurrency: PositiveInt
+    """Calls at once to one server, from each worker process."""
     model_timeout: PositiveFloat
+    """Seconds of silence after which a call fails."""
     model_context: Annotated[int, Field(ge=1024)] | None = None
+    """The reply model's window in tokens, where its server does not say. At least 1,024."""
     daily_tokens: PositiveInt | None = None
+    """Tokens for each person a day, by their own midnight. The turn that crosses the limit is finished."""
 
     telegram_bot_token: BotToken | None = None
+    """The bot's token, from @BotFather."""
     telegram_api_url: Annotated[Url, AfterValidator(lambda url: url.removesuffix("/bot"))]
+    """The root of a Bot API server, without `/bot`."""
     telegram_webhook: bool = False
+    """Receive at `BETHINK_PUBLIC_URL` instead of polling."""
     telegram_pin_reactions: Annotated[tuple[str, ...], BeforeValidator(_emoji)]
+    """The reactions that pin a message."""
 
     slack_bot_token: SlackBotToken | None = None
+    """The Bot User OAuth Token, which starts with `xoxb-`."""
     slack_app_token: SlackAppToken | None = None
+    """An app-level token, which starts with `xapp-`, for Socket Mode."""
     slack_signing_secret: Key | None = None
+    """For signed HTTP events, when there is no app-level token."""
     slack_api_url: Url
+    """The root of the Web API."""
 
     matrix_homeserver: Url | None = None
+    """The bot's homeserver, such as `https://matrix.example.org`."""
     matrix_user_id: Annotated[str, AfterValidator(_matrix_id)] | None = None
+    """The bot's account, such as `@bethink:example.org`."""
     matrix_password: SecretStr | None = None
+    """The password of the bot's account."""
     matrix_access_token: Key | None = None
+    """An access token, in place of the password."""
 
     searxng_url: SearchUrl | None = None
+    """A SearXNG server, for web search."""
     read_pages: bool = False
+    """Let the model read web pages."""
     private_hosts: Annotated[tuple[str, ...], BeforeValidator(_hosts)] = ()
+    """The private hosts or networks whose pages may be read, such as `wiki.lan, 10.0.0.0/8`."""
     smtp_url: SmtpUrl | None = None
+    """The server for sending email: `smtp://user:password@host` (STARTTLS) or `smtps://…`."""
     email_from: Annotated[str, AfterValidator(_sender)] | None = None
+    """The sender of email, such as `Ada <ada@example.org>`."""
     caldav_url: CalendarUrl | None = None
+    """A calendar, or a server on which to find one: `https://user:password@host/path`."""
     folders: Annotated[tuple[Path, ...], BeforeValidator(_folders)] = ()
+    """The folders in which files may be listed, moved, copied and archived, separated by commas."""
     commands: Annotated[tuple[str, ...], BeforeValidator(_commands)] = ()
+    """The command lines that may be run, separated by a comma and a space. A last `...` permits further arguments."""
     unsandboxed_tools: bool = False
+    """Run local tools where there is no sandbox. They can then read all that Bethink can."""
     vault_migration: bool = False
+    """Import the files that are dropped in a vault's `Agenda/Migration/`."""
     code_specialist: bool = False
+    """Let the owner ask `@code` about Bethink's own source."""
 
     name: str = Field(min_length=1, max_length=40)
+    """What it calls itself."""
     voice: str | None = Field(None, max_length=400)
+    """Up to 400 characters on how it speaks, such as `Dry and precise`."""
     allow: Annotated[tuple[str, ...], BeforeValidator(_members)] = ()
+    """Members, separated by commas: `telegram:123`, `slack:U0123`, `slack:*` (full members of the workspace),
+    `matrix:@ada:example.org`, `matrix:*:example.org`."""
     timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=_host_zone)
+    """The IANA zone of people who have not set one. Unset, it is the host's."""
     public_url: Url | None = None
+    """The address at which the HTTP server is reached from outside, for webhooks and sign-in links."""
     http_host: str
+    """The address that the HTTP server listens on."""
     http_port: int = Field(ge=0, le=65535)
+    """The port that the HTTP server listens on."""
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], BeforeValidator(lambda level: str(level).lower())
     ]
+    """`debug`, `info`, `warning` or `error`. Secrets are struck out at every level."""
 
     left_out: tuple[str, ...] = ()
     """Not a setting: a line for each platform that is off because one of its settings is malformed."""

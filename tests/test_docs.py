@@ -5,12 +5,12 @@ from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import pytest
 from markdown_it import MarkdownIt
 
 from cli import config
 from core.settings import Settings
-from core.skills.catalogue import COMMANDS
-from core.tuning import Table
+from docs import generate
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -56,15 +56,25 @@ def test_a_missing_page_picture_or_heading_is_noticed(tmp_path):
     assert broken_links(page) == [("page.md", "gone"), ("gone.png", ""), ("gone.md", "")]
 
 
-def test_the_commands_page_is_the_command_table():
-    rows = [line for line in (DOCS / "reference/commands.md").read_text().splitlines() if line.startswith("| `/")]
-    assert rows == [f"| `{command.usage.replace('|', chr(92) + '|')}` | {command.summary} |" for command in COMMANDS]
+@pytest.mark.parametrize("name", generate.PAGES)
+def test_a_reference_page_says_what_the_code_does(name):
+    page = (generate.REFERENCE / name).read_text(encoding="utf-8")
+    assert page == generate.regenerated(name), "Run: .venv/bin/python -m docs.generate"
 
 
-def test_the_settings_page_names_every_setting_and_no_other(settings):
-    public = {
-        config.variable(name) for name in Settings.model_fields if not isinstance(getattr(settings, name), Table | dict)
+def test_a_setting_without_a_description_is_refused(monkeypatch):
+    monkeypatch.setattr(Settings.model_fields["voice"], "description", None)
+    with pytest.raises(ValueError, match="voice needs a docstring"):
+        generate.settings()
+
+
+def test_every_variable_that_a_page_names_is_a_setting():
+    named = {
+        (page.name, variable)
+        for page in PAGES
+        if page.name != "CHANGELOG.md"
+        for variable in re.findall(r"\bBETHINK_[A-Z]+(?:_[A-Z]+)*", page.read_text(encoding="utf-8"))
     }
-    public.remove("BETHINK_LEFT_OUT")
-    first_cells = "".join(re.findall(r"^\| (`.*?) \|", (DOCS / "reference/settings.md").read_text(), re.MULTILINE))
-    assert set(re.findall(r"`(\w+)`", first_cells)) == public
+    assert len(named) > 50
+    known = set(map(config.variable, Settings.model_fields))
+    assert {(page, variable) for page, variable in named if variable not in known} == set()
