@@ -3,7 +3,6 @@
 import difflib
 import io
 import os
-import tempfile
 import tomllib
 from collections.abc import Collection, Mapping
 from importlib.resources import files
@@ -16,6 +15,7 @@ from dotenv import dotenv_values
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from core import atomic
 from core.configuration import BadSetting, Source
 from core.errors import Fault
 from core.settings import PARTIAL, Settings
@@ -199,9 +199,5 @@ def save(folder: Path, changes: Mapping[str, str | None]) -> Path:
                 del document[key]
         if value is not None:
             document[name] = value
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=folder, delete=False) as draft:  # Mode 0600.
-        draft.write(tomlkit.dumps(document))
-        draft.flush()
-        os.fsync(draft.fileno())
-    Path(draft.name).replace(path)
+    atomic.write_text(path, tomlkit.dumps(document))
     return path

@@ -12,6 +12,7 @@ import pytest
 
 from cli import config, stored
 from cli.backups import drafts, making, restoring
+from core import atomic
 from core.errors import Fault
 from core.tools.mcp import config as mcp
 from tests.standins.workshop import put_secrets
@@ -87,10 +88,10 @@ def test_an_upgrade_shows_the_key_once(stopped, monkeypatch, capsys):
 def test_a_killed_backup_leaves_nothing(tmp_path):
     script = """if True:
         import os, pathlib, signal, sys
-        from cli.backups.drafts import drafting
-        with drafting(pathlib.Path(sys.argv[1], "whole.backup")) as stream:
+        from core.atomic import writing
+        with writing(pathlib.Path(sys.argv[1], "whole.backup")) as stream:
             stream.write(b"whole")
-        with drafting(pathlib.Path(sys.argv[1], "killed.backup")) as stream:
+        with writing(pathlib.Path(sys.argv[1], "killed.backup")) as stream:
             stream.write(bytes(100_000))
             os.kill(os.getpid(), signal.SIGKILL)
     """
@@ -100,8 +101,8 @@ def test_a_killed_backup_leaves_nothing(tmp_path):
 
 def test_where_a_draft_needs_a_name_the_dead_ones_are_swept(tmp_path, monkeypatch):
     monkeypatch.delattr(os, "O_TMPFILE")
-    (tmp_path / f"{drafts.DRAFT}dead").write_text("data"), (tmp_path / f"{drafts.DRAFT}folder").mkdir()
-    with drafts.drafting(tmp_path / "live.backup") as stream:
+    (tmp_path / f"{atomic.DRAFT}dead").write_text("data"), (tmp_path / f"{atomic.DRAFT}folder").mkdir()
+    with atomic.writing(tmp_path / "live.backup") as stream:
         drafts.sweep(tmp_path)
         stream.write(b"whole")
     assert [file.name for file in tmp_path.iterdir()] == ["live.backup"]

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from core import atomic
 from core.act.request import Refused
 from core.act.tools import Unavailable
-from core.tools.builtin import checks, copying
+from core.tools.builtin import checks
 from tests.standins.visits import Caller
 
 
@@ -129,7 +130,7 @@ def test_several_folders_go_by_name_and_stay_where_they_are(call, docs):
 
 
 def test_a_file_that_appears_meanwhile_is_not_overwritten(call, docs, monkeypatch):
-    monkeypatch.setattr(copying, "_settle", lambda file: (docs / "new").write_text("theirs"))
+    monkeypatch.setattr(atomic, "flush", lambda file: (docs / "new").write_text("theirs"))
     with pytest.raises(Unavailable, match="file exists"):
         call("files", action="copy", paths=["a.txt"], to="new")
     assert (docs / "new").read_text() == "theirs"
@@ -139,7 +140,7 @@ def test_a_move_to_another_disk_keeps_what_changed_meanwhile(call, docs, two_dis
     call("files", action="move", paths=["tax"], to="new")
     assert (docs / "new/out").is_symlink()
     assert not (docs / "tax").exists()
-    monkeypatch.setattr(copying, "_settle", lambda file: (docs / "new/c.PDF").write_text("edited"))
+    monkeypatch.setattr(atomic, "flush", lambda file: (docs / "new/c.PDF").write_text("edited"))
     assert "still there" in call("files", action="move", paths=["new"], to="newer")
     assert (docs / "new/c.PDF").read_text() == "edited"
     assert (docs / "newer/c.PDF").read_text() == "docs/tax/c.PDF"
@@ -150,7 +151,7 @@ def test_a_full_disk_leaves_no_half_and_is_reported_truly(call, docs, two_disks,
         if file.tell() > len("docs/a.txt"):
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(copying, "_settle", settle)
+    monkeypatch.setattr(atomic, "flush", settle)
     before = everything(docs)
     for action in ("move", "copy", "archive"):
         with pytest.raises(Unavailable, match="Nothing was changed: no space"):

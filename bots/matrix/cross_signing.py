@@ -13,8 +13,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from bots.adapter import Gone, Rejected
 from bots.matrix.client import Client, NeedsAuthentication, path
-from bots.matrix.device import DEVICE_NAME, Device, password_login, write_private
+from bots.matrix.device import DEVICE_NAME, Device, password_login
 from bots.matrix.payloads import Json, items, table, text
+from core import atomic
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -140,7 +141,7 @@ class CrossSigning:
             return _Identity.model_validate_json(file.read_bytes())
         except (FileNotFoundError, ValidationError):
             identity = _Identity()
-            write_private(file, identity.model_dump_json())
+            atomic.write_text(file, identity.model_dump_json())
             return identity
 
     async def _publish(self, identity: _Identity, *, replaces: bool) -> bool:

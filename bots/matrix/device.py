@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from bots.adapter import Gone, InDoubt, Rejected, Unreachable
 from bots.matrix.client import Client, SignedOut, path
 from bots.matrix.payloads import Json, text
+from core import atomic
 from core.errors import Fault
 from core.settings import Settings
 
@@ -60,7 +61,7 @@ async def sign_in(client: Client, settings: Settings) -> Device:
         device, is_signed_in = await resume(client, settings)
         if not (device and is_signed_in):
             device = await log_in(client, settings, device.id if device else None)
-        write_private(_folder(settings) / "device.json", device.model_dump_json())
+        atomic.write_text(_folder(settings) / "device.json", device.model_dump_json())
     return device
 
 
@@ -102,16 +103,6 @@ async def log_in(client: Client, settings: Settings, device_id: str | None) -> D
             ) from None
     client.token = text(answer, "access_token")
     return Device(homeserver=client.url, user=answer["user_id"], id=answer["device_id"], token=client.token)
-
-
-def write_private(file: Path, content: str) -> None:
-    draft = file.with_suffix(".new")
-    draft.touch(0o600)
-    with draft.open("w") as stream:
-        stream.write(content)
-        stream.flush()
-        os.fsync(stream.fileno())
-    draft.replace(file)
 
 
 def _device(client: Client, settings: Settings, user: str, device_id: str) -> Device:

@@ -16,8 +16,9 @@ from nio.store import SqliteStore
 from bots.adapter import Rejected, SendError
 from bots.matrix.client import Client, path
 from bots.matrix.cross_signing import CrossSigning, Published
-from bots.matrix.device import Device, write_private
+from bots.matrix.device import Device
 from bots.matrix.payloads import ENCRYPTED, MEMBER, MESSAGE, REDACTION, Json, RoomEvent, items, number, table, text
+from core import atomic
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -52,7 +53,7 @@ class Keys:
         self._store = SqliteStore(device.user, device.id, str(store.parent), database_name=store.name)
         self._olm = Olm(device.user, device.id, self._store)
         self._fingerprint: str = self._olm.account.identity_keys["ed25519"]
-        write_private(device.file(settings, ".fingerprint"), self._fingerprint)
+        atomic.write_text(device.file(settings, ".fingerprint"), self._fingerprint)
         self._is_foreign = False
         # Counted, so that a change during a query is not taken for one that the query saw.
         self._changes: Counter[str] = Counter()

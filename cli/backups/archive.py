@@ -16,8 +16,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pydantic import AwareDatetime, BaseModel, field_validator
 
-from cli.backups.drafts import drafting
-from core import schema
+from core import atomic, schema
 from core.errors import Fault
 
 FORMAT = 1
@@ -88,7 +87,7 @@ def add_manifest(archive: ZipFile, manifest: Manifest) -> None:
 
 @contextmanager
 def writing(file: Path) -> Iterator[ZipFile]:
-    with drafting(file) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=3) as archive:
+    with atomic.writing(file) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=3) as archive:
         yield archive
 
 

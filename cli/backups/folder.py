@@ -17,7 +17,7 @@ from cli import config
 from cli.backups import recovery_key
 from cli.backups.archive import SUFFIX, Entry, add
 from cli.backups.credentials import holds_credentials
-from cli.backups.drafts import DRAFT, sync
+from core.atomic import DRAFT, sync
 from core.settings import Settings
 
 BACKUPS = "backups"

@@ -16,7 +16,7 @@ from cli.backups.archive import FORMAT, SUFFIX, Entry, Manifest
 from cli.backups.recovery_key import RecoveryKey
 from cli.backups.tables import Connection
 from cli.servers.embedded import has_database, servers
-from core import schema
+from core import atomic, schema
 from core.clock import Clock, SystemClock
 from core.errors import Fault, first_line
 from core.settings import Settings
@@ -93,7 +93,7 @@ def _add_credentials(settings: Settings, zipped: ZipFile, file: Path, key: Recov
 
 def cause_of(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
-        is_telling = error.filename and drafts.DRAFT not in str(error.filename)
+        is_telling = error.filename and atomic.DRAFT not in str(error.filename)
         return f"{error.strerror}: {error.filename}" if is_telling else error.strerror
     return first_line(error)
 

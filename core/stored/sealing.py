@@ -3,14 +3,13 @@
 import base64
 import os
 import secrets
-import tempfile
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from cryptography.fernet import Fernet, InvalidToken
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
+from core import atomic
 from core.settings import Settings
 
 
@@ -48,10 +47,5 @@ def _cipher(key: bytes) -> Fernet:
 
 
 def create_key_file(file: Path, key: str) -> None:
-    """Write it, unless it is there."""
-    with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft:  # Mode 0600.
-        draft.write(f"{key}\n")
-        draft.flush()
-        os.fsync(draft.fileno())
-        with suppress(FileExistsError):  # It appears whole, and the first process to make it wins.
-            os.link(draft.name, file)
+    """Write it, unless it is there: the first process to make it wins."""
+    atomic.write_text(file, f"{key}\n", replace=False)

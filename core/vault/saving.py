@@ -13,11 +13,10 @@ import signal
 import stat
 import sys
 import time
-import uuid
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from core import atomic
 from core.vault.folder import belong, open_file, opened_folder
 
 _RENAME_EXCHANGE = 2
@@ -27,30 +26,15 @@ _IN_FLIGHT = 0.02  # An open that found the old file just before the exchange re
 def save(root: Path, path: str, before: bytes | None, after: bytes) -> bool:
     """False if the file is no longer `before`, which is None for one that should not be there."""
     parent, _, name = path.rpartition("/")
-    draft = f".bethink-{uuid.uuid4().hex}"
     with opened_folder(root, parent, make=True) as folder:
         try:
-            with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder), "wb") as file:
-                file.write(after)
-                file.flush()
-                os.fsync(file.fileno())
-            return _create(folder, draft, name) if before is None else _replace(folder, draft, name, before, after)
+            with atomic.written_draft(folder, after) as draft:
+                if before is not None:
+                    return _replace(folder, draft, name, before, after)
+                belong(folder, draft)
+                return atomic.name_draft(folder, draft, name)
         except FileNotFoundError:
             return False
-        finally:
-            with suppress(FileNotFoundError):
-                os.unlink(draft, dir_fd=folder)
-
-
-def _create(folder: int, draft: str, name: str) -> bool:
-    belong(folder, draft)
-    try:
-        os.link(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
-    except OSError:  # It is there, or this file system has no links.
-        if name in os.listdir(folder):
-            return False
-        os.rename(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
-    return True
 
 
 def _replace(folder: int, draft: str, name: str, before: bytes, after: bytes) -> bool:

@@ -2,15 +2,14 @@
 
 import errno
 import os
-import shutil
 import stat
-import tempfile
 import zipfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from core import atomic
 from core.tools.builtin.deadline import Deadline
 
 _PIECE = 1 << 20
@@ -21,7 +20,7 @@ Found = list[tuple[Path, os.stat_result]]
 def move(source: Path, target: Path, deadline: Deadline) -> str:
     """Like the others, it returns a remark if there is one to make, and raises `OSError` only if it did nothing."""
     try:
-        _rename(source, target)
+        atomic.rename_new(source, target)
         return ""
     except OSError as error:
         if error.errno != errno.EXDEV:
@@ -47,7 +46,7 @@ def copy(source: Path, target: Path, deadline: Deadline) -> str:
 
 def archive(sources: Sequence[Path], target: Path, deadline: Deadline) -> str:
     trees = {source: _walk(source, deadline) for source in sources}
-    with _draft(target) as draft, draft.open("xb") as file:
+    with atomic.building(target) as draft, draft.open("xb") as file:
         with zipfile.ZipFile(file, "w") as bundle:
             for source, found in trees.items():
                 for path in (path for path, about in found if _is_plain(about)):
@@ -59,7 +58,7 @@ def archive(sources: Sequence[Path], target: Path, deadline: Deadline) -> str:
                     entry.compress_type = zipfile.ZIP_DEFLATED
                     with bundle.open(entry, "w") as packed:
                         _pour(path, packed, deadline)
-        _settle(file)
+        atomic.flush(file)
         draft.chmod(0o600)  # What it holds may have been readable by its owner alone.
     return _left_out([each for found in trees.values() for each in found])
 
@@ -87,7 +86,7 @@ def _left_out(found: Found) -> str:
 
 def _duplicate(found: Found, target: Path, deadline: Deadline) -> None:
     top = found[0][0]
-    with _draft(target) as draft:
+    with atomic.building(target) as draft:
         for path, about in found:
             twin = draft / path.relative_to(top)
             if stat.S_ISDIR(about.st_mode):
@@ -97,7 +96,7 @@ def _duplicate(found: Found, target: Path, deadline: Deadline) -> None:
             else:
                 with twin.open("xb") as file:
                     _pour(path, file, deadline)
-                    _settle(file)
+                    atomic.flush(file)
         for path, about in reversed(found):
             twin = draft / path.relative_to(top)
             if _is_plain(about):
@@ -110,34 +109,3 @@ def _pour(path: Path, into: IO[bytes], deadline: Deadline) -> None:
     with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK)) as file:
         while deadline.left() and (piece := file.read(_PIECE)):
             into.write(piece)
-
-
-def _settle(file: IO[bytes]) -> None:
-    file.flush()
-    os.fsync(file.fileno())
-
-
-@contextmanager
-def _draft(target: Path) -> Iterator[Path]:
-    """A place to build in. What is built there gets its name only when it is whole."""
-    folder = Path(tempfile.mkdtemp(prefix=".bethink-", dir=target.parent))
-    try:
-        yield folder / "draft"
-        _rename(folder / "draft", target)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _rename(source: Path, target: Path) -> None:
-    """A rename replaces silently, so the name is claimed first, in a way that fails if it is taken."""
-    is_folder = source.is_dir()
-    if is_folder:
-        target.mkdir()
-    else:
-        target.touch(exist_ok=False)
-    try:
-        source.rename(target)
-    except OSError:
-        with suppress(OSError):
-            (target.rmdir if is_folder else target.unlink)()
-        raise

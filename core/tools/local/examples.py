@@ -1,10 +1,10 @@
 """The tools that come with Bethink, which do nothing until they are copied into the data folder."""
 
 import shutil
-import tempfile
 from importlib.resources import as_file, files
 from pathlib import Path
 
+from core import atomic
 from core.errors import Fault
 from core.settings import Settings
 from core.tools.local import shelf
@@ -20,9 +20,9 @@ def add(settings: Settings, name: str) -> Path:
         raise Fault(f"{folder} exists already. Remove it first, to start again.")
     try:
         folder.parent.mkdir(mode=0o700, exist_ok=True)
-        with as_file(shipped[name]) as source, tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as draft:
+        with as_file(shipped[name]) as source, atomic.building(folder) as draft:
             ignore = shutil.ignore_patterns("__*")
-            shutil.copytree(source, Path(draft, name), ignore=ignore, copy_function=shutil.copyfile).rename(folder)
+            shutil.copytree(source, draft, ignore=ignore, copy_function=shutil.copyfile)
     except OSError as error:
         raise Fault(f"Cannot write to {folder} ({error.strerror}).") from None
     return folder
