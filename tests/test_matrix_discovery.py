@@ -3,7 +3,7 @@
 import io
 from functools import partial
 
-import httpx
+import httpx2
 import pytest
 
 from bots.matrix.discovery import find_homeserver
@@ -25,9 +25,11 @@ def web(monkeypatch):
 
     def answer(request):
         status, fields = pages.get(str(request.url), (404, {}))
-        return httpx.Response(status, **fields)
+        return httpx2.Response(status, **fields)
 
-    monkeypatch.setattr(httpx, "Client", partial(httpx.Client, transport=httpx.MockTransport(answer), trust_env=False))
+    monkeypatch.setattr(
+        httpx2, "Client", partial(httpx2.Client, transport=httpx2.MockTransport(answer), trust_env=False)
+    )
     return pages
 
 

@@ -6,7 +6,7 @@ import re
 import threading
 from collections import Counter
 
-import httpx
+import httpx2
 
 from benchmarks.soak.checker import MARK
 from tests.standins.http import StandIn
@@ -35,7 +35,7 @@ class Front(StandIn):
         """Telegram's messages whose answer was withheld or cut."""
         self._refusals = _REFUSALS[platform]
         self._dice = random.Random(f"{seed} {platform}")
-        self._http = httpx.Client(base_url=upstream, trust_env=False, timeout=60, limits=httpx.Limits())
+        self._http = httpx2.Client(base_url=upstream, trust_env=False, timeout=60, limits=httpx2.Limits())
         super().__init__()
 
     def handle(self, exchange):
@@ -66,7 +66,7 @@ class Front(StandIn):
         headers = {name: value for name, value in exchange.headers.items() if name.lower() in _PASSED_ON}
         try:
             return self._http.request(exchange.command, exchange.path, content=exchange.body, headers=headers)
-        except httpx.TransportError:
+        except httpx2.TransportError:
             return None
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-import httpx
+import httpx2
 
 from bots.matrix.payloads import items, text
 from core.errors import Fault
@@ -15,7 +15,7 @@ def find_homeserver(user: str) -> str:
     server_name = user.partition(":")[2]
     host = re.sub(r":\d+$", "", server_name)
     try:
-        with httpx.Client(follow_redirects=True, timeout=_PATIENCE) as client:
+        with httpx2.Client(follow_redirects=True, timeout=_PATIENCE) as client:
             answer = client.get(f"https://{host}/.well-known/matrix/client")
             if any(step.url.scheme != "https" for step in (*answer.history, answer)):
                 raise ValueError  # Anyone on the way could have named a server, which would be sent the password.
@@ -25,6 +25,6 @@ def find_homeserver(user: str) -> str:
                 url = text(answer.raise_for_status().json(), "m.homeserver", "base_url").rstrip("/")
             if items(client.get(f"{url}/_matrix/client/versions").raise_for_status().json(), "versions"):
                 return url
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError):
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError):
         pass
     raise Fault(f"{host} names no homeserver that answers. Give the address that your Matrix app connects to.")

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 
-import httpx
+import httpx2
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, FiniteFloat, ValidationError
@@ -31,7 +31,7 @@ class EmbeddingEndpoint:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         key = settings.embedding_api_key
-        self._client = httpx.Client(headers={"Authorization": f"Bearer {key.get_secret_value()}"} if key else {})
+        self._client = httpx2.Client(headers={"Authorization": f"Bearer {key.get_secret_value()}"} if key else {})
         self._resting_until = 0.0
         self.problem = ""
 
@@ -45,9 +45,9 @@ class EmbeddingEndpoint:
             return [each for at in range(0, len(texts), _AT_ONCE) for each in self._ask(texts[at : at + _AT_ONCE])]
         except PermissionError:
             cause = f"it {addresses.IN_CLEAR}; use https://"
-        except httpx.HTTPStatusError as error:
+        except httpx2.HTTPStatusError as error:
             cause = f"it answered {error.response.status_code}"
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             cause = type(error).__name__
         except (ValidationError, ValueError):
             cause = "its answer is not one embedding for each text"

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from urllib.parse import quote
 
-import httpx
+import httpx2
 from lxml import etree
 
 from core.act.request import Refused
@@ -32,7 +32,7 @@ _REMEDY = "Check BETHINK_CALDAV_URL."
 class Stored:
     """An event, or a series with all its exceptions."""
 
-    url: httpx.URL
+    url: httpx2.URL
     etag: str
     text: str
 
@@ -48,7 +48,7 @@ class Server:
             raise Unavailable(f"The calendar server {failure}. {_REMEDY}") from None
 
     @cached_property
-    def calendar(self) -> httpx.URL:
+    def calendar(self) -> httpx2.URL:
         for start in (self._root, self._root.join("/.well-known/caldav")):
             for url, about in self._describe(start):
                 if about.xpath(".//d:resourcetype/c:calendar", namespaces=_NAMES):
@@ -79,7 +79,7 @@ class Server:
         if not self._write("PUT" if content else "DELETE", stored.url, content or b"", condition):
             raise Refused("The event was changed elsewhere just now, so I left it alone. List it again.")
 
-    def _write(self, method: str, url: httpx.URL, content: bytes, condition: dict[str, str]) -> bool:
+    def _write(self, method: str, url: httpx2.URL, content: bytes, condition: dict[str, str]) -> bool:
         _, answer = self._ask(method, url, content, condition | {"Content-Type": "text/calendar; charset=utf-8"})
         if answer.status in (200, 201, 204, 412):
             return answer.status != 412
@@ -89,7 +89,7 @@ class Server:
             raise Refused("The calendar server does not allow that change. The calendar may be read-only.")
         raise _failure(answer)
 
-    def _discover(self, url: httpx.URL, about: etree._Element) -> httpx.URL | None:
+    def _discover(self, url: httpx2.URL, about: etree._Element) -> httpx2.URL | None:
         """The first calendar that takes events and can be written to, preferring one with a usual name."""
         homes = self._links(url, about, "c:calendar-home-set")
         for principal in [] if homes else self._links(url, about, "d:current-user-principal"):
@@ -102,9 +102,9 @@ class Server:
                 is_read_only = bool(rights) and not rights & {"all", "write", "write-content", "bind"}
                 is_usual = found_at.path.rstrip("/").lower().endswith(("/default", "/personal", "/home", "/calendar"))
                 ranked.append((is_read_only, not is_usual, str(found_at)))
-        return httpx.URL(min(ranked)[2]) if ranked else None
+        return httpx2.URL(min(ranked)[2]) if ranked else None
 
-    def _describe(self, url: httpx.URL, depth: int = 0) -> list[tuple[httpx.URL, etree._Element]]:
+    def _describe(self, url: httpx2.URL, depth: int = 0) -> list[tuple[httpx2.URL, etree._Element]]:
         is_named = url == self._root and url.path != "/"
         url, answer = self._ask("PROPFIND", url, _PROPERTIES.encode(), {"Depth": str(depth)})
         # A mistyped calendar must not lead to another one, so only a bare root may be missing.
@@ -112,7 +112,7 @@ class Server:
             raise _failure(answer)
         return self._responses(url, answer) if answer.status == 207 else []
 
-    def _responses(self, url: httpx.URL, answer: transfer.Answer) -> list[tuple[httpx.URL, etree._Element]]:
+    def _responses(self, url: httpx2.URL, answer: transfer.Answer) -> list[tuple[httpx2.URL, etree._Element]]:
         if answer.is_cut:
             raise Refused("The calendar holds too much for that time. Ask for fewer days.")
         try:
@@ -122,16 +122,16 @@ class Server:
         responses = root.iterfind("d:response", _NAMES)
         return [(_follow(url, each.findtext("d:href", "", _NAMES), may_leave=True), each) for each in responses]
 
-    def _links(self, url: httpx.URL, about: etree._Element, name: str) -> list[httpx.URL]:
+    def _links(self, url: httpx2.URL, about: etree._Element, name: str) -> list[httpx2.URL]:
         return [_follow(url, href.text or "", may_leave=True) for href in about.iterfind(f".//{name}/d:href", _NAMES)]
 
     def _ask(
-        self, method: str, url: httpx.URL, content: bytes, headers: dict[str, str]
-    ) -> tuple[httpx.URL, transfer.Answer]:
+        self, method: str, url: httpx2.URL, content: bytes, headers: dict[str, str]
+    ) -> tuple[httpx2.URL, transfer.Answer]:
         headers = {"Content-Type": "application/xml; charset=utf-8"} | headers
         for _ in range(_REDIRECTS + 1):
             try:
-                answer = self._send(httpx.Request(method, url, content=content, headers=headers))
+                answer = self._send(httpx2.Request(method, url, content=content, headers=headers))
             except transfer.Failed as failure:
                 if method in ("PUT", "DELETE") and not isinstance(failure, transfer.NotConnected):
                     raise InDoubt(f"The calendar server {failure}, and may have made the change.") from None
@@ -141,24 +141,24 @@ class Server:
             url = _follow(url, answer.location, may_leave=False)
         raise Unavailable(f"The calendar server redirects too many times. {_REMEDY}")
 
-    def _send(self, request: httpx.Request) -> transfer.Answer:
+    def _send(self, request: httpx2.Request) -> transfer.Answer:
         answer = transfer.send(transfer.signed(request, self._login), self._deadline, self._largest)
         if answer.status == 401 and self._login:  # Baïkal, for one, takes only Digest.
-            flow = httpx.DigestAuth(*self._login).auth_flow(request)
+            flow = httpx2.DigestAuth(*self._login).auth_flow(request)
             try:
-                request = flow.send(httpx.Response(401, headers=answer.headers, request=next(flow)))
-            except (StopIteration, httpx.ProtocolError, NotImplementedError, KeyError, ValueError):
+                request = flow.send(httpx2.Response(401, headers=answer.headers, request=next(flow)))
+            except (StopIteration, httpx2.ProtocolError, NotImplementedError, KeyError, ValueError):
                 return answer
             return transfer.send(request, self._deadline, self._largest)
         return answer
 
 
-def _follow(url: httpx.URL, target: str, *, may_leave: bool) -> httpx.URL:
+def _follow(url: httpx2.URL, target: str, *, may_leave: bool) -> httpx2.URL:
     """The password goes wherever this leads. A server may keep calendars on another host, as iCloud does, but a
     redirect to one may be anybody's login page."""
     try:
         found = url.join(target.strip())
-    except (httpx.InvalidURL, ValueError):
+    except (httpx2.InvalidURL, ValueError):
         raise Unavailable(f"The calendar server's answer is not CalDAV. {_REMEDY}") from None
     is_same = (found.scheme, found.netloc) == (url.scheme, url.netloc)
     if is_same or (found.scheme == "https" and (found.host == url.host or (may_leave and url.scheme == "https"))):

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-import httpx
+import httpx2
 
 from core import addresses
 from core.act.request import Refused
@@ -18,11 +18,11 @@ _ACCEPT = "text/html, text/plain;q=0.9, application/pdf;q=0.8, */*;q=0.1"
 
 def fetch(
     written: str, settings: Settings, deadline: Deadline, resolve: addresses.Resolver
-) -> tuple[httpx.URL, transfer.Answer]:
+) -> tuple[httpx2.URL, transfer.Answer]:
     """The answer, and the address that gave it in the end."""
     written = written.strip()
     has_scheme = re.match(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d+(/|$))", written)
-    url = _checked(httpx.URL(), written if has_scheme else f"https://{written}")
+    url = _checked(httpx2.URL(), written if has_scheme else f"https://{written}")
     for _ in range(_REDIRECTS + 1):
         try:
             answer = _get(url, settings, deadline, resolve)
@@ -34,12 +34,12 @@ def fetch(
     raise Unavailable("The site redirects too many times.")
 
 
-def _checked(base: httpx.URL, written: str) -> httpx.URL:
+def _checked(base: httpx2.URL, written: str) -> httpx2.URL:
     try:
         url = base.join(written).copy_with(fragment=None)
         has_host = re.fullmatch(rb"[\w.:-]+", url.raw_host) and (url.port is None or 0 < url.port < 65536)
         is_valid = has_host and url.scheme in ("http", "https")
-    except (httpx.InvalidURL, ValueError):
+    except (httpx2.InvalidURL, ValueError):
         is_valid = False
     if not is_valid:
         raise Refused("I can read only well-formed addresses that start with http:// or https://.")
@@ -48,7 +48,7 @@ def _checked(base: httpx.URL, written: str) -> httpx.URL:
     return url
 
 
-def _get(url: httpx.URL, settings: Settings, deadline: Deadline, resolve: addresses.Resolver) -> transfer.Answer:
+def _get(url: httpx2.URL, settings: Settings, deadline: Deadline, resolve: addresses.Resolver) -> transfer.Answer:
     host = url.raw_host.decode()
     try:
         found = deadline.wait_for(partial(addresses.permitted, host, settings.private_hosts, resolve))
@@ -61,7 +61,7 @@ def _get(url: httpx.URL, settings: Settings, deadline: Deadline, resolve: addres
         raise transfer.Failed("was not found: check the spelling of its name") from None
     failure = transfer.NotConnected("has no address")
     for address in found:
-        request = httpx.Request(
+        request = httpx2.Request(
             "GET",
             url.copy_with(host=str(address)),
             headers={"Host": url.netloc.decode(), "Accept": _ACCEPT},

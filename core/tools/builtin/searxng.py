@@ -1,6 +1,6 @@
 """SearXNG's JSON interface."""
 
-import httpx
+import httpx2
 from pydantic import BaseModel, ValidationError
 
 from core.act.tools import Unavailable
@@ -52,7 +52,7 @@ def _ask(settings: Settings, query: str, seconds: float) -> transfer.Answer:
     try:
         root, login = transfer.without_login(settings.searxng_url)
         url = root.copy_with(path=root.path.rstrip("/").removesuffix("/search") + "/search")
-        request = httpx.Request("GET", url.copy_merge_params({"q": query, "format": "json"}))
+        request = httpx2.Request("GET", url.copy_merge_params({"q": query, "format": "json"}))
         with Deadline(seconds) as deadline:
             return transfer.send(transfer.signed(request, login), deadline, settings.tools.largest_download)
     except transfer.Failed as failure:

@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-import httpx
+import httpx2
 from pydantic import SecretStr
 
 from core import addresses
@@ -25,7 +25,7 @@ class NotConnected(Failed):
 @dataclass(frozen=True)
 class Answer:
     status: int
-    headers: httpx.Headers
+    headers: httpx2.Headers
     charset: str | None
     body: bytes
     is_cut: bool
@@ -36,10 +36,10 @@ class Answer:
 
     @property
     def verdict(self) -> str:
-        return f"{self.status} {httpx.codes.get_reason_phrase(self.status)}".strip()
+        return f"{self.status} {httpx2.codes.get_reason_phrase(self.status)}".strip()
 
 
-def send(request: httpx.Request, deadline: Deadline, largest: int, *, patience: float | None = None) -> Answer:
+def send(request: httpx2.Request, deadline: Deadline, largest: int, *, patience: float | None = None) -> Answer:
     """`patience` is the seconds to spend on connecting, if not all that are left."""
 
     def trace(event: str, details: dict[str, Any]) -> None:
@@ -47,7 +47,7 @@ def send(request: httpx.Request, deadline: Deadline, largest: int, *, patience: 
             deadline.watch(details["return_value"].get_extra_info("socket"))
 
     try:
-        timeout = httpx.Timeout(deadline.left(), connect=patience or deadline.left())
+        timeout = httpx2.Timeout(deadline.left(), connect=patience or deadline.left())
     except TimeoutError:
         raise NotConnected("took too long") from None
     if "authorization" in request.headers and addresses.is_in_clear(str(request.url)):
@@ -55,14 +55,14 @@ def send(request: httpx.Request, deadline: Deadline, largest: int, *, patience: 
     request.headers.update(_HEADERS)
     request.extensions = {**request.extensions, "trace": trace, "timeout": timeout.as_dict()}
     try:
-        with httpx.HTTPTransport(verify=_trust(request.url)) as transport:
+        with httpx2.HTTPTransport(verify=_trust(request.url)) as transport:
             response = transport.handle_request(request)
             body = _read(response, largest + 1)
         deadline.left()  # A body of no stated length seems complete when it is cut off.
-    except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+    except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
         is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
         raise NotConnected("has a certificate that is not trusted" if is_untrusted else "cannot be reached") from None
-    except (httpx.HTTPError, OSError):
+    except (httpx2.HTTPError, OSError):
         raise Failed("took too long" if deadline.has_passed else "broke off") from None
     except zlib.error:
         raise Failed("sent a damaged answer") from None
@@ -71,13 +71,13 @@ def send(request: httpx.Request, deadline: Deadline, largest: int, *, patience: 
     )
 
 
-def _trust(url: httpx.URL) -> ssl.SSLContext:
+def _trust(url: httpx2.URL) -> ssl.SSLContext:
     """Loading the authorities is slow, so plain HTTP goes without."""
-    return httpx.create_ssl_context() if url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return httpx2.create_ssl_context() if url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
-def _read(response: httpx.Response, most: int) -> bytes:
-    """httpx would unpack each piece whole, however large it became."""
+def _read(response: httpx2.Response, most: int) -> bytes:
+    """httpx2 would unpack each piece whole, however large it became."""
     encoding = response.headers.get("content-encoding", "").strip().lower()
     is_packed = encoding in ("gzip", "x-gzip", "deflate")
     if not is_packed and encoding not in ("", "identity", "none", "utf-8"):
@@ -91,14 +91,14 @@ def _read(response: httpx.Response, most: int) -> bytes:
     return bytes(body)
 
 
-def without_login(secret: SecretStr) -> tuple[httpx.URL, tuple[str, str] | None]:
+def without_login(secret: SecretStr) -> tuple[httpx2.URL, tuple[str, str] | None]:
     """A configured address, and the user and password that it held."""
     try:
-        url = httpx.URL(secret.get_secret_value())
-    except httpx.InvalidURL:
+        url = httpx2.URL(secret.get_secret_value())
+    except httpx2.InvalidURL:
         raise NotConnected("has a malformed address") from None
     return url.copy_with(userinfo=b""), (url.username, url.password) if url.userinfo else None
 
 
-def signed(request: httpx.Request, login: tuple[str, str] | None) -> httpx.Request:
-    return next(httpx.BasicAuth(*login).auth_flow(request)) if login else request
+def signed(request: httpx2.Request, login: tuple[str, str] | None) -> httpx2.Request:
+    return next(httpx2.BasicAuth(*login).auth_flow(request)) if login else request
