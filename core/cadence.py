@@ -2,9 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, timedelta
+from datetime import time, timedelta
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 from pydantic import PlainValidator
 
@@ -23,6 +22,8 @@ _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 @dataclass(frozen=True)
 class Cadence:
+    """A time of the schedule, as it was written. `core.when.periodic` finds the next run."""
+
     written: str
     every: timedelta | None = None
     at: time | None = None
@@ -35,24 +36,14 @@ class Cadence:
     def is_off(self) -> bool:
         return self.every is None and self.at is None
 
-    def next_after(self, last: datetime, zone: ZoneInfo) -> datetime | None:
-        if self.every:
-            due = last + self.every
-            clock = due.astimezone(zone).time().replace(second=0, microsecond=0)
-            if self.at is None or self.until is None:
-                return due
-            is_within = self.at <= clock <= self.until if self.at <= self.until else not self.until < clock < self.at
-            return due if is_within else self._at_after(due, zone)
-        return self._at_after(last, zone)
-
-    def _at_after(self, last: datetime, zone: ZoneInfo) -> datetime | None:
-        if self.at is None:
-            return None
-        days = (last.astimezone(zone).date() + timedelta(days=ahead) for ahead in range(32))
-        fitting = (
-            day for day in days if self.weekday in (None, day.weekday()) and self.day_of_month in (None, day.day)
-        )
-        return next(at for day in fitting if (at := datetime.combine(day, self.at, zone).astimezone(UTC)) > last)
+    def is_within_hours(self, clock: time) -> bool:
+        """Whether work at intervals may run in this minute. Its hours may span midnight."""
+        if self.at is None or self.until is None:
+            return True
+        minute = clock.replace(second=0, microsecond=0)
+        if self.at <= self.until:
+            return self.at <= minute <= self.until
+        return minute >= self.at or minute <= self.until
 
 
 def _clock(written: str | None) -> time | None:

@@ -18,6 +18,7 @@ from core import cadence, errands
 from core.errors import Fault
 from core.vault import jottings, saving
 from core.vault.blocks import Line, Page
+from core.when import periodic
 from tests.learning import pass_time, tells
 from tests.people import shown_for
 from tests.standins.model import call
@@ -307,7 +308,7 @@ def test_concurrent_edits_lose_no_byte_of_the_persons(tmp_path, seed):
 )
 def test_when_a_chore_is_next_due(written, last, due):
     last, due = (datetime.fromisoformat(f"2027-01-{each}").replace(tzinfo=UTC) for each in (last, due))
-    assert cadence.read(written).next_after(last, ZoneInfo("UTC")) == due
+    assert periodic.next_after(cadence.read(written), last, ZoneInfo("UTC")) == due
 
 
 def test_a_chore_is_timed_switched_off_run_on_demand_and_never_beside_itself(world, ada, model):

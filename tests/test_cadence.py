@@ -7,6 +7,7 @@ import pytest
 
 from core import cadence
 from core.tools.local import schedules
+from core.when import periodic
 
 TUESDAY = datetime(2027, 1, 12, 10, 15, tzinfo=UTC)
 
@@ -22,8 +23,23 @@ TUESDAY = datetime(2027, 1, 12, 10, 15, tzinfo=UTC)
 )
 def test_a_day_has_its_meaning(written, first, second):
     zone, read = ZoneInfo("Europe/Berlin"), cadence.read(written)
-    due = read.next_after(TUESDAY, zone)
-    assert [f"{at.astimezone(zone):%m-%d %H:%M}" for at in (due, read.next_after(due, zone))] == [first, second]
+    due = periodic.next_after(read, TUESDAY, zone)
+    again = periodic.next_after(read, due, zone)
+    assert [f"{at.astimezone(zone):%m-%d %H:%M}" for at in (due, again)] == [first, second]
+
+
+@pytest.mark.parametrize(
+    ("written", "last", "due"),
+    [
+        ("02:30", "03-28 03:10", "03-28 03:30"),
+        ("every 1d", "03-27 12:00", "03-28 13:00"),
+        ("every 90m", "03-28 01:00", "03-28 03:30"),
+    ],
+)
+def test_a_change_of_the_clocks_loses_no_run(written, last, due):
+    zone = ZoneInfo("Europe/Berlin")
+    last, due = (datetime.fromisoformat(f"2027-{each}").replace(tzinfo=zone).astimezone(UTC) for each in (last, due))
+    assert periodic.next_after(cadence.read(written), last, zone) == due
 
 
 @pytest.mark.parametrize(

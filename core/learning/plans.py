@@ -7,6 +7,7 @@ from core import errands
 from core.database import Tx
 from core.ids import ChatId, MessageId, ScopeId
 from core.settings import Settings
+from core.when import periodic
 
 CONSOLIDATE, MAINTAIN, NIGHTLY = "consolidate", "maintain", "nightly"
 
@@ -64,4 +65,4 @@ def _tonight(
 
 def next_night(settings: Settings, now: datetime, zone: ZoneInfo) -> datetime:
     """By the schedule, in the person's own zone. While that is off, what falls due is dropped."""
-    return settings.schedule.patterns.next_after(now, zone) or now
+    return periodic.next_after(settings.schedule.patterns, now, zone) or now

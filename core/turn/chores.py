@@ -24,6 +24,7 @@ from core.spaces import deposits
 from core.tools.local import store as local_tools
 from core.vault import captures, indexing, review, store
 from core.vault.store import Vault
+from core.when import periodic
 
 PATTERNS = "patterns"
 NIGHTLY = {plans.NIGHTLY: nightly.run, habits.ERRAND: habits.run}
@@ -153,7 +154,9 @@ def due_at(tx: Tx, settings: Settings, name: str, now: datetime) -> datetime | N
     if name == PATTERNS or (CHORES[name].needs_vault and not store.everything(tx)):
         return None
     timing, last = cadence(settings, name), ran_at(tx, name)
-    return now if last is None and not timing.is_off else timing.next_after(last or now, settings.timezone)
+    if last is None and not timing.is_off:
+        return now
+    return periodic.next_after(timing, last or now, settings.timezone)
 
 
 def plan_all(tx: Tx, settings: Settings, now: datetime, *, sooner: bool = False) -> None:
