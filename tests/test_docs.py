@@ -47,6 +47,12 @@ def test_every_relative_link_and_anchor_resolves():
     assert {str(page.relative_to(ROOT)): broken for page in PAGES if (broken := broken_links(page))} == {}
 
 
+def test_the_index_lists_every_page():
+    index = DOCS / "README.md"
+    listed = {target for target, _ in relative_links(index)}
+    assert set(DOCS.rglob("*.md")) - listed == {index}
+
+
 def test_a_missing_page_picture_or_heading_is_noticed(tmp_path):
     page = tmp_path / "page.md"
     page.write_text(
