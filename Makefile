@@ -14,6 +14,7 @@ run: install
 
 install: .venv/.run
 
+test: export PYTHONDONTWRITEBYTECODE =
 test: .venv/.dev .venv/.synapse .venv/.browser .venv/.pgbouncer
 	$(BIN)/pytest -q -n 5 --dist worksteal $(ARGS)
 

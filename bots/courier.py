@@ -55,8 +55,12 @@ class Courier:
         finally:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LAST_SENDS):
-                    await self._dispatch()
-                    await asyncio.gather(*(task for _, task in self._busy.values()))
+                    await self.send_due()
+
+    async def send_due(self) -> bool:
+        """Send each chat's next part, and wait for all that is being sent. Returns whether there was any."""
+        await self._dispatch()
+        return bool(await asyncio.gather(*(task for _, task in self._busy.values())))
 
     async def _dispatch(self) -> None:
         platform, now, busy = self._adapter.platform, self._install.clock.now(), list(self._busy)

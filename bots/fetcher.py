@@ -36,13 +36,17 @@ class Fetcher:
         while True:
             self._stirred.clear()
             with suppress(Outage):
-                for wanted in await self._claim():
-                    self._busy.add(wanted.id)
-                    self._spawn(self._fetch(wanted))
+                await self.start_waiting()
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._install.settings.delivery.slow_poll):
                     await self._stirred.wait()
                     await asyncio.sleep(_AFTER_REPLIES)
+
+    async def start_waiting(self) -> None:
+        """Begin to fetch what is waiting, as far as there is room."""
+        for wanted in await self._claim():
+            self._busy.add(wanted.id)
+            self._spawn(self._fetch(wanted))
 
     async def _claim(self) -> list[Wanted]:
         platform, busy = self._adapter.platform, list(self._busy)

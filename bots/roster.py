@@ -17,14 +17,15 @@ log = logging.getLogger(__name__)
 async def keep_rolls(install: Install, adapter: Adapter) -> None:
     while True:
         try:
-            while await _call_one(install, adapter):
+            while await read_next(install, adapter):
                 pass
         except (SendError, Outage) as error:
             log.warning("roster.not_read platform=%s %r", adapter.platform, error)
         await asyncio.sleep(install.settings.delivery.slow_poll)
 
 
-async def _call_one(install: Install, adapter: Adapter) -> bool:
+async def read_next(install: Install, adapter: Adapter) -> bool:
+    """Ask who is in one room whose list is out of date. Returns whether there was one."""
     settings, platform, now = install.settings, adapter.platform, install.clock.now()
     stale_before = now - timedelta(seconds=settings.chores.roster_every)
     roll = await query(install, lambda tx: rooms.next_roll(tx, platform, now, stale_before))

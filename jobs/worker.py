@@ -14,15 +14,12 @@ from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
-from core.database import Outage
 from core.install import Install
-from core.memory import index
 from core.models.models import Models
 from core.pulses import WORKER
 from core.tools.toolbox import Toolbox
-from core.turn import chores
-from core.vault import store as vaults
 from jobs import functions
+from jobs.services import Services
 from jobs.signals import QueueName, RedisSignals
 
 log = logging.getLogger(__name__)
@@ -129,25 +126,9 @@ def working(install: Install, toolbox: Toolbox) -> Iterator[None]:
     rq_log.setLevel(logging.WARNING)  # RQ turns it up to INFO on import.
     rq_log.addFilter(_is_news)
     tuning = install.settings.workers
-    models = Models(install.settings, install.database, install.clock)
-    models.embedder.prepare()
+    services = Services(install, toolbox)
     if not signals.is_apart:  # A terminal's settings are its own, and may not be the install's.
-        with install.database.transaction() as tx:
-            index.plan_missing(tx, models.embedder, install.clock.now())
-            vaults.keep_source(tx, install.settings)
-            chores.plan_all(tx, install.settings, install.clock.now())
-    renewing = threading.Lock()
-
-    def serving() -> tuple[Install, Models, Toolbox]:
-        """Each job starts with the latest settings, and keeps its models to its end."""
-        nonlocal models
-        with suppress(Outage):
-            install.configuration.refresh()
-        with renewing:
-            models = models.following(install.settings)
-            toolbox.follow(install.settings)
-            return install, models, toolbox
-
+        services.plan_for_settings()
     sizes: dict[QueueName, int] = {
         "turn": tuning.turns,
         "quick": tuning.quick,
@@ -155,7 +136,7 @@ def working(install: Install, toolbox: Toolbox) -> Iterator[None]:
         "timed": _TIMED_THREADS,
         "background": tuning.background,
     }
-    crews = [_Crew(name, size, signals, serving) for name, size in sizes.items()]
+    crews = [_Crew(name, size, signals, services.current) for name, size in sizes.items()]
     try:
         if signals.is_apart:
             yield

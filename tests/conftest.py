@@ -1,8 +1,6 @@
-import itertools
 from contextlib import closing
 from dataclasses import replace
 
-import psycopg
 import pytest
 
 from bots.slack.adapter import SlackAdapter
@@ -10,47 +8,14 @@ from bots.telegram.adapter import TelegramAdapter
 from cli import config
 from cli.servers.embedded import servers
 from cli.servers.locks import exclusive
-from core import schema
 from core.models.embedder import Embedder
 from tests import archives
+from tests.databases import Cluster, SharedDatabase
+from tests.inline import InlineWorld
 from tests.program import Program, inherited
 from tests.world import NO_PREVIEWS, World
 
 pytest_plugins = ["tests.acting", "tests.vaults", "tests.web"]
-
-
-class Cluster:
-    """Embedded servers for the whole run, with a database of its own for each test."""
-
-    def __init__(self, addresses):
-        self.redis_url = addresses.redis_url
-        self._url = addresses.database_url
-        self._numbers = itertools.count()
-        self._made = []
-        self._run("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()", "CREATE DATABASE migrated")
-        schema.migrate(self._url_of("migrated"))
-
-    def _run(self, *statements, url=None):
-        with psycopg.connect(url or self._url, autocommit=True) as connection:
-            for statement in statements:
-                connection.execute(statement)
-
-    def _url_of(self, name):
-        return self._url.replace("/postgres?", f"/{name}?")
-
-    def new_database(self, *, migrated=True, options=""):
-        name = f"test_{next(self._numbers)}"
-        template = "migrated" if migrated else "template0"
-        self._run(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY file_copy {options}")
-        self._made.append(name)
-        if migrated:
-            self._run("UPDATE install SET id = gen_random_uuid()", url=self._url_of(name))
-        return self._url_of(name)
-
-    def drop_databases(self):
-        """Kept, they would fill gigabytes, and autovacuum would visit each of them every minute."""
-        while self._made:
-            self._run(f"DROP DATABASE {self._made.pop()} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")
@@ -83,10 +48,22 @@ def quick_chats(monkeypatch):
         )
 
 
+@pytest.fixture(scope="session")
+def shared_database(lasting_cluster, tmp_path_factory):
+    settings = config.load({"BETHINK_HOME": str(tmp_path_factory.mktemp("shared"))})
+    with closing(SharedDatabase(lasting_cluster.new_lasting_database(), settings)) as shared:
+        yield shared
+
+
 @pytest.fixture
-def stopped(cluster, tmp_path, quick_chats):
-    """A world that the test starts itself, with the settings that it needs."""
-    with closing(World(tmp_path, cluster.new_database(), cluster.redis_url)) as world:
+def stopped(request, cluster, tmp_path, quick_chats):
+    """A world that the test starts itself, with the settings that it needs. It is inline, unless it must be full."""
+    if request.node.get_closest_marker("full_world") or "closed_site" in request.fixturenames:
+        world = World(tmp_path, cluster.new_database(), cluster.redis_url)
+    else:
+        (shared := request.getfixturevalue("shared_database")).reset()
+        world = InlineWorld(tmp_path, shared, cluster.redis_url)
+    with closing(world):
         world.variables |= NO_PREVIEWS
         yield world
         assert not world.telegram.refused, "Telegram refused something that the test did not plan"

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import psycopg
 
+from tests import forking
 from tests.waiting import eventually
 from tests.world import Outside, inherited_cache
 
@@ -40,16 +41,9 @@ class Program(Outside):
         return {name: str(value) for name, value in every.items() if value is not None}
 
     def run(self, *arguments, typed="", **changes):
-        done = subprocess.run(
-            [BETHINK, *arguments],
-            input=typed if isinstance(typed, bytes) else typed.encode(),
-            capture_output=True,
-            cwd=self.folder,
-            env=self._environment(changes),
-            timeout=100,
-        )
-        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-        return done
+        typed = typed if isinstance(typed, bytes) else typed.encode()
+        environment = self._environment(changes)
+        return forking.run(arguments, typed=typed, cwd=self.folder, environment=environment, timeout=100)
 
     def start(self, *arguments, **changes):
         log = self.folder / f"{len(self.started)}.log"

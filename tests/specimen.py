@@ -12,7 +12,7 @@ from cli.backups import making
 from cli.chat import local_person
 from cli.servers.embedded import servers
 from tests.acting import email
-from tests.conftest import Cluster
+from tests.databases import Cluster
 from tests.furnishing import furnish
 from tests.learning import forgets, pass_time
 from tests.program import inherited

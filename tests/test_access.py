@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.standins.telegram_stage import BO, STRANGER, TelegramUser
 from tests.waiting import eventually
 from tests.world import FAMILY
@@ -20,6 +22,7 @@ def test_a_stranger_gets_one_refusal_with_their_id_and_leaves_no_trace(world, mo
     assert not re.search(rf"xylophone|Sam|\b{STRANGER}\b|{FAMILY}", world.dump())
 
 
+@pytest.mark.full_world
 def test_the_code_makes_its_first_sender_the_owner(stopped, capsys):
     sam = stopped.start(BETHINK_ALLOW=None).stranger
     code = printed_code(capsys)
@@ -35,6 +38,7 @@ def test_the_code_makes_its_first_sender_the_owner(stopped, capsys):
     assert not capsys.readouterr().out
 
 
+@pytest.mark.full_world
 def test_a_member_who_claims_keeps_what_they_had(stopped, capsys):
     ada = stopped.start().ada
     ada.asks("/timezone Tokyo"), ada.asks("remind me at 21:00 to leave")
@@ -43,6 +47,7 @@ def test_a_member_who_claims_keeps_what_they_had(stopped, capsys):
     assert "(Asia/Tokyo)\n\n1. Tue 12 Jan 2027, 21:00: leave" in ada.asks("/reminders")
 
 
+@pytest.mark.full_world
 def test_guessing_is_limited(stopped, capsys):
     sam = stopped.start().stranger
     code = printed_code(capsys)
@@ -56,6 +61,7 @@ def test_guessing_is_limited(stopped, capsys):
     assert "now the owner" in sam.asks(code)
 
 
+@pytest.mark.full_world
 def test_a_claim_code_that_a_room_has_seen_makes_nobody_the_owner(stopped, capsys):
     there = stopped.start().ada.in_group(FAMILY)
     there.mentions(code := printed_code(capsys))

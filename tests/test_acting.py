@@ -121,6 +121,7 @@ def test_an_action_that_goes_wrong_is_reported_whatever_the_model_says(world, sh
     assert told in world.ada.asks("Quasars")
 
 
+@pytest.mark.full_world
 def test_pitfall_26_a_crash_between_a_call_and_its_result_repeats_nothing(world, ada, model, shed):
     shed.add("post", "acts", lambda: threading.Event().wait(30))
     allow(world, "post")
@@ -134,6 +135,7 @@ def test_pitfall_26_a_crash_between_a_call_and_its_result_repeats_nothing(world,
     assert ada.asks("Pulsars") == "You said: Pulsars"
 
 
+@pytest.mark.full_world
 def test_a_read_that_a_crash_cut_off_is_made_again(world, ada, model, shed):
     shed.add("peek", does=lambda: "seen" if len(shed.calls) > 1 else threading.Event().wait(30))
     model.will(call("peek"), echo)
@@ -143,6 +145,7 @@ def test_a_read_that_a_crash_cut_off_is_made_again(world, ada, model, shed):
     assert ada.hears().text == "seen"
 
 
+@pytest.mark.full_world
 def test_stop_and_an_apology_say_what_had_been_done(world, ada, model, shed):
     shed.add("post", "acts")
     allow(world, "post")
@@ -155,8 +158,10 @@ def test_stop_and_an_apology_say_what_had_been_done(world, ada, model, shed):
     assert ada.asks("Pulsars").endswith("Done: post (two).")
 
 
-def test_long_work_shows_its_progress_in_one_message(world, model, shed):
-    ada, gate = world.ada.in_group(-5), threading.Event()
+@pytest.mark.full_world
+def test_long_work_shows_its_progress_in_one_message(stopped, shed):
+    model = stopped.start(BETHINK_DELIVERY__PREVIEW_AFTER=None).model
+    ada, gate = stopped.ada.in_group(-5), threading.Event()
     shed.add("slow_read", does=lambda: gate.wait(10) and "read")
     model.will(call("recall", query="a"), call("slow_read"), "Here it is.")
     ada.mentions("Quasars")
@@ -229,6 +234,7 @@ def test_what_backs_a_claim(tool, effect, wish, answer, claim):
     assert claims.unbacked(answer, wish, journal) == claim
 
 
+@pytest.mark.full_world
 def test_after_a_crash_a_reworded_call_asks_and_says_that_the_first_may_have_gone(world, ada, model, shed):
     shed.add("post", "acts", lambda: threading.Event().wait(30))
     allow(world, "post")

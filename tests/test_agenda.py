@@ -41,6 +41,7 @@ def test_a_captured_line_rings_on_telegram_and_done_ticks_its_box(stopped, folde
     assert not stopped.model.requests
 
 
+@pytest.mark.full_world
 def test_ticking_a_box_completes_the_item(stopped, folder):
     ada = stopped.ada
     folder.attach()
@@ -59,6 +60,7 @@ def test_ticking_a_box_completes_the_item(stopped, folder):
     eventually(lambda: stopped.count("list_items WHERE state = 'open'"))
 
 
+@pytest.mark.full_world
 def test_lines_become_reminders_items_and_memories_once_and_when_finished(stopped, folder):
     ada = stopped.start(BETHINK_VAULT__SETTLED_LAST=600).ada
     folder.attach()
@@ -85,6 +87,7 @@ def taken(world, count):
     return world.count("inbox WHERE kind = 'capture'")
 
 
+@pytest.mark.full_world
 def test_a_reminder_keeps_its_time_when_ticked_and_can_be_unticked(stopped, folder):
     ada = stopped.ada
     folder.attach()
@@ -121,6 +124,7 @@ def test_a_line_is_read_as_what_it_is(stopped, folder):
     assert [line for line, end in lines.items() if f"{line.removeprefix('- [ ] ')} → {end}" not in page] == []
 
 
+@pytest.mark.full_world
 def test_a_box_in_the_inbox_stands_for_its_item_and_a_half_typed_one_is_replaced(stopped, folder):
     folder.attach()
     folder.append("Inbox", "- [ ] buy sta\n")
@@ -145,6 +149,7 @@ def test_a_line_about_something_else_is_no_correction(before, after, is_correcti
     assert jottings.rewords(before, after, 0.9) == is_correction
 
 
+@pytest.mark.full_world
 def test_a_line_is_not_taken_again_after_a_slip_or_a_move(stopped, folder):
     line = "remind me at 17:00 to call Bo\n"
     folder.attach()
@@ -181,6 +186,7 @@ def test_refresh_takes_what_was_written_before_it_answers(stopped, folder):
     assert "is missing" in ada.asks("/agenda refresh")
 
 
+@pytest.mark.full_world
 def test_exchange_asks_reads_the_answers_and_lists_approvals(stopped, folder, shed):
     ada = stopped.ada
     tells(stopped, ada, "I live in Oslo", fact="Ada lives in Oslo")

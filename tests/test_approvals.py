@@ -22,6 +22,7 @@ def card_for(user, model, made, saying="Quasars"):
     return card
 
 
+@pytest.mark.full_world
 def test_an_email_is_approved_after_a_restart_and_sent_exactly_once(stopped, owner, mail):
     model = stopped.model
     card = card_for(owner, model, email("See you\u200b at *six*.\n```\n/bring wine"), "email Bo about dinner")

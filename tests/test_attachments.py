@@ -17,6 +17,7 @@ def photo(user, data, **fields):
     return user.says(photo=[user.server.upload(data) | {"width": 8, "height": 8}], **fields)
 
 
+@pytest.mark.full_world
 def test_an_album_is_one_turn_however_slow_a_download_is(world, ada, bo, model, telegram):
     """Pitfall 12."""
     telegram.download_gates["file1"] = gate = threading.Event()
@@ -128,6 +129,7 @@ def test_a_file_over_20_mb_is_refused_undownloaded_and_a_sticker_explained(ada, 
     assert "can't read that dice roll" in ada.asks(None, dice={"emoji": "🎲", "value": 1})
 
 
+@pytest.mark.full_world
 def test_a_download_is_taken_up_again_after_a_restart(world, ada, telegram):
     telegram.download_gates["file0"] = gate = threading.Event()
     ada.sends_file("a.txt", b"Some words", "text/plain")

@@ -13,6 +13,8 @@ from core.turn import background
 from tests.test_tasks import proposed, step_of, working
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full_world
+
 
 @pytest.fixture
 def busy(stopped, monkeypatch):

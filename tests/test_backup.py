@@ -26,6 +26,8 @@ from tests.waiting import eventually
 from tests.web import Site
 from tests.world import FAMILY
 
+pytestmark = pytest.mark.full_world
+
 RELEASES = sorted(Path(__file__).with_name("data").glob("release-*.backup"))
 LATER = [
     "ALTER TYPE priority ADD VALUE 'urgent'",

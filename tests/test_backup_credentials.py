@@ -18,6 +18,8 @@ from core.tools.mcp import config as mcp
 from tests.standins.workshop import put_secrets
 from tests.test_backup import back_up, files_in, key_of, release_later
 
+pytestmark = pytest.mark.full_world
+
 SERVERS = {
     "notes": {"command": "notes-server", "args": ["--root", "/srv/notes"]},
     "tracker": {"command": "tracker", "env": {"TRACKER": "hush-env"}},

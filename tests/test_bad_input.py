@@ -19,6 +19,7 @@ MIXED = f"{BROKEN} {RIGHT_TO_LEFT} {NESTED['JSON']}"
 TOO_LONG = "That is more than I can read at once. Could you keep it under 50,000 characters?"
 
 
+@pytest.mark.full_world
 @pytest.mark.parametrize("platform", ["telegram", "slack"])
 def test_odd_messages_and_odd_answers_get_through(stopped, platform):
     ada = stopped.add(stage_of(platform)).ada
@@ -89,6 +90,7 @@ def test_the_terminal(program):
     assert done.stdout.splitlines() == ["\ufffd[2J" + storable(BROKEN), TOO_LONG]
 
 
+@pytest.mark.full_world
 def test_a_refused_message_is_not_kept_and_takes_no_other_down_with_it(world, ada, model):
     gate = threading.Event()
     model.will(say(gate, "First."))

@@ -8,6 +8,8 @@ from tests.stage import PLATFORMS, post, stage_of
 from tests.standins.model import call
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full_world
+
 
 @pytest.fixture(params=PLATFORMS)
 def stage(request, stopped):

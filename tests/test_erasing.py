@@ -1,5 +1,7 @@
 """Erasing a person is done when it is said to be, whatever they do next, and warns the owner."""
 
+import pytest
+
 from tests.people import code_in, make_owner
 from tests.waiting import eventually
 
@@ -24,6 +26,7 @@ def test_nothing_is_left_for_background_work(world, bo):
     assert not [word for word in ("axolotl", "Tokyo") if word in world.dump()]
 
 
+@pytest.mark.full_world
 def test_someone_who_writes_again_at_once_is_a_newcomer(world, bo):
     bo.asks("I breed axolotls"), bo.asks("/timezone Asia/Tokyo")
     erases(bo)

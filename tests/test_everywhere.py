@@ -7,6 +7,8 @@ import pytest
 from tests.people import link
 from tests.stage import PLATFORMS, stage_of
 
+pytestmark = pytest.mark.full_world
+
 
 def test_memory_and_moments_follow_a_person_and_stay_out_of_a_channel(stopped):
     telegram, slack, matrix = (stopped.add(stage_of(platform)) for platform in PLATFORMS)

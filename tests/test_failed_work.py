@@ -12,6 +12,8 @@ from tests.standins.telegram_rules import Refusal
 from tests.standins.workshop import put_tool
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full_world
+
 REJECTED = Refusal(400, "Bad Request: not this one")
 
 

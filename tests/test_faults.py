@@ -20,6 +20,8 @@ from tests.standins.slack_stage import SlackStage
 from tests.waiting import eventually
 from tests.world import FAMILY
 
+pytestmark = pytest.mark.full_world
+
 
 @pytest.mark.parametrize("harm", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "paused"])
 def test_one_gateway_serves_a_bot_and_another_takes_over_when_it_falls_silent(program, harm):

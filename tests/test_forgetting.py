@@ -1,6 +1,8 @@
 import json
 import threading
 
+import pytest
+
 from tests import samples
 from tests.learning import forgets, held, number_of, pass_time, tells
 from tests.people import FROM_FIRST, code_in, link, make_owner, shown_for
@@ -49,6 +51,7 @@ def test_forgetting_shows_its_matches_and_then_leaves_no_trace(world, ada, bo, m
     assert "Ada lives in Berlin" in shown_for(world, ada, "Name a prime")
 
 
+@pytest.mark.full_world
 def test_consolidation_that_began_earlier_cannot_commit(world, ada, model):
     gate = threading.Event()
 
@@ -90,6 +93,7 @@ def test_in_a_room_people_forget_only_their_own_words(world, model):
     assert ada.asks("@bethink_bot forget about it").startswith("You said")
 
 
+@pytest.mark.full_world
 def test_deleting_a_message_on_the_platform_forgets_it(stopped):
     ada = stopped.add(stage_of("matrix")).ada
     stopped.start().model.chore_answers["Consolidation"] = lambda asked: (

@@ -86,6 +86,7 @@ def test_a_private_list_stays_out_of_rooms_and_a_one_way_link(world, ada, bo):
     assert bo.asks("/list").startswith("No lists yet")
 
 
+@pytest.mark.full_world
 def test_two_people_editing_at_once_lose_nothing_and_undo_only_their_own(world, ada, bo, monkeypatch):
     monkeypatch.setattr(world.telegram, "_check_flood", lambda _: None)
     for user in (ada, bo):

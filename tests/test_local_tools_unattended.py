@@ -15,6 +15,8 @@ from tests.standins.feeds import FeedServer
 from tests.standins.workshop import put_secrets, put_tool
 from tests.waiting import PATIENCE, eventually
 
+pytestmark = pytest.mark.full_world
+
 SECRET = "a-secret-of-some-length"
 BEARER = {"Authorization": f"Bearer {SECRET}"}
 ECHO = "say(result=call['body'])"

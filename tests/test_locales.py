@@ -20,6 +20,7 @@ def test_telegram_names_the_language_of_an_app(code, locale):
     assert event.sender.locale == locale
 
 
+@pytest.mark.full_world
 def test_slack_is_asked_for_the_locale_of_a_profile(stopped):
     office = stopped.add(Office).start(roles=())
     office.slack.workspace.users["U0ADA"]["locale"] = "en-GB"

@@ -7,6 +7,8 @@ from cli import config
 from tests.standins.matrix_stage import MatrixStage
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full_world
+
 
 @pytest.fixture
 def stage(stopped):

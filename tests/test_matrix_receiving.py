@@ -7,6 +7,8 @@ from tests.standins.matrix_stage import MatrixStage
 from tests.test_access import printed_code
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full_world
+
 
 @pytest.fixture
 def stage(stopped):

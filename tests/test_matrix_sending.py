@@ -9,6 +9,8 @@ from tests.standins.matrix_stage import MatrixStage
 from tests.standins.model import say
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full_world
+
 
 @pytest.fixture
 def stage(stopped):

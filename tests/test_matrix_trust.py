@@ -12,6 +12,8 @@ from tests.standins.matrix_stage import MatrixStage
 from tests.test_matrix_device import findings
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full_world
+
 FRUIT = {"msgtype": "m.text", "body": "Name a fruit"}
 
 

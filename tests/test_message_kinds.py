@@ -185,6 +185,7 @@ def test_a_kind_that_slack_adds_is_owed_a_reply(fields):
     assert (message.addressed, message.text, message.attachments) == (True, "", (UNKNOWN_KIND,))
 
 
+@pytest.mark.full_world
 def test_slack_from_end_to_end(stopped):
     ada = stopped.add(SlackStage).ada
     stopped.start()
@@ -227,6 +228,7 @@ def test_kinds_on_matrix(kind, content, expected):
     assert on_matrix(kind, content) == expected
 
 
+@pytest.mark.full_world
 def test_matrix_from_end_to_end(stopped):
     ada = stopped.add(MatrixStage).ada
     stopped.start()

@@ -26,6 +26,7 @@ def scraped(admin):
     }
 
 
+@pytest.mark.full_world
 def test_waits_are_measured_and_totals_outlive_a_restart_and_an_erasure(admin, stopped):
     bo, clock = stopped.bo, stopped.clock
     admin.start(["gateway"])
@@ -56,6 +57,7 @@ def test_waits_are_measured_and_totals_outlive_a_restart_and_an_erasure(admin, s
     assert all(after[key] >= value for key, value in before.items() if key[0].endswith(("total", "bucket", "sum")))
 
 
+@pytest.mark.full_world
 def test_counts_are_of_everyone_and_hold_nobodys_words(admin, stopped):
     bo = stopped.bo
     admin.start()

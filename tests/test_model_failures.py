@@ -137,6 +137,7 @@ def test_keep_alives_do_not_extend_a_deadline_but_reasoning_does(stopped):
     assert bench.ask().text == "Done."
 
 
+@pytest.mark.full_world
 def test_stop_ends_a_call_that_sends_only_comments(world, ada, model):
     model.will(say(*(b": still here\n\n", 0.1) * 3000))
     ada.says("Quasars")
@@ -198,12 +199,14 @@ def shown_for(world, message):
     return [text for sent in world.ada.screen[earlier:] for text in sent.versions]
 
 
+@pytest.mark.full_world
 def test_a_new_endpoints_first_answer_has_no_preview_as_it_may_begin_with_reasoning(stopped):
     stopped.start(BETHINK_MODEL="new", **EAGER).model.will(say("First", 0.7, "."), say("Second", 0.7, "."))
     assert shown_for(stopped, "One") == ["First."]
     assert shown_for(stopped, "Two") == ["Second", "Second."]
 
 
+@pytest.mark.full_world
 @pytest.mark.parametrize(
     ("message", "claim"),
     [("The dentist is at three", "I've set a reminder for three."), ("Can you ping me when it's time?", "Done!")],

@@ -52,6 +52,7 @@ def test_no_kind_of_outage_loses_the_message_or_passes_for_an_answer(world, ada,
     assert ada.hears().text == "Back."
 
 
+@pytest.mark.full_world
 def test_a_silent_model_times_out(stopped):
     stopped.start(BETHINK_MODEL_TIMEOUT=0.5).model.will(say(threading.Event()))
     assert "it timed out" in stopped.ada.asks("Quasars")
@@ -93,6 +94,7 @@ def test_triage_settles_only_doubtful_routes_and_may_fail(stopped, other):
     assert "triage: 2 calls" in ada.asks("/usage")
 
 
+@pytest.mark.full_world
 def test_reasoning_is_never_shown_or_stored(stopped):
     """Pitfall 27."""
     gate = threading.Event()
@@ -106,6 +108,7 @@ def test_reasoning_is_never_shown_or_stored(stopped):
     assert "secret" not in stopped.dump()
 
 
+@pytest.mark.full_world
 def test_an_endpoint_seen_to_only_close_its_reasoning_gets_no_preview_before_the_tag(stopped):
     stopped.start().model.will("secret</think>First.")
     assert stopped.ada.asks("One") == "First."
@@ -142,6 +145,7 @@ def test_usage_is_counted_per_person_and_capped_per_day(stopped):
     assert ada.asks("four") == "You said: four"
 
 
+@pytest.mark.full_world
 def test_an_endpoint_gets_no_more_calls_at_once_than_its_limit(stopped):
     stopped.start(BETHINK_MODEL_CONCURRENCY=1).model.otherwise = lambda _: say(0.4, "Done.")
     stopped.ada.says("one"), stopped.bo.says("two")

@@ -1,5 +1,7 @@
 """The welcome, the phases, the tone, and what timing and places change."""
 
+import pytest
+
 from tests.learning import tells
 from tests.nudging import get_acquainted, live_for, live_until, nudges_to, verdicts
 from tests.people import shown_for
@@ -92,6 +94,7 @@ def test_a_location_is_kept_as_a_cell_and_offers_a_zone(world, ada):
     assert "38.71" not in world.dump()
 
 
+@pytest.mark.full_world
 def test_a_location_on_matrix_is_kept_as_a_cell_and_only_ones_own_in_private(stopped):
     stage = stopped.add(MatrixStage)
     world, ada, uri = stopped.start(), stage.ada, "geo:35.68123,139.76712;u=10"

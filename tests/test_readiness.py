@@ -21,6 +21,8 @@ from tests.standins.telegram_rules import Refusal
 from tests.waiting import eventually
 from tests.web import EVERY_ROLE
 
+pytestmark = pytest.mark.full_world
+
 IMPATIENT = {
     "BETHINK_HEALTH__PATIENCE": 0.7,
     "BETHINK_HEALTH__UNTAKEN": 0.7,

@@ -1,6 +1,8 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from core.turn.tick import tick
 from tests.standins.model import call
 from tests.standins.telegram_stage import ADA
@@ -74,6 +76,7 @@ def test_a_blocked_recipient_ends_one_reminder_and_not_the_next(world, ada, bo, 
     assert any(ada.hears().text.startswith("⏰ Reminder: stir\n\nThis is late") for _ in range(2))
 
 
+@pytest.mark.full_world
 def test_several_clocks_ring_each_reminder_once(stopped):
     for number in range(12):
         stopped.ada.says(f"remind me at 11:00 to do job {number}")

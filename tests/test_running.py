@@ -148,7 +148,9 @@ def test_a_piped_chat_answers_each_line_and_never_touches_a_platform(program):
     program.run("chat", "--person", "zoë", typed="Which café is mine?".encode("utf-16"))
     assert "Le Chat" in program.model.requests[-1].text
     assert not program.telegram.calls
-    assert program.run("chat", "--person", "bo", typed="thanks\n", PYTHONIOENCODING="ascii").stdout == "?\n"
+    in_ascii = program.start("chat", "--person", "bo", PYTHONIOENCODING="ascii")
+    in_ascii.communicate(b"thanks\n")
+    assert in_ascii.output() == "?\n"
 
 
 def test_a_terminal_reminder_waits_for_the_terminal_and_a_model_cannot_drive_it(program):

@@ -221,6 +221,7 @@ ACTIONS = [
 ]
 
 
+@pytest.mark.full_world
 @pytest.mark.parametrize("seed", [1, 2])
 def test_no_secret_leaves_its_audience(stopped, monkeypatch, tmp_path_factory, seed):
     monkeypatch.setattr("bots.pace.Pace.take", _at_once)

@@ -64,6 +64,7 @@ def test_a_file_that_telegram_never_answers_is_tried_three_times(stopped):
     assert "can't tell whether it arrived" in stopped.ada.hears().text
 
 
+@pytest.mark.full_world
 def test_a_file_under_way_holds_up_no_other_chat(world, ada, bo):
     ada.asks("/stop")
     world.telegram.trouble("sendDocument", "ignore")
@@ -91,6 +92,7 @@ def test_a_file_too_large_for_the_outbox_is_excused(world, ada, monkeypatch):
     assert ada.hears().text.startswith("data.json is too large")
 
 
+@pytest.mark.full_world
 @pytest.mark.parametrize("outcome", ["drop", slack_rules.Refusal("internal_error")])
 def test_a_file_in_doubt_on_slack_is_uploaded_and_shared_once(stopped, slack, outcome):
     ada, _ = slack.room(slack.ada, slack.bo)
@@ -104,6 +106,7 @@ def test_a_file_in_doubt_on_slack_is_uploaded_and_shared_once(stopped, slack, ou
     assert len(slack.server.called("files.getUploadURLExternal")) == 1
 
 
+@pytest.mark.full_world
 def test_a_slack_app_that_may_not_write_files_says_so(stopped, slack, caplog):
     slack.server.scopes.remove("files:write")
     post(stopped, DATA)
@@ -111,6 +114,7 @@ def test_a_slack_app_that_may_not_write_files_says_so(stopped, slack, caplog):
     assert "files:write" in caplog.text
 
 
+@pytest.mark.full_world
 def test_a_file_whose_answer_is_lost_on_matrix_arrives_once(stopped, matrix):
     matrix.relay.trouble("/send/", "lost", times=2)
     post(stopped, DATA)
@@ -120,6 +124,7 @@ def test_a_file_whose_answer_is_lost_on_matrix_arrives_once(stopped, matrix):
     assert matrix.relay.statuses("/media/v3/upload") == [200]
 
 
+@pytest.mark.full_world
 def test_a_matrix_room_without_encryption_gets_a_plain_file(stopped, matrix):
     ada, _ = matrix.room(matrix.ada, matrix.bo, encrypted=False)
     ada.asks("!stop")
@@ -128,6 +133,7 @@ def test_a_matrix_room_without_encryption_gets_a_plain_file(stopped, matrix):
     assert ada.files == ARRIVED
 
 
+@pytest.mark.full_world
 @pytest.mark.parametrize(("status", "times", "words"), [(413, 1, "too large"), (502, 3, "can't tell")])
 def test_a_file_that_the_homeserver_does_not_take_is_excused(stopped, matrix, status, times, words):
     matrix.relay.trouble("/media/v3/upload", status, times)
@@ -135,6 +141,7 @@ def test_a_file_that_the_homeserver_does_not_take_is_excused(stopped, matrix, st
     assert words in matrix.ada.hears().text
 
 
+@pytest.mark.full_world
 def test_no_file_goes_to_a_private_matrix_chat_that_has_gained_a_member(stopped, matrix):
     ada, relay = matrix.ada, matrix.relay
     relay.trouble("/sync", "ignored")

@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from tests.acting import result_of
 from tests.learning import forgets, pass_time, tells
 from tests.standins.model import call, say
@@ -27,6 +29,7 @@ def test_memorize_offers_to_forget(world, ada, model):
     eventually(lambda: "Quintero" not in world.dump())
 
 
+@pytest.mark.full_world
 def test_an_answer_in_progress_does_not_outlive_what_it_drew_on(world, ada, model):
     ada.asks("My therapist is Quintero")
     model.will(say(gate := threading.Event(), "It is Quintero."), "I don't know.")

@@ -9,6 +9,8 @@ from tests.standins.slack_rules import Refusal
 from tests.standins.slack_users import add_channel
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full_world
+
 BROKEN = Refusal("internal_error", 500)
 
 

@@ -7,6 +7,8 @@ from bots.slack.checks import SCOPES, check
 from cli import config
 from tests.standins.slack import MANIFEST, SIGNING_SECRET, SlackServer
 
+pytestmark = pytest.mark.full_world
+
 HTTP = {"SLACK_APP_TOKEN": None, "SLACK_SIGNING_SECRET": SIGNING_SECRET}
 
 

@@ -14,6 +14,8 @@ from core.markup.slack import plain
 from core.replies import Action, Card, Reply
 from tests.standins import slack_rules as rules
 
+pytestmark = pytest.mark.full_world
+
 ME = payloads.Me(user_id="UBOT", team_id="T1", bot_id="B1", url="https://home.slack.example/")
 CAST = translate.Cast(ME, Sender("UADA", "Ada"), {"UBO": "Bo"})
 SAID = {"type": "message", "channel": "C1", "user": "UADA", "ts": "100.000200", "text": "hello"}

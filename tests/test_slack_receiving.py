@@ -11,6 +11,8 @@ from tests.standins.slack_rules import Refusal
 from tests.standins.slack_users import SlackUser, add_channel
 from tests.waiting import PATIENCE, eventually
 
+pytestmark = pytest.mark.full_world
+
 BROKEN = Refusal("internal_error", 500)
 
 

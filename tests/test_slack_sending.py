@@ -14,6 +14,8 @@ from tests.standins.slack_office import Office
 from tests.standins.slack_rules import Refusal
 from tests.waiting import eventually
 
+pytestmark = pytest.mark.full_world
+
 EAGER = {"BETHINK_DELIVERY__PREVIEW_AFTER": 0, "BETHINK_DELIVERY__PREVIEW_EVERY": 0.05}
 GENERAL = Place("slack", "C0GENERAL", is_room=True)
 

@@ -99,6 +99,7 @@ def test_a_change_is_refused_whole_and_names_the_setting(stopped, changes, name)
     assert "s3cret" not in str(refusal.value)
 
 
+@pytest.mark.full_world
 def test_a_stored_token_starts_the_adapter_and_dropping_it_stops_it(stopped):
     world = stopped.start(TELEGRAM_BOT_TOKEN=None, BETHINK_ALLOW=None)
     with elsewhere(world) as configuration:

@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from tests.acting import email
 from tests.learning import pass_time
 from tests.people import FROM_SECOND, link
@@ -37,6 +39,7 @@ def test_a_blocked_step_is_told_what_it_had_kept_and_only_a_marked_message_says_
     assert "Done: schedule (set, pack" in model.requests[-2].question
 
 
+@pytest.mark.full_world
 def test_a_lapsed_approval_is_named_and_leaves_no_trace_once_the_step_is_done(stopped, owner, mail):
     model = stopped.model
     model.otherwise = working
@@ -79,6 +82,7 @@ def test_an_expired_task_says_what_it_had_done(stopped, owner):
     assert "Done: send email" in owner.hears().text
 
 
+@pytest.mark.full_world
 def test_unlinking_during_the_last_step_cancels_the_task_and_says_so(world, ada, bo, model):
     link(ada, bo)
     card = proposed(ada, model)

@@ -161,6 +161,7 @@ def test_a_step_that_fails_pauses_its_task(ada, model, trouble, note):
     assert steps_taken(model)[-2:] == ["Gather", "Conclude"]
 
 
+@pytest.mark.full_world
 def test_cancelling_ends_the_step_in_hand(world, ada, model):
     card = proposed(ada, model)
     model.will(say(gate := threading.Event(), "late"))
@@ -204,6 +205,7 @@ def test_the_critic_has_a_safe_step_redone_and_pauses_after_one_that_changed_som
     assert "A check doubts the last step: That is Genk." in ada.hears().text
 
 
+@pytest.mark.full_world
 def test_forgetting_and_removal_reach_tasks(world, ada, bo, model):
     proposed(ada, model, "Plan Zanzibar")
     forgets(ada, "/forget Zanzibar")

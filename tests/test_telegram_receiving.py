@@ -8,6 +8,8 @@ from tests.test_turns import arrived, hold
 from tests.waiting import eventually
 from tests.world import FAMILY
 
+pytestmark = pytest.mark.full_world
+
 
 def test_an_update_is_confirmed_only_once_it_is_stored(world, ada, telegram, monkeypatch):
     tries = []

@@ -8,6 +8,8 @@ from tests.standins.telegram_stage import ADA, TelegramUser
 from tests.waiting import eventually
 from tests.world import FAMILY
 
+pytestmark = pytest.mark.full_world
+
 THREE_PARTS = "\n\n".join(letter * 3000 for letter in "abc")
 EAGER = {"BETHINK_DELIVERY__PREVIEW_AFTER": 0.1, "BETHINK_DELIVERY__PREVIEW_EVERY": 0.1}
 

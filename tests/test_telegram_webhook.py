@@ -6,6 +6,8 @@ from core.turn import intake
 from tests.program import free_port
 from tests.waiting import PATIENCE, eventually
 
+pytestmark = pytest.mark.full_world
+
 
 @pytest.fixture
 def hooked(stopped):

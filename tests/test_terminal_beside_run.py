@@ -1,10 +1,13 @@
 """A terminal chat that is opened with other settings leaves the install's state alone."""
 
 import psycopg
+import pytest
 
 from core import errands, pulses
 from core.turn.tick import tick
 from tests.waiting import eventually
+
+pytestmark = pytest.mark.full_world
 
 
 def rows(program, sql):

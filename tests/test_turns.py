@@ -12,6 +12,8 @@ from tests.standins.model import call, fail, say
 from tests.waiting import eventually
 from tests.world import FAMILY
 
+pytestmark = pytest.mark.full_world
+
 
 def hold(world, user, text="Tell me a story", answer="The end."):
     """Starts a turn whose model waits for the returned gate."""

@@ -93,6 +93,7 @@ def test_files_read_as_people_save_them_and_no_link_leads_out(stopped, folder, t
     assert [path.name for path in elsewhere.iterdir()] == ["secret.md"]
 
 
+@pytest.mark.full_world
 def test_the_watcher_follows_edits_renames_and_deletions_and_not_a_missing_folder(stopped, folder):
     folder.write("a.md", "apples"), folder.write("b.md", "bananas")
     folder.attach()

@@ -4,6 +4,8 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
+
 from core.people.secrets.masking import PLACEHOLDER
 from tests.learning import forgets, held, pass_time, tells
 from tests.standins.model import call
@@ -80,6 +82,7 @@ class Embeddings(BaseHTTPRequestHandler):
         pass
 
 
+@pytest.mark.full_world
 def test_an_embeddings_server_never_sees_a_secret(stopped):
     with ThreadingHTTPServer(("127.0.0.1", 0), Embeddings) as server:
         server.texts = []

@@ -119,6 +119,10 @@ class World(Outside):
         """Starts Bethink, or restarts it. A setting changed to None is unset."""
         self.stop()
         self.variables = {name: str(value) for name, value in (self.variables | changes).items() if value is not None}
+        self._run(roles)
+        return self
+
+    def _run(self, roles):
         self.install = self._running.enter_context(wiring.opened(config.load(self.variables), self.clock))
         started = Future()
 
@@ -133,7 +137,6 @@ class World(Outside):
         stop = started.result(timeout=120)
         self._running.callback(thread.join)
         self._running.callback(stop)
-        return self
 
     def stop(self):
         self._running.close()

@@ -79,7 +79,7 @@ class TelegramAdapter(Adapter):
         if self._settings.telegram_webhook:
             await webhook.keep_registered(self._client, self._desk)
         else:
-            await poll(self._bot, self._desk, lambda raw: self._take(raw, receive))
+            await poll(self._bot, self._desk, lambda raw: self.take(raw, receive))
 
     async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
         if not webhook.is_genuine(self._bot, request):
@@ -88,10 +88,11 @@ class TelegramAdapter(Adapter):
             raw = json.loads(request.body)
         except (ValueError, RecursionError):
             return HookResponse(400, "The body is not JSON.")
-        await self._take(raw, receive)
+        await self.take(raw, receive)
         return HookResponse(200)
 
-    async def _take(self, raw: dict[str, Any], receive: Receive) -> None:
+    async def take(self, raw: dict[str, Any], receive: Receive) -> None:
+        """Hand over the events of one update, however it came."""
         try:
             update = parse_update(raw, self._bot)
             events = translate(update, self._me, self._clock.now())

@@ -113,7 +113,7 @@ class TelegramServer(StandIn):
         self.next_update_id = 1
         self.message_ids = itertools.count(1)
         self.changed = threading.Condition()
-        self._allowed = []
+        self.allowed_updates = []
         self._poller = None
         super().__init__()
 
@@ -126,7 +126,7 @@ class TelegramServer(StandIn):
             [kind] = update.keys() - {"update_id"}
             update.setdefault("update_id", self.next_update_id)
             self.next_update_id = update["update_id"] + 1
-            is_wanted = kind in self._allowed if self._allowed else kind != "message_reaction"
+            is_wanted = kind in self.allowed_updates if self.allowed_updates else kind != "message_reaction"
             if is_wanted and not (self.privacy_mode and rules.is_withheld(update.get("message"), self.me)):
                 self.updates.append(update)
                 self.changed.notify_all()
@@ -223,7 +223,7 @@ class TelegramServer(StandIn):
     def _get_updates(self, params):
         if self.webhook:
             raise Refusal(409, "Conflict: can't use getUpdates method while webhook is active")
-        self._allowed = params.get("allowed_updates", self._allowed)
+        self.allowed_updates = params.get("allowed_updates", self.allowed_updates)
         self.updates = [update for update in self.updates if update["update_id"] >= params.get("offset", 0)]
         self._poller = me = object()
         self.changed.notify_all()
@@ -238,7 +238,7 @@ class TelegramServer(StandIn):
 
     def _set_webhook(self, params):
         self.webhook, self.webhook_secret = params["url"], params["secret_token"]
-        self._allowed = params.get("allowed_updates", self._allowed)
+        self.allowed_updates = params.get("allowed_updates", self.allowed_updates)
         return True
 
     def _get_file(self, params):

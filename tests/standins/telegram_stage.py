@@ -6,7 +6,7 @@ import uuid
 
 from tests.standins import telegram_rules as rules
 from tests.standins.telegram import USERNAME, TelegramServer
-from tests.waiting import PATIENCE, eventually
+from tests.waiting import PATIENCE, eventually, is_inline
 
 ADA, BO, STRANGER = 1001, 1002, 6660
 
@@ -76,7 +76,7 @@ class TelegramUser:
             "old_reaction": [{"type": "emoji", "emoji": emoji} for emoji in old],
             "new_reaction": [{"type": "emoji", "emoji": emoji} for emoji in new],
         }
-        eventually(lambda: self.server.called("getUpdates"))  # Until a poll asks for reactions, they are dropped.
+        eventually(lambda: self.server.allowed_updates)  # Until a poll asks for reactions, they are dropped.
         return self.server.push(message_reaction=reaction)
 
     def pins(self, message):
@@ -109,6 +109,8 @@ class TelegramUser:
         return [sent for sent in self.screen if sent.id not in self._heard]
 
     def hears(self, patience=PATIENCE):
+        if is_inline():
+            eventually(lambda: self.unread, patience, f"{self.name} heard nothing")
         with self.server.changed:
             assert self.server.changed.wait_for(lambda: self.unread, patience), f"{self.name} heard nothing"
             sent = self.unread[0]
