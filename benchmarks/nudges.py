@@ -3,7 +3,6 @@
 import random
 import statistics
 import sys
-import tempfile
 import time
 from datetime import timedelta
 from pathlib import Path
@@ -13,7 +12,6 @@ from benchmarks.harness import Figure
 from benchmarks.nudges_living import live
 from benchmarks.nudges_picture import draw
 from benchmarks.nudges_script import PEOPLE, START
-from cli import config
 from core.persona import context
 
 PICTURE = Path(__file__).parents[1] / "docs/images/nudges.svg"
@@ -27,14 +25,12 @@ _FAULTS = {
 
 
 def _context_milliseconds():
-    with tempfile.TemporaryDirectory() as folder:
-        tuning = config.load({"BETHINK_HOME": folder}).context
     seen, now, dice, took = context.Context(), START, random.Random(0), []
     for _ in range(10_000):
         now += timedelta(seconds=dice.choice((5, 20, 20, 60, 300, 4000, 300_000)))
         seen, local = seen.heard(now, dice.choice(("telegram", "slack"))), PEOPLE[0].local(now)
         began = time.thread_time()  # By the wall, the slowest are only other processes' turns.
-        seen, _ = context.advance(seen, context.sense(seen, local, tuning), now, tuning)
+        seen, _ = context.advance(seen, context.sense(seen, local), now)
         took.append(time.thread_time() - began)
     return statistics.quantiles(took, n=100)[-1] * 1000
 

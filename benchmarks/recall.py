@@ -52,7 +52,7 @@ def figures(program, install, questions):
     )
     yield Figure("BM25 alone", share(lambda *of: _bm25(install, *of)))
     yield Figure("with no embedder", share(lambda *of: _recalled(program, *of, BETHINK_EMBEDDING_MODEL="none")))
-    examples = recall_fit.examples(recall_fit.pools(install, questions), install.settings.memory)
+    examples = recall_fit.examples(recall_fit.pools(install, questions))
 
     def left_out(person, rows):
         recall_fit.write(examples, weights := program.folder / f"{person}.json", without=person)

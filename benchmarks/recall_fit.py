@@ -76,10 +76,10 @@ def pools(install, questions):
     return found
 
 
-def examples(found, tuning):
+def examples(found):
     return {
         variant: [
-            Example(name, ranking.features(pool, tuning), np.array([hit.imported_id in evidence for hit in pool.hits]))
+            Example(name, ranking.features(pool), np.array([hit.imported_id in evidence for hit in pool.hits]))
             for name, evidence, pool in rows
             if any(hit.imported_id in evidence for hit in pool.hits)
         ]
@@ -117,4 +117,4 @@ if __name__ == "__main__":
     data = parser.parse_args().data
     with held_open() as (program, install):
         found = pools(install, import_all(program, install, data))
-        write(examples(found, install.settings.memory), Path(__file__).parents[1] / "configs" / "recall.json")
+        write(examples(found), Path(__file__).parents[1] / "configs" / "recall.json")

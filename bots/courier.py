@@ -25,6 +25,9 @@ from core.replies import Reply
 log = logging.getLogger(__name__)
 
 _LAST_SENDS = 3  # Seconds that sends get on shutdown. Cut off, one may be repeated.
+_SENDS_IN_DOUBT = 3
+_SAFE_SENDS_IN_DOUBT = 25  # where a resend cannot show twice; they span about ten minutes
+_BACKGROUND_CHATS = 16  # chats being sent reminders at once; replies are not counted
 
 
 class Courier:
@@ -67,9 +70,7 @@ class Courier:
         with suppress(Outage):
             for due in await query(self._install, lambda tx: parts.due(tx, platform, now, busy=busy, only=self._only)):
                 unawaited = sum(not other.is_awaited for other, _ in self._busy.values())
-                has_room = unawaited < self._tuning.background_chats and not self._pace.is_spent(
-                    due.chat_id, due.is_room
-                )
+                has_room = unawaited < _BACKGROUND_CHATS and not self._pace.is_spent(due.chat_id, due.is_room)
                 if due.is_awaited or has_room:
                     self._busy[due.chat_id] = (due, asyncio.create_task(self._carry(due)))
 
@@ -124,7 +125,7 @@ class Courier:
 
     def _recover(self, tx: Tx, due: Due, attempt: Attempt, failure: Exception) -> None:
         tuning, now, place = self._tuning, self._install.clock.now(), attempt.part.place
-        most_doubts = tuning.safe_sends_in_doubt if self._adapter.abilities.knows_repeats else tuning.sends_in_doubt
+        most_doubts = _SAFE_SENDS_IN_DOUBT if self._adapter.abilities.knows_repeats else _SENDS_IN_DOUBT
         match failure:
             case Flooded(seconds=seconds):
                 if not attempt.file:  # Nothing left, so there will be nothing to look for. A file may be half sent.
@@ -137,7 +138,7 @@ class Courier:
                 parts.excuse(tx, attempt, "too_large", self._render)
             case Gone() | Rejected() if attempt.file:  # A chat may bar only files. If it is gone, the excuse finds out.
                 parts.excuse(tx, attempt, "refused", self._render)
-            case InDoubt() if attempt.file and attempt.doubts + 1 >= tuning.sends_in_doubt:
+            case InDoubt() if attempt.file and attempt.doubts + 1 >= _SENDS_IN_DOUBT:
                 parts.excuse(tx, attempt, "unconfirmed", self._render)
             case Gone():
                 chats.close(tx, due.chat_id, now)

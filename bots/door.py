@@ -15,7 +15,7 @@ from bots.pace import Pace
 from core import pause
 from core.database import Outage
 from core.delivery.parts import Part
-from core.events import Act, Event
+from core.events import MOST_FAILURES, Act, Event
 from core.ids import EventId
 from core.install import Install
 from core.replies import Reply
@@ -26,6 +26,9 @@ log = logging.getLogger(__name__)
 Spawn = Callable[[Coroutine[Any, Any, None]], object]
 
 _REMEMBERED = 10_000
+_REFUSAL_MEMORY = timedelta(days=1)
+_CODE_ATTEMPTS = 5
+_CODE_ATTEMPT_WINDOW = timedelta(hours=1)
 
 
 class Door:
@@ -34,19 +37,14 @@ class Door:
         self._adapter = adapter
         self._pace = pace
         self._spawn = spawn
-        access = install.settings.access
-        self._refused: TTLCache[str, bool, datetime] = TTLCache(
-            _REMEMBERED, timedelta(seconds=access.refusal_memory), install.clock.now
-        )
-        self._wrong_codes: TTLCache[str, int, datetime] = TTLCache(
-            _REMEMBERED, timedelta(seconds=access.code_attempt_window), install.clock.now
-        )
+        self._refused: TTLCache[str, bool, datetime] = TTLCache(_REMEMBERED, _REFUSAL_MEMORY, install.clock.now)
+        self._wrong_codes: TTLCache[str, int, datetime] = TTLCache(_REMEMBERED, _CODE_ATTEMPT_WINDOW, install.clock.now)
 
     async def receive(self, event: Event) -> EventId | None:
         """Holds on to the event for as long as the database is away."""
         tuning = self._install.settings.turns
         failures = 0
-        while failures < tuning.failures:
+        while failures < MOST_FAILURES:
             try:
                 return await self._take(event)
             except Outage as error:
@@ -62,14 +60,14 @@ class Door:
     async def _take(self, event: Event) -> EventId | None:
         sender = event.sender.address if isinstance(event, Act) else ""
         wrong_codes = self._wrong_codes.get(sender, 0)
-        may_try = wrong_codes < self._install.settings.access.code_attempts
+        may_try = wrong_codes < _CODE_ATTEMPTS
         receipt = await asyncio.to_thread(intake.receive, self._install, event, may_try_code=may_try)
         if receipt.wrong_code:
             self._wrong_codes[sender] = wrong_codes + 1
         if receipt.is_stranger and isinstance(event, Act):
             who = f"{event.place.platform}:{sender}"
             refusal = f"Sorry, I'm a private assistant. To join, ask my owner for an invite code. Your id is `{who}`."
-            is_told_enough = wrong_codes > self._install.settings.access.code_attempts
+            is_told_enough = wrong_codes > _CODE_ATTEMPTS
             if text := receipt.notice * (not is_told_enough) or refusal * (sender not in self._refused):
                 self._spawn(self._tell(event, text))
             self._refused.setdefault(sender, True)

@@ -9,7 +9,7 @@ from bots.bridge import query, transact
 from bots.door import Spawn
 from core.database import Outage
 from core.delivery import attachments, chats
-from core.delivery.attachments import Wanted
+from core.delivery.attachments import FETCH_TIMEOUT, Wanted
 from core.ids import ChatId
 from core.install import Install
 
@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 
 _AFTER_REPLIES = 0.02  # Seconds. The same signal announces a reply, which someone is waiting for.
+_FETCH_TRIES = 3
+_FETCHES_AT_ONCE = 4
 
 
 class Fetcher:
@@ -50,7 +52,7 @@ class Fetcher:
 
     async def _claim(self) -> list[Wanted]:
         platform, busy = self._adapter.platform, list(self._busy)
-        most = self._tuning.at_once - len(busy)
+        most = _FETCHES_AT_ONCE - len(busy)
         return await query(
             self._install, lambda tx: attachments.claim(tx, platform, busy=busy, most=most, only=self._only)
         )
@@ -71,7 +73,7 @@ class Fetcher:
     async def _try(self, wanted: Wanted) -> bytes | str | None:
         """The content, or why there will be none, or None to try again."""
         try:
-            async with asyncio.timeout(self._tuning.fetch_timeout):
+            async with asyncio.timeout(FETCH_TIMEOUT.total_seconds()):
                 return await self._ask_platform(wanted)
         except TooLarge:
             return attachments.too_large(self._tuning.largest)
@@ -88,10 +90,10 @@ class Fetcher:
                 error,
                 exc_info=not isinstance(error, SendError | TimeoutError),
             )
-            if wanted.tries >= self._tuning.fetch_tries:
+            if wanted.tries >= _FETCH_TRIES:
                 return "the download kept failing; please send it again"
             wait = error.seconds if isinstance(error, Flooded) else self._install.settings.delivery.retry * wanted.tries
-            await asyncio.sleep(min(wait, self._tuning.fetch_timeout))
+            await asyncio.sleep(min(wait, FETCH_TIMEOUT.total_seconds()))
             return None
 
     async def _ask_platform(self, wanted: Wanted) -> bytes:

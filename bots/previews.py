@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 
 _LONGEST = 16_000  # Characters rendered for a preview; only its first part is shown.
 _GLANCE = 0.1
+_TYPING_AFTER = timedelta(seconds=0.2)
+_PREVIEW_GRACE = timedelta(seconds=0.5)  # how long a final text waits for a preview that is in flight
 
 
 @dataclass
@@ -60,7 +62,7 @@ class Previews:
             stream.progress = progress
             return
         now = time.monotonic()
-        stream = _Stream(progress, now + self._tuning.preview_after, now + self._tuning.typing_after)
+        stream = _Stream(progress, now + self._tuning.preview_after, now + _TYPING_AFTER.total_seconds())
         self._streams[progress.event_id] = stream
         self._spawn(self._follow(stream))
 
@@ -79,7 +81,7 @@ class Previews:
         if stream.step is None or stream.is_over:
             return
         if stream.is_writing:
-            await asyncio.wait([stream.step], timeout=self._tuning.preview_grace)
+            await asyncio.wait([stream.step], timeout=_PREVIEW_GRACE.total_seconds())
         if stream.is_writing and not (stream.message or stream.step.done()):
             stream.is_over = True  # It may land yet, and only the platform's answer tells which message to retract.
         elif stream.step.cancel() and stream.is_writing:

@@ -13,6 +13,8 @@ from core.install import Install
 
 log = logging.getLogger(__name__)
 
+_COUNT_EVERY = timedelta(minutes=5)
+
 
 async def keep_rolls(install: Install, adapter: Adapter) -> None:
     while True:
@@ -27,7 +29,7 @@ async def keep_rolls(install: Install, adapter: Adapter) -> None:
 async def read_next(install: Install, adapter: Adapter) -> bool:
     """Ask who is in one room whose list is out of date. Returns whether there was one."""
     settings, platform, now = install.settings, adapter.platform, install.clock.now()
-    stale_before = now - timedelta(seconds=settings.chores.roster_every)
+    stale_before = now - _COUNT_EVERY
     roll = await query(install, lambda tx: rooms.next_roll(tx, platform, now, stale_before))
     if roll is None:
         return False

@@ -20,6 +20,7 @@ from core.configuration import BadSetting, Source
 from core.errors import Fault
 from core.settings import PARTIAL, Settings
 from core.text import decode
+from core.tuning import Table
 
 _PREFIX = "BETHINK_"
 _UNPREFIXED = ("database_url", "redis_url", "openai_", "telegram_", "slack_", "matrix_")
@@ -71,7 +72,7 @@ def layers(variables: Mapping[str, str]) -> Layers:
         "default": _flat(defaults) | {"cache": _cache()},
         "config.toml": _flat(written_in(file_in(home(variables)))),
         "dashboard": {},
-        "environment": _flat(_from_variables(variables)),
+        "environment": _known(_from_variables(variables)),
     }
 
 
@@ -142,23 +143,27 @@ def _line(issue: ErrorDetails, from_file: Collection[str], file: Path) -> str:
     if not path:
         return f"{problem}."
     where = f" ({'.'.join(path)} in {file})" * (_name(issue) in from_file)
-    return f"{variable(*path)}{where} {'is not a setting' if issue['type'] == 'extra_forbidden' else problem}."
+    return f"{variable(*path)}{where} {problem}."
 
 
 def _from_variables(variables: Mapping[str, str]) -> Values:
     values: Values = {}
     for name in Settings.model_fields:
         table = f"{variable(name)}{_NESTING}"
-        if entries := {
-            key.removeprefix(table).lower(): text for key, text in variables.items() if key.startswith(table)
-        }:
-            values[name] = entries
-        elif variable(name) in variables:
+        for key, text in variables.items():
+            if key.startswith(table):
+                values[f"{name}.{key.removeprefix(table).lower()}"] = text
+        if variable(name) in variables:
             values[name] = variables[variable(name)]
     return values
 
 
 def written_in(path: Path) -> Values:
+    """Return the settings in a `config.toml`, without the entries that are ignored."""
+    return _nested(_known(_flat(_parsed(path))))
+
+
+def _parsed(path: Path) -> Values:
     if not path.exists():
         return {}
     try:
@@ -166,8 +171,9 @@ def written_in(path: Path) -> Values:
     except tomllib.TOMLDecodeError as error:
         raise Fault(f"{path} is not valid TOML: {error}.") from None
     values = {key.lower().removeprefix(_PREFIX.lower()): value for key, value in written.items() if value != ""}
-    for name in values.keys() - Settings.model_fields.keys():
-        raise Fault(f"{name} in {path} is not a setting.{_guess(name, list(Settings.model_fields))}")
+    for name, value in values.items():
+        if name not in Settings.model_fields and not isinstance(value, dict):
+            raise Fault(f"{name} in {path} is not a setting.{_guess(name, list(Settings.model_fields))}")
     return values
 
 
@@ -182,11 +188,40 @@ def _guess(name: str, known: list[str]) -> str:
     return "".join(f" Did you mean {match}?" for match in difflib.get_close_matches(name, known, 1, 0.8))
 
 
-def misspelt(variables: Mapping[str, str]) -> list[str]:
-    """A line for each variable that looks like one of ours and is not."""
-    known = [variable(name) for name in Settings.model_fields]
-    unknown = [name for name in variables if name.startswith(_PREFIX) and name.partition(_NESTING)[0] not in known]
-    return [f"{name} is not a setting, and is ignored.{_guess(name, known)}" for name in sorted(unknown)]
+def unknown(variables: Mapping[str, str], folder: Path) -> list[str]:
+    """Return a line for each variable, and each entry of a table in `config.toml`, that is ignored as unknown."""
+    names = _names()
+    known = [variable(*name.split(".")) for name in names]
+    lines = [
+        f"{name} is not a setting, and is ignored.{_guess(name, known)}"
+        for name in sorted(variables)
+        if name.startswith(_PREFIX) and _with_entry_in_capitals(name) not in known
+    ]
+    file = file_in(folder)
+    written = _flat(_parsed(file))
+    for name in sorted(written.keys() - _known(written).keys()):
+        lines.append(f"{name} in {file} is not a setting, and is ignored.{_guess(name, names)}")
+    return lines
+
+
+def _with_entry_in_capitals(name: str) -> str:
+    table, nesting, entry = name.partition(_NESTING)
+    return table + nesting + entry.upper()
+
+
+def _names() -> list[str]:
+    """Return the name of every setting and table, and of each table's entries as `table.entry`."""
+    names = list(Settings.model_fields)
+    for name, field in Settings.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, Table):
+            names += [f"{name}.{entry}" for entry in field.annotation.model_fields]
+    return names
+
+
+def _known(flat: Values) -> Values:
+    """Leave out the entries that no table has. Tables change between releases, which must not stop a start."""
+    names = _names()
+    return {name: value for name, value in flat.items() if name in names}
 
 
 def save(folder: Path, changes: Mapping[str, str | None]) -> Path:

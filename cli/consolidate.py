@@ -15,9 +15,7 @@ def consolidate(install: Install, person: Sender, *, is_agreed: bool) -> None:
     settings = install.settings
     with install.database.transaction() as tx:
         account = accounts.find(tx, accounts.TERMINAL, person.address)
-        messages, calls, tokens = (
-            consolidation.estimate(tx, account.scope_id, settings.learning) if account else (0, 0, 0)
-        )
+        messages, calls, tokens = consolidation.estimate(tx, account.scope_id) if account else (0, 0, 0)
     if not (account and messages):
         print("No imported history is waiting.")
         return

@@ -50,7 +50,7 @@ def doctor() -> bool:
 
 def _settings(settings: Settings) -> Iterator[Finding]:
     yield Finding("ok", "settings", f"data is in {settings.home}; the default time zone is {settings.timezone.key}")
-    for line in config.misspelt(config.environment()):
+    for line in config.unknown(config.environment(), settings.home):
         yield Finding("note", "settings", line)
     file = config.file_in(settings.home)
     if file.exists() and file.stat().st_mode & 0o077:

@@ -54,9 +54,7 @@ class Explainer:
             route = router.as_command(route, command.name)
         timing = grammar.resolve(read.when, now.astimezone(UTC), zone) if isinstance(read, Wish) and read.when else None
         refusal = (
-            remind.too_often(settings, timing, read.is_prompt)
-            if isinstance(read, Wish) and isinstance(timing, Timing)
-            else None
+            remind.too_often(timing, read.is_prompt) if isinstance(read, Wish) and isinstance(timing, Timing) else None
         )
         fires = timing.fires(zone, _FIRES) if isinstance(timing, Timing) and not refusal else []
         question = timing.question if isinstance(timing, Unclear) else refusal

@@ -22,7 +22,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 def run(settings: Settings, roles: Collection[Role], chat_as: Sender | None = None) -> None:
     logs.configure(settings, quiet=chat_as is not None)
-    for line in config.misspelt(config.environment()):
+    for line in config.unknown(config.environment(), settings.home):
         log.warning("settings.unknown %s", line)
     signals = [number for number in _SIGNALS if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN]
     for number in signals:  # Even while starting, a signal must unwind, to stop the embedded servers.

@@ -20,6 +20,8 @@ from core.people import accounts
 from core.people.accounts import TERMINAL
 from core.settings import Settings
 
+_EMBEDDED_ON_IMPORT = 12_000  # A larger import is embedded in the background.
+
 
 def run(settings: Settings, path: Path, person: Sender, hints: Hints | None = None) -> str:
     with wiring.opened(settings) as install:
@@ -28,9 +30,9 @@ def run(settings: Settings, path: Path, person: Sender, hints: Hints | None = No
             account = accounts.find(tx, TERMINAL, person.address) or accounts.ensure(tx, TERMINAL, person, "local")
             zone, now = account.zone(settings), install.clock.now()
             outcome = import_history(tx, account, path, zone, now, on_progress, hints)
-            snapshot.refresh(Knowledge.of_scope(tx, account.scope_id, now), settings)
+            snapshot.refresh(Knowledge.of_scope(tx, account.scope_id, now))
             errands.plan(tx, index.ERRAND, account.scope_id, now)
-        if outcome.messages.imported > settings.learning.embedded_on_import:
+        if outcome.messages.imported > _EMBEDDED_ON_IMPORT:
             return (
                 f"{summary(outcome)} They are searchable by their words now, and by meaning as bethink run embeds them."
             )

@@ -75,7 +75,7 @@ class LiveConfiguration:
     def shown(self) -> dict[str, Shown]:
         self.refresh()
         now = self._now
-        public = [name for name, value in now.settings if not isinstance(value, Table | dict) and name != "left_out"]
+        public = [name for name, value in now.settings if not isinstance(value, Table) and name != "left_out"]
 
         def show(name: str) -> Shown:
             text = _written(reduce(getattr, name.split("."), now.settings))

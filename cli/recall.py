@@ -12,6 +12,7 @@ from core.errors import Fault
 from core.install import Install
 from core.memory import packing, search
 from core.memory.hits import Hit
+from core.memory.packing import EXCERPT_LENGTH
 from core.memory.search import Reader
 from core.models.embedder import Embedder
 from core.people import accounts
@@ -45,7 +46,7 @@ class Recaller:
 
     def in_words(self, query: str) -> Iterator[str]:
         for hit in self._hits(query):
-            text = packing.excerpt(hit, self._install.settings.memory.excerpt)
+            text = packing.excerpt(hit, EXCERPT_LENGTH)
             line = f"{hit.score:.2f}  {packing.label(hit, self._zone, 'Bethink')}: {text}"
             yield "".join(filter(str.isprintable, line))  # Other people's text must not drive the terminal.
 

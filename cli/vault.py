@@ -19,6 +19,8 @@ from core.turn import chores
 from core.vault import folder, indexing, review, store
 from core.vault.store import Vault
 
+_EMBEDDED_ON_ADD = 1000  # passages; more are embedded in the background
+
 
 def _account(tx: Tx, name: str | None) -> Account:
     """A local person, or a member by the id that /people shows."""
@@ -62,7 +64,7 @@ def _embed(install: Install, vault: Vault) -> str:
         lacking = tx.value(sql, id=vault.scope_id, name=embedder.name)
     if embedder.is_off or not lacking:
         return ""
-    if lacking > install.settings.vault.embedded_on_add:
+    if lacking > _EMBEDDED_ON_ADD:
         return "They are searchable by their words now, and by meaning as bethink run embeds them."
     if problem := embedder.fetch():
         return f"They are searchable by their words alone. {problem}"

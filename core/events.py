@@ -6,6 +6,8 @@ from typing import Literal
 
 FileKind = Literal["image", "voice", "file"]
 
+MOST_FAILURES = 3  # An event that raised this often is set aside.
+
 
 @dataclass(frozen=True)
 class Sender:

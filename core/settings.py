@@ -337,14 +337,11 @@ class Settings(BaseModel):
     models: tuning.ModelTuning
     memory: tuning.MemoryTuning
     learning: tuning.LearningTuning
-    half_lives: dict[str, PositiveFloat]
     reminders: tuning.ReminderTuning
     lists: tuning.ListTuning
     router: tuning.RouterTuning
-    topics: tuning.TopicTuning
     reflexes: tuning.ReflexTuning
     delivery: tuning.DeliveryTuning
-    access: tuning.AccessTuning
     telegram: tuning.TelegramTuning
     slack: tuning.SlackTuning
     matrix: tuning.MatrixTuning
@@ -354,12 +351,10 @@ class Settings(BaseModel):
     tools: tuning.ToolTuning
     act: tuning.ActTuning
     tasks: tuning.TaskTuning
-    focus: tuning.FocusTuning
     vault: tuning.VaultTuning
     schedule: Schedule
     nudges: tuning.NudgeTuning
     drift: tuning.DriftTuning
-    context: tuning.ContextTuning
     persona: tuning.PersonaTuning
     web: tuning.WebTuning
 

@@ -42,7 +42,7 @@ def furnish(site, user, word):
         knowledge = Knowledge.of_scope(tx, account.scope_id, world.clock.now())
         knowledge.end(knowledge.add("autobiography", f"Once there was {word}.", [], title=word), world.clock.now())
         knowledge.add("autobiography", f"Now there is more {word}.", [], title=word)
-        curiosity.open_thread(tx, world.install.settings, account, knowledge.add("thought", f"Why {word}?", []))
+        curiosity.open_thread(tx, account, knowledge.add("thought", f"Why {word}?", []))
     (folder := world.home.with_name(f"{world.home.name}-vault")).mkdir()
     (folder / "hive.md").write_text(f"---\ntitle: '{word}'\ntags: [hive]\n---\nThe bees of {word}.\n")
     vault.add(world.install, folder, None if account.runs_install else user.name)

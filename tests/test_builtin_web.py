@@ -209,7 +209,7 @@ def test_a_search_gives_the_first_few_results(call, site):
     call.variables["searxng_url"] = site.url.replace("//", "//ada:sesame@") + "/"
     said = call("search_web", query="!!g café & more")
     assert said.startswith("> 42\n\n[1] Page 0\nhttps://0.test/\n> Some words\n\n[2] Page 1")
-    assert said.count("https://") == call.settings.tools.search_results
+    assert said.count("https://") == 6
     ((path, headers),) = site.requests
     assert parse_qs(urlsplit(path).query) == {"q": ["g café & more"], "format": ["json"]}
     assert headers["Authorization"] == "Basic YWRhOnNlc2FtZQ=="

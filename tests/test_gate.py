@@ -47,11 +47,11 @@ def tuned(tmp_path_factory):
         ({"habit": Habit([6, 19], [2])}, "unusual_time", 31, False),
     ],
 )
-def test_each_rule_holds_a_nudge_until_its_end(tuned, changes, reason, hours, holds_follow_ups):
+def test_each_rule_holds_a_nudge_until_its_end(changes, reason, hours, holds_follow_ups):
     standing = replace(FREE, **changes)
-    assert gate.judge(Candidate("message"), FREE, tuned.nudges).has_passed
-    assert gate.judge(Candidate("message"), standing, tuned.nudges) == gate.Verdict(reason, NOON + hours * HOUR)
-    assert gate.judge(Candidate("event"), standing, tuned.nudges).has_passed != holds_follow_ups
+    assert gate.judge(Candidate("message"), FREE).has_passed
+    assert gate.judge(Candidate("message"), standing) == gate.Verdict(reason, NOON + hours * HOUR)
+    assert gate.judge(Candidate("event"), standing).has_passed != holds_follow_ups
 
 
 @given(
@@ -59,9 +59,9 @@ def test_each_rule_holds_a_nudge_until_its_end(tuned, changes, reason, hours, ho
     st.sampled_from(["Europe/Berlin", "America/Santiago", "Australia/Lord_Howe", "Asia/Kathmandu"]),
     st.tuples(st.times(), st.times()),
 )
-def test_nothing_passes_in_quiet_hours_and_every_hold_ends_later(tuned, now, zone, quiet):
+def test_nothing_passes_in_quiet_hours_and_every_hold_ends_later(now, zone, quiet):
     standing = replace(FREE, now=now, zone=ZoneInfo(zone), quiet=quiet)
-    verdict = gate.judge(Candidate("event"), standing, tuned.nudges)
+    verdict = gate.judge(Candidate("event"), standing)
     start, end, clock = (
         timedelta(hours=each.hour, minutes=each.minute, seconds=each.second, microseconds=each.microsecond)
         for each in (*quiet, now.astimezone(standing.zone))
@@ -70,12 +70,12 @@ def test_nothing_passes_in_quiet_hours_and_every_hold_ends_later(tuned, now, zon
     assert verdict.has_passed or verdict.until > now
 
 
-def test_a_change_of_context_is_an_event_once_it_is_confident_and_stable(tuned):
+def test_a_change_of_context_is_an_event_once_it_is_confident_and_stable():
     seen = Context(settled={"energy": "usual", "tempo": "slow"})
 
     def after(seconds, **senses):
         nonlocal seen
-        seen, event = context.advance(seen, senses, NOON + timedelta(seconds=seconds), tuned.context)
+        seen, event = context.advance(seen, senses, NOON + timedelta(seconds=seconds))
         return event
 
     tired = {"energy": Sense("low"), "tempo": Sense("rapid")}
@@ -87,10 +87,10 @@ def test_a_change_of_context_is_an_event_once_it_is_confident_and_stable(tuned):
     assert after(2300, energy=Sense("low")) == {"energy": "low"}
 
 
-def test_timing_shows_attention_tempo_energy_and_a_return(tuned):
+def test_timing_shows_attention_tempo_energy_and_a_return():
     night = NOON + timedelta(days=5, hours=15)
     seen = Context(times=(NOON, *(night + timedelta(seconds=20 * n) for n in range(6))), platform="slack")
-    senses = context.sense(seen, seen.times[-1], tuned.context)
+    senses = context.sense(seen, seen.times[-1])
     assert [sense.value for sense in senses.values()] == ["absorbed", "rapid", "low", "slack", "returned"]
 
 
@@ -101,11 +101,11 @@ def test_habits_need_many_days():
 
 
 @given(st.lists(st.sampled_from(sorted(dimensions._MOVES)), max_size=30), st.integers(1, 40))
-def test_the_persona_stays_in_bounds_and_coherent(tuned, causes, times):
-    persona = tuned.persona.baseline
+def test_the_persona_stays_in_bounds_and_coherent(causes, times):
+    persona = dimensions.BASELINE
     for cause in causes * times:
-        persona = dimensions.moved(persona, cause, persona, tuned.persona)
-    assert all(abs(value - tuned.persona.baseline[name]) <= 0.3501 for name, value in persona.items())
+        persona = dimensions.moved(persona, cause, persona)
+    assert all(abs(value - dimensions.BASELINE[name]) <= 0.3501 for name, value in persona.items())
     assert max(persona["playfulness"], persona["intensity"]) <= persona["warmth"] + 0.2001
     assert persona["assertiveness"] + persona["skepticism"] <= persona["warmth"] + 1.0001
 

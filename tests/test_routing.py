@@ -87,11 +87,11 @@ def test_explain_reads_and_writes_rows_in_order_and_stores_nothing(embedded):
     assert not [*embedded.home.iterdir(), *embedded.model.requests]
 
 
-def test_the_detector_finds_a_change_of_topic_and_not_its_ripples(settings):
+def test_the_detector_finds_a_change_of_topic_and_not_its_ripples():
     dice, state, begun = np.random.default_rng(1), None, []
     for number, centre in enumerate(np.repeat(np.eye(2, 64), 15, axis=0)):
         vector = centre + dice.normal(0, 0.05, 64)
-        step = topics.observe(state, (vector / np.linalg.norm(vector)).astype("f4"), settings.topics, 2.5)
+        step = topics.observe(state, (vector / np.linalg.norm(vector)).astype("f4"), 2.5)
         state = topics.Drift.unpack(step.state.pack())
         begun += [number] * step.begins_topic
     assert begun == [15]
@@ -200,5 +200,5 @@ def test_the_regulator_weighs_a_verdict_against_the_decisions_that_it_would_spoi
         return Decision(1, 1, written, None, None, False, pressure, pressure > 2.5, None, right_to_begin)
 
     mistaken = stored(2.515, right_to_begin=False)
-    assert regulator.propose(Adjustments(), [mistaken], settings) == Adjustments(topic=0.02)
-    assert regulator.propose(Adjustments(), [mistaken, *[stored(2.51, None)] * 2], settings) == Adjustments()
+    assert regulator.propose(Adjustments(), [mistaken]) == Adjustments(topic=0.02)
+    assert regulator.propose(Adjustments(), [mistaken, *[stored(2.51, None)] * 2]) == Adjustments()

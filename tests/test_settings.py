@@ -69,6 +69,27 @@ def test_a_bad_file_is_named(home, text, complaint):
         config.load()
 
 
+def test_what_no_table_has_is_named_and_stops_nothing(home):
+    file = home / "config.toml"
+    file.write_text("[memory]\nhistory = 500\nspread = 0.5\n[memory.shares]\nrule = 1\n[topics]\nleak = 0.1")
+    variables = config.environment() | {
+        "BETHINK_FOCUS__STRAYS": "2",
+        "BETHINK_WORKERS__TURN": "2",
+        "BETHINK_WORKERS__QUICK": "3",
+    }
+    settings = layering.layered(config.load(variables), {}).settings
+    assert (settings.memory.history, settings.workers.quick) == (500, 3)
+    lines = config.unknown(variables, home)
+    assert [line.partition(" is not a setting, and is ignored.")[0] for line in lines] == [
+        "BETHINK_FOCUS__STRAYS",
+        "BETHINK_WORKERS__TURN",
+        f"memory.shares in {file}",
+        f"memory.spread in {file}",
+        f"topics.leak in {file}",
+    ]
+    assert lines[1].endswith("Did you mean BETHINK_WORKERS__TURNS?")
+
+
 def test_tokens_and_passwords_are_struck_out_even_if_they_are_not_ours():
     logged = "POST https://api.telegram.org/bot123%3Aabc-DEF/getMe via postgresql://me:p@ss@host/db"
     assert redact(logged) == "POST https://api.telegram.org/bot[secret]/getMe via postgresql://[secret]@host/db"

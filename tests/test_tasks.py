@@ -93,9 +93,9 @@ def test_a_five_step_task_survives_a_killed_worker(program):
         ([{"text": " "}, {"text": "b"}], "1 to 300"),
     ],
 )
-def test_a_bad_plan_is_refused(settings, steps, fault):
+def test_a_bad_plan_is_refused(steps, fault):
     with pytest.raises(BadPlan, match=fault):
-        plan.ordered([PlannedStep(**step) for step in steps], settings.tasks)
+        plan.ordered([PlannedStep(**step) for step in steps])
 
 
 def test_only_its_person_accepts_a_task(world, ada, bo, model):

@@ -50,7 +50,7 @@ def _waiting(tx: Tx, install: Install) -> Iterator[Metric]:
     waiting, ages = {q.name: q.waiting for q in unsent}, {q.name: q.seconds for q in unsent}
     yield _gauge("unsent_replies", "Replies that wait for a gateway", "platform", none | waiting)
     yield _gauge("unsent_age_seconds", "How long the oldest has waited", "platform", none | ages)
-    failed = {str(kind): count for kind, count in failures.count(tx, settings, now).items()}
+    failed = {str(kind): count for kind, count in failures.count(tx, now).items()}
     yield _gauge("failed_work", "What the Health page lists as failed", "kind", failed)
 
 

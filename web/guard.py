@@ -30,6 +30,8 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 
+_LARGEST_BODY = 1_048_576  # bytes
+
 
 def _is_under(path: str, *roots: str) -> bool:
     return any(f"{path}/".startswith(f"{root}/") for root in roots)
@@ -113,9 +115,8 @@ class Guard:
             raise HTTPException(429, f"That is more than {most:,} requests in a minute.")
 
     async def _with_bounded_body(self, request: Request) -> Receive:
-        largest = self._backstage.install.settings.web.body
-        if (body := await bodies.read(request, largest)) is None:
-            raise HTTPException(413, f"The body can be {largest:,} bytes at most.")
+        if (body := await bodies.read(request, _LARGEST_BODY)) is None:
+            raise HTTPException(413, f"The body can be {_LARGEST_BODY:,} bytes at most.")
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def receive() -> Message:

@@ -13,15 +13,17 @@ from core.tools.local.webhooks import Rejected
 from core.webhooks import HookRequest, path
 from web import bodies
 
+_LARGEST_BODY = 524_288  # bytes
+
 
 def routes(install: Install) -> APIRouter:
-    router, largest = APIRouter(), install.settings.tools.webhook_size
+    router = APIRouter()
 
     @router.post(path("tools/{name}"))
     async def start(name: str, request: Request) -> JSONResponse:
         try:
-            if (body := await bodies.read(request, largest)) is None:
-                return _error(413, f"The body can be {largest:,} bytes at most.")
+            if (body := await bodies.read(request, _LARGEST_BODY)) is None:
+                return _error(413, f"The body can be {_LARGEST_BODY:,} bytes at most.")
             await asyncio.to_thread(webhooks.receive, install, name, HookRequest(dict(request.headers), body))
         except Rejected as rejection:
             return _error(rejection.status, str(rejection))

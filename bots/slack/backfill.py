@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -25,6 +26,8 @@ _PATIENCE = 1.5  # An event must be acknowledged within three seconds.
 # Shares of Slack's rate for reads. The rest is kept for replies, which may have to look for themselves first.
 _SWEEPING = 0.4
 _SPOKEN_TO = 0.8
+_SECOND = timedelta(seconds=1)
+_REACH = timedelta(days=1)  # how far back messages are read after a gap
 
 
 async def forget(desk: Desk) -> None:
@@ -72,7 +75,7 @@ class Backfill:
     def note_gap(self) -> None:
         """What was said before the very first connection is not Bethink's to answer."""
         if not self._is_first:
-            self._gaps.open(self._now(), earliest=self._now() - self._tuning.backfill_reach)
+            self._gaps.open(self._now(), earliest=self._now() - _REACH // _SECOND)
             self._caught_up = set()
             self.opened.set()
         self._is_first = False
@@ -105,7 +108,7 @@ class Backfill:
         if not self._gaps.unread or (thread and (channel, thread) in caught_up):
             return []
         start = min(self._gaps.unread)
-        found = await self._fetch(channel, thread, _SWEEPING, earlier=0 if thread else self._tuning.backfill_reach)
+        found = await self._fetch(channel, thread, _SWEEPING, earlier=0 if thread else _REACH // _SECOND)
         async with self._reception.line(channel):
             await self._deliver(channel, thread, found)
         caught_up.add((channel, thread))

@@ -21,13 +21,14 @@ log = logging.getLogger(__name__)
 _REMEMBERED = 20_000
 _MOST_NAMES = 30  # Slack allows a hundred look-ups a minute, and senders need them more.
 _PATIENCE = 2  # An event must be acknowledged within three seconds.
+_PROFILE_LIFETIME = timedelta(minutes=10)
 
 
 class Directory:
     def __init__(self, client: Client, desk: Desk) -> None:
         self._client = client
         self._desk = desk
-        self._lifetime = timedelta(seconds=desk.settings.slack.profile_lifetime)
+        self._lifetime = _PROFILE_LIFETIME
         self._known: LRUCache[str, tuple[Sender, datetime]] = LRUCache(_REMEMBERED)
 
     async def sender(self, user: str) -> Sender:

@@ -33,6 +33,7 @@ from bots.telegram.content import parse_update
 from bots.telegram.polling import poll
 from bots.telegram.render import Body, render
 from bots.telegram.translate import PLATFORM, Me, translate
+from core.delivery.attachments import FETCH_TIMEOUT
 from core.delivery.parts import Part, Upload
 from core.errors import Fault
 from core.events import Message, Overheard, Place
@@ -217,7 +218,7 @@ class TelegramAdapter(Adapter):
                 file = await self._bot.get_file(ref)
                 if (file.file_size or 0) > limit:
                     raise TooLarge
-                return bytes(await file.download_as_bytearray(read_timeout=self._settings.attachments.fetch_timeout))
+                return bytes(await file.download_as_bytearray(read_timeout=FETCH_TIMEOUT.total_seconds()))
         except Rejected as refusal:
             raise (TooLarge() if "too big" in str(refusal).lower() else refusal) from None
 

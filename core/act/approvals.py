@@ -40,6 +40,8 @@ _SELECT = """
     FROM approvals p JOIN inbox i ON i.id = p.event_id JOIN conversations v ON v.id = i.conversation_id
 """
 
+_APPROVAL_LIFETIME = timedelta(hours=1)
+
 
 @dataclass(frozen=True)
 class _Approval:
@@ -62,7 +64,7 @@ def ask(
     request: Request, journal: Journal, pause: Pause, drawn_from: Iterable[Item], about: str = "", tried: str = ""
 ) -> None:
     """The card begins with what has been done already, here or as `tried` tells, so that none is approved twice."""
-    tx, expires_at = request.tx, request.now + timedelta(seconds=request.settings.act.approval_lifetime)
+    tx, expires_at = request.tx, request.now + _APPROVAL_LIFETIME
     approval_id = tx.value(
         """
         INSERT INTO approvals (event_id, message_id, journal, scope_ids, by_critic, expires_at)
@@ -157,7 +159,7 @@ def _answer(request: Request, approval: _Approval, approves: bool) -> None:
     pacing.step_goes_on(tx, request.signals, approval.event_id, request.now)
     records.vote(tx, request.asker.id, call.name, 0.2 if approves else -0.5, request.now)
     if approval.by_critic:
-        critic.learn(tx, request.settings.act, was_right=not approves)
+        critic.learn(tx, was_right=not approves)
 
 
 def _close(tx: Tx, signals: Signals, approval: _Approval, text: str, now: datetime) -> None:

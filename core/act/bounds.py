@@ -7,11 +7,13 @@ from core.act.tools import BadArguments, as_object
 from core.models.talk import ToolCall
 from core.tuning import ActTuning
 
+_MOST_REPEATS = 2
+
 
 def reached(journal: Journal, tuning: ActTuning) -> str:
     """Why to stop, if it is time to."""
     reasons = {
-        "I was going round in circles": sum(each.ending == "repeated" for each in journal.results) >= tuning.repeats,
+        "I was going round in circles": sum(each.ending == "repeated" for each in journal.results) >= _MOST_REPEATS,
         f"I had taken {tuning.steps} steps": len(journal.rounds) >= tuning.steps,
         "it was taking too long": seconds(journal) >= tuning.seconds,
         "it was using too many tokens": sum(step.tokens for step in journal.rounds) >= tuning.tokens,

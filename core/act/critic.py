@@ -11,11 +11,13 @@ from core.database import Tx
 from core.models.talk import ModelRefused, ToolCall
 from core.prompts import prompt
 from core.text import clip, one_line, storable
-from core.tuning import ActTuning
 
 log = logging.getLogger(__name__)
 
 _EXCERPT = 1500
+_THRESHOLD = 0.5
+_FIRST_TRUST = 0.75  # before it has been right or wrong
+_LEARNING_RATE = 0.15
 
 
 class Critique(BaseModel):
@@ -57,20 +59,19 @@ def _doubt(acting: Acting, subject: str) -> str:
         return ""
     if critique.is_right:
         return ""
-    tuning = acting.install.settings.act
     with acting.install.database.transaction() as tx:
-        trust = tx.value("SELECT coalesce(critic_trust, %(start)s) FROM install", start=tuning.critic_trust)
+        trust = tx.value("SELECT coalesce(critic_trust, %(start)s) FROM install", start=_FIRST_TRUST)
     # Certainty always counts, or a critic that had been wrong could never prove itself again.
-    if critique.confidence * (1 + trust) / 2 < tuning.critic_threshold:
+    if critique.confidence * (1 + trust) / 2 < _THRESHOLD:
         return ""
     return one_line(storable(critique.problem), 300) or "It does not seem to fit the request."
 
 
-def learn(tx: Tx, tuning: ActTuning, *, was_right: bool) -> None:
+def learn(tx: Tx, *, was_right: bool) -> None:
     tx.run(
         "UPDATE install SET critic_trust = coalesce(critic_trust, %(start)s) * (1 - %(rate)s) + %(rate)s * %(right)s",
-        start=tuning.critic_trust,
-        rate=tuning.critic_rate,
+        start=_FIRST_TRUST,
+        rate=_LEARNING_RATE,
         right=int(was_right),
     )
 
@@ -80,4 +81,4 @@ def hear_reaction(acting: Acting, calls: Sequence[ToolCall]) -> None:
     last = acting.journal.steps[-1] if acting.journal.steps else None
     if isinstance(last, Result) and last.is_doubted:
         with acting.fenced() as request:
-            learn(request.tx, request.settings.act, was_right=any(call.name == last.call.name for call in calls))
+            learn(request.tx, was_right=any(call.name == last.call.name for call in calls))

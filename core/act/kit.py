@@ -18,6 +18,10 @@ _LONGEST_MENU = 600  # However many tools there are, the standing prompt stays t
 _LONGEST_GUIDE = 1500
 _EVERYDAY = ("schedule", "list", "recall")
 
+TOOLS_OFFERED = 3  # tools whose schemas a turn starts with, or gets by asking
+_SIMILAR_TO_TRIGGER = 0.55  # the cosine at which a message is like a trigger phrase
+_SIMILAR_TO_ASKED = 0.25  # the same, for what the model asks for
+
 
 @dataclass(frozen=True)
 class Kit:
@@ -55,8 +59,8 @@ def assemble(request: Request, everything: Sequence[Tool]) -> Kit:
 
 def equip(request: Request, kit: Kit, text: str, vector: Vector | None, routed: Collection[str] = ()) -> Kit:
     """Puts in hand the tools that routing expects, and those that the text triggers."""
-    tuning, triggers = request.settings.act, {name: phrases for name, phrases in kit.triggers.items() if phrases}
-    found = picking.by_meaning(vector, triggers, request.embedder, tuning.similar)
+    triggers = {name: phrases for name, phrases in kit.triggers.items() if phrases}
+    found = picking.by_meaning(vector, triggers, request.embedder, _SIMILAR_TO_TRIGGER)
     # A skill's name is an everyday word.
     found |= picking.by_words(
         text, kit.triggers, [name for name in kit.tools if isinstance(kit.tools[name], OutsideTool)]
@@ -64,16 +68,15 @@ def equip(request: Request, kit: Kit, text: str, vector: Vector | None, routed: 
     if request.event.kind == "message" and request.spoken_of("task"):  # "Yes" or "skip the hotels" names no tool.
         routed = [*routed, "task"]
     likely = tuple(dict.fromkeys([*(name for name in routed if name in kit.tools), *_best(request, found)]))
-    return replace(kit, likely=likely, hints=tuple(records.hints(request.tx, likely, tuning)))
+    return replace(kit, likely=likely, hints=tuple(records.hints(request.tx, likely)))
 
 
 def _best(request: Request, found: Mapping[str, int]) -> list[str]:
     """By how plainly each was asked for, and among equals by its record."""
-    tuning = request.settings.act
     if len(found) < 2:
         return list(found)
-    known = records.of(request.tx, found, request.asker.id, request.now, tuning)
-    return sorted(found, key=lambda name: (-found[name], -known[name].score(tuning)))[: tuning.in_hand]
+    known = records.of(request.tx, found, request.asker.id, request.now)
+    return sorted(found, key=lambda name: (-found[name], -known[name].score()))[:TOOLS_OFFERED]
 
 
 def open_tools(request: Request, kit: Kit, call: ToolCall, wish: str) -> Result:
@@ -81,18 +84,17 @@ def open_tools(request: Request, kit: Kit, call: ToolCall, wish: str) -> Result:
         need = str(as_object(call.arguments).get("need") or "")
     except BadArguments:
         need = ""
-    tuning = request.settings.act
     described = {name: (f"{name}: {tool.summary}", *kit.triggers[name]) for name, tool in kit.tools.items()}
     vector = request.embedder.embed_one(need or wish)
-    found = picking.by_meaning(vector, described, request.embedder, tuning.similar_asked)
+    found = picking.by_meaning(vector, described, request.embedder, _SIMILAR_TO_ASKED)
     found = found or picking.by_overlap(need or wish, described)
     found |= picking.by_words(need or wish, kit.triggers, kit.tools if need else ())
     named = [name for name in need.replace(",", " ").split() if name in kit.tools]
     is_only_names = named and len(named) == len(need.replace(",", " ").split())
-    opened = named[: 2 * tuning.in_hand] if is_only_names else _best(request, found)
+    opened = named[: 2 * TOOLS_OFFERED] if is_only_names else _best(request, found)
     if not need:  # It has not said what for.
         opened = list(dict.fromkeys([*opened, *(name for name in _EVERYDAY if name in kit.tools)]))
     rows = [f"You can now call: {', '.join(opened)}." if opened else "No tool fits that. Say so if it is needed."]
     rows += [f"{name}: {clip(guide, _LONGEST_GUIDE)}" for name in opened if (guide := kit.tools[name].guide)]
     rows += [f"{name}: {reason}." for name, reason in kit.withheld.items() if name in need]
-    return Result(call, "\n".join(rows + records.hints(request.tx, opened, tuning)), "done", opened=tuple(opened))
+    return Result(call, "\n".join(rows + records.hints(request.tx, opened)), "done", opened=tuple(opened))

@@ -9,7 +9,6 @@ from core.act.journal import Result
 from core.database import Tx
 from core.ids import AccountId, MessageId
 from core.text import clip
-from core.tuning import ActTuning
 
 _LATEST = """
     unnest(%(tools)s::text[]) AS tools (name) LEFT JOIN LATERAL (
@@ -24,6 +23,14 @@ _ADVICE = {
     "corrected": "were not what the person meant, so ask if in doubt",
 }
 
+_RANKED_USES = 50  # a tool's latest uses, by which it is ranked
+_QUICK = timedelta(seconds=2)  # A tool that takes this long gets half marks for speed.
+_CHEAP = 2000  # A tool whose result has this many characters gets half marks for cost.
+PREFERENCE_LIFETIME = timedelta(days=30)
+_HINTS_AFTER = 8
+_MOST_HINTS = 3
+_WEIGHTS = {"success": 0.5, "speed": 0.15, "reliability": 0.15, "cost": 0.1, "preference": 0.1}
+
 
 @dataclass(frozen=True)
 class Record:
@@ -35,16 +42,16 @@ class Record:
     size: float | None
     liking: float
 
-    def score(self, tuning: ActTuning) -> float:
+    def score(self) -> float:
         """From 0 to 1. A tool that was never used stands in the middle of every measure."""
         marks = {
             "success": (self.successes + 1) / (self.attempts + 2),
             "reliability": (self.attempts - self.breakdowns + 1) / (self.attempts + 2),
-            "speed": 0.5 if self.seconds is None else tuning.quick / (tuning.quick + self.seconds),
-            "cost": 0.5 if self.size is None else tuning.cheap / (tuning.cheap + self.size),
+            "speed": 0.5 if self.seconds is None else _QUICK.total_seconds() / (_QUICK.total_seconds() + self.seconds),
+            "cost": 0.5 if self.size is None else _CHEAP / (_CHEAP + self.size),
             "preference": (1 + math.tanh(self.liking)) / 2,
         }
-        return sum(tuning.weights[measure] * mark for measure, mark in marks.items())
+        return sum(_WEIGHTS[measure] * mark for measure, mark in marks.items())
 
 
 @dataclass(frozen=True)
@@ -106,7 +113,7 @@ def correct(tx: Tx, account_id: AccountId, message_id: MessageId, now: datetime)
         vote(tx, account_id, tool, -1, now)
 
 
-def of(tx: Tx, tools: Collection[str], account_id: AccountId, now: datetime, tuning: ActTuning) -> dict[str, Record]:
+def of(tx: Tx, tools: Collection[str], account_id: AccountId, now: datetime) -> dict[str, Record]:
     records = tx.all(
         Record,
         f"""
@@ -120,15 +127,15 @@ def of(tx: Tx, tools: Collection[str], account_id: AccountId, now: datetime, tun
         FROM {_LATEST} GROUP BY name
         """,
         tools=list(tools),
-        most=tuning.record,
+        most=_RANKED_USES,
         id=account_id,
         now=now,
-        lifetime=tuning.preference_lifetime,
+        lifetime=PREFERENCE_LIFETIME.total_seconds(),
     )
     return {record.tool: record for record in records}
 
 
-def hints(tx: Tx, tools: Collection[str], tuning: ActTuning) -> list[str]:
+def hints(tx: Tx, tools: Collection[str]) -> list[str]:
     """The commonest troubles of these tools, once they have been tried often enough to tell."""
     if not tools:
         return []
@@ -144,9 +151,9 @@ def hints(tx: Tx, tools: Collection[str], tuning: ActTuning) -> list[str]:
         ORDER BY times::float / attempts DESC, tool, ending, fault LIMIT %(hints)s
         """,
         tools=list(tools),
-        most=tuning.record,
-        least=tuning.hints_after,
-        hints=tuning.hints,
+        most=_RANKED_USES,
+        least=_HINTS_AFTER,
+        hints=_MOST_HINTS,
     )
     return [
         f"{each.times} of the last {each.attempts} calls of {each.tool} {_ADVICE[each.ending].format(each.fault)}."
@@ -154,8 +161,8 @@ def hints(tx: Tx, tools: Collection[str], tuning: ActTuning) -> list[str]:
     ]
 
 
-def prune(tx: Tx, now: datetime, tuning: ActTuning) -> None:
-    faded_at = now - timedelta(seconds=tuning.preference_lifetime)
+def prune(tx: Tx, now: datetime) -> None:
+    faded_at = now - PREFERENCE_LIFETIME
     tx.run("DELETE FROM tool_votes WHERE at < %(at)s", at=faded_at)
     tx.run(
         """
@@ -164,5 +171,5 @@ def prune(tx: Tx, now: datetime, tuning: ActTuning) -> None:
             WHERE rank > %(most)s
         )
         """,
-        most=20 * tuning.record,  # More than ranking needs, for /why.
+        most=20 * _RANKED_USES,  # More than ranking needs, for /why.
     )

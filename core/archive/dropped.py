@@ -12,6 +12,7 @@ from core.archive.importing import import_history
 from core.database import Outage, Tx
 from core.errors import Fault
 from core.files import documents
+from core.files.documents import PASSAGE_LENGTH
 from core.files.errors import Unreadable
 from core.install import Install
 from core.memory import index, tombstones
@@ -72,7 +73,7 @@ def _import(tx: Tx, install: Install, vault: Vault, account: Account, path: str)
     text = documents.read(folder.read(vault.root, path, settings.attachments.largest), path, settings.attachments)
     knowledge = Knowledge.of_scope(tx, account.scope_id, now)
     known = tombstones.of(tx, [account.scope_id]) | {tombstones.digest(note.text) for note in knowledge.current("note")}
-    parts = {tombstones.digest(part): part.strip() for part in documents.passages(text, settings.attachments.passage)}
+    parts = {tombstones.digest(part): part.strip() for part in documents.passages(text, PASSAGE_LENGTH)}
     fresh = [part for digest, part in parts.items() if digest not in known]
     for part in fresh:
         knowledge.add("note", part, [], origin="outside", title=path.rpartition("/")[2])

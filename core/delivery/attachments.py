@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from pydantic import TypeAdapter
@@ -16,6 +16,8 @@ from core.text import storable
 Kind = FileKind | Literal["thread", "message"]
 
 _OVERHEARD = TypeAdapter(list[Overheard])
+
+FETCH_TIMEOUT = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)

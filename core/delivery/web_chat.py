@@ -11,9 +11,11 @@ from core.delivery.chats import WEB, Conversation
 from core.delivery.parts import Part, Upload
 from core.ids import EventId, MessageId
 from core.replies import Action
-from core.tuning import WebTuning
 
 _ACTIONS = TypeAdapter(tuple[Action, ...])
+
+_PRESENCE = timedelta(seconds=8)  # The web chat counts as open for this long after it was looked at.
+_KEEP_PASSING = timedelta(minutes=15)  # how long the web chat keeps a file or a code
 
 
 class Post(BaseModel):
@@ -68,15 +70,15 @@ def post(tx: Tx, part: Part, shown: Post, now: datetime, file_name: str | None =
     return post_id
 
 
-def expire(tx: Tx, now: datetime, tuning: WebTuning) -> None:
-    before = now - timedelta(seconds=tuning.passing)
+def expire(tx: Tx, now: datetime) -> None:
+    before = now - _KEEP_PASSING
     tx.run("DELETE FROM web_posts WHERE passing IS NOT NULL AND at < %(at)s AND file_name IS NOT NULL", at=before)
     tx.run("UPDATE web_posts SET passing = NULL WHERE passing IS NOT NULL AND at < %(at)s", at=before)
 
 
-def watch(tx: Tx, conversation: Conversation, tuning: WebTuning) -> None:
+def watch(tx: Tx, conversation: Conversation) -> None:
     """Someone has the chat before them, so for a moment reminders may ring in it."""
-    leases.touch(tx, f"bot:{WEB}:{conversation.address}", tuning.presence)
+    leases.touch(tx, f"bot:{WEB}:{conversation.address}", _PRESENCE.total_seconds())
 
 
 _LINE = """

@@ -18,6 +18,8 @@ _GAPS = ("\n\n", "\n", ". ", " ")
 _TYPESET = re.compile("[\u0132\u0133\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 _PDF_READER = IsolatedReader("pdf", advice="try a part of it")
 
+PASSAGE_LENGTH = 900  # characters
+
 
 def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
     """It goes by the content, since names and types are often wrong."""

@@ -7,10 +7,12 @@ from core.tuning import AttachmentTuning
 
 _READER = IsolatedReader("image", advice="try a smaller copy")
 
+_LONGEST_EDGE = 1568  # pixels; larger images are scaled down
+
 
 def as_jpeg(data: bytes, tuning: AttachmentTuning) -> bytes:
     """Return it upright, scaled down and without its metadata, or raise Unreadable."""
-    return _READER.read(data, tuning.image_edge, tuning)
+    return _READER.read(data, _LONGEST_EDGE, tuning)
 
 
 def data_url(jpeg: bytes) -> str:

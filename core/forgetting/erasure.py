@@ -11,7 +11,6 @@ from core.forgetting.selection import Selection
 from core.ids import ScopeId
 from core.memory import snapshot, tombstones
 from core.memory.knowledge import Knowledge, words_of
-from core.settings import Settings
 
 _EVENTS = """
     SELECT id FROM inbox WHERE message_id = ANY(%(messages)s)
@@ -19,14 +18,12 @@ _EVENTS = """
 """
 
 
-def erase(
-    tx: Tx, settings: Settings, now: datetime, message_ids: Collection[int], memory_ids: Collection[int] = ()
-) -> Count:
+def erase(tx: Tx, now: datetime, message_ids: Collection[int], memory_ids: Collection[int] = ()) -> Count:
     """Erases exactly these and what was derived from them, whatever they are about."""
-    return forget(tx, settings, now, Selection(message_ids, memory_ids))
+    return forget(tx, now, Selection(message_ids, memory_ids))
 
 
-def forget(tx: Tx, settings: Settings, now: datetime, chosen: Selection) -> Count:
+def forget(tx: Tx, now: datetime, chosen: Selection) -> Count:
     scopes = _fence(tx, reach.readers(tx, chosen.message_ids, chosen.memory_ids))
     doomed = reach.of(tx, chosen)
     # An account that has since been unlinked can hold what was derived from them.
@@ -41,7 +38,7 @@ def forget(tx: Tx, settings: Settings, now: datetime, chosen: Selection) -> Coun
     for scope_id in scopes:
         tombstones.add(tx, scope_id, texts[scope_id])
         _unquote(tx, scope_id, texts[scope_id])
-        snapshot.refresh(Knowledge.of_scope(tx, scope_id, now), settings)
+        snapshot.refresh(Knowledge.of_scope(tx, scope_id, now))
     return erased
 
 

@@ -10,7 +10,6 @@ from core.forgetting import erasure
 from core.ids import AccountId, ChatId, ScopeId
 from core.install import Install
 from core.models.models import Models
-from core.settings import Settings
 
 ERRAND = "erase"
 _GOODBYE = timedelta(seconds=1)
@@ -28,12 +27,10 @@ _IF_LAST = """(
 )"""
 
 
-def erase(
-    tx: Tx, settings: Settings, now: datetime, account_ids: list[AccountId], goodbye_in: ChatId | None = None
-) -> None:
+def erase(tx: Tx, now: datetime, account_ids: list[AccountId], goodbye_in: ChatId | None = None) -> None:
     """What they added to a room's lists stays the room's. Whatever they write next is a newcomer's."""
     for account_id in account_ids:
-        _erase_words(tx, settings, now, account_id)
+        _erase_words(tx, now, account_id)
     for account_id in account_ids:
         _erase_identity(tx, account_id)
         sql = "UPDATE chats SET is_parting = true WHERE id = %(chat_id)s AND account_id = %(id)s"
@@ -43,7 +40,7 @@ def erase(
             farewell.end(tx, account_id)
 
 
-def _erase_words(tx: Tx, settings: Settings, now: datetime, account_id: AccountId) -> None:
+def _erase_words(tx: Tx, now: datetime, account_id: AccountId) -> None:
     messages = tx.column(f"SELECT id FROM messages WHERE scope_id = {_SCOPE} OR author_id = %(id)s", id=account_id)
     memories = tx.column(
         f"""
@@ -52,8 +49,8 @@ def _erase_words(tx: Tx, settings: Settings, now: datetime, account_id: AccountI
         """,
         id=account_id,
     )
-    clear_spaces(tx, settings, now, tx.column("SELECT scope_id FROM spaces WHERE account_id = %(id)s", id=account_id))
-    erasure.erase(tx, settings, now, messages, memories)
+    clear_spaces(tx, now, tx.column("SELECT scope_id FROM spaces WHERE account_id = %(id)s", id=account_id))
+    erasure.erase(tx, now, messages, memories)
     for statement in (
         "DELETE FROM reminders WHERE %(id)s IN (author_id, for_id)",
         "DELETE FROM tasks WHERE author_id = %(id)s",
@@ -92,14 +89,14 @@ def _erase_identity(tx: Tx, account_id: AccountId) -> None:
         tx.run(statement, id=account_id)
 
 
-def clear_spaces(tx: Tx, settings: Settings, now: datetime, scope_ids: list[ScopeId]) -> None:
+def clear_spaces(tx: Tx, now: datetime, scope_ids: list[ScopeId]) -> None:
     """With their names. A name that is used again gets a new scope."""
     if not scope_ids:
         return
     theirs = "scope_id = ANY(%(ids)s)"
     tx.run(f"DELETE FROM spaces WHERE {theirs}", ids=scope_ids)  # First, as it waits for a deposit that is under way.
     messages, memories = (tx.column(f"SELECT id FROM {table} WHERE {theirs}", ids=scope_ids) for table in _TEXTS)
-    erasure.erase(tx, settings, now, messages, memories)
+    erasure.erase(tx, now, messages, memories)
     for table in ("deposits", "forgotten"):
         tx.run(f"DELETE FROM {table} WHERE {theirs}", ids=scope_ids)
     _unname_threads(tx, f"(SELECT id FROM chats WHERE {theirs})", ids=scope_ids)
@@ -118,6 +115,6 @@ def run(install: Install, _: Models, errand: Errand) -> datetime | None:
         if asked_at and now - asked_at < _LONGEST_WAIT and farewell.is_goodbye_unsent(tx, account_id):
             return now + _GOODBYE
         if tx.run("SELECT FROM accounts WHERE id = %(id)s AND address <> 'erased-' || id", id=account_id):
-            erase(tx, install.settings, now, [account_id])
+            erase(tx, now, [account_id])
         farewell.end(tx, account_id)
     return None

@@ -6,9 +6,11 @@ from datetime import datetime, timedelta
 from typing import Literal, get_args
 
 from core.database import Tx
-from core.settings import Settings
 
 Kind = Literal["event", "reply", "errand", "tool"]
+
+_FAILED_WITHIN = timedelta(days=7)  # Older events and replies are no longer listed as failed.
+_MOST_LISTED = 100
 
 
 @dataclass(frozen=True)
@@ -88,24 +90,24 @@ _FAILURES = """(
 ) failures"""
 
 
-def _select(tx: Tx, settings: Settings, now: datetime, rest: str, **params: object) -> list[Failure]:
-    rows = tx.all(Failure, f"SELECT * FROM {_FAILURES} {rest}", **_window(settings, now), **params)
+def _select(tx: Tx, now: datetime, rest: str, **params: object) -> list[Failure]:
+    rows = tx.all(Failure, f"SELECT * FROM {_FAILURES} {rest}", **_window(now), **params)
     return [replace(row, obstacle=row.obstacle and _OBSTACLES[row.obstacle]) for row in rows]
 
 
-def _window(settings: Settings, now: datetime) -> dict[str, datetime]:
-    return {"now": now, "since": now - timedelta(seconds=settings.health.failed_within)}
+def _window(now: datetime) -> dict[str, datetime]:
+    return {"now": now, "since": now - _FAILED_WITHIN}
 
 
-def latest(tx: Tx, settings: Settings, now: datetime) -> list[Failure]:
+def latest(tx: Tx, now: datetime) -> list[Failure]:
     """What is failing now comes first, and then the newest."""
-    return _select(tx, settings, now, "ORDER BY at DESC NULLS FIRST, id LIMIT %(most)s", most=settings.health.listed)
+    return _select(tx, now, "ORDER BY at DESC NULLS FIRST, id LIMIT %(most)s", most=_MOST_LISTED)
 
 
-def find(tx: Tx, settings: Settings, now: datetime, failure_id: str) -> Failure | None:
-    return next(iter(_select(tx, settings, now, "WHERE id = %(id)s", id=failure_id)), None)
+def find(tx: Tx, now: datetime, failure_id: str) -> Failure | None:
+    return next(iter(_select(tx, now, "WHERE id = %(id)s", id=failure_id)), None)
 
 
-def count(tx: Tx, settings: Settings, now: datetime) -> dict[Kind, int]:
-    kinds = Counter(tx.column(f"SELECT kind FROM {_FAILURES}", **_window(settings, now)))
+def count(tx: Tx, now: datetime) -> dict[Kind, int]:
+    kinds = Counter(tx.column(f"SELECT kind FROM {_FAILURES}", **_window(now)))
     return {kind: kinds[kind] for kind in get_args(Kind)}

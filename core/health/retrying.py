@@ -5,6 +5,7 @@ import logging
 from core import errands
 from core.database import Tx
 from core.delivery.outbox import STORED_REPLY
+from core.events import MOST_FAILURES
 from core.health import failures
 from core.health.failures import Failure
 from core.install import Install
@@ -26,7 +27,7 @@ def retry(tx: Tx, install: Install, failure_id: str) -> Failure:
     """The clock finds the work, as it finds any that is due."""
     tx.lock("retries")
     now = install.clock.now()
-    failure = failures.find(tx, install.settings, now, failure_id)
+    failure = failures.find(tx, now, failure_id)
     if failure is None:
         raise NotFailing("That is not among the failed work. It may have been retried already.")
     if failure.obstacle:
@@ -71,7 +72,7 @@ def _answer_again(tx: Tx, install: Install, event_id: int) -> None:
         """,
         id=event_id,
         now=install.clock.now(),
-        failures=install.settings.turns.failures - 1,
+        failures=MOST_FAILURES - 1,
     )
 
 

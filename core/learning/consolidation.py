@@ -17,16 +17,21 @@ from core.memory import corrections, index, snapshot
 from core.memory.knowledge import Knowledge, Known, raise_salience, words_of
 from core.models.models import Models
 from core.models.talk import HeldUp, ModelRefused, PromptTooLong, TooSlow, UnusableAnswer
+from core.moments.store import PIN_SALIENCE
 from core.people.secrets.detection import holds_secret
 from core.prompts import prompt
 from core.text import clip
-from core.tuning import LearningTuning
 
 log = logging.getLogger(__name__)
 
 _ABOUT_SELF = re.compile(r"\b(i|my|we|our)\b", re.IGNORECASE)
 _OVERHEAD = 30
 _SHORTEST_EXCERPT = 200
+_BATCH_LENGTH = 9000  # characters
+_OWN_EXCERPT = 160  # characters of each of Bethink's replies in a batch
+_CALL_OVERHEAD = 7000  # characters of instructions, nearby memory and answer, for the estimate of an import
+_MOST_NEARBY = 30
+_MOST_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -56,16 +61,16 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
     tuning = install.settings.learning
     with install.database.transaction() as tx:
         work = sitting.begin(tx, install, models, errand.subject)
-        if work is None or not (batch := _next_batch(tx, work.scope_id, tuning)):
+        if work is None or not (batch := _next_batch(tx, work.scope_id)):
             return None
         if capped_until := work.capped_until(tx):
             return capped_until
-        nearby = _nearby(work.knowledge(tx), models, batch, tuning)
+        nearby = _nearby(work.knowledge(tx), models, batch)
         background = {
             "Lessons from earlier mistakes": [lesson.text for lesson in work.knowledge(tx).current("lesson")],
             "Coming up": [f"id {each.memory_id}, {each.day}: {each.subject}" for each in ahead.coming_up(tx, work)],
         }
-    shown, proposed = _ask_until_accepted(work, models, _Material(batch, nearby, background, tuning.batch))
+    shown, proposed = _ask_until_accepted(work, models, _Material(batch, nearby, background, _BATCH_LENGTH))
     batch, nearby = shown.batch, shown.nearby
     if isinstance(proposed, Exception):
         with install.database.transaction() as tx:
@@ -74,23 +79,21 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
                 id=work.scope_id,
             )
         log.warning("consolidation.invalid scope=%d try=%d %s", work.scope_id, tries, proposed)
-        if tries < tuning.tries:
+        if tries < _MOST_TRIES:
             return work.now + timedelta(seconds=tuning.idle)
         proposed = None  # The messages stay searchable as they are.
     with work.committing() as knowledge:
-        _close(knowledge, batch, nearby, tuning)
+        _close(knowledge, batch, nearby)
         if proposed:
             _commit(work, knowledge, proposed, batch, {known.id: known for known in nearby})
             ahead.commit(work, knowledge, proposed, batch)
-        snapshot.refresh(knowledge, install.settings)  # Even if nothing is new, some of it may have faded.
-        is_behind = bool(
-            _next_batch(knowledge.tx, work.scope_id, tuning, until=work.now - timedelta(seconds=tuning.idle))
-        )
-        has_more = bool(_next_batch(knowledge.tx, work.scope_id, tuning))
+        snapshot.refresh(knowledge)  # Even if nothing is new, some of it may have faded.
+        is_behind = bool(_next_batch(knowledge.tx, work.scope_id, until=work.now - timedelta(seconds=tuning.idle)))
+        has_more = bool(_next_batch(knowledge.tx, work.scope_id))
     return work.now + timedelta(seconds=0 if is_behind else tuning.idle, microseconds=1) if has_more else None
 
 
-def _next_batch(tx: Tx, scope_id: ScopeId, tuning: LearningTuning, until: datetime | None = None) -> list[Heard]:
+def _next_batch(tx: Tx, scope_id: ScopeId, until: datetime | None = None) -> list[Heard]:
     """The oldest waiting messages that fit. Bethink's own are there only as context, so little of them is shown."""
     waiting = tx.all(
         Heard,
@@ -102,11 +105,11 @@ def _next_batch(tx: Tx, scope_id: ScopeId, tuning: LearningTuning, until: dateti
         AND m.at <= coalesce(%(until)s, m.at) ORDER BY m.id LIMIT 200
         """,
         id=scope_id,
-        own=tuning.own_excerpt,
-        theirs=tuning.batch // 3,
+        own=_OWN_EXCERPT,
+        theirs=_BATCH_LENGTH // 3,
         until=until,
     )
-    left = tuning.batch
+    left = _BATCH_LENGTH
     return [heard for heard in waiting if (left := left - len(heard.text) - _OVERHEAD) >= 0]
 
 
@@ -115,10 +118,10 @@ def _tells_something(heard: Heard) -> bool:
     return heard.origin != "bethink" and (not heard.text.rstrip().endswith("?") or bool(_ABOUT_SELF.search(heard.text)))
 
 
-def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[Heard], tuning: LearningTuning) -> list[Known]:
+def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[Heard]) -> list[Known]:
     """All that is known, while that is little; and then what is nearest to each statement, and the latest."""
     known = knowledge.current("fact", "trait", "note")
-    if len(known) <= tuning.nearby:
+    if len(known) <= _MOST_NEARBY:
         return known
     rankings = [
         index.find(
@@ -137,7 +140,7 @@ def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[Heard], tuning
     for ranking in rankings:
         for place, found in enumerate(ranking):
             rank[found.id] = min(place, rank.get(found.id, place))
-    return sorted(known, key=lambda each: (rank.get(each.id, len(known)), -each.id))[: tuning.nearby]
+    return sorted(known, key=lambda each: (rank.get(each.id, len(known)), -each.id))[:_MOST_NEARBY]
 
 
 def _ask_until_accepted(
@@ -184,13 +187,11 @@ def _ask(work: Sitting, models: Models, shown: _Material) -> Consolidation:
     return proposed
 
 
-def _close(knowledge: Knowledge, batch: list[Heard], nearby: list[Known], tuning: LearningTuning) -> None:
+def _close(knowledge: Knowledge, batch: list[Heard], nearby: list[Known]) -> None:
     tx, scope_id = knowledge.tx, knowledge.audience.own
     still_held = [known for known in knowledge.some(each.id for each in nearby) if known.valid_to is None]
     ids = {heard.id for heard in batch}
-    if [heard for heard in _next_batch(tx, scope_id, tuning) if heard.id in ids] != batch or len(still_held) != len(
-        nearby
-    ):
+    if [heard for heard in _next_batch(tx, scope_id) if heard.id in ids] != batch or len(still_held) != len(nearby):
         raise Overtaken
     tx.run("UPDATE messages SET consolidation = 'done' WHERE id = ANY(%(ids)s)", ids=list(ids))
     tx.run("UPDATE scopes SET bad_batches = 0 WHERE id = %(id)s", id=scope_id)
@@ -216,7 +217,7 @@ def _commit(
         if pinned := knowledge.tx.column(
             "SELECT message_id FROM moments WHERE message_id = ANY(%(ids)s)", ids=list(by_id)
         ):
-            raise_salience(knowledge.tx, pinned, settings.learning.pin_salience)
+            raise_salience(knowledge.tx, pinned, PIN_SALIENCE)
     _weave(knowledge, proposed, batch, stated)
     plans.after_change(knowledge.tx, settings, work.scope_id, work.chat_id, work.now, work.payer.zone(settings))
 
@@ -293,7 +294,7 @@ def _names(text: str, name: str) -> bool:
     return set(words_of(name)) <= set(words_of(text))
 
 
-def estimate(tx: Tx, scope_id: ScopeId, tuning: LearningTuning) -> tuple[int, int, int]:
+def estimate(tx: Tx, scope_id: ScopeId) -> tuple[int, int, int]:
     """For the history that is held: its messages, the model calls that it would take, and their tokens."""
     messages, characters = tx.value(
         f"""
@@ -303,11 +304,11 @@ def estimate(tx: Tx, scope_id: ScopeId, tuning: LearningTuning) -> tuple[int, in
         FROM messages WHERE scope_id = %(id)s AND searchable AND consolidation = 'held'
         """,
         id=scope_id,
-        own=tuning.own_excerpt,
-        theirs=tuning.batch // 3,
+        own=_OWN_EXCERPT,
+        theirs=_BATCH_LENGTH // 3,
     )
-    calls = max(-(-characters // tuning.batch), -(-messages // 200))
-    return messages, calls, (characters + calls * tuning.call_overhead) // 4
+    calls = max(-(-characters // _BATCH_LENGTH), -(-messages // 200))
+    return messages, calls, (characters + calls * _CALL_OVERHEAD) // 4
 
 
 def release_held(tx: Tx, scope_id: ScopeId) -> None:

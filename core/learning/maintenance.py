@@ -14,10 +14,13 @@ from core.models.models import Models
 from core.models.talk import ModelRefused, UnusableAnswer
 from core.people.accounts import Account
 from core.prompts import prompt
-from core.settings import Settings
 
 Case = tuple[Known, Known | None]
 """Two that are alike, the older first; or one that has faded."""
+
+_ALIKE = 0.75  # the cosine at which two facts are reviewed together
+_FADED_STRENGTH = 0.05
+_MOST_CASES = 20
 
 
 class Ruling(BaseModel):
@@ -36,7 +39,7 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
         if capped_until := work.capped_until(tx):
             return capped_until
         last_id = tx.value("SELECT coalesce(max(id), 0) FROM memories WHERE scope_id = %(id)s", id=work.scope_id)
-        cases = _propose(work.knowledge(tx), install.settings)
+        cases = _propose(work.knowledge(tx))
     lines = [
         f"{number}. pair: {one.text} | {other.text}"
         if other
@@ -51,7 +54,7 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
         knowledge.tx.run(
             "UPDATE scopes SET reviewed_id = %(last_id)s WHERE id = %(id)s", last_id=last_id, id=work.scope_id
         )
-        snapshot.refresh(knowledge, install.settings)
+        snapshot.refresh(knowledge)
     return None
 
 
@@ -68,9 +71,8 @@ def _ask(models: Models, lines: list[str], payer: Account) -> list[Ruling]:
         return _ask(models, lines[:half], payer) + _ask(models, lines[half:], payer) if half else []
 
 
-def _propose(knowledge: Knowledge, settings: Settings) -> list[Case]:
+def _propose(knowledge: Knowledge) -> list[Case]:
     """Notes, moments and files are never proposed: decay does not touch what someone asked to keep."""
-    tuning = settings.learning
     pairs = knowledge.tx.column(
         """
         WITH held AS MATERIALIZED (
@@ -84,12 +86,12 @@ def _propose(knowledge: Knowledge, settings: Settings) -> list[Case]:
         END LIMIT %(most)s
         """,
         id=knowledge.audience.own,
-        alike=tuning.alike,
-        most=tuning.cases,
+        alike=_ALIKE,
+        most=_MOST_CASES,
     )
     known = {each.id: each for each in knowledge.current("fact", "trait", "gist", "episode", "concept")}
-    faded = [each for each in known.values() if each.strength(knowledge.now, settings.half_lives) < tuning.faded]
-    return [*((known[old], known[new]) for old, new in pairs), *((each, None) for each in faded[: tuning.cases])]
+    faded = [each for each in known.values() if each.strength(knowledge.now) < _FADED_STRENGTH]
+    return [*((known[old], known[new]) for old, new in pairs), *((each, None) for each in faded[:_MOST_CASES])]
 
 
 def _carry_out(knowledge: Knowledge, case: Case, verdict: str) -> None:

@@ -16,9 +16,12 @@ from core.models.models import Models
 from core.models.talk import ModelRefused, PromptTooLong
 from core.people.secrets.detection import holds_secret
 from core.prompts import prompt
-from core.tuning import LearningTuning
 
 _PATTERNS = ("communication", "preference", "micro-preference", "behaviour")
+
+_MOST_NEWS = 60
+_STABLE_AFTER = 3  # statements of a trait before a rule is proposed
+_NOTES_PER_SKILL = 3  # learned notes that are kept
 
 
 class Lesson(BaseModel):
@@ -42,7 +45,6 @@ class _Correction:
 
 
 def run(install: Install, models: Models, errand: Errand) -> datetime | None:
-    tuning = install.settings.learning
     with install.database.transaction() as tx:
         if (work := sitting.begin(tx, install, models, errand.subject)) is None:
             return None
@@ -53,9 +55,9 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
         knowledge = work.knowledge(tx)
         story = next(iter(knowledge.current("autobiography")), None)
         news = [each for each in knowledge.current("fact", "episode") if story is None or each.id > story.id][
-            -tuning.news :
+            -_MOST_NEWS:
         ]
-        patterns, corrections = _patterns(knowledge, tuning), _corrections(tx, work.scope_id)
+        patterns, corrections = _patterns(knowledge), _corrections(tx, work.scope_id)
     night = Night()
     while news or patterns or corrections:
         try:
@@ -72,7 +74,7 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
             pattern = patterns[rule.number]
             knowledge.add("proposal", rule.text, [pattern.item], origin="bethink", author_id=pattern.author_id)
         for note in _usable(night.notes, len(corrections)):
-            _note(knowledge, corrections[note.number], note.text, tuning)
+            _note(knowledge, corrections[note.number], note.text)
         knowledge.tx.run(
             "DELETE FROM corrections WHERE message_id = ANY(%(ids)s)", ids=[each.id for each in corrections]
         )
@@ -103,12 +105,12 @@ def _usable(lessons: list[Lesson], count: int) -> list[Lesson]:
     )
 
 
-def _patterns(knowledge: Knowledge, tuning: LearningTuning) -> list[Known]:
+def _patterns(knowledge: Knowledge) -> list[Known]:
     """Traits that were stated several times, and from which no rule has been proposed."""
 
     def is_new_pattern(trait: Known) -> bool:
         derived = knowledge.some(sources.derived_from(knowledge.tx, trait.item, "memory"))
-        is_stable = len(sources.of(knowledge.tx, trait.item, "message")) >= tuning.stable_after
+        is_stable = len(sources.of(knowledge.tx, trait.item, "message")) >= _STABLE_AFTER
         return is_stable and not any(each.kind in ("proposal", "rule") for each in derived)
 
     return [trait for trait in knowledge.current("trait") if trait.category in _PATTERNS and is_new_pattern(trait)]
@@ -127,7 +129,7 @@ def _corrections(tx: Tx, scope_id: ScopeId) -> list[_Correction]:
     )
 
 
-def _note(knowledge: Knowledge, correction: _Correction, text: str, tuning: LearningTuning) -> None:
+def _note(knowledge: Knowledge, correction: _Correction, text: str) -> None:
     """Only the latest few are kept for each skill, since they go into its prompts."""
     kind, skill = ("lesson", "") if correction.about == "memory" else ("hint", correction.about)
     knowledge.add(
@@ -138,6 +140,6 @@ def _note(knowledge: Knowledge, correction: _Correction, text: str, tuning: Lear
         category=skill,
     )
     for old in [each for each in knowledge.current("lesson", "hint") if (each.kind, each.category) == (kind, skill)][
-        : -tuning.notes
+        :-_NOTES_PER_SKILL
     ]:
         knowledge.archive(old.id)

@@ -11,6 +11,8 @@ from core.when import periodic
 
 CONSOLIDATE, MAINTAIN, NIGHTLY = "consolidate", "maintain", "nightly"
 
+_CONSOLIDATE_AFTER_MESSAGES = 20  # Consolidation runs after this many of people's messages, or after a quiet time.
+
 
 def after_message(tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId | None, now: datetime) -> None:
     """Each message puts it off, until enough of them are waiting."""
@@ -21,9 +23,12 @@ def after_message(tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId
         AND origin <> 'bethink' LIMIT %(most)s
         """,
         id=scope_id,
-        most=tuning.turns,
+        most=_CONSOLIDATE_AFTER_MESSAGES,
     )
-    errands.plan(tx, CONSOLIDATE, scope_id, now + timedelta(seconds=tuning.idle * (waiting < tuning.turns)), chat_id)
+    due_at = now
+    if waiting < _CONSOLIDATE_AFTER_MESSAGES:
+        due_at += timedelta(seconds=tuning.idle)
+    errands.plan(tx, CONSOLIDATE, scope_id, due_at, chat_id)
 
 
 def learn_from(

@@ -12,7 +12,6 @@ from core.audience import Audience
 from core.database import Tx
 from core.memory.hits import Hit
 from core.memory.question import Question
-from core.tuning import MemoryTuning
 
 OPENING = 600
 """Ranking reads only this many characters of a message."""
@@ -37,6 +36,14 @@ _MEMORY_COLUMNS = """
     m.valid_to, m.message_id, m.title, m.category, m.confidence, m.salience, m.is_disputed, m.is_archived, m.uses,
     m.used_at
 """
+
+MOST_CANDIDATES = 40  # by each of words, meaning and date
+_SHORTLIST = 400  # messages whose vectors are read, once their sketches have been compared
+_COMMON_TERM = 2000  # messages, beyond which a term is not counted
+TOLD_WITHIN = timedelta(days=7)  # What happened on a date is often told in the days after.
+SPREAD_SHARE = 0.7  # the activation that is left after each link
+_SPREAD_STEPS = 2
+_SPREAD_LINKS = 12  # followed from any one memory
 
 
 @dataclass(frozen=True)
@@ -88,7 +95,6 @@ def gather(
     question: Question,
     embedder: str,
     vector: HalfVector | None,
-    tuning: MemoryTuning,
     *,
     archived: bool,
     at_least: int = 0,
@@ -98,12 +104,12 @@ def gather(
         "scopes": list(audience.readable),
         "embedder": embedder,
         "vector": vector,
-        "most": max(tuning.candidates, at_least),
-        "shortlist": max(tuning.shortlist, at_least),
-        "common": tuning.common,
+        "most": max(MOST_CANDIDATES, at_least),
+        "shortlist": max(_SHORTLIST, at_least),
+        "common": _COMMON_TERM,
         "archived": archived,
         "start": period and period.start,
-        "end": period and period.end + timedelta(seconds=tuning.told_within),
+        "end": period and period.end + TOLD_WITHIN,
     }
     words = _by_words(tx, question.words, names)
     names |= {"terms": words.terms}
@@ -302,7 +308,7 @@ def _documents(tx: Tx, names: dict[str, object]) -> tuple[_Words, list[Hit]]:
     )
 
 
-def spread(tx: Tx, audience: Audience, seeds: Sequence[Hit], tuning: MemoryTuning, *, archived: bool) -> list[Hit]:
+def spread(tx: Tx, audience: Audience, seeds: Sequence[Hit], *, archived: bool) -> list[Hit]:
     """Spreading activation, along links in either direction. Each is scored by its strongest path from a seed."""
     if not seeds:
         return []
@@ -329,10 +335,10 @@ def spread(tx: Tx, audience: Audience, seeds: Sequence[Hit], tuning: MemoryTunin
         archived=archived,
         ids=[seed.id for seed in seeds],
         scores=[seed.score for seed in seeds],
-        fade=tuning.spread,
-        steps=tuning.spread_steps,
-        fan=tuning.spread_links,
-        most=tuning.candidates,
+        fade=SPREAD_SHARE,
+        steps=_SPREAD_STEPS,
+        fan=_SPREAD_LINKS,
+        most=MOST_CANDIDATES,
     )
 
 

@@ -1,7 +1,7 @@
 """What is known, as rows to show and to change. Searching it is the business of recall."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -41,8 +41,8 @@ class Known:
     def item(self) -> Item:
         return Item("memory", self.id)
 
-    def strength(self, now: datetime, half_lives: Mapping[str, float]) -> float:
-        return decay.strength(self.kind, self.category, self.touched_at, self.uses, now, half_lives)
+    def strength(self, now: datetime) -> float:
+        return decay.strength(self.kind, self.category, self.touched_at, self.uses, now)
 
 
 def words_of(text: str) -> list[str]:

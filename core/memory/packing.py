@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo
 
 from core.memory.hits import Hit
 from core.text import clip
-from core.tuning import MemoryTuning
 
 _OVERHEAD = 30  # Characters for an item's date and label.
 _LAYERS = {"passage": "moment", "note": "fact", "trait": "fact"}
@@ -20,10 +19,27 @@ _NAMES = {
     "document": "from the note",
 }
 
+EXCERPT_LENGTH = 400  # characters
+DEEP_SCALE = 3  # times the usual shares, for a deep search
+_SHARES = {
+    "rule": 2000,
+    "profile": 1200,
+    "hint": 500,
+    "fact": 900,  # with traits and notes
+    "moment": 2400,  # with passages of files
+    "episode": 500,
+    "gist": 500,
+    "concept": 450,
+    "thought": 300,
+    "document": 1400,
+    "message": 1600,
+}
+"""Characters of a prompt, for each layer."""
 
-def pack(ranked: Sequence[Hit], tuning: MemoryTuning, *, scale: float = 1) -> list[Hit]:
+
+def pack(ranked: Sequence[Hit], *, scale: float = 1) -> list[Hit]:
     """The best of each layer that fit its share, in the order given. A text is shown once."""
-    left = {layer: int(share * scale) for layer, share in tuning.shares.items()}
+    left = {layer: int(share * scale) for layer, share in _SHARES.items()}
     packed: dict[tuple[str, str | None, bool], Hit] = {}
     # A note is its message word for word, unless that has been edited since.
     noted: dict[int | None, str] = {hit.message_id: hit.text for hit in ranked if hit.kind == "note"}
@@ -32,9 +48,9 @@ def pack(ranked: Sequence[Hit], tuning: MemoryTuning, *, scale: float = 1) -> li
         if hit.kind == "message" and hit.id in noted and noted[hit.id] in hit.text:
             continue
         if hit.kind == "profile" or layer == "moment":
-            text = clip(hit.text, max(left[layer] - _OVERHEAD - len(hit.title), tuning.excerpt))
+            text = clip(hit.text, max(left[layer] - _OVERHEAD - len(hit.title), EXCERPT_LENGTH))
         else:
-            text = hit.text if hit.kind == "rule" else excerpt(hit, tuning.excerpt)
+            text = hit.text if hit.kind == "rule" else excerpt(hit, EXCERPT_LENGTH)
         cost, key = len(text) + len(hit.title) + _OVERHEAD, (text, hit.author, hit.valid_to is None)
         if key not in packed and cost <= left[layer]:
             left[layer] -= cost
@@ -42,14 +58,14 @@ def pack(ranked: Sequence[Hit], tuning: MemoryTuning, *, scale: float = 1) -> li
     return list(packed.values())
 
 
-def pack_standing(hits: Sequence[Hit], tuning: MemoryTuning) -> list[Hit]:
+def pack_standing(hits: Sequence[Hit]) -> list[Hit]:
     """Profiles divide their share, so that the install's cannot push out the person's."""
     profiles = [hit for hit in hits if hit.kind == "profile"]
-    left, packed = tuning.shares["profile"], []
+    left, packed = _SHARES["profile"], []
     for waiting, hit in zip(range(len(profiles), 0, -1), sorted(profiles, key=lambda hit: len(hit.text)), strict=True):
         packed.append(replace(hit, text=clip(hit.text, left // waiting)))
         left -= len(packed[-1].text)
-    return packed + pack([hit for hit in hits if hit.kind != "profile"], tuning)
+    return packed + pack([hit for hit in hits if hit.kind != "profile"])
 
 
 def excerpt(hit: Hit, size: int) -> str:

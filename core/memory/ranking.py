@@ -4,6 +4,7 @@ import json
 import re
 import string
 from collections.abc import Mapping
+from datetime import timedelta
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.ids import AccountId
-from core.memory.candidates import REACH, Pool
+from core.memory.candidates import REACH, TOLD_WITHIN, Pool
 from core.tuning import MemoryTuning
 
 Column = NDArray[np.float64]
@@ -27,6 +28,9 @@ _TIME_WORDS = frozenset(
 )
 _NAME = re.compile(r' ["A-Z](?<=[a-z] .)[A-Za-z]')  # A capital or a quotation within a sentence.
 
+_SITTING_GAP = timedelta(hours=3)  # A longer pause ends a sitting.
+_OWN_WORDS_WEIGHT = 0.3  # what Bethink's own messages score, beside a person's
+
 
 @cache
 def fitted(path: str) -> dict[str, dict[str, float]]:
@@ -39,17 +43,17 @@ def scores(pool: Pool, tuning: MemoryTuning, asker_id: AccountId | None) -> Colu
     """One for each hit; the best has 1."""
     has_meaning = any(hit.similarity is not None for hit in pool.hits)
     weights = fitted(tuning.weights)["meaning" if has_meaning else "words"]
-    return _weighed(features(pool, tuning, asker_id), weights, pool, tuning)
+    return _weighed(features(pool, asker_id), weights, pool)
 
 
-def _weighed(columns: Mapping[str, Column], weights: Mapping[str, float], pool: Pool, tuning: MemoryTuning) -> Column:
+def _weighed(columns: Mapping[str, Column], weights: Mapping[str, float], pool: Pool) -> Column:
     total = np.sum([weight * columns[name] for name, weight in weights.items()], axis=0)
     # What Bethink said is weaker evidence than what it was told.
-    total += np.log([tuning.own_words if (hit.kind, hit.origin) == ("message", "bethink") else 1 for hit in pool.hits])
+    total += np.log([_OWN_WORDS_WEIGHT if (hit.kind, hit.origin) == ("message", "bethink") else 1 for hit in pool.hits])
     return np.asarray(np.exp(total - total.max()))
 
 
-def features(pool: Pool, tuning: MemoryTuning, asker_id: AccountId | None = None) -> dict[str, Column]:
+def features(pool: Pool, asker_id: AccountId | None = None) -> dict[str, Column]:
     """A memory stands alone, so it is its own neighbour and sitting, and has the priors of a plain statement."""
     hits, question = pool.hits, pool.question
     is_memory = np.array([hit.kind != "message" for hit in hits])
@@ -59,7 +63,7 @@ def features(pool: Pool, tuning: MemoryTuning, asker_id: AccountId | None = None
     words = _of_best(has @ share / (1 + _K1 * (1 - _B + _B * terms / _TYPICAL_TERMS)))
     meaning = _standardised(pool, words)
     at = np.array([hit.at.timestamp() for hit in hits])
-    sitting = _sittings(pool, at, tuning.sitting_gap)
+    sitting = _sittings(pool, at, _SITTING_GAP.total_seconds())
     texts = [hit.text for hit in hits]
     spoken = [text.encode("ascii", "replace").lower().translate(_PUNCTUATION).split() for text in texts]
     asks = np.array([text.rstrip().endswith(("?", "？")) for text in texts]) & ~is_memory
@@ -100,7 +104,7 @@ def features(pool: Pool, tuning: MemoryTuning, asker_id: AccountId | None = None
         "meaning_of_sitting": best_of_sitting(meaning),
         "speaker": np.array(by_speaker),
         "in_period": (at >= start) & (at < end),
-        "told_of_period": (at >= start) & (at < end + tuning.told_within) & bool(question.period),
+        "told_of_period": (at >= start) & (at < end + TOLD_WITHIN.total_seconds()) & bool(question.period),
         "length": np.log1p(np.where(is_memory, 2 * _TYPICAL_TERMS, np.minimum(terms, 3 * _TYPICAL_TERMS))),
         "first_person": np.array([not _FIRST_PERSON.isdisjoint(each) for each in spoken]) | is_memory,
         "names": np.array([bool(_NAME.search(text)) for text in texts]),

@@ -12,6 +12,9 @@ from core.tuning import MemoryTuning
 
 _OVERHEAD = 35  # Characters that each message costs in a prompt's JSON.
 _MOST = 100
+_OFF_TOPIC_HISTORY = 1500  # characters of what came before the current topic
+_LAST_EXCHANGE = 12_000  # characters
+_HISTORY_STEP = 6  # The window moves this many messages at once, so prompt caches keep matching.
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,7 @@ class Said:
     is_on_topic: bool
 
 
-def latest(
-    tx: Tx, audience: Audience, conversation_id: ConversationId, event_id: EventId, tuning: MemoryTuning
-) -> list[Said]:
+def latest(tx: Tx, audience: Audience, conversation_id: ConversationId, event_id: EventId) -> list[Said]:
     """Back to the last /new before the event, oldest first."""
     return tx.all(
         Said,
@@ -52,7 +53,7 @@ def latest(
         conversation_id=conversation_id,
         event_id=event_id,
         scopes=list(audience.readable),
-        longest=tuning.last_exchange,
+        longest=_LAST_EXCHANGE,
     )
 
 
@@ -60,15 +61,15 @@ def window(messages: Sequence[Said], tuning: MemoryTuning, *, follows_up: bool) 
     """The last exchange, whatever the budget, and before it whatever fits. Earlier topics get less room."""
     budget = tuning.history_follow_up if follows_up else tuning.history
     last = list(messages[-2:])
-    if sum(len(said.text) for said in last) > tuning.last_exchange:
-        last = [replace(said, text=clip(said.text, tuning.last_exchange // 2)) for said in last]
+    if sum(len(said.text) for said in last) > _LAST_EXCHANGE:
+        last = [replace(said, text=clip(said.text, _LAST_EXCHANGE // 2)) for said in last]
     spent = sum(_cost(said) for said in last)
     earlier: list[Said] = []
     for said in reversed(messages[:-2]):
         said = replace(said, text=clip(said.text, budget // 3))
         spent += _cost(said)
-        if spent > (budget if said.is_on_topic or follows_up else tuning.history_off_topic):
-            return _on_a_step(earlier, tuning.history_step) + last
+        if spent > (budget if said.is_on_topic or follows_up else _OFF_TOPIC_HISTORY):
+            return _on_a_step(earlier, _HISTORY_STEP) + last
         earlier.insert(0, said)
     return earlier + last
 

@@ -4,6 +4,8 @@ from core.memory.candidates import Pool
 from core.memory.hits import Hit
 from core.tuning import MemoryTuning
 
+_RELEVANT_SHARE = 0.4  # the share of a question's weight in words that is relevant by itself
+
 
 def passing(pool: Pool, tuning: MemoryTuning, *, eager: bool) -> list[bool]:
     """One for each hit. `eager` is for a search that someone asked for, where any shared term is a clue."""
@@ -32,8 +34,8 @@ def _bears(hit: Hit, pool: Pool, tuning: MemoryTuning, eager: bool) -> bool:
     # Among thousands of notes, some note has any given words.
     if hit.kind == "document" and not eager:
         share = sum(pool.rarity[term] for term in matched) / (sum(pool.rarity.values()) or 1)
-        return share >= tuning.relevance and (hit.similarity is None or hit.similarity >= tuning.similar_document)
-    if matched and sum(pool.rarity[term] for term in matched) >= tuning.relevance * sum(pool.rarity.values()):
+        return share >= _RELEVANT_SHARE and (hit.similarity is None or hit.similarity >= tuning.similar_document)
+    if matched and sum(pool.rarity[term] for term in matched) >= _RELEVANT_SHARE * sum(pool.rarity.values()):
         return True
     if not is_personal:
         return False

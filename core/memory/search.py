@@ -9,7 +9,7 @@ from core.audience import Audience
 from core.database import Tx
 from core.ids import AccountId, Item
 from core.memory import candidates, decay, question, ranking, relevance
-from core.memory.candidates import Pool
+from core.memory.candidates import MOST_CANDIDATES, SPREAD_SHARE, Pool
 from core.memory.hits import Hit
 from core.memory.question import Question
 from core.models.embedder import Embedder, Vector, as_halfvec
@@ -20,6 +20,11 @@ Gate = Literal["strict", "pointed", "eager", "open"]
 """A turn's is strict. A pointed one takes every question to be about the person, and sees archived memories.
 So does an eager one, for a search that was asked for, where any shared term is a clue. An open one drops nothing.
 """
+
+_FADED_WEIGHT = 0.3  # what is left of the score of a memory that has faded altogether
+_OTHER_TIME_WEIGHT = 0.5  # a past fact's score beside a current one's; the reverse for a question about the past
+_DEEP_STEPS = 2
+_DEEP_LEADS = 3
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,6 @@ def gather(reader: Reader, query: str, gate: Gate, vector: Vector | None = None,
         asked,
         reader.embedder.name,
         as_halfvec(vector),
-        reader.settings.memory,
         archived=gate != "strict",
         at_least=at_least,
     )
@@ -73,31 +77,30 @@ def search(
         elif hit.id not in skip:
             messages.append(hit)
     bearing = {seed.id for seed in seeds}
-    for reached in candidates.spread(reader.tx, reader.audience, seeds, tuning, archived=gate != "strict"):
+    for reached in candidates.spread(reader.tx, reader.audience, seeds, archived=gate != "strict"):
         bearing.add(reached.id)
         known = memories.get(reached.id, reached)
         memories[reached.id] = replace(known, score=max(known.score, reached.score))
     found = sorted(messages, key=lambda hit: (hit.score, hit.id), reverse=True)[:most]
     found += _best_first(_weakened(hit, reader) for hit in memories.values())[:most]
-    found = _in_their_time(found, bearing, pool.question, tuning.other_time)
+    found = _in_their_time(found, bearing, pool.question, _OTHER_TIME_WEIGHT)
     return candidates.in_full(reader.tx, reader.audience, _best_first(found))
 
 
 def deep(reader: Reader, query: str, *, skip: Collection[int] = ()) -> list[Hit]:
     """Searches again for the rare words of the best hits, as "Mira" leads from "my sister Mira" to her street."""
-    tuning = reader.settings.memory
-    latest = search(reader, query, "eager", most=tuning.candidates, skip=skip)
+    latest = search(reader, query, "eager", most=MOST_CANDIDATES, skip=skip)
     found: dict[Item, Hit] = {hit.item: hit for hit in latest}
     known = storable(query)
-    for step in range(1, tuning.deep_steps + 1):
-        texts = [hit.text for hit in latest[: tuning.deep_leads]]
-        words = " ".join(candidates.leads(reader.tx, reader.audience, texts, known, tuning.deep_leads))
+    for step in range(1, _DEEP_STEPS + 1):
+        texts = [hit.text for hit in latest[:_DEEP_LEADS]]
+        words = " ".join(candidates.leads(reader.tx, reader.audience, texts, known, _DEEP_LEADS))
         if not words:
             break
         known += f" {words}"
-        further = search(reader, words, "eager", most=tuning.candidates, skip=skip)
-        latest = [hit for hit in further if hit.matched and hit.item not in found][: tuning.deep_leads]
-        found |= {hit.item: replace(hit, score=tuning.spread**step) for hit in latest}
+        further = search(reader, words, "eager", most=MOST_CANDIDATES, skip=skip)
+        latest = [hit for hit in further if hit.matched and hit.item not in found][:_DEEP_LEADS]
+        found |= {hit.item: replace(hit, score=SPREAD_SHARE**step) for hit in latest}
     return _best_first(found.values())
 
 
@@ -107,10 +110,10 @@ def _best_first(hits: Iterable[Hit]) -> list[Hit]:
 
 def _weakened(hit: Hit, reader: Reader) -> Hit:
     """Fading, doubt and slightness each lower a rank, and never to nothing."""
-    touched_at, floor = max(hit.at, hit.used_at or hit.at), reader.settings.memory.faded
-    strength = decay.strength(hit.kind, hit.category, touched_at, hit.uses, reader.now, reader.settings.half_lives)
+    touched_at = max(hit.at, hit.used_at or hit.at)
+    strength = decay.strength(hit.kind, hit.category, touched_at, hit.uses, reader.now)
     weight = strength * hit.confidence * (1 + hit.salience) / 2
-    return replace(hit, score=hit.score * (floor + (1 - floor) * weight))
+    return replace(hit, score=hit.score * (_FADED_WEIGHT + (1 - _FADED_WEIGHT) * weight))
 
 
 def _in_their_time(hits: Sequence[Hit], bearing: Collection[int], asked: Question, factor: float) -> list[Hit]:

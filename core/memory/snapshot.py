@@ -1,9 +1,11 @@
 """A scope's profile: the few things that every turn should know. Code writes it, from what holds now."""
 
 from core.memory.knowledge import Knowledge, Known
-from core.settings import Settings
 
 _STANDING = ("core", "relationship", "communication", "physical", "context", "preference")
+
+_PROFILE_LENGTH = 700  # characters
+_PROFILE_CONFIDENCE = 0.4
 
 
 def _line(known: Known) -> str:
@@ -13,21 +15,21 @@ def _line(known: Known) -> str:
     )
 
 
-def refresh(knowledge: Knowledge, settings: Settings) -> None:
+def refresh(knowledge: Knowledge) -> None:
     """The install's is made of the owner's notes. A person's notes are recalled when they are relevant."""
-    scope_id, tuning = knowledge.audience.own, settings.learning
+    scope_id = knowledge.audience.own
     own = Knowledge.of_scope(knowledge.tx, scope_id, knowledge.now, knowledge.chat_id)
 
     def weight(known: Known) -> float:
-        return known.confidence * known.strength(own.now, settings.half_lives)
+        return known.confidence * known.strength(own.now)
 
     if own.tx.run("SELECT FROM install WHERE scope_id = %(id)s", id=scope_id):
         candidates = own.current("note")[::-1]
     else:
         standing = (known for known in own.current("fact", "trait") if known.category in _STANDING)
-        sure = (known for known in standing if not known.is_disputed and weight(known) >= tuning.profile_confidence)
+        sure = (known for known in standing if not known.is_disputed and weight(known) >= _PROFILE_CONFIDENCE)
         candidates = sorted(sure, key=lambda known: (_STANDING.index(known.category), -weight(known)))
-    chosen, left = [], tuning.profile
+    chosen, left = [], _PROFILE_LENGTH
     for known in candidates:
         if len(_line(known)) < left:
             chosen.append(known)

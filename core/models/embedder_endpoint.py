@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
+from datetime import timedelta
 
 import httpx2
 import numpy as np
@@ -16,6 +17,7 @@ log = logging.getLogger(__name__)
 
 _LONGEST = 2000  # characters
 _AT_ONCE = 32  # Some servers take no more.
+_REST_AFTER_FAILURE = timedelta(seconds=30)  # how long a server that failed is left alone
 
 
 class _Embedding(BaseModel):
@@ -56,7 +58,7 @@ class EmbeddingEndpoint:
             " Check BETHINK_EMBEDDING_BASE_URL, BETHINK_EMBEDDING_API_KEY and BETHINK_EMBEDDING_MODEL."
         )
         log.warning("embedder.away Search is by words alone for now. %s", self.problem)
-        self._resting_until = time.monotonic() + self._settings.memory.embedding_rest
+        self._resting_until = time.monotonic() + _REST_AFTER_FAILURE.total_seconds()
         return None
 
     def _ask(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:

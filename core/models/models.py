@@ -8,6 +8,7 @@ from typing import Protocol
 from core import part_failures
 from core.clock import Clock
 from core.database import Database
+from core.events import MOST_FAILURES
 from core.models import reasoners, reasoning, usage
 from core.models.embedder import Embedder
 from core.models.screening import screen
@@ -76,7 +77,7 @@ class Models:
 
     @property
     def _keeps_failing(self) -> bool:
-        return self._failures >= self._settings.turns.failures
+        return self._failures >= MOST_FAILURES
 
     def has(self, role: Role) -> bool:
         return role in self._endpoints

@@ -23,6 +23,9 @@ ERRAND = "moment"
 _LONGEST_LINE = 500
 _LONGEST_SUMMARY = 400
 _TRIES_PAST_SEALING = 10
+_WINDOW = timedelta(hours=4)
+"""Talk is gathered on either side of the pin, and the moment is sealed this long after it."""
+_MOST_GATHERED = 8000  # characters
 
 
 class Caption(BaseModel):
@@ -39,19 +42,18 @@ class _Line:
 
 def run(install: Install, models: Models, errand: Errand) -> datetime | None:
     settings, now = install.settings, install.clock.now()
-    window = timedelta(seconds=settings.moments.window)
     with install.database.transaction() as tx:
         moment = store.get(tx, errand.subject)
         if moment is None or moment.sealed:
             return None
-        lines = _gather(tx, moment, window, settings.moments.gathered)
+        lines = _gather(tx, moment, _WINDOW, _MOST_GATHERED)
         author = accounts.get(tx, moment.author_id)
         may_ask = access.is_member(settings, author) and not usage.is_over_cap(tx, settings, author, now)
-    seals_at = moment.pinned_at + window
+    seals_at = moment.pinned_at + _WINDOW
     caption = None
     if may_ask and models.has("background") and len(lines) + 1 != moment.gathered:
         around = "\n".join(f"{line.speaker}: {line.text}" for line in lines)
-        text = f"Conversation:\n{around}\n\nPinned:\n{clip(moment.text, settings.moments.gathered // 2)}"
+        text = f"Conversation:\n{around}\n\nPinned:\n{clip(moment.text, _MOST_GATHERED // 2)}"
         try:
             caption = models.structured("background", Caption, prompt("moment"), text, author)
         except ModelRefused:

@@ -21,6 +21,7 @@ _COLUMNS = """
     said_at, pinned_at, gathered, sealed, card_id
 """
 LONGEST_TITLE = 60
+PIN_SALIENCE = 0.25
 
 
 @dataclass(frozen=True)

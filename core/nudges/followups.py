@@ -14,10 +14,14 @@ from core.nudges.spotting import Upcoming
 from core.nudges.store import Nudge
 from core.people.accounts import Account
 from core.settings import Settings
-from core.tuning import NudgeTuning
 from core.when.zones import instant
 
 _EARLY = time(9, 30)
+
+_UNDATED_LIFETIME = timedelta(days=4)
+_SAME_TELLING = timedelta(minutes=30)  # A mention this soon after a follow-up was told is still part of the telling.
+_LEAST_NOTICE = timedelta(hours=6)  # No good luck is wished sooner than this after the telling.
+_FURTHEST_AHEAD = timedelta(days=400)
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ def keep(
 ) -> None:
     """Told again with another date, it moves. Told again with the same, it stays one."""
     tx, today = knowledge.tx, told_at.astimezone(account.zone(settings)).date()
-    if not today <= found.day <= today + timedelta(days=settings.nudges.furthest) or not words_of(found.subject):
+    if not today <= found.day <= today + _FURTHEST_AHEAD or not words_of(found.subject):
         return
     if found.kind == "commitment" and sources.derived_from(tx, Item("message", told_in), "reminder"):
         return
@@ -83,10 +87,10 @@ def recur(tx: Tx, account: Account, nudge: Nudge, now: datetime) -> None:
         store.add(tx, account, "birthday", nudge.memory_id, now, says=f"{nudge.subject} {day}", day=day)
 
 
-def windows(nudge: Nudge, zone: ZoneInfo, tuning: NudgeTuning) -> list[Window]:
+def windows(nudge: Nudge, zone: ZoneInfo) -> list[Window]:
     """When it may go. They are by the person's clock as it is now, so they follow a traveller."""
     if not (nudge.is_dated and nudge.day):
-        return [Window(nudge.not_before, nudge.not_before + timedelta(seconds=tuning.lifetime))]
+        return [Window(nudge.not_before, nudge.not_before + _UNDATED_LIFETIME)]
     midnight = datetime.combine(nudge.day, time())
 
     def at(hours: float) -> datetime:
@@ -101,14 +105,14 @@ def windows(nudge: Nudge, zone: ZoneInfo, tuning: NudgeTuning) -> list[Window]:
         else:
             before = Window(at(-6), at(0)) if nudge.time and nudge.time < _EARLY else Window(at(hour - 3), at(hour))
         spans = [before, Window(at(24 + 10), at(48 + 21), is_after=True)]
-    earliest = nudge.not_before + timedelta(seconds=tuning.notice)
+    earliest = nudge.not_before + _LEAST_NOTICE
     if nudge.kind == "birthday" and nudge.not_before >= at(0):
         return []  # They have just said so themselves.
     spans = [Window(max(span.start, earliest), span.end, span.is_after) for span in spans]
     return [span for span in spans if span.start < span.end]
 
 
-def is_discussed(tx: Tx, nudge: Nudge, readable: list[ScopeId], zone: ZoneInfo, tuning: NudgeTuning) -> bool:
+def is_discussed(tx: Tx, nudge: Nudge, readable: list[ScopeId], zone: ZoneInfo) -> bool:
     """By the person's later words. A message that tells of something else ahead of them is about that."""
     if not (nudge.is_dated and nudge.day and nudge.told_at):
         return False
@@ -134,7 +138,7 @@ def is_discussed(tx: Tx, nudge: Nudge, readable: list[ScopeId], zone: ZoneInfo, 
         since=since or nudge.told_at,
         told_in=nudge.told_in or 0,
     )
-    telling_ends = nudge.told_at + timedelta(seconds=tuning.sitting)
+    telling_ends = nudge.told_at + _SAME_TELLING
 
     def settles(said: _Later) -> bool:
         if nudge.kind == "birthday":

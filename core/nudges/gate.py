@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo
 
 from core.persona.habits import Habit
 from core.persona.rapport import PHASES, Phase
-from core.tuning import NudgeTuning
 from core.when.zones import instant
 
 Kind = Literal[
@@ -46,6 +45,14 @@ REASONS = {
     "unsettled": "you seem busy, tired or on the move",
     "unusual_time": "you are not usually here at this time",
 }
+
+NUDGE_GAPS = (timedelta(days=7), timedelta(days=3), timedelta(days=1), timedelta(hours=12), timedelta(hours=6))
+"""Between two nudges, from the fewest nudges to the most; the default is in the middle."""
+_MUSING_GAP = timedelta(days=3)  # between two that have no date, unless that kind was found useful
+_AFTER_CONVERSATION = timedelta(minutes=15)
+ANSWER_WITHIN = timedelta(days=1)
+MOST_IGNORED = 3
+_LONGEST_BACKOFF = 16  # times the gap
 
 
 @dataclass(frozen=True)
@@ -93,40 +100,40 @@ class Verdict:
         return self.reason == "passed"
 
 
-def judge(candidate: Candidate, standing: Standing, tuning: NudgeTuning) -> Verdict:
+def judge(candidate: Candidate, standing: Standing) -> Verdict:
     never = {"discussed": candidate.is_discussed, "expired": candidate.is_expired, "repeat": candidate.is_repeat}
     if reason := next((reason for reason, holds in never.items() if holds), None):
         return Verdict(reason)
-    holds = (Verdict(reason, end) for reason, end in _holds(candidate, standing, tuning) if end and end > standing.now)
+    holds = (Verdict(reason, end) for reason, end in _holds(candidate, standing) if end and end > standing.now)
     return next(holds, Verdict("passed"))
 
 
-def gap(pace: int, tuning: NudgeTuning) -> timedelta:
-    return timedelta(seconds=tuning.gaps[min(max(len(tuning.gaps) // 2 + pace, 0), len(tuning.gaps) - 1)])
+def gap(pace: int) -> timedelta:
+    return NUDGE_GAPS[min(max(len(NUDGE_GAPS) // 2 + pace, 0), len(NUDGE_GAPS) - 1)]
 
 
 def is_ready_for(kind: Kind, phase: Phase) -> bool:
     return PHASES.index(phase) >= PHASES.index(_EARLIEST.get(kind, "first_contact"))
 
 
-def _holds(candidate: Candidate, standing: Standing, tuning: NudgeTuning) -> Iterator[tuple[str, datetime | None]]:
+def _holds(candidate: Candidate, standing: Standing) -> Iterator[tuple[str, datetime | None]]:
     """Each reason to wait, and until when. What only the person can lift is looked at again when they write."""
-    now, usual_gap, sent_at = standing.now, gap(standing.pace, tuning), standing.sent_at
+    now, usual_gap, sent_at = standing.now, gap(standing.pace), standing.sent_at
     in_a_day = now + timedelta(days=1)
     yield "off", in_a_day if standing.is_off else None
-    yield "given_up", in_a_day if standing.ignored >= tuning.most_ignored else None
+    yield "given_up", in_a_day if standing.ignored >= MOST_IGNORED else None
     yield "muted", candidate.muted_until
     yield "too_early", None if is_ready_for(candidate.kind, standing.phase) else in_a_day
     yield "no_chat", None if candidate.has_chat else now + timedelta(hours=1)
     if sent_at:
-        deadline = max(sent_at + timedelta(seconds=tuning.answer_within), now + timedelta(minutes=1))
+        deadline = max(sent_at + ANSWER_WITHIN, now + timedelta(minutes=1))
         yield "unanswered", deadline if standing.is_awaiting else None
         yield "cap", sent_at + usual_gap
         if usual_gap >= timedelta(days=1):  # A day of 25 hours has room for two that are 24 apart.
             yield "cap", _next(time(), sent_at, standing.zone)
-        yield "backing_off", sent_at + usual_gap * min(2**standing.ignored, tuning.longest_backoff)
+        yield "backing_off", sent_at + usual_gap * min(2**standing.ignored, _LONGEST_BACKOFF)
     yield "focus", standing.focus_until
-    yield "conversation", standing.heard_at and standing.heard_at + timedelta(seconds=tuning.after_conversation)
+    yield "conversation", standing.heard_at and standing.heard_at + _AFTER_CONVERSATION
     yield "quiet_hours", _next(standing.quiet[1], now, standing.zone) if is_quiet(now, standing) else None
     if candidate.kind in DATED:
         return
@@ -134,7 +141,7 @@ def _holds(candidate: Candidate, standing: Standing, tuning: NudgeTuning) -> Ite
         yield "giving_way", max(standing.dated_at, now) + timedelta(hours=1)
     is_wanted = candidate.is_liked or candidate.kind == "finding"  # They have agreed to its search.
     if standing.mused_at and not is_wanted and standing.pace <= 0:
-        yield "cap", standing.mused_at + timedelta(seconds=tuning.musing_gap)
+        yield "cap", standing.mused_at + _MUSING_GAP
     yield "unsettled", standing.unsettled_until
     yield "unusual_time", _usual_time(standing)
 

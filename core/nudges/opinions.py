@@ -7,7 +7,9 @@ from core.database import Tx
 from core.ids import PersonId
 from core.nudges import store
 from core.nudges.gate import Kind
-from core.tuning import NudgeTuning
+
+_MUTED_FOR = timedelta(days=14)  # by each "less of this"
+FEEDBACK_LIFETIME = timedelta(days=90)
 
 
 @dataclass(frozen=True)
@@ -16,14 +18,14 @@ class Opinion:
     muted_until: datetime | None = None
 
 
-def of(tx: Tx, person_id: PersonId, now: datetime, tuning: NudgeTuning) -> dict[Kind, Opinion]:
+def of(tx: Tx, person_id: PersonId, now: datetime) -> dict[Kind, Opinion]:
     """The last press decides, and each dislike makes the silence longer."""
-    spoken = store.spoken(tx, person_id, now - timedelta(seconds=tuning.feedback_lifetime))
+    spoken = store.spoken(tx, person_id, now - FEEDBACK_LIFETIME)
     pressed = [each for each in spoken if each.response in ("useful", "less")]
     found = {}
     for last in sorted(pressed, key=lambda each: each.responded_at or now):
         dislikes = sum(each.kind == last.kind and each.response == "less" for each in pressed)
-        until = (last.responded_at or now) + timedelta(seconds=tuning.muted * dislikes)
+        until = (last.responded_at or now) + _MUTED_FOR * dislikes
         found[last.kind] = (
             Opinion(True) if last.response == "useful" else Opinion(False, until if until > now else None)
         )

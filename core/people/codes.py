@@ -4,7 +4,7 @@ import hashlib
 import re
 import secrets
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from core.database import Tx
@@ -17,6 +17,9 @@ _SENT = re.compile(r"(?<![\w-])(?:[a-z0-9]{4}-){3}[a-z0-9]{4}(?![\w-])", re.IGNO
 _COMMAND = re.compile(r"\s*[/!](start|link|invite)\b", re.IGNORECASE)
 _LONGEST_MESSAGE = 200
 _IS_LIVE = "coalesce(expires_at > %(now)s, true)"
+
+INVITE_LIFETIME = timedelta(days=1)
+LINK_CODE_LIFETIME = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)

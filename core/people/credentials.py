@@ -27,6 +27,9 @@ _OF_ACCOUNTS_READ = """
      OR account_id IN (SELECT source_id FROM account_links WHERE reader_id = %(account_id)s))
 """
 
+SIGN_IN_LIFETIME = timedelta(minutes=10)  # of a sign-in link
+_MOST_KEYS = 20  # for an account
+
 
 @dataclass(frozen=True)
 class Credential:
@@ -68,8 +71,8 @@ def create_key(tx: Tx, settings: Settings, account: Account, now: datetime, name
         raise Fault(f"A key's name, and an application's, can have {_LONGEST_NAME} printable characters at most.")
     if not access.is_member(settings, account):
         raise Fault(f"{account.name} has been removed, and so can have no key.")
-    if len(keys(tx, account)) >= settings.web.keys:
-        raise Fault(f"{account.name} has {settings.web.keys} keys, which is the limit. Revoke one first.")
+    if len(keys(tx, account)) >= _MOST_KEYS:
+        raise Fault(f"{account.name} has {_MOST_KEYS} keys, which is the limit. Revoke one first.")
     return _issue(tx, "key", account.id, now, None, name.strip(), app.strip())
 
 
@@ -93,7 +96,7 @@ def sign_in_link(tx: Tx, settings: Settings, account: Account, now: datetime) ->
         raise Fault(f"BETHINK_PUBLIC_URL {addresses.IN_CLEAR}. Put HTTPS in front of it, and use https://.")
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.http_host, settings.http_host)
     root = settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{settings.http_port}"
-    return f"{root}{SIGN_IN}/{_issue(tx, 'link', account.id, now, settings.web.link_lifetime)}"
+    return f"{root}{SIGN_IN}/{_issue(tx, 'link', account.id, now, SIGN_IN_LIFETIME.total_seconds())}"
 
 
 def holder(tx: Tx, settings: Settings, kind: Kind, secret: str, now: datetime) -> tuple[Credential, Account] | None:

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from core.tuning import ContextTuning
-
 _KEPT = 30
 _SITTING = 1800  # A longer gap ends one.
 
@@ -23,6 +21,10 @@ _UNSETTLING = {
     ("place", "away"): 12,
 }
 _NEW_PLATFORM = 0.5
+STABLE_AFTER = timedelta(seconds=90)
+_COOLDOWN = timedelta(minutes=30)
+_CONFIDENT = 0.6
+LONG_ABSENCE = timedelta(days=3)
 
 
 class Sense(NamedTuple):
@@ -43,7 +45,7 @@ class Context(BaseModel, frozen=True):
         return self.model_copy(update={"times": (*self.times, at)[-_KEPT:], "platform": platform})
 
 
-def sense(context: Context, local_now: datetime, tuning: ContextTuning) -> dict[str, Sense]:
+def sense(context: Context, local_now: datetime) -> dict[str, Sense]:
     if not context.times:
         return {}
     gaps = [(later - earlier).total_seconds() for earlier, later in itertools.pairwise(context.times)]
@@ -51,7 +53,7 @@ def sense(context: Context, local_now: datetime, tuning: ContextTuning) -> dict[
     silence = (local_now - context.times[-1]).total_seconds()
     lately = sum(local_now - at < timedelta(minutes=10) for at in context.times)
     pace, sure = statistics.median(sitting[:5] or [_SITTING]), min(len(sitting) / 4, 1)
-    is_back = len(gaps) > len(sitting) and gaps[-len(sitting) - 1] >= tuning.absence
+    is_back = len(gaps) > len(sitting) and gaps[-len(sitting) - 1] >= LONG_ABSENCE.total_seconds()
     return {
         "attention": Sense("away" if silence > _SITTING else "absorbed" if lately >= 5 else "present"),
         "tempo": Sense("rapid" if pace < 45 else "steady" if pace < 600 else "slow", sure),
@@ -70,28 +72,26 @@ def _energy(last: datetime, pace: float, sure: float, gaps: Sequence[float]) -> 
     return Sense("low" if ratio > 3 else "high" if ratio < 1 / 3 else "usual", max(sure, 0.6))
 
 
-def advance(
-    context: Context, senses: Mapping[str, Sense], now: datetime, tuning: ContextTuning
-) -> tuple[Context, dict[str, str]]:
+def advance(context: Context, senses: Mapping[str, Sense], now: datetime) -> tuple[Context, dict[str, str]]:
     """The new context, and the changes that have become one event."""
     settled, announced, changing, event = dict(context.settled), dict(context.announced), {}, {}
     for facet, (value, confidence) in senses.items():
-        if confidence < tuning.confident or value == settled.get(facet):
+        if confidence < _CONFIDENT or value == settled.get(facet):
             continue
         earlier, since = context.changing.get(facet, (value, now))
         since = since if earlier == value else now
         is_first = facet not in settled and (facet, value) not in _UNSETTLING
-        if not is_first and (now - since).total_seconds() < tuning.stable:
+        if not is_first and now - since < STABLE_AFTER:
             changing[facet] = (value, since)
             continue
         settled[facet] = value
-        if not is_first and (facet not in announced or (now - announced[facet]).total_seconds() >= tuning.cooldown):
+        if not is_first and (facet not in announced or now - announced[facet] >= _COOLDOWN):
             event[facet], announced[facet] = value, now
     return context.model_copy(update={"settled": settled, "changing": changing, "announced": announced}), event
 
 
-def next_look(context: Context, tuning: ContextTuning) -> datetime | None:
-    return min((since + timedelta(seconds=tuning.stable) for _, since in context.changing.values()), default=None)
+def next_look(context: Context) -> datetime | None:
+    return min((since + STABLE_AFTER for _, since in context.changing.values()), default=None)
 
 
 def unsettled_until(events: Iterable[tuple[datetime, Mapping[str, str]]]) -> datetime | None:

@@ -10,7 +10,6 @@ from core.database import Tx
 from core.ids import PersonId
 from core.persona import rapport
 from core.persona.rapport import Rapport
-from core.tuning import PersonaTuning
 
 Persona = Mapping[str, float]
 
@@ -70,19 +69,31 @@ _FAMILIAR = {
     "graduated": " You are old acquaintances: skip formalities.",
 }
 
+_STEP = 0.02
+_DAILY_LIMIT = 0.06  # the most that a dimension moves in a day
+_FURTHEST = 0.35  # from its baseline
+BASELINE = {
+    "curiosity": 0.7,
+    "assertiveness": 0.6,
+    "warmth": 0.6,
+    "playfulness": 0.4,
+    "skepticism": 0.5,
+    "intensity": 0.4,
+}
+
 
 def feedback_in(text: str) -> str | None:
     said = text[:500].replace("’", "'")
     return next((cause for cause, pattern in _SAID.items() if re.search(pattern, said, re.IGNORECASE)), None)
 
 
-def moved(persona: Persona, cause: str, yesterday: Persona, tuning: PersonaTuning) -> dict[str, float]:
+def moved(persona: Persona, cause: str, yesterday: Persona) -> dict[str, float]:
     def bounded(name: str, value: float) -> float:
-        value = min(max(value, yesterday[name] - tuning.daily), yesterday[name] + tuning.daily)
-        baseline = tuning.baseline[name]
-        return min(max(value, baseline - tuning.furthest, 0.05), baseline + tuning.furthest, 0.95)
+        value = min(max(value, yesterday[name] - _DAILY_LIMIT), yesterday[name] + _DAILY_LIMIT)
+        baseline = BASELINE[name]
+        return min(max(value, baseline - _FURTHEST, 0.05), baseline + _FURTHEST, 0.95)
 
-    after = {name: bounded(name, value + _MOVES[cause].get(name, 0) * tuning.step) for name, value in persona.items()}
+    after = {name: bounded(name, value + _MOVES[cause].get(name, 0) * _STEP) for name, value in persona.items()}
     # Jokes and strong feeling need warmth beside them, and so does being both firm and doubting.
     for name in ("playfulness", "intensity"):
         after[name] = min(after[name], after["warmth"] + 0.2)
@@ -90,8 +101,8 @@ def moved(persona: Persona, cause: str, yesterday: Persona, tuning: PersonaTunin
     return {name: round(value, 4) for name, value in after.items()}
 
 
-def learn(tx: Tx, held: Rapport, cause: str, now: datetime, tuning: PersonaTuning) -> Rapport:
-    persona = {**tuning.baseline, **(held.persona or {})}
+def learn(tx: Tx, held: Rapport, cause: str, now: datetime) -> Rapport:
+    persona = {**BASELINE, **(held.persona or {})}
     yesterday = tx.value(
         """
         SELECT persona FROM persona_changes WHERE person_id = %(id)s AND at <= %(since)s ORDER BY at DESC LIMIT 1
@@ -99,7 +110,7 @@ def learn(tx: Tx, held: Rapport, cause: str, now: datetime, tuning: PersonaTunin
         id=held.person_id,
         since=now - timedelta(days=1),
     )
-    if (after := moved(persona, cause, yesterday or persona, tuning)) == persona:
+    if (after := moved(persona, cause, yesterday or persona)) == persona:
         return held
     for why, values, at in [("start", persona, now - timedelta(days=1))] * (not yesterday) + [(cause, after, now)]:
         sql = "INSERT INTO persona_changes VALUES (%(id)s, %(why)s, %(values)s, %(at)s)"
@@ -121,9 +132,9 @@ def changes(tx: Tx, person_id: PersonId, most: int) -> list[Change]:
     return tx.all(Change, sql, id=person_id, most=most)[::-1]
 
 
-def tone(standing: Rapport, rules: Sequence[str], tuning: PersonaTuning) -> str:
+def tone(standing: Rapport, rules: Sequence[str]) -> str:
     """A dimension that one of their rules speaks of is left out, and the rest is told to give way."""
-    persona, ruled, words = {**tuning.baseline, **(standing.persona or {})}, " ".join(rules), []
+    persona, ruled, words = {**BASELINE, **(standing.persona or {})}, " ".join(rules), []
     for name, (low, raised, high, subject) in _TONES.items():
         value = persona[name]
         if not (0.3 <= value < 0.6 or re.search(subject, ruled, re.IGNORECASE)):

@@ -21,6 +21,8 @@ ERRAND = "habits"
 _COVERED = 0.8  # The usual hours hold this share of their messages,
 _MOST_HOURS = 10  # and are no habit if that takes more than these.
 _WEEKS = 3  # Weekdays are judged only on this much history.
+_HABIT_SPAN = timedelta(days=56)
+_LEAST_HOURS = 14  # hours with a message in them, on at least half as many days
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def _in_words(name: str, habit: Habit) -> str:
 
 
 def run(install: Install, _: Models, errand: Errand) -> None:
-    now, tuning = install.clock.now(), install.settings.context
+    now = install.clock.now()
     with install.database.transaction() as tx:
         account = accounts.get(tx, AccountId(errand.subject))
         times: Sequence[datetime] = tx.column(
@@ -62,10 +64,10 @@ def run(install: Install, _: Models, errand: Errand) -> None:
             " AND at > %(since)s",
             scope=account.scope_id,
             id=account.id,
-            since=now - timedelta(seconds=tuning.habit_span),
+            since=now - _HABIT_SPAN,
         )
         local = (at.astimezone(account.zone(install.settings)) for at in times)
-        habit = mine({at.replace(minute=0, second=0, microsecond=0) for at in local}, tuning.habit_least)
+        habit = mine({at.replace(minute=0, second=0, microsecond=0) for at in local}, _LEAST_HOURS)
         text = _in_words(account.name, habit) if habit else ""
         knowledge = Knowledge.of_scope(tx, account.scope_id, now)
         for old in knowledge.some(tx.column("SELECT memory_id FROM habits WHERE account_id = %(id)s", id=account.id)):

@@ -7,10 +7,13 @@ from core import geohash
 from core.database import Tx
 from core.ids import AccountId, PersonId
 from core.persona.context import Sense
-from core.tuning import ContextTuning
 
 _SAME_PLACE = 2  # km, so that the edge of a cell is not a journey
 _FRESH = timedelta(hours=2)
+
+_SIGHTINGS_KEPT = 12
+_SIGHTING_GAP = timedelta(minutes=5)  # A live location is noted no more often.
+_LEARNED_AFTER = 20
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,10 @@ class _Sighting:
     at: datetime
 
 
-def note(tx: Tx, account_id: AccountId, cell: str, now: datetime, tuning: ContextTuning, *, is_live: bool) -> None:
+def note(tx: Tx, account_id: AccountId, cell: str, now: datetime, *, is_live: bool) -> None:
     """A place that has not been learned is dropped with its last sighting."""
-    names = {"id": account_id, "cell": cell, "now": now, "kept": tuning.sightings, "learned": tuning.learned}
-    since = now - timedelta(seconds=tuning.sighting_gap)
+    names = {"id": account_id, "cell": cell, "now": now, "kept": _SIGHTINGS_KEPT, "learned": _LEARNED_AFTER}
+    since = now - _SIGHTING_GAP
     if is_live and tx.run("SELECT FROM sightings WHERE account_id = %(id)s AND at > %(since)s", since=since, **names):
         return
     for statement in (
@@ -39,13 +42,13 @@ def note(tx: Tx, account_id: AccountId, cell: str, now: datetime, tuning: Contex
         tx.run(statement, **names)
 
 
-def sense(tx: Tx, person_id: PersonId, now: datetime, tuning: ContextTuning) -> dict[str, Sense]:
+def sense(tx: Tx, person_id: PersonId, now: datetime) -> dict[str, Sense]:
     theirs = "JOIN accounts a ON a.id = account_id WHERE a.person_id = %(id)s"
     seen = tx.all(_Sighting, f"SELECT geohash, at FROM sightings s {theirs} ORDER BY s.id DESC", id=person_id)
     if not seen:
         return {}
     learned = tx.column(
-        f"SELECT geohash FROM places {theirs} AND seen >= %(least)s", id=person_id, least=tuning.learned
+        f"SELECT geohash FROM places {theirs} AND seen >= %(least)s", id=person_id, least=_LEARNED_AFTER
     )
 
     def is_here(cell: str) -> bool:

@@ -12,6 +12,9 @@ from core.tuning import PersonaTuning
 Phase = Literal["first_contact", "surface", "exploratory", "connected", "graduated"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
 
+_PHASE_EXCHANGES = (1, 4, 12, 25)  # for each phase after the first
+_PHASE_TRAITS = (0, 0, 3, 5)
+
 
 @dataclass(frozen=True)
 class Rapport:
@@ -55,9 +58,9 @@ def change(tx: Tx, held: Rapport, **columns: object) -> Rapport:
     return of(tx, held.person_id)
 
 
-def phase_for(so_far: Phase, exchanges: int, traits: int, tuning: PersonaTuning) -> Phase:
+def phase_for(so_far: Phase, exchanges: int, traits: int) -> Phase:
     """It never goes back, whatever is forgotten."""
-    needs = zip(tuning.exchanges, tuning.traits, strict=True)
+    needs = zip(_PHASE_EXCHANGES, _PHASE_TRAITS, strict=True)
     earned = sum(exchanges >= least and traits >= known for least, known in needs)
     return PHASES[max(earned, PHASES.index(so_far))]
 

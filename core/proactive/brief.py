@@ -21,6 +21,9 @@ from core.when.zones import instant
 
 ERRAND = "brief"
 
+_LATEST = timedelta(hours=6)  # A brief that is later than this is left out.
+BRIEF_ITEMS = 8
+
 
 @dataclass(frozen=True)
 class Brief:
@@ -75,11 +78,11 @@ def run(install: Install, _: Models, errand: Errand) -> datetime | None:
             return due_at
         today, audience = now.astimezone(zone).date(), chats.audience_of(tx, here)
         tx.run("UPDATE briefs SET done_on = %(today)s WHERE account_id = %(id)s", today=today, id=account.id)
-        is_in_time = now - due_at <= timedelta(seconds=settings.nudges.brief_late)
-        if is_in_time and chats.is_open(tx, here) and (reply := compose(tx, settings, audience, zone, now)):
+        is_in_time = now - due_at <= _LATEST
+        if is_in_time and chats.is_open(tx, here) and (reply := compose(tx, audience, zone, now)):
             outbox.post(tx, install.signals, here, reply, now, scopes=audience.with_rooms)
     return _due_at(Brief(here.id, brief.time, today), now, zone)
 
 
-def compose(tx: Tx, settings: Settings, audience: Audience, zone: ZoneInfo, now: datetime) -> Reply | None:
-    return as_reply(gather(tx, audience, zone, now), settings.nudges.brief_items)
+def compose(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Reply | None:
+    return as_reply(gather(tx, audience, zone, now), BRIEF_ITEMS)

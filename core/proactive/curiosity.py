@@ -10,9 +10,12 @@ from core.ids import AccountId, PersonId
 from core.install import Install
 from core.people.accounts import Account
 from core.persona import rapport
-from core.settings import Settings
 
 _THEIRS = "curiosity_threads t JOIN accounts a ON a.id = t.account_id WHERE a.person_id = %(id)s"
+
+_MOST_THREADS = 2  # open at once
+_THREAD_TRIES = 2
+_THREAD_GAP = timedelta(days=1)  # between two pursuits for one person
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,8 @@ def readable(tx: Tx, audience: Audience) -> list[Wondering]:
     )
 
 
-def open_thread(tx: Tx, settings: Settings, account: Account, memory_id: int) -> None:
-    if tx.run(f"SELECT FROM {_THEIRS} AND is_open", id=account.person_id) < settings.drift.threads:
+def open_thread(tx: Tx, account: Account, memory_id: int) -> None:
+    if tx.run(f"SELECT FROM {_THEIRS} AND is_open", id=account.person_id) < _MOST_THREADS:
         tx.run("INSERT INTO curiosity_threads VALUES (%(memory_id)s, %(id)s)", memory_id=memory_id, id=account.id)
 
 
@@ -66,13 +69,13 @@ def agree(tx: Tx, memory_id: int) -> bool:
 
 def start_due(tx: Tx, install: Install, person_id: PersonId) -> datetime | None:
     """Starts the least tried, if the budget allows. Returns when the next may start."""
-    tuning, now = install.settings.drift, install.clock.now()
+    now = install.clock.now()
     sql = f"SELECT memory_id, account_id FROM {_THEIRS} AND is_open ORDER BY tries, memory_id LIMIT 1"
     if (thread := tx.first(_Thread, sql, id=person_id)) is None:
         return None
-    gap, tried_at = timedelta(seconds=tuning.thread_gap), tx.value(f"SELECT max(tried_at) FROM {_THEIRS}", id=person_id)
-    if tried_at and tried_at + gap > now:
-        next_at: datetime = tried_at + gap
+    tried_at = tx.value(f"SELECT max(tried_at) FROM {_THEIRS}", id=person_id)
+    if tried_at and tried_at + _THREAD_GAP > now:
+        next_at: datetime = tried_at + _THREAD_GAP
         return next_at
     chat = chats.private_of(tx, thread.account_id)
     if chat is None or rapport.of(tx, person_id).is_off:
@@ -85,8 +88,8 @@ def start_due(tx: Tx, install: Install, person_id: PersonId) -> datetime | None:
         """,
         id=thread.memory_id,
         now=now,
-        most=tuning.thread_tries,
+        most=_THREAD_TRIES,
     )
     inbox.add_work(tx, "thread", thread.memory_id, chat.id, thread.account_id, now)
     tx.when_committed.append(lambda: install.signals.wake(chat.id, "task"))
-    return now + gap
+    return now + _THREAD_GAP

@@ -22,17 +22,16 @@ from core.models.embedder import Embedder
 from core.models.models import Models
 from core.models.talk import ModelRefused
 from core.nudges import gate, store
-from core.nudges.gate import Kind
+from core.nudges.gate import MOST_IGNORED, Kind
 from core.people import accounts
 from core.people.secrets.detection import holds_secret
 from core.persona import rapport
 from core.persona.rapport import Rapport
 from core.proactive import curiosity, moments, plans
 from core.prompts import prompt
-from core.settings import Settings
 from core.tasks import plan
 from core.tasks import store as tasks
-from core.tasks.plan import BadPlan, PlannedStep, Step
+from core.tasks.plan import LONGEST_GOAL, BadPlan, PlannedStep, Step
 from core.text import one_line
 
 ERRAND = "drift"
@@ -41,6 +40,11 @@ ERRAND = "drift"
 _NEIGHBOURS = 8
 _EARLIER = 30
 _REFLECTION = "reflection"
+
+_DRIFT_GAP = timedelta(days=1)
+_LEAST_WORTH = 0.75
+_REPEATS = 0.85  # the cosine with an earlier thought
+_SEED_WEIGHTS = {"fading": 0.35, "recent": 0.25, "salient": 0.15, "insight": 0.15, "random": 0.1}
 
 
 class Thought(BaseModel):
@@ -77,11 +81,11 @@ def run(install: Install, models: Models, errand: Errand) -> datetime | None:
         if not news:
             return None
         moments.look_for(knowledge, settings, models.embedder, account, news)
-        waits = [(standing.heard_at, settings.drift.idle), (scope.drifted_at, settings.drift.gap)]
-        if (ready_at := max((at + timedelta(seconds=wait) for at, wait in waits if at), default=now)) > now:
+        waits = [(standing.heard_at, timedelta(seconds=settings.drift.idle)), (scope.drifted_at, _DRIFT_GAP)]
+        if (ready_at := max((at + wait for at, wait in waits if at), default=now)) > now:
             return ready_at
         work = sitting.begin(tx, install, models, account.scope_id)
-        musing = _muse(knowledge, settings, news[-1].id) if work and _is_welcome(standing, settings) else None
+        musing = _muse(knowledge, news[-1].id) if work and _is_welcome(standing) else None
         if work and musing and (capped_until := work.capped_until(tx)):
             return capped_until
         if not (work and musing):
@@ -105,17 +109,15 @@ def _seen(knowledge: Knowledge, last_id: int, thought_at: datetime | None) -> No
     knowledge.tx.run(sql, last=last_id, at=thought_at, id=knowledge.audience.own)
 
 
-def _is_welcome(standing: Rapport, settings: Settings) -> bool:
+def _is_welcome(standing: Rapport) -> bool:
     """Nobody pays for thoughts that they would never hear."""
-    is_listening = not standing.is_off and standing.ignored < settings.nudges.most_ignored
+    is_listening = not standing.is_off and standing.ignored < MOST_IGNORED
     return is_listening and gate.is_ready_for("message", standing.phase)
 
 
-def pick_seed(
-    known: Sequence[Known], salience: Mapping[int, float], dice: random.Random, now: datetime, settings: Settings
-) -> Known:
+def pick_seed(known: Sequence[Known], salience: Mapping[int, float], dice: random.Random, now: datetime) -> Known:
     plain = [each for each in known if each.kind != "thought"]
-    strengths = {each.id: each.strength(now, settings.half_lives) for each in plain}
+    strengths = {each.id: each.strength(now) for each in plain}
     pools = {
         "fading": sorted((each for each in plain if strengths[each.id] < 0.8), key=lambda each: strengths[each.id])[:5],
         "recent": plain[-3:],
@@ -124,10 +126,10 @@ def pick_seed(
         "random": plain,
     }
     ways = [way for way in pools if pools[way]]
-    return dice.choice(pools[dice.choices(ways, [settings.drift.seeds[way] for way in ways])[0]])
+    return dice.choice(pools[dice.choices(ways, [_SEED_WEIGHTS[way] for way in ways])[0]])
 
 
-def _muse(knowledge: Knowledge, settings: Settings, last_id: int) -> _Musing | None:
+def _muse(knowledge: Knowledge, last_id: int) -> _Musing | None:
     tx, scope_id = knowledge.tx, knowledge.audience.own
     known = knowledge.current("fact", "trait", "note", "episode", "concept", "thought")
     known = [each for each in known if not holds_secret(each.text) and (each.kind != "trait" or each.author_id)]
@@ -137,9 +139,9 @@ def _muse(knowledge: Knowledge, settings: Settings, last_id: int) -> _Musing | N
     salience = dict(
         zip(ids, tx.column("SELECT salience FROM memories WHERE id = ANY(%(ids)s) ORDER BY id", ids=ids), strict=True)
     )
-    seed = pick_seed(known, salience, random.Random(f"{scope_id} {last_id}"), knowledge.now, settings)
+    seed = pick_seed(known, salience, random.Random(f"{scope_id} {last_id}"), knowledge.now)
     active = [Hit(seed.kind, seed.id, "member", seed.text, seed.at, score=1)]
-    reached = candidates.spread(tx, Audience(scope_id, (scope_id,)), active, settings.memory, archived=False)
+    reached = candidates.spread(tx, Audience(scope_id, (scope_id,)), active, archived=False)
     return _Musing(seed, [hit for hit in reached if hit.id != seed.id and not holds_secret(hit.text)][:_NEIGHBOURS])
 
 
@@ -155,14 +157,14 @@ def _nearest(embedder: Embedder, text: str, others: Sequence[str]) -> tuple[floa
 def _keep(
     work: Sitting, knowledge: Knowledge, embedder: Embedder, standing: Rapport, musing: _Musing, thought: Thought
 ) -> None:
-    tx, settings, account = knowledge.tx, work.install.settings, work.payer
+    tx, account = knowledge.tx, work.payer
     recurrence, earlier = _nearest(
         embedder, thought.text, [each.text for each in knowledge.current("thought")][-_EARLIER:]
     )
     steps = _planned(tx, work, embedder, musing, thought, recurrence)
     ways: dict[Kind, object] = {
-        "message": thought.worth >= settings.drift.worth and not (thought.skill or thought.is_concern or thought.goal),
-        "suggestion": thought.skill and thought.worth >= settings.drift.worth * 2 / 3,
+        "message": thought.worth >= _LEAST_WORTH and not (thought.skill or thought.is_concern or thought.goal),
+        "suggestion": thought.skill and thought.worth >= _LEAST_WORTH * 2 / 3,
         "check_in": thought.is_concern,
         "plan": steps,
     }
@@ -170,7 +172,7 @@ def _keep(
     is_reflection = not kind and bool(musing.reached) and not (thought.kind == "question" and thought.search)
     titles = {
         "suggestion": f"Help with your {thought.skill} skill",
-        "plan": one_line(thought.goal, settings.tasks.longest_goal),
+        "plan": one_line(thought.goal, LONGEST_GOAL),
     }
     memory_id = knowledge.add(
         "thought",
@@ -183,15 +185,15 @@ def _keep(
         salience=thought.worth,
     )
     if kind:
-        says = earlier if recurrence >= settings.drift.repeats else thought.text
+        says = earlier if recurrence >= _REPEATS else thought.text
         store.add(tx, account, kind, memory_id, work.now, says=says)
         if kind == "plan":
             plans.keep(tx, memory_id, steps)
     elif is_reflection:  # Later recall and drift reach it from what it is about.
         for about_id in (musing.seed.id, *(hit.id for hit in musing.reached[:2])):
             knowledge.link(memory_id, about_id, "reflects on")
-    elif thought.search and recurrence < settings.drift.repeats:
-        curiosity.open_thread(tx, settings, account, memory_id)
+    elif thought.search and recurrence < _REPEATS:
+        curiosity.open_thread(tx, account, memory_id)
     store.attend(tx, account.person_id, work.now, work.chat_id)
 
 
@@ -201,7 +203,7 @@ def _planned(
     """Its steps, if it passes the seven gates."""
     settings, person_id = work.install.settings, work.payer.person_id
     try:
-        steps = plan.ordered(thought.steps, settings.tasks)
+        steps = plan.ordered(thought.steps)
     except BadPlan:
         steps = []
     active = [task.goal for task in tasks.open_of(tx, person_id) if task.is_active]

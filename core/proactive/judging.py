@@ -10,6 +10,7 @@ from core.delivery.chats import Conversation
 from core.nudges import followups, gate, opinions, store
 from core.nudges.followups import Window
 from core.nudges.gate import Candidate, Standing, Verdict
+from core.nudges.opinions import FEEDBACK_LIFETIME
 from core.nudges.store import Nudge
 from core.people import access, accounts
 from core.people.accounts import Account
@@ -34,26 +35,26 @@ class _ContextEvent:
 
 def judge(tx: Tx, settings: Settings, nudge: Nudge, now: datetime) -> Judged:
     """One whose time has not come is not put to the gate, and waits for it."""
-    tuning, account = settings.nudges, accounts.get(tx, nudge.account_id)
+    account = accounts.get(tx, nudge.account_id)
     zone = account.zone(settings)
-    window = next((each for each in followups.windows(nudge, zone, tuning) if now < each.end), None)
+    window = next((each for each in followups.windows(nudge, zone) if now < each.end), None)
     if window and now < window.start and not nudge.is_forgotten:
         return Judged(nudge, account, Verdict("not_yet", window.start), window, None)
     destination = chats.to_speak_first(tx, account.id) if access.is_member(settings, account) else None
-    spoken = store.spoken(tx, nudge.person_id, now - timedelta(seconds=tuning.feedback_lifetime))
+    spoken = store.spoken(tx, nudge.person_id, now - FEEDBACK_LIFETIME)
     others = [other for other in spoken if other.id != nudge.id]
-    opinion = opinions.of(tx, nudge.person_id, now, tuning).get(nudge.kind, opinions.Opinion())
+    opinion = opinions.of(tx, nudge.person_id, now).get(nudge.kind, opinions.Opinion())
     theirs = [each.scope_id for each in accounts.of_person(tx, nudge.person_id)]
     candidate = Candidate(
         nudge.kind,
         is_repeat=store.is_repeat(tx, nudge),
-        is_discussed=followups.is_discussed(tx, nudge, theirs, zone, tuning) or store.is_outdated(tx, nudge),
+        is_discussed=followups.is_discussed(tx, nudge, theirs, zone) or store.is_outdated(tx, nudge),
         is_expired=window is None or nudge.is_forgotten,
         has_chat=destination is not None,
         is_liked=opinion.is_liked,
         muted_until=opinion.muted_until,
     )
-    verdict = gate.judge(candidate, _standing(tx, settings, account, others, now), tuning)
+    verdict = gate.judge(candidate, _standing(tx, settings, account, others, now))
     store.note_verdict(tx, nudge, verdict.reason, now)
     return Judged(nudge, account, verdict, window, destination)
 
@@ -73,7 +74,7 @@ def _standing(tx: Tx, settings: Settings, account: Account, spoken: list[Nudge],
     sql = "SELECT at, changes FROM context_events WHERE person_id = %(id)s AND at > %(since)s"
     events = tx.all(_ContextEvent, sql, id=person_id, since=now - timedelta(days=1))
     dated = (nudge for nudge in store.waiting(tx, person_id) if nudge.is_dated and not nudge.is_forgotten)
-    windows = (each for nudge in dated for each in followups.windows(nudge, zone, settings.nudges) if now < each.end)
+    windows = (each for nudge in dated for each in followups.windows(nudge, zone) if now < each.end)
     return Standing(
         now=now,
         zone=zone,

@@ -15,18 +15,21 @@ from core.when.zones import instant
 _LOOKED_AT = 10
 _AHEAD = timedelta(days=3)  # of the event that it bears on
 
+_LEAST_AGE = timedelta(days=3)
+_SIMILAR_ENOUGH = 0.42  # cosine
+
 
 def look_for(
     knowledge: Knowledge, settings: Settings, embedder: Embedder, account: Account, news: Sequence[Known]
 ) -> None:
     """Each moment is brought up once at most."""
-    tx, tuning, now = knowledge.tx, settings.nudges, knowledge.now
+    tx, now = knowledge.tx, knowledge.now
     for known in news[-_LOOKED_AT:]:
         near = index.find(
-            tx, knowledge.audience, embedder, known.text, similar=tuning.moment_similar, kinds=["moment"], most=1
+            tx, knowledge.audience, embedder, known.text, similar=_SIMILAR_ENOUGH, kinds=["moment"], most=1
         )
         moment = moments.of_message(tx, near[0].message_id) if near else None
-        if moment is None or known.at - moment.pinned_at < timedelta(seconds=tuning.moment_age):
+        if moment is None or known.at - moment.pinned_at < _LEAST_AGE:
             continue
         if not tx.run("SELECT FROM nudges WHERE moment_id = %(id)s", id=moment.id):
             day = tx.value("SELECT day FROM nudges WHERE memory_id = %(id)s AND state = 'waiting'", id=known.id)

@@ -15,6 +15,7 @@ from core.install import Install
 from core.learning import plans
 from core.memory.knowledge import Knowledge, words_of
 from core.nudges import followups, mentions, spotting, store
+from core.nudges.gate import ANSWER_WITHIN
 from core.nudges.store import Nudge, Response
 from core.people import accounts
 from core.people.accounts import Account
@@ -50,33 +51,33 @@ def catch_up(tx: Tx, install: Install, person_id: PersonId) -> datetime | None:
     settings, now, held = install.settings, install.clock.now(), rapport.hold(tx, person_id)
     own = {account.id: account for account in accounts.of_person(tx, person_id)}
     zone, events = next(iter(own.values())).zone(settings), _take_unnoticed(tx, list(own))
-    seen, whereabouts = Context.model_validate_json(held.context), places.sense(tx, person_id, now, settings.context)
+    seen, whereabouts = Context.model_validate_json(held.context), places.sense(tx, person_id, now)
 
     def look(seen: Context, at: datetime) -> Context:
-        senses = context.sense(seen, at.astimezone(zone), settings.context) | whereabouts
-        seen, changes = context.advance(seen, senses, at, settings.context)
+        senses = context.sense(seen, at.astimezone(zone)) | whereabouts
+        seen, changes = context.advance(seen, senses, at)
         if changes:
             sql = "INSERT INTO context_events VALUES (%(id)s, %(changes)s, %(at)s)"
             tx.run(sql, id=person_id, changes=json.dumps(changes), at=at)
         return seen
 
     for event in events:
-        held = _lapse(tx, settings, held, event.received_at)
+        held = _lapse(tx, held, event.received_at)
         if event.kind in ("message", "location"):
             seen = look(
                 seen.heard(event.received_at, event.platform) if event.kind == "message" else seen, event.received_at
             )
         held = _read(tx, settings, held, own[event.account_id], event, now)
-    held, seen = _lapse(tx, settings, held, now), look(seen, now)
+    held, seen = _lapse(tx, held, now), look(seen, now)
     traits = "SELECT FROM memories WHERE scope_id = ANY(%(scopes)s) AND kind = 'trait' AND valid_to IS NULL"
     known = tx.run(traits, scopes=[account.scope_id for account in own.values()])
-    phase = rapport.phase_for(held.phase, held.exchanges, known, settings.persona)
+    phase = rapport.phase_for(held.phase, held.exchanges, known)
     rapport.change(tx, held, phase=phase, context=seen.model_dump_json())
     for account_id, last in {event.account_id: event for event in events if event.is_private}.items():
         _plan_chores(tx, settings, own[account_id], last, now)
     lapses = (nudge.sent_at for nudge in _awaiting(tx, held, now) if nudge.sent_at)
-    waits = [at + timedelta(seconds=settings.nudges.answer_within) for at in lapses]
-    return min(filter(None, [context.next_look(seen, settings.context), *waits]), default=None)
+    waits = [at + ANSWER_WITHIN for at in lapses]
+    return min(filter(None, [context.next_look(seen), *waits]), default=None)
 
 
 def _take_unnoticed(tx: Tx, account_ids: list[AccountId]) -> list[_Event]:
@@ -108,11 +109,11 @@ def _read(tx: Tx, settings: Settings, held: Rapport, account: Account, event: _E
         held = rapport.change(tx, held, heard_at=event.received_at, exchanges=held.exchanges + counts)
     for nudge in store.spoken(tx, held.person_id, event.received_at - _LATE):
         if nudge.response in (None, "ignored") and _answers(tx, nudge, event):
-            held = respond(tx, settings, held, nudge, answering.response_in(event.text), event.received_at)
+            held = respond(tx, held, nudge, answering.response_in(event.text), event.received_at)
     if not (event.is_private and event.text and event.message_id):
         return held
     if is_said and (cause := "correction" if cues.is_correction(event.text) else dimensions.feedback_in(event.text)):
-        held = dimensions.learn(tx, held, cause, event.received_at, settings.persona)
+        held = dimensions.learn(tx, held, cause, event.received_at)
     knowledge = Knowledge.of_scope(tx, account.scope_id, now, event.chat_id)
     if event.kind == "edit":
         for earlier in knowledge.current("upcoming"):
@@ -146,19 +147,19 @@ def _answers(tx: Tx, nudge: Nudge, event: _Event) -> bool:
     return is_next and answering.reads_as_one(event.text, event.received_at - nudge.sent_at, is_request=event.is_direct)
 
 
-def _lapse(tx: Tx, settings: Settings, held: Rapport, now: datetime) -> Rapport:
+def _lapse(tx: Tx, held: Rapport, now: datetime) -> Rapport:
     for nudge in _awaiting(tx, held, now):
-        if nudge.sent_at and nudge.sent_at + timedelta(seconds=settings.nudges.answer_within) <= now:
+        if nudge.sent_at and nudge.sent_at + ANSWER_WITHIN <= now:
             if tx.run("SELECT FROM outbox WHERE id = %(id)s AND state = 'sent'", id=nudge.outbox_id):
-                held = respond(tx, settings, held, nudge, "ignored", now)
+                held = respond(tx, held, nudge, "ignored", now)
             else:  # They never saw it.
                 store.change(tx, nudge, response="lost", responded_at=now)
     return held
 
 
-def respond(tx: Tx, settings: Settings, held: Rapport, nudge: Nudge, response: Response, at: datetime) -> Rapport:
+def respond(tx: Tx, held: Rapport, nudge: Nudge, response: Response, at: datetime) -> Rapport:
     store.change(tx, nudge, response=response, responded_at=at)
-    held = dimensions.learn(tx, held, response, at, settings.persona)
+    held = dimensions.learn(tx, held, response, at)
     ignored = (held.ignored + 1) * (response == "ignored")
     return rapport.change(tx, held, ignored=ignored, is_off=held.is_off or response == "stop")
 

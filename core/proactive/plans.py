@@ -15,8 +15,13 @@ from core.replies import Card, Reply
 from core.settings import Settings
 from core.tasks import cards, pacing, store
 from core.tasks.plan import Step
+from core.tasks.store import MOST_ACTIVE_TASKS, PROPOSAL_LIFETIME
 
 _STEPS = TypeAdapter(list[Step])
+
+_RECURS = 0.6  # the cosine with an earlier thought
+_LIKE_A_TASK = 0.6  # cosine
+_PLAN_GAP = timedelta(days=2)
 
 
 @dataclass(frozen=True)
@@ -38,11 +43,11 @@ def passes(case: Case, settings: Settings) -> bool:
     return (
         case.is_open_question
         and case.activation >= tuning.activated
-        and case.recurrence >= tuning.recurs
+        and case.recurrence >= _RECURS
         and case.names_action
-        and case.likeness < tuning.like_a_task
-        and case.active_tasks < settings.tasks.active
-        and case.since_last >= timedelta(seconds=tuning.plan_gap)
+        and case.likeness < _LIKE_A_TASK
+        and case.active_tasks < MOST_ACTIVE_TASKS
+        and case.since_last >= _PLAN_GAP
     )
 
 
@@ -53,13 +58,13 @@ def keep(tx: Tx, memory_id: int, steps: Sequence[Step]) -> None:
 
 def propose(tx: Tx, install: Install, judged: Judged, text: str) -> Reply | None:
     """None if they have taken on too much since the thought."""
-    nudge, here, now, tuning = judged.nudge, judged.destination, install.clock.now(), install.settings.tasks
+    nudge, here, now = judged.nudge, judged.destination, install.clock.now()
     assert here
     store.hold(tx, nudge.person_id)
     own = store.open_of(tx, nudge.person_id)
     for withheld in (task for task in own if task.id == nudge.task_id):
         store.change(tx, withheld, state="cancelled")
-    if sum(task.is_active for task in own) >= tuning.active:
+    if sum(task.is_active for task in own) >= MOST_ACTIVE_TASKS:
         return None
     steps = _STEPS.validate_json(
         tx.value("SELECT steps::text FROM thought_plans WHERE memory_id = %(id)s", id=nudge.memory_id)
@@ -73,7 +78,7 @@ def propose(tx: Tx, install: Install, judged: Judged, text: str) -> Reply | None
         steps,
         is_tainted=bool(sources.outside_among(tx, nudge.sources)),
         now=now,
-        expires_at=now + timedelta(seconds=tuning.proposal_lifetime),
+        expires_at=now + PROPOSAL_LIFETIME,
     )
     sources.record(tx, task.item, nudge.sources)
     nudges.change(tx, nudge, task_id=task.id)

@@ -77,7 +77,7 @@ def prepare(tx: Tx, install: Install, models: Models, judged: Judged) -> Request
         f"To: {account.name}. It is {now.astimezone(zone):%A %d %B, %H:%M}.",
         f"Purpose: {purpose.format(when=when, cause=clip(cause, 300))}.",
         f"They said{told_on}: {nudge.text}" if nudge.is_dated else f"About: {nudge.subject}\n{clip(nudge.text, 600)}",
-        dimensions.tone(rapport.of(tx, account.person_id), rules, settings.persona),
+        dimensions.tone(rapport.of(tx, account.person_id), rules),
         *(f"Their rule: {rule}" for rule in rules),
     ]
     return Request(plain, account, in_character("nudge", settings), "\n".join(filter(None, rows)))

@@ -45,6 +45,8 @@ DESTINATION = f"""
     ) LIMIT 1
 """
 
+_LATE_AFTER = timedelta(minutes=1)
+
 
 @dataclass(frozen=True)
 class _Waiting:
@@ -90,7 +92,7 @@ def post_rings(tx: Tx, install: Install, now: datetime, only: ChatId | None) -> 
             elif is_wanted and reminder.kind == "prompt":
                 _ask(tx, install, reminder, author, conversation, now)
             elif is_wanted:
-                is_late = now - each.due_at > timedelta(seconds=settings.reminders.late_after)
+                is_late = now - each.due_at > _LATE_AFTER
                 # In a private chat it is its person's to read, wherever and by whomever it was set.
                 scope_id = reminder.scope_id if conversation.is_room else whom.scope_id
                 by_scope[scope_id].append(Ring(reminder, each.due_at, whom.zone(settings), is_late=is_late))

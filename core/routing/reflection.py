@@ -19,6 +19,8 @@ from core.routing import decisions
 ERRAND = "reflect"
 _NEW = timedelta(days=1)
 
+_REVIEW_SAMPLE = 3
+
 
 class Review(BaseModel):
     mode: Literal["respond", "act", "clarify"]
@@ -30,7 +32,7 @@ def run(install: Install, models: Models, _: Errand) -> None:
     with install.database.transaction() as tx:
         sample = [
             (decision, asker, _leading_to(tx, decision.message_id))
-            for decision in decisions.to_review(tx, now - _NEW, settings.router.review_sample)
+            for decision in decisions.to_review(tx, now - _NEW, _REVIEW_SAMPLE)
             if access.is_member(settings, asker := accounts.get(tx, decision.account_id))
             and not usage.is_over_cap(tx, settings, asker, now)
         ]

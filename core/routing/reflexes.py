@@ -11,6 +11,9 @@ from core.ids import ScopeId
 from core.models.embedder import Vector, as_halfvec
 from core.tuning import ReflexTuning
 
+_REACH = 0.35  # cosine distance
+_CLEAN_RUNS = 5
+
 
 @dataclass(frozen=True)
 class Reflex:
@@ -40,7 +43,7 @@ def meet(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: Refle
         WHERE centre <=> %(vector)s::halfvec <= %(reach)s ORDER BY centre <=> %(vector)s::halfvec LIMIT 1
         """,
         **names,
-        reach=tuning.reach,
+        reach=_REACH,
     )
     if cluster is None:
         made = tx.value(
@@ -52,7 +55,7 @@ def meet(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: Refle
         )
         return Reflex(made, fires=False)
     centre = HalfVector.from_text(cluster.centre).to_numpy().astype(np.float32)
-    is_ready = cluster.clean >= tuning.clean and not cluster.is_off
+    is_ready = cluster.clean >= _CLEAN_RUNS and not cluster.is_off
     tx.run(
         """
         UPDATE reflexes SET centre = %(centre)s, seen = seen + 1, fired = fired + %(is_ready)s::int, seen_at = %(now)s
@@ -75,7 +78,7 @@ def observe(tx: Tx, reflex: Reflex, *, is_clean: bool) -> None:
     )
 
 
-def unsettle(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: ReflexTuning) -> None:
+def unsettle(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector) -> None:
     """Something was just told that questions near it may now need."""
     tx.run(
         """
@@ -85,7 +88,7 @@ def unsettle(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: R
         scope_id=scope_id,
         embedder=embedder,
         vector=as_halfvec(vector),
-        reach=tuning.reach,
+        reach=_REACH,
     )
 
 

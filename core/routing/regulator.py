@@ -11,11 +11,14 @@ from core.models.models import Models
 from core.routing import decisions
 from core.routing.decisions import Decision
 from core.routing.scoring import Adjustments, best, score
-from core.settings import Settings
+from core.routing.topics import TOPIC_THRESHOLD
 
 log = logging.getLogger(__name__)
 
 _DAY = timedelta(days=1)
+
+_DAILY_STEP = 0.02  # the most that a value moves in a day
+_FURTHEST = 0.5  # the most that it moves in all
 
 
 def run(install: Install, _: Models, __: Errand) -> datetime | None:
@@ -26,7 +29,7 @@ def run(install: Install, _: Models, __: Errand) -> datetime | None:
             return last + _DAY
         current, _trust = decisions.learned(tx)
         stored = decisions.recent(tx, reviewed=True) + decisions.recent(tx, reviewed=False)
-        proposed = propose(current, stored, install.settings)
+        proposed = propose(current, stored)
         decisions.adjust(tx, proposed, now)
     if proposed == current:
         return None
@@ -34,25 +37,24 @@ def run(install: Install, _: Models, __: Errand) -> datetime | None:
     return now + _DAY
 
 
-def propose(current: Adjustments, stored: Sequence[Decision], settings: Settings) -> Adjustments:
+def propose(current: Adjustments, stored: Sequence[Decision]) -> Adjustments:
     """Moves each value by one step at most, and only where the replay is then better."""
-    tuning = settings.router
     for name in (field.name for field in fields(Adjustments)):
-        values = (round(getattr(current, name) + step, 6) for step in (0, tuning.step, -tuning.step))
-        options = [replace(current, **{name: value}) for value in values if abs(value) <= tuning.furthest]
-        current = min(options or [current], key=lambda option: replay(option, stored, settings))
+        values = (round(getattr(current, name) + step, 6) for step in (0, _DAILY_STEP, -_DAILY_STEP))
+        options = [replace(current, **{name: value}) for value in values if abs(value) <= _FURTHEST]
+        current = min(options or [current], key=lambda option: replay(option, stored))
     return current
 
 
-def replay(adjusted: Adjustments, stored: Sequence[Decision], settings: Settings) -> tuple[int, float]:
+def replay(adjusted: Adjustments, stored: Sequence[Decision]) -> tuple[int, float]:
     """How many decisions would be wrong, and by how much. One with no verdict is taken to have been right."""
     shortfalls = []
     for decision in stored:
         if not (route := decision.route).direct:
-            scores = score(route.signals, settings.router, adjusted)
+            scores = score(route.signals, adjusted)
             shortfalls.append(scores[best(scores)[0]] - scores[decision.right_mode or route.mode])
         if decision.topic_pressure is not None:
-            excess = decision.topic_pressure - settings.topics.threshold - adjusted.topic
+            excess = decision.topic_pressure - TOPIC_THRESHOLD - adjusted.topic
             should_begin = decision.began_topic if decision.right_to_begin is None else decision.right_to_begin
             shortfalls.append(abs(excess) * ((excess > 0) != should_begin))
     return sum(shortfall > 0 for shortfall in shortfalls), round(sum(shortfalls), 6)

@@ -19,6 +19,10 @@ from core.routing.scoring import Adjustments, Mode, Signals, Trust, best, score
 from core.settings import Settings
 from core.when.grammar import Phrase
 
+_NEAR_TIE = 0.35
+_LIKELY = 0.15  # An intent this probable has its tool offered.
+_DIRECT_CONFIDENCE = 0.99
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -101,15 +105,15 @@ def route(text: str, read: Reading | None, situation: Situation, vector: Vector 
         mentions_reminding=situation.awaits_time or cues.mentions_reminding(text),
         is_dangling=cues.is_dangling(text.strip()) and not situation.has_history,
     )
-    scores = score(signals, tuning, situation.adjustments)
+    scores = score(signals, situation.adjustments)
     mode, margin = best(scores)
     direct = signals.is_exact or mode == "acknowledge"
     intent, kind = _named(read) if read else (max(chances, key=lambda each: chances[each]), "")
     # The less its doubtful decisions have proved right, the more of them count as doubtful.
     trust = situation.trust.router / Trust().router
-    doubtful = not direct and margin < tuning.near_tie / trust
-    confidence = tuning.direct_confidence if direct else min(chances[intent] * (trust if doubtful else 1), 1)
-    likely = tuple(each for each, chance in chances.items() if chance >= tuning.likely)
+    doubtful = not direct and margin < _NEAR_TIE / trust
+    confidence = _DIRECT_CONFIDENCE if direct else min(chances[intent] * (trust if doubtful else 1), 1)
+    likely = tuple(each for each, chance in chances.items() if chance >= _LIKELY)
     return Route(mode, intent, kind, direct, confidence, signals, scores, margin, doubtful, likely)
 
 

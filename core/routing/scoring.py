@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from core.tuning import RouterTuning
-
 Mode = Literal["respond", "act", "clarify", "acknowledge"]
+
+_EXACT_WEIGHT = 2  # It outweighs anything that the classifier can say.
+_REMINDING_WEIGHT = 0.7
+_DANGLING_WEIGHT = 1.2
 
 
 @dataclass(frozen=True)
@@ -40,16 +42,16 @@ class Trust:
     triage: float = 0.8
 
 
-def score(signals: Signals, weights: RouterTuning, adjusted: Adjustments) -> dict[Mode, float]:
-    reminding = (weights.reminding + adjusted.reminding) * signals.mentions_reminding
+def score(signals: Signals, adjusted: Adjustments) -> dict[Mode, float]:
+    reminding = (_REMINDING_WEIGHT + adjusted.reminding) * signals.mentions_reminding
     return {
         "respond": 1 - signals.acting,
         "act": signals.acting
         + adjusted.act
         + reminding
-        + weights.exact * (signals.is_exact and not signals.lacks_time),
-        "clarify": adjusted.clarify + weights.exact * signals.lacks_time + weights.dangling * signals.is_dangling,
-        "acknowledge": weights.exact * (signals.is_social and not signals.question_pending),
+        + _EXACT_WEIGHT * (signals.is_exact and not signals.lacks_time),
+        "clarify": adjusted.clarify + _EXACT_WEIGHT * signals.lacks_time + _DANGLING_WEIGHT * signals.is_dangling,
+        "acknowledge": _EXACT_WEIGHT * (signals.is_social and not signals.question_pending),
     }
 
 

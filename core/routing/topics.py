@@ -2,14 +2,24 @@
 
 import math
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Self
 
 import numpy as np
 
 from core.models.embedder import Vector
-from core.tuning import TopicTuning
 
 _LEAST_SPREAD = 0.05  # Or a very steady conversation would make any ripple a boundary.
+_FAST_SPAN = 4  # messages in each moving average
+_SLOW_SPAN = 18
+_LEAK = 0.6
+_DRIFT_WEIGHT = 0.6
+_SURPRISE_WEIGHT = 0.4
+TOPIC_THRESHOLD = 2.5
+NEAR_THRESHOLD = 0.25  # This close to the threshold, a decision is doubtful.
+_SETTLED_AFTER = 5  # messages
+_YOUNG_SIMILARITY = 0.55
+TOPIC_EXPIRY = timedelta(hours=4)
 
 
 @dataclass(frozen=True)
@@ -60,21 +70,21 @@ def _cosine(one: Vector, other: Vector) -> float:
     return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) or 1))
 
 
-def observe(state: Drift | None, vector: Vector, tuning: TopicTuning, threshold: float) -> Step:
+def observe(state: Drift | None, vector: Vector, threshold: float) -> Step:
     if state is None or len(state.fast) != len(vector):
         return Step(Drift(vector, vector), begins_topic=False)
-    fast_share, slow_share = 2 / (tuning.fast + 1), 2 / (tuning.slow + 1)
+    fast_share, slow_share = 2 / (_FAST_SPAN + 1), 2 / (_SLOW_SPAN + 1)
     fast, slow = state.fast + (vector - state.fast) * fast_share, state.slow + (vector - state.slow) * slow_share
     similarity = _cosine(vector, state.fast)
     drift, surprise = 1 - _cosine(fast, slow), 1 - similarity
-    is_young = state.messages < tuning.settled_after
+    is_young = state.messages < _SETTLED_AFTER
     pressure = max(
-        tuning.leak * state.pressure
-        + tuning.drift * state.drift.z_score(drift)
-        + tuning.surprise * state.surprise.z_score(surprise),
+        _LEAK * state.pressure
+        + _DRIFT_WEIGHT * state.drift.z_score(drift)
+        + _SURPRISE_WEIGHT * state.surprise.z_score(surprise),
         0,
     )
-    begins = similarity < tuning.young_similarity if is_young else pressure > threshold
+    begins = similarity < _YOUNG_SIMILARITY if is_young else pressure > threshold
     share = max(1 / state.messages, slow_share)
     seen = replace(
         state,

@@ -6,6 +6,7 @@ from core import errands
 from core.act.request import Refused, Request
 from core.act.tools import Outcome, skill
 from core.people import accounts
+from core.proactive.brief import BRIEF_ITEMS
 from core.replies import Reply
 from core.text import literal
 from core.vault import review, store, today
@@ -19,7 +20,7 @@ REFRESH, BACKLOG = "agenda refresh", "agenda backlog"
 
 def _today(request: Request) -> Reply:
     day = today.gather(request.tx, request.audience, request.zone, request.now)
-    return today.as_reply(day, request.settings.nudges.brief_items) or Reply("Nothing is open today.")
+    return today.as_reply(day, BRIEF_ITEMS) or Reply("Nothing is open today.")
 
 
 def agenda_command(request: Request, words: str) -> Reply:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from core.act.request import Request
 from core.act.tools import Outcome, skill
 from core.memory import packing, search
+from core.memory.candidates import MOST_CANDIDATES
+from core.memory.packing import EXCERPT_LENGTH
 from core.skills.recall import reader
 
 _MOST = 15
@@ -20,8 +22,7 @@ class _Link:
 @skill("reads", triggers=("connected to", "related to what", "what do you associate", "see a connection", "what links"))
 def associate(request: Request, subject: str) -> Outcome:
     """Find what memory connects with a subject."""
-    tuning = request.settings.memory
-    found = search.search(reader(request), subject, "eager", most=tuning.candidates)
+    found = search.search(reader(request), subject, "eager", most=MOST_CANDIDATES)
     hits = [hit for hit in found if hit.kind != "message"][:_MOST]
     if not hits:
         return Outcome("Memory connects nothing with that. recall searches the messages themselves.")
@@ -32,7 +33,7 @@ def associate(request: Request, subject: str) -> Outcome:
         ids=list(numbers),
     )
     rows = [
-        f"[{numbers[hit.id]}] {packing.label(hit, request.zone)}: {packing.excerpt(hit, tuning.excerpt)}"
+        f"[{numbers[hit.id]}] {packing.label(hit, request.zone)}: {packing.excerpt(hit, EXCERPT_LENGTH)}"
         for hit in hits
     ]
     rows += [f"[{numbers[link.from_id]}] {link.relation} [{numbers[link.to_id]}]" for link in links]

@@ -4,6 +4,7 @@ from core.act.request import Refused, Request
 from core.delivery import chats
 from core.errors import Fault
 from core.people import credentials
+from core.people.credentials import SIGN_IN_LIFETIME
 from core.replies import Reply
 from core.text import counted, literal
 
@@ -16,7 +17,7 @@ def dashboard(request: Request, _: str) -> Reply:
         link = credentials.sign_in_link(request.tx, settings, request.asker, request.now)
     except Fault as fault:
         raise Refused(literal(str(fault))) from None
-    text = f"This link signs you in once, within {counted(round(settings.web.link_lifetime / 60), 'minute')}."
+    text = f"This link signs you in once, within {counted(round(SIGN_IN_LIFETIME.total_seconds() / 60), 'minute')}."
     if not settings.public_url:
         text += " It opens only where I'm installed, until `BETHINK_PUBLIC_URL` is set."
     return Reply(f"{text}\n\n<{link}>", remembered=text)

@@ -24,6 +24,11 @@ _LONGEST_SUBJECT = 200
 _END = re.compile(r"(?:^|\s)(for|until|till)\s", re.IGNORECASE)
 _HOW = "/focus on the tax return for 90 minutes sets one, and /focus off ends it."
 
+_DEFAULT_LENGTH = timedelta(hours=1)
+_LONGEST_FOCUS = timedelta(hours=12)
+_ON_TOPIC = 0.22  # cosine
+_MOST_STRAYS = 3  # messages in a row that are off the topic, before it says so
+
 
 def _current(request: Request) -> Focus | None:
     if request.conversation.is_room:
@@ -38,10 +43,10 @@ def _described(request: Request, focus: Focus, text: str) -> Reply:
 
 
 def _set(request: Request, subject: str, ends_at: datetime | None) -> Reply:
-    tuning, _ = request.settings.focus, _current(request)
-    ends_at = ends_at or request.now + timedelta(seconds=tuning.length)
-    if not request.now < ends_at <= request.now + timedelta(seconds=tuning.longest):
-        raise Refused(f"A focus can last up to {tuning.longest / 3600:g} hours from now.")
+    _current(request)
+    ends_at = ends_at or request.now + _DEFAULT_LENGTH
+    if not request.now < ends_at <= request.now + _LONGEST_FOCUS:
+        raise Refused(f"A focus can last up to {_LONGEST_FOCUS.total_seconds() / 3600:g} hours from now.")
     focus = Focus(request.asker.id, request.event.message_id, one_line(storable(subject), _LONGEST_SUBJECT), ends_at, 0)
     store.clear(request.tx, request.audience)
     store.keep(request.tx, focus)
@@ -76,16 +81,15 @@ def focus_command(request: Request, words: str) -> Reply:
 
 def note_drift(request: Request, text: str, vector: Vector | None) -> Reply | None:
     """Said when the last few messages were all about something else."""
-    tuning = request.settings.focus
     focus = None if request.conversation.is_room else store.current(request.tx, request.audience, request.now)
     if not (focus and focus.subject) or focus.message_id == request.event.message_id or request.event.kind != "message":
         return None
     is_on_topic = any(len(word) > 3 and word in words_of(text) for word in words_of(focus.subject))
     if not is_on_topic and vector is not None and (subject := request.embedder.embed_one(focus.subject)) is not None:
-        is_on_topic = float(vector @ subject) >= tuning.on_topic
+        is_on_topic = float(vector @ subject) >= _ON_TOPIC
     strays = 0 if is_on_topic else focus.strays + (focus.strays > 0 or not cues.leans_on_history(text))
     store.keep(request.tx, replace(focus, strays=strays))
-    if strays == tuning.strays:
+    if strays == _MOST_STRAYS:
         return _described(request, focus, "By the way, we have drifted: you meant to focus{}. /focus off ends that.")
     return None
 

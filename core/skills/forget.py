@@ -26,6 +26,9 @@ OWNER_WARNING = (
     " and my settings stay. To be the owner again, send me the code that I give you then, or the one of my next start."
 )
 
+_SIMILAR_ENOUGH = 0.6  # cosine
+_CONFIRM_WITHIN = timedelta(minutes=15)
+
 
 def changeable(request: Request) -> list[ScopeId]:
     """All read the install's scope, and only the owner changes it."""
@@ -35,7 +38,7 @@ def changeable(request: Request) -> list[ScopeId]:
 
 
 def _expiry(request: Request) -> datetime:
-    return request.now + timedelta(seconds=request.settings.learning.confirm_within)
+    return request.now + _CONFIRM_WITHIN
 
 
 def speakers(request: Request) -> list[AccountId]:
@@ -86,8 +89,10 @@ def offer(request: Request, words: str) -> Reply | None:
     if words.lower() in ("everything", "all", "me", "myself"):
         return Reply("To erase all that I keep of you, send /erase in a private chat.")
     if (matches := _pointed_at(request, words)) is None:
-        words, similar = words[:500], request.settings.learning.forget_similar
-        matches = matching.find(request.tx, _searched(request), speakers(request), request.embedder, words, similar)
+        words = words[:500]
+        matches = matching.find(
+            request.tx, _searched(request), speakers(request), request.embedder, words, _SIMILAR_ENOUGH
+        )
     else:
         words = ""
     messages = [match.id for match in matches if match.is_message]
@@ -162,7 +167,7 @@ def confirm(request: Request, request_id: int) -> Reply:
         for entry in _entries(request, held.words, held.message_ids)
         if (entry.item_id in held.item_ids if entry.item_id else entry.list_id in held.list_ids)
     ]
-    erased = erasure.forget(request.tx, request.settings, request.now, _selected(request, held, entries))
+    erased = erasure.forget(request.tx, request.now, _selected(request, held, entries))
     list_entries.erase(request.tx, entries)
     lists.refresh_cards(request, Reply(about=tuple({Item("list", entry.list_id) for entry in entries})))
     return Reply(f"Forgotten: {spelled(erased, entries)}. {OUT_OF_REACH}", in_place=True)
@@ -204,7 +209,7 @@ def confirm_erasure(request: Request, request_id: int) -> Reply:
 
 def erase_asker(request: Request, goodbye_in: ChatId | None = None) -> str | None:
     """Returns the code that makes an owner, if the asker was the last one."""
-    leaving.erase(request.tx, request.settings, request.now, speakers(request), goodbye_in)
+    leaving.erase(request.tx, request.now, speakers(request), goodbye_in)
     return codes.issue_claim(request.tx) if request.asker.runs_install else None
 
 

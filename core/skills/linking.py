@@ -8,6 +8,7 @@ from core.delivery import chats
 from core.events import Place, Sender
 from core.people import access, accounts, codes, links
 from core.people.accounts import Account
+from core.people.codes import LINK_CODE_LIFETIME
 from core.people.links import LinkRequest
 from core.replies import Action, Card, Reply
 from core.text import counted, literal
@@ -18,10 +19,10 @@ _LAPSED = Reply("That request has expired or was already answered. /link starts 
 def link(request: Request, words: str) -> Reply:
     if words:
         return Reply("That isn't a code. One looks like ABCD-EFGH-JKLM-NPQR, and /link by itself makes one.")
-    lifetime = request.settings.access.link_lifetime
-    code = codes.issue(request.tx, "link", request.asker.id, request.now + timedelta(seconds=lifetime))
+    code = codes.issue(request.tx, "link", request.asker.id, request.now + LINK_CODE_LIFETIME)
+    minutes = LINK_CODE_LIFETIME // timedelta(minutes=1)
     text = (
-        f"Within {counted(round(lifetime / 60), 'minute')}, send this code to me from your other account,"
+        f"Within {counted(minutes, 'minute')}, send this code to me from your other account,"
         " in a private chat. I'll then ask you here to confirm."
     )
     return Reply(f"{text}\n\n`{code}`", remembered=text)

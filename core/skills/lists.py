@@ -28,6 +28,11 @@ _MOVES: dict[str, tuple[State, str]] = {
     "remove": ("removed", "Removed"),
 }
 
+_MOST_LISTS = 50
+_LONGEST_NAME = 60
+_LONGEST_ITEM = 200
+_LENGTH_IN_PROMPT = 1200  # characters
+
 
 def _store(request: Request) -> Lists:
     return Lists(request.tx, request.audience)
@@ -128,7 +133,7 @@ def apply(request: Request, of: List, order: Order) -> Reply:
             store.change(of, "clear", asker, now, going)
             return _changed(request, of, f"Cleared {cards.named([item.text for item in going])}.")
         case "rename":
-            if not store.rename(of, _checked_name(request, order.new_name)):
+            if not store.rename(of, _checked_name(order.new_name)):
                 raise Refused(f"There is a {literal(cards.called(order.new_name))} already.")
             store.change(of, "rename", asker, now)
             return _changed(request, of, f"Renamed the {literal(cards.called(of.name))}.")
@@ -142,25 +147,25 @@ def apply(request: Request, of: List, order: Order) -> Reply:
     return _card(request, of)
 
 
-def _checked_name(request: Request, name: str) -> str:
+def _checked_name(name: str) -> str:
     name = " ".join(storable(name).split())
-    if not 0 < len(name) <= request.settings.lists.longest_name:
-        raise Refused(f"A list's name takes 1 to {request.settings.lists.longest_name} characters.")
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise Refused(f"A list's name takes 1 to {_LONGEST_NAME} characters.")
     return name
 
 
 def _create(request: Request, name: str) -> List:
-    store, most = _store(request), request.settings.lists.most_lists
-    if sum(of.scope_id == request.audience.own for of in store.all()) >= most:
-        raise Refused(f"There are {most} lists here, which is the limit. Delete one first.")
+    store = _store(request)
+    if sum(of.scope_id == request.audience.own for of in store.all()) >= _MOST_LISTS:
+        raise Refused(f"There are {_MOST_LISTS} lists here, which is the limit. Delete one first.")
     name = names.TO_DO if names.key(name) == names.TO_DO else name
-    return store.ensure(_checked_name(request, name), request.asker.id, request.now)
+    return store.ensure(_checked_name(name), request.asker.id, request.now)
 
 
 def _add(request: Request, of: List, items: list[ListItem], wanted: Sequence[str]) -> Reply:
     store, limits = _store(request), request.settings.lists
-    if any(len(text) > limits.longest_item for text in wanted):
-        raise Refused(f"An item can hold {limits.longest_item} characters, so I added nothing.")
+    if any(len(text) > _LONGEST_ITEM for text in wanted):
+        raise Refused(f"An item can hold {_LONGEST_ITEM} characters, so I added nothing.")
     if len(items) + len(wanted) > limits.most_items:
         raise Refused(f"A list can hold {limits.most_items} items, so I added nothing. Clear the ticked ones first.")
     opened: list[ListItem] = []
@@ -298,7 +303,7 @@ def relevant(request: Request, text: str, *, is_about_lists: bool) -> list[tuple
     """The lists that a message names, or names an item of, as a model should see them."""
     store, said = _store(request), set(names.words(text[:2000]))
     keys = {names.key(word) for word in re.findall(r"[\w-]+", text[:2000])}
-    found, left = [], request.settings.lists.in_prompt
+    found, left = [], _LENGTH_IN_PROMPT
     for of in store.all():
         items = [item.text for item in store.items(of) if item.state == "open"]
         is_named = names.key(of.name) in keys

@@ -1,12 +1,13 @@
 """Who is a member, and letting people in and out, whether from a chat, the dashboard or the API."""
 
 import itertools
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from core import errands
 from core.database import Tx
 from core.people import access, accounts, codes
 from core.people.accounts import Account
+from core.people.codes import INVITE_LIFETIME
 from core.reminders import store as reminders
 from core.settings import Settings
 from core.tasks import pacing
@@ -18,9 +19,9 @@ def members(tx: Tx, settings: Settings) -> list[list[Account]]:
     return [own for own in people if any(access.is_member(settings, account) for account in own)]
 
 
-def invite(tx: Tx, settings: Settings, by: Account, now: datetime) -> tuple[str, datetime]:
+def invite(tx: Tx, by: Account, now: datetime) -> tuple[str, datetime]:
     """A code that lets one person in, and when it expires."""
-    expires_at = now + timedelta(seconds=settings.access.invite_lifetime)
+    expires_at = now + INVITE_LIFETIME
     return codes.issue(tx, "invite", by.id, expires_at), expires_at
 
 

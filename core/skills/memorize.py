@@ -13,7 +13,7 @@ from core.ids import Item
 from core.memory.knowledge import Known, words_of
 from core.replies import Reply
 from core.skills import forget, rules
-from core.skills.memory import end_replaced, instead_of, knowledge
+from core.skills.memory import LONGEST_NOTE, end_replaced, instead_of, knowledge
 from core.text import clip, literal
 
 
@@ -47,8 +47,8 @@ def memorize(
             raise Refused("Nothing has those words.")
         return Outcome("Nothing is erased yet. The person is shown what matches, and must confirm.", question)
     store, so_far = knowledge(request), journal.read(request.tx, request.batch[0].id)
-    if not 0 < len(text.strip()) <= (longest := request.settings.learning.longest_note):
-        raise Refused(f"A note takes 1 to {longest:,} characters.")
+    if not 0 < len(text.strip()) <= LONGEST_NOTE:
+        raise Refused(f"A note takes 1 to {LONGEST_NOTE:,} characters.")
     if same := store.same_as(text, "note"):
         store.reinforce(same.id, request.sources)
         return Outcome("You have that already.", drawn_from=(same.item,))

@@ -21,6 +21,8 @@ _PAGE = 15
 
 CORRECTABLE = ("fact", "trait", "note", "rule")
 
+LONGEST_NOTE = 4000
+
 
 def knowledge(request: Request) -> Knowledge:
     return Knowledge(request.tx, request.audience, request.now, request.conversation.chat_id)
@@ -38,8 +40,8 @@ def remember(request: Request, words: str) -> Reply:
         text = text[shared.end() :]
     if not text.strip():
         raise Refused("What should I remember? Try /remember my locker is number 42.")
-    if len(text) > (longest := request.settings.learning.longest_note):
-        raise Refused(f"A note can hold {longest:,} characters. Send anything longer as a file.")
+    if len(text) > LONGEST_NOTE:
+        raise Refused(f"A note can hold {LONGEST_NOTE:,} characters. Send anything longer as a file.")
     drawn_from = request.sources + ([] if words else _replied_to(request))
     if same := store.same_as(text, "note"):
         store.reinforce(same.id, drawn_from)
@@ -49,7 +51,7 @@ def remember(request: Request, words: str) -> Reply:
     note_id = store.add("note", text, drawn_from, author_id=request.asker.id, origin=origin, message_id=said_in)
     replaced = end_replaced(request, note_id) if words else []
     if shared:
-        snapshot.refresh(store, request.settings)
+        snapshot.refresh(store)
     if said_in:
         plans.learn_from(
             request.tx, request.settings, store.audience.own, request.conversation.chat_id, request.now, said_in
@@ -66,7 +68,7 @@ def _store_of_twins(request: Request, known: Known) -> Knowledge:
 
 def _refresh_profiles(request: Request, store: Knowledge) -> None:
     for scope_id in store.audience.readable:
-        snapshot.refresh(Knowledge.of_scope(request.tx, scope_id, request.now, store.chat_id), request.settings)
+        snapshot.refresh(Knowledge.of_scope(request.tx, scope_id, request.now, store.chat_id))
 
 
 def end_replaced(request: Request, note_id: int, named: Sequence[Known] = ()) -> list[Known]:
@@ -93,7 +95,7 @@ def follow_edit(request: Request, text: str) -> Reply | None:
     """The note that the edited message made takes its new words."""
     store = knowledge(request)
     note = next((note for note in store.current("note") if note.message_id == request.event.message_id), None)
-    if note is None or not 0 < len(text.strip()) <= request.settings.learning.longest_note:
+    if note is None or not 0 < len(text.strip()) <= LONGEST_NOTE:
         return None
     store.reword(note.id, text, [], request.now)
     corrections.end_twins_of(twins := _store_of_twins(request, note), note, store.some([note.id])[0])
@@ -105,8 +107,8 @@ def correct(request: Request, known: Known, text: str) -> int:
     """The person's own wording takes over from now, and the old one stays in its history. Returns the new id."""
     if known.kind not in CORRECTABLE or known.valid_to:
         raise Refused("Only a fact, trait, note or rule that still holds can be corrected. Anything can be forgotten.")
-    if len(text) > (longest := request.settings.learning.longest_note):
-        raise Refused(f"It can hold {longest:,} characters.")
+    if len(text) > LONGEST_NOTE:
+        raise Refused(f"It can hold {LONGEST_NOTE:,} characters.")
     if text == known.text:
         return known.id
     store = _store_of_twins(request, known)
@@ -163,7 +165,7 @@ def _provenance(request: Request, known: Known) -> str:
     if known.kind == "note":
         whose = " for everyone" * (known.scope_id == request.tx.value("SELECT scope_id FROM install"))
         return f"a note{whose} from {day(known.at)}" + (f", until {day(known.valid_to)}" if known.valid_to else "")
-    sure = known.confidence * known.strength(request.now, request.settings.half_lives)
+    sure = known.confidence * known.strength(request.now)
     cited = sources.of(request.tx, known.item, "message")
     said = transcript.get(request.tx, request.audience, max(cited)) if cited else None
     notes = [f"{known.category} {known.kind}", f"until {day(known.valid_to)}" if known.valid_to else f"{sure:.0%} sure"]

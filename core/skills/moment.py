@@ -17,7 +17,7 @@ from core.ids import Item
 from core.memory import index
 from core.memory.knowledge import raise_salience
 from core.moments import cards, enrich, store
-from core.moments.store import Moment, Moments
+from core.moments.store import PIN_SALIENCE, Moment, Moments
 from core.replies import Reply
 from core.text import clip, literal
 
@@ -75,7 +75,7 @@ def _pin(request: Request, message: Stored | None, mark: str) -> Reply | None:
         already = Reply(f"That is pinned already, as {literal(known.title)}.", is_aside=True)
         return already if mark.startswith("command:") else None
     store.put_in_index(tx, moment, chat_id, request.now, request.embedder)
-    raise_salience(tx, [message.id], request.settings.learning.pin_salience)
+    raise_salience(tx, [message.id], PIN_SALIENCE)
     errands.plan(tx, enrich.ERRAND, moment.id, request.now, chat_id)
     moments.set_card(moment, request.say(cards.card(moment, request.zone), [Item("moment", moment.id)]))
     return None

@@ -13,28 +13,39 @@ from core.act.tools import Outcome, skill
 from core.audience import Audience
 from core.ids import Item
 from core.memory import packing, search
+from core.memory.candidates import MOST_CANDIDATES
 from core.replies import Reply
 from core.skills.recall import reader
 from core.text import counted, literal, one_line, storable
 from core.vault import asking, store
 from core.vault.asking import Question
 from core.vault.catalogue import Catalogue, File
+from core.vault.pages import MOST_LISTED
 
 _EXCERPT = 200
 _WORD = re.compile(r"[^\W\d_]+")
+
+_OPENED_LENGTH = 5000  # characters
 
 
 def answer(request: Request, text: str) -> Reply | None:
     """None if it is no such question, or may well be about something other than a vault."""
     if not (question := asking.read(text)) or not store.readable(request.tx, request.audience):
         return None
-    catalogue, most = Catalogue(request.tx, request.audience), request.settings.vault.listed
+    catalogue = Catalogue(request.tx, request.audience)
     if question.verb == "tags":
         tags = [f"#{tag.name} ({tag.notes})" for tag in catalogue.tags()]
-        return Reply(literal(", ".join(tags[: 5 * most])) or "None of your notes has a tag.", quotes_outside=True)
+        return Reply(
+            literal(", ".join(tags[: 5 * MOST_LISTED])) or "None of your notes has a tag.", quotes_outside=True
+        )
     kind = "file" if question.kind == "note" and question.words else question.kind or "file"
     found = catalogue.find(
-        most, kind=kind, tag=question.tag, words=question.words, within=bool(question.kind), folder=question.folder
+        MOST_LISTED,
+        kind=kind,
+        tag=question.tag,
+        words=question.words,
+        within=bool(question.kind),
+        folder=question.folder,
     )
     if not (found or question.is_sure):
         return None
@@ -47,7 +58,7 @@ def answer(request: Request, text: str) -> Reply | None:
     if question.verb == "count" or not found:
         return Reply(f"{lead}.")
     rows = [f"- {literal(file.path)}" + f" (not read: {literal(file.problem)})" * bool(file.problem) for file in found]
-    rows += [f"- and {found[0].among - most:,} more"] * (found[0].among > most)
+    rows += [f"- and {found[0].among - MOST_LISTED:,} more"] * (found[0].among > MOST_LISTED)
     return Reply("\n".join([f"{lead}:\n", *rows]), quotes_outside=True)
 
 
@@ -86,29 +97,25 @@ def citation(request: Request, answer: str, question: str, shown: Sequence[Item]
 def look_through(request: Request, audience: Audience, query: str) -> Outcome:
     """A compact index: a line for each file."""
     within = replace(reader(request), audience=audience)
-    hits = [
-        hit
-        for hit in search.search(within, query, "eager", most=request.settings.memory.candidates)
-        if hit.kind == "document"
-    ]
+    hits = [hit for hit in search.search(within, query, "eager", most=MOST_CANDIDATES) if hit.kind == "document"]
     best = list({hit.title: hit for hit in hits[::-1]}.values())
-    best = sorted(best, key=lambda hit: -hit.score)[: request.settings.vault.listed]
+    best = sorted(best, key=lambda hit: -hit.score)[:MOST_LISTED]
     rows = (f"{hit.title} ({hit.at:%Y-%m-%d}): {packing.excerpt(hit, _EXCERPT)}" for hit in best)
     return Outcome("\n".join(rows) or "Nothing found.", drawn_from=tuple(hit.item for hit in best))
 
 
 def open_file(request: Request, audience: Audience, path: str, start: int) -> Outcome:
     """From the index, so that a path leads nowhere else, and what was forgotten of the file is left out."""
-    catalogue, settings = Catalogue(request.tx, audience), request.settings
+    catalogue = Catalogue(request.tx, audience)
     file = catalogue.at(storable(path))
     if not (file and (vault := store.get(request.tx, file.vault_id))):
         raise Refused("There is no such file. Search for its path first.")
     stored = request.tx.all(_Passage, "SELECT id, text FROM memories WHERE file_id = %(id)s ORDER BY place", id=file.id)
     text = "".join(each.text for each in stored)
-    end = (start := max(start, 0)) + settings.vault.opened
+    end = (start := max(start, 0)) + _OPENED_LENGTH
     rows = [_described(file), text[start:end] or file.problem or "There is nothing more."]
     rows += [f"[It goes on: open it with start={end}.]"] * (end < len(text))
-    if linking := catalogue.linking_to(file, settings.vault.listed):
+    if linking := catalogue.linking_to(file, MOST_LISTED):
         rows.append(f"Linked from: {', '.join(each.path for each in linking)}")
     shown = [each for each in stored if start - len(each.text) < text.find(each.text) < end]
     return Outcome(
@@ -141,6 +148,6 @@ def notes(
         return open_file(request, request.audience, query, start)
     if action == "search":
         return look_through(request, request.audience, query)
-    found = Catalogue(request.tx, request.audience).find(2 * request.settings.vault.listed, tag=storable(query))
+    found = Catalogue(request.tx, request.audience).find(2 * MOST_LISTED, tag=storable(query))
     rows = [f"{found[0].among} files, the latest first:", *map(_described, found)] if found else ["None."]
     return Outcome("\n".join(rows), is_outside=True)

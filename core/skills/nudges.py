@@ -11,7 +11,7 @@ from core.act.tools import Outcome, skill
 from core.delivery import transcript
 from core.ids import MessageId
 from core.nudges import gate, opinions, store
-from core.nudges.gate import Kind
+from core.nudges.gate import MOST_IGNORED, NUDGE_GAPS, Kind
 from core.nudges.store import Nudge
 from core.persona import rapport
 from core.persona.rapport import Rapport
@@ -49,12 +49,12 @@ def _held(request: Request) -> Rapport:
     return held
 
 
-def _pace(request: Request, standing: Rapport) -> str:
+def _pace(standing: Rapport) -> str:
     if standing.is_off:
         return "Nudges are off. Reminders and your brief still come. /nudges on starts them again."
-    if standing.ignored >= request.settings.nudges.most_ignored:
+    if standing.ignored >= MOST_IGNORED:
         return "I have stopped nudging you, as my last few went unanswered. /nudges on starts them again."
-    days = gate.gap(standing.pace, request.settings.nudges) / timedelta(days=1)
+    days = gate.gap(standing.pace) / timedelta(days=1)
     rate = "one a day" if days == 1 else f"one every {days:g} days" if days > 1 else f"{1 / days:g} a day"
     return f"Nudges are on: at most {rate}."
 
@@ -72,12 +72,12 @@ def _muted(request: Request, kind: Kind, until: datetime) -> str:
 
 
 def nudges_command(request: Request, words: str) -> Reply:
-    held, word, reach = _held(request), words.lower(), len(request.settings.nudges.gaps) // 2
+    held, word, reach = _held(request), words.lower(), len(NUDGE_GAPS) // 2
     if not word:
         how = "/nudges on, off, less or more, and /quiet 22:00-07:00, change that."
-        ends = opinions.of(request.tx, held.person_id, request.now, request.settings.nudges).items()
+        ends = opinions.of(request.tx, held.person_id, request.now).items()
         muted = [_muted(request, kind, each.muted_until) for kind, each in ends if each.muted_until]
-        return Reply("\n".join([_pace(request, held), *muted, _quiet(request, held), how]))
+        return Reply("\n".join([_pace(held), *muted, _quiet(request, held), how]))
     changes: dict[str, dict[str, object]] = {
         "on": {"is_off": False, "ignored": 0},
         "off": {"is_off": True},
@@ -88,7 +88,7 @@ def nudges_command(request: Request, words: str) -> Reply:
         raise Refused("Say /nudges on, off, less or more.")
     if word in ("on", "more"):
         opinions.unmute(request.tx, held.person_id)
-    return Reply(_pace(request, rapport.change(request.tx, held, **changes[word])))
+    return Reply(_pace(rapport.change(request.tx, held, **changes[word])))
 
 
 def _clock(written: str) -> time | None:
@@ -123,7 +123,7 @@ def brief_command(request: Request, words: str) -> Reply:
     _held(request)
     if word == "now":
         empty = Reply("You have no reminders today, no open items and no tasks.")
-        return brief.compose(tx, settings, request.audience, request.zone, request.now) or empty
+        return brief.compose(tx, request.audience, request.zone, request.now) or empty
     if word:
         if (at := _clock(word)) is None and word != "off":
             raise Refused("Give a time, as in /brief 08:00, or say /brief off.")
@@ -148,7 +148,7 @@ def press_look_up(request: Request, nudge_id: int) -> Reply:
         raise Refused("Nudges are off, so I couldn't tell you what I find. Say /nudges on first.")
     if not (nudge.kind == "question" and nudge.memory_id and curiosity.agree(request.tx, nudge.memory_id)):
         raise Refused("That button no longer works.")
-    noticing.respond(request.tx, request.settings, held, nudge, "replied", request.now)
+    noticing.respond(request.tx, held, nudge, "replied", request.now)
     return Reply("I'll look, and tell you if I find something.")
 
 
@@ -156,12 +156,12 @@ def press(request: Request, nudge_id: int, *, response: Literal["useful", "less"
     nudge = _pressed(request, nudge_id)
     held = _held(request)
     if nudge.response != response:
-        held = noticing.respond(request.tx, request.settings, held, nudge, response, request.now)
+        held = noticing.respond(request.tx, held, nudge, response, request.now)
     if response == "stop":
-        return Reply(_pace(request, rapport.change(request.tx, held, is_off=True)))
+        return Reply(_pace(rapport.change(request.tx, held, is_off=True)))
     if response == "useful":
-        return Reply("Good to know. " + (_pace(request, held) if held.is_off else "I'll keep that kind coming."))
-    opinion = opinions.of(request.tx, held.person_id, request.now, request.settings.nudges).get(nudge.kind)
+        return Reply("Good to know. " + (_pace(held) if held.is_off else "I'll keep that kind coming."))
+    opinion = opinions.of(request.tx, held.person_id, request.now).get(nudge.kind)
     until = opinion.muted_until if opinion else None
     return Reply(f"Understood. {_muted(request, nudge.kind, until)}" if until else "Understood.")
 

@@ -4,6 +4,7 @@ from core.act.request import Request
 from core.ids import PersonId
 from core.people import accounts
 from core.people.accounts import Account
+from core.people.codes import INVITE_LIFETIME
 from core.replies import Action, Card, Reply
 from core.skills import membership
 from core.text import counted, literal
@@ -12,11 +13,10 @@ _MOST_BUTTONS = 20
 
 
 def invite(request: Request, _: str) -> Reply:
-    lifetime = request.settings.access.invite_lifetime
-    code, _until = membership.invite(request.tx, request.settings, request.asker, request.now)
+    code, _until = membership.invite(request.tx, request.asker, request.now)
     text = (
         "Give this code to the person you are inviting, to send to me in a private chat on any platform."
-        f" It works once, within {counted(round(lifetime / 3600), 'hour')}."
+        f" It works once, within {counted(round(INVITE_LIFETIME.total_seconds() / 3600), 'hour')}."
     )
     return Reply(f"{text}\n\n`{code}`", remembered=text)
 

@@ -7,9 +7,13 @@ from pydantic import Field
 from core.act.request import Request
 from core.act.tools import Outcome, skill
 from core.memory import packing, search
+from core.memory.candidates import MOST_CANDIDATES
+from core.memory.packing import DEEP_SCALE, EXCERPT_LENGTH
 from core.memory.search import Reader
 from core.replies import Reply
 from core.text import clip, literal
+
+_MOST_LISTED = 8  # hits that /recall shows
 
 
 def reader(request: Request) -> Reader:
@@ -22,11 +26,10 @@ def recall_command(request: Request, query: str) -> Reply | None:
     """It posts its own answer, to record what that quotes: forgetting a hit must reach the copy too."""
     if not query.strip():
         return Reply("What shall I look for? For example: /recall boiler code")
-    tuning = request.settings.memory
-    hits = search.search(reader(request), query, "eager", most=tuning.listed)[: tuning.listed]
+    hits = search.search(reader(request), query, "eager", most=_MOST_LISTED)[:_MOST_LISTED]
     if not hits:
         return Reply(f'I remember nothing about "{literal(clip(" ".join(query.split()), 80))}".')
-    rows = (f"{packing.label(hit, request.zone, 'Bethink')}: {packing.excerpt(hit, tuning.excerpt)}" for hit in hits)
+    rows = (f"{packing.label(hit, request.zone, 'Bethink')}: {packing.excerpt(hit, EXCERPT_LENGTH)}" for hit in hits)
     request.say(Reply("\n".join(f"- {literal(row)}" for row in rows)), [item for hit in hits for item in hit.sources])
     return None
 
@@ -43,11 +46,10 @@ def recall(
     deep: Annotated[bool, Field(description="also follow leads from the first hits")] = False,
 ) -> Outcome:
     """Search earlier messages, facts, moments and files."""
-    tuning = request.settings.memory
     if deep:
-        hits = packing.pack(search.deep(reader(request), query), tuning, scale=tuning.deep_room)
+        hits = packing.pack(search.deep(reader(request), query), scale=DEEP_SCALE)
     else:
-        hits = packing.pack(search.search(reader(request), query, "eager", most=tuning.candidates), tuning)
+        hits = packing.pack(search.search(reader(request), query, "eager", most=MOST_CANDIDATES))
     if not hits:
         return Outcome("Nothing found.")
     rows = [f"[{number}] {packing.label(hit, request.zone)}: {hit.text}" for number, hit in enumerate(hits, 1)]

@@ -12,7 +12,6 @@ from core.reminders.drafts import Draft
 from core.reminders.reading import Wish
 from core.reminders.store import Kind, Plan, Reminder, Reminders
 from core.replies import Reply
-from core.settings import Settings
 from core.text import clip, literal, storable, unmarked
 from core.when import grammar
 from core.when.grammar import Phrase
@@ -21,15 +20,21 @@ from core.when.recurrence import Timing, Unclear
 HOW_TO_ASK = 'Try "remind me in 90 seconds to stir" or "remind me every Friday at 6 about the bins".'
 _NO_TIME = Unclear("When should I remind you?")
 
+_LONGEST_TEXT = 1000
+_PROMPTS_PER_PERSON = 20
+_SHORTEST_GAP = timedelta(minutes=1)
+_SHORTEST_PROMPT_GAP = timedelta(minutes=15)  # also for reminders to someone else
+_NAG_EVERY = timedelta(minutes=30)
+
 
 def grant(request: Request, wish: Wish) -> Reply:
     """Sets the reminder, or asks about its time. Relative times count from when the message was sent."""
     quote = _pointed_at(request) if wish.points_back else request.event.quote * (not wish.subject)
     draft = Draft(
         subject="" if wish.points_back else wish.subject,
-        quote=clip(quote, request.settings.reminders.longest_text),
+        quote=clip(quote, _LONGEST_TEXT),
         who=wish.who,
-        nag_every=nag_gap(request, wish.nag_every) if wish.nags else None,
+        nag_every=nag_gap(wish.nag_every) if wish.nags else None,
         is_prompt=wish.is_prompt,
         said=wish.when.text if wish.when else "",
     )
@@ -38,11 +43,10 @@ def grant(request: Request, wish: Wish) -> Reply:
     )
 
 
-def nag_gap(request: Request, asked: timedelta | None) -> timedelta:
-    limits = request.settings.reminders
-    if asked is not None and asked < (least := timedelta(seconds=limits.shortest_gap)):
-        raise Refused(f"I can repeat a reminder every {cards.span(least)} at most.")
-    return asked or timedelta(seconds=limits.nag_every)
+def nag_gap(asked: timedelta | None) -> timedelta:
+    if asked is not None and asked < _SHORTEST_GAP:
+        raise Refused(f"I can repeat a reminder every {cards.span(_SHORTEST_GAP)} at most.")
+    return asked or _NAG_EVERY
 
 
 def _pointed_at(request: Request) -> str:
@@ -91,7 +95,7 @@ def settle(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
     if draft.moving:
         if (moving := reminders.get(draft.moving)) is None:
             raise Refused("That reminder is gone.")
-        check_gap(request, timing, moving.kind)
+        check_gap(timing, moving.kind)
         return shown(
             request, reminders.save(moving, occurrences.retimed(moving, timing, request.zone)), "Reminder moved"
         )
@@ -123,35 +127,35 @@ def shown(request: Request, reminder: Reminder, title: str, *, can_undo: bool = 
     return cards.state(reminder, request.zone, request.now, title, can_undo=can_undo)
 
 
-def too_often(settings: Settings, timing: Timing, is_costly: bool) -> str | None:
+def too_often(timing: Timing, is_costly: bool) -> str | None:
     """A scheduled prompt costs tokens, and a reminder for someone else their patience."""
-    least = timedelta(seconds=settings.reminders.shortest_prompt_gap if is_costly else settings.reminders.shortest_gap)
+    least = _SHORTEST_PROMPT_GAP if is_costly else _SHORTEST_GAP
     if timing.repeat and timing.repeat.shortest_gap < least:
         return f"I can repeat that every {cards.span(least)} at most, so I haven't set it."
     return None
 
 
-def check_gap(request: Request, timing: Timing, kind: Kind) -> None:
-    if refusal := too_often(request.settings, timing, kind in ("prompt", "other")):
+def check_gap(timing: Timing, kind: Kind) -> None:
+    if refusal := too_often(timing, kind in ("prompt", "other")):
         raise Refused(refusal)
 
 
 def check_count(request: Request, kind: Kind) -> None:
     limits, is_prompt = request.settings.reminders, kind == "prompt"
-    most = limits.prompts_per_person if is_prompt else limits.open_per_person
+    most = _PROMPTS_PER_PERSON if is_prompt else limits.open_per_person
     if Reminders(request.tx, request.audience).count_open(request.asker)[is_prompt] >= most:
         what = "scheduled prompts" if is_prompt else "reminders waiting"
         raise Refused(f"You have {most} {what}, which is the limit. See /reminders.")
 
 
-def check_length(request: Request, text: str) -> None:
-    if len(text) > (longest := request.settings.reminders.longest_text):
-        raise Refused(f"A reminder can hold {longest:,} characters. Could you shorten it?")
+def check_length(text: str) -> None:
+    if len(text) > _LONGEST_TEXT:
+        raise Refused(f"A reminder can hold {_LONGEST_TEXT:,} characters. Could you shorten it?")
 
 
 def _check_limits(request: Request, draft: Draft, timing: Timing, kind: Kind) -> None:
-    check_length(request, draft.subject)
-    check_gap(request, timing, kind)
+    check_length(draft.subject)
+    check_gap(timing, kind)
     check_count(request, kind)
 
 
@@ -209,8 +213,8 @@ def follow_edit(request: Request, wish: object) -> Reply | None:
     subject = storable(wish.subject) * (not wish.points_back)
     if (current.text, current.timing) == (subject, timing):
         return None
-    check_gap(request, timing, current.kind)
-    subject = clip(subject, request.settings.reminders.longest_text)
+    check_gap(timing, current.kind)
+    subject = clip(subject, _LONGEST_TEXT)
     changed = occurrences.retimed(current, timing, request.zone).model_copy(update={"text": subject})
     return shown(request, reminders.save(current, changed), "Reminder changed")
 

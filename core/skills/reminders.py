@@ -26,6 +26,9 @@ from core.when.wording import spell
 _UNIT = re.compile(r"\b(?:in|snooze|for) \d+ ?(m|mins?|minutes?|h|hrs?|hours?|days?|weeks?)\b", re.IGNORECASE)
 _LAST_SECOND = int(datetime(9000, 1, 1, tzinfo=UTC).timestamp())
 
+MOST_LISTED_REMINDERS = 20
+_DEFAULT_SNOOZE = timedelta(minutes=10)
+
 
 def _store(request: Request) -> Reminders:
     return Reminders(request.tx, request.audience)
@@ -86,9 +89,7 @@ def _shown_at(reminder: Reminder, occurrence: Occurrence) -> Reminder:
 
 
 def _listing(request: Request, found: list[Reminder], **options: Any) -> Reply:
-    return cards.listing(
-        found, request.zone, viewer=request.asker.id, most=request.settings.reminders.listed, **options
-    )
+    return cards.listing(found, request.zone, viewer=request.asker.id, most=MOST_LISTED_REMINDERS, **options)
 
 
 def look_up(request: Request, query: Query) -> Reply:
@@ -209,7 +210,7 @@ def _snoozed_until(request: Request, reminder: Reminder, occurrence: Occurrence,
     sent_at = request.event.sent_at
     start = max(occurrence.at, sent_at)
     if to is None:
-        return start + timedelta(seconds=request.settings.reminders.snooze)
+        return start + _DEFAULT_SNOOZE
     is_from_now = bool(re.match(r"(?i)in |.* from now", to.text))
     timing = grammar.resolve(to, start if to.span and not is_from_now else sent_at, request.zone)
     if isinstance(timing, Timing) and timing.first <= start and occurrence.key != reminder.rang_for:
@@ -234,7 +235,7 @@ def _put_off(request: Request, reminder: Reminder, occurrence: Occurrence, until
 
 
 def _nag(request: Request, reminder: Reminder) -> Reply:
-    nagging = occurrences.nagging(reminder, remind.nag_gap(request, None), request.settings.reminders.nags, request.now)
+    nagging = occurrences.nagging(reminder, remind.nag_gap(None), request.settings.reminders.nags, request.now)
     return shown(request, _store(request).save(reminder, nagging), "I'll keep reminding you")
 
 
@@ -264,10 +265,10 @@ def rename(request: Request, reminder: Reminder, text: str, timing: Timing | Non
         raise Refused("A scheduled prompt or a task cannot reword what is scheduled.")
     if _is_from_another(request, reminder):
         raise Refused(f"Only {literal(reminder.author)}, who set that reminder, can reword it.")
-    remind.check_length(request, text)
+    remind.check_length(text)
     changed = reminder
     if timing:
-        remind.check_gap(request, timing, reminder.kind)
+        remind.check_gap(timing, reminder.kind)
         changed = occurrences.retimed(reminder, timing, request.zone)
     saved = _store(request).save(reminder, changed.model_copy(update={"text": text}))
     sources.record(request.tx, Item("reminder", reminder.id), request.sources)

@@ -15,6 +15,9 @@ _EDIT = re.compile(r"edit (?P<numbers>\d{1,3})\b:?\s*(?P<text>.*)", re.IGNORECAS
 _CHANGE = re.compile(r"(?P<verb>remove|delete|accept) (?P<numbers>\d{1,3}(?:(?:,| |and)+\d{1,3})*)\.?", re.IGNORECASE)
 _HOW = "/rules add TEXT, /rules add lists: TEXT, /rules edit 1 TEXT and /rules remove 1 change them."
 
+_LONGEST_RULE = 200
+_MOST_RULES = 10
+
 
 def _all(request: Request) -> list[Known]:
     return sorted(knowledge(request).current("rule", "proposal"), key=lambda rule: rule.at)
@@ -42,12 +45,12 @@ def rules(request: Request, words: str) -> Reply:
 
 def add(request: Request, text: str, in_place_of: Known | None = None) -> Reply:
     """An edited rule keeps its number and its skill."""
-    store, tuning = knowledge(request), request.settings.learning
+    store = knowledge(request)
     named = _FOR_SKILL.match(text)
     text = text[named.end() if named else 0 :].strip()
     skill = _SKILLS[named[1].lower()] if named else in_place_of.category if in_place_of else ""
-    if not 0 < len(text) <= tuning.longest_rule:
-        raise Refused(f"A rule takes 1 to {tuning.longest_rule} characters, as in /rules add answer in German.")
+    if not 0 < len(text) <= _LONGEST_RULE:
+        raise Refused(f"A rule takes 1 to {_LONGEST_RULE} characters, as in /rules add answer in German.")
     if in_place_of:
         store.archive(in_place_of.id)
     same = store.same_as(text, "rule")
@@ -70,8 +73,8 @@ def _overrules(request: Request, text: str, rule: Known) -> bool:
 
 
 def _check_room(request: Request) -> None:
-    if len(knowledge(request).current("rule")) >= (most := request.settings.learning.rules):
-        raise Refused(f"There are {most} rules, which is the limit. /rules lists them.")
+    if len(knowledge(request).current("rule")) >= _MOST_RULES:
+        raise Refused(f"There are {_MOST_RULES} rules, which is the limit. /rules lists them.")
 
 
 def _decide(request: Request, rule: Known, *, accepts: bool) -> None:

@@ -80,7 +80,7 @@ def schedule(
             return Outcome(
                 f"It is set already, as id {other.id}.", remind.shown(request, other, "Reminder already set")
             )
-    nag_every = remind.nag_gap(request, None) if style == "until_done" else None
+    nag_every = remind.nag_gap(None) if style == "until_done" else None
     draft = Draft(subject=text, who=who or "me", nag_every=nag_every, is_prompt=style == "prompt")
     return _confirmed(remind.settle(request, draft, timing))
 

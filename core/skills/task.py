@@ -16,8 +16,8 @@ from core.ids import OutboxId
 from core.replies import Reply
 from core.tasks import cards, pacing, plan, store
 from core.tasks.pacing import Herald
-from core.tasks.plan import BadPlan, PlannedStep
-from core.tasks.store import Priority, Task
+from core.tasks.plan import LONGEST_GOAL, BadPlan, PlannedStep
+from core.tasks.store import MOST_ACTIVE_TASKS, PROPOSAL_LIFETIME, Priority, Task
 from core.text import literal, storable
 
 Verb = Literal["show", "accept", "pause", "resume", "cancel"] | Priority
@@ -26,6 +26,9 @@ _VERBS = [verb for each in get_args(Verb) for verb in get_args(each)]
 _NO_SUCH_TASK = "There is no such task here. /tasks lists them."
 _STEP = re.compile(r"\bstep #?([0-9]{1,15})\b")
 _HOW = "Try /tasks, /tasks 3, /tasks 3 step 1, /tasks pause 3 (or resume, or cancel), or /tasks priority 3 high."
+
+_SAME_GOAL = 0.88  # the cosine at which two goals are the same
+_TASK_LIFETIME = timedelta(days=14)
 
 
 def _card(request: Request, of: Task, lead: str = "") -> Reply:
@@ -45,11 +48,11 @@ def after_saying(request: Request, reply: Reply, posted_id: OutboxId) -> None:
 
 def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Reply:
     """A new plan for a goal that is only proposed takes the old one's place."""
-    tx, tuning, goal = request.tx, request.settings.tasks, " ".join(storable(goal).split())
-    if not 0 < len(goal) <= tuning.longest_goal:
-        raise Refused(f"Give the goal, in at most {tuning.longest_goal} characters.")
+    tx, goal = request.tx, " ".join(storable(goal).split())
+    if not 0 < len(goal) <= LONGEST_GOAL:
+        raise Refused(f"Give the goal, in at most {LONGEST_GOAL} characters.")
     try:
-        steps = plan.ordered(planned, tuning)
+        steps = plan.ordered(planned)
     except BadPlan as fault:
         raise Refused(str(fault)) from None
     store.hold(tx, request.asker.person_id)
@@ -57,8 +60,8 @@ def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Repl
     alike = _alike(request, goal, [each for each in own if each.scope_id in request.audience.readable])
     if same := next((each for each in alike if each.is_active), None):
         raise Refused(f"Task {same.id} is already doing that: {literal(same.goal)}")
-    _check_room(request, own)
-    stale = sorted((each for each in own if not each.is_active), key=lambda each: -each.id)[tuning.active - 1 :]
+    _check_room(own)
+    stale = sorted((each for each in own if not each.is_active), key=lambda each: -each.id)[MOST_ACTIVE_TASKS - 1 :]
     for old in {each.id: each for each in (*alike, *stale)}.values():
         Herald(tx, request.signals, request.now).refresh(store.change(tx, old, state="cancelled"))
     so_far = journal.read(tx, request.batch[0].id)
@@ -71,7 +74,7 @@ def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Repl
         steps,
         is_tainted=so_far.is_tainted,
         now=request.now,
-        expires_at=request.now + timedelta(seconds=tuning.proposal_lifetime),
+        expires_at=request.now + PROPOSAL_LIFETIME,
     )
     sources.record(tx, made.item, [*request.sources, *so_far.drawn_from])
     pacing.look_again(tx, made, request.now)
@@ -83,17 +86,17 @@ def _alike(request: Request, goal: str, others: Sequence[Task]) -> list[Task]:
     return [
         other
         for at, other in enumerate(others, 1)
-        if plan.is_same(goal, other.goal) or (vectors and vectors[0] @ vectors[at] >= request.settings.tasks.alike)
+        if plan.is_same(goal, other.goal) or (vectors and vectors[0] @ vectors[at] >= _SAME_GOAL)
     ]
 
 
-def _check_room(request: Request, own: Sequence[Task]) -> None:
-    if sum(each.is_active for each in own) >= (most := request.settings.tasks.active):
-        raise Refused(f"You have {most} active tasks, which is the limit. /tasks lets you cancel one.")
+def _check_room(own: Sequence[Task]) -> None:
+    if sum(each.is_active for each in own) >= MOST_ACTIVE_TASKS:
+        raise Refused(f"You have {MOST_ACTIVE_TASKS} active tasks, which is the limit. /tasks lets you cancel one.")
 
 
 def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
-    tx, tuning = request.tx, request.settings.tasks
+    tx = request.tx
     of = store.get(tx, request.audience, task_id) if 0 < task_id < 2**63 else None
     if of and verb == "cancel":  # In the order in which a step takes the two, or each could wait for the other.
         leases.freeze(tx, lanes.lease_name(of.conversation_id, "task"))
@@ -110,15 +113,15 @@ def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
     if not allowed.get(verb, of.is_open):
         raise Refused(f"Task {of.id} is {cards.state_of(of)}.")
     if of.is_doubted and verb in ("resume", "cancel"):
-        critic.learn(tx, request.settings.act, was_right=verb == "cancel")
+        critic.learn(tx, was_right=verb == "cancel")
     pacing.look_again(tx, of, request.now)
     match verb:
         case "accept" | "resume":
             if verb == "accept":
-                _check_room(request, store.open_of(tx, of.person_id))
+                _check_room(store.open_of(tx, of.person_id))
             state, end = (
                 "accepted" if verb == "accept" else "in_progress",
-                request.now + timedelta(seconds=tuning.lifetime),
+                request.now + _TASK_LIFETIME,
             )
             of = store.change(tx, of, state=state, note="", is_doubted=False, expires_at=end)
         case "pause":

@@ -4,6 +4,7 @@ from typing import get_args
 
 from core.act import permissions, records
 from core.act.permissions import Permission, Role
+from core.act.records import PREFERENCE_LIFETIME
 from core.act.request import Refused, Request
 from core.act.tools import OutsideTool, Skill, Tool
 from core.replies import Reply
@@ -24,8 +25,8 @@ def tools(request: Request, words: str) -> Reply:
         case [verb, name] if verb.lower() in _VOTES:
             tool = grants.named(visible(request), name)
             records.vote(request.tx, request.asker.id, tool.name, _VOTES[verb.lower()], request.now)
-            days = request.settings.act.preference_lifetime / 86400
-            return Reply(f"I'll {verb.lower()} `{tool.name}` where another would do. That fades over {days:g} days.")
+            days = PREFERENCE_LIFETIME.days
+            return Reply(f"I'll {verb.lower()} `{tool.name}` where another would do. That fades over {days} days.")
         case [verb, name, *who] if verb.lower() in get_args(Permission) and (
             role := _ROLES.get(" ".join(who).lower() or "me")
         ):
@@ -61,8 +62,8 @@ def _permit(request: Request, name: str, role: Role, permission: Permission) -> 
 
 
 def _listing(request: Request) -> str:
-    seen, tuning = visible(request), request.settings.act
-    known = records.of(request.tx, [tool.name for tool in seen], request.asker.id, request.now, tuning)
+    seen = visible(request)
+    known = records.of(request.tx, [tool.name for tool in seen], request.asker.id, request.now)
     roles: tuple[Role, ...] = ("owner", "member") if request.asker.runs_install else ("member",)
     chosen = {role: permissions.chosen(request.tx, role) for role in roles}
 
@@ -74,7 +75,7 @@ def _listing(request: Request) -> str:
             notes.append(f"{record.successes} of {counted(record.attempts, 'call')} worked")
         return f"- `{tool.name}`: {literal(one_line(tool.summary, 100))}" + f" ({'; '.join(notes)})" * bool(notes)
 
-    outside = sorted((tool for tool in seen if not isinstance(tool, Skill)), key=lambda t: -known[t.name].score(tuning))
+    outside = sorted((tool for tool in seen if not isinstance(tool, Skill)), key=lambda t: -known[t.name].score())
     skills = "\n".join(row(tool) for tool in seen if isinstance(tool, Skill))
     rows = [f"- `{name}`: runs by itself ({chosen['owner'].get(name, 'allow')})" for name in _unattended(request)]
     others = (

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from core.install import Install
 from core.memory import index, packing, search
+from core.memory.candidates import MOST_CANDIDATES
 from core.memory.hits import Hit
+from core.memory.packing import DEEP_SCALE
 from core.memory.search import Reader
 from core.models import usage
 from core.models.models import Models
@@ -30,10 +32,10 @@ def brief(install: Install, models: Models, account: Account, space: Space, quer
     settings, now, zone = install.settings, install.clock.now(), account.zone(install.settings)
     with install.database.transaction() as tx:
         reader = Reader(tx, store.audience(tx, account, space), settings, models.embedder, now.astimezone(zone))
-        hits = search.search(reader, query, "pointed", most=settings.memory.candidates)
+        hits = search.search(reader, query, "pointed", most=MOST_CANDIDATES)
         if deep and hits:
             hits = search.deep(reader, query)
-        hits = packing.pack(hits, settings.memory, scale=settings.memory.deep_room if deep else 1)
+        hits = packing.pack(hits, scale=DEEP_SCALE if deep else 1)
         index.note_use(tx, [hit.item for hit in hits], now)
         is_capped = usage.is_over_cap(tx, settings, account, now)
     if space.app:  # Its memories bear the name of the key's holder, who only pays for them.

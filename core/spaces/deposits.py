@@ -70,7 +70,7 @@ def add(
         if earlier is None:
             raise KeyReused
         return earlier
-    deposit_id, scope_id = uuid4(), store.ensure(tx, settings, account, space)
+    deposit_id, scope_id = uuid4(), store.ensure(tx, account, space)
     rows = [_row(turn, key_of(deposit_id, number), space, conversation, now) for number, turn in enumerate(turns)]
     history.add(tx, account, rows, (), set(), now, live_in=scope_id)
     tx.run(

@@ -8,7 +8,6 @@ from core.delivery import chats
 from core.errors import Fault
 from core.ids import ScopeId
 from core.people.accounts import Account
-from core.settings import Settings
 
 _NOWHERE = ScopeId(0)
 # As with the rest of memory, a link widens reading, and writing stays with the account itself.
@@ -16,6 +15,8 @@ _READABLE = """
     app = %(app)s
     AND (account_id = %(id)s OR account_id IN (SELECT source_id FROM account_links WHERE reader_id = %(id)s))
 """
+
+_MOST_SPACES = 10_000  # containers and applications' users, for an account
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def listing(tx: Tx, account: Account, app: str) -> list[Space]:
     return tx.all(Space, sql, id=account.id, app=app)
 
 
-def ensure(tx: Tx, settings: Settings, account: Account, space: Space) -> ScopeId:
+def ensure(tx: Tx, account: Account, space: Space) -> ScopeId:
     """The scope to write to, made on first use. The caller holds the account's deposits."""
     if not space.is_apart:
         return account.scope_id
@@ -65,8 +66,8 @@ def ensure(tx: Tx, settings: Settings, account: Account, space: Space) -> ScopeI
     sql = f"SELECT scope_id FROM spaces WHERE (account_id, app, app_user, container) = ({values}) FOR SHARE"
     if scope_id := tx.value(sql, **names):
         return ScopeId(scope_id)
-    if tx.value("SELECT count(*) FROM spaces WHERE account_id = %(id)s", id=account.id) >= settings.web.spaces:
-        raise Fault(f"There are {settings.web.spaces:,} containers and users already, which is the limit.")
+    if tx.value("SELECT count(*) FROM spaces WHERE account_id = %(id)s", id=account.id) >= _MOST_SPACES:
+        raise Fault(f"There are {_MOST_SPACES:,} containers and users already, which is the limit.")
     sql = f"""
         WITH scope AS (INSERT INTO scopes (kind) VALUES ('space') RETURNING id)
         INSERT INTO spaces SELECT id, {values} FROM scope RETURNING scope_id

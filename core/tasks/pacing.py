@@ -22,6 +22,8 @@ ERRAND = "tasks"
 
 _HOUR = timedelta(hours=1)
 
+_STEPS_PER_CYCLE = 5
+
 
 @dataclass(frozen=True)
 class Herald:
@@ -139,7 +141,7 @@ def _start(install: Install, herald: Herald, ready: list[Task]) -> datetime | No
     if not task.cycle_left:
         tx.run("INSERT INTO task_cycles VALUES (%(id)s, %(now)s)", id=person_id, now=now)
     event_id = inbox.add_step(tx, task.id, task.conversation_id, task.author_id, now)
-    left = (task.cycle_left or tuning.steps_per_cycle) - 1
+    left = (task.cycle_left or _STEPS_PER_CYCLE) - 1
     herald.refresh(store.change(tx, task, state="in_progress", event_id=event_id, cycle_left=left, note=""))
     tx.when_committed.append(lambda: install.signals.wake(task.conversation_id, "task"))
     return None

@@ -9,10 +9,12 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from core.text import storable
-from core.tuning import TaskTuning
 
 _EFFORTS = ("small", "medium", "large")
 _SAME_WORDS = 0.85
+_MOST_STEPS = 12
+LONGEST_GOAL = 300
+_LONGEST_STEP = 300
 
 
 class PlannedStep(BaseModel):
@@ -42,14 +44,14 @@ def is_same(one: str, other: str) -> bool:
     return one == other or len(first & second) > _SAME_WORDS * len(first | second)
 
 
-def ordered(planned: Sequence[PlannedStep], tuning: TaskTuning) -> list[Step]:
+def ordered(planned: Sequence[PlannedStep]) -> list[Step]:
     """The shallowest first, and among those the cheapest. They are numbered in that order."""
-    if not 2 <= len(planned) <= tuning.most_steps:
-        raise BadPlan(f"A task takes 2 to {tuning.most_steps} steps. Do anything smaller at once.")
+    if not 2 <= len(planned) <= _MOST_STEPS:
+        raise BadPlan(f"A task takes 2 to {_MOST_STEPS} steps. Do anything smaller at once.")
     steps = dict(enumerate(planned, 1))
     for number, step in steps.items():
-        if not 0 < len(step.text.strip()) <= tuning.longest_step:
-            raise BadPlan(f"Step {number} must have 1 to {tuning.longest_step} characters.")
+        if not 0 < len(step.text.strip()) <= _LONGEST_STEP:
+            raise BadPlan(f"Step {number} must have 1 to {_LONGEST_STEP} characters.")
         if missing := set(step.after) - steps.keys():
             raise BadPlan(f"Step {number} comes after step {min(missing)}, and there is none.")
         for earlier in range(1, number):

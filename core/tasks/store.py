@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from core.audience import Audience
@@ -20,6 +20,9 @@ _SELECT = """
            EXISTS (SELECT FROM approvals WHERE event_id = t.event_id) AS is_asking
     FROM tasks t JOIN accounts a ON a.id = t.author_id JOIN conversations v ON v.id = t.conversation_id
 """
+
+MOST_ACTIVE_TASKS = 5
+PROPOSAL_LIFETIME = timedelta(days=1)
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ from core.skills import catalogue, timezone
 from core.text import storable
 from core.when.zones import zones_near
 
+_ALBUM_WAIT = timedelta(seconds=1)
+
 
 @dataclass(frozen=True)
 class Receipt:
@@ -77,7 +79,7 @@ class Arrival:
             knowledge = Knowledge.of_scope(self.tx, self.account.scope_id, self.now, self.conversation.chat_id)
             trait = f"{self.account.name}'s chat app is set to the language {locale}"
             knowledge.add("trait", trait, [], author_id=self.account.id, category="communication", confidence=0.5)
-            snapshot.refresh(knowledge, self.install.settings)
+            snapshot.refresh(knowledge)
 
     def add_message(self, message: Message) -> EventId:
         tx, settings = self.tx, self.install.settings
@@ -108,7 +110,7 @@ class Arrival:
         if reads_thread or message.attachments:
             self._fetch_soon()
         if message.in_album:
-            until = self.now + timedelta(seconds=settings.turns.album_wait)
+            until = self.now + _ALBUM_WAIT
             inbox.hold_for_album(tx, self.conversation.id, event_id, until)
         return event_id
 
@@ -144,7 +146,7 @@ class Arrival:
         tx, settings, account = self.tx, self.install.settings, self.account
         event_id = self._add(location, "location", "quick")
         inbox.settle_at_once(tx, event_id)
-        places.note(tx, account.id, location.geohash, self.now, settings.context, is_live=location.is_live)
+        places.note(tx, account.id, location.geohash, self.now, is_live=location.is_live)
         nudges.attend(tx, account.person_id, self.now, self.conversation.chat_id)
         if not location.is_live:
             noted = "Noted, to about a kilometre. I use it only to choose when to write."

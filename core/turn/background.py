@@ -28,6 +28,8 @@ from core.vault import store as vaults
 
 log = logging.getLogger(__name__)
 
+_LONGEST_RETRY = timedelta(hours=1)
+
 
 def _embed(install: Install, models: Models, errand: Errand) -> datetime | None:
     return install.clock.now() if index.embed_some(install.database, models.embedder, errand.subject) else None
@@ -77,8 +79,8 @@ def run(install: Install, models: Models, kind: str, subject: int) -> None:
             log.warning(
                 "errand.failed kind=%s subject=%d %s", kind, subject, error, exc_info=not isinstance(error, ModelError)
             )
-            tuning, failed = install.settings.chores, True
-            wait = backoff(tuning.retry, tuning.retry_longest, errand.failures + 1)
+            failed = True
+            wait = backoff(install.settings.chores.retry, _LONGEST_RETRY.total_seconds(), errand.failures + 1)
             retry_after = error.retry_after if isinstance(error, ModelError) else timedelta()
             again_at = install.clock.now() + max(timedelta(seconds=wait), retry_after)
         with install.database.transaction() as tx:

@@ -148,7 +148,7 @@ def _answer(request: Request, capture: Capture) -> Reply:
         right, wrong = (rival, known) if place == 0 else (known, rival)
         knowledge.end(wrong.id, request.now)
         knowledge.reinforce(right.id, [])
-        snapshot.refresh(Knowledge.of_scope(request.tx, right.scope_id, request.now), request.settings)
+        snapshot.refresh(Knowledge.of_scope(request.tx, right.scope_id, request.now))
         return Reply(f"Kept: {literal(right.text)}")
     raise Refused("That question is settled already.")
 

@@ -31,17 +31,17 @@ def apply(tx: Tx, install: Install, change: Change, now: datetime) -> None:
             inbox.withdraw(tx, chat.chat_id, mark=change.mark)
             gone = store.unpin(tx, chat.chat_id, change.mark)
         case Deleted():
-            gone = _delete(tx, install, chat.chat_id, change.platform_id, now)
+            gone = _delete(tx, chat.chat_id, change.platform_id, now)
     if gone and gone.card_id:
         outbox.update(tx, install.signals, gone.card_id, cards.removed(), now)
 
 
-def _delete(tx: Tx, install: Install, chat_id: ChatId, platform_id: str, now: datetime) -> Moment | None:
+def _delete(tx: Tx, chat_id: ChatId, platform_id: str, now: datetime) -> Moment | None:
     """Returns the moment that went with it."""
     message = transcript.locate(tx, chat_id, platform_id)
     inbox.withdraw(tx, chat_id, mark=platform_id, message_id=message.id if message else None)
     if message is None:
         return store.unpin(tx, chat_id, platform_id)
     moment = store.of_message(tx, message.id)
-    erasure.erase(tx, install.settings, now, [message.id])
+    erasure.erase(tx, now, [message.id])
     return moment

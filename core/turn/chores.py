@@ -30,6 +30,8 @@ PATTERNS = "patterns"
 NIGHTLY = {plans.NIGHTLY: nightly.run, habits.ERRAND: habits.run}
 """Planned for each scope by a change, at the time of `patterns` in its person's zone."""
 
+_KEEP_REFLEXES = timedelta(days=90)
+
 
 @dataclass(frozen=True)
 class Chore:
@@ -111,12 +113,12 @@ def _tidy(install: Install, models: Models) -> None:
         pulses.prune(tx)
         credentials.prune(tx, now)
         deposits.prune(tx, long_ago)
-        web_chat.expire(tx, now, settings.web)
+        web_chat.expire(tx, now)
         tx.run("DELETE FROM context_events WHERE at < %(at)s", at=long_ago)
         captures.prune(tx, long_ago)
         local_tools.prune(tx, now)
-        records.prune(tx, now, settings.act)
-        reflexes.prune(tx, now - timedelta(seconds=settings.reflexes.forget_after))
+        records.prune(tx, now)
+        reflexes.prune(tx, now - _KEEP_REFLEXES)
     with install.database.transaction() as tx:
         index.plan_missing(tx, models.embedder, now)
     with install.database.transaction() as tx:

@@ -14,6 +14,7 @@ from core.people import access
 from core.reminders import cards
 from core.reminders.store import Reminders
 from core.replies import Reply
+from core.skills.reminders import MOST_LISTED_REMINDERS
 
 _MOMENTS = 10
 
@@ -26,7 +27,7 @@ def of(tx: Tx, install: Install, platform: str, sender: Sender) -> list[Reply] |
     audience, zone = chats.private_audience(tx, account.id), account.zone(settings)
     lists, upcoming = Lists(tx, audience), Reminders(tx, audience).upcoming()
     sections = [
-        cards.listing(upcoming, zone, viewer=account.id, most=settings.reminders.listed),
+        cards.listing(upcoming, zone, viewer=account.id, most=MOST_LISTED_REMINDERS),
         list_cards.overview([(of, lists.items(of)) for of in lists.all()]),
     ]
     if moments := Moments(tx, audience).latest():

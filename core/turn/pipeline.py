@@ -22,6 +22,9 @@ from core.turn.routing import Routed, resumed, route
 from core.turn.turn import Turn
 from core.turn.unpack import unpack
 
+_MOST_STARTS = 8  # An event that keeps taking its worker down with it is set aside.
+_LARGEST_BATCH = 20  # events
+
 
 def drain(install: Install, models: Models, toolbox: Toolbox, conversation_id: ConversationId, lane: Lane) -> None:
     """Answers whatever is waiting in one lane of a conversation, unless another worker is at it."""
@@ -38,7 +41,7 @@ def drain(install: Install, models: Models, toolbox: Toolbox, conversation_id: C
 
 
 def _run(turn: Turn) -> None:
-    if turn.batch[0].starts >= turn.install.settings.turns.starts:
+    if turn.batch[0].starts >= _MOST_STARTS:
         with turn.fenced() as request:
             return setbacks.set_aside(turn, request)
     if turn.batch[0].has_journal:  # Its next call may be for a server that is still starting.
@@ -86,7 +89,7 @@ def _take(
         with install.database.transaction() as tx:
             lease.check(tx)
             waiting = inbox.waiting(tx, conversation_id, lane)
-            batch = next_batch(waiting, install.clock.now(), tuning.batch if lane == "turn" else 1)
+            batch = next_batch(waiting, install.clock.now(), _LARGEST_BATCH if lane == "turn" else 1)
             if not batch:
                 lease.release(tx)
                 return None

@@ -9,16 +9,20 @@ from core.act.journal import Journal
 from core.act.kit import Kit
 from core.act.request import Request
 from core.delivery import attachments, sources, transcript
+from core.files.documents import PASSAGE_LENGTH
 from core.ids import Item, MessageId
 from core.lists.store import List
 from core.memory import candidates, index, packing, recent
+from core.memory.candidates import MOST_CANDIDATES
 from core.memory.hits import Hit
 from core.memory.index import Found
 from core.memory.question import is_personal
 from core.memory.recent import Said
 from core.memory.search import search
 from core.persona import dimensions, rapport
+from core.persona.context import LONG_ABSENCE
 from core.routing import cues
+from core.routing.topics import TOPIC_EXPIRY
 from core.skills import catalogue, lists
 from core.skills.recall import reader
 from core.text import clip
@@ -30,6 +34,9 @@ _STILL_IN_VIEW = 6  # Messages after which a file or an image is no longer shown
 _MOST_IMAGES = 10
 _LONGEST_IN_THREAD = 1500
 _LEFT_OUT = "(An answer about outside text, which recall can find.)"
+
+_EMBED_AFTER = timedelta(seconds=2)
+_FILES_IN_PROMPT = 12_000  # characters of files, or of a thread, in one prompt
 
 
 @dataclass(frozen=True)
@@ -77,9 +84,7 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> Recalled
     follows_up = cues.leans_on_history(turn.text)
     by_reflex = bool(routed.reflex and routed.reflex.fires)
     likely = [*tools.likely, *["recall"] * is_personal(turn.text)]
-    standing = packing.pack_standing(
-        candidates.standing(tx, request.audience, likely, with_profile=not by_reflex), tuning
-    )
+    standing = packing.pack_standing(candidates.standing(tx, request.audience, likely, with_profile=not by_reflex))
     tone = _tone(request, standing)
     if by_reflex:
         return _traced(
@@ -90,15 +95,15 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> Recalled
     whole = [said.id for said in shown if not said.text.endswith("…")]
     in_view = [said.id for said in history[-(_STILL_IN_VIEW if follows_up else 2) :] if said.attachments]
     in_view = [entry.message_id for entry in turn.batch if entry.attachments and entry.message_id] or in_view
-    found = search(reader(request), turn.text, "strict", most=tuning.candidates, vector=routed.vector, skip=whole)
+    found = search(reader(request), turn.text, "strict", most=MOST_CANDIDATES, vector=routed.vector, skip=whole)
     if "notes" in tools.tools and any(hit.kind == "document" for hit in found):
         tools = replace(tools, likely=tuple(dict.fromkeys([*tools.likely, "notes"])))
-    most_passages = request.settings.attachments.shown // request.settings.attachments.passage + 1
+    most_passages = _FILES_IN_PROMPT // PASSAGE_LENGTH + 1
     passages = _nearest_passages(turn, request, in_view, most_passages + 1) if in_view else []
     recalled = Recalled(
         history=shown,
         standing=standing,
-        hits=packing.pack([hit for hit in found if hit.message_id not in in_view], tuning),
+        hits=packing.pack([hit for hit in found if hit.message_id not in in_view]),
         thread=_thread(turn),
         passages=passages[:most_passages],
         has_more_passages=len(passages) > most_passages,
@@ -120,7 +125,7 @@ def _traced(request: Request, recalled: Recalled, *, follows_up: bool = False) -
     """
     tx, history = request.tx, {Item("message", said.id): said for said in recalled.history}
     outside = sources.outside_among(tx, [*history, *recalled.sources, *request.sources, *_quoted(request)])
-    expired_at = request.event.sent_at - timedelta(seconds=request.settings.topics.expiry)
+    expired_at = request.event.sent_at - TOPIC_EXPIRY
     for item, said in list(history.items())[: -2 if follows_up else None]:
         if item in outside and said.origin == "bethink" and said.at < expired_at and item not in recalled.sources:
             history[item] = replace(said, text=_LEFT_OUT)
@@ -134,11 +139,11 @@ def _tone(request: Request, standing: list[Hit]) -> str:
     """A room hears the base voice."""
     if request.conversation.is_room:
         return ""
-    rules, tuning = [hit.text for hit in standing if hit.kind == "rule"], request.settings
+    rules = [hit.text for hit in standing if hit.kind == "rule"]
     known = rapport.of(request.tx, request.asker.person_id)
     away = request.now - known.heard_at if known.heard_at else timedelta()
-    is_back = away.total_seconds() >= tuning.context.absence and request.event.kind == "message"
-    return dimensions.tone(known, rules, tuning.persona) + f" They are back after {away.days} days." * is_back
+    is_back = away >= LONG_ABSENCE and request.event.kind == "message"
+    return dimensions.tone(known, rules) + f" They are back after {away.days} days." * is_back
 
 
 def _quoted(request: Request) -> list[Item]:
@@ -165,7 +170,7 @@ def note_use(request: Request, recalled: Recalled) -> None:
     """As a turn ends: what it drew on grows stronger, and its reply is to be embedded."""
     index.note_use(request.tx, [*recalled.sources, *recalled.journal.drawn_from], request.now)
     if not request.embedder.is_off:
-        due_at = request.now + timedelta(seconds=request.settings.memory.embed_after)
+        due_at = request.now + _EMBED_AFTER
         errands.plan(request.tx, index.ERRAND, request.audience.own, due_at, request.conversation.chat_id)
 
 
@@ -176,7 +181,7 @@ def _thread(turn: Turn) -> str:
         return f"(It could not be read: {thread.problem}.)"
     heard = filter(turn.conversation.may_hear, thread.overheard if thread else [])
     lines = [f"{said.speaker}: {clip(said.text, _LONGEST_IN_THREAD)}" for said in heard]
-    while sum(map(len, lines)) > turn.install.settings.attachments.shown and len(lines) > 1:
+    while sum(map(len, lines)) > _FILES_IN_PROMPT and len(lines) > 1:
         del lines[1]
     return "\n".join(lines)
 

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import replace
-from datetime import timedelta
 
 from core.database import Tx
 from core.delivery import chats, outbox
@@ -10,7 +9,7 @@ from core.events import Message
 from core.install import Install
 from core.people import accounts, codes, links
 from core.people.accounts import Account
-from core.people.codes import Code
+from core.people.codes import LINK_CODE_LIFETIME, Code
 from core.replies import Action, Card, Reply
 from core.skills import linking
 from core.text import literal
@@ -75,7 +74,7 @@ def _ask_to_link(tx: Tx, install: Install, message: Message, member: Account | N
         return Reply("The chat that made that code is closed. Write to me there, and make a new one.")
     codes.use_up(tx, code)
     now = install.clock.now()
-    request = links.request(tx, first.id, message, now + timedelta(seconds=install.settings.access.link_lifetime))
+    request = links.request(tx, first.id, message, now + LINK_CODE_LIFETIME)
     outbox.post(tx, install.signals, home, linking.question(request, first), now, scopes=())
     warning = " If that isn't you, cancel now: they could read what you have told me." * bool(member)
     return Reply(

@@ -24,9 +24,12 @@ from core.routing import cues, decisions, reflection, reflexes, router, social, 
 from core.routing.reflexes import Reflex
 from core.routing.router import Answer, Reading, Route, Situation
 from core.routing.scoring import Mode
-from core.routing.topics import Drift
+from core.routing.topics import NEAR_THRESHOLD, TOPIC_EXPIRY, TOPIC_THRESHOLD, Drift
 from core.skills import conversation, forget, lists, memory, notes, nudges, remind, reminders, rules, secrets
 from core.turn.turn import Turn
+
+_REMINDER_DRAFT_LIFETIME = timedelta(minutes=10)
+_REVIEW_AFTER = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Routed:
 def route(turn: Turn, request: Request) -> Routed | None:
     """None for what was only overheard, and turned out to be no request."""
     history = _history(turn, request)
-    since = request.event.sent_at - timedelta(seconds=request.settings.reminders.draft_lifetime)
+    since = request.event.sent_at - _REMINDER_DRAFT_LIFETIME
     is_prompt = request.event.kind == "prompt"
     draft = None if is_prompt else drafts.awaited(request.tx, turn.conversation.id, turn.asker.id, since)
     situation = _situation(turn, request, history, draft)
@@ -102,12 +105,12 @@ def resumed(turn: Turn, request: Request) -> Routed:
 
 def _history(turn: Turn, request: Request) -> list[Said]:
     """A thread that has only just begun goes on from what was said outside it, where that was kept."""
-    here, tuning = turn.conversation, request.settings.memory
-    history = recent.latest(request.tx, request.audience, here.id, request.event.id, tuning)
+    here = turn.conversation
+    history = recent.latest(request.tx, request.audience, here.id, request.event.id)
     if not history and here.thread and (here.listening or not here.is_room):
         root = chats.root_at(request.tx, here.platform, here.address)
         if root and root.chat_id == here.chat_id:
-            return recent.latest(request.tx, request.audience, root.id, request.event.id, tuning)
+            return recent.latest(request.tx, request.audience, root.id, request.event.id)
     return history
 
 
@@ -175,14 +178,14 @@ def _take_correction(request: Request, correction: Route) -> None:
 def _follow_topic(
     turn: Turn, request: Request, history: list[Said], vector: Vector | None, situation: Situation
 ) -> topics.Step | None:
-    tx, tuning, conversation_id = request.tx, request.settings.topics, turn.conversation.id
+    tx, conversation_id = request.tx, turn.conversation.id
     if turn.batch[0].starts or turn.batch[0].parkings:  # An earlier try has counted it.
         return None
-    has_expired = bool(history) and request.event.sent_at - history[-1].at > timedelta(seconds=tuning.expiry)
+    has_expired = bool(history) and request.event.sent_at - history[-1].at > TOPIC_EXPIRY
     stored = chats.drift_of(tx, conversation_id) if history and not has_expired else None
-    threshold = tuning.threshold + situation.adjustments.topic
+    threshold = TOPIC_THRESHOLD + situation.adjustments.topic
     step = (
-        topics.observe(Drift.unpack(stored) if stored else None, vector, tuning, threshold)
+        topics.observe(Drift.unpack(stored) if stored else None, vector, threshold)
         if vector is not None
         else topics.Step(None, False)
     )
@@ -200,19 +203,19 @@ def _reflex(turn: Turn, request: Request, chosen: Route, vector: Vector | None) 
     """Only for a question that stands by itself."""
     if vector is None or chosen.direct:
         return None
-    near = (request.tx, request.audience.own, request.embedder.name, vector, request.settings.reflexes)
+    near = (request.tx, request.audience.own, request.embedder.name, vector)
     if not cues.is_question(turn.text):
         reflexes.unsettle(*near)
         return None
     leans = cues.leans_on_history(turn.text) or is_personal(turn.text) or request.event.quote or turn.attachments
-    return None if leans or chosen.mode != "respond" or chosen.doubtful else reflexes.meet(*near, request.now)
+    if leans or chosen.mode != "respond" or chosen.doubtful:
+        return None
+    return reflexes.meet(*near, request.settings.reflexes, request.now)
 
 
 def _record(request: Request, chosen: Route, step: topics.Step | None, reflex: Reflex | None) -> None:
-    settings, pressure = request.settings, step.pressure if step else None
-    is_doubtful = chosen.doubtful or (
-        pressure is not None and abs(pressure - settings.topics.threshold) < settings.topics.near
-    )
+    pressure = step.pressure if step else None
+    is_doubtful = chosen.doubtful or (pressure is not None and abs(pressure - TOPIC_THRESHOLD) < NEAR_THRESHOLD)
     if request.event.message_id:
         decisions.record(
             request.tx,
@@ -226,6 +229,4 @@ def _record(request: Request, chosen: Route, step: topics.Step | None, reflex: R
             by_reflex=bool(reflex and reflex.fires),
         )
     if is_doubtful:
-        errands.plan(
-            request.tx, reflection.ERRAND, 0, request.now + timedelta(seconds=settings.router.review_after), sooner=True
-        )
+        errands.plan(request.tx, reflection.ERRAND, 0, request.now + _REVIEW_AFTER, sooner=True)

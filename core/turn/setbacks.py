@@ -7,6 +7,7 @@ from core.act import journal
 from core.act.request import Request
 from core.clock import backoff
 from core.delivery import inbox, transcript
+from core.events import MOST_FAILURES
 from core.models.talk import AnswerFiltered, HeldUp, ModelAway, ModelError, OutOfCredit, PromptTooLong, TooSlow
 from core.replies import Reply
 from core.tuning import TurnTuning
@@ -42,7 +43,7 @@ def _holds_up_others(turn: Turn, away: ModelAway) -> bool:
         return True
     head = turn.batch[0]
     may_be_own = any(entry.has_attachments for entry in turn.batch)
-    is_lasting = head.parkings >= turn.install.settings.turns.failures and not head.waits_apart
+    is_lasting = head.parkings >= MOST_FAILURES and not head.waits_apart
     return may_be_own and is_lasting and turn.models.has("reply") and turn.models.is_answering("reply")
 
 
@@ -71,18 +72,18 @@ def fail(turn: Turn, error: Exception) -> None:
     with turn.fenced() as request:
         tuning = request.settings.turns
         is_hopeless = isinstance(error, PromptTooLong | AnswerFiltered) and len(turn.batch) == 1
-        if is_hopeless or head.failures + 1 >= tuning.failures:
+        if is_hopeless or head.failures + 1 >= MOST_FAILURES:
             set_aside(turn, request, known)
         else:
             inbox.retry(request.tx, turn.batch, request.now + timedelta(seconds=tuning.retry))
             if isinstance(error, TooSlow):  # Each try holds the chat up, so only one more is made.
-                inbox.count_failures(request.tx, head, tuning.failures - 1)
+                inbox.count_failures(request.tx, head, MOST_FAILURES - 1)
 
 
 def is_last_try(turn: Turn) -> bool:
     """Whether the model has failed on it so often that one more failure sets it aside."""
     head = turn.batch[0]
-    return head.starts + head.parkings > 0 and head.failures >= max(turn.install.settings.turns.failures - 1, 1)
+    return head.starts + head.parkings > 0 and head.failures >= max(MOST_FAILURES - 1, 1)
 
 
 def set_aside(turn: Turn, request: Request, cause: ModelError | None = None) -> None:

@@ -9,6 +9,7 @@ from core.act.journal import Retake
 from core.act.request import Request
 from core.delivery import inbox, sources
 from core.memory import candidates, packing
+from core.memory.candidates import MOST_CANDIDATES
 from core.memory.search import search
 from core.models import usage
 from core.people import access
@@ -26,6 +27,8 @@ from core.turn.recalling import Recalled, epoch_of, is_overtaken
 from core.turn.turn import Turn
 
 _BLOCKED = "BLOCKED"
+
+_RESULT_SHOWN = 4000  # characters of a step's result that the next step is shown
 
 
 def run(turn: Turn) -> None:
@@ -88,7 +91,7 @@ def _briefed(turn: Turn, task: Task, steps: list[Step], step: Step, shown: Recal
     for earlier in (each for each in steps if each.number in step.after):
         result = earlier.result or ""
         # What the step that sums up is not shown cannot reach the answer, so only the model's window limits it.
-        room = fitting.scaled(len(result) if step.sums_up else turn.install.settings.tasks.result, shown)
+        room = fitting.scaled(len(result) if step.sums_up else _RESULT_SHOWN, shown)
         if len(result) > room:
             result = f"{result[:room]}\n[The rest is left out, for lack of room.]"
         blocks.append(f'Result of "{earlier.text}":\n{result}')
@@ -102,13 +105,13 @@ def _briefed(turn: Turn, task: Task, steps: list[Step], step: Step, shown: Recal
 
 
 def _recall(request: Request, task: Task, step: Step) -> Recalled:
-    tx, tuning, vector = request.tx, request.settings.memory, request.embedder.embed_one(step.text)
+    tx, vector = request.tx, request.embedder.embed_one(step.text)
     epoch = epoch_of(request)
     usable = [tool for tool in request.tools() if tool.name != "task"]
     tools = kit.equip(request, kit.assemble(request, usable), step.text, vector)
-    found = search(reader(request), f"{task.goal} {step.text}", "strict", most=tuning.candidates)
-    standing = packing.pack_standing(candidates.standing(tx, request.audience, tools.likely, with_profile=True), tuning)
-    recalled = Recalled([], journal.read(tx, request.event.id), tools, epoch, standing, packing.pack(found, tuning))
+    found = search(reader(request), f"{task.goal} {step.text}", "strict", most=MOST_CANDIDATES)
+    standing = packing.pack_standing(candidates.standing(tx, request.audience, tools.likely, with_profile=True))
+    recalled = Recalled([], journal.read(tx, request.event.id), tools, epoch, standing, packing.pack(found))
     return replace(recalled, is_tainted=bool(sources.outside_among(tx, [task.item, *recalled.sources])))
 
 
@@ -149,7 +152,7 @@ def _conclude(request: Request, task: Task, step: Step, recalled: Recalled, answ
         approvals.ask(request, so_far, answer, [], about=f"task {task.id}, {task.goal}", tried=step.tried)
         return herald.refresh(store.of_event(tx, request.event.id) or task)
     for retake in (each for each in so_far.steps if isinstance(each, Retake) and each.kind == "doubt"):
-        critic.learn(tx, request.settings.act, was_right=not plan.is_same(retake.answer, answer))
+        critic.learn(tx, was_right=not plan.is_same(retake.answer, answer))
     if _is_blocked(answer):
         store.note_step(tx, task, summary.account(so_far, with_kept=True))
         return herald.pause(task, clip(answer.lstrip("*# ").removeprefix(_BLOCKED).lstrip("*:. \n"), 1500))

@@ -10,6 +10,8 @@ from core.install import Install
 from core.reminders import firing, ringing
 from core.turn import background, rewinding
 
+_OVERTAKE_AFTER = timedelta(seconds=10)  # An exact request waits this long behind a slow turn.
+
 
 @dataclass(frozen=True)
 class _Waiting:
@@ -65,7 +67,7 @@ def _is_install_running(install: Install) -> bool:
 
 def _wake_lanes(install: Install, now: datetime, only: ChatId | None) -> None:
     with install.database.transaction() as tx:
-        lanes.let_exact_requests_pass(tx, now - timedelta(seconds=install.settings.turns.overtake_after), only)
+        lanes.let_exact_requests_pass(tx, now - _OVERTAKE_AFTER, only)
         stalled = lanes.stalled(tx, now, only)
     # Behind a backlog, a lane without a lease is only waiting its turn.
     free = {lane for lane in {each.lane for each in stalled} if not install.signals.is_backed_up(lane)}

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
 
 from core.act import journal, summary
 from core.act.acting import Acting
@@ -21,6 +20,7 @@ from core.leases import Lease
 from core.models.models import Models
 from core.nudges import store as nudges
 from core.people.accounts import Account
+from core.persona.context import STABLE_AFTER
 from core.replies import Reply
 from core.signals import Progress
 from core.skills import catalogue, code
@@ -99,7 +99,7 @@ class Turn:
                 request.tx, request.settings, request.audience.own, self.conversation.chat_id, request.now
             )
         if request.event.lane != "task" and request.event.kind != "prompt":
-            settled_at = request.now + timedelta(seconds=request.settings.context.stable)
+            settled_at = request.now + STABLE_AFTER
             nudges.attend(request.tx, self.asker.person_id, settled_at, self.conversation.chat_id)
         if so_far.steps or (reply and reply.about) or request.event.kind in ("button", "capture", "step"):
             vaults.stir_all_of(request.tx, self.asker.person_id, request.now)

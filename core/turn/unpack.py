@@ -5,7 +5,9 @@ from dataclasses import replace
 from core.act.request import Request
 from core.delivery import attachments, inbox, transcript
 from core.delivery.attachments import Fetched
+from core.events import MOST_FAILURES
 from core.files import documents, images
+from core.files.documents import PASSAGE_LENGTH
 from core.files.errors import Unreadable
 from core.memory import index
 from core.memory.index import Memory
@@ -58,7 +60,7 @@ def _transcribe(turn: Turn, file: Fetched) -> str:
     try:
         text = turn.models.transcriber.transcribe(file.data, file.name, file.mime).strip()
     except ModelBroke as broke:
-        if turn.batch[0].parkings < turn.install.settings.turns.failures:
+        if turn.batch[0].parkings < MOST_FAILURES:
             raise
         raise Unreadable(f"the transcription server keeps failing on it: {broke}") from None
     if not text:
@@ -72,6 +74,6 @@ def _remember(request: Request, file: Fetched, text: str) -> None:
         Memory(
             "passage", request.audience.own, request.asker.id, "outside", file.message_id, file.name, part, request.now
         )
-        for part in documents.passages(text, request.settings.attachments.passage)
+        for part in documents.passages(text, PASSAGE_LENGTH)
     ]
     index.add(request.tx, passages, request.conversation.chat_id, request.now)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from core.act import journal, kit, loop, summary
 from core.act.calling import Pause
 from core.act.journal import Mark
+from core.act.kit import TOOLS_OFFERED
 from core.act.request import Request
 from core.act.tools import OutsideTool
 from core.delivery import inbox, sources
@@ -24,6 +25,9 @@ from core.turn.turn import Turn
 
 _NOTHING = "NOTHING"
 
+_MOST_STEPS = 4
+_MOST_TOKENS = 15_000
+
 
 def run(turn: Turn) -> None:
     with turn.fenced() as request:
@@ -36,8 +40,7 @@ def run(turn: Turn) -> None:
             _ask_first(request, thought)
             return turn.finish(request, None)
         inbox.think(request.tx, turn.batch)
-    tuning = turn.install.settings.drift
-    budget = turn.install.settings.act.model_copy(update={"steps": tuning.thread_steps, "tokens": tuning.thread_tokens})
+    budget = turn.install.settings.act.model_copy(update={"steps": _MOST_STEPS, "tokens": _MOST_TOKENS})
     install = replace(turn.install, pinned=turn.install.settings.model_copy(update={"act": budget}))
     asked = replace(turn.batch[0], text=f"Your question: {thought.text}\nWords to search for: {thought.title}")
     turn = replace(turn, install=install, batch=(asked,))
@@ -88,7 +91,7 @@ def _recall(request: Request, thought: Known) -> Recalled:
     shared = [tool for tool in request.tools() if isinstance(tool, OutsideTool) and not tool.is_private]
     usable = kit.assemble(request, [tool for tool in shared if tool.effect != "acts"])
     usable = kit.assemble(request, [tool for tool in usable.tools.values() if tool.name not in usable.asking])
-    usable = replace(usable, likely=tuple(usable.tools)[: request.settings.act.in_hand])
+    usable = replace(usable, likely=tuple(usable.tools)[:TOOLS_OFFERED])
     rules = candidates.standing(request.tx, request.audience, (), with_profile=False)
     is_tainted = bool(sources.outside_among(request.tx, [thought.item]))
     return Recalled([], journal.read(request.tx, request.event.id), usable, 0, rules, is_tainted=is_tainted)

@@ -23,6 +23,10 @@ from core.vault.store import Vault
 
 Kind = Literal["line", "answer", "tick", "untick", "file"]
 
+_BACK_WITHIN = timedelta(minutes=10)  # A line that is back within this was cut and pasted, undone, or lost in a sync.
+_LINES_AT_ONCE = 100  # taken in one pass
+_REWORDED = 0.9  # how alike a new line must be to one that has gone, to take its place
+
 
 @dataclass(frozen=True)
 class Capture:
@@ -170,7 +174,7 @@ class Taker(Visit):
 
     def lines(self, page: Page, *, is_last_settled: bool) -> bool:
         """A line is taken once for as long as it stays. Returns whether some are left for later."""
-        tx, tuning, now = self.tx, self.settings.vault, self.now
+        tx, now = self.tx, self.now
         written, seen = {}, Counter[str]()
         lines = [*map(jottings.split, notes.prose(notes.COMMENT.sub("", storable(page.theirs))))]
         for box, text in lines:
@@ -181,7 +185,7 @@ class Taker(Visit):
         tx.run(
             f"DELETE FROM captures WHERE {ours} AND gone_at < %(at)s",
             id=self.vault.id,
-            at=now - timedelta(seconds=tuning.away),
+            at=now - _BACK_WITHIN,
         )
         taken = {each.key: each for each in tx.all(Capture, f"SELECT * FROM captures WHERE {ours}", id=self.vault.id)}
         fresh = [(key, box, text) for key, (box, text) in written.items() if key not in taken and box in (None, " ")]
@@ -189,7 +193,7 @@ class Taker(Visit):
             fresh.pop()
         gone = [each for key, each in taken.items() if key not in written and not each.gone_at]
         own = [jottings.HOW, *receipts(tx, self.vault, ("line", "file"), now - timedelta(days=8), 1000)]
-        for key, box, text in fresh[: tuning.captures]:
+        for key, box, text in fresh[:_LINES_AT_ONCE]:
             if any(_is_copy(text, line) for line in own):
                 record(tx, self.vault, "line", key, now)
             else:
@@ -206,7 +210,7 @@ class Taker(Visit):
                 keys=list(written),
                 now=now,
             )
-        return is_unfinished or len(fresh) > tuning.captures
+        return is_unfinished or len(fresh) > _LINES_AT_ONCE
 
     def _follow_box(self, line: Capture, *, is_ticked: bool) -> None:
         """A line's own box stands for whatever the line made."""
@@ -219,7 +223,7 @@ class Taker(Visit):
         """A line that has gone in the same saving, and that this one is a longer or corrected form of."""
         for line in gone:
             before = self.tx.value("SELECT text FROM messages WHERE id = %(id)s", id=line.message_id)
-            if before and jottings.rewords(before.removeprefix("[ ] "), text, self.settings.vault.reworded):
+            if before and jottings.rewords(before.removeprefix("[ ] "), text, _REWORDED):
                 gone.remove(line)
                 # Under another key, so that the earlier wording is new again if they go back to it.
                 self.tx.run(

@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from core import errands
 from core.database import Outage, Tx
 from core.files import documents
+from core.files.documents import PASSAGE_LENGTH
 from core.files.errors import Unreadable
 from core.install import Install
 from core.memory import index, tombstones
@@ -27,6 +28,8 @@ log = logging.getLogger(__name__)
 _ENOUGH_TO_MISLEAD_THE_PLANNER = 1000
 _TEMPLATE = " template"  # Ends a template's stamp, so that a note is read again when it becomes one or ceases to.
 _LASTING = (errno.EFBIG, errno.EACCES, errno.EPERM, errno.EINVAL, errno.ELOOP)  # Until the file's stamp changes.
+
+_FILES_AT_ONCE = 200  # in one transaction
 
 
 @dataclass
@@ -86,10 +89,9 @@ def scan(install: Install, vault: Vault, on_progress: Callable[[int, int], None]
     tally.skipped |= {
         path: each.problem for path, each in known.items() if each.problem and listing.stamps.get(path) == each.stamp
     }
-    size = install.settings.vault.batch
-    for start in range(0, len(changed), size):
+    for start in range(0, len(changed), _FILES_AT_ONCE):
         files = []
-        for path in changed[start : start + size]:
+        for path in changed[start : start + _FILES_AT_ONCE]:
             try:
                 files.append(_read(install, vault, path, listing.stamps[path]))
             except OSError as error:  # Its index stands, and the next scan tries again.
@@ -98,7 +100,7 @@ def scan(install: Install, vault: Vault, on_progress: Callable[[int, int], None]
             if not _hold(tx, vault):
                 return tally
             _store(tx, vault, files, gone, tally, install.clock.now())
-        on_progress(min(start + size, len(changed)), len(changed))
+        on_progress(min(start + _FILES_AT_ONCE, len(changed)), len(changed))
     with install.database.transaction() as tx:
         if gone and _hold(tx, vault):
             sql = "DELETE FROM vault_files WHERE id = ANY(%(ids)s) AND path = ANY(%(paths)s)"
@@ -160,7 +162,7 @@ def _read(install: Install, vault: Vault, path: str, stamp: str) -> _File:
         text, problem = "", "I could not make sense of it"
     if problem:
         log.warning("vault.skipped vault=%d file=%r %s", vault.id, path, problem)
-    passages = list(dict.fromkeys(documents.passages(text, tuning.passage))) if text else []
+    passages = list(dict.fromkeys(documents.passages(text, PASSAGE_LENGTH))) if text else []
     return _File(path, stamp, hashlib.sha256(data).digest(), note, passages, problem)
 
 

@@ -23,6 +23,9 @@ from core.vault.store import Vault
 _PRIORITIES = {2: "High", 1: "Medium", 0: "Normal", -1: "Low"}
 _WEEK = timedelta(days=7)
 
+MOST_LISTED = 12
+_PAGE_ROWS = 400
+
 
 def _section(heading: str, lines: Iterable[Line | str]) -> list[Line]:
     body = [line if isinstance(line, Line) else Line(line) for line in lines]
@@ -56,8 +59,7 @@ class Pages:
 
     def lines(self, page: str) -> list[Line]:
         lines: list[Line] = getattr(self, page.lower())()
-        most = self.settings.vault.page_rows
-        return lines[:most] + [Line("There is more than fits here.")] * (len(lines) > most)
+        return lines[:_PAGE_ROWS] + [Line("There is more than fits here.")] * (len(lines) > _PAGE_ROWS)
 
     def agenda(self) -> list[Line]:
         day = today.gather(self.tx, self.audience, self.zone, self.now)
@@ -82,23 +84,21 @@ class Pages:
 
     def inbox(self) -> list[Line]:
         how = Line(jottings.HOW)
-        receipts = captures.receipts(
-            self.tx, self.vault, ("line", "file"), self.now - _WEEK, self.settings.vault.listed
-        )
+        receipts = captures.receipts(self.tx, self.vault, ("line", "file"), self.now - _WEEK, MOST_LISTED)
         return [how, *_section("Taken", (f"- {receipt}" for receipt in receipts))]
 
     def exchange(self) -> list[Line]:
         how = Line("Nothing here needs an answer. To give one, write it on a new line below its question.")
         asked = exchange.questions(self.tx, self.vault, self.audience, self.now)
         lines = _section("Questions", (Line(f"- {question.text}", question.ref) for question in asked))
-        receipts = captures.receipts(self.tx, self.vault, ("answer",), self.now - _WEEK, self.settings.vault.listed)
+        receipts = captures.receipts(self.tx, self.vault, ("answer",), self.now - _WEEK, MOST_LISTED)
         lines += _section("Answered", (f"- {receipt}" for receipt in receipts))
         waiting = exchange.approvals(self.tx, self.audience)
         return [how, *lines, *_section("Waiting for your approval in the chat", (f"- {each}" for each in waiting))]
 
     def _time_bound(self, order: str, condition: str) -> list[Entry]:
         day = self.now.astimezone(self.zone).date()
-        return self._own.entries(condition, order, self.settings.vault.page_rows, today=day)
+        return self._own.entries(condition, order, _PAGE_ROWS, today=day)
 
     def shadow(self) -> list[Line]:
         ahead = self._time_bound("day, time NULLS LAST", "day >= %(today)s")
@@ -109,7 +109,7 @@ class Pages:
         ]
         rows = [(entry.day, _cited(entry)) for entry in ahead]
         rows += [(at.date(), f"- {at:%H:%M} {one_line(cards.subject(each), 200)} (reminder)") for at, each in due]
-        overdue = self._time_bound("day DESC", "is_task AND day < %(today)s")[: self.settings.vault.page_rows // 4]
+        overdue = self._time_bound("day DESC", "is_task AND day < %(today)s")[: _PAGE_ROWS // 4]
         lines = _section("Overdue", (_cited(entry, with_day=True) for entry in overdue))
         for day, group in itertools.groupby(sorted(rows, key=lambda row: str(row[0])), lambda row: row[0]):
             lines += _section(f"{day:%Y-%m-%d %A}", (text for _, text in group))

@@ -70,8 +70,8 @@ class Press(Streamable):
 def read_chat(caller: Person, limit: Limit = 50) -> list[ChatLine]:
     """Its latest lines, oldest first. While you poll this, reminders that were set here also ring here."""
     with caller.asking() as request:
-        web_chat.watch(request.tx, request.conversation, request.settings.web)
-        web_chat.expire(request.tx, request.now, request.settings.web)
+        web_chat.watch(request.tx, request.conversation)
+        web_chat.expire(request.tx, request.now)
         return [*map(ChatLine.of, web_chat.lines(request.tx, request.conversation, limit))]
 
 
@@ -107,7 +107,7 @@ async def press(caller: Person, body: Press) -> Replies | Response:
 def chat_file(caller: Person, id: Id) -> Response:
     """A reply's file, by its post, for a quarter of an hour."""
     with caller.asking() as request:
-        web_chat.expire(request.tx, request.now, request.settings.web)
+        web_chat.expire(request.tx, request.now)
         if (file := web_chat.file_of(request.tx, request.conversation, id)) is None:
             raise missing("file")
     return download(file.name, file.data)

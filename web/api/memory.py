@@ -38,7 +38,7 @@ class Memory(BaseModel):
 
     @classmethod
     def of(cls, request: Request, known: Known) -> Self:
-        confidence = round(known.confidence * known.strength(request.now, request.settings.half_lives), 3)
+        confidence = round(known.confidence * known.strength(request.now), 3)
         return cls.model_validate(vars(known) | {"confidence": confidence, "valid_from": known.at})
 
 
@@ -180,7 +180,7 @@ def _forget(request: Request, messages: list[int], memories: list[int], dry_run:
     chosen = selection.select(request.tx, messages, memories, forget.speakers(request))
     if dry_run:
         return Erased.model_validate(reach.count(request.tx, reach.of(request.tx, chosen)))
-    return Erased.model_validate(erasure.forget(request.tx, request.settings, request.now, chosen))
+    return Erased.model_validate(erasure.forget(request.tx, request.now, chosen))
 
 
 @router.delete("/memories/{id}")

@@ -7,7 +7,9 @@ from pydantic import BaseModel, Field
 
 from core.act.request import Request
 from core.nudges import gate, store
+from core.nudges.gate import MOST_IGNORED
 from core.persona import dimensions, rapport
+from core.persona.dimensions import BASELINE
 from core.proactive import brief, curiosity
 from core.skills import nudges
 from web.api.shapes import Before, Body, Id, Limit, NotBlank, Shown, routes
@@ -82,12 +84,12 @@ def list_nudges(caller: Person, before: Before = None, limit: Limit = 50) -> lis
 
 
 def _preferences(request: Request) -> Preferences:
-    standing, tuning = rapport.of(request.tx, request.asker.person_id), request.settings.nudges
+    standing = rapport.of(request.tx, request.asker.person_id)
     start, end = standing.quiet(request.settings)
     daily = brief.of(request.tx, request.asker)
     return Preferences(
-        is_on=not standing.is_off and standing.ignored < tuning.most_ignored,
-        days_apart=gate.gap(standing.pace, tuning).total_seconds() / 86400,
+        is_on=not standing.is_off and standing.ignored < MOST_IGNORED,
+        days_apart=gate.gap(standing.pace).total_seconds() / 86400,
         quiet="off" if start == end else f"{start:%H:%M}-{end:%H:%M}",
         brief=f"{daily.time:%H:%M}" if daily else "off",
     )
@@ -129,10 +131,10 @@ def close_thread(caller: Person, id: Id) -> None:
 def persona(caller: Person, limit: Limit = 200) -> Persona:
     """Six dimensions from 0 to 1, and the feedback that moved them."""
     with caller.asking() as request:
-        standing, tuning = rapport.of(request.tx, request.asker.person_id), request.settings.persona
+        standing = rapport.of(request.tx, request.asker.person_id)
         return Persona(
             phase=standing.phase,
-            tone=dimensions.tone(standing, [], tuning),
-            dimensions={**tuning.baseline, **(standing.persona or {})},
+            tone=dimensions.tone(standing, []),
+            dimensions={**BASELINE, **(standing.persona or {})},
             history=[*map(Shift.model_validate, dimensions.changes(request.tx, standing.person_id, limit))],
         )

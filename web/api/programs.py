@@ -190,4 +190,4 @@ def erase_space(caller: AnyKey, which: Annotated[Erasable, Query()]) -> None:
             )
         ):
             raise missing("container or user")
-        leaving.clear_spaces(tx, install.settings, install.clock.now(), scopes)
+        leaving.clear_spaces(tx, install.clock.now(), scopes)

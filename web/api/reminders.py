@@ -125,7 +125,7 @@ def set_reminder(caller: Person, body: NewReminder) -> Reminder:
     with caller.asking() as request:
         timing = _timing(request, body)
         with blaming("rrule" if body.rrule else "when"):
-            remind.check_gap(request, timing, "own")
+            remind.check_gap(timing, "own")
         with blaming("text"):
             confirmation = remind.settle(request, Draft(subject=body.text), timing)
         return _changed(request, confirmation.about[0].id, confirmation)

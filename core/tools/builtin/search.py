@@ -10,6 +10,7 @@ from core.act.tools import Unavailable, Visit, outside
 from core.text import one_line, storable
 
 _EXCERPT = 400
+_MOST_RESULTS = 6
 
 
 @outside(
@@ -32,7 +33,7 @@ def search_web(visit: Visit, query: Annotated[str, Field(max_length=500, descrip
     answers += [box.content for box in found.infoboxes[:1]]
     rows = [f"> {one_line(answer, _EXCERPT)}" for answer in answers if answer]
     hits = {hit.url: hit for hit in found.results if hit.url and re.fullmatch(r"https?://\S+", hit.url)}
-    for number, (url, hit) in enumerate(list(hits.items())[: visit.settings.tools.search_results], 1):
+    for number, (url, hit) in enumerate(list(hits.items())[:_MOST_RESULTS], 1):
         rows.append(f"[{number}] {one_line(hit.title or '', 200)}\n{url}\n> {one_line(hit.content or '', _EXCERPT)}")
     if not rows and found.unresponsive_engines:
         raise Unavailable("Nothing was found, but some search engines did not answer. Try again later.")

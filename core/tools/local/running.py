@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 _GRACE = 2  # Seconds to finish, after its last word.
 _LONGEST_ERROR = 1000
+_DEFAULT_MEMORY = 512  # megabytes for a local tool, unless its manifest says otherwise
 
 
 def run(
@@ -37,7 +38,7 @@ def run(
     if refusal := sandbox.refusal(settings):
         raise Unavailable(refusal)
     seconds = min(visit.timeout, manifest.timeout or settings.tools.timeout)
-    limits = Limits(seconds, manifest.memory or settings.tools.memory, settings.tools.largest_output)
+    limits = Limits(seconds, manifest.memory or _DEFAULT_MEMORY, settings.tools.largest_output)
     try:
         words, state = _launch(settings, tool, limits)
         env = {"PATH": sandbox.search_path(settings), "HOME": state, "LANG": "C.UTF-8", "TZ": visit.zone.key}

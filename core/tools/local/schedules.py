@@ -1,6 +1,6 @@
 """A tool's schedule, in the words that a repeating reminder takes."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
@@ -8,6 +8,8 @@ from core.when import grammar
 from core.when.recurrence import Timing
 
 _ANY_TIME = datetime(2026, 1, 1, tzinfo=UTC)
+
+SHORTEST_GAP = timedelta(minutes=1)  # between a tool's scheduled runs
 
 
 def _timing(text: str, since: datetime, zone: ZoneInfo) -> Timing | None:
@@ -17,12 +19,12 @@ def _timing(text: str, since: datetime, zone: ZoneInfo) -> Timing | None:
 
 
 @lru_cache(maxsize=512)
-def flaw(text: str, shortest_gap: float) -> str | None:
+def flaw(text: str) -> str | None:
     timing = _timing(text, _ANY_TIME, ZoneInfo("UTC"))
     if not (timing and timing.repeat):
         return 'its schedule is not a clear repeat, such as "every 30 minutes" or "every weekday at 8am"'
-    if timing.repeat.shortest_gap.total_seconds() < shortest_gap:
-        return f"its schedule must leave {shortest_gap:g} seconds between runs"
+    if timing.repeat.shortest_gap < SHORTEST_GAP:
+        return f"its schedule must leave {SHORTEST_GAP.total_seconds():g} seconds between runs"
     return None
 
 

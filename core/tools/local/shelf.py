@@ -5,6 +5,7 @@ import shutil
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from core.tools.local.manifest import Flaw, Manifest
 SECRETS = "tool-secrets.toml"
 _WEBHOOK = "webhook"
 _SHORTEST_WEBHOOK_SECRET = 16
+_LONGEST_TIMEOUT = timedelta(minutes=10)  # that a manifest may ask for
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def _read(settings: Settings, name: str) -> LocalTool | Broken | None:
 
 
 def _load(settings: Settings, folder: Path) -> LocalTool:
-    name, tuning = folder.name, settings.tools
+    name = folder.name
     if not names.is_plain(name):
         raise Flaw("its folder needs a name of up to 64 letters, digits, hyphens and single inner underscores")
     if name in names.RESERVED:
@@ -73,9 +75,9 @@ def _load(settings: Settings, folder: Path) -> LocalTool:
     if folder.is_symlink() and settings.home.is_relative_to(folder.resolve()):
         raise Flaw("its folder is a link to one that holds Bethink's data")
     declared = manifest.parse((folder / "tool.toml").read_bytes())
-    if (declared.timeout or 0) > tuning.longest_timeout:
-        raise Flaw(f"its timeout can be {tuning.longest_timeout:g} seconds at most")
-    if declared.schedule is not None and (flaw := schedules.flaw(declared.schedule, tuning.shortest_gap)):
+    if (declared.timeout or 0) > _LONGEST_TIMEOUT.total_seconds():
+        raise Flaw(f"its timeout can be {_LONGEST_TIMEOUT.total_seconds():g} seconds at most")
+    if declared.schedule is not None and (flaw := schedules.flaw(declared.schedule)):
         raise Flaw(flaw)
     _find_program(settings, folder, declared.command[0])
     secrets = _secrets(settings, name, [*declared.secrets, *([_WEBHOOK] if declared.webhook else [])])

@@ -21,6 +21,7 @@ from core.models.models import Models
 from core.models.talk import Line, Prompt
 from core.text import clip, literal
 from core.tools.local import owner, running, sandbox, schedules, shelf, store
+from core.tools.local.schedules import SHORTEST_GAP
 from core.tools.local.shelf import Broken, LocalTool
 from core.tools.local.store import Record, Setback
 
@@ -87,7 +88,7 @@ def _begin(tx: Tx, install: Install, record: Record) -> _Run | datetime | None:
     obstacle = tool.problem if isinstance(tool, Broken) else sandbox.refusal(settings)
     if obstacle or isinstance(tool, Broken):  # Nothing is spent, so what is due runs once this is mended.
         _fail(tx, install, record, "schedule" if record.is_wanted else "blocked", literal(obstacle or ""))
-        return now + timedelta(seconds=settings.tools.shortest_gap)
+        return now + SHORTEST_GAP
     store.begin(tx, record)
     if is_time:
         store.note_slot(tx, record, now)

@@ -13,6 +13,8 @@ from core.webhooks import HookRequest
 
 _KEY_LIFETIME = timedelta(days=1)
 _BACKLOG = 10  # Minutes of requests at the full rate that may wait for a worker.
+_REQUESTS_A_MINUTE = 30  # for each tool
+_OLDEST_SIGNATURE = timedelta(minutes=5)  # how old a signed request may be
 
 
 class Rejected(Exception):
@@ -31,14 +33,17 @@ class _Identity:
 
 
 def receive(install: Install, name: str, request: HookRequest) -> None:
-    tuning, now = install.settings.tools, install.clock.now()
+    now = install.clock.now()
     tool = shelf.find(install.settings, name)
     if isinstance(tool, Broken):
         raise Rejected(503, "This tool cannot be used just now. bethink doctor says why.")
     if not (tool and tool.manifest.webhook):
         raise Rejected(404, "There is no such webhook.")
-    age = timedelta(seconds=tuning.webhook_age)
-    identity = _by_token(tool, request, age) if tool.manifest.webhook == "token" else _signed(tool, request, age, now)
+    identity = (
+        _by_token(tool, request, _OLDEST_SIGNATURE)
+        if tool.manifest.webhook == "token"
+        else _signed(tool, request, _OLDEST_SIGNATURE, now)
+    )
     try:
         request.body.decode()
     except UnicodeDecodeError:
@@ -51,9 +56,9 @@ def receive(install: Install, name: str, request: HookRequest) -> None:
             raise Rejected(409, f"This request has been accepted already.{identity.hint}")
         # Only accepted requests count, so that a stranger cannot use up the allowance.
         load = store.load(tx, record, now)
-        if load.recent >= tuning.webhook_rate:
-            raise Rejected(429, f"A tool takes {tuning.webhook_rate} requests a minute.")
-        if load.waiting >= tuning.webhook_rate * _BACKLOG:
+        if load.recent >= _REQUESTS_A_MINUTE:
+            raise Rejected(429, f"A tool takes {_REQUESTS_A_MINUTE} requests a minute.")
+        if load.waiting >= _REQUESTS_A_MINUTE * _BACKLOG:
             raise Rejected(429, "Too many requests are waiting for this tool.")
         store.add_webhook(tx, record, identity.digest, request.body, now, now + identity.lifetime)
 

@@ -37,7 +37,7 @@ def list_failures(caller: Owner) -> list[Failure]:
     """Errands and tools that are failing now, then recent events that were set aside and undeliverable replies."""
     install = caller.install
     with install.database.transaction() as tx:
-        return [Failure.model_validate(each) for each in failures.latest(tx, install.settings, install.clock.now())]
+        return [Failure.model_validate(each) for each in failures.latest(tx, install.clock.now())]
 
 
 @router.post("/failures/{id}/retry", status_code=202)

@@ -47,7 +47,7 @@ def invite(caller: Owner) -> Invite:
     """A code that lets in the first person to send it to Bethink in a private chat."""
     install = caller.install
     with install.database.transaction() as tx:
-        code, expires_at = membership.invite(tx, install.settings, caller.account, install.clock.now())
+        code, expires_at = membership.invite(tx, caller.account, install.clock.now())
     return Invite(code=code, expires_at=expires_at)
 
 
