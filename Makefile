@@ -16,7 +16,7 @@ install: .venv/.run
 
 test: export PYTHONDONTWRITEBYTECODE =
 test: .venv/.dev .venv/.synapse .venv/.browser .venv/.pgbouncer
-	$(BIN)/pytest -q -n 5 --dist worksteal $(ARGS)
+	$(BIN)/pytest -q -n 4 --dist worksteal $(ARGS)
 
 check: .venv/.dev
 	$(BIN)/ruff check .

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.explained import read_rows
 from cli import config
-from core.models.embedder import Embedder
+from core.llm.embedder import Embedder
 from core.routing.classifier import BUCKETS, INTENTS, features, weighed
 from tests.program import inherited
 

@@ -12,7 +12,7 @@ from benchmarks.harness import Figure
 from benchmarks.nudges_living import live
 from benchmarks.nudges_picture import draw
 from benchmarks.nudges_script import PEOPLE, START
-from core.persona import context
+from core.features.persona import context
 
 PICTURE = Path(__file__).parents[1] / "docs/images/nudges.svg"
 _FAULTS = {

@@ -15,9 +15,9 @@ from pathlib import Path
 from benchmarks.nudges_script import CHAT, END, PEOPLE, START, THOUGHTS, acts_of, day_of
 from cli import config
 from cli.servers.embedded import servers
-from core import schema
-from core.models.embedder import Embedder
-from core.turn.tick import tick
+from core.db import schema
+from core.llm.embedder import Embedder
+from core.scheduler.tick import tick
 from tests.program import inherited
 from tests.standins.telegram_stage import TelegramUser
 from tests.world import World
@@ -112,7 +112,7 @@ class _Life:
 
     def _settle(self):
         world, deadline = self.world, time.monotonic() + 60
-        tick(world.install)  # The clock role would, a little later.
+        tick(world.runtime)  # The clock role would, a little later.
         while world.telegram.updates or world.rows(_BUSY, world.clock.now()):
             assert time.monotonic() < deadline, f"work never ended at {world.clock.now()}"
             time.sleep(0.005)

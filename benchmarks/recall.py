@@ -18,11 +18,11 @@ def _recalled(program, person, rows, **settings):
     return [[hit["id"] for hit in json.loads(line)["hits"]] for line in done.stdout.splitlines()]
 
 
-def _bm25(install, person, rows):
+def _bm25(runtime, person, rows):
     """Textbook BM25 (k1 1.2, b 0.75) over the speaker's name and the text, with the same stems and stop words."""
     stems = "ARRAY(SELECT lexeme FROM unnest(to_tsvector('english', {})) stems, unnest(positions) places)"
-    with install.database.transaction() as tx:
-        scope_id = recall_fit.reader_for(tx, install, None, person).audience.own
+    with runtime.database.transaction() as tx:
+        scope_id = recall_fit.reader_for(tx, runtime, None, person).audience.own
         text = stems.format("concat(speaker, ': ', text)")
         stored = tx.column(f"SELECT imported_id || {text} FROM messages WHERE scope_id = %(id)s", id=scope_id)
         queries = [tx.value(f"SELECT {stems.format('%(query)s')}", query=row["query"]) for row in rows]
@@ -38,7 +38,7 @@ def _bm25(install, person, rows):
     return [sorted(messages, key=lambda key: -score(messages[key], query))[:TOP] for query in queries]
 
 
-def figures(program, install, questions):
+def figures(program, runtime, questions):
     def share(find):
         return statistics.mean(
             len(set(row["evidence"]) & set(ids)) / len(set(row["evidence"]))
@@ -50,9 +50,9 @@ def figures(program, install, questions):
     yield Figure(
         f"evidence recall@10 over {asked} questions", share(lambda *of: _recalled(program, *of)), at_least=0.84
     )
-    yield Figure("BM25 alone", share(lambda *of: _bm25(install, *of)))
+    yield Figure("BM25 alone", share(lambda *of: _bm25(runtime, *of)))
     yield Figure("with no embedder", share(lambda *of: _recalled(program, *of, BETHINK_EMBEDDING_MODEL="none")))
-    examples = recall_fit.examples(recall_fit.pools(install, questions))
+    examples = recall_fit.examples(recall_fit.pools(runtime, questions))
 
     def left_out(person, rows):
         recall_fit.write(examples, weights := program.folder / f"{person}.json", without=person)
@@ -62,5 +62,5 @@ def figures(program, install, questions):
 
 
 def measure(data):
-    with recall_fit.held_open() as (program, install):
-        yield from figures(program, install, recall_fit.import_all(program, install, data))
+    with recall_fit.held_open() as (program, runtime):
+        yield from figures(program, runtime, recall_fit.import_all(program, runtime, data))

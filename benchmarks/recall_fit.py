@@ -12,9 +12,9 @@ from scipy.optimize import minimize
 from benchmarks.explained import read_rows
 from benchmarks.harness import fresh_install
 from cli import config, wiring
-from core.delivery import chats
+from core.chat import chats
+from core.llm.embedder import Embedder
 from core.memory import index, ranking, search
-from core.models.embedder import Embedder
 from core.people import accounts
 from tests.program import inherited
 
@@ -34,44 +34,44 @@ def held_open():
     """A fresh install whose servers stay up between commands."""
     with fresh_install() as program:
         program.variables = {"BETHINK_HOME": str(program.home), "BETHINK_TIMEZONE": "UTC"}
-        with wiring.opened(config.load(inherited() | program.variables)) as install:
-            yield program, install
+        with wiring.opened(config.load(inherited() | program.variables)) as runtime:
+            yield program, runtime
 
 
-def reader_for(tx, install, embedder, person):
+def reader_for(tx, runtime, embedder, person):
     audience = chats.private_audience(tx, accounts.find(tx, accounts.TERMINAL, person).id)
-    return search.Reader(tx, audience, install.settings, embedder, install.clock.now())
+    return search.MemorySearch(tx, audience, runtime.settings, embedder, runtime.clock.now())
 
 
-def import_as(program, install, path, person, **settings):
+def import_as(program, runtime, path, person, **settings):
     process = program.start("import", str(path), "--person", person, **settings)
     assert process.wait() == 0, process.output()
-    with install.database.transaction() as tx:
+    with runtime.database.transaction() as tx:
         return accounts.find(tx, accounts.TERMINAL, person).scope_id
 
 
-def import_all(program, install, data):
+def import_all(program, runtime, data):
     """Each conversation as a person of its own. Returns their questions."""
-    questions, embedder = {}, Embedder(install.settings)
+    questions, embedder = {}, Embedder(runtime.settings)
     assert (problem := embedder.fetch()) is None, problem
     for path in sorted((data / "locomo").glob("*.messages.jsonl")):
         name = path.name.partition(".")[0]
-        assert index.embed_scope(install.database, embedder, import_as(program, install, path.resolve(), name))
+        assert index.embed_scope(runtime.database, embedder, import_as(program, runtime, path.resolve(), name))
         questions[name] = [row for row in read_rows(path.with_name(f"{name}.questions.jsonl")) if row["evidence"]]
     assert questions, f"no conversations in {data / 'locomo'}"
     return questions
 
 
-def pools(install, questions):
+def pools(runtime, questions):
     """The candidates of each question, with the embedder and without."""
     found = {}
-    for variant, model in (("meaning", install.settings.embedding_model), ("words", "none")):
-        embedder = Embedder(install.settings.model_copy(update={"embedding_model": model}))
+    for variant, model in (("meaning", runtime.settings.embedding_model), ("words", "none")):
+        embedder = Embedder(runtime.settings.model_copy(update={"embedding_model": model}))
         found[variant] = []
         for name, rows in questions.items():
             for row in rows:
-                with install.database.transaction() as tx:
-                    pool = search.gather(reader_for(tx, install, embedder, name), row["query"], "open")
+                with runtime.database.transaction() as tx:
+                    pool = search.gather(reader_for(tx, runtime, embedder, name), row["query"], "open")
                 found[variant].append((name, row["evidence"], pool))
     return found
 
@@ -115,6 +115,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.recall_fit")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     data = parser.parse_args().data
-    with held_open() as (program, install):
-        found = pools(install, import_all(program, install, data))
+    with held_open() as (program, runtime):
+        found = pools(runtime, import_all(program, runtime, data))
         write(examples(found), Path(__file__).parents[1] / "configs" / "recall.json")

@@ -9,8 +9,8 @@ from datetime import UTC, datetime, timedelta
 from benchmarks import recall_fit
 from benchmarks.explained import read_rows
 from benchmarks.harness import Figure
+from core.llm.embedder import Embedder
 from core.memory import index
-from core.models.embedder import Embedder
 from tests.program import BETHINK, inherited
 
 TARGETS = {10_000: 40, 100_000: 150}
@@ -19,16 +19,16 @@ WARM_UP = 10
 SITTING = 20  # messages
 
 
-def _fill(program, install, real, size, sources):
+def _fill(program, runtime, real, size, sources):
     """The real messages over and over, through three years. Each copy takes its original's vector, a little moved."""
     path, began = program.folder / f"{size}.jsonl", datetime(2022, 1, 1, tzinfo=UTC)
     with path.open("w") as file:
         for number in range(size):
             at = began + timedelta(days=3 * 365) * (number // SITTING * SITTING / size)
             print(json.dumps(real[number % len(real)] | {"id": str(number), "at": at.isoformat()}), file=file)
-    scope_id = recall_fit.import_as(program, install, path, f"p{size}", BETHINK_EMBEDDING_MODEL="none")
+    scope_id = recall_fit.import_as(program, runtime, path, f"p{size}", BETHINK_EMBEDDING_MODEL="none")
     for copy in range(size // len(real) + 1):
-        with install.database.transaction() as tx:
+        with runtime.database.transaction() as tx:
             tx.run(
                 """
                 WITH originals AS MATERIALIZED (
@@ -47,7 +47,7 @@ def _fill(program, install, real, size, sources):
                 scope_id=scope_id,
                 ids=[str(number) for number in range(copy * len(real), (copy + 1) * len(real))],
             )
-    assert index.embed_scope(install.database, Embedder(install.settings), scope_id)
+    assert index.embed_scope(runtime.database, Embedder(runtime.settings), scope_id)
 
 
 def _waits(program, person, queries):
@@ -63,19 +63,19 @@ def _waits(program, person, queries):
     return waits[WARM_UP:]
 
 
-def figures(program, install, questions, data):
+def figures(program, runtime, questions, data):
     real = [row for name in questions for row in read_rows(data / "locomo" / f"{name}.messages.jsonl")]
     queries = [row["query"] for rows in questions.values() for row in rows]
     queries = queries[:: max(len(queries) // QUESTIONS, 1)][:QUESTIONS]
-    with install.database.transaction() as tx:
-        sources = [recall_fit.reader_for(tx, install, None, name).audience.own for name in questions]
+    with runtime.database.transaction() as tx:
+        sources = [recall_fit.reader_for(tx, runtime, None, name).audience.own for name in questions]
     for size, target in TARGETS.items():
-        _fill(program, install, real, size, sources)
+        _fill(program, runtime, real, size, sources)
         waits = _waits(program, f"p{size}", queries)
         yield Figure(f"median recall with {size:,} messages in a scope, ms", statistics.median(waits))
         yield Figure(f"p95 with {size:,}, ms", statistics.quantiles(waits, n=20)[-1], at_most=target)
 
 
 def measure(data):
-    with recall_fit.held_open() as (program, install):
-        yield from figures(program, install, recall_fit.import_all(program, install, data), data)
+    with recall_fit.held_open() as (program, runtime):
+        yield from figures(program, runtime, recall_fit.import_all(program, runtime, data), data)

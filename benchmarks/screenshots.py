@@ -75,7 +75,7 @@ def _live(site, folder):
     folder.mkdir()
     for title, tags in NOTES.items():
         (folder / f"{title}.md").write_text(f"---\ntags: [{tags}]\n---\nAbout {title}.\n")
-    vault.add(world.install, folder, None)
+    vault.add(world.runtime, folder, None)
     api = site.api(ada)
     steps = [{"text": "Look up trains"}, {"text": "Compare hotels"}, {"text": "Write the plan", "after": [1, 2]}]
     world.model.will(call("task", action="propose", goal="Plan a week in Utrecht", steps=steps), "Here is a plan.")

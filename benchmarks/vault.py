@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks import recall_fit
 from benchmarks.explained import read_rows
 from benchmarks.harness import Figure
-from core.vault import indexing, store
+from core.features.vault import indexing, store
 from tests.program import BETHINK, inherited
 
 NOTES, EDITS = 10_000, 10
@@ -51,7 +51,7 @@ def _edits(program, root):
 
 
 def measure(data):
-    with recall_fit.held_open() as (program, install), tempfile.TemporaryDirectory() as folder:
+    with recall_fit.held_open() as (program, runtime), tempfile.TemporaryDirectory() as folder:
         _write(root := Path(folder).resolve(), data)
         began = time.monotonic()
         added = subprocess.run(
@@ -59,10 +59,10 @@ def measure(data):
         )
         assert f"{NOTES:,} files indexed" in added.stdout, added.stderr
         yield Figure(f"seconds for vault add of {NOTES:,} notes, by words", time.monotonic() - began)
-        with install.database.transaction() as tx:
+        with runtime.database.transaction() as tx:
             [vault] = store.everything(tx)
         began = time.monotonic()
-        assert indexing.scan(install, vault).unchanged == NOTES
+        assert indexing.scan(runtime, vault).unchanged == NOTES
         yield Figure("seconds to scan them again, unchanged", time.monotonic() - began, at_most=2)
         program.serve()
         time.sleep(5)

@@ -7,20 +7,20 @@ import sys
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
-from bots import gateway
-from bots.bridge import transact
+from bots.common.bridge import transact
+from bots.gateway import serving as gateway_serving
 from bots.terminal.adapter import TerminalAdapter
 from bots.terminal.screen import Keyboard, Pipe
 from cli.wiring import equipped
-from core.database import Tx
-from core.delivery import chats
-from core.delivery.chats import Conversation
-from core.errors import Fault
-from core.events import Place, Sender
-from core.install import Install
+from core.base.errors import Fault
+from core.base.events import Place, Sender
+from core.chat import chats
+from core.chat.chats import Conversation
+from core.db.database import Tx
+from core.db.runtime import Runtime
 from core.people import accounts
 from core.people.accounts import OWNER, TERMINAL, Account
-from core.turn.tick import tick
+from core.scheduler.tick import tick
 from jobs.clock import ticking
 from jobs.signals import RedisSignals
 from jobs.worker import working
@@ -38,7 +38,7 @@ def local_person(name: str | None) -> Sender:
     return Sender(name.casefold(), name)
 
 
-async def chat(shared: Install, person: Sender) -> None:
+async def chat(shared: Runtime, person: Sender) -> None:
     def enter(tx: Tx) -> tuple[Account, Conversation]:
         account = accounts.refresh(tx, accounts.ensure(tx, TERMINAL, person, "local"), person)
         return account, chats.ensure(tx, Place(TERMINAL, account.address, is_room=False), account, shared.clock.now())
@@ -47,23 +47,23 @@ async def chat(shared: Install, person: Sender) -> None:
     assert isinstance(shared.signals, RedisSignals)
     with ExitStack() as stack:
         signals = stack.enter_context(closing(shared.signals.apart(f"chat{conversation.chat_id}")))
-        install = replace(shared, signals=signals)
+        runtime = replace(shared, signals=signals)
         screen = Keyboard() if sys.stdin.isatty() and sys.stdout.isatty() else Pipe()
-        adapter = TerminalAdapter(install, screen, account, conversation)
+        adapter = TerminalAdapter(runtime, screen, account, conversation)
         try:
             # A terminal that was killed holds its lease for a few seconds more.
-            async with asyncio.timeout(install.settings.leases.lifetime + 1):
-                lease = await gateway.wait_for_lease(install, adapter)
+            async with asyncio.timeout(runtime.settings.leases.lifetime + 1):
+                lease = await gateway_serving.wait_for_lease(runtime, adapter)
         except TimeoutError:
             raise Fault(f"Another terminal is chatting as {account.name}. Close it, or use --person.") from None
         threads = ExitStack()
         try:
-            await asyncio.to_thread(tick, install, conversation.chat_id)  # What waited for this terminal.
-            toolbox = await asyncio.to_thread(threads.enter_context, equipped(install.settings, waits=True))
-            threads.enter_context(working(install, toolbox))
-            threads.enter_context(ticking(install, conversation.chat_id))
+            await asyncio.to_thread(tick, runtime, conversation.chat_id)  # What waited for this terminal.
+            toolbox = await asyncio.to_thread(threads.enter_context, equipped(runtime.settings, waits=True))
+            threads.enter_context(working(runtime, toolbox))
+            threads.enter_context(ticking(runtime, conversation.chat_id))
             if screen.is_interactive:
                 print("Type a message, or /help. Ctrl-D leaves.", file=sys.stderr)
-            await gateway.serve_leased(install, adapter, lease, conversation.chat_id)
+            await gateway_serving.serve_leased(runtime, adapter, lease, conversation.chat_id)
         finally:
             await asyncio.to_thread(threads.close)

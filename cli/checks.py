@@ -6,12 +6,12 @@ from dataclasses import replace
 from cli.logs import redact
 from cli.model_checks import check_model
 from cli.platforms import PLATFORMS
-from core.configuration import Finding
-from core.models.targets import targets, transcription_target
-from core.settings import Settings
-from core.stored import settable
-from core.text import storable
-from core.tools.builtin import checks as tools
+from core.base.text import storable
+from core.config.live import Finding
+from core.config.settings import Settings
+from core.features import builtin_checks as tools
+from core.features.admin import settable
+from core.llm.targets import targets, transcription_target
 
 log = logging.getLogger(__name__)
 

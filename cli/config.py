@@ -15,12 +15,12 @@ from dotenv import dotenv_values
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from core import atomic
-from core.configuration import BadSetting, Source
-from core.errors import Fault
-from core.settings import PARTIAL, Settings
-from core.text import decode
-from core.tuning import Table
+from core.base import atomic
+from core.base.errors import Fault
+from core.base.text import decode
+from core.config.live import BadSetting, Source
+from core.config.settings import PARTIAL, Settings
+from core.config.tuning import Table
 
 _PREFIX = "BETHINK_"
 _UNPREFIXED = ("database_url", "redis_url", "openai_", "telegram_", "slack_", "matrix_")

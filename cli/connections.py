@@ -6,15 +6,15 @@ from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack
 from typing import Any
 
-from bots import gateway
-from bots.adapter import Adapter
-from bots.bridge import transact
-from bots.webhook import Receiver
+from bots.common.adapter import Adapter
+from bots.common.bridge import transact
+from bots.gateway import serving as gateway_serving
+from bots.gateway.webhook import WebhookReceiver
 from cli.platforms import PLATFORMS, Platform
-from core import pause
-from core.errors import Fault
-from core.install import Install
-from core.webhooks import Webhook
+from core.base.errors import Fault
+from core.base.webhooks import Webhook
+from core.db import pause
+from core.db.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +28,8 @@ def start(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> None:
 
 
 class Connections:
-    def __init__(self, install: Install, connect: Connect) -> None:
-        self._install = install
+    def __init__(self, runtime: Runtime, connect: Connect) -> None:
+        self._runtime = runtime
         self._connect = connect
         self._stacks = {platform: AsyncExitStack() for platform in PLATFORMS}
         self._read: dict[Platform, list[object]] = {}
@@ -37,16 +37,16 @@ class Connections:
 
     async def follow(self) -> None:
         """A platform that is set up wrongly is left out, and the others run."""
-        self._is_paused = self._is_paused and await transact(self._install, pause.is_on)
+        self._is_paused = self._is_paused and await transact(self._runtime, pause.is_on)
         for platform, stack in self._stacks.items():
             if self._is_paused and platform.keeps_messages:
                 continue
-            if self._read.get(platform) == platform.read_from(self._install.settings):
+            if self._read.get(platform) == platform.read_from(self._runtime.settings):
                 continue
             await stack.aclose()
-            self._read[platform] = platform.read_from(self._install.settings)
+            self._read[platform] = platform.read_from(self._runtime.settings)
             try:
-                if platform.is_set(self._install.settings):
+                if platform.is_set(self._runtime.settings):
                     self._connect(stack, platform)
             except Exception as error:
                 is_bug = not isinstance(error, Fault)
@@ -56,25 +56,25 @@ class Connections:
         await asyncio.gather(*(stack.aclose() for stack in self._stacks.values()))
 
 
-def of_gateway(install: Install) -> Connections:
+def of_gateway(runtime: Runtime) -> Connections:
     def connect(stack: AsyncExitStack, platform: Platform) -> None:
         try:
-            adapter = platform.adapter(install)
+            adapter = platform.adapter(runtime)
         except Fault as fault:
-            stack.enter_context(install.leases.pulses.running(platform.name))
-            install.leases.pulses.explain(platform.name, str(fault), install.settings.secrets())
+            stack.enter_context(runtime.leases.heartbeats.running(platform.name))
+            runtime.leases.heartbeats.explain(platform.name, str(fault), runtime.settings.secrets())
             raise
-        start(stack, gateway.serve(install, adapter))
+        start(stack, gateway_serving.serve(runtime, adapter))
 
-    return Connections(install, connect)
+    return Connections(runtime, connect)
 
 
-def of_web(install: Install, hooks: dict[str, Webhook]) -> Connections:
+def of_web(runtime: Runtime, hooks: dict[str, Webhook]) -> Connections:
     def connect(stack: AsyncExitStack, platform: Platform) -> None:
-        if platform.uses_webhook(install.settings):
-            adapter: Adapter = platform.adapter(install)
+        if platform.uses_webhook(runtime.settings):
+            adapter: Adapter = platform.adapter(runtime)
             stack.push_async_callback(adapter.close)
-            hooks[platform.name] = Receiver(install, adapter)
+            hooks[platform.name] = WebhookReceiver(runtime, adapter)
             stack.callback(hooks.pop, platform.name)
 
-    return Connections(install, connect)
+    return Connections(runtime, connect)

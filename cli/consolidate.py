@@ -2,18 +2,19 @@
 
 import sys
 
-from core import errands
-from core.errors import Fault
-from core.events import Sender
-from core.install import Install
-from core.learning import consolidation, plans
+from core.base.errors import Fault
+from core.base.events import Sender
+from core.base.text import counted
+from core.db import scheduled_jobs
+from core.db.runtime import Runtime
+from core.features.knowledge import consolidation
+from core.features.knowledge import scheduling as knowledge_scheduling
 from core.people import accounts
-from core.text import counted
 
 
-def consolidate(install: Install, person: Sender, *, is_agreed: bool) -> None:
-    settings = install.settings
-    with install.database.transaction() as tx:
+def consolidate(runtime: Runtime, person: Sender, *, is_agreed: bool) -> None:
+    settings = runtime.settings
+    with runtime.database.transaction() as tx:
         account = accounts.find(tx, accounts.TERMINAL, person.address)
         messages, calls, tokens = consolidation.estimate(tx, account.scope_id) if account else (0, 0, 0)
     if not (account and messages):
@@ -31,7 +32,7 @@ def consolidate(install: Install, person: Sender, *, is_agreed: bool) -> None:
     if not is_agreed:
         print("Nothing was started.")
         return
-    with install.database.transaction() as tx:
+    with runtime.database.transaction() as tx:
         consolidation.release_held(tx, account.scope_id)
-        errands.plan(tx, plans.CONSOLIDATE, account.scope_id, install.clock.now())
+        scheduled_jobs.plan(tx, knowledge_scheduling.CONSOLIDATE, account.scope_id, runtime.clock.now())
     print("Queued. bethink run works through it in the background, within the daily cap if there is one.")

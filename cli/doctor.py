@@ -10,19 +10,19 @@ from cli.checks import as_line, check_tools
 from cli.model_checks import check_model
 from cli.servers.embedded import servers
 from cli.wiring import equipped
-from core import pause, schema
-from core.clock import SystemClock
-from core.configuration import Finding
-from core.database import Database
-from core.delivery import health
-from core.errors import Fault
-from core.health import readiness, restored
-from core.models.embedder import Embedder
-from core.models.targets import targets
+from core.base.clock import SystemClock
+from core.base.errors import Fault
+from core.base.text import clip, counted
+from core.chat import backlog as chat_backlog
+from core.config.live import Finding
+from core.config.settings import Settings
+from core.db import pause, schema
+from core.db.database import Database
+from core.features import builtin_tools
+from core.features.health import readiness, restored
+from core.llm.embedder import Embedder
+from core.llm.targets import targets
 from core.people import codes
-from core.settings import Settings
-from core.text import clip, counted
-from core.tools.builtin import catalogue
 from jobs.signals import check_redis
 
 _LEAST_DISK = 200_000_000
@@ -89,7 +89,7 @@ def _database(settings: Settings, url: str) -> Iterator[Finding]:
         return
     now = SystemClock().now()
     with closing(Database(url, settings.database)) as database, database.transaction() as tx:
-        backlog = health.backlog(tx, overdue=now - _OVERDUE, since=now - _RECENT)
+        backlog = chat_backlog.backlog(tx, overdue=now - _OVERDUE, since=now - _RECENT)
         is_claimed = codes.is_claimed(tx)
         roles = readiness.roles(tx, settings, now)
         storage = [readiness.writing(tx), *readiness.disk(settings)]
@@ -138,7 +138,7 @@ def _embedder(settings: Settings) -> Iterator[Finding]:
 
 def _tools(settings: Settings) -> Iterator[Finding]:
     yield from check_tools(settings)
-    built_in = {tool.name for tool in catalogue.configured(settings)}
+    built_in = {tool.name for tool in builtin_tools.configured(settings)}
     with equipped(settings, waits=True) as toolbox:
         if added := [tool.name for tool in toolbox.tools() if tool.name not in built_in]:
             yield Finding("ok", "tools", clip(", ".join(added), 300))

@@ -8,19 +8,20 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, JsonValue, ValidationError
 
-from core.clock import SystemClock
-from core.errors import Fault
-from core.models.embedder import Embedder
-from core.reminders.reading import Wish
+from core.base.clock import SystemClock
+from core.base.errors import Fault
+from core.base.text import decode_lines, storable
+from core.config.settings import Settings
+from core.features import catalogue
+from core.features.reminders import creating as reminder_creating
+from core.features.reminders.intents import ReminderRequest
+from core.language.time import grammar
+from core.language.time.formatting import spell_with_zone
+from core.language.time.recurrence import Timing, Unclear
+from core.llm.embedder import Embedder
 from core.routing import router
-from core.routing.explaining import explain
+from core.routing.explanation import explain
 from core.routing.router import Situation
-from core.settings import Settings
-from core.skills import catalogue, remind
-from core.text import decode_lines, storable
-from core.when import grammar
-from core.when.recurrence import Timing, Unclear
-from core.when.wording import spell_with_zone
 
 _FIRES = 3
 
@@ -44,7 +45,7 @@ class Explainer:
         now = now if now.tzinfo else now.replace(tzinfo=zone)
         command = catalogue.invocation(text)
         read = (
-            remind.read_command(command.words)
+            reminder_creating.read_command(command.words)
             if command and command.name == "remind"
             else router.read(text, Situation())
         )
@@ -52,9 +53,15 @@ class Explainer:
         route = router.route(text, read, Situation(), self._embedder.embed_one(text), settings)
         if command and not read:
             route = router.as_command(route, command.name)
-        timing = grammar.resolve(read.when, now.astimezone(UTC), zone) if isinstance(read, Wish) and read.when else None
+        timing = (
+            grammar.resolve(read.when, now.astimezone(UTC), zone)
+            if isinstance(read, ReminderRequest) and read.when
+            else None
+        )
         refusal = (
-            remind.too_often(timing, read.is_prompt) if isinstance(read, Wish) and isinstance(timing, Timing) else None
+            reminder_creating.too_often(timing, read.is_prompt)
+            if isinstance(read, ReminderRequest) and isinstance(timing, Timing)
+            else None
         )
         fires = timing.fires(zone, _FIRES) if isinstance(timing, Timing) and not refusal else []
         question = timing.question if isinstance(timing, Unclear) else refusal
@@ -65,11 +72,11 @@ class Explainer:
             "kind": route.kind or None,
             "direct": route.direct,
             "confidence": round(route.confidence, 3),
-            "subject": read.subject if isinstance(read, Wish) else None,
+            "subject": read.subject if isinstance(read, ReminderRequest) else None,
             "fires": [f"{fire.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" for fire in fires],
         }
         words = explain(route)
-        words += [f"Subject: {read.subject}"] if isinstance(read, Wish) else []
+        words += [f"Subject: {read.subject}"] if isinstance(read, ReminderRequest) else []
         words += [f"Would say: {question}"] if question else [f"Fires: {spell_with_zone(fire, zone)}" for fire in fires]
         return fields, words
 

@@ -1,17 +1,17 @@
 """`bethink export`: all that is kept for a local person. It makes nobody."""
 
 from cli import wiring
-from core.archive.export import Export, empty, export
-from core.delivery import chats
-from core.errors import Fault
-from core.events import Sender
+from core.base.errors import Fault
+from core.base.events import Sender
+from core.chat import chats
+from core.config.settings import Settings
+from core.features.personal_data.export import Export, empty, export
 from core.people import accounts
 from core.people.accounts import OWNER, TERMINAL
-from core.settings import Settings
 
 
 def run(settings: Settings, person: Sender) -> Export:
-    with wiring.opened(settings) as install, install.database.transaction() as tx:
+    with wiring.opened(settings) as runtime, runtime.database.transaction() as tx:
         account = accounts.find(tx, TERMINAL, person.address)
         if account is None and person.address == OWNER:
             return empty(settings.timezone)

@@ -10,10 +10,10 @@ from contextlib import suppress
 
 from cli import config, logs, wiring
 from cli.wiring import Role
-from core import pause
-from core.events import Sender
-from core.install import Install
-from core.settings import Settings
+from core.base.events import Sender
+from core.config.settings import Settings
+from core.db import pause
+from core.db.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
@@ -27,28 +27,28 @@ def run(settings: Settings, roles: Collection[Role], chat_as: Sender | None = No
     signals = [number for number in _SIGNALS if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN]
     for number in signals:  # Even while starting, a signal must unwind, to stop the embedded servers.
         signal.signal(number, signal.default_int_handler)
-    with wiring.opened(settings) as install:
-        for line in install.settings.left_out:
+    with wiring.opened(settings) as runtime:
+        for line in runtime.settings.left_out:
             log.error("gateway.left_out %s The other platforms run without it.", line)
-        with install.database.transaction() as tx:
+        with runtime.database.transaction() as tx:
             if pause.is_on(tx):
                 log.error("bethink.paused %s", pause.NOTICE)
-        if "worker" in roles and not install.settings.model:
+        if "worker" in roles and not runtime.settings.model:
             log.warning("models.none Only commands and reminders will work. Run bethink setup, or set BETHINK_MODEL.")
         try:
-            asyncio.run(_serve(install, roles, chat_as, signals))
+            asyncio.run(_serve(runtime, roles, chat_as, signals))
         finally:
             for number in signals:
                 signal.signal(number, signal.SIG_IGN)
 
 
 async def _serve(
-    install: Install, roles: Collection[Role], chat_as: Sender | None, signals: list[signal.Signals]
+    runtime: Runtime, roles: Collection[Role], chat_as: Sender | None, signals: list[signal.Signals]
 ) -> None:
     stop = asyncio.Event()
     for number in signals:
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with wiring.running(install, roles):
+    async with wiring.running(runtime, roles):
         gc.freeze()  # What starting has made stays for good. Walking it again would pause a turn now and then.
         gc.enable()
         sys.setswitchinterval(0.0005)  # After each query, a thread waits this long for a busy one. The default is 5 ms.
@@ -58,7 +58,7 @@ async def _serve(
         else:
             from cli.chat import chat
 
-            chatting = asyncio.create_task(chat(install, chat_as))
+            chatting = asyncio.create_task(chat(runtime, chat_as))
             chatting.add_done_callback(lambda _: stop.set())
             await stop.wait()
             chatting.cancel()

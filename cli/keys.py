@@ -2,31 +2,31 @@
 
 from collections.abc import Iterator
 
-from core.database import Tx
-from core.errors import Fault
-from core.events import Sender
-from core.install import Install
+from core.base.errors import Fault
+from core.base.events import Sender
+from core.db.database import Tx
+from core.db.runtime import Runtime
 from core.people import access, accounts, credentials
 from core.people.accounts import TERMINAL, Account
 
 
-def _member(tx: Tx, install: Install, person: Sender) -> Account:
+def _member(tx: Tx, runtime: Runtime, person: Sender) -> Account:
     account = accounts.ensure(tx, TERMINAL, person, "local")
-    if not access.is_member(install.settings, account):
+    if not access.is_member(runtime.settings, account):
         raise Fault(f"{account.name} has been removed.")
     return account
 
 
-def create(install: Install, person: Sender, name: str, app: str | None) -> str:
+def create(runtime: Runtime, person: Sender, name: str, app: str | None) -> str:
     if app is not None and not app.strip():
         raise Fault("--app takes the application's name.")
-    with install.database.transaction() as tx:
-        account = _member(tx, install, person)
-        return credentials.create_key(tx, install.settings, account, install.clock.now(), name, app or "")
+    with runtime.database.transaction() as tx:
+        account = _member(tx, runtime, person)
+        return credentials.create_key(tx, runtime.settings, account, runtime.clock.now(), name, app or "")
 
 
-def listing(install: Install, person: Sender) -> Iterator[str]:
-    with install.database.transaction() as tx:
+def listing(runtime: Runtime, person: Sender) -> Iterator[str]:
+    with runtime.database.transaction() as tx:
         account = accounts.find(tx, TERMINAL, person.address)
         keys = credentials.keys(tx, account) if account else []
     for key in keys:
@@ -35,8 +35,8 @@ def listing(install: Install, person: Sender) -> Iterator[str]:
         yield f"{key.id}  {', '.join(filter(None, notes))}"
 
 
-def revoke(install: Install, person: Sender, key_id: int) -> str:
-    with install.database.transaction() as tx:
+def revoke(runtime: Runtime, person: Sender, key_id: int) -> str:
+    with runtime.database.transaction() as tx:
         account = accounts.find(tx, TERMINAL, person.address)
         if not (account and key_id in {key.id for key in credentials.keys(tx, account)}):
             raise Fault(f"{person.name} has no key {key_id}. bethink key list shows the numbers.")
@@ -44,6 +44,6 @@ def revoke(install: Install, person: Sender, key_id: int) -> str:
     return f"Key {key_id} no longer works."
 
 
-def sign_in_link(install: Install, person: Sender) -> str:
-    with install.database.transaction() as tx:
-        return credentials.sign_in_link(tx, install.settings, _member(tx, install, person), install.clock.now())
+def sign_in_link(runtime: Runtime, person: Sender) -> str:
+    with runtime.database.transaction() as tx:
+        return credentials.sign_in_link(tx, runtime.settings, _member(tx, runtime, person), runtime.clock.now())

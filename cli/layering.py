@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cli import config
-from core.configuration import BadSetting, Source
-from core.settings import Settings
-from core.stored import sealing, settable
-from core.stored.store import Stored
+from core.config.live import BadSetting, Source
+from core.config.settings import Settings
+from core.features.admin import encryption, settable
+from core.features.admin.store import StoredSetting
 
 
 @dataclass(frozen=True)
 class Layered:
     settings: Settings
-    stored: Mapping[str, Stored]
+    stored: Mapping[str, StoredSetting]
     sources: Mapping[str, Source]
     faults: Mapping[str, str]
     """The settings that were left out because the whole was not valid with them, and why."""
@@ -22,7 +22,7 @@ class Layered:
     """A line for each secret that is kept from a server. That is no fault where the server needs none."""
 
 
-def layered(host: Settings, stored: Mapping[str, Stored]) -> Layered:
+def layered(host: Settings, stored: Mapping[str, StoredSetting]) -> Layered:
     """Nothing that is stored can stop Bethink. With nothing stored, the host's settings must be whole."""
     variables = host.variables | {"BETHINK_HOME": str(host.home)}
     usable, faults = dict(stored), dict[str, str]()
@@ -47,12 +47,12 @@ def layered(host: Settings, stored: Mapping[str, Stored]) -> Layered:
     return Layered(settings, stored, sources, faults, problems, withheld)
 
 
-def server_for(secret: str, host: Settings, stored: Mapping[str, Stored]) -> str:
+def server_for(secret: str, host: Settings, stored: Mapping[str, StoredSetting]) -> str:
     layers, _ = _layers(host.variables | {"BETHINK_HOME": str(host.home)}, stored)
     return settable.server_for(secret, config.merged(layers))
 
 
-def _layers(variables: Mapping[str, str], stored: Mapping[str, Stored]) -> tuple[config.Layers, list[str]]:
+def _layers(variables: Mapping[str, str], stored: Mapping[str, StoredSetting]) -> tuple[config.Layers, list[str]]:
     """A secret counts only for the server that it was given for. The host's were given for the host's addresses."""
     layers = config.layers(variables)
     on_host = config.merged(layers)
@@ -73,10 +73,10 @@ def _layers(variables: Mapping[str, str], stored: Mapping[str, Stored]) -> tuple
     return layers, sorted(withheld)
 
 
-def _lost(host: Settings, stored: Mapping[str, Stored]) -> list[str]:
+def _lost(host: Settings, stored: Mapping[str, StoredSetting]) -> list[str]:
     if not (names := sorted(config.variable(name) for name, each in stored.items() if each.text is None)):
         return []
-    key = "BETHINK_SECRET_KEY" if host.secret_key else sealing.key_file(host)
+    key = "BETHINK_SECRET_KEY" if host.secret_key else encryption.key_file(host)
     return [
         f"The stored {', '.join(names)} cannot be decrypted with {key}."
         " Put back the key that they were stored with, or enter them again in the dashboard."

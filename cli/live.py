@@ -8,17 +8,18 @@ from functools import reduce
 
 from cli import config, layering, logs
 from cli.layering import Layered
-from core import part_failures
-from core.cadence import Cadence
-from core.clock import Clock
-from core.configuration import BadSetting, Checked, Finding, Shown
-from core.database import Database
-from core.errors import Fault
-from core.settings import PLATFORM_NEEDS, Settings, is_secret
-from core.stored import parts, sealing, settable, store
-from core.stored.store import Stored
-from core.tuning import Table
-from core.turn import chores
+from core.base.clock import Clock
+from core.base.errors import Fault
+from core.config.live import BadSetting, Checked, Finding, Shown
+from core.config.schedules import Cadence
+from core.config.settings import PLATFORM_NEEDS, Settings, is_secret
+from core.config.tuning import Table
+from core.db import part_failures
+from core.db.database import Database
+from core.features.admin import connections as admin_connections
+from core.features.admin import encryption, settable, store
+from core.features.admin.store import StoredSetting
+from core.scheduler import periodic
 
 log = logging.getLogger(__name__)
 
@@ -93,12 +94,12 @@ class LiveConfiguration:
         return {name: show(name) for name in (*public, *settable.GROUPS["schedule"])}
 
     def change(self, changes: Mapping[str, str | None]) -> list[Finding]:
-        from cli import trials  # It imports the model's client library, which is slow.
+        from cli import setting_checks  # It imports the model's client library, which is slow.
 
         texts = _all_tidied(changes)
         with self._database.transaction() as tx:
             version, before = store.version(tx), layering.layered(self._host, store.read(tx, self._host))
-        findings = trials.try_out(before.settings, self._with(before, texts).settings, texts)
+        findings = setting_checks.try_out(before.settings, self._with(before, texts).settings, texts)
         self.store(texts, tested_at=version if findings else None)
         return findings
 
@@ -116,13 +117,13 @@ class LiveConfiguration:
                 try:
                     store.write(tx, self._host, name, after.stored[name])
                 except OSError as error:
-                    cause = f"Cannot use {sealing.key_file(self._host)} ({error.strerror})."
+                    cause = f"Cannot use {encryption.key_file(self._host)} ({error.strerror})."
                     raise BadSetting(name, f"{cause} Mend it, or set BETHINK_SECRET_KEY.") from None
             new, old = after.settings, before.settings
-            for part in parts.changed(old, new):
+            for part in admin_connections.changed(old, new):
                 part_failures.clear(tx, part.name)
             if (new.schedule, new.timezone) != (old.schedule, old.timezone):
-                chores.plan_all(tx, new, self._clock.now())
+                periodic.plan_all(tx, new, self._clock.now())
         log.info("settings.changed names=%s", ",".join(texts))
         self.refresh()
 
@@ -131,8 +132,10 @@ class LiveConfiguration:
         given = {name: text for name, text in texts.items() if text}
         config.load(self._host.variables | {"BETHINK_HOME": str(self._host.home)}, given)  # Even if overridden.
         stored = {name: each for name, each in before.stored.items() if name not in texts}
-        stored |= {name: Stored(text) for name, text in given.items()}
-        stored |= {name: Stored(text, layering.server_for(name, self._host, stored)) for name, text in given.items()}
+        stored |= {name: StoredSetting(text) for name, text in given.items()}
+        stored |= {
+            name: StoredSetting(text, layering.server_for(name, self._host, stored)) for name, text in given.items()
+        }
         after = layering.layered(self._host, stored)
         for name, line in after.faults.items():
             if name in given or name not in before.faults:
@@ -144,7 +147,7 @@ class LiveConfiguration:
 
         self.refresh()
         settings, findings = self.settings, list[Finding]()
-        for each in parts.PARTS:
+        for each in admin_connections.PARTS:
             if each.group == part and each.name not in PLATFORM_NEEDS and each.connection(settings):
                 findings += self._check_and_record(settings, each.name)
         return findings or checks.check_part(settings, part)

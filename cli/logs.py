@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable
 from types import TracebackType
 
-from core.settings import Settings
+from core.config.settings import Settings
 
 log = logging.getLogger("bethink")
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from core.errors import Fault
+from core.base.errors import Fault
 
 if TYPE_CHECKING:
     from cli.wiring import Role
@@ -112,7 +112,7 @@ def import_(
 ) -> None:
     """Import history: JSONL, or an export of Bethink, ChatGPT, Claude, Slack, Telegram or WhatsApp."""
     from cli import chat, config, importing
-    from core.archive.importing import Hints
+    from core.features.personal_data.importing import Hints
 
     print(importing.run(config.load(), file, chat.local_person(person), Hints(dates, me)))
 
@@ -137,8 +137,8 @@ def consolidate(
     """Draw facts from imported history, after an estimate of the cost."""
     from cli import chat, config, consolidate, wiring
 
-    with wiring.opened(config.load()) as install:
-        consolidate.consolidate(install, chat.local_person(person), is_agreed=yes)
+    with wiring.opened(config.load()) as runtime:
+        consolidate.consolidate(runtime, chat.local_person(person), is_agreed=yes)
 
 
 @app.command()
@@ -155,8 +155,8 @@ def recall(
     from cli.recall import Recaller
 
     address = chat.local_person(person).address
-    with wiring.opened(config.load()) as install:
-        recaller = Recaller(install, address, limit)
+    with wiring.opened(config.load()) as runtime:
+        recaller = Recaller(runtime, address, limit)
         for line in recaller.in_words(" ".join(query)) if query else recaller.rows():
             print(line, flush=True)
 
@@ -168,7 +168,7 @@ def tools(
 ) -> None:
     """List the skills, and the tools that are set up."""
     from cli import config, stored, tools
-    from core.tools.local import examples
+    from core.features.local_tools import examples
 
     settings = stored.laid_over(config.load()).settings
     if add is not None:
@@ -187,8 +187,8 @@ def vault_add(folder: Folder, person: Person = None) -> None:
     """Attach a folder of notes, and index it."""
     from cli import config, vault, wiring
 
-    with wiring.opened(config.load()) as install:
-        print(vault.add(install, folder, person))
+    with wiring.opened(config.load()) as runtime:
+        print(vault.add(runtime, folder, person))
 
 
 @vaults.command("list")
@@ -196,8 +196,8 @@ def vault_list(person: Whose = None) -> None:
     """List the vaults, with the files that could not be read."""
     from cli import config, vault, wiring
 
-    with wiring.opened(config.load()) as install:
-        for line in vault.listing(install, person):
+    with wiring.opened(config.load()) as runtime:
+        for line in vault.listing(runtime, person):
             print(line)
 
 
@@ -206,8 +206,8 @@ def vault_remove(folder: Folder, person: Whose = None) -> None:
     """Detach a folder, and drop its index. No file is changed."""
     from cli import config, vault, wiring
 
-    with wiring.opened(config.load()) as install:
-        print(vault.remove(install, folder, person))
+    with wiring.opened(config.load()) as runtime:
+        print(vault.remove(runtime, folder, person))
 
 
 api_keys = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Create, list and revoke API keys.")
@@ -225,8 +225,8 @@ def key_create(
     """Print a new key. It is not shown again."""
     from cli import chat, config, keys, wiring
 
-    with wiring.opened(config.load()) as install:
-        print(keys.create(install, chat.local_person(person), name, application))
+    with wiring.opened(config.load()) as runtime:
+        print(keys.create(runtime, chat.local_person(person), name, application))
 
 
 @api_keys.command("list")
@@ -234,8 +234,8 @@ def key_list(person: Person = None) -> None:
     """List a person's keys by number."""
     from cli import chat, config, keys, wiring
 
-    with wiring.opened(config.load()) as install:
-        for line in keys.listing(install, chat.local_person(person)):
+    with wiring.opened(config.load()) as runtime:
+        for line in keys.listing(runtime, chat.local_person(person)):
             print(line)
 
 
@@ -244,8 +244,8 @@ def key_revoke(number: Annotated[int, typer.Argument(metavar="NUMBER")], person:
     """Make a key stop working."""
     from cli import chat, config, keys, wiring
 
-    with wiring.opened(config.load()) as install:
-        print(keys.revoke(install, chat.local_person(person), number))
+    with wiring.opened(config.load()) as runtime:
+        print(keys.revoke(runtime, chat.local_person(person), number))
 
 
 @app.command()
@@ -253,8 +253,8 @@ def dashboard(person: Person = None) -> None:
     """Print a link that signs in to the dashboard, once. `bethink run` serves it."""
     from cli import chat, config, keys, wiring
 
-    with wiring.opened(config.load()) as install:
-        print(keys.sign_in_link(install, chat.local_person(person)))
+    with wiring.opened(config.load()) as runtime:
+        print(keys.sign_in_link(runtime, chat.local_person(person)))
 
 
 @app.command()
@@ -262,8 +262,8 @@ def schedule(run: Annotated[str | None, typer.Option(metavar="NAME", help="Run t
     """List the periodic chores, or run one."""
     from cli import config, schedule, wiring
 
-    with wiring.opened(config.load()) as install:
-        print("\n".join(schedule.listing(install)) if run is None else schedule.run(install, run))
+    with wiring.opened(config.load()) as runtime:
+        print("\n".join(schedule.listing(runtime)) if run is None else schedule.run(runtime, run))
 
 
 @app.command()
@@ -271,7 +271,7 @@ def backup(file: Annotated[str | None, typer.Argument(metavar="FILE", show_defau
     """Save the whole install in one file, and print its path. Bethink may be running."""
     from cli import config
     from cli.backups import making
-    from core.clock import SystemClock
+    from core.base.clock import SystemClock
 
     if file and file.endswith("/") and not Path(file).is_dir():
         raise Fault(f"There is no folder {file}. Make or mount it first. Nothing was backed up.")
@@ -289,7 +289,7 @@ def restore(
     """Put a backup in place, with sending paused."""
     from cli import config
     from cli.backups import restoring
-    from core.clock import SystemClock
+    from core.base.clock import SystemClock
 
     def ask_for_key() -> str:
         return getpass.getpass("Recovery key (Enter to go on without it): ") if sys.stdin.isatty() else ""
@@ -311,7 +311,7 @@ def resume() -> None:
     """Let a restored install send again."""
     from cli import config
     from cli.backups import restoring
-    from core.clock import SystemClock
+    from core.base.clock import SystemClock
 
     print("\n".join(restoring.resume(config.load(), SystemClock())))
 
@@ -322,7 +322,7 @@ def migrate() -> None:
     from cli import config
     from cli.backups import making
     from cli.servers.embedded import servers
-    from core.text import counted
+    from core.base.text import counted
 
     settings = config.load()
     with servers(settings) as addresses:

@@ -8,20 +8,23 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from cli.config import variable
-from core.configuration import Finding, ModelRole
-from core.models.endpoint import Endpoint
-from core.models.structured import ask_for
-from core.models.talk import Json, Line, ModelError, Prompt, Schema, UnusableAnswer
-from core.models.targets import Target
-from core.settings import Settings
-from core.stored import settable
-from core.text import clip
+from core.base.text import clip
+from core.config.live import Finding, ModelRole
+from core.config.settings import Settings
+from core.features.admin import settable
+from core.llm.endpoint import Endpoint
+from core.llm.structured import ask_for
+from core.llm.targets import Target
+from core.llm.types import ChatMessage, Json, ModelError, Prompt, Schema, UnusableAnswer
 
 _OUTPUT_TOKENS = 2048  # Reasoning counts towards it.
 _COMFORTABLE_WINDOW = 8192
 _CITY: Json = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 _ASK_FOR_WEATHER = Prompt(
-    (Line("system", "Use the tool, then answer in a few words."), Line("user", "What is the weather in Lima?")),
+    (
+        ChatMessage("system", "Use the tool, then answer in a few words."),
+        ChatMessage("user", "What is the weather in Lima?"),
+    ),
     (Schema("get_weather", "The weather in a city.", _CITY),),
 )
 
@@ -63,7 +66,7 @@ def _check_tools(endpoint: Endpoint, part: str, output_tokens: int) -> Finding:
             return Finding("fault", part, text, bars_saving=False)
         if not calling.calls:
             return Finding("note", part, f"It did not call the tool that it was asked to, so it may not act. {remedy}")
-        results = [Line("tool", "19 degrees and cloudy", answers=call.id) for call in calling.calls]
+        results = [ChatMessage("tool", "19 degrees and cloudy", answers=call.id) for call in calling.calls]
         lines = (*_ASK_FOR_WEATHER.lines, calling.line, *results)
         endpoint.complete(replace(_ASK_FOR_WEATHER, lines=lines), output_tokens=output_tokens)
     except ModelError as error:

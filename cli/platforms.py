@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 
-from bots.adapter import Adapter
-from bots.desk import Desk
+from bots.common.adapter import Adapter
+from bots.common.context import AdapterContext
 from cli.config import variable
-from core import addresses
-from core.configuration import Finding
-from core.errors import Fault
-from core.install import Install
-from core.settings import PLATFORM_NEEDS, Settings
-from core.stored import settable
+from core.base.errors import Fault
+from core.config.live import Finding
+from core.config.settings import PLATFORM_NEEDS, Settings
+from core.db.runtime import Runtime
+from core.features.admin import settable
+from core.net import addresses
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,11 @@ class Platform:
         """Its adapter is restarted when any of this changes."""
         return [getattr(settings, name) for name in settable.GROUPS[self.name]]
 
-    def adapter(self, install: Install) -> Adapter:
-        if problem := self._exposure(install.settings):
+    def adapter(self, runtime: Runtime) -> Adapter:
+        if problem := self._exposure(runtime.settings):
             raise Fault(problem)
         made: Adapter = getattr(import_module(f"bots.{self.name}.adapter"), f"{self.title}Adapter")(
-            Desk(install, self.name, install.settings)
+            AdapterContext(runtime, self.name, runtime.settings)
         )
         return made
 

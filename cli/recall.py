@@ -7,16 +7,16 @@ from datetime import UTC
 
 from pydantic import BaseModel, JsonValue, ValidationError
 
-from core.delivery import chats
-from core.errors import Fault
-from core.install import Install
+from core.base.errors import Fault
+from core.base.text import decode_lines
+from core.chat import chats
+from core.db.runtime import Runtime
+from core.llm.embedder import Embedder
 from core.memory import packing, search
 from core.memory.hits import Hit
 from core.memory.packing import EXCERPT_LENGTH
-from core.memory.search import Reader
-from core.models.embedder import Embedder
+from core.memory.search import MemorySearch
 from core.people import accounts
-from core.text import decode_lines
 
 
 class _Row(BaseModel):
@@ -24,24 +24,24 @@ class _Row(BaseModel):
 
 
 class Recaller:
-    def __init__(self, install: Install, address: str, limit: int) -> None:
-        self._install, self._limit = install, limit
-        self._embedder = Embedder(install.settings, install.database)
+    def __init__(self, runtime: Runtime, address: str, limit: int) -> None:
+        self._runtime, self._limit = runtime, limit
+        self._embedder = Embedder(runtime.settings, runtime.database)
         if problem := None if self._embedder.is_off else self._embedder.fetch():
             print(f"Going by words alone. {problem}", file=sys.stderr)
-        with install.database.transaction() as tx:
+        with runtime.database.transaction() as tx:
             self._account = accounts.find(tx, accounts.TERMINAL, address)
         if self._account is None:
             print(f"Nothing is stored for {address} yet. bethink import and bethink chat add to it.", file=sys.stderr)
-        self._zone = self._account.zone(install.settings) if self._account else install.settings.timezone
+        self._zone = self._account.zone(runtime.settings) if self._account else runtime.settings.timezone
 
     def _hits(self, query: str) -> list[Hit]:
-        install = self._install
+        runtime = self._runtime
         if self._account is None:
             return []
-        with install.database.transaction() as tx:
-            audience, now = chats.private_audience(tx, self._account.id), install.clock.now().astimezone(self._zone)
-            reader = Reader(tx, audience, install.settings, self._embedder, now)
+        with runtime.database.transaction() as tx:
+            audience, now = chats.private_audience(tx, self._account.id), runtime.clock.now().astimezone(self._zone)
+            reader = MemorySearch(tx, audience, runtime.settings, self._embedder, now)
             return search.search(reader, query, "open", most=self._limit)[: self._limit]
 
     def in_words(self, query: str) -> Iterator[str]:

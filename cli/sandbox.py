@@ -5,9 +5,10 @@ import sys
 import uuid
 
 from cli.servers import packages
-from core.errors import Fault
-from core.settings import Settings
-from core.tools.local import sandbox, shelf
+from core.base.errors import Fault
+from core.config.settings import Settings
+from core.features.local_tools import registry as local_tool_registry
+from core.features.local_tools import sandbox
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +20,11 @@ def provide(settings: Settings) -> None:
 
     A failure is logged, and leaves local tools refused.
     """
-    if sys.platform != "linux" or not shelf.everything(settings) or isinstance(sandbox.find(settings), sandbox.Sandbox):
+    if (
+        sys.platform != "linux"
+        or not local_tool_registry.everything(settings)
+        or isinstance(sandbox.find(settings), sandbox.Sandbox)
+    ):
         return
     try:
         program = packages.install(settings.cache, _BUBBLEWRAP, "bubblewrap") / "bin" / "bwrap"

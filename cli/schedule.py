@@ -2,35 +2,35 @@
 
 from collections.abc import Iterator
 
-from core import errands
-from core.errors import Fault
-from core.install import Install
-from core.models.models import Models
-from core.models.talk import ModelError
-from core.turn import chores
-from core.turn.chores import CHORES
+from core.base.errors import Fault
+from core.db import scheduled_jobs
+from core.db.runtime import Runtime
+from core.llm.models import Models
+from core.llm.types import ModelError
+from core.scheduler import periodic
+from core.scheduler.periodic import PERIODIC_JOBS
 
 _ROW = "{:10} {:21} {:17} {}"
 
 
-def listing(install: Install) -> Iterator[str]:
-    settings = install.settings
+def listing(runtime: Runtime) -> Iterator[str]:
+    settings = runtime.settings
     yield _ROW.format("Chore", "When", "Last run", "Does")
-    with install.database.transaction() as tx:
-        for name, chore in CHORES.items():
-            last = chores.ran_at(tx, name)
+    with runtime.database.transaction() as tx:
+        for name, chore in PERIODIC_JOBS.items():
+            last = periodic.ran_at(tx, name)
             ran = f"{last.astimezone(settings.timezone):%Y-%m-%d %H:%M}" if last else "-"
-            yield _ROW.format(name, chores.cadence(settings, name).written, ran, chore.summary)
+            yield _ROW.format(name, periodic.cadence(settings, name).written, ran, chore.summary)
 
 
-def run(install: Install, name: str) -> str:
-    if name not in CHORES:
-        raise Fault(f"There is no chore called {name}. Choose from: {', '.join(CHORES)}.")
-    with install.leases.hold(errands.lease_name(name, 0)) as lease:
+def run(runtime: Runtime, name: str) -> str:
+    if name not in PERIODIC_JOBS:
+        raise Fault(f"There is no chore called {name}. Choose from: {', '.join(PERIODIC_JOBS)}.")
+    with runtime.leases.hold(scheduled_jobs.lease_name(name, 0)) as lease:
         if lease is None:
             raise Fault(f"{name} is running already. Try again when it has finished.")
         try:
-            chores.perform(install, Models(install.settings, install.database, install.clock), name)
+            periodic.perform(runtime, Models(runtime.settings, runtime.database, runtime.clock), name)
         except ModelError as error:
             raise Fault(f"The model failed: {error}. bethink doctor checks it.") from None
     return f"Ran {name}."

@@ -13,12 +13,12 @@ from cli.checks import as_line
 from cli.logs import redact
 from cli.model_checks import check_model
 from cli.platforms import MATRIX, SLACK, TELEGRAM
-from core.configuration import Finding
-from core.errors import Fault
-from core.models.endpoint import Endpoint
-from core.models.targets import targets
-from core.settings import Settings
-from core.stored.presets import PRESETS, Preset
+from core.base.errors import Fault
+from core.config.live import Finding
+from core.config.settings import Settings
+from core.features.admin.presets import PRESETS, Preset
+from core.llm.endpoint import Endpoint
+from core.llm.targets import targets
 
 Changes = dict[str, str | None]
 

@@ -6,11 +6,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from cli import layering
 from cli.layering import Layered
 from cli.servers.embedded import has_database, servers
-from core import schema
-from core.database import Tx
-from core.errors import Fault
-from core.settings import Settings
-from core.stored import settable, store
+from core.base.errors import Fault
+from core.config.settings import Settings
+from core.db import schema
+from core.db.database import Tx
+from core.features.admin import settable, store
 
 
 @contextmanager

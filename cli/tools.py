@@ -4,14 +4,14 @@ import json
 import sys
 
 from cli.wiring import equipped
-from core.act.tools import Skill, Tool
-from core.settings import Settings
-from core.skills.catalogue import SKILLS
-from core.text import one_line
+from core.agent.tools import InternalTool, Tool
+from core.base.text import one_line
+from core.config.settings import Settings
+from core.features.catalogue import SKILLS
 
 
 def _kind(tool: Tool) -> str:
-    return "skill" if isinstance(tool, Skill) else "tool"
+    return "skill" if isinstance(tool, InternalTool) else "tool"
 
 
 def listing(settings: Settings, *, as_json: bool) -> str:

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from cli import chat
 from cli.importing import progress_bar
-from core.database import Tx
-from core.errors import Fault
-from core.install import Install
+from core.base.errors import Fault
+from core.base.text import counted
+from core.db.database import Tx
+from core.db.runtime import Runtime
+from core.features.vault import folder, indexing, review, store
+from core.features.vault.store import Vault
+from core.llm.embedder import Embedder
 from core.memory import index
-from core.models.embedder import Embedder
 from core.people import accounts
 from core.people.accounts import TERMINAL, Account
-from core.text import counted
-from core.turn import chores
-from core.vault import folder, indexing, review, store
-from core.vault.store import Vault
+from core.scheduler import periodic
 
 _EMBEDDED_ON_ADD = 1000  # passages; more are embedded in the background
 
@@ -33,11 +33,11 @@ def _account(tx: Tx, name: str | None) -> Account:
     return accounts.find(tx, TERMINAL, person.address) or accounts.ensure(tx, TERMINAL, person, "local")
 
 
-def add(install: Install, directory: Path, person: str | None) -> str:
-    settings = install.settings
-    with install.database.transaction() as tx:
+def add(runtime: Runtime, directory: Path, person: str | None) -> str:
+    settings = runtime.settings
+    with runtime.database.transaction() as tx:
         vault = store.add(tx, settings, _account(tx, person), directory)
-        chores.plan_all(tx, settings, install.clock.now(), sooner=True)
+        periodic.plan_all(tx, settings, runtime.clock.now(), sooner=True)
     # With it, an empty folder is not taken for a missing disk. If it cannot be made, the review says so.
     with (
         suppress(OSError),
@@ -45,21 +45,21 @@ def add(install: Install, directory: Path, person: str | None) -> str:
     ):
         pass
     with progress_bar("Indexing") as on_progress:
-        tally = indexing.scan(install, vault, on_progress)
+        tally = indexing.scan(runtime, vault, on_progress)
     for path, problem in sorted(tally.skipped.items()):
         print(f"Skipped {path}: {problem}.", file=sys.stderr)
-    review.review(install, vault.id)  # Even beside a worker's, so that the pages stand when this returns.
-    with install.database.transaction() as tx:
-        store.stir(tx, vault, install.clock.now())
+    review.review(runtime, vault.id)  # Even beside a worker's, so that the pages stand when this returns.
+    with runtime.database.transaction() as tx:
+        store.stir(tx, vault, runtime.clock.now())
         problem = (store.get(tx, vault.id) or vault).problem
     counts = f"{counted(tally.read, 'file')} indexed,"
     counts += f" {tally.unchanged + tally.renamed:,} unchanged, {len(tally.skipped):,} skipped"
-    return " ".join(filter(None, [f"{vault.root}: {counts}.", _embed(install, vault), problem]))
+    return " ".join(filter(None, [f"{vault.root}: {counts}.", _embed(runtime, vault), problem]))
 
 
-def _embed(install: Install, vault: Vault) -> str:
-    embedder = Embedder(install.settings, install.database)
-    with install.database.transaction() as tx:
+def _embed(runtime: Runtime, vault: Vault) -> str:
+    embedder = Embedder(runtime.settings, runtime.database)
+    with runtime.database.transaction() as tx:
         sql = "SELECT count(*) FROM memories WHERE scope_id = %(id)s AND embedder IS DISTINCT FROM %(name)s"
         lacking = tx.value(sql, id=vault.scope_id, name=embedder.name)
     if embedder.is_off or not lacking:
@@ -69,12 +69,12 @@ def _embed(install: Install, vault: Vault) -> str:
     if problem := embedder.fetch():
         return f"They are searchable by their words alone. {problem}"
     with progress_bar("Embedding") as on_progress:
-        index.embed_scope(install.database, embedder, vault.scope_id, on_progress)
+        index.embed_scope(runtime.database, embedder, vault.scope_id, on_progress)
     return ""
 
 
-def listing(install: Install, person: str | None) -> Iterator[str]:
-    with install.database.transaction() as tx:
+def listing(runtime: Runtime, person: str | None) -> Iterator[str]:
+    with runtime.database.transaction() as tx:
         only = _account(tx, person).id if person else None
         vaults = [vault for vault in store.everything(tx) if vault.account_id and only in (None, vault.account_id)]
         for vault in vaults:
@@ -88,12 +88,12 @@ def listing(install: Install, person: str | None) -> Iterator[str]:
         print("No vaults. bethink vault add DIR attaches one.", file=sys.stderr)
 
 
-def remove(install: Install, directory: Path, person: str | None) -> str:
+def remove(runtime: Runtime, directory: Path, person: str | None) -> str:
     root = directory.expanduser().resolve()
-    with install.database.transaction() as tx:
+    with runtime.database.transaction() as tx:
         only = _account(tx, person).id if person else None
         for vault in store.everything(tx):
             if vault.root == root and vault.account_id and only in (None, vault.account_id):
-                store.remove(tx, vault, install.clock.now())
+                store.remove(tx, vault, runtime.clock.now())
                 return f"Removed {root} and its index. Its files are as they were."
     raise Fault(f"{root} is not attached{f' to {person}' * bool(person)}. bethink vault list shows those that are.")

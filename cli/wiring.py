@@ -6,26 +6,26 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iter
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from typing import Literal
 
-from bots import gateway
-from bots.bridge import transact
+from bots.common.bridge import transact
+from bots.gateway import serving as gateway_serving
 from bots.web.adapter import WebAdapter
 from cli import connections, platforms, sandbox
 from cli.backups import making
 from cli.live import LiveConfiguration
 from cli.servers.embedded import servers
-from core import leases, schema
-from core.clock import Clock, SystemClock
-from core.database import Database, Outage
-from core.errors import Fault
-from core.install import Install
-from core.leases import LeaseKeeper
+from core.agent.toolbox import Toolbox
+from core.base.clock import Clock, SystemClock
+from core.base.errors import Fault
+from core.base.webhooks import Webhook
+from core.config.settings import Settings
+from core.db import leases, schema
+from core.db.database import Database, Outage
+from core.db.heartbeats import SETTINGS
+from core.db.leases import LeaseKeeper
+from core.db.runtime import Runtime
+from core.features.local_tools.watching import watching
+from core.features.vault import watching as vaults
 from core.people import codes
-from core.pulses import SETTINGS
-from core.settings import Settings
-from core.tools.local.watching import watching
-from core.tools.toolbox import Toolbox
-from core.vault import watching as vaults
-from core.webhooks import Webhook
 from jobs.clock import ticking
 from jobs.signals import RedisSignals, check_redis
 from jobs.worker import working
@@ -49,7 +49,7 @@ def _outage_as_fault() -> Iterator[None]:
 
 
 @contextmanager
-def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Install]:
+def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Runtime]:
     """An install with its servers up, its schema current, and the stored settings laid over the host's."""
     with _outage_as_fault(), ExitStack() as stack:
         addresses = stack.enter_context(servers(settings))
@@ -63,7 +63,7 @@ def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Install]:
         signals = stack.enter_context(closing(RedisSignals(addresses.redis_url, name)))
         keeper = stack.enter_context(closing(LeaseKeeper(database, settings.leases)))
         clock = clock or SystemClock()
-        yield Install(LiveConfiguration(settings, database, clock), database, clock, signals, keeper)
+        yield Runtime(LiveConfiguration(settings, database, clock), database, clock, signals, keeper)
 
 
 @contextmanager
@@ -79,48 +79,48 @@ def equipped(settings: Settings, *, waits: bool = False) -> Iterator[Toolbox]:
 
 
 @asynccontextmanager
-async def running(install: Install, roles: Collection[Role]) -> AsyncIterator[None]:
+async def running(runtime: Runtime, roles: Collection[Role]) -> AsyncIterator[None]:
     """On the way out the workers stop first, so that the gateway can still send their last replies."""
     async with AsyncExitStack() as stack:
         followers: list[Follower] = []
         toolbox = stack.enter_context(
-            equipped(install.settings) if "worker" in roles else closing(Toolbox(install.settings))
+            equipped(runtime.settings) if "worker" in roles else closing(Toolbox(runtime.settings))
         )
         if "web" in roles:
-            followers += _start_web(stack, install, toolbox, may_go_without=len(roles) > 1)
+            followers += _start_web(stack, runtime, toolbox, may_go_without=len(roles) > 1)
         if "gateway" in roles:
-            followers += _start_gateway(stack, install)
-        await stack.enter_async_context(_following(install, followers))
+            followers += _start_gateway(stack, runtime)
+        await stack.enter_async_context(_following(runtime, followers))
         threads = ExitStack()
         stack.push_async_callback(asyncio.to_thread, threads.close)
         if "worker" in roles:
-            threads.enter_context(working(install, toolbox))
-            threads.enter_context(watching(install, sandbox.provide))
-            threads.enter_context(vaults.watching(install))
+            threads.enter_context(working(runtime, toolbox))
+            threads.enter_context(watching(runtime, sandbox.provide))
+            threads.enter_context(vaults.watching(runtime))
         if "clock" in roles:
-            threads.enter_context(ticking(install))
+            threads.enter_context(ticking(runtime))
         yield
 
 
 @asynccontextmanager
-async def _following(install: Install, followers: list[Follower]) -> AsyncIterator[None]:
+async def _following(runtime: Runtime, followers: list[Follower]) -> AsyncIterator[None]:
     stop = asyncio.Event()
 
     async def follow() -> None:
         for follower in followers:
             await follower()
-        if problems := install.configuration.unusable:
-            install.leases.pulses.explain(SETTINGS, " ".join(problems), ())
+        if problems := runtime.configuration.unusable:
+            runtime.leases.heartbeats.explain(SETTINGS, " ".join(problems), ())
         else:
-            install.leases.pulses.retract(SETTINGS)
+            runtime.leases.heartbeats.retract(SETTINGS)
 
     async def keep_following() -> None:
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(stop.wait(), install.settings.workers.settings_every)
+                await asyncio.wait_for(stop.wait(), runtime.settings.workers.settings_every)
                 return
             try:
-                await asyncio.to_thread(install.configuration.refresh)
+                await asyncio.to_thread(runtime.configuration.refresh)
                 await follow()
             except Outage:
                 continue  # The clock and the gateway report it.
@@ -136,12 +136,12 @@ async def _following(install: Install, followers: list[Follower]) -> AsyncIterat
         await task
 
 
-def _start_web(stack: AsyncExitStack, install: Install, toolbox: Toolbox, *, may_go_without: bool) -> list[Follower]:
+def _start_web(stack: AsyncExitStack, runtime: Runtime, toolbox: Toolbox, *, may_go_without: bool) -> list[Follower]:
     from web import server
-    from web.callers import Backstage
+    from web.callers import AppState
 
     try:
-        listener = server.bind(install.settings)
+        listener = server.bind(runtime.settings)
     except Fault as fault:
         if not may_go_without:
             raise
@@ -149,25 +149,25 @@ def _start_web(stack: AsyncExitStack, install: Install, toolbox: Toolbox, *, may
         return []
     log.info("web.listening port=%d To open the dashboard, run: bethink dashboard", listener.getsockname()[1])
     hooks: dict[str, Webhook] = {}
-    hooked = connections.of_web(install, hooks)
+    hooked = connections.of_web(runtime, hooks)
     stack.push_async_callback(hooked.aclose)
-    connections.start(stack, gateway.serve(install, WebAdapter(install)))
-    connections.start(stack, server.serve(Backstage(install, toolbox), listener, hooks))
+    connections.start(stack, gateway_serving.serve(runtime, WebAdapter(runtime)))
+    connections.start(stack, server.serve(AppState(runtime, toolbox), listener, hooks))
     return [hooked.follow]
 
 
-def _start_gateway(stack: AsyncExitStack, install: Install) -> list[Follower]:
-    if not platforms.set_in(install.settings):
+def _start_gateway(stack: AsyncExitStack, runtime: Runtime) -> list[Follower]:
+    if not platforms.set_in(runtime.settings):
         log.warning("gateway.no_platform Only the terminal is served. Run bethink setup to add a platform.")
     has_offered = False
 
     async def offer_claim() -> None:
         nonlocal has_offered
-        if platforms.set_in(install.settings) and not has_offered:
-            if code := await transact(install, codes.issue_claim):
+        if platforms.set_in(runtime.settings) and not has_offered:
+            if code := await transact(runtime, codes.issue_claim):
                 print(f"To become the owner, send this one-time code to your bot in a private chat: {code}", flush=True)
             has_offered = True
 
-    served = connections.of_gateway(install)
+    served = connections.of_gateway(runtime)
     stack.push_async_callback(served.aclose)
     return [offer_claim, served.follow]

@@ -4,17 +4,18 @@ import logging
 from contextlib import suppress
 from contextvars import ContextVar
 
-from core.database import Outage
-from core.ids import ConversationId
-from core.install import Install
-from core.models.models import Models
-from core.signals import Lane
-from core.tools.toolbox import Toolbox
-from core.turn import background, pipeline
+from core.agent.toolbox import Toolbox
+from core.base.ids import ConversationId
+from core.base.signals import Lane
+from core.db.database import Outage
+from core.db.runtime import Runtime
+from core.llm.models import Models
+from core.scheduler import job_runner
+from core.turn import pipeline
 
 log = logging.getLogger(__name__)
 
-serving: ContextVar[tuple[Install, Models, Toolbox]] = ContextVar("serving")
+serving: ContextVar[tuple[Runtime, Models, Toolbox]] = ContextVar("serving")
 """Set by the worker in each job's thread, since RQ can pass only JSON."""
 
 
@@ -25,7 +26,7 @@ def drain(conversation_id: ConversationId, lane: Lane) -> None:
         log.warning("turn.interrupted conversation=%d %s", conversation_id, error)
 
 
-def errand(kind: str, subject: int) -> None:
+def run_job(kind: str, subject: int) -> None:
     with suppress(Outage):
-        install, models, _ = serving.get()
-        background.run(install, models, kind, subject)
+        runtime, models, _ = serving.get()
+        job_runner.run(runtime, models, kind, subject)

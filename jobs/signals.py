@@ -12,9 +12,9 @@ from pydantic import TypeAdapter
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from core.errors import Fault
-from core.ids import ConversationId
-from core.signals import Lane, Progress
+from core.base.errors import Fault
+from core.base.ids import ConversationId
+from core.base.signals import Lane, Progress
 
 log = logging.getLogger(__name__)
 
@@ -59,8 +59,8 @@ class RedisSignals:
     def wake(self, conversation_id: ConversationId, lane: Lane) -> None:
         self._enqueue(lane, "jobs.functions.drain", conversation_id, lane)
 
-    def start_errand(self, kind: str, subject: int, *, is_timed: bool) -> None:
-        self._enqueue("timed" if is_timed else "background", "jobs.functions.errand", kind, subject)
+    def start_job(self, kind: str, subject: int, *, is_timed: bool) -> None:
+        self._enqueue("timed" if is_timed else "background", "jobs.functions.run_job", kind, subject)
 
     def is_backed_up(self, lane: Lane) -> bool:
         with self._best_effort():

@@ -14,10 +14,10 @@ from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
-from core.install import Install
-from core.models.models import Models
-from core.pulses import WORKER
-from core.tools.toolbox import Toolbox
+from core.agent.toolbox import Toolbox
+from core.db.heartbeats import WORKER
+from core.db.runtime import Runtime
+from core.llm.models import Models
 from jobs import functions
 from jobs.services import Services
 from jobs.signals import QueueName, RedisSignals
@@ -32,7 +32,7 @@ class _Crew:
     """The threads that serve one queue. One of them waits on Redis, so an idle crew costs next to nothing."""
 
     def __init__(
-        self, name: QueueName, size: int, signals: RedisSignals, serving: Callable[[], tuple[Install, Models, Toolbox]]
+        self, name: QueueName, size: int, signals: RedisSignals, serving: Callable[[], tuple[Runtime, Models, Toolbox]]
     ) -> None:
         self.name = name
         self.serving = serving
@@ -118,15 +118,15 @@ def _is_news(record: logging.LogRecord) -> bool:
 
 
 @contextmanager
-def working(install: Install, toolbox: Toolbox) -> Iterator[None]:
+def working(runtime: Runtime, toolbox: Toolbox) -> Iterator[None]:
     """Serves the queues. On the way out, running turns get a while to finish."""
-    signals = install.signals
+    signals = runtime.signals
     assert isinstance(signals, RedisSignals)
     rq_log = logging.getLogger("rq.worker")
     rq_log.setLevel(logging.WARNING)  # RQ turns it up to INFO on import.
     rq_log.addFilter(_is_news)
-    tuning = install.settings.workers
-    services = Services(install, toolbox)
+    tuning = runtime.settings.workers
+    services = Services(runtime, toolbox)
     if not signals.is_apart:  # A terminal's settings are its own, and may not be the install's.
         services.plan_for_settings()
     sizes: dict[QueueName, int] = {
@@ -141,8 +141,8 @@ def working(install: Install, toolbox: Toolbox) -> Iterator[None]:
         if signals.is_apart:
             yield
         else:
-            with install.leases.pulses.running(WORKER):
-                install.leases.pulses.vouch(WORKER)  # A crew that hangs shows in the work that it leaves.
+            with runtime.leases.heartbeats.running(WORKER):
+                runtime.leases.heartbeats.beat(WORKER)  # A crew that hangs shows in the work that it leaves.
                 yield
     finally:
         deadline = time.monotonic() + tuning.drain

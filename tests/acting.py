@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from core.act.tools import outside
-from core.tools.toolbox import Toolbox
+from core.agent.toolbox import Toolbox
+from core.agent.tools import external_tool
 from tests.people import make_owner
 from tests.standins.mail import MailServer
 from tests.standins.model import call
@@ -24,7 +24,7 @@ class Shed:
             return does()
 
         perform.__name__, perform.__doc__ = name, f"Does the {name.replace('_', ' ')}."
-        self.tools.append(replace(outside(effect, is_private=False, triggers=(name,))(perform), **changes))
+        self.tools.append(replace(external_tool(effect, is_private=False, triggers=(name,))(perform), **changes))
 
 
 @pytest.fixture

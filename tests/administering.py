@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from core.events import Sender
+from core.base.events import Sender
 from core.people import links
 from tests.program import free_port
 from tests.web import Site
@@ -17,7 +17,7 @@ class Administrator:
     def start(self, roles=("gateway", "worker", "clock"), **changes):
         """With the web role, and these."""
         world = self.site.world.start(("web", *roles), BETHINK_HTTP_PORT=self._port, **changes)
-        with world.install.database.transaction() as tx:
+        with world.runtime.database.transaction() as tx:
             links.make_owner(tx, "telegram", Sender(world.ada.address, world.ada.name))
         self.client = self.site.api(world.ada)
         return self

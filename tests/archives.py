@@ -9,12 +9,12 @@ from zoneinfo import ZoneInfo
 import psycopg
 
 from cli.importing import summary
-from core.archive.export import export
-from core.archive.importing import import_history
-from core.archive.left_out import Reason
-from core.database import Database
-from core.delivery import chats
-from core.events import Sender
+from core.base.events import Sender
+from core.chat import chats
+from core.db.database import Database
+from core.features.personal_data.export import export
+from core.features.personal_data.importers.left_out import Reason
+from core.features.personal_data.importing import import_history
 from core.memory import tombstones
 from core.people import accounts
 

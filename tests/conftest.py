@@ -8,7 +8,7 @@ from bots.telegram.adapter import TelegramAdapter
 from cli import config
 from cli.servers.embedded import servers
 from cli.servers.locks import exclusive
-from core.models.embedder import Embedder
+from core.llm.embedder import Embedder
 from tests import archives
 from tests.databases import Cluster, SharedDatabase
 from tests.inline import InlineWorld
@@ -42,9 +42,9 @@ def settings(tmp_path):
 def quick_chats(monkeypatch):
     """People in tests write faster than any real one. Only the rates that the stand-ins enforce stay in force."""
     for adapter in (TelegramAdapter, SlackAdapter):
-        by_the_minute = tuple(rate for rate in adapter.abilities.per_room if rate.seconds >= 60)
+        by_the_minute = tuple(rate for rate in adapter.capabilities.per_room if rate.seconds >= 60)
         monkeypatch.setattr(
-            adapter, "abilities", replace(adapter.abilities, per_private_chat=(), per_room=by_the_minute)
+            adapter, "capabilities", replace(adapter.capabilities, per_private_chat=(), per_room=by_the_minute)
         )
 
 

@@ -4,8 +4,8 @@ import itertools
 
 import psycopg
 
-from core import schema
-from core.database import Database
+from core.db import schema
+from core.db.database import Database
 
 _UNNEEDED = ("fsync", "full_page_writes", "synchronous_commit")
 _TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'schema_versions'"

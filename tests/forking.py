@@ -13,7 +13,7 @@ import cli
 _SLOW_IMPORTS = [
     *(module.name for module in pkgutil.walk_packages(cli.__path__, "cli.")),
     "bots.telegram.checks",
-    "core.models.endpoint",
+    "core.llm.endpoint",
 ]
 
 _context = multiprocessing.get_context("forkserver")

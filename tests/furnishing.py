@@ -1,10 +1,10 @@
 """One of everything that a person can have, each with a word of theirs in it, made as they would make it."""
 
 from cli import vault
-from core.events import Sender
+from core.base.events import Sender
+from core.features.nudges import curiosity
 from core.memory.knowledge import Knowledge
 from core.people import accounts, links
-from core.proactive import curiosity
 from tests.learning import pass_time, tells
 from tests.standins.model import call
 
@@ -35,7 +35,7 @@ def furnish(site, user, word):
         api.post("/v1/chat", json={"text": text}).raise_for_status()
     turns = {"messages": [{"role": "user", "content": f"The bees are in box {word}"}], "container": "box"}
     api.job = api.post("/v1/process", json=turns).json()["job"]
-    with world.install.database.transaction() as tx:
+    with world.runtime.database.transaction() as tx:
         account = accounts.find(tx, "telegram", user.address)
         if not account.runs_install:
             links.join(tx, account, accounts.ensure(tx, "terminal", Sender(user.name.lower(), user.name), "local"))
@@ -45,6 +45,6 @@ def furnish(site, user, word):
         curiosity.open_thread(tx, account, knowledge.add("thought", f"Why {word}?", []))
     (folder := world.home.with_name(f"{world.home.name}-vault")).mkdir()
     (folder / "hive.md").write_text(f"---\ntitle: '{word}'\ntags: [hive]\n---\nThe bees of {word}.\n")
-    vault.add(world.install, folder, None if account.runs_install else user.name)
+    vault.add(world.runtime, folder, None if account.runs_install else user.name)
     pass_time(world, minutes=11)
     return api

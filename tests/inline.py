@@ -7,19 +7,21 @@ import asyncio
 from collections import deque
 from contextlib import closing
 
-from bots import gateway, roster
-from bots.courier import Courier
-from bots.door import Door
-from bots.fetcher import Fetcher
-from bots.pace import Pace
-from bots.previews import Previews
+from bots.gateway import room_members
+from bots.gateway import serving as gateway_serving
+from bots.gateway.fetcher import Fetcher
+from bots.gateway.previews import Previews
+from bots.gateway.rate_limits import SendRateLimiter
+from bots.gateway.receiver import EventReceiver
+from bots.gateway.sender import OutboxSender
 from bots.telegram.translate import UPDATES
 from cli import config, platforms, wiring
 from cli.live import LiveConfiguration
-from core.install import Install
-from core.leases import LeaseKeeper
-from core.turn import background, pipeline
-from core.turn.tick import tick
+from core.db.leases import LeaseKeeper
+from core.db.runtime import Runtime
+from core.scheduler import job_runner
+from core.scheduler.tick import tick
+from core.turn import pipeline
 from jobs.services import Services
 from tests import waiting
 from tests.standins.telegram_stage import TelegramStage
@@ -35,8 +37,8 @@ class QueuedSignals:
     def wake(self, conversation_id, lane):
         self._add(_drain, conversation_id, lane)
 
-    def start_errand(self, kind, subject, *, is_timed):
-        self._add(_run_errand, kind, subject)
+    def start_job(self, kind, subject, *, is_timed):
+        self._add(_run_job, kind, subject)
 
     def _add(self, *job):
         if job not in self.jobs:
@@ -56,24 +58,26 @@ def _drain(services, conversation_id, lane):
     pipeline.drain(*services.current(), conversation_id, lane)
 
 
-def _run_errand(services, kind, subject):
-    install, models, _ = services.current()
-    background.run(install, models, kind, subject)
+def _run_job(services, kind, subject):
+    runtime, models, _ = services.current()
+    job_runner.run(runtime, models, kind, subject)
 
 
 class InlineGateway:
     """Takes updates straight from the stand-in, and sends to it over HTTP."""
 
-    def __init__(self, install, telegram):
-        self._install, self._telegram = install, telegram
+    def __init__(self, runtime, telegram):
+        self._runtime, self._telegram = runtime, telegram
         self._runner = asyncio.Runner()
         self._spawned = deque()
-        self._adapter = adapter = platforms.TELEGRAM.adapter(install)
-        self._lease = self._runner.run(gateway.wait_for_lease(install, adapter))
-        pace, spawn = Pace(adapter.abilities), self._spawned.append
-        self._door = Door(install, adapter, pace, spawn)
-        self._courier = Courier(install, adapter, pace, Previews(install, adapter, pace, spawn), self._lease, None)
-        self._fetcher = Fetcher(install, adapter, spawn, None)
+        self._adapter = adapter = platforms.TELEGRAM.adapter(runtime)
+        self._lease = self._runner.run(gateway_serving.wait_for_lease(runtime, adapter))
+        limiter, spawn = SendRateLimiter(adapter.capabilities), self._spawned.append
+        self._receiver = EventReceiver(runtime, adapter, limiter, spawn)
+        self._sender = OutboxSender(
+            runtime, adapter, limiter, Previews(runtime, adapter, limiter, spawn), self._lease, None
+        )
+        self._fetcher = Fetcher(runtime, adapter, spawn, None)
         telegram.allowed_updates = UPDATES
 
     def receive(self):
@@ -83,24 +87,24 @@ class InlineGateway:
     async def _receive(self):
         was_sent = bool(self._telegram.updates)
         while self._telegram.updates:
-            await self._adapter.take(self._telegram.updates.pop(0), self._door.receive)
+            await self._adapter.take(self._telegram.updates.pop(0), self._receiver.receive)
         await self._fetcher.start_waiting()
         was_fetched = bool(self._spawned)
         while self._spawned:
             await self._spawned.popleft()
-        while await roster.read_next(self._install, self._adapter):
+        while await room_members.read_next(self._runtime, self._adapter):
             pass
         return was_sent or was_fetched
 
     def send(self):
         """Empty the outbox, as far as it is due."""
-        while self._runner.run(self._courier.send_due()):
+        while self._runner.run(self._sender.send_due()):
             pass
 
     def close(self):
         self._runner.run(self._adapter.close())
         self._runner.close()
-        self._install.leases.release(self._lease)
+        self._runtime.leases.release(self._lease)
 
 
 class InlineWorld(World):
@@ -117,12 +121,12 @@ class InlineWorld(World):
         settings, running = config.load(self.variables), self._running
         keeper = running.enter_context(closing(LeaseKeeper(self._database, settings.leases)))
         configuration = LiveConfiguration(settings, self._database, self.clock)
-        self.install = Install(configuration, self._database, self.clock, QueuedSignals(), keeper)
+        self.runtime = Runtime(configuration, self._database, self.clock, QueuedSignals(), keeper)
         self._has_clock, self._gateway, self._services = "clock" in roles, None, None
         if "gateway" in roles:
-            self._gateway = running.enter_context(closing(InlineGateway(self.install, self.telegram)))
+            self._gateway = running.enter_context(closing(InlineGateway(self.runtime, self.telegram)))
         if "worker" in roles:
-            self._services = Services(self.install, running.enter_context(wiring.equipped(self.install.settings)))
+            self._services = Services(self.runtime, running.enter_context(wiring.equipped(self.runtime.settings)))
             self._services.plan_for_settings()
         running.enter_context(waiting.working(self._work))
 
@@ -141,7 +145,7 @@ class InlineWorld(World):
         """As under `bethink run`, where the clock is the slowest, what people sent is answered before what is due."""
         was_busy = bool(self._gateway and self._gateway.receive())
         if self._has_clock and not (was_busy or self._waiting_jobs):
-            tick(self.install)
+            tick(self.runtime)
         while jobs := self._waiting_jobs:
             job, *arguments = jobs.popleft()
             job(self._services, *arguments)
@@ -152,4 +156,4 @@ class InlineWorld(World):
 
     @property
     def _waiting_jobs(self):
-        return self.install.signals.jobs if self._services else ()
+        return self.runtime.signals.jobs if self._services else ()

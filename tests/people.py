@@ -15,7 +15,7 @@ def code_in(text):
 
 
 def make_owner(world, user):
-    with world.install.database.transaction() as tx:
+    with world.runtime.database.transaction() as tx:
         code = codes.issue_claim(tx)
     user.asks(code), user.hears()
     return user

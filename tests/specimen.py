@@ -31,11 +31,11 @@ def live(site, folder):
     ada, bo = world.ada, world.bo
     furnish(site, ada, "zanzibar")
     site.browser(ada)
-    world.install.configuration.store({"openai_api_key": "not-a-real-key"})
+    world.runtime.configuration.store({"openai_api_key": "not-a-real-key"})
     (history := folder / "history.jsonl").write_text(
         json.dumps({"id": "m1", "speaker": "Zoë", "text": "Мы едем в 東京\t\\N\n🐝", "at": "2026-05-08T13:56:00Z"})
     )
-    importing.run(world.install.settings, history, local_person("Cy"))
+    importing.run(world.runtime.settings, history, local_person("Cy"))
     bo.asks("My locker code is in the drawer")
     forgets(bo, "/forget locker")
     for user in (ada, bo):

@@ -28,7 +28,7 @@ A file is heard too, and its text is its name.
 
 from importlib import import_module
 
-from core.delivery import chats, outbox
+from core.chat import chats, outbox
 
 PLATFORMS = ("telegram", "slack", "matrix")
 
@@ -40,5 +40,5 @@ def stage_of(platform):
 def post(world, reply):
     """Queues a reply in the conversation that was last spoken in."""
     [(latest,)] = world.rows("SELECT conversation_id FROM messages ORDER BY id DESC LIMIT 1")
-    with world.install.database.transaction() as tx:
-        outbox.post(tx, world.install.signals, chats.get(tx, latest), reply, world.clock.now(), scopes=())
+    with world.runtime.database.transaction() as tx:
+        outbox.post(tx, world.runtime.signals, chats.get(tx, latest), reply, world.clock.now(), scopes=())

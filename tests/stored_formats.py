@@ -17,21 +17,26 @@ from bots.slack import render as slack_render
 from bots.telegram import render as telegram_render
 from bots.terminal import adapter as terminal
 from cli.backups.archive import Manifest
-from core.act import journal
-from core.archive.document import Document
-from core.delivery import web_chat
-from core.events import Overheard
-from core.persona.context import Context
-from core.reminders.drafts import Draft
-from core.reminders.store import Occurrence, Plan
-from core.replies import Action, Reply
+from core.agent import journal
+from core.base.events import Overheard
+from core.base.replies import Action, Reply
+from core.chat import web_chat
+from core.features.calendar.tools import calendar
+from core.features.catalogue import BUTTONS, SKILLS
+from core.features.host_tools.files import files
+from core.features.host_tools.run_command import run_command
+from core.features.mail.tools import send_email
+from core.features.persona.context import Context
+from core.features.personal_data.document import Document
+from core.features.reminders.drafts import Draft
+from core.features.reminders.store import Occurrence, Plan
+from core.features.tasks import plan
+from core.features.web.page import read_page
+from core.features.web.search import search_web
+from core.language.time.recurrence import Recurrence
 from core.routing.router import Route
 from core.routing.scoring import Adjustments, Trust
-from core.skills.catalogue import BUTTONS, SKILLS
-from core.tasks import plan
-from core.tools.builtin import catalogue as builtin
-from core.turn.background import ERRANDS
-from core.when.recurrence import Recurrence
+from core.scheduler.job_runner import HANDLERS
 
 GOLDEN = Path(__file__).with_name("data") / "stored_formats.txt"
 REQUIRED = " is required"
@@ -64,8 +69,8 @@ OTHER_JSON = {
     "matrix device": device.Device,
     "matrix identity": cross_signing._Identity,
     "matrix part": matrix_render.Body,
-    "matrix room": rooms.Standing,
-    "matrix undecrypted": list[records.Sealed],
+    "matrix room": rooms.RoomStatus,
+    "matrix undecrypted": list[records.UndecryptedEvent],
     "slack gaps": gaps.Gaps,
     "slack part": slack_render.Body,
     "telegram part": telegram_render.Body,
@@ -74,15 +79,7 @@ OTHER_JSON = {
     "web part": web_chat.Post,
 }
 
-TOOLS = (
-    *SKILLS,
-    builtin.calendar,
-    builtin.commands.run_command,
-    builtin.files,
-    builtin.read_page,
-    builtin.search_web,
-    builtin.send_email,
-)
+TOOLS = (*SKILLS, calendar, files, read_page, run_command, search_web, send_email)
 
 
 def facts_of(path, schema, definitions, within=()):
@@ -129,7 +126,7 @@ def current():
     return {
         *(fact for name, schema in schemas.items() for fact in facts_of(name, schema, schema.get("$defs", {}))),
         *(fact for action, handler in BUTTONS.items() for fact in _button_facts(action, handler)),
-        *(f"job {kind}" for kind in ERRANDS),
+        *(f"job {kind}" for kind in HANDLERS),
     }
 
 

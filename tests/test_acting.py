@@ -5,10 +5,10 @@ import threading
 
 import pytest
 
-from core.act import claims
-from core.act.journal import Journal, Result
-from core.act.tools import InDoubt, Unavailable
-from core.models.talk import ToolCall
+from core.agent import claims
+from core.agent.journal import Journal, Result
+from core.agent.tools import InDoubt, Unavailable
+from core.llm.types import ToolCall
 from tests.acting import echo
 from tests.people import make_owner
 from tests.standins.model import call, calls, fail, say

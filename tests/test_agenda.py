@@ -14,11 +14,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from cli import config, schedule, vault
-from core import cadence, errands
-from core.errors import Fault
-from core.vault import jottings, saving
-from core.vault.blocks import Line, Page
-from core.when import periodic
+from core.base.errors import Fault
+from core.config import schedules as config_schedules
+from core.db import scheduled_jobs
+from core.features.vault import inbox_lines, saving
+from core.features.vault.blocks import BlockLine, Page
+from core.language.time import periodic
 from tests.learning import pass_time, tells
 from tests.people import shown_for
 from tests.standins.model import call
@@ -78,7 +79,7 @@ def test_lines_become_reminders_items_and_memories_once_and_when_finished(stoppe
     assert "buy stamps" in ada.asks("/list to-do")
     assert "eggs" in ada.asks("/list shopping")
     assert "gate is painted green" in shown_for(stopped, ada, "What colour is my gate?")
-    schedule.run(stopped.install, "rebuild"), schedule.run(stopped.install, "review")
+    schedule.run(stopped.runtime, "rebuild"), schedule.run(stopped.runtime, "review")
     assert stopped.count("inbox WHERE kind = 'capture'") == 6
 
 
@@ -146,7 +147,7 @@ def test_a_box_in_the_inbox_stands_for_its_item_and_a_half_typed_one_is_replaced
     ],
 )
 def test_a_line_about_something_else_is_no_correction(before, after, is_correction):
-    assert jottings.rewords(before, after, 0.9) == is_correction
+    assert inbox_lines.rewords(before, after, 0.9) == is_correction
 
 
 @pytest.mark.full_world
@@ -162,7 +163,7 @@ def test_a_line_is_not_taken_again_after_a_slip_or_a_move(stopped, folder):
     folder.write("Agenda/Inbox.md", re.sub("<!-- bethink:end.*", "third", page))
     folder.shows("Inbox", "third →")
     assert taken(stopped, 4) == 4
-    vault.remove(stopped.install, folder.root, None)
+    vault.remove(stopped.runtime, folder.root, None)
     folder.root = folder.root.rename(folder.root.with_suffix(".moved"))
     folder.attach()
     folder.append("Inbox", "fourth\n")
@@ -249,7 +250,7 @@ def test_dropped_files_are_imported_once_and_only_when_switched_on(stopped, fold
         folder.shows("Inbox", receipt)
     folder.shows("Inbox", "Imported WhatsApp Chat.txt: 1 message. 1 left out: 1 with no text")
     folder.shows("Inbox", "Imported diary.txt: 1 note.")
-    schedule.run(stopped.install, "review"), pass_time(stopped, seconds=1)
+    schedule.run(stopped.runtime, "review"), pass_time(stopped, seconds=1)
     assert stopped.ada.asks("/recall blood type").count("type is B") == 1
 
 
@@ -265,7 +266,7 @@ WORDS = st.text(st.characters(codec="utf-8"), max_size=30)
 def test_every_byte_outside_the_block_stays(theirs, renewals):
     data = theirs
     for texts in renewals:
-        data = Page(data).rewritten([Line(text) for text in texts])
+        data = Page(data).rewritten([BlockLine(text) for text in texts])
         assert data.startswith(theirs)
     assert Page(data).rewritten([]) == Page(theirs).rewritten([])
 
@@ -273,13 +274,15 @@ def test_every_byte_outside_the_block_stays(theirs, renewals):
 @pytest.mark.parametrize("seed", range(4))
 def test_concurrent_edits_lose_no_byte_of_the_persons(tmp_path, seed):
     file, dice, typed, done = tmp_path / "Inbox.md", random.Random(seed), [], threading.Event()
-    file.write_bytes(Page(b"\xef\xbb\xbfmine\r\n").rewritten([Line("first")]))
+    file.write_bytes(Page(b"\xef\xbb\xbfmine\r\n").rewritten([BlockLine("first")]))
     saved = []
 
     def bethink():
         while not done.is_set():
             before = file.read_bytes()
-            saved.append(saving.save(tmp_path, "Inbox.md", before, Page(before).rewritten([Line(str(len(saved)))])))
+            saved.append(
+                saving.save(tmp_path, "Inbox.md", before, Page(before).rewritten([BlockLine(str(len(saved)))]))
+            )
 
     (thread := threading.Thread(target=bethink)).start()
     while len(typed) < 80 or sum(saved) < 5:
@@ -314,7 +317,7 @@ def test_concurrent_edits_lose_no_byte_of_the_persons(tmp_path, seed):
 )
 def test_when_a_chore_is_next_due(written, last, due):
     last, due = (datetime.fromisoformat(f"2027-01-{each}").replace(tzinfo=UTC) for each in (last, due))
-    assert periodic.next_after(cadence.read(written), last, ZoneInfo("UTC")) == due
+    assert periodic.next_after(config_schedules.read(written), last, ZoneInfo("UTC")) == due
 
 
 def test_a_chore_is_timed_switched_off_run_on_demand_and_never_beside_itself(world, ada, model):
@@ -329,10 +332,13 @@ def test_a_chore_is_timed_switched_off_run_on_demand_and_never_beside_itself(wor
     assert ran_at() == first
     assert not world.count("memories WHERE kind = 'autobiography'")
     model.chore_answers["Night"] = {"story": "Bees."}
-    schedule.run(world.install, "patterns")
+    schedule.run(world.runtime, "patterns")
     assert "Bees." in ada.asks("/memory story")
-    with world.install.leases.hold(errands.lease_name("archive", 0)), pytest.raises(Fault, match="running already"):
-        schedule.run(world.install, "archive")
+    with (
+        world.runtime.leases.hold(scheduled_jobs.lease_name("archive", 0)),
+        pytest.raises(Fault, match="running already"),
+    ):
+        schedule.run(world.runtime, "archive")
     world.start(BETHINK_SCHEDULE__ARCHIVE="every 1d")
     second = eventually(lambda: ran_at() != first and ran_at())
     pass_time(world, hours=23)

@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from core import atomic
+from core.base import atomic
 
 
 @pytest.fixture(params=["nameless drafts", "named drafts"])

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from core import errands
+from core.db import scheduled_jobs
+from core.llm.embedder import Embedder
 from core.memory import index
-from core.models.embedder import Embedder
-from core.turn import background
+from core.scheduler import job_runner
 from tests.test_tasks import proposed, step_of, working
 from tests.waiting import eventually
 
@@ -20,12 +20,12 @@ pytestmark = pytest.mark.full_world
 def busy(stopped, monkeypatch):
     """Every thread for bulk work is taken, and more of it waits."""
     gate, begun = threading.Event(), []
-    monkeypatch.setitem(background.ERRANDS, "bulk", lambda *_: begun.append(1) or (gate.wait() and None))
+    monkeypatch.setitem(job_runner.HANDLERS, "bulk", lambda *_: begun.append(1) or (gate.wait() and None))
     stopped.start()
-    with stopped.install.database.transaction() as tx:
+    with stopped.runtime.database.transaction() as tx:
         for subject in range(6):
-            errands.plan(tx, "bulk", subject, stopped.clock.now())
-    eventually(lambda: len(begun) == stopped.install.settings.workers.background)
+            scheduled_jobs.plan(tx, "bulk", subject, stopped.clock.now())
+    eventually(lambda: len(begun) == stopped.runtime.settings.workers.background)
     yield stopped
     gate.set()
 
@@ -47,16 +47,16 @@ def test_one_chats_many_errands_leave_room_for_anothers(stopped):
     stopped.ada.asks("/help"), stopped.bo.asks("/help")
     (crowded,), (quiet,) = stopped.rows("SELECT id FROM chats ORDER BY id")
     now = stopped.clock.now()
-    with stopped.install.database.transaction() as tx:
+    with stopped.runtime.database.transaction() as tx:
         tx.run("DELETE FROM errands")
         for subject in range(300):
-            errands.plan(tx, "bulk", subject, now - timedelta(minutes=5), crowded)
-        errands.plan(tx, "bulk", 300, now, quiet)
-        out = errands.claim_due(tx, now, now + timedelta(seconds=30), None)
+            scheduled_jobs.plan(tx, "bulk", subject, now - timedelta(minutes=5), crowded)
+        scheduled_jobs.plan(tx, "bulk", 300, now, quiet)
+        out = scheduled_jobs.claim_due(tx, now, now + timedelta(seconds=30), None)
         assert (len(out), 300 in [each.subject for each in out]) == (5, True)
-        assert not errands.claim_due(tx, now, now + timedelta(seconds=30), None)
-        errands.end(tx, next(each for each in out if each.subject != 300), None)
-        assert len(errands.claim_due(tx, now, now + timedelta(seconds=30), None)) == 1
+        assert not scheduled_jobs.claim_due(tx, now, now + timedelta(seconds=30), None)
+        scheduled_jobs.end(tx, next(each for each in out if each.subject != 300), None)
+        assert len(scheduled_jobs.claim_due(tx, now, now + timedelta(seconds=30), None)) == 1
 
 
 def test_a_long_file_is_embedded_a_stretch_at_a_time(stopped, monkeypatch):
@@ -65,5 +65,5 @@ def test_a_long_file_is_embedded_a_stretch_at_a_time(stopped, monkeypatch):
     [(scope_id,)] = stopped.rows("SELECT DISTINCT scope_id FROM memories")
     moments = iter([0, 0, 3])
     monkeypatch.setattr(index, "time", SimpleNamespace(monotonic=lambda: next(moments)))
-    assert index.embed_some(stopped.install.database, Embedder(stopped.install.settings), scope_id)
+    assert index.embed_some(stopped.runtime.database, Embedder(stopped.runtime.settings), scope_id)
     assert 0 < stopped.count("memories WHERE embedder IS NOT NULL") < stopped.count("memories")

@@ -15,9 +15,9 @@ from cli import config, doctor, stored
 from cli.backups import archive, making, restoring, tables
 from cli.servers.embedded import servers
 from cli.servers.locks import Share
-from core import schema
-from core.errors import Fault
-from core.schema import Migration
+from core.base.errors import Fault
+from core.db import schema
+from core.db.schema import Migration
 from tests.acting import echo, email
 from tests.standins.matrix_stage import MatrixStage
 from tests.standins.slack_stage import SlackStage
@@ -93,7 +93,7 @@ def test_the_data_of_every_release_is_restored_migrated_and_used(stopped, file, 
         assert "You said: Name a river" in heard
         assert "water the ferns" in ada.asks("/reminders")
         assert "zanzibar" in site.api(ada).post("/v1/context", json={"query": "Where are my bees?"}).json()["text"]
-        assert stored.laid_over(stopped.install.settings).stored["openai_api_key"].text == "not-a-real-key"
+        assert stored.laid_over(stopped.runtime.settings).stored["openai_api_key"].text == "not-a-real-key"
     # The expired approval's card was rewritten, but this stand-in never had it.
     assert "message to edit not found" in str(stopped.telegram.refused.pop())
 
@@ -161,7 +161,7 @@ def test_a_restored_install_repeats_nothing_until_it_is_resumed(stopped, owner, 
     owner.presses(cards[1], approve), slack.stranger.says("Hello?"), slack.bo.says("Name a river")
     eventually(lambda: world.count("outbox WHERE reply::text ~ 'Name a river'"))
     world.clock.advance(minutes=1)
-    findings = "\n".join(finding.text for finding in doctor._servers(world.install.settings))
+    findings = "\n".join(finding.text for finding in doctor._servers(world.runtime.settings))
     assert "bethink resume" in findings
     assert len(world.telegram.calls) == calls
     assert (slack.bo.screen, slack.stranger.screen, world.count("rings")) == ([], [], 0)

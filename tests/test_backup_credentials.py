@@ -12,9 +12,9 @@ import pytest
 
 from cli import config, stored
 from cli.backups import drafts, making, restoring
-from core import atomic
-from core.errors import Fault
-from core.tools.mcp import config as mcp
+from core.base import atomic
+from core.base.errors import Fault
+from core.features.mcp import config as mcp
 from tests.standins.workshop import put_secrets
 from tests.test_backup import back_up, files_in, key_of, release_later
 
@@ -37,7 +37,7 @@ def backup(stopped):
     (home / "matrix").mkdir(), (home / "matrix" / "login.json").write_text("hush-matrix")
     put_secrets(home, tally={"webhook": "hush-tool"})
     stopped.start(["gateway", "worker"])
-    stopped.install.configuration.store({"smtp_url": "smtp://a:hush@127.0.0.1:9", "email_from": "a@example.org"})
+    stopped.runtime.configuration.store({"smtp_url": "smtp://a:hush@127.0.0.1:9", "email_from": "a@example.org"})
     stopped.ada.asks("add figs to the picnic list")
     stopped.stop()
     return back_up(stopped)
@@ -90,7 +90,7 @@ def test_an_upgrade_shows_the_key_once(stopped, monkeypatch, capsys):
 def test_a_killed_backup_leaves_nothing(tmp_path):
     script = """if True:
         import os, pathlib, signal, sys
-        from core.atomic import writing
+        from core.base.atomic import writing
         with writing(pathlib.Path(sys.argv[1], "whole.backup")) as stream:
             stream.write(b"whole")
         with writing(pathlib.Path(sys.argv[1], "killed.backup")) as stream:

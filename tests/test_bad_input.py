@@ -6,8 +6,8 @@ import threading
 import psycopg
 import pytest
 
-from core.skills.catalogue import COMMANDS
-from core.text import storable
+from core.base.text import storable
+from core.features.catalogue import COMMANDS
 from tests.awkward import BROKEN, MEGABYTE, NESTED, RIGHT_TO_LEFT
 from tests.people import make_owner
 from tests.stage import stage_of
@@ -104,5 +104,5 @@ def test_a_refused_message_is_not_kept_and_takes_no_other_down_with_it(world, ad
 
 
 def test_what_the_database_can_never_store_is_not_taken_for_an_outage(world):
-    with pytest.raises(psycopg.DataError), world.install.database.transaction() as tx:
+    with pytest.raises(psycopg.DataError), world.runtime.database.transaction() as tx:
         tx.run("INSERT INTO unmarked_reasoners VALUES (%(name)s)", name=secrets.token_hex(3000))

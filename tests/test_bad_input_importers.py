@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import Fault
+from core.base.errors import Fault
 from tests.archives import CASES, counts, jsonl, row
 from tests.awkward import BROKEN, MEGABYTE, RIGHT_TO_LEFT, seeded
 from tests.test_import_formats import T, conversation, with_bo

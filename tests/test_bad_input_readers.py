@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 
 from bots.matrix import translate
 from bots.matrix.payloads import parse
-from core.lists import reading as lists
-from core.markup import slack
-from core.memory import requests
-from core.nudges.spotting import spot
-from core.reminders.reading import Wish, read
+from core.base.markup import slack
+from core.base.text import storable
+from core.features.knowledge import intents as knowledge_intents
+from core.features.lists import intents as lists
+from core.features.nudges.detection import spot
+from core.features.reminders.intents import ReminderRequest, read
+from core.features.vault import notes
+from core.language.time.grammar import Timing, Unclear, resolve
 from core.routing import router
-from core.text import storable
-from core.vault import notes
-from core.when.grammar import Timing, Unclear, resolve
 from tests.awkward import BROKEN, MEGABYTE, NESTED, RIGHT_TO_LEFT, made_of, seeded
 from tests.test_matrix_translating import ADA, ME, ROOM
 from tests.test_when_properties import WORDS, ZONES
@@ -38,7 +38,7 @@ instants = st.datetimes(
 )
 def test_a_time_is_ahead_or_is_asked_about_whenever_and_wherever_it_is_said(lead, words, now, key):
     zone, wish = ZoneInfo(key), read(f"remind me {lead} {words} to go")
-    if isinstance(wish, Wish) and wish.when:
+    if isinstance(wish, ReminderRequest) and wish.when:
         result = resolve(wish.when, now, zone)
         assert isinstance(result, Unclear) or (isinstance(result, Timing) and result.first > now)
     assert all(found.subject for found in spot(f"My exam is {lead} {words}", now, zone))
@@ -66,7 +66,7 @@ def test_a_word_that_can_be_matched_in_two_ways_does_not_double_the_work_each_ti
 def test_long_gaps_are_only_gaps():
     gap = " " * (MEGABYTE // 4)
     assert lists.split(f"milk{gap}powder{gap},{gap}eggs") == (f"milk{gap}powder", "eggs")
-    assert requests.read(f"remember that I'm vegan.{gap}\n{gap}suggest a dinner") is None
+    assert knowledge_intents.read(f"remember that I'm vegan.{gap}\n{gap}suggest a dinner") is None
     assert slack.plain(slack.without_mention(f"<@U1>{gap}hi{gap}<@U1>", "U1"), {}) == "hi"
 
 
@@ -75,6 +75,6 @@ def test_a_matrix_message_and_a_note_are_read_whatever_they_hold(text):
     pill = '<a href="https://matrix.to/#/@' + " " * 60_000
     content = {"msgtype": "m.text", "body": f"Bethink: {text}", "formatted_body": text + pill}
     event = parse("!room", {"event_id": "$1", "type": "m.room.message", "sender": ADA, "content": content}, NOW)
-    message = translate.message(event, translate.Scene(ME, ROOM, True), None)
+    message = translate.message(event, translate.EventContext(ME, ROOM, True), None)
     assert (message.addressed, message.text) == (True, text)
     assert notes.read("a.md", f"---\ntitle: Kept\nrest: {storable(text[:5000])}\n---\n#tag").tags == ("tag",)

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bots.markup import Span, Styled, flatten
+from bots.common.markup import Span, Styled, flatten
+from bots.common.split import split, utf16_length
 from bots.matrix import render as matrix
 from bots.slack import render as slack
-from bots.split import split, utf16_length
 from bots.telegram import render as telegram
 from bots.terminal.screen import Pipe
-from core.replies import Reply
-from core.text import storable
+from core.base.replies import Reply
+from core.base.text import storable
 from tests.awkward import NESTED, RIGHT_TO_LEFT, made_of, seeded
 from tests.standins import slack_rules, telegram_rules
 

@@ -6,9 +6,9 @@ from urllib.request import parse_http_list, parse_keqv_list
 
 import pytest
 
-from core.act.request import Refused
-from core.act.tools import InDoubt, Unavailable
-from core.tools.builtin import checks
+from core.agent.request import Refused
+from core.agent.tools import InDoubt, Unavailable
+from core.features import builtin_checks
 from tests.standins.calendar import CalendarServer
 from tests.standins.site import Site
 from tests.standins.visits import Caller
@@ -215,7 +215,7 @@ def test_the_password_does_not_follow_a_redirect_to_another_server(call, server)
 def test_the_check_names_each_problem_and_no_password(call, server):
     def problem(url):
         call.variables["caldav_url"] = url
-        return dict(checks.check(call.settings))["calendar"]
+        return dict(builtin_checks.check(call.settings))["calendar"]
 
     assert problem(server.url) is None
     assert problem(server.url.replace("sesame", "barley")) == (

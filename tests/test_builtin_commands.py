@@ -3,9 +3,9 @@ import time
 import psutil
 import pytest
 
-from core.act.request import Refused
-from core.act.tools import InDoubt, Unavailable
-from core.tools.builtin import checks
+from core.agent.request import Refused
+from core.agent.tools import InDoubt, Unavailable
+from core.features import builtin_checks
 from tests.standins.visits import Caller
 
 
@@ -93,8 +93,8 @@ def test_a_command_that_writes_without_end_is_stopped(call, tmp_path):
 
 
 def test_a_missing_program_is_named(call):
-    assert dict(checks.check(call.settings)) == {"run_command": None}
+    assert dict(builtin_checks.check(call.settings)) == {"run_command": None}
     call.variables["commands"] = "env, no-such-program now"
-    assert dict(checks.check(call.settings))["run_command"].startswith("no-such-program is not a program")
+    assert dict(builtin_checks.check(call.settings))["run_command"].startswith("no-such-program is not a program")
     with pytest.raises(Unavailable):
         call("run_command", command="no-such-program now")

@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from core import addresses
-from core.act.request import Refused
-from core.act.tools import InDoubt, Unavailable
-from core.tools.builtin import checks
+from core.agent.request import Refused
+from core.agent.tools import InDoubt, Unavailable
+from core.features import builtin_checks
+from core.net import addresses
 from tests.standins.certificates import certified
 from tests.standins.mail import MailServer
 from tests.standins.visits import Caller
@@ -139,8 +139,8 @@ def test_a_local_relay_may_sign_its_own_certificate(call, tmp_path):
 def test_the_check_logs_in_and_sends_nothing(call):
     with closing(MailServer(login=("ada", "sesame"))) as server:
         call.variables["smtp_url"] = server.url
-        assert list(checks.check(call.settings)) == [("send_email", None)]
+        assert list(builtin_checks.check(call.settings)) == [("send_email", None)]
         assert (server.logins, server.messages) == ([False], [])
         call.variables["smtp_url"] = server.url.replace("sesame", "barley")
-        ((_, problem),) = checks.check(call.settings)
+        ((_, problem),) = builtin_checks.check(call.settings)
         assert problem == "The mail server refused the login. Check it in BETHINK_SMTP_URL."

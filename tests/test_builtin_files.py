@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from core import atomic
-from core.act.request import Refused
-from core.act.tools import Unavailable
-from core.tools.builtin import checks
+from core.agent.request import Refused
+from core.agent.tools import Unavailable
+from core.base import atomic
+from core.features import builtin_checks
 from tests.standins.visits import Caller
 
 
@@ -163,7 +163,7 @@ def test_a_full_disk_leaves_no_half_and_is_reported_truly(call, docs, two_disks,
 
 
 def test_the_check_names_a_folder_that_cannot_be_used(call, docs):
-    assert dict(checks.check(call.settings)) == {"files": None}
+    assert dict(builtin_checks.check(call.settings)) == {"files": None}
     for folder, problem in (("missing", "not a folder"), ("apps/home", "own data")):
         call.variables["folders"] = docs / folder
-        assert problem in dict(checks.check(call.settings))["files"]
+        assert problem in dict(builtin_checks.check(call.settings))["files"]

@@ -11,10 +11,11 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from core import addresses
-from core.act.request import Refused
-from core.act.tools import Unavailable
-from core.tools.builtin import checks, page
+from core.agent.request import Refused
+from core.agent.tools import Unavailable
+from core.features import builtin_checks
+from core.features.web import page
+from core.net import addresses
 from tests import samples
 from tests.standins.certificates import certified
 from tests.standins.site import Site
@@ -228,7 +229,7 @@ def test_finding_nothing_differs_from_failing(call, site):
 
 def test_the_check_finds_that_json_is_off_without_searching(call, site):
     site.serve("/search", '{"error": "No query"}', "application/json", status=400)
-    assert dict(checks.check(call.settings)) == {"search_web": None, "read_page": None}
+    assert dict(builtin_checks.check(call.settings)) == {"search_web": None, "read_page": None}
     site.serve("/search", "Forbidden", status=403)
-    assert "Add json to search.formats" in dict(checks.check(call.settings))["search_web"]
+    assert "Add json to search.formats" in dict(builtin_checks.check(call.settings))["search_web"]
     assert {path for path, _ in site.requests} == {"/search?q=&format=json"}

@@ -5,9 +5,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from core import cadence
-from core.tools.local import schedules
-from core.when import periodic
+from core.config import schedules as config_schedules
+from core.features.local_tools import schedules
+from core.language.time import periodic
 
 TUESDAY = datetime(2027, 1, 12, 10, 15, tzinfo=UTC)
 
@@ -22,7 +22,7 @@ TUESDAY = datetime(2027, 1, 12, 10, 15, tzinfo=UTC)
     ],
 )
 def test_a_day_has_its_meaning(written, first, second):
-    zone, read = ZoneInfo("Europe/Berlin"), cadence.read(written)
+    zone, read = ZoneInfo("Europe/Berlin"), config_schedules.read(written)
     due = periodic.next_after(read, TUESDAY, zone)
     again = periodic.next_after(read, due, zone)
     assert [f"{at.astimezone(zone):%m-%d %H:%M}" for at in (due, again)] == [first, second]
@@ -39,7 +39,7 @@ def test_a_day_has_its_meaning(written, first, second):
 def test_a_change_of_the_clocks_loses_no_run(written, last, due):
     zone = ZoneInfo("Europe/Berlin")
     last, due = (datetime.fromisoformat(f"2027-{each}").replace(tzinfo=zone).astimezone(UTC) for each in (last, due))
-    assert periodic.next_after(cadence.read(written), last, zone) == due
+    assert periodic.next_after(config_schedules.read(written), last, zone) == due
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_a_change_of_the_clocks_loses_no_run(written, last, due):
 )
 def test_what_is_not_wholly_understood_is_refused(written):
     with pytest.raises(ValueError, match="must look like"):
-        cadence.read(written)
+        config_schedules.read(written)
 
 
 @pytest.mark.parametrize("written", ["monthly 03:00", "sunset 18:00", "every monday 03:00 unless it rains"])

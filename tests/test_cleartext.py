@@ -8,9 +8,10 @@ import pytest
 from cli import config, wiring
 from cli.checks import check_part
 from cli.servers.embedded import servers
-from core import addresses, schema
-from core.errors import Fault
-from core.models.embedder import Embedder
+from core.base.errors import Fault
+from core.db import schema
+from core.llm.embedder import Embedder
+from core.net import addresses
 from tests.standins.mail import MailServer
 from tests.standins.model import ModelServer
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.skills import catalogue
+from core.features import catalogue
 
 
 @pytest.mark.parametrize(

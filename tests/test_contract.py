@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.replies import File, Reply
+from core.base.replies import File, Reply
 from tests import samples
 from tests.stage import PLATFORMS, post, stage_of
 from tests.standins.model import call

@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from core.files import documents
-from core.text import decode_lines
-from core.vault.blocks import Line, Page
+from core.base.text import decode_lines
+from core.chat.files import documents
+from core.features.vault.blocks import BlockLine, Page
 from tests.archives import CASES
 
 SAVED = [
@@ -37,14 +37,14 @@ def test_a_file_a_page_and_a_pipe_agree(settings, text, encoding):
 @pytest.mark.parametrize(("text", "encoding"), SAVED)
 def test_a_page_keeps_its_bytes_and_knows_its_own_lines(text, encoding):
     data = f"{text}\n".encode(encoding)
-    written = Page(data).rewritten([Line("- [ ] Café ☕ мир", "r1")])
+    written = Page(data).rewritten([BlockLine("- [ ] Café ☕ мир", "r1")])
     assert written.startswith(data)
     assert Page(written).theirs.strip() == text
     assert [found.ref for found in Page(written).found] == ["r1"]
 
 
 def test_a_block_in_windows_1252_is_still_known():
-    written = Page("Très bien\n".encode()).rewritten([Line("- [ ] Crème", "r1")]).decode()
+    written = Page("Très bien\n".encode()).rewritten([BlockLine("- [ ] Crème", "r1")]).decode()
     page = Page(written.replace("Crème\n", "Crème\nGrüße für Jörg\n").encode("cp1252"))
     assert [(found.ref, found.below) for found in page.found] == [("r1", ["Grüße für Jörg\n"])]
 

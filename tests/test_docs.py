@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from cli import config
-from core.settings import Settings
+from core.config.settings import Settings
 from docs import generate
 
 ROOT = Path(__file__).parents[1]

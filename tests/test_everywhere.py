@@ -49,6 +49,6 @@ def test_a_platform_that_is_down_or_set_up_wrongly_stops_no_other(stopped, caplo
     stopped.telegram.go_down()
     stopped.start(MATRIX_USER_ID=user)
     assert slack.ada.asks("Quasars") == "You said: Quasars"
-    assert named in caplog.text + str(stopped.install.settings.left_out)
+    assert named in caplog.text + str(stopped.runtime.settings.left_out)
     stopped.telegram.come_up()
     assert stopped.ada.asks("Quasars") == "You said: Quasars"

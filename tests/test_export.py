@@ -4,14 +4,15 @@ import pytest
 
 from cli import config, exporting
 from cli.chat import local_person
-from core.archive import personal, tables
-from core.archive.document import Document
-from core.archive.export import export
-from core.audience import Audience
-from core.delivery import chats, sources, transcript
-from core.errors import Fault
-from core.events import Place
-from core.ids import Item
+from core.base.audience import Audience
+from core.base.errors import Fault
+from core.base.events import Place
+from core.base.ids import Item
+from core.chat import chats, sources, transcript
+from core.features.personal_data import records as personal_data_records
+from core.features.personal_data import tables
+from core.features.personal_data.document import Document
+from core.features.personal_data.export import export
 from core.people import accounts
 from tests import archives
 from tests.archives import BERLIN, NOW, counts, jsonl, row
@@ -74,8 +75,8 @@ def test_an_export_has_what_is_the_persons_and_nothing_else(archive):
     for other in (b"secret", b"Bern"):
         assert other not in exported.json + exported.markdown
     with archive.database.transaction() as tx:
-        install = tx.value("SELECT scope_id FROM install")
-        assert b"Bern" in export(tx, Audience(install, (install,)), BERLIN).json
+        runtime = tx.value("SELECT scope_id FROM install")
+        assert b"Bern" in export(tx, Audience(runtime, (runtime,)), BERLIN).json
 
 
 def test_moments_reminders_and_lists_are_exported(world, ada):
@@ -86,7 +87,7 @@ def test_moments_reminders_and_lists_are_exported(world, ada):
         "add milk to my shopping list",
     ):
         ada.asks(text)
-    with world.install.database.transaction() as tx:
+    with world.runtime.database.transaction() as tx:
         [account] = accounts.everyone(tx)
         exported = export(tx, chats.private_audience(tx, account.id), BERLIN)
     document = json.loads(exported.json)
@@ -148,10 +149,12 @@ def test_exporting_makes_nobody(stopped):
 
 def test_every_table_is_exported_or_left_out_for_a_reason(archive):
     stored = {name for (name,) in archive.rows("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")}
-    assert not stored - tables.EXPORTED.keys() - tables.LEFT_OUT.keys(), "Decide in core/archive/tables.py"
+    assert not stored - tables.EXPORTED.keys() - tables.LEFT_OUT.keys(), (
+        "Decide in core/features/personal_data/tables.py"
+    )
     assert not tables.EXPORTED.keys() & tables.LEFT_OUT.keys()
     assert not tables.EXPORTED.keys() - stored
-    assert set(tables.EXPORTED.values()) <= {*Document.model_fields, *personal.RECORDS}
+    assert set(tables.EXPORTED.values()) <= {*Document.model_fields, *personal_data_records.RECORDS}
 
 
 def settle_in(archive, person="Ada"):
@@ -216,8 +219,8 @@ def test_a_person_exports_their_own_words_in_rooms_and_a_room_nobodys_preference
     eventually(lambda: len(ada.files) == 2)
     own = json.loads(ada.files["bethink-2027-01-12.json"])
     [(scope_id,)] = world.rows("SELECT id FROM scopes WHERE kind = 'room'")
-    with world.install.database.transaction() as tx:
-        shared = json.loads(export(tx, Audience(scope_id, (scope_id,)), world.install.settings.timezone).json)
+    with world.runtime.database.transaction() as tx:
+        shared = json.loads(export(tx, Audience(scope_id, (scope_id,)), world.runtime.settings.timezone).json)
     assert "I breed axolotls" in own["records"]["said_in_rooms"][0]["text"]
     assert "bees" not in json.dumps(own)
     assert (shared["preferences"], "usage" in shared["records"]) == (None, False)

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from cli import sandbox
-from core.turn import background
+from core.scheduler import job_runner
 from tests.administering import Administrator
 from tests.standins.model import call, refuse_the_request
 from tests.standins.telegram_rules import Refusal
@@ -93,7 +93,7 @@ def test_a_failing_errand_is_spared_its_wait(admin, stopped, monkeypatch):
         runs.append(1)
         assert len(runs) > 1
 
-    monkeypatch.setitem(background.ERRANDS, "flaky", flaky)
+    monkeypatch.setitem(job_runner.HANDLERS, "flaky", flaky)
     admin.start(BETHINK_CHORES__RETRY=600)
     stopped.rows("INSERT INTO errands (kind, subject, due_at) VALUES ('flaky', 7, 'epoch') RETURNING kind")
     [failed] = eventually(admin.failures)
@@ -115,7 +115,7 @@ def test_a_scheduled_tool_runs_again_unless_its_last_run_is_in_doubt(admin, stop
         say(error="No luck") if starts == 1 else say(result="Luck") if starts == 2 else sys.exit(1)
     """
     put_tool(stopped.home, "dice", program, schedule="every 1h")
-    sandbox.provide(stopped.install.settings)
+    sandbox.provide(stopped.runtime.settings)
     eventually(lambda: stopped.count("local_tools WHERE schedule IS NOT NULL"))
     stopped.clock.advance(minutes=61)
     assert "No luck" in ada.hears().text

@@ -8,11 +8,11 @@ from contextlib import closing
 import httpx
 import pytest
 
-from bots import gateway
+from bots.gateway import serving as gateway_serving
 from bots.telegram import webhook
 from cli import config, wiring
 from cli.platforms import TELEGRAM
-from core.errors import Fault
+from core.base.errors import Fault
 from tests.program import free_port
 from tests.standins import slack as slack_standin
 from tests.standins.mail import MailServer
@@ -139,7 +139,7 @@ def test_a_model_that_does_not_answer_replaces_none_that_does(closed_site):
             assert (refused.status_code, f"{role} model" in refused.json()["error"].lower()) == (422, True)
     refused = owner.api.patch("/v1/admin/settings", json={"changes": {"name": "Jeeves", "openai_api_key": "sk-wrong"}})
     assert (refused.status_code, refused.json()["field"]) == (422, "changes.openai_api_key")
-    assert world.install.settings.name == "Bethink"
+    assert world.runtime.settings.name == "Bethink"
     assert world.ada.asks("Quasars") == "You said: Quasars"
 
 
@@ -269,18 +269,18 @@ def test_a_host_that_cannot_decrypt_what_was_stored_says_so_on_the_dashboard(clo
     owner.saves("/models", "reply", openai_api_key=KEY)
     other_host = config.load(owner.world.variables | {"BETHINK_SECRET_KEY": "another host's"})
 
-    async def run_there(install):
-        async with wiring.running(install, ["clock"]):
+    async def run_there(runtime):
+        async with wiring.running(runtime, ["clock"]):
             await asyncio.to_thread(owner.sees_failing, "settings", "give each the same BETHINK_SECRET_KEY")
 
-    with wiring.opened(other_host, owner.world.clock) as install:
-        asyncio.run(run_there(install))
+    with wiring.opened(other_host, owner.world.clock) as runtime:
+        asyncio.run(run_there(runtime))
     owner.sees_all_well()
 
 
 def test_a_gateway_that_is_stopped_in_the_midst_of_a_failure_does_stop(stopped, monkeypatch):
     """Or the new token for a bot that is failing would never be taken up."""
-    install = stopped.start(roles=["clock"]).install
+    runtime = stopped.start(roles=["clock"]).runtime
 
     async def stop_while_it_winds_down():
         is_winding_down, may_end = asyncio.Event(), asyncio.Event()
@@ -296,10 +296,10 @@ def test_a_gateway_that_is_stopped_in_the_midst_of_a_failure_does_stop(stopped, 
             await asyncio.sleep(0.1)
             raise Fault("The token was revoked.")
 
-        adapter = TELEGRAM.adapter(install)
-        monkeypatch.setattr(gateway, "keep_rolls", linger)
+        adapter = TELEGRAM.adapter(runtime)
+        monkeypatch.setattr(gateway_serving, "keep_members_current", linger)
         adapter.listen = fail
-        serving = asyncio.create_task(gateway.serve(install, adapter))
+        serving = asyncio.create_task(gateway_serving.serve(runtime, adapter))
         await is_winding_down.wait()
         del adapter.listen
         serving.cancel()

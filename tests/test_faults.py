@@ -10,9 +10,9 @@ import pytest
 import redis
 
 from cli import config, wiring
-from core.delivery import lanes, parts
-from core.errors import Fault
-from core.leases import LeaseKeeper
+from core.base.errors import Fault
+from core.chat import lanes, parts
+from core.db.leases import LeaseKeeper
 from tests.standins.matrix_relay import Relay
 from tests.standins.matrix_stage import MatrixStage
 from tests.standins.model import fail, say
@@ -65,11 +65,11 @@ def test_a_gateway_that_stalls_past_its_lease_does_not_send_what_it_had_begun(st
 
 
 def test_a_bot_is_not_taken_from_a_gateway_that_had_no_database_to_renew_its_lease_in(world):
-    tuning = world.install.settings.leases.model_copy(
+    tuning = world.runtime.settings.leases.model_copy(
         update={"lifetime": 10**6}
     )  # So the server has only just started.
     world.rows("INSERT INTO leases VALUES ('bot:other', 0, now() - interval '1 second') RETURNING 1")
-    with closing(LeaseKeeper(world.install.database, tuning)) as successor:
+    with closing(LeaseKeeper(world.runtime.database, tuning)) as successor:
         assert successor.acquire("bot:other", spares_holder=True) is None
         assert successor.acquire("bot:other")
 
@@ -145,7 +145,7 @@ def test_a_reminder_does_not_pass_one_whose_worker_died(stopped):
     world.ada.says("remind me at 18:00 to look up")
     world.ada.says("remind me at 19:00 to lie down")
     eventually(lambda: world.count("inbox WHERE exact") == 2)
-    with wiring.opened(config.load(world.variables)) as install, install.database.transaction() as tx:
+    with wiring.opened(config.load(world.variables)) as runtime, runtime.database.transaction() as tx:
         tx.run("UPDATE inbox SET starts = 1 WHERE id = (SELECT min(id) FROM inbox WHERE exact)")
         lanes.let_exact_requests_pass(tx, world.clock.now(), None)
     assert not world.count("inbox WHERE lane = 'quick'")
@@ -183,7 +183,7 @@ def test_a_job_that_is_flushed_away_while_it_runs_is_no_error(world, cluster, ca
 def test_a_database_that_goes_away_during_a_start_is_one_line(stopped):
     with (
         pytest.raises(Fault, match=r"^Cannot use PostgreSQL \(terminating connection.*running\.$"),
-        wiring.opened(config.load(stopped.variables)) as install,
-        install.database.transaction() as tx,
+        wiring.opened(config.load(stopped.variables)) as runtime,
+        runtime.database.transaction() as tx,
     ):
         tx.run("SELECT pg_terminate_backend(pg_backend_pid())")

@@ -6,9 +6,9 @@ import psutil
 import pytest
 from PIL import ExifTags, Image
 
-from core.files import documents, images
-from core.files.errors import Unreadable
-from core.files.isolation import IsolatedReader
+from core.chat.files import documents, images
+from core.chat.files.errors import Unreadable
+from core.chat.files.isolation import IsolatedReader
 from tests import samples
 from tests.samples import printed
 
@@ -122,7 +122,7 @@ def test_a_dense_pdf_is_refused_by_the_limit_it_passes_and_its_reader_is_ended(t
     dense = samples.drawn_pdf(["10 10 m 20 20 l S\n" * 2_000_000])
     with pytest.raises(Unreadable, match=named):
         documents.read(dense, "a.pdf", tuning.model_copy(update=limit))
-    assert not [child for child in psutil.Process().children() if "core.files.readers.pdf" in child.cmdline()]
+    assert not [child for child in psutil.Process().children() if "core.chat.files.readers.pdf" in child.cmdline()]
 
 
 def test_a_reader_that_cannot_start_is_not_blamed_on_the_file(tuning):

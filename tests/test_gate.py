@@ -9,17 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cli import config
-from core import geohash
-from core.nudges import gate
-from core.nudges.gate import Candidate, Standing
-from core.persona import context, dimensions, habits
-from core.persona.context import Context, Sense
-from core.persona.habits import Habit
-from core.proactive import plans
+from core.base import geohash
+from core.features.nudges import gate, task_proposals
+from core.features.nudges.gate import Candidate, PersonState
+from core.features.persona import context, dimensions, habits
+from core.features.persona.context import Context, Sense
+from core.features.persona.habits import Habit
 
 NOON = datetime(2027, 1, 12, 12, tzinfo=UTC)
 HOUR = timedelta(hours=1)
-FREE = Standing(now=NOON, zone=ZoneInfo("UTC"), quiet=(time(22), time(8)), phase="connected")
+FREE = PersonState(now=NOON, zone=ZoneInfo("UTC"), quiet=(time(22), time(8)), phase="connected")
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +49,7 @@ def tuned(tmp_path_factory):
 def test_each_rule_holds_a_nudge_until_its_end(changes, reason, hours, holds_follow_ups):
     standing = replace(FREE, **changes)
     assert gate.judge(Candidate("message"), FREE).has_passed
-    assert gate.judge(Candidate("message"), standing) == gate.Verdict(reason, NOON + hours * HOUR)
+    assert gate.judge(Candidate("message"), standing) == gate.GateVerdict(reason, NOON + hours * HOUR)
     assert gate.judge(Candidate("event"), standing).has_passed != holds_follow_ups
 
 
@@ -123,9 +122,9 @@ def test_the_persona_stays_in_bounds_and_coherent(causes, times):
     ],
 )
 def test_each_of_seven_gates_stops_a_plan(tuned, fault):
-    case = plans.Case(True, 2.1, 0.7, True, 0.1, 4, 48 * HOUR)
-    assert plans.passes(case, tuned)
-    assert not plans.passes(replace(case, **fault), tuned)
+    case = task_proposals.Case(True, 2.1, 0.7, True, 0.1, 4, 48 * HOUR)
+    assert task_proposals.passes(case, tuned)
+    assert not task_proposals.passes(replace(case, **fault), tuned)
 
 
 def test_a_geohash_is_the_usual_one():

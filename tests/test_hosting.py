@@ -7,8 +7,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from core import schema
-from core.errors import Fault
+from core.base.errors import Fault
+from core.db import schema
 from tests.standins.pgbouncer import pgbouncer
 from tests.test_backup import back_up, contents, restore
 
@@ -35,7 +35,7 @@ def test_behind_pgbouncer_it_talks_reminds_and_backs_up_and_changes_no_session(s
         stopped.clock.advance(minutes=5)
         assert "stir" in ada.hears().text
         assert not stopped.count("inbox WHERE failures > 0")
-        with stopped.install.database.statement() as tx:
+        with stopped.runtime.database.statement() as tx:
             assert tx.value("SHOW statement_timeout") != "0"
         file = back_up(stopped)
         assert contents(file)["tables/reminders"]

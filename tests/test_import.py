@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from core.archive.dates import Dates
-from core.archive.importing import Hints
-from core.delivery import chats
-from core.errors import Fault
+from core.base.errors import Fault
+from core.chat import chats
+from core.features.personal_data.importers.dates import Dates
+from core.features.personal_data.importing import Hints
 from tests.archives import BERLIN, counts, jsonl, row
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from core.errors import Fault
-from core.events import Sender
+from core.base.errors import Fault
+from core.base.events import Sender
 from core.people import accounts
 from tests.archives import CASES, counts
 

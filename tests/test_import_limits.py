@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.archive import limits, streams
-from core.archive.files import files_at
-from core.errors import Fault
+from core.base.errors import Fault
+from core.features.personal_data.importers import limits, streams
+from core.features.personal_data.importers.files import files_at
 from tests.archives import counts, jsonl, row
 from tests.awkward import seeded
 from tests.test_import_formats import conversation, telegram_message, with_bo
@@ -85,7 +85,7 @@ def test_a_zip_that_could_unpack_without_bound_is_refused(archive, method, why):
 @seeded(100)
 @given(st.lists(st.text('\\"u😀é\nd83', max_size=12), max_size=4), st.integers(1, 14))
 def test_a_piece_may_end_anywhere(tmp_path, monkeypatch, texts, size):
-    monkeypatch.setattr("core.archive.files._PIECE", size)
+    monkeypatch.setattr("core.features.personal_data.importers.files._PIECE", size)
     (tmp_path / "a.json").write_text(json.dumps(texts))
     with files_at(tmp_path / "a.json") as [file]:
         assert list(streams.elements(file)) == texts

@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
-from core.archive.importing import Hints
-from core.errors import Fault
+from core.base.errors import Fault
+from core.features.personal_data.importing import Hints
 from tests.archives import BERLIN, CASES, counts
 from tests.test_import_formats import zipped
 

@@ -1,6 +1,7 @@
 import pytest
 
-from core.lists import names, reading
+from core.features.lists import intents as list_intents
+from core.features.lists import names
 from tests.people import FROM_FIRST, link, shown_for
 from tests.standins.model import call
 from tests.waiting import eventually
@@ -138,7 +139,7 @@ def test_a_long_list_is_paged_and_limits_are_stated(stopped):
     ],
 )
 def test_requests_are_read(text, verb, name, items):
-    order = reading.read(text)
+    order = list_intents.read(text)
     assert (order.verb, order.name, order.items, order.is_explicit) == (verb, name, items, True)
 
 
@@ -157,7 +158,7 @@ def test_requests_are_read(text, verb, name, items):
     ],
 )
 def test_look_alikes_go_to_the_model(text):
-    order = reading.read(text)
+    order = list_intents.read(text)
     assert order is None or not order.is_explicit
 
 
@@ -195,7 +196,7 @@ def test_a_request_that_code_cannot_wholly_read_goes_to_the_model(world, ada, te
     ],
 )
 def test_no_word_of_an_item_is_lost(text, items):
-    order = reading.read(text)
+    order = list_intents.read(text)
     assert (order.items, order.is_explicit) == (items, True)
 
 

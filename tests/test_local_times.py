@@ -6,15 +6,16 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from core.act.tools import OutsideTool
-from core.skills.catalogue import SKILLS
-from core.tools.builtin import catalogue, spans
-from core.tools.builtin.commands import run_command
+from core.agent.tools import ExternalTool
+from core.features import builtin_tools
+from core.features.calendar import spans
+from core.features.catalogue import SKILLS
+from core.features.host_tools.run_command import run_command
 from tests.standins.model import call
 
 BERLIN = ZoneInfo("Europe/Berlin")
 WINTER = datetime(2027, 1, 12, tzinfo=UTC)
-BUILT_IN = [run_command, *(each for each in vars(catalogue).values() if isinstance(each, OutsideTool))]
+BUILT_IN = [run_command, *(each for each in vars(builtin_tools).values() if isinstance(each, ExternalTool))]
 
 
 @pytest.mark.parametrize("tool", [*SKILLS, *BUILT_IN], ids=lambda tool: tool.name)

@@ -14,12 +14,13 @@ import psutil
 import pytest
 
 from cli import sandbox as installer
-from core.act.request import Refused
-from core.act.tools import BadArguments, InDoubt, OutsideTool, Unavailable
-from core.errors import Fault
-from core.models.talk import ModelAway
-from core.tools import builtin, names
-from core.tools.local import examples, sandbox
+from core import features
+from core.agent import tool_names
+from core.agent.request import Refused
+from core.agent.tools import BadArguments, ExternalTool, InDoubt, Unavailable
+from core.base.errors import Fault
+from core.features.local_tools import examples, sandbox
+from core.llm.types import ModelUnavailable
 from tests.standins.feeds import FeedServer
 from tests.standins.workshop import Workshop, put_secrets, put_tool
 from tests.waiting import eventually
@@ -113,9 +114,9 @@ def test_a_tool_that_is_set_up_wrongly_is_named_and_others_work(shop, name, mani
 
 
 def test_every_built_in_tool_keeps_its_name_while_it_is_off():
-    found = pkgutil.iter_modules(builtin.__path__, f"{builtin.__name__}.")
+    found = pkgutil.walk_packages(features.__path__, f"{features.__name__}.")
     things = [thing for module in found for thing in vars(importlib.import_module(module.name)).values()]
-    assert {"send_email"} <= {thing.name for thing in things if isinstance(thing, OutsideTool)} <= names.RESERVED
+    assert {"send_email"} <= {thing.name for thing in things if isinstance(thing, ExternalTool)} <= tool_names.RESERVED
 
 
 def test_a_dialogue_is_bounded_and_outlives_the_model(shop):
@@ -132,7 +133,7 @@ def test_a_dialogue_is_bounded_and_outlives_the_model(shop):
     assert answers[8] == {"error": "A run may ask only 8 questions."}
 
     def away(_):
-        raise ModelAway("it is down")
+        raise ModelUnavailable("it is down")
 
     shop.think = away
     assert "it is down" in json.loads(shop.use("curious"))[0]["error"]

@@ -6,9 +6,9 @@ import httpx
 import pytest
 
 from cli import sandbox
-from core.database import Outage
-from core.tools.local import examples, owner, store
-from core.tools.local.watching import watching
+from core.db.database import Outage
+from core.features.local_tools import examples, owner, store
+from core.features.local_tools.watching import watching
 from tests.people import make_owner
 from tests.program import free_port
 from tests.standins.feeds import FeedServer
@@ -43,18 +43,18 @@ class House:
     def start(self, roles=("web", "gateway", "worker", "clock"), **changes):
         self._watching.close()
         self.world.start(roles, BETHINK_HTTP_PORT=self._port, BETHINK_CHORES__LOST_AFTER=0.5, **changes)
-        self._watching.enter_context(watching(self.world.install, sandbox.provide))
+        self._watching.enter_context(watching(self.world.runtime, sandbox.provide))
 
     def put(self, name, program, **manifest):
         folder = put_tool(self.home, name, program, **manifest)
-        sandbox.provide(self.world.install.settings)
+        sandbox.provide(self.world.runtime.settings)
         if schedule := manifest.get("schedule"):
             eventually(lambda: self.world.rows("SELECT FROM local_tools WHERE schedule = %s", schedule))
         return folder
 
     def settle(self):
         due = "SELECT FROM errands WHERE kind = %s AND due_at <= %s"
-        eventually(lambda: not self.world.rows(due, store.ERRAND, self.clock.now()))
+        eventually(lambda: not self.world.rows(due, store.JOB_KIND, self.clock.now()))
         self.world.settle()
 
     def after(self, **span):
@@ -120,7 +120,7 @@ def test_a_schedule_follows_its_folder_and_an_empty_result_says_nothing(house):
     assert house.after(minutes=6) == ["schedule"]
     aside = folder.rename(house.home / "aside")
     assert house.after(hours=2) == []
-    eventually(lambda: not house.world.rows("SELECT FROM errands WHERE kind = %s", store.ERRAND))
+    eventually(lambda: not house.world.rows("SELECT FROM errands WHERE kind = %s", store.JOB_KIND))
     aside.rename(folder)
     eventually(lambda: house.world.rows("SELECT FROM local_tools WHERE schedule IS NOT NULL"))
     assert house.after(minutes=6) == ["schedule"]
@@ -199,7 +199,7 @@ def test_only_a_fresh_signed_request_is_taken_and_only_once(house):
         assert sorted(pool.map(lambda _: house.post(body, signed), range(4))) == [202, 409, 409, 409]
     assert house.news() == ["Café is open"]
     house.clock.advance(seconds=570)
-    with house.world.install.database.transaction() as tx:
+    with house.world.runtime.database.transaction() as tx:
         store.prune(tx, house.clock.now())
     assert house.post(body, signed | {"X-Bethink-Signature": signed["X-Bethink-Signature"].upper()}) == 409
     assert house.world.rows("SELECT body FROM tool_webhooks") == [(None,)]
@@ -226,7 +226,7 @@ def test_thirty_a_minute_are_stored_and_wait_in_order_for_a_worker(house, monkey
         raise Outage("the database is away")
 
     with monkeypatch.context() as patch:
-        patch.setattr(store.errands, "plan", away)
+        patch.setattr(store.scheduled_jobs, "plan", away)
         assert house.post(b"40") == 503
     assert house.post(b"30") == 202
     house.start()
@@ -236,7 +236,7 @@ def test_thirty_a_minute_are_stored_and_wait_in_order_for_a_worker(house, monkey
 
 def test_the_example_tells_only_what_is_new(house):
     with closing(FeedServer("Otters")) as site:
-        folder = examples.add(house.world.install.settings, "feeds")
+        folder = examples.add(house.world.runtime.settings, "feeds")
         (folder / "feeds.txt").write_text(f"{site.url}/rss")
         eventually(lambda: house.world.count("local_tools"), 120)
         assert house.after(minutes=61) == []

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from telegram import Update
 
-from bots.desk import Desk
+from bots.common.context import AdapterContext
 from bots.slack.client import Client
 from bots.slack.directory import Directory
 from bots.telegram.translate import Me, translate
@@ -26,7 +26,9 @@ def test_slack_is_asked_for_the_locale_of_a_profile(stopped):
     office.slack.workspace.users["U0ADA"]["locale"] = "en-GB"
 
     async def look():
-        async with aclosing(Client(stopped.install.settings)) as client:
-            return await Directory(client, Desk(stopped.install, "slack", stopped.install.settings)).sender("U0ADA")
+        async with aclosing(Client(stopped.runtime.settings)) as client:
+            return await Directory(client, AdapterContext(stopped.runtime, "slack", stopped.runtime.settings)).sender(
+                "U0ADA"
+            )
 
     assert asyncio.run(look()).locale == "en-GB"

@@ -8,7 +8,7 @@ import pytest
 
 from bots.matrix.discovery import find_homeserver
 from cli import setup
-from core.errors import Fault
+from core.base.errors import Fault
 
 WELL_KNOWN = "https://example.org/.well-known/matrix/client"
 VERSIONS = {"json": {"versions": ["v1.11"]}}

@@ -8,7 +8,7 @@ from bots.matrix import translate
 from bots.matrix.payloads import parse
 from bots.matrix.render import render
 from bots.matrix.rooms import Member, RoomState
-from core.replies import Action, Card, Reply
+from core.base.replies import Action, Card, Reply
 
 ME, ADA, BO = "@bethink:example.org", "@ada:example.org", "@bo:example.org"
 ROOM = RoomState({ME: Member("Bethink", True), ADA: Member("Ada", True), BO: Member("Bo", True)})
@@ -17,7 +17,7 @@ MENTION = {"m.mentions": {"user_ids": [ME]}}
 
 def read(**content):
     source = {"event_id": "$1", "type": "m.room.message", "sender": ADA, "content": {"msgtype": "m.text"} | content}
-    return translate.message(parse("!room", source, datetime.now(UTC)), translate.Scene(ME, ROOM, True), None)
+    return translate.message(parse("!room", source, datetime.now(UTC)), translate.EventContext(ME, ROOM, True), None)
 
 
 @pytest.mark.parametrize(

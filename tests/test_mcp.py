@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from core.act.request import Refused
-from core.act.tools import BadArguments, InDoubt, Unavailable
+from core.agent.request import Refused
+from core.agent.tools import BadArguments, InDoubt, Unavailable
 from tests.program import free_port
 from tests.standins.workshop import Workshop
 from tests.waiting import eventually
@@ -195,7 +195,7 @@ def test_without_a_server_the_sdk_is_not_loaded(tmp_path):
     script = f"""
 import sys
 from cli import config
-from core.tools.toolbox import Toolbox
+from core.agent.toolbox import Toolbox
 box = Toolbox(config.load({{"BETHINK_HOME": {str(tmp_path)!r}}}))
 box.prepare(), box.wait(5), box.tools(), box.problems(), box.close()
 sys.exit("mcp" in sys.modules)

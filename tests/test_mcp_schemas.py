@@ -6,11 +6,11 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from core.act.tools import BadArguments
-from core.tools import names
-from core.tools.arguments import BadSchema, Parameters
-from core.tools.mcp import listing
-from core.tools.mcp.config import Entry
+from core.agent import tool_names
+from core.agent.arguments import BadSchema, Parameters
+from core.agent.tools import BadArguments
+from core.features.mcp import listing
+from core.features.mcp.config import Entry
 from tests.standins.http import StandIn
 
 NAME = st.text("a_. é", max_size=4) | st.text(max_size=80)
@@ -35,10 +35,10 @@ ORDER = Parameters(
 @example("a", "b__c", "a__b", "c")
 @example("a", "x" * 70 + "1", "a", "x" * 70 + "2")
 def test_names_fit_and_never_meet(server, tool, other_server, other_tool):
-    name = names.of_mcp(server, tool)
+    name = tool_names.of_mcp(server, tool)
     assert re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", name)
-    assert not names.is_plain(name)
-    assert (name == names.of_mcp(other_server, other_tool)) == ((server, tool) == (other_server, other_tool))
+    assert not tool_names.is_plain(name)
+    assert (name == tool_names.of_mcp(other_server, other_tool)) == ((server, tool) == (other_server, other_tool))
 
 
 @pytest.mark.parametrize(

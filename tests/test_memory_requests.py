@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.memory.requests import MemoryRequest, read
+from core.features.knowledge.intents import MemoryRequest, read
 from tests.learning import held, id_of, number_of, pass_time, tells
 from tests.people import make_owner, shown_for
 

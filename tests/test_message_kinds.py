@@ -11,7 +11,7 @@ from bots.slack.payloads import Post
 from bots.slack.translate import overheard
 from bots.telegram.content import parse_update
 from bots.telegram.translate import Me, translate
-from core.events import UNKNOWN_KIND, Edit
+from core.base.events import UNKNOWN_KIND, Edit
 from tests.archives import CASES
 from tests.standins.matrix_stage import MatrixStage
 from tests.standins.slack_stage import SlackStage
@@ -198,7 +198,7 @@ def test_slack_from_end_to_end(stopped):
 
 def on_matrix(kind, content):
     event = parse("!room", {"event_id": "$1", "type": kind, "sender": ADA, "content": content}, NOW)
-    message = matrix.message(event, matrix.Scene(ME, ROOM, False), None)
+    message = matrix.message(event, matrix.EventContext(ME, ROOM, False), None)
     return message and (message.text, message.attachments)
 
 

@@ -6,8 +6,8 @@ from email.utils import format_datetime
 
 import pytest
 
-from core.models.complaints import Complaint
-from core.models.talk import ModelAway, OutOfCredit, TimedOut
+from core.llm.server_errors import ServerError
+from core.llm.types import ModelUnavailable, OutOfCredit, TimedOut
 from tests.standins.model import Raw, call, fail, say
 from tests.standins.providers import OpenAI
 from tests.test_model_servers import Bench, City, fragment
@@ -106,18 +106,18 @@ def test_retry_after_holds_for_everybody(world, ada, bo, model):
     ],
 )
 def test_retry_after_is_read_however_it_is_given(headers, said, seconds):
-    error = Complaint(429, {"message": said}, headers).as_error()
-    assert (type(error), error.retry_after.total_seconds()) == (ModelAway, seconds)
+    error = ServerError(429, {"message": said}, headers).as_error()
+    assert (type(error), error.retry_after.total_seconds()) == (ModelUnavailable, seconds)
 
 
 def test_other_providers_words_for_an_overflow_are_known():
-    assert Complaint(400, {"message": "Prompt exceeds max length"}).is_overflow
-    assert Complaint(400, {"message": "Current length is 9000 while limit is 8192"}).named_window == 8192
+    assert ServerError(400, {"message": "Prompt exceeds max length"}).is_overflow
+    assert ServerError(400, {"message": "Current length is 9000 while limit is 8192"}).named_window == 8192
 
 
 def test_retry_after_may_be_a_date():
     date = format_datetime(datetime.now(UTC) + timedelta(minutes=10), usegmt=True)
-    assert timedelta(minutes=9) < Complaint(503, "", {"retry-after": date}).retry_after <= timedelta(minutes=10)
+    assert timedelta(minutes=9) < ServerError(503, "", {"retry-after": date}).retry_after <= timedelta(minutes=10)
 
 
 def test_an_empty_account_is_tried_less_and_less_often(stopped):
@@ -126,7 +126,7 @@ def test_an_empty_account_is_tried_less_and_less_often(stopped):
     assert "out of credit" in stopped.ada.asks("Quasars")
     [(due_at,)] = stopped.rows("SELECT not_before FROM inbox")
     assert due_at - stopped.clock.now() > timedelta(seconds=30)
-    assert isinstance(Complaint(429, OpenAI.no_credit.body).as_error(), OutOfCredit)
+    assert isinstance(ServerError(429, OpenAI.no_credit.body).as_error(), OutOfCredit)
 
 
 def test_keep_alives_do_not_extend_a_deadline_but_reasoning_does(stopped):

@@ -6,18 +6,18 @@ import threading
 import pytest
 from pydantic import BaseModel
 
-from core.events import Sender
-from core.models import reasoning
-from core.models.dialect import Dialect
-from core.models.models import Models
-from core.models.slots import Slots
-from core.models.talk import Line, ModelRefused, Prompt, Schema
-from core.models.targets import Target
+from core.base.events import Sender
+from core.llm import reasoning
+from core.llm.dialect import Dialect
+from core.llm.models import Models
+from core.llm.slots import Slots
+from core.llm.targets import Target
+from core.llm.types import ChatMessage, ModelRefused, Prompt, Schema
 from core.people import accounts
 from tests.standins.model import Raw, fail, say
 from tests.waiting import eventually
 
-WITH_TOOLS = Prompt((Line("user", "Hi"),), (Schema("weather", "", {"type": "object"}),))
+WITH_TOOLS = Prompt((ChatMessage("user", "Hi"),), (Schema("weather", "", {"type": "object"}),))
 
 
 class City(BaseModel):
@@ -26,10 +26,10 @@ class City(BaseModel):
 
 class Bench:
     def __init__(self, world, **changes):
-        install = world.start(roles=[], **changes).install
+        runtime = world.start(roles=[], **changes).runtime
         self.server = world.model
-        self.models = Models(install.settings, install.database, install.clock)
-        with install.database.transaction() as tx:
+        self.models = Models(runtime.settings, runtime.database, runtime.clock)
+        with runtime.database.transaction() as tx:
             self.payer = accounts.ensure(tx, "terminal", Sender("ada", "Ada"), "local")
 
     def ask(self, prompt=WITH_TOOLS):
@@ -76,7 +76,7 @@ def test_what_a_server_refuses_is_left_out(bench, parameter, complaint):
 
 
 def test_known_hosts_get_their_own_parameters_unasked():
-    shaped = Prompt((Line("user", "Hi"),), answer=Schema("City", "", {}))
+    shaped = Prompt((ChatMessage("user", "Hi"),), answer=Schema("City", "", {}))
     openai, ollama, openrouter = (
         Dialect.guess(url).body(Target(url, "m"), shaped, 9, 0.5)
         for url in ("https://api.openai.com/v1", "http://localhost:11434/v1", "https://openrouter.ai/api/v1")

@@ -5,11 +5,11 @@ from contextlib import closing
 import pytest
 
 from cli import config
-from core.models import window
-from core.models.complaints import Complaint
-from core.models.endpoint import Endpoint
-from core.models.targets import Target, targets
-from core.models.window import Window
+from core.llm import window
+from core.llm.endpoint import Endpoint
+from core.llm.server_errors import ServerError
+from core.llm.targets import Target, targets
+from core.llm.window import Window
 from tests.standins.model import ModelServer, Provider, call, say
 from tests.standins.providers import (
     PROVIDERS,
@@ -66,12 +66,12 @@ def test_a_hosted_model_is_found_in_the_table():
     ],
 )
 def test_an_overflow_is_known_in_any_providers_words(said, tokens):
-    complaint = Complaint(400, {"error": {"message": said}})
+    complaint = ServerError(400, {"error": {"message": said}})
     assert (complaint.is_overflow, complaint.named_window) == (True, tokens)
 
 
 def test_a_passing_rate_limit_is_no_overflow():
-    assert not Complaint(429, {"message": "Too many tokens, please wait before trying again."}).is_overflow
+    assert not ServerError(429, {"message": "Too many tokens, please wait before trying again."}).is_overflow
 
 
 def upload(user, name, text, caption):

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from core.reminders import occurrences
-from core.reminders.store import Reminder
-from core.when.recurrence import Recurrence, Timing
+from core.features.reminders import occurrences
+from core.features.reminders.store import Reminder
+from core.language.time.recurrence import Recurrence, Timing
 from tests.standins.model import call
 from tests.waiting import eventually
 

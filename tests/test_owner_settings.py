@@ -3,9 +3,9 @@
 import json
 import re
 
-from core.events import Sender
+from core.base.events import Sender
+from core.features.admin.presets import Preset
 from core.people import accounts, credentials
-from core.stored.presets import Preset
 from tests.standins.model import Raw
 from tests.waiting import eventually
 
@@ -15,11 +15,11 @@ KEY = "sk-stored-0123456789"
 
 def test_a_new_owner_goes_from_nothing_to_a_claimed_bot_that_answers(closed_site, monkeypatch):
     site = closed_site.start(**NO_MODEL, TELEGRAM_BOT_TOKEN=None, BETHINK_ALLOW=None)
-    world, install = site.world, site.world.install
-    with install.database.transaction() as tx:
+    world, runtime = site.world, site.world.runtime
+    with runtime.database.transaction() as tx:
         tx.run("UPDATE accounts SET admission = 'listed' WHERE admission = 'claim'")  # The site had claimed it for Ada.
         local = accounts.ensure(tx, accounts.TERMINAL, Sender(accounts.OWNER, "Sam"), "local")
-        link = credentials.sign_in_link(tx, install.settings, local, install.clock.now())
+        link = credentials.sign_in_link(tx, runtime.settings, local, runtime.clock.now())
     site.link = lambda _: link
     browser = site.browser(None)
     assert browser.get("/dashboard/setup").text.count("to do") == 3
@@ -40,7 +40,7 @@ def test_a_new_owner_goes_from_nothing_to_a_claimed_bot_that_answers(closed_site
     world.model.key = None
     monkeypatch.setattr("web.dashboard.admin.models.PRESETS", [Preset("Ollama", world.model.base_url)])
     browser.submit("/models", group="reply", preset="Ollama", model="llama", openai_base_url="")
-    assert (install.settings.openai_base_url, install.settings.openai_api_key) == (world.model.base_url, None)
+    assert (runtime.settings.openai_base_url, runtime.settings.openai_api_key) == (world.model.base_url, None)
 
 
 def test_tools_and_chores_are_changed_from_their_pages_by_the_owner_alone(site):
@@ -82,7 +82,7 @@ def test_the_api_sets_tests_and_removes_a_provider_and_names_what_is_wrong(close
         refused = api.patch("/v1/admin/settings", content=body, headers={"Content-Type": "application/json"})
         assert (refused.status_code, refused.json()["field"].startswith("changes")) == (422, True)
     changed = api.patch("/v1/admin/settings", json={"changes": {"read_pages": True, "daily_tokens": 900}})
-    assert (world.install.settings.read_pages, world.install.settings.daily_tokens) == (True, 900)
+    assert (world.runtime.settings.read_pages, world.runtime.settings.daily_tokens) == (True, 900)
     assert world.telegram.token not in changed.text
     assert api.get("/v1/admin/version").json()["schema_version"] >= 12
 

@@ -2,25 +2,25 @@ import asyncio
 import time
 from dataclasses import replace
 
-from bots import pace as pacing
-from bots.adapter import Rate
-from bots.pace import Pace
+from bots.common.adapter import Rate
+from bots.gateway import rate_limits as pacing
+from bots.gateway.rate_limits import SendRateLimiter
 from bots.telegram.adapter import TelegramAdapter
 
 
-async def sent_at(pace, chat, count, **how):
+async def sent_at(limiter, chat, count, **how):
     times = []
     for _ in range(count):
-        with await pace.take(chat, False, urgent=False, **how):
+        with await limiter.take(chat, False, urgent=False, **how):
             times.append(time.monotonic())
     return times
 
 
 def test_a_chat_gets_three_messages_in_three_seconds_and_holds_up_neither_answers_nor_other_chats():
     async def send():
-        pace = Pace(TelegramAdapter.abilities)
+        limiter = SendRateLimiter(TelegramAdapter.capabilities)
         return await asyncio.gather(
-            sent_at(pace, "busy", 4), sent_at(pace, "other", 3), sent_at(pace, "asking", 9, at_their_pace=True)
+            sent_at(limiter, "busy", 4), sent_at(limiter, "other", 3), sent_at(limiter, "asking", 9, at_their_pace=True)
         )
 
     busy, other, asking = asyncio.run(send())
@@ -29,14 +29,14 @@ def test_a_chat_gets_three_messages_in_three_seconds_and_holds_up_neither_answer
 
 
 def test_sends_that_arrive_late_do_not_share_their_second_with_those_that_follow():
-    async def arrive(pace, chat):
-        with await pace.take(chat, False, urgent=True):
+    async def arrive(limiter, chat):
+        with await limiter.take(chat, False, urgent=True):
             await asyncio.sleep(0.5 if chat < 30 else 0)
             return time.monotonic()
 
     async def send():
-        pace = Pace(TelegramAdapter.abilities)
-        return sorted(await asyncio.gather(*(arrive(pace, chat) for chat in range(70))))
+        limiter = SendRateLimiter(TelegramAdapter.capabilities)
+        return sorted(await asyncio.gather(*(arrive(limiter, chat) for chat in range(70))))
 
     times = asyncio.run(send())
     assert min(later - earlier for earlier, later in zip(times, times[30:], strict=False)) >= 1
@@ -44,10 +44,10 @@ def test_sends_that_arrive_late_do_not_share_their_second_with_those_that_follow
 
 def test_a_send_that_is_never_answered_gives_up_its_place(monkeypatch):
     async def send():
-        pace = Pace(replace(TelegramAdapter.abilities, overall=(Rate(1, 0.1),)))
+        limiter = SendRateLimiter(replace(TelegramAdapter.capabilities, overall=(Rate(1, 0.1),)))
         began = time.monotonic()
-        with await pace.take("hanging", False, urgent=True):
-            [sent] = await asyncio.wait_for(sent_at(pace, "other", 1), 30)
+        with await limiter.take("hanging", False, urgent=True):
+            [sent] = await asyncio.wait_for(sent_at(limiter, "other", 1), 30)
         return sent - began
 
     monkeypatch.setattr(pacing, "_LONGEST_WAY", 0.2)
@@ -55,27 +55,27 @@ def test_a_send_that_is_never_answered_gives_up_its_place(monkeypatch):
 
 
 def test_reminders_leave_a_tenth_of_the_rate_for_replies_and_previews_a_third():
-    async def how_many(pace, **how):
-        takes = [asyncio.create_task(pace.take(object(), False, **how)) for _ in range(40)]
+    async def how_many(limiter, **how):
+        takes = [asyncio.create_task(limiter.take(object(), False, **how)) for _ in range(40)]
         await asyncio.sleep(0)
         return sum(take.done() for take in takes)
 
     async def send():
-        pace = Pace(replace(TelegramAdapter.abilities, overall=(Rate(30, 3600),)))
-        previews = sum(bool(pace.take_spare(chat, False)) for chat in range(40))
-        return previews, await how_many(pace, urgent=False), await how_many(pace, urgent=True)
+        limiter = SendRateLimiter(replace(TelegramAdapter.capabilities, overall=(Rate(30, 3600),)))
+        previews = sum(bool(limiter.take_spare(chat, False)) for chat in range(40))
+        return previews, await how_many(limiter, urgent=False), await how_many(limiter, urgent=True)
 
     assert asyncio.run(send()) == (20, 7, 3)
 
 
 def test_reminders_leave_the_last_of_a_rooms_minute_to_replies():
     async def send():
-        pace, spent = Pace(replace(TelegramAdapter.abilities, per_room=(Rate(20, 60),))), []
+        limiter, spent = SendRateLimiter(replace(TelegramAdapter.capabilities, per_room=(Rate(20, 60),))), []
         for _ in range(18):
-            spent.append(pace.is_spent("room", True))
-            with await pace.take("room", True, urgent=False):
+            spent.append(limiter.is_spent("room", True))
+            with await limiter.take("room", True, urgent=False):
                 pass
-        await asyncio.wait_for(pace.take("room", True, urgent=True), 5)
-        return [*spent, pace.is_spent("room", True)]
+        await asyncio.wait_for(limiter.take("room", True, urgent=True), 5)
+        return [*spent, limiter.is_spent("room", True)]
 
     assert asyncio.run(send()) == [False] * 18 + [True]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.events import Sender
+from core.base.events import Sender
 from core.people import access
 from tests.people import FROM_FIRST, code_in, link, make_owner, shown_for
 from tests.standins.telegram_stage import ADA, BO, TelegramUser
@@ -70,9 +70,9 @@ def test_removal_overrides_the_settings_and_stops_reminders_until_a_new_invite(w
     ],
 )
 def test_wildcards_let_in_only_their_own(stopped, platform, sender, is_in):
-    install = stopped.start(roles=[], BETHINK_ALLOW="slack:*,slack:U2,matrix:*:example.org").install
-    with install.database.transaction() as tx:
-        assert (access.admit(tx, install.settings, platform, sender) is not None) == is_in
+    runtime = stopped.start(roles=[], BETHINK_ALLOW="slack:*,slack:U2,matrix:*:example.org").runtime
+    with runtime.database.transaction() as tx:
+        assert (access.admit(tx, runtime.settings, platform, sender) is not None) == is_in
 
 
 def test_linked_accounts_share_until_they_are_unlinked(world, ada, model):

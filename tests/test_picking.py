@@ -2,7 +2,7 @@
 
 import json
 
-from core.act.tools import Unavailable
+from core.agent.tools import Unavailable
 from tests.acting import result_of
 from tests.learning import calls_for, pass_time
 from tests.standins.model import call

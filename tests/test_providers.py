@@ -6,8 +6,8 @@ import pytest
 
 from cli import config
 from cli.checks import check_part
-from core.models.talk import Line, Prompt, Schema
-from core.tools.arguments import Parameters
+from core.agent.arguments import Parameters
+from core.llm.types import ChatMessage, Prompt, Schema
 from tests.learning import held, number_of, pass_time, tells
 from tests.standins.model import ModelServer, call, calls, fail
 from tests.standins.providers import PROVIDERS, Anthropic, DeepSeek, Gemini, Groq, Kimi, Mistral, OpenAI, OpenRouter
@@ -114,7 +114,7 @@ def test_a_fallback_takes_over_inside_a_loop_and_is_sent_none_of_the_reasoning(s
         bench.server.provider, other.provider = first(), second()
         bench.server.will(call("weather"))
         calling = bench.ask()
-        result = Line("tool", "19 degrees", answers=calling.calls[0].id)
+        result = ChatMessage("tool", "19 degrees", answers=calling.calls[0].id)
         bench.server.go_down()
         assert bench.ask(Prompt((*WITH_TOOLS.lines, calling.line, result), WITH_TOOLS.tools)).text == "You said: Hi"
         [token] = bench.server.provider.issued.values()

@@ -9,8 +9,10 @@ import httpx
 import psutil
 import pytest
 
-from core.health import readiness
-from core.turn import background, intake, pipeline
+from core.features.health import readiness
+from core.intake import receiving as intake_receiving
+from core.scheduler import job_runner
+from core.turn import pipeline
 from jobs import clock as clock_role
 from tests.program import free_port
 from tests.standins.matrix_relay import Relay
@@ -78,7 +80,7 @@ def test_a_disk_that_is_full(watch, monkeypatch):
 
 
 def test_a_database_that_cannot_write(world):
-    with world.install.database.transaction() as tx:
+    with world.runtime.database.transaction() as tx:
         assert readiness.writing(tx).state == "ok"
         tx.run("SET TRANSACTION READ ONLY")
         assert readiness.writing(tx).state == "unwritable"
@@ -104,7 +106,7 @@ def test_workers_that_are_alive_and_take_nothing(watch, stopped, hang):
 
 
 def test_errands_that_nobody_takes(watch, stopped, hang):
-    gate = hang(background, "run")
+    gate = hang(job_runner, "run")
     watch.start().sees(worker="stalled")
     gate.set()
     watch.sees()
@@ -124,7 +126,7 @@ def test_a_slow_model_or_an_absent_one_is_no_stall(watch, stopped):
 
 def test_a_receive_loop_that_hangs_while_its_lease_is_renewed(watch, stopped, hang):
     watch.start().sees()
-    gate = hang(intake, "receive")
+    gate = hang(intake_receiving, "receive")
     stopped.ada.says("Quasars")
     watch.sees(telegram="stalled")
     gate.set()

@@ -5,11 +5,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from core.reminders import reading
-from core.reminders.reading import Change, Query, Wish
-from core.when import grammar
-from core.when.grammar import parse
-from core.when.recurrence import Unclear
+from core.features.reminders import intents as reminder_intents
+from core.features.reminders.intents import ReminderChange, ReminderQuery, ReminderRequest
+from core.language.time import grammar
+from core.language.time.grammar import parse
+from core.language.time.recurrence import Unclear
 
 BERLIN = ZoneInfo("Europe/Berlin")
 TUESDAY = datetime(2027, 1, 12, 10, 15, tzinfo=BERLIN)
@@ -19,9 +19,9 @@ ROWS = [json.loads(line) for line in (Path(__file__).parent / "data/reminders.js
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["text"])
 def test_labelled_requests(row):
-    wish, zone = reading.read(row["text"]), ZoneInfo(row["tz"])
+    wish, zone = reminder_intents.read(row["text"]), ZoneInfo(row["tz"])
     if row["expect"] == "none":
-        assert not isinstance(wish, Wish)
+        assert not isinstance(wish, ReminderRequest)
         return
     assert row["subject_has"] in wish.subject
     timing = wish.when and grammar.resolve(wish.when, datetime.fromisoformat(row["now"]), zone)
@@ -59,7 +59,7 @@ def test_labelled_requests(row):
     ],
 )
 def test_requests(text, subject, due):
-    wish = reading.read(text)
+    wish = reminder_intents.read(text)
     assert wish.subject == subject
     assert f"{grammar.resolve(wish.when, TUESDAY, BERLIN).first.astimezone(BERLIN):%m-%d %T}" == due
 
@@ -88,42 +88,45 @@ def test_requests(text, subject, due):
     ],
 )
 def test_what_is_not_wholly_understood_is_left_alone(text):
-    assert reading.read(text) is None
+    assert reminder_intents.read(text) is None
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("remind us at 5 to leave", Wish("leave", parse("at 5"), who="us")),
-        ("remind @Sam tomorrow to pay", Wish("pay", parse("tomorrow"), who="Sam")),
-        ("remind me about this tomorrow", Wish("this", parse("tomorrow"), points_back=True)),
-        ("keep reminding me to pay until it's done", Wish("pay", None, nags=True)),
+        ("remind us at 5 to leave", ReminderRequest("leave", parse("at 5"), who="us")),
+        ("remind @Sam tomorrow to pay", ReminderRequest("pay", parse("tomorrow"), who="Sam")),
+        ("remind me about this tomorrow", ReminderRequest("this", parse("tomorrow"), points_back=True)),
+        ("keep reminding me to pay until it's done", ReminderRequest("pay", None, nags=True)),
         (
             "remind me at 5 to pay and nag me every 15 min",
-            Wish("pay", parse("at 5"), nags=True, nag_every=timedelta(minutes=15)),
+            ReminderRequest("pay", parse("at 5"), nags=True, nag_every=timedelta(minutes=15)),
         ),
-        ("every Monday summarise my tasks", Wish("summarise my tasks", parse("every monday"), is_prompt=True)),
-        ("cancel the dentist reminder", Change("cancel", "dentist", is_explicit=True)),
-        ("cancel my 5pm", Change("cancel", at=parse("5pm"))),
-        ("delete all my reminders", Change("cancel", everything=True, is_explicit=True)),
-        ("no, make that 6", Change("move", to=parse("6"))),
-        ("move my 5pm to friday", Change("move", at=parse("5pm"), to=parse("friday"))),
-        ("push it back an hour", Change("move", to=parse("an hour later"))),
-        ("snooze 20m", Change("snooze", to=parse("in 20 minutes"), is_explicit=True)),
-        ("done!", Change("complete")),
-        ("keep reminding me until it's done", Change("nag")),
-        ("show my reminders", Query()),
-        ("what reminders do I have for tomorrow?", Query(at=parse("tomorrow"))),
-        ("did I set a reminder about the rent?", Query("rent")),
+        (
+            "every Monday summarise my tasks",
+            ReminderRequest("summarise my tasks", parse("every monday"), is_prompt=True),
+        ),
+        ("cancel the dentist reminder", ReminderChange("cancel", "dentist", is_explicit=True)),
+        ("cancel my 5pm", ReminderChange("cancel", at=parse("5pm"))),
+        ("delete all my reminders", ReminderChange("cancel", everything=True, is_explicit=True)),
+        ("no, make that 6", ReminderChange("move", to=parse("6"))),
+        ("move my 5pm to friday", ReminderChange("move", at=parse("5pm"), to=parse("friday"))),
+        ("push it back an hour", ReminderChange("move", to=parse("an hour later"))),
+        ("snooze 20m", ReminderChange("snooze", to=parse("in 20 minutes"), is_explicit=True)),
+        ("done!", ReminderChange("complete")),
+        ("keep reminding me until it's done", ReminderChange("nag")),
+        ("show my reminders", ReminderQuery()),
+        ("what reminders do I have for tomorrow?", ReminderQuery(at=parse("tomorrow"))),
+        ("did I set a reminder about the rent?", ReminderQuery("rent")),
     ],
 )
 def test_what_is_wanted(text, expected):
-    assert reading.read(text) == expected
+    assert reminder_intents.read(text) == expected
 
 
 def test_a_message_that_is_only_a_time():
-    assert reading.read_time("at 6 please") == reading.read_time("6") == parse("6 o'clock")
-    assert reading.read_time("6 eggs") is None
+    assert reminder_intents.read_time("at 6 please") == reminder_intents.read_time("6") == parse("6 o'clock")
+    assert reminder_intents.read_time("6 eggs") is None
 
 
 # Model-written: each holds a correction, an exception, a condition, or a time that counts from an event.
@@ -132,7 +135,7 @@ NOT_WHOLLY_READ = (Path(__file__).parent / "data/reminders-left-alone.txt").read
 
 @pytest.mark.parametrize("text", NOT_WHOLLY_READ)
 def test_words_that_bear_on_the_time_are_never_left_in_the_subject(text):
-    assert reading.read(text) is None
+    assert reminder_intents.read(text) is None
 
 
 @pytest.mark.parametrize(
@@ -154,7 +157,7 @@ def test_words_that_bear_on_the_time_are_never_left_in_the_subject(text):
     ],
 )
 def test_words_that_only_look_like_those_stay_in_the_subject(text, subject, when):
-    assert reading.read(text) == Wish(subject, parse(when))
+    assert reminder_intents.read(text) == ReminderRequest(subject, parse(when))
 
 
 @pytest.mark.parametrize(
@@ -169,7 +172,7 @@ def test_words_that_only_look_like_those_stay_in_the_subject(text, subject, when
     ],
 )
 def test_a_contrast_of_two_times_is_a_move(text, words, old, new):
-    change = reading.read(text)
+    change = reminder_intents.read(text)
     assert (change.verb, change.words, change.at, change.to) == ("move", words, parse(old), parse(new))
 
 
@@ -183,11 +186,11 @@ def test_a_contrast_of_two_times_is_a_move(text, words, old, new):
     ],
 )
 def test_renaming(text, words, new_text):
-    assert reading.read(text) == Change("rename", words, is_explicit=True, text=new_text)
+    assert reminder_intents.read(text) == ReminderChange("rename", words, is_explicit=True, text=new_text)
 
 
 def test_this_morning_picks_no_other_morning():
-    assert reading.read("delete the reminders set for this morning").at == parse("this morning")
+    assert reminder_intents.read("delete the reminders set for this morning").at == parse("this morning")
 
 
 @pytest.mark.parametrize(

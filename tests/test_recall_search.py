@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from core.memory import periods, question
+from core.language.en import periods, question
 from tests.waiting import eventually
 
 NOW = datetime(2027, 1, 12, 10, 15, tzinfo=UTC)

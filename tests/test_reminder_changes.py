@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.reminders import reading
+from core.features.reminders import intents as reminder_intents
 from tests.people import shown_for
 from tests.standins.model import call
 from tests.waiting import eventually
@@ -102,7 +102,7 @@ def test_second_thoughts_and_choices_are_read_as_they_were_meant(ada):
     [", did I pay rent on the 1st?", " is the party on Friday?", " at 7pm M-F to train", " at 5, no 6, to call"],
 )
 def test_a_question_or_a_time_not_wholly_read_sets_nothing(words):
-    assert reading.read(f"remind me{words}") is None
+    assert reminder_intents.read(f"remind me{words}") is None
 
 
 def test_words_that_fit_no_reminder_go_to_the_model(ada):

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core.turn.tick import tick
+from core.scheduler.tick import tick
 from tests.standins.model import call
 from tests.standins.telegram_stage import ADA
 from tests.waiting import eventually
@@ -84,7 +84,7 @@ def test_several_clocks_ring_each_reminder_once(stopped):
     eventually(lambda: stopped.count("reminders") == 12)
     stopped.start(roles=[]).clock.advance(hours=1)
     with ThreadPoolExecutor(4) as clocks:
-        list(clocks.map(tick, [stopped.install] * 4))
+        list(clocks.map(tick, [stopped.runtime] * 4))
     rung = "\n".join(text for (text,) in stopped.rows("SELECT reply ->> 'text' FROM outbox WHERE event_id IS NULL"))
     assert sorted(map(int, re.findall(r"do job (\d+)", rung))) == list(range(12))
 

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bots.markup import flatten
-from bots.split import utf16_length
+from bots.common.markup import flatten
+from bots.common.split import utf16_length
 from bots.telegram.render import render
-from core.replies import Reply
-from core.text import literal
+from core.base.replies import Reply
+from core.base.text import literal
 from tests.standins.telegram_rules import check_message
 
 PIECES = [

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
-from core.models.embedder import Embedder
+from core.llm.embedder import Embedder
 from core.routing import regulator, router, topics
 from core.routing.decisions import Decision
 from core.routing.router import Situation

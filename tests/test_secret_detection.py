@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from core.people.secrets import asking, detection, masking
+from core.base.text import literal
+from core.people.secrets import detection, masking
+from core.people.secrets import requests as secret_requests
 from core.people.secrets.masking import PLACEHOLDER, Mask
-from core.text import literal
 
 LABELLED = [
     line.split("\t")
@@ -64,8 +65,10 @@ def test_a_secret_is_never_put_into_a_link():
 
 def answers(question, statement):
     [found] = detection.find(statement)
-    wanted = asking.read(question)
-    return bool(wanted and wanted.is_answered_by(asking.subject_of(statement.replace(found.value, " "), found.kind)))
+    wanted = secret_requests.read(question)
+    return bool(
+        wanted and wanted.is_answered_by(secret_requests.subject_of(statement.replace(found.value, " "), found.kind))
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from bots.pace import Slot
+from bots.gateway.rate_limits import Slot
 from cli import vault
 from tests.learning import pass_time
 from tests.people import FROM_FIRST, FROM_SECOND, link
@@ -128,7 +128,7 @@ def file_away(party, user):
         user.says("/start"), party.world.settle()
         (root := party.folder / str(user.id)).mkdir(exist_ok=True)
         (root / f"secret {(word := party.secret(user))}.md").write_text(f"- [ ] The secret {word} 2027-01-12")
-        vault.add(party.world.install, root, f"telegram:{user.id}")
+        vault.add(party.world.runtime, root, f"telegram:{user.id}")
 
 
 def rest(party, _):
@@ -224,7 +224,7 @@ ACTIONS = [
 @pytest.mark.full_world
 @pytest.mark.parametrize("seed", [1, 2])
 def test_no_secret_leaves_its_audience(stopped, monkeypatch, tmp_path_factory, seed):
-    monkeypatch.setattr("bots.pace.Pace.take", _at_once)
+    monkeypatch.setattr("bots.gateway.rate_limits.Pace.take", _at_once)
     monkeypatch.setattr(stopped.telegram, "_check_flood", lambda _: None)
     party = Party(stopped, seed, tmp_path_factory.mktemp("vaults"))
     for _ in range(STEPS):

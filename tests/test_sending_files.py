@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from core.delivery import outbox
-from core.replies import File, Reply
+from core.base.replies import File, Reply
+from core.chat import outbox
 from tests.stage import post
 from tests.standins import slack_rules, telegram_rules
 from tests.standins.matrix_relay import Relay

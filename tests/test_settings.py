@@ -4,8 +4,8 @@ import pytest
 
 from cli import config, layering
 from cli.logs import redact
-from core import schema
-from core.errors import Fault
+from core.base.errors import Fault
+from core.db import schema
 
 
 @pytest.fixture

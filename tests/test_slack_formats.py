@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 from bots.slack import payloads, translate
 from bots.slack.files import is_slacks
 from bots.slack.render import render
-from core.events import ChatClosed, ChatMoved, Edit, Presence, Sender
-from core.markup.slack import plain
-from core.replies import Action, Card, Reply
+from core.base.events import ChatClosed, ChatMoved, Edit, Presence, Sender
+from core.base.markup.slack import plain
+from core.base.replies import Action, Card, Reply
 from tests.standins import slack_rules as rules
 
 pytestmark = pytest.mark.full_world
 
 ME = payloads.Me(user_id="UBOT", team_id="T1", bot_id="B1", url="https://home.slack.example/")
-CAST = translate.Cast(ME, Sender("UADA", "Ada"), {"UBO": "Bo"})
+CAST = translate.Participants(ME, Sender("UADA", "Ada"), {"UBO": "Bo"})
 SAID = {"type": "message", "channel": "C1", "user": "UADA", "ts": "100.000200", "text": "hello"}
 
 

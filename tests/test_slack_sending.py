@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from bots.adapter import Flooded, Gone, Rejected, TooLarge, Unavailable, Unreachable
-from core.delivery.parts import Part
-from core.events import Place
-from core.replies import Reply
+from bots.common.adapter import Gone, RateLimited, Rejected, TooLarge, Unavailable, Unreachable
+from core.base.events import Place
+from core.base.replies import Reply
+from core.chat.parts import Part
 from tests.standins import slack_rules as rules
 from tests.standins.model import say
 from tests.standins.slack import SlackServer
@@ -120,7 +120,7 @@ def test_once_slack_asks_one_look_to_wait_no_other_is_made(idle):
     async def look_twice(adapter):
         [body] = adapter.render(Reply("Quasars"))
         for place in (GENERAL, Place("slack", idle.ada.channel.id, is_room=False)):
-            with pytest.raises(Flooded):
+            with pytest.raises(RateLimited):
                 await adapter.send(Part(place, body, "1.1", idle.clock.now(), is_repeat=True))
 
     idle.call(look_twice)
@@ -129,7 +129,7 @@ def test_once_slack_asks_one_look_to_wait_no_other_is_made(idle):
 
 def test_refusals_become_the_gateways_errors(idle):
     for refusal, kind in [
-        (rules.flood(35), Flooded),
+        (rules.flood(35), RateLimited),
         (Refusal("is_archived"), Gone),
         (Refusal("not_in_channel"), Gone),
         (Refusal("restricted_action"), Rejected),
@@ -140,7 +140,7 @@ def test_refusals_become_the_gateways_errors(idle):
         idle.slack.trouble("chat.postMessage", refusal)
         with pytest.raises(kind) as raised:
             send(idle, Reply("Quasars"))
-        assert kind is not Flooded or raised.value.seconds == 35
+        assert kind is not RateLimited or raised.value.seconds == 35
     idle.slack.go_down()
     with pytest.raises(Unreachable):
         send(idle, Reply("Quasars"))
@@ -189,7 +189,7 @@ def test_of_a_long_thread_the_root_and_the_latest_hundred_are_read(idle):
 def test_who_is_present(idle):
     idle.slack.workspace.page_size = 1
     idle.bo.at(idle.general).leaves()
-    assert idle.call(lambda adapter: adapter.attendance(GENERAL, ["U0ADA", "U0BO", "U0SAM"])).present == {
+    assert idle.call(lambda adapter: adapter.room_presence(GENERAL, ["U0ADA", "U0BO", "U0SAM"])).present == {
         "U0ADA",
         "U0SAM",
     }

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from core.nudges import spotting
+from core.features.nudges import detection as nudge_detection
 
 NOON, ZONE = datetime(2027, 1, 12, 12, tzinfo=UTC), ZoneInfo("UTC")
 
@@ -37,7 +37,7 @@ NOON, ZONE = datetime(2027, 1, 12, 12, tzinfo=UTC), ZoneInfo("UTC")
     ],
 )
 def test_what_is_ahead_is_spotted(text, kind, subject, day, clock):
-    [found] = spotting.spot(text, NOON, ZONE)
+    [found] = nudge_detection.spot(text, NOON, ZONE)
     assert (found.kind, found.subject, found.day, found.time) == (kind, subject, date(2027, 1, day), clock)
 
 
@@ -73,4 +73,4 @@ def test_what_is_ahead_is_spotted(text, kind, subject, day, clock):
     ],
 )
 def test_what_only_looks_like_it_is_not(text):
-    assert not list(spotting.spot(text, NOON, ZONE))
+    assert not list(nudge_detection.spot(text, NOON, ZONE))

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from cli import config, logs, wiring
-from core.configuration import BadSetting
+from core.config.live import BadSetting
 from tests.standins.model import ModelServer
 from tests.waiting import eventually
 from tests.world import inherited_cache
@@ -31,8 +31,8 @@ def provider(server):
 def elsewhere(world, **changes):
     """The same install, as another process has it."""
     variables = {name: value for name, value in (inherited_cache() | world.variables | changes).items() if value}
-    with wiring.opened(config.load(variables)) as install:
-        yield install.configuration
+    with wiring.opened(config.load(variables)) as runtime:
+        yield runtime.configuration
 
 
 def test_a_stored_provider_answers_the_next_turn_and_its_key_is_not_in_the_database(stopped, other):
@@ -56,10 +56,10 @@ def test_a_stored_provider_answers_the_next_turn_and_its_key_is_not_in_the_datab
 def test_the_environment_beats_what_is_stored_which_beats_the_file(stopped, other):
     (stopped.home / "config.toml").write_text('name = "Filed"\nvoice = "Dry"\n[schedule]\ntidy = "off"\nscan = "off"')
     world = stopped.start()
-    world.install.configuration.store(provider(other) | {"name": "Jeeves", "schedule.tidy": "every 2h"})
+    world.runtime.configuration.store(provider(other) | {"name": "Jeeves", "schedule.tidy": "every 2h"})
     assert world.ada.asks("Quasars") == "You said: Quasars"
     assert KEY in world.model.requests[0].key  # It was entered while the environment named this server.
-    shown = world.install.configuration.shown()
+    shown = world.runtime.configuration.shown()
     assert [(shown[name].value, shown[name].source) for name in ("model", "name", "voice", "schedule.scan")] == [
         ("scripted", "environment"),
         ("Jeeves", "dashboard"),
@@ -71,7 +71,7 @@ def test_the_environment_beats_what_is_stored_which_beats_the_file(stopped, othe
 
 def test_the_hosts_key_does_not_follow_a_stored_address(stopped, other):
     world = stopped.start(**NO_MODEL, OPENAI_API_KEY="sk-of-the-host")
-    world.install.configuration.store({"model": "stored", "openai_base_url": other.base_url})
+    world.runtime.configuration.store({"model": "stored", "openai_base_url": other.base_url})
     assert world.ada.asks("Quasars") == "The other one"
     assert "sk-of-the-host" not in other.requests[0].key
 
@@ -106,7 +106,7 @@ def test_a_stored_token_starts_the_adapter_and_dropping_it_stops_it(stopped):
         configuration.store({"telegram_bot_token": world.telegram.token, "allow": f"telegram:{world.ada.id}"})
         assert world.ada.asks("Quasars") == "You said: Quasars"
         configuration.store({"allow": f"telegram:{world.bo.id}"})
-        eventually(lambda: world.install.settings.allow == (f"telegram:{world.bo.id}",))
+        eventually(lambda: world.runtime.settings.allow == (f"telegram:{world.bo.id}",))
         assert world.bo.asks("Pulsars") == "You said: Pulsars"
         configuration.store({"telegram_bot_token": None})
     eventually(lambda: not world.count("leases WHERE name LIKE 'bot:%'"))
@@ -128,8 +128,8 @@ def test_a_lost_key_is_one_line_and_the_rest_runs(stopped, caplog):
     assert world.ada.asks("Quasars") == "You said: Quasars"
     [line] = [line for line in caplog.messages if line.startswith("settings.")]
     assert "BETHINK_SMTP_URL, OPENAI_API_KEY cannot be decrypted" in line
-    world.install.configuration.store({"openai_api_key": KEY, "smtp_url": None})
-    assert world.install.configuration.problems == []
+    world.runtime.configuration.store({"openai_api_key": KEY, "smtp_url": None})
+    assert world.runtime.configuration.problems == []
 
 
 def test_doctor_sees_what_is_stored_and_setup_replaces_it(program, other):

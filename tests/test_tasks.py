@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from core.tasks import plan
-from core.tasks.plan import BadPlan, PlannedStep
+from core.features.tasks import plan
+from core.features.tasks.plan import BadPlan, PlannedStep
 from tests.acting import email, result_of
 from tests.learning import forgets, pass_time
 from tests.people import make_owner

@@ -1,7 +1,7 @@
 import pytest
 
-from core.database import Outage
-from core.turn import intake
+from core.db.database import Outage
+from core.intake import receiving as intake_receiving
 from tests.standins.telegram import USERNAME
 from tests.standins.telegram_rules import Refusal, chat
 from tests.test_turns import arrived, hold
@@ -19,7 +19,7 @@ def test_an_update_is_confirmed_only_once_it_is_stored(world, ada, telegram, mon
         raise Outage("the database is away")
 
     with monkeypatch.context() as patch:
-        patch.setattr(intake, "receive", away)
+        patch.setattr(intake_receiving, "receive", away)
         ada.says("Quasars")
         eventually(lambda: len(tries) > 5)
         assert len(telegram.updates) == 1

@@ -1,8 +1,8 @@
 import httpx
 import pytest
 
-from core.database import Outage
-from core.turn import intake
+from core.db.database import Outage
+from core.intake import receiving as intake_receiving
 from tests.program import free_port
 from tests.waiting import PATIENCE, eventually
 
@@ -43,8 +43,8 @@ def test_an_update_that_was_not_stored_is_not_acknowledged(hooked, monkeypatch):
 
     hooked.ada.says("Quasars")
     with monkeypatch.context() as patch:
-        patch.setattr(intake, "receive", away)
-        patch.setattr("bots.webhook._PATIENCE", 1)
+        patch.setattr(intake_receiving, "receive", away)
+        patch.setattr("bots.gateway.webhook._PATIENCE", 1)
         assert hooked.telegram.post_updates() == [503]
     assert hooked.telegram.post_updates() == [200]
     assert hooked.ada.hears().text == "You said: Quasars"

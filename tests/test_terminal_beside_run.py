@@ -3,8 +3,8 @@
 import psycopg
 import pytest
 
-from core import errands, pulses
-from core.turn.tick import tick
+from core.db import heartbeats, scheduled_jobs
+from core.scheduler.tick import tick
 from tests.waiting import eventually
 
 pytestmark = pytest.mark.full_world
@@ -16,10 +16,10 @@ def rows(program, sql):
 
 
 def test_the_code_index_and_the_schedule_stay(program):
-    install = program.serve(BETHINK_CODE_SPECIALIST="true", BETHINK_EMBEDDING_MODEL="none")
+    runtime = program.serve(BETHINK_CODE_SPECIALIST="true", BETHINK_EMBEDDING_MODEL="none")
     eventually(lambda: rows(program, "SELECT FROM vault_files"), 60)
     eventually(lambda: rows(program, "SELECT FROM errands WHERE kind = 'archive' AND due_at > now()"))
-    install.terminate(), install.wait()
+    runtime.terminate(), runtime.wait()
     state = "SELECT (SELECT id FROM vaults WHERE account_id IS NULL), due_at FROM errands WHERE kind = 'archive'"
     (notes := program.folder / "notes").mkdir()
     before = rows(program, state)
@@ -36,21 +36,21 @@ def test_a_terminal_moves_no_reminder_of_another_chat(world, ada):
     before = world.rows("SELECT next_at FROM reminders")
     world.clock.advance(days=1)
     [(chat_id,)] = world.rows("SELECT id FROM chats")
-    tick(world.install, only=chat_id + 1)
+    tick(world.runtime, only=chat_id + 1)
     assert world.rows("SELECT next_at FROM reminders") == before
-    tick(world.install, only=chat_id)
+    tick(world.runtime, only=chat_id)
     assert world.rows("SELECT next_at FROM reminders") > before
 
 
 def test_a_terminal_takes_errands_only_while_the_install_is_not_running(world, ada):
     ada.asks("Quasars")
-    install = world.start(roles=()).install
+    runtime = world.start(roles=()).runtime
     [(chat_id,)] = world.rows("SELECT id FROM chats")
-    with install.database.transaction() as tx:
-        errands.plan(tx, "embed", 999, world.clock.now(), chat_id)
-    taken, signs = "errands WHERE subject = 999 AND woken_at IS NOT NULL", install.leases.pulses
-    with signs.running(pulses.CLOCK), signs.running(pulses.WORKER):
-        signs.vouch(pulses.CLOCK), signs.vouch(pulses.WORKER), signs.publish()
-        tick(install, only=chat_id)
+    with runtime.database.transaction() as tx:
+        scheduled_jobs.plan(tx, "embed", 999, world.clock.now(), chat_id)
+    taken, signs = "errands WHERE subject = 999 AND woken_at IS NOT NULL", runtime.leases.heartbeats
+    with signs.running(heartbeats.CLOCK), signs.running(heartbeats.WORKER):
+        signs.beat(heartbeats.CLOCK), signs.beat(heartbeats.WORKER), signs.publish()
+        tick(runtime, only=chat_id)
         assert not world.count(taken)
-    eventually(lambda: tick(install, only=chat_id) or world.count(taken))
+    eventually(lambda: tick(runtime, only=chat_id) or world.count(taken))

@@ -5,9 +5,9 @@ import threading
 import pytest
 import redis
 
-from core import errands
+from core.db import scheduled_jobs
+from core.scheduler.job_runner import HANDLERS
 from core.turn import direct
-from core.turn.background import ERRANDS
 from tests.standins.model import call, fail, say
 from tests.waiting import eventually
 from tests.world import FAMILY
@@ -174,10 +174,10 @@ def test_flushing_redis_loses_nothing(stopped, cluster):
 
 def test_turns_are_answered_while_the_background_queue_is_stuck(stopped, monkeypatch):
     gate, running = threading.Event(), []
-    monkeypatch.setitem(ERRANDS, "slow", lambda *_: running.append(1) or (gate.wait(30) and None))
-    with stopped.start(BETHINK_WORKERS__TURNS=1).install.database.transaction() as tx:
+    monkeypatch.setitem(HANDLERS, "slow", lambda *_: running.append(1) or (gate.wait(30) and None))
+    with stopped.start(BETHINK_WORKERS__TURNS=1).runtime.database.transaction() as tx:
         for subject in range(3):
-            errands.plan(tx, "slow", subject, stopped.clock.now())
+            scheduled_jobs.plan(tx, "slow", subject, stopped.clock.now())
     eventually(lambda: len(running) == 2)
     assert stopped.ada.asks("Quasars") == "You said: Quasars"
     assert len(running) == 2
@@ -246,6 +246,6 @@ def test_a_refusal_undoes_all_of_its_attempt_whatever_was_nested_in_it(world):
             with tx.savepoint():
                 raise LookupError
 
-    with world.install.database.transaction() as tx, pytest.raises(LookupError):
+    with world.runtime.database.transaction() as tx, pytest.raises(LookupError):
         attempt(tx)
     assert not world.count("ledger WHERE platform = 'test'")

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from cli.backups import archive, tables
-from core import schema
-from core.act.journal import Journal
+from core.agent.journal import Journal
+from core.db import schema
 from tests.standins.telegram import Sent
 from tests.waiting import eventually
 from tests.world import FAMILY, World

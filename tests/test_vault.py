@@ -8,8 +8,8 @@ from datetime import date, time
 import pytest
 
 from cli import schedule
-from core.vault import folder as disk
-from core.vault import notes
+from core.features.vault import folder as disk
+from core.features.vault import notes
 from tests import samples
 from tests.acting import result_of
 from tests.learning import forgets
@@ -106,7 +106,7 @@ def test_the_watcher_follows_edits_renames_and_deletions_and_not_a_missing_folde
     away = folder.root.rename(folder.root.with_suffix(".away"))
     eventually(lambda: stopped.count("vaults WHERE problem ~ 'missing'"))
     folder.root.mkdir(), folder.write(".DS_Store", "")
-    schedule.run(stopped.install, "rebuild"), schedule.run(stopped.install, "review")
+    schedule.run(stopped.runtime, "rebuild"), schedule.run(stopped.runtime, "review")
     assert folder.holds("bananas")
     assert [path.name for path in folder.root.iterdir()] == [".DS_Store"]
     (folder.root / ".DS_Store").unlink()
@@ -119,7 +119,7 @@ def test_what_was_forgotten_stays_out_of_a_rebuilt_index(stopped, folder):
     folder.write("a.md", "Zanzibar in May"), folder.write("b.md", "Oslo in June")
     folder.attach()
     forgets(stopped.ada, "/forget Zanzibar")
-    schedule.run(stopped.install, "rebuild")
+    schedule.run(stopped.runtime, "rebuild")
     assert folder.holds(" in ") == ["b.md"]
     assert (folder.root / "a.md").read_text() == "Zanzibar in May"
 
@@ -132,7 +132,7 @@ def test_forgetting_a_passage_takes_its_tasks_tags_and_title_and_leaves_the_rest
     forgets(stopped.ada, "/forget Zanzibar")
     assert "zanzibar" not in stopped.dump().lower()
     eventually(lambda: "Zanzibar" not in (page := folder.read("Shadow")) and "Taxes" in page)
-    schedule.run(stopped.install, "rebuild")
+    schedule.run(stopped.runtime, "rebuild")
     assert "zanzibar" not in stopped.dump().lower()
 
 
@@ -151,7 +151,7 @@ def test_a_passing_fault_is_tried_again_and_a_strange_file_keeps_no_other_out(st
         patch.setattr(disk, "read", read)
         assert "2 skipped" in folder.attach()
     assert folder.holds("apples|cherries") == ["a.md", "c.md"]
-    schedule.run(stopped.install, "scan")
+    schedule.run(stopped.runtime, "scan")
     assert folder.holds("apricots")
 
 
@@ -225,7 +225,7 @@ def test_code_reads_the_source_and_writes_only_proposals(stopped, folder):
     eventually(lambda: "migrations/0001_spine.sql" in folder.holds("fence"), 60)
     assert "only for my owner" in stopped.bo.asks("@code how do leases work?")
     assert "leases.py" not in shown_for(stopped, ada, "How is a lease renewed by the keeper?")
-    assert "core/leases.py" in result_of(
+    assert "core/db/leases.py" in result_of(
         stopped, ada, call("code", action="search", query="LeaseKeeper renew"), "@code leases?"
     )
     for text in ("Renew less.", "Renew more."):

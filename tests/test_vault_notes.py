@@ -6,7 +6,7 @@ from datetime import date, time
 
 import pytest
 
-from core.vault import notes, templates
+from core.features.vault import notes, templates
 from tests import samples
 from tests.archives import CASES
 from tests.learning import forgets
@@ -127,7 +127,7 @@ def test_a_forgotten_passage_stays_out_of_a_pdf_that_another_reader_cut_differen
     stopped.start(roles=["clock"])
     folder.write("a.pdf", samples.pdf("Zanzibar in May. Oslo in June."))
     folder.attach()
-    with stopped.install.database.transaction() as tx:
+    with stopped.runtime.database.transaction() as tx:
         tx.run("UPDATE memories SET text = 'Zanzibar in May.' WHERE file_id IS NOT NULL")
     forgets(stopped.start().ada, "/forget Zanzibar")
     eventually(lambda: stopped.count("vault_files WHERE stamp <> ''"))

@@ -3,10 +3,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from core.when.grammar import amend, complete, covers, parse, resolve
-from core.when.recurrence import Timing, Unclear
-from core.when.structured import from_fields
-from core.when.zones import find_zone
+from core.language.time.grammar import amend, complete, covers, parse, resolve
+from core.language.time.recurrence import Timing, Unclear
+from core.language.time.structured import from_fields
+from core.language.time.zones import find_zone
 
 BERLIN = ZoneInfo("Europe/Berlin")
 TUESDAY = datetime(2027, 1, 12, 10, 15, tzinfo=BERLIN)

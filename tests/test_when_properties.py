@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 import pytest
 from dateutil import rrule
 
-from core.reminders.reading import Wish, read, read_time
-from core.when import english
-from core.when.grammar import amend, complete, covers, parse, resolve
-from core.when.recurrence import Recurrence, Timing
+from core.features.reminders.intents import ReminderRequest, read, read_time
+from core.language.en import time_words
+from core.language.time.grammar import amend, complete, covers, parse, resolve
+from core.language.time.recurrence import Recurrence, Timing
 
 ZONES = [
     *("UTC", "Europe/London", "Europe/Berlin", "America/New_York", "America/Santiago"),
@@ -77,10 +77,10 @@ def test_a_year_of_random_recurrences(key):
 
 
 WORDS = [
-    *english.WEEKDAYS,
-    *english.MONTHS[:3],
-    *english.UNITS,
-    *english.ADVERBS,
+    *time_words.WEEKDAYS,
+    *time_words.MONTHS[:3],
+    *time_words.UNITS,
+    *time_words.ADVERBS,
     *("at", "on", "in", "the", "of", "to", "and", "every", "every", "other", "next", "last", "until", "from", "for"),
     *("a", "half", "past", "before", "after", "later", "twice", "times", "end", "tomorrow", "night", "noon", "easter"),
     *("0", "1", "5", "12", "31", "99", "2028", "999999", "0th", "1st", "31st", "1/2", "3/4/0000", "24:00", "0.1", "pm"),
@@ -97,7 +97,7 @@ def test_random_text_never_raises():
     for _ in range(3000):
         words = " ".join(dice.choices(WORDS, k=dice.randint(1, 5)))
         wish = read(f"{dice.choice(OPENINGS)} {words}")
-        for phrase in filter(None, [read_time(words), isinstance(wish, Wish) and wish.when]):
+        for phrase in filter(None, [read_time(words), isinstance(wish, ReminderRequest) and wish.when]):
             whole = complete(earlier, phrase)
             assert (parse(phrase.text), parse(whole.text)) == (phrase, whole)
             covers(phrase, now, now, zone)

@@ -30,7 +30,7 @@ class Folder:
         return eventually(lambda: text in (now := self.read(page)) and now)
 
     def attach(self):
-        return command.add(self.world.install, self.root, None)
+        return command.add(self.world.runtime, self.root, None)
 
     def holds(self, words):
         return [

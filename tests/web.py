@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from core.events import Sender
+from core.base.events import Sender
 from core.people import accounts, credentials, links
 from tests.program import free_port
 from tests.waiting import eventually
@@ -27,7 +27,7 @@ class Site:
         self.world.start(EVERY_ROLE, BETHINK_HTTP_PORT=port, **changes)
         self.anonymous = self.client()
         eventually(lambda: self.anonymous.get("/health").is_success)
-        with self.world.install.database.transaction() as tx:
+        with self.world.runtime.database.transaction() as tx:
             links.make_owner(tx, "telegram", Sender(self.world.ada.address, self.world.ada.name))
         return self
 
@@ -35,10 +35,10 @@ class Site:
         return self._clients.enter_context(httpx.Client(base_url=self.url, timeout=60, trust_env=False, **options))
 
     def _as(self, user, issue, *details):
-        install = self.world.install
-        with install.database.transaction() as tx:
+        runtime = self.world.runtime
+        with runtime.database.transaction() as tx:
             account = accounts.ensure(tx, "telegram", Sender(user.address, user.name), "listed")
-            return issue(tx, install.settings, account, install.clock.now(), *details)
+            return issue(tx, runtime.settings, account, runtime.clock.now(), *details)
 
     def key(self, user, app=""):
         return self._as(user, credentials.create_key, "", app)

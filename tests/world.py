@@ -12,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 import psycopg
 
 from cli import config, wiring
-from core.turn.tick import tick
+from core.scheduler.tick import tick
 from tests.standins.model import ModelServer
 from tests.standins.telegram_stage import TelegramStage
 from tests.waiting import eventually
@@ -104,7 +104,7 @@ class World(Outside):
         self.clock = MovableClock("2027-01-12T10:15:00+00:00")  # A Tuesday.
         super().__init__(home)
         self.variables |= HURRIED | inherited_cache() | {"DATABASE_URL": database_url, "REDIS_URL": redis_url}
-        self.install = None
+        self.runtime = None
         self._running = ExitStack()
         self._observer = psycopg.connect(database_url, autocommit=True)
         # As in any install after its first answer, the model is known not to begin with reasoning.
@@ -123,12 +123,12 @@ class World(Outside):
         return self
 
     def _run(self, roles):
-        self.install = self._running.enter_context(wiring.opened(config.load(self.variables), self.clock))
+        self.runtime = self._running.enter_context(wiring.opened(config.load(self.variables), self.clock))
         started = Future()
 
         async def serve():
             stop, loop = asyncio.Event(), asyncio.get_running_loop()
-            async with wiring.running(self.install, roles):
+            async with wiring.running(self.runtime, roles):
                 started.set_result(lambda: loop.call_soon_threadsafe(stop.set))
                 await stop.wait()
 
@@ -163,7 +163,7 @@ class World(Outside):
         for stage in self.stages:
             stage.settle()
         due = "SELECT FROM reminders WHERE next_at <= %s"
-        eventually(lambda: tick(self.install) or not self.rows(due, self.clock.now()))  # Another clock may hold one.
+        eventually(lambda: tick(self.runtime) or not self.rows(due, self.clock.now()))  # Another clock may hold one.
         unanswered = "SELECT FROM inbox WHERE state IN ('pending', 'thinking')"
         eventually(lambda: not self.rows(f"{unanswered} UNION ALL SELECT FROM outbox WHERE state = 'pending'"))
         for stage in self.stages:

@@ -10,32 +10,32 @@ import anyio
 from fastapi import Depends, HTTPException
 from fastapi import Request as HttpRequest
 
-from core.act.request import Request
-from core.act.tools import Tool
-from core.install import Install
-from core.models.models import Models
+from core.agent.request import Request
+from core.agent.toolbox import Toolbox
+from core.agent.tools import Tool
+from core.db.runtime import Runtime
+from core.features import catalogue
+from core.features.memory_api import store as spaces
+from core.features.memory_api.store import Space
+from core.intake import http_requests
+from core.llm.models import Models
 from core.people import credentials
 from core.people.accounts import Account
 from core.people.credentials import Credential
-from core.skills import catalogue
-from core.spaces import store as spaces
-from core.spaces.store import Space
-from core.tools.toolbox import Toolbox
-from core.turn import remote
 
 Result = TypeVar("Result")
 
 
-class Backstage:
+class AppState:
     """What all requests share. The models' clients are made when a request first needs them."""
 
-    def __init__(self, install: Install, toolbox: Toolbox) -> None:
-        self.install = install
+    def __init__(self, runtime: Runtime, toolbox: Toolbox) -> None:
+        self.runtime = runtime
         self.toolbox = toolbox
         self.is_stopping = False
         self._models: Models | None = None
         self._lock = threading.Lock()
-        self._slow = anyio.CapacityLimiter(install.settings.model_concurrency)
+        self._slow = anyio.CapacityLimiter(runtime.settings.model_concurrency)
 
     async def slowly(self, work: Callable[[], Result]) -> Result:
         """For work that waits for a model. It has threads of its own, so that it cannot hold up other routes."""
@@ -43,40 +43,40 @@ class Backstage:
 
     @property
     def models(self) -> Models:
-        install = self.install
+        runtime = self.runtime
         with self._lock:
-            models = self._models or Models(install.settings, install.database, install.clock)
-            self._models = models.following(install.settings)
+            models = self._models or Models(runtime.settings, runtime.database, runtime.clock)
+            self._models = models.following(runtime.settings)
             return self._models
 
     def tools(self) -> list[Tool]:
-        self.toolbox.follow(self.install.settings)
+        self.toolbox.follow(self.runtime.settings)
         return [*catalogue.SKILLS, *self.toolbox.tools()]
 
     def identify(self, kind: credentials.Kind, secret: str) -> "Caller | None":
-        install = self.install
-        with install.database.transaction() as tx:
-            held = credentials.holder(tx, install.settings, kind, secret, install.clock.now())
+        runtime = self.runtime
+        with runtime.database.transaction() as tx:
+            held = credentials.holder(tx, runtime.settings, kind, secret, runtime.clock.now())
         return Caller(self, *held) if held else None
 
 
 @dataclass(frozen=True)
 class Caller:
-    backstage: Backstage
+    app_state: AppState
     credential: Credential
     account: Account
 
     @property
-    def install(self) -> Install:
-        return self.backstage.install
+    def runtime(self) -> Runtime:
+        return self.app_state.runtime
 
     @contextmanager
     def asking(self, container: str | None = None) -> Iterator[Request]:
         """One transaction, with what the account's private chat may read. `Refused` undoes it, and answers 422."""
-        backstage = self.backstage
-        embedder = backstage.models.embedder
-        with self.install.database.transaction() as tx:
-            request = remote.request(tx, self.install, self.account, embedder, backstage.tools)
+        app_state = self.app_state
+        embedder = app_state.models.embedder
+        with self.runtime.database.transaction() as tx:
+            request = http_requests.request(tx, self.runtime, self.account, embedder, app_state.tools)
             if container:
                 request = replace(request, audience=spaces.audience(tx, self.account, Space(container=container)))
             yield request

@@ -9,10 +9,10 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, ValidationError
 from starlette.exceptions import HTTPException
 
-from core.act.request import Refused
-from core.database import Outage
-from core.errors import Fault
-from core.text import clip, storable, unmarked
+from core.agent.request import Refused
+from core.base.errors import Fault
+from core.base.text import clip, storable, unmarked
+from core.db.database import Outage
 from web.dashboard import rendering
 
 

@@ -7,12 +7,12 @@ from typing import get_args
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 
-from core.database import Tx
-from core.health import failures, queues, readiness, totals
-from core.health.totals import BOUNDS, Name, Total
-from core.install import Install
-from core.models.talk import Role
-from core.signals import Lane
+from core.base.signals import Lane
+from core.db.database import Tx
+from core.db.runtime import Runtime
+from core.features.health import failures, queues, readiness, totals
+from core.features.health.totals import BOUNDS, Name, Total
+from core.llm.types import Role
 
 CONTENT_TYPE = CONTENT_TYPE_PLAIN_0_0_4
 
@@ -25,11 +25,11 @@ class _Collected:
         return self.metrics
 
 
-def scrape(install: Install) -> bytes:
-    checks = readiness.check(install)
+def scrape(runtime: Runtime) -> bytes:
+    checks = readiness.check(runtime)
     ready = _gauge("ready", "Whether a part is doing its job", "part", {c.part: c.state == "ok" for c in checks})
-    with install.database.transaction() as tx:
-        metrics = [ready, *_waiting(tx, install), *_done(totals.read(tx), install)]
+    with runtime.database.transaction() as tx:
+        metrics = [ready, *_waiting(tx, runtime), *_done(totals.read(tx), runtime)]
     return generate_latest(_Collected(metrics))
 
 
@@ -40,8 +40,8 @@ def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> 
     return gauge
 
 
-def _waiting(tx: Tx, install: Install) -> Iterator[Metric]:
-    settings, now = install.settings, install.clock.now()
+def _waiting(tx: Tx, runtime: Runtime) -> Iterator[Metric]:
+    settings, now = runtime.settings, runtime.clock.now()
     lanes = queues.untaken(tx, now)
     yield _gauge("queue_length", "Due work that no worker has taken", "lane", {q.name: q.waiting for q in lanes})
     yield _gauge("queue_age_seconds", "How long the oldest has waited", "lane", {q.name: q.seconds for q in lanes})
@@ -54,7 +54,7 @@ def _waiting(tx: Tx, install: Install) -> Iterator[Metric]:
     yield _gauge("failed_work", "What the Health page lists as failed", "kind", failed)
 
 
-def _done(counted: list[Total], install: Install) -> Iterator[Metric]:
+def _done(counted: list[Total], runtime: Runtime) -> Iterator[Metric]:
     """Every series starts at zero, or Prometheus would miss its first increase."""
 
     def of(name: Name, label: str) -> list[Total]:
@@ -69,7 +69,7 @@ def _done(counted: list[Total], install: Install) -> Iterator[Metric]:
         "bethink_reminder_lateness_seconds", "From a reminder's time until its platform took it", labels=["platform"]
     )
     rung = {total.label for total in counted if total.name == "reminder_late"}
-    for platform in sorted(rung | readiness.platforms_in(install.settings)):
+    for platform in sorted(rung | readiness.platforms_in(runtime.settings)):
         _add_histogram(lateness, platform, of("reminder_late", platform))
     tokens = CounterMetricFamily("bethink_tokens", "Tokens to and from the models", labels=["role", "direction"])
     for role in get_args(Role):

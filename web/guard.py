@@ -8,11 +8,11 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from core import addresses
-from core.database import Outage
+from core.db.database import Outage
+from core.net import addresses
 from core.people import credentials
 from web import bodies, errors
-from web.callers import Backstage, Caller
+from web.callers import AppState, Caller
 from web.dashboard import rendering
 
 SESSION = "bethink_session"
@@ -47,9 +47,9 @@ def _came_in_clear(request: Request) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, backstage: Backstage) -> None:
+    def __init__(self, app: ASGIApp, app_state: AppState) -> None:
         self._app = app
-        self._backstage = backstage
+        self._app_state = app_state
         self._minute = 0
         self._requests = Counter[int]()
 
@@ -79,7 +79,7 @@ class Guard:
         try:
             return await self._app(scope, receive, send_with_headers)
         except asyncio.CancelledError:
-            if has_begun or not self._backstage.is_stopping:
+            if has_begun or not self._app_state.is_stopping:
                 raise
         return await errors.answer(request, 503, "Bethink is stopping. Try again shortly.")(scope, receive, send)
 
@@ -104,14 +104,14 @@ class Guard:
         request.state.caller = caller
 
     async def _identify(self, kind: credentials.Kind, secret: str) -> Caller | None:
-        return await asyncio.to_thread(self._backstage.identify, kind, secret) if secret else None
+        return await asyncio.to_thread(self._app_state.identify, kind, secret) if secret else None
 
     def _count(self, caller: Caller) -> None:
-        install = self._backstage.install
-        if (minute := int(install.clock.now().timestamp() // 60)) != self._minute:
+        runtime = self._app_state.runtime
+        if (minute := int(runtime.clock.now().timestamp() // 60)) != self._minute:
             self._minute, self._requests = minute, Counter()
         self._requests[caller.credential.id] += 1
-        if self._requests[caller.credential.id] > (most := install.settings.web.requests):
+        if self._requests[caller.credential.id] > (most := runtime.settings.web.requests):
             raise HTTPException(429, f"That is more than {most:,} requests in a minute.")
 
     async def _with_bounded_body(self, request: Request) -> Receive:

@@ -9,9 +9,9 @@ from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
-from core.database import Outage
-from core.errors import Fault
-from core.models.structured import describe
+from core.base.errors import Fault
+from core.db.database import Outage
+from core.llm.structured import describe
 from web.api import programs
 from web.callers import Caller
 from web.errors import BadField

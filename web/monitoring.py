@@ -4,8 +4,8 @@ from fastapi import APIRouter, Depends, Response
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel
 
-from core.health.readiness import State
-from core.install import Install
+from core.db.runtime import Runtime
+from core.features.health.readiness import State
 from web import exposition
 from web.callers import Owner
 from web.errors import Problem
@@ -17,8 +17,8 @@ class Readiness(BaseModel):
     parts: dict[str, State]
 
 
-def routes(install: Install) -> APIRouter:
-    router, probe = APIRouter(tags=["Monitoring"]), Probe(install)
+def routes(runtime: Runtime) -> APIRouter:
+    router, probe = APIRouter(tags=["Monitoring"]), Probe(runtime)
 
     @router.get("/ready", responses={503: {"model": Readiness, "description": "A part is not doing its job."}})
     async def ready(response: Response) -> Readiness:
@@ -36,6 +36,6 @@ def routes(install: Install) -> APIRouter:
     )
     def metrics(_: Owner) -> Response:
         """For Prometheus, with the owner's key."""
-        return Response(exposition.scrape(install), media_type=exposition.CONTENT_TYPE)
+        return Response(exposition.scrape(runtime), media_type=exposition.CONTENT_TYPE)
 
     return router

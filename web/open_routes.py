@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
-from core import webhooks
-from core.database import Outage
-from core.install import Install
-from core.webhooks import HookRequest, Webhook
+from core.base import webhooks
+from core.base.webhooks import HookRequest, Webhook
+from core.db.database import Outage
+from core.db.runtime import Runtime
 from web import bodies
 from web.dashboard import rendering
 
 _LARGEST_HOOK = 2**20
 
 
-def routes(install: Install, hooks: Mapping[str, Webhook]) -> APIRouter:
+def routes(runtime: Runtime, hooks: Mapping[str, Webhook]) -> APIRouter:
     router = APIRouter()
 
     @router.get("/", include_in_schema=False)
@@ -27,7 +27,7 @@ def routes(install: Install, hooks: Mapping[str, Webhook]) -> APIRouter:
     def health() -> JSONResponse:
         """200, or 503 while the database cannot be reached."""
         try:
-            with install.database.transaction() as tx:
+            with runtime.database.transaction() as tx:
                 tx.run("SELECT")
         except Outage:
             return JSONResponse({"status": "database unreachable"}, 503)

@@ -3,23 +3,23 @@
 import asyncio
 import time
 
-from core.health import readiness
-from core.health.readiness import Check
-from core.install import Install
+from core.db.runtime import Runtime
+from core.features.health import readiness
+from core.features.health.readiness import Check
 
 _REUSED = 1
 
 
 class Probe:
-    def __init__(self, install: Install) -> None:
-        self._install = install
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
         self._latest: asyncio.Task[list[Check]] | None = None
         self._begun_at = 0.0
 
     async def checks(self) -> list[Check]:
         """A database that has frozen never answers, and never refuses either."""
         if self._latest is None or (self._latest.done() and time.monotonic() - self._begun_at > _REUSED):
-            self._latest = asyncio.create_task(asyncio.to_thread(readiness.check, self._install))
+            self._latest = asyncio.create_task(asyncio.to_thread(readiness.check, self._runtime))
             self._begun_at = time.monotonic()
-        done, _ = await asyncio.wait([self._latest], timeout=self._install.settings.health.answer_within)
+        done, _ = await asyncio.wait([self._latest], timeout=self._runtime.settings.health.answer_within)
         return done.pop().result() if done else [readiness.NO_DATABASE]

@@ -7,11 +7,11 @@ from contextlib import contextmanager, suppress
 
 import uvicorn
 
-from core.errors import Fault
-from core.settings import Settings
-from core.webhooks import Webhook
+from core.base.errors import Fault
+from core.base.webhooks import Webhook
+from core.config.settings import Settings
 from web.app import create_app
-from web.callers import Backstage
+from web.callers import AppState
 
 
 def bind(settings: Settings) -> socket.socket:
@@ -43,16 +43,16 @@ class _Server(uvicorn.Server):
         yield  # They belong to the command, which stops every role in order.
 
 
-async def serve(backstage: Backstage, listener: socket.socket, hooks: Mapping[str, Webhook]) -> None:
+async def serve(app_state: AppState, listener: socket.socket, hooks: Mapping[str, Webhook]) -> None:
     """Serves until cancelled."""
     config = uvicorn.Config(
-        create_app(backstage, hooks), log_config=None, access_log=False, lifespan="off", timeout_graceful_shutdown=2
+        create_app(app_state, hooks), log_config=None, access_log=False, lifespan="off", timeout_graceful_shutdown=2
     )
     server = _Server(config)
     serving = asyncio.create_task(server.serve([listener]))
     try:
         await asyncio.shield(serving)
     finally:
-        backstage.is_stopping = True
+        app_state.is_stopping = True
         server.stop.set()
         await serving

@@ -6,17 +6,17 @@ from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 
-from core.database import Outage
-from core.install import Install
-from core.tools.local import webhooks
-from core.tools.local.webhooks import Rejected
-from core.webhooks import HookRequest, path
+from core.base.webhooks import HookRequest, path
+from core.db.database import Outage
+from core.db.runtime import Runtime
+from core.features.local_tools import webhooks
+from core.features.local_tools.webhooks import Rejected
 from web import bodies
 
 _LARGEST_BODY = 524_288  # bytes
 
 
-def routes(install: Install) -> APIRouter:
+def routes(runtime: Runtime) -> APIRouter:
     router = APIRouter()
 
     @router.post(path("tools/{name}"))
@@ -24,7 +24,7 @@ def routes(install: Install) -> APIRouter:
         try:
             if (body := await bodies.read(request, _LARGEST_BODY)) is None:
                 return _error(413, f"The body can be {_LARGEST_BODY:,} bytes at most.")
-            await asyncio.to_thread(webhooks.receive, install, name, HookRequest(dict(request.headers), body))
+            await asyncio.to_thread(webhooks.receive, runtime, name, HookRequest(dict(request.headers), body))
         except Rejected as rejection:
             return _error(rejection.status, str(rejection))
         except ClientDisconnect:

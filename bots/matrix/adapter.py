@@ -7,38 +7,40 @@ from collections.abc import Collection
 from nio.crypto.attachments import decrypt_attachment
 from nio.exceptions import EncryptionError
 
-from bots.adapter import Abilities, Adapter, Attendance, Gone, Receive, Rejected, Unavailable, Unreachable
-from bots.desk import Desk
+from bots.common.adapter import Adapter, Capabilities, Gone, Receive, Rejected, RoomPresence, Unavailable, Unreachable
+from bots.common.context import AdapterContext
 from bots.matrix.client import Client, path
 from bots.matrix.device import Device, sign_in
 from bots.matrix.late_keys import LateKeys
 from bots.matrix.payloads import ENCRYPTED, table
 from bots.matrix.render import render
 from bots.matrix.sending import Sending
-from bots.matrix.shift import Shift
+from bots.matrix.session import Session
 from bots.matrix.sync import Sync
 from bots.matrix.translate import PLATFORM, FileRef, overheard
-from core.delivery.parts import Part, Upload
-from core.events import Overheard, Place
-from core.replies import Reply
+from core.base.events import Overheard, Place
+from core.base.replies import Reply
+from core.chat.parts import Part, Upload
 
 log = logging.getLogger(__name__)
 
 
 class MatrixAdapter(Adapter):
     platform = PLATFORM
-    abilities = Abilities(knows_repeats=True)  # No rates: operators raise the limits, and a 429 says what they are.
+    capabilities = Capabilities(
+        knows_repeats=True
+    )  # No rates: operators raise the limits, and a 429 says what they are.
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._client = Client(desk.settings)
+    def __init__(self, context: AdapterContext) -> None:
+        self._context = context
+        self._client = Client(context.settings)
         self._device: Device | None = None
-        self._open: tuple[Shift, Sending] | None = None
+        self._open: tuple[Session, Sending] | None = None
         self._rooms_known = asyncio.Event()
 
     async def connect(self) -> str:
         await self._end_shift()
-        self._device = await sign_in(self._client, self._desk.settings)
+        self._device = await sign_in(self._client, self._context.settings)
         log.info("matrix.signed_in user=%s device=%s", self._device.user, self._device.id)
         return self._device.user
 
@@ -46,12 +48,12 @@ class MatrixAdapter(Adapter):
         """The key store stays open when this ends, for the courier's last sends."""
         assert self._device
         await self._end_shift()
-        shift = Shift(self._desk, self._client, self._device)
-        sending = Sending(shift)
-        self._open = (shift, sending)
-        await shift.keys.publish()
-        late_keys = LateKeys(shift, sending, receive, await shift.records.sealed())
-        await Sync(shift, late_keys, receive).run(self._rooms_known.set)
+        session = Session(self._context, self._client, self._device)
+        sending = Sending(session)
+        self._open = (session, sending)
+        await session.keys.publish()
+        late_keys = LateKeys(session, sending, receive, await session.records.sealed())
+        await Sync(session, late_keys, receive).run(self._rooms_known.set)
 
     def render(self, reply: Reply) -> list[str]:
         return [body.model_dump_json() for body in render(reply)]
@@ -79,39 +81,39 @@ class MatrixAdapter(Adapter):
             raise Unavailable("the file doesn't match the key that came with it") from None
 
     async def read_message(self, place: Place, platform_id: str) -> Overheard:
-        shift, _ = await self._ready()
-        event = await shift.history.message(place.address, platform_id)
+        session, _ = await self._ready()
+        event = await session.history.message(place.address, platform_id)
         if event is None or event.is_redacted:
             raise Unavailable("it was deleted, or this room hides it from me")
         if event.type == ENCRYPTED:
             raise Unavailable("it is encrypted, and I was never given its key")
-        if not (said := overheard(event, shift.state(place.address))):
+        if not (said := overheard(event, session.state(place.address))):
             raise Unavailable("it has no text")
         return said
 
     async def read_thread(self, place: Place, before: str) -> list[Overheard]:
-        shift, _ = await self._ready()
+        session, _ = await self._ready()
         try:
-            events = await shift.history.thread(place.address, place.thread, before, without=shift.me)
+            events = await session.history.thread(place.address, place.thread, before, without=session.me)
         except (Gone, Rejected):
             raise Unavailable("this room hides the start of the thread from me") from None
-        return [said for event in events if (said := overheard(event, shift.state(place.address)))]
+        return [said for event in events if (said := overheard(event, session.state(place.address)))]
 
-    async def attendance(self, place: Place, people: Collection[str]) -> Attendance:
+    async def room_presence(self, place: Place, people: Collection[str]) -> RoomPresence:
         try:
             answer = await self._client.get(path("rooms", place.address, "joined_members"))
         except (Gone, Rejected):
-            return Attendance()
-        return Attendance(set(people) & table(answer, "joined").keys())
+            return RoomPresence()
+        return RoomPresence(set(people) & table(answer, "joined").keys())
 
     async def close(self) -> None:
         await self._end_shift()
         await self._client.close()
 
-    async def _ready(self) -> tuple[Shift, Sending]:
+    async def _ready(self) -> tuple[Session, Sending]:
         """Until the first sync it is not known which rooms are encrypted."""
         try:
-            async with asyncio.timeout(self._desk.settings.matrix.send_timeout):
+            async with asyncio.timeout(self._context.settings.matrix.send_timeout):
                 await self._rooms_known.wait()
         except TimeoutError:
             raise Unreachable("the first sync has not finished") from None
@@ -121,6 +123,6 @@ class MatrixAdapter(Adapter):
     async def _end_shift(self) -> None:
         self._rooms_known.clear()
         if self._open:
-            (shift, sending), self._open = self._open, None
+            (session, sending), self._open = self._open, None
             await sending.close()
-            shift.keys.close()
+            session.keys.close()

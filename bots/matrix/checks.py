@@ -1,13 +1,13 @@
 """What `setup` and `doctor` say about Matrix. It never syncs or opens the key store, so a gateway can be running."""
 
-from bots.adapter import Flooded, SendError
+from bots.common.adapter import RateLimited, SendError
 from bots.matrix.client import Client, path
 from bots.matrix.cross_signing import NOT_SIGNED, Published
 from bots.matrix.device import Device, log_in, require_settings, resume
 from bots.matrix.keys import FOREIGN_KEYS, published_fingerprint
-from core.configuration import Finding
-from core.errors import Fault
-from core.settings import Settings
+from core.base.errors import Fault
+from core.config.live import Finding
+from core.config.settings import Settings
 
 _PART = "Matrix"
 _NOT_STARTED = "The bot's keys are made when Bethink starts. Run bethink doctor after that to see their fingerprint."
@@ -18,7 +18,7 @@ async def check(settings: Settings) -> list[Finding]:
     try:
         require_settings(settings)
         return await _look(client, settings)
-    except Flooded as flood:
+    except RateLimited as flood:
         return [Finding("fault", _PART, f"The homeserver is limiting sign-ins. Try again in {flood.seconds:.0f} s.")]
     except (Fault, SendError) as error:
         return [Finding("fault", _PART, str(error))]
@@ -35,7 +35,7 @@ async def _look(client: Client, settings: Settings) -> list[Finding]:
         try:
             if not settings.matrix_access_token:  # A wrong password would show only once the device is signed out.
                 await _try_password(client, settings)
-        except Flooded as flood:
+        except RateLimited as flood:
             text = f"The homeserver is limiting sign-ins, so the password can be tried only in {flood.seconds:.0f} s."
             findings.append(Finding("note", _PART, text, bars_saving=True))
         return findings

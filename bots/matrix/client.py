@@ -14,9 +14,9 @@ from urllib.parse import quote, urlencode
 import aiohttp
 import nio
 
-from bots.adapter import Flooded, Gone, InDoubt, Rejected, SendError, TooLarge, Unavailable, Unreachable
+from bots.common.adapter import Gone, InDoubt, RateLimited, Rejected, SendError, TooLarge, Unavailable, Unreachable
 from bots.matrix.payloads import Json, number, text
-from core.settings import Settings
+from core.config.settings import Settings
 
 _MXC = re.compile(r"mxc://([\w\[][\w.:\[\]-]*)/([\w-]+)")
 _DOWNLOAD_PATIENCE = 6  # Times that of a send.
@@ -137,7 +137,9 @@ def _failure(response: aiohttp.ClientResponse, answer: Json) -> SendError:
     status, code, reason = response.status, text(answer, "errcode"), text(answer, "error")
     if status == 429:
         header = response.headers.get("Retry-After", "")
-        return Flooded(number(answer, "retry_after_ms") / 1000 or (int(header) if header.isdecimal() else _FLOOD_WAIT))
+        return RateLimited(
+            number(answer, "retry_after_ms") / 1000 or (int(header) if header.isdecimal() else _FLOOD_WAIT)
+        )
     if status == 401 and "flows" in answer:
         return NeedsAuthentication(text(answer, "session"))
     if code == "M_UNKNOWN_TOKEN":

@@ -11,12 +11,12 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from nio import Api
 from pydantic import BaseModel, Field, ValidationError
 
-from bots.adapter import Gone, Rejected
+from bots.common.adapter import Gone, Rejected
 from bots.matrix.client import Client, NeedsAuthentication, path
 from bots.matrix.device import DEVICE_NAME, Device, password_login
 from bots.matrix.payloads import Json, items, table, text
-from core import atomic
-from core.settings import Settings
+from core.base import atomic
+from core.config.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from bots.adapter import Gone, InDoubt, Rejected, Unreachable
+from bots.common.adapter import Gone, InDoubt, Rejected, Unreachable
 from bots.matrix.client import Client, SignedOut, path
 from bots.matrix.payloads import Json, text
-from core import atomic
-from core.errors import Fault
-from core.settings import Settings
+from core.base import atomic
+from core.base.errors import Fault
+from core.config.settings import Settings
 
 DEVICE_NAME = "Bethink"
 

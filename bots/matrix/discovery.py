@@ -5,7 +5,7 @@ import re
 import httpx2
 
 from bots.matrix.payloads import items, text
-from core.errors import Fault
+from core.base.errors import Fault
 
 _PATIENCE = 10  # seconds
 

@@ -1,12 +1,12 @@
 """Looking things up in a room."""
 
-from bots.adapter import Gone, Rejected
+from bots.common.adapter import Gone, Rejected
 from bots.matrix import translate
 from bots.matrix.client import Client, path
 from bots.matrix.keys import Keys
 from bots.matrix.payloads import Json, RoomEvent, items, parse, table, text
 from bots.matrix.rooms import RoomState
-from core.clock import Clock
+from core.base.clock import Clock
 
 _PAGE = 100
 _THREAD = 100

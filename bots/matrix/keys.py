@@ -13,13 +13,13 @@ from cachetools import LRUCache
 from nio.crypto import Olm
 from nio.store import SqliteStore
 
-from bots.adapter import Rejected, SendError
+from bots.common.adapter import Rejected, SendError
 from bots.matrix.client import Client, path
 from bots.matrix.cross_signing import CrossSigning, Published
 from bots.matrix.device import Device
 from bots.matrix.payloads import ENCRYPTED, MEMBER, MESSAGE, REDACTION, Json, RoomEvent, items, number, table, text
-from core import atomic
-from core.settings import Settings
+from core.base import atomic
+from core.config.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -3,36 +3,38 @@
 import logging
 from contextlib import suppress
 
-from bots.adapter import Gone, Receive, Rejected
+from bots.common.adapter import Gone, Receive, Rejected
 from bots.matrix.client import path
 from bots.matrix.payloads import MEMBER, Json, items, parse, text
-from bots.matrix.rooms import RoomState, Standing
-from bots.matrix.shift import Shift
+from bots.matrix.rooms import RoomState, RoomStatus
+from bots.matrix.session import Session
 from bots.matrix.translate import PLATFORM
-from core.events import ChatClosed, Sender
+from core.base.events import ChatClosed, Sender
 
 log = logging.getLogger(__name__)
 
 
 class Membership:
-    def __init__(self, shift: Shift, receive: Receive) -> None:
-        self._shift = shift
-        self._records = shift.records
+    def __init__(self, session: Session, receive: Receive) -> None:
+        self._session = session
+        self._records = session.records
         self._receive = receive
 
     async def answer_invite(self, room: str, invite: Json, since: str | None) -> None:
-        shift = self._shift
-        events = [parse(room, source, shift.desk.clock.now()) for source in items(invite, "invite_state", "events")]
-        own = [event for event in events if event.type == MEMBER and event.state_key == shift.me]
+        session = self._session
+        events = [
+            parse(room, source, session.context.clock.now()) for source in items(invite, "invite_state", "events")
+        ]
+        own = [event for event in events if event.type == MEMBER and event.state_key == session.me]
         if not own or text(own[-1].content, "membership") != "invite":
             return
         await self.close(room)  # If the bot was removed and invited again while it was away, only this shows.
         inviter, is_direct = own[-1].sender, own[-1].content.get("is_direct") is True
-        is_member = await shift.desk.is_member(Sender(inviter, inviter))
-        if is_member or (is_direct and await shift.desk.awaits_code()):
+        is_member = await session.context.is_member(Sender(inviter, inviter))
+        if is_member or (is_direct and await session.context.awaits_code()):
             if not await self._records.standing(room):
-                await self._records.keep_standing(room, Standing(is_direct=is_direct, invited_after=since or ""))
-            await shift.client.post(path("rooms", room, "join"), {})
+                await self._records.keep_standing(room, RoomStatus(is_direct=is_direct, invited_after=since or ""))
+            await session.client.post(path("rooms", room, "join"), {})
         else:
             log.info("matrix.invite_rejected from=%s", inviter)
             await self.leave(room)
@@ -40,20 +42,20 @@ class Membership:
     async def leave(self, room: str) -> None:
         await self.close(room)
         with suppress(Gone, Rejected):
-            await self._shift.client.post(path("rooms", room, "leave"), {})
+            await self._session.client.post(path("rooms", room, "leave"), {})
 
     async def close(self, room: str) -> None:
         """A room's standing is kept, so that it cannot come back as a private chat."""
-        self._shift.rooms.pop(room, None)
+        self._session.rooms.pop(room, None)
         if standing := await self._records.standing(room):
             await self._receive(ChatClosed(PLATFORM, room))
             if standing.kind != "room":
                 await self._records.keep_standing(room, None)
 
-    async def judge(self, room: str, state: RoomState, *, was_direct: bool = False) -> Standing:
+    async def judge(self, room: str, state: RoomState, *, was_direct: bool = False) -> RoomStatus:
         """`was_direct` counts for a room that the bot was in before Bethink first saw it."""
-        old = await self._records.standing(room) or Standing(is_direct=was_direct)
-        new = old.given(state, self._shift.me)
+        old = await self._records.standing(room) or RoomStatus(is_direct=was_direct)
+        new = old.given(state, self._session.me)
         if new != old:
             if old.kind == "private":
                 await self._receive(ChatClosed(PLATFORM, room))

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
-from bots.desk import Desk
-from bots.matrix.rooms import Standing
+from bots.common.context import AdapterContext
+from bots.matrix.rooms import RoomStatus
 
 
-class Sealed(BaseModel):
+class UndecryptedEvent(BaseModel):
     """A message whose key has not come."""
 
     model_config = ConfigDict(frozen=True)
@@ -20,15 +20,15 @@ class Sealed(BaseModel):
     since: datetime
 
 
-_SEALED = TypeAdapter(list[Sealed])
+_SEALED = TypeAdapter(list[UndecryptedEvent])
 _OFFER = TypeAdapter(list[str])
 
 
 class Records:
-    def __init__(self, desk: Desk, me: str) -> None:
-        self._desk = desk
+    def __init__(self, context: AdapterContext, me: str) -> None:
+        self._context = context
         self._me = me
-        self._standings: dict[str, Standing | None] = {}
+        self._standings: dict[str, RoomStatus | None] = {}
 
     async def token(self) -> str | None:
         return await self._read("sync")
@@ -36,13 +36,13 @@ class Records:
     async def keep_token(self, token: str | None) -> None:
         await self._write("sync", token)
 
-    async def standing(self, room: str) -> Standing | None:
+    async def standing(self, room: str) -> RoomStatus | None:
         if room not in self._standings:
             kept = await self._read(f"room {room}")
-            self._standings.setdefault(room, Standing.model_validate_json(kept) if kept else None)
+            self._standings.setdefault(room, RoomStatus.model_validate_json(kept) if kept else None)
         return self._standings[room]
 
-    async def keep_standing(self, room: str, standing: Standing | None) -> None:
+    async def keep_standing(self, room: str, standing: RoomStatus | None) -> None:
         await self._write(f"room {room}", standing.model_dump_json() if standing else None)
         self._standings[room] = standing
 
@@ -53,14 +53,14 @@ class Records:
     async def keep_offer(self, message: str, actions: list[str]) -> None:
         await self._write(f"offer {message}", _OFFER.dump_json(actions).decode() if actions else None)
 
-    async def sealed(self) -> list[Sealed]:
+    async def sealed(self) -> list[UndecryptedEvent]:
         return _SEALED.validate_json(await self._read("sealed") or "[]")
 
-    async def keep_sealed(self, sealed: Sequence[Sealed]) -> None:
+    async def keep_sealed(self, sealed: Sequence[UndecryptedEvent]) -> None:
         await self._write("sealed", _SEALED.dump_json(list(sealed)).decode() if sealed else None)
 
     async def _read(self, key: str) -> str | None:
-        return await self._desk.read(f"{self._me} {key}")
+        return await self._context.read(f"{self._me} {key}")
 
     async def _write(self, key: str, value: str | None) -> None:
-        await self._desk.write(f"{self._me} {key}", value)
+        await self._context.write(f"{self._me} {key}", value)

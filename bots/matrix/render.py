@@ -9,11 +9,11 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 from pydantic import BaseModel
 
-from bots.markup import Span, Styled, flatten, parser, spell_out_links
+from bots.common.markup import Span, Styled, flatten, parser, spell_out_links
+from bots.common.split import split
 from bots.matrix.payloads import Json
-from bots.split import split
-from core.replies import Action, Reply
-from core.text import clip, is_too_intricate, literal
+from core.base.replies import Action, Reply
+from core.base.text import clip, is_too_intricate, literal
 
 ACTIONS = "org.bethink.actions"
 """The field in which a message carries what its numbers stand for."""

@@ -61,7 +61,7 @@ class RoomState:
         return not is_named and self.facts.get("join_rule", "") in ("invite", "")
 
 
-class Standing(BaseModel):
+class RoomStatus(BaseModel):
     """What a room is to Bethink. Matrix itself has only hints."""
 
     model_config = ConfigDict(frozen=True)

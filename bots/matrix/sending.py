@@ -8,14 +8,14 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from bots.adapter import Flooded, Gone, Rejected, SendError
+from bots.common.adapter import Gone, RateLimited, Rejected, SendError
 from bots.matrix.client import Refused, path
 from bots.matrix.payloads import ENCRYPTED, MESSAGE, REACTION, Json, text
 from bots.matrix.render import Body, keycap
-from bots.matrix.shift import Shift
+from bots.matrix.session import Session
 from bots.matrix.uploads import upload
-from core.delivery.parts import Part, Upload
-from core.events import Place
+from core.base.events import Place
+from core.chat.parts import Part, Upload
 
 # Each reaction counts as a message, and a stock Synapse allows ten and then one every five seconds.
 _SEEDS = 3
@@ -25,8 +25,8 @@ _UPLOADS_KEPT = 100
 
 
 class Sending:
-    def __init__(self, shift: Shift) -> None:
-        self._shift = shift
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._typing: set[str] = set()
         self._errands: set[asyncio.Task[None]] = set()
         self._frugal_until = 0.0
@@ -48,9 +48,11 @@ class Sending:
         """The upload is remembered until its message is sent, so that a 429 does not cost another."""
         room = part.place.address
         await self._audience(part.place)
-        encrypted = room not in self._shift.rooms or self._shift.rooms[room].is_encrypted
+        encrypted = room not in self._session.rooms or self._session.rooms[room].is_encrypted
         key = (part.key, encrypted)
-        content = self._uploaded[key] = self._uploaded.get(key) or await upload(self._shift, file, encrypted=encrypted)
+        content = self._uploaded[key] = self._uploaded.get(key) or await upload(
+            self._session, file, encrypted=encrypted
+        )
         members = await self._audience(part.place)  # Someone may have been invited while it went up.
         sent = await self._post_related(part, content, members)
         self._uploaded.pop(key, None)
@@ -59,23 +61,23 @@ class Sending:
 
     async def show_typing(self, place: Place) -> None:
         self._typing.add(place.address)
-        seconds = self._shift.desk.settings.delivery.typing_every * _TYPING_LASTS
+        seconds = self._session.context.settings.delivery.typing_every * _TYPING_LASTS
         await self._type(place.address, {"typing": True, "timeout": round(seconds * 1000)})
 
     async def close(self) -> None:
-        for errand in self._errands:
-            errand.cancel()
+        for job in self._errands:
+            job.cancel()
         await asyncio.gather(*self._errands, return_exceptions=True)
 
     async def _audience(self, place: Place) -> Collection[str]:
-        shift = self._shift
-        if place.address not in shift.rooms:
+        session = self._session
+        if place.address not in session.rooms:
             raise Gone("the bot is not in this room")
         if place.is_room:
-            return list(shift.rooms[place.address].members)
-        state = await shift.history.members(place.address)
-        standing = await shift.records.standing(place.address)
-        if not standing or standing.kind != "private" or state.others(shift.me) != {standing.person}:
+            return list(session.rooms[place.address].members)
+        state = await session.history.members(place.address)
+        standing = await session.records.standing(place.address)
+        if not standing or standing.kind != "private" or state.others(session.me) != {standing.person}:
             raise Gone("the chat is no longer private")
         return list(state.members)
 
@@ -83,7 +85,7 @@ class Sending:
         room = part.place.address
         if part.replaces:
             # The server takes an edit of a deleted message, but nobody would see it.
-            original = await self._shift.history.event(room, part.replaces)
+            original = await self._session.history.event(room, part.replaces)
             if original and not original.is_redacted:
                 await self._post(part, body.replacing(part.replaces), members)
                 return part.replaces
@@ -99,10 +101,10 @@ class Sending:
 
     async def _post(self, part: Part, content: Json, members: Collection[str]) -> str:
         room, kind = part.place.address, MESSAGE
-        if room not in self._shift.rooms:
+        if room not in self._session.rooms:
             raise Gone("the bot is not in this room")
-        if self._shift.rooms[room].is_encrypted:
-            kind, content = ENCRYPTED, await self._shift.keys.encrypt(room, members, content)
+        if self._session.rooms[room].is_encrypted:
+            kind, content = ENCRYPTED, await self._session.keys.encrypt(room, members, content)
         return await self._put(room, kind, part.key, content)
 
     async def _react(self, room: str, target: str, emoji: str, key: str) -> bool:
@@ -116,8 +118,8 @@ class Sending:
 
     async def _put(self, room: str, kind: str, key: str, content: Json) -> str:
         try:
-            return text(await self._shift.client.put(path("rooms", room, "send", kind, key), content), "event_id")
-        except Flooded:
+            return text(await self._session.client.put(path("rooms", room, "send", kind, key), content), "event_id")
+        except RateLimited:
             self._frugal_until = time.monotonic() + _FRUGAL_FOR
             raise
 
@@ -128,7 +130,7 @@ class Sending:
                 await self._react(room, message, keycap(number), f"{message}.{number}")
 
     async def _type(self, room: str, body: Json) -> None:
-        await self._shift.client.put(path("rooms", room, "typing", self._shift.me), body)
+        await self._session.client.put(path("rooms", room, "typing", self._session.me), body)
 
     def _stop_typing(self, room: str) -> None:
         if room in self._typing:
@@ -137,14 +139,14 @@ class Sending:
 
     def _aside(self, work: Coroutine[Any, Any, None]) -> None:
         """For what may be lost, and must neither delay nor fail the send that it follows."""
-        errand = asyncio.create_task(work)
-        self._errands.add(errand)
-        errand.add_done_callback(self._finish)
+        job = asyncio.create_task(work)
+        self._errands.add(job)
+        job.add_done_callback(self._finish)
 
-    def _finish(self, errand: asyncio.Task[None]) -> None:
-        self._errands.discard(errand)
+    def _finish(self, job: asyncio.Task[None]) -> None:
+        self._errands.discard(job)
         with suppress(SendError, asyncio.CancelledError):
-            errand.result()
+            job.result()
 
 
 def _relation(part: Part) -> Json:

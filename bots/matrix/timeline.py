@@ -6,20 +6,20 @@ from datetime import datetime
 from functools import partial
 from typing import Self
 
-from bots.adapter import Receive
+from bots.common.adapter import Receive
 from bots.matrix.late_keys import LateKeys
 from bots.matrix.membership import Membership
-from bots.matrix.patience import insist
 from bots.matrix.payloads import ENCRYPTED, MEMBER, Json, RoomEvent, dig, items, parse, text
 from bots.matrix.reading import read
+from bots.matrix.retries import with_retries
 from bots.matrix.rooms import RoomState, becomes
-from bots.matrix.shift import Shift
-from bots.matrix.translate import PLATFORM, Scene
-from core.events import Presence
+from bots.matrix.session import Session
+from bots.matrix.translate import PLATFORM, EventContext
+from core.base.events import Presence
 
 
 @dataclass(frozen=True)
-class News:
+class RoomUpdate:
     """One room's share of a sync."""
 
     room: str
@@ -40,50 +40,50 @@ class News:
 
 
 class Timeline:
-    def __init__(self, shift: Shift, membership: Membership, late_keys: LateKeys, receive: Receive) -> None:
-        self._shift = shift
+    def __init__(self, session: Session, membership: Membership, late_keys: LateKeys, receive: Receive) -> None:
+        self._session = session
         self._membership = membership
         self._late_keys = late_keys
         self._receive = receive
 
-    async def follow(self, news: News, since: str | None) -> None:
+    async def follow(self, news: RoomUpdate, since: str | None) -> None:
         """With no token this is the first start, and all that came before it is history."""
-        shift, room = self._shift, news.room
+        session, room = self._session, news.room
         events = await self._with_gap(news, since) if since else []
-        state = shift.state(room).before(events)
-        arrival = _after_last(events, shift.me, "join")
+        state = session.state(room).before(events)
+        arrival = _after_last(events, session.me, "join")
         for event in events[:arrival]:
             state.apply(event)
-        own = [event for event in news.state + news.events if event.type == MEMBER and event.state_key == shift.me]
+        own = [event for event in news.state + news.events if event.type == MEMBER and event.state_key == session.me]
         was_direct = any(event.content.get("is_direct") or event.previous.get("is_direct") for event in own)
-        standing = await insist(shift, partial(self._membership.judge, room, state, was_direct=was_direct))
+        standing = await with_retries(session, partial(self._membership.judge, room, state, was_direct=was_direct))
         opening: list[RoomEvent] = []
         if arrival and standing and standing.kind == "private" and standing.is_direct and standing.invited_after:
-            opening = _opening(await self._with_gap(news, standing.invited_after), shift.me, standing.person)
+            opening = _opening(await self._with_gap(news, standing.invited_after), session.me, standing.person)
         for event in opening + events[arrival:]:
             was_in = state.has_joined(event.state_key or "")
             state.apply(event)
-            await insist(shift, partial(self._take, event, state, was_in))
-        if not state.others(shift.me) and any(event.type == MEMBER for event in events[arrival:]):
-            await insist(shift, partial(self._membership.leave, room))
+            await with_retries(session, partial(self._take, event, state, was_in))
+        if not state.others(session.me) and any(event.type == MEMBER for event in events[arrival:]):
+            await with_retries(session, partial(self._membership.leave, room))
 
-    async def _with_gap(self, news: News, since: str) -> list[RoomEvent]:
-        missed = await insist(self._shift, partial(self._shift.history.between, news.room, since, news.gap))
+    async def _with_gap(self, news: RoomUpdate, since: str) -> list[RoomEvent]:
+        missed = await with_retries(self._session, partial(self._session.history.between, news.room, since, news.gap))
         return (missed or []) + news.events
 
     async def _take(self, event: RoomEvent, state: RoomState, was_in: bool) -> None:
-        shift = self._shift
+        session = self._session
         is_room = (await self._membership.judge(event.room, state)).kind == "room"
         if event.state_key is not None:
             person, is_in = event.state_key, state.has_joined(event.state_key)
-            if is_room and event.type == MEMBER and person != shift.me and is_in != was_in:
+            if is_room and event.type == MEMBER and person != session.me and is_in != was_in:
                 await self._receive(Presence(PLATFORM, event.room, person, is_in))
             return
-        event, scene = shift.keys.decrypt(event), Scene(shift.me, state, is_room)
+        event, scene = session.keys.decrypt(event), EventContext(session.me, state, is_room)
         if event.type != ENCRYPTED:
-            if translated := await read(shift, event, scene):
+            if translated := await read(session, event, scene):
                 await self._receive(translated)
-        elif not event.is_redacted and event.sender != shift.me:
+        elif not event.is_redacted and event.sender != session.me:
             await self._late_keys.hold(event, scene)
 
 

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 
 from bots.matrix.payloads import MESSAGE, STICKER, Json, RoomEvent, items, number, table, text
 from bots.matrix.rooms import RoomState
-from core import geohash
-from core.events import (
+from core.base import geohash
+from core.base.events import (
     UNKNOWN_KIND,
     Attachment,
     Button,
@@ -24,7 +24,7 @@ from core.events import (
     Place,
     Sender,
 )
-from core.markup import layout
+from core.base.markup import layout
 
 PLATFORM = "matrix"
 PIN = "📌"
@@ -51,7 +51,7 @@ class FileRef(BaseModel):
 
 
 @dataclass(frozen=True)
-class Scene:
+class EventContext:
     """A room, as it stood when something happened in it."""
 
     me: str
@@ -70,7 +70,7 @@ class Scene:
         return Sender(event.sender, self.state.name_of(event.sender))
 
 
-def message(event: RoomEvent, scene: Scene, replied: RoomEvent | None) -> Message | None:
+def message(event: RoomEvent, scene: EventContext, replied: RoomEvent | None) -> Message | None:
     """None for what no person wrote to be read: a notice, which is how bots speak, or a client's own traffic."""
     written, attachments = _written(event), _attachments(event)
     if _kind(event) == "m.notice" or not (written or attachments):
@@ -96,7 +96,7 @@ def message(event: RoomEvent, scene: Scene, replied: RoomEvent | None) -> Messag
     )
 
 
-def location(event: RoomEvent, scene: Scene) -> Location | None:
+def location(event: RoomEvent, scene: EventContext) -> Location | None:
     """Only their own, in a private chat. A dropped pin is where something else is."""
     spot = re.match(r"geo:(-?\d+(?:\.\d+)?),(-?\d+(?:\.\d+)?)", text(event.content, "geo_uri"))
     is_own = text(event.content, "org.matrix.msc3488.asset", "type") in ("", "m.self")
@@ -119,7 +119,7 @@ def edited(original: RoomEvent, change: RoomEvent) -> RoomEvent | None:
     return replace(original, type=MESSAGE, content=content | {"m.relates_to": original.relation})
 
 
-def edit(change: RoomEvent, original: RoomEvent, scene: Scene, replied: RoomEvent | None) -> Edit | None:
+def edit(change: RoomEvent, original: RoomEvent, scene: EventContext, replied: RoomEvent | None) -> Edit | None:
     current = edited(original, change)
     said = current and message(current, scene, replied)
     return replace(Edit(**vars(said)), key=change.id) if said else None
@@ -129,7 +129,7 @@ def reaction_key(event: RoomEvent) -> str:
     return text(event.relation, "key").replace("\ufe0f", "")
 
 
-def pin(event: RoomEvent, target: RoomEvent | None, scene: Scene) -> Pin:
+def pin(event: RoomEvent, target: RoomEvent | None, scene: EventContext) -> Pin:
     return Pin(
         key=event.id,
         place=scene.place(target or event),
@@ -147,7 +147,9 @@ def choice(said: str) -> int | None:
     return int(digits[1]) if digits else None
 
 
-def button(event: RoomEvent, card: RoomEvent, offered: Sequence[str], chosen: int, scene: Scene) -> Button | None:
+def button(
+    event: RoomEvent, card: RoomEvent, offered: Sequence[str], chosen: int, scene: EventContext
+) -> Button | None:
     if chosen > len(offered):
         return None
     return Button(
@@ -234,7 +236,7 @@ def _pills(event: RoomEvent) -> dict[str, str]:
     return {unquote(user): html.unescape(label) for user, label in _PILL.findall(markup)}
 
 
-def _mentioned(event: RoomEvent, scene: Scene) -> set[str]:
+def _mentioned(event: RoomEvent, scene: EventContext) -> set[str]:
     if "m.mentions" in event.content:
         return {user for user in items(event.content, "m.mentions", "user_ids") if isinstance(user, str)}
     written = _written(event)
@@ -242,7 +244,7 @@ def _mentioned(event: RoomEvent, scene: Scene) -> set[str]:
     return {*_pills(event), *_USER_ID.findall(written), *([scene.me] if by_name else [])}
 
 
-def _without_pill(written: str, event: RoomEvent, scene: Scene) -> str:
+def _without_pill(written: str, event: RoomEvent, scene: EventContext) -> str:
     """In the plain body a pill is a name, an id or a Markdown link, as the client sees fit."""
     labels = filter(None, (scene.me, _pills(event).get(scene.me), scene.state.name_of(scene.me)))
     names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))

@@ -4,17 +4,17 @@ import asyncio
 
 from nio.crypto.attachments import encrypt_attachment
 
-from bots.adapter import Gone, InDoubt, Rejected, TooLarge, Unreachable, upload_patience
+from bots.common.adapter import Gone, InDoubt, Rejected, TooLarge, Unreachable, upload_patience
 from bots.matrix.client import Client, Refused, path
 from bots.matrix.payloads import Json, number
-from bots.matrix.shift import Shift
-from core.delivery.parts import Upload
+from bots.matrix.session import Session
+from core.chat.parts import Upload
 
 
-async def upload(shift: Shift, file: Upload, *, encrypted: bool) -> Json:
+async def upload(session: Session, file: Upload, *, encrypted: bool) -> Json:
     """Returns the content of the message that shows it. Of an encrypted file, the server learns only the size."""
-    client = shift.client
-    patience = upload_patience(shift.desk.settings.matrix.send_timeout, file)
+    client = session.client
+    patience = upload_patience(session.context.settings.matrix.send_timeout, file)
     try:
         if 0 < await _largest(client) < len(file.data):
             raise TooLarge

@@ -5,28 +5,28 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 
-from bots.adapter import Abilities, Adapter, Attendance, Gone, Rate, Receive
-from bots.desk import Desk
+from bots.common.adapter import Adapter, Capabilities, Gone, Rate, Receive, RoomPresence
+from bots.common.context import AdapterContext
 from bots.slack import backfill, files, history, sending, socket_mode, webhook
 from bots.slack.client import NO_WAY_IN, Client, translated
 from bots.slack.directory import Directory
-from bots.slack.reception import Reception
+from bots.slack.reception import PayloadReceiver
 from bots.slack.render import render
 from bots.slack.translate import PLATFORM
 from bots.slack.uploads import Uploads
-from core.database import Outage
-from core.delivery.parts import Part, Upload
-from core.errors import Fault
-from core.events import Overheard, Place
-from core.replies import Reply
-from core.webhooks import HookRequest, HookResponse
+from core.base.errors import Fault
+from core.base.events import Overheard, Place
+from core.base.replies import Reply
+from core.base.webhooks import HookRequest, HookResponse
+from core.chat.parts import Part, Upload
+from core.db.database import Outage
 
 log = logging.getLogger(__name__)
 
 
 class SlackAdapter(Adapter):
     platform = PLATFORM
-    abilities = Abilities(
+    capabilities = Capabilities(
         streams=True,
         knows_repeats=True,
         room_preview_every=2,
@@ -36,13 +36,13 @@ class SlackAdapter(Adapter):
         per_room=(Rate(3, 3),),
     )
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._settings = desk.settings
-        self._client = Client(desk.settings)
-        self._directory = Directory(self._client, desk)
-        self._reception = Reception(self._client, self._directory, desk)
-        self._uploads = Uploads(self._client, desk)
+    def __init__(self, context: AdapterContext) -> None:
+        self._context = context
+        self._settings = context.settings
+        self._client = Client(context.settings)
+        self._directory = Directory(self._client, context)
+        self._reception = PayloadReceiver(self._client, self._directory, context)
+        self._uploads = Uploads(self._client, context)
         self._is_secret_right: bool | None = None
 
     async def connect(self) -> str:
@@ -54,12 +54,12 @@ class SlackAdapter(Adapter):
 
     async def listen(self, receive: Receive) -> None:
         if self._settings.slack_app_token:
-            filler = backfill.Backfill(self._client, self._desk, self._reception, receive)
+            filler = backfill.Backfill(self._client, self._context, self._reception, receive)
             await filler.load()
-            await socket_mode.listen(self._client, self._desk, filler)
+            await socket_mode.listen(self._client, self._context, filler)
         else:
-            await backfill.forget(self._desk)
-            self._desk.vouch()
+            await backfill.forget(self._context)
+            self._context.beat()
             await self._client.watch_token()
 
     async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
@@ -67,7 +67,7 @@ class SlackAdapter(Adapter):
         if self._settings.slack_app_token or not secret:
             return HookResponse(404)
         take = partial(self._reception.take, receive=receive)
-        response = await webhook.answer(request, secret.get_secret_value(), self._desk.clock, take)
+        response = await webhook.answer(request, secret.get_secret_value(), self._context.clock, take)
         await self._note_signature(is_right=response.status != 401)
         return response
 
@@ -75,7 +75,7 @@ class SlackAdapter(Adapter):
         """Only a request can test the signing secret. Anyone can send a wrong one, so one that is right settles it."""
         if self._is_secret_right not in (True, is_right):
             with suppress(Outage):
-                await self._desk.report_webhook(None if is_right else webhook.WRONG_SIGNATURE)
+                await self._context.report_webhook(None if is_right else webhook.WRONG_SIGNATURE)
                 self._is_secret_right = is_right
 
     def render(self, reply: Reply) -> list[str]:
@@ -100,12 +100,12 @@ class SlackAdapter(Adapter):
     async def read_thread(self, place: Place, before: str) -> list[Overheard]:
         return await history.read_thread(self._client, self._directory, place, before)
 
-    async def attendance(self, place: Place, people: Collection[str]) -> Attendance:
+    async def room_presence(self, place: Place, people: Collection[str]) -> RoomPresence:
         members = self._client.each("conversations.members", "members", channel=place.address)
         try:
-            return Attendance({member async for member in members if member in people})
+            return RoomPresence({member async for member in members if member in people})
         except Gone:
-            return Attendance()
+            return RoomPresence()
 
     async def close(self) -> None:
         await self._client.aclose()

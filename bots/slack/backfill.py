@@ -8,16 +8,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from bots.adapter import Receive, SendError
-from bots.desk import Desk
+from bots.common.adapter import Receive, SendError
+from bots.common.context import AdapterContext
 from bots.slack import history, translate
 from bots.slack.client import Client
 from bots.slack.gaps import Gaps
 from bots.slack.payloads import Post, Posted
-from bots.slack.reception import Ack, Reception
-from core.database import Outage
-from core.events import Act, Deleted, Edit, Event, Message
-from core.ids import EventId
+from bots.slack.reception import Ack, PayloadReceiver
+from core.base.events import Act, Deleted, Edit, Event, Message
+from core.base.ids import EventId
+from core.db.database import Outage
 
 log = logging.getLogger(__name__)
 
@@ -30,22 +30,22 @@ _SECOND = timedelta(seconds=1)
 _REACH = timedelta(days=1)  # how far back messages are read after a gap
 
 
-async def forget(desk: Desk) -> None:
+async def forget(context: AdapterContext) -> None:
     """For when events come by HTTP, where no gateway sees what was heard."""
-    await desk.write(_KEY, None)
+    await context.write(_KEY, None)
 
 
 class Backfill:
     """Stands between the socket and the gateway, and reads a conversation back before its next event."""
 
-    def __init__(self, client: Client, desk: Desk, reception: Reception, receive: Receive) -> None:
+    def __init__(self, client: Client, context: AdapterContext, reception: PayloadReceiver, receive: Receive) -> None:
         self.opened = asyncio.Event()
         """There is a new gap."""
         self._client = client
-        self._desk = desk
+        self._context = context
         self._reception = reception
         self._pass_on = receive
-        self._tuning = desk.settings.slack
+        self._tuning = context.settings.slack
         self._gaps = Gaps(heard=self._now())
         self._is_first = False
         self._changed = asyncio.Event()
@@ -54,10 +54,10 @@ class Backfill:
         self._caught_up: set[tuple[str, str]] = set()
 
     def _now(self) -> Decimal:
-        return Decimal(f"{self._desk.clock.now().timestamp():.6f}")
+        return Decimal(f"{self._context.clock.now().timestamp():.6f}")
 
     async def load(self) -> None:
-        if kept := await self._desk.read(_KEY):
+        if kept := await self._context.read(_KEY):
             self._gaps = Gaps.model_validate_json(kept)
         self._is_first = not kept
 
@@ -67,7 +67,7 @@ class Backfill:
             await self._changed.wait()
             self._changed.clear()
             try:
-                await self._desk.write(_KEY, self._gaps.model_dump_json())
+                await self._context.write(_KEY, self._gaps.model_dump_json())
             except Outage:
                 self._changed.set()
                 await asyncio.sleep(self._tuning.backfill_every)

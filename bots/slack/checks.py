@@ -4,12 +4,13 @@ import re
 from contextlib import aclosing
 from urllib.parse import urlsplit
 
-from bots.adapter import Flooded, SendError
+from bots.common.adapter import RateLimited, SendError
 from bots.slack.client import NO_WAY_IN, Client
-from core import addresses, webhooks
-from core.configuration import Finding
-from core.errors import Fault
-from core.settings import Settings
+from core.base import webhooks
+from core.base.errors import Fault
+from core.config.live import Finding
+from core.config.settings import Settings
+from core.net import addresses
 
 SCOPES = frozenset(
     {"app_mentions:read", "chat:write", "commands", "users:read"}
@@ -37,7 +38,7 @@ async def check(settings: Settings) -> list[Finding]:
 async def _socket(client: Client) -> Finding:
     try:
         await client.socket_url()
-    except Flooded:
+    except RateLimited:
         text = "Slack is too busy to check SLACK_APP_TOKEN. Try again in a minute."
         return Finding("note", _PART, text, bars_saving=True)
     except SendError as error:

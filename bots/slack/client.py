@@ -13,11 +13,11 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from bots.adapter import Flooded, Gone, InDoubt, Rejected, SendError, Unreachable
+from bots.common.adapter import Gone, InDoubt, RateLimited, Rejected, SendError, Unreachable
 from bots.slack.payloads import Me
-from bots.slack.ration import Ration
-from core.errors import Fault
-from core.settings import Settings
+from bots.slack.rate_limits import ReadRateLimiter
+from core.base.errors import Fault
+from core.config.settings import Settings
 
 NO_WAY_IN = (
     "Slack has no way to reach Bethink. Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP events;"
@@ -52,7 +52,7 @@ class Client:
         """Those of the bot token, if Slack named them at sign-in."""
         self._settings = settings
         self._me: Me | None = None
-        self._rations: defaultdict[str, Ration] = defaultdict(Ration)
+        self._rations: defaultdict[str, ReadRateLimiter] = defaultdict(ReadRateLimiter)
 
     @cached_property
     def session(self) -> aiohttp.ClientSession:
@@ -107,17 +107,17 @@ class Client:
 
     async def each(self, method: str, listed: str, share: float = 1, /, **params: str | bool) -> AsyncIterator[Any]:
         """The items of every page, within this share of the method's rate."""
-        ration = self._rations[method]
+        read_limiter = self._rations[method]
         cursor: dict[str, str] = {}
         while True:
-            while cursor and (wait := ration.wait(share)):  # Begun afresh each time, a long read would never end.
+            while cursor and (wait := read_limiter.wait(share)):  # Begun afresh each time, a long read would never end.
                 await asyncio.sleep(wait)
-            ration.spend(share)
+            read_limiter.spend(share)
             try:
                 with translated():
                     page = await self.web.api_call(method, http_verb="GET", params={**params, **cursor, "limit": _PAGE})
-            except Flooded as flood:
-                ration.bar(flood.seconds)
+            except RateLimited as flood:
+                read_limiter.bar(flood.seconds)
                 raise
             items: list[Any] = page.get(listed) or []
             for item in items:
@@ -151,7 +151,7 @@ def _translate(response: object) -> SendError:
     code = str(response.data.get("error", "")) if isinstance(response.data, dict) else ""
     if response.status_code == 429 or code in ("ratelimited", "rate_limited"):
         wait = str(response.headers.get("Retry-After", ""))
-        return Flooded(int(wait) if wait.isdecimal() else 1)
+        return RateLimited(int(wait) if wait.isdecimal() else 1)
     if code in _GONE:
         return Gone(code)
     if code in _BAD_TOKEN:

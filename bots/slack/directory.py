@@ -9,12 +9,12 @@ from itertools import islice
 
 from cachetools import LRUCache
 
-from bots.adapter import Flooded, SendError, Unreachable
-from bots.desk import Desk
+from bots.common.adapter import RateLimited, SendError, Unreachable
+from bots.common.context import AdapterContext
 from bots.slack.client import Client, Refused, translated
 from bots.slack.payloads import User
 from bots.slack.translate import as_sender
-from core.events import Sender
+from core.base.events import Sender
 
 log = logging.getLogger(__name__)
 
@@ -25,9 +25,9 @@ _PROFILE_LIFETIME = timedelta(minutes=10)
 
 
 class Directory:
-    def __init__(self, client: Client, desk: Desk) -> None:
+    def __init__(self, client: Client, context: AdapterContext) -> None:
         self._client = client
-        self._desk = desk
+        self._context = context
         self._lifetime = _PROFILE_LIFETIME
         self._known: LRUCache[str, tuple[Sender, datetime]] = LRUCache(_REMEMBERED)
 
@@ -35,7 +35,7 @@ class Directory:
         """Raises `Unreachable` rather than guess, when it takes their profile to tell whether they get in."""
         with suppress(Refused, Unreachable):
             return await self._profile(user)
-        if stored := await self._desk.profile(user):
+        if stored := await self._context.profile(user):
             return stored
         guest = Sender(user, user, is_guest=True)
         try:  # Slack delivers a command or a press only once, so it is worth a second try.
@@ -43,7 +43,7 @@ class Directory:
         except Refused:
             return guest
         except Unreachable:
-            if await self._desk.is_member(guest):
+            if await self._context.is_member(guest):
                 return guest
             raise
 
@@ -60,7 +60,7 @@ class Directory:
 
     async def _profile(self, user: str) -> Sender:
         """While Slack cannot be asked, an old profile is better than none."""
-        now, known = self._desk.clock.now(), self._known.get(user)
+        now, known = self._context.clock.now(), self._known.get(user)
         if known and now < known[1]:
             return known[0]
         try:
@@ -70,7 +70,7 @@ class Directory:
         except (SendError, TimeoutError) as cause:
             log.warning("slack.no_profile user=%s %r", user, cause)
             if known:
-                if isinstance(cause, Flooded):
+                if isinstance(cause, RateLimited):
                     self._known[user] = (known[0], now + timedelta(seconds=cause.seconds))
                 return known[0]
             if isinstance(cause, Refused):

@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 import aiohttp
 from yarl import URL
 
-from bots.adapter import Flooded, Gone, TooLarge, Unavailable, Unreachable
+from bots.common.adapter import Gone, RateLimited, TooLarge, Unavailable, Unreachable
 from bots.slack.client import Client, Refused, translated
 from bots.slack.payloads import File
 
@@ -59,7 +59,7 @@ async def _address_of(client: Client, file: str) -> str:
 
 async def _content(response: aiohttp.ClientResponse, limit: int) -> bytes:
     if response.status == 429:
-        raise Flooded(int(wait) if (wait := response.headers.get("Retry-After", "")).isdecimal() else 1)
+        raise RateLimited(int(wait) if (wait := response.headers.get("Retry-After", "")).isdecimal() else 1)
     if response.status >= 500:
         raise Unreachable(f"status {response.status}")
     if response.status in (404, 410):

@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from decimal import Decimal
 
-from bots.adapter import Gone, Unavailable
+from bots.common.adapter import Gone, Unavailable
 from bots.slack.client import Client, Refused
 from bots.slack.directory import Directory
 from bots.slack.payloads import Post
 from bots.slack.translate import overheard
-from core.events import Overheard, Place
-from core.markup.slack import mentioned
+from core.base.events import Overheard, Place
+from core.base.markup.slack import mentioned
 
 _LATEST = 100
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
 
-from core.markup import layout, slack
-from core.markup.slack_blocks import Content, content_of
+from core.base.markup import layout, slack
+from core.base.markup.slack_blocks import Content, content_of
 
 Ts = Annotated[str, StringConstraints(pattern=r"^\d{1,11}(\.\d+)?$")]
 """A message's id within its channel, and also its time. As a float it would lose digits."""

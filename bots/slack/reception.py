@@ -7,18 +7,18 @@ from weakref import WeakValueDictionary
 
 from pydantic import ValidationError
 
-from bots.adapter import Gone, Receive, SendError
-from bots.desk import Desk
+from bots.common.adapter import Gone, Receive, SendError
+from bots.common.context import AdapterContext
 from bots.slack import payloads, translate
 from bots.slack.client import Client, translated
 from bots.slack.directory import Directory
 from bots.slack.payloads import Command, HomeOpened, Notice
 from bots.slack.render import home
-from core.database import Outage
-from core.errors import Fault
-from core.events import Event
-from core.markup.slack import mentioned
-from core.replies import Reply
+from core.base.errors import Fault
+from core.base.events import Event
+from core.base.markup.slack import mentioned
+from core.base.replies import Reply
+from core.db.database import Outage
 
 log = logging.getLogger(__name__)
 
@@ -26,11 +26,11 @@ Ack = dict[str, str]
 """The body of an acknowledgement. That of a command is shown, only to whoever gave it."""
 
 
-class Reception:
-    def __init__(self, client: Client, directory: Directory, desk: Desk) -> None:
+class PayloadReceiver:
+    def __init__(self, client: Client, directory: Directory, context: AdapterContext) -> None:
         self._client = client
         self._directory = directory
-        self._desk = desk
+        self._context = context
         self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def line(self, channel: str) -> asyncio.Lock:
@@ -70,7 +70,7 @@ class Reception:
         user, markup = actor
         sender = await self._directory.sender(user)
         names = await self._directory.names(other for other in mentioned(markup) if other != me.user_id)
-        return translate.as_act(notice, translate.Cast(me, sender, names), self._desk.clock.now())
+        return translate.as_act(notice, translate.Participants(me, sender, names), self._context.clock.now())
 
     async def _is_in(self, channel: str) -> bool:
         """A command can be given anywhere, even in a DM between two other people."""
@@ -82,9 +82,9 @@ class Reception:
         return bool(answer["channel"].get("is_member", True))
 
     async def _show_home(self, user: str) -> None:
-        if await self._desk.is_paused():
+        if await self._context.is_paused():
             return
-        sections = await self._desk.overview(await self._directory.sender(user))
+        sections = await self._context.overview(await self._directory.sender(user))
         if sections is None:
             sections = [Reply(f"Sorry, I'm a private assistant. To join, give my owner your id: `slack:{user}`")]
         with translated():

@@ -8,10 +8,10 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from bots.markup import LONGEST_LINK, Span, Styled, flatten, spell_out_links
-from bots.split import split
-from core.replies import Action, Reply
-from core.text import clip
+from bots.common.markup import LONGEST_LINK, Span, Styled, flatten, spell_out_links
+from bots.common.split import split
+from core.base.replies import Action, Reply
+from core.base.text import clip
 
 Block = dict[str, Any]
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
-from bots.adapter import InDoubt, SendError, Unreachable
+from bots.common.adapter import InDoubt, SendError, Unreachable
 from bots.slack import history
 from bots.slack.client import Client, Refused, translated
 from bots.slack.render import Body
-from core.delivery.parts import Part
-from core.errors import Fault
+from core.base.errors import Fault
+from core.chat.parts import Part
 
 log = logging.getLogger(__name__)
 

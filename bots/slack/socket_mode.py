@@ -13,14 +13,14 @@ import aiohttp
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from bots.adapter import Flooded, SendError
-from bots.desk import Desk
+from bots.common.adapter import RateLimited, SendError
+from bots.common.context import AdapterContext
 from bots.slack.backfill import Backfill
 from bots.slack.client import Client
 from bots.slack.sweep import Sweep
-from core.clock import backoff
-from core.errors import Fault
-from core.tuning import SlackTuning
+from core.base.clock import backoff
+from core.base.errors import Fault
+from core.config.tuning import SlackTuning
 
 log = logging.getLogger(__name__)
 
@@ -29,10 +29,10 @@ _LINGER = 10  # Slack gives about this much notice before it ends a connection.
 _GOODBYE = 1
 
 
-async def listen(client: Client, desk: Desk, backfill: Backfill) -> None:
+async def listen(client: Client, context: AdapterContext, backfill: Backfill) -> None:
     """The library's reconnecting is off: it tries one used-up address for ever, and hides a revoked token."""
-    tuning = desk.settings.slack
-    vouch = partial(desk.vouch, 2 * tuning.ping_every + tuning.send_timeout)
+    tuning = context.settings.slack
+    beat = partial(context.beat, 2 * tuning.ping_every + tuning.send_timeout)
     failures, is_first = 0, True
     sockets: set[_Socket] = set()
     try:
@@ -47,12 +47,12 @@ async def listen(client: Client, desk: Desk, backfill: Backfill) -> None:
                 except SendError as cause:
                     log.warning("slack.socket_failed %r", cause)
                     if failures > 1:
-                        desk.explain(f"Socket Mode cannot connect: {cause}.")
-                    wait = cause.seconds if isinstance(cause, Flooded) else 0
+                        context.explain(f"Socket Mode cannot connect: {cause}.")
+                    wait = cause.seconds if isinstance(cause, RateLimited) else 0
                 else:
                     spent = asyncio.Event()
                     make = partial(_Socket, client, tuning, backfill, tasks, spent, sockets)
-                    tasks.create_task(_hold(make, url, tuning, vouch, is_first))
+                    tasks.create_task(_hold(make, url, tuning, beat, is_first))
                     is_first = False
                     await spent.wait()
                 failures = 0 if time.monotonic() - began > tuning.ping_every else failures + 1
@@ -104,7 +104,7 @@ class _Socket(SocketModeClient):
 
 
 async def _hold(
-    make: Callable[[], _Socket], url: str, tuning: SlackTuning, vouch: Callable[[], None], is_first: bool
+    make: Callable[[], _Socket], url: str, tuning: SlackTuning, beat: Callable[[], None], is_first: bool
 ) -> None:
     """Outlasts Slack's notice, so that nothing falls between this connection and the next."""
     socket = make()  # Made here, since a task that is cancelled before it starts would never close it.
@@ -113,11 +113,11 @@ async def _hold(
         async with asyncio.timeout(tuning.send_timeout):
             await socket.connect()  # type: ignore[no-untyped-call]
         if is_first:  # Later ones must answer a ping, or a run of sockets that open and die would pass for health.
-            vouch()
+            beat()
         pong = None
         while await socket.is_connected() and not socket.spent.is_set():
             if pong and socket.last_ping_pong_time not in (None, pong):  # Its first value is set by a ping.
-                vouch()
+                beat()
             pong = socket.last_ping_pong_time
             await asyncio.sleep(_GLANCE)
         if not socket.spent.is_set():

@@ -8,12 +8,12 @@ from functools import partial
 
 from pydantic import ValidationError
 
-from bots.adapter import Flooded, Gone, Rejected, SendError
+from bots.common.adapter import Gone, RateLimited, Rejected, SendError
 from bots.slack import history
 from bots.slack.backfill import Backfill
 from bots.slack.client import Client
-from core.clock import backoff
-from core.database import Outage
+from core.base.clock import backoff
+from core.db.database import Outage
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ class Sweep:
             except (SendError, Outage) as cause:
                 log.warning("slack.backfill_failed %r", cause)
                 again.append(read)
-                wait = max(wait, cause.seconds) if isinstance(cause, Flooded) else wait
+                wait = max(wait, cause.seconds) if isinstance(cause, RateLimited) else wait
             await asyncio.sleep(wait)
         return again
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from bots.slack import payloads
 from bots.slack.payloads import File, Me, Notice, Post, User, moment
-from core.events import (
+from core.base.events import (
     UNKNOWN_KIND,
     Attachment,
     Button,
@@ -23,9 +23,9 @@ from core.events import (
     Sender,
     Unpin,
 )
-from core.markup import layout
-from core.markup import slack as text
-from core.markup.slack_blocks import WRITTEN, is_notice
+from core.base.markup import layout
+from core.base.markup import slack as text
+from core.base.markup.slack_blocks import WRITTEN, is_notice
 
 PLATFORM = "slack"
 
@@ -34,7 +34,7 @@ _SLACKBOT = "USLACKBOT"
 
 
 @dataclass(frozen=True)
-class Cast:
+class Participants:
     """What had to be looked up for a payload."""
 
     me: Me
@@ -98,7 +98,7 @@ def actor(notice: Notice, me: Me) -> tuple[str, str] | None:
     return None
 
 
-def as_act(notice: Notice, cast: Cast, now: datetime) -> Event | None:
+def as_act(notice: Notice, cast: Participants, now: datetime) -> Event | None:
     """Keys name the message and not the event, since a mention comes both as `message` and as `app_mention`."""
     channel = channel_of(notice)
     match notice:
@@ -167,7 +167,9 @@ def _place(channel: str, thread: str, me: Me) -> Place:
     return Place(PLATFORM, channel, _is_room(channel), thread, link)
 
 
-def _message(kind: type[Message], key: str, channel: str, post: Post, before: Post, cast: Cast) -> Message | None:
+def _message(
+    kind: type[Message], key: str, channel: str, post: Post, before: Post, cast: Participants
+) -> Message | None:
     me, is_room = cast.me, _is_room(channel)
     mentioned = text.mentioned(post.text or post.content.markup)
     is_called = me.user_id in mentioned

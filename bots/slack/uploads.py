@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import aiohttp
 
-from bots.adapter import InDoubt, Rejected, TooLarge, Unreachable, upload_patience
-from bots.desk import Desk
+from bots.common.adapter import InDoubt, Rejected, TooLarge, Unreachable, upload_patience
+from bots.common.context import AdapterContext
 from bots.slack.client import Client, Refused, translated
 from bots.slack.files import is_slacks
 from bots.slack.payloads import File
 from bots.slack.sending import NO_THREAD, thread_of
-from core.database import Outage
-from core.delivery.parts import Part, Upload
+from core.chat.parts import Part, Upload
+from core.db.database import Outage
 
 log = logging.getLogger(__name__)
 
@@ -24,10 +24,10 @@ _LOOKS = 5
 
 
 class Uploads:
-    def __init__(self, client: Client, desk: Desk) -> None:
+    def __init__(self, client: Client, context: AdapterContext) -> None:
         self._client = client
-        self._desk = desk
-        self._timeout = desk.settings.slack.send_timeout
+        self._context = context
+        self._timeout = context.settings.slack.send_timeout
 
     async def send(self, part: Part, file: Upload) -> None:
         """Slack makes the file's message some time later, so there is no id to return."""
@@ -50,11 +50,11 @@ class Uploads:
         note = f"upload {part.place.address}"  # A chat sends one part at a time, so it needs only one.
         thread = await thread_of(self._client, part)
         if part.is_repeat:
-            key, _, earlier = (await self._desk.read(note) or "").partition(" ")
+            key, _, earlier = (await self._context.read(note) or "").partition(" ")
             if key == part.key and await self._resume(part, thread, earlier):
                 return
         file_id = await self._upload(file)
-        await self._desk.write(note, f"{part.key} {file_id}")
+        await self._context.write(note, f"{part.key} {file_id}")
         await self._share(part, thread, file_id)
 
     async def _upload(self, file: Upload) -> str:

@@ -9,8 +9,8 @@ from slack_bolt.request.async_request import AsyncBoltRequest
 from slack_sdk import signature
 
 from bots.slack.reception import Ack
-from core.clock import Clock
-from core.webhooks import HookRequest, HookResponse
+from core.base.clock import Clock
+from core.base.webhooks import HookRequest, HookResponse
 
 log = logging.getLogger(__name__)
 

@@ -12,34 +12,34 @@ from typing import Any
 from cachetools import TTLCache
 from telegram import InputFile, LinkPreviewOptions, ReplyParameters, error
 
-from bots.adapter import (
-    Abilities,
+from bots.common.adapter import (
     Adapter,
-    Attendance,
+    Capabilities,
     InDoubt,
     Rate,
     Receive,
     Rejected,
+    RoomPresence,
     SendError,
     TooLarge,
     Unavailable,
     Unreachable,
     upload_patience,
 )
-from bots.desk import Desk
+from bots.common.context import AdapterContext
 from bots.telegram import members, webhook
 from bots.telegram.client import PRIVACY_MODE, Client, translated
 from bots.telegram.content import parse_update
 from bots.telegram.polling import poll
 from bots.telegram.render import Body, render
 from bots.telegram.translate import PLATFORM, Me, translate
-from core.delivery.attachments import FETCH_TIMEOUT
-from core.delivery.parts import Part, Upload
-from core.errors import Fault
-from core.events import Message, Overheard, Place
-from core.replies import Reply
-from core.skills.catalogue import COMMANDS
-from core.webhooks import HookRequest, HookResponse
+from core.base.errors import Fault
+from core.base.events import Message, Overheard, Place
+from core.base.replies import Reply
+from core.base.webhooks import HookRequest, HookResponse
+from core.chat.attachments import FETCH_TIMEOUT
+from core.chat.parts import Part, Upload
+from core.features.catalogue import COMMANDS
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ _LARGEST_FILE = 50 * 2**20
 
 class TelegramAdapter(Adapter):
     platform = PLATFORM
-    abilities = Abilities(
+    capabilities = Capabilities(
         streams=True,  # Not drafts: while one shows, the Android app lets nobody send, not even /stop.
         room_preview_every=3,
         overall=(Rate(30, 1),),
@@ -57,11 +57,11 @@ class TelegramAdapter(Adapter):
         per_room=(Rate(3, 3), Rate(20, 60)),
     )
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._settings = desk.settings
-        self._clock = desk.clock
-        self._client = Client(desk.settings)
+    def __init__(self, context: AdapterContext) -> None:
+        self._context = context
+        self._settings = context.settings
+        self._clock = context.clock
+        self._client = Client(context.settings)
         self._errands: set[asyncio.Task[None]] = set()
         self._albums: TTLCache[str, bool] = TTLCache(1000, 60)
         self._bot = self._client.bot
@@ -78,9 +78,9 @@ class TelegramAdapter(Adapter):
     async def listen(self, receive: Receive) -> None:
         self._aside(self._publish_menu())
         if self._settings.telegram_webhook:
-            await webhook.keep_registered(self._client, self._desk)
+            await webhook.keep_registered(self._client, self._context)
         else:
-            await poll(self._bot, self._desk, lambda raw: self.take(raw, receive))
+            await poll(self._bot, self._context, lambda raw: self.take(raw, receive))
 
     async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
         if not webhook.is_genuine(self._bot, request):
@@ -110,8 +110,8 @@ class TelegramAdapter(Adapter):
         if update.callback_query:
             self._aside(self._stop_spinner(update.callback_query.id))
 
-    def _aside(self, errand: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(errand)
+    def _aside(self, job: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(job)
         self._errands.add(task)
         task.add_done_callback(self._errands.discard)
 
@@ -225,8 +225,8 @@ class TelegramAdapter(Adapter):
     async def read_message(self, place: Place, platform_id: str) -> Overheard:
         raise Unavailable("Telegram doesn't show me a message that wasn't sent to me, unless you reply to it with /pin")
 
-    async def attendance(self, place: Place, people: Collection[str]) -> Attendance:
-        return await members.attendance(self._bot, self._desk, int(place.address), self._me.id, people)
+    async def room_presence(self, place: Place, people: Collection[str]) -> RoomPresence:
+        return await members.room_presence(self._bot, self._context, int(place.address), self._me.id, people)
 
     async def show_typing(self, part: Part) -> None:
         with translated():
@@ -237,8 +237,8 @@ class TelegramAdapter(Adapter):
             await self._bot.delete_message(int(place.address), int(platform_id))
 
     async def close(self) -> None:
-        for errand in self._errands:
-            errand.cancel()
+        for job in self._errands:
+            job.cancel()
         await self._client.close()
 
 

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from bots.adapter import SendError
+from bots.common.adapter import SendError
 from bots.telegram.client import PRIVACY_MODE, Client, translated
 from bots.telegram.webhook import address, delivery_problem
-from core.configuration import Finding
-from core.errors import Fault
-from core.settings import Settings
+from core.base.errors import Fault
+from core.config.live import Finding
+from core.config.settings import Settings
 
 _PART = "Telegram"
 

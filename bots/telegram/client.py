@@ -9,9 +9,9 @@ import httpx
 from telegram import Bot, User, error
 from telegram.request import HTTPXRequest
 
-from bots.adapter import Flooded, Gone, InDoubt, Moved, Rejected, SendError, Unreachable
-from core.errors import Fault
-from core.settings import Settings
+from bots.common.adapter import Gone, InDoubt, Moved, RateLimited, Rejected, SendError, Unreachable
+from core.base.errors import Fault
+from core.config.settings import Settings
 
 PRIVACY_MODE = (
     "Privacy mode is on, so in groups the bot gets commands and replies but not @mentions. To change that,"
@@ -65,7 +65,7 @@ def _translate(cause: error.TelegramError) -> SendError:
     match cause:
         case error.RetryAfter():
             wait = cause.retry_after
-            return Flooded(wait.total_seconds() if isinstance(wait, timedelta) else wait)
+            return RateLimited(wait.total_seconds() if isinstance(wait, timedelta) else wait)
         case error.ChatMigrated():
             return Moved(str(cause.new_chat_id))
         case error.Forbidden():

@@ -4,8 +4,8 @@ from typing import Any
 
 import telegram
 
-from core.events import UNKNOWN_KIND, Attachment, FileKind
-from core.markup.telegram import Json, nodes, structured_text
+from core.base.events import UNKNOWN_KIND, Attachment, FileKind
+from core.base.markup.telegram import Json, nodes, structured_text
 
 # An animation also comes as a document, and a venue as a location, so these are looked for first.
 _UNREADABLE = {

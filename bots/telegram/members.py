@@ -5,15 +5,17 @@ from collections.abc import Collection
 
 from telegram import Bot
 
-from bots.adapter import Attendance, Rejected
-from bots.desk import Desk
+from bots.common.adapter import Rejected, RoomPresence
+from bots.common.context import AdapterContext
 from bots.telegram.client import translated
 from bots.telegram.translate import is_in
 
 _NOT_TOLD = re.compile("(user|member) not found|participant|user_id|admin_required", re.IGNORECASE)
 
 
-async def attendance(bot: Bot, desk: Desk, chat: int, bot_id: int, people: Collection[str]) -> Attendance:
+async def room_presence(
+    bot: Bot, context: AdapterContext, chat: int, bot_id: int, people: Collection[str]
+) -> RoomPresence:
     """Someone of whom Telegram will not tell stays as last seen, until the group shrinks and they may have left."""
     present, untold = set(), set()
     for person in people:
@@ -28,9 +30,9 @@ async def attendance(bot: Bot, desk: Desk, chat: int, bot_id: int, people: Colle
     with translated():
         size = await bot.get_chat_member_count(chat)
         is_admin = bool(untold) and (await bot.get_chat_member(chat, bot_id)).status == "administrator"
-    earlier_size = int(await desk.read(f"size {chat}") or 0)
+    earlier_size = int(await context.read(f"size {chat}") or 0)
     if size != earlier_size:
-        await desk.write(f"size {chat}", str(size))
+        await context.write(f"size {chat}", str(size))
     if is_admin or size < earlier_size:
-        return Attendance(present)
-    return Attendance(present, unknown=untold)
+        return RoomPresence(present)
+    return RoomPresence(present, unknown=untold)

@@ -9,23 +9,23 @@ from typing import Any
 
 from telegram import Bot, error
 
-from bots.adapter import Flooded, SendError, Unreachable
-from bots.desk import Desk
+from bots.common.adapter import RateLimited, SendError, Unreachable
+from bots.common.context import AdapterContext
 from bots.telegram.client import translated
 from bots.telegram.translate import UPDATES
-from core.clock import backoff
-from core.errors import Fault
-from core.tuning import TelegramTuning
+from core.base.clock import backoff
+from core.base.errors import Fault
+from core.config.tuning import TelegramTuning
 
 log = logging.getLogger(__name__)
 
 _SHORTEST_EMPTY_POLL = 0.05  # In case a proxy answers at once.
 
 
-async def poll(bot: Bot, desk: Desk, take: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+async def poll(bot: Bot, context: AdapterContext, take: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
     # `get_updates` would read a whole batch at once, and fail on all of it for one update.
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
-    tuning = desk.settings.telegram
+    tuning = context.settings.telegram
     offset = None
     failures = 0
     wait = 0  # The first poll returns at once, so it is soon known that polling works.
@@ -38,8 +38,8 @@ async def poll(bot: Bot, desk: Desk, take: Callable[[dict[str, Any]], Awaitable[
             failures += 1
             log.warning("telegram.poll_failed %s", cause)
             if failures > 1:
-                desk.explain(f"Polling fails: {cause}.")
-            await asyncio.sleep(cause.seconds if isinstance(cause, Flooded) else backoff(0.25, 5, failures))
+                context.explain(f"Polling fails: {cause}.")
+            await asyncio.sleep(cause.seconds if isinstance(cause, RateLimited) else backoff(0.25, 5, failures))
             continue
         failures, wait = 0, tuning.long_poll
         # An offset confirms for good, so it is sent once and never kept: ids can start again lower down.
@@ -47,7 +47,7 @@ async def poll(bot: Bot, desk: Desk, take: Callable[[dict[str, Any]], Awaitable[
         for raw in updates:
             await take(raw)
             offset = raw["update_id"] + 1
-        desk.vouch(tuning.long_poll + tuning.stall_margin)
+        context.beat(tuning.long_poll + tuning.stall_margin)
         if not updates:
             await asyncio.sleep(began + _SHORTEST_EMPTY_POLL - time.monotonic())
 

@@ -5,9 +5,9 @@ from typing import Self
 from pydantic import BaseModel
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup, MessageEntity
 
-from bots.markup import Style, Styled, flatten, spell_out_links
-from bots.split import split, utf16_length
-from core.replies import Action, Reply
+from bots.common.markup import Style, Styled, flatten, spell_out_links
+from bots.common.split import split, utf16_length
+from core.base.replies import Action, Reply
 
 _LONGEST = 4096
 _MOST_ENTITIES = 100  # Telegram silently drops the rest.

@@ -9,8 +9,8 @@ import telegram
 from telegram import Update
 
 from bots.telegram import content
-from core import geohash
-from core.events import (
+from core.base import geohash
+from core.base.events import (
     Button,
     ChatClosed,
     ChatMoved,
@@ -25,7 +25,7 @@ from core.events import (
     Sender,
     Unpin,
 )
-from core.markup.telegram import structured_text
+from core.base.markup.telegram import structured_text
 
 PLATFORM = "telegram"
 UPDATES = ("message", "edited_message", "callback_query", "message_reaction", "my_chat_member", "chat_member")

@@ -7,14 +7,15 @@ from urllib.parse import urlsplit
 
 from telegram import Bot, WebhookInfo
 
-from bots.adapter import Rejected, SendError
-from bots.desk import Desk
+from bots.common.adapter import Rejected, SendError
+from bots.common.context import AdapterContext
 from bots.telegram.client import Client, translated
 from bots.telegram.translate import PLATFORM, UPDATES
-from core import addresses, webhooks
-from core.errors import Fault
-from core.settings import Settings
-from core.webhooks import HookRequest
+from core.base import webhooks
+from core.base.errors import Fault
+from core.base.webhooks import HookRequest
+from core.config.settings import Settings
+from core.net import addresses
 
 _HOSTED_API = "api.telegram.org"
 _PORTS = (None, 443, 80, 88, 8443)
@@ -39,11 +40,11 @@ def delivery_problem(hook: WebhookInfo) -> str | None:
     return None
 
 
-async def keep_registered(client: Client, desk: Desk) -> None:
+async def keep_registered(client: Client, context: AdapterContext) -> None:
     """Register the webhook, and keep asking Telegram whether it is still set and whether updates get through."""
-    settings, interval = desk.settings, desk.settings.health.patience
+    settings, interval = context.settings, context.settings.health.patience
     await _register(client.bot, settings)
-    desk.vouch(interval)
+    context.beat(interval)
     had_problem = False
     while True:
         await asyncio.sleep(interval)
@@ -57,9 +58,9 @@ async def keep_registered(client: Client, desk: Desk) -> None:
         except SendError as error:
             problem = str(error)
         if problem and had_problem:  # Once may be an update that is on its way.
-            desk.explain(problem)
+            context.explain(problem)
         else:
-            desk.vouch(interval)
+            context.beat(interval)
         had_problem = bool(problem)
 
 

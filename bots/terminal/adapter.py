@@ -8,20 +8,20 @@ from datetime import timedelta
 
 from pydantic import BaseModel
 
-from bots.adapter import Abilities, Adapter, Receive, Rejected
-from bots.bridge import transact
-from bots.markup import Styled, flatten
+from bots.common.adapter import Adapter, Capabilities, Receive, Rejected
+from bots.common.bridge import transact
+from bots.common.markup import Styled, flatten
 from bots.terminal.saving import save
 from bots.terminal.screen import Screen
-from core.delivery import outbox
-from core.delivery.chats import Conversation
-from core.delivery.parts import Part, Upload
-from core.events import Button, Event, Message, Sender
-from core.ids import EventId
-from core.install import Install
+from core.base.events import Button, Event, Message, Sender
+from core.base.ids import EventId
+from core.base.replies import Action, Reply
+from core.chat import outbox
+from core.chat.chats import Conversation
+from core.chat.parts import Part, Upload
+from core.db.runtime import Runtime
+from core.language.time.formatting import spell
 from core.people.accounts import TERMINAL, Account
-from core.replies import Action, Reply
-from core.when.wording import spell
 
 _PRESS = re.compile(r"/([1-9][0-9]?)")
 _OLD = timedelta(minutes=1)
@@ -35,9 +35,9 @@ class _Body(BaseModel):
 class TerminalAdapter(Adapter):
     platform = TERMINAL
 
-    def __init__(self, install: Install, screen: Screen, account: Account, conversation: Conversation) -> None:
-        self.abilities = Abilities(drafts=screen.is_interactive)
-        self._install = install
+    def __init__(self, runtime: Runtime, screen: Screen, account: Account, conversation: Conversation) -> None:
+        self.capabilities = Capabilities(drafts=screen.is_interactive)
+        self._runtime = runtime
         self._screen = screen
         self._account = account
         self._conversation = conversation
@@ -56,7 +56,7 @@ class TerminalAdapter(Adapter):
                     await self._until_answered(event_id)
 
     def _event(self, text: str) -> Event:
-        key, now, place = uuid.uuid4().hex, self._install.clock.now(), self._conversation.place
+        key, now, place = uuid.uuid4().hex, self._runtime.clock.now(), self._conversation.place
         sender = Sender(self._account.address, self._account.name)
         shown_on, actions = self._buttons
         if (press := _PRESS.fullmatch(text)) and int(press[1]) <= len(actions):
@@ -65,7 +65,7 @@ class TerminalAdapter(Adapter):
         return Message(key=key, place=place, sender=sender, platform_id=key, sent_at=now, text=text)
 
     async def _until_answered(self, event_id: EventId | None) -> None:
-        while not await transact(self._install, lambda tx: outbox.has_answered(tx, self._conversation, event_id)):
+        while not await transact(self._runtime, lambda tx: outbox.has_answered(tx, self._conversation, event_id)):
             await asyncio.sleep(0.02)
 
     def render(self, reply: Reply) -> list[str]:
@@ -79,8 +79,8 @@ class TerminalAdapter(Adapter):
         if body.actions:
             self._buttons = (part.key, body.actions)
             lines.append("  ".join(f"[/{number} {action.label}]" for number, action in enumerate(body.actions, 1)))
-        if self._install.clock.now() - part.written_at > _OLD:
-            zone = self._account.zone(self._install.settings)
+        if self._runtime.clock.now() - part.written_at > _OLD:
+            zone = self._account.zone(self._runtime.settings)
             lines.append(f"(from {spell(part.written_at, zone)}, while you were away)")
         self._screen.show(replace(body.styled, text="\n".join(lines)))
         return part.key

@@ -4,7 +4,7 @@ import itertools
 import os
 from pathlib import Path
 
-from core.delivery.parts import Upload
+from core.chat.parts import Upload
 
 
 def save(file: Upload) -> Path:

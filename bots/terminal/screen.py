@@ -14,8 +14,8 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from rich.console import Console
 from rich.text import Text
 
-from bots.markup import Style, Styled, spell_out_links
-from core.text import decode_lines
+from bots.common.markup import Style, Styled, spell_out_links
+from core.base.text import decode_lines
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A model's text must not drive the terminal.
 _STYLES: dict[Style, str] = {

@@ -2,23 +2,23 @@
 
 import asyncio
 
-from bots.adapter import Abilities, Adapter, Receive, Unreachable
-from bots.bridge import transact
-from core.database import Outage
-from core.delivery import web_chat
-from core.delivery.chats import WEB
-from core.delivery.parts import Part, Upload
-from core.delivery.web_chat import Post
-from core.install import Install
-from core.replies import Reply
+from bots.common.adapter import Adapter, Capabilities, Receive, Unreachable
+from bots.common.bridge import transact
+from core.base.replies import Reply
+from core.chat import web_chat
+from core.chat.chats import WEB
+from core.chat.parts import Part, Upload
+from core.chat.web_chat import Post
+from core.db.database import Outage
+from core.db.runtime import Runtime
 
 
 class WebAdapter(Adapter):
     platform = WEB
-    abilities = Abilities()
+    capabilities = Capabilities()
 
-    def __init__(self, install: Install) -> None:
-        self._install = install
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
 
     async def connect(self) -> str:
         return "all"
@@ -37,8 +37,8 @@ class WebAdapter(Adapter):
         return await self._post(part, Post(passing=file.data.decode()), file.name)
 
     async def _post(self, part: Part, post: Post, file_name: str | None = None) -> str | None:
-        now = self._install.clock.now()
+        now = self._runtime.clock.now()
         try:
-            return await transact(self._install, lambda tx: web_chat.post(tx, part, post, now, file_name))
+            return await transact(self._runtime, lambda tx: web_chat.post(tx, part, post, now, file_name))
         except Outage as error:
             raise Unreachable(str(error)) from None

@@ -16,8 +16,9 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pydantic import AwareDatetime, BaseModel, field_validator
 
-from core import atomic, schema
-from core.errors import Fault
+from core.base import atomic
+from core.base.errors import Fault
+from core.db import schema
 
 FORMAT = 1
 SUFFIX = ".backup"

@@ -10,12 +10,12 @@ from pathlib import Path
 import tomlkit
 
 from cli import config
-from core.errors import Fault
-from core.models.targets import OPENAI
-from core.settings import Settings, is_secret
-from core.text import decode
-from core.tools.local.shelf import SECRETS
-from core.tools.mcp import config as mcp
+from core.base.errors import Fault
+from core.base.text import decode
+from core.config.settings import Settings, is_secret
+from core.features.local_tools.registry import SECRETS
+from core.features.mcp import config as mcp
+from core.llm.targets import OPENAI
 
 _FILES = ("config.toml", "secret.key", "recovery.key", "mcp.json", SECRETS)
 _MAY_BE_SECRET = re.compile(r"://[^/]*@|[=?]|key|token|secret|pass|auth|(?=[a-z_-]*\d)[\w-]{16,}", re.IGNORECASE)

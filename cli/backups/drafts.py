@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from core.atomic import DRAFT, draft_name
+from core.base.atomic import DRAFT, draft_name
 
 
 @contextmanager

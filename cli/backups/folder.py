@@ -17,8 +17,8 @@ from cli import config
 from cli.backups import recovery_key
 from cli.backups.archive import SUFFIX, Entry, add
 from cli.backups.credentials import holds_credentials
-from core.atomic import DRAFT, sync
-from core.settings import Settings
+from core.base.atomic import DRAFT, sync
+from core.config.settings import Settings
 
 BACKUPS = "backups"
 

@@ -16,10 +16,11 @@ from cli.backups.archive import FORMAT, SUFFIX, Entry, Manifest
 from cli.backups.recovery_key import RecoveryKey
 from cli.backups.tables import Connection
 from cli.servers.embedded import has_database, servers
-from core import atomic, schema
-from core.clock import Clock, SystemClock
-from core.errors import Fault, first_line
-from core.settings import Settings
+from core.base import atomic
+from core.base.clock import Clock, SystemClock
+from core.base.errors import Fault, first_line
+from core.config.settings import Settings
+from core.db import schema
 
 log = logging.getLogger(__name__)
 

@@ -11,9 +11,9 @@ from typing import Self
 
 from cryptography.fernet import Fernet, InvalidToken
 
-from core.errors import Fault
-from core.settings import Settings
-from core.stored.sealing import create_key_file
+from core.base.errors import Fault
+from core.config.settings import Settings
+from core.features.admin.encryption import create_key_file
 
 FILE_NAME = "recovery.key"
 

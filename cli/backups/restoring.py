@@ -16,15 +16,15 @@ from cli.backups.archive import Entry, Manifest
 from cli.backups.recovery_key import RecoveryKey
 from cli.backups.tables import Connection
 from cli.servers.embedded import is_in_use, servers
-from core import pulses, schema
-from core.clock import Clock
-from core.database import IN_USE, Tx, is_behind_pooler
-from core.errors import Fault
-from core.health import restored
-from core.settings import Settings
-from core.stored import store
-from core.vault import store as vaults
-from core.when.wording import spell
+from core.base.clock import Clock
+from core.base.errors import Fault
+from core.config.settings import Settings
+from core.db import heartbeats, schema
+from core.db.database import IN_USE, Tx, is_behind_pooler
+from core.features.admin import store
+from core.features.health import restored
+from core.features.vault import store as vaults
+from core.language.time.formatting import spell
 
 _RUNNING = "Bethink is running on this install. Stop all of its processes first; nothing was changed."
 _POOLED = "A restore cannot go through a connection pooler. For it, point DATABASE_URL at PostgreSQL itself."
@@ -143,7 +143,7 @@ def _to_itself(settings: Settings) -> Iterator[Connection]:
 def _has_running_parts(connection: Connection) -> bool:
     """Processes behind a pooler hold no lock, but their clock, workers and gateways give signs of life."""
     tx = Tx(connection)
-    return bool(tx.value("SELECT to_regclass('pulses')") and pulses.heard(tx).sound)
+    return bool(tx.value("SELECT to_regclass('pulses')") and heartbeats.heard(tx).sound)
 
 
 def _put_in_place(
@@ -171,8 +171,8 @@ def _missing(settings: Settings, tx: Tx, manifest: Manifest) -> Iterator[str]:
 
 
 def resume(settings: Settings, clock: Clock) -> list[str]:
-    with wiring.opened(settings, clock) as install, install.database.transaction() as tx:
-        waiting = restored.overdue(tx, clock.now(), install.settings.timezone)
+    with wiring.opened(settings, clock) as runtime, runtime.database.transaction() as tx:
+        waiting = restored.overdue(tx, clock.now(), runtime.settings.timezone)
         if not restored.resume(tx, clock.now()):
             return ["Sending is not paused."]
         return [*waiting, "Resumed. What waited goes out now if Bethink is running, or else when it starts."]

@@ -15,8 +15,8 @@ from psycopg import IsolationLevel
 from psycopg.sql import SQL, Composed, Identifier
 
 from cli.backups.archive import Contents, add, table_member
-from core import schema
-from core.errors import Fault
+from core.base.errors import Fault
+from core.db import schema
 
 log = logging.getLogger(__name__)
 

@@ -15,10 +15,10 @@ from cli.servers.locks import Share, exclusive
 from cli.servers.postgres import Postgres
 from cli.servers.server import Server, hand_over, is_alive, runner
 from cli.servers.valkey import Valkey
-from core import schema
-from core.addresses import IN_CLEAR, is_in_clear
-from core.errors import Fault
-from core.settings import Settings
+from core.base.errors import Fault
+from core.config.settings import Settings
+from core.db import schema
+from core.net.addresses import IN_CLEAR, is_in_clear
 
 log = logging.getLogger(__name__)
 

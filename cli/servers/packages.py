@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from cli.servers.locks import exclusive
-from core.errors import Fault, first_line
+from core.base.errors import Fault, first_line
 
 SERVERS = ("postgresql 18.*", "pgvector >=0.8.1,<0.9", "valkey-server >=9,<10")
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from core.errors import Fault
+from core.base.errors import Fault
 
 _START_TIMEOUT = 120  # Recovery after a crash can take a while.
 _STOP_TIMEOUT = 30

@@ -8,10 +8,10 @@ from itertools import zip_longest
 
 from pgvector import HalfVector
 
-from core.audience import Audience
-from core.database import Tx
+from core.base.audience import Audience
+from core.db.database import Tx
+from core.language.en.question import Question
 from core.memory.hits import Hit
-from core.memory.question import Question
 
 OPENING = 600
 """Ranking reads only this many characters of a message."""
@@ -47,7 +47,7 @@ _SPREAD_LINKS = 12  # followed from any one memory
 
 
 @dataclass(frozen=True)
-class Pool:
+class Candidates:
     question: Question
     rarity: dict[str, float]
     """The inverse document frequency of each of the question's terms."""
@@ -98,7 +98,7 @@ def gather(
     *,
     archived: bool,
     at_least: int = 0,
-) -> Pool:
+) -> Candidates:
     period = question.period
     names: dict[str, object] = {
         "scopes": list(audience.readable),
@@ -120,7 +120,7 @@ def gather(
         term: math.log(1 + (max(total, count) - count + 1) / (count + 0.5))
         for term, count in zip(words.terms, map(sum, counts), strict=True)
     }
-    return Pool(question, rarity, _with_neighbours(tx, seeds, names) + _memories(tx, names) + documents)
+    return Candidates(question, rarity, _with_neighbours(tx, seeds, names) + _memories(tx, names) + documents)
 
 
 def _by_words(tx: Tx, words: str, names: dict[str, object]) -> _Words:

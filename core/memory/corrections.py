@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from core import errands
-from core.audience import Audience
-from core.database import Tx
-from core.delivery import sources
-from core.ids import AccountId
+from core.base.audience import Audience
+from core.base.ids import AccountId
+from core.chat import sources
+from core.db import scheduled_jobs
+from core.db.database import Tx
 from core.memory import index, statements
-from core.memory.knowledge import Knowledge, Known
+from core.memory.knowledge import Knowledge, MemoryRow
 from core.memory.statements import Attribute, Stems
 
 _STATEMENTS: tuple[index.Kind, ...] = ("fact", "trait", "note")
@@ -45,14 +45,14 @@ class _Clause:
         return bool(mine and theirs and mine.name == theirs.name and not self.says_the_same(other))
 
 
-def supersede(store: Knowledge, old: Known, new: Known) -> None:
+def supersede(store: Knowledge, old: MemoryRow, new: MemoryRow) -> None:
     """Ends `old` as of `new`, and with it each twin in the store's scopes."""
     _end(store, old, new)
     if old.kind in _STATEMENTS:
         end_twins_of(store, old, new)
 
 
-def end_twins_of(store: Knowledge, old: Known, new: Known) -> None:
+def end_twins_of(store: Knowledge, old: MemoryRow, new: MemoryRow) -> None:
     """Ends whatever else says what `old` said and `new` does not."""
     before, after = _clauses(store.tx, [old, new], old.author_id)
     outdated = [clause for clause in before if not any(map(clause.says_the_same, after))]
@@ -62,7 +62,7 @@ def end_twins_of(store: Knowledge, old: Known, new: Known) -> None:
     _end_twins(store, old, new, outdated, after)
 
 
-def end_replaced(store: Knowledge, new: Known) -> list[Known]:
+def end_replaced(store: Knowledge, new: MemoryRow) -> list[MemoryRow]:
     """Ends what gives another value to something that `new` sets, such as an address. Returns those."""
     [after] = _clauses(store.tx, [new], new.author_id)
     if not any(clause.attribute for clause in after):
@@ -77,7 +77,7 @@ def end_replaced(store: Knowledge, new: Known) -> list[Known]:
     return ended
 
 
-def end_if_corrected(store: Knowledge, learned: Known) -> None:
+def end_if_corrected(store: Knowledge, learned: MemoryRow) -> None:
     """Ends a fact that was learned from a message whose words have been corrected since."""
     past = [each for each in store.past() if each.valid_to and each.valid_to > learned.at]
     if not (past := _by_the_same_person(store, learned, past)):
@@ -91,12 +91,12 @@ def end_if_corrected(store: Knowledge, learned: Known) -> None:
             return
 
 
-def _still_said(store: Knowledge, clause: _Clause, learned: Known) -> bool:
+def _still_said(store: Knowledge, clause: _Clause, learned: MemoryRow) -> bool:
     others = _by_the_same_person(store, learned, store.current(*_STATEMENTS))
     return any(clause.says_the_same(each) for said in _clauses(store.tx, others, learned.author_id) for each in said)
 
 
-def _end_twins(store: Knowledge, old: Known, new: Known, outdated: list[_Clause], after: list[_Clause]) -> None:
+def _end_twins(store: Knowledge, old: MemoryRow, new: MemoryRow, outdated: list[_Clause], after: list[_Clause]) -> None:
     if not outdated:
         return
     told = frozenset().union(*(clause.stems for clause in after))
@@ -120,7 +120,7 @@ def _end_twins(store: Knowledge, old: Known, new: Known, outdated: list[_Clause]
     _mend_summaries(store, outdated, dropped, told)
 
 
-def _origins(tx: Tx, old: Known) -> dict[int, bool]:
+def _origins(tx: Tx, old: MemoryRow) -> dict[int, bool]:
     """The notes from a fact's messages, or the facts from a note's, and whether the two are all that a message gave."""
     return {
         each.id: each.is_sole_pair
@@ -160,7 +160,7 @@ def _without_paraphrase(
     return [] if is_translation else said
 
 
-def _end(store: Knowledge, old: Known, new: Known) -> None:
+def _end(store: Knowledge, old: MemoryRow, new: MemoryRow) -> None:
     """A link never leaves its scope, so in a linked account's the later version is recorded as a source."""
     store.end(old.id, max(new.at, old.at))
     if old.scope_id == new.scope_id:
@@ -169,7 +169,7 @@ def _end(store: Knowledge, old: Known, new: Known) -> None:
         sources.record(store.tx, old.item, [new.item])
 
 
-def _end_in_part(store: Knowledge, old: Known, new: Known, rest: list[_Clause]) -> None:
+def _end_in_part(store: Knowledge, old: MemoryRow, new: MemoryRow, rest: list[_Clause]) -> None:
     """What else it says goes on holding, as a statement of its own."""
     _end(store, old, new)
     if rest:
@@ -202,7 +202,7 @@ def _mend_summaries(store: Knowledge, outdated: list[_Clause], dropped: list[Ste
             _rewrite(store, summary, "" if is_title_outdated else summary.title, "".join(kept).strip(), store.now)
 
 
-def _rewrite(store: Knowledge, summary: Known, title: str, text: str, now: datetime) -> None:
+def _rewrite(store: Knowledge, summary: MemoryRow, title: str, text: str, now: datetime) -> None:
     if not text and summary.kind == "autobiography":
         return store.end(summary.id, now)
     store.tx.run(
@@ -211,10 +211,10 @@ def _rewrite(store: Knowledge, summary: Known, title: str, text: str, now: datet
         text=text,
         id=summary.id,
     )
-    return errands.plan(store.tx, index.ERRAND, summary.scope_id, now, store.chat_id)
+    return scheduled_jobs.plan(store.tx, index.JOB_KIND, summary.scope_id, now, store.chat_id)
 
 
-def _by_the_same_person(store: Knowledge, known: Known, candidates: Sequence[Known]) -> list[Known]:
+def _by_the_same_person(store: Knowledge, known: MemoryRow, candidates: Sequence[MemoryRow]) -> list[MemoryRow]:
     """In a room, Bo's "I live in Lisbon" is no twin of Ada's."""
     theirs = store.tx.column(
         "SELECT id FROM accounts WHERE person_id = (SELECT person_id FROM accounts WHERE id = %(id)s)",
@@ -223,7 +223,7 @@ def _by_the_same_person(store: Knowledge, known: Known, candidates: Sequence[Kno
     return [each for each in candidates if each.id != known.id and each.author_id in (*theirs, known.author_id)]
 
 
-def _clauses(tx: Tx, known: Sequence[Known], author_id: AccountId | None) -> list[list[_Clause]]:
+def _clauses(tx: Tx, known: Sequence[MemoryRow], author_id: AccountId | None) -> list[list[_Clause]]:
     full_names = tx.column(
         "SELECT name FROM accounts WHERE person_id = (SELECT person_id FROM accounts WHERE id = %(id)s)", id=author_id
     )

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from core.audience import Audience
-from core.database import Tx
+from core.base.audience import Audience
+from core.db.database import Tx
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from core.audience import Origin
-from core.ids import AccountId, ConversationId, Item, MessageId
+from core.base.audience import Origin
+from core.base.ids import AccountId, ConversationId, Item, MessageId
 from core.memory.index import Kind
 
 

@@ -8,19 +8,19 @@ from datetime import datetime
 from itertools import zip_longest
 from typing import Literal
 
-from core import errands
-from core.audience import Audience, Origin
-from core.database import Database, Tx
-from core.ids import AccountId, ChatId, Item, MessageId, ScopeId
-from core.models.embedder import Embedder, Vector, as_halfvec
-from core.models.talk import ModelAway
+from core.base.audience import Audience, Origin
+from core.base.ids import AccountId, ChatId, Item, MessageId, ScopeId
+from core.db import scheduled_jobs
+from core.db.database import Database, Tx
+from core.llm.embedder import Embedder, Vector, as_halfvec
+from core.llm.types import ModelUnavailable
 
 Kind = Literal[
     "moment", "passage", "document", "note", "fact", "trait", "gist", "episode", "concept",
     "rule", "proposal", "hint", "lesson", "profile", "autobiography", "upcoming", "thought",
 ]  # fmt: skip
 
-ERRAND = "embed"
+JOB_KIND = "embed"
 _EMBEDDED_AT_ONCE = 25
 _EMBEDDED_BY_ERRAND = 500
 _ERRAND_SECONDS = 2  # Then it goes to the back of the queue.
@@ -80,7 +80,7 @@ def add(tx: Tx, memories: Sequence[Memory], chat_id: ChatId, now: datetime, embe
             embedder=embedder.name if embedder and vectors else None,
         )
     if memories and not vectors:
-        errands.plan(tx, ERRAND, memories[0].scope_id, now, chat_id)
+        scheduled_jobs.plan(tx, JOB_KIND, memories[0].scope_id, now, chat_id)
 
 
 def remove(tx: Tx, kind: Kind, message_id: MessageId) -> None:
@@ -110,7 +110,7 @@ def plan_missing(tx: Tx, embedder: Embedder, now: datetime) -> None:
     if not embedder.is_off:
         lacking = " UNION ".join(f"SELECT scope_id FROM {rows}" for rows in _LACKING.values())
         for scope_id in tx.column(f"{lacking} ORDER BY 1", name=embedder.name):
-            errands.plan(tx, ERRAND, scope_id, now, sooner=True)
+            scheduled_jobs.plan(tx, JOB_KIND, scope_id, now, sooner=True)
 
 
 def embed_some(database: Database, embedder: Embedder, scope_id: int) -> bool:
@@ -123,7 +123,7 @@ def embed_some(database: Database, embedder: Embedder, scope_id: int) -> bool:
         if time.monotonic() > deadline:
             return True
         if not _embed(database, embedder, kind, ids):
-            raise ModelAway("the embedding model is not here yet")
+            raise ModelUnavailable("the embedding model is not here yet")
     return sum(len(ids) for _, ids in missing) >= _EMBEDDED_BY_ERRAND
 
 

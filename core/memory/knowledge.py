@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from core import errands
-from core.audience import Audience, Origin
-from core.database import Tx
-from core.delivery import sources
-from core.ids import AccountId, ChatId, Item, MessageId, ScopeId
+from core.base.audience import Audience, Origin
+from core.base.ids import AccountId, ChatId, Item, MessageId, ScopeId
+from core.base.text import storable
+from core.chat import sources
+from core.db import scheduled_jobs
+from core.db.database import Tx
 from core.memory import decay, index
 from core.memory.index import Kind
-from core.text import storable
 
 _COLUMNS = """
     id, kind, scope_id, author_id, message_id, title, text, category, confidence, at, valid_to, is_disputed,
@@ -21,7 +21,7 @@ _COLUMNS = """
 
 
 @dataclass(frozen=True)
-class Known:
+class MemoryRow:
     id: int
     kind: Kind
     scope_id: ScopeId
@@ -68,31 +68,31 @@ class Knowledge:
     def of_scope(cls, tx: Tx, scope_id: ScopeId, now: datetime, chat_id: ChatId | None = None) -> "Knowledge":
         return cls(tx, Audience(scope_id, (scope_id,)), now, chat_id)
 
-    def _select(self, rest: str, order: str = "id", **params: object) -> list[Known]:
+    def _select(self, rest: str, order: str = "id", **params: object) -> list[MemoryRow]:
         sql = f"SELECT {_COLUMNS} FROM memories WHERE scope_id = ANY(%(scopes)s) AND {rest} ORDER BY {order}"
-        return self.tx.all(Known, sql, scopes=list(self.audience.readable), **params)
+        return self.tx.all(MemoryRow, sql, scopes=list(self.audience.readable), **params)
 
-    def current(self, *kinds: Kind) -> list[Known]:
+    def current(self, *kinds: Kind) -> list[MemoryRow]:
         return self._select(
             "kind = ANY(%(kinds)s::memory_kind[]) AND valid_to IS NULL AND NOT is_archived", kinds=list(kinds)
         )
 
-    def with_words(self, words: str, *kinds: Kind) -> list[Known]:
+    def with_words(self, words: str, *kinds: Kind) -> list[MemoryRow]:
         """Those that hold now, and have all of the words in any of their forms."""
         having = self._select("tsvector_to_array(terms) @> tsvector_to_array(terms_of(%(words)s))", words=words)
         ids = {known.id for known in having}
         return [known for known in self.current(*kinds) if known.id in ids]
 
-    def past(self) -> list[Known]:
+    def past(self) -> list[MemoryRow]:
         return self._select("kind IN ('fact', 'trait', 'note') AND valid_to IS NOT NULL")
 
-    def page(self, kinds: Sequence[Kind], before: int | None, most: int, *, past: bool = False) -> list[Known]:
+    def page(self, kinds: Sequence[Kind], before: int | None, most: int, *, past: bool = False) -> list[MemoryRow]:
         """The latest first, faded ones too."""
         rest = "kind = ANY(%(kinds)s::memory_kind[]) AND (valid_to IS NOT NULL) = %(past)s"
         rest += " AND coalesce(id < %(before)s, true)"
         return self._select(rest, "id DESC LIMIT %(most)s", kinds=list(kinds), past=past, before=before, most=most)
 
-    def versions(self, memory_id: int) -> list[Known]:
+    def versions(self, memory_id: int) -> list[MemoryRow]:
         """It, what it replaced and what replaced it, the oldest first."""
         line = """id IN (
             WITH RECURSIVE line (id) AS (
@@ -102,17 +102,17 @@ class Knowledge:
         )"""
         return self._select(line, "at, id", id=memory_id)
 
-    def linked(self, memory_id: int) -> list[Known]:
+    def linked(self, memory_id: int) -> list[MemoryRow]:
         linked = """id IN (
             SELECT from_id + to_id - %(id)s FROM memory_links
             WHERE %(id)s IN (from_id, to_id) AND relation <> 'supersedes'
         )"""
         return self._select(linked, id=memory_id)
 
-    def some(self, ids: Iterable[int]) -> list[Known]:
+    def some(self, ids: Iterable[int]) -> list[MemoryRow]:
         return self._select("id = ANY(%(ids)s)", ids=list(ids))
 
-    def same_as(self, text: str, *kinds: Kind) -> Known | None:
+    def same_as(self, text: str, *kinds: Kind) -> MemoryRow | None:
         own = (known for known in self.current(*kinds) if known.scope_id == self.audience.own)
         return next((known for known in own if _spelling(known.text) == _spelling(text)), None)
 
@@ -152,7 +152,7 @@ class Knowledge:
             salience=salience,
         )
         sources.record(self.tx, Item("memory", memory_id), drawn_from)
-        errands.plan(self.tx, index.ERRAND, self.audience.own, self.now, self.chat_id)
+        scheduled_jobs.plan(self.tx, index.JOB_KIND, self.audience.own, self.now, self.chat_id)
         return int(memory_id)
 
     def _update(self, ids: Sequence[int], change: str, **params: object) -> None:
@@ -170,7 +170,7 @@ class Knowledge:
             [memory_id], "text = %(text)s, at = %(at)s, embedding = NULL, embedder = NULL", text=storable(text), at=at
         )
         self.reinforce(memory_id, drawn_from)
-        errands.plan(self.tx, index.ERRAND, self.audience.own, self.now, self.chat_id)
+        scheduled_jobs.plan(self.tx, index.JOB_KIND, self.audience.own, self.now, self.chat_id)
 
     def end(self, memory_id: int, at: datetime) -> None:
         self._update([memory_id], "valid_to = %(at)s, is_disputed = false", at=at)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from core.base.text import clip
 from core.memory.hits import Hit
-from core.text import clip
 
 _OVERHEAD = 30  # Characters for an item's date and label.
 _LAYERS = {"passage": "moment", "note": "fact", "trait": "fact"}

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from core.ids import AccountId
-from core.memory.candidates import REACH, TOLD_WITHIN, Pool
-from core.tuning import MemoryTuning
+from core.base.ids import AccountId
+from core.config.tuning import MemoryTuning
+from core.memory.candidates import REACH, TOLD_WITHIN, Candidates
 
 Column = NDArray[np.float64]
 
@@ -39,21 +39,21 @@ def fitted(path: str) -> dict[str, dict[str, float]]:
     return dict(json.loads(source.read_text(encoding="utf-8")))
 
 
-def scores(pool: Pool, tuning: MemoryTuning, asker_id: AccountId | None) -> Column:
+def scores(pool: Candidates, tuning: MemoryTuning, asker_id: AccountId | None) -> Column:
     """One for each hit; the best has 1."""
     has_meaning = any(hit.similarity is not None for hit in pool.hits)
     weights = fitted(tuning.weights)["meaning" if has_meaning else "words"]
     return _weighed(features(pool, asker_id), weights, pool)
 
 
-def _weighed(columns: Mapping[str, Column], weights: Mapping[str, float], pool: Pool) -> Column:
+def _weighed(columns: Mapping[str, Column], weights: Mapping[str, float], pool: Candidates) -> Column:
     total = np.sum([weight * columns[name] for name, weight in weights.items()], axis=0)
     # What Bethink said is weaker evidence than what it was told.
     total += np.log([_OWN_WORDS_WEIGHT if (hit.kind, hit.origin) == ("message", "bethink") else 1 for hit in pool.hits])
     return np.asarray(np.exp(total - total.max()))
 
 
-def features(pool: Pool, asker_id: AccountId | None = None) -> dict[str, Column]:
+def features(pool: Candidates, asker_id: AccountId | None = None) -> dict[str, Column]:
     """A memory stands alone, so it is its own neighbour and sitting, and has the priors of a plain statement."""
     hits, question = pool.hits, pool.question
     is_memory = np.array([hit.kind != "message" for hit in hits])
@@ -125,7 +125,7 @@ def _of_best(column: Column) -> Column:
     return np.asarray(column / (column.max() or 1))
 
 
-def _standardised(pool: Pool, words: Column) -> Column:
+def _standardised(pool: Candidates, words: Column) -> Column:
     """Z-scores, so that the weights suit any model's range of cosines. Words stand in for a vector still to come."""
     cosines = np.array([hit.similarity for hit in pool.hits], dtype=float)
     is_known = ~np.isnan(cosines)
@@ -137,7 +137,7 @@ def _standardised(pool: Pool, words: Column) -> Column:
     return filled
 
 
-def _sittings(pool: Pool, at: Column, gap: float) -> NDArray[np.int64]:
+def _sittings(pool: Candidates, at: Column, gap: float) -> NDArray[np.int64]:
     """Numbers the stretches of one conversation that have no long pause."""
     places = np.array([hit.conversation_id or -1 - row for row, hit in enumerate(pool.hits)])
     begins = (np.diff(places) != 0) | (np.abs(np.diff(at)) > gap)

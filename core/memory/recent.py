@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from core.audience import Audience, Origin
-from core.database import Tx
-from core.ids import ConversationId, EventId, MessageId
-from core.text import clip
-from core.tuning import MemoryTuning
+from core.base.audience import Audience, Origin
+from core.base.ids import ConversationId, EventId, MessageId
+from core.base.text import clip
+from core.config.tuning import MemoryTuning
+from core.db.database import Tx
 
 _OVERHEAD = 35  # Characters that each message costs in a prompt's JSON.
 _MOST = 100
@@ -18,7 +18,7 @@ _HISTORY_STEP = 6  # The window moves this many messages at once, so prompt cach
 
 
 @dataclass(frozen=True)
-class Said:
+class RecentMessage:
     id: MessageId
     seq: int
     origin: Origin
@@ -31,10 +31,10 @@ class Said:
     is_on_topic: bool
 
 
-def latest(tx: Tx, audience: Audience, conversation_id: ConversationId, event_id: EventId) -> list[Said]:
+def latest(tx: Tx, audience: Audience, conversation_id: ConversationId, event_id: EventId) -> list[RecentMessage]:
     """Back to the last /new before the event, oldest first."""
     return tx.all(
-        Said,
+        RecentMessage,
         f"""
         WITH bounds AS (
             SELECT max(first_event_id) FILTER (WHERE NOT is_detected) AS fresh, max(first_event_id) AS current
@@ -57,14 +57,14 @@ def latest(tx: Tx, audience: Audience, conversation_id: ConversationId, event_id
     )
 
 
-def window(messages: Sequence[Said], tuning: MemoryTuning, *, follows_up: bool) -> list[Said]:
+def window(messages: Sequence[RecentMessage], tuning: MemoryTuning, *, follows_up: bool) -> list[RecentMessage]:
     """The last exchange, whatever the budget, and before it whatever fits. Earlier topics get less room."""
     budget = tuning.history_follow_up if follows_up else tuning.history
     last = list(messages[-2:])
     if sum(len(said.text) for said in last) > _LAST_EXCHANGE:
         last = [replace(said, text=clip(said.text, _LAST_EXCHANGE // 2)) for said in last]
     spent = sum(_cost(said) for said in last)
-    earlier: list[Said] = []
+    earlier: list[RecentMessage] = []
     for said in reversed(messages[:-2]):
         said = replace(said, text=clip(said.text, budget // 3))
         spent += _cost(said)
@@ -74,11 +74,11 @@ def window(messages: Sequence[Said], tuning: MemoryTuning, *, follows_up: bool) 
     return earlier + last
 
 
-def _cost(said: Said) -> int:
+def _cost(said: RecentMessage) -> int:
     return len(said.text) + len(said.quote) + _OVERHEAD
 
 
-def _on_a_step(messages: list[Said], step: int) -> list[Said]:
+def _on_a_step(messages: list[RecentMessage], step: int) -> list[RecentMessage]:
     """Starts where the last few turns' windows started too, unless that would cost most of it."""
     skip = -(messages[0].seq - 1) % step if messages else 0
     return messages[skip:] if skip * 2 <= len(messages) else messages

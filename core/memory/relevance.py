@@ -1,13 +1,13 @@
 """The gate. A ranking always has a first place; this says whether it bears on the question at all."""
 
-from core.memory.candidates import Pool
+from core.config.tuning import MemoryTuning
+from core.memory.candidates import Candidates
 from core.memory.hits import Hit
-from core.tuning import MemoryTuning
 
 _RELEVANT_SHARE = 0.4  # the share of a question's weight in words that is relevant by itself
 
 
-def passing(pool: Pool, tuning: MemoryTuning, *, eager: bool) -> list[bool]:
+def passing(pool: Candidates, tuning: MemoryTuning, *, eager: bool) -> list[bool]:
     """One for each hit. `eager` is for a search that someone asked for, where any shared term is a clue."""
     passes = [_bears(hit, pool, tuning, eager) for hit in pool.hits]
     # "Which gate?" "B12": an answer shares nothing with a later question, and goes with the one that it answered.
@@ -22,7 +22,7 @@ def passing(pool: Pool, tuning: MemoryTuning, *, eager: bool) -> list[bool]:
     return [passed or answer for passed, answer in zip(passes, [False, *answers], strict=False)]
 
 
-def _bears(hit: Hit, pool: Pool, tuning: MemoryTuning, eager: bool) -> bool:
+def _bears(hit: Hit, pool: Candidates, tuning: MemoryTuning, eager: bool) -> bool:
     question, matched = pool.question, hit.matched or []
     is_personal = eager or question.is_personal
     if hit.kind == "message":

@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from core.audience import Audience
-from core.database import Tx
-from core.ids import AccountId, Item
-from core.memory import candidates, decay, question, ranking, relevance
-from core.memory.candidates import MOST_CANDIDATES, SPREAD_SHARE, Pool
+from core.base.audience import Audience
+from core.base.ids import AccountId, Item
+from core.base.text import storable
+from core.config.settings import Settings
+from core.db.database import Tx
+from core.language.en import question
+from core.language.en.question import Question
+from core.llm.embedder import Embedder, Vector, as_halfvec
+from core.memory import candidates, decay, ranking, relevance
+from core.memory.candidates import MOST_CANDIDATES, SPREAD_SHARE, Candidates
 from core.memory.hits import Hit
-from core.memory.question import Question
-from core.models.embedder import Embedder, Vector, as_halfvec
-from core.settings import Settings
-from core.text import storable
 
 Gate = Literal["strict", "pointed", "eager", "open"]
 """A turn's is strict. A pointed one takes every question to be about the person, and sees archived memories.
@@ -28,7 +29,7 @@ _DEEP_LEADS = 3
 
 
 @dataclass(frozen=True)
-class Reader:
+class MemorySearch:
     tx: Tx
     audience: Audience
     settings: Settings
@@ -39,7 +40,7 @@ class Reader:
     """Given in a room, where "my" picks out one speaker among several."""
 
 
-def gather(reader: Reader, query: str, gate: Gate, vector: Vector | None = None, at_least: int = 0) -> Pool:
+def gather(reader: MemorySearch, query: str, gate: Gate, vector: Vector | None = None, at_least: int = 0) -> Candidates:
     """`vector` is the query's, if the caller has it already."""
     asked = question.read(storable(query), candidates.speakers(reader.tx, reader.audience), reader.now)
     asked = replace(asked, is_personal=True) if gate == "pointed" else asked
@@ -57,7 +58,7 @@ def gather(reader: Reader, query: str, gate: Gate, vector: Vector | None = None,
 
 
 def search(
-    reader: Reader, query: str, gate: Gate, *, most: int, vector: Vector | None = None, skip: Collection[int] = ()
+    reader: MemorySearch, query: str, gate: Gate, *, most: int, vector: Vector | None = None, skip: Collection[int] = ()
 ) -> list[Hit]:
     """The best first: `most` messages at most, and as many memories. `skip` names messages that are in view."""
     tuning = reader.settings.memory
@@ -87,7 +88,7 @@ def search(
     return candidates.in_full(reader.tx, reader.audience, _best_first(found))
 
 
-def deep(reader: Reader, query: str, *, skip: Collection[int] = ()) -> list[Hit]:
+def deep(reader: MemorySearch, query: str, *, skip: Collection[int] = ()) -> list[Hit]:
     """Searches again for the rare words of the best hits, as "Mira" leads from "my sister Mira" to her street."""
     latest = search(reader, query, "eager", most=MOST_CANDIDATES, skip=skip)
     found: dict[Item, Hit] = {hit.item: hit for hit in latest}
@@ -108,7 +109,7 @@ def _best_first(hits: Iterable[Hit]) -> list[Hit]:
     return sorted(hits, key=lambda hit: (hit.score, hit.at, hit.kind, hit.id), reverse=True)
 
 
-def _weakened(hit: Hit, reader: Reader) -> Hit:
+def _weakened(hit: Hit, reader: MemorySearch) -> Hit:
     """Fading, doubt and slightness each lower a rank, and never to nothing."""
     touched_at = max(hit.at, hit.used_at or hit.at)
     strength = decay.strength(hit.kind, hit.category, touched_at, hit.uses, reader.now)

@@ -1,6 +1,6 @@
 """A scope's profile: the few things that every turn should know. Code writes it, from what holds now."""
 
-from core.memory.knowledge import Knowledge, Known
+from core.memory.knowledge import Knowledge, MemoryRow
 
 _STANDING = ("core", "relationship", "communication", "physical", "context", "preference")
 
@@ -8,7 +8,7 @@ _PROFILE_LENGTH = 700  # characters
 _PROFILE_CONFIDENCE = 0.4
 
 
-def _line(known: Known) -> str:
+def _line(known: MemoryRow) -> str:
     """An idle scope's profile is not rewritten, so what holds only for now says when that was."""
     return (
         f"{known.text} (as of {known.at:%Y-%m-%d}; it may have passed)" if known.category == "context" else known.text
@@ -20,7 +20,7 @@ def refresh(knowledge: Knowledge) -> None:
     scope_id = knowledge.audience.own
     own = Knowledge.of_scope(knowledge.tx, scope_id, knowledge.now, knowledge.chat_id)
 
-    def weight(known: Known) -> float:
+    def weight(known: MemoryRow) -> float:
         return known.confidence * known.strength(own.now)
 
     if own.tx.run("SELECT FROM install WHERE scope_id = %(id)s", id=scope_id):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from core.database import Tx
+from core.db.database import Tx
 
 Stems = frozenset[str]
 

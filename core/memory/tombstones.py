@@ -4,8 +4,8 @@ import hashlib
 import re
 from collections.abc import Iterable
 
-from core.database import Tx
-from core.ids import ScopeId
+from core.base.ids import ScopeId
+from core.db.database import Tx
 
 
 def digest(text: str) -> bytes:

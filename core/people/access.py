@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-from core.database import Tx
-from core.events import Sender
+from core.base.events import Sender
+from core.config.settings import Settings
+from core.db.database import Tx
 from core.people import accounts, codes
 from core.people.accounts import Account
-from core.settings import Settings
 
 
 def admit(tx: Tx, settings: Settings, platform: str, sender: Sender) -> Account | None:

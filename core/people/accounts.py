@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from core.database import Tx
-from core.events import Sender
-from core.ids import AccountId, ChatId, PersonId, ScopeId
-from core.settings import Settings
-from core.text import storable
-from core.when.zones import find_zone
+from core.base.events import Sender
+from core.base.ids import AccountId, ChatId, PersonId, ScopeId
+from core.base.text import storable
+from core.config.settings import Settings
+from core.db.database import Tx
+from core.language.time.zones import find_zone
 
 Admission = Literal["local", "claim", "code", "listed"]
 

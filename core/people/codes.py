@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from core.database import Tx
-from core.ids import AccountId
+from core.base.ids import AccountId
+from core.db.database import Tx
 
 Purpose = Literal["claim", "invite", "link"]
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from core import addresses
-from core.database import Tx
-from core.errors import Fault
-from core.ids import AccountId
+from core.base.errors import Fault
+from core.base.ids import AccountId
+from core.config.settings import Settings
+from core.db.database import Tx
+from core.net import addresses
 from core.people import access, accounts
 from core.people.accounts import Account
-from core.settings import Settings
 
 Kind = Literal["key", "link", "session"]
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from core.database import Tx
-from core.events import Message, Sender
-from core.ids import AccountId
+from core.base.events import Message, Sender
+from core.base.ids import AccountId
+from core.base.text import storable
+from core.db.database import Tx
 from core.people import accounts
 from core.people.accounts import OWNER, TERMINAL, Account
-from core.text import storable
 
 
 @dataclass(frozen=True)

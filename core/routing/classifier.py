@@ -12,7 +12,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from core.models.embedder import Vector
+from core.llm.embedder import Vector
 
 Intent = Literal["reminder_set", "reminder_query", "list_change", "list_query", "social", "other"]
 INTENTS: tuple[Intent, ...] = get_args(Intent)

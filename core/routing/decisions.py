@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter
 
-from core import errands
-from core.audience import Audience
-from core.database import Tx
-from core.ids import AccountId, ConversationId, MessageId
+from core.base.audience import Audience
+from core.base.ids import AccountId, ConversationId, MessageId
+from core.db import scheduled_jobs
+from core.db.database import Tx
 from core.routing.router import Route
 from core.routing.scoring import Adjustments, Mode, Trust
 
@@ -159,7 +159,9 @@ def judge(tx: Tx, message_id: MessageId, now: datetime, mode: Mode | None, begin
     last = tx.value(
         "UPDATE install SET trust = %(trust)s RETURNING regulated_at", trust=_TRUST.dump_json(trust).decode()
     )
-    errands.plan(tx, REGULATE, 0, max(last + timedelta(days=1), now) if last else now + timedelta(days=1), sooner=True)
+    scheduled_jobs.plan(
+        tx, REGULATE, 0, max(last + timedelta(days=1), now) if last else now + timedelta(days=1), sooner=True
+    )
 
 
 def _share(outcomes: list[bool], prior: float) -> float:

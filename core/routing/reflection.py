@@ -5,18 +5,18 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from core.database import Tx
-from core.errands import Errand
-from core.ids import MessageId
-from core.install import Install
-from core.models import usage
-from core.models.models import Models
-from core.models.talk import ModelRefused
+from core.base.ids import MessageId
+from core.db.database import Tx
+from core.db.runtime import Runtime
+from core.db.scheduled_jobs import ScheduledJob
+from core.llm import usage
+from core.llm.models import Models
+from core.llm.prompts import prompt
+from core.llm.types import ModelRefused
 from core.people import access, accounts
-from core.prompts import prompt
 from core.routing import decisions
 
-ERRAND = "reflect"
+JOB_KIND = "reflect"
 _NEW = timedelta(days=1)
 
 _REVIEW_SAMPLE = 3
@@ -27,9 +27,9 @@ class Review(BaseModel):
     new_topic: bool
 
 
-def run(install: Install, models: Models, _: Errand) -> None:
-    settings, now = install.settings, install.clock.now()
-    with install.database.transaction() as tx:
+def run(runtime: Runtime, models: Models, _: ScheduledJob) -> None:
+    settings, now = runtime.settings, runtime.clock.now()
+    with runtime.database.transaction() as tx:
         sample = [
             (decision, asker, _leading_to(tx, decision.message_id))
             for decision in decisions.to_review(tx, now - _NEW, _REVIEW_SAMPLE)
@@ -42,7 +42,7 @@ def run(install: Install, models: Models, _: Errand) -> None:
             mode, begins_topic = review.mode, review.new_topic
         except ModelRefused:
             mode, begins_topic = None, None
-        with install.database.transaction() as tx:
+        with runtime.database.transaction() as tx:
             decisions.judge(tx, decision.message_id, now, mode, begins_topic)
 
 

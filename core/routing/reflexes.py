@@ -6,10 +6,10 @@ from datetime import datetime
 import numpy as np
 from pgvector import HalfVector
 
-from core.database import Tx
-from core.ids import ScopeId
-from core.models.embedder import Vector, as_halfvec
-from core.tuning import ReflexTuning
+from core.base.ids import ScopeId
+from core.config.tuning import ReflexTuning
+from core.db.database import Tx
+from core.llm.embedder import Vector, as_halfvec
 
 _REACH = 0.35  # cosine distance
 _CLEAN_RUNS = 5

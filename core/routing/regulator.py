@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from datetime import datetime, timedelta
 
-from core.errands import Errand
-from core.install import Install
-from core.models.models import Models
+from core.db.runtime import Runtime
+from core.db.scheduled_jobs import ScheduledJob
+from core.llm.models import Models
 from core.routing import decisions
 from core.routing.decisions import Decision
 from core.routing.scoring import Adjustments, best, score
@@ -21,9 +21,9 @@ _DAILY_STEP = 0.02  # the most that a value moves in a day
 _FURTHEST = 0.5  # the most that it moves in all
 
 
-def run(install: Install, _: Models, __: Errand) -> datetime | None:
-    now = install.clock.now()
-    with install.database.transaction() as tx:
+def run(runtime: Runtime, _: Models, __: ScheduledJob) -> datetime | None:
+    now = runtime.clock.now()
+    with runtime.database.transaction() as tx:
         last: datetime | None = tx.value("SELECT regulated_at FROM install FOR UPDATE")
         if last and now < last + _DAY:
             return last + _DAY

@@ -6,18 +6,18 @@ Only a grammar that accounts for the whole message lets it be handled directly. 
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from core.lists import reading as list_reading
-from core.lists.reading import Order
-from core.memory import requests as memory_requests
-from core.memory.requests import MemoryRequest
-from core.models.embedder import Vector
-from core.reminders import reading
-from core.reminders.reading import Change, Query, Wish
-from core.routing import cues, social
+from core.config.settings import Settings
+from core.features.knowledge import intents as memory_requests
+from core.features.knowledge.intents import MemoryRequest
+from core.features.lists import intents as list_reading
+from core.features.lists.intents import ListRequest
+from core.features.reminders import intents as reminder_intents
+from core.features.reminders.intents import ReminderChange, ReminderQuery, ReminderRequest
+from core.language.en import cues, social
+from core.language.time.grammar import Phrase
+from core.llm.embedder import Vector
 from core.routing.classifier import Intent, classifier
 from core.routing.scoring import Adjustments, Mode, Signals, Trust, best, score
-from core.settings import Settings
-from core.when.grammar import Phrase
 
 _NEAR_TIE = 0.35
 _LIKELY = 0.15  # An intent this probable has its tool offered.
@@ -32,7 +32,16 @@ class Answer:
     """Or the place of one of the readings that it offered."""
 
 
-Reading = Wish | Change | Query | Order | MemoryRequest | Answer | social.Kind | Literal["undo"]
+Reading = (
+    ReminderRequest
+    | ReminderChange
+    | ReminderQuery
+    | ListRequest
+    | MemoryRequest
+    | Answer
+    | social.Kind
+    | Literal["undo"]
+)
 
 
 @dataclass(frozen=True)
@@ -72,17 +81,21 @@ def read(text: str, situation: Situation) -> Reading | None:
         return None
     if (place := cues.place_chosen(text)) is not None and place < situation.readings:
         return Answer(place)
-    if situation.awaits_time and (when := reading.read_time(text)):
+    if situation.awaits_time and (when := reminder_intents.read_time(text)):
         return Answer(when)
     if cues.is_undo(text):
         return "undo"
-    options = [option for option in (reading.read(text), memory_requests.read(text), list_reading.read(text)) if option]
+    options = [
+        option
+        for option in (reminder_intents.read(text), memory_requests.read(text), list_reading.read(text))
+        if option
+    ]
     return next((option for option in options if is_certain(option)), options[0] if options else social.kind_of(text))
 
 
 def is_certain(read: Reading) -> bool:
     """Otherwise it is a request only if it fits something that is stored."""
-    return read.is_explicit if isinstance(read, Change | Order | MemoryRequest) else read != "undo"
+    return read.is_explicit if isinstance(read, ReminderChange | ListRequest | MemoryRequest) else read != "undo"
 
 
 def is_exact(text: str, *, awaits_time: bool) -> bool:
@@ -99,7 +112,7 @@ def route(text: str, read: Reading | None, situation: Situation, vector: Vector 
     signals = Signals(
         acting=1 - chances["other"] - chances["social"],
         is_exact=read is not None and not is_social,
-        lacks_time=isinstance(read, Wish) and read.when is None,
+        lacks_time=isinstance(read, ReminderRequest) and read.when is None,
         is_social=is_social,
         question_pending=situation.question_pending and read == "thanks",  # "Ok" may be its answer.
         mentions_reminding=situation.awaits_time or cues.mentions_reminding(text),
@@ -131,14 +144,14 @@ def as_command(route: Route, name: str) -> Route:
 
 def _named(read: Reading) -> tuple[Intent, str]:
     match read:
-        case Wish() | Answer():
-            return "reminder_set", "prompt" if isinstance(read, Wish) and read.is_prompt else "set"
-        case Change():
+        case ReminderRequest() | Answer():
+            return "reminder_set", "prompt" if isinstance(read, ReminderRequest) and read.is_prompt else "set"
+        case ReminderChange():
             return "reminder_query", read.verb
-        case Query():
+        case ReminderQuery():
             return "reminder_query", "list"
         case MemoryRequest():
             return "other", read.verb
-        case Order():
+        case ListRequest():
             return "list_query" if read.verb in list_reading.QUESTIONS else "list_change", read.verb
     return "other" if read == "undo" else "social", read

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from core.models.embedder import Vector
+from core.llm.embedder import Vector
 
 _LEAST_SPREAD = 0.05  # Or a very steady conversation would make any ripple a boundary.
 _FAST_SPAN = 4  # messages in each moving average
@@ -59,7 +59,7 @@ class Drift:
 
 
 @dataclass(frozen=True)
-class Step:
+class TopicStep:
     state: Drift | None
     begins_topic: bool
     pressure: float | None = None
@@ -70,9 +70,9 @@ def _cosine(one: Vector, other: Vector) -> float:
     return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) or 1))
 
 
-def observe(state: Drift | None, vector: Vector, threshold: float) -> Step:
+def observe(state: Drift | None, vector: Vector, threshold: float) -> TopicStep:
     if state is None or len(state.fast) != len(vector):
-        return Step(Drift(vector, vector), begins_topic=False)
+        return TopicStep(Drift(vector, vector), begins_topic=False)
     fast_share, slow_share = 2 / (_FAST_SPAN + 1), 2 / (_SLOW_SPAN + 1)
     fast, slow = state.fast + (vector - state.fast) * fast_share, state.slow + (vector - state.slow) * slow_share
     similarity = _cosine(vector, state.fast)
@@ -93,7 +93,7 @@ def observe(state: Drift | None, vector: Vector, threshold: float) -> Step:
         surprise=state.surprise.after(surprise, share),
     )
     if begins:
-        return Step(replace(seen, fast=vector, slow=vector, pressure=0), True, None if is_young else pressure)
-    return Step(
+        return TopicStep(replace(seen, fast=vector, slow=vector, pressure=0), True, None if is_young else pressure)
+    return TopicStep(
         replace(seen, fast=fast, slow=slow, pressure=0 if is_young else pressure), False, None if is_young else pressure
     )

@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from core.models.models import Models
-from core.models.talk import ModelError
+from core.base.text import clip
+from core.llm.models import Models
+from core.llm.prompts import prompt
+from core.llm.types import ModelError
 from core.people.accounts import Account
-from core.prompts import prompt
 from core.routing.scoring import Mode
-from core.text import clip
 
 
 class Verdict(BaseModel):

@@ -1,1 +1,1 @@
-"""What happens to a message: `intake` stores it, and `pipeline` answers it."""
+"""Answers a batch of events: route, recall, then respond or act."""

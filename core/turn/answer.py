@@ -2,47 +2,52 @@
 
 from dataclasses import replace
 
-from core.act import approvals, loop
-from core.act.calling import Pause
-from core.act.request import Request
-from core.models.talk import NoImages
-from core.replies import Action, Card, Reply
-from core.routing import cues, decisions, reflexes, triage
+from core.agent import approvals, loop
+from core.agent.calls import Pause
+from core.agent.request import Request
+from core.base.replies import Action, Card, Reply
+from core.features import catalogue
+from core.features.nudges import focus_commands
+from core.features.vault import service as vault_service
+from core.language.en import cues
+from core.llm.types import NoImages
+from core.routing import decisions, reflexes, triage
 from core.routing.router import Route
 from core.routing.scoring import Mode
-from core.skills import catalogue, focus, notes
-from core.turn import fitting, setbacks
+from core.turn import failures, fitting
 from core.turn.direct import unread_files
 from core.turn.previews import Previewer
 from core.turn.prompt import compose
-from core.turn.recalling import Recalled, note_use
+from core.turn.prompt_context import PromptContext, note_use
 from core.turn.routing import Routed
 from core.turn.turn import Turn
 
 _NO_IMAGES = "My model doesn't take images, so I can't see that. Its operator can choose one that does."
 
 
-def ask_model(turn: Turn, route: Route, recalled: Recalled) -> tuple[str | Pause, Recalled]:
+def ask_model(turn: Turn, route: Route, recalled: PromptContext) -> tuple[str | Pause, PromptContext]:
     """The answer, and as much of what was recalled as the model could be shown."""
     turn.show_progress("")
     mode = None if recalled.journal.steps else _settled(turn, route)
-    kit = recalled.kit
+    tool_set = recalled.tool_set
     if mode and mode != "act":  # A near tie gets the likely tools, unless triage has settled it the other way.
-        kit = replace(kit, likely=tuple(name for name in kit.likely if name not in catalogue.skills_for(route)))
+        tool_set = replace(
+            tool_set, likely=tuple(name for name in tool_set.likely if name not in catalogue.skills_for(route))
+        )
 
     previewer = Previewer(turn, recalled.journal, expects_action=(mode or route.mode) == "act")
 
-    def ask(shown: Recalled) -> tuple[str | Pause, Recalled]:
+    def ask(shown: PromptContext) -> tuple[str | Pause, PromptContext]:
         answer = loop.run(
-            turn.acting(shown.kit, shown.journal),
+            turn.loop_context(shown.tool_set, shown.journal),
             compose(turn, mode or route.mode, shown),
             fitting.completer(turn, "reply", shown, previewer),
             is_tainted=shown.is_tainted,
         )
         return answer, recalled if shown.journal.steps else shown  # An earlier step may have been shown more.
 
-    whole = replace(recalled, kit=kit)
-    if setbacks.is_last_try(turn):
+    whole = replace(recalled, tool_set=tool_set)
+    if failures.is_last_try(turn):
         whole = fitting.without_the_past(turn, whole)
     try:
         return fitting.fit(whole, ask)
@@ -52,7 +57,7 @@ def ask_model(turn: Turn, route: Route, recalled: Recalled) -> tuple[str | Pause
         return _NO_IMAGES, replace(recalled, standing=[], hits=[], lists=[])
 
 
-def deliver(turn: Turn, request: Request, routed: Routed, shown: Recalled, answer: str | Pause) -> None:
+def deliver(turn: Turn, request: Request, routed: Routed, shown: PromptContext, answer: str | Pause) -> None:
     """Ends the turn with its answer, or with a question about its next call."""
     _learn(request, routed, shown)
     note_use(request, shown)
@@ -61,10 +66,10 @@ def deliver(turn: Turn, request: Request, routed: Routed, shown: Recalled, answe
         return approvals.ask(request, shown.journal, answer, shown.sources)
     if len(answer) > (limit := request.settings.turns.longest_message):  # Some servers ignore the cap on tokens.
         answer = f"{answer[:limit]}\n\n(My model went on past {limit:,} characters, so I cut it short.)"
-    citation = notes.citation(request, answer, turn.text, [*shown.sources, *shown.journal.drawn_from])
+    citation = vault_service.citation(request, answer, turn.text, [*shown.sources, *shown.journal.drawn_from])
     reply = Reply("\n\n".join(filter(None, [answer, citation, unread_files(turn)])), _private_offer(turn))
     turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted)
-    if not shown.journal.steps and (aside := focus.note_drift(request, turn.text, routed.vector)):
+    if not shown.journal.steps and (aside := focus_commands.note_drift(request, turn.text, routed.vector)):
         request.say(replace(aside, is_aside=True))
     return None
 
@@ -80,7 +85,7 @@ def _settled(turn: Turn, route: Route) -> Mode | None:
     return mode if trust.triage >= trust.router else None
 
 
-def _learn(request: Request, routed: Routed, recalled: Recalled) -> None:
+def _learn(request: Request, routed: Routed, recalled: PromptContext) -> None:
     """What a finished turn shows about its route."""
     steps = recalled.journal.steps
     if routed.reflex and (steps or not routed.reflex.fires):

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from core.delivery.inbox import Entry
-from core.pause import HELD
+from core.chat.inbox import InboxEvent
+from core.db.pause import HELD
 
 
-def next_batch(waiting: Sequence[Entry], now: datetime, most: int) -> list[Entry]:
+def next_batch(waiting: Sequence[InboxEvent], now: datetime, most: int) -> list[InboxEvent]:
     """The first event that is ready, with the sender's other messages that belong in the same answer."""
     waiting = [entry for entry in waiting if entry.not_before != HELD and not entry.is_behind_exact]
     head = next((entry for entry in waiting if entry.state != "parked" or entry.is_due(now)), None)
@@ -17,7 +17,7 @@ def next_batch(waiting: Sequence[Entry], now: datetime, most: int) -> list[Entry
         return [head]
     if head.waits_apart or (head.failures and not head.has_journal):
         return [head]  # Alone, so that it cannot take the others down with it.
-    batch: list[Entry] = []
+    batch: list[InboxEvent] = []
     for entry in waiting:
         is_alike = (entry.account_id, entry.topic_id, entry.kind) == (head.account_id, head.topic_id, "message")
         if not is_alike or entry.is_resumed or entry.waits_apart:

@@ -1,17 +1,20 @@
 """Everything that is answered with no model."""
 
-from core.act.request import Request
-from core.delivery import transcript
-from core.memory import requests
-from core.memory.question import is_personal
-from core.memory.requests import MemoryRequest
-from core.models import usage
-from core.reminders import reading
-from core.replies import Reply
+from core.agent.request import Request
+from core.base.replies import Reply
+from core.base.text import clip, literal
+from core.chat import transcript
+from core.features import catalogue
+from core.features.knowledge import intents as knowledge_intents
+from core.features.knowledge import remembering
+from core.features.knowledge.intents import MemoryRequest
+from core.features.moments import service as moment_service
+from core.features.reminders import creating as reminder_creating
+from core.features.reminders import intents as reminder_intents
+from core.features.vault import capture_handler
+from core.language.en.question import is_personal
+from core.llm import usage
 from core.routing.router import Route
-from core.skills import catalogue, memory, moment, remind
-from core.text import clip, literal
-from core.turn import capturing
 from core.turn.turn import Turn
 
 _OPENING = 200
@@ -33,10 +36,10 @@ def is_control(request: Request) -> bool:
 def control(turn: Turn, request: Request) -> Reply | None:
     event = request.event
     if event.kind == "capture":
-        capturing.take(request)
+        capture_handler.take(request)
         return None
     if event.kind == "pin":
-        return moment.pinned(request, turn.attachments)
+        return moment_service.pinned(request, turn.attachments)
     if event.kind == "button":
         return catalogue.press(request, event.action or "")
     if refusal := _too_long(request):
@@ -49,13 +52,14 @@ def control(turn: Turn, request: Request) -> Reply | None:
     told = (
         MemoryRequest("remember", command.words)
         if command and command.name == "remember"
-        else requests.read(event.text)
+        else knowledge_intents.read(event.text)
     )
-    if told and told.verb == "remember" and (reworded := memory.follow_edit(request, told.text)):
+    if told and told.verb == "remember" and (reworded := remembering.follow_edit(request, told.text)):
         return reworded
     is_remind = command and command.name == "remind"
-    return remind.follow_edit(
-        request, remind.read_command(command.words) if command and is_remind else reading.read(event.text)
+    return reminder_creating.follow_edit(
+        request,
+        reminder_creating.read_command(command.words) if command and is_remind else reminder_intents.read(event.text),
     )
 
 
@@ -102,9 +106,11 @@ def without_model(turn: Turn, request: Request, route: Route) -> Reply | None:
     if not turn.models.has("reply"):
         if read := [literal(file.name) for file in files if file.kind == "file" and not file.problem]:
             return Reply(f"I've read {', '.join(read)}, and will remember it.\n{unread_files(turn)}\n\n{NO_MODEL}")
-        if is_personal(turn.text) and not files and (found := moment.nearest(request, turn.text)):
+        if is_personal(turn.text) and not files and (found := moment_service.nearest(request, turn.text)):
             return found
-        unread = f"I haven't set a reminder. {remind.HOW_TO_ASK}\n\n" if route.intent == "reminder_set" else ""
+        unread = (
+            f"I haven't set a reminder. {reminder_creating.HOW_TO_ASK}\n\n" if route.intent == "reminder_set" else ""
+        )
         return Reply(unread + NO_MODEL)
     if usage.is_over_cap(request.tx, request.settings, request.asker, request.now):
         return Reply(

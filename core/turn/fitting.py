@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
-from core.memory.recent import Said
-from core.models.models import Watcher
-from core.models.talk import Completion, Line, Prompt, PromptTooLong, Role
-from core.text import clip
-from core.turn.recalling import Recalled
+from core.base.text import clip
+from core.llm.models import Watcher
+from core.llm.types import ChatMessage, Completion, Prompt, PromptTooLong, Role
+from core.memory.recent import RecentMessage
+from core.turn.prompt_context import PromptContext
 from core.turn.turn import Turn
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ _SHARES = (0.75, 0.5, 0.3, 0.15)
 _SHORTEST_TEXT = 400
 
 
-def fit(recalled: Recalled, attempt: Callable[[Recalled], T]) -> T:
+def fit(recalled: PromptContext, attempt: Callable[[PromptContext], T]) -> T:
     """Call `attempt` with as much as the model can read. Where its window is known, a try that is too long is free."""
     with suppress(PromptTooLong):
         return attempt(recalled)
@@ -29,9 +29,9 @@ def fit(recalled: Recalled, attempt: Callable[[Recalled], T]) -> T:
     return attempt(_cut_to(recalled, 0))
 
 
-def completer(turn: Turn, role: Role, shown: Recalled, watcher: Watcher) -> Callable[[Prompt], Completion]:
+def completer(turn: Turn, role: Role, shown: PromptContext, watcher: Watcher) -> Callable[[Prompt], Completion]:
     """A way to ask the model that cuts the turn's tool results as far as the rest has been cut."""
-    longest_result = scaled(turn.install.settings.tools.longest_result, shown)
+    longest_result = scaled(turn.runtime.settings.tools.longest_result, shown)
 
     def complete(prompt: Prompt) -> Completion:
         lines = prompt.lines
@@ -42,18 +42,18 @@ def completer(turn: Turn, role: Role, shown: Recalled, watcher: Watcher) -> Call
     return complete
 
 
-def scaled(characters: int, shown: Recalled) -> int:
+def scaled(characters: int, shown: PromptContext) -> int:
     return max(round(characters * shown.share), _SHORTEST_TEXT)
 
 
-def without_the_past(turn: Turn, recalled: Recalled) -> Recalled:
+def without_the_past(turn: Turn, recalled: PromptContext) -> PromptContext:
     """Only what the message brings with it, for when the model may be failing on something older."""
     rules = [hit for hit in recalled.standing if hit.kind == "rule"]
     bare = replace(recalled, history=[], hits=[], standing=rules, lists=[], thread="", has_gaps=True)
     return bare if turn.attachments else replace(bare, passages=[], images=[])
 
 
-def _cut_to(recalled: Recalled, share: float) -> Recalled:
+def _cut_to(recalled: PromptContext, share: float) -> PromptContext:
     passages = _first(recalled.passages, share) or recalled.passages[:1]
     return replace(
         recalled,
@@ -66,7 +66,7 @@ def _cut_to(recalled: Recalled, share: float) -> Recalled:
         thread=recalled.thread[len(recalled.thread) - round(len(recalled.thread) * share) :],
         passages=passages,
         has_more_passages=recalled.has_more_passages or len(passages) < len(recalled.passages),
-        kit=replace(recalled.kit, likely=tuple(_first(recalled.kit.likely, min(2 * share, 1)))),
+        tool_set=replace(recalled.tool_set, likely=tuple(_first(recalled.tool_set.likely, min(2 * share, 1)))),
     )
 
 
@@ -74,13 +74,13 @@ def _first(items: Sequence[T], share: float) -> list[T]:
     return list(items[: math.ceil(len(items) * share)])
 
 
-def _latest(history: Sequence[Said], share: float) -> list[Said]:
+def _latest(history: Sequence[RecentMessage], share: float) -> list[RecentMessage]:
     """The newest messages that fit. The last two share the room, so that a long answer keeps its question."""
     room = round(sum(len(said.text) + len(said.quote) for said in history) * share)
     if not room:
         return []
     longest = max(room // 2, _SHORTEST_TEXT)
-    kept: list[Said] = []
+    kept: list[RecentMessage] = []
     for said in reversed(history):
         said = replace(said, text=clip(said.text, longest), quote=clip(said.quote, longest))
         room -= len(said.text) + len(said.quote)
@@ -90,7 +90,7 @@ def _latest(history: Sequence[Said], share: float) -> list[Said]:
     return kept
 
 
-def _shortened(line: Line, longest_result: int, *, keeps_reasoning: bool) -> Line:
+def _shortened(line: ChatMessage, longest_result: int, *, keeps_reasoning: bool) -> ChatMessage:
     if line.role == "tool" and len(line.text) > longest_result:
         return replace(line, text=f"{line.text[:longest_result]}\n[The rest is left out, for lack of room.]")
     return line if keeps_reasoning else replace(line, reasoning={})

@@ -3,51 +3,53 @@
 import time
 from contextlib import suppress
 
-from core.act import approvals
-from core.act.request import Request
-from core.database import Outage
-from core.delivery import chats, inbox, lanes
-from core.ids import ConversationId
-from core.install import Install
-from core.leases import Lease, LeaseLost
-from core.models.models import Models
-from core.models.talk import ModelAway
+from core.agent import approvals
+from core.agent.request import Request
+from core.agent.toolbox import Toolbox
+from core.base.ids import ConversationId
+from core.base.signals import Lane
+from core.chat import chats, inbox, lanes
+from core.db.database import Outage
+from core.db.leases import Lease, LeaseLost
+from core.db.runtime import Runtime
+from core.features.nudges import research
+from core.features.tasks import steps as task_steps
+from core.llm.models import Models
+from core.llm.types import ModelUnavailable
 from core.people import access, accounts
-from core.signals import Lane
-from core.tools.toolbox import Toolbox
-from core.turn import answer, direct, setbacks, specialists, stepping, wondering
+from core.turn import answer, direct, failures, specialists
 from core.turn.batch import next_batch
-from core.turn.recalling import epoch_of, is_overtaken, recall
+from core.turn.file_reading import unpack
+from core.turn.prompt_context import epoch_of, is_overtaken, recall
 from core.turn.routing import Routed, resumed, route
 from core.turn.turn import Turn
-from core.turn.unpack import unpack
 
 _MOST_STARTS = 8  # An event that keeps taking its worker down with it is set aside.
 _LARGEST_BATCH = 20  # events
 
 
-def drain(install: Install, models: Models, toolbox: Toolbox, conversation_id: ConversationId, lane: Lane) -> None:
+def drain(runtime: Runtime, models: Models, toolbox: Toolbox, conversation_id: ConversationId, lane: Lane) -> None:
     """Answers whatever is waiting in one lane of a conversation, unless another worker is at it."""
-    with install.leases.hold(lanes.lease_name(conversation_id, lane)) as lease, suppress(LeaseLost):
-        while lease and (turn := _take(install, models, toolbox, lease, conversation_id, lane)):
+    with runtime.leases.hold(lanes.lease_name(conversation_id, lane)) as lease, suppress(LeaseLost):
+        while lease and (turn := _take(runtime, models, toolbox, lease, conversation_id, lane)):
             try:
                 _run(turn)
             except (LeaseLost, Outage):
                 raise  # Not the event's fault. The clock hands it to another worker.
-            except ModelAway as away:
-                setbacks.park(turn, away)
+            except ModelUnavailable as away:
+                failures.park(turn, away)
             except Exception as error:
-                setbacks.fail(turn, error)
+                failures.fail(turn, error)
 
 
 def _run(turn: Turn) -> None:
     if turn.batch[0].starts >= _MOST_STARTS:
         with turn.fenced() as request:
-            return setbacks.set_aside(turn, request)
+            return failures.set_aside(turn, request)
     if turn.batch[0].has_journal:  # Its next call may be for a server that is still starting.
-        turn.toolbox.wait(turn.install.settings.tools.start_timeout)
+        turn.toolbox.wait(turn.runtime.settings.tools.start_timeout)
     if turn.batch[0].lane == "task":
-        return stepping.run(turn) if turn.batch[0].kind == "step" else wondering.run(turn)
+        return task_steps.run(turn) if turn.batch[0].kind == "step" else research.run(turn)
     turn = specialists.addressed(unpack(turn))
     with turn.fenced() as request:
         if not access.is_member(request.settings, turn.asker):  # Removed since they wrote.
@@ -56,7 +58,7 @@ def _run(turn: Turn) -> None:
         if not (routed := resumed(turn, request) if request.event.is_resumed else _route_or_finish(turn, request)):
             return None
         recalled = recall(turn, request, routed, epoch)
-        inbox.think(request.tx, turn.batch)
+        inbox.mark_processing(request.tx, turn.batch)
     answered, shown = answer.ask_model(turn, routed.route, recalled)  # No connection is held while it writes.
     with turn.fenced() as request:
         return None if is_overtaken(request, shown) else answer.deliver(turn, request, routed, shown, answered)
@@ -74,22 +76,22 @@ def _route_or_finish(turn: Turn, request: Request) -> Routed | None:
         turn.finish(request, reply)
     elif request.event.lane == "quick":
         inbox.send_back(request.tx, turn.batch)
-    elif not setbacks.wait_in_line(turn, request):
+    elif not failures.wait_in_line(turn, request):
         return routed
     return None
 
 
 def _take(
-    install: Install, models: Models, toolbox: Toolbox, lease: Lease, conversation_id: ConversationId, lane: Lane
+    runtime: Runtime, models: Models, toolbox: Toolbox, lease: Lease, conversation_id: ConversationId, lane: Lane
 ) -> Turn | None:
     """The next turn. Finding none and giving up the lease are one step, so no event slips in between."""
-    tuning = install.settings.turns
+    tuning = runtime.settings.turns
     patience = time.monotonic() + tuning.lane_wait
     while True:
-        with install.database.transaction() as tx:
+        with runtime.database.transaction() as tx:
             lease.check(tx)
             waiting = inbox.waiting(tx, conversation_id, lane)
-            batch = next_batch(waiting, install.clock.now(), _LARGEST_BATCH if lane == "turn" else 1)
+            batch = next_batch(waiting, runtime.clock.now(), _LARGEST_BATCH if lane == "turn" else 1)
             if not batch:
                 lease.release(tx)
                 return None
@@ -98,5 +100,5 @@ def _take(
                 inbox.start(tx, batch)
                 asker = accounts.get(tx, batch[0].account_id)
                 models = models.answering(batch[-1].message_id).retrying(batch[0].parkings)
-                return Turn(install, models, toolbox, lease, chats.get(tx, conversation_id), asker, tuple(batch))
+                return Turn(runtime, models, toolbox, lease, chats.get(tx, conversation_id), asker, tuple(batch))
         time.sleep(0.01)

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from core.act import claims
-from core.act.journal import Journal
-from core.leases import LeaseLost
+from core.agent import claims
+from core.agent.journal import Journal
+from core.db.leases import LeaseLost
 from core.turn.turn import Turn
 
 _PROGRESS_EVERY = 0.2
@@ -25,13 +25,13 @@ class Previewer:
     def __call__(self, preview: Callable[[], str], /) -> None:
         if self.turn.lease.over.is_set():
             raise LeaseLost(self.turn.lease.name)
-        install = self.turn.install
-        tuning = install.settings.delivery
-        every = tuning.typing_every if install.leases.held > tuning.crowd else _PROGRESS_EVERY
+        runtime = self.turn.runtime
+        tuning = runtime.settings.delivery
+        every = tuning.typing_every if runtime.leases.held > tuning.crowd else _PROGRESS_EVERY
         if time.monotonic() - self._looked_at >= every and (text := preview()):
             self._looked_at = time.monotonic()
             if self._may_show(text):
-                self.turn.show_progress(text[: install.settings.turns.longest_message])
+                self.turn.show_progress(text[: runtime.settings.turns.longest_message])
 
     def _may_show(self, text: str) -> bool:
         if self.expects_action and not self.journal.results:

@@ -6,46 +6,46 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from core.delivery.inbox import Entry
-from core.delivery.transcript import is_unreadable
-from core.files.images import data_url
+from core.base.text import clip
+from core.chat.files.images import data_url
+from core.chat.inbox import InboxEvent
+from core.chat.transcript import is_unreadable
+from core.language.time.formatting import spell_with_zone
+from core.llm.prompts import in_character, prompt
+from core.llm.types import ChatMessage
 from core.memory.packing import cite
-from core.memory.recent import Said
-from core.models.talk import Line
-from core.prompts import in_character, prompt
+from core.memory.recent import RecentMessage
 from core.routing.scoring import Mode
-from core.text import clip
-from core.turn.recalling import Recalled
+from core.turn.prompt_context import PromptContext
 from core.turn.turn import Turn
-from core.when.wording import spell_with_zone
 
 _LONGEST_QUOTE = 2000
 _CONTEXT_TAG = re.compile(r"<(/?context)>", re.IGNORECASE)
 
 
-def compose(turn: Turn, mode: Mode | Literal["step", "thread"], recalled: Recalled) -> list[Line]:
+def compose(turn: Turn, mode: Mode | Literal["step", "thread"], recalled: PromptContext) -> list[ChatMessage]:
     in_room = turn.conversation.is_room
     lines = [
-        Line("assistant", said.text)
+        ChatMessage("assistant", said.text)
         if said.origin == "bethink"
-        else Line("user", _as_written(said, said.author if in_room else None, is_own=said.is_bystander))
+        else ChatMessage("user", _as_written(said, said.author if in_room else None, is_own=said.is_bystander))
         for said in recalled.history
     ]
     asked = "\n\n".join(_as_written(entry, turn.asker.name if in_room else None) for entry in turn.batch)
-    *earlier, last = _alternating([*lines, Line("user", f"{_context(turn, recalled)}\n{asked}")])
+    *earlier, last = _alternating([*lines, ChatMessage("user", f"{_context(turn, recalled)}\n{asked}")])
     last = replace(last, images=tuple(map(data_url, recalled.images)))
-    return [Line("system", f"{in_character('base', turn.install.settings)}\n{prompt(mode)}"), *earlier, last]
+    return [ChatMessage("system", f"{in_character('base', turn.runtime.settings)}\n{prompt(mode)}"), *earlier, last]
 
 
-def _context(turn: Turn, recalled: Recalled) -> str:
-    zone = turn.asker.zone(turn.install.settings)
+def _context(turn: Turn, recalled: PromptContext) -> str:
+    zone = turn.asker.zone(turn.runtime.settings)
     where = prompt("room") if turn.conversation.is_room else "a private chat"
     messages = sorted((hit for hit in recalled.hits if hit.kind == "message"), key=lambda hit: (hit.at, hit.id))
     standing = {kind: [hit for hit in recalled.standing if hit.kind == kind] for kind in ("rule", "hint", "profile")}
     sections = {
         "Standing rules, which you are to follow:": cite(standing["rule"][::-1], zone),
         "Learned from earlier corrections:": cite(standing["hint"], zone),
-        "Notes on the tools:": "\n".join(recalled.kit.hints),
+        "Notes on the tools:": "\n".join(recalled.tool_set.hints),
         "Background, which anything later overrides:": cite(standing["profile"], zone),
         "Remembered:": cite([hit for hit in recalled.hits if hit.kind not in ("message", "document")], zone),
         "Excerpts of their notes. Name any file that you use; the notes tool opens one:": cite(
@@ -65,7 +65,7 @@ def _context(turn: Turn, recalled: Recalled) -> str:
     return "\n".join(["<context>", *map(_defused, rows), "</context>"])
 
 
-def _files(recalled: Recalled) -> dict[str, str]:
+def _files(recalled: PromptContext) -> dict[str, str]:
     """Each file's passages in their own order, with the gaps marked."""
     files: dict[str, str] = {}
     in_order = sorted(recalled.passages, key=lambda passage: passage.id)
@@ -82,7 +82,7 @@ def _files(recalled: Recalled) -> dict[str, str]:
     return files
 
 
-def _as_written(message: Said | Entry, speaker: str | None, *, is_own: bool = False) -> str:
+def _as_written(message: RecentMessage | InboxEvent, speaker: str | None, *, is_own: bool = False) -> str:
     notes = [
         *([f"[replying to: {clip(message.quote, _LONGEST_QUOTE)}]"] if message.quote else []),
         *(["[forwarded from someone else]"] if message.origin == "outside" and not is_own else []),
@@ -100,9 +100,9 @@ def _defused(text: str) -> str:
     return _CONTEXT_TAG.sub(r"‹\1›", text)
 
 
-def _alternating(lines: Sequence[Line]) -> list[Line]:
+def _alternating(lines: Sequence[ChatMessage]) -> list[ChatMessage]:
     """Many chat templates refuse two lines of one role in a row, or an assistant that speaks first."""
-    merged = [] if lines[0].role == "user" else [Line("user", "…")]
+    merged = [] if lines[0].role == "user" else [ChatMessage("user", "…")]
     for line in lines:
         if merged and merged[-1].role == line.role:
             merged[-1] = replace(line, text=f"{merged[-1].text}\n\n{line.text}")

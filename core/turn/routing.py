@@ -4,28 +4,36 @@ import itertools
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from core import errands
-from core.act import records
-from core.act.request import Request
-from core.delivery import chats
-from core.delivery.transcript import VOICE_NOTE
-from core.learning import plans
-from core.lists.reading import Order
+from core.agent import tool_stats
+from core.agent.request import Request
+from core.base.replies import Reply
+from core.chat import chats
+from core.chat.transcript import VOICE_NOTE
+from core.db import scheduled_jobs
+from core.features.conversation import commands as conversation_commands
+from core.features.knowledge import forgetting as knowledge_forgetting
+from core.features.knowledge import remembering, rules, secrets
+from core.features.knowledge import scheduling as knowledge_scheduling
+from core.features.knowledge.intents import MemoryRequest
+from core.features.lists import service as list_service
+from core.features.lists.intents import ListRequest
+from core.features.nudges import service as nudge_service
+from core.features.reminders import creating as reminder_creating
+from core.features.reminders import drafts
+from core.features.reminders import managing as reminder_managing
+from core.features.reminders.drafts import Draft
+from core.features.reminders.intents import ReminderChange, ReminderQuery, ReminderRequest
+from core.features.vault import service as vault_service
+from core.language.en import cues, social
+from core.language.en.question import is_personal
+from core.llm.embedder import Vector
 from core.memory import index, recent
-from core.memory.question import is_personal
-from core.memory.recent import Said
-from core.memory.requests import MemoryRequest
-from core.models.embedder import Vector
-from core.reminders import drafts
-from core.reminders.drafts import Draft
-from core.reminders.reading import Change, Query, Wish
-from core.replies import Reply
-from core.routing import cues, decisions, reflection, reflexes, router, social, topics
+from core.memory.recent import RecentMessage
+from core.routing import decisions, reflection, reflexes, router, topics
 from core.routing.reflexes import Reflex
 from core.routing.router import Answer, Reading, Route, Situation
 from core.routing.scoring import Mode
 from core.routing.topics import NEAR_THRESHOLD, TOPIC_EXPIRY, TOPIC_THRESHOLD, Drift
-from core.skills import conversation, forget, lists, memory, notes, nudges, remind, reminders, rules, secrets
 from core.turn.turn import Turn
 
 _REMINDER_DRAFT_LIFETIME = timedelta(minutes=10)
@@ -35,7 +43,7 @@ _REVIEW_AFTER = timedelta(hours=1)
 @dataclass(frozen=True)
 class Routed:
     route: Route
-    history: list[Said]
+    history: list[RecentMessage]
     reply: Reply | None = None
     """Set if it needs no model."""
     reflex: Reflex | None = None
@@ -69,9 +77,9 @@ def route(turn: Turn, request: Request) -> Routed | None:
     elif turn.specialist and not chosen.direct:
         chosen = replace(chosen, mode="act", kind=f"@{turn.specialist}", doubtful=False)
     if chosen.mode == "acknowledge" and read in social.KINDS:
-        welcome = conversation.welcome(request, only_first=True) if read == "greeting" else None
+        welcome = conversation_commands.welcome(request, only_first=True) if read == "greeting" else None
         reply = welcome or social.answer(read, turn.asker.name)
-    if reply and not reply.about and isinstance(read, Wish | Answer):
+    if reply and not reply.about and isinstance(read, ReminderRequest | Answer):
         chosen = router.as_question(chosen)
     if cues.is_correction(turn.text):
         _take_correction(request, chosen)
@@ -87,9 +95,9 @@ def _by_what_is_stored(request: Request, text: str) -> tuple[str, Reply | None]:
     """Words that are exact only for someone who has stored a secret, has a vault, or has just been nudged."""
     if reply := secrets.answer(request, text):
         return "secret", reply
-    if reply := notes.answer(request, text):
+    if reply := vault_service.answer(request, text):
         return "vault", reply
-    reply = request.attempt(lambda: nudges.typed(request, text))
+    reply = request.attempt(lambda: nudge_service.typed(request, text))
     return "nudge" * bool(reply), reply
 
 
@@ -103,7 +111,7 @@ def resumed(turn: Turn, request: Request) -> Routed:
     )
 
 
-def _history(turn: Turn, request: Request) -> list[Said]:
+def _history(turn: Turn, request: Request) -> list[RecentMessage]:
     """A thread that has only just begun goes on from what was said outside it, where that was kept."""
     here = turn.conversation
     history = recent.latest(request.tx, request.audience, here.id, request.event.id)
@@ -114,7 +122,7 @@ def _history(turn: Turn, request: Request) -> list[Said]:
     return history
 
 
-def _situation(turn: Turn, request: Request, history: list[Said], draft: Draft | None) -> Situation:
+def _situation(turn: Turn, request: Request, history: list[RecentMessage], draft: Draft | None) -> Situation:
     last = history[-1] if history else None
     adjustments, trust = decisions.learned(request.tx)
     return Situation(
@@ -130,29 +138,29 @@ def _situation(turn: Turn, request: Request, history: list[Said], draft: Draft |
 
 def exact(request: Request, read: Reading | None, draft: Draft | None) -> Reply | None:
     match read:
-        case Wish():
-            return remind.grant(request, read)
+        case ReminderRequest():
+            return reminder_creating.grant(request, read)
         case Answer() if draft:
-            return remind.answer(request, draft, read.when)
-        case Change():
-            return reminders.alter(request, read)
-        case Query():
-            return reminders.look_up(request, read)
-        case Order():
-            return lists.carry_out(request, read)
+            return reminder_creating.answer(request, draft, read.when)
+        case ReminderChange():
+            return reminder_managing.alter(request, read)
+        case ReminderQuery():
+            return reminder_managing.look_up(request, read)
+        case ListRequest():
+            return list_service.carry_out(request, read)
         case MemoryRequest(verb="remember"):
-            return memory.remember(request, read.text)
+            return remembering.remember(request, read.text)
         case MemoryRequest(verb="forget"):
-            return forget.offer(request, read.text)
+            return knowledge_forgetting.offer(request, read.text)
         case MemoryRequest(verb="rule"):
             return rules.add(request, read.text)
         case MemoryRequest():
-            return memory.memory(request)
+            return remembering.memory(request)
         case "undo":
             if list_ids := request.spoken_of("list"):
-                return lists.undo(request, list_ids[0])
+                return list_service.undo(request, list_ids[0])
             if len(ids := request.spoken_of("reminder")) == 1:
-                return reminders.undo(request, reminders.owned(request, ids[0], must_be_open=False))
+                return reminder_managing.undo(request, reminder_managing.owned(request, ids[0], must_be_open=False))
     return None
 
 
@@ -163,12 +171,14 @@ def _take_correction(request: Request, correction: Route) -> None:
         return
     if last.reflex_id:
         reflexes.switch_off(request.tx, last.reflex_id)
-    records.correct(request.tx, request.asker.id, last.message_id, request.now)
+    tool_stats.correct(request.tx, request.asker.id, last.message_id, request.now)
     if message_id := request.event.message_id:
         about = {"reminder": "schedule", "list": "list"}.get(last.route.intent.partition("_")[0], "memory")
-        about = [about, *records.used_for(request.tx, last.message_id)][-1]
+        about = [about, *tool_stats.used_for(request.tx, last.message_id)][-1]
         where = (request.audience.own, request.conversation.chat_id)
-        plans.after_correction(request.tx, request.settings, *where, request.now, request.zone, message_id, about)
+        knowledge_scheduling.after_correction(
+            request.tx, request.settings, *where, request.now, request.zone, message_id, about
+        )
     # Unless it asks for something to be done, it says nothing against a route that led to an answer.
     meant: Mode | None = "act" if correction.mode == "act" else None if last.route.mode == "respond" else "respond"
     if meant:
@@ -176,8 +186,8 @@ def _take_correction(request: Request, correction: Route) -> None:
 
 
 def _follow_topic(
-    turn: Turn, request: Request, history: list[Said], vector: Vector | None, situation: Situation
-) -> topics.Step | None:
+    turn: Turn, request: Request, history: list[RecentMessage], vector: Vector | None, situation: Situation
+) -> topics.TopicStep | None:
     tx, conversation_id = request.tx, turn.conversation.id
     if turn.batch[0].starts or turn.batch[0].parkings:  # An earlier try has counted it.
         return None
@@ -187,7 +197,7 @@ def _follow_topic(
     step = (
         topics.observe(Drift.unpack(stored) if stored else None, vector, threshold)
         if vector is not None
-        else topics.Step(None, False)
+        else topics.TopicStep(None, False)
     )
     if cues.leans_on_history(turn.text) or situation.question_pending or request.event.quote:
         step = replace(step, begins_topic=False, pressure=None)
@@ -213,7 +223,7 @@ def _reflex(turn: Turn, request: Request, chosen: Route, vector: Vector | None) 
     return reflexes.meet(*near, request.settings.reflexes, request.now)
 
 
-def _record(request: Request, chosen: Route, step: topics.Step | None, reflex: Reflex | None) -> None:
+def _record(request: Request, chosen: Route, step: topics.TopicStep | None, reflex: Reflex | None) -> None:
     pressure = step.pressure if step else None
     is_doubtful = chosen.doubtful or (pressure is not None and abs(pressure - TOPIC_THRESHOLD) < NEAR_THRESHOLD)
     if request.event.message_id:
@@ -229,4 +239,4 @@ def _record(request: Request, chosen: Route, step: topics.Step | None, reflex: R
             by_reflex=bool(reflex and reflex.fires),
         )
     if is_doubtful:
-        errands.plan(request.tx, reflection.ERRAND, 0, request.now + _REVIEW_AFTER, sooner=True)
+        scheduled_jobs.plan(request.tx, reflection.JOB_KIND, 0, request.now + _REVIEW_AFTER, sooner=True)

@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from core.act.kit import Kit
-from core.act.request import Request
-from core.act.tools import OutsideTool
-from core.replies import Reply
-from core.skills import agenda
+from core.agent.request import Request
+from core.agent.tools import ExternalTool
+from core.agent.toolset import ToolSet
+from core.base.replies import Reply
+from core.features.agenda import service as agenda_service
 from core.turn.turn import Turn
 
 _SKILLS = {
@@ -35,7 +35,7 @@ def addressed(turn: Turn) -> Turn:
 def refusal(turn: Turn, request: Request) -> Reply | None:
     """Or the answer, where @agenda is used as the command is."""
     if turn.specialist == "agenda" and not turn.attachments and turn.text.strip().lower() in _AS_A_COMMAND:
-        return request.attempt(lambda: agenda.agenda_command(request, turn.text.strip()))
+        return request.attempt(lambda: agenda_service.agenda_command(request, turn.text.strip()))
     if turn.specialist == "code" and (not request.asker.runs_install or request.conversation.is_room):
         return Reply("@code is only for my owner, in a private chat.")
     if turn.specialist == "code" and not request.settings.code_specialist:
@@ -45,9 +45,11 @@ def refusal(turn: Turn, request: Request) -> Reply | None:
     return None
 
 
-def equip(kit: Kit, specialist: str) -> Kit:
+def equip(tool_set: ToolSet, specialist: str) -> ToolSet:
     """@do also gets the outside tools, the likely ones first. Any of them can still ask for more."""
-    names = [name for name in _SKILLS[specialist] if name in kit.tools]
+    names = [name for name in _SKILLS[specialist] if name in tool_set.tools]
     if specialist == "do":
-        names += [name for name in (*kit.likely, *kit.tools) if isinstance(kit.tools[name], OutsideTool)]
-    return replace(kit, likely=tuple(dict.fromkeys(names))[:_MOST_TOOLS])
+        names += [
+            name for name in (*tool_set.likely, *tool_set.tools) if isinstance(tool_set.tools[name], ExternalTool)
+        ]
+    return replace(tool_set, likely=tuple(dict.fromkeys(names))[:_MOST_TOOLS])

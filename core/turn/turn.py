@@ -4,41 +4,42 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from core.act import journal, summary
-from core.act.acting import Acting
-from core.act.journal import Journal
-from core.act.kit import Kit
-from core.act.request import Request
-from core.delivery import chats, inbox
-from core.delivery.attachments import Fetched
-from core.delivery.chats import Conversation
-from core.delivery.inbox import Ending, Entry
-from core.ids import Item
-from core.install import Install
-from core.learning import plans
-from core.leases import Lease
-from core.models.models import Models
-from core.nudges import store as nudges
+from core.agent import journal, summary
+from core.agent.context import LoopContext
+from core.agent.journal import Journal
+from core.agent.request import Request
+from core.agent.toolbox import Toolbox
+from core.agent.toolset import ToolSet
+from core.base.ids import Item
+from core.base.replies import Reply
+from core.base.signals import Progress
+from core.chat import chats, inbox
+from core.chat.attachments import FetchedAttachment
+from core.chat.chats import Conversation
+from core.chat.inbox import Ending, InboxEvent
+from core.db.leases import Lease
+from core.db.runtime import Runtime
+from core.features import catalogue
+from core.features.knowledge import scheduling as knowledge_scheduling
+from core.features.nudges import store as nudges
+from core.features.persona.context import STABLE_AFTER
+from core.features.tasks import pacing
+from core.features.vault import code_tool
+from core.features.vault import store as vaults
+from core.llm.models import Models
 from core.people.accounts import Account
-from core.persona.context import STABLE_AFTER
-from core.replies import Reply
-from core.signals import Progress
-from core.skills import catalogue, code
-from core.tasks import pacing
-from core.tools.toolbox import Toolbox
-from core.vault import store as vaults
 
 
 @dataclass(frozen=True)
 class Turn:
-    install: Install
+    runtime: Runtime
     models: Models
     toolbox: Toolbox
     lease: Lease
     conversation: Conversation
     asker: Account
-    batch: tuple[Entry, ...]
-    attachments: tuple[Fetched, ...] = ()
+    batch: tuple[InboxEvent, ...]
+    attachments: tuple[FetchedAttachment, ...] = ()
     specialist: str = ""
 
     @property
@@ -48,33 +49,33 @@ class Turn:
     @contextmanager
     def fenced(self) -> Iterator[Request]:
         """A transaction that can commit only while this worker still holds the conversation."""
-        install = self.install
-        with install.database.transaction() as tx:
+        runtime = self.runtime
+        with runtime.database.transaction() as tx:
             self.lease.check(tx)
             audience = chats.audience_of(tx, self.conversation)
             yield Request(
                 tx,
-                install.settings,
-                install.signals,
+                runtime.settings,
+                runtime.signals,
                 self.models.embedder,
-                install.clock.now(),
+                runtime.clock.now(),
                 self.conversation,
                 audience,
                 self.asker,
                 self.batch,
-                lambda: (*catalogue.SKILLS, *[code.code] * (self.specialist == "code"), *self.toolbox.tools()),
+                lambda: (*catalogue.SKILLS, *[code_tool.code] * (self.specialist == "code"), *self.toolbox.tools()),
             )
 
-    def acting(self, kit: Kit, so_far: Journal) -> Acting:
+    def loop_context(self, tool_set: ToolSet, so_far: Journal) -> LoopContext:
         own = "\n".join(entry.text for entry in self.batch if entry.origin == "member" and entry.message_id)
-        shared = (self.install, self.models, self.lease, self.asker, self.fenced, self.show_progress)
-        return Acting(*shared, kit, so_far, self.text, own)
+        shared = (self.runtime, self.models, self.lease, self.asker, self.fenced, self.show_progress)
+        return LoopContext(*shared, tool_set, so_far, self.text, own)
 
     def show_progress(self, text: str) -> None:
         conversation, event = self.conversation, self.batch[-1]
         if event.lane != "task":  # A task shows its progress on its card.
             progress = Progress(conversation.chat_id, conversation.id, event.id, event.platform_id, text)
-            self.install.signals.tell_gateway(conversation.platform, progress)
+            self.runtime.signals.tell_gateway(conversation.platform, progress)
 
     def finish(
         self,
@@ -95,7 +96,7 @@ class Turn:
         elif ending != "done" and reply:
             reply = Reply(summary.with_answer(reply.text, so_far))
         if searchable:
-            plans.after_message(
+            knowledge_scheduling.after_message(
                 request.tx, request.settings, request.audience.own, self.conversation.chat_id, request.now
             )
         if request.event.lane != "task" and request.event.kind != "prompt":

@@ -6,7 +6,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel
 
-from core.models.talk import Line, Prompt, PromptTooLong, Schema, ToolCall
+from core.llm.types import ChatMessage, Prompt, PromptTooLong, Schema, ToolCall
 from tests.test_model_servers import Bench
 
 CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
@@ -24,18 +24,18 @@ def test_a_telegram_turn_is_streamed_answered_and_counted(stopped, llama):
 
 def test_a_tool_call_and_its_result_make_the_round_trip(stopped, llama):
     bench = Bench(stopped, **llama)
-    lines = [Line("system", "Call the tool for every question about the weather.")]
+    lines = [ChatMessage("system", "Call the tool for every question about the weather.")]
     for city, degrees in (("Oslo", 3), ("Cairo", 31)):  # So small a model needs examples.
         lines += [
-            Line("user", f"Weather in {city}?"),
-            Line("assistant", "", (ToolCall(city, WEATHER.name, json.dumps({"city": city})),)),
-            Line("tool", f"{degrees} degrees", answers=city),
-            Line("assistant", f"It is {degrees} degrees."),
+            ChatMessage("user", f"Weather in {city}?"),
+            ChatMessage("assistant", "", (ToolCall(city, WEATHER.name, json.dumps({"city": city})),)),
+            ChatMessage("tool", f"{degrees} degrees", answers=city),
+            ChatMessage("assistant", f"It is {degrees} degrees."),
         ]
-    lines.append(Line("user", "Weather in Lima?"))
+    lines.append(ChatMessage("user", "Weather in Lima?"))
     [call] = bench.ask(Prompt(tuple(lines), (WEATHER,))).calls
     assert (call.name, json.loads(call.arguments)) == ("get_weather", {"city": "Lima"})
-    lines += [Line("assistant", "", (call,)), Line("tool", "19 degrees", answers=call.id)]
+    lines += [ChatMessage("assistant", "", (call,)), ChatMessage("tool", "19 degrees", answers=call.id)]
     assert "19" in bench.ask(Prompt(tuple(lines), (WEATHER,))).text
 
 
@@ -62,7 +62,7 @@ def test_structured_output_fits_its_schema(stopped, llama):
 
 def test_an_overflow_is_recognised(stopped, llama):
     with pytest.raises(PromptTooLong):
-        Bench(stopped, **llama).ask(Prompt((Line("user", "word " * 5000),)))
+        Bench(stopped, **llama).ask(Prompt((ChatMessage("user", "word " * 5000),)))
 
 
 def test_doctor_accepts_it(program, llama):

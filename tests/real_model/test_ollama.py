@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.models.talk import Line, Prompt, PromptTooLong
+from core.llm.types import ChatMessage, Prompt, PromptTooLong
 from tests.test_model_servers import Bench
 
 
@@ -17,4 +17,4 @@ def test_doctor_finds_the_window_that_the_model_was_loaded_with(program, ollama)
 )
 def test_a_prompt_that_it_would_cut_is_refused(stopped, ollama, text):
     with pytest.raises(PromptTooLong, match="512 tokens"):
-        Bench(stopped, **ollama).ask(Prompt((Line("user", text),)))
+        Bench(stopped, **ollama).ask(Prompt((ChatMessage("user", text),)))

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 
-from bots.desk import Desk
+from bots.common.context import AdapterContext
 from bots.slack.adapter import SlackAdapter
 from tests.standins.slack import SIGNING_SECRET
 from tests.standins.slack_stage import SlackStage
@@ -37,7 +37,7 @@ class Office(SlackStage):
         """Runs `verb` on an adapter of its own."""
 
         async def run():
-            adapter = SlackAdapter(Desk(self.world.install, "slack", self.world.install.settings))
+            adapter = SlackAdapter(AdapterContext(self.world.runtime, "slack", self.world.runtime.settings))
             try:
                 return await verb(adapter)
             finally:

@@ -5,8 +5,8 @@ import uuid
 from datetime import UTC, datetime
 
 from cli import config, layering
-from core.act.tools import Visit
-from core.tools.builtin import catalogue
+from core.agent.tools import ToolContext
+from core.features import builtin_tools
 
 
 class Caller:
@@ -22,9 +22,9 @@ class Caller:
 
     def visit(self):
         settings, now = self.settings, datetime(2030, 3, 25, 9, tzinfo=UTC)
-        return Visit(settings, now, settings.timezone, self.key or uuid.uuid4().hex, self.timeout, print, str)
+        return ToolContext(settings, now, settings.timezone, self.key or uuid.uuid4().hex, self.timeout, print, str)
 
     def __call__(self, tool_name, /, **arguments):
         visit = self.visit()
-        (tool,) = (tool for tool in catalogue.configured(visit.settings) if tool.name == tool_name)
+        (tool,) = (tool for tool in builtin_tools.configured(visit.settings) if tool.name == tool_name)
         return tool.perform(visit, tool.check(json.dumps(arguments)))

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 import tomlkit
 
 from cli import config, sandbox
-from core.act.tools import Visit
-from core.tools.toolbox import Toolbox
+from core.agent.toolbox import Toolbox
+from core.agent.tools import ToolContext
 from tests.world import inherited_cache
 
 _PRELUDE = """
@@ -62,7 +62,7 @@ class Workshop:
     def use(self, tool, /, *, timeout=20, **arguments):
         tool = self.tools[tool] if isinstance(tool, str) else tool
         now, zone = datetime(2027, 1, 12, 10, 15, tzinfo=UTC), ZoneInfo("Europe/Berlin")
-        visit = Visit(self.settings, now, zone, "key-1", timeout, self.progress.append, self.think)
+        visit = ToolContext(self.settings, now, zone, "key-1", timeout, self.progress.append, self.think)
         return tool.perform(visit, tool.check(json.dumps(arguments)))
 
     def close(self):

@@ -12,11 +12,11 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from core.database import Outage
-from core.delivery import chats, inbox, outbox, web_chat
-from core.delivery.chats import Conversation
-from core.ids import EventId
-from core.turn import remote
+from core.base.ids import EventId
+from core.chat import chats, inbox, outbox, web_chat
+from core.chat.chats import Conversation
+from core.db.database import Outage
+from core.intake import http_requests
 from web.api.programs import IdempotencyKey
 from web.api.shapes import LARGEST_ID, Body, Id, Limit, NotBlank, Shown, download, routes
 from web.callers import Caller, Person
@@ -42,7 +42,7 @@ class ChatLine(BaseModel):
     at: datetime
 
     @classmethod
-    def of(cls, line: web_chat.Line) -> Self:
+    def of(cls, line: web_chat.WebChatLine) -> Self:
         buttons = [*map(Button.model_validate, line.actions)]
         role: Literal["user", "assistant"] = "assistant" if line.post_id else "user"
         return cls(role=role, text=line.text, post=line.post_id, buttons=buttons, file=line.file_name, at=line.at)
@@ -81,7 +81,7 @@ async def say(caller: Person, body: Said, idempotency_key: IdempotencyKey = None
 
     def store() -> _Wait:
         with caller.asking() as request:
-            if (event_id := remote.say(request, caller.install, body.text, idempotency_key)) is None:
+            if (event_id := http_requests.say(request, caller.runtime, body.text, idempotency_key)) is None:
                 raise BadField("Idempotency-Key", "it was used before, with another text", 409)
             return _Wait(caller, request.conversation, event_id)
 
@@ -98,7 +98,9 @@ async def press(caller: Person, body: Press) -> Replies | Response:
                 each.action for each in web_chat.actions_of(request.tx, request.conversation, body.post)
             }:
                 raise missing("button")
-            return _Wait(caller, request.conversation, remote.press(request, caller.install, body.post, body.action))
+            return _Wait(
+                caller, request.conversation, http_requests.press(request, caller.runtime, body.post, body.action)
+            )
 
     return await (await asyncio.to_thread(store)).answer(body)
 
@@ -117,15 +119,15 @@ class _Wait:
     """Nothing depends on it: a caller who hangs up is answered all the same."""
 
     def __init__(self, caller: Caller, conversation: Conversation, event_id: EventId) -> None:
-        self._backstage, self._install = caller.backstage, caller.install
+        self._app_state, self._runtime = caller.app_state, caller.runtime
         self._conversation = conversation
         self._event_id = event_id
-        self._deadline = time.monotonic() + self._install.settings.web.reply_wait
+        self._deadline = time.monotonic() + self._runtime.settings.web.reply_wait
         self._preview = ""
 
     @property
     def _is_over(self) -> bool:
-        return self._backstage.is_stopping or time.monotonic() > self._deadline
+        return self._app_state.is_stopping or time.monotonic() > self._deadline
 
     async def answer(self, body: Streamable) -> Replies | Response:
         if body.stream:
@@ -147,7 +149,7 @@ class _Wait:
             listening.cancel()
 
     async def _listen(self) -> None:
-        async for progress in self._install.signals.listen(chats.WEB):
+        async for progress in self._runtime.signals.listen(chats.WEB):
             if progress and progress.conversation_id == self._conversation.id:
                 self._preview = progress.text
 
@@ -158,7 +160,7 @@ class _Wait:
         return Replies(replies=[], is_complete=False) if self._is_over else None
 
     def _replies(self) -> Replies | None:
-        with self._install.database.transaction() as tx:
+        with self._runtime.database.transaction() as tx:
             is_answered = outbox.has_answered(tx, self._conversation, self._event_id)
             if not is_answered and not self._is_over:
                 return None

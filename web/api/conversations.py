@@ -4,13 +4,14 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from core.act import records
-from core.audience import Origin
-from core.delivery import reading, sources
-from core.ids import Item
-from core.models import usage
+from core.agent import tool_stats
+from core.base.audience import Origin
+from core.base.ids import Item
+from core.chat import history as chat_history
+from core.chat import sources
+from core.features.conversation import why
+from core.llm import usage
 from core.routing import decisions
-from core.skills import why
 from web.api.shapes import Before, Container, Id, Limit, Shown, routes
 from web.callers import Person
 from web.errors import missing
@@ -73,7 +74,9 @@ def list_conversations(
     caller: Person, before: Before = None, limit: Limit = 50, container: Container = None
 ) -> list[Conversation]:
     with caller.asking(container) as request:
-        return [*map(Conversation.model_validate, reading.conversations(request.tx, request.audience, before, limit))]
+        return [
+            *map(Conversation.model_validate, chat_history.conversations(request.tx, request.audience, before, limit))
+        ]
 
 
 @router.get("/conversations/{id}/messages")
@@ -82,7 +85,7 @@ def list_messages(
 ) -> list[Message]:
     """The latest first."""
     with caller.asking(container) as request:
-        if (page := reading.page(request.tx, request.audience, id, before, limit)) is None:
+        if (page := chat_history.page(request.tx, request.audience, id, before, limit)) is None:
             raise missing("conversation")
     return [*map(Message.model_validate, page)]
 
@@ -93,7 +96,7 @@ def list_turns(caller: Person, before: Before = None, limit: Limit = 50) -> list
     with caller.asking() as request:
         found = decisions.readable(request.tx, request.audience, before and before - 1, limit)
         chosen = {each.message_id: each.route for each in found}
-        said = reading.some(request.tx, request.audience, chosen)
+        said = chat_history.some(request.tx, request.audience, chosen)
     return [
         Routed(message=Message.model_validate(each), mode=chosen[each.id].mode, direct=chosen[each.id].direct)
         for each in said[::-1]
@@ -105,11 +108,11 @@ def trace(caller: Person, id: Id) -> Trace:
     """One turn, by its message's id: the route, what was recalled, the tools and the tokens."""
     with caller.asking() as request:
         tx, audience = request.tx, request.audience
-        found, said = decisions.readable(tx, audience, id, 1), reading.some(tx, audience, [id])
+        found, said = decisions.readable(tx, audience, id, 1), chat_history.some(tx, audience, [id])
         if not (said and found and found[0].message_id == id):
             raise missing("turn")
         message, route = said[0], found[0].route
-        replies = reading.some(tx, audience, sorted(sources.derived_from(tx, Item("message", id), "message"))[:1])
+        replies = chat_history.some(tx, audience, sorted(sources.derived_from(tx, Item("message", id), "message"))[:1])
         recalled = why.drawn_on(request, message.id)
         return Trace(
             message=Message.model_validate(message),
@@ -117,7 +120,7 @@ def trace(caller: Person, id: Id) -> Trace:
             direct=route.direct,
             reasons=why.reasons(found[0]),
             recalled=[Recalled(kind=item.kind, id=item.id, text=text) for item, text in recalled.items()],
-            tools=[*map(ToolUse.model_validate, records.uses_for(tx, id))],
+            tools=[*map(ToolUse.model_validate, tool_stats.uses_for(tx, id))],
             tokens=[*map(Spent.model_validate, usage.since(tx, request.asker, message.at, id))],
             reply=Message.model_validate(replies[0]) if replies else None,
         )

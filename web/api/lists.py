@@ -4,13 +4,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from core.act.request import Request
-from core.lists import store
-from core.lists.reading import Order
-from core.lists.store import Lists
-from core.replies import Reply
-from core.skills import lists
-from core.turn import remote
+from core.agent.request import Request
+from core.base.replies import Reply
+from core.features.lists import service as list_service
+from core.features.lists import store
+from core.features.lists.intents import ListRequest
+from core.features.lists.store import Lists
+from core.intake import http_requests
 from web.api.shapes import Body, Id, Name, Words, routes
 from web.callers import Caller, Person
 from web.errors import blaming, missing
@@ -57,7 +57,7 @@ def _locked(request: Request, list_id: int) -> store.List:
 
 
 def _changed(request: Request, list_id: int, confirmation: Reply) -> List:
-    remote.follow_up(request, confirmation)
+    http_requests.follow_up(request, confirmation)
     return _shown(request, _locked(request, list_id))
 
 
@@ -72,7 +72,7 @@ def list_lists(caller: Person) -> list[List]:
 def create_list(caller: Person, body: NewList) -> List:
     """Returns the one that has the name, if there is one."""
     with caller.asking() as request, blaming("name"):
-        confirmation = lists.carry_out(request, Order("create", body.name))
+        confirmation = list_service.carry_out(request, ListRequest("create", body.name))
         assert confirmation
         return _changed(request, confirmation.about[0].id, confirmation)
 
@@ -80,20 +80,22 @@ def create_list(caller: Person, body: NewList) -> List:
 @router.delete("/{id}", status_code=204)
 def delete_list(caller: Person, id: Id) -> None:
     with caller.asking() as request:
-        remote.follow_up(request, lists.apply(request, _locked(request, id), Order("delete")))
+        http_requests.follow_up(request, list_service.apply(request, _locked(request, id), ListRequest("delete")))
 
 
 @router.post("/{id}/items")
 def add_items(caller: Person, id: Id, body: Items) -> List:
     with caller.asking() as request, blaming("items"):
-        return _changed(request, id, lists.apply(request, _locked(request, id), Order("add", items=tuple(body.items))))
+        return _changed(
+            request, id, list_service.apply(request, _locked(request, id), ListRequest("add", items=tuple(body.items)))
+        )
 
 
 def _move(caller: Caller, list_id: int, item_id: int, verb: Literal["tick", "untick", "remove"]) -> List:
     with caller.asking() as request:
         if item_id not in {item.id for item in _shown(request, _locked(request, list_id)).items}:
             raise missing("item")
-        return _changed(request, list_id, lists.toggle(request, item_id, 0, verb=verb))
+        return _changed(request, list_id, list_service.toggle(request, item_id, 0, verb=verb))
 
 
 @router.patch("/{id}/items/{item_id}")

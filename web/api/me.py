@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from core.archive import export as archive
-from core.models import usage
-from core.skills import forget
+from core.features.knowledge import forgetting as knowledge_forgetting
+from core.features.personal_data import export as archive
+from core.llm import usage
 from web.api.conversations import Spent
 from web.api.shapes import Body, download, routes
 from web.callers import Person
@@ -40,7 +40,10 @@ class Unowned(BaseModel):
 @router.get("/me")
 def me(caller: Person) -> Me:
     with caller.asking() as request:
-        asker, own = request.asker, [f"{each.platform}:{each.address}" for each in forget.own_accounts(request)]
+        asker, own = (
+            request.asker,
+            [f"{each.platform}:{each.address}" for each in knowledge_forgetting.own_accounts(request)],
+        )
         return Me(name=asker.name, is_owner=asker.runs_install, timezone=request.zone.key, accounts=own)
 
 
@@ -66,6 +69,8 @@ def erase(caller: Person, body: Erasure) -> Unowned | Response:
     """As /erase does, with your containers, your applications' users and every key. It cannot be undone."""
     with caller.asking() as request:
         if request.asker.runs_install and not body.give_up_ownership:
-            raise BadField("give_up_ownership", f"{forget.OWNER_WARNING} Nothing is erased until you agree.", 409)
-        code = forget.erase_asker(request)
+            raise BadField(
+                "give_up_ownership", f"{knowledge_forgetting.OWNER_WARNING} Nothing is erased until you agree.", 409
+            )
+        code = knowledge_forgetting.erase_asker(request)
     return Unowned(claim_code=code) if code else Response(status_code=204)

@@ -6,14 +6,16 @@ from typing import Annotated, Literal, Self
 from fastapi import HTTPException, Query
 from pydantic import BaseModel, Field
 
-from core.act.request import Request
-from core.delivery import reading, sources
-from core.forgetting import erasure, reach, selection
+from core.agent.request import Request
+from core.base.text import storable
+from core.chat import history as chat_history
+from core.chat import sources
+from core.features.knowledge import forgetting as knowledge_forgetting
+from core.features.knowledge import recall, remembering
 from core.memory import graph, search
+from core.memory.forgetting import erasure, reach, selection
 from core.memory.index import Kind
-from core.memory.knowledge import Known
-from core.skills import forget, memory, recall
-from core.text import storable
+from core.memory.knowledge import MemoryRow
 from web.api.conversations import Message
 from web.api.programs import Evidence
 from web.api.shapes import Before, Body, Container, Id, Limit, NotBlank, Shown, routes
@@ -37,7 +39,7 @@ class Memory(BaseModel):
     valid_to: datetime | None
 
     @classmethod
-    def of(cls, request: Request, known: Known) -> Self:
+    def of(cls, request: Request, known: MemoryRow) -> Self:
         confidence = round(known.confidence * known.strength(request.now), 3)
         return cls.model_validate(vars(known) | {"confidence": confidence, "valid_from": known.at})
 
@@ -108,7 +110,9 @@ def _page(
     caller: Caller, kinds: list[Kind], before: int | None, limit: int, container: str | None, past: bool
 ) -> list[Memory]:
     with caller.asking(container) as request:
-        return [Memory.of(request, known) for known in memory.knowledge(request).page(kinds, before, limit, past=past)]
+        return [
+            Memory.of(request, known) for known in remembering.knowledge(request).page(kinds, before, limit, past=past)
+        ]
 
 
 @router.get("/memories")
@@ -138,10 +142,10 @@ def list_traits(
     return _page(caller, ["trait"], before, limit, container, past)
 
 
-def _known(request: Request, memory_id: int, *, to_change: bool = False) -> Known:
-    if not (found := memory.knowledge(request).some([memory_id])):
+def _known(request: Request, memory_id: int, *, to_change: bool = False) -> MemoryRow:
+    if not (found := remembering.knowledge(request).some([memory_id])):
         raise missing("memory")
-    if to_change and found[0].scope_id not in forget.changeable(request):
+    if to_change and found[0].scope_id not in knowledge_forgetting.changeable(request):
         raise HTTPException(403, "That is kept for everyone, so only the owner can change it.")
     return found[0]
 
@@ -150,15 +154,17 @@ def _known(request: Request, memory_id: int, *, to_change: bool = False) -> Know
 def read_memory(caller: Person, id: Id, container: Container = None) -> Detail:
     """With where it came from, and how it has changed."""
     with caller.asking(container) as request:
-        known, store = _known(request, id), memory.knowledge(request)
+        known, store = _known(request, id), remembering.knowledge(request)
         cited = {*sources.of(request.tx, known.item, "message"), *filter(None, [known.message_id])}
-        is_theirs = known.scope_id in forget.changeable(request)
+        is_theirs = known.scope_id in knowledge_forgetting.changeable(request)
         return Detail(
             **vars(Memory.of(request, known)),
-            sources=[*map(Message.model_validate, reading.some(request.tx, request.audience, sorted(cited)[-20:]))],
+            sources=[
+                *map(Message.model_validate, chat_history.some(request.tx, request.audience, sorted(cited)[-20:]))
+            ],
             history=[Memory.of(request, each) for each in store.versions(id)],
             linked=[Memory.of(request, each) for each in store.linked(id)[-50:]],
-            can_correct=is_theirs and known.kind in memory.CORRECTABLE and not known.valid_to,
+            can_correct=is_theirs and known.kind in remembering.CORRECTABLE and not known.valid_to,
             can_forget=is_theirs,
         )
 
@@ -169,7 +175,7 @@ def correct_memory(caller: Person, id: Id, body: Wording, container: Container =
     with caller.asking(container) as request, blaming("text"):
         request.tx.lock(f"correct:{id}")
         return Memory.of(
-            request, _known(request, memory.correct(request, _known(request, id, to_change=True), body.text))
+            request, _known(request, remembering.correct(request, _known(request, id, to_change=True), body.text))
         )
 
 
@@ -177,7 +183,7 @@ DryRun = Annotated[bool, Query(description="Only count what would go.")]
 
 
 def _forget(request: Request, messages: list[int], memories: list[int], dry_run: bool) -> Erased:
-    chosen = selection.select(request.tx, messages, memories, forget.speakers(request))
+    chosen = selection.select(request.tx, messages, memories, knowledge_forgetting.speakers(request))
     if dry_run:
         return Erased.model_validate(reach.count(request.tx, reach.of(request.tx, chosen)))
     return Erased.model_validate(erasure.forget(request.tx, request.now, chosen))
@@ -202,7 +208,7 @@ def forget_trait(caller: Person, id: Id, dry_run: DryRun = False, container: Con
 @router.get("/messages/{id}")
 def read_message(caller: Person, id: Id, container: Container = None) -> Message:
     with caller.asking(container) as request:
-        if not (found := reading.some(request.tx, request.audience, [id])):
+        if not (found := chat_history.some(request.tx, request.audience, [id])):
             raise missing("message")
     return Message.model_validate(found[0])
 
@@ -211,7 +217,7 @@ def read_message(caller: Person, id: Id, container: Container = None) -> Message
 def forget_message(caller: Person, id: Id, dry_run: DryRun = False, container: Container = None) -> Erased:
     """Erases it, and all that came from it."""
     with caller.asking(container) as request:
-        if not reading.some(request.tx, request.audience, [id]):
+        if not chat_history.some(request.tx, request.audience, [id]):
             raise missing("message")
         return _forget(request, [id], [], dry_run)
 
@@ -230,7 +236,7 @@ def concept_graph(caller: Person, limit: Limit = 40, container: Container = None
 def autobiography(caller: Person, limit: Limit = 10) -> list[Story]:
     """The story as it stands, one for each linked account, and then its earlier versions."""
     with caller.asking() as request:
-        store = memory.knowledge(request)
+        store = remembering.knowledge(request)
         stories = [known for past in (False, True) for known in store.page(["autobiography"], None, limit, past=past)]
         earlier = {
             known.id: next((old for old in stories if old.scope_id == known.scope_id and old.id < known.id), None)

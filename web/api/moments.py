@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import Query
 
-from core.moments.store import Moments
-from core.skills import moment
-from core.vault.catalogue import Catalogue
+from core.features.moments import service as moment_service
+from core.features.moments.store import Moments
+from core.features.vault.queries import VaultQueries
 from web.api.shapes import Before, Id, Limit, Shown, Storable, routes
 from web.callers import Person
 from web.errors import missing
@@ -44,7 +44,9 @@ class Note(Shown):
 def list_moments(caller: Person, query: Filter = "", before: Before = None, limit: Limit = 50) -> list[Moment]:
     """The latest first or, with a query, the nearest."""
     with caller.asking() as request:
-        found = moment.search(request, query) if query.strip() else Moments(request.tx, request.audience).latest()
+        found = (
+            moment_service.search(request, query) if query.strip() else Moments(request.tx, request.audience).latest()
+        )
     return [Moment.model_validate(each) for each in found if before is None or each.id < before][:limit]
 
 
@@ -53,17 +55,17 @@ def unpin_moment(caller: Person, id: Id) -> None:
     with caller.asking() as request:
         if Moments(request.tx, request.audience).get(id) is None:
             raise missing("moment")
-        moment.remove(request, id)
+        moment_service.remove(request, id)
 
 
 @router.get("/vault/tags")
 def list_tags(caller: Person) -> list[Tag]:
     with caller.asking() as request:
-        return [*map(Tag.model_validate, Catalogue(request.tx, request.audience).tags())]
+        return [*map(Tag.model_validate, VaultQueries(request.tx, request.audience).tags())]
 
 
 @router.get("/vault/notes")
 def list_notes(caller: Person, tag: Filter = "", limit: Limit = 50) -> list[Note]:
     """The last changed first."""
     with caller.asking() as request:
-        return [*map(Note.model_validate, Catalogue(request.tx, request.audience).find(limit, tag=tag))]
+        return [*map(Note.model_validate, VaultQueries(request.tx, request.audience).find(limit, tag=tag))]

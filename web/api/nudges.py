@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from core.act.request import Request
-from core.nudges import gate, store
-from core.nudges.gate import MOST_IGNORED
-from core.persona import dimensions, rapport
-from core.persona.dimensions import BASELINE
-from core.proactive import brief, curiosity
-from core.skills import nudges
+from core.agent.request import Request
+from core.features.agenda import brief
+from core.features.nudges import curiosity, gate, store
+from core.features.nudges import service as nudge_service
+from core.features.nudges.gate import MOST_IGNORED
+from core.features.persona import dimensions, rapport
+from core.features.persona.dimensions import BASELINE
 from web.api.shapes import Before, Body, Id, Limit, NotBlank, Shown, routes
 from web.callers import Person
 from web.errors import blaming, missing
@@ -104,7 +104,11 @@ def read_preferences(caller: Person) -> Preferences:
 @router.patch("/nudges/preferences")
 def change_preferences(caller: Person, body: Changes) -> Preferences:
     """As /nudges, /quiet and /brief do."""
-    commands = {"nudges": nudges.nudges_command, "quiet": nudges.quiet, "brief": nudges.brief_command}
+    commands = {
+        "nudges": nudge_service.nudges_command,
+        "quiet": nudge_service.quiet,
+        "brief": nudge_service.brief_command,
+    }
     with caller.asking() as request:
         for field, words in body.model_dump(exclude_none=True).items():
             with blaming(field):

@@ -7,10 +7,10 @@ from uuid import UUID
 from fastapi import Header, Query
 from pydantic import AfterValidator, BaseModel, Field, ValidationInfo, field_validator
 
-from core.forgetting import leaving
+from core.features.memory_api import briefing, deposits, store
+from core.features.memory_api.store import Space
+from core.features.personal_data import erasure as personal_data_erasure
 from core.memory.hits import Hit
-from core.spaces import briefing, deposits, store
-from core.spaces.store import Space
 from web.api.shapes import Body, Name, NotBlank, Shown, Storable, routes
 from web.callers import AnyKey, Caller
 from web.errors import BadField, missing
@@ -119,19 +119,19 @@ IdempotencyKey = Annotated[
 def process(caller: AnyKey, body: Turns, idempotency_key: IdempotencyKey = None) -> Job:
     """Stores turns of a conversation, and returns at once."""
     said = (turn for turn in body.messages if turn.content and turn.content.strip())
-    turns = [deposits.Turn(turn.role, turn.content or "", turn.name, turn.id, turn.at) for turn in said]
+    turns = [deposits.DepositedTurn(turn.role, turn.content or "", turn.name, turn.id, turn.at) for turn in said]
     if not turns:
         raise BadField("messages", "none has any text in its content")
-    install = caller.install
+    runtime = caller.runtime
     try:
-        with install.database.transaction() as tx:
+        with runtime.database.transaction() as tx:
             deposit_id = deposits.add(
                 tx,
-                install.settings,
+                runtime.settings,
                 caller.account,
                 body.space(caller),
                 turns,
-                install.clock.now(),
+                runtime.clock.now(),
                 conversation=body.conversation or "",
                 key=idempotency_key,
                 at_once=body.learn_now,
@@ -144,16 +144,16 @@ def process(caller: AnyKey, body: Turns, idempotency_key: IdempotencyKey = None)
 @router.get("/jobs/{id}")
 def job(caller: AnyKey, id: UUID) -> Job:
     """How far a call of /v1/process has got."""
-    with caller.install.database.transaction() as tx:
+    with caller.runtime.database.transaction() as tx:
         if (deposit := deposits.get(tx, caller.account, caller.credential.app, id)) is None:
             raise missing("job")
-    return Job(job=deposit.id, status=deposit.status(caller.install.settings), messages=deposit.messages)
+    return Job(job=deposit.id, status=deposit.status(caller.runtime.settings), messages=deposit.messages)
 
 
 async def _answer(caller: Caller, body: Question, *, deep: bool) -> Answer:
-    backstage, space = caller.backstage, body.space(caller)
-    found = await backstage.slowly(
-        lambda: briefing.brief(caller.install, backstage.models, caller.account, space, body.query, deep=deep)
+    app_state, space = caller.app_state, body.space(caller)
+    found = await app_state.slowly(
+        lambda: briefing.brief(caller.runtime, app_state.models, caller.account, space, body.query, deep=deep)
     )
     return Answer(text=found.text, evidence=[*map(Evidence.of, found.evidence)], note=found.note)
 
@@ -173,21 +173,21 @@ async def deep_memory(caller: AnyKey, body: Question) -> Answer:
 @router.get("/spaces")
 def list_spaces(caller: AnyKey) -> list[Used]:
     """The containers that this key can read and, for an application's, its users."""
-    with caller.install.database.transaction() as tx:
+    with caller.runtime.database.transaction() as tx:
         return [*map(Used.model_validate, store.listing(tx, caller.account, caller.credential.app))]
 
 
 @router.delete("/spaces", status_code=204)
 def erase_space(caller: AnyKey, which: Annotated[Erasable, Query()]) -> None:
     """Erases a container, all of an application's user, or all that an application has stored."""
-    space, install = which.space(caller), caller.install
+    space, runtime = which.space(caller), caller.runtime
     if which.everything == bool(space.user or space.container):
         raise BadField("container", "name a container or a user, or else say everything=true")
-    with install.database.transaction() as tx:
+    with runtime.database.transaction() as tx:
         if not (
             scopes := store.scopes(
                 tx, caller.account, space.app, None if which.everything else space.user, which.container
             )
         ):
             raise missing("container or user")
-        leaving.clear_spaces(tx, install.clock.now(), scopes)
+        personal_data_erasure.clear_spaces(tx, runtime.clock.now(), scopes)

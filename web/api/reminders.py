@@ -5,17 +5,19 @@ from typing import Annotated, Self
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-from core.act.request import Request
-from core.reminders import cards, occurrences, reading, store
-from core.reminders.drafts import Draft
-from core.reminders.store import Reminders
-from core.replies import Reply
-from core.skills import remind, reminders
-from core.turn import remote
-from core.when import grammar
-from core.when.recurrence import Timing, Unclear
-from core.when.structured import from_fields
-from core.when.wording import spell
+from core.agent.request import Request
+from core.base.replies import Reply
+from core.features.reminders import cards, occurrences, store
+from core.features.reminders import creating as reminder_creating
+from core.features.reminders import intents as reminder_intents
+from core.features.reminders import managing as reminder_managing
+from core.features.reminders.drafts import Draft
+from core.features.reminders.store import Reminders
+from core.intake import http_requests
+from core.language.time import grammar
+from core.language.time.formatting import spell
+from core.language.time.recurrence import Timing, Unclear
+from core.language.time.structured import from_fields
 from web.api.shapes import Body, Id, NotBlank, Words, routes
 from web.callers import Person
 from web.errors import BadField, blaming, missing
@@ -45,7 +47,7 @@ class Reminder(BaseModel):
     def of(cls, request: Request, stored: store.Reminder) -> Self:
         repeats = stored.repeat and stored.repeat.describe(request.zone)
         shown = {"text": cards.subject(stored), "repeats": repeats, "set_by": stored.author, "set_for": stored.whom}
-        current = reminders.occurrence_of(request, stored)
+        current = reminder_managing.occurrence_of(request, stored)
         return cls.model_validate(vars(stored) | shown | {"occurrence": current.key, "occurrence_at": current.at})
 
 
@@ -83,11 +85,11 @@ def _stored(request: Request, reminder_id: int) -> store.Reminder:
 
 
 def _open(request: Request, reminder_id: int) -> store.Reminder:
-    return reminders.owned(request, _stored(request, reminder_id).id)
+    return reminder_managing.owned(request, _stored(request, reminder_id).id)
 
 
 def _changed(request: Request, reminder_id: int, confirmation: Reply) -> Reminder:
-    remote.follow_up(request, confirmation)
+    http_requests.follow_up(request, confirmation)
     return Reminder.of(request, _stored(request, reminder_id))
 
 
@@ -102,7 +104,7 @@ def _timing(request: Request, body: NewReminder) -> Timing:
             and isinstance(from_fields(request.now, request.zone, at=body.at, in_seconds=None, rrule=None), Timing)
         ):
             raise BadField("rrule", timing.question)
-    elif phrase := reading.read_time(body.when):
+    elif phrase := reminder_intents.read_time(body.when):
         timing = grammar.resolve(phrase, request.now, request.zone)
     else:
         timing = Unclear('I can\'t read a time in that. Try "tomorrow at 9am" or "every Friday at 18:00".')
@@ -125,9 +127,9 @@ def set_reminder(caller: Person, body: NewReminder) -> Reminder:
     with caller.asking() as request:
         timing = _timing(request, body)
         with blaming("rrule" if body.rrule else "when"):
-            remind.check_gap(timing, "own")
+            reminder_creating.check_gap(timing, "own")
         with blaming("text"):
-            confirmation = remind.settle(request, Draft(subject=body.text), timing)
+            confirmation = reminder_creating.settle(request, Draft(subject=body.text), timing)
         return _changed(request, confirmation.about[0].id, confirmation)
 
 
@@ -137,7 +139,7 @@ def rename_reminder(caller: Person, id: Id, body: Rename) -> Reminder:
     with caller.asking() as request:
         reminder = _open(request, id)
         with blaming("text"):
-            confirmation = reminders.rename(request, reminder, body.text)
+            confirmation = reminder_managing.rename(request, reminder, body.text)
         return _changed(request, id, confirmation)
 
 
@@ -146,8 +148,8 @@ def complete_reminder(caller: Person, id: Id, body: Complete = _CURRENT) -> Remi
     """Of a repeating one, only that occurrence is done."""
     with caller.asking() as request:
         reminder = _open(request, id)
-        occurrence = reminders.occurrence_of(request, reminder, body.occurrence)
-        return _changed(request, id, reminders.complete(request, reminder, occurrence))
+        occurrence = reminder_managing.occurrence_of(request, reminder, body.occurrence)
+        return _changed(request, id, reminder_managing.complete(request, reminder, occurrence))
 
 
 @router.post("/{id}/snooze")
@@ -155,12 +157,12 @@ def snooze_reminder(caller: Person, id: Id, body: Snooze) -> Reminder:
     """Puts off one occurrence: from its time or, if that has passed, from now."""
     with caller.asking() as request:
         reminder = _open(request, id)
-        occurrence = reminders.occurrence_of(request, reminder, body.occurrence)
+        occurrence = reminder_managing.occurrence_of(request, reminder, body.occurrence)
         until = max(occurrence.at, request.now) + timedelta(minutes=body.minutes)
-        return _changed(request, id, reminders.snooze(request, reminder, occurrence, until))
+        return _changed(request, id, reminder_managing.snooze(request, reminder, occurrence, until))
 
 
 @router.delete("/{id}")
 def cancel_reminder(caller: Person, id: Id) -> Reminder:
     with caller.asking() as request:
-        return _changed(request, id, reminders.cancel(request, _open(request, id)))
+        return _changed(request, id, reminder_managing.cancel(request, _open(request, id)))

@@ -8,7 +8,7 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from core.text import storable
+from core.base.text import storable
 from web.errors import BadField, Problem
 
 LARGEST_ID = 2**63 - 1

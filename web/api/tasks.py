@@ -5,12 +5,13 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from core.act import permissions
-from core.act.request import Request
-from core.act.tools import Effect, Skill
-from core.skills import task, tools
-from core.tasks import cards, store
-from core.turn import remote
+from core.agent import permissions
+from core.agent.request import Request
+from core.agent.tools import Effect, InternalTool
+from core.features.admin import tool_commands
+from core.features.tasks import cards, store
+from core.features.tasks import service as task_service
+from core.intake import http_requests
 from web.api.shapes import Body, Id, Limit, Shown, routes
 from web.callers import Person
 from web.errors import blaming, missing
@@ -77,7 +78,7 @@ def read_task(caller: Person, id: Id) -> Task:
 @router.post("/tasks/{id}")
 def steer_task(caller: Person, id: Id, body: Steering) -> Task:
     with caller.asking() as request, blaming("do"):
-        remote.follow_up(request, task.alter(request, _task(request, id).id, verb=body.do))
+        http_requests.follow_up(request, task_service.alter(request, _task(request, id).id, verb=body.do))
         return _task(request, id)
 
 
@@ -90,9 +91,9 @@ def list_tools(caller: Person) -> list[Tool]:
             Tool(
                 name=tool.name,
                 summary=tool.summary,
-                is_skill=isinstance(tool, Skill),
+                is_skill=isinstance(tool, InternalTool),
                 effect=tool.effect,
                 permission=chosen.get(tool.name, permissions.default(tool, role)),
             )
-            for tool in tools.visible(request)
+            for tool in tool_commands.visible(request)
         ]

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from fastapi import Form, Response
 
+from core.features.knowledge.forgetting import OUT_OF_REACH, OWNER_WARNING, how_to_claim
 from core.people import credentials
-from core.skills.forget import OUT_OF_REACH, OWNER_WARNING, how_to_claim
 from web.api import keys, me
 from web.api.shapes import Id
+from web.dashboard.sessions import Text, Visitor, pages
 from web.dashboard.sign_in import farewell
-from web.dashboard.visitors import Text, Visitor, pages
 
 router = pages("/account")
 

@@ -9,7 +9,7 @@ from fastapi import Form, Response
 from web.api import conversations, me, nudges
 from web.api.shapes import Before, Id
 from web.dashboard import pictures
-from web.dashboard.visitors import Visitor, pages
+from web.dashboard.sessions import Visitor, pages
 
 router = pages()
 
@@ -19,7 +19,7 @@ _DAYS = 30
 
 @router.get("/persona")
 def show_persona(visitor: Visitor) -> Response:
-    persona, now = nudges.persona(visitor.caller), visitor.caller.install.clock.now()
+    persona, now = nudges.persona(visitor.caller), visitor.caller.runtime.clock.now()
     points = [(shift.at, shift.persona) for shift in persona.history] + [(now, persona.dimensions)]
     lines = {name: pictures.steps([(at, values[name]) for at, values in points]) for name in persona.dimensions}
     return visitor.page("persona.html", persona=persona, lines=lines)
@@ -64,8 +64,8 @@ def show_trace(visitor: Visitor, id: Id) -> Response:
 
 @router.get("/usage")
 def show_usage(visitor: Visitor) -> Response:
-    spent, install = me.daily_usage(visitor.caller, _DAYS), visitor.caller.install
-    today = install.clock.now().astimezone(visitor.zone).date()
+    spent, runtime = me.daily_usage(visitor.caller, _DAYS), visitor.caller.runtime
+    today = runtime.clock.now().astimezone(visitor.zone).date()
     days = [today - timedelta(days=ago) for ago in reversed(range(_DAYS))]
     roles = list(dict.fromkeys(["reply", *(each.role for each in spent)]))
     tokens, calls = Counter[tuple[date, str]](), Counter[tuple[date, str]]()
@@ -79,7 +79,7 @@ def show_usage(visitor: Visitor) -> Response:
         for title, amounts in (("Tokens a day", tokens), ("Model calls a day", calls))
     }
     used_today = sum(tokens[today, role] for role in roles)
-    cap = install.settings.daily_tokens
+    cap = runtime.settings.daily_tokens
     return visitor.page(
         "usage.html", spent=spent, days=days, roles=roles, charts=charts, used_today=used_today, cap=cap
     )

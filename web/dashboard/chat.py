@@ -6,7 +6,7 @@ from fastapi import Form, Response
 
 from web.api import chat
 from web.api.shapes import Id
-from web.dashboard.visitors import Text, Visitor, pages
+from web.dashboard.sessions import Text, Visitor, pages
 
 router = pages("/chat")
 

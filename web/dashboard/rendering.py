@@ -11,7 +11,7 @@ from jinja2.runtime import Context
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from core.text import counted, is_too_intricate
+from core.base.text import counted, is_too_intricate
 
 ROOT = "/dashboard"
 

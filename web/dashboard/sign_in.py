@@ -6,9 +6,9 @@ from fastapi import Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from core.people import credentials
-from web.callers import Backstage
+from web.callers import AppState
 from web.dashboard.rendering import ROOT, render
-from web.dashboard.visitors import Visitor, pages, refuse_other_sites, set_cookie
+from web.dashboard.sessions import Visitor, pages, refuse_other_sites, set_cookie
 from web.guard import SESSION
 
 router = pages()
@@ -18,22 +18,22 @@ _SPENT = "That link has expired, or has been used."
 
 @router.get("/sign-in/{link}")
 def offer(request: Request, link: str) -> Response:
-    backstage: Backstage = request.app.state.backstage
-    if (caller := backstage.identify("link", link)) is None:
+    app_state: AppState = request.app.state.bethink
+    if (caller := app_state.identify("link", link)) is None:
         raise HTTPException(401, _SPENT)
-    return render("sign_in.html", who=caller.account.name, name=backstage.install.settings.name)
+    return render("sign_in.html", who=caller.account.name, name=app_state.runtime.settings.name)
 
 
 @router.post("/sign-in/{link}")
 def sign_in(request: Request, link: str) -> Response:
     refuse_other_sites(request)
-    install = request.app.state.backstage.install
-    with install.database.transaction() as tx:
-        session = credentials.sign_in(tx, install.settings, link, install.clock.now())
+    runtime = request.app.state.bethink.runtime
+    with runtime.database.transaction() as tx:
+        session = credentials.sign_in(tx, runtime.settings, link, runtime.clock.now())
     if session is None:
         raise HTTPException(401, _SPENT)
     response = RedirectResponse(ROOT, 303)
-    set_cookie(request, response, SESSION, session, install.settings.web.session_lifetime)
+    set_cookie(request, response, SESSION, session, runtime.settings.web.session_lifetime)
     return response
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from core.database import Tx
-from core.ids import ScopeId
+from core.base.ids import ScopeId
+from core.db.database import Tx
 from core.people.secrets import detection, masking
 from core.people.secrets.detection import Found
 from core.people.secrets.masking import PLACEHOLDER, Mask

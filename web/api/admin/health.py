@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import HTTPException, Path
 from pydantic import Field
 
-from core.health import counts, failures, retrying
-from core.health.counts import Counts
+from core.features.health import counts, failures, retrying
+from core.features.health.counts import Counts
 from web.api.shapes import Shown, Storable, routes
 from web.callers import Owner
 
@@ -28,24 +28,24 @@ class Failure(Shown):
 
 @router.get("/counts")
 def read_counts(caller: Owner) -> Counts:
-    with caller.install.database.transaction() as tx:
+    with caller.runtime.database.transaction() as tx:
         return counts.everything(tx)
 
 
 @router.get("/failures")
 def list_failures(caller: Owner) -> list[Failure]:
     """Errands and tools that are failing now, then recent events that were set aside and undeliverable replies."""
-    install = caller.install
-    with install.database.transaction() as tx:
-        return [Failure.model_validate(each) for each in failures.latest(tx, install.clock.now())]
+    runtime = caller.runtime
+    with runtime.database.transaction() as tx:
+        return [Failure.model_validate(each) for each in failures.latest(tx, runtime.clock.now())]
 
 
 @router.post("/failures/{id}/retry", status_code=202)
 def retry_failure(caller: Owner, id: FailureId) -> Failure:
     """Runs it once more. 409 if it has an obstacle."""
     try:
-        with caller.install.database.transaction() as tx:
-            return Failure.model_validate(retrying.retry(tx, caller.install, id))
+        with caller.runtime.database.transaction() as tx:
+            return Failure.model_validate(retrying.retry(tx, caller.runtime, id))
     except retrying.NotFailing as error:
         raise HTTPException(404, str(error)) from None
     except retrying.NoRetry as error:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from pydantic import Field
 
-from core import configuration
-from core.configuration import ModelRole
-from core.stored import settable
+from core.config import live as config_live
+from core.config.live import ModelRole
+from core.features.admin import settable
 from web.api.admin.settings import Finding, Setting, store
 from web.api.shapes import Body, Name, Shown, routes
 from web.callers import Owner
@@ -27,7 +27,7 @@ class NewProvider(Body):
     api_key: str | None = Field(None, description="Left out, a stored key is kept for its own server. Null drops it.")
 
 
-def _provider(role: ModelRole, shown: Mapping[str, configuration.Shown]) -> Provider:
+def _provider(role: ModelRole, shown: Mapping[str, config_live.Shown]) -> Provider:
     settings = {field: shown[name] for field, name in settable.provider(role)._asdict().items()}
     return Provider.model_validate({"role": role, **settings})
 
@@ -38,7 +38,7 @@ def _fields(role: ModelRole) -> dict[str, str]:
 
 @router.get("")
 def list_providers(caller: Owner) -> list[Provider]:
-    shown = caller.install.configuration.shown()
+    shown = caller.runtime.configuration.shown()
     return [_provider(role, shown) for role in settable.MODEL_ROLES]
 
 
@@ -50,7 +50,7 @@ def set_provider(caller: Owner, role: ModelRole, body: NewProvider) -> Provider:
     if "api_key" in body.model_fields_set:
         changes[names.api_key] = body.api_key
     store(caller, changes, _fields(role))
-    return _provider(role, caller.install.configuration.shown())
+    return _provider(role, caller.runtime.configuration.shown())
 
 
 @router.delete("/{role}", status_code=204)
@@ -62,4 +62,4 @@ def remove_provider(caller: Owner, role: ModelRole) -> None:
 @router.post("/{role}/test")
 def test_provider(caller: Owner, role: ModelRole) -> list[Finding]:
     """Makes one small, real call."""
-    return [Finding.model_validate(each) for each in caller.install.configuration.check(role)]
+    return [Finding.model_validate(each) for each in caller.runtime.configuration.check(role)]

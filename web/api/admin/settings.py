@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool, StrictFloat, StrictInt
 
-from core import schema
-from core.configuration import BadSetting, PlatformName, Source
-from core.stored.failing import failing
+from core.config.live import BadSetting, PlatformName, Source
+from core.db import schema
+from core.features.admin.failing_parts import failing
 from web.api.shapes import Body, Shown, routes
 from web.callers import Caller, Owner
 from web.errors import BadField
@@ -60,7 +60,7 @@ class Finding(Shown):
 def store(caller: Caller, changes: Mapping[str, str | None], fields: Mapping[str, str]) -> None:
     """`fields` has the request's own name for each setting."""
     try:
-        caller.install.configuration.change(changes)
+        caller.runtime.configuration.change(changes)
     except BadSetting as bad:
         raise BadField(fields.get(bad.name, bad.name), str(bad)) from None
 
@@ -73,10 +73,10 @@ def read_version(_: Owner) -> Version:
 
 @router.get("/settings")
 def read_settings(caller: Owner) -> AllSettings:
-    configuration = caller.install.configuration
+    configuration = caller.runtime.configuration
     settings = [Setting.model_validate(each) for each in configuration.shown().values()]
-    with caller.install.database.transaction() as tx:
-        parts = [FailingPart.model_validate(each) for each in failing(tx, caller.install.settings)]
+    with caller.runtime.database.transaction() as tx:
+        parts = [FailingPart.model_validate(each) for each in failing(tx, caller.runtime.settings)]
     return AllSettings(settings=settings, problems=configuration.problems, failing=parts)
 
 
@@ -90,7 +90,7 @@ def change_settings(caller: Owner, body: SettingChanges) -> AllSettings:
 
 @router.post("/platforms/{platform}/test")
 def test_platform(caller: Owner, platform: PlatformName) -> list[Finding]:
-    return [Finding.model_validate(each) for each in caller.install.configuration.check(platform)]
+    return [Finding.model_validate(each) for each in caller.runtime.configuration.check(platform)]
 
 
 def _as_text(value: Value) -> str | None:

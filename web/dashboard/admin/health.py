@@ -2,10 +2,10 @@
 
 from fastapi import Response
 
-from core.health import readiness
+from core.features.health import readiness
 from web.api.admin import health
 from web.api.admin.health import FailureId
-from web.dashboard.visitors import OwnerVisitor, pages
+from web.dashboard.sessions import OwnerVisitor, pages
 
 router = pages("/health")
 
@@ -15,7 +15,7 @@ def overview(visitor: OwnerVisitor) -> Response:
     caller = visitor.caller
     return visitor.page(
         "health.html",
-        checks=readiness.check(caller.install),
+        checks=readiness.check(caller.runtime),
         failures=health.list_failures(caller),
         counts=health.read_counts(caller),
     )

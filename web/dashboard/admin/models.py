@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from fastapi import Response
 
-from core.stored import settable
-from core.stored.presets import PRESETS
+from core.features.admin import settable
+from core.features.admin.presets import PRESETS
 from web.dashboard.admin import setting_forms
 from web.dashboard.admin.setting_forms import Outcome, Posted
-from web.dashboard.visitors import OwnerVisitor, SignedIn, pages
+from web.dashboard.sessions import OwnerVisitor, SignedIn, pages
 
 router = pages("/models")
 
@@ -37,7 +37,7 @@ def _with_preset(visitor: SignedIn, posted: Mapping[str, str]) -> Mapping[str, s
         if (
             url
             and role == posted.get("group")
-            and posted.get(name, "") in ("", getattr(visitor.caller.install.settings, name))
+            and posted.get(name, "") in ("", getattr(visitor.caller.runtime.settings, name))
         ):
             return {**posted, name: url}
     return posted

@@ -2,20 +2,20 @@
 
 from fastapi import Response
 
+from core.features.admin import onboarding
 from core.people import codes
-from core.stored import onboarding
 from web.dashboard.admin import setting_forms
 from web.dashboard.admin.setting_forms import Posted
-from web.dashboard.visitors import OwnerVisitor, SignedIn, pages
+from web.dashboard.sessions import OwnerVisitor, SignedIn, pages
 
 router = pages("/setup")
 
 
 def _page(visitor: SignedIn, code: str | None = None) -> Response:
-    install = visitor.caller.install
-    install.configuration.refresh()
-    with install.database.transaction() as tx:
-        progress = onboarding.progress(tx, install.settings)
+    runtime = visitor.caller.runtime
+    runtime.configuration.refresh()
+    with runtime.database.transaction() as tx:
+        progress = onboarding.progress(tx, runtime.settings)
     return setting_forms.page(visitor, "onboarding.html", progress=progress, code=code)
 
 
@@ -32,6 +32,6 @@ def change_identity(visitor: OwnerVisitor, posted: Posted) -> Response:
 
 @router.post("/claim")
 def claim_code(visitor: OwnerVisitor) -> Response:
-    with visitor.caller.install.database.transaction() as tx:
+    with visitor.caller.runtime.database.transaction() as tx:
         code = codes.issue_claim(tx)
     return _page(visitor, code)

@@ -4,7 +4,7 @@ from fastapi import Response
 
 from web.api.admin import people
 from web.api.shapes import Id
-from web.dashboard.visitors import OwnerVisitor, pages
+from web.dashboard.sessions import OwnerVisitor, pages
 
 router = pages("/people")
 

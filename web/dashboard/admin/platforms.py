@@ -4,10 +4,10 @@ from typing import get_args
 
 from fastapi import Response
 
-from core.configuration import PlatformName
+from core.config.live import PlatformName
 from web.dashboard.admin import setting_forms
 from web.dashboard.admin.setting_forms import Posted
-from web.dashboard.visitors import OwnerVisitor, pages
+from web.dashboard.sessions import OwnerVisitor, pages
 
 router = pages("/platforms")
 

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from fastapi import Response
 
-from core.turn import chores
-from core.turn.chores import CHORES
+from core.scheduler import periodic
+from core.scheduler.periodic import PERIODIC_JOBS
 from web.dashboard.admin import setting_forms
 from web.dashboard.admin.setting_forms import Posted
-from web.dashboard.visitors import OwnerVisitor, pages
+from web.dashboard.sessions import OwnerVisitor, pages
 from web.errors import missing
 
 router = pages("/schedule")
@@ -26,13 +26,19 @@ class _Row:
 
 @router.get("")
 def schedule(visitor: OwnerVisitor) -> Response:
-    install = visitor.caller.install
-    settings, now = install.settings, install.clock.now()
-    with install.database.transaction() as tx:
-        waiting = chores.waiting(tx)
+    runtime = visitor.caller.runtime
+    settings, now = runtime.settings, runtime.clock.now()
+    with runtime.database.transaction() as tx:
+        waiting = periodic.waiting(tx)
         rows = [
-            _Row(name, chore.summary, chores.ran_at(tx, name), chores.due_at(tx, settings, name, now), name in waiting)
-            for name, chore in CHORES.items()
+            _Row(
+                name,
+                chore.summary,
+                periodic.ran_at(tx, name),
+                periodic.due_at(tx, settings, name, now),
+                name in waiting,
+            )
+            for name, chore in PERIODIC_JOBS.items()
         ]
     return setting_forms.page(visitor, "schedule.html", chores=rows)
 
@@ -45,9 +51,9 @@ def change_schedule(visitor: OwnerVisitor, posted: Posted) -> Response:
 
 @router.post("/{name}/run")
 def run_now(visitor: OwnerVisitor, name: str) -> Response:
-    if name not in CHORES:
+    if name not in PERIODIC_JOBS:
         raise missing("chore")
-    install = visitor.caller.install
-    with install.database.transaction() as tx:
-        chores.ask_for(tx, name, install.clock.now())
+    runtime = visitor.caller.runtime
+    with runtime.database.transaction() as tx:
+        periodic.ask_for(tx, name, runtime.clock.now())
     return visitor.go("/schedule", f"A worker will run {name} now.")

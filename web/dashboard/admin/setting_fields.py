@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from core.configuration import Shown
-from core.stored import settable
+from core.config.live import Shown
+from core.features.admin import settable
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
-from core.configuration import Checked, Finding
-from core.stored import settable
+from core.config.live import Checked, Finding
+from core.features.admin import settable
 from web.dashboard.admin.setting_fields import FIELDS, changes_in
-from web.dashboard.visitors import SignedIn
+from web.dashboard.sessions import SignedIn
 from web.errors import BadField
 
 
@@ -30,7 +30,7 @@ class Outcome:
 
 
 def page(visitor: SignedIn, template: str, outcome: Outcome | None = None, **values: object) -> Response:
-    configuration = visitor.caller.install.configuration
+    configuration = visitor.caller.runtime.configuration
     return visitor.page(
         template,
         shown=configuration.shown(),
@@ -46,7 +46,7 @@ def submit(
     visitor: SignedIn, posted: Mapping[str, str], groups: Collection[str], testable: Collection[Checked] = ()
 ) -> Outcome:
     """Test and store one group's form, or drop all of the group. With nothing changed, test what is in force."""
-    configuration, group = visitor.caller.install.configuration, posted.get("group", "")
+    configuration, group = visitor.caller.runtime.configuration, posted.get("group", "")
     if group not in groups:
         raise BadField("group", f"must be one of {', '.join(groups)}")
     if posted.get("then") == "remove":

@@ -4,23 +4,23 @@ from typing import Annotated
 
 from fastapi import Form, Response
 
-from core.act.permissions import Permission, Role
-from core.skills import grants
+from core.agent.permissions import Permission, Role
+from core.features.admin import tool_grants
 from web.api.shapes import Name
 from web.dashboard.admin import setting_forms
 from web.dashboard.admin.setting_forms import Outcome, Posted
-from web.dashboard.visitors import OwnerVisitor, SignedIn, pages
+from web.dashboard.sessions import OwnerVisitor, SignedIn, pages
 
 router = pages("/tools")
 
 
 def _page(visitor: SignedIn, outcome: Outcome | None = None) -> Response:
-    install, backstage = visitor.caller.install, visitor.caller.backstage
-    tools = backstage.tools()
-    with install.database.transaction() as tx:
-        granted = grants.listing(tx, install.settings, tools)
+    runtime, app_state = visitor.caller.runtime, visitor.caller.app_state
+    tools = app_state.tools()
+    with runtime.database.transaction() as tx:
+        granted = tool_grants.listing(tx, runtime.settings, tools)
     return setting_forms.page(
-        visitor, "tool_settings.html", outcome, grants=granted, broken=backstage.toolbox.problems()
+        visitor, "tool_settings.html", outcome, grants=granted, broken=app_state.toolbox.problems()
     )
 
 
@@ -42,10 +42,10 @@ def permit(
     owner: Annotated[Permission, Form()],
     member: Annotated[Permission | None, Form()] = None,
 ) -> Response:
-    install, known = visitor.caller.install, visitor.caller.backstage.tools()
+    runtime, known = visitor.caller.runtime, visitor.caller.app_state.tools()
     chosen: dict[Role, Permission | None] = {"owner": owner, "member": member}
-    with install.database.transaction() as tx:
+    with runtime.database.transaction() as tx:
         for role, permission in chosen.items():
             if permission:
-                grants.permit(tx, install.settings, known, tool, role, permission)
+                tool_grants.permit(tx, runtime.settings, known, tool, role, permission)
     return visitor.go("/tools", f"Saved for {tool}.")

@@ -1,0 +1,1 @@
+"""Runs an adapter: events in, replies out."""

@@ -1,0 +1,193 @@
+"""Asking before a call. The turn ends with a card, and its event is opened again by the answer."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from core.agent import critic, summary, tool_stats
+from core.agent.calls import Pause
+from core.agent.journal import Journal, Mark
+from core.agent.request import Refused, Request
+from core.base.ids import AccountId, ChatId, EventId, Item, OutboxId, ScopeId
+from core.base.replies import Action, Card, Reply
+from core.base.signals import Signals
+from core.base.text import literal, storable
+from core.chat import inbox, outbox
+from core.db import scheduled_jobs
+from core.db.database import Tx
+from core.db.runtime import Runtime
+from core.db.scheduled_jobs import ScheduledJob
+from core.features.tasks import pacing
+from core.language.time.formatting import spell
+from core.llm.models import Models
+from core.llm.types import ToolCall
+
+JOB_KIND = "approval"
+
+_ON_ONE_LINE = 120
+# Fillers and variation selectors, which count as letters or marks and show as nothing. The emoji one is left alone.
+_BLANK = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0e\uffa0\U000e0000-\U000e0fff]"
+)
+_YES = r"y|yes|yep|yeah|ok|okay|sure|approved?|go ahead|do it|send it"
+_NO = r"n|no|nope|decline|don'?t|cancel"
+_IN_WORDS = re.compile(rf"(?:(?P<yes>{_YES})(?:,? (?:{_YES}))?|{_NO})(?:,? (?:please|thanks))?[.!]*", re.IGNORECASE)
+_SELECT = """
+    SELECT p.id, p.event_id, p.card_id, p.journal::text AS packed, p.scope_ids, p.by_critic, p.expires_at,
+           i.account_id, v.chat_id
+    FROM approvals p JOIN inbox i ON i.id = p.event_id JOIN conversations v ON v.id = i.conversation_id
+"""
+
+_APPROVAL_LIFETIME = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class _Approval:
+    id: int
+    event_id: EventId
+    card_id: OutboxId
+    packed: str
+    scope_ids: list[ScopeId]
+    by_critic: bool
+    expires_at: datetime
+    account_id: AccountId
+    chat_id: ChatId
+
+    @property
+    def journal(self) -> Journal:
+        return Journal.unpacked(self.event_id, self.packed)
+
+
+def ask(
+    request: Request, journal: Journal, pause: Pause, drawn_from: Iterable[Item], about: str = "", tried: str = ""
+) -> None:
+    """The card begins with what has been done already, here or as `tried` tells, so that none is approved twice."""
+    tx, expires_at = request.tx, request.now + _APPROVAL_LIFETIME
+    approval_id = tx.value(
+        """
+        INSERT INTO approvals (event_id, message_id, journal, scope_ids, by_critic, expires_at)
+        VALUES (%(event_id)s, %(message_id)s, %(journal)s, %(scopes)s, %(by_critic)s, %(expires_at)s) RETURNING id
+        """,
+        event_id=request.event.id,
+        message_id=request.event.message_id,
+        journal=journal.packed(),
+        scopes=list(request.audience.readable),
+        by_critic=pause.by_critic,
+        expires_at=expires_at,
+    )
+    fields = [("For", about)] * bool(about) + [("Asked by", request.asker.name)] * request.conversation.is_room
+    fields += [("Why I ask", pause.reason), ("Expires", spell(expires_at, request.zone))]
+    actions = (Action("Approve", f"approval.yes:{approval_id}"), Action("Decline", f"approval.no:{approval_id}"))
+    so_far = "\n".join(summary.effects(f"{tried}\n{summary.account(journal)}"))
+    text = "\n\n".join(filter(None, [so_far, _exactly("May I do this?", journal.unanswered[0])]))
+    card = Reply(text, Card(fields=tuple(fields), actions=actions))
+    tx.run(
+        """
+        UPDATE approvals p SET card_id = o.id, card_message_id = o.message_id
+        FROM outbox o WHERE o.id = %(card_id)s AND p.id = %(id)s
+        """,
+        card_id=request.say(card, [*drawn_from, *journal.drawn_from], is_tainted=journal.is_tainted),
+        id=approval_id,
+    )
+    scheduled_jobs.plan(tx, JOB_KIND, approval_id, expires_at, request.conversation.chat_id)
+
+
+def _exactly(heading: str, call: ToolCall) -> str:
+    """Every argument in full, as code, so that no platform makes a link of it and nothing in it can hide."""
+    rows = [f"**{heading}** `{call.name}`"]
+    for name, value in summary.arguments_of(call, with_nulls=True).items():  # To a server, null may mean "clear it".
+        text = "".join(map(_visible, storable(summary.as_text(value)))) or '""'
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        is_short = len(text) <= _ON_ONE_LINE and not re.search(r"[\n`]|^\s|\s$", text)
+        label = literal("".join(map(_visible, storable(name))).replace("\n", " "))
+        rows.append(f"{label}: `{text}`" if is_short else f"{label}:\n{fence}\n{text}\n{fence}")
+    return "\n".join(rows)
+
+
+def _visible(character: str) -> str:
+    is_control = character not in "\n\t" and unicodedata.category(character) in ("Cc", "Cf", "Co", "Zl", "Zp")
+    return f"<U+{ord(character):04X}>" if is_control or _BLANK.match(character) else character
+
+
+def press(request: Request, approval_id: int, *, approves: bool) -> None:
+    approval = request.tx.first(_Approval, f"{_SELECT} WHERE p.id = %(id)s FOR UPDATE OF p", id=approval_id)
+    if approval is None or approval.chat_id != request.conversation.chat_id:
+        raise Refused("That question has been answered, or has expired.")
+    if approval.account_id != request.asker.id:
+        raise Refused("Only the person who asked for that can answer it.")
+    _answer(request, approval, approves)
+
+
+def take_words(request: Request) -> bool:
+    """A plain yes or no answers a card that is the last thing that Bethink said, if it was sent after it."""
+    event = request.event
+    said = _IN_WORDS.fullmatch(event.text.strip().replace("’", "'"))
+    if not (said and len(request.batch) == 1 and event.origin == "member" and event.kind == "message"):
+        return False
+    approval = request.tx.first(
+        _Approval,
+        f"""
+        {_SELECT} WHERE v.id = %(here)s AND i.account_id = %(asker)s AND p.card_message_id < %(message_id)s
+        AND p.card_message_id = (
+            SELECT id FROM messages WHERE conversation_id = v.id AND origin = 'bethink' ORDER BY seq DESC LIMIT 1
+        ) FOR UPDATE OF p
+        """,
+        here=request.conversation.id,
+        asker=request.asker.id,
+        message_id=event.message_id,
+    )
+    if approval and not (event.reply_to and not outbox.has_part(request.tx, approval.card_id, event.reply_to)):
+        _answer(request, approval, bool(said["yes"]))
+        return True
+    return False
+
+
+def _answer(request: Request, approval: _Approval, approves: bool) -> None:
+    tx, journal = request.tx, approval.journal
+    if approval.expires_at <= request.now or not set(approval.scope_ids) <= set(request.audience.readable):
+        _withdraw(tx, request.signals, approval, "Expired.", request.now)
+        request.say(Reply("That question has expired, so I did not do it. Ask me again if you still want it."))
+        return
+    call = journal.unanswered[0]
+    _close(tx, request.signals, approval, _exactly("Approved." if approves else "Declined.", call), request.now)
+    for step in (*journal.steps, Mark("approved" if approves else "declined")):
+        Journal(approval.event_id).add(tx, step)
+    conversation_id, lane = inbox.resume(tx, approval.event_id, request.now)
+    tx.when_committed.append(lambda: request.signals.wake(conversation_id, lane))
+    pacing.step_goes_on(tx, request.signals, approval.event_id, request.now)
+    tool_stats.vote(tx, request.asker.id, call.name, 0.2 if approves else -0.5, request.now)
+    if approval.by_critic:
+        critic.learn(tx, was_right=not approves)
+
+
+def _close(tx: Tx, signals: Signals, approval: _Approval, text: str, now: datetime) -> None:
+    tx.run("DELETE FROM approvals WHERE id = %(id)s", id=approval.id)
+    outbox.update(tx, signals, approval.card_id, Reply(text), now)
+
+
+def _withdraw(tx: Tx, signals: Signals, approval: _Approval, heading: str, now: datetime) -> None:
+    _close(tx, signals, approval, f"**{heading}**\n{summary.account(approval.journal)}", now)
+    tried = summary.account(approval.journal, with_kept=True)
+    pacing.step_was_dropped(tx, approval.event_id, tried, now, "I asked for your approval, and had no answer in time.")
+
+
+def withdraw_of(request: Request, event_id: EventId) -> None:
+    for approval in request.tx.all(_Approval, f"{_SELECT} WHERE p.event_id = %(id)s FOR UPDATE OF p", id=event_id):
+        _withdraw(request.tx, request.signals, approval, "Withdrawn.", request.now)
+
+
+def withdraw_own(request: Request) -> int:
+    """The asker's in this conversation, other than a task's. Returns how many."""
+    sql = f"{_SELECT} WHERE v.id = %(here)s AND i.account_id = %(asker)s AND i.kind <> 'step' FOR UPDATE OF p"
+    own = request.tx.all(_Approval, sql, here=request.conversation.id, asker=request.asker.id)
+    for approval in own:
+        _withdraw(request.tx, request.signals, approval, "Withdrawn.", request.now)
+    return len(own)
+
+
+def expire(runtime: Runtime, _: Models, job: ScheduledJob) -> None:
+    with runtime.database.transaction() as tx:
+        for approval in tx.all(_Approval, f"{_SELECT} WHERE p.id = %(id)s FOR UPDATE OF p", id=job.subject):
+            _withdraw(tx, runtime.signals, approval, "Expired.", runtime.clock.now())

@@ -1,0 +1,120 @@
+"""Takes one call: checks it, asks if it must, runs it, and journals how it ended."""
+
+import time
+from dataclasses import dataclass, replace
+
+from core.agent import bounds, critic, external_calls, guard, summary, tool_stats, toolset
+from core.agent.context import LoopContext
+from core.agent.journal import Ending, Mark, Result
+from core.agent.request import Refused, Request
+from core.agent.tools import Arguments, BadArguments, Effect, ExternalTool, InternalTool, Tool
+from core.base.text import storable
+from core.chat import sources
+from core.llm.types import ToolCall
+
+
+@dataclass(frozen=True)
+class Pause:
+    """The journal's next call waits for the asker's word."""
+
+    reason: str
+    by_critic: bool = False
+
+
+def take_next(loop_context: LoopContext) -> Pause | None:
+    journal, call = loop_context.journal, loop_context.journal.unanswered[0]
+    tool = loop_context.tool_set.tools.get(call.name)
+    if turned_away := _turned_away(loop_context, call, tool):
+        loop_context.record(turned_away)
+    elif tool:
+        return _use(loop_context, tool, call)
+    else:
+        with loop_context.fenced() as request:
+            journal.add(request.tx, toolset.open_tools(request, loop_context.tool_set, call, loop_context.wish))
+    return None
+
+
+def _use(loop_context: LoopContext, tool: Tool, call: ToolCall) -> Pause | None:
+    try:
+        arguments = tool.check(call.arguments)
+    except BadArguments as error:
+        with loop_context.fenced() as request:
+            _end(loop_context, request, Result(call, f"Error: {error}", "invalid", _effect(tool, call)), str(error))
+        return None
+    if not loop_context.journal.next_call_is("approved") and (pause := _reason_to_ask(loop_context, tool, arguments)):
+        return pause
+    loop_context.show_progress(summary.progress(loop_context.journal))
+    if isinstance(tool, ExternalTool):
+        _visit(loop_context, tool, call, arguments)
+    elif isinstance(tool, InternalTool):
+        with loop_context.fenced() as request:
+            _end(loop_context, request, _perform(request, tool, call, arguments))
+    return None
+
+
+def _effect(tool: Tool | None, call: ToolCall) -> Effect:
+    return tool.effect_of(summary.arguments_of(call)) if tool else "reads"
+
+
+def _turned_away(loop_context: LoopContext, call: ToolCall, tool: Tool | None) -> Result | None:
+    journal, effect = loop_context.journal, _effect(tool, call)
+    if journal.next_call_is("begun"):
+        report = external_calls.IN_DOUBT.format("Bethink was restarted meanwhile")
+        return Result(call, report, "unknown", "acts", is_tainted=True)  # As every other end of an outside call is.
+    if journal.next_call_is("declined"):
+        return Result(call, "The person declined this. Do not try it another way.", "declined", effect)
+    if bounds.is_repeat(journal, call):
+        return Result(call, "Error: you have made this very call already, and its result is above.", "repeated")
+    if call.name in loop_context.tool_set.withheld:
+        return Result(call, f"Error: {loop_context.tool_set.withheld[call.name]}.", "denied", "acts")
+    if tool is None and call.name != toolset.OPEN_TOOLS:
+        ending: Ending = "failed" if journal.next_call_is("approved") else "invalid"  # Its server may have gone since.
+        report = f"Error: there is no such tool now. {toolset.OPEN_TOOLS} finds the ones that there are."
+        return Result(call, report, ending)
+    if bounds.is_crowded_out(journal, loop_context.runtime.settings.act):
+        return Result(call, "Error: not run, as this step had no room left for it.", "skipped", effect)
+    return None
+
+
+def _reason_to_ask(loop_context: LoopContext, tool: Tool, arguments: Arguments) -> Pause | None:
+    if reason := guard.reason_to_ask(
+        tool, arguments, loop_context.tool_set, loop_context.journal, loop_context.own_words
+    ):
+        return Pause(reason)
+    if tool.effect_of(arguments) == "acts" and (doubt := critic.of_call(loop_context)):
+        return Pause(f"I am not sure that it is what you meant. {doubt}", by_critic=True)
+    return None
+
+
+def _perform(request: Request, skill: InternalTool, call: ToolCall, arguments: Arguments) -> Result:
+    began, effect = time.monotonic(), skill.effect_of(arguments)
+    try:
+        with request.tx.savepoint():
+            outcome = skill.perform(request, arguments)
+    except Refused as refusal:
+        return Result(call, f"Error: {refusal}", "refused", effect)
+    return Result(
+        call,
+        outcome.report,
+        "done",
+        effect,
+        outcome.confirmation,
+        outcome.drawn_from,
+        is_tainted=outcome.is_outside or bool(sources.outside_among(request.tx, outcome.drawn_from)),
+        seconds=time.monotonic() - began,
+    )
+
+
+def _visit(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, arguments: Arguments) -> None:
+    if tool.effect_of(arguments) == "acts":
+        loop_context.record(Mark("begun"))
+    result = external_calls.context(loop_context, tool, call, arguments)
+    if result.ending == "done" and result.effect != "acts" and (doubt := critic.of_result(loop_context, result)):
+        result = replace(result, report=f"{result.report}\n\nA check doubts this result: {doubt}", is_doubted=True)
+    with loop_context.fenced() as request:
+        _end(loop_context, request, result)
+
+
+def _end(loop_context: LoopContext, request: Request, result: Result, fault: str = "") -> None:
+    loop_context.journal.add(request.tx, replace(result, report=storable(result.report)))
+    tool_stats.note(request.tx, result, request.event.message_id, fault)

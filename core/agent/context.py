@@ -1,0 +1,33 @@
+"""What the loop needs of the turn that runs it."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+from core.agent.journal import Journal, Step
+from core.agent.request import Request
+from core.agent.toolset import ToolSet
+from core.db.leases import Lease
+from core.db.runtime import Runtime
+from core.llm.models import Models
+from core.people.accounts import Account
+
+
+@dataclass(frozen=True)
+class LoopContext:
+    runtime: Runtime
+    models: Models
+    lease: Lease
+    asker: Account
+    fenced: Callable[[], AbstractContextManager[Request]]
+    show_progress: Callable[[str], None]
+    tool_set: ToolSet
+    journal: Journal
+    wish: str
+    """What was asked for."""
+    own_words: str
+    """As much of that as the asker wrote themselves."""
+
+    def record(self, step: Step) -> None:
+        with self.fenced() as request:
+            self.journal.add(request.tx, step)

@@ -1,0 +1,84 @@
+"""A second look by the model, where a mistake would matter. The more often it proves wrong, the surer it must be."""
+
+import logging
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from core.agent.context import LoopContext
+from core.agent.journal import Result
+from core.base.text import clip, one_line, storable
+from core.db.database import Tx
+from core.llm.prompts import prompt
+from core.llm.types import ModelRefused, ToolCall
+
+log = logging.getLogger(__name__)
+
+_EXCERPT = 1500
+_THRESHOLD = 0.5
+_FIRST_TRUST = 0.75  # before it has been right or wrong
+_LEARNING_RATE = 0.15
+
+
+class Critique(BaseModel):
+    is_right: bool
+    problem: str = ""
+    confidence: float = Field(ge=0, le=1)
+
+
+def of_call(loop_context: LoopContext) -> str:
+    """For a call that acts outside, and that nobody would be asked about."""
+    call = loop_context.journal.unanswered[0]
+    return _doubt(loop_context, f"the next call: {call.name} {clip(call.arguments, 4 * _EXCERPT)}")
+
+
+def of_result(loop_context: LoopContext, result: Result) -> str:
+    """For what was read, if an action may come to rest on it. A tool's result is doubted once in a turn."""
+    is_retry = any(each.is_doubted and each.call.name == result.call.name for each in loop_context.journal.results)
+    others = (tool for tool in loop_context.tool_set.offered(loop_context.journal) if tool.name != result.call.name)
+    if is_retry or not any(tool.effect == "acts" for tool in others):
+        return ""
+    return _doubt(loop_context, f"this call and its result: {_shown(result)}")
+
+
+def of_answer(loop_context: LoopContext, answer: str) -> str:
+    return _doubt(loop_context, f"this answer: {clip(answer, 3 * _EXCERPT)}")
+
+
+def _shown(result: Result) -> str:
+    return f"{result.call.name} {clip(result.call.arguments, _EXCERPT)}\n{clip(result.report, _EXCERPT)}"
+
+
+def _doubt(loop_context: LoopContext, subject: str) -> str:
+    earlier = [f"Earlier call: {_shown(result)}" for result in loop_context.journal.results[-4:]]
+    text = "\n\n".join([f"Request: {clip(loop_context.wish, 3 * _EXCERPT)}", *earlier, f"Check {subject}"])
+    try:
+        critique = loop_context.models.structured("reply", Critique, prompt("critic"), text, loop_context.asker)
+    except ModelRefused as refusal:
+        log.warning("critic.no_verdict %s", refusal)
+        return ""
+    if critique.is_right:
+        return ""
+    with loop_context.runtime.database.transaction() as tx:
+        trust = tx.value("SELECT coalesce(critic_trust, %(start)s) FROM install", start=_FIRST_TRUST)
+    # Certainty always counts, or a critic that had been wrong could never prove itself again.
+    if critique.confidence * (1 + trust) / 2 < _THRESHOLD:
+        return ""
+    return one_line(storable(critique.problem), 300) or "It does not seem to fit the request."
+
+
+def learn(tx: Tx, *, was_right: bool) -> None:
+    tx.run(
+        "UPDATE install SET critic_trust = coalesce(critic_trust, %(start)s) * (1 - %(rate)s) + %(rate)s * %(right)s",
+        start=_FIRST_TRUST,
+        rate=_LEARNING_RATE,
+        right=int(was_right),
+    )
+
+
+def hear_reaction(loop_context: LoopContext, calls: Sequence[ToolCall]) -> None:
+    """A doubt about a result was right if the model, having read it, does that step again."""
+    last = loop_context.journal.steps[-1] if loop_context.journal.steps else None
+    if isinstance(last, Result) and last.is_doubted:
+        with loop_context.fenced() as request:
+            learn(request.tx, was_right=any(call.name == last.call.name for call in calls))

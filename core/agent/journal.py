@@ -1,0 +1,170 @@
+"""The finished steps of a turn. A retried turn replays them, so no effect happens twice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, TypeAdapter
+
+from core.agent.tools import Effect
+from core.base.ids import EventId, Item
+from core.base.replies import Reply
+from core.chat.inbox import InboxEvent
+from core.db.database import Tx
+from core.llm.types import ChatMessage, ToolCall
+
+Ending = Literal["done", "invalid", "refused", "failed", "unknown", "declined", "denied", "repeated", "skipped"]
+
+
+@dataclass(frozen=True)
+class Calls:
+    """What the model asked for."""
+
+    line: ChatMessage
+    is_tainted: bool
+    """It wrote them with outside text in view."""
+    tokens: int
+    seconds: float
+    kind: Literal["calls"] = "calls"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How far the next call has come. One that has begun and has no result may have had its effect."""
+
+    kind: Literal["approved", "declined", "begun"]
+
+
+@dataclass(frozen=True)
+class Result:
+    call: ToolCall
+    report: str
+    ending: Ending
+    effect: Effect = "reads"
+    confirmation: Reply | None = None
+    drawn_from: tuple[Item, ...] = ()
+    is_tainted: bool = False
+    is_doubted: bool = False
+    """The critic objected to it."""
+    opened: tuple[str, ...] = ()
+    seconds: float = 0
+    kind: Literal["result"] = "result"
+
+    @property
+    def may_have_changed(self) -> bool:
+        return self.effect in ("keeps", "acts") and self.ending in ("done", "unknown")
+
+
+@dataclass(frozen=True)
+class RejectedAnswer:
+    """An answer that did not stand, and what the model was told of it."""
+
+    answer: str
+    note: str
+    kind: Literal["claim", "doubt"]
+
+
+Step = Annotated[Calls | Mark | Result | RejectedAnswer, Field(discriminator="kind")]
+
+_ONE: TypeAdapter[Step] = TypeAdapter(Step)
+_ALL = TypeAdapter(list[Step])
+
+
+@dataclass
+class Journal:
+    event_id: EventId
+    steps: list[Step] = field(default_factory=list)
+
+    def add(self, tx: Tx, step: Step) -> None:
+        tx.run(
+            "INSERT INTO journal SELECT %(id)s, count(*), %(step)s FROM journal WHERE event_id = %(id)s",
+            id=self.event_id,
+            step=_ONE.dump_json(step).decode(),
+        )
+        tx.when_committed.append(lambda: self.steps.append(step))
+
+    def packed(self) -> str:
+        """For a turn that stops to ask. Its confirmations are sent then, and so not kept."""
+        steps = [replace(step, confirmation=None) if isinstance(step, Result) else step for step in self.steps]
+        return _ALL.dump_json(steps).decode()
+
+    @classmethod
+    def unpacked(cls, event_id: EventId, packed: str) -> Self:
+        return cls(event_id, _ALL.validate_json(packed))
+
+    @property
+    def rounds(self) -> list[Calls]:
+        return [step for step in self.steps if isinstance(step, Calls)]
+
+    @property
+    def results(self) -> list[Result]:
+        return [step for step in self.steps if isinstance(step, Result)]
+
+    @property
+    def unanswered(self) -> list[ToolCall]:
+        return [call for step in self.rounds for call in step.line.calls][len(self.results) :]
+
+    def has(self, kind: str) -> bool:
+        return any(step.kind == kind for step in self.steps)
+
+    def next_call_is(self, mark: Literal["approved", "declined", "begun"]) -> bool:
+        last = max((at for at, step in enumerate(self.steps) if not isinstance(step, Mark)), default=0)
+        return Mark(mark) in self.steps[last:]
+
+    @property
+    def may_have_changed(self) -> bool:
+        return self.next_call_is("begun") or any(result.may_have_changed for result in self.results)
+
+    @property
+    def is_tainted(self) -> bool:
+        return any(step.is_tainted for step in self.steps if isinstance(step, Calls | Result))
+
+    @property
+    def drawn_from(self) -> list[Item]:
+        return [item for result in self.results for item in result.drawn_from]
+
+    @property
+    def confirmations(self) -> list[Reply]:
+        return [result.confirmation for result in self.results if result.confirmation]
+
+    @property
+    def lines(self) -> list[ChatMessage]:
+        """As the model sees it."""
+        lines = []
+        for step in self.steps:
+            match step:
+                case Calls():
+                    lines.append(step.line)
+                case Result():
+                    lines.append(ChatMessage("tool", step.report, answers=step.call.id))
+                case RejectedAnswer():
+                    lines += [ChatMessage("assistant", step.answer), ChatMessage("user", step.note)]
+        return lines
+
+
+def read(tx: Tx, event_id: EventId) -> Journal:
+    entries = tx.column("SELECT entry::text FROM journal WHERE event_id = %(id)s ORDER BY step", id=event_id)
+    return Journal(event_id, [_ONE.validate_json(entry) for entry in entries])
+
+
+def blank(tx: Tx, so_far: Journal) -> None:
+    """After something was forgotten. What was read is to be read again, and what was done stays done."""
+    tx.run("DELETE FROM journal WHERE event_id = %(id)s", id=so_far.event_id)
+    for step in so_far.steps if any(result.may_have_changed for result in so_far.results) else ():
+        if isinstance(step, Result) and step.effect == "reads":
+            step = Result(step.call, "Withdrawn, as something was forgotten meanwhile.", "skipped")
+        elif isinstance(step, Calls):
+            step = replace(step, line=replace(step.line, reasoning={}))
+        Journal(so_far.event_id).add(tx, step)
+
+
+def close(tx: Tx, batch: Sequence[InboxEvent]) -> Journal:
+    """Removes the journal of a turn that is ending, and returns it."""
+    entries = tx.column(
+        """
+        WITH gone AS (DELETE FROM journal WHERE event_id = ANY(%(ids)s) RETURNING *)
+        SELECT entry::text FROM gone ORDER BY event_id, step
+        """,
+        ids=[entry.id for entry in batch],
+    )
+    return Journal(batch[0].id, [_ONE.validate_json(entry) for entry in entries])

@@ -1,0 +1,68 @@
+"""Which tools a text is about."""
+
+import re
+import threading
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+from cachetools import LRUCache, cached
+from numpy.typing import NDArray
+
+from core.llm.embedder import Embedder, Vector
+
+_NAMED, _TRIGGERED, _ALIKE = 3, 2, 1
+_NEAR_BEST = 0.12  # Tools within this cosine of the nearest count as equally near, and their records decide.
+_LOOKED_AT = 2000
+
+
+def _words(text: str) -> str:
+    return " " + " ".join(re.findall(r"[^\W_]+", text[:_LOOKED_AT].casefold())) + " "
+
+
+def by_words(text: str, triggers: Mapping[str, Sequence[str]], by_name: Collection[str]) -> dict[str, int]:
+    said = _words(text)
+    found = {name: _TRIGGERED for name, phrases in triggers.items() if any(_is_in(each, said) for each in phrases)}
+    return found | {name: _NAMED for name in by_name if _is_in(name, said)}
+
+
+_words_of_phrase = lru_cache(maxsize=4096)(_words)
+
+
+def _is_in(phrase: str, said: str) -> bool:
+    words = _words_of_phrase(phrase)
+    return words in said and not words.isspace()
+
+
+def by_meaning(
+    vector: Vector | None, profiles: Mapping[str, Sequence[str]], embedder: Embedder, least: float
+) -> dict[str, int]:
+    if vector is None:
+        return {}
+    try:
+        cosines = {name: float((_embedded(embedder, tuple(texts)) @ vector).max()) for name, texts in profiles.items()}
+    except _NoVectors:
+        return {}
+    least = max([least, *(cosine - _NEAR_BEST for cosine in cosines.values())])
+    return {name: _ALIKE for name, cosine in cosines.items() if cosine >= least}
+
+
+def by_overlap(text: str, profiles: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    """For when there is no embedder: the tools that share the most longer words with the text."""
+
+    def stems(text: str) -> set[str]:
+        return {word[:5] for word in _words(text).split() if len(word) > 3}
+
+    shared = {name: len(stems(text) & stems(" ".join(texts))) for name, texts in profiles.items()}
+    return {name: _ALIKE for name, count in shared.items() if count and count == max(shared.values())}
+
+
+class _NoVectors(Exception):
+    """Raised, so that the lack is not cached."""
+
+
+@cached(LRUCache(1024), key=lambda embedder, texts: (embedder.name, texts), lock=threading.Lock())
+def _embedded(embedder: Embedder, texts: tuple[str, ...]) -> NDArray[np.float32]:
+    if not (vectors := embedder.embed(texts)):
+        raise _NoVectors
+    return np.stack(vectors)

@@ -1,0 +1,93 @@
+"""What a command, a button or a tool is given to work with."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+from core.base.audience import Audience
+from core.base.ids import Item, ItemKind, OutboxId
+from core.base.replies import Reply
+from core.base.signals import Signals
+from core.chat import outbox, sources, transcript
+from core.chat.chats import Conversation
+from core.chat.inbox import InboxEvent
+from core.config.settings import Settings
+from core.db.database import Tx
+from core.llm.embedder import Embedder
+from core.people.accounts import Account
+
+if TYPE_CHECKING:
+    from core.agent.tools import Tool
+
+_LATELY = 20  # Bethink's messages
+
+
+class Refused(Exception):
+    """A request that cannot be met. It says why, in Markdown, and whatever it had begun is undone."""
+
+
+@dataclass(frozen=True)
+class Request:
+    tx: Tx
+    """Holds the conversation's lease. What is done in it commits with the record of having done it."""
+    settings: Settings
+    signals: Signals
+    embedder: Embedder
+    now: datetime
+    conversation: Conversation
+    audience: Audience
+    asker: Account
+    batch: tuple[InboxEvent, ...]
+    """The events being answered, in order. Only a model's turn has several."""
+    tools: Callable[[], Sequence["Tool"]]
+    """Every skill and outside tool, whoever may use it."""
+
+    @property
+    def event(self) -> InboxEvent:
+        return self.batch[-1]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return self.asker.zone(self.settings)
+
+    @property
+    def sources(self) -> list[Item]:
+        if self.event.kind == "step":
+            return [Item("task", self.event.task_id)]
+        return [Item("message", entry.message_id) for entry in self.batch if entry.message_id]
+
+    def attempt(self, work: Callable[[], Reply | None]) -> Reply | None:
+        try:
+            with self.tx.savepoint():
+                return work()
+        except Refused as refusal:
+            return Reply(str(refusal))
+
+    def spoken_of(self, kind: ItemKind, *, lately: bool = False) -> list[int]:
+        """What the message replied to was about; or else Bethink's last message, or its last about such a thing."""
+        target = self.event.reply_to and transcript.locate(self.tx, self.conversation.chat_id, self.event.reply_to)
+        said = [target.id] if target else transcript.last_said(self.tx, self.conversation.id, _LATELY if lately else 1)
+        return next(filter(None, (sources.of(self.tx, Item("message", each), kind) for each in said)), [])
+
+    def say(
+        self, reply: Reply, drawn_from: Iterable[Item] = (), searchable: bool = False, *, is_tainted: bool = False
+    ) -> OutboxId:
+        """Answers here. Most handlers return their reply instead."""
+        return outbox.post(
+            self.tx,
+            self.signals,
+            self.conversation,
+            reply,
+            self.now,
+            scopes=self.audience.with_rooms,
+            answering=self.event,
+            drawn_from=[*self.sources, *drawn_from],
+            searchable=searchable,
+            is_tainted=is_tainted,
+        )
+
+    def tell(self, conversation: Conversation, reply: Reply) -> None:
+        """Speaks in another conversation, with nothing that was drawn from memory."""
+        outbox.post(self.tx, self.signals, conversation, reply, self.now, scopes=())

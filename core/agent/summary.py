@@ -1,0 +1,95 @@
+"""What was done and what was not, written from the journal whatever the model says. Pure."""
+
+import json
+from contextlib import suppress
+
+from core.agent.journal import Journal, Result
+from core.agent.tools import BadArguments, as_object
+from core.agent.toolset import OPEN_TOOLS
+from core.base.text import literal, one_line
+from core.llm.types import Json, ToolCall
+
+STOPPED = "I stopped there"
+
+_WHY_NOT = {
+    "invalid": "I got the details wrong",
+    "refused": "it was refused",
+    "failed": "it failed",
+    "declined": "you declined it",
+    "denied": "it is not allowed here",
+    "skipped": "I ran out of room",
+}
+_MOST = 12
+
+
+def arguments_of(call: ToolCall, *, with_nulls: bool = False) -> Json:
+    with suppress(BadArguments):
+        return {name: value for name, value in as_object(call.arguments).items() if with_nulls or value is not None}
+    return {}
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, list) and value and all(isinstance(each, str) and "," not in each for each in value):
+        return ", ".join(value)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _label(call: ToolCall) -> str:
+    given = one_line(", ".join(filter(None, map(as_text, arguments_of(call).values()))), 60)
+    return literal(_spoken(call.name) + f" ({given})" * bool(given))
+
+
+def _spoken(name: str) -> str:
+    return one_line(name.replace("_", " "), 64)
+
+
+def progress(journal: Journal) -> str:
+    """It names the tools, and not their arguments, which the asker may not have seen."""
+    marks = [("✓" if result.ending == "done" else "✗", result.call.name) for result in journal.results]
+    marks += [("…", call.name) for call in journal.unanswered[:1]]
+    return "\n".join(f"{mark} {literal(_spoken(name))}" for mark, name in marks if name != OPEN_TOOLS)
+
+
+def account(journal: Journal, *, with_kept: bool = False, in_full: bool = False) -> str:
+    """It leaves out what skills changed, since they confirm that themselves, and what was only read."""
+    results = [result for result in journal.results if result.call.name != OPEN_TOOLS]
+    told = {"acts", *["keeps"] * (with_kept or in_full), *["reads", "fetches"] * in_full}
+    rows = [row for at, result in enumerate(results) if (row := _row(result, results[at + 1 :], told))]
+    for at, call in enumerate(journal.unanswered):
+        has_begun = at == 0 and journal.next_call_is("begun")
+        rows.append(_unknown(call) if has_begun else f"Not done: {_label(call)}.")
+    rows = sorted(dict.fromkeys(rows), key=lambda row: row.startswith("Done"), reverse=len(rows) <= _MOST)
+    return "\n".join(rows[:_MOST] + [f"And {len(rows) - _MOST} more."] * (len(rows) > _MOST))
+
+
+def effects(told: str) -> list[str]:
+    """The rows of an account that tell of something that has happened, or may have."""
+    return [row for row in told.splitlines() if row and not row.startswith("Not done")]
+
+
+def _row(result: Result, later: list[Result], told: set[str]) -> str:
+    if result.ending == "unknown":
+        return _unknown(result.call)
+    if result.ending == "done":
+        return f"Done: {_label(result.call)}." * (result.effect in told)
+    is_mended = result.ending in ("invalid", "refused") and any(
+        each.call.name == result.call.name and each.ending == "done" for each in later
+    )
+    is_redone = any(_label(each.call) == _label(result.call) and each.ending == "done" for each in later)
+    matters = result.effect in {*told, "keeps"} or result.ending in ("failed", "declined")
+    if result.ending == "repeated" or is_mended or is_redone or not matters:
+        return ""
+    return f"Not done: {_label(result.call)}, as {_WHY_NOT[result.ending]}."
+
+
+def _unknown(call: ToolCall) -> str:
+    return f"I can't tell whether this went through, and won't repeat it: {_label(call)}."
+
+
+def with_answer(answer: str, journal: Journal) -> str:
+    return "\n\n".join(filter(None, [answer, account(journal)]))
+
+
+def at_bound(answer: str, bound: str, journal: Journal) -> str:
+    stopped = f"{STOPPED}, as {bound}. Anything else that you asked for is not done."
+    return "\n\n".join(filter(None, [answer, stopped, account(journal, in_full=True)]))

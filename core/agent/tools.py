@@ -1,0 +1,193 @@
+"""A tool is a typed function. Its name, description and schema are read from it.
+
+A skill works on what Bethink keeps, and commits with the record of having done so. An outside tool holds no
+transaction, has a timeout, and may end without anyone knowing what it did.
+"""
+
+import inspect
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, TypedDict, Unpack, get_type_hints
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ValidationError, create_model
+
+from core.agent.request import Request
+from core.base.ids import Item
+from core.base.replies import Reply
+from core.base.text import is_storable
+from core.config.settings import Settings
+from core.llm.schemas import json_schema
+from core.llm.structured import describe
+from core.llm.types import Json, Schema
+
+Effect = Literal["reads", "fetches", "keeps", "acts"]
+"""reads: changes nothing, and nothing leaves. fetches: changes nothing, but its arguments leave this machine.
+keeps: changes what Bethink keeps. acts: changes something outside, and so is never done twice."""
+
+Arguments = Mapping[str, Any]
+
+
+class BadArguments(Exception):
+    """It names the fields and what is wrong with them, and never their values."""
+
+
+class Unavailable(Exception):
+    """The tool's server or program failed, and certainly did nothing."""
+
+
+class InDoubt(Exception):
+    """The tool may or may not have done it."""
+
+
+@dataclass(frozen=True)
+class ToolOutcome:
+    report: str
+    """For the model."""
+    confirmation: Reply | None = None
+    """For the person, if something changed. They see it whatever the model goes on to say."""
+    drawn_from: tuple[Item, ...] = ()
+    is_outside: bool = False
+    """The report holds outside text that `drawn_from` does not name."""
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    """What an outside tool is given. It has no way to memory."""
+
+    settings: Settings
+    now: datetime
+    zone: ZoneInfo
+    key: str
+    """Unique to this call, and safe in a URL or a header."""
+    timeout: float
+    """Seconds. Nobody waits for it after that, so it must have given up by then."""
+    progress: Callable[[str], None]
+    think: Callable[[str], str]
+    """Asks the model, which is given no memory and no tools."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tool:
+    schema: Schema
+    check: Callable[[str], Arguments]
+    """Reads the model's JSON, or raises `BadArguments`."""
+    effect: Effect
+    looks: tuple[str, ...] = ()
+    """Values of its `action` argument with which it only reads."""
+    triggers: tuple[str, ...] = ()
+    """Phrases of people who want it. Without any, the model writes some."""
+    guide: str = ""
+    """Longer instructions, which the model can ask for."""
+
+    @property
+    def name(self) -> str:
+        return self.schema.name
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.schema.description.split()).partition(". ")[0].removesuffix(".")
+
+    def effect_of(self, arguments: Arguments) -> Effect:
+        return "reads" if arguments.get("action") in self.looks else self.effect
+
+
+@dataclass(frozen=True, kw_only=True)
+class InternalTool(Tool):
+    perform: Callable[[Request, Arguments], ToolOutcome]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExternalTool(Tool):
+    perform: Callable[[ToolContext, Arguments], str]
+    """It may raise `Refused`, `Unavailable` or `InDoubt`. What it returns counts as outside text."""
+    is_private: bool = True
+    """It reaches the owner's things, so it is never offered in a room, nor to a member unless the owner says so."""
+    timeout: float | None = None
+    """Seconds, if not the usual."""
+    lists_addresses: bool = False
+    """A line of its result that is nothing but a URL comes from a search engine, and no page has written it."""
+
+
+class ToolOptions(TypedDict, total=False):
+    looks: tuple[str, ...]
+    triggers: tuple[str, ...]
+    guide: str
+
+
+def internal_tool(
+    effect: Literal["reads", "keeps"], **profile: Unpack[ToolOptions]
+) -> Callable[[Callable[..., ToolOutcome]], InternalTool]:
+    """Makes a skill of a function whose first parameter is the request."""
+
+    def make(function: Callable[..., ToolOutcome]) -> InternalTool:
+        schema, check = _read(function)
+        return InternalTool(
+            schema=schema,
+            check=check,
+            effect=effect,
+            perform=lambda request, given: function(request, **given),
+            **profile,
+        )
+
+    return make
+
+
+def external_tool(
+    effect: Literal["reads", "fetches", "acts"],
+    *,
+    is_private: bool = True,
+    lists_addresses: bool = False,
+    **profile: Unpack[ToolOptions],
+) -> Callable[[Callable[..., str]], ExternalTool]:
+    """Makes an outside tool of a function whose first parameter is the visit."""
+
+    def make(function: Callable[..., str]) -> ExternalTool:
+        schema, check = _read(function)
+        return ExternalTool(
+            schema=schema,
+            check=check,
+            effect=effect,
+            is_private=is_private,
+            lists_addresses=lists_addresses,
+            perform=lambda context, given: function(context, **given),
+            **profile,
+        )
+
+    return make
+
+
+def _read(function: Callable[..., object]) -> tuple[Schema, Callable[[str], Arguments]]:
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {
+        parameter.name: (hints[parameter.name], ... if parameter.default is parameter.empty else parameter.default)
+        for parameter in list(inspect.signature(function).parameters.values())[1:]
+    }
+    shape: type[BaseModel] = create_model(function.__name__, **fields)
+
+    def check(written: str) -> Arguments:
+        given = {name: value for name, value in as_object(written).items() if value is not None}
+        if given.keys() - fields.keys():  # Left unsaid, an approval would show something that is not done.
+            raise BadArguments(f"it takes only {', '.join(fields)}")
+        try:
+            return dict(shape.model_validate_json(json.dumps(given)))
+        except ValidationError as error:
+            raise BadArguments(describe(error)) from None
+
+    description = " ".join((function.__doc__ or "").split())
+    return Schema(function.__name__.removesuffix("_"), description, json_schema(shape)), check
+
+
+def as_object(written: str) -> Json:
+    try:
+        given = json.loads(written or "{}")
+        is_sound = is_storable(given)
+    except (ValueError, RecursionError):
+        raise BadArguments("the arguments are not valid JSON") from None
+    if not is_sound:
+        raise BadArguments("the arguments hold a NUL, or half of a character")
+    if not isinstance(given, dict):
+        raise BadArguments("the arguments must be a JSON object")
+    return given

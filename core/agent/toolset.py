@@ -1,0 +1,102 @@
+"""The tools of one turn: those that it may use, and the few whose schemas it is sent."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from core.agent import matching, permissions, tool_stats, trigger_phrases
+from core.agent.journal import Journal, Result
+from core.agent.request import Request
+from core.agent.tools import BadArguments, ExternalTool, Tool, as_object
+from core.base.text import clip
+from core.llm.embedder import Vector
+from core.llm.types import Json, Schema, ToolCall
+
+OPEN_TOOLS = "open_tools"
+
+_NEED: Json = {"type": "object", "properties": {"need": {"type": "string", "description": "names, or what for"}}}
+_LONGEST_MENU = 600  # However many tools there are, the standing prompt stays this small.
+_LONGEST_GUIDE = 1500
+_EVERYDAY = ("schedule", "list", "recall")
+
+TOOLS_OFFERED = 3  # tools whose schemas a turn starts with, or gets by asking
+_SIMILAR_TO_TRIGGER = 0.55  # the cosine at which a message is like a trigger phrase
+_SIMILAR_TO_ASKED = 0.25  # the same, for what the model asks for
+
+
+@dataclass(frozen=True)
+class ToolSet:
+    tools: Mapping[str, Tool]
+    asking: frozenset[str]
+    withheld: Mapping[str, str]
+    """The reason, by name."""
+    triggers: Mapping[str, Sequence[str]]
+    likely: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+
+    def offered(self, journal: Journal) -> list[Tool]:
+        names = [*self.likely, *(name for result in journal.results for name in (*result.opened, result.call.name))]
+        return [self.tools[name] for name in dict.fromkeys(names) if name in self.tools]
+
+    def schemas(self, journal: Journal) -> tuple[Schema, ...]:
+        """With the one standing tool, a turn that was routed without tools is slower but not wrong."""
+        menu = clip(", ".join(self.tools), _LONGEST_MENU)
+        opener = Schema(OPEN_TOOLS, f"Get tools, or their instructions: {menu}", _NEED)
+        return (*(tool.schema for tool in self.offered(journal)), opener)
+
+
+def assemble(request: Request, everything: Sequence[Tool]) -> ToolSet:
+    role = permissions.role_of(request.asker)
+    chosen = permissions.chosen(request.tx, role)
+    allowed = {tool.name: chosen.get(tool.name, permissions.default(tool, role)) for tool in everything}
+    withheld = {name: "the owner has not allowed this tool" for name in allowed if allowed[name] == "deny"}
+    if request.conversation.is_room:
+        private = (tool.name for tool in everything if isinstance(tool, ExternalTool) and tool.is_private)
+        withheld |= dict.fromkeys(private, "this tool works only in a private chat")
+    tools = {tool.name: tool for tool in everything if tool.name not in withheld}
+    asking = frozenset(name for name in tools if allowed[name] == "ask")
+    return ToolSet(tools, asking, withheld, trigger_phrases.triggers_of(request, tools.values()))
+
+
+def select_tools(
+    request: Request, tool_set: ToolSet, text: str, vector: Vector | None, routed: Collection[str] = ()
+) -> ToolSet:
+    """Puts in hand the tools that routing expects, and those that the text triggers."""
+    triggers = {name: phrases for name, phrases in tool_set.triggers.items() if phrases}
+    found = matching.by_meaning(vector, triggers, request.embedder, _SIMILAR_TO_TRIGGER)
+    # A skill's name is an everyday word.
+    found |= matching.by_words(
+        text, tool_set.triggers, [name for name in tool_set.tools if isinstance(tool_set.tools[name], ExternalTool)]
+    )
+    if request.event.kind == "message" and request.spoken_of("task"):  # "Yes" or "skip the hotels" names no tool.
+        routed = [*routed, "task"]
+    likely = tuple(dict.fromkeys([*(name for name in routed if name in tool_set.tools), *_best(request, found)]))
+    return replace(tool_set, likely=likely, hints=tuple(tool_stats.hints(request.tx, likely)))
+
+
+def _best(request: Request, found: Mapping[str, int]) -> list[str]:
+    """By how plainly each was asked for, and among equals by its record."""
+    if len(found) < 2:
+        return list(found)
+    known = tool_stats.of(request.tx, found, request.asker.id, request.now)
+    return sorted(found, key=lambda name: (-found[name], -known[name].score()))[:TOOLS_OFFERED]
+
+
+def open_tools(request: Request, tool_set: ToolSet, call: ToolCall, wish: str) -> Result:
+    try:
+        need = str(as_object(call.arguments).get("need") or "")
+    except BadArguments:
+        need = ""
+    described = {name: (f"{name}: {tool.summary}", *tool_set.triggers[name]) for name, tool in tool_set.tools.items()}
+    vector = request.embedder.embed_one(need or wish)
+    found = matching.by_meaning(vector, described, request.embedder, _SIMILAR_TO_ASKED)
+    found = found or matching.by_overlap(need or wish, described)
+    found |= matching.by_words(need or wish, tool_set.triggers, tool_set.tools if need else ())
+    named = [name for name in need.replace(",", " ").split() if name in tool_set.tools]
+    is_only_names = named and len(named) == len(need.replace(",", " ").split())
+    opened = named[: 2 * TOOLS_OFFERED] if is_only_names else _best(request, found)
+    if not need:  # It has not said what for.
+        opened = list(dict.fromkeys([*opened, *(name for name in _EVERYDAY if name in tool_set.tools)]))
+    rows = [f"You can now call: {', '.join(opened)}." if opened else "No tool fits that. Say so if it is needed."]
+    rows += [f"{name}: {clip(guide, _LONGEST_GUIDE)}" for name in opened if (guide := tool_set.tools[name].guide)]
+    rows += [f"{name}: {reason}." for name, reason in tool_set.withheld.items() if name in need]
+    return Result(call, "\n".join(rows + tool_stats.hints(request.tx, opened)), "done", opened=tuple(opened))

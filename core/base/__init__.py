@@ -1,0 +1,1 @@
+"""Value types and small helpers that know nothing of the rest."""

@@ -1,0 +1,88 @@
+"""What Bethink says, before any platform has shaped it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from core.base.ids import Item
+from core.base.text import literal
+
+
+@dataclass(frozen=True)
+class Action:
+    label: str
+    action: str
+    """Comes back in a button event: a verb, a colon and ids, in at most 64 bytes."""
+
+
+@dataclass(frozen=True)
+class Card:
+    """Everything on a card is plain text."""
+
+    title: str = ""
+    fields: tuple[tuple[str, str], ...] = ()
+    actions: tuple[Action, ...] = ()
+    link: str = ""
+    """The URL of the message that the card is about."""
+
+    @property
+    def markdown(self) -> str:
+        title = [f"**{literal(self.title)}**"] if self.title else []
+        link = [f"[Original](<{self.link}>)"] if self.link else []
+        return "\n".join(title + [f"{literal(name)}: {literal(value)}" for name, value in self.fields] + link)
+
+
+@dataclass(frozen=True)
+class File:
+    """It is sent as UTF-8."""
+
+    name: str
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    """Markdown."""
+    card: Card | None = None
+    reaction: str = ""
+    """An emoji to put on the person's message, instead of a text."""
+    in_place: bool = False
+    """Overwrite the message whose button was pressed, where the platform can."""
+    remembered: str = ""
+    """What the history keeps instead, if the reply holds a code."""
+    about: tuple[Item, ...] = ()
+    """What "that" will mean in the next message."""
+    files: tuple[File, ...] = ()
+    """Each follows the text as a message of its own. The history keeps only their names."""
+
+    quotes_outside: bool = False
+    """It holds outside text that `about` does not name."""
+    is_aside: bool = False
+    """It is no answer, so /pin passes over it."""
+
+    def in_its_place(self) -> "Reply":
+        return replace(self, in_place=True)
+
+    @property
+    def markdown(self) -> str:
+        """All of it but the buttons and the files."""
+        blocks = (self.text, self.card.markdown if self.card else "")
+        return "\n\n".join(filter(None, blocks)) or self.reaction
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return self.card.actions if self.card else ()
+
+
+Mishap = Literal["too_large", "refused", "unconfirmed"]
+
+_MISHAPS: dict[Mishap, str] = {
+    "too_large": "{} is too large to send here.",
+    "refused": "I wasn't allowed to send {} here.",
+    "unconfirmed": "I tried to send {}, but can't tell whether it arrived.",
+}
+
+
+def instead_of_file(name: str, mishap: Mishap) -> str:
+    """Markdown."""
+    return f"{_MISHAPS[mishap].format(literal(name))} On the server, `bethink export` gives the same data."

@@ -1,0 +1,1 @@
+"""Chats, their transcript and attachments, the inbox and the outbox."""

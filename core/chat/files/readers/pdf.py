@@ -1,0 +1,50 @@
+"""Turns a PDF into its text, with what was filled in after each page."""
+
+import re
+from contextlib import closing
+
+from pypdfium2 import PdfDocument, PdfiumError, raw
+
+from core.chat.files.errors import Unreadable
+from core.chat.files.readers.pdf_forms import filled_in
+from core.chat.files.readers.protocol import serve
+
+# PDFium joins a line that ends in a hyphen to the next, with this mark in the hyphen's place.
+_BREAK = re.compile("[\x02\ufffe](?=(.?))")
+
+
+def read(data: bytes, longest: int) -> bytes:
+    """Return the text as UTF-8. It stops at the page that passes `longest` characters."""
+    pages, length = [], 0
+    try:
+        with PdfDocument(data) as document:
+            document.init_forms()
+            for index in range(len(document)):
+                pages.append(_text_of(document, index))
+                length += len(pages[-1])
+                if length > longest:
+                    raise Unreadable(f"it has more than {longest:,} characters of text")
+    except PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise Unreadable("it is protected by a password") from None
+        raise Unreadable("the PDF is damaged") from None
+    if not length:
+        raise Unreadable("it has no text, so it may be a scan; try its pages as images")
+    return "\n\n".join(pages).encode()
+
+
+def _text_of(document: PdfDocument, index: int) -> str:
+    with closing(document[index]) as page, closing(page.get_textpage()) as printed:
+        text = _BREAK.sub(_hyphen, printed.get_text_range().replace("\r\n", "\n"))
+        if entries := filled_in(document, page, printed):
+            text += "\n\nFilled in:\n" + "\n".join(entries)
+        return text.strip()
+
+
+def _hyphen(found: re.Match[str]) -> str:
+    """Return nothing for a word that was split, and the hyphen of a name or a code such as KX-4471."""
+    return "" if found[1].islower() else "-"
+
+
+if __name__ == "__main__":
+    serve(read)

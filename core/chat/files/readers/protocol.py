@@ -1,0 +1,22 @@
+"""A reader takes a file on standard input, and writes its result or the reason for refusing it."""
+
+import resource
+import signal
+import sys
+from collections.abc import Callable
+
+from core.chat.files.errors import Unreadable
+
+REFUSED = 3
+_GRACE = 10  # seconds
+
+
+def serve(read: Callable[[bytes, int], bytes]) -> None:
+    size, seconds = map(int, sys.argv[1:])
+    signal.alarm(seconds + _GRACE)  # Ends a reader whose parent was killed.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the person's file.
+    try:
+        sys.stdout.buffer.write(read(sys.stdin.buffer.read(), size))
+    except Unreadable as refusal:
+        sys.stdout.buffer.write(str(refusal).encode())
+        sys.exit(REFUSED)

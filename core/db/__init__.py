@@ -1,0 +1,1 @@
+"""PostgreSQL: connections, migrations, leases and scheduled jobs."""

@@ -1,0 +1,121 @@
+"""Signs of life from this process's parts: its clock, its workers, and each platform's receive loop.
+
+A part vouches for itself in memory, which costs nothing. The thread that renews leases publishes the lot.
+"""
+
+import json
+import math
+import time
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from core.base.text import one_line, storable
+from core.db.database import Database, Tx
+
+CLOCK, WORKER, SETTINGS = "clock", "worker", "settings"
+
+_LONGEST_PROBLEM = 500
+
+
+@dataclass(frozen=True)
+class HeartbeatReport:
+    sound: list[str]
+    late: list[str]
+
+
+_NOTHING = HeartbeatReport([], [])
+
+
+class Heartbeats:
+    def __init__(self, database: Database, lifetime: float) -> None:
+        self._database = database
+        self._lifetime = lifetime
+        self._process = uuid.uuid4()
+        self._sound_until: dict[str, float] = {}
+        self._problems: dict[str, str] = {}
+        self._published, self._published_at = (_NOTHING, dict[str, str]()), -math.inf
+
+    @contextmanager
+    def running(self, part: str) -> Iterator[None]:
+        """The part counts as late until it first vouches."""
+        self.doubt(part)
+        try:
+            yield
+        finally:
+            self._sound_until.pop(part, None)
+            self._problems.pop(part, None)
+
+    def beat(self, part: str, seconds: float = math.inf) -> None:
+        """The part works, and is late unless it says so again within this time."""
+        if part in self._sound_until:
+            self._sound_until[part] = time.monotonic() + seconds
+            self._problems.pop(part, None)
+
+    def doubt(self, part: str) -> None:
+        self._sound_until[part] = -math.inf
+
+    def explain(self, part: str, problem: str, secrets: Iterable[str]) -> None:
+        """Say what is wrong with the part, without these secrets. It stands until the part next vouches."""
+        for secret in secrets:
+            problem = problem.replace(secret, "[secret]")
+        self._problems[part] = one_line(storable(problem), _LONGEST_PROBLEM)
+
+    def retract(self, part: str) -> None:
+        """Take back what was said to be wrong, for a part that does not vouch, such as one that stands by."""
+        self._problems.pop(part, None)
+
+    def publish(self) -> None:
+        """Writes only what has changed, or is about to run out. A process with no parts writes nothing."""
+        now, parts = time.monotonic(), sorted(self._sound_until.copy().items())
+        heard = HeartbeatReport(
+            [part for part, until in parts if until > now], [part for part, until in parts if until <= now]
+        )
+        problems = self._problems.copy()
+        if (heard, problems) == self._published and (not parts or now - self._published_at < self._lifetime / 3):
+            return
+        with self._database.transaction() as tx:
+            tx.run(
+                """
+                INSERT INTO pulses VALUES (
+                    %(process)s, %(sound)s, %(late)s, clock_timestamp() + make_interval(secs => %(lifetime)s),
+                    %(problems)s::jsonb
+                )
+                ON CONFLICT (process) DO UPDATE
+                SET sound = excluded.sound, late = excluded.late, expires_at = excluded.expires_at,
+                    problems = excluded.problems
+                """,
+                process=self._process,
+                lifetime=self._lifetime,
+                problems=json.dumps(problems),
+                **vars(heard),
+            )
+        self._published, self._published_at = (heard, problems), now
+
+    def withdraw(self) -> None:
+        self._sound_until.clear()
+        self._problems.clear()
+        self.publish()
+
+
+def heard(tx: Tx) -> HeartbeatReport:
+    """From every living process. A part that runs in several can be in both lists."""
+    each = tx.all(HeartbeatReport, "SELECT sound, late FROM pulses WHERE expires_at > clock_timestamp()")
+    return HeartbeatReport([part for one in each for part in one.sound], [part for one in each for part in one.late])
+
+
+def problems(tx: Tx) -> dict[str, str]:
+    """Return what is wrong with each part that says so, unless another process runs that part well."""
+    rows = tx.column(
+        """
+        WITH living AS (SELECT * FROM pulses WHERE expires_at > clock_timestamp())
+        SELECT ARRAY[part, problem] FROM living, jsonb_each_text(problems) AS each (part, problem)
+        WHERE NOT EXISTS (SELECT FROM living other WHERE part = ANY(other.sound) AND NOT other.problems ? part)
+        """
+    )
+    return dict(rows)
+
+
+def prune(tx: Tx) -> None:
+    tx.run("DELETE FROM pulses WHERE expires_at < clock_timestamp()")

@@ -1,0 +1,26 @@
+"""The parts of a running install that every role shares."""
+
+from dataclasses import dataclass
+
+from core.base.clock import Clock
+from core.base.signals import Signals
+from core.config.live import Configuration
+from core.config.settings import Settings
+from core.db.database import Database
+from core.db.leases import LeaseKeeper
+
+
+@dataclass(frozen=True)
+class Runtime:
+    configuration: Configuration
+    database: Database
+    clock: Clock
+    signals: Signals
+    leases: LeaseKeeper
+    pinned: Settings | None = None
+    """For one piece of work that runs under settings of its own."""
+
+    @property
+    def settings(self) -> Settings:
+        """They can change at any time, so keep nothing that was read from them for long."""
+        return self.pinned or self.configuration.settings

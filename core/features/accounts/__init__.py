@@ -1,0 +1,1 @@
+"""A person's accounts and time zone, and the owner's members."""

@@ -1,0 +1,125 @@
+"""One person on several platforms."""
+
+from datetime import timedelta
+from functools import partial
+
+from core.agent.request import Request
+from core.base.events import Place, Sender
+from core.base.replies import Action, Card, Reply
+from core.base.text import counted, literal
+from core.chat import chats
+from core.people import access, accounts, codes, links
+from core.people.accounts import Account
+from core.people.codes import LINK_CODE_LIFETIME
+from core.people.links import LinkRequest
+
+_LAPSED = Reply("That request has expired or was already answered. /link starts a new one.", in_place=True)
+
+
+def link(request: Request, words: str) -> Reply:
+    if words:
+        return Reply("That isn't a code. One looks like ABCD-EFGH-JKLM-NPQR, and /link by itself makes one.")
+    code = codes.issue(request.tx, "link", request.asker.id, request.now + LINK_CODE_LIFETIME)
+    minutes = LINK_CODE_LIFETIME // timedelta(minutes=1)
+    text = (
+        f"Within {counted(minutes, 'minute')}, send this code to me from your other account,"
+        " in a private chat. I'll then ask you here to confirm."
+    )
+    return Reply(f"{text}\n\n`{code}`", remembered=text)
+
+
+def obstacle(first: Account, second: Account | None) -> str | None:
+    """Why these two cannot be linked."""
+    if second is None:
+        return None
+    if second.id == first.id:
+        return "That code is for your other account. Send it to me from there."
+    if second.person_id == first.person_id:
+        return "These two are linked already. To change how, /unlink first."
+    if second.removed:
+        return "This account was removed, and only the owner's invite brings it back."
+    if second.role == "owner":  # Else a member could talk the owner into handing over the install.
+        return "You are the owner, so start with /link here and send its code from the other account."
+    return None
+
+
+def question(request: LinkRequest, first: Account) -> Reply:
+    is_same = request.platform == first.platform
+    here, there = ("this account", "that account") if is_same else (first.platform.title(), request.platform.title())
+    choices = {
+        "both": "Link both ways",
+        "here": f"Keep {here} from {there}",
+        "there": f"Keep {there} from {here}",
+        "refuse": "No",
+    }
+    powers = " An account that can read this one can also invite and remove people." * first.runs_install
+    return Reply(
+        f"Is {literal(request.name)} (`{request.platform}:{request.address}`) you? Linked both ways, each account"
+        " reaches the other's memory, reminders, lists and moments. Or link them one way, and keep what you say at"
+        f" home from work.{powers}",
+        Card(actions=tuple(Action(label, f"link.{verb}:{request.id}") for verb, label in choices.items())),
+    )
+
+
+def _confirm(request: Request, request_id: int, *, first_reads: bool, second_reads: bool) -> Reply:
+    tx, first = request.tx, request.asker
+    asked = links.take_request(tx, request_id, first, request.now, to_refuse=False)
+    if asked is None:
+        return _LAPSED
+    second = accounts.find(tx, asked.platform, asked.address)
+    if problem := obstacle(first, second):
+        return Reply(problem, in_place=True)
+    if second is None or not access.is_member(request.settings, second):
+        second = accounts.let_in(tx, asked.platform, Sender(asked.address, asked.name), "code")
+    links.join(tx, first, second, first_reads=first_reads, second_reads=second_reads)
+    place = Place(asked.platform, asked.chat_address, is_room=False)
+    if not (there := chats.ensure(tx, place, second, request.now)).is_room:
+        request.tell(there, _linked(first, reads=second_reads, is_read=first_reads))
+    return _linked(second, reads=first_reads, is_read=second_reads)
+
+
+def _linked(other: Account, *, reads: bool, is_read: bool) -> Reply:
+    how = {
+        (True, True): "Each can read the other.",
+        (True, False): "This account can read that one, but not the other way round.",
+        (False, True): "That account can read this one, but not the other way round.",
+    }[reads, is_read]
+    return Reply(f"Linked with {literal(other.label)}. {how} /unlink undoes it.", in_place=True)
+
+
+both_ways = partial(_confirm, first_reads=True, second_reads=True)
+from_here = partial(_confirm, first_reads=True, second_reads=False)
+from_there = partial(_confirm, first_reads=False, second_reads=True)
+
+
+def refuse(request: Request, request_id: int) -> Reply:
+    taken = links.take_request(request.tx, request_id, request.asker, request.now, to_refuse=True)
+    if taken is None:
+        return _LAPSED
+    for other in (
+        chats.private_of(request.tx, taken.account_id),
+        chats.root_at(request.tx, taken.platform, taken.chat_address),
+    ):
+        if other and other.chat_id != request.conversation.chat_id:
+            request.tell(other, Reply("The link was called off. Nothing was linked."))
+    return Reply("Nothing was linked.", in_place=True)
+
+
+def unlink(request: Request, _: str) -> Reply | None:
+    others = links.unlink(request.tx, request.asker)
+    if not others:
+        owner = " The owner's terminal and the account that claimed me always stay one." * (
+            request.asker.role == "owner"
+        )
+        return Reply(f"This account isn't linked to another.{owner}")
+    for there in filter(None, (chats.private_of(request.tx, other.id) for other in others)):
+        request.tell(there, Reply(f"{literal(request.asker.label)} is no longer linked with this account."))
+    names = ", ".join(literal(other.label) for other in others)
+    # An ordinary reply counts as drawn from the audience that this has just narrowed, and would be withheld.
+    request.tell(request.conversation, Reply(f"Unlinked from {names}. Each account keeps what was said on it."))
+    return None
+
+
+def home(request: Request, _: str) -> Reply:
+    accounts.set_home(request.tx, request.asker, request.conversation.chat_id)
+    return Reply("This is now your home chat. Reminders come here when the chat that they were set in is gone.")

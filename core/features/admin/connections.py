@@ -1,0 +1,58 @@
+"""The parts of an install that depend on a server elsewhere, and the settings by which each reaches it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from core.config.live import ModelRole
+from core.config.settings import PLATFORM_NEEDS, Settings
+from core.db.part_failures import TOOL_SETTINGS
+from core.features.admin import settable
+from core.llm.targets import targets, transcription_target
+
+_TOOL_TITLES = {"search_web": "Web search", "send_email": "Email", "calendar": "The calendar"}
+_NOT_FOR_CONNECTING = ("telegram_pin_reactions",)
+
+
+@dataclass(frozen=True)
+class Connection:
+    name: str
+    title: str
+    group: str
+    """The one of `settable.GROUPS` that sets it."""
+    connection: Callable[[Settings], object]
+    """All that its connection depends on, or None while it is off."""
+
+
+def _model(role: ModelRole, settings: Settings) -> object:
+    """None for a role that only borrows the reply model or its server, since that one stands for it."""
+    if role == "transcription":
+        has_own = settings.transcription_base_url or settings.transcription_api_key
+        return transcription_target(settings) if has_own else None
+    found = targets(settings)
+    if role == "reply":
+        return (found[role], settings.model_timeout, settings.model_context) if found else None
+    return found.get(role) if found.get(role) != found.get("reply") else None
+
+
+def _platform(name: str, settings: Settings) -> object:
+    if not any(getattr(settings, need) for need in PLATFORM_NEEDS[name]):
+        return None
+    return [getattr(settings, each) for each in settable.GROUPS[name] if each not in _NOT_FOR_CONNECTING]
+
+
+def _setting(name: str, settings: Settings) -> object:
+    return getattr(settings, name)
+
+
+PARTS = (
+    *(Connection(role, f"The {role} model", role, partial(_model, role)) for role in settable.MODEL_ROLES),
+    Connection("embedding", "The embedding model", "", partial(_setting, "embedding_base_url")),
+    *(Connection(name, name.title(), name, partial(_platform, name)) for name in PLATFORM_NEEDS),
+    *(Connection(tool, _TOOL_TITLES[tool], "tools", partial(_setting, name)) for tool, name in TOOL_SETTINGS.items()),
+)
+
+
+def changed(before: Settings, after: Settings) -> list[Connection]:
+    """Return the parts that would connect in another way, or start or stop."""
+    return [part for part in PARTS if part.connection(before) != part.connection(after)]

@@ -1,0 +1,87 @@
+"""Seeing the tools, saying which to prefer, and the owner's say over who may use them."""
+
+from typing import get_args
+
+from core.agent import permissions, tool_stats
+from core.agent.permissions import Permission, Role
+from core.agent.request import Refused, Request
+from core.agent.tool_stats import PREFERENCE_LIFETIME
+from core.agent.tools import ExternalTool, InternalTool, Tool
+from core.base.replies import Reply
+from core.base.text import counted, literal, one_line
+from core.features.admin import tool_grants
+
+_VOTES = {"prefer": 2, "avoid": -2}
+_ROLES: dict[str, Role] = {"owner": "owner", "me": "owner", "member": "member", "members": "member"}
+_FOR_ALL = "/tools prefer NAME and /tools avoid NAME decide between tools that do the same."
+_FOR_OWNER = '/tools allow NAME, ask NAME and deny NAME set yours; add "for members" to set theirs.'
+
+
+def tools(request: Request, words: str) -> Reply:
+    how = f"{_FOR_ALL} {_FOR_OWNER * request.asker.runs_install}".strip()
+    if not words:
+        return Reply(f"{_listing(request)}\n\n{how}")
+    match [word for word in words.split() if word.lower() != "for"]:
+        case [verb, name] if verb.lower() in _VOTES:
+            tool = tool_grants.named(visible(request), name)
+            tool_stats.vote(request.tx, request.asker.id, tool.name, _VOTES[verb.lower()], request.now)
+            days = PREFERENCE_LIFETIME.days
+            return Reply(f"I'll {verb.lower()} `{tool.name}` where another would do. That fades over {days} days.")
+        case [verb, name, *who] if verb.lower() in get_args(Permission) and (
+            role := _ROLES.get(" ".join(who).lower() or "me")
+        ):
+            return _permit(request, name, role, verb.lower())  # type: ignore[arg-type]
+    raise Refused(how)
+
+
+def visible(request: Request) -> list[Tool]:
+    """Whoever cannot use a tool is not told of it, unless they could change that."""
+    role = permissions.role_of(request.asker)
+    chosen = permissions.chosen(request.tx, role)
+    return [
+        tool
+        for tool in request.tools()
+        if (role == "owner" or chosen.get(tool.name, permissions.default(tool, role)) != "deny")
+        and not (request.conversation.is_room and isinstance(tool, ExternalTool) and tool.is_private)
+    ]
+
+
+def _unattended(request: Request) -> list[str]:
+    is_for_owner = request.asker.runs_install and not request.conversation.is_room
+    return tool_grants.unattended(request.settings) if is_for_owner else []
+
+
+def _permit(request: Request, name: str, role: Role, permission: Permission) -> Reply:
+    if not request.asker.runs_install or request.conversation.is_room:
+        raise Refused("Only my owner can change that, in a private chat.")
+    tool = tool_grants.permit(request.tx, request.settings, request.tools(), name, role, permission)
+    if tool is None:
+        return Reply(f"`{name}` is now set to {permission}.")
+    note = " I still ask while I have outside text in view." * (permission == "allow" and tool.effect != "reads")
+    return Reply(f"`{tool.name}` is now set to {permission} for {'you' if role == 'owner' else 'members'}.{note}")
+
+
+def _listing(request: Request) -> str:
+    seen = visible(request)
+    known = tool_stats.of(request.tx, [tool.name for tool in seen], request.asker.id, request.now)
+    roles: tuple[Role, ...] = ("owner", "member") if request.asker.runs_install else ("member",)
+    chosen = {role: permissions.chosen(request.tx, role) for role in roles}
+
+    def row(tool: Tool) -> str:
+        own, *others = (chosen[role].get(tool.name, permissions.default(tool, role)) for role in roles)
+        notes: list[str] = [own] * (own != "allow" or not isinstance(tool, InternalTool))
+        notes += [f"members: {other}" for other in others if other != own]
+        if (record := known[tool.name]).attempts and request.asker.runs_install:
+            notes.append(f"{record.successes} of {counted(record.attempts, 'call')} worked")
+        return f"- `{tool.name}`: {literal(one_line(tool.summary, 100))}" + f" ({'; '.join(notes)})" * bool(notes)
+
+    outside = sorted(
+        (tool for tool in seen if not isinstance(tool, InternalTool)), key=lambda t: -known[t.name].score()
+    )
+    skills = "\n".join(row(tool) for tool in seen if isinstance(tool, InternalTool))
+    rows = [f"- `{name}`: runs by itself ({chosen['owner'].get(name, 'allow')})" for name in _unattended(request)]
+    others = (
+        "\n".join([*map(row, outside), *rows])
+        or "None. Whoever runs me can add web search, email, MCP servers and more."
+    )
+    return f"**Skills**\n\n{skills}\n\n**Tools**\n\n{others}"

@@ -1,0 +1,69 @@
+"""The owner's say over who may use each tool, for /tools and the dashboard alike."""
+
+import difflib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.agent import permissions
+from core.agent.permissions import Permission, Role
+from core.agent.request import Refused
+from core.agent.tools import InternalTool, Tool
+from core.base.text import literal, one_line
+from core.config.settings import Settings
+from core.db.database import Tx
+from core.features.local_tools import registry as local_tool_registry
+from core.features.local_tools.registry import LocalTool
+
+
+@dataclass(frozen=True)
+class Grant:
+    name: str
+    summary: str
+    is_skill: bool
+    owner: Permission
+    member: Permission | None
+    """None for a tool that runs only by itself."""
+
+
+def unattended(settings: Settings) -> list[str]:
+    """Local tools that only a schedule or a webhook starts."""
+    found = local_tool_registry.everything(settings)
+    return [tool.name for tool in found if isinstance(tool, LocalTool) and not tool.manifest.on_demand]
+
+
+def named(known: Sequence[Tool], name: str) -> Tool:
+    if tool := next((tool for tool in known if tool.name.lower() == name.lower()), None):
+        return tool
+    guesses = difflib.get_close_matches(name, [tool.name for tool in known], 1)
+    guess = "".join(f" Did you mean `{each}`?" for each in guesses)
+    raise Refused(f"There is no tool called {literal(one_line(name, 64))} here.{guess} /tools lists them.")
+
+
+def listing(tx: Tx, settings: Settings, tools: Sequence[Tool]) -> list[Grant]:
+    owner, member = permissions.chosen(tx, "owner"), permissions.chosen(tx, "member")
+    on_demand = [
+        Grant(
+            tool.name,
+            one_line(tool.summary, 100),
+            isinstance(tool, InternalTool),
+            owner.get(tool.name, permissions.default(tool, "owner")),
+            member.get(tool.name, permissions.default(tool, "member")),
+        )
+        for tool in tools
+    ]
+    alone = [Grant(name, "Runs by itself", False, owner.get(name, "allow"), None) for name in unattended(settings)]
+    return [*on_demand, *alone]
+
+
+def permit(
+    tx: Tx, settings: Settings, tools: Sequence[Tool], name: str, role: Role, permission: Permission
+) -> Tool | None:
+    """Returns the tool, unless it is one that runs by itself."""
+    if name in unattended(settings) and role == "owner":
+        if permission == "ask":
+            raise Refused(f"`{name}` runs only by itself, with nobody to ask. It can be allowed or denied.")
+        permissions.choose(tx, name, role, permission)
+        return None
+    tool = named(tools, name)
+    permissions.choose(tx, tool.name, role, permission)
+    return tool

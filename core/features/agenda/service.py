@@ -1,0 +1,67 @@
+"""Today, in the chat."""
+
+from collections.abc import Sequence
+
+from core.agent.request import Refused, Request
+from core.agent.tools import ToolOutcome, internal_tool
+from core.base.replies import Reply
+from core.base.text import literal
+from core.db import scheduled_jobs
+from core.features.agenda import today
+from core.features.agenda.brief import BRIEF_ITEMS
+from core.features.vault import review, store
+from core.features.vault.folder import Missing
+from core.features.vault.review import PageUpdater
+from core.features.vault.store import Vault
+from core.people import accounts
+
+REFRESH, BACKLOG = "agenda refresh", "agenda backlog"
+"""Errands whose subject is a vault."""
+
+
+def _today(request: Request) -> Reply:
+    day = today.gather(request.tx, request.audience, request.zone, request.now)
+    return today.as_reply(day, BRIEF_ITEMS) or Reply("Nothing is open today.")
+
+
+def agenda_command(request: Request, words: str) -> Reply:
+    if words.lower() in ("", "today"):
+        return _today(request)
+    if (wanted := f"agenda {words.lower()}") not in (REFRESH, BACKLOG):
+        raise Refused("Say /agenda, /agenda refresh or /agenda backlog.")
+    if not (vaults := store.readable(request.tx, request.audience)):
+        raise Refused(
+            "That is for a vault, and there is none here. On the server, `bethink vault add DIR` attaches one."
+        )
+    for vault in vaults:  # The errand looks for changed notes, and finishes whatever has to wait.
+        scheduled_jobs.plan(request.tx, wanted, vault.id, request.now, request.conversation.chat_id)
+    pages = review.LIVE if wanted == REFRESH else ["Backlog"]
+    if problems := [literal(problem) for vault in vaults if (problem := _renew(request, vault, pages))]:
+        return Reply("\n".join(problems))
+    return Reply(
+        "I've read the pages, and am looking for changed notes." if wanted == REFRESH else "See Agenda/Backlog.md."
+    )
+
+
+def _renew(request: Request, vault: Vault, pages: Sequence[str]) -> str:
+    """At once, so that their next message finds what they had written. Returns the problem, if any."""
+    assert vault.account_id
+    account = accounts.get(request.tx, vault.account_id)
+    keeper = PageUpdater(request.tx, request.settings, request.signals, request.now, vault, account)
+    for page in pages:
+        try:
+            keeper.keep(page, is_asked=True)
+        except Missing as missing:
+            return f"The vault {vault.root.name} is missing ({str(missing).lower()}). Its index is kept."
+        except OSError as error:
+            return review.unwritable(page, error)
+    return ""
+
+
+@internal_tool(
+    "reads", triggers=("my agenda", "what's on today", "my day look like", "plan my day", "what do i have today")
+)
+def agenda(request: Request) -> ToolOutcome:
+    """See today's schedule, reminders and tasks."""
+    reply = _today(request)
+    return ToolOutcome(reply.text, drawn_from=reply.about, is_outside=reply.quotes_outside)

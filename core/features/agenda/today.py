@@ -1,0 +1,115 @@
+"""A person's day, for /agenda, the brief and Agenda.md. It needs no vault."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from core.base.audience import Audience
+from core.base.ids import Item
+from core.base.replies import Reply
+from core.base.text import literal, one_line
+from core.db.database import Tx
+from core.features.lists import cards as list_cards
+from core.features.lists.store import List, ListItem, Lists
+from core.features.reminders import cards, occurrences
+from core.features.reminders.store import Reminder, Reminders
+from core.features.tasks import cards as task_cards
+from core.features.tasks import store as tasks
+from core.features.tasks.store import Task
+from core.features.vault.dates import begins_with_time
+from core.features.vault.queries import TaskRow, VaultQueries
+from core.language.time.zones import instant
+
+_OVERDUE = timedelta(days=30)  # An open task in an older note has been given up, or is in Backlog.md.
+_MOST = 60
+
+
+@dataclass(frozen=True)
+class DueItem:
+    reminder: Reminder
+    at: datetime
+    """Local."""
+    is_done: bool
+    key: datetime
+    """Of the occurrence."""
+
+
+@dataclass(frozen=True)
+class Day:
+    date: date
+    schedule: list[TaskRow]
+    reminders: list[DueItem]
+    noted: list[TaskRow]
+    """Open tasks in notes."""
+    lists: list[tuple[List, list[ListItem]]]
+    """With their open items, and those ticked today."""
+    tasks: list[Task]
+
+
+def gather(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Day:
+    today, lists = now.astimezone(zone).date(), Lists(tx, audience)
+    start, end = (instant(datetime.combine(today + timedelta(days=days), time()), zone) for days in (0, 1))
+    due = [found for each in Reminders(tx, audience).between(start, end) if (found := _due(each, start, end, zone))]
+    entries = VaultQueries(tx, audience).entries(
+        "day = %(today)s OR is_task AND day BETWEEN %(since)s AND %(today)s",
+        "day DESC, time NULLS LAST, priority DESC",
+        _MOST,
+        today=today,
+        since=today - _OVERDUE,
+    )
+    ticked = lists.ticked_since(start)
+    items = [
+        (of, [item for item in lists.items(of) if item.state == "open" or item.id in ticked]) for of in lists.all()
+    ]
+    return Day(
+        today,
+        [entry for entry in entries if not entry.is_task],
+        sorted(due, key=lambda each: (each.at, each.reminder.id)),
+        [entry for entry in entries if entry.is_task],
+        sorted(((of, shown) for of, shown in items if shown), key=lambda pair: pair[0].id),
+        [task for task in tasks.visible(tx, audience) if task.is_active],
+    )
+
+
+def _due(reminder: Reminder, start: datetime, end: datetime, zone: ZoneInfo) -> DueItem | None:
+    """One that is done keeps the time that it was for."""
+    if reminder.next_at and reminder.next_at < end and (coming := occurrences.upcoming(reminder)):
+        return DueItem(reminder, coming.at.astimezone(zone), is_done=False, key=coming.key)
+    rang_at, done_at = reminder.rang_at, reminder.done_at
+    is_done = reminder.state == "done" or bool(reminder.repeat and done_at and done_at >= max(rang_at or start, start))
+    planned = reminder.repeat.next_after(done_at, zone) if reminder.repeat and done_at else reminder.due_at
+    times = (rang_at, planned, done_at) if is_done else (rang_at,)
+    at = next((at for at in times if at and start <= at < end), None)
+    return DueItem(reminder, at.astimezone(zone), is_done=is_done, key=reminder.rang_for or at) if at else None
+
+
+def as_reply(day: Day, most: int) -> Reply | None:
+    """What is still open, or None if nothing is."""
+    waiting = [due for due in day.reminders if not due.is_done]
+    open_items = [(of, [item.text for item in items if item.state == "open"]) for of, items in day.lists]
+    sections = {
+        "Schedule": [f"{timed(entry)} ({entry.path})" for entry in day.schedule],
+        "Reminders": [f"{due.at:%H:%M} {one_line(cards.subject(due.reminder), 120)}" for due in waiting],
+        "In your notes": [f"{entry.text} ({entry.path})" for entry in day.noted],
+        "Open items": [
+            f"{list_cards.title(of)}: {', '.join(_first(texts, most))}" for of, texts in open_items if texts
+        ],
+        "Tasks": [f"{one_line(task.goal, 120)} ({task_cards.state_of(task)})" for task in day.tasks],
+    }
+    blocks = [
+        "\n".join([f"**{heading}**\n", *(f"- {literal(row)}" for row in _first(rows, 2 * most))])
+        for heading, rows in sections.items()
+        if rows
+    ]
+    about = (*(Item("reminder", due.reminder.id) for due in waiting), *(task.item for task in day.tasks))
+    text = "\n\n".join([f"Your {day.date:%A}, {day.date.day} {day.date:%B}", *blocks])
+    return Reply(text, about=about, quotes_outside=bool(day.schedule or day.noted)) if blocks else None
+
+
+def timed(entry: TaskRow) -> str:
+    return f"{entry.time:%H:%M} {entry.text}" if entry.time and not begins_with_time(entry.text) else entry.text
+
+
+def _first(rows: Sequence[str], most: int) -> list[str]:
+    return [*rows[:most], *[f"and {len(rows) - most} more"] * (len(rows) > most)]

@@ -1,0 +1,66 @@
+"""Commands about the conversation itself."""
+
+from core.agent import approvals, journal, summary
+from core.agent.request import Request
+from core.base.replies import Reply
+from core.base.text import literal
+from core.chat import chats, inbox, lanes
+from core.db import leases
+from core.features.accounts import timezone
+from core.features.persona import rapport
+
+
+def start(request: Request, _: str) -> Reply:
+    return welcome(request) or Reply(f"Hi {literal(request.asker.name)}! I'm here. /help lists what I can do.")
+
+
+def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
+    """Once for each person. With `only_first`, not for someone who has written before."""
+    tx, asker = request.tx, request.asker
+    held = rapport.hold(tx, asker.person_id)
+    if held.is_welcomed or (only_first and (held.heard_at or inbox.has_earlier(tx, request.event))):
+        return None
+    text = (
+        f"Hi {literal(asker.name)}, I'm {literal(request.settings.name)}. Three things to try:\n\n"
+        '- "remind me in 10 minutes to stretch"\n'
+        '- "add milk and eggs to the shopping list"\n'
+        '- "remember that my locker is 42", and ask me next week\n\n'
+    )
+    if request.conversation.is_room:  # Their zone is their own business, and so is the one welcome.
+        return Reply(f"{text}/help lists the commands.")
+    rapport.change(tx, held, is_welcomed=True)
+    now = request.now.astimezone(request.zone)
+    text += f"I make it {now:%H:%M} for you ({request.zone.key}). If that is wrong, send /timezone and your city."
+    return timezone.offer(text, [request.zone], "{} is right")
+
+
+def new(request: Request, words: str) -> Reply:
+    chats.start_topic(request.tx, request.conversation.id, request.event.id)
+    return Reply(
+        "Fresh topic. I can still look up what came before." + " Send your first message by itself." * bool(words)
+    )
+
+
+def stop(request: Request, _: str) -> Reply | None:
+    """Ends the asker's turn that is waiting for a model. Messages behind it are still answered."""
+    tx, conversation_id = request.tx, request.conversation.id
+    lease = lanes.lease_name(conversation_id, "turn")
+    leases.freeze(tx, lease)
+    waiting = inbox.waiting(tx, conversation_id, "turn")
+    running = [entry for entry in waiting if entry.state != "pending" or entry.failures]
+    own = [entry for entry in running if entry.account_id == request.asker.id and entry.id < request.event.id]
+    withdrawn = approvals.withdraw_own(request)
+    if withdrawn and not own:
+        return Reply("Stopped. I won't do what I had asked you about.")
+    if not running and inbox.waiting(tx, conversation_id, "task"):
+        return Reply("I'm not answering anything. /tasks pauses or cancels work in the background.")
+    if not own:
+        return Reply("Nothing of yours is running." if running else "Nothing is running.")
+    if all(entry in own for entry in running if entry.state == "thinking"):
+        leases.revoke(tx, lease)
+    so_far = journal.close(tx, own)
+    inbox.finish(tx, own, "stopped", request.now)
+    done = [confirmation.markdown for confirmation in so_far.confirmations]
+    blocks = ["Stopped. This was already done:" if done else "Stopped.", *done, summary.account(so_far)]
+    request.say(Reply("\n\n".join(filter(None, blocks))), so_far.drawn_from, is_tainted=so_far.is_tainted)
+    return None

@@ -1,0 +1,61 @@
+"""How a message was handled."""
+
+from core.agent import tool_stats
+from core.agent.request import Request
+from core.base.ids import Item, MessageId
+from core.base.replies import Reply
+from core.base.text import literal, one_line
+from core.chat import sources, transcript
+from core.features.knowledge.remembering import knowledge
+from core.features.nudges import service as nudge_service
+from core.routing import decisions
+from core.routing.decisions import Decision
+from core.routing.explanation import explain
+
+
+def why(request: Request, _: str) -> Reply:
+    """About the message that it replies to, or else the last one."""
+    tx, conversation = request.tx, request.conversation
+    target = transcript.locate(tx, conversation.chat_id, request.event.reply_to) if request.event.reply_to else None
+    among = [target.id, *sources.of(tx, Item("message", target.id), "message")] if target else None
+    if request.event.reply_to and target is None:
+        return Reply("I no longer have that message, or never stored it.")
+    last = target or transcript.last_substantial(tx, conversation.id)
+    if last and (reason := nudge_service.explain(request, last.id)):
+        return reason
+    decision = decisions.latest(tx, conversation.id, among, other_than=request.event.message_id)
+    message = transcript.get(tx, request.audience, decision.message_id) if decision else None
+    if decision is None or message is None:
+        return Reply("There is no decision to explain: commands and buttons go straight to their work.")
+    lines = reasons(decision)
+    if used := tool_stats.used_for(tx, message.id):
+        lines.append(f"I used {literal(', '.join(used))}")
+    shown = drawn_on(request, message.id)
+    lines += [f"Drew on {literal(one_line(text, 140))}" for text in shown.values()]
+    heading = f'**"{literal(one_line(message.text, 80))}"**\n'
+    return Reply("\n".join([heading, *(f"- {line}" for line in lines)]), about=(Item("message", message.id), *shown))
+
+
+def reasons(decision: Decision) -> list[str]:
+    lines = explain(decision.route)
+    if decision.triage_mode:
+        lines.append(f"The triage model said: {decision.triage_mode}")
+    if decision.by_reflex:
+        lines.append("Questions like it have never needed my memory, so I skipped recall")
+    if decision.began_topic:
+        lines.append("It began a new topic")
+    return lines
+
+
+def drawn_on(request: Request, message_id: MessageId) -> dict[Item, str]:
+    """What the answer to a message was shown of memory, as far as this chat may still read it."""
+    tx, found = request.tx, {}
+    for reply_id in sorted(sources.derived_from(tx, Item("message", message_id), "message"))[:1]:
+        for known in knowledge(request).some(sources.of(tx, Item("message", reply_id), "memory")):
+            found[known.item] = f"the {known.kind}{f' {known.title}' * (known.kind == 'concept')}: {known.text}"
+        for source_id in sorted(set(sources.of(tx, Item("message", reply_id), "message")) - {message_id}):
+            if said := transcript.get(tx, request.audience, source_id):
+                found[Item("message", said.id)] = (
+                    f"a message of {said.at.astimezone(request.zone):%Y-%m-%d}: {said.text}"
+                )
+    return found

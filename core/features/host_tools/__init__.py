@@ -1,0 +1,1 @@
+"""Tools for the host's files and commands."""

@@ -1,0 +1,1 @@
+"""What Bethink learns, and the commands that show, correct and forget it."""

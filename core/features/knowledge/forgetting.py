@@ -1,0 +1,221 @@
+"""Forgetting something, and erasing a person. Both show what will go, and wait for a confirmation."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from core.agent.request import Refused, Request
+from core.base.ids import AccountId, ChatId, Item, ScopeId
+from core.base.replies import Action, Card, Reply
+from core.base.text import counted, literal, one_line
+from core.chat import transcript
+from core.features.knowledge import intents, remembering
+from core.features.lists import forgetting as list_forgetting
+from core.features.lists import service as list_service
+from core.features.personal_data import erasure as personal_data_erasure
+from core.memory.forgetting import erasure, matching, reach, selection
+from core.memory.forgetting.matching import Match, PendingForget
+from core.memory.forgetting.reach import Count
+from core.memory.forgetting.selection import Selection
+from core.people import accounts, codes
+from core.people.accounts import Account
+
+_SHOWN = 10
+_ESCAPE = re.compile(r"\\(?=\W)")
+OUT_OF_REACH = "Out of my reach: backups and exports, files in your own folders, and the chat platform's copy."
+OWNER_WARNING = (
+    "You are my owner. Afterwards I will have no owner, and you will lose the dashboard and every key. Other members"
+    " and my settings stay. To be the owner again, send me the code that I give you then, or the one of my next start."
+)
+
+_SIMILAR_ENOUGH = 0.6  # cosine
+_CONFIRM_WITHIN = timedelta(minutes=15)
+
+
+def changeable(request: Request) -> list[ScopeId]:
+    """All read the install's scope, and only the owner changes it."""
+    runtime = request.tx.value("SELECT scope_id FROM install")
+    may_touch_install = request.asker.runs_install and not request.conversation.is_room
+    return [scope for scope in request.audience.readable if scope != runtime or may_touch_install]
+
+
+def _expiry(request: Request) -> datetime:
+    return request.now + _CONFIRM_WITHIN
+
+
+def speakers(request: Request) -> list[AccountId]:
+    """The accounts whose words in rooms the asker may have forgotten."""
+    return [request.asker.id] if request.conversation.is_room else [account.id for account in own_accounts(request)]
+
+
+def _searched(request: Request) -> list[ScopeId]:
+    """From a private chat, also the rooms where the asker has spoken."""
+    rooms = [] if request.conversation.is_room else matching.rooms_spoken_in(request.tx, speakers(request))
+    return changeable(request) + rooms
+
+
+def forget(request: Request, words: str) -> Reply:
+    if reply := offer(request, words):
+        return reply
+    if not (words or request.event.reply_to):
+        raise Refused("Say what to forget, as in /forget my old address, or reply to the message with /forget.")
+    in_room = " In a room, I forget only what you said yourself." * request.conversation.is_room
+    return Reply(f"Nothing matches that.{in_room} /recall may help you find its words.")
+
+
+def _pointed_at(request: Request, words: str) -> list[Match] | None:
+    """The message that is meant as a whole. None if the words are to be searched for."""
+    tx, reply_to = request.tx, request.event.reply_to
+    if reply_to and words.lower() in ("", "this", "that", "it"):
+        said = transcript.locate(tx, request.conversation.chat_id, reply_to)
+        is_theirs = said and (said.author_id == request.asker.id or not request.conversation.is_room)
+        return [Match(True, said.id, "message", said.text, said.at)] if said and is_theirs else []
+    if intents.means_last_message(words):
+        return matching.last_said(tx, request.conversation.id, request.asker.id)
+    return None if words else []
+
+
+def _entries(request: Request, words: str, message_ids: list[int]) -> list[list_forgetting.ListEntry]:
+    if words:
+        return list_forgetting.with_words(request.tx, _searched(request), speakers(request), words)
+    return list_forgetting.added_by(request.tx, _searched(request), speakers(request), message_ids)
+
+
+def _selected(request: Request, held: PendingForget, entries: list[list_forgetting.ListEntry]) -> Selection:
+    message_ids = [*held.message_ids, *list_forgetting.shown_in(request.tx, entries)]
+    return selection.select(request.tx, message_ids, held.memory_ids, speakers(request), held.words)
+
+
+def offer(request: Request, words: str) -> Reply | None:
+    words = intents.subject_of(words)
+    if words.lower() in ("everything", "all", "me", "myself"):
+        return Reply("To erase all that I keep of you, send /erase in a private chat.")
+    if (matches := _pointed_at(request, words)) is None:
+        words = words[:500]
+        matches = matching.find(
+            request.tx, _searched(request), speakers(request), request.embedder, words, _SIMILAR_ENOUGH
+        )
+    else:
+        words = ""
+    messages = [match.id for match in matches if match.is_message]
+    entries = _entries(request, words, messages)
+    if not (matches or entries):
+        return None
+    held = PendingForget(
+        messages + [item.id for item in request.sources],
+        [match.id for match in matches if not match.is_message],
+        words,
+        item_ids=[entry.item_id for entry in entries if entry.item_id],
+        list_ids=[entry.list_id for entry in entries if not entry.item_id],
+    )
+    request_id = matching.hold(request.tx, request.asker.id, held, _expiry(request))
+    return Reply(
+        _question(request, matches, entries, _selected(request, held, entries)),
+        Card(actions=(Action("Forget", f"forget.yes:{request_id}"), Action("Keep", f"forget.no:{request_id}"))),
+        about=tuple(Item("message" if match.is_message else "memory", match.id) for match in matches[:_SHOWN]),
+    )
+
+
+def _question(
+    request: Request, matches: list[Match], entries: list[list_forgetting.ListEntry], chosen: Selection
+) -> str:
+    rows = [
+        f"on the list {entry.list_name}: {entry.text}" if entry.item_id else f"the whole list {entry.list_name}"
+        for entry in entries
+    ]
+    older = set(chosen.memory_ids) - {match.id for match in matches if not match.is_message}
+    rows += [f"earlier version: {known.text}" for known in remembering.knowledge(request).some(older)]
+    rows += [f"{match.at.astimezone(request.zone):%Y-%m-%d}, {match.kind}: {_shown(match)}" for match in matches]
+    lines = ["Forget these, with what they came from and all that came from them? It cannot be undone.\n"]
+    lines += [f"- {literal(one_line(row, 170))}" for row in rows[:_SHOWN]]
+    if len(rows) > _SHOWN:
+        lines.append(f"- and {len(rows) - _SHOWN:,} more")
+    total = reach.count(request.tx, reach.of(request.tx, chosen))
+    total = replace(total, messages=total.messages + 1)  # The question quotes them, so it goes too.
+    lines.append(f"\nIn all, with my replies: {spelled(total, entries)}.")
+    facts = [each.text for each in chosen.spared if each.kind in ("fact", "trait")]
+    if staying := facts + [remainder.text for remainder in chosen.remainders]:
+        lines.append("\nThis was said with it, and stays:\n")
+        lines += [f"- {literal(one_line(text, 140))}" for text in staying[:_SHOWN]]
+    return "\n".join(lines)
+
+
+def _shown(match: Match) -> str:
+    return _ESCAPE.sub("", match.text) if match.kind == "my reply" else match.text
+
+
+def spelled(count: Count, entries: list[list_forgetting.ListEntry]) -> str:
+    numbers = {
+        "message": count.messages,
+        "remembered item": count.memories,
+        "pinned moment": count.moments,
+        "reminder": count.reminders,
+        "task": count.tasks,
+        "list": sum(not entry.item_id for entry in entries),
+        "list item": sum(bool(entry.item_id) for entry in entries),
+    }
+    return ", ".join(counted(number, noun) for noun, number in numbers.items() if number) or "nothing that was left"
+
+
+def _taken(request: Request, request_id: int) -> PendingForget:
+    held = matching.take(request.tx, request.asker.id, request_id, request.now)
+    if held is None:
+        raise Refused("That question has expired, was answered, or was put to someone else.")
+    return held
+
+
+def confirm(request: Request, request_id: int) -> Reply:
+    held = _taken(request, request_id)
+    entries = [
+        entry
+        for entry in _entries(request, held.words, held.message_ids)
+        if (entry.item_id in held.item_ids if entry.item_id else entry.list_id in held.list_ids)
+    ]
+    erased = erasure.forget(request.tx, request.now, _selected(request, held, entries))
+    list_forgetting.erase(request.tx, entries)
+    list_service.refresh_cards(request, Reply(about=tuple({Item("list", entry.list_id) for entry in entries})))
+    return Reply(f"Forgotten: {spelled(erased, entries)}. {OUT_OF_REACH}", in_place=True)
+
+
+def keep(request: Request, request_id: int) -> Reply:
+    _taken(request, request_id)
+    return Reply("Nothing was erased.", in_place=True)
+
+
+def own_accounts(request: Request) -> list[Account]:
+    """An account that may not read another may not erase it either."""
+    own = accounts.of_person(request.tx, request.asker.person_id)
+    return [account for account in own if account.scope_id in request.audience.readable]
+
+
+def erase(request: Request, _: str) -> Reply:
+    names = ", ".join(literal(account.label) for account in own_accounts(request))
+    request_id = matching.hold(request.tx, request.asker.id, PendingForget([], []), _expiry(request))
+    owner = f"\n\n{OWNER_WARNING}" if request.asker.runs_install else ""
+    return Reply(
+        f"Erase {names}? That is all that you said to me, in rooms too, and your memory, moments, reminders and lists."
+        f" It cannot be undone, so /export first if you want a copy.{owner}",
+        Card(
+            actions=(Action("Erase everything", f"erase.yes:{request_id}"), Action("Keep", f"forget.no:{request_id}"))
+        ),
+    )
+
+
+def confirm_erasure(request: Request, request_id: int) -> Reply:
+    if _taken(request, request_id) != PendingForget([], []) or request.conversation.is_room:
+        raise Refused("That button no longer works.")
+    code = erase_asker(request, request.conversation.chat_id)
+    goodbye = f"Everything is erased. {OUT_OF_REACH} Goodbye."
+    if code:
+        return Reply(f"{goodbye}\n\n{how_to_claim(f'`{code}`')}", in_place=True, remembered=goodbye)
+    return Reply(goodbye, in_place=True)
+
+
+def erase_asker(request: Request, goodbye_in: ChatId | None = None) -> str | None:
+    """Returns the code that makes an owner, if the asker was the last one."""
+    personal_data_erasure.erase(request.tx, request.now, speakers(request), goodbye_in)
+    return codes.issue_claim(request.tx) if request.asker.runs_install else None
+
+
+def how_to_claim(code: str) -> str:
+    return f"To be my owner again, send me this code in a private chat: {code}"

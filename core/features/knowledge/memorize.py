@@ -1,0 +1,77 @@
+"""Keeping something at the model's request, for wordings that the grammar does not know."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from core.agent import journal
+from core.agent.request import Refused, Request
+from core.agent.tools import ToolOutcome, internal_tool
+from core.base.audience import Origin
+from core.base.ids import Item
+from core.base.replies import Reply
+from core.base.text import clip, literal
+from core.chat import sources
+from core.features.knowledge import forgetting, rules
+from core.features.knowledge.remembering import LONGEST_NOTE, end_replaced, instead_of, knowledge
+from core.memory.knowledge import MemoryRow, words_of
+
+
+@internal_tool(
+    "keeps",
+    triggers=(
+        "make a note",
+        "keep in mind",
+        "note that",
+        "memorize",
+        "memorise",
+        "don't forget that",
+        "forget",
+        "correct that note",
+        "delete what i told you",
+    ),
+    guide="Ordinary chat is remembered anyway. Use this only when asked to keep something. Write it so that it"
+    " stands alone, as near to their words as you can. To forget, give a few words that it holds.",
+)
+def memorize(
+    request: Request,
+    text: str,
+    action: Literal["note", "rule", "forget"] = "note",
+    replaces: Annotated[str, Field(description="words of the note or fact that this corrects")] = "",
+) -> ToolOutcome:
+    """Keep a note or a standing rule, or forget something."""
+    if action == "rule":
+        return ToolOutcome("The rule is in force.", rules.add(request, text))
+    if action == "forget":
+        if not (question := forgetting.offer(request, text)):
+            raise Refused("Nothing has those words.")
+        return ToolOutcome("Nothing is erased yet. The person is shown what matches, and must confirm.", question)
+    store, so_far = knowledge(request), journal.read(request.tx, request.batch[0].id)
+    if not 0 < len(text.strip()) <= LONGEST_NOTE:
+        raise Refused(f"A note takes 1 to {LONGEST_NOTE:,} characters.")
+    if same := store.same_as(text, "note"):
+        store.reinforce(same.id, request.sources)
+        return ToolOutcome("You have that already.", drawn_from=(same.item,))
+    outdated = _meant_by(request, replaces) if replaces.strip() else []
+    own = [
+        entry for entry in request.batch if entry.origin == "member" and entry.kind != "step"
+    ]  # That is the model's.
+    said = {word for entry in own for word in words_of(entry.text)}
+    origin: Origin = "member" if set(words_of(text)) <= said else "outside" if so_far.is_tainted else "bethink"
+    note = Item("memory", store.add("note", text, request.sources, author_id=request.asker.id, origin=origin))
+    if origin != "member":
+        sources.record(request.tx, note, so_far.drawn_from)
+    replaced = [] if origin == "outside" else end_replaced(request, note.id, outdated)
+    return ToolOutcome(
+        "Kept.", Reply(f"I'll remember: {literal(clip(text, 300))}{instead_of(replaced)}", about=(note,))
+    )
+
+
+def _meant_by(request: Request, words: str) -> list[MemoryRow]:
+    """The asker's own statement that has these words, and the fewest others."""
+    runtime, theirs = request.tx.value("SELECT scope_id FROM install"), forgetting.speakers(request)
+    found = knowledge(request).with_words(words, "fact", "trait", "note")
+    own = [known for known in found if known.author_id in theirs and known.scope_id != runtime]
+    if not own or not words_of(words):
+        raise Refused("Nothing that they told you has those words. Give fewer, or leave `replaces` out.")
+    return [min(own, key=lambda known: len(known.text))]

@@ -1,0 +1,180 @@
+"""Telling Bethink what to keep, and seeing what it knows."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from core.agent.request import Refused, Request
+from core.base.audience import Audience, Origin
+from core.base.ids import Item
+from core.base.replies import Action, Card, Reply
+from core.base.text import clip, literal, one_line
+from core.chat import sources, transcript
+from core.features.knowledge import scheduling
+from core.memory import corrections, snapshot
+from core.memory.knowledge import Knowledge, MemoryRow, words_of
+from core.people.secrets.detection import holds_secret
+
+# Without the mark, "for all my flights I want the aisle" would be told to everyone.
+_FOR_EVERYONE = re.compile(r"for (?:everyone|everybody|all)\s*[:,]\s*(?:that )?", re.IGNORECASE)
+_PAGE = 15
+
+CORRECTABLE = ("fact", "trait", "note", "rule")
+
+LONGEST_NOTE = 4000
+
+
+def knowledge(request: Request) -> Knowledge:
+    return Knowledge(request.tx, request.audience, request.now, request.conversation.chat_id)
+
+
+def remember(request: Request, words: str) -> Reply:
+    """Word for word. The owner's "for everyone" goes to the install, which every chat can read."""
+    store, text = knowledge(request), words or request.event.quote
+    if shared := _FOR_EVERYONE.match(text):
+        if not request.asker.runs_install:
+            raise Refused("Only my owner can have me remember something for everyone.")
+        store = Knowledge.of_scope(
+            request.tx, request.tx.value("SELECT scope_id FROM install"), request.now, store.chat_id
+        )
+        text = text[shared.end() :]
+    if not text.strip():
+        raise Refused("What should I remember? Try /remember my locker is number 42.")
+    if len(text) > LONGEST_NOTE:
+        raise Refused(f"A note can hold {LONGEST_NOTE:,} characters. Send anything longer as a file.")
+    drawn_from = request.sources + ([] if words else _replied_to(request))
+    if same := store.same_as(text, "note"):
+        store.reinforce(same.id, drawn_from)
+        return Reply(f"I have that already: {literal(clip(same.text, 300))}", about=(same.item,))
+    said_in = request.event.message_id if words and not shared else None
+    origin: Origin = "member" if words else "outside"
+    note_id = store.add("note", text, drawn_from, author_id=request.asker.id, origin=origin, message_id=said_in)
+    replaced = end_replaced(request, note_id) if words else []
+    if shared:
+        snapshot.refresh(store)
+    if said_in:
+        scheduling.learn_from(
+            request.tx, request.settings, store.audience.own, request.conversation.chat_id, request.now, said_in
+        )
+    return Reply(f"I'll remember{' for everyone' * bool(shared)}: {literal(clip(text, 300))}{instead_of(replaced)}")
+
+
+def _store_of_twins(request: Request, known: MemoryRow) -> Knowledge:
+    """A person's twins are in any account that this chat reads. The install's notes are a matter apart."""
+    install = request.tx.value("SELECT scope_id FROM install")
+    scopes = [scope for scope in request.audience.readable if (scope == install) == (known.scope_id == install)]
+    return Knowledge(request.tx, Audience(known.scope_id, tuple(scopes)), request.now, request.conversation.chat_id)
+
+
+def _refresh_profiles(request: Request, store: Knowledge) -> None:
+    for scope_id in store.audience.readable:
+        snapshot.refresh(Knowledge.of_scope(request.tx, scope_id, request.now, store.chat_id))
+
+
+def end_replaced(request: Request, note_id: int, named: Sequence[MemoryRow] = ()) -> list[MemoryRow]:
+    """Ends the `named` statements and those that the note plainly replaces, with their twins. Returns those."""
+    [note] = knowledge(request).some([note_id])
+    store = _store_of_twins(request, note)
+    for old in named:
+        corrections.supersede(store, old, note)
+    if replaced := [*named, *corrections.end_replaced(store, note)]:
+        _refresh_profiles(request, store)
+    return replaced
+
+
+def instead_of(replaced: Sequence[MemoryRow]) -> str:
+    """The end of a confirmation, which names what the note took the place of."""
+    if not replaced:
+        return ""
+    if any(holds_secret(each.text) for each in replaced):
+        return "\n\nThat replaces the one that I had."
+    return f"\n\nThat replaces: {literal(clip(replaced[0].text, 200))}"
+
+
+def follow_edit(request: Request, text: str) -> Reply | None:
+    """The note that the edited message made takes its new words."""
+    store = knowledge(request)
+    note = next((note for note in store.current("note") if note.message_id == request.event.message_id), None)
+    if note is None or not 0 < len(text.strip()) <= LONGEST_NOTE:
+        return None
+    store.reword(note.id, text, [], request.now)
+    corrections.end_twins_of(twins := _store_of_twins(request, note), note, store.some([note.id])[0])
+    _refresh_profiles(request, twins)
+    return Reply(f"I'll remember instead: {literal(clip(text, 300))}", about=(note.item,))
+
+
+def correct(request: Request, known: MemoryRow, text: str) -> int:
+    """The person's own wording takes over from now, and the old one stays in its history. Returns the new id."""
+    if known.kind not in CORRECTABLE or known.valid_to:
+        raise Refused("Only a fact, trait, note or rule that still holds can be corrected. Anything can be forgotten.")
+    if len(text) > LONGEST_NOTE:
+        raise Refused(f"It can hold {LONGEST_NOTE:,} characters.")
+    if text == known.text:
+        return known.id
+    store = _store_of_twins(request, known)
+    new_id = store.add(known.kind, text, [], author_id=request.asker.id, category=known.category)
+    corrections.supersede(store, known, store.some([new_id])[0])
+    for concept in store.linked(known.id):
+        if concept.kind == "concept" and set(words_of(concept.title)) <= set(words_of(text)):
+            store.link(new_id, concept.id, "about")
+    _refresh_profiles(request, store)
+    return new_id
+
+
+def _replied_to(request: Request) -> list[Item]:
+    said = transcript.locate(request.tx, request.conversation.chat_id, request.event.reply_to)
+    return [Item("message", said.id)] if said else []
+
+
+def memory(request: Request, words: str = "") -> Reply:
+    store = knowledge(request)
+    if words.lower() == "story":
+        return _story(request, store.current("autobiography"))
+    if words.lower() == "past":
+        return _listing(request, "What no longer holds", store.past()[::-1][:_PAGE])
+    if words:
+        fitting = store.with_words(words, "fact", "trait", "note")
+        return _listing(request, "What I know", fitting[-_PAGE:])
+    return page(request, 0, in_place=False)
+
+
+def page(request: Request, number: int, *, in_place: bool = True) -> Reply:
+    known = sorted(knowledge(request).current("fact", "trait", "note"), key=lambda each: (each.kind, each.category))
+    shown = _listing(request, "What I know", known[number * _PAGE : (number + 1) * _PAGE])
+    actions = [Action("Previous", f"memory.page:{number - 1}")] * (number > 0)
+    actions += [Action("Next", f"memory.page:{number + 1}")] * ((number + 1) * _PAGE < len(known))
+    return Reply(shown.text, Card(actions=tuple(actions)) if actions else None, in_place=in_place, about=shown.about)
+
+
+def _listing(request: Request, title: str, known: Sequence[MemoryRow]) -> Reply:
+    if not known:
+        return Reply(
+            "I have nothing of that kind. I draw facts from a conversation once it has been quiet for a while;"
+            " /remember keeps something at once, and /recall searches all that was said."
+        )
+    rows = (f"- {literal(clip(each.text, 200))} ({_provenance(request, each)})" for each in known)
+    text = "\n".join([f"**{title}**\n", *rows, "\nTell me if something has changed, or use /forget."])
+    return Reply(text, about=tuple(each.item for each in known))
+
+
+def _provenance(request: Request, known: MemoryRow) -> str:
+    def day(instant: datetime) -> str:
+        local = instant.astimezone(request.zone)
+        return f"{local.day} {local:%b %Y}"
+
+    if known.kind == "note":
+        whose = " for everyone" * (known.scope_id == request.tx.value("SELECT scope_id FROM install"))
+        return f"a note{whose} from {day(known.at)}" + (f", until {day(known.valid_to)}" if known.valid_to else "")
+    sure = known.confidence * known.strength(request.now)
+    cited = sources.of(request.tx, known.item, "message")
+    said = transcript.get(request.tx, request.audience, max(cited)) if cited else None
+    notes = [f"{known.category} {known.kind}", f"until {day(known.valid_to)}" if known.valid_to else f"{sure:.0%} sure"]
+    notes += ["disputed"] * known.is_disputed
+    notes.append(f'from "{literal(one_line(said.text, 60))}", {day(said.at)}' if said else f"since {day(known.at)}")
+    return ", ".join(notes)
+
+
+def _story(request: Request, stories: Sequence[MemoryRow]) -> Reply:
+    blocks = [f"{literal(story.text)}\n\nLast changed: {literal(story.title)}" for story in stories]
+    text = "\n\n".join(blocks) or "There is no story yet. I write it at night, from what I learned that day."
+    return Reply(text, about=tuple(story.item for story in stories))

@@ -1,0 +1,48 @@
+"""Consolidation's part in follow-ups: the wordings and languages that the patterns do not know."""
+
+from collections.abc import Sequence
+
+from core.base.text import one_line
+from core.db.database import Tx
+from core.features.knowledge.learning_run import LearningRun
+from core.features.knowledge.proposals import Ahead, BatchMessage, Consolidation
+from core.features.nudges import detection as nudge_detection
+from core.features.nudges import followups, mentions, store
+from core.features.nudges.detection import Upcoming
+from core.features.nudges.store import Nudge
+from core.features.persona import rapport
+from core.memory.knowledge import Knowledge
+
+_SHOWN = 10
+
+
+def coming_up(tx: Tx, work: LearningRun) -> list[Nudge]:
+    """A room has none."""
+    waiting = store.waiting(tx, work.payer.person_id)
+    own = [each for each in waiting if each.scope_id == work.scope_id and each.is_dated and not each.is_forgotten]
+    return sorted((each for each in own if each.kind != "birthday"), key=lambda each: str(each.day))[:_SHOWN]
+
+
+def commit(work: LearningRun, knowledge: Knowledge, proposed: Consolidation, batch: Sequence[BatchMessage]) -> None:
+    """What does not hold up is passed over, since a nudge is not worth failing a batch for."""
+    if work.payer.scope_id != work.scope_id or not (proposed.upcoming or proposed.settled):
+        return
+    rapport.hold(knowledge.tx, work.payer.person_id)
+    for nudge in coming_up(knowledge.tx, work):
+        if nudge.memory_id in proposed.settled:
+            followups.drop(knowledge.tx, nudge, work.now)
+    own_words = {int(heard.id): heard for heard in batch if heard.origin == "member"}
+    spotted = {heard.id: store.told_in(knowledge.tx, work.payer.id, heard.id) for heard in own_words.values()}
+    today = work.now.astimezone(work.payer.zone(work.runtime.settings)).date()
+    for ahead in proposed.upcoming:
+        heard = own_words.get(ahead.source)
+        if heard and ahead.on >= today and _is_news(ahead, spotted[heard.id]):
+            is_alone = not spotted[heard.id] and sum(each.source == ahead.source for each in proposed.upcoming) == 1
+            clock = nudge_detection.clock_in(heard.text) if is_alone and ahead.kind == "event" else None
+            found = Upcoming(ahead.kind, one_line(ahead.name, 80), one_line(heard.text, 300), ahead.on, clock)
+            followups.keep(knowledge, work.runtime.settings, work.payer, found, heard.id, heard.at)
+
+
+def _is_news(ahead: Ahead, spotted: Sequence[Nudge]) -> bool:
+    """The patterns read dates better than a model does."""
+    return not any(each.day == ahead.on or mentions.is_alike(each.subject, ahead.name) for each in spotted)

@@ -1,0 +1,86 @@
+"""What is said about a list, always from its stored rows."""
+
+import re
+from collections.abc import Sequence
+from zoneinfo import ZoneInfo
+
+from core.base.ids import Item
+from core.base.replies import Action, Card, Reply
+from core.base.text import clip, counted, literal
+from core.features.lists import names
+from core.features.lists.store import List, ListChange, ListItem
+from core.language.time.formatting import spell
+
+_PAST = {
+    "create": "made the list",
+    "add": "added",
+    "tick": "ticked off",
+    "untick": "unticked",
+    "remove": "removed",
+    "clear": "cleared",
+    "rename": "renamed the list",
+    "delete": "deleted the list",
+}
+_LONGEST_CARD = 2400  # So that it is one message everywhere, and can be rewritten in place.
+_LONGEST_LABEL = 24
+
+
+def called(name: str) -> str:
+    """Return a list's name with the word "list" in it once."""
+    name = names.bare(name)
+    return name if re.search(r"(?:\b|wish|check|play)list\b", name, re.IGNORECASE) else f"{name} list".strip()
+
+
+def title(of: List) -> str:
+    name = called(of.name)
+    return name[:1].upper() + name[1:] + (" (shared)" if of.is_shared else "")
+
+
+def card(of: List, items: Sequence[ListItem], note: str = "", *, page: int = 0, size: int) -> Reply:
+    about = (Item("list", of.id),)
+    undo = Action("Undo", f"list.undo:{of.id}")
+    if of.deleted:
+        return Reply(note or f"The {literal(called(of.name))} was deleted.", Card(actions=(undo,)), about=about)
+    last = max(len(items) - 1, 0) // size
+    page = min(page, last)
+    shown = items[page * size : (page + 1) * size]
+    room = _LONGEST_CARD // max(len(shown), 1)
+    rows = [f"{'☐' if item.state == 'open' else '☑'} {literal(clip(item.text, room))}" for item in shown]
+    heading = f"**{literal(title(of))}**" + f" (page {page + 1} of {last + 1})" * (last > 0)
+    actions = [_toggle(item, page) for item in shown]
+    actions += [Action("Previous", f"list.open:{of.id}:{page - 1}")] * (page > 0)
+    actions += [Action("Next", f"list.open:{of.id}:{page + 1}")] * (page < last)
+    actions += [Action("Clear ticked", f"list.sweep:{of.id}")] * any(item.state == "ticked" for item in items)
+    text = "\n\n".join(filter(None, [note, "\n".join([heading, *(rows or ["It is empty."])])]))
+    return Reply(text, Card(actions=(*actions, undo)), about=about)
+
+
+def _toggle(item: ListItem, page: int) -> Action:
+    """A button says which state it wants, so two people pressing it do not cancel each other out."""
+    mark, verb = ("✓", "tick") if item.state == "open" else ("↩", "untick")
+    return Action(f"{mark} {clip(item.text, _LONGEST_LABEL)}", f"list.{verb}:{item.id}:{page}")
+
+
+def overview(lists: Sequence[tuple[List, Sequence[ListItem]]]) -> Reply:
+    if not lists:
+        return Reply('No lists yet. Try "add milk and eggs to my shopping list".')
+    rows = []
+    for of, items in lists:
+        left = [item.text for item in items if item.state == "open"]
+        some = f": {literal(clip(', '.join(left), 160))}" * bool(left)
+        rows.append(f"- **{literal(title(of))}**, {counted(len(left), 'open item')}{some}")
+    actions = (Action(clip(title(of), _LONGEST_LABEL), f"list.open:{of.id}:0") for of, _ in lists[:20])
+    return Reply("\n".join(["**Lists**\n", *rows]), Card(actions=tuple(actions)))
+
+
+def named(texts: Sequence[str]) -> str:
+    return literal(clip(", ".join(texts), 400))
+
+
+def did(change: ListChange) -> str:
+    return f"{_PAST[change.verb]} {named(change.items)}".strip()
+
+
+def history(of: List, changes: Sequence[ListChange], zone: ZoneInfo) -> Reply:
+    rows = (f"- {spell(change.at, zone)}: {literal(change.who)} {did(change)}" for change in changes)
+    return Reply("\n".join([f"**History of the {literal(called(of.name))}**\n", *rows]))

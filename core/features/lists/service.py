@@ -1,0 +1,338 @@
+"""Lists by plain words, command, button and tool call. All four end in `carry_out`."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from core.agent.request import Refused, Request
+from core.agent.tools import ToolOutcome, internal_tool
+from core.base.ids import OutboxId
+from core.base.replies import Reply
+from core.base.text import clip, literal, storable
+from core.chat import outbox
+from core.features.lists import cards, intents, names, rekeying
+from core.features.lists.intents import ListRequest
+from core.features.lists.store import List, ListItem, Lists, State
+from core.language.time.formatting import spell
+
+_HISTORY_SHOWN = 20
+_VERB = re.compile(r"(?<!\S)(?:add|tick|untick|remove|clear|rename|delete|undo|history)\b", re.IGNORECASE)
+_MOST_VERBS = 4
+_MOVES: dict[str, tuple[State, str]] = {
+    "tick": ("ticked", "Ticked off"),
+    "untick": ("open", "Unticked"),
+    "remove": ("removed", "Removed"),
+}
+
+_MOST_LISTS = 50
+_LONGEST_NAME = 60
+_LONGEST_ITEM = 200
+_LENGTH_IN_PROMPT = 1200  # characters
+
+
+def _store(request: Request) -> Lists:
+    return Lists(request.tx, request.audience)
+
+
+def _card(request: Request, of: List, note: str = "", page: int = 0) -> Reply:
+    store = _store(request)
+    return cards.card(store.lock(of.id) or of, store.items(of), note, page=page, size=request.settings.lists.page)
+
+
+def _changed(request: Request, of: List, note: str, page: int = 0) -> Reply:
+    _store(request).mark_cards_stale(of)
+    return _card(request, of, note, page)
+
+
+def after_saying(request: Request, reply: Reply, posted_id: OutboxId) -> None:
+    """Once a list's card is posted, its older cards are rewritten wherever they stand, and it takes over here."""
+    for of in refresh_cards(request, reply):
+        _store(request).set_card(of, request.conversation.chat_id, posted_id)
+
+
+def refresh_cards(request: Request, reply: Reply) -> list[List]:
+    """Of the lists that a reply is about, which it returns."""
+    store, found = _store(request), []
+    for item in reply.about:
+        if item.kind == "list" and (of := store.lock(item.id)):
+            found.append(of)
+            for card_id in store.take_stale_cards(of):
+                if not outbox.is_pressed(request.tx, card_id, request.event):
+                    outbox.update(request.tx, request.signals, card_id, _card(request, of), request.now)
+    return found
+
+
+def _named(among: Sequence[List], name: str) -> list[List]:
+    """The lists with this name, the exact ones first. "My new packing list" may be the packing list."""
+    for asked in (name, name.removeprefix("new ")):
+        if found := [of for of in among if names.is_name_of(asked, of.name)]:
+            return sorted(found, key=lambda of: names.key(of.name) != names.key(asked))
+    return []
+
+
+def _choose(request: Request, order: ListRequest) -> List | None:
+    """By name; else the one with the items in question; else the one just spoken of; else the last changed."""
+    store = _store(request)
+    found = _named(store.all(), order.name) if order.name else store.all()
+    found.sort(key=lambda of: order.whose != "" and of.is_shared != (order.whose == "our"))
+    spoken_of = request.spoken_of("list")
+    if not order.name:
+        found.sort(key=lambda of: of.id not in spoken_of)
+    if order.items and order.verb != "add":
+        fitting = [of for of in found if all(_matches(store.items(of), asked) for asked in order.items)]
+        found = fitting or found * order.is_explicit
+    elif not (order.is_explicit or order.name or order.names_a_list):
+        found = [of for of in found if of.id in spoken_of]
+    return store.lock(found[0].id) if found else None
+
+
+def _matches(items: Sequence[ListItem], asked: str) -> list[ListItem]:
+    same = [item for item in items if names.is_same(asked, item.text)]
+    return same or [item for item in items if names.is_short_for(asked, item.text)]
+
+
+def carry_out(request: Request, order: ListRequest) -> Reply | None:
+    """None if the words only looked like a request about a list."""
+    store = _store(request)
+    rekeying.rekey(request.tx, request.audience.with_rooms)
+    if order.verb == "all":
+        return cards.overview([(of, store.items(of)) for of in store.all()])
+    if order.verb == "last":
+        answers = [_last_time(request, item) for item in order.items]
+        return Reply("\n".join(answers)) if all(answers) else None
+    if order.verb == "undo":
+        return undo(request, of.id if order.name and (of := _choose(request, order)) else None)
+    of = _choose(request, order)
+    if of is None and not order.is_explicit:
+        return None
+    if of is None and order.verb in ("add", "create"):
+        of = _create(request, order.name or "general")
+    elif of and order.verb == "create":
+        return _card(request, of, "You have that list already.")
+    if of is None:
+        raise Refused(f"There is no {literal(cards.called(order.name))} here. /list shows the ones there are.")
+    return apply(request, of, order)
+
+
+def apply(request: Request, of: List, order: ListRequest) -> Reply:
+    store, asker, now = _store(request), request.asker.id, request.now
+    items = store.items(of)
+    match order.verb:
+        case "add":
+            return _add(request, of, items, order.items)
+        case "tick" | "untick" | "remove":
+            return _move(request, of, items, order.verb, order.items)
+        case "clear" | "clear_ticked":
+            going = [item for item in items if order.verb == "clear" or item.state == "ticked"]
+            if not going:
+                return _card(request, of, "There is nothing to clear.")
+            store.change(of, "clear", asker, now, going)
+            return _changed(request, of, f"Cleared {cards.named([item.text for item in going])}.")
+        case "rename":
+            if not store.rename(of, _checked_name(order.new_name)):
+                raise Refused(f"There is a {literal(cards.called(order.new_name))} already.")
+            store.change(of, "rename", asker, now)
+            return _changed(request, of, f"Renamed the {literal(cards.called(of.name))}.")
+        case "create" | "delete":
+            store.change(of, order.verb, asker, now)
+            return _changed(request, of, f"{order.verb.title()}d the {literal(cards.called(of.name))}.")
+        case "history":
+            return cards.history(of, store.history(of, most=_HISTORY_SHOWN), request.zone)
+        case "has":
+            return _card(request, of, " ".join(_whether(items, asked) for asked in order.items))
+    return _card(request, of)
+
+
+def _checked_name(name: str) -> str:
+    name = " ".join(storable(name).split())
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise Refused(f"A list's name takes 1 to {_LONGEST_NAME} characters.")
+    return name
+
+
+def _create(request: Request, name: str) -> List:
+    store = _store(request)
+    if sum(of.scope_id == request.audience.own for of in store.all()) >= _MOST_LISTS:
+        raise Refused(f"There are {_MOST_LISTS} lists here, which is the limit. Delete one first.")
+    name = names.TO_DO if names.key(name) == names.TO_DO else name
+    return store.ensure(_checked_name(name), request.asker.id, request.now)
+
+
+def _add(request: Request, of: List, items: list[ListItem], wanted: Sequence[str]) -> Reply:
+    store, limits = _store(request), request.settings.lists
+    if any(len(text) > _LONGEST_ITEM for text in wanted):
+        raise Refused(f"An item can hold {_LONGEST_ITEM} characters, so I added nothing.")
+    if len(items) + len(wanted) > limits.most_items:
+        raise Refused(f"A list can hold {limits.most_items} items, so I added nothing. Clear the ticked ones first.")
+    opened: list[ListItem] = []
+    there = []
+    for text in (" ".join(storable(text).split()) for text in wanted):
+        same = next((item for item in [*opened, *items] if names.is_same(text, item.text)), None)
+        if same and (same.state == "open" or same in opened):
+            there.append(same.text)
+        else:
+            opened.append(same or store.new_item(of, text, request.asker.id))
+    if opened:
+        store.change(of, "add", request.asker.id, request.now, opened, "open")
+    return _changed(request, of, _notes(("Added", [item.text for item in opened]), ("Already there:", there)))
+
+
+def _move(
+    request: Request, of: List, items: list[ListItem], verb: Literal["tick", "untick", "remove"], wanted: Sequence[str]
+) -> Reply:
+    to, done = _MOVES[verb]
+    moved: list[ListItem] = []
+    missing: list[str] = []
+    unclear: list[str] = []
+    already: list[str] = []
+    for asked in wanted:
+        found = _matches(items, asked)
+        match [item for item in found if item.state != to and item not in moved]:
+            case [only]:
+                moved.append(only)
+            case [] if not found and (near := [item.text for item in items if names.is_within(asked, item.text)]):
+                unclear += near
+            case []:
+                (already if found else missing).append(asked)
+            case several:
+                unclear += [item.text for item in several]
+    if moved:
+        _store(request).change(of, verb, request.asker.id, request.now, moved, to)
+    notes = _notes(
+        (done, [item.text for item in moved]),
+        (f"Already {done.lower()}:", already),
+        ("Not on the list:", missing),
+        ("Not sure. Give the whole name if you mean", unclear),
+    )
+    return _changed(request, of, notes)
+
+
+def _notes(*groups: tuple[str, list[str]]) -> str:
+    return " ".join(f"{lead} {cards.named(texts)}." for lead, texts in groups if texts)
+
+
+def _whether(items: Sequence[ListItem], asked: str) -> str:
+    if not (found := _matches(items, asked) or [item for item in items if names.is_within(asked, item.text)]):
+        return f"No, {literal(asked)} isn't on it."
+    return f"Yes, {literal(found[0].text)} is on it{', ticked off' * (found[0].state == 'ticked')}."
+
+
+def _last_time(request: Request, item: str) -> str:
+    changes = _store(request).history_of(item)
+    change = next((change for change in changes if change.verb == "tick"), changes[0] if changes else None)
+    if change is None:
+        return ""
+    what = cards.did(replace(change, items=[text for text in change.items if names.is_within(item, text)]))
+    lead = "It was never ticked off, but " * (change.verb != "tick")
+    who = literal(change.who) if change.who != request.asker.name else "you" if lead else "You"
+    when = spell(change.at, request.zone)
+    return f"{lead}{who} last {what} on the {literal(cards.called(change.list_name))} on {when}."
+
+
+def undo(request: Request, list_id: int | None) -> Reply:
+    """Takes back the asker's own last change, and never someone else's."""
+    store = _store(request)
+    of = store.lock(list_id) if list_id else None
+    changes = store.history(of, by=request.asker.id, most=1) if of or not list_id else []
+    if not changes or not (of := store.lock(changes[0].list_id)):
+        raise Refused("You have no change to undo there.")
+    if not store.undo(of, changes[0]):
+        raise Refused(f"Another list is called {literal(changes[0].old_name)} now. Rename that one first.")
+    return replace(_changed(request, of, f"Undone: you had {cards.did(changes[0])}."), in_place=True)
+
+
+def list_command(request: Request, words: str) -> Reply | None:
+    """Takes "NAME", "NAME VERB ITEMS", or a whole request."""
+    if not words:
+        return carry_out(request, ListRequest("all"))
+    order = intents.read(words, is_command=True)
+    if order and not (order.verb == "show" and _VERB.search(order.name)):
+        return carry_out(request, replace(order, is_explicit=True)) or Reply("That has never been on a list here.")
+    name, verb, rest = _parts(_store(request).all(), words)
+    if verb in ("add", "tick", "untick", "remove", "rename") and not rest:
+        raise Refused(f"Say what to {verb}, as in /list shopping add milk, eggs.")
+    if verb == "clear" and intents.is_ticked_ones(rest):
+        return carry_out(request, ListRequest("clear_ticked", name))
+    if verb == "delete" and name and rest:
+        verb = "remove"
+    if verb in ("clear", "delete", "history", "undo"):
+        if name and rest:
+            raise Refused(f"I changed nothing, as {verb} is for the whole list. Leave out what follows it.")
+        name = name or rest
+    items = intents.split(rest.replace("\n", ", "), name) if verb in ("add", *_MOVES) else ()
+    return carry_out(request, ListRequest(verb, name, items, rest.removeprefix("to ")))  # type: ignore[arg-type]
+
+
+def _parts(known: Sequence[List], words: str) -> tuple[str, str, str]:
+    """Split a command into name, verb and the rest. A list's own name may hold a verb, as "art history" does."""
+    verbs = itertools.islice(_VERB.finditer(words), _MOST_VERBS)
+    ways = [(words[: verb.start()].strip(), verb[0].lower(), words[verb.end() :].strip()) for verb in verbs]
+    ways.append((words, "show", ""))
+    return next((way for way in reversed(ways) if way[0] and _named(known, way[0])), ways[0])
+
+
+def _pressed(request: Request, of: List | None) -> List:
+    if of is None or of.deleted:
+        raise Refused("That list is gone, or is no longer yours to see.")
+    return of
+
+
+def open_page(request: Request, list_id: int, page: int) -> Reply:
+    return replace(_card(request, _pressed(request, _store(request).lock(list_id)), page=page), in_place=True)
+
+
+def sweep(request: Request, list_id: int) -> Reply:
+    return replace(
+        apply(request, _pressed(request, _store(request).lock(list_id)), ListRequest("clear_ticked")), in_place=True
+    )
+
+
+def toggle(request: Request, item_id: int, page: int, *, verb: Literal["tick", "untick", "remove"]) -> Reply:
+    store = _store(request)
+    of, (to, _) = _pressed(request, store.list_of_item(item_id)), _MOVES[verb]
+    if items := [item for item in store.items(of) if item.id == item_id and item.state != to]:
+        store.change(of, verb, request.asker.id, request.now, items, to)
+    return replace(_changed(request, of, "", page), in_place=True)
+
+
+def relevant(request: Request, text: str, *, is_about_lists: bool) -> list[tuple[List, str]]:
+    """The lists that a message names, or names an item of, as a model should see them."""
+    store, said = _store(request), set(names.words(text[:2000]))
+    keys = {names.key(word) for word in re.findall(r"[\w-]+", text[:2000])}
+    found, left = [], _LENGTH_IN_PROMPT
+    for of in store.all():
+        items = [item.text for item in store.items(of) if item.state == "open"]
+        is_named = names.key(of.name) in keys
+        has_item = any(set(words) <= said for words in map(names.words, [names.bare(of.name), *items]) if words)
+        if left > 0 and (is_about_lists or is_named or has_item):
+            found.append((of, line := clip(f"{cards.title(of)}: {', '.join(items) or 'empty'}", left)))
+            left -= len(line)
+    return found
+
+
+@internal_tool(
+    "keeps",
+    looks=("show", "history"),
+    triggers=("shopping list", "to-do list", "todo list", "my list", "tick off"),
+    guide="add makes the list if it is missing. Put all the items of one change in one call, so that one undo takes"
+    " them back. tick keeps an item as done, and remove drops it.",
+)
+def list_(
+    request: Request,
+    action: Literal["show", "add", "tick", "untick", "remove", "clear", "rename", "delete", "history", "undo"],
+    name: Annotated[str, Field(description="such as shopping; leave out to show all")] = "",
+    items: list[str] | None = None,
+    new_name: str = "",
+) -> ToolOutcome:
+    """Show or change lists."""
+    wanted = tuple(item for item in items or () if item.strip())
+    if action in ("add", *_MOVES) and not wanted:
+        raise Refused("Give the items.")
+    name = "" if names.key(name) == "list" else name.strip()
+    reply = carry_out(request, ListRequest("all" if action == "show" and not name else action, name, wanted, new_name))
+    assert reply
+    return ToolOutcome(reply.markdown, None if action in intents.QUESTIONS else reply, reply.about)

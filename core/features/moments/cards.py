@@ -1,0 +1,48 @@
+"""What is said about a moment."""
+
+from collections.abc import Sequence
+from zoneinfo import ZoneInfo
+
+from core.base.replies import Action, Card, Reply
+from core.base.text import literal, one_line, unmarked
+from core.features.moments.store import Moment
+from core.language.time.formatting import spell
+
+
+def _excerpt(moment: Moment, size: int) -> str:
+    return one_line(unmarked(moment.text), size)
+
+
+def card(moment: Moment, zone: ZoneInfo) -> Reply:
+    summary = (("Summary", moment.summary),) if moment.summary else ()
+    fields = (("Excerpt", _excerpt(moment, 280)), *summary, ("Date", spell(moment.said_at, zone)))
+    return Reply(
+        card=Card(f"📌 {moment.title}", fields, (Action("Remove", f"moment.remove:{moment.id}"),), moment.link),
+        is_aside=True,
+    )
+
+
+def whole(moment: Moment, zone: ZoneInfo) -> Reply:
+    text = moment.text if moment.origin == "bethink" else literal(moment.text)
+    remove = Action("Remove", f"moment.remove:{moment.id}")
+    return Reply(text, Card(f"📌 {moment.title}", (("Date", spell(moment.said_at, zone)),), (remove,), moment.link))
+
+
+def removed() -> Reply:
+    return Reply("Unpinned.", in_place=True, is_aside=True)
+
+
+def page(moments: Sequence[Moment], zone: ZoneInfo, *, number: int, size: int, turn_to: str) -> Reply:
+    """`turn_to` is the action of a button that turns the page, less the page's number."""
+    last = max(len(moments) - 1, 0) // size
+    number = min(number, last)
+    shown = list(enumerate(moments, 1))[number * size : (number + 1) * size]
+    rows = [
+        f"**{position}\\. {literal(moment.title)}** ({spell(moment.said_at, zone)})\n{literal(_excerpt(moment, 200))}"
+        for position, moment in shown
+    ]
+    actions = [Action(f"Open {position}", f"moment.open:{moment.id}") for position, moment in shown]
+    actions += [Action("Previous", f"{turn_to}:{number - 1}")] * (number > 0)
+    actions += [Action("Next", f"{turn_to}:{number + 1}")] * (number < last)
+    heading = "**Moments**" + f" (page {number + 1} of {last + 1})" * (last > 0)
+    return Reply("\n\n".join([heading, *rows]), Card(actions=tuple(actions)))

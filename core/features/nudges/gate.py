@@ -1,0 +1,172 @@
+"""The gate. Every nudge passes it before it is worded, and again before it is sent. Pure."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from core.features.persona.habits import Habit
+from core.features.persona.rapport import PHASES, Phase
+from core.language.time.zones import instant
+
+Kind = Literal[
+    "event", "birthday", "commitment", "moment", "message", "suggestion", "check_in", "plan", "question", "finding"
+]
+DATED: tuple[Kind, ...] = ("event", "birthday", "commitment")
+
+_EARLIEST: dict[Kind, Phase] = {
+    "moment": "surface",
+    "message": "exploratory",
+    "suggestion": "exploratory",
+    "check_in": "exploratory",
+    "question": "exploratory",
+    "finding": "exploratory",
+    "plan": "connected",
+}
+
+REASONS = {
+    "passed": "nothing stood against it",
+    "off": "you have switched nudges off",
+    "given_up": "my last few went unanswered",
+    "repeat": "I have said it before",
+    "discussed": "it has been discussed or cancelled since",
+    "expired": "its time had passed",
+    "muted": "you asked for less of that kind",
+    "too_early": "we don't know each other well enough for it yet",
+    "no_chat": "you have no private chat open that may read it",
+    "unanswered": "my last one is still unanswered",
+    "backing_off": "my last one was ignored, so I wait longer",
+    "cap": "it is too soon after my last one",
+    "focus": "you are focusing",
+    "conversation": "we are in the middle of a conversation",
+    "quiet_hours": "it is within your quiet hours",
+    "giving_way": "something with a date comes first",
+    "unsettled": "you seem busy, tired or on the move",
+    "unusual_time": "you are not usually here at this time",
+}
+
+NUDGE_GAPS = (timedelta(days=7), timedelta(days=3), timedelta(days=1), timedelta(hours=12), timedelta(hours=6))
+"""Between two nudges, from the fewest nudges to the most; the default is in the middle."""
+_MUSING_GAP = timedelta(days=3)  # between two that have no date, unless that kind was found useful
+_AFTER_CONVERSATION = timedelta(minutes=15)
+ANSWER_WITHIN = timedelta(days=1)
+MOST_IGNORED = 3
+_LONGEST_BACKOFF = 16  # times the gap
+
+
+@dataclass(frozen=True)
+class Candidate:
+    kind: Kind
+    is_repeat: bool = False
+    is_discussed: bool = False
+    is_expired: bool = False
+    has_chat: bool = True
+    is_liked: bool = False
+    muted_until: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PersonState:
+    """All that the gate knows of a person."""
+
+    now: datetime
+    zone: ZoneInfo
+    quiet: tuple[time, time]
+    phase: Phase
+    is_off: bool = False
+    pace: int = 0
+    ignored: int = 0
+    heard_at: datetime | None = None
+    focus_until: datetime | None = None
+    sent_at: datetime | None = None
+    mused_at: datetime | None = None
+    """When the last nudge without a date was sent."""
+    is_awaiting: bool = False
+    dated_at: datetime | None = None
+    """When the next follow-up wants to go."""
+    unsettled_until: datetime | None = None
+    habit: Habit | None = None
+
+
+@dataclass(frozen=True)
+class GateVerdict:
+    reason: str
+    until: datetime | None = None
+    """When to ask again. None if it has passed, or never will."""
+
+    @property
+    def has_passed(self) -> bool:
+        return self.reason == "passed"
+
+
+def judge(candidate: Candidate, standing: PersonState) -> GateVerdict:
+    never = {"discussed": candidate.is_discussed, "expired": candidate.is_expired, "repeat": candidate.is_repeat}
+    if reason := next((reason for reason, holds in never.items() if holds), None):
+        return GateVerdict(reason)
+    holds = (GateVerdict(reason, end) for reason, end in _holds(candidate, standing) if end and end > standing.now)
+    return next(holds, GateVerdict("passed"))
+
+
+def gap(pace: int) -> timedelta:
+    return NUDGE_GAPS[min(max(len(NUDGE_GAPS) // 2 + pace, 0), len(NUDGE_GAPS) - 1)]
+
+
+def is_ready_for(kind: Kind, phase: Phase) -> bool:
+    return PHASES.index(phase) >= PHASES.index(_EARLIEST.get(kind, "first_contact"))
+
+
+def _holds(candidate: Candidate, standing: PersonState) -> Iterator[tuple[str, datetime | None]]:
+    """Each reason to wait, and until when. What only the person can lift is looked at again when they write."""
+    now, usual_gap, sent_at = standing.now, gap(standing.pace), standing.sent_at
+    in_a_day = now + timedelta(days=1)
+    yield "off", in_a_day if standing.is_off else None
+    yield "given_up", in_a_day if standing.ignored >= MOST_IGNORED else None
+    yield "muted", candidate.muted_until
+    yield "too_early", None if is_ready_for(candidate.kind, standing.phase) else in_a_day
+    yield "no_chat", None if candidate.has_chat else now + timedelta(hours=1)
+    if sent_at:
+        deadline = max(sent_at + ANSWER_WITHIN, now + timedelta(minutes=1))
+        yield "unanswered", deadline if standing.is_awaiting else None
+        yield "cap", sent_at + usual_gap
+        if usual_gap >= timedelta(days=1):  # A day of 25 hours has room for two that are 24 apart.
+            yield "cap", _next(time(), sent_at, standing.zone)
+        yield "backing_off", sent_at + usual_gap * min(2**standing.ignored, _LONGEST_BACKOFF)
+    yield "focus", standing.focus_until
+    yield "conversation", standing.heard_at and standing.heard_at + _AFTER_CONVERSATION
+    yield "quiet_hours", _next(standing.quiet[1], now, standing.zone) if is_quiet(now, standing) else None
+    if candidate.kind in DATED:
+        return
+    if standing.dated_at and standing.dated_at < now + usual_gap:
+        yield "giving_way", max(standing.dated_at, now) + timedelta(hours=1)
+    is_wanted = candidate.is_liked or candidate.kind == "finding"  # They have agreed to its search.
+    if standing.mused_at and not is_wanted and standing.pace <= 0:
+        yield "cap", standing.mused_at + _MUSING_GAP
+    yield "unsettled", standing.unsettled_until
+    yield "unusual_time", _usual_time(standing)
+
+
+def is_quiet(at: datetime, standing: PersonState) -> bool:
+    (start, end), clock = standing.quiet, at.astimezone(standing.zone).time()
+    return start <= clock < end if start <= end else clock >= start or clock < end
+
+
+def _next(clock: time, after: datetime, zone: ZoneInfo) -> datetime:
+    """In the hour that comes twice, the first of the two has passed, and the wait is short."""
+    today = after.astimezone(zone).date()
+    first, second = (instant(datetime.combine(today + timedelta(days=days), clock), zone) for days in (0, 1))
+    if first > after:
+        return first
+    return after + timedelta(minutes=10) if after.astimezone(zone).time() < clock else second
+
+
+def _usual_time(standing: PersonState) -> datetime | None:
+    """The next one that is not quiet. A habit that has none is ignored."""
+    habit, now = standing.habit or Habit([], []), standing.now
+    past_the_hour = timedelta(minutes=now.astimezone(standing.zone).minute, seconds=now.second)
+    for at in (now, *(now - past_the_hour + timedelta(hours=hours) for hours in range(1, 7 * 24))):
+        local = at.astimezone(standing.zone)
+        is_usual = local.hour in (habit.hours or range(24)) and local.weekday() in (habit.weekdays or range(7))
+        if is_usual and not is_quiet(at, standing):
+            return at
+    return None

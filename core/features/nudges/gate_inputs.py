@@ -1,0 +1,93 @@
+"""Gathers what the gate needs to know about a nudge, and stores what it says."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from core.chat import chats
+from core.chat.chats import Conversation
+from core.config.settings import Settings
+from core.db.database import Tx
+from core.features.nudges import feedback, focus, followups, gate, store
+from core.features.nudges.feedback import FEEDBACK_LIFETIME
+from core.features.nudges.followups import SendWindow
+from core.features.nudges.gate import Candidate, GateVerdict, PersonState
+from core.features.nudges.store import Nudge
+from core.features.persona import context, habits, rapport
+from core.people import access, accounts
+from core.people.accounts import Account
+
+
+@dataclass(frozen=True)
+class GatedNudge:
+    nudge: Nudge
+    account: Account
+    verdict: GateVerdict
+    window: SendWindow | None
+    destination: Conversation | None
+
+
+@dataclass(frozen=True)
+class _ContextEvent:
+    at: datetime
+    changes: dict[str, str]
+
+
+def judge(tx: Tx, settings: Settings, nudge: Nudge, now: datetime) -> GatedNudge:
+    """One whose time has not come is not put to the gate, and waits for it."""
+    account = accounts.get(tx, nudge.account_id)
+    zone = account.zone(settings)
+    window = next((each for each in followups.windows(nudge, zone) if now < each.end), None)
+    if window and now < window.start and not nudge.is_forgotten:
+        return GatedNudge(nudge, account, GateVerdict("not_yet", window.start), window, None)
+    destination = chats.to_speak_first(tx, account.id) if access.is_member(settings, account) else None
+    spoken = store.spoken(tx, nudge.person_id, now - FEEDBACK_LIFETIME)
+    others = [other for other in spoken if other.id != nudge.id]
+    opinion = feedback.of(tx, nudge.person_id, now).get(nudge.kind, feedback.Feedback())
+    theirs = [each.scope_id for each in accounts.of_person(tx, nudge.person_id)]
+    candidate = Candidate(
+        nudge.kind,
+        is_repeat=store.is_repeat(tx, nudge),
+        is_discussed=followups.is_discussed(tx, nudge, theirs, zone) or store.is_outdated(tx, nudge),
+        is_expired=window is None or nudge.is_forgotten,
+        has_chat=destination is not None,
+        is_liked=opinion.is_liked,
+        muted_until=opinion.muted_until,
+    )
+    verdict = gate.judge(candidate, _standing(tx, settings, account, others, now))
+    store.note_verdict(tx, nudge, verdict.reason, now)
+    return GatedNudge(nudge, account, verdict, window, destination)
+
+
+def _standing(tx: Tx, settings: Settings, account: Account, spoken: list[Nudge], now: datetime) -> PersonState:
+    person_id, zone = account.person_id, account.zone(settings)
+    known = rapport.of(tx, person_id)
+    unnoticed_at = tx.value(
+        """
+        SELECT max(CASE WHEN finished OR state = 'parked' THEN received_at ELSE %(now)s END) FROM inbox
+        WHERE account_id IN (SELECT id FROM accounts WHERE person_id = %(id)s) AND NOT is_noticed
+        AND kind IN ('message', 'edit', 'button', 'pin')
+        """,
+        id=person_id,
+        now=now,
+    )
+    sql = "SELECT at, changes FROM context_events WHERE person_id = %(id)s AND at > %(since)s"
+    events = tx.all(_ContextEvent, sql, id=person_id, since=now - timedelta(days=1))
+    dated = (nudge for nudge in store.waiting(tx, person_id) if nudge.is_dated and not nudge.is_forgotten)
+    windows = (each for nudge in dated for each in followups.windows(nudge, zone) if now < each.end)
+    return PersonState(
+        now=now,
+        zone=zone,
+        quiet=known.quiet(settings),
+        phase=known.phase,
+        is_off=known.is_off,
+        pace=known.pace,
+        ignored=known.ignored,
+        heard_at=max(filter(None, [known.heard_at, unnoticed_at]), default=None),
+        focus_until=focus.ends_at(tx, person_id),
+        sent_at=max((each.sent_at or now for each in spoken), default=None),
+        mused_at=max((each.sent_at or now for each in spoken if not each.is_dated), default=None),
+        is_awaiting=any(each.response is None for each in spoken),
+        dated_at=min((each.start for each in windows), default=None),
+        unsettled_until=context.unsettled_until((event.at, event.changes) for event in events),
+        habit=habits.of(tx, account.id),
+    )

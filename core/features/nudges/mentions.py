@@ -1,0 +1,59 @@
+"""Whether later words are about a follow-up's subject, and what they say of it. Pure."""
+
+import re
+
+from core.features.nudges.patterns import MOVED, PLAIN_EVENTS
+from core.memory.knowledge import words_of
+
+CALLED_OFF = re.compile(
+    r"cancel|called (it )?off|call it off|postpon|not happening|no longer|never ?mind|fell through|(\bis|'s) off\b"
+    r"|not going\b(?! (to|well))",
+    re.IGNORECASE,
+)
+_POINTING_BACK = re.compile(r"^\W*(cancelled|canceled)\b|\b(it|that|they|never ?mind)\b", re.IGNORECASE)
+_CHANGED = re.compile(rf"\b({MOVED}|now|actually|instead|changed|i meant)\b", re.IGNORECASE)
+_ANOTHER = r"\b(an?|another|other|second|next|return|\d|two|three)"
+_LIGHT = re.compile(
+    r"an?|the|my|our|your|to|of|in|on|at|for|with|and|s|new|big|first|last|day|going|seeing|birthday|b|bday"
+)
+
+
+def telling_words(subject: str) -> set[str]:
+    """Those that set it apart from others of its kind."""
+    return {word for word in words_of(subject) if not _LIGHT.fullmatch(word)}
+
+
+def is_about(subject: str, text: str, shared: float) -> bool:
+    """`shared` is the share of the subject's stems that the text has.
+
+    One common word is not enough: "a unit test" is not the driving test, though "the test" is.
+    """
+    words = telling_words(subject)
+    plain = {word for word in words if re.fullmatch(PLAIN_EVENTS, word)}
+    if (shared == 1 and len(words_of(subject)) > 1) or plain & set(words_of(text)):
+        return True
+    named = "|".join(map(re.escape, words or words_of(subject)))
+    return bool(named and re.search(rf"\b(my|our|the|that) ({named})\b", text, re.IGNORECASE))
+
+
+def calls_off(text: str, *, names_it: bool, is_next: bool) -> bool:
+    """The message right after the telling need not name it, but "how do I cancel Netflix?" is about something else."""
+    return bool(CALLED_OFF.search(text)) and (names_it or (is_next and points_back(text)))
+
+
+def points_back(text: str) -> bool:
+    return bool(_POINTING_BACK.search(text)) and not text.rstrip().endswith("?")
+
+
+def is_alike(one: str, other: str) -> bool:
+    """On one day, that makes them one thing under two names."""
+    ones, others = telling_words(one), telling_words(other)
+    return bool(ones & others) or ones == others
+
+
+def moves(earlier: str, subject: str, said: str) -> bool:
+    """Whether telling of `subject` on another day gives `earlier` a new date. "A meeting" is a further one."""
+    ones, others = telling_words(earlier), telling_words(subject)
+    if ones == others and not re.search(rf"{_ANOTHER} {re.escape(subject)}", said, re.IGNORECASE):
+        return True
+    return bool(ones and others and (ones <= others or others <= ones) and _CHANGED.search(said))

@@ -1,0 +1,121 @@
+"""Takes a person's waiting nudges to the gate, has the first that passes worded, and posts it."""
+
+from datetime import date, datetime, timedelta
+
+from core.base.ids import Item, PersonId
+from core.base.replies import Action, Card, Reply
+from core.chat import outbox, parts, transcript
+from core.chat.parts import DueReply
+from core.db.database import Tx
+from core.db.runtime import Runtime
+from core.features.nudges import followups, store, task_proposals, wording
+from core.features.nudges.gate_inputs import GatedNudge, judge
+from core.features.nudges.store import Nudge
+from core.features.persona import rapport
+from core.llm.models import Models
+
+_FEEDBACK = (("Useful", "useful"), ("Less of this", "less"), ("Stop", "stop"))
+
+
+def consider(runtime: Runtime, models: Models, person_id: PersonId) -> datetime | None:
+    """Returns when to consider them again."""
+    with runtime.database.transaction() as tx:
+        rapport.hold(tx, person_id)
+        _clear_stranded(tx, person_id, runtime.clock.now())
+        wakes: list[datetime | None] = []
+        for nudge in sorted(store.waiting(tx, person_id), key=_urgency):
+            judged = _sift(tx, runtime, nudge)
+            if judged.verdict.has_passed:
+                request = wording.prepare(tx, runtime, models, judged)
+                break
+            wakes.append(_wake_for(judged, runtime.clock.now()))
+        else:
+            return min(filter(None, wakes), default=None)
+    text = wording.word(models, request)
+    with runtime.database.transaction() as tx:
+        rapport.hold(tx, person_id)
+        if (again := store.get(tx, nudge.id)) and again.state == "waiting":
+            judged = _sift(tx, runtime, again)
+            if judged.verdict.has_passed:
+                _post(tx, runtime, judged, text)
+    return runtime.clock.now() + timedelta(seconds=1)
+
+
+def _urgency(nudge: Nudge) -> tuple[bool, date]:
+    """An event can still be asked about on the next two days. A birthday or a commitment has only its own."""
+    return not nudge.is_dated, nudge.day + timedelta(days=2 * (nudge.kind == "event")) if nudge.day else date.max
+
+
+def _sift(tx: Tx, runtime: Runtime, nudge: Nudge) -> GatedNudge:
+    now = runtime.clock.now()
+    judged = judge(tx, runtime.settings, nudge, now)
+    if not (judged.verdict.has_passed or judged.verdict.until):
+        store.change(tx, nudge, state="dropped")
+        if judged.verdict.reason != "repeat":
+            followups.recur(tx, judged.account, nudge, now)
+    return judged
+
+
+def _wake_for(judged: GatedNudge, now: datetime) -> datetime | None:
+    if judged.verdict.until and judged.window:
+        return min(judged.verdict.until, judged.window.end)
+    return now if judged.nudge.kind == "birthday" else None  # Next year's has just been added.
+
+
+def _clear_stranded(tx: Tx, person_id: PersonId, now: datetime) -> None:
+    """One that left the outbox without coming to the gate again, as when it was forgotten, holds up no other."""
+    for nudge in store.spoken(tx, person_id, now):
+        if nudge.state == "queued" and not tx.run(
+            "SELECT FROM outbox WHERE id = %(id)s AND state = 'pending'", id=nudge.outbox_id
+        ):
+            store.change(tx, nudge, state="dropped")
+
+
+def _post(tx: Tx, runtime: Runtime, judged: GatedNudge, text: str) -> None:
+    nudge, now = judged.nudge, runtime.clock.now()
+    assert judged.destination
+    reply = Reply(text)
+    if nudge.kind == "plan" and not (reply := task_proposals.propose(tx, runtime, judged, text) or Reply()).text:
+        return store.change(tx, nudge, state="dropped")
+    actions = [Action("Show it", f"moment.open:{nudge.moment_id}")] * bool(nudge.moment_id)
+    if nudge.kind == "question":
+        actions.append(Action("Look it up", f"nudge.look_up:{nudge.id}"))
+    actions += [*reply.actions, *(Action(label, f"nudge.{verb}:{nudge.id}") for label, verb in _FEEDBACK)]
+    pinned = tx.column("SELECT message_id FROM moments WHERE id = %(id)s", id=nudge.moment_id)
+    outbox_id = outbox.post(
+        tx,
+        runtime.signals,
+        judged.destination,
+        Reply(reply.text, Card(actions=tuple(actions)), about=reply.about),
+        now,
+        scopes=[nudge.scope_id],
+        drawn_from=[*nudge.sources, *(Item("message", each) for each in pinned)],
+        searchable=True,
+    )
+    return store.change(tx, nudge, state="queued", outbox_id=outbox_id)
+
+
+def may_send(tx: Tx, runtime: Runtime, due: DueReply) -> bool:
+    """The gate once more, as the gateway is about to send. That may be long after it was posted."""
+    if due.event_id or not (nudge := store.of_outbox(tx, due.outbox_id)):
+        return True
+    now = runtime.clock.now()
+    rapport.hold(tx, nudge.person_id)
+    judged = judge(tx, runtime.settings, nudge, now)
+    # Good luck that was held up until after the event would have the wrong words.
+    posted_at = tx.value("SELECT created_at FROM outbox WHERE id = %(id)s", id=due.outbox_id)
+    may_go = judged.verdict.has_passed and judged.window is not None and judged.window.start <= posted_at
+    store.attend(tx, nudge.person_id, now, nudge.chat_id)
+    if may_go:
+        store.change(tx, nudge, state="sent", sent_at=now)
+        if nudge.state == "queued":
+            followups.recur(tx, judged.account, nudge, now)
+        return True
+    parts.close(tx, due.outbox_id, "withheld")
+    if due.is_begun:  # It may have arrived, and so is never said again.
+        store.change(tx, nudge, response="lost", responded_at=now)
+    else:
+        store.change(tx, nudge, state="waiting", outbox_id=None, sent_at=None)
+        if nudge.message_id:
+            transcript.erase(tx, nudge.message_id)
+    return False

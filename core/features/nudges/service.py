@@ -1,0 +1,209 @@
+"""A person's say over nudges, quiet hours and the daily brief. None of it needs a model."""
+
+import re
+from datetime import datetime, time, timedelta
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from core.agent.request import Refused, Request
+from core.agent.tools import ToolOutcome, internal_tool
+from core.base.ids import MessageId
+from core.base.replies import Reply
+from core.base.text import literal, one_line
+from core.chat import transcript
+from core.features.agenda import brief
+from core.features.nudges import activity, curiosity, feedback, gate, responses, store
+from core.features.nudges.gate import MOST_IGNORED, NUDGE_GAPS, Kind
+from core.features.nudges.store import Nudge
+from core.features.persona import rapport
+from core.features.persona.rapport import Rapport
+
+_CLOCK = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
+_WHY = {
+    "event": "you had told me of it",
+    "birthday": "you had told me of that birthday",
+    "commitment": "you had said that you meant to",
+    "moment": "something that you told me bears on a moment that you pinned",
+    "finding": "I had wondered about it, and looked it up",
+}
+_KINDS = {
+    "event": "words about your events",
+    "birthday": "words about birthdays",
+    "commitment": "words about what you meant to do",
+    "moment": "pointers to your moments",
+    "message": "thoughts of mine",
+    "suggestion": "offers of help",
+    "check_in": "check-ins",
+    "plan": "proposed tasks",
+    "question": "questions of mine",
+    "finding": "things that I looked up",
+}
+
+
+def _held(request: Request) -> Rapport:
+    if request.conversation.is_room:
+        raise Refused("That is your own setting, so it works only in a private chat with me.")
+    held = rapport.hold(request.tx, request.asker.person_id)
+    store.attend(request.tx, held.person_id, request.now, request.conversation.chat_id)
+    return held
+
+
+def _pace(standing: Rapport) -> str:
+    if standing.is_off:
+        return "Nudges are off. Reminders and your brief still come. /nudges on starts them again."
+    if standing.ignored >= MOST_IGNORED:
+        return "I have stopped nudging you, as my last few went unanswered. /nudges on starts them again."
+    days = gate.gap(standing.pace) / timedelta(days=1)
+    rate = "one a day" if days == 1 else f"one every {days:g} days" if days > 1 else f"{1 / days:g} a day"
+    return f"Nudges are on: at most {rate}."
+
+
+def _quiet(request: Request, standing: Rapport) -> str:
+    start, end = standing.quiet(request.settings)
+    if start == end:
+        return "You have no quiet hours."
+    return f"Your quiet hours are {start:%H:%M} to {end:%H:%M} ({request.zone.key}). Reminders still come in them."
+
+
+def _muted(request: Request, kind: Kind, until: datetime) -> str:
+    day = until.astimezone(request.zone)
+    return f"You'll get no {_KINDS[kind]} until {day.day} {day:%B}, unless you say /nudges on."
+
+
+def nudges_command(request: Request, words: str) -> Reply:
+    held, word, reach = _held(request), words.lower(), len(NUDGE_GAPS) // 2
+    if not word:
+        how = "/nudges on, off, less or more, and /quiet 22:00-07:00, change that."
+        ends = feedback.of(request.tx, held.person_id, request.now).items()
+        muted = [_muted(request, kind, each.muted_until) for kind, each in ends if each.muted_until]
+        return Reply("\n".join([_pace(held), *muted, _quiet(request, held), how]))
+    changes: dict[str, dict[str, object]] = {
+        "on": {"is_off": False, "ignored": 0},
+        "off": {"is_off": True},
+        "less": {"pace": max(held.pace - 1, -reach)},
+        "more": {"pace": min(held.pace + 1, reach), "is_off": False, "ignored": 0},
+    }
+    if word not in changes:
+        raise Refused("Say /nudges on, off, less or more.")
+    if word in ("on", "more"):
+        feedback.unmute(request.tx, held.person_id)
+    return Reply(_pace(rapport.change(request.tx, held, **changes[word])))
+
+
+def _clock(written: str) -> time | None:
+    written = {"noon": "12", "midnight": "0"}.get(written.strip().lower(), written.strip())
+    if not (match := _CLOCK.fullmatch(written)):
+        return None
+    hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
+    if minute > 59 or hour * 60 + minute > 24 * 60 or (half and not 1 <= hour <= 12):
+        return None
+    return time(hour % 12 + 12 * (half == "p") if half else hour % 24, minute)
+
+
+def quiet(request: Request, words: str) -> Reply:
+    held = _held(request)
+    if words.lower() in ("off", "none"):
+        held = rapport.change(request.tx, held, quiet_from=time(), quiet_until=time())
+    elif words:
+        ends = [end.strip() for end in re.split(r"[-–—]|\bto\b|\buntil\b", words.lower().removeprefix("from "))]
+        clocks = [_clock(end) for end in ends]
+        if len(clocks) != 2 or None in clocks or clocks[0] == clocks[1]:
+            raise Refused("Give two different times, as in /quiet 22:00-07:00, or say /quiet off.")
+        start, end = clocks
+        # "10-7" is a night, and not 21 hours.
+        if start and end and re.fullmatch(r"[1-9]\d?", ends[0]) and end < start < time(13):
+            start = start.replace(hour=(start.hour + 12) % 24)
+        held = rapport.change(request.tx, held, quiet_from=start, quiet_until=end)
+    return Reply(_quiet(request, held))
+
+
+def brief_command(request: Request, words: str) -> Reply:
+    tx, settings, asker, word = request.tx, request.settings, request.asker, words.lower().removeprefix("at ")
+    _held(request)
+    if word == "now":
+        empty = Reply("You have no reminders today, no open items and no tasks.")
+        return brief.compose(tx, request.audience, request.zone, request.now) or empty
+    if word:
+        if (at := _clock(word)) is None and word != "off":
+            raise Refused("Give a time, as in /brief 08:00, or say /brief off.")
+        brief.set_time(tx, settings, asker, request.conversation.id, at, request.now)
+    if chosen := brief.of(tx, asker):
+        return Reply(
+            f"Your brief comes at {chosen.time:%H:%M} ({request.zone.key}), on days when it has something in it."
+        )
+    return Reply("You get no daily brief. /brief 08:00 starts one, and /brief now shows today's.")
+
+
+def _pressed(request: Request, nudge_id: int) -> Nudge:
+    nudge = store.get(request.tx, nudge_id)
+    if nudge is None or nudge.chat_id != request.conversation.chat_id or nudge.person_id != request.asker.person_id:
+        raise Refused("That button no longer works.")
+    return nudge
+
+
+def press_look_up(request: Request, nudge_id: int) -> Reply:
+    nudge, held = _pressed(request, nudge_id), _held(request)
+    if held.is_off:
+        raise Refused("Nudges are off, so I couldn't tell you what I find. Say /nudges on first.")
+    if not (nudge.kind == "question" and nudge.memory_id and curiosity.agree(request.tx, nudge.memory_id)):
+        raise Refused("That button no longer works.")
+    activity.respond(request.tx, held, nudge, "replied", request.now)
+    return Reply("I'll look, and tell you if I find something.")
+
+
+def press(request: Request, nudge_id: int, *, response: Literal["useful", "less", "stop"]) -> Reply:
+    nudge = _pressed(request, nudge_id)
+    held = _held(request)
+    if nudge.response != response:
+        held = activity.respond(request.tx, held, nudge, response, request.now)
+    if response == "stop":
+        return Reply(_pace(rapport.change(request.tx, held, is_off=True)))
+    if response == "useful":
+        return Reply("Good to know. " + (_pace(held) if held.is_off else "I'll keep that kind coming."))
+    opinion = feedback.of(request.tx, held.person_id, request.now).get(nudge.kind)
+    until = opinion.muted_until if opinion else None
+    return Reply(f"Understood. {_muted(request, nudge.kind, until)}" if until else "Understood.")
+
+
+def typed(request: Request, text: str) -> Reply | None:
+    """What a nudge's button says, written as the answer to it."""
+    tx, event, response = request.tx, request.event, responses.response_in(text)
+    if response not in ("useful", "less", "stop") or request.conversation.is_room:
+        return None
+    here = request.conversation
+    said = (
+        transcript.locate(tx, here.chat_id, event.reply_to)
+        if event.reply_to
+        else transcript.last_substantial(tx, here.id)
+    )
+    nudge = store.of_message(tx, said.id) if said else None
+    return press(request, nudge.id, response=response) if nudge else None
+
+
+def explain(request: Request, message_id: MessageId) -> Reply | None:
+    """Why a message was sent, if it was a nudge."""
+    if (nudge := store.of_message(request.tx, message_id)) is None:
+        return None
+    lines = [f"I wrote first because {_WHY.get(nudge.kind, 'of a thought of my own, from what you have told me')}"]
+    is_readable = nudge.scope_id in request.audience.readable and nudge.told_at is not None
+    if is_readable and nudge.told_at:
+        lines.append(f'From {nudge.told_at.astimezone(request.zone):%Y-%m-%d}: "{literal(one_line(nudge.text, 200))}"')
+    waits = [gate.REASONS[reason] for reason in dict.fromkeys(store.verdicts(request.tx, nudge)) if reason != "passed"]
+    lines += [f"It had waited for these reasons: {'; '.join(waits)}"] * bool(waits)
+    lines.append("/nudges and /quiet change when I do that")
+    return Reply("\n".join(f"- {line}" for line in lines), about=tuple(nudge.sources) * is_readable)
+
+
+@internal_tool(
+    "keeps",
+    triggers=("stop nudging", "stop messaging me", "don't message me", "quiet hours", "daily brief", "fewer nudges"),
+)
+def nudges(
+    request: Request,
+    setting: Literal["nudges", "quiet", "brief"],
+    value: Annotated[str, Field(description="nudges: on, off, less or more; quiet: 22:00-07:00; brief: 08:00 or off")],
+) -> ToolOutcome:
+    """Change when you may write first."""
+    reply = {"nudges": nudges_command, "quiet": quiet, "brief": brief_command}[setting](request, value.strip())
+    return ToolOutcome(reply.text, reply)

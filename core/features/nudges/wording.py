@@ -1,0 +1,100 @@
+"""The words of a nudge that has passed the gate: the model's if it can be asked, and otherwise plain ones."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pydantic import BaseModel, Field
+
+from core.base.text import clip, literal, storable
+from core.db.database import Tx
+from core.db.runtime import Runtime
+from core.features.nudges.gate_inputs import GatedNudge
+from core.features.persona import dimensions, rapport
+from core.llm import usage
+from core.llm.models import Models
+from core.llm.prompts import in_character
+from core.llm.types import ModelError
+from core.memory.knowledge import Knowledge
+from core.people.accounts import Account
+
+# For each: its purpose, for the model; and its plain words.
+_WAYS = {
+    "before": ("wish them well, as it is {when}", 'You said "{said}". That is {when}: I hope it goes well!'),
+    "after": ("ask how it went, as it was {when}", 'You said "{said}". That was {when}: how did it go?'),
+    "before grief": ("say that you are thinking of them, as it is {when}", "I'm thinking of you {when}."),
+    "after grief": ("ask gently how they are, as it was {when}", "I have been thinking of you. How are you doing?"),
+    "own birthday": ("wish them a happy birthday, which is today", "Happy birthday!"),
+    "birthday": ("mention this birthday, which is today", "Today is {subject}."),
+    "commitment": (
+        "lightly mention what they meant to do by today",
+        'You said "{said}". That is today, in case it helps.',
+    ),
+    "moment": (
+        "point to this moment that they pinned, which bears on: {cause}",
+        'You once pinned "{subject}". It may be of use now.',
+    ),
+    "message": ("share this thought of yours", "A thought: {said}"),
+    "suggestion": ("offer your help, for them to take or leave", "{said} I could help with that, if you like."),
+    "check_in": ("ask gently how they are", "I was thinking of what you told me. How are you doing?"),
+    "plan": ("offer to work on this; the plan is shown below your words", "{said} Shall I work on it?"),
+}
+_GRIEF = re.compile(r"funeral|memorial|cremation|burial|inquest|\bwake\b(?! up)|put (down|to sleep)", re.IGNORECASE)
+_DAYS = {1: "tomorrow", 0: "today", -1: "yesterday"}
+
+
+class Wording(BaseModel):
+    text: str = Field(min_length=1, max_length=600)
+
+
+@dataclass(frozen=True)
+class WordingRequest:
+    plain: str
+    payer: Account
+    instructions: str = ""
+    """Empty if no model is to be asked."""
+    brief: str = ""
+
+
+def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> WordingRequest:
+    settings, now, nudge, account = runtime.settings, runtime.clock.now(), judged.nudge, judged.account
+    if nudge.kind == "finding":  # The model that found it has worded it.
+        return WordingRequest(nudge.text, account)
+    if nudge.kind == "question":  # What they agree to is shown exactly.
+        asking = f'May I look that up? I would search for words like "{literal(nudge.subject)}".'
+        return WordingRequest(f"I wondered: {literal(nudge.text)}\n{asking}", account)
+    zone, knowledge = account.zone(settings), Knowledge.of_scope(tx, account.scope_id, now)
+    purpose, plain = _WAYS[_way(judged)]
+    when = _DAYS.get((nudge.day - now.astimezone(zone).date()).days, f"on {nudge.day:%A}") if nudge.day else ""
+    yours = re.sub(r"\b(my|our)\b", "your", nudge.subject, flags=re.IGNORECASE)
+    plain = plain.format(said=literal(clip(nudge.text, 300)), subject=literal(yours), when=when)
+    if not models.has("background") or usage.is_over_cap(tx, settings, account, now):
+        return WordingRequest(plain, account)
+    rules = [rule.text for rule in knowledge.current("rule") if not rule.category]
+    cause = "".join(known.text for known in knowledge.some([nudge.memory_id or 0]))
+    told_on = f" on {nudge.told_at.astimezone(zone):%A %d %B}" if nudge.told_at else ""
+    rows = [
+        f"To: {account.name}. It is {now.astimezone(zone):%A %d %B, %H:%M}.",
+        f"Purpose: {purpose.format(when=when, cause=clip(cause, 300))}.",
+        f"They said{told_on}: {nudge.text}" if nudge.is_dated else f"About: {nudge.subject}\n{clip(nudge.text, 600)}",
+        dimensions.tone(rapport.of(tx, account.person_id), rules),
+        *(f"Their rule: {rule}" for rule in rules),
+    ]
+    return WordingRequest(plain, account, in_character("nudge", settings), "\n".join(filter(None, rows)))
+
+
+def _way(judged: GatedNudge) -> str:
+    nudge = judged.nudge
+    if nudge.kind == "event":
+        stage = "after" if judged.window and judged.window.is_after else "before"
+        return f"{stage} grief" if _GRIEF.search(f"{nudge.subject} {nudge.text}") else stage
+    is_own = nudge.kind == "birthday" and re.fullmatch(r"my (\d+\w\w )?b\S*day", nudge.subject, re.IGNORECASE)
+    return "own birthday" if is_own else nudge.kind
+
+
+def word(models: Models, request: WordingRequest) -> str:
+    if request.instructions:
+        with suppress(ModelError):
+            written = models.structured("background", Wording, request.instructions, request.brief, request.payer)
+            return storable(written.text).strip() or request.plain
+    return request.plain

@@ -1,0 +1,230 @@
+"""Setting reminders. Plain words, /remind, a button and the tool all end in `settle`."""
+
+from datetime import timedelta
+
+from core.agent.request import Refused, Request
+from core.base.ids import ConversationId, Item
+from core.base.replies import Reply
+from core.base.text import clip, literal, storable, unmarked
+from core.chat import chats, rooms, sources, transcript
+from core.features.reminders import cards, drafts, intents, occurrences, store
+from core.features.reminders.drafts import Draft
+from core.features.reminders.intents import ReminderRequest
+from core.features.reminders.store import Kind, Plan, Reminder, Reminders
+from core.language.time import grammar
+from core.language.time.grammar import Phrase
+from core.language.time.recurrence import Timing, Unclear
+from core.people import access, accounts
+from core.people.accounts import Account
+
+HOW_TO_ASK = 'Try "remind me in 90 seconds to stir" or "remind me every Friday at 6 about the bins".'
+_NO_TIME = Unclear("When should I remind you?")
+
+_LONGEST_TEXT = 1000
+_PROMPTS_PER_PERSON = 20
+_SHORTEST_GAP = timedelta(minutes=1)
+_SHORTEST_PROMPT_GAP = timedelta(minutes=15)  # also for reminders to someone else
+_NAG_EVERY = timedelta(minutes=30)
+
+
+def grant(request: Request, wish: ReminderRequest) -> Reply:
+    """Sets the reminder, or asks about its time. Relative times count from when the message was sent."""
+    quote = _pointed_at(request) if wish.points_back else request.event.quote * (not wish.subject)
+    draft = Draft(
+        subject="" if wish.points_back else wish.subject,
+        quote=clip(quote, _LONGEST_TEXT),
+        who=wish.who,
+        nag_every=nag_gap(wish.nag_every) if wish.nags else None,
+        is_prompt=wish.is_prompt,
+        said=wish.when.text if wish.when else "",
+    )
+    return settle(
+        request, draft, grammar.resolve(wish.when, request.event.sent_at, request.zone) if wish.when else _NO_TIME
+    )
+
+
+def nag_gap(asked: timedelta | None) -> timedelta:
+    if asked is not None and asked < _SHORTEST_GAP:
+        raise Refused(f"I can repeat a reminder every {cards.span(_SHORTEST_GAP)} at most.")
+    return asked or _NAG_EVERY
+
+
+def _pointed_at(request: Request) -> str:
+    last = None if request.event.quote else transcript.last_substantial(request.tx, request.conversation.id)
+    if not (quote := request.event.quote or (unmarked(last.text) if last else "")):
+        raise Refused("What should it be about? Say so, or reply to the message that you mean.")
+    return quote
+
+
+def answer(request: Request, draft: Draft, when: Phrase | int) -> Reply:
+    """Completes a draft with the time that the asker has now given, or the reading that they chose."""
+    if isinstance(when, int):
+        return pick(request, None, when)
+    earlier = grammar.parse(draft.said) if draft.said else None
+    whole = grammar.complete(earlier, when) if earlier else when
+    moving = Reminders(request.tx, request.audience).get(draft.moving) if draft.moving else None
+    sent_at, zone = request.event.sent_at, request.zone
+    timing = grammar.amend(whole, moving.timing, sent_at, zone) if moving else grammar.resolve(whole, sent_at, zone)
+    drafts.drop(request.tx, request.conversation.id, request.asker.id)
+    return settle(request, draft.model_copy(update={"said": whole.text}), timing)
+
+
+def pick(request: Request, draft_id: int | None, number: int) -> Reply:
+    draft = drafts.drop(request.tx, request.conversation.id, request.asker.id, draft_id)
+    if draft is None or number >= len(draft.readings):
+        raise Refused("That question is closed, or was put to someone else.")
+    timing = draft.readings[number]
+    return settle(
+        request, draft, timing if timing.first > request.now else Unclear("That time has passed. When instead?")
+    ).in_its_place()
+
+
+def settle(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
+    if request.event.kind == "prompt":
+        raise Refused("A scheduled prompt cannot schedule anything.")
+    if request.event.kind == "step" and draft.is_prompt:
+        raise Refused("A task cannot schedule a prompt.")
+    kind, whom, rings_in = _recipient(request, draft)
+    if isinstance(timing, Unclear):
+        asked = draft.model_copy(update={"readings": timing.readings})
+        draft_id = drafts.keep(
+            request.tx, request.conversation.id, request.asker.id, request.event.message_id, asked, request.now
+        )
+        return cards.question(timing, draft_id, request.zone)
+    reminders = Reminders(request.tx, request.audience)
+    if draft.moving:
+        if (moving := reminders.get(draft.moving)) is None:
+            raise Refused("That reminder is gone.")
+        check_gap(timing, moving.kind)
+        return shown(
+            request, reminders.save(moving, occurrences.retimed(moving, timing, request.zone)), "Reminder moved"
+        )
+    _check_limits(request, draft, timing, kind)
+    nags = request.settings.reminders.nags * bool(draft.nag_every)
+    plan = Plan(
+        text=storable(draft.subject),
+        due_at=timing.first,
+        repeat=timing.repeat,
+        zone=timing.zone,
+        nag_every=draft.nag_every,
+        nags_left=nags,
+    )
+    reminder = reminders.add(
+        plan,
+        kind,
+        storable(draft.quote),
+        request.now,
+        author_id=request.asker.id,
+        for_id=whom.id,
+        asked_in=request.conversation.id,
+        rings_in=rings_in,
+    )
+    sources.record(request.tx, Item("reminder", reminder.id), request.sources)
+    return shown(request, reminder, "Prompt scheduled" if kind == "prompt" else "Reminder set")
+
+
+def shown(request: Request, reminder: Reminder, title: str, *, can_undo: bool = True) -> Reply:
+    return cards.state(reminder, request.zone, request.now, title, can_undo=can_undo)
+
+
+def too_often(timing: Timing, is_costly: bool) -> str | None:
+    """A scheduled prompt costs tokens, and a reminder for someone else their patience."""
+    least = _SHORTEST_PROMPT_GAP if is_costly else _SHORTEST_GAP
+    if timing.repeat and timing.repeat.shortest_gap < least:
+        return f"I can repeat that every {cards.span(least)} at most, so I haven't set it."
+    return None
+
+
+def check_gap(timing: Timing, kind: Kind) -> None:
+    if refusal := too_often(timing, kind in ("prompt", "other")):
+        raise Refused(refusal)
+
+
+def check_count(request: Request, kind: Kind) -> None:
+    limits, is_prompt = request.settings.reminders, kind == "prompt"
+    most = _PROMPTS_PER_PERSON if is_prompt else limits.open_per_person
+    if Reminders(request.tx, request.audience).count_open(request.asker)[is_prompt] >= most:
+        what = "scheduled prompts" if is_prompt else "reminders waiting"
+        raise Refused(f"You have {most} {what}, which is the limit. See /reminders.")
+
+
+def check_length(text: str) -> None:
+    if len(text) > _LONGEST_TEXT:
+        raise Refused(f"A reminder can hold {_LONGEST_TEXT:,} characters. Could you shorten it?")
+
+
+def _check_limits(request: Request, draft: Draft, timing: Timing, kind: Kind) -> None:
+    check_length(draft.subject)
+    check_gap(timing, kind)
+    check_count(request, kind)
+
+
+def _recipient(request: Request, draft: Draft) -> tuple[Kind, Account, ConversationId]:
+    here = request.conversation
+    if draft.is_prompt or draft.who.lower() in ("me", "us"):
+        kind: Kind = "prompt" if draft.is_prompt else "room" if draft.who.lower() == "us" and here.is_room else "own"
+        return kind, request.asker, here.id
+    own = _member_called(request, draft.who)
+    if own[0].person_id == request.asker.person_id:
+        return "own", request.asker, here.id
+    if store.refuses(request.tx, own[0], request.asker):
+        raise Refused(f"{literal(own[0].name)} has asked not to get reminders from you.")
+    for whom in own:
+        if here.is_room and whom.platform == here.platform and rooms.has(request.tx, here.chat_id, whom.address):
+            return "other", whom, here.id
+    if (home := chats.home_of(request.tx, own[0].person_id)) and home.account_id:
+        return "other", accounts.get(request.tx, home.account_id), home.id
+    raise Refused(f"{literal(own[0].name)} has no private chat with me yet, so I can't reach them.")
+
+
+def _member_called(request: Request, name: str) -> list[Account]:
+    """One person's accounts that go by this name."""
+    wanted = name.casefold().lstrip("@")
+
+    def names(account: Account) -> set[str]:
+        full, address = account.name.casefold(), account.address.casefold().lstrip("@")
+        return {full, *full.split()[:1], address, address.partition(":")[0]}
+
+    members = (account for account in accounts.everyone(request.tx) if access.is_member(request.settings, account))
+    found = [account for account in members if wanted in names(account)]
+    if not found:
+        raise Refused(f'I know no member called {literal(name)}, so I set nothing. For yourself, say "remind me…".')
+    if len({account.person_id for account in found}) > 1:
+        raise Refused(f"More than one member is called {literal(name)}. Use their full name or their id.")
+    return found
+
+
+def follow_edit(request: Request, wish: object) -> Reply | None:
+    """Brings a reminder in line with the edited message that asked for it."""
+    reminders = Reminders(request.tx, request.audience)
+    made = sources.derived_from(request.tx, request.sources[0], "reminder")
+    current = reminders.get(max(made)) if made else None
+    if current is None:
+        return grant(request, wish) if isinstance(wish, ReminderRequest) and wish.when else None
+    if current.next_at is None:
+        return None
+    timing = (
+        grammar.resolve(wish.when, request.event.sent_at, request.zone)
+        if isinstance(wish, ReminderRequest) and wish.when
+        else None
+    )
+    if not (isinstance(wish, ReminderRequest) and isinstance(timing, Timing)):
+        return shown(request, current, "Reminder unchanged", can_undo=False)
+    subject = storable(wish.subject) * (not wish.points_back)
+    if (current.text, current.timing) == (subject, timing):
+        return None
+    check_gap(timing, current.kind)
+    subject = clip(subject, _LONGEST_TEXT)
+    changed = occurrences.retimed(current, timing, request.zone).model_copy(update={"text": subject})
+    return shown(request, reminders.save(current, changed), "Reminder changed")
+
+
+def read_command(words: str) -> ReminderRequest | None:
+    options = (intents.read(f"remind {lead}{words}") for lead in ("me ", ""))
+    first, second = (option if isinstance(option, ReminderRequest) else None for option in options)
+    return second if words.lower().startswith(("me ", "us ")) else first or second
+
+
+def remind(request: Request, words: str) -> Reply:
+    wish = read_command(words) if words else None
+    return grant(request, wish) if wish else Reply(f"I couldn't read a time and a subject in that. {HOW_TO_ASK}")

@@ -1,0 +1,381 @@
+"""Listing, moving, renaming, snoozing, completing and cancelling reminders, by plain words, command and button."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from core.agent.request import Refused, Request
+from core.base.ids import Item
+from core.base.replies import Action, Card, Reply
+from core.base.text import counted, literal, storable
+from core.chat import chats, sources, transcript
+from core.features.lists import names
+from core.features.reminders import cards, creating, intents, occurrences, ringing, store
+from core.features.reminders.creating import shown
+from core.features.reminders.drafts import Draft
+from core.features.reminders.intents import ReminderChange, ReminderQuery
+from core.features.reminders.store import Occurrence, Plan, Reminder, Reminders
+from core.language.time import grammar
+from core.language.time.formatting import spell
+from core.language.time.grammar import Phrase
+from core.language.time.phrase import TIME_SLOTS
+from core.language.time.recurrence import Timing, Unclear
+
+_UNIT = re.compile(r"\b(?:in|snooze|for) \d+ ?(m|mins?|minutes?|h|hrs?|hours?|days?|weeks?)\b", re.IGNORECASE)
+_LAST_SECOND = int(datetime(9000, 1, 1, tzinfo=UTC).timestamp())
+
+MOST_LISTED_REMINDERS = 20
+_DEFAULT_SNOOZE = timedelta(minutes=10)
+
+
+def _store(request: Request) -> Reminders:
+    return Reminders(request.tx, request.audience)
+
+
+def _may_change(request: Request, reminder: Reminder) -> bool:
+    is_theirs = request.asker.id in (reminder.author_id, reminder.for_id)
+    return is_theirs or reminder.kind == "room" or not request.conversation.is_room
+
+
+def owned(request: Request, reminder_id: int, *, must_be_open: bool = True) -> Reminder:
+    reminder = _store(request).get(reminder_id)
+    if reminder is None:
+        raise Refused("I can't find that reminder. /reminders shows the ones that are waiting.")
+    if not _may_change(request, reminder):
+        raise Refused("Only the person who set that reminder, or whom it is for, can change it.")
+    if must_be_open and reminder.state != "open":
+        raise Refused(f"That reminder is already {reminder.state}.")
+    return reminder
+
+
+def _fits(request: Request, reminder: Reminder, words: str, at: Phrase | None) -> bool:
+    if words and not names.is_within(words, f"{cards.subject(reminder)} {reminder.whom}"):
+        return False
+    return at is None or _occurrence_at(request, reminder, at) is not None
+
+
+def _first_at(request: Request, among: list[Occurrence], at: Phrase) -> Occurrence | None:
+    return next((each for each in among if grammar.covers(at, each.at, request.event.sent_at, request.zone)), None)
+
+
+def _occurrence_at(request: Request, reminder: Reminder, at: Phrase) -> Occurrence | None:
+    """Return the occurrence that words such as "my 8pm" or "tomorrow's" describe."""
+    return _first_at(request, [occurrence_of(request, reminder), *occurrences.waiting(reminder, request.zone)], at)
+
+
+def occurrence_of(request: Request, reminder: Reminder, key: datetime | None = None) -> Occurrence:
+    """Return the occurrence that was shown with this key, or with none the current one."""
+    if key is None:
+        return occurrences.current(reminder, request.now, request.zone)
+    if found := occurrences.find(reminder, key, request.now, request.zone):
+        return found
+    raise Refused(f"That reminder is not set for {spell(key, request.zone)} any more, so I changed nothing.")
+
+
+def _occurrence_meant(request: Request, reminder: Reminder, at: Phrase | None) -> Occurrence:
+    """Return the occurrence that a message names, or whose ring it replies to, or else the current one."""
+    if at and (named := _occurrence_at(request, reminder, at)):
+        return named
+    reply_to = request.event.reply_to
+    target = transcript.locate(request.tx, request.conversation.chat_id, reply_to) if reply_to else None
+    key = ringing.occurrence_shown(request.tx, target.id, reminder.id) if target else None
+    return occurrence_of(request, reminder, key)
+
+
+def _shown_at(reminder: Reminder, occurrence: Occurrence) -> Reminder:
+    return reminder.model_copy(update={"next_at": occurrence.at})
+
+
+def _listing(request: Request, found: list[Reminder], **options: Any) -> Reply:
+    return cards.listing(found, request.zone, viewer=request.asker.id, most=MOST_LISTED_REMINDERS, **options)
+
+
+def look_up(request: Request, query: ReminderQuery) -> Reply:
+    found = [each for each in _store(request).upcoming() if _fits(request, each, query.words, None)]
+    if query.at:
+        meant = [(each, _first_at(request, occurrences.waiting(each, request.zone), query.at)) for each in found]
+        found = [_shown_at(each, one) for each, one in meant if one]
+    if not found and (query.words or query.at):
+        return Reply("No reminder fits that. /reminders shows them all.")
+    return _listing(request, found, undelivered=_store(request).undelivered())
+
+
+def reminders(request: Request, words: str = "") -> Reply | None:
+    """Takes nothing, something to look for, or a change such as "cancel dentist"."""
+    for phrasing in (words, f"{words} reminder") if words else ():
+        if isinstance(change := intents.read(phrasing), ReminderChange):
+            return alter(request, replace(change, is_explicit=True))
+    at = intents.read_time(words) if words else None
+    return look_up(request, ReminderQuery("" if at else words, at))
+
+
+def alter(request: Request, change: ReminderChange) -> Reply | None:
+    """None if the words only looked like a change to a reminder."""
+    candidates = [
+        each for each in _store(request).unfinished(request.now - occurrences.LATELY) if _may_change(request, each)
+    ]
+    if change.words or change.at or change.everything:
+        found = [each for each in candidates if _fits(request, each, change.words, change.at)]
+        found = [each for each in found if each.next_at] or found * (not change.everything)
+    else:
+        spoken_of = request.spoken_of("reminder", lately=change.is_explicit)
+        found = [each for each in candidates if each.id in spoken_of]
+        found = found or candidates * (change.is_explicit and not spoken_of)
+    if not found:
+        return Reply("No reminder fits that. /reminders shows them all.") if change.is_explicit else None
+    if change.everything and change.verb == "cancel":
+        return _cancel_all(request, found, change.at, is_filtered=bool(change.words or change.at))
+    if len(found) > 1:
+        return _ask_which(request, found, change)
+    reminder = owned(request, found[0].id)
+    occurrence = _occurrence_meant(request, reminder, change.at)
+    match change.verb:
+        case "cancel":
+            return _cancel_at(request, reminder, change.at)
+        case "complete":
+            return complete(request, reminder, occurrence)
+        case "nag":
+            return _nag(request, reminder)
+        case "rename":
+            return rename(request, reminder, change.text)
+        case "snooze":
+            return snooze(request, reminder, occurrence, _snoozed_until(request, reminder, occurrence, change.to))
+    to = _in_the_unit_just_used(request, change.to) if change.to else None
+    return _move(request, reminder, occurrence, replace(change, to=to))
+
+
+def _ask_which(request: Request, found: list[Reminder], change: ReminderChange) -> Reply:
+    meant = {each.id: _occurrence_meant(request, each, change.at) for each in found}
+    rows = [_shown_at(each, meant[each.id]) for each in found]
+    if change.verb == "cancel":
+        return _listing(request, rows, lead="Which one?", button=cards.cancel_button)
+    if change.verb == "complete":
+        return _listing(
+            request,
+            rows,
+            lead="Which one?",
+            button=lambda number, each: cards.done_button(number, each, meant[each.id]),
+        )
+    return _listing(request, rows, lead="Several fit. Say it again with the subject or the time.", button=None)
+
+
+def _in_the_unit_just_used(request: Request, to: Phrase) -> Phrase:
+    """After "in 20 minutes", "make it 10" is not ten o'clock; and after "on the 15th", 16 is a day."""
+    number = re.fullmatch(r"(?:at )?(\d+)", to.text)
+    if not (number and (last := transcript.last_substantial(request.tx, request.conversation.id))):
+        return to
+    if unit := _UNIT.search(last.text):
+        return grammar.parse(f"in {number[1]} {unit[1]}") or to
+    is_a_day = re.search(r"\d(st|nd|rd|th)\b", last.text) and len(re.findall(r"\d+", last.text)) == 1
+    return (grammar.parse(f"the {number[1]}th") if is_a_day and int(number[1]) > 12 else None) or to
+
+
+def _move(request: Request, reminder: Reminder, occurrence: Occurrence, change: ReminderChange) -> Reply:
+    sent_at, zone, to = request.event.sent_at, request.zone, change.to
+    if to and (one := _one_to_move(request, reminder, occurrence, change)):
+        if isinstance(timing := grammar.amend(to, Timing(one.at), sent_at, zone), Unclear):
+            raise Refused(f"I haven't moved it. {literal(timing.question)}")
+        return _put_off(request, reminder, one, timing.first, f"Moved, that one time: {spell(one.at, zone)}")
+    timing = grammar.amend(to, reminder.timing, sent_at, zone) if to else Unclear("To when?")
+    return creating.settle(request, Draft(moving=reminder.id, said=to.text if to else ""), timing)
+
+
+def _one_to_move(
+    request: Request, reminder: Reminder, occurrence: Occurrence, change: ReminderChange
+) -> Occurrence | None:
+    """Return the single time of a repeat that is meant, or None if the whole reminder moves."""
+    at, to = change.at, change.to
+    if not (to and reminder.repeat) or to.repeats or (at and at.repeats):
+        return None
+    if (at and at.has_day) or to.shifts:  # "tomorrow's", or "push it back an hour"
+        return occurrence
+    if to.days_ahead is not None:
+        waiting = occurrences.waiting(reminder, request.zone)
+        return _first_at(request, [occurrence, *waiting], to.without(TIME_SLOTS)) or occurrence
+    was_put_off = occurrence in reminder.put_off and not change.words  # "Make that 10", after a snooze
+    return occurrence if was_put_off else None
+
+
+def _cancel_at(request: Request, reminder: Reminder, at: Phrase | None) -> Reply:
+    """Naming one day of a repeat skips that time alone."""
+    one = _occurrence_at(request, reminder, at) if at and at.has_day and not at.repeats and reminder.repeat else None
+    if one is None:
+        return cancel(request, reminder)
+    changed = _store(request).save(reminder, occurrences.finished(reminder, one.key, request.now, request.zone))
+    return shown(request, changed, f"Skipped, that one time: {spell(one.at, request.zone)}")
+
+
+def _snoozed_until(request: Request, reminder: Reminder, occurrence: Occurrence, to: Phrase | None) -> datetime:
+    """A length counts from the occurrence's own time if that is still ahead: a snooze never brings it forward."""
+    sent_at = request.event.sent_at
+    start = max(occurrence.at, sent_at)
+    if to is None:
+        return start + _DEFAULT_SNOOZE
+    is_from_now = bool(re.match(r"(?i)in |.* from now", to.text))
+    timing = grammar.resolve(to, start if to.span and not is_from_now else sent_at, request.zone)
+    if isinstance(timing, Timing) and timing.first <= start and occurrence.key != reminder.rang_for:
+        timing = grammar.resolve(to, start, request.zone)
+    if isinstance(timing, Unclear):
+        raise Refused(f'I haven\'t snoozed it. {literal(timing.question)} Say "snooze until" and the time.')
+    return timing.first
+
+
+def snooze(request: Request, reminder: Reminder, occurrence: Occurrence, until: datetime) -> Reply:
+    return _put_off(request, reminder, occurrence, until, "Snoozed")
+
+
+def _put_off(request: Request, reminder: Reminder, occurrence: Occurrence, until: datetime, title: str) -> Reply:
+    if request.event.kind == "prompt":
+        raise Refused("A scheduled prompt cannot schedule anything.")
+    if not reminder.next_at:
+        creating.check_count(request, reminder.kind)
+    changed = occurrences.moved(reminder, occurrence.key, until, request.now, request.zone)
+    saved = _store(request).save(reminder, changed)
+    return shown(request, saved.model_copy(update={"next_at": until}), title)
+
+
+def _nag(request: Request, reminder: Reminder) -> Reply:
+    nagging = occurrences.nagging(reminder, creating.nag_gap(None), request.settings.reminders.nags, request.now)
+    return shown(request, _store(request).save(reminder, nagging), "I'll keep reminding you")
+
+
+def complete(request: Request, reminder: Reminder, occurrence: Occurrence) -> Reply:
+    """Tick off one occurrence. The rest of a repeat goes on."""
+    changed = occurrences.finished(reminder, occurrence.key, request.now, request.zone)
+    if changed.is_answered or occurrence.at > request.now:  # An earlier day's ring says nothing of today's.
+        _store(request).note_done(reminder, request.now)
+    saved = _store(request).save(reminder, changed)
+    reply = shown(request, saved, "Done for now" if saved.state == "open" else "Done")
+    if saved.state == "open" and occurrence.at > request.now:
+        return _with_field(reply, "Ticked off", spell(occurrence.at, request.zone))
+    return reply
+
+
+def _with_field(reply: Reply, name: str, value: str) -> Reply:
+    assert reply.card
+    return replace(reply, card=replace(reply.card, fields=(*reply.card.fields, (name, value))))
+
+
+def rename(request: Request, reminder: Reminder, text: str, timing: Timing | None = None) -> Reply:
+    """Give it a new text and, as part of the same change, a new timing."""
+    text = storable(text).strip()
+    if not text:
+        raise Refused("What should the reminder say instead?")
+    if request.event.kind == "prompt" or (request.event.kind == "step" and reminder.kind == "prompt"):
+        raise Refused("A scheduled prompt or a task cannot reword what is scheduled.")
+    if _is_from_another(request, reminder):
+        raise Refused(f"Only {literal(reminder.author)}, who set that reminder, can reword it.")
+    creating.check_length(text)
+    changed = reminder
+    if timing:
+        creating.check_gap(timing, reminder.kind)
+        changed = occurrences.retimed(reminder, timing, request.zone)
+    saved = _store(request).save(reminder, changed.model_copy(update={"text": text}))
+    sources.record(request.tx, Item("reminder", reminder.id), request.sources)
+    reply = shown(request, saved, "Reminder renamed and moved" if timing else "Reminder renamed")
+    return _with_field(reply, "Was", cards.subject(reminder))
+
+
+def cancel(request: Request, reminder: Reminder) -> Reply:
+    cancelled = _store(request).change(reminder, state="cancelled")
+    if not _is_from_another(request, reminder):
+        return shown(request, cancelled, "Reminder cancelled")
+    if reminder.asked_in != request.conversation.id:
+        news = Reply(f"{literal(reminder.whom)} refused your reminder: {literal(cards.subject(reminder))}")
+        request.tell(chats.get(request.tx, reminder.asked_in), news)
+    never = Action(f"Refuse all from {reminder.author}"[:60], f"reminder.bar:{reminder.id}:1")
+    return Reply(f"Refused, and {literal(reminder.author)} has been told.", Card(actions=(never,)))
+
+
+def _is_from_another(request: Request, reminder: Reminder) -> bool:
+    if request.conversation.is_room:
+        return reminder.kind == "other" and reminder.author_id != request.asker.id
+    return reminder.kind == "other" and reminder.scope_id not in request.audience.readable
+
+
+def _cancel_all(request: Request, found: list[Reminder], at: Phrase | None, *, is_filtered: bool) -> Reply:
+    if not is_filtered and len(found) > 1:
+        confirm = Action("Cancel them all", f"reminder.clear:{max(each.id for each in found)}")
+        return Reply(f"Cancel all {len(found)} reminders?", Card(actions=(confirm,)))
+    cancelled = [_cancel_at(request, owned(request, reminder.id), at) for reminder in found]
+    if len(cancelled) == 1:
+        return cancelled[0]
+    return Reply("\n\n".join([f"{counted(len(found), 'reminder')} changed:", *(each.markdown for each in cancelled)]))
+
+
+def undo(request: Request, reminder: Reminder) -> Reply:
+    """Takes back its last change or, if it has had none, the setting of it."""
+    if reminder.version == 0:
+        return cancel(request, reminder)
+    before = _store(request).before(reminder)
+    if before is None:
+        raise Refused("There is no change to that reminder left to undo.")
+    if reminder.kind == "other" and reminder.state == "cancelled":  # Or a refusal could be undone by whoever asked.
+        raise Refused("That reminder was for someone else, so set it again if you need it.")
+    restored = _store(request).change(reminder, **{name: getattr(before, name) for name in Plan.model_fields})
+    return shown(request, restored, "Undone", can_undo=False)
+
+
+def _answering_press(reply: Reply, is_shared: int) -> Reply:
+    """A message that several rings share must stay, and keep the latest buttons in its chat: a terminal has one set."""
+    if is_shared:
+        return replace(reply, card=reply.card and replace(reply.card, actions=()))
+    return reply.in_its_place()
+
+
+def _pressed(request: Request, reminder: Reminder, key: int) -> Occurrence:
+    """A button that was sent by 0.1.0 has no key, and stands for the last ring."""
+    if key:
+        return occurrence_of(request, reminder, datetime.fromtimestamp(min(key, _LAST_SECOND), UTC))
+    return occurrence_of(request, reminder, reminder.rang_for)
+
+
+def press_cancel(request: Request, reminder_id: int, is_shared: int = 0) -> Reply:
+    cancelled = cancel(request, owned(request, reminder_id))
+    return cancelled if is_shared else cancelled.in_its_place()
+
+
+def press_back(request: Request, reminder_id: int, version: int) -> Reply:
+    reminder = owned(request, reminder_id, must_be_open=False)
+    if reminder.version != version:
+        return shown(request, reminder, "It has changed since, so I undid nothing", can_undo=False)
+    return undo(request, reminder).in_its_place()
+
+
+def press_done(request: Request, reminder_id: int, key: int = 0, is_shared: int = 0) -> Reply:
+    reminder = owned(request, reminder_id)
+    return _answering_press(complete(request, reminder, _pressed(request, reminder, key)), is_shared)
+
+
+def press_snooze(request: Request, reminder_id: int, minutes: int, key: int = 0, is_shared: int = 0) -> Reply:
+    reminder = owned(request, reminder_id)
+    occurrence = _pressed(request, reminder, key)
+    until = max(occurrence.at, request.now) + timedelta(minutes=min(max(minutes, 1), 1440))
+    return _answering_press(snooze(request, reminder, occurrence, until), is_shared)
+
+
+def press_drop(request: Request, reminder_id: int) -> Reply:
+    """Cancels from the list, and shows the list as it is then."""
+    cancelled, left = cancel(request, owned(request, reminder_id)), look_up(request, ReminderQuery())
+    return Reply(f"{cancelled.markdown}\n\n{left.text}", left.card, in_place=True, about=cancelled.about)
+
+
+def press_clear(request: Request, last_id: int) -> Reply:
+    found = [each for each in _store(request).upcoming() if each.id <= last_id and _may_change(request, each)]
+    return _cancel_all(request, found, None, is_filtered=True).in_its_place()
+
+
+def press_bar(request: Request, reminder_id: int, barred: int) -> Reply:
+    reminder = owned(request, reminder_id, must_be_open=False)
+    if not _is_from_another(request, reminder):
+        raise Refused("Only the person whom that reminder was for can decide that.")
+    store.set_refusal(request.tx, reminder.for_id, reminder.author_id, refused=bool(barred))
+    for other in _store(request).upcoming() if barred else ():
+        if (other.author_id, other.for_id) == (reminder.author_id, reminder.for_id):
+            cancel(request, other)
+    action = Action(
+        "Allow them again" if barred else "Refuse them all", f"reminder.bar:{reminder.id}:{int(not barred)}"
+    )
+    text = f"{literal(reminder.author)} can {'no longer' if barred else 'again'} set reminders for you."
+    return Reply(text, Card(actions=(action,)), in_place=True)

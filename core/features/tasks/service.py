@@ -1,0 +1,223 @@
+"""Background tasks by tool call, command and button."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from core.agent import approvals, critic, journal, summary
+from core.agent.request import Refused, Request
+from core.agent.tools import ToolOutcome, internal_tool
+from core.base.ids import OutboxId
+from core.base.replies import Reply
+from core.base.text import literal, storable
+from core.chat import inbox, lanes, outbox, sources
+from core.db import leases
+from core.features.tasks import cards, pacing, plan, store
+from core.features.tasks.pacing import TaskCards
+from core.features.tasks.plan import LONGEST_GOAL, BadPlan, PlannedStep
+from core.features.tasks.store import MOST_ACTIVE_TASKS, PROPOSAL_LIFETIME, Priority, Task
+
+Verb = Literal["show", "accept", "pause", "resume", "cancel"] | Priority
+
+_VERBS = [verb for each in get_args(Verb) for verb in get_args(each)]
+_NO_SUCH_TASK = "There is no such task here. /tasks lists them."
+_STEP = re.compile(r"\bstep #?([0-9]{1,15})\b")
+_HOW = "Try /tasks, /tasks 3, /tasks 3 step 1, /tasks pause 3 (or resume, or cancel), or /tasks priority 3 high."
+
+_SAME_GOAL = 0.88  # the cosine at which two goals are the same
+_TASK_LIFETIME = timedelta(days=14)
+
+
+def _card(request: Request, of: Task, lead: str = "") -> Reply:
+    return cards.card(of, store.steps_of(request.tx, of), lead)
+
+
+def after_saying(request: Request, reply: Reply, posted_id: OutboxId) -> None:
+    """A task's latest card in its own chat is the one that shows its progress."""
+    ids = [item.id for item in reply.about if item.kind == "task" and cards.shows_progress(reply)]
+    for of in filter(None, (store.get(request.tx, request.audience, task_id) for task_id in ids)):
+        task_cards, is_here = (
+            TaskCards(request.tx, request.signals, request.now),
+            of.chat_id == request.conversation.chat_id,
+        )
+        if of.card_id and not outbox.is_pressed(request.tx, of.card_id, request.event):
+            (task_cards.retire_card if is_here and of.is_open else task_cards.refresh)(of)
+        if is_here:
+            store.change(request.tx, of, card_id=posted_id)
+
+
+def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Reply:
+    """A new plan for a goal that is only proposed takes the old one's place."""
+    tx, goal = request.tx, " ".join(storable(goal).split())
+    if not 0 < len(goal) <= LONGEST_GOAL:
+        raise Refused(f"Give the goal, in at most {LONGEST_GOAL} characters.")
+    try:
+        steps = plan.ordered(planned)
+    except BadPlan as fault:
+        raise Refused(str(fault)) from None
+    store.hold(tx, request.asker.person_id)
+    own = store.open_of(tx, request.asker.person_id)
+    alike = _alike(request, goal, [each for each in own if each.scope_id in request.audience.readable])
+    if same := next((each for each in alike if each.is_active), None):
+        raise Refused(f"Task {same.id} is already doing that: {literal(same.goal)}")
+    _check_room(own)
+    stale = sorted((each for each in own if not each.is_active), key=lambda each: -each.id)[MOST_ACTIVE_TASKS - 1 :]
+    for old in {each.id: each for each in (*alike, *stale)}.values():
+        TaskCards(tx, request.signals, request.now).refresh(store.change(tx, old, state="cancelled"))
+    so_far = journal.read(tx, request.batch[0].id)
+    made = store.add(
+        tx,
+        request.audience,
+        request.asker.id,
+        request.conversation.id,
+        goal,
+        steps,
+        is_tainted=so_far.is_tainted,
+        now=request.now,
+        expires_at=request.now + PROPOSAL_LIFETIME,
+    )
+    sources.record(tx, made.item, [*request.sources, *so_far.drawn_from])
+    pacing.look_again(tx, made, request.now)
+    return _card(request, made, "Shall I work on this in the background?")
+
+
+def _alike(request: Request, goal: str, others: Sequence[Task]) -> list[Task]:
+    vectors = request.embedder.embed([goal, *(other.goal for other in others)]) if others else None
+    return [
+        other
+        for at, other in enumerate(others, 1)
+        if plan.is_same(goal, other.goal) or (vectors and vectors[0] @ vectors[at] >= _SAME_GOAL)
+    ]
+
+
+def _check_room(own: Sequence[Task]) -> None:
+    if sum(each.is_active for each in own) >= MOST_ACTIVE_TASKS:
+        raise Refused(f"You have {MOST_ACTIVE_TASKS} active tasks, which is the limit. /tasks lets you cancel one.")
+
+
+def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
+    tx = request.tx
+    of = store.get(tx, request.audience, task_id) if 0 < task_id < 2**63 else None
+    if of and verb == "cancel":  # In the order in which a step takes the two, or each could wait for the other.
+        leases.freeze(tx, lanes.lease_name(of.conversation_id, "task"))
+    store.hold(tx, request.asker.person_id)
+    if not (of and (of := store.get(tx, request.audience, of.id))):
+        raise Refused(_NO_SUCH_TASK)
+    if verb == "show":
+        return cards.result(of, store.steps_of(tx, of)) if of.state == "completed" else _card(request, of)
+    if of.person_id != request.asker.person_id:
+        raise Refused("Only the person whose task that is can change it.")
+    if of.state == "proposed" and of.expires_at <= request.now:
+        raise Refused("That proposal has expired. Ask me again if you still want it.")
+    allowed = {"accept": of.state == "proposed", "pause": of.is_under_way, "resume": of.state == "paused"}
+    if not allowed.get(verb, of.is_open):
+        raise Refused(f"Task {of.id} is {cards.state_of(of)}.")
+    if of.is_doubted and verb in ("resume", "cancel"):
+        critic.learn(tx, was_right=verb == "cancel")
+    pacing.look_again(tx, of, request.now)
+    match verb:
+        case "accept" | "resume":
+            if verb == "accept":
+                _check_room(store.open_of(tx, of.person_id))
+            state, end = (
+                "accepted" if verb == "accept" else "in_progress",
+                request.now + _TASK_LIFETIME,
+            )
+            of = store.change(tx, of, state=state, note="", is_doubted=False, expires_at=end)
+        case "pause":
+            of = store.change(tx, of, state="paused", note="")
+            return _card(request, of, "A step that has begun is finished first." * (of.is_working and not of.is_parked))
+        case "cancel":
+            of = _cancel(request, of)
+        case _:
+            of = store.change(tx, of, priority=verb)
+    return _card(request, of)
+
+
+def _cancel(request: Request, of: Task) -> Task:
+    """Ends the step in hand, and says what the task had done outside."""
+    tx = request.tx
+    if of.event_id:
+        approvals.withdraw_of(request, of.event_id)
+        if running := [each for each in inbox.waiting(tx, of.conversation_id, "task") if each.id == of.event_id]:
+            if running[0].starts:
+                leases.revoke(tx, lanes.lease_name(of.conversation_id, "task"))
+            tried = summary.account(journal.close(tx, running), with_kept=True)
+            pacing.step_was_dropped(tx, of.event_id, tried, request.now)
+            inbox.finish(tx, running, "stopped", request.now)
+    done = cards.account(store.steps_of(tx, of))
+    return store.change(tx, of, state="cancelled", note=done, event_id=None, is_doubted=False)
+
+
+def open_step(request: Request, task_id: int, number: int) -> Reply:
+    """Show what one step found, whatever has become of its task."""
+    of = store.get(request.tx, request.audience, task_id) if 0 < task_id < 2**63 else None
+    if of is None:
+        raise Refused(_NO_SUCH_TASK)
+    steps = store.steps_of(request.tx, of)
+    if not 1 <= number <= len(steps):
+        raise Refused(f"Task {of.id} has steps 1 to {len(steps)}.")
+    if steps[number - 1].result is None:
+        raise Refused(f"Step {number} is not done{' yet' if of.is_open else ''}.")
+    return cards.step_result(of, steps[number - 1])
+
+
+def press(request: Request, task_id: int, *, verb: Verb) -> Reply:
+    reply = alter(request, task_id, verb=verb)
+    return reply if verb == "show" else reply.in_its_place()
+
+
+def tasks(request: Request, words: str) -> Reply:
+    """The number can be left out while there is one open task, or for a step of the latest when none is."""
+    known = store.visible(request.tx, request.audience)
+    only = [each.id for each in known if each.is_open]
+    if not words:
+        return _card(request, known[0]) if len(known) == len(only) == 1 else cards.listing(known)
+    step, rest = _STEP.search(words.lower()), _STEP.sub("", words.lower(), count=1)
+    said = [word for word in re.findall(r"[^\s#]+", rest) if word not in ("priority", "task")]
+    ids = [int(word) for word in said if re.fullmatch("[0-9]{1,15}", word)] or only
+    if step and not ids:
+        ids = [each.id for each in known[:1]]
+    verbs = [word for word in said if not word.isdecimal()] or ["show"] * ("priority" not in words.lower())
+    if len(ids) != 1 or len(verbs) != 1 or verbs[0] not in _VERBS or (step and verbs != ["show"]):
+        raise Refused(_HOW if known else cards.listing(known).text)
+    return open_step(request, ids[0], int(step[1])) if step else alter(request, ids[0], verb=verbs[0])
+
+
+@internal_tool(
+    "keeps",
+    looks=("list", "show", "propose"),  # A proposal is itself a question.
+    triggers=("in the background", "my tasks", "background task", "get back to me when", "work on this for me"),
+    guide="Propose a task for work of several steps. A step sees only the goal, its own text and the results of"
+    " its after steps, so the goal must hold every part and condition of the request. The person gets every step's"
+    " result, unless a last step sums_up: add one if the others are only research. Nothing runs until they accept.",
+)
+def task(
+    request: Request,
+    action: Literal["propose", "list", "show", "accept", "pause", "resume", "cancel", "prioritise"],
+    goal: str = "",
+    steps: list[PlannedStep] | None = None,
+    id: Annotated[int, Field(description="from list")] = 0,
+    priority: Priority = "high",
+    step: Annotated[int, Field(description="to show one step's result")] = 0,
+) -> ToolOutcome:
+    """Plan and manage longer work in the background."""
+    if action == "list":
+        reply = cards.listing(store.visible(request.tx, request.audience))
+    elif action == "propose":
+        reply = propose(request, goal, steps or [])
+        return ToolOutcome(f"Proposed as task {reply.about[0].id}. The person is shown the plan, to accept.", reply)
+    elif action == "show" and step:
+        reply = open_step(request, id, step)
+    elif action == "accept" and not _was_shown(request, id):
+        raise Refused("Only the person can accept a task, once they have seen its plan.")
+    else:
+        reply = alter(request, id, verb=priority if action == "prioritise" else action)
+    return ToolOutcome(reply.markdown, None if action in ("list", "show") else reply, reply.about)
+
+
+def _was_shown(request: Request, task_id: int) -> bool:
+    return request.event.kind == "message" and task_id in request.spoken_of("task", lately=True)

@@ -1,0 +1,181 @@
+"""A task's step is a turn in a lane of its own, whose answer goes to the task and not to the chat."""
+
+from dataclasses import replace
+from functools import partial
+
+from core.agent import approvals, bounds, claims, critic, journal, loop, summary, toolset
+from core.agent.calls import Pause
+from core.agent.journal import RejectedAnswer
+from core.agent.request import Request
+from core.base.text import clip, literal
+from core.chat import inbox, sources
+from core.features.knowledge.recall import reader
+from core.features.tasks import cards, pacing, plan, store
+from core.features.tasks.pacing import TaskCards
+from core.features.tasks.plan import Step
+from core.features.tasks.store import Task
+from core.llm import usage
+from core.llm.prompts import prompt
+from core.memory import candidates, packing
+from core.memory.candidates import MOST_CANDIDATES
+from core.memory.search import search
+from core.people import access
+from core.turn import fitting
+from core.turn.previews import Previewer
+from core.turn.prompt import compose
+from core.turn.prompt_context import PromptContext, epoch_of, is_overtaken
+from core.turn.turn import Turn
+
+_BLOCKED = "BLOCKED"
+
+_RESULT_SHOWN = 4000  # characters of a step's result that the next step is shown
+
+
+def run(turn: Turn) -> None:
+    with turn.fenced() as request:
+        store.hold(request.tx, turn.asker.person_id)
+        task = store.of_event(request.tx, request.event.id)
+        if task is None or _is_called_off(request, task):
+            return _drop(turn, request, task)
+        if not request.event.has_journal and (obstacle := _obstacle(turn, request)):
+            turn.finish(request, None)
+            pacing.look_again(request.tx, task, request.now)
+            return TaskCards(request.tx, request.signals, request.now).pause(task, obstacle)
+        if request.event.parkings == 1:
+            TaskCards(request.tx, request.signals, request.now).refresh(task)
+        task = store.change(request.tx, task, scope_ids=list({*task.scope_ids, *request.audience.readable}))
+        steps = store.steps_of(request.tx, task)
+        step = next(step for step in steps if step.result is None)
+        recalled = _recall(request, task, step)
+        inbox.mark_processing(request.tx, turn.batch)
+    answer, doubt = fitting.fit(recalled, partial(_work, turn, task, steps, step))
+    with turn.fenced() as request:
+        if is_overtaken(request, recalled):
+            return None
+        store.hold(request.tx, turn.asker.person_id)
+        task = store.of_event(request.tx, request.event.id)
+        if task is None or _is_forbidden(request, task):
+            return _drop(turn, request, task)
+        turn.finish(request, None)
+        return _conclude(request, task, step, recalled, answer, doubt)
+
+
+def _is_forbidden(request: Request, task: Task) -> bool:
+    is_readable = set(task.scope_ids) <= set(request.audience.readable)
+    return not (task.is_open and is_readable and access.is_member(request.settings, request.asker))
+
+
+def _is_called_off(request: Request, task: Task) -> bool:
+    """A step that has not begun, or has waited for the model, does not outlast its task's pause or expiry."""
+    is_at_rest = request.event.parkings > 0 or not request.event.has_journal
+    return _is_forbidden(request, task) or (is_at_rest and (task.state == "paused" or task.expires_at <= request.now))
+
+
+def _drop(turn: Turn, request: Request, task: Task | None) -> None:
+    """The task's errand decides what becomes of it, unless its person has paused it."""
+    turn.finish(request, None, ending="stopped")
+    if task and task.state == "paused":
+        store.change(request.tx, task, event_id=None, cycle_left=task.cycle_left + 1, note=task.note)
+
+
+def _obstacle(turn: Turn, request: Request) -> str:
+    if not turn.models.has("reply"):
+        return "I have no model to do it with."
+    if usage.is_over_cap(request.tx, request.settings, turn.asker, request.now):
+        return "You have reached today's limit of tokens. Resume it after midnight."
+    return ""
+
+
+def _briefed(turn: Turn, task: Task, steps: list[Step], step: Step, shown: PromptContext) -> Turn:
+    blocks = [f"Goal: {task.goal}"]
+    for earlier in (each for each in steps if each.number in step.after):
+        result = earlier.result or ""
+        # What the step that sums up is not shown cannot reach the answer, so only the model's window limits it.
+        room = fitting.scaled(len(result) if step.sums_up else _RESULT_SHOWN, shown)
+        if len(result) > room:
+            result = f"{result[:room]}\n[The rest is left out, for lack of room.]"
+        blocks.append(f'Result of "{earlier.text}":\n{result}')
+    if step.sums_up:
+        blocks.append(prompt("summing_up"))
+    elif others := [f"- {each.text}" for each in steps if each != step and each.number not in step.after]:
+        blocks.append("\n".join(["What other steps do, which you leave to them:", *others]))
+    if step.tried:
+        blocks.append(f"An earlier try of this step got this far, so do not repeat what it did:\n{step.tried}")
+    return replace(turn, batch=(replace(turn.batch[0], text="\n\n".join([*blocks, f"Your step: {step.text}"])),))
+
+
+def _recall(request: Request, task: Task, step: Step) -> PromptContext:
+    tx, vector = request.tx, request.embedder.embed_one(step.text)
+    epoch = epoch_of(request)
+    usable = [tool for tool in request.tools() if tool.name != "task"]
+    tools = toolset.select_tools(request, toolset.assemble(request, usable), step.text, vector)
+    found = search(reader(request), f"{task.goal} {step.text}", "strict", most=MOST_CANDIDATES)
+    standing = packing.pack_standing(candidates.standing(tx, request.audience, tools.likely, with_profile=True))
+    recalled = PromptContext([], journal.read(tx, request.event.id), tools, epoch, standing, packing.pack(found))
+    return replace(recalled, is_tainted=bool(sources.outside_among(tx, [task.item, *recalled.sources])))
+
+
+def _work(turn: Turn, task: Task, steps: list[Step], step: Step, recalled: PromptContext) -> tuple[str | Pause, str]:
+    """The step's answer, and the critic's doubt if it has one that could not be mended quietly."""
+    turn = _briefed(turn, task, steps, step, recalled)
+    loop_context = turn.loop_context(recalled.tool_set, recalled.journal)
+    while True:
+        answer = loop.run(
+            loop_context,
+            compose(turn, "step", recalled),
+            fitting.completer(turn, "reply", recalled, Previewer(turn, recalled.journal)),
+            is_tainted=recalled.is_tainted,
+            held_to=[] if summary.effects(step.tried) else claims.asked_for(step.text),
+        )
+        if isinstance(answer, str) and answer.startswith(tuple(claims.RETRACTIONS.values())):
+            answer = summary.with_answer(
+                f"{_BLOCKED} My model told of a change that it had not made.", loop_context.journal
+            )
+        has_changed = any(result.may_have_changed for result in loop_context.journal.results)
+        if isinstance(answer, Pause) or _is_blocked(answer) or loop_context.journal.has("doubt"):
+            return answer, ""
+        doubt = critic.of_answer(loop_context, answer) if has_changed or step not in plan.final(steps) else ""
+        if has_changed or not doubt:
+            return answer, doubt
+        loop_context.record(
+            RejectedAnswer(answer, f"[From the app: a check doubts that answer. {doubt} Put it right.]", "doubt")
+        )
+
+
+def _is_blocked(answer: str) -> bool:
+    return answer.lstrip("*# ").startswith((_BLOCKED, summary.STOPPED))
+
+
+def _conclude(
+    request: Request, task: Task, step: Step, recalled: PromptContext, answer: str | Pause, doubt: str
+) -> None:
+    tx, so_far, task_cards = request.tx, recalled.journal, TaskCards(request.tx, request.signals, request.now)
+    sources.record(tx, task.item, [*(item for hit in recalled.hits for item in hit.sources), *so_far.drawn_from])
+    scope_ids = list({*task.scope_ids, *request.audience.readable})
+    task = store.change(tx, task, is_tainted=recalled.is_tainted or so_far.is_tainted, scope_ids=scope_ids)
+    pacing.look_again(tx, task, request.now)
+    if isinstance(answer, Pause):
+        approvals.ask(request, so_far, answer, [], about=f"task {task.id}, {task.goal}", tried=step.tried)
+        return task_cards.refresh(store.of_event(tx, request.event.id) or task)
+    for retake in (each for each in so_far.steps if isinstance(each, RejectedAnswer) and each.kind == "doubt"):
+        critic.learn(tx, was_right=not plan.is_same(retake.answer, answer))
+    if _is_blocked(answer):
+        store.note_step(tx, task, summary.account(so_far, with_kept=True))
+        return task_cards.pause(task, clip(answer.lstrip("*# ").removeprefix(_BLOCKED).lstrip("*:. \n"), 1500))
+    bound = summary.STOPPED in answer and bounds.reached(so_far, request.settings.act)
+    cut_short = [f"Step {step.number} was cut short, as {bound}."] * bool(bound)
+    store.note_step(
+        tx, task, "\n".join([*summary.effects(step.tried), *cut_short, summary.account(so_far)]).strip(), answer
+    )
+    task, steps = store.change(tx, task, event_id=None), store.steps_of(tx, task)
+    if all(each.result is not None for each in steps):
+        task = store.change(tx, task, state="completed", note="")
+        reply = cards.result(task, steps)
+        caveat = f"\n\nA check doubts the last step: {literal(doubt)}" * bool(doubt)
+        return task_cards.tell(task, replace(reply, text=reply.text + caveat), searchable=True)
+    if doubt or any(result.ending in ("unknown", "declined") for result in so_far.results):
+        why = [f"A check doubts the last step: {literal(doubt)}" * bool(doubt), summary.account(so_far, with_kept=True)]
+        return task_cards.pause(
+            task, "\n".join([*filter(None, why), "Resuming goes on with the next step."]), is_doubted=bool(doubt)
+        )
+    return task_cards.refresh(task)

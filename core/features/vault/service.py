@@ -1,0 +1,153 @@
+"""A person's vaults: questions that the index answers by itself, and a tool that opens what it lists."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from core.agent.request import Refused, Request
+from core.agent.tools import ToolOutcome, internal_tool
+from core.base.audience import Audience
+from core.base.ids import Item
+from core.base.replies import Reply
+from core.base.text import counted, literal, one_line, storable
+from core.features.knowledge.recall import reader
+from core.features.vault import intents, store
+from core.features.vault.intents import VaultQuestion
+from core.features.vault.pages import MOST_LISTED
+from core.features.vault.queries import FileRow, VaultQueries
+from core.memory import packing, search
+from core.memory.candidates import MOST_CANDIDATES
+
+_EXCERPT = 200
+_WORD = re.compile(r"[^\W\d_]+")
+
+_OPENED_LENGTH = 5000  # characters
+
+
+def answer(request: Request, text: str) -> Reply | None:
+    """None if it is no such question, or may well be about something other than a vault."""
+    if not (question := intents.read(text)) or not store.readable(request.tx, request.audience):
+        return None
+    catalogue = VaultQueries(request.tx, request.audience)
+    if question.verb == "tags":
+        tags = [f"#{tag.name} ({tag.notes})" for tag in catalogue.tags()]
+        return Reply(
+            literal(", ".join(tags[: 5 * MOST_LISTED])) or "None of your notes has a tag.", quotes_outside=True
+        )
+    kind = "file" if question.kind == "note" and question.words else question.kind or "file"
+    found = catalogue.find(
+        MOST_LISTED,
+        kind=kind,
+        tag=question.tag,
+        words=question.words,
+        within=bool(question.kind),
+        folder=question.folder,
+    )
+    if not (found or question.is_sure):
+        return None
+    if not question.kind and request.settings.model and not _asks_for_a_file(catalogue, question, found):
+        return None
+    what = counted(found[0].among if found else 0, "PDF" if kind == "pdf" else kind)
+    what += f" tagged #{question.tag}" * bool(question.tag) + f' for "{question.words}"' * bool(question.words)
+    what += f" in {question.folder}" * bool(question.folder)
+    lead = f"Your vault has {literal(what.replace('0 ', 'no ', 1) if not found else what)}"
+    if question.verb == "count" or not found:
+        return Reply(f"{lead}.")
+    rows = [f"- {literal(file.path)}" + f" (not read: {literal(file.problem)})" * bool(file.problem) for file in found]
+    rows += [f"- and {found[0].among - MOST_LISTED:,} more"] * (found[0].among > MOST_LISTED)
+    return Reply("\n".join([f"{lead}:\n", *rows]), quotes_outside=True)
+
+
+def _asks_for_a_file(catalogue: VaultQueries, question: VaultQuestion, found: Sequence[FileRow]) -> bool:
+    """One word of a note's name is too little: "where are my keys" is not about "API keys.md"."""
+    if catalogue.is_remembered(question.words):  # They may have said which drawer the passport is in.
+        return False
+    asked = _WORD.findall(question.words)
+    if any(not file.path.lower().endswith(".md") for file in found):
+        return question.is_of_a_thing or len(asked) > 1
+    names = (_WORD.findall(name) for file in found for name in (file.title, PurePosixPath(file.path).stem))
+    return question.is_of_a_thing and (len(asked) > 1 or any(len(name) == 1 for name in names))
+
+
+def citation(request: Request, answer: str, question: str, shown: Sequence[Item]) -> str:
+    """Names the notes whose words an answer uses, where the model has not."""
+    if not (ids := [item.id for item in shown if item.kind == "memory"]):
+        return ""
+    paths = request.tx.column(
+        """
+        WITH answer AS (
+            SELECT tsvector_to_array(ts_delete(terms_of(%(answer)s), tsvector_to_array(terms_of(%(asked)s)))) AS stems
+        )
+        SELECT title FROM memories, answer WHERE id = ANY(%(ids)s) AND kind = 'document'
+        AND length(terms) - length(ts_delete(terms, stems)) >= greatest(least(cardinality(stems) / 2, 4), 1)
+        GROUP BY title ORDER BY max(length(terms) - length(ts_delete(terms, stems))) DESC, title LIMIT 3
+        """,
+        ids=ids,
+        answer=answer[:5000],
+        asked=question[:2000],
+    )
+    is_cited = any(path.rpartition("/")[2] in answer or f"[[{path.rpartition('.')[0]}" in answer for path in paths)
+    return f"From {', '.join(map(literal, paths))}" if paths and not is_cited else ""
+
+
+def look_through(request: Request, audience: Audience, query: str) -> ToolOutcome:
+    """A compact index: a line for each file."""
+    within = replace(reader(request), audience=audience)
+    hits = [hit for hit in search.search(within, query, "eager", most=MOST_CANDIDATES) if hit.kind == "document"]
+    best = list({hit.title: hit for hit in hits[::-1]}.values())
+    best = sorted(best, key=lambda hit: -hit.score)[:MOST_LISTED]
+    rows = (f"{hit.title} ({hit.at:%Y-%m-%d}): {packing.excerpt(hit, _EXCERPT)}" for hit in best)
+    return ToolOutcome("\n".join(rows) or "Nothing found.", drawn_from=tuple(hit.item for hit in best))
+
+
+def open_file(request: Request, audience: Audience, path: str, start: int) -> ToolOutcome:
+    """From the index, so that a path leads nowhere else, and what was forgotten of the file is left out."""
+    catalogue = VaultQueries(request.tx, audience)
+    file = catalogue.at(storable(path))
+    if not (file and (vault := store.get(request.tx, file.vault_id))):
+        raise Refused("There is no such file. Search for its path first.")
+    stored = request.tx.all(_Passage, "SELECT id, text FROM memories WHERE file_id = %(id)s ORDER BY place", id=file.id)
+    text = "".join(each.text for each in stored)
+    end = (start := max(start, 0)) + _OPENED_LENGTH
+    rows = [_described(file), text[start:end] or file.problem or "There is nothing more."]
+    rows += [f"[It goes on: open it with start={end}.]"] * (end < len(text))
+    if linking := catalogue.linking_to(file, MOST_LISTED):
+        rows.append(f"Linked from: {', '.join(each.path for each in linking)}")
+    shown = [each for each in stored if start - len(each.text) < text.find(each.text) < end]
+    return ToolOutcome(
+        "\n".join(rows), drawn_from=tuple(Item("memory", each.id) for each in shown), is_outside=bool(vault.account_id)
+    )
+
+
+@dataclass(frozen=True)
+class _Passage:
+    id: int
+    text: str
+
+
+def _described(file: FileRow) -> str:
+    tags = "".join(f" #{tag}" for tag in file.tags[:10])
+    return f"{file.path} ({file.modified_at:%Y-%m-%d}): {one_line(file.title, 80)}{tags}"
+
+
+@internal_tool("reads", triggers=("my notes", "my vault", "obsidian", "that note", "the pdf"))
+def notes(
+    request: Request,
+    action: Literal["search", "open", "list"],
+    query: Annotated[str, Field(description="words to search for, the path to open, or a tag to list")] = "",
+    start: int = 0,
+) -> ToolOutcome:
+    """Search, list or open the person's notes and PDFs."""
+    if not store.readable(request.tx, request.audience):
+        raise Refused("No vault can be read here. On the server, `bethink vault add DIR` attaches one.")
+    if action == "open":
+        return open_file(request, request.audience, query, start)
+    if action == "search":
+        return look_through(request, request.audience, query)
+    found = VaultQueries(request.tx, request.audience).find(2 * MOST_LISTED, tag=storable(query))
+    rows = [f"{found[0].among} files, the latest first:", *map(_described, found)] if found else ["None."]
+    return ToolOutcome("\n".join(rows), is_outside=True)

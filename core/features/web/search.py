@@ -1,0 +1,40 @@
+"""Searching the web."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from core.agent.request import Refused
+from core.agent.tools import ToolContext, Unavailable, external_tool
+from core.base.text import one_line, storable
+
+_EXCERPT = 400
+_MOST_RESULTS = 6
+
+
+@external_tool(
+    "fetches",
+    is_private=False,
+    lists_addresses=True,
+    triggers=("search the web for", "google it", "look it up online", "what's the latest news on", "find a website"),
+    guide="Use a few keywords, and put nothing private in them: they go to public search engines. The excerpts are"
+    " short, so read a page before you rely on its details. Give the address of whatever you use.",
+)
+def search_web(context: ToolContext, query: Annotated[str, Field(max_length=500, description="a few keywords")]) -> str:
+    """Search the web."""
+    from core.features.web import searxng
+
+    query = " ".join(re.sub(r"(?<!\S)!!+", "", query).split())  # With !! SearXNG redirects instead of answering.
+    if not query:
+        raise Refused("Say what to search for.")
+    found = searxng.search(context.settings, query, context.timeout)
+    answers = [each if isinstance(each, str) else each.answer or each.content for each in found.answers[:2]]
+    answers += [box.content for box in found.infoboxes[:1]]
+    rows = [f"> {one_line(answer, _EXCERPT)}" for answer in answers if answer]
+    hits = {hit.url: hit for hit in found.results if hit.url and re.fullmatch(r"https?://\S+", hit.url)}
+    for number, (url, hit) in enumerate(list(hits.items())[:_MOST_RESULTS], 1):
+        rows.append(f"[{number}] {one_line(hit.title or '', 200)}\n{url}\n> {one_line(hit.content or '', _EXCERPT)}")
+    if not rows and found.unresponsive_engines:
+        raise Unavailable("Nothing was found, but some search engines did not answer. Try again later.")
+    return storable("\n\n".join(row.rstrip("> \n") for row in rows)) or "Nothing found."

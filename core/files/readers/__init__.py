@@ -1,1 +1,0 @@
-"""Programs that each read one kind of file, run by `core.files.isolation`. They import little, to start fast."""

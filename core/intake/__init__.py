@@ -1,0 +1,1 @@
+"""Admits a platform's event, and commits it to the inbox."""

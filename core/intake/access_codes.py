@@ -1,0 +1,83 @@
+"""A message that is a one-time code. The code itself is never stored."""
+
+import logging
+from dataclasses import replace
+
+from core.base.events import Message
+from core.base.replies import Action, Card, Reply
+from core.base.text import literal
+from core.chat import chats, outbox
+from core.db.database import Tx
+from core.db.runtime import Runtime
+from core.features.accounts import linking
+from core.intake.arrival import Arrival, Receipt
+from core.people import accounts, codes, links
+from core.people.accounts import Account
+from core.people.codes import LINK_CODE_LIFETIME, Code
+
+log = logging.getLogger(__name__)
+
+
+def redeem(tx: Tx, runtime: Runtime, message: Message, member: Account | None, may_try: bool) -> Receipt | None:
+    """None if it is an ordinary message."""
+    sent = codes.sent_in(message.text)
+    if sent is None:
+        return None
+
+    def answer(reply: Reply, *, wrong: bool = False) -> Receipt:
+        if member:
+            return Receipt(Arrival.of(tx, runtime, message, member).answer_at_once(message, reply), wrong_code=wrong)
+        return Receipt(is_stranger=True, notice=reply.text, wrong_code=wrong)
+
+    code = codes.find(tx, sent.code, runtime.clock.now()) if may_try else None
+    if code is None:
+        if member and sent.is_bare:
+            return None  # It only looks like one, as licence keys do.
+        who = f"{message.place.platform}:{message.sender.address}"
+        problem = f"That code is wrong, expired or already used. Your id is `{who}`."
+        return answer(Reply(problem if may_try else "Too many wrong codes. Try again in an hour."), wrong=True)
+    if message.place.is_room:
+        codes.use_up(tx, code)
+        refusal = "Codes work only in a private chat with me. Others have seen this one, so get a new one"
+        where = ": restart me, or run `bethink dashboard` and open Set up" if code.purpose == "claim" else ""
+        return answer(Reply(f"{refusal}{where}."))
+    if code.purpose == "link":
+        return answer(_ask_to_link(tx, runtime, message, member, code))
+    if code.purpose == "invite" and member:
+        return answer(Reply("You are a member already, so that code is still good for someone else."))
+    codes.use_up(tx, code)
+    return _welcome(tx, runtime, message, code)
+
+
+def _welcome(tx: Tx, runtime: Runtime, message: Message, code: Code) -> Receipt:
+    platform, sender = message.place.platform, message.sender
+    is_claim = code.purpose == "claim"
+    account = links.make_owner(tx, platform, sender) if is_claim else accounts.let_in(tx, platform, sender, "code")
+    log.info("people.joined account=%d by=%s", account.id, code.purpose)
+    arrival = Arrival.of(tx, runtime, message, account)
+    if is_claim:
+        arrival.tell(Reply("You are now the owner of this Bethink."))
+    elif code.account_id and (inviter := chats.private_of(tx, code.account_id)):
+        news = Reply(f"{literal(account.label)} has joined with your invite.")
+        outbox.post(tx, runtime.signals, inviter, news, arrival.now, scopes=())
+    return Receipt(arrival.add_message(replace(message, text="/start", quoted=None, forwarded=False)))
+
+
+def _ask_to_link(tx: Tx, runtime: Runtime, message: Message, member: Account | None, code: Code) -> Reply:
+    assert code.account_id
+    first = accounts.get(tx, code.account_id)
+    home = chats.private_of(tx, first.id)
+    second = accounts.find(tx, message.place.platform, message.sender.address)
+    if problem := linking.obstacle(first, second):
+        return Reply(problem)
+    if home is None:
+        return Reply("The chat that made that code is closed. Write to me there, and make a new one.")
+    codes.use_up(tx, code)
+    now = runtime.clock.now()
+    request = links.request(tx, first.id, message, now + LINK_CODE_LIFETIME)
+    outbox.post(tx, runtime.signals, home, linking.question(request, first), now, scopes=())
+    warning = " If that isn't you, cancel now: they could read what you have told me." * bool(member)
+    return Reply(
+        f"Now confirm in the other chat, as {literal(first.label)}.{warning}",
+        Card(actions=(Action("Cancel", f"link.refuse:{request.id}"),)),
+    )

@@ -1,0 +1,188 @@
+"""Stores a member's event, with its message and whatever must be fetched for it."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Self
+
+from core.base import geohash
+from core.base.events import Act, Button, Edit, Location, Message, Pin
+from core.base.ids import EventId, MessageId
+from core.base.replies import Reply
+from core.base.signals import Lane
+from core.base.text import storable
+from core.chat import attachments, chats, inbox, lanes, outbox, rooms, transcript
+from core.chat.chats import Conversation
+from core.db.database import Tx
+from core.db.runtime import Runtime
+from core.features import catalogue
+from core.features.accounts import timezone
+from core.features.nudges import store as nudges
+from core.features.persona import places
+from core.features.reminders import drafts
+from core.language.time.zones import zones_near
+from core.memory import snapshot
+from core.memory.knowledge import Knowledge
+from core.people.accounts import Account
+from core.routing import router
+
+_ALBUM_WAIT = timedelta(seconds=1)
+
+
+@dataclass(frozen=True)
+class Receipt:
+    event_id: EventId | None = None
+    is_stranger: bool = False
+    """So nothing was stored, and only the gateway can answer them."""
+    notice: str = ""
+    """What to tell a stranger instead of the refusal."""
+    wrong_code: bool = False
+
+
+@dataclass(frozen=True)
+class Arrival:
+    tx: Tx
+    runtime: Runtime
+    conversation: Conversation
+    account: Account
+    now: datetime
+
+    @classmethod
+    def of(cls, tx: Tx, runtime: Runtime, event: Act, account: Account) -> Self:
+        now = runtime.clock.now()
+        return cls(tx, runtime, chats.ensure(tx, event.place, account, now), account, now)
+
+    def _add(
+        self, event: Act, kind: inbox.Kind, lane: Lane, message_id: MessageId | None = None, exact: bool = False
+    ) -> EventId:
+        conversation_id, account_id = self.conversation.id, self.account.id
+        if not lanes.has_backlog(self.tx, conversation_id, lane):  # A flood must not fill the queue with idle jobs.
+            self.tx.when_committed.append(lambda: self.runtime.signals.wake(conversation_id, lane))
+        return inbox.add(
+            self.tx, event, kind, conversation_id, account_id, self.now, lane=lane, message_id=message_id, exact=exact
+        )
+
+    def _beside(self, stored: transcript.StoredMessage | None) -> Self:
+        """Reactions and edits do not always say which thread their message is in."""
+        if stored is None or stored.conversation_id == self.conversation.id:
+            return self
+        return replace(self, conversation=chats.get(self.tx, stored.conversation_id))
+
+    def _locate(self, platform_id: str) -> transcript.StoredMessage | None:
+        return transcript.locate(self.tx, self.conversation.chat_id, platform_id)
+
+    def _fetch_soon(self) -> None:
+        self.tx.when_committed.append(lambda: self.runtime.signals.tell_gateway(self.conversation.platform))
+
+    def _note_locale(self, locale: str | None) -> None:
+        """The first thing known about someone. It is noted once, so that it can be forgotten."""
+        sql = "UPDATE accounts SET locale = %(locale)s WHERE id = %(id)s AND locale IS NULL"
+        if locale and self.tx.run(sql, locale=locale, id=self.account.id):
+            knowledge = Knowledge.of_scope(self.tx, self.account.scope_id, self.now, self.conversation.chat_id)
+            trait = f"{self.account.name}'s chat app is set to the language {locale}"
+            knowledge.add("trait", trait, [], author_id=self.account.id, category="communication", confidence=0.5)
+            snapshot.refresh(knowledge)
+
+    def add_message(self, message: Message) -> EventId:
+        tx, settings = self.tx, self.runtime.settings
+        text = storable(message.text)[: settings.turns.longest_message + 1]  # Enough to be refused.
+        message = replace(message, text=text)
+        if message.quoted and not self.conversation.may_hear(message.quoted):
+            message = replace(message, quoted=None)
+        command = None if message.forwarded else catalogue.invocation(text)
+        if command and command.name == "pin" and message.reply_to:
+            return self.add_pin(_as_pin(message))
+        # A refusal needs no model either, and must not take the sender's other messages with it.
+        is_too_long = len(text) > settings.turns.longest_message
+        is_exact = not command and (is_too_long or is_exact_request(tx, self.conversation, self.account, message))
+        self._note_locale(message.sender.locale)
+        message_id = transcript.add_incoming(
+            tx, self.conversation, self.account.id, message, searchable=not command, overheard=not message.addressed
+        )
+        event_id = self._add(message, "message", "quick" if command else "turn", message_id, is_exact)
+        if self.conversation.is_room and self.conversation.thread and message.addressed:
+            rooms.set_asker(tx, self.conversation.id, self.account.id)
+        if command:
+            return event_id
+        for file in message.attachments:
+            if file.kind != "other":
+                attachments.want_file(tx, event_id, message_id, file, settings.attachments.largest)
+        if reads_thread := message.joins_thread and not is_exact:
+            attachments.want_thread(tx, event_id, message.platform_id)
+        if reads_thread or message.attachments:
+            self._fetch_soon()
+        if message.in_album:
+            until = self.now + _ALBUM_WAIT
+            inbox.hold_for_album(tx, self.conversation.id, event_id, until)
+        return event_id
+
+    def add_edit(self, edit: Edit) -> EventId | None:
+        original = self._locate(edit.platform_id)
+        if original is None:  # In a room, the edit may have added the mention.
+            return self.add_message(edit) if edit.place.is_room else None
+        if original.author_id != self.account.id:
+            return None
+        before = catalogue.invocation(original.text)
+        is_same = original.text == storable(edit.text)
+        # A mistyped command did nothing, and neither did what was only overheard.
+        if (before and not before.is_known and not is_same) or (original.overheard and edit.addressed):
+            return self.add_message(edit)
+        if is_same:
+            return None
+        transcript.rewrite(self.tx, original.id, edit.text)
+        return self._beside(original)._add(replace(edit, sent_at=original.at), "edit", "turn", original.id)
+
+    def add_button(self, button: Button) -> EventId:
+        return self._beside(self._locate(button.platform_id))._add(button, "button", "quick")
+
+    def add_pin(self, pin: Pin) -> EventId:
+        stored = self._locate(pin.platform_id)
+        event_id = self._beside(stored)._add(pin, "pin", "quick")
+        if stored is None:
+            attachments.want_message(self.tx, event_id, pin.platform_id, pin.pinned)
+            self._fetch_soon()
+        return event_id
+
+    def add_location(self, location: Location) -> EventId:
+        """It is noted as it arrives, so that no inbox row holds it."""
+        tx, settings, account = self.tx, self.runtime.settings, self.account
+        event_id = self._add(location, "location", "quick")
+        inbox.settle_at_once(tx, event_id)
+        places.note(tx, account.id, location.geohash, self.now, is_live=location.is_live)
+        nudges.attend(tx, account.person_id, self.now, self.conversation.chat_id)
+        if not location.is_live:
+            noted = "Noted, to about a kilometre. I use it only to choose when to write."
+            near = zones_near(geohash.centre(location.geohash), self.now)
+            is_elsewhere = (
+                self.now.astimezone(near[0]).utcoffset() != self.now.astimezone(account.zone(settings)).utcoffset()
+            )
+            asked = f"{noted} Your time zone is {account.zone(settings).key}. Shall I change it?"
+            self.tell(timezone.offer(asked, near) if is_elsewhere else Reply(noted))
+        return event_id
+
+    def tell(self, reply: Reply) -> None:
+        outbox.post(self.tx, self.runtime.signals, self.conversation, reply, self.now, scopes=())
+
+    def answer_at_once(self, message: Message, reply: Reply) -> EventId:
+        """For a message whose text must not be stored."""
+        event_id = self._add(message, "message", "quick")
+        inbox.settle_at_once(self.tx, event_id)
+        self.tell(reply)
+        return event_id
+
+
+def is_exact_request(tx: Tx, conversation: Conversation, account: Account, message: Message) -> bool:
+    awaits_time = drafts.is_awaiting(tx, conversation.chat_id, account.id)
+    is_plain = not (message.forwarded or message.attachments)
+    return is_plain and router.is_exact(storable(message.text), awaits_time=awaits_time)
+
+
+def _as_pin(command: Message) -> Pin:
+    return Pin(
+        key=command.key,
+        place=command.place,
+        sender=command.sender,
+        platform_id=command.reply_to,
+        sent_at=command.sent_at,
+        mark=f"command:{command.platform_id}",
+        pinned=command.quoted,
+    )

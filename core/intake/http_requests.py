@@ -1,0 +1,106 @@
+"""What a caller asks over HTTP. Their key has said who they are, and it all happens in their web chat."""
+
+import uuid
+from collections.abc import Callable, Sequence
+
+from core.agent.request import Request
+from core.agent.tools import Tool
+from core.base.events import Button, Message, Sender
+from core.base.ids import EventId, TopicId
+from core.base.replies import Reply
+from core.chat import chats, inbox
+from core.chat.inbox import InboxEvent
+from core.db.database import Tx
+from core.db.runtime import Runtime
+from core.features.lists import service as list_service
+from core.features.tasks import store as tasks
+from core.features.tasks.pacing import TaskCards
+from core.features.vault import store as vaults
+from core.intake.arrival import Arrival
+from core.llm.embedder import Embedder
+from core.people import codes
+from core.people.accounts import Account
+
+
+def request(
+    tx: Tx, runtime: Runtime, account: Account, embedder: Embedder, tools: Callable[[], Sequence[Tool]]
+) -> Request:
+    """One that comes with no message. Skills serve it as they would a button."""
+    now = runtime.clock.now()
+    conversation = chats.web_of(tx, account, now)
+    press = InboxEvent(
+        id=EventId(0),
+        kind="button",
+        conversation_id=conversation.id,
+        account_id=account.id,
+        topic_id=TopicId(0),
+        platform_id="",
+        action=None,
+        reply_to="",
+        lane="quick",
+        exact=True,
+        is_resumed=False,
+        state="pending",
+        starts=1,
+        failures=0,
+        parkings=0,
+        has_journal=False,
+        sent_at=now,
+        not_before=None,
+        message_id=None,
+        origin="member",
+        text="",
+        quote="",
+        attachments=[],
+        overheard=False,
+        is_fetching=False,
+        has_attachments=False,
+    )
+    audience = chats.audience_of(tx, conversation)
+    return Request(
+        tx, runtime.settings, runtime.signals, embedder, now, conversation, audience, account, (press,), tools
+    )
+
+
+def follow_up(request: Request, confirmation: Reply) -> None:
+    """What a turn would do with it, short of saying it: cards in the chats, and the vault's pages, are renewed."""
+    list_service.refresh_cards(request, confirmation)
+    for item in confirmation.about:
+        if item.kind == "task" and (task := tasks.get(request.tx, request.audience, item.id)):
+            TaskCards(request.tx, request.signals, request.now).refresh(task)
+    vaults.stir_all_of(request.tx, request.asker.person_id, request.now)
+
+
+def _arrival(request: Request, runtime: Runtime) -> Arrival:
+    return Arrival(request.tx, runtime, request.conversation, request.asker, request.now)
+
+
+def say(request: Request, runtime: Runtime, text: str, key: str | None) -> EventId | None:
+    """The same key again returns the same event, or None if it came with another text."""
+    asker, own_id = request.asker, uuid.uuid4().hex
+    message = Message(
+        key=f"{asker.id}:{key or own_id}",
+        place=request.conversation.place,
+        sender=Sender(asker.address, asker.name),
+        platform_id=own_id,
+        sent_at=request.now,
+        text=text,
+    )
+    if known := inbox.find(request.tx, message):
+        return known if inbox.text_of(request.tx, known) in (None, text) else None
+    if (sent := codes.sent_in(text)) and codes.find(request.tx, sent.code, request.now):
+        refusal = Reply("That code is for another account. Send it from there: it is still good.")
+        return _arrival(request, runtime).answer_at_once(message, refusal)
+    return _arrival(request, runtime).add_message(message)
+
+
+def press(request: Request, runtime: Runtime, post_id: int, action: str) -> EventId:
+    button = Button(
+        key=uuid.uuid4().hex,
+        place=request.conversation.place,
+        sender=Sender(request.asker.address, request.asker.name),
+        platform_id=str(post_id),
+        sent_at=request.now,
+        action=action,
+    )
+    return _arrival(request, runtime).add_button(button)

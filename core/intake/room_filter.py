@@ -1,0 +1,69 @@
+"""What Bethink heeds in a room. The rest is not stored, unless the room has asked it to listen."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from core.base.events import Edit, Message
+from core.chat import chats, rooms, transcript
+from core.chat.chats import Conversation
+from core.config.settings import Settings
+from core.db import scheduled_jobs
+from core.db.database import Tx
+from core.features import catalogue
+from core.features.knowledge import scheduling as knowledge_scheduling
+from core.intake.arrival import is_exact_request
+from core.memory import index
+from core.people import access, accounts, codes
+from core.people.accounts import Account
+
+
+def filter_message(tx: Tx, settings: Settings, message: Message, now: datetime) -> Message | None:
+    """The message, if it is to be answered."""
+    place = message.place
+    command = None if message.forwarded else catalogue.invocation(message.text)
+    sent = codes.sent_in(message.text)
+    if (command and command.is_known) or (sent and codes.find(tx, sent.code, now)):
+        message = replace(message, addressed=True)
+    room = chats.root_at(tx, place.platform, place.address)
+    if room is None or not room.is_room:
+        return message if message.addressed else None
+    author = accounts.find(tx, place.platform, message.sender.address)
+    if _follows_up(tx, message, author) and not command:
+        message = replace(message, addressed=True)
+    if message.addressed:
+        return message
+    if not isinstance(message, Edit) and access.would_admit(tx, settings, place.platform, message.sender):
+        rooms.set_presence(tx, room.chat_id, message.sender.address, is_in=True)
+    original = transcript.locate(tx, room.chat_id, message.platform_id)
+    if original and isinstance(message, Edit):
+        if author and original.author_id == author.id and access.is_member(settings, author):
+            return message
+        transcript.rewrite(tx, original.id, message.text)
+    elif room.listening and not original:
+        return _listen(tx, settings, room, message, now)
+    return None
+
+
+def _follows_up(tx: Tx, message: Message, author: Account | None) -> bool:
+    """Whether the asker goes on in their thread. Once someone else speaks there, it takes a mention again."""
+    thread = chats.find(tx, message.place) if message.place.thread and not isinstance(message, Edit) else None
+    if thread is None or thread.asker_id is None:
+        return False
+    if author and author.id == thread.asker_id:
+        return message.may_follow_up
+    rooms.set_asker(tx, thread.id, None)
+    return False
+
+
+def _listen(tx: Tx, settings: Settings, room: Conversation, message: Message, now: datetime) -> Message | None:
+    member = access.admit(tx, settings, message.place.platform, message.sender)
+    if member and is_exact_request(tx, room, member, message):
+        return message
+    if message.text:
+        conversation = chats.ensure_thread(tx, room.chat_id, message.place)
+        message = message if message.quoted and room.may_hear(message.quoted) else replace(message, quoted=None)
+        message_id = transcript.add_incoming(tx, conversation, member.id if member else None, message, overheard=True)
+        transcript.place(tx, conversation.id, None, message_id)
+        knowledge_scheduling.after_message(tx, settings, room.scope_id, room.chat_id, now)
+        scheduled_jobs.plan(tx, index.JOB_KIND, conversation.scope_id, message.sent_at, conversation.chat_id)
+    return None

@@ -1,0 +1,167 @@
+"""Which days a phrase may mean."""
+
+from calendar import monthrange
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from itertools import count, islice
+from typing import NamedTuple
+
+from dateutil.easter import easter
+
+from core.language.time.phrase import DATE_SLOTS, Phrase, Span, Step
+from core.language.time.recurrence import nth_days
+
+SMALL_HOURS = 4
+"""Until this hour, people may not yet count the day as begun."""
+
+
+class Days(NamedTuple):
+    readings: list[date]
+    question: str | None = None
+    """Set unless there is exactly one reading and no doubt about it."""
+
+
+def find_days(phrase: Phrase, now: datetime) -> Days:
+    days = _named_days(phrase, now)
+    if phrase.hop:
+        return days._replace(readings=[_hopped(day, *phrase.hop) for day in days.readings])
+    return days
+
+
+def shifted(day: date, span: Span) -> date:
+    """By the span's months and days. A day that the month lacks falls on its last."""
+    year, month = divmod(day.year * 12 + day.month - 1 + span.months, 12)
+    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1])) + timedelta(days=span.days)
+
+
+def stretch(phrase: Phrase, today: date) -> tuple[date, date] | None:
+    """The first and last day, if the phrase names a week, a month or a year and no day within it."""
+    if phrase.weekdays or phrase.month_days or phrase.holiday is not None or not (phrase.period or phrase.months):
+        return None
+    if phrase.period and phrase.period.unit.startswith("week"):
+        monday = _monday(today) + timedelta(weeks=phrase.period.number)
+        return monday + timedelta(days=5 if phrase.period.unit == "weekend" else 0), monday + timedelta(days=6)
+    if phrase.period and phrase.period.unit == "year" and not phrase.months:
+        return date(today.year + phrase.period.number, 1, 1), date(today.year + phrase.period.number, 12, 31)
+    first = [date(year, month, 1) for year, month in _months(phrase, today)]
+    start = next((day for day in first if day >= today.replace(day=1)), first[0])
+    return start, shifted(start, Span(months=1, days=-1))
+
+
+def _named_days(phrase: Phrase, now: datetime) -> Days:
+    today = now.date()
+    if bounds := stretch(phrase, today):
+        return _within(phrase.period, *bounds, today=today)
+    is_in_week = phrase.period and phrase.period.unit.startswith("week")
+    if phrase.span or (phrase.weekdays and is_in_week):
+        day = shifted(today, phrase.span or Span(days=7 * (phrase.period.number if phrase.period else 0)))
+        return _one_of([_monday(day) + timedelta(days=weekday) for weekday in phrase.weekdays] or [day])
+    if DATE_SLOTS.isdisjoint(phrase.slots):
+        return _by_weekday(phrase, today)
+    days = _by_date(phrase, now)
+    if phrase.weekdays and not phrase.nths and days.readings:
+        if fitting := [day for day in days.readings if day.weekday() in phrase.weekdays]:
+            return _one_of(fitting)
+        day = days.readings[0]
+        nearest = _hopped(day, 0, phrase.weekdays)
+        return Days(sorted([day, nearest]), f"{day.day} {day:%B %Y} is a {day:%A}. Which day do you mean?")
+    return days if phrase.month_days or phrase.nths or not phrase.period or phrase.holiday else Days([], "Which day?")
+
+
+def _within(period: Step | None, first: date, last: date, *, today: date) -> Days:
+    if period and period.unit == "weekend":
+        if period.number == 1 and today.weekday() < 5:
+            return Days([first - timedelta(weeks=1), first], "Which weekend do you mean?")
+        return Days([min(max(first, today), last)])
+    readings = {first, shifted(today, Span(days=7))} if period == Step("week", 1) else {first}
+    return Days(sorted(readings), "Which day?")
+
+
+def _by_weekday(phrase: Phrase, today: date) -> Days:
+    if not phrase.weekdays:
+        return Days([today])
+    if phrase.which == "last":
+        return Days([_hopped(today, -1, phrase.weekdays)])
+    since = today - timedelta(days=phrase.which == "this")
+    if len(phrase.weekdays) > 1 and not phrase.which:
+        return _one_of(sorted(_hopped(since, 1, (weekday,)) for weekday in phrase.weekdays))
+    day = _hopped(since, 1, phrase.weekdays)
+    if phrase.which == "next" and len(phrase.weekdays) == 1 and _monday(day) == _monday(today):
+        later = day + timedelta(weeks=1)
+        return Days([later]) if phrase.is_confirmed else Days([day, later], f"Which {day:%A} do you mean?")
+    return Days([day])
+
+
+def _by_date(phrase: Phrase, now: datetime) -> Days:
+    today = now.date()
+    if phrase.days_ahead is not None:
+        day = today + timedelta(days=phrase.days_ahead)
+        if phrase.days_ahead > 0 and now.hour < SMALL_HOURS and not phrase.is_confirmed:
+            sooner = day - timedelta(days=1)
+            return Days([sooner, day], f"It's past midnight: do you mean {sooner:%A} or {day:%A}?")
+        return Days([day])
+    if phrase.holiday == ():
+        return Days([], "The date of that holiday varies. Which day do you mean?")
+    if phrase.may_swap:
+        plain = replace(phrase, may_swap=False)
+        either = (plain, replace(plain, months=plain.month_days, month_days=plain.months))
+        return _one_of(sorted(day for each in either for day in _by_date(each, now).readings))
+    if len(phrase.month_days) > 1:
+        each_alone = (replace(phrase, month_days=(number,)) for number in phrase.month_days)
+        return _one_of(sorted(day for each in each_alone for day in _by_date(each, now).readings))
+    days = list(_on_calendar(phrase, today))
+    days = [day for day in days if day >= today][:1] or days[:1]
+    return _one_of(days) if len(phrase.nths) < 2 and len(phrase.months) < 2 else Days(days, "Which day?")
+
+
+def _on_calendar(phrase: Phrase, today: date) -> Iterator[date]:
+    if phrase.holiday:
+        yield from (_holiday(phrase.holiday, year) for year in _years(phrase, today))
+        return
+    for year, month in _months(phrase, today):
+        length = monthrange(year, month)[1]
+        if phrase.nths:
+            yield from nth_days(year, month, phrase.weekdays, phrase.nths)
+        yield from (
+            date(year, month, n if n > 0 else length + 1 + n) for n in phrase.month_days if 0 < abs(n) <= length
+        )
+
+
+def _years(phrase: Phrase, today: date) -> range:
+    year = today.year + phrase.period.number if phrase.period else phrase.year
+    return (
+        range(year, year + 1) if year is not None else range(today.year, today.year + 9)
+    )  # far enough for 29 February
+
+
+def _months(phrase: Phrase, today: date) -> list[tuple[int, int]]:
+    if phrase.months or (phrase.period and phrase.period.unit == "year"):
+        return [(year, month) for year in _years(phrase, today) for month in phrase.months or range(1, 13)]
+    days = (shifted(today, Span(months=n)) for n in ([phrase.period.number] if phrase.period else range(6)))
+    return [(day.year, day.month) for day in days]
+
+
+def _holiday(rule: tuple[int, ...], year: int) -> date:
+    if len(rule) == 1:
+        return easter(year) + timedelta(days=rule[0])
+    if len(rule) == 2:
+        return date(year, rule[0], rule[1])
+    month, nth, weekday, *later = rule
+    return nth_days(year, month, [weekday], [nth])[0] + timedelta(days=sum(later))
+
+
+def _hopped(day: date, number: int, weekdays: tuple[int, ...]) -> date:
+    steps = (0, 1, -1, 2, -2, 3, -3) if number == 0 else count(1) if number > 0 else count(-1, -1)
+    days = (day + timedelta(days=step) for step in steps)
+    return next(islice((day for day in days if day.weekday() in weekdays), max(abs(number) - 1, 0), None))
+
+
+def _monday(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+def _one_of(days: list[date]) -> Days:
+    if not days:
+        return Days([], "There is no such date. Which day do you mean?")
+    return Days(days, "Which day do you mean?" if len(days) > 1 else None)

@@ -1,0 +1,153 @@
+"""Reads a time phrase and says when it is. It accounts for every word, or asks.
+
+Text becomes words (`tokens`, `english`), words become pieces (`pieces`), and pieces fill the slots of a `Phrase`
+(`parsing`). Only then do the clock and the zone come in (`once`, `repeats`, `amending`).
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import reduce
+from zoneinfo import ZoneInfo
+
+from core.language.time.amending import amend_timing
+from core.language.time.days import find_days, shifted, stretch
+from core.language.time.once import DAY, HOUR, halves, midnight, moved, resolve_once, times_of_day
+from core.language.time.parsing import Parser
+from core.language.time.phrase import DATE_SLOTS, DAY_SLOTS, TIME_SLOTS, Phrase, Span
+from core.language.time.recurrence import ELAPSED, Timing, Unclear
+from core.language.time.repeats import resolve_repeat
+from core.language.time.tokens import tokenise
+from core.language.time.zones import wall_clock
+
+__all__ = ["Phrase", "Timing", "Unclear", "amend", "complete", "covers", "parse", "resolve"]
+
+_THEN = " → "
+"""Joins a phrase to the answer that completed it, so that its text alone gives it back."""
+_LONGEST = 240
+_HOURS = {"morning": (4, 12), "lunchtime": (11, 15), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 28)}
+
+
+def parse(text: str) -> Phrase | None:
+    """The whole text, or nothing."""
+    phrases = []
+    for each in text.split(_THEN, 50):
+        phrase = Parser(tokenise(each)).whole() if len(each) <= _LONGEST else None
+        if phrase is None:
+            return None
+        phrases.append(replace(phrase, text=each.strip()))
+    return reduce(complete, phrases)
+
+
+def resolve(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
+    """What the phrase meant when it was said."""
+    resolver = resolve_repeat if phrase.repeats else resolve_once
+    named = ZoneInfo(phrase.zone) if phrase.zone else None
+    return _guarded(lambda: resolver(phrase, said_at, named or zone), named)
+
+
+def amend(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
+    """Moves a timing. What the phrase does not mention stays, a named zone included."""
+    key = phrase.zone or (current.repeat.zone if current.repeat else None)
+    key = key or (current.zone.key if current.zone else None)
+    named = ZoneInfo(key) if key else None
+    return _guarded(lambda: amend_timing(replace(phrase, zone=key), current, said_at, named or zone), named)
+
+
+def complete(earlier: Phrase, answer: Phrase) -> Phrase:
+    """What the answer gives overrides; the rest is kept."""
+    text = f"{earlier.text}{_THEN}{answer.text}"
+    if answer.span and answer.span.seconds and not earlier.repeats:
+        return replace(answer, text=text)
+    slots = answer.slots
+    if earlier.repeats and not answer.repeats and (bound := _bound_in_doubt(earlier, answer)):
+        slots = {bound: answer.without(TIME_SLOTS)} | {name: slots[name] for name in TIME_SLOTS & slots.keys()}
+        return replace(earlier, **slots, text=text)
+    kept = earlier.without(_overridden(earlier, answer))
+    is_confirmed = kept.is_confirmed or (answer.has_day and _day_slots(answer) == _day_slots(earlier))
+    return replace(kept, **slots, text=text, is_confirmed=is_confirmed)
+
+
+def covers(phrase: Phrase, instant: datetime, said_at: datetime, zone: ZoneInfo) -> bool:
+    """Whether words such as "5pm", "tomorrow" or "this week" describe this instant."""
+    zone = ZoneInfo(phrase.zone) if phrase.zone else zone
+    try:
+        if phrase.span and phrase.span.seconds:
+            return said_at <= instant <= moved(said_at, phrase.span, zone) + timedelta(minutes=1)
+        wall, now = wall_clock(instant, zone).replace(second=0, microsecond=0), wall_clock(said_at, zone)
+        # The small hours also belong to the night before.
+        days = (midnight(wall.date()), midnight(wall.date()) - DAY)
+        return any(_covers_time(phrase, wall - day) and _covers_day(phrase, day, now) for day in days)
+    except (ValueError, OverflowError):
+        return False
+
+
+def _guarded(work: Callable[[], Timing | Unclear], named: ZoneInfo | None) -> Timing | Unclear:
+    try:
+        result = work()
+    except (ValueError, OverflowError):  # such as the year 0, or a million years from now
+        return Unclear("There is no such date. When should I remind you?")
+    if isinstance(result, Timing):
+        return replace(result, zone=named)
+    return replace(result, readings=tuple(replace(each, zone=named) for each in result.readings))
+
+
+def _day_slots(phrase: Phrase) -> dict[str, object]:
+    return {name: value for name, value in phrase.slots.items() if name in DAY_SLOTS}
+
+
+def _bound_in_doubt(earlier: Phrase, answer: Phrase) -> str | None:
+    """Whether a day given in answer about a repeat is its start or its end."""
+    if not answer.has_day or earlier.per or not (earlier.start or earlier.until):
+        return None
+    return (
+        "start"
+        if earlier.start and not (earlier.until and (earlier.until.which or earlier.until.may_swap))
+        else "until"
+    )
+
+
+def _overridden(earlier: Phrase, answer: Phrase) -> set[str]:
+    names = {"is_vague"} if answer.has_time else set()
+    if answer.has_day or answer.span:
+        names |= DAY_SLOTS | {"span", "shifts", "offset", "is_confirmed"}
+        given, period = _day_slots(answer).keys() - {"which"}, earlier.period.unit if earlier.period else ""
+        if given == {"weekdays"} and period == "week":  # "next week", then "Tuesday"
+            names -= {"period"}
+        if given in ({"month_days"}, {"nths", "weekdays"}) and not earlier.may_swap and "week" not in period:
+            names -= {"period", "months", "year"}
+    if answer.clocks:
+        clock = answer.clocks[0]
+        suits = clock.is_bare and not (earlier.parts == ("morning",) and clock.hour % 12 < 6)
+        names |= {"window"} if not (earlier.every and earlier.every.unit in ELAPSED) else set()
+        names |= set() if suits else {"parts"}
+    if answer.parts and not all(clock.is_bare for clock in earlier.clocks):
+        names |= {"clocks"}
+    if answer.window:
+        names |= TIME_SLOTS
+    if answer.repeats:
+        names |= {"every", "per", "is_habit"}
+    if earlier.span and earlier.span.seconds:
+        names |= {"span", "shifts"}
+    return names
+
+
+def _covers_time(phrase: Phrase, since: timedelta) -> bool:
+    if phrase.clocks and not phrase.parts:
+        return any(since in ([DAY] if clock.hour == 24 else halves(clock)) for clock in phrase.clocks)
+    if phrase.clocks:
+        return since in times_of_day(phrase)
+    if phrase.parts:
+        return any(_HOURS[part][0] * HOUR <= since < _HOURS[part][1] * HOUR for part in phrase.parts)
+    return since < DAY
+
+
+def _covers_day(phrase: Phrase, start: datetime, now: datetime) -> bool:
+    day, today = start.date(), now.date()
+    if phrase.repeats or not (phrase.has_day or phrase.span):
+        return not phrase.weekdays or day.weekday() in phrase.weekdays
+    if bounds := stretch(phrase, today):
+        return bounds[0] <= day <= bounds[1]
+    if phrase.weekdays and not phrase.which and DATE_SLOTS.isdisjoint(phrase.slots) and not phrase.span:
+        return day.weekday() in phrase.weekdays and 0 <= (day - today).days <= 7
+    return any(day == shifted(each, phrase.offset or Span()) for each in find_days(phrase, now).readings)

@@ -1,0 +1,129 @@
+"""The one instant that a phrase means."""
+
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from core.language.time.days import SMALL_HOURS, find_days, shifted
+from core.language.time.phrase import Clock, Phrase, Span
+from core.language.time.recurrence import Timing, Unclear
+from core.language.time.zones import instant, wall_clock
+
+DAY, HOUR = timedelta(days=1), timedelta(hours=1)
+PASSED = "That time has passed. When should I remind you?"
+PARTS = {"morning": 9, "lunchtime": 12, "afternoon": 15, "evening": 18, "night": 20}
+
+# How near a bare hour between 23:00 and 07:00 must be to be meant, rather than the same hour in the daytime.
+_THIS_EVENING = timedelta(hours=7)
+_THIS_NIGHT = timedelta(hours=3)
+_PAST_MIDNIGHT = timedelta(minutes=90)
+
+
+def resolve_once(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
+    now = wall_clock(said_at, zone)
+    if phrase.span and not (phrase.has_time or phrase.weekdays or phrase.window or phrase.is_vague):
+        due = moved(said_at, phrase.span, zone)
+        return Timing(due) if due > said_at else Unclear(PASSED)
+    if phrase.window:
+        opening = replace(phrase, window=None, clocks=phrase.window[:1])
+        return Unclear("At what time exactly?", readings_of(resolve_once(opening, said_at, zone)))
+    if phrase.is_vague and not phrase.has_time:
+        return Unclear("At what time?" if phrase.has_day else "When should I remind you?")
+    if phrase.has_day or phrase.span:
+        days, question = find_days(phrase, now)
+        options = [_due(day, since, phrase, said_at, zone) for day in days for since in times_of_day(phrase)]
+    else:
+        days, question, options = [], None, _soonest(phrase, said_at, zone)
+    ahead = tuple(Timing(due) for due in sorted(set(options)) if due > said_at)
+    if question or len(options) > 1:
+        return Unclear(question or "Which time should it be? For both, set two reminders.", ahead)
+    return ahead[0] if ahead else _passed(phrase, days, said_at, zone)
+
+
+def readings_of(result: Timing | Unclear) -> tuple[Timing, ...]:
+    return result.readings if isinstance(result, Unclear) else (result,)
+
+
+def moved(moment: datetime, span: Span, zone: ZoneInfo) -> datetime:
+    if span.months or span.days:
+        wall = wall_clock(moment, zone)
+        moment = instant(datetime.combine(shifted(wall.date(), span), wall.time()), zone)
+    return moment.astimezone(UTC) + timedelta(seconds=span.seconds)
+
+
+def midnight(day: date) -> datetime:
+    return datetime.combine(day, time())
+
+
+def times_of_day(phrase: Phrase) -> list[timedelta]:
+    """Since the midnight that begins a known day. "Friday night at 1" is 25 hours."""
+    if not phrase.clocks:
+        return [PARTS[part] * HOUR for part in phrase.parts or ["morning"]]
+    times: list[timedelta] = []
+    for place, clock in enumerate(phrase.clocks):
+        since = on_a_day(clock, phrase.parts[min(place, len(phrase.parts) - 1)] if phrase.parts else None)
+        if clock.is_bare and times and since <= times[-1] and since < 12 * HOUR:  # "at 8, 2 and 8"
+            since += 12 * HOUR
+        times.append(since)
+    return times
+
+
+def on_a_day(clock: Clock, part: str | None = None) -> timedelta:
+    hour = clock.hour
+    if clock.is_bare:
+        hour %= 12
+        hour += 12 * {"morning": False, "night": hour >= 5, "afternoon": True, "evening": hour > 0}.get(
+            part or "", hour < 7
+        )
+    if part in ("night", "evening") and hour < 5:
+        hour += 24
+    return timedelta(hours=hour, seconds=clock.seconds)
+
+
+def halves(clock: Clock) -> list[timedelta]:
+    """Each time of day that the clock could be."""
+    hours = (clock.hour % 12, clock.hour % 12 + 12) if clock.is_bare else (clock.hour,)
+    return [timedelta(hours=hour, seconds=clock.seconds) % DAY for hour in hours]
+
+
+def _due(day: date, since: timedelta, phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> datetime:
+    now, wall = wall_clock(said_at, zone), midnight(day) + since
+    if phrase.days_ahead == 0 and not since:  # "12am today" is the midnight to come.
+        wall += DAY
+    elif phrase.days_ahead == 0 and since >= DAY and now.hour < SMALL_HOURS and wall - DAY > now:
+        wall -= DAY
+    offset = phrase.offset or Span()
+    wall = datetime.combine(shifted(wall.date(), offset), wall.time())
+    return instant(wall, zone) + timedelta(seconds=offset.seconds)
+
+
+def _soonest(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> list[datetime]:
+    """With no day, a time is its next occurrence. A bare hour has two if it may mean the night or the day."""
+    today = wall_clock(said_at, zone).date()
+
+    def next_of(times: list[timedelta]) -> datetime:
+        dues = (_due(today + n * DAY, since, phrase, said_at, zone) for n in range(3) for since in times)
+        return min((due for due in dues if due > said_at), default=said_at)
+
+    if not (len(phrase.clocks) == 1 and phrase.clocks[0].is_bare and not phrase.parts):
+        return [next_of([since % DAY]) for since in times_of_day(phrase)]
+    both = halves(phrase.clocks[0])
+    soonest, waking = next_of(both), next_of([since for since in both if 7 * HOUR <= since < 23 * HOUR])
+    if soonest == waking:
+        return [soonest]
+    wait, wall = soonest - said_at, wall_clock(soonest, zone)
+    if wall.date() == today:
+        return [soonest] if wait <= (_THIS_EVENING if wall.hour >= 12 else _THIS_NIGHT) else [soonest, waking]
+    if wait <= _PAST_MIDNIGHT:
+        return [soonest]
+    return [soonest, waking] if wait <= _THIS_NIGHT or wall_clock(said_at, zone).hour >= 22 else [waking]
+
+
+def _passed(phrase: Phrase, days: list[date], said_at: datetime, zone: ZoneInfo) -> Unclear:
+    if days != [wall_clock(said_at, zone).date()] or phrase.offset:
+        return Unclear(PASSED)
+    if not phrase.has_time:
+        return Unclear("At what time today?")
+    times = [since for clock in phrase.clocks for since in halves(clock)] + [times_of_day(phrase)[0] + DAY]
+    options = (instant(midnight(days[0]) + since, zone) for since in times)
+    return Unclear(PASSED, tuple(Timing(due) for due in options if due > said_at))

@@ -1,0 +1,163 @@
+"""Pieces that name a day: "tomorrow", "3 April", "the last Friday of the month"."""
+
+import re
+from typing import Literal
+
+from core.language.en import time_words
+from core.language.time.phrase import Phrase, Span, Step
+from core.language.time.pieces.terms import (
+    DAY,
+    DAYS,
+    IN_YEAR,
+    MONTH,
+    ON,
+    PLACE,
+    WEEKDAY,
+    YEAR,
+    Found,
+    Pieces,
+    group,
+    month_of,
+    place_of,
+    span_of,
+    weekdays_of,
+    year_of,
+)
+
+piece = Pieces()
+
+
+@piece(rf"(?:on )?(?:(?P<days>{WEEKDAY})|tomorrow|(?P<today>today)) (?P<unit>week|fortnight)")
+def _week_on(found: Found) -> Phrase:
+    offset = span_of(f"1 {found['unit']}")
+    if found["days"]:
+        return Phrase(weekdays=weekdays_of(found["days"]), offset=offset)
+    return Phrase(days_ahead=0 if found["today"] else 1, offset=offset)
+
+
+@piece(
+    r"(?:for |around )?(?P<word>today|(?:the )?day after tomorrow|overmorrow|tomorrow|yesterday|the "
+    r"(?:next|following) day)"
+)
+def _relative(found: Found) -> Phrase:
+    word = found["word"]
+    return Phrase(days_ahead=2 if "after" in word or "over" in word else {"today": 0, "yesterday": -1}.get(word, 1))
+
+
+@piece(rf"(?:on |for )?(?:(?:this|next|the|following|coming) )*(?:{time_words.UNDATED_HOLIDAYS}){IN_YEAR}")
+def _undated_holiday(found: Found) -> Phrase:
+    return Phrase(holiday=())
+
+
+@piece(
+    "(?:on |for |at )?(?P<every>every )?(?:(?:this|next|the|following|coming) ){0,2}"
+    f"(?P<name>{'|'.join(time_words.HOLIDAYS)}){IN_YEAR}"
+)
+def _holiday(found: Found) -> Phrase:
+    rule = next(rule for name, rule in time_words.HOLIDAYS.items() if re.fullmatch(name, found["name"]))
+    return Phrase(holiday=rule, year=year_of(found), is_habit=bool(found["every"]))
+
+
+@piece(
+    rf"{ON}(?P<year>\d{{4}})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)(?: t(?= \d))?",
+    rf"{ON}(?P<year>20\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)",
+    rf"{ON}(?P<month>{MONTH}) (?P<day>\d\d?)[-/.](?P<year>\d{{4}})",
+    rf"{ON}(?P<month>{MONTH}) (?P<year>\d{{4}})[-/. ](?P<day>{DAY})",
+    rf"{ON}(?P<day>\d\d?)[-/.](?P<year>\d{{4}}) (?P<month>{MONTH})",
+    rf"{ON}(?P<year>{YEAR})[-/.](?P<day>\d\d?) (?P<month>{MONTH})",
+    rf"{ON}(?P<year>{YEAR}) (?:, )?(?P<month>{MONTH}) (?P<day>{DAY})",
+    rf"{ON}(?P<every>every )?(?:the )?(?P<day>{DAY}) (?:day )?(?:of )?(?P<month>{MONTH}){IN_YEAR}",
+    rf"{ON}(?P<every>every )?(?:this |next )?(?P<month>{MONTH}) (?:, )?(?:the )?(?P<day>{DAY}){IN_YEAR}",
+    rf"{ON}(?P<day>{DAY}) (?P<month>{MONTH}) (?P<year>2[4-9]|[3-9]\d)",
+)
+def _date(found: Found) -> Phrase:
+    month, day = month_of(found["month"]), place_of(found["day"])
+    return Phrase(year=year_of(found), months=(month,), month_days=(day,), is_habit=bool(group(found, "every")))
+
+
+@piece(
+    rf"{ON}(?:the )?(?P<one>\d\d?)(?P<mark>[-/.])(?P<two>\d\d?)(?P=mark)(?P<year>\d{{4}}|\d\d)",
+    rf"{ON}(?:the )?(?P<one>\d\d?)/(?P<two>\d\d?){IN_YEAR}",
+    r"on (?:the )?(?P<one>\d\d?)[-.](?P<two>\d\d?)",
+)
+def _numeric_date(found: Found) -> Phrase | None:
+    month, day = sorted((int(found["one"]), int(found["two"])))
+    if not (1 <= month <= 12 and day <= 31):
+        return None
+    return Phrase(year=year_of(found), months=(month,), month_days=(day,), may_swap=month < day <= 12)
+
+
+@piece(
+    rf"{ON}(?:the |(?P<every>every ))?(?P<places>{PLACE}(?: (?:and|,) (?:the )?{PLACE}){{0,4}}) "
+    rf"(?P<days>{WEEKDAY}s?|weekday)(?: (?:of|in) (?:the|a) month|(?= (?:(?:of|in|every) |monthly )))",
+    rf"{ON}(?P<every>every) (?P<places>1th|last|{PLACE} and {PLACE}) (?P<days>{WEEKDAY}|weekday)",
+)
+def _nth_weekday(found: Found) -> Phrase:
+    nths = tuple(place_of(place) for place in re.findall(PLACE, found["places"]))
+    return Phrase(nths=nths, weekdays=weekdays_of(found["days"]), is_habit=bool(found["every"]))
+
+
+@piece(
+    rf"{ON}(?:the |(?P<every>every ))?(?P<place>{PLACE})(?: day)?(?: (?:of|in) (?:the|a) month|(?= (?:of|in) ))",
+    rf"{ON}(?:the |(?P<every>every ))?(?P<place>\d\d?th)",
+    rf"{ON}the (?P<place>second|last(?= day )|\d\d?)(?: day)?",
+    r"(?:on )?(?:day )?(?P<place>\d\d?)(?= of )",
+    r"on (?:day )?(?P<place>\d\d?)",
+)
+def _month_day(found: Found) -> Phrase:
+    return Phrase(month_days=(place_of(found["place"]),), is_habit=bool(group(found, "every")))
+
+
+@piece(
+    r"(?:at |on )?(?:the )?(?P<edge>end|start|starting)(?: of (?:the )?month|(?= of (?!(?:\w+ )?(?:day|week|year) )))",
+    r"(?:at |(?P<every>every ))?month (?P<edge>end)|eom",
+)
+def _month_edge(found: Found) -> Phrase:
+    return Phrase(month_days=(-1 if found["edge"] in ("end", None) else 1,), is_habit=bool(group(found, "every")))
+
+
+@piece(r"(?:at |on )?(?:the )?end of (?:the |this )?year|eoy")
+def _year_end(found: Found) -> Phrase:
+    return Phrase(months=(12,), month_days=(31,))
+
+
+@piece(
+    rf"{ON}(?:the )?(?P<days>{WEEKDAY}) (?P<later>after next)",
+    rf"{ON}(?P<which>(?:this |the )?(?:next|coming|following) |this |last )?(?P<days>{DAYS})(?<!weekend)",
+    rf"{ON}(?P<days>{WEEKDAY}) (?:, )?(?P<day>1[3-9]|[23]\d|\d\d?(?= (?:, )?at ))",
+)
+def _weekday(found: Found) -> Phrase:
+    words, lead = found["days"], group(found, "which")
+    which: Literal["this", "next", "last"] | None = None
+    if "next" in lead or "following" in lead:
+        which = "next"
+    elif lead in ("this ", "last "):
+        which = "this" if lead == "this " else "last"
+    return Phrase(
+        weekdays=weekdays_of(words),
+        which="next" if group(found, "later") else which,
+        offset=Span(days=7) if group(found, "later") else None,
+        month_days=(int(found["day"]),) if group(found, "day") else (),
+        is_habit=words.endswith("s") or (words == "weekday" and not lead),
+    )
+
+
+@piece(
+    r"(?:(?:of|in|on|for|during) )?(?:the )?(?P<unit>week|weekend|month|year) (?P<lead>after next)",
+    r"(?:(?:of|in|on|for|during) )?(?:the |this )?(?P<lead>this|current|next|following|coming|last) "
+    r"(?P<unit>week|weekend|month|year)",
+    r"(?:on|at|over|during|for) (?P<lead>the) (?P<unit>weekend)",
+)
+def _period(found: Found) -> Phrase:
+    ahead = {"after next": 2, "next": 1, "following": 1, "coming": found["unit"] != "weekend", "last": -1}
+    return Phrase(period=Step(found["unit"], int(ahead.get(found["lead"], 0))))
+
+
+@piece(rf"(?:(?:in|of|during) (?:next |this )?|next |this |(?P<every>(?:of |in )?every ))(?P<month>{MONTH}){IN_YEAR}")
+def _in_month(found: Found) -> Phrase:
+    return Phrase(months=(month_of(found["month"]),), year=year_of(found), is_habit=bool(found["every"]))
+
+
+@piece(rf"(?:(?<=until )|(?<=from )|(?<=starting ))(?P<month>{MONTH}){IN_YEAR}")
+def _bounding_month(found: Found) -> Phrase:
+    return Phrase(months=(month_of(found["month"]),), year=year_of(found))

@@ -1,0 +1,75 @@
+"""Pieces that count time off: "in 20 minutes", "two days before"."""
+
+from core.language.time.phrase import Phrase, Span
+from core.language.time.pieces.terms import (
+    ON,
+    ORDINAL,
+    SPAN,
+    WEEKDAY,
+    Found,
+    Pieces,
+    group,
+    place_of,
+    span_of,
+    weekdays_of,
+)
+
+piece = Pieces()
+last_resort = Pieces()
+"""Tried after the times of day, so that "19h" is one."""
+
+
+@piece(
+    rf"(?:in |after |about |around )?{SPAN} (?:from (?:right )?now|hence|time)",
+    rf"(?:in|after) (?:about |around |like )?{SPAN}",
+)
+def _from_now(found: Found) -> Phrase:
+    return Phrase(span=span_of(found["span"]))
+
+
+@piece(r"in (?P<minutes>5|[1-9][05])(?= (?:to |about |that |, |$))")
+def _in_minutes(found: Found) -> Phrase:
+    return Phrase(span=span_of(f"{found['minutes']} minute"))
+
+
+@piece(rf"(?:by )?{SPAN} (?P<way>later|earlier|sooner|ago)")
+def _shift(found: Found) -> Phrase:
+    return Phrase(
+        span=span_of(found["span"]) if found["way"] == "later" else -span_of(found["span"]),
+        shifts=found["way"] != "ago",
+    )
+
+
+@piece(
+    rf"(?:in |on )?{SPAN} (?P<way>from|after|before|prior to)",
+    rf"(?P<span>(?:a|\d) week)(?P<way>)(?= (?:on |next )?(?:{WEEKDAY}|today|tomorrow) )",
+)
+def _offset(found: Found) -> Phrase:
+    return Phrase(offset=-span_of(found["span"]) if found["way"] in ("before", "prior to") else span_of(found["span"]))
+
+
+@piece(rf"{ON}(?:the )?(?P<unit>day|week) (?P<way>after|before)(?! next $)(?! tomorrow )")
+def _next_to(found: Found) -> Phrase:
+    return Phrase(offset=Span(days=(1 if found["unit"] == "day" else 7) * (1 if found["way"] == "after" else -1)))
+
+
+@piece(rf"for (?:the next )?{SPAN}", "for the next (?P<unit>hour|day|week|fortnight|month|year)")
+def _lasting(found: Found) -> Phrase:
+    return Phrase(lasting=span_of(group(found, "span") or f"1 {found['unit']}"))
+
+
+@piece(
+    rf"{ON}(?:the )?(?:(?P<place>{ORDINAL}) )?(?P<days>{WEEKDAY}) (?P<way>after|before)(?! next $)",
+    rf"(?:in )?(?P<place>\d\d?) (?P<days>{WEEKDAY}s?|weekdays?) (?P<way>from|after|before)(?: now)?",
+    rf"in (?P<place>\d\d?) (?P<days>{WEEKDAY}s|weekdays?)(?P<way>)",
+    rf"{ON}(?:the )?(?:closest|nearest) (?P<days>{WEEKDAY}) (?P<way>to)",
+)
+def _hop(found: Found) -> Phrase:
+    number = place_of(group(found, "place") or "1") * {"before": -1, "to": 0}.get(found["way"], 1)
+    is_whole = found[0].endswith(" now ") or not found["way"]
+    return Phrase(hop=(number, weekdays_of(found["days"])), days_ahead=0 if is_whole else None)
+
+
+@last_resort(SPAN)
+def _bare_span(found: Found) -> Phrase:
+    return Phrase(lasting=span_of(found["span"]))

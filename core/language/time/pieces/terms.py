@@ -1,0 +1,110 @@
+"""What the pieces share: patterns over the words of `tokens`, and what those words are worth."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+
+from core.language.en import time_words
+from core.language.time.phrase import SECONDS, Clock, Phrase, Span
+
+Found = re.Match[str]
+Builder = Callable[[Found], Phrase | None]
+Piece = tuple[re.Pattern[str], Builder]
+
+WEEKDAY = f"(?:{'|'.join(time_words.WEEKDAYS)})"
+MONTH = f"(?:{'|'.join(time_words.MONTHS)})"
+UNIT = f"(?:{'|'.join(time_words.UNITS)})"
+PART = "(?:morning|afternoon|evening|night)"
+DAYS = f"(?:{WEEKDAY}s?(?: (?:to |through |- ){WEEKDAY})?|weekdays?|weekends?)"
+ORDINAL = r"(?:\d\d?th|second)"
+PLACE = rf"(?:(?:{ORDINAL} (?:to )?)?last|penultimate|{ORDINAL})"
+DAY = rf"(?:\d\d?|{ORDINAL})"
+YEAR = r"(?:(?:19|2[01])\d\d|20 [2-9]\d)(?! [ap]m)"
+IN_YEAR = rf"(?: (?:, |in |of )?(?P<year>{YEAR}))?"
+ON = "(?:(?:on|for|around) )?"
+AT = "(?P<at>(?:(?:at|for|around) )(?:(?:around|about|exactly|like) )?|about )?"
+HALF = r"(?: ish)?(?: oclock)?(?: (?:in the )?(?P<half>[ap]m|[ap](?! \w+ (?:from|before))))?"
+AFTER_CLOCK = "(?: (?:oclock|ish|sharp|exactly|around(?= $)|or so|on the dot))?"
+HOUR = r"(?P<hour>(?:12 )?(?:noon|midnight)|\d\d?)"
+_NUMBER = r"(?:\d{1,6}(?:\.\d{1,3})?|\d/[1-9])"
+_AMOUNT = (
+    rf"(?:(?:(?:an?|another|{_NUMBER}) )?(?:half|quarter|couple|dozen)(?: of)?(?: an?)?"
+    rf"|(?:another )?{_NUMBER}(?: and a half| \d/[1-9])?|an?|another)"
+)
+_TERM = rf"{_AMOUNT} (?:more |extra |full )?{UNIT}(?: and a half(?! {UNIT} ))?"
+SPAN = rf"(?P<span>{_TERM}(?: (?:and |, )?{_TERM}){{0,3}}(?:(?<= h) \d\d)?)"
+_TERMS = re.compile(rf"({_AMOUNT}) (?:more |extra |full )?({UNIT})\b( and a half(?! {UNIT}\b)| \d\d$)?")
+
+
+class Pieces(list[Piece]):
+    """A decorator that collects patterns, each with the function that says what its words mean."""
+
+    def __call__(self, *patterns: str) -> Callable[[Builder], Builder]:
+        def register(build: Builder) -> Builder:
+            self.extend((re.compile(f"(?:{pattern}) ", re.ASCII), build) for pattern in patterns)
+            return build
+
+        return register
+
+
+def group(found: Found, name: str) -> str:
+    return found.groupdict().get(name) or ""
+
+
+def place_of(words: str) -> int:
+    """Such as "3th", or "second to last", which is -2."""
+    first = words.split()[0]
+    number = {"second": 2, "penultimate": -2, "last": 1}.get(first) or int(first.removesuffix("th"))
+    return -number if words.endswith("last") else number
+
+
+def year_of(found: Found) -> int | None:
+    digits = group(found, "year").replace(" ", "")
+    return int(digits) + 2000 * (len(digits) == 2) if digits else None
+
+
+def month_of(word: str) -> int:
+    return int(word) if word.isdigit() else time_words.MONTHS.index(word) + 1
+
+
+def weekdays_of(words: str) -> tuple[int, ...]:
+    if words.startswith("week"):
+        return (5, 6) if words.startswith("weekend") else (0, 1, 2, 3, 4)
+    ends = [time_words.WEEKDAYS.index(word) for word in re.findall(WEEKDAY, words)]
+    return tuple((ends[0] + step) % 7 for step in range((ends[-1] - ends[0]) % 7 + 1))
+
+
+def _amount(words: str) -> Fraction:
+    whole, _, rest = words.partition(" and ")
+    total = Fraction(1)
+    for place, word in enumerate(whole.replace(" of", "").split()):
+        value = Fraction(time_words.AMOUNTS.get(word, word))
+        total = total + value if place and "/" in word else total * value
+    return total + Fraction(bool(rest), 2)
+
+
+def span_of(terms: str) -> Span:
+    months = days = seconds = Fraction(0)
+    for words, word, tail in _TERMS.findall(terms):
+        unit, size = time_words.UNITS[word]
+        amount = size * (_amount(words) + (Fraction(1, 2) if "half" in tail else Fraction(int(tail or 0), 60)))
+        if unit in ("month", "year"):
+            months += amount * (12 if unit == "year" else 1)
+        elif unit in ("day", "week"):
+            days += amount * (7 if unit == "week" else 1)
+        else:
+            seconds += amount * SECONDS[unit]
+    days += months % 1 * 30
+    return Span(int(months), int(days), int(seconds + days % 1 * SECONDS["day"]))
+
+
+def clock_of(digits: str, minute: str = "", half: str = "", second: str = "") -> Clock | None:
+    seconds = int(minute or 0) * 60 + int(second or 0)
+    if digits.endswith(("noon", "midnight")):
+        return Clock(12 if digits.endswith("noon") else 24)
+    hour = int(digits)
+    if hour > 24 or int(minute or 0) > 59 or int(second or 0) > 59 or (hour > 12 and half.startswith("a")):
+        return None
+    if half:
+        return Clock(hour % 12 + 12 * half.startswith("p"), seconds)
+    return Clock(hour, seconds, is_bare=hour <= 12 and not digits.startswith("0"))

@@ -1,0 +1,76 @@
+"""Embeddings from an OpenAI-compatible server. A turn must not wait long for one, or twice for one that is down."""
+
+import logging
+import time
+from collections.abc import Sequence
+from datetime import timedelta
+
+import httpx2
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, FiniteFloat, ValidationError
+
+from core.config.settings import Settings
+from core.net import addresses
+
+log = logging.getLogger(__name__)
+
+_LONGEST = 2000  # characters
+_AT_ONCE = 32  # Some servers take no more.
+_REST_AFTER_FAILURE = timedelta(seconds=30)  # how long a server that failed is left alone
+
+
+class _Embedding(BaseModel):
+    index: int = 0
+    embedding: list[FiniteFloat]
+
+
+class _Answer(BaseModel):
+    data: list[_Embedding]
+
+
+class EmbeddingEndpoint:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        key = settings.embedding_api_key
+        self._client = httpx2.Client(headers={"Authorization": f"Bearer {key.get_secret_value()}"} if key else {})
+        self._resting_until = 0.0
+        self.problem = ""
+
+    def embed(self, texts: Sequence[str]) -> list[NDArray[np.float32]] | None:
+        if time.monotonic() < self._resting_until:
+            return None
+        url = self._settings.embedding_base_url or ""
+        try:
+            if (self._settings.embedding_api_key or "@" in url) and addresses.is_in_clear(url):
+                raise PermissionError
+            return [each for at in range(0, len(texts), _AT_ONCE) for each in self._ask(texts[at : at + _AT_ONCE])]
+        except PermissionError:
+            cause = f"it {addresses.IN_CLEAR}; use https://"
+        except httpx2.HTTPStatusError as error:
+            cause = f"it answered {error.response.status_code}"
+        except httpx2.HTTPError as error:
+            cause = type(error).__name__
+        except (ValidationError, ValueError):
+            cause = "its answer is not one embedding for each text"
+        self.problem = (
+            f"The embeddings server failed ({cause})."
+            " Check BETHINK_EMBEDDING_BASE_URL, BETHINK_EMBEDDING_API_KEY and BETHINK_EMBEDDING_MODEL."
+        )
+        log.warning("embedder.away Search is by words alone for now. %s", self.problem)
+        self._resting_until = time.monotonic() + _REST_AFTER_FAILURE.total_seconds()
+        return None
+
+    def _ask(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        settings = self._settings
+        response = self._client.post(
+            f"{settings.embedding_base_url}/embeddings",
+            # An empty text is refused, and would fail its whole batch.
+            json={"model": settings.embedding_model, "input": [text[:_LONGEST].strip() or "." for text in texts]},
+            timeout=settings.memory.embedding_timeout * len(texts),
+        )
+        data = sorted(_Answer.model_validate_json(response.raise_for_status().content).data, key=lambda row: row.index)
+        vectors = np.array([row.embedding for row in data], dtype=np.float32)
+        if len(vectors) != len(texts) or not vectors.size:
+            raise ValueError
+        return [vector / np.float32(np.linalg.norm(vector) or 1) for vector in vectors]

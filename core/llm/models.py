@@ -1,0 +1,192 @@
+"""The models of an install, asked by role."""
+
+import copy
+import logging
+from collections.abc import Callable
+from typing import Protocol
+
+from core.base.clock import Clock
+from core.base.events import MOST_FAILURES
+from core.config.settings import Settings
+from core.db import part_failures
+from core.db.database import Database
+from core.llm import reasoning, unmarked_reasoning, usage
+from core.llm.embedder import Embedder
+from core.llm.redaction import screen
+from core.llm.slots import Slots
+from core.llm.stream import StreamedCompletion
+from core.llm.structured import Answer, ask_for
+from core.llm.targets import connect, targets, transcription_target
+from core.llm.transcriber import Transcriber
+from core.llm.types import (
+    Completion,
+    ModelError,
+    ModelFailed,
+    ModelRefused,
+    ModelUnavailable,
+    Prompt,
+    PromptTooLong,
+    RequestDeferred,
+    Role,
+    TimedOut,
+    TooSlow,
+    UnusableAnswer,
+)
+from core.people.accounts import Account
+
+log = logging.getLogger(__name__)
+
+
+class Watcher(Protocol):
+    def __call__(self, preview: Callable[[], str], /) -> None:
+        """Called as a completion streams in. It may read the text so far, or raise to end the call."""
+
+
+class Models:
+    def __init__(self, settings: Settings, database: Database, clock: Clock, earlier: "Models | None" = None) -> None:
+        self._settings = settings
+        self._database = database
+        self._clock = clock
+        self._message_id: int | None = None
+        self._failures = 0
+        self.embedder: Embedder = earlier.embedder if earlier else Embedder(settings, database)
+        self.transcriber = Transcriber(settings, database)
+        wanted = targets(settings)
+        shared = {target: connect(target, settings) for target in set(wanted.values())}
+        self._endpoints = {role: shared[target] for role, target in wanted.items()}
+        self._slots: dict[str, Slots] = {target.base_url: Slots(settings.model_concurrency) for target in shared}
+        self._slots |= earlier._slots if earlier else {}
+
+    def following(self, settings: Settings) -> "Models":
+        """These, or new ones if the settings name others. Calls under way go on, and count towards the same limits."""
+        if settings is self._settings or _read_from(settings) == _read_from(self._settings):
+            return self
+        return Models(settings, self._database, self._clock, self)
+
+    def answering(self, message_id: int | None) -> "Models":
+        """The same, with their tokens put down to a message."""
+        models = copy.copy(self)
+        models._message_id = message_id
+        return models
+
+    def retrying(self, failures: int) -> "Models":
+        """The same, for work that has failed so many times that the fault may be its own."""
+        models = copy.copy(self)
+        models._failures = failures
+        return models
+
+    @property
+    def _keeps_failing(self) -> bool:
+        return self._failures >= MOST_FAILURES
+
+    def has(self, role: Role) -> bool:
+        return role in self._endpoints
+
+    def is_answering(self, role: Role) -> bool:
+        """Whether the role's model answers a trivial request just now."""
+        try:
+            self._endpoints[role].probe()
+        except ModelUnavailable:
+            return False
+        return True
+
+    def complete(self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None = None) -> Completion:
+        """Ask the role's model and, if that fails, the fallback. Neither is sent a secret from an earlier turn."""
+        prompt = screen(self._database, prompt, payer.id, self._message_id)
+        urgent = role != "background"
+        try:
+            return self._call(role, prompt, payer, watcher, urgent=urgent)
+        except ModelError as first:
+            if role == "triage" or not self.has("fallback") or _is_mended_by_shrinking(first, prompt):
+                raise
+            try:
+                return self._call("fallback", prompt, payer, watcher, urgent=urgent)
+            except ModelError as second:
+                # While either is only away, the request is worth keeping.
+                says_more = isinstance(second, RequestDeferred) or _is_mended_by_shrinking(second, prompt)
+                raise (first if isinstance(first, ModelUnavailable) and not says_more else second) from None
+
+    def structured(self, role: Role, shape: type[Answer], instructions: str, text: str, payer: Account) -> Answer:
+        return ask_for(shape, instructions, text, lambda prompt: self.complete(role, prompt, payer))
+
+    def _call(self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None, *, urgent: bool) -> Completion:
+        cap = self._settings.models.output_tokens
+        target = self._endpoints[role].target
+        try:
+            for output_tokens in (cap, cap * 4):  # Reasoning counts towards the cap, and can use all of it.
+                with self._slots[target.base_url].take(urgent=urgent):
+                    completion = self._stream(role, prompt, payer, watcher, output_tokens)
+                if completion.text or completion.calls:
+                    return completion
+                if not completion.cut_short:
+                    break
+            raise UnusableAnswer("its answer was empty")
+        except ModelError as error:
+            if not _is_mended_by_shrinking(error, prompt):
+                log.warning("model.failed role=%s model=%s %s: %s", role, target.model, error, error.detail)
+            blamed = self._blamed(role, error, prompt)
+            if isinstance(blamed, ModelUnavailable):
+                with self._database.statement() as tx:
+                    part_failures.record(tx, self._part(role), f"Its latest call failed: {blamed}.")
+            raise blamed from None
+
+    def _part(self, role: Role) -> Role:
+        """The role under which the owner set up this role's model."""
+        return "reply" if self._endpoints[role] is self._endpoints["reply"] else role
+
+    def _blamed(self, role: Role, error: ModelError, prompt: Prompt) -> ModelError:
+        """Find out whether a failure is the request's or the endpoint's, by asking the endpoint something trivial."""
+        is_last_overflow = isinstance(error, PromptTooLong) and bool(error.detail) and not prompt.can_shrink
+        is_refusal = type(error) in (ModelRefused, UnusableAnswer) or is_last_overflow
+        breaks_again = isinstance(error, ModelFailed) and self._failures > 0 and not error.retry_after
+        is_put_off = isinstance(error, ModelUnavailable) and error.status not in (0, 401) and self._keeps_failing
+        if role == "triage" or not (is_refusal or breaks_again or is_put_off):
+            return error
+        try:
+            self._endpoints[role].probe()
+        except ModelUnavailable as away:
+            return away
+        if is_refusal:
+            return error
+        if not breaks_again:
+            return RequestDeferred(str(error), error.detail, error.status, error.retry_after)
+        refusal = TooSlow if isinstance(error, TimedOut) else ModelRefused
+        return refusal(str(error), error.detail, error.status)
+
+    def _stream(
+        self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None, output_tokens: int
+    ) -> Completion:
+        endpoint = self._endpoints[role]
+        with self._database.statement() as tx:
+            habit = unmarked_reasoning.habit_of(tx, endpoint.target.name)
+
+        def on_progress(streamed: StreamedCompletion) -> None:
+            if watcher:
+                watcher(lambda: streamed.preview(may_start_unmarked=habit != "clear"))
+
+        if watcher:
+            watcher(str)  # It may have been stopped while it waited for a slot.
+        streamed = endpoint.stream(
+            prompt,
+            output_tokens=output_tokens,
+            time_limit=self._settings.models.triage_timeout if role == "triage" else None,
+            on_progress=on_progress,
+            waits_alone=self._keeps_failing,  # The probe that follows a failure tells whether all must wait.
+        )
+        completion = streamed.finish(starts_unmarked=habit == "unmarked")
+        was_unmarked = bool(reasoning.unmarked_end(streamed.text))
+        could_reason = not (prompt.answer or completion.cut_short)  # A schema can leave it no way to.
+        with self._database.statement() as tx:  # The statements do not depend on each other.
+            part_failures.clear(tx, self._part(role))
+            usage.record(tx, payer, role, completion.tokens, self._clock.now(), self._message_id)
+            if was_unmarked or (could_reason and habit != "clear"):
+                unmarked_reasoning.note_answer(tx, endpoint.target.name, was_unmarked=was_unmarked)
+        return completion
+
+
+def _is_mended_by_shrinking(error: ModelError, prompt: Prompt) -> bool:
+    return isinstance(error, PromptTooLong) and prompt.can_shrink
+
+
+def _read_from(settings: Settings) -> object:
+    return targets(settings), transcription_target(settings), settings.model_timeout, settings.model_context

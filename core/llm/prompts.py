@@ -1,0 +1,16 @@
+"""The prompts in configs/prompts."""
+
+from functools import cache
+from importlib.resources import files
+
+from core.config.settings import Settings
+
+
+@cache
+def prompt(name: str) -> str:
+    return (files("configs") / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
+
+
+def in_character(name: str, settings: Settings) -> str:
+    """For the prompts that say who is speaking."""
+    return prompt(name).format(name=settings.name, voice=settings.voice or prompt("voice"))

@@ -1,0 +1,46 @@
+"""Speech to text, through an OpenAI-compatible transcription endpoint."""
+
+import mimetypes
+from pathlib import PurePath
+
+from core.config.settings import Settings
+from core.db import part_failures
+from core.db.database import Database
+from core.llm.targets import connect, transcription_target
+from core.llm.types import ModelRefused, ModelUnavailable
+
+_SET_UP = "Set BETHINK_TRANSCRIPTION_BASE_URL to a server that has /audio/transcriptions"
+_KNOWN = {".flac", ".m4a", ".mp3", ".mp4", ".mpeg", ".mpga", ".ogg", ".wav", ".webm"}
+_BY_MIME = {"audio/ogg": ".ogg", "audio/mp4": ".m4a", "audio/webm": ".webm", "audio/wav": ".wav"}
+
+
+class Transcriber:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._database = database
+        self._settings = settings
+        self._target = transcription_target(settings)
+
+    def transcribe(self, audio: bytes, name: str, mime: str) -> str:
+        """Raises `ModelUnavailable` only for what is worth waiting for."""
+        if self._target is None:
+            raise ModelRefused(f"I have no transcription model. {_SET_UP}")
+        try:
+            text = connect(self._target, self._settings).transcribe(f"voice{_suffix(name, mime)}", audio)
+        except ModelUnavailable as away:
+            with self._database.statement() as tx:
+                part_failures.record(tx, "transcription", f"Its latest call failed: {away}.")
+            if away.status in (404, 501):
+                raise ModelRefused(f"my model's server doesn't transcribe. {_SET_UP}", away.detail) from None
+            raise
+        except ModelRefused as refusal:
+            raise ModelRefused(f"the transcription server failed: {refusal}", refusal.detail) from None
+        with self._database.statement() as tx:
+            part_failures.clear(tx, "transcription")
+        return text
+
+
+def _suffix(name: str, mime: str) -> str:
+    """Servers go by the name, and do not know Telegram's .oga."""
+    mime = mime.partition(";")[0]
+    options = (PurePath(name).suffix.lower(), _BY_MIME.get(mime), mimetypes.guess_extension(mime))
+    return next((str(suffix) for suffix in options if suffix in _KNOWN), ".ogg")

@@ -1,0 +1,1 @@
+"""Outbound HTTP, bounded in time and size, to checked addresses."""

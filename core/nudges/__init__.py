@@ -1,1 +1,0 @@
-"""What may be worth saying first, and the one gate that all of it must pass."""

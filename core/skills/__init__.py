@@ -1,1 +1,0 @@
-"""What Bethink can do. A chat command lives beside its skill."""

@@ -1,1 +1,0 @@
-"""The settings that the owner stores in the database."""

@@ -1,1 +1,0 @@
-"""The tools that come with Bethink. Each is off until it is configured."""

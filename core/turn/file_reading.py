@@ -1,0 +1,79 @@
+"""Reads a turn's attachments. Each is committed as it is read, so a retry does not read it again."""
+
+from dataclasses import replace
+
+from core.agent.request import Request
+from core.base.events import MOST_FAILURES
+from core.chat import attachments, inbox, transcript
+from core.chat.attachments import FetchedAttachment
+from core.chat.files import documents, images
+from core.chat.files.documents import PASSAGE_LENGTH
+from core.chat.files.errors import Unreadable
+from core.llm.types import ModelFailed, ModelRefused
+from core.memory import index
+from core.memory.index import Memory
+from core.turn.turn import Turn
+
+
+def unpack(turn: Turn) -> Turn:
+    """The turn with its attachments, and with voice notes as text."""
+    ids = [entry.id for entry in turn.batch]
+    if not any(entry.has_attachments for entry in turn.batch):
+        return turn
+    with turn.fenced() as request:
+        fetched = attachments.of_events(request.tx, ids)
+        unread = [file for file in fetched if file.state == "fetched" and file.message_id]
+        if not unread:
+            return replace(turn, attachments=tuple(fetched))
+        inbox.mark_processing(request.tx, turn.batch)
+    turn.show_progress("")
+    for file in unread:
+        try:
+            _read(turn, file)
+        except (Unreadable, ModelRefused) as problem:
+            with turn.fenced() as request:
+                attachments.fail(request.tx, file.id, str(problem))
+    with turn.fenced() as request:
+        now = {entry.id: entry.text for entry in inbox.waiting(request.tx, turn.conversation.id, "turn")}
+        batch = tuple(replace(entry, text=now.get(entry.id, entry.text)) for entry in turn.batch)
+        return replace(turn, batch=batch, attachments=tuple(attachments.of_events(request.tx, ids)))
+
+
+def _read(turn: Turn, file: FetchedAttachment) -> None:
+    tuning = turn.runtime.settings.attachments
+    if file.kind == "image":
+        jpeg = images.as_jpeg(file.data, tuning)
+        with turn.fenced() as request:
+            attachments.keep(request.tx, file.id, jpeg, "read")
+        return
+    text = _transcribe(turn, file) if file.kind == "voice" else documents.read(file.data, file.name, tuning)
+    with turn.fenced() as request:
+        assert file.message_id
+        if file.kind == "voice":
+            transcript.append(request.tx, file.message_id, text)
+        else:
+            _remember(request, file, text)
+        attachments.keep(request.tx, file.id, b"", "read")
+
+
+def _transcribe(turn: Turn, file: FetchedAttachment) -> str:
+    try:
+        text = turn.models.transcriber.transcribe(file.data, file.name, file.mime).strip()
+    except ModelFailed as broke:
+        if turn.batch[0].parkings < MOST_FAILURES:
+            raise
+        raise Unreadable(f"the transcription server keeps failing on it: {broke}") from None
+    if not text:
+        raise Unreadable("I heard no words in it")
+    return text
+
+
+def _remember(request: Request, file: FetchedAttachment, text: str) -> None:
+    assert file.message_id
+    passages = [
+        Memory(
+            "passage", request.audience.own, request.asker.id, "outside", file.message_id, file.name, part, request.now
+        )
+        for part in documents.passages(text, PASSAGE_LENGTH)
+    ]
+    index.add(request.tx, passages, request.conversation.chat_id, request.now)
