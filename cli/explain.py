@@ -12,14 +12,14 @@ from core.base.clock import SystemClock
 from core.base.errors import Fault
 from core.base.text import decode_lines, storable
 from core.config.settings import Settings
-from core.features import catalogue
+from core.features.registry import FEATURES
 from core.features.reminders import creating as reminder_creating
 from core.features.reminders.intents import ReminderRequest
 from core.language.time import grammar
 from core.language.time.formatting import spell_with_zone
 from core.language.time.recurrence import Timing, Unclear
 from core.llm.embedder import Embedder
-from core.routing import router
+from core.routing import commands, router
 from core.routing.explanation import explain
 from core.routing.router import Situation
 
@@ -43,7 +43,7 @@ class Explainer:
         settings, text, zone = self._settings, storable(row.text), row.tz or self._settings.timezone
         now = row.now or SystemClock().now()
         now = now if now.tzinfo else now.replace(tzinfo=zone)
-        command = catalogue.invocation(text)
+        command = commands.invocation(text, FEATURES.commands)
         read = (
             reminder_creating.read_command(command.words)
             if command and command.name == "remind"

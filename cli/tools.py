@@ -7,7 +7,7 @@ from cli.wiring import equipped
 from core.agent.tools import InternalTool, Tool
 from core.base.text import one_line
 from core.config.settings import Settings
-from core.features.catalogue import SKILLS
+from core.features.registry import FEATURES
 
 
 def _kind(tool: Tool) -> str:
@@ -16,7 +16,7 @@ def _kind(tool: Tool) -> str:
 
 def listing(settings: Settings, *, as_json: bool) -> str:
     with equipped(settings, waits=True) as toolbox:
-        tools = [*SKILLS, *toolbox.tools()]
+        tools = [*FEATURES.tools.values(), *toolbox.tools()]
         for problem in toolbox.problems():
             print(f"bethink: {problem}", file=sys.stderr)
     if as_json:

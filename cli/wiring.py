@@ -24,6 +24,7 @@ from core.db.heartbeats import SETTINGS
 from core.db.leases import LeaseKeeper
 from core.db.runtime import Runtime
 from core.features.local_tools.watching import watching
+from core.features.registry import FEATURES
 from core.features.vault import watching as vaults
 from core.people import codes
 from jobs.clock import ticking
@@ -63,7 +64,7 @@ def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Runtime]:
         signals = stack.enter_context(closing(RedisSignals(addresses.redis_url, name)))
         keeper = stack.enter_context(closing(LeaseKeeper(database, settings.leases)))
         clock = clock or SystemClock()
-        yield Runtime(LiveConfiguration(settings, database, clock), database, clock, signals, keeper)
+        yield Runtime(LiveConfiguration(settings, database, clock), database, clock, signals, keeper, FEATURES)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from cli import config
 from cli.main import app
 from core.config.settings import Settings
 from core.features.admin import settable
-from core.features.catalogue import COMMANDS
+from core.features.registry import FEATURES
 from core.scheduler.periodic import PERIODIC_JOBS, cadence
 
 REFERENCE = Path(__file__).parent / "reference"
@@ -49,7 +49,7 @@ def _default_settings() -> Settings:
 
 
 def chat_commands() -> str:
-    rows = [(f"`{command.usage}`", command.summary, command.only or "") for command in COMMANDS]
+    rows = [(f"`{command.usage}`", command.summary, command.only or "") for command in FEATURES.commands.values()]
     return _table(("Command", "Does", "Only"), rows)
 
 

@@ -19,6 +19,7 @@ from cli import config, platforms, wiring
 from cli.live import LiveConfiguration
 from core.db.leases import LeaseKeeper
 from core.db.runtime import Runtime
+from core.features.registry import FEATURES
 from core.scheduler import job_runner
 from core.scheduler.tick import tick
 from core.turn import pipeline
@@ -121,7 +122,7 @@ class InlineWorld(World):
         settings, running = config.load(self.variables), self._running
         keeper = running.enter_context(closing(LeaseKeeper(self._database, settings.leases)))
         configuration = LiveConfiguration(settings, self._database, self.clock)
-        self.runtime = Runtime(configuration, self._database, self.clock, QueuedSignals(), keeper)
+        self.runtime = Runtime(configuration, self._database, self.clock, QueuedSignals(), keeper, FEATURES)
         self._has_clock, self._gateway, self._services = "clock" in roles, None, None
         if "gateway" in roles:
             self._gateway = running.enter_context(closing(InlineGateway(self.runtime, self.telegram)))

@@ -22,12 +22,12 @@ from core.base.events import Overheard
 from core.base.replies import Action, Reply
 from core.chat import web_chat
 from core.features.calendar.tools import calendar
-from core.features.catalogue import BUTTONS, SKILLS
 from core.features.host_tools.files import files
 from core.features.host_tools.run_command import run_command
 from core.features.mail.tools import send_email
 from core.features.persona.context import Context
 from core.features.personal_data.document import Document
+from core.features.registry import FEATURES
 from core.features.reminders.drafts import Draft
 from core.features.reminders.store import Occurrence, Plan
 from core.features.tasks import plan
@@ -36,7 +36,6 @@ from core.features.web.search import search_web
 from core.language.time.recurrence import Recurrence
 from core.routing.router import Route
 from core.routing.scoring import Adjustments, Trust
-from core.scheduler.job_runner import HANDLERS
 
 GOLDEN = Path(__file__).with_name("data") / "stored_formats.txt"
 REQUIRED = " is required"
@@ -79,7 +78,7 @@ OTHER_JSON = {
     "web part": web_chat.Post,
 }
 
-TOOLS = (*SKILLS, calendar, files, read_page, run_command, search_web, send_email)
+TOOLS = (*FEATURES.tools.values(), calendar, files, read_page, run_command, search_web, send_email)
 
 
 def facts_of(path, schema, definitions, within=()):
@@ -125,8 +124,8 @@ def current():
     schemas |= {f"tool {tool.name}": tool.schema.parameters for tool in TOOLS}
     return {
         *(fact for name, schema in schemas.items() for fact in facts_of(name, schema, schema.get("$defs", {}))),
-        *(fact for action, handler in BUTTONS.items() for fact in _button_facts(action, handler)),
-        *(f"job {kind}" for kind in HANDLERS),
+        *(fact for action, handler in FEATURES.buttons.items() for fact in _button_facts(action, handler)),
+        *(f"job {kind}" for kind in FEATURES.jobs),
     }
 
 

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from core.db import scheduled_jobs
+from core.feature import Job
+from core.features.registry import FEATURES
 from core.llm.embedder import Embedder
 from core.memory import index
-from core.scheduler import job_runner
 from tests.test_tasks import proposed, step_of, working
 from tests.waiting import eventually
 
@@ -20,7 +21,7 @@ pytestmark = pytest.mark.full_world
 def busy(stopped, monkeypatch):
     """Every thread for bulk work is taken, and more of it waits."""
     gate, begun = threading.Event(), []
-    monkeypatch.setitem(job_runner.HANDLERS, "bulk", lambda *_: begun.append(1) or (gate.wait() and None))
+    monkeypatch.setitem(FEATURES.jobs, "bulk", Job("bulk", lambda *_: begun.append(1) or (gate.wait() and None)))
     stopped.start()
     with stopped.runtime.database.transaction() as tx:
         for subject in range(6):

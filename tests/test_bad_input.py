@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from core.base.text import storable
-from core.features.catalogue import COMMANDS
+from core.features.registry import FEATURES
 from tests.awkward import BROKEN, MEGABYTE, NESTED, RIGHT_TO_LEFT
 from tests.people import make_owner
 from tests.stage import stage_of
@@ -31,7 +31,7 @@ def test_odd_messages_and_odd_answers_get_through(stopped, platform):
 
 def test_no_command_fails_on_its_arguments(world, ada):
     make_owner(world, ada)
-    names = [command.name for command in COMMANDS if command.arguments]
+    names = [command.name for command in FEATURES.commands.values() if command.arguments]
     heard = []
     for name in [*names, "remind in 5 minutes to", "list shopping add", "rules add", "rules remove", "focus on"]:
         for words in f"{BROKEN} {RIGHT_TO_LEFT}", "9" * 5000:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from core.features import catalogue
+from core.features.registry import FEATURES
+from core.routing import commands
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,7 @@ from core.features import catalogue
     ],
 )
 def test_a_path_or_the_like_is_a_message(text):
-    assert catalogue.invocation(text) is None
+    assert commands.invocation(text, FEATURES.commands) is None
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ def test_a_path_or_the_like_is_a_message(text):
     ["/home", "!home", "/home please", "/export all", "/recall is it Friday?", "/help is there more?", "/stop is"],
 )
 def test_a_command_stays_a_command(text):
-    assert catalogue.invocation(text).is_known
+    assert commands.invocation(text, FEATURES.commands).is_known
 
 
 def test_a_path_is_answered_and_a_mistyped_command_gets_help(world, ada, model):

@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from cli import sandbox
-from core.scheduler import job_runner
+from core.feature import Job
+from core.features.registry import FEATURES
 from tests.administering import Administrator
 from tests.standins.model import call, refuse_the_request
 from tests.standins.telegram_rules import Refusal
@@ -93,7 +94,7 @@ def test_a_failing_errand_is_spared_its_wait(admin, stopped, monkeypatch):
         runs.append(1)
         assert len(runs) > 1
 
-    monkeypatch.setitem(job_runner.HANDLERS, "flaky", flaky)
+    monkeypatch.setitem(FEATURES.jobs, "flaky", Job("flaky", flaky))
     admin.start(BETHINK_CHORES__RETRY=600)
     stopped.rows("INSERT INTO errands (kind, subject, due_at) VALUES ('flaky', 7, 'epoch') RETURNING kind")
     [failed] = eventually(admin.failures)

@@ -9,8 +9,8 @@ import pytest
 from core.agent.tools import ExternalTool
 from core.features import builtin_tools
 from core.features.calendar import spans
-from core.features.catalogue import SKILLS
 from core.features.host_tools.run_command import run_command
+from core.features.registry import FEATURES
 from tests.standins.model import call
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -18,7 +18,7 @@ WINTER = datetime(2027, 1, 12, tzinfo=UTC)
 BUILT_IN = [run_command, *(each for each in vars(builtin_tools).values() if isinstance(each, ExternalTool))]
 
 
-@pytest.mark.parametrize("tool", [*SKILLS, *BUILT_IN], ids=lambda tool: tool.name)
+@pytest.mark.parametrize("tool", [*FEATURES.tools.values(), *BUILT_IN], ids=lambda tool: tool.name)
 def test_no_schema_demands_a_zone(tool):
     schema = json.dumps(tool.schema.parameters)
     assert '"format": "date-time"' not in schema

@@ -6,7 +6,8 @@ import pytest
 import redis
 
 from core.db import scheduled_jobs
-from core.scheduler.job_runner import HANDLERS
+from core.feature import Job
+from core.features.registry import FEATURES
 from core.turn import direct
 from tests.standins.model import call, fail, say
 from tests.waiting import eventually
@@ -174,7 +175,7 @@ def test_flushing_redis_loses_nothing(stopped, cluster):
 
 def test_turns_are_answered_while_the_background_queue_is_stuck(stopped, monkeypatch):
     gate, running = threading.Event(), []
-    monkeypatch.setitem(HANDLERS, "slow", lambda *_: running.append(1) or (gate.wait(30) and None))
+    monkeypatch.setitem(FEATURES.jobs, "slow", Job("slow", lambda *_: running.append(1) or (gate.wait(30) and None)))
     with stopped.start(BETHINK_WORKERS__TURNS=1).runtime.database.transaction() as tx:
         for subject in range(3):
             scheduled_jobs.plan(tx, "slow", subject, stopped.clock.now())

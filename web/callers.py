@@ -14,7 +14,6 @@ from core.agent.request import Request
 from core.agent.toolbox import Toolbox
 from core.agent.tools import Tool
 from core.db.runtime import Runtime
-from core.features import catalogue
 from core.features.memory_api import store as spaces
 from core.features.memory_api.store import Space
 from core.intake import http_requests
@@ -51,7 +50,7 @@ class AppState:
 
     def tools(self) -> list[Tool]:
         self.toolbox.follow(self.runtime.settings)
-        return [*catalogue.SKILLS, *self.toolbox.tools()]
+        return [*self.runtime.features.tools.values(), *self.toolbox.tools()]
 
     def identify(self, kind: credentials.Kind, secret: str) -> "Caller | None":
         runtime = self.runtime

@@ -13,6 +13,7 @@ from core.db import part_failures, pause
 from core.db.runtime import Runtime
 from core.features.agenda import overview
 from core.people import access, accounts
+from core.routing.commands import Command
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class AdapterContext:
     @property
     def clock(self) -> Clock:
         return self._runtime.clock
+
+    @property
+    def commands(self) -> list[Command]:
+        """For a platform that shows a menu of them."""
+        return list(self._runtime.features.commands.values())
 
     def beat(self, seconds: float = math.inf) -> None:
         """The receive loop works, and will say so again within this time. Without it, /ready reports the platform."""

@@ -39,7 +39,6 @@ from core.base.replies import Reply
 from core.base.webhooks import HookRequest, HookResponse
 from core.chat.attachments import FETCH_TIMEOUT
 from core.chat.parts import Part, Upload
-from core.features.catalogue import COMMANDS
 
 log = logging.getLogger(__name__)
 
@@ -117,7 +116,7 @@ class TelegramAdapter(Adapter):
 
     async def _publish_menu(self) -> None:
         with suppress(error.TelegramError):
-            await self._bot.set_my_commands([(command.name, command.summary) for command in COMMANDS])
+            await self._bot.set_my_commands([(command.name, command.summary) for command in self._context.commands])
 
     async def _stop_spinner(self, query_id: str) -> None:
         with suppress(error.TelegramError):

@@ -20,6 +20,7 @@ from core.people.accounts import Account
 
 if TYPE_CHECKING:
     from core.agent.tools import Tool
+    from core.feature import Features
 
 _LATELY = 20  # Bethink's messages
 
@@ -41,6 +42,7 @@ class Request:
     asker: Account
     batch: tuple[InboxEvent, ...]
     """The events being answered, in order. Only a model's turn has several."""
+    features: "Features"
     tools: Callable[[], Sequence["Tool"]]
     """Every skill and outside tool, whoever may use it."""
 

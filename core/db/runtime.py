@@ -1,6 +1,7 @@
 """The parts of a running install that every role shares."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from core.base.clock import Clock
 from core.base.signals import Signals
@@ -8,6 +9,9 @@ from core.config.live import Configuration
 from core.config.settings import Settings
 from core.db.database import Database
 from core.db.leases import LeaseKeeper
+
+if TYPE_CHECKING:
+    from core.feature import Features
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,7 @@ class Runtime:
     clock: Clock
     signals: Signals
     leases: LeaseKeeper
+    features: "Features"
     pinned: Settings | None = None
     """For one piece of work that runs under settings of its own."""
 

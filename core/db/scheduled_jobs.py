@@ -15,6 +15,10 @@ class ScheduledJob:
     failures: int
 
 
+class RunAgain(Exception):
+    """What the job was working from has changed. It starts afresh at once, and this counts as no failure."""
+
+
 _OUT_AT_ONCE = 4
 _THIS = "kind = %(kind)s AND subject = %(subject)s"
 

@@ -14,7 +14,6 @@ from core.chat import attachments, chats, inbox, lanes, outbox, rooms, transcrip
 from core.chat.chats import Conversation
 from core.db.database import Tx
 from core.db.runtime import Runtime
-from core.features import catalogue
 from core.features.accounts import timezone
 from core.features.nudges import store as nudges
 from core.features.persona import places
@@ -23,7 +22,7 @@ from core.language.time.zones import zones_near
 from core.memory import snapshot
 from core.memory.knowledge import Knowledge
 from core.people.accounts import Account
-from core.routing import router
+from core.routing import commands, router
 
 _ALBUM_WAIT = timedelta(seconds=1)
 
@@ -88,7 +87,7 @@ class Arrival:
         message = replace(message, text=text)
         if message.quoted and not self.conversation.may_hear(message.quoted):
             message = replace(message, quoted=None)
-        command = None if message.forwarded else catalogue.invocation(text)
+        command = None if message.forwarded else commands.invocation(text, self.runtime.features.commands)
         if command and command.name == "pin" and message.reply_to:
             return self.add_pin(_as_pin(message))
         # A refusal needs no model either, and must not take the sender's other messages with it.
@@ -121,7 +120,7 @@ class Arrival:
             return self.add_message(edit) if edit.place.is_room else None
         if original.author_id != self.account.id:
             return None
-        before = catalogue.invocation(original.text)
+        before = commands.invocation(original.text, self.runtime.features.commands)
         is_same = original.text == storable(edit.text)
         # A mistyped command did nothing, and neither did what was only overheard.
         if (before and not before.is_known and not is_same) or (original.overheard and edit.addressed):

@@ -12,10 +12,7 @@ from core.chat import chats, inbox
 from core.chat.inbox import InboxEvent
 from core.db.database import Tx
 from core.db.runtime import Runtime
-from core.features.lists import service as list_service
-from core.features.tasks import store as tasks
-from core.features.tasks.pacing import TaskCards
-from core.features.vault import store as vaults
+from core.feature import ChangedOverHttp
 from core.intake.arrival import Arrival
 from core.llm.embedder import Embedder
 from core.people import codes
@@ -58,17 +55,23 @@ def request(
     )
     audience = chats.audience_of(tx, conversation)
     return Request(
-        tx, runtime.settings, runtime.signals, embedder, now, conversation, audience, account, (press,), tools
+        tx,
+        runtime.settings,
+        runtime.signals,
+        embedder,
+        now,
+        conversation,
+        audience,
+        account,
+        (press,),
+        runtime.features,
+        tools,
     )
 
 
 def follow_up(request: Request, confirmation: Reply) -> None:
     """What a turn would do with it, short of saying it: cards in the chats, and the vault's pages, are renewed."""
-    list_service.refresh_cards(request, confirmation)
-    for item in confirmation.about:
-        if item.kind == "task" and (task := tasks.get(request.tx, request.audience, item.id)):
-            TaskCards(request.tx, request.signals, request.now).refresh(task)
-    vaults.stir_all_of(request.tx, request.asker.person_id, request.now)
+    request.features.notify(request, ChangedOverHttp(confirmation))
 
 
 def _arrival(request: Request, runtime: Runtime) -> Arrival:

@@ -20,7 +20,7 @@ def receive(runtime: Runtime, event: Event, *, may_try_code: bool = True) -> Rec
             return Receipt(known)
         event = replace(event, sent_at=min(event.sent_at, now))  # The platform's clock may be ahead of ours.
         if isinstance(event, Message) and event.place.is_room:
-            if (heeded := room_filter.filter_message(tx, runtime.settings, event, now)) is None:
+            if (heeded := room_filter.filter_message(tx, runtime, event, now)) is None:
                 return Receipt()
             event = heeded
         account = access.admit(tx, runtime.settings, event.place.platform, event.sender)

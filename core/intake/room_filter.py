@@ -9,18 +9,19 @@ from core.chat.chats import Conversation
 from core.config.settings import Settings
 from core.db import scheduled_jobs
 from core.db.database import Tx
-from core.features import catalogue
+from core.db.runtime import Runtime
 from core.features.knowledge import scheduling as knowledge_scheduling
 from core.intake.arrival import is_exact_request
 from core.memory import index
 from core.people import access, accounts, codes
 from core.people.accounts import Account
+from core.routing import commands
 
 
-def filter_message(tx: Tx, settings: Settings, message: Message, now: datetime) -> Message | None:
+def filter_message(tx: Tx, runtime: Runtime, message: Message, now: datetime) -> Message | None:
     """The message, if it is to be answered."""
-    place = message.place
-    command = None if message.forwarded else catalogue.invocation(message.text)
+    place, settings = message.place, runtime.settings
+    command = None if message.forwarded else commands.invocation(message.text, runtime.features.commands)
     sent = codes.sent_in(message.text)
     if (command and command.is_known) or (sent and codes.find(tx, sent.code, now)):
         message = replace(message, addressed=True)

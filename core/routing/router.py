@@ -155,3 +155,10 @@ def _named(read: Reading) -> tuple[Intent, str]:
         case ListRequest():
             return "list_query" if read.verb in list_reading.QUESTIONS else "list_change", read.verb
     return "other" if read == "undo" else "social", read
+
+
+def likely_tools(route: Route) -> list[str]:
+    """Return the names of the tools that a turn is expected to need, if it acts."""
+    kinds = {intent.partition("_")[0] for intent in route.likely}
+    wanted = {"schedule": "reminder" in kinds or route.signals.mentions_reminding, "list": "list" in kinds}
+    return [name for name in wanted if wanted[name]] or list(wanted)

@@ -18,7 +18,7 @@ from core.features.knowledge import scheduling as knowledge_scheduling
 from core.features.local_tools import store as local_tools
 from core.features.memory_api import deposits
 from core.features.persona import habits
-from core.features.vault import captures, dropped_files, indexing, review, store
+from core.features.vault import captures, indexing, review, store
 from core.features.vault.store import Vault
 from core.language.time import periodic
 from core.llm.models import Models
@@ -38,24 +38,6 @@ class PeriodicJob:
     summary: str
     run: Callable[[Runtime, Models], object]
     needs_vault: bool = False
-
-
-def keep_pages(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
-    indexing.mend(runtime, job.subject)
-    waits = [dropped_files.take(runtime, job.subject), review.review(runtime, job.subject)]
-    return min(filter(None, waits), default=None)
-
-
-def refresh(runtime: Runtime, _: Models, job: ScheduledJob) -> None:
-    with runtime.database.transaction() as tx:
-        vault = store.get(tx, job.subject)
-    if vault:
-        indexing.scan(runtime, vault)
-        _stir(runtime, vault)
-
-
-def write_backlog(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
-    return review.review(runtime, job.subject, ["Backlog"])
 
 
 def _stir(runtime: Runtime, vault: Vault) -> None:

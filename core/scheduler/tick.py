@@ -8,7 +8,7 @@ from core.chat import lanes
 from core.db import heartbeats, scheduled_jobs
 from core.db.runtime import Runtime
 from core.features.reminders import firing, ringing
-from core.scheduler import clock_correction, job_runner
+from core.scheduler import clock_correction
 
 _OVERTAKE_AFTER = timedelta(seconds=10)  # An exact request waits this long behind a slow turn.
 
@@ -49,7 +49,8 @@ def tick(runtime: Runtime, only: ChatId | None = None) -> None:
         with runtime.database.statement() as tx:
             due = scheduled_jobs.claim_due(tx, now, now + timedelta(seconds=runtime.settings.chores.lost_after), only)
         for job in due:
-            runtime.signals.start_job(job.kind, job.subject, is_timed=job.kind in job_runner.TIMED)
+            declared = runtime.features.jobs.get(job.kind)
+            runtime.signals.start_job(job.kind, job.subject, is_timed=bool(declared and declared.is_timed))
     is_behind = waiting.reminders
     while is_behind:
         with runtime.database.transaction() as tx:

@@ -6,13 +6,12 @@ from core.agent import approvals, loop
 from core.agent.calls import Pause
 from core.agent.request import Request
 from core.base.replies import Action, Card, Reply
-from core.features import catalogue
 from core.features.nudges import focus_commands
 from core.features.vault import service as vault_service
 from core.language.en import cues
 from core.llm.types import NoImages
 from core.routing import decisions, reflexes, triage
-from core.routing.router import Route
+from core.routing.router import Route, likely_tools
 from core.routing.scoring import Mode
 from core.turn import failures, fitting
 from core.turn.direct import unread_files
@@ -31,9 +30,7 @@ def ask_model(turn: Turn, route: Route, recalled: PromptContext) -> tuple[str | 
     mode = None if recalled.journal.steps else _settled(turn, route)
     tool_set = recalled.tool_set
     if mode and mode != "act":  # A near tie gets the likely tools, unless triage has settled it the other way.
-        tool_set = replace(
-            tool_set, likely=tuple(name for name in tool_set.likely if name not in catalogue.skills_for(route))
-        )
+        tool_set = replace(tool_set, likely=tuple(name for name in tool_set.likely if name not in likely_tools(route)))
 
     previewer = Previewer(turn, recalled.journal, expects_action=(mode or route.mode) == "act")
 

@@ -4,7 +4,6 @@ from core.agent.request import Request
 from core.base.replies import Reply
 from core.base.text import clip, literal
 from core.chat import transcript
-from core.features import catalogue
 from core.features.knowledge import intents as knowledge_intents
 from core.features.knowledge import remembering
 from core.features.knowledge.intents import MemoryRequest
@@ -14,6 +13,7 @@ from core.features.reminders import intents as reminder_intents
 from core.features.vault import capture_handler
 from core.language.en.question import is_personal
 from core.llm import usage
+from core.routing import commands
 from core.routing.router import Route
 from core.turn.turn import Turn
 
@@ -29,7 +29,7 @@ def is_control(request: Request) -> bool:
     """A button, a pin, an edit, a command, or something from a vault's page."""
     event = request.event
     return event.kind not in ("message", "prompt") or (
-        event.lane == "quick" and catalogue.invocation(event.text) is not None
+        event.lane == "quick" and commands.invocation(event.text, request.features.commands) is not None
     )
 
 
@@ -41,10 +41,10 @@ def control(turn: Turn, request: Request) -> Reply | None:
     if event.kind == "pin":
         return moment_service.pinned(request, turn.attachments)
     if event.kind == "button":
-        return catalogue.press(request, event.action or "")
+        return commands.press(request, event.action or "")
     if refusal := _too_long(request):
         return refusal
-    command = catalogue.invocation(event.text)
+    command = commands.invocation(event.text, request.features.commands)
     if event.kind == "message":
         return command.run(request) if command else None
     if event.origin != "member" or not event.message_id or not transcript.is_placed(request.tx, event.message_id):

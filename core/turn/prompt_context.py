@@ -12,7 +12,6 @@ from core.base.text import clip
 from core.chat import attachments, sources, transcript
 from core.chat.files.documents import PASSAGE_LENGTH
 from core.db import scheduled_jobs
-from core.features import catalogue
 from core.features.knowledge.recall import reader
 from core.features.lists import service as list_service
 from core.features.lists.store import List
@@ -26,6 +25,7 @@ from core.memory.hits import Hit
 from core.memory.index import Found
 from core.memory.recent import RecentMessage
 from core.memory.search import search
+from core.routing.router import likely_tools
 from core.routing.topics import TOPIC_EXPIRY
 from core.turn import specialists
 from core.turn.routing import Routed
@@ -79,7 +79,7 @@ class PromptContext:
 def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> PromptContext:
     tx, tuning, history = request.tx, request.settings.memory, routed.history
     so_far, route = journal.read(tx, turn.batch[0].id), routed.route
-    expected = catalogue.skills_for(route) if route.mode == "act" or route.doubtful else []
+    expected = likely_tools(route) if route.mode == "act" or route.doubtful else []
     tools = toolset.select_tools(
         request, toolset.assemble(request, request.tools()), turn.text, routed.vector, expected
     )

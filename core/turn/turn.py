@@ -9,6 +9,7 @@ from core.agent.context import LoopContext
 from core.agent.journal import Journal
 from core.agent.request import Request
 from core.agent.toolbox import Toolbox
+from core.agent.tools import Tool
 from core.agent.toolset import ToolSet
 from core.base.ids import Item
 from core.base.replies import Reply
@@ -19,13 +20,8 @@ from core.chat.chats import Conversation
 from core.chat.inbox import Ending, InboxEvent
 from core.db.leases import Lease
 from core.db.runtime import Runtime
-from core.features import catalogue
-from core.features.knowledge import scheduling as knowledge_scheduling
-from core.features.nudges import store as nudges
-from core.features.persona.context import STABLE_AFTER
-from core.features.tasks import pacing
+from core.feature import ReplyPosted, TurnEnded
 from core.features.vault import code_tool
-from core.features.vault import store as vaults
 from core.llm.models import Models
 from core.people.accounts import Account
 
@@ -63,8 +59,15 @@ class Turn:
                 audience,
                 self.asker,
                 self.batch,
-                lambda: (*catalogue.SKILLS, *[code_tool.code] * (self.specialist == "code"), *self.toolbox.tools()),
+                runtime.features,
+                self._tools,
             )
+
+    def _tools(self) -> list[Tool]:
+        tools: list[Tool] = [*self.runtime.features.tools.values()]
+        if self.specialist == "code":
+            tools.append(code_tool.code)
+        return [*tools, *self.toolbox.tools()]
 
     def loop_context(self, tool_set: ToolSet, so_far: Journal) -> LoopContext:
         own = "\n".join(entry.text for entry in self.batch if entry.origin == "member" and entry.message_id)
@@ -91,20 +94,12 @@ class Turn:
         so_far = journal.close(request.tx, self.batch)
         inbox.finish(request.tx, self.batch, ending, request.now)
         drawn_from, is_tainted = [*drawn_from, *so_far.drawn_from], is_tainted or so_far.is_tainted
-        if ending != "done" and request.event.kind == "step":
-            pacing.step_was_dropped(request.tx, request.event.id, summary.account(so_far, with_kept=True), request.now)
-        elif ending != "done" and reply:
+        if ending != "done" and reply and request.event.kind != "step":
             reply = Reply(summary.with_answer(reply.text, so_far))
-        if searchable:
-            knowledge_scheduling.after_message(
-                request.tx, request.settings, request.audience.own, self.conversation.chat_id, request.now
-            )
-        if request.event.lane != "task" and request.event.kind != "prompt":
-            settled_at = request.now + STABLE_AFTER
-            nudges.attend(request.tx, self.asker.person_id, settled_at, self.conversation.chat_id)
-        if so_far.steps or (reply and reply.about) or request.event.kind in ("button", "capture", "step"):
-            vaults.stir_all_of(request.tx, self.asker.person_id, request.now)
+        features = request.features
+        features.notify(request, TurnEnded(ending, so_far, reply, is_searchable=searchable))
         if reply:
-            catalogue.after_saying(request, reply, request.say(reply, drawn_from, searchable, is_tainted=is_tainted))
+            outbox_id = request.say(reply, drawn_from, searchable=searchable, is_tainted=is_tainted)
+            features.notify(request, ReplyPosted(reply, outbox_id))
         for confirmation in so_far.confirmations:
-            catalogue.after_saying(request, confirmation, request.say(confirmation, is_tainted=is_tainted))
+            features.notify(request, ReplyPosted(confirmation, request.say(confirmation, is_tainted=is_tainted)))

@@ -64,3 +64,10 @@ def stop(request: Request, _: str) -> Reply | None:
     blocks = ["Stopped. This was already done:" if done else "Stopped.", *done, summary.account(so_far)]
     request.say(Reply("\n\n".join(filter(None, blocks))), so_far.drawn_from, is_tainted=so_far.is_tainted)
     return None
+
+
+def help_command(request: Request, _: str) -> Reply:
+    commands = request.features.commands.values()
+    usable = (command for command in commands if command.only != "by the owner" or request.asker.runs_install)
+    rows = "\n".join(f"- {command.usage}: {command.summary}" for command in usable)
+    return Reply(f"Talk to me as you would to anyone, or use a command.\n\n{rows}")

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from core.base.ids import ChatId, ScopeId
 from core.db.database import Tx
 from core.db.runtime import Runtime
+from core.db.scheduled_jobs import RunAgain
 from core.llm import usage
 from core.llm.models import Models
 from core.memory.knowledge import Knowledge
@@ -15,7 +16,7 @@ from core.people import access, accounts
 from core.people.accounts import Account
 
 
-class MemoryChanged(Exception):
+class MemoryChanged(RunAgain):
     """Something was forgotten or changed while the model was reading it."""
 
 

@@ -10,7 +10,6 @@ from pydantic import Field
 
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
-from core.base.ids import OutboxId
 from core.base.replies import Reply
 from core.base.text import clip, literal, storable
 from core.chat import outbox
@@ -46,12 +45,6 @@ def _card(request: Request, of: List, note: str = "", page: int = 0) -> Reply:
 def _changed(request: Request, of: List, note: str, page: int = 0) -> Reply:
     _store(request).mark_cards_stale(of)
     return _card(request, of, note, page)
-
-
-def after_saying(request: Request, reply: Reply, posted_id: OutboxId) -> None:
-    """Once a list's card is posted, its older cards are rewritten wherever they stand, and it takes over here."""
-    for of in refresh_cards(request, reply):
-        _store(request).set_card(of, request.conversation.chat_id, posted_id)
 
 
 def refresh_cards(request: Request, reply: Reply) -> list[List]:

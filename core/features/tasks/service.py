@@ -10,10 +10,9 @@ from pydantic import Field
 from core.agent import approvals, critic, journal, summary
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
-from core.base.ids import OutboxId
 from core.base.replies import Reply
 from core.base.text import literal, storable
-from core.chat import inbox, lanes, outbox, sources
+from core.chat import inbox, lanes, sources
 from core.db import leases
 from core.features.tasks import cards, pacing, plan, store
 from core.features.tasks.pacing import TaskCards
@@ -33,20 +32,6 @@ _TASK_LIFETIME = timedelta(days=14)
 
 def _card(request: Request, of: Task, lead: str = "") -> Reply:
     return cards.card(of, store.steps_of(request.tx, of), lead)
-
-
-def after_saying(request: Request, reply: Reply, posted_id: OutboxId) -> None:
-    """A task's latest card in its own chat is the one that shows its progress."""
-    ids = [item.id for item in reply.about if item.kind == "task" and cards.shows_progress(reply)]
-    for of in filter(None, (store.get(request.tx, request.audience, task_id) for task_id in ids)):
-        task_cards, is_here = (
-            TaskCards(request.tx, request.signals, request.now),
-            of.chat_id == request.conversation.chat_id,
-        )
-        if of.card_id and not outbox.is_pressed(request.tx, of.card_id, request.event):
-            (task_cards.retire_card if is_here and of.is_open else task_cards.refresh)(of)
-        if is_here:
-            store.change(request.tx, of, card_id=posted_id)
 
 
 def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Reply:

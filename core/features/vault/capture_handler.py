@@ -9,7 +9,6 @@ from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import literal, one_line, unmarked
 from core.chat import sources, transcript
-from core.features import catalogue
 from core.features.knowledge import remembering, rules
 from core.features.knowledge.intents import MemoryRequest
 from core.features.lists import names
@@ -28,7 +27,7 @@ from core.language.en import cues
 from core.language.time import grammar
 from core.memory import snapshot
 from core.memory.knowledge import Knowledge
-from core.routing import router
+from core.routing import commands, router
 from core.turn.routing import exact
 
 _YES = re.compile(r"(y|yes|yep|ok|okay|sure|please)\b", re.IGNORECASE)
@@ -83,7 +82,7 @@ def _carry_out(request: Request, capture: Capture) -> Reply | None:
         raise Refused("Forgetting needs your confirmation, so ask for it in the chat.")
     is_order = isinstance(read, ReminderChange | ListRequest | MemoryRequest) and router.is_certain(read)
     is_question = isinstance(read, ReminderQuery) or (is_order and getattr(read, "verb", "") in QUESTIONS)
-    if is_question or catalogue.invocation(text):
+    if is_question or commands.invocation(text, request.features.commands):
         raise Refused("Ask for that in the chat, where I can answer.")
     if is_order and (reply := exact(request, read, None)):
         return reply

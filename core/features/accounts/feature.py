@@ -1,0 +1,28 @@
+"""Declares the accounts feature."""
+
+from core.feature import Feature
+from core.features.accounts import linking, owner_commands, sign_in, timezone, usage
+from core.routing.commands import Command
+
+FEATURE = Feature(
+    name="accounts",
+    commands=[
+        Command("dashboard", "", "Get a link to see and correct what I know", sign_in.dashboard, only="in private"),
+        Command("link", "", "Join this account with another of yours", linking.link, only="in private"),
+        Command("unlink", "", "Part this account from your others", linking.unlink, only="in private"),
+        Command("home", "", "Make this your home chat", linking.home, only="in private"),
+        Command("invite", "", "Make a code that lets someone in", owner_commands.invite, only="by the owner"),
+        Command("people", "[remove NAME]", "List and remove members", owner_commands.people, only="by the owner"),
+        Command("timezone", "[ZONE]", "Show or set your time zone", timezone.timezone),
+        Command("usage", "", "Show the tokens you have used", usage.usage, only="in private"),
+    ],
+    buttons={
+        "link.both": linking.both_ways,
+        "link.here": linking.from_here,
+        "link.there": linking.from_there,
+        "link.refuse": linking.refuse,
+        "zone.set": timezone.press,
+        "person.ask": owner_commands.ask_to_remove,
+        "person.remove": owner_commands.remove,
+    },
+)

@@ -1,0 +1,17 @@
+"""Declares the admin feature."""
+
+from core.feature import Feature
+from core.features.admin import tool_commands
+from core.routing.commands import Command
+
+FEATURE = Feature(
+    name="admin",
+    commands=[
+        Command(
+            "tools",
+            "[prefer|avoid|allow|ask|deny NAME]",
+            "List the tools, and say who may use them",
+            tool_commands.tools,
+        )
+    ],
+)

@@ -1,0 +1,18 @@
+"""Declares the agenda feature."""
+
+from core.feature import Feature, Job
+from core.features.agenda import brief, jobs, service
+from core.routing.commands import Command
+
+FEATURE = Feature(
+    name="agenda",
+    commands=[
+        Command("agenda", "[refresh|backlog]", "Show today, or renew your vault's pages", service.agenda_command)
+    ],
+    tools=[service.agenda],
+    jobs=[
+        Job(brief.JOB_KIND, brief.run, is_timed=True),
+        Job(service.REFRESH, jobs.refresh),
+        Job(service.BACKLOG, jobs.write_backlog),
+    ],
+)

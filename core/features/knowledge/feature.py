@@ -1,0 +1,48 @@
+"""Declares the knowledge feature."""
+
+from functools import partial
+
+from core.feature import Feature, Job, TurnEnded
+from core.features.knowledge import (
+    associate,
+    autobiography,
+    consolidation,
+    forgetting,
+    introspect,
+    listeners,
+    maintenance,
+    memorize,
+    nightly,
+    recall,
+    remembering,
+    rules,
+    scheduling,
+)
+from core.routing.commands import Command
+
+FEATURE = Feature(
+    name="knowledge",
+    commands=[
+        Command("remember", "[for everyone:] TEXT", "Keep something word for word", remembering.remember),
+        Command("memory", "[WORDS|past|story]", "Show what I know, how sure I am and why", remembering.memory),
+        Command("rules", "[add|edit|remove ...]", "List and change standing rules", rules.rules),
+        Command("forget", "WORDS", "Erase something, and all that came from it", forgetting.forget),
+        Command("erase", "", "Erase everything about you", forgetting.erase, only="in private"),
+        Command("recall", "QUERY", "Search what I remember", recall.recall_command),
+    ],
+    buttons={
+        "erase.yes": forgetting.confirm_erasure,
+        "forget.no": forgetting.keep,
+        "forget.yes": forgetting.confirm,
+        "memory.page": remembering.page,
+        "rule.accept": partial(rules.press, accepts=True),
+        "rule.remove": partial(rules.press, accepts=False),
+    },
+    tools=[recall.recall, memorize.memorize, introspect.introspect, associate.associate, autobiography.autobiography],
+    jobs=[
+        Job(scheduling.CONSOLIDATE, consolidation.run),
+        Job(scheduling.MAINTAIN, maintenance.run),
+        Job(scheduling.NIGHTLY, nightly.run),
+    ],
+    listeners={TurnEnded: listeners.plan_learning},
+)

@@ -1,0 +1,20 @@
+"""Declares the moments feature."""
+
+from core.feature import Feature, Job
+from core.features.moments import jobs, service
+from core.routing.commands import Command
+
+FEATURE = Feature(
+    name="moments",
+    commands=[
+        Command("pin", "", "Keep my last answer, or on Telegram and Matrix the message you reply to", service.pin),
+        Command("moments", "[QUERY]", "Look through what was pinned", service.moments),
+    ],
+    buttons={
+        "moment.open": service.open_one,
+        "moment.page": service.turn_page,
+        "moment.remove": service.remove,
+    },
+    tools=[service.moment],
+    jobs=[Job(jobs.JOB_KIND, jobs.run)],
+)

@@ -1,0 +1,39 @@
+"""Declares the nudges feature."""
+
+from functools import partial
+
+from core.feature import Feature, Job, TurnEnded
+from core.features.nudges import focus_commands, idle_thoughts, jobs, listeners, service, store
+from core.routing.commands import Command
+
+FEATURE = Feature(
+    name="nudges",
+    commands=[
+        Command(
+            "focus",
+            "[on WHAT for HOW LONG|off]",
+            "Hold nudges back, and stay on topic",
+            focus_commands.focus_command,
+            only="in private",
+        ),
+        Command(
+            "nudges", "[on|off|less|more]", "Say how often I may write first", service.nudges_command, only="in private"
+        ),
+        Command(
+            "quiet", "[22:00-07:00|off]", "Set the hours in which I don't write first", service.quiet, only="in private"
+        ),
+        Command("brief", "[08:00|now|off]", "Get your day in one message", service.brief_command, only="in private"),
+    ],
+    buttons={
+        "nudge.less": partial(service.press, response="less"),
+        "nudge.look_up": service.press_look_up,
+        "nudge.stop": partial(service.press, response="stop"),
+        "nudge.useful": partial(service.press, response="useful"),
+    },
+    tools=[focus_commands.focus, service.nudges],
+    jobs=[
+        Job(store.JOB_KIND, jobs.run, is_timed=True),
+        Job(idle_thoughts.JOB_KIND, idle_thoughts.run),
+    ],
+    listeners={TurnEnded: listeners.plan_attention},
+)

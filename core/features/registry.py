@@ -1,0 +1,36 @@
+"""The one list of features. /help, the menus and the tools follow its order."""
+
+from core.feature import Features
+from core.features.accounts import feature as accounts
+from core.features.admin import feature as admin
+from core.features.agenda import feature as agenda
+from core.features.conversation import feature as conversation
+from core.features.knowledge import feature as knowledge
+from core.features.lists import feature as lists
+from core.features.local_tools import feature as local_tools
+from core.features.moments import feature as moments
+from core.features.nudges import feature as nudges
+from core.features.persona import feature as persona
+from core.features.personal_data import feature as personal_data
+from core.features.reminders import feature as reminders
+from core.features.tasks import feature as tasks
+from core.features.vault import feature as vault
+from core.scheduler.engine import ENGINE
+
+FEATURES = Features(
+    ENGINE,
+    conversation.FEATURE,
+    reminders.FEATURE,
+    lists.FEATURE,
+    knowledge.FEATURE,
+    moments.FEATURE,
+    tasks.FEATURE,
+    nudges.FEATURE,
+    persona.FEATURE,
+    agenda.FEATURE,
+    vault.FEATURE,
+    accounts.FEATURE,
+    personal_data.FEATURE,
+    local_tools.FEATURE,
+    admin.FEATURE,
+)

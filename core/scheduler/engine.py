@@ -1,0 +1,35 @@
+"""The engine's own buttons and jobs, declared as a feature's are."""
+
+from datetime import datetime
+from functools import partial
+
+from core.agent import approvals, trigger_phrases
+from core.db.runtime import Runtime
+from core.db.scheduled_jobs import ScheduledJob
+from core.feature import Feature, Job
+from core.llm.models import Models
+from core.memory import index
+from core.routing import decisions, reflection, regulator
+from core.scheduler import periodic
+
+
+def _embed(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
+    return runtime.clock.now() if index.embed_some(runtime.database, models.embedder, job.subject) else None
+
+
+ENGINE = Feature(
+    name="engine",
+    buttons={
+        "approval.no": partial(approvals.press, approves=False),
+        "approval.yes": partial(approvals.press, approves=True),
+    },
+    jobs=[
+        Job(approvals.JOB_KIND, approvals.expire, is_timed=True),
+        Job(trigger_phrases.JOB_KIND, trigger_phrases.run),
+        Job(index.JOB_KIND, _embed),
+        Job(reflection.JOB_KIND, reflection.run),
+        Job(decisions.REGULATE, regulator.run),
+        *(Job(name, periodic.run) for name in periodic.PERIODIC_JOBS),
+        *(Job(kind, periodic.run_asked) for kind in periodic.ASKED_FOR),
+    ],
+)
