@@ -224,7 +224,7 @@ ACTIONS = [
 @pytest.mark.full_world
 @pytest.mark.parametrize("seed", [1, 2])
 def test_no_secret_leaves_its_audience(stopped, monkeypatch, tmp_path_factory, seed):
-    monkeypatch.setattr("bots.gateway.rate_limits.Pace.take", _at_once)
+    monkeypatch.setattr("bots.gateway.rate_limits.SendRateLimiter.take", _at_once)
     monkeypatch.setattr(stopped.telegram, "_check_flood", lambda _: None)
     party = Party(stopped, seed, tmp_path_factory.mktemp("vaults"))
     for _ in range(STEPS):
