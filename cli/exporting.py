@@ -6,6 +6,7 @@ from core.base.events import Sender
 from core.chat import chats
 from core.config.settings import Settings
 from core.features.personal_data.export import Export, empty, export
+from core.features.registry import FEATURES
 from core.people import accounts
 from core.people.accounts import OWNER, TERMINAL
 
@@ -17,4 +18,4 @@ def run(settings: Settings, person: Sender) -> Export:
             return empty(settings.timezone)
         if account is None:
             raise Fault(f"There is no local person called {person.name}. People on a platform can send /export there.")
-        return export(tx, chats.private_audience(tx, account.id), account.zone(settings))
+        return export(tx, FEATURES, chats.private_audience(tx, account.id), account.zone(settings))

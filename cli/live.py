@@ -24,6 +24,7 @@ from core.scheduler import periodic
 log = logging.getLogger(__name__)
 
 _LONGEST = 10_000
+_NOT_SETTINGS = ("left_out", "variables")  # `variables` is the whole environment, with its secrets.
 _LOGIN = re.compile(r"(?<=://)[^/]*@")
 
 
@@ -76,7 +77,7 @@ class LiveConfiguration:
     def shown(self) -> dict[str, Shown]:
         self.refresh()
         now = self._now
-        public = [name for name, value in now.settings if not isinstance(value, Table) and name != "left_out"]
+        public = [name for name, value in now.settings if not isinstance(value, Table) and name not in _NOT_SETTINGS]
 
         def show(name: str) -> Shown:
             text = _written(reduce(getattr, name.split("."), now.settings))

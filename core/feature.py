@@ -13,6 +13,7 @@ from core.base.replies import Reply
 from core.chat.inbox import Ending
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
+from core.db.tables import Table
 from core.llm.models import Models
 from core.routing.commands import ButtonHandler, Command
 
@@ -65,6 +66,7 @@ class Feature:
     jobs: Sequence[Job] = ()
     listeners: Mapping[type, Callable[[Request, Any], None]] = field(default_factory=dict)
     """By the class of the event."""
+    tables: Sequence[Table] = ()
 
 
 class Features:
@@ -76,6 +78,7 @@ class Features:
         self.buttons = _unique("button", (pair for feature in features for pair in feature.buttons.items()))
         self.tools = _unique("tool", ((each.name, each) for feature in features for each in feature.tools))
         self.jobs = _unique("job", ((each.kind, each) for feature in features for each in feature.jobs))
+        self.tables = _unique("table", ((each.name, each) for feature in features for each in feature.tables))
 
     def notify(self, request: Request, event: object) -> None:
         """Call each feature's listener for the event, in the request's transaction."""

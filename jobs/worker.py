@@ -25,7 +25,7 @@ from jobs.signals import QueueName, RedisSignals
 log = logging.getLogger(__name__)
 
 _WORKER_TTL = 20  # RQ blocks on an empty queue for this long, less 15 s.
-_TIMED_THREADS = 8  # More than one kind of errand can take at once.
+_TIMED_THREADS = 8  # More than one kind of job can take at once.
 
 
 class _Crew:

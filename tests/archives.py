@@ -15,6 +15,7 @@ from core.db.database import Database
 from core.features.personal_data.export import export
 from core.features.personal_data.importers.left_out import Reason
 from core.features.personal_data.importing import import_history
+from core.features.registry import FEATURES
 from core.memory import tombstones
 from core.people import accounts
 
@@ -60,7 +61,7 @@ class Archive:
 
     def exports(self, person="Ada"):
         with self.database.transaction() as tx:
-            return export(tx, chats.private_audience(tx, self.account(tx, person).id), BERLIN)
+            return export(tx, FEATURES, chats.private_audience(tx, self.account(tx, person).id), BERLIN)
 
     def forgets(self, *texts):
         with self.database.transaction() as tx:

@@ -1,4 +1,4 @@
-"""Living through hours and days, as the errands see them."""
+"""Living through hours and days, as the jobs see them."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -6,7 +6,7 @@ from tests.learning import pass_time
 
 
 def live_until(world, when):
-    """Stops the clock at every errand on the way. `when` is a day of January 2027 and a time, in UTC: "14 08:00"."""
+    """Stops the clock at every job on the way. `when` is a day of January 2027 and a time, in UTC: "14 08:00"."""
     end = datetime.fromisoformat(f"2027-01-{when}").replace(tzinfo=UTC) if isinstance(when, str) else when
     while True:
         pass_time(world, seconds=0)

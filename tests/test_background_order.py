@@ -43,7 +43,7 @@ def test_a_tasks_step_does_not_wait_for_bulk_work(busy):
     eventually(lambda: any(step_of(asked) == "Conclude" for asked in busy.model.requests))
 
 
-def test_one_chats_many_errands_leave_room_for_anothers(stopped):
+def test_one_chats_many_jobs_leave_room_for_anothers(stopped):
     stopped.start(["gateway", "worker"])
     stopped.ada.asks("/help"), stopped.bo.asks("/help")
     (crowded,), (quiet,) = stopped.rows("SELECT id FROM chats ORDER BY id")

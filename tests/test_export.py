@@ -9,10 +9,8 @@ from core.base.errors import Fault
 from core.base.events import Place
 from core.base.ids import Item
 from core.chat import chats, sources, transcript
-from core.features.personal_data import records as personal_data_records
-from core.features.personal_data import tables
-from core.features.personal_data.document import Document
 from core.features.personal_data.export import export
+from core.features.registry import FEATURES
 from core.people import accounts
 from tests import archives
 from tests.archives import BERLIN, NOW, counts, jsonl, row
@@ -58,7 +56,7 @@ def live(archive, *, is_room=False):
         shared = remember(tx, tx.value("SELECT scope_id FROM install"), "fact", "The office is in Bern")
         tx.run("INSERT INTO memory_links VALUES (%(new)s, %(old)s, 'supersedes')", new=new.id, old=old.id)
         sources.record(tx, reply, [new, shared])
-        return export(tx, chats.audience_of(tx, chat), BERLIN)
+        return export(tx, FEATURES, chats.audience_of(tx, chat), BERLIN)
 
 
 def test_an_export_has_what_is_the_persons_and_nothing_else(archive):
@@ -75,8 +73,8 @@ def test_an_export_has_what_is_the_persons_and_nothing_else(archive):
     for other in (b"secret", b"Bern"):
         assert other not in exported.json + exported.markdown
     with archive.database.transaction() as tx:
-        runtime = tx.value("SELECT scope_id FROM install")
-        assert b"Bern" in export(tx, Audience(runtime, (runtime,)), BERLIN).json
+        install_scope = tx.value("SELECT scope_id FROM install")
+        assert b"Bern" in export(tx, FEATURES, Audience(install_scope, (install_scope,)), BERLIN).json
 
 
 def test_moments_reminders_and_lists_are_exported(world, ada):
@@ -89,7 +87,7 @@ def test_moments_reminders_and_lists_are_exported(world, ada):
         ada.asks(text)
     with world.runtime.database.transaction() as tx:
         [account] = accounts.everyone(tx)
-        exported = export(tx, chats.private_audience(tx, account.id), BERLIN)
+        exported = export(tx, FEATURES, chats.private_audience(tx, account.id), BERLIN)
     document = json.loads(exported.json)
     assert len(document["moments"]) == 1
     assert document["reminders"][0]["repeat"]["weekdays"] == [4]
@@ -145,16 +143,6 @@ def test_exporting_makes_nobody(stopped):
     with pytest.raises(Fault, match="no local person called Cy"):
         exporting.run(settings, local_person("Cy"))
     assert stopped.count("accounts") == 0
-
-
-def test_every_table_is_exported_or_left_out_for_a_reason(archive):
-    stored = {name for (name,) in archive.rows("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")}
-    assert not stored - tables.EXPORTED.keys() - tables.LEFT_OUT.keys(), (
-        "Decide in core/features/personal_data/tables.py"
-    )
-    assert not tables.EXPORTED.keys() & tables.LEFT_OUT.keys()
-    assert not tables.EXPORTED.keys() - stored
-    assert set(tables.EXPORTED.values()) <= {*Document.model_fields, *personal_data_records.RECORDS}
 
 
 def settle_in(archive, person="Ada"):
@@ -220,7 +208,7 @@ def test_a_person_exports_their_own_words_in_rooms_and_a_room_nobodys_preference
     own = json.loads(ada.files["bethink-2027-01-12.json"])
     [(scope_id,)] = world.rows("SELECT id FROM scopes WHERE kind = 'room'")
     with world.runtime.database.transaction() as tx:
-        shared = json.loads(export(tx, Audience(scope_id, (scope_id,)), world.runtime.settings.timezone).json)
+        shared = json.loads(export(tx, FEATURES, Audience(scope_id, (scope_id,)), world.runtime.settings.timezone).json)
     assert "I breed axolotls" in own["records"]["said_in_rooms"][0]["text"]
     assert "bees" not in json.dumps(own)
     assert (shared["preferences"], "usage" in shared["records"]) == (None, False)

@@ -87,7 +87,7 @@ def test_a_reply_that_was_partly_sent_or_had_buttons_is_not(admin, stopped):
     assert "Part of it was sent" in long["obstacle"]
 
 
-def test_a_failing_errand_is_spared_its_wait(admin, stopped, monkeypatch):
+def test_a_failing_job_is_spared_its_wait(admin, stopped, monkeypatch):
     runs = []
 
     def flaky(*_):

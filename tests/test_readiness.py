@@ -105,7 +105,7 @@ def test_workers_that_are_alive_and_take_nothing(watch, stopped, hang):
     watch.sees()
 
 
-def test_errands_that_nobody_takes(watch, stopped, hang):
+def test_jobs_that_nobody_takes(watch, stopped, hang):
     gate = hang(job_runner, "run")
     watch.start().sees(worker="stalled")
     gate.set()

@@ -42,7 +42,7 @@ def test_a_terminal_moves_no_reminder_of_another_chat(world, ada):
     assert world.rows("SELECT next_at FROM reminders") > before
 
 
-def test_a_terminal_takes_errands_only_while_the_install_is_not_running(world, ada):
+def test_a_terminal_takes_jobs_only_while_the_install_is_not_running(world, ada):
     ada.asks("Quasars")
     runtime = world.start(roles=()).runtime
     [(chat_id,)] = world.rows("SELECT id FROM chats")

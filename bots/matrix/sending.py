@@ -28,7 +28,7 @@ class Sending:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._typing: set[str] = set()
-        self._errands: set[asyncio.Task[None]] = set()
+        self._side_tasks: set[asyncio.Task[None]] = set()
         self._frugal_until = 0.0
         self._uploaded: LRUCache[tuple[str, bool], Json] = LRUCache(_UPLOADS_KEPT)
 
@@ -65,9 +65,9 @@ class Sending:
         await self._type(place.address, {"typing": True, "timeout": round(seconds * 1000)})
 
     async def close(self) -> None:
-        for job in self._errands:
-            job.cancel()
-        await asyncio.gather(*self._errands, return_exceptions=True)
+        for task in self._side_tasks:
+            task.cancel()
+        await asyncio.gather(*self._side_tasks, return_exceptions=True)
 
     async def _audience(self, place: Place) -> Collection[str]:
         session = self._session
@@ -140,11 +140,11 @@ class Sending:
     def _aside(self, work: Coroutine[Any, Any, None]) -> None:
         """For what may be lost, and must neither delay nor fail the send that it follows."""
         job = asyncio.create_task(work)
-        self._errands.add(job)
+        self._side_tasks.add(job)
         job.add_done_callback(self._finish)
 
     def _finish(self, job: asyncio.Task[None]) -> None:
-        self._errands.discard(job)
+        self._side_tasks.discard(job)
         with suppress(SendError, asyncio.CancelledError):
             job.result()
 

@@ -61,7 +61,7 @@ class TelegramAdapter(Adapter):
         self._settings = context.settings
         self._clock = context.clock
         self._client = Client(context.settings)
-        self._errands: set[asyncio.Task[None]] = set()
+        self._side_tasks: set[asyncio.Task[None]] = set()
         self._albums: TTLCache[str, bool] = TTLCache(1000, 60)
         self._bot = self._client.bot
         self._me = Me(0, "")
@@ -111,8 +111,8 @@ class TelegramAdapter(Adapter):
 
     def _aside(self, job: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(job)
-        self._errands.add(task)
-        task.add_done_callback(self._errands.discard)
+        self._side_tasks.add(task)
+        task.add_done_callback(self._side_tasks.discard)
 
     async def _publish_menu(self) -> None:
         with suppress(error.TelegramError):
@@ -236,8 +236,8 @@ class TelegramAdapter(Adapter):
             await self._bot.delete_message(int(place.address), int(platform_id))
 
     async def close(self) -> None:
-        for job in self._errands:
-            job.cancel()
+        for task in self._side_tasks:
+            task.cancel()
         await self._client.close()
 
 

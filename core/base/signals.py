@@ -31,7 +31,7 @@ class Signals(Protocol):
         """Whether a hint would get through just now."""
 
     def start_job(self, kind: str, subject: int, *, is_timed: bool) -> None:
-        """Have a worker run this errand. One that has a time does not queue behind bulk work."""
+        """Have a worker run this job. One that has a time does not queue behind bulk work."""
 
     def tell_gateway(self, platform: str, progress: Progress | None = None) -> None:
         """Pass on a turn's progress or, without one, that there is something new to send or fetch."""

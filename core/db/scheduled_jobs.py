@@ -30,7 +30,7 @@ def lease_name(kind: str, subject: int) -> str:
 def plan(
     tx: Tx, kind: str, subject: int, due_at: datetime, chat_id: ChatId | None = None, *, sooner: bool = False
 ) -> None:
-    """Moves the errand if it is planned already or, with `sooner`, only brings it forward.
+    """Moves the job if it is planned already or, with `sooner`, only brings it forward.
 
     One that is running is always moved, if only by a hair, so that it runs again and sees what has changed.
     """
@@ -57,7 +57,7 @@ def run_now(tx: Tx, kind: str, subject: int, now: datetime) -> None:
 
 
 def claim_due(tx: Tx, now: datetime, lost_at: datetime, only: ChatId | None) -> list[ScheduledJob]:
-    """Mark due errands as handed out. Each chat or API user has only a few of a kind out, so people take turns."""
+    """Mark due jobs as handed out. Each chat or API user has only a few of a kind out, so people take turns."""
     return tx.all(
         ScheduledJob,
         """

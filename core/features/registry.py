@@ -5,9 +5,11 @@ from core.features.accounts import feature as accounts
 from core.features.admin import feature as admin
 from core.features.agenda import feature as agenda
 from core.features.conversation import feature as conversation
+from core.features.health import feature as health
 from core.features.knowledge import feature as knowledge
 from core.features.lists import feature as lists
 from core.features.local_tools import feature as local_tools
+from core.features.memory_api import feature as memory_api
 from core.features.moments import feature as moments
 from core.features.nudges import feature as nudges
 from core.features.persona import feature as persona
@@ -32,5 +34,7 @@ FEATURES = Features(
     accounts.FEATURE,
     personal_data.FEATURE,
     local_tools.FEATURE,
+    memory_api.FEATURE,
+    health.FEATURE,
     admin.FEATURE,
 )

@@ -66,7 +66,7 @@ class _Text:
 
 
 def add(tx: Tx, memories: Sequence[Memory], chat_id: ChatId, now: datetime, embedder: Embedder | None = None) -> None:
-    """They are findable by their words at once. Unless an embedder is given, their meaning follows by errand."""
+    """They are findable by their words at once. Unless an embedder is given, their meaning follows by job."""
     vectors = embedder.embed([f"{memory.title}\n{memory.text}" for memory in memories]) if embedder else None
     for memory, vector in zip_longest(memories, vectors or []):
         tx.run(
@@ -106,7 +106,7 @@ def note_use(tx: Tx, items: Iterable[Item], now: datetime) -> None:
 
 
 def plan_missing(tx: Tx, embedder: Embedder, now: datetime) -> None:
-    """An errand for each scope that has texts with no vector from this model, as all do when the model changes."""
+    """A job for each scope that has texts with no vector from this model, as all do when the model changes."""
     if not embedder.is_off:
         lacking = " UNION ".join(f"SELECT scope_id FROM {rows}" for rows in _LACKING.values())
         for scope_id in tx.column(f"{lacking} ORDER BY 1", name=embedder.name):

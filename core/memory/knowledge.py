@@ -62,7 +62,7 @@ class Knowledge:
     audience: Audience
     now: datetime
     chat_id: ChatId | None = None
-    """Where the change came from, for the errands that it leads to."""
+    """Where the change came from, for the jobs that it leads to."""
 
     @classmethod
     def of_scope(cls, tx: Tx, scope_id: ScopeId, now: datetime, chat_id: ChatId | None = None) -> "Knowledge":

@@ -81,7 +81,7 @@ def _rewind(tx: Tx, settings: Settings, now: datetime, jump: timedelta) -> None:
         sql = f"UPDATE {table} SET expires_at = {ends_at} WHERE expires_at > {ends_at} + %(skew)s"
         tx.run(sql, life=timedelta(seconds=settings.leases.lifetime), skew=_SKEW)
     tx.run("UPDATE nudges SET not_before = %(now)s WHERE not_before > %(now)s AND day IS NULL", now=now)
-    # Every other errand works out for itself whether it is due, and when to run again.
+    # Every other job works out for itself whether it is due, and when to run again.
     sql = "UPDATE errands SET due_at = %(now)s WHERE due_at > %(now)s AND kind <> %(expiry)s"
     tx.run(sql, now=now, expiry=approvals.JOB_KIND)
     firing.rewind(tx, settings, now)

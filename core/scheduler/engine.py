@@ -1,9 +1,10 @@
-"""The engine's own buttons and jobs, declared as a feature's are."""
+"""The engine's own buttons, jobs and tables, declared as a feature's are."""
 
 from datetime import datetime
 from functools import partial
 
 from core.agent import approvals, trigger_phrases
+from core.db import engine_tables
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
 from core.feature import Feature, Job
@@ -32,4 +33,5 @@ ENGINE = Feature(
         *(Job(name, periodic.run) for name in periodic.PERIODIC_JOBS),
         *(Job(kind, periodic.run_asked) for kind in periodic.ASKED_FOR),
     ],
+    tables=engine_tables.TABLES,
 )

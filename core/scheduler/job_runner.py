@@ -31,7 +31,11 @@ def run(runtime: Runtime, models: Models, kind: str, subject: int) -> None:
             again_at = runtime.clock.now()
         except Exception as error:
             log.warning(
-                "errand.failed kind=%s subject=%d %s", kind, subject, error, exc_info=not isinstance(error, ModelError)
+                "scheduled_job.failed kind=%s subject=%d %s",
+                kind,
+                subject,
+                error,
+                exc_info=not isinstance(error, ModelError),
             )
             failed = True
             wait = backoff(runtime.settings.chores.retry, _LONGEST_RETRY.total_seconds(), job.failures + 1)

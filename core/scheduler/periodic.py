@@ -1,4 +1,4 @@
-"""Every periodic chore. The settings' schedule times them; each runs as an errand, and so never beside itself."""
+"""Every periodic chore. The settings' schedule times them; each runs as a job, and so never beside itself."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -175,7 +175,7 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
 
 
 ASKED_FOR = {f"{name}_now": name for name in PERIODIC_JOBS}
-"""The kinds of errand that run a chore once, whatever the schedule says."""
+"""The kinds of job that run a chore once, whatever the schedule says."""
 
 
 def ask_for(tx: Tx, name: str, now: datetime) -> None:

@@ -61,7 +61,7 @@ def tick(runtime: Runtime, only: ChatId | None = None) -> None:
 
 
 def _is_install_running(runtime: Runtime) -> bool:
-    """If it is, a terminal leaves errands to it: they rewrite indexes and pages that other chats use too."""
+    """If it is, a terminal leaves jobs to it: they rewrite indexes and pages that other chats use too."""
     with runtime.database.statement() as tx:
         return {heartbeats.CLOCK, heartbeats.WORKER} <= set(heartbeats.heard(tx).sound)
 

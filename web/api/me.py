@@ -59,7 +59,7 @@ def daily_usage(caller: Person, days: Annotated[int, Query(ge=1, le=366)] = 30) 
 def export(caller: Person, format: Literal["json", "markdown"] = "json") -> Response:
     """All that is kept of you, as /export sends it."""
     with caller.asking() as request:
-        exported = archive.export(request.tx, request.audience, request.zone)
+        exported = archive.export(request.tx, request.features, request.audience, request.zone)
     name = f"bethink-{request.now.astimezone(request.zone):%Y-%m-%d}"
     return download(f"{name}.json", exported.json) if format == "json" else download(f"{name}.md", exported.markdown)
 

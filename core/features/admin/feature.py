@@ -1,7 +1,7 @@
 """Declares the admin feature."""
 
 from core.feature import Feature
-from core.features.admin import tool_commands
+from core.features.admin import data, tool_commands
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -14,4 +14,5 @@ FEATURE = Feature(
             tool_commands.tools,
         )
     ],
+    tables=data.TABLES,
 )

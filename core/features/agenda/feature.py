@@ -1,7 +1,7 @@
 """Declares the agenda feature."""
 
 from core.feature import Feature, Job
-from core.features.agenda import brief, jobs, service
+from core.features.agenda import brief, data, jobs, service
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -15,4 +15,5 @@ FEATURE = Feature(
         Job(service.REFRESH, jobs.refresh),
         Job(service.BACKLOG, jobs.write_backlog),
     ],
+    tables=data.TABLES,
 )

@@ -16,7 +16,7 @@ from core.features.vault.store import Vault
 from core.people import accounts
 
 REFRESH, BACKLOG = "agenda refresh", "agenda backlog"
-"""Errands whose subject is a vault."""
+"""Jobs whose subject is a vault."""
 
 
 def _today(request: Request) -> Reply:
@@ -33,7 +33,7 @@ def agenda_command(request: Request, words: str) -> Reply:
         raise Refused(
             "That is for a vault, and there is none here. On the server, `bethink vault add DIR` attaches one."
         )
-    for vault in vaults:  # The errand looks for changed notes, and finishes whatever has to wait.
+    for vault in vaults:  # The job looks for changed notes, and finishes whatever has to wait.
         scheduled_jobs.plan(request.tx, wanted, vault.id, request.now, request.conversation.chat_id)
     pages = review.LIVE if wanted == REFRESH else ["Backlog"]
     if problems := [literal(problem) for vault in vaults if (problem := _renew(request, vault, pages))]:

@@ -18,7 +18,7 @@ class Failure:
     id: str
     kind: Kind
     what: str
-    """An event's kind, an errand's, or a tool's name. Never anybody's text."""
+    """An event's kind, a job's, or a tool's name. Never anybody's text."""
     platform: str | None
     at: datetime | None
     """When the event came or the reply was written."""

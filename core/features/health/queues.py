@@ -15,7 +15,7 @@ class Queue:
 
 
 def untaken(tx: Tx, now: datetime) -> list[Queue]:
-    """By lane, the conversations whose next event is due and in nobody's hands; and such errands, as `background`."""
+    """By lane, the conversations whose next event is due and in nobody's hands; and such jobs, as `background`."""
     return tx.all(
         Queue,
         """

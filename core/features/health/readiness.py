@@ -89,7 +89,7 @@ def _worker(tx: Tx, settings: Settings, now: datetime, heard: HeartbeatReport, l
     if WORKER not in heard.sound:
         return Check(WORKER, "absent", "No worker is running. Start bethink run, or the worker role.")
     overdue = [queue.name for queue in queues.untaken(tx, now) if queue.seconds > settings.health.untaken]
-    # Errands are few at a time and may take minutes, so those that wait behind a running one are in order.
+    # Jobs are few at a time and may take minutes, so those that wait behind a running one are in order.
     if any(name.startswith("errand:") for name in leases):
         overdue = [name for name in overdue if name != "background"]
     if overdue:

@@ -7,6 +7,7 @@ from core.features.knowledge import (
     associate,
     autobiography,
     consolidation,
+    data,
     forgetting,
     introspect,
     listeners,
@@ -45,4 +46,5 @@ FEATURE = Feature(
         Job(scheduling.NIGHTLY, nightly.run),
     ],
     listeners={TurnEnded: listeners.plan_learning},
+    tables=data.TABLES,
 )

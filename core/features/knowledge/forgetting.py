@@ -34,9 +34,9 @@ _CONFIRM_WITHIN = timedelta(minutes=15)
 
 def changeable(request: Request) -> list[ScopeId]:
     """All read the install's scope, and only the owner changes it."""
-    runtime = request.tx.value("SELECT scope_id FROM install")
+    install_scope = request.tx.value("SELECT scope_id FROM install")
     may_touch_install = request.asker.runs_install and not request.conversation.is_room
-    return [scope for scope in request.audience.readable if scope != runtime or may_touch_install]
+    return [scope for scope in request.audience.readable if scope != install_scope or may_touch_install]
 
 
 def _expiry(request: Request) -> datetime:
@@ -213,7 +213,7 @@ def confirm_erasure(request: Request, request_id: int) -> Reply:
 
 def erase_asker(request: Request, goodbye_in: ChatId | None = None) -> str | None:
     """Returns the code that makes an owner, if the asker was the last one."""
-    personal_data_erasure.erase(request.tx, request.now, speakers(request), goodbye_in)
+    personal_data_erasure.erase(request.tx, request.features, request.now, speakers(request), goodbye_in)
     return codes.issue_claim(request.tx) if request.asker.runs_install else None
 
 

@@ -69,9 +69,9 @@ def memorize(
 
 def _meant_by(request: Request, words: str) -> list[MemoryRow]:
     """The asker's own statement that has these words, and the fewest others."""
-    runtime, theirs = request.tx.value("SELECT scope_id FROM install"), forgetting.speakers(request)
+    install_scope, theirs = request.tx.value("SELECT scope_id FROM install"), forgetting.speakers(request)
     found = knowledge(request).with_words(words, "fact", "trait", "note")
-    own = [known for known in found if known.author_id in theirs and known.scope_id != runtime]
+    own = [known for known in found if known.author_id in theirs and known.scope_id != install_scope]
     if not own or not words_of(words):
         raise Refused("Nothing that they told you has those words. Give fewer, or leave `replaces` out.")
     return [min(own, key=lambda known: len(known.text))]

@@ -3,7 +3,7 @@
 from functools import partial
 
 from core.feature import ChangedOverHttp, Feature, ReplyPosted
-from core.features.lists import listeners, service
+from core.features.lists import data, listeners, service
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -21,4 +21,5 @@ FEATURE = Feature(
         ReplyPosted: listeners.follow_card,
         ChangedOverHttp: listeners.refresh_cards,
     },
+    tables=data.TABLES,
 )

@@ -9,7 +9,7 @@ from core.db import scheduled_jobs
 from core.db.database import Tx
 
 JOB_KIND = "local_tool"
-"""There is one for each tool, so the errand's lease keeps a tool's runs from overlapping."""
+"""There is one for each tool, so the job's lease keeps a tool's runs from overlapping."""
 
 _COLUMNS = "id, name, schedule, scheduled_since, ran_at, is_running, is_failing, is_wanted"
 

@@ -1,4 +1,4 @@
-"""The errand that runs a tool for its schedule or a webhook.
+"""The job that runs a tool for its schedule or a webhook.
 
 A run is committed as begun, and its cause as spent, before the program starts. So it happens at most once.
 """
@@ -39,8 +39,8 @@ class _Run:
 
 
 def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
-    """One run at a time, so that other errands get their turn."""
-    # An errand is not shown its lease, and a program must be killed if another worker may have taken over.
+    """One run at a time, so that other jobs get their turn."""
+    # A job is not shown its lease, and a program must be killed if another worker may have taken over.
     with runtime.leases.hold(f"tool:{job.subject}") as lease:
         if lease is None:
             return runtime.clock.now() + timedelta(seconds=runtime.settings.leases.renewal)

@@ -38,7 +38,7 @@ def watching(runtime: Runtime, provide_sandbox: Callable[[Settings], object]) ->
 
 
 def _stamps(settings: Settings) -> list[int]:
-    """A tool that was taken away and put back between two looks reads the same, yet its errand may have ended."""
+    """A tool that was taken away and put back between two looks reads the same, yet its job may have ended."""
     folder, stamps = registry.folder_of(settings), []
     for path in (folder, *sorted(folder.glob("*/tool.toml"))):
         with suppress(OSError):

@@ -1,7 +1,7 @@
 """Declares the moments feature."""
 
 from core.feature import Feature, Job
-from core.features.moments import jobs, service
+from core.features.moments import data, jobs, service
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -17,4 +17,5 @@ FEATURE = Feature(
     },
     tools=[service.moment],
     jobs=[Job(jobs.JOB_KIND, jobs.run)],
+    tables=data.TABLES,
 )

@@ -3,7 +3,7 @@
 from functools import partial
 
 from core.feature import Feature, Job, TurnEnded
-from core.features.nudges import focus_commands, idle_thoughts, jobs, listeners, service, store
+from core.features.nudges import data, focus_commands, idle_thoughts, jobs, listeners, service, store
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -36,4 +36,5 @@ FEATURE = Feature(
         Job(idle_thoughts.JOB_KIND, idle_thoughts.run),
     ],
     listeners={TurnEnded: listeners.plan_attention},
+    tables=data.TABLES,
 )

@@ -1,4 +1,4 @@
-"""The errand that attends to one person: after they have written, and whenever one of their nudges may be due."""
+"""The job that attends to one person: after they have written, and whenever one of their nudges may be due."""
 
 from datetime import datetime
 

@@ -6,7 +6,7 @@ from core.features.personal_data import export as archive
 
 
 def export(request: Request, _: str) -> Reply:
-    exported = archive.export(request.tx, request.audience, request.zone)
+    exported = archive.export(request.tx, request.features, request.audience, request.zone)
     name = f"bethink-{request.now.astimezone(request.zone):%Y-%m-%d}"
     files = (File(f"{name}.md", exported.markdown.decode()), File(f"{name}.json", exported.json.decode()))
     return Reply(

@@ -8,6 +8,8 @@ from core.db import scheduled_jobs
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
+from core.db.tables import ByAccount, ByPerson, ByScope
+from core.feature import Features
 from core.llm.models import Models
 from core.memory.forgetting import erasure
 
@@ -15,10 +17,6 @@ JOB_KIND = "erase"
 _GOODBYE = timedelta(seconds=1)
 _LONGEST_WAIT = timedelta(minutes=5)
 
-_THEIRS = (
-    "briefs", "captures", "codes", "credentials", "deposits", "focuses", "forget_requests", "link_requests", "nudges",
-    "pins", "places", "reminder_drafts", "reminder_refusals", "sightings", "tool_votes", "usage", "vaults",
-)  # fmt: skip
 _TEXTS = ("messages", "memories")
 _SCOPE = "(SELECT scope_id FROM accounts WHERE id = %(id)s)"
 _IF_LAST = """(
@@ -27,12 +25,15 @@ _IF_LAST = """(
 )"""
 
 
-def erase(tx: Tx, now: datetime, account_ids: list[AccountId], goodbye_in: ChatId | None = None) -> None:
+def erase(
+    tx: Tx, features: Features, now: datetime, account_ids: list[AccountId], goodbye_in: ChatId | None = None
+) -> None:
     """What they added to a room's lists stays the room's. Whatever they write next is a newcomer's."""
     for account_id in account_ids:
         _erase_words(tx, now, account_id)
+        _delete_rows(tx, features, account_id)
     for account_id in account_ids:
-        _erase_identity(tx, account_id)
+        _erase_identity(tx, features, account_id)
         sql = "UPDATE chats SET is_parting = true WHERE id = %(chat_id)s AND account_id = %(id)s"
         if tx.run(sql, chat_id=goodbye_in, id=account_id):
             scheduled_jobs.plan(tx, JOB_KIND, account_id, now + _GOODBYE, goodbye_in)
@@ -51,21 +52,25 @@ def _erase_words(tx: Tx, now: datetime, account_id: AccountId) -> None:
     )
     clear_spaces(tx, now, tx.column("SELECT scope_id FROM spaces WHERE account_id = %(id)s", id=account_id))
     erasure.erase(tx, now, messages, memories)
-    for statement in (
-        "DELETE FROM reminders WHERE %(id)s IN (author_id, for_id)",
-        "DELETE FROM tasks WHERE author_id = %(id)s",
-        *(f"DELETE FROM {table} WHERE scope_id = {_SCOPE}" for table in ("lists", "reflexes", "forgotten")),
-        *(f"DELETE FROM {table} WHERE account_id = %(id)s" for table in _THEIRS),
-    ):
-        tx.run(statement, id=account_id)
 
 
-def _erase_identity(tx: Tx, account_id: AccountId) -> None:
+def _delete_rows(tx: Tx, features: Features, account_id: AccountId) -> None:
+    """Delete what the tables declare to be the account's, or its scope's."""
+    for table in features.tables.values():
+        match table.owner:
+            case ByAccount(columns):
+                tx.run(f"DELETE FROM {table.name} WHERE %(id)s IN ({', '.join(columns)})", id=account_id)
+            case ByScope():
+                tx.run(f"DELETE FROM {table.name} WHERE scope_id = {_SCOPE}", id=account_id)
+
+
+def _erase_identity(tx: Tx, features: Features, account_id: AccountId) -> None:
     """The account's row stays, with no name or address, because rooms' lists refer to it."""
     for statement in (
         *(
-            f"DELETE FROM {table} WHERE person_id IN {_IF_LAST}"
-            for table in ("rapports", "persona_changes", "context_events", "task_cycles")
+            f"DELETE FROM {table.name} WHERE person_id IN {_IF_LAST}"
+            for table in features.tables.values()
+            if isinstance(table.owner, ByPerson)
         ),
         "DELETE FROM account_links WHERE %(id)s IN (reader_id, source_id)",
         """
@@ -115,6 +120,6 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
         if asked_at and now - asked_at < _LONGEST_WAIT and farewell.is_goodbye_unsent(tx, account_id):
             return now + _GOODBYE
         if tx.run("SELECT FROM accounts WHERE id = %(id)s AND address <> 'erased-' || id", id=account_id):
-            erase(tx, now, [account_id])
+            erase(tx, runtime.features, now, [account_id])
         farewell.end(tx, account_id)
     return None

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from core.base.audience import Audience
 from core.db.database import Tx
+from core.feature import Features
 from core.features.personal_data import history, records
 from core.features.personal_data.document import Document, List, Memory, Message, Moment, Reminder, Task, Whose
 from core.features.personal_data.importers.rows import KEY_SQL
@@ -92,7 +93,7 @@ def empty(zone: ZoneInfo) -> Export:
     )
 
 
-def export(tx: Tx, audience: Audience, zone: ZoneInfo) -> Export:
+def export(tx: Tx, features: Features, audience: Audience, zone: ZoneInfo) -> Export:
     """Its own scope, those linked to it, and their containers. It can read the install's too, but does not own it."""
     tx.take_time()
     scopes = tx.column(
@@ -116,7 +117,7 @@ def export(tx: Tx, audience: Audience, zone: ZoneInfo) -> Export:
         preferences=records.preferences(tx, own),
         locations=records.locations(tx, own),
         places=records.places(tx, own),
-        records=records.records(tx, own, scopes),
+        records=records.records(tx, features.tables.values(), own, scopes),
         messages=tx.all(Message, _MESSAGES, scopes=scopes),
     )
     _drop_outside_sources(document)

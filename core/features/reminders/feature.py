@@ -1,7 +1,7 @@
 """Declares the reminders feature."""
 
 from core.feature import Feature
-from core.features.reminders import creating, managing, tools
+from core.features.reminders import creating, data, managing, tools
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -21,4 +21,5 @@ FEATURE = Feature(
         "reminder.undo": managing.press_cancel,
     },
     tools=[tools.schedule],
+    tables=data.TABLES,
 )

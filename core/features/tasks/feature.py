@@ -3,7 +3,7 @@
 from functools import partial
 
 from core.feature import ChangedOverHttp, Feature, Job, ReplyPosted, TurnEnded
-from core.features.tasks import listeners, pacing, service
+from core.features.tasks import data, listeners, pacing, service
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -32,4 +32,5 @@ FEATURE = Feature(
         ReplyPosted: listeners.follow_card,
         ChangedOverHttp: listeners.refresh_cards,
     },
+    tables=data.TABLES,
 )

@@ -72,7 +72,7 @@ def _is_called_off(request: Request, task: Task) -> bool:
 
 
 def _drop(turn: Turn, request: Request, task: Task | None) -> None:
-    """The task's errand decides what becomes of it, unless its person has paused it."""
+    """The task's job decides what becomes of it, unless its person has paused it."""
     turn.finish(request, None, ending="stopped")
     if task and task.state == "paused":
         store.change(request.tx, task, event_id=None, cycle_left=task.cycle_left + 1, note=task.note)

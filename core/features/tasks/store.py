@@ -136,7 +136,7 @@ def open_of(tx: Tx, person_id: PersonId) -> list[Task]:
 
 
 def unwatched(tx: Tx, job: str) -> list[Task]:
-    """The open ones whose person has no such errand, as after their account was linked or unlinked."""
+    """The open ones whose person has no such job, as after their account was linked or unlinked."""
     watched = "SELECT FROM errands WHERE kind = %(job)s AND subject = a.person_id"
     return tx.all(Task, f"{_SELECT} WHERE t.state < 'completed' AND NOT EXISTS ({watched})", job=job)
 

@@ -1,7 +1,7 @@
 """Declares the vault feature."""
 
 from core.feature import ChangedOverHttp, Feature, Job, TurnEnded
-from core.features.vault import jobs, listeners, service, store
+from core.features.vault import data, jobs, listeners, service, store
 
 FEATURE = Feature(
     name="vault",
@@ -11,4 +11,5 @@ FEATURE = Feature(
         TurnEnded: listeners.renew_pages_after_turn,
         ChangedOverHttp: listeners.renew_pages,
     },
+    tables=data.TABLES,
 )

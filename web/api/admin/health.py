@@ -19,10 +19,10 @@ FailureId = Annotated[str, Path(max_length=100, pattern=r"^[a-z]+-[0-9]+(-[a-z_]
 class Failure(Shown):
     id: str
     kind: failures.Kind
-    what: str = Field(description="The kind of event or errand, or the tool's name.")
+    what: str = Field(description="The kind of event or job, or the tool's name.")
     platform: str | None
     at: datetime | None = Field(description="When the event came, or the reply was written.")
-    tries: int | None = Field(description="Of an errand: its failures in a row.")
+    tries: int | None = Field(description="Of a job: its failures in a row.")
     obstacle: str | None = Field(description="Why it cannot be retried. Null if it can.")
 
 
@@ -34,7 +34,7 @@ def read_counts(caller: Owner) -> Counts:
 
 @router.get("/failures")
 def list_failures(caller: Owner) -> list[Failure]:
-    """Errands and tools that are failing now, then recent events that were set aside and undeliverable replies."""
+    """Jobs and tools that are failing now, then recent events that were set aside and undeliverable replies."""
     runtime = caller.runtime
     with runtime.database.transaction() as tx:
         return [Failure.model_validate(each) for each in failures.latest(tx, runtime.clock.now())]

@@ -1,0 +1,8 @@
+"""Its tables: whose their rows are, and how they are exported."""
+
+from core.db.tables import OF_THE_INSTALL, NotPersonal, Table
+
+TABLES = [
+    Table("measurements", NotPersonal(), OF_THE_INSTALL),
+    Table("totals", NotPersonal(), OF_THE_INSTALL),
+]

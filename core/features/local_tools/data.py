@@ -1,0 +1,8 @@
+"""Its tables: whose their rows are, and how they are exported."""
+
+from core.db.tables import OF_THE_INSTALL, NotPersonal, Table
+
+TABLES = [
+    Table("local_tools", NotPersonal(), OF_THE_INSTALL),
+    Table("tool_webhooks", NotPersonal(), OF_THE_INSTALL),
+]
