@@ -91,7 +91,7 @@ class Guard:
             return
         if _is_under(path, *_KEYED):
             scheme, _, key = request.headers.get("authorization", "").partition(" ")
-            caller = await self._identify("key", key.strip() * (scheme.lower() == "bearer"))
+            caller = await self._identify("key", key.strip() if scheme.lower() == "bearer" else "")
             refusal = "Send a valid key as Authorization: Bearer KEY. `bethink key create` makes one."
         else:
             caller = await self._identify("session", request.cookies.get(SESSION, ""))

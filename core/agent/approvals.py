@@ -77,7 +77,9 @@ def ask(
         by_critic=pause.by_critic,
         expires_at=expires_at,
     )
-    fields = [("For", about)] * bool(about) + [("Asked by", request.asker.name)] * request.conversation.is_room
+    fields = [("For", about)] if about else []
+    if request.conversation.is_room:
+        fields.append(("Asked by", request.asker.name))
     fields += [("Why I ask", pause.reason), ("Expires", spell(expires_at, request.zone))]
     actions = (Action("Approve", f"approval.yes:{approval_id}"), Action("Decline", f"approval.no:{approval_id}"))
     so_far = "\n".join(summary.effects(f"{tried}\n{summary.account(journal)}"))

@@ -36,7 +36,7 @@ def as_text(value: object) -> str:
 
 def _label(call: ToolCall) -> str:
     given = one_line(", ".join(filter(None, map(as_text, arguments_of(call).values()))), 60)
-    return literal(_spoken(call.name) + f" ({given})" * bool(given))
+    return literal(_spoken(call.name) + (f" ({given})" if given else ""))
 
 
 def _spoken(name: str) -> str:
@@ -53,13 +53,17 @@ def progress(journal: Journal) -> str:
 def account(journal: Journal, *, with_kept: bool = False, in_full: bool = False) -> str:
     """It leaves out what skills changed, since they confirm that themselves, and what was only read."""
     results = [result for result in journal.results if result.call.name != OPEN_TOOLS]
-    told = {"acts", *["keeps"] * (with_kept or in_full), *["reads", "fetches"] * in_full}
+    told = {"acts"}
+    if with_kept or in_full:
+        told.add("keeps")
+    if in_full:
+        told |= {"reads", "fetches"}
     rows = [row for at, result in enumerate(results) if (row := _row(result, results[at + 1 :], told))]
     for at, call in enumerate(journal.unanswered):
         has_begun = at == 0 and journal.next_call_is("begun")
         rows.append(_unknown(call) if has_begun else f"Not done: {_label(call)}.")
     rows = sorted(dict.fromkeys(rows), key=lambda row: row.startswith("Done"), reverse=len(rows) <= _MOST)
-    return "\n".join(rows[:_MOST] + [f"And {len(rows) - _MOST} more."] * (len(rows) > _MOST))
+    return "\n".join(rows[:_MOST] + ([f"And {len(rows) - _MOST} more."] if len(rows) > _MOST else []))
 
 
 def effects(told: str) -> list[str]:
@@ -71,7 +75,7 @@ def _row(result: Result, later: list[Result], told: set[str]) -> str:
     if result.ending == "unknown":
         return _unknown(result.call)
     if result.ending == "done":
-        return f"Done: {_label(result.call)}." * (result.effect in told)
+        return f"Done: {_label(result.call)}." if result.effect in told else ""
     is_mended = result.ending in ("invalid", "refused") and any(
         each.call.name == result.call.name and each.ending == "done" for each in later
     )

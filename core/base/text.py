@@ -48,7 +48,9 @@ def unmarked(markdown: str) -> str:
     """The words of a Markdown text, a line for each line, for a title or an excerpt."""
     lines = []
     for token in MarkdownIt("commonmark", {"html": False}).enable("strikethrough").parse(markdown[:5000]):
-        pieces = (piece.content or "\n" * piece.type.endswith("break") for piece in token.children or [token])
+        pieces = (
+            piece.content or ("\n" if piece.type.endswith("break") else "") for piece in token.children or [token]
+        )
         lines.append("".join(pieces).strip())
     return "\n".join(filter(None, lines))
 

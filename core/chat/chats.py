@@ -61,7 +61,7 @@ class Conversation:
 
     def link_to(self, platform_id: str) -> str:
         digits = "".join(filter(str.isdigit, platform_id))
-        return self.link.replace("{id}", quote(platform_id, safe="")).replace("{digits}", digits) * bool(platform_id)
+        return self.link.replace("{id}", quote(platform_id, safe="")).replace("{digits}", digits) if platform_id else ""
 
 
 @dataclass(frozen=True)

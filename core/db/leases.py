@@ -28,7 +28,7 @@ class Lease:
 
     def check(self, tx: Tx, *, lock: bool = True) -> None:
         """Call it before every effect. With `lock`, the lease cannot change hands until `tx` ends."""
-        if not tx.run(f"SELECT FROM leases WHERE fence = %(fence)s {'FOR UPDATE' * lock}", fence=self.fence):
+        if not tx.run(f"SELECT FROM leases WHERE fence = %(fence)s {'FOR UPDATE' if lock else ''}", fence=self.fence):
             self.over.set()
             raise LeaseLost(self.name)
 

@@ -76,7 +76,7 @@ def _ask_to_link(tx: Tx, runtime: Runtime, message: Message, member: Account | N
     now = runtime.clock.now()
     request = links.request(tx, first.id, message, now + LINK_CODE_LIFETIME)
     outbox.post(tx, runtime.signals, home, linking.question(request, first), now, scopes=())
-    warning = " If that isn't you, cancel now: they could read what you have told me." * bool(member)
+    warning = " If that isn't you, cancel now: they could read what you have told me." if member else ""
     return Reply(
         f"Now confirm in the other chat, as {literal(first.label)}.{warning}",
         Card(actions=(Action("Cancel", f"link.refuse:{request.id}"),)),

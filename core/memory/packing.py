@@ -75,7 +75,7 @@ def excerpt(hit: Hit, size: int) -> str:
     # A stem's last letter is often not the word's: "citi" for "city".
     found = re.search(re.escape(stem[:-1] if len(stem) > 3 else stem), text, re.IGNORECASE)
     start = max(0, min((found.start() if found else 0) - size // 3, len(text) - size))
-    return "…" * (start > 0) + text[start : start + size] + "…" * (start + size < len(text))
+    return ("…" if start > 0 else "") + text[start : start + size] + ("…" if start + size < len(text) else "")
 
 
 def label(hit: Hit, zone: ZoneInfo, own_name: str = "you") -> str:
@@ -89,8 +89,10 @@ def label(hit: Hit, zone: ZoneInfo, own_name: str = "you") -> str:
     name = _NAMES.get(hit.kind, hit.kind)
     if hit.kind in ("moment", "passage", "document"):
         return f'{day(hit.at)}, {name} "{hit.title}"'
-    name += f' "{hit.title}"' * bool(hit.title and hit.kind in ("episode", "concept"))
-    name += f" from {hit.author}" * bool(hit.author)
+    if hit.title and hit.kind in ("episode", "concept"):
+        name += f' "{hit.title}"'
+    if hit.author:
+        name += f" from {hit.author}"
     notes = {
         "no longer true": hit.valid_to is not None,
         "disputed": hit.is_disputed,
@@ -99,7 +101,7 @@ def label(hit: Hit, zone: ZoneInfo, own_name: str = "you") -> str:
     }
     marks = ", ".join(note for note, applies in notes.items() if applies)
     when = f"{day(hit.at)} to {day(hit.valid_to)}, past" if hit.valid_to else f"{day(hit.at)},"
-    return f"{when} {name}" + f" ({marks})" * bool(marks)
+    return f"{when} {name}" + (f" ({marks})" if marks else "")
 
 
 def cite(hits: Sequence[Hit], zone: ZoneInfo) -> str:

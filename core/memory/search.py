@@ -74,7 +74,8 @@ def search(
         hit.score = score
         if hit.kind != "message":
             memories[hit.id] = hit
-            seeds += [hit] * passed
+            if passed:
+                seeds.append(hit)
         elif hit.id not in skip:
             messages.append(hit)
     bearing = {seed.id for seed in seeds}

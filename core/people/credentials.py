@@ -49,7 +49,7 @@ def _digest(secret: str) -> bytes:
 def _issue(
     tx: Tx, kind: Kind, account_id: AccountId, now: datetime, lifetime: float | None, name: str = "", app: str = ""
 ) -> str:
-    secret = "bk_" * (kind == "key") + secrets.token_urlsafe(32)
+    secret = ("bk_" if kind == "key" else "") + secrets.token_urlsafe(32)
     tx.run(
         """
         INSERT INTO credentials (digest, kind, account_id, name, app, created_at, expires_at)

@@ -33,9 +33,9 @@ def explain(route: Route) -> list[str]:
     }
     ranked = sorted(route.scores.items(), key=lambda scored: -scored[1])
     return [
-        f"Read as: {_INTENTS[route.intent]}{f' ({route.kind})' * bool(route.kind)}, {route.confidence:.0%} sure",
+        f"Read as: {_INTENTS[route.intent]}{f' ({route.kind})' if route.kind else ''}, {route.confidence:.0%} sure",
         f"Decision: {_MODES[route.mode]}, {'with no model' if route.direct else 'with the model'}",
         f"Because: {'; '.join(reason for reason, holds in reasons.items() if holds)}",
         f"Scores: {', '.join(f'{mode} {value:.2f}' for mode, value in ranked)}."
-        f" The margin was {route.margin:.2f}{', a near tie' * route.doubtful}",
+        f" The margin was {route.margin:.2f}{', a near tie' if route.doubtful else ''}",
     ]

@@ -57,8 +57,10 @@ def _context(turn: Turn, recalled: PromptContext) -> str:
         **{f'The file "{name}":': text for name, text in _files(recalled).items()},
     }
     rows = [f"Sent: {spell_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
-    rows += [recalled.tone] * bool(recalled.tone)
-    rows += [prompt("scheduled")] * (turn.batch[0].kind == "prompt")
+    if recalled.tone:
+        rows.append(recalled.tone)
+    if turn.batch[0].kind == "prompt":
+        rows.append(prompt("scheduled"))
     if recalled.has_gaps:
         rows.append(prompt("shortened"))
     rows += [f"{heading}\n{text}" for heading, text in sections.items() if text]

@@ -86,7 +86,7 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> PromptCo
     tools = specialists.equip(tools, turn.specialist) if turn.specialist else tools
     follows_up = cues.leans_on_history(turn.text)
     by_reflex = bool(routed.reflex and routed.reflex.fires)
-    likely = [*tools.likely, *["recall"] * is_personal(turn.text)]
+    likely = [*tools.likely, *(["recall"] if is_personal(turn.text) else [])]
     standing = packing.pack_standing(candidates.standing(tx, request.audience, likely, with_profile=not by_reflex))
     tone = _tone(request, standing)
     if by_reflex:
@@ -148,7 +148,7 @@ def _tone(request: Request, standing: list[Hit]) -> str:
     known = rapport.of(request.tx, request.asker.person_id)
     away = request.now - known.heard_at if known.heard_at else timedelta()
     is_back = away >= LONG_ABSENCE and request.event.kind == "message"
-    return dimensions.tone(known, rules) + f" They are back after {away.days} days." * is_back
+    return dimensions.tone(known, rules) + (f" They are back after {away.days} days." if is_back else "")
 
 
 def _quoted(request: Request) -> list[Item]:
@@ -160,7 +160,9 @@ def _quoted(request: Request) -> list[Item]:
 def epoch_of(request: Request, *, lock: bool = False) -> int:
     """With `lock`, nothing that this chat can read is forgotten until the transaction ends."""
     return int(
-        request.tx.value(f"SELECT epoch FROM scopes WHERE id = %(id)s {'FOR SHARE' * lock}", id=request.audience.own)
+        request.tx.value(
+            f"SELECT epoch FROM scopes WHERE id = %(id)s {'FOR SHARE' if lock else ''}", id=request.audience.own
+        )
     )
 
 

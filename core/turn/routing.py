@@ -98,7 +98,7 @@ def _by_what_is_stored(request: Request, text: str) -> tuple[str, Reply | None]:
     if reply := vault_service.answer(request, text):
         return "vault", reply
     reply = request.attempt(lambda: nudge_service.typed(request, text))
-    return "nudge" * bool(reply), reply
+    return ("nudge", reply) if reply else ("", None)
 
 
 def resumed(turn: Turn, request: Request) -> Routed:

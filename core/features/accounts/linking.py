@@ -52,7 +52,7 @@ def question(request: LinkRequest, first: Account) -> Reply:
         "there": f"Keep {there} from {here}",
         "refuse": "No",
     }
-    powers = " An account that can read this one can also invite and remove people." * first.runs_install
+    powers = " An account that can read this one can also invite and remove people." if first.runs_install else ""
     return Reply(
         f"Is {literal(request.name)} (`{request.platform}:{request.address}`) you? Linked both ways, each account"
         " reaches the other's memory, reminders, lists and moments. Or link them one way, and keep what you say at"
@@ -108,8 +108,10 @@ def refuse(request: Request, request_id: int) -> Reply:
 def unlink(request: Request, _: str) -> Reply | None:
     others = links.unlink(request.tx, request.asker)
     if not others:
-        owner = " The owner's terminal and the account that claimed me always stay one." * (
-            request.asker.role == "owner"
+        owner = (
+            " The owner's terminal and the account that claimed me always stay one."
+            if request.asker.role == "owner"
+            else ""
         )
         return Reply(f"This account isn't linked to another.{owner}")
     for there in filter(None, (chats.private_of(request.tx, other.id) for other in others)):

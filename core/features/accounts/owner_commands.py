@@ -33,7 +33,8 @@ def people(request: Request, words: str) -> Reply:
     if words:
         return Reply("/people lists everyone, and /people remove NAME removes someone.")
     rows = [
-        f"{number}. {_described(own)}{': owner' * (own[0].role == 'owner')}" for number, own in enumerate(members, 1)
+        f"{number}. {_described(own)}{': owner' if own[0].role == 'owner' else ''}"
+        for number, own in enumerate(members, 1)
     ]
     actions = [
         Action(f"Remove {number}", f"person.ask:{own[0].person_id}")

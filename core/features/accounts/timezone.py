@@ -36,5 +36,5 @@ def press(request: Request, number: int) -> Reply:
 def _set(request: Request, zone: ZoneInfo) -> Reply:
     accounts.set_zone(request.tx, request.asker, zone)
     moved = store.follow_zone(request.tx, request.asker, zone, request.now)
-    note = " Your repeating reminders keep their local times." * bool(moved)
+    note = " Your repeating reminders keep their local times." if moved else ""
     return Reply(f"Your time zone is now {zone.key}, where it is {spell(request.now, zone)}.{note}")

@@ -23,7 +23,7 @@ def _period(title: str, roles: list[Spent]) -> str:
     if not roles:
         return f"**{title}:** no model calls"
     rows = (
-        f"- {spent.role}: {counted(spent.calls, 'call')}, {'about ' * spent.estimated}"
+        f"- {spent.role}: {counted(spent.calls, 'call')}, {'about ' if spent.estimated else ''}"
         f"{spent.prompt_tokens:,} tokens in and {spent.completion_tokens:,} out"
         for spent in roles
     )

@@ -18,7 +18,7 @@ _FOR_OWNER = '/tools allow NAME, ask NAME and deny NAME set yours; add "for memb
 
 
 def tools(request: Request, words: str) -> Reply:
-    how = f"{_FOR_ALL} {_FOR_OWNER * request.asker.runs_install}".strip()
+    how = f"{_FOR_ALL} {_FOR_OWNER if request.asker.runs_install else ''}".strip()
     if not words:
         return Reply(f"{_listing(request)}\n\n{how}")
     match [word for word in words.split() if word.lower() != "for"]:
@@ -57,7 +57,7 @@ def _permit(request: Request, name: str, role: Role, permission: Permission) -> 
     tool = tool_grants.permit(request.tx, request.settings, request.tools(), name, role, permission)
     if tool is None:
         return Reply(f"`{name}` is now set to {permission}.")
-    note = " I still ask while I have outside text in view." * (permission == "allow" and tool.effect != "reads")
+    note = " I still ask while I have outside text in view." if permission == "allow" and tool.effect != "reads" else ""
     return Reply(f"`{tool.name}` is now set to {permission} for {'you' if role == 'owner' else 'members'}.{note}")
 
 
@@ -69,11 +69,11 @@ def _listing(request: Request) -> str:
 
     def row(tool: Tool) -> str:
         own, *others = (chosen[role].get(tool.name, permissions.default(tool, role)) for role in roles)
-        notes: list[str] = [own] * (own != "allow" or not isinstance(tool, InternalTool))
+        notes: list[str] = [own] if own != "allow" or not isinstance(tool, InternalTool) else []
         notes += [f"members: {other}" for other in others if other != own]
         if (record := known[tool.name]).attempts and request.asker.runs_install:
             notes.append(f"{record.successes} of {counted(record.attempts, 'call')} worked")
-        return f"- `{tool.name}`: {literal(one_line(tool.summary, 100))}" + f" ({'; '.join(notes)})" * bool(notes)
+        return f"- `{tool.name}`: {literal(one_line(tool.summary, 100))}" + (f" ({'; '.join(notes)})" if notes else "")
 
     outside = sorted(
         (tool for tool in seen if not isinstance(tool, InternalTool)), key=lambda t: -known[t.name].score()

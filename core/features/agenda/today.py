@@ -112,4 +112,4 @@ def timed(entry: TaskRow) -> str:
 
 
 def _first(rows: Sequence[str], most: int) -> list[str]:
-    return [*rows[:most], *[f"and {len(rows) - most} more"] * (len(rows) > most)]
+    return [*rows[:most], *([f"and {len(rows) - most} more"] if len(rows) > most else [])]

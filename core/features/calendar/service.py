@@ -32,14 +32,15 @@ class Agenda:
         found, unreadable = self._between(first, stop)
         rows = [self._row(each) for each in found if words.casefold() in each.title.casefold()]
         heading = f"{counted(len(rows), 'event')} from {window.said(self._zone)} ({self._zone.key})."
-        heading += f" {counted(unreadable, 'other')} could not be read." * bool(unreadable)
+        if unreadable:
+            heading += f" {counted(unreadable, 'other')} could not be read."
         return storable("\n".join([heading, *rows]))
 
     def add(self, title: str, start: str, end: str, *, location: str, notes: str, repeat: str | None) -> str:
         span = spans.between(start, end, self._zone)
         uid, now = as_name(self._visit.key), self._visit.now
         self._server.create(uid, events.new(uid, title, span, now, location=location, notes=notes, repeat=repeat))
-        return f'Added "{title}": {span.said(self._zone)}{f", repeating {repeat}" * bool(repeat)}.'
+        return f'Added "{title}": {span.said(self._zone)}{f", repeating {repeat}" if repeat else ""}.'
 
     def move(self, title: str, start: str, new_start: str, new_end: str) -> str:
         found = self._find(title, start)
@@ -49,7 +50,7 @@ class Agenda:
         span = spans.between(new_start, new_end, self._zone, like=found.span)
         self._server.replace(found.stored, events.moved(found, span, self._visit.now, self._zone))
         said = f'Moved "{found.title}" from {found.span.said(self._zone)} to {span.said(self._zone)}.'
-        return said + " The rest of its series is unchanged." * bool(found.slot)
+        return said + (" The rest of its series is unchanged." if found.slot else "")
 
     def remove(self, title: str, start: str, *, series: bool) -> str:
         found = self._find(title, start)
@@ -58,7 +59,7 @@ class Agenda:
         if series and found.slot:
             return f'Removed the whole series "{found.title}".'
         said = f'Removed "{found.title}": {found.span.said(self._zone)}.'
-        return said + " The rest of its series is unchanged." * bool(left)
+        return said + (" The rest of its series is unchanged." if left else "")
 
     def _between(self, start: date, end: date) -> tuple[list[Occurrence], int]:
         first, last = instant(start, self._zone), instant(end, self._zone)
@@ -86,7 +87,10 @@ class Agenda:
 
     def _row(self, occurrence: Occurrence) -> str:
         details = [f'{occurrence.span.said(self._zone)}: "{occurrence.title}"']
-        details += [f"at {occurrence.location}"] * bool(occurrence.location)
-        details += ["repeats"] * bool(occurrence.slot)
-        details += [f"notes: {occurrence.notes}"] * bool(occurrence.notes)
+        if occurrence.location:
+            details.append(f"at {occurrence.location}")
+        if occurrence.slot:
+            details.append("repeats")
+        if occurrence.notes:
+            details.append(f"notes: {occurrence.notes}")
         return "; ".join(details)

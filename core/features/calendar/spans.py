@@ -24,10 +24,10 @@ class Span:
 
     def said(self, zone: ZoneInfo) -> str:
         if self.is_all_day:
-            return f"{self.start:%a %F}{f' to {self.end - DAY:%a %F}' * (self.end - self.start > DAY)}, all day"
+            return f"{self.start:%a %F}{f' to {self.end - DAY:%a %F}' if self.end - self.start > DAY else ''}, all day"
         start, end = (instant(each, zone).astimezone(zone) for each in (self.start, self.end))
         until = f" to {end:%H:%M}" if end.date() == start.date() else f" to {end:%a %F %H:%M}"
-        return f"{start:%a %F %H:%M}{until * (self.length(zone) > timedelta())}"
+        return f"{start:%a %F %H:%M}{until if self.length(zone) > timedelta() else ''}"
 
     def length(self, zone: ZoneInfo) -> timedelta:
         return self.end - self.start if self.is_all_day else instant(self.end, zone) - instant(self.start, zone)

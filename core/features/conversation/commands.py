@@ -37,7 +37,7 @@ def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
 def new(request: Request, words: str) -> Reply:
     chats.start_topic(request.tx, request.conversation.id, request.event.id)
     return Reply(
-        "Fresh topic. I can still look up what came before." + " Send your first message by itself." * bool(words)
+        "Fresh topic. I can still look up what came before." + (" Send your first message by itself." if words else "")
     )
 
 

@@ -52,7 +52,7 @@ def drawn_on(request: Request, message_id: MessageId) -> dict[Item, str]:
     tx, found = request.tx, {}
     for reply_id in sorted(sources.derived_from(tx, Item("message", message_id), "message"))[:1]:
         for known in knowledge(request).some(sources.of(tx, Item("message", reply_id), "memory")):
-            found[known.item] = f"the {known.kind}{f' {known.title}' * (known.kind == 'concept')}: {known.text}"
+            found[known.item] = f"the {known.kind}{f' {known.title}' if known.kind == 'concept' else ''}: {known.text}"
         for source_id in sorted(set(sources.of(tx, Item("message", reply_id), "message")) - {message_id}):
             if said := transcript.get(tx, request.audience, source_id):
                 found[Item("message", said.id)] = (

@@ -35,7 +35,11 @@ def move(source: Path, target: Path, deadline: Deadline) -> str:
                 path.rmdir()
             elif (path.lstat().st_mtime_ns, path.lstat().st_size) == (about.st_mtime_ns, about.st_size):
                 path.unlink()
-    return " Some of the original changed meanwhile or could not be removed, and is still there." * source.exists()
+    return (
+        " Some of the original changed meanwhile or could not be removed, and is still there."
+        if source.exists()
+        else ""
+    )
 
 
 def copy(source: Path, target: Path, deadline: Deadline) -> str:

@@ -81,8 +81,10 @@ def _list(context: ToolContext, folders: Folders, place: Path, pattern: str, dea
     found.sort(key=lambda each: (-each[1].st_mtime, each[0]))
     rows = [_row(context, path, about, str(path.relative_to(place))) for path, about in found[:_MOST_LISTED]]
     heading = f"{place}: {counted(len(found), 'item')}"
-    heading += f", of which these are the newest {len(rows)}" * (len(rows) < len(found))
-    heading += " (some folders could not be searched)" * (bool(waiting) or not is_whole)
+    if len(rows) < len(found):
+        heading += f", of which these are the newest {len(rows)}"
+    if waiting or not is_whole:
+        heading += " (some folders could not be searched)"
     return "\n".join([heading, *rows])
 
 

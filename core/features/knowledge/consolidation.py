@@ -172,7 +172,7 @@ def _ask(work: LearningRun, models: Models, shown: _Material) -> Consolidation:
     zone = work.payer.zone(work.runtime.settings)
 
     def line(heard: BatchMessage) -> str:
-        number = f"[{heard.id}] " * (heard.origin == "member")
+        number = f"[{heard.id}] " if heard.origin == "member" else ""
         said = clip(" ".join(heard.text.split()), shown.longest_message)
         return f"{number}{heard.at.astimezone(zone):%a %Y-%m-%d} {heard.speaker}: {said}"
 

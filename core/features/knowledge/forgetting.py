@@ -59,7 +59,7 @@ def forget(request: Request, words: str) -> Reply:
         return reply
     if not (words or request.event.reply_to):
         raise Refused("Say what to forget, as in /forget my old address, or reply to the message with /forget.")
-    in_room = " In a room, I forget only what you said yourself." * request.conversation.is_room
+    in_room = " In a room, I forget only what you said yourself." if request.conversation.is_room else ""
     return Reply(f"Nothing matches that.{in_room} /recall may help you find its words.")
 
 

@@ -53,5 +53,6 @@ def recall(
     if not hits:
         return ToolOutcome("Nothing found.")
     rows = [f"[{number}] {packing.label(hit, request.zone)}: {hit.text}" for number, hit in enumerate(hits, 1)]
-    rows += ["Answer from these alone, and end with the number, date and speaker of each that you used."] * deep
+    if deep:
+        rows.append("Answer from these alone, and end with the number, date and speaker of each that you used.")
     return ToolOutcome("\n".join(rows), drawn_from=tuple(item for hit in hits for item in hit.sources))

@@ -56,7 +56,7 @@ def remember(request: Request, words: str) -> Reply:
         scheduling.learn_from(
             request.tx, request.settings, store.audience.own, request.conversation.chat_id, request.now, said_in
         )
-    return Reply(f"I'll remember{' for everyone' * bool(shared)}: {literal(clip(text, 300))}{instead_of(replaced)}")
+    return Reply(f"I'll remember{' for everyone' if shared else ''}: {literal(clip(text, 300))}{instead_of(replaced)}")
 
 
 def _store_of_twins(request: Request, known: MemoryRow) -> Knowledge:
@@ -141,8 +141,9 @@ def memory(request: Request, words: str = "") -> Reply:
 def page(request: Request, number: int, *, in_place: bool = True) -> Reply:
     known = sorted(knowledge(request).current("fact", "trait", "note"), key=lambda each: (each.kind, each.category))
     shown = _listing(request, "What I know", known[number * _PAGE : (number + 1) * _PAGE])
-    actions = [Action("Previous", f"memory.page:{number - 1}")] * (number > 0)
-    actions += [Action("Next", f"memory.page:{number + 1}")] * ((number + 1) * _PAGE < len(known))
+    actions = [Action("Previous", f"memory.page:{number - 1}")] if number > 0 else []
+    if (number + 1) * _PAGE < len(known):
+        actions.append(Action("Next", f"memory.page:{number + 1}"))
     return Reply(shown.text, Card(actions=tuple(actions)) if actions else None, in_place=in_place, about=shown.about)
 
 
@@ -163,13 +164,14 @@ def _provenance(request: Request, known: MemoryRow) -> str:
         return f"{local.day} {local:%b %Y}"
 
     if known.kind == "note":
-        whose = " for everyone" * (known.scope_id == request.tx.value("SELECT scope_id FROM install"))
+        whose = " for everyone" if known.scope_id == request.tx.value("SELECT scope_id FROM install") else ""
         return f"a note{whose} from {day(known.at)}" + (f", until {day(known.valid_to)}" if known.valid_to else "")
     sure = known.confidence * known.strength(request.now)
     cited = sources.of(request.tx, known.item, "message")
     said = transcript.get(request.tx, request.audience, max(cited)) if cited else None
     notes = [f"{known.category} {known.kind}", f"until {day(known.valid_to)}" if known.valid_to else f"{sure:.0%} sure"]
-    notes += ["disputed"] * known.is_disputed
+    if known.is_disputed:
+        notes.append("disputed")
     notes.append(f'from "{literal(one_line(said.text, 60))}", {day(said.at)}' if said else f"since {day(known.at)}")
     return ", ".join(notes)
 

@@ -94,9 +94,10 @@ def _listing(request: Request) -> Reply:
     rows, actions = [], []
     for number, rule in standing:
         is_proposed = rule.kind == "proposal"
-        note = skills.get(rule.category, "") + " (my suggestion, not in force)" * is_proposed
+        note = skills.get(rule.category, "") + (" (my suggestion, not in force)" if is_proposed else "")
         rows.append(f"{number}. {literal(rule.text)}{note}")
-        actions += [Action(f"Accept {number}", f"rule.accept:{rule.id}")] * is_proposed
+        if is_proposed:
+            actions.append(Action(f"Accept {number}", f"rule.accept:{rule.id}"))
         actions.append(Action(f"Remove {number}", f"rule.remove:{rule.id}"))
     about = tuple(rule.item for _, rule in standing)
     return Reply("\n".join(["**Rules**\n", *rows, f"\n{_HOW}"]), Card(actions=tuple(actions)), about=about)

@@ -46,11 +46,14 @@ def card(of: List, items: Sequence[ListItem], note: str = "", *, page: int = 0, 
     shown = items[page * size : (page + 1) * size]
     room = _LONGEST_CARD // max(len(shown), 1)
     rows = [f"{'☐' if item.state == 'open' else '☑'} {literal(clip(item.text, room))}" for item in shown]
-    heading = f"**{literal(title(of))}**" + f" (page {page + 1} of {last + 1})" * (last > 0)
+    heading = f"**{literal(title(of))}**" + (f" (page {page + 1} of {last + 1})" if last > 0 else "")
     actions = [_toggle(item, page) for item in shown]
-    actions += [Action("Previous", f"list.open:{of.id}:{page - 1}")] * (page > 0)
-    actions += [Action("Next", f"list.open:{of.id}:{page + 1}")] * (page < last)
-    actions += [Action("Clear ticked", f"list.sweep:{of.id}")] * any(item.state == "ticked" for item in items)
+    if page > 0:
+        actions.append(Action("Previous", f"list.open:{of.id}:{page - 1}"))
+    if page < last:
+        actions.append(Action("Next", f"list.open:{of.id}:{page + 1}"))
+    if any(item.state == "ticked" for item in items):
+        actions.append(Action("Clear ticked", f"list.sweep:{of.id}"))
     text = "\n\n".join(filter(None, [note, "\n".join([heading, *(rows or ["It is empty."])])]))
     return Reply(text, Card(actions=(*actions, undo)), about=about)
 
@@ -67,7 +70,7 @@ def overview(lists: Sequence[tuple[List, Sequence[ListItem]]]) -> Reply:
     rows = []
     for of, items in lists:
         left = [item.text for item in items if item.state == "open"]
-        some = f": {literal(clip(', '.join(left), 160))}" * bool(left)
+        some = f": {literal(clip(', '.join(left), 160))}" if left else ""
         rows.append(f"- **{literal(title(of))}**, {counted(len(left), 'open item')}{some}")
     actions = (Action(clip(title(of), _LONGEST_LABEL), f"list.open:{of.id}:0") for of, _ in lists[:20])
     return Reply("\n".join(["**Lists**\n", *rows]), Card(actions=tuple(actions)))

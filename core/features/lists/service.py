@@ -77,7 +77,7 @@ def _choose(request: Request, order: ListRequest) -> List | None:
         found.sort(key=lambda of: of.id not in spoken_of)
     if order.items and order.verb != "add":
         fitting = [of for of in found if all(_matches(store.items(of), asked) for asked in order.items)]
-        found = fitting or found * order.is_explicit
+        found = fitting or (found if order.is_explicit else [])
     elif not (order.is_explicit or order.name or order.names_a_list):
         found = [of for of in found if of.id in spoken_of]
     return store.lock(found[0].id) if found else None
@@ -211,7 +211,7 @@ def _notes(*groups: tuple[str, list[str]]) -> str:
 def _whether(items: Sequence[ListItem], asked: str) -> str:
     if not (found := _matches(items, asked) or [item for item in items if names.is_within(asked, item.text)]):
         return f"No, {literal(asked)} isn't on it."
-    return f"Yes, {literal(found[0].text)} is on it{', ticked off' * (found[0].state == 'ticked')}."
+    return f"Yes, {literal(found[0].text)} is on it{', ticked off' if found[0].state == 'ticked' else ''}."
 
 
 def _last_time(request: Request, item: str) -> str:
@@ -220,7 +220,7 @@ def _last_time(request: Request, item: str) -> str:
     if change is None:
         return ""
     what = cards.did(replace(change, items=[text for text in change.items if names.is_within(item, text)]))
-    lead = "It was never ticked off, but " * (change.verb != "tick")
+    lead = "It was never ticked off, but " if change.verb != "tick" else ""
     who = literal(change.who) if change.who != request.asker.name else "you" if lead else "You"
     when = spell(change.at, request.zone)
     return f"{lead}{who} last {what} on the {literal(cards.called(change.list_name))} on {when}."

@@ -51,4 +51,4 @@ def brief(runtime: Runtime, models: Models, account: Account, space: Space, quer
         text = models.complete("reply", Prompt(lines), account).text
     except ModelError as error:
         return Briefing(hits, note=f"The model did not answer: {error}.")
-    return Briefing(hits, _CITATION.sub(lambda cited: cited[0] * (1 <= int(cited[1]) <= len(hits)), text))
+    return Briefing(hits, _CITATION.sub(lambda cited: cited[0] if 1 <= int(cited[1]) <= len(hits) else "", text))

@@ -42,7 +42,9 @@ def page(moments: Sequence[Moment], zone: ZoneInfo, *, number: int, size: int, t
         for position, moment in shown
     ]
     actions = [Action(f"Open {position}", f"moment.open:{moment.id}") for position, moment in shown]
-    actions += [Action("Previous", f"{turn_to}:{number - 1}")] * (number > 0)
-    actions += [Action("Next", f"{turn_to}:{number + 1}")] * (number < last)
-    heading = "**Moments**" + f" (page {number + 1} of {last + 1})" * (last > 0)
+    if number > 0:
+        actions.append(Action("Previous", f"{turn_to}:{number - 1}"))
+    if number < last:
+        actions.append(Action("Next", f"{turn_to}:{number + 1}"))
+    heading = "**Moments**" + (f" (page {number + 1} of {last + 1})" if last > 0 else "")
     return Reply("\n\n".join([heading, *rows]), Card(actions=tuple(actions)))

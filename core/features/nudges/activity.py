@@ -160,7 +160,7 @@ def _lapse(tx: Tx, held: Rapport, now: datetime) -> Rapport:
 def respond(tx: Tx, held: Rapport, nudge: Nudge, response: Response, at: datetime) -> Rapport:
     store.change(tx, nudge, response=response, responded_at=at)
     held = dimensions.learn(tx, held, response, at)
-    ignored = (held.ignored + 1) * (response == "ignored")
+    ignored = held.ignored + 1 if response == "ignored" else 0
     return rapport.change(tx, held, ignored=ignored, is_off=held.is_off or response == "stop")
 
 

@@ -85,7 +85,7 @@ def _in_clause(clause: str, said_at: datetime, zone: ZoneInfo) -> Upcoming | Non
             stretch = " ".join(words[start : start + length])
             if grammar.parse(stretch.rstrip(",")) is None:  # Far cheaper than trying every shape.
                 continue
-            rest = " ".join([*words[:start], WHEN + "," * stretch.endswith(","), *words[start + length :]])
+            rest = " ".join([*words[:start], WHEN + ("," if stretch.endswith(",") else ""), *words[start + length :]])
             for kind, shape in SHAPES:
                 if (match := shape.search(rest)) and (when := _when(stretch, kind, said_at, zone)):
                     day, clock = when[0], when[1] or (clock_in(clause) if kind == "event" else None)

@@ -37,7 +37,7 @@ def _current(request: Request) -> Focus | None:
 
 
 def _described(request: Request, focus: Focus, text: str) -> Reply:
-    on = f" on {literal(focus.subject)}" * bool(focus.subject)
+    on = f" on {literal(focus.subject)}" if focus.subject else ""
     about = (Item("message", focus.message_id),) if focus.message_id else ()
     return Reply(text.format(f"{on} until {spell(focus.ends_at, request.zone)}"), about=about)
 

@@ -181,7 +181,7 @@ def _keep(
         [musing.seed.item, *(item for hit in musing.reached for item in hit.sources)],
         origin="bethink",
         title=titles.get(kind, "") if kind else "" if is_reflection else thought.search,
-        category=_REFLECTION * is_reflection,
+        category=_REFLECTION if is_reflection else "",
         confidence=0.5,
         salience=thought.worth,
     )
@@ -224,4 +224,4 @@ def _planned(
         active_tasks=len(active),
         since_last=work.now - proposed_at if proposed_at else timedelta.max,
     )
-    return steps * task_proposals.passes(case, settings)
+    return steps if task_proposals.passes(case, settings) else []

@@ -43,7 +43,9 @@ def consider(runtime: Runtime, models: Models, person_id: PersonId) -> datetime 
 
 def _urgency(nudge: Nudge) -> tuple[bool, date]:
     """An event can still be asked about on the next two days. A birthday or a commitment has only its own."""
-    return not nudge.is_dated, nudge.day + timedelta(days=2 * (nudge.kind == "event")) if nudge.day else date.max
+    return not nudge.is_dated, nudge.day + timedelta(
+        days=(2 if nudge.kind == "event" else 0)
+    ) if nudge.day else date.max
 
 
 def _sift(tx: Tx, runtime: Runtime, nudge: Nudge) -> GatedNudge:
@@ -77,7 +79,7 @@ def _post(tx: Tx, runtime: Runtime, judged: GatedNudge, text: str) -> None:
     reply = Reply(text)
     if nudge.kind == "plan" and not (reply := task_proposals.propose(tx, runtime, judged, text) or Reply()).text:
         return store.change(tx, nudge, state="dropped")
-    actions = [Action("Show it", f"moment.open:{nudge.moment_id}")] * bool(nudge.moment_id)
+    actions = [Action("Show it", f"moment.open:{nudge.moment_id}")] if nudge.moment_id else []
     if nudge.kind == "question":
         actions.append(Action("Look it up", f"nudge.look_up:{nudge.id}"))
     actions += [*reply.actions, *(Action(label, f"nudge.{verb}:{nudge.id}") for label, verb in _FEEDBACK)]

@@ -98,7 +98,7 @@ def _clock(written: str) -> time | None:
     hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
     if minute > 59 or hour * 60 + minute > 24 * 60 or (half and not 1 <= hour <= 12):
         return None
-    return time(hour % 12 + 12 * (half == "p") if half else hour % 24, minute)
+    return time(hour % 12 + (12 if half == "p" else 0) if half else hour % 24, minute)
 
 
 def quiet(request: Request, words: str) -> Reply:
@@ -190,9 +190,10 @@ def explain(request: Request, message_id: MessageId) -> Reply | None:
     if is_readable and nudge.told_at:
         lines.append(f'From {nudge.told_at.astimezone(request.zone):%Y-%m-%d}: "{literal(one_line(nudge.text, 200))}"')
     waits = [gate.REASONS[reason] for reason in dict.fromkeys(store.verdicts(request.tx, nudge)) if reason != "passed"]
-    lines += [f"It had waited for these reasons: {'; '.join(waits)}"] * bool(waits)
+    if waits:
+        lines.append(f"It had waited for these reasons: {'; '.join(waits)}")
     lines.append("/nudges and /quiet change when I do that")
-    return Reply("\n".join(f"- {line}" for line in lines), about=tuple(nudge.sources) * is_readable)
+    return Reply("\n".join(f"- {line}" for line in lines), about=tuple(nudge.sources) if is_readable else ())
 
 
 @internal_tool(

@@ -96,7 +96,7 @@ def next_look(context: Context) -> datetime | None:
 
 def unsettled_until(events: Iterable[tuple[datetime, Mapping[str, str]]]) -> datetime | None:
     ends = (
-        at + timedelta(hours=_UNSETTLING.get((facet, value), _NEW_PLATFORM * (facet == "platform")))
+        at + timedelta(hours=_UNSETTLING.get((facet, value), (_NEW_PLATFORM if facet == "platform" else 0)))
         for at, changes in events
         for facet, value in changes.items()
     )

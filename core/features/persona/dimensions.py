@@ -112,7 +112,8 @@ def learn(tx: Tx, held: Rapport, cause: str, now: datetime) -> Rapport:
     )
     if (after := moved(persona, cause, yesterday or persona)) == persona:
         return held
-    for why, values, at in [("start", persona, now - timedelta(days=1))] * (not yesterday) + [(cause, after, now)]:
+    baseline = [] if yesterday else [("start", persona, now - timedelta(days=1))]
+    for why, values, at in [*baseline, (cause, after, now)]:
         sql = "INSERT INTO persona_changes VALUES (%(id)s, %(why)s, %(values)s, %(at)s)"
         tx.run(sql, id=held.person_id, why=why, values=json.dumps(values), at=at)
     return rapport.change(tx, held, persona=json.dumps(after))
@@ -140,4 +141,4 @@ def tone(standing: Rapport, rules: Sequence[str]) -> str:
         if not (0.3 <= value < 0.6 or re.search(subject, ruled, re.IGNORECASE)):
             words.append(low if value < 0.3 else raised if value < 0.8 else high)
     lead = "Tone, where their rules allow" if rules else "Tone"
-    return (f"{lead}: {'; '.join(words)}." * bool(words) + _FAMILIAR.get(standing.phase, "")).strip()
+    return ((f"{lead}: {'; '.join(words)}." if words else "") + _FAMILIAR.get(standing.phase, "")).strip()

@@ -39,12 +39,13 @@ def mine(written_in: Collection[datetime], least: int) -> Habit | None:
         return None
     hours, left = [], _COVERED * len(written_in)
     for hour, count in Counter(each.hour for each in sorted(written_in)).most_common():
-        hours += [hour] * (left > 0)
+        if left > 0:
+            hours.append(hour)
         left -= count
     by_weekday = Counter(day.weekday() for day in days)
     weekdays = [day for day, count in by_weekday.items() if count * 3 >= max(by_weekday.values())]
     has_weekdays = len(weekdays) < 7 and (max(days) - min(days)).days >= 7 * _WEEKS
-    habit = Habit(sorted(hours) * (len(hours) <= _MOST_HOURS), sorted(weekdays) * has_weekdays)
+    habit = Habit(sorted(hours) if len(hours) <= _MOST_HOURS else [], sorted(weekdays) if has_weekdays else [])
     return habit if habit.hours or habit.weekdays else None
 
 
@@ -52,7 +53,7 @@ def _in_words(name: str, habit: Habit) -> str:
     runs = (list(run) for _, run in itertools.groupby(habit.hours, lambda hour: hour - habit.hours.index(hour)))
     hours = " and ".join(f"{run[0]:02}:00-{run[-1] + 1:02}:00" for run in runs)
     days = ", ".join(f"{calendar.day_name[day]}s" for day in habit.weekdays)
-    return f"{name} usually writes" + f" at {hours}" * bool(hours) + f" on {days}" * bool(days)
+    return f"{name} usually writes" + (f" at {hours}" if hours else "") + (f" on {days}" if days else "")
 
 
 def run(runtime: Runtime, _: Models, job: ScheduledJob) -> None:

@@ -91,8 +91,8 @@ def _memory(memory: Memory, zone: ZoneInfo) -> str:
         _inline(memory.category),
         f"confidence {memory.confidence:.0%}",
         f"{start} to {_time(memory.valid_to, zone)}" if memory.valid_to else f"since {start}",
-        "disputed" * memory.is_disputed,
-        "faded" * memory.is_archived,
+        "disputed" if memory.is_disputed else "",
+        "faded" if memory.is_archived else "",
         f"from {', '.join(dict.fromkeys(sources))}" if sources else "",
     ]
     title = f"**{_inline(memory.title)}**" if memory.title.strip() else ""
@@ -117,10 +117,10 @@ def _reminder(reminder: Reminder, zone: ZoneInfo) -> str:
 
 
 def _list(shown: List) -> Iterator[str]:
-    yield f"- **{_inline(shown.name)}**{' (deleted)' * shown.deleted}"
+    yield f"- **{_inline(shown.name)}**{' (deleted)' if shown.deleted else ''}"
     for item in shown.items:
         box = "[x]" if item.state == "ticked" else "[ ]"
-        yield f"  - {box} {_inline(item.text)}{' (removed)' * (item.state == 'removed')}"
+        yield f"  - {box} {_inline(item.text)}{' (removed)' if item.state == 'removed' else ''}"
 
 
 def _task(task: Task) -> str:

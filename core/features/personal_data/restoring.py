@@ -216,7 +216,7 @@ def _stored(tx: Tx, audience: Audience) -> list[_Stored]:
 def _marks(memory: Memory | _Stored) -> list[tuple[object, ...]]:
     """Two memories that say the same are one if they began together, or if both still hold."""
     says = (memory.kind, memory.category, *memory.text.casefold().split())
-    return [(*says, memory.valid_from)] + [says] * (memory.valid_to is None)
+    return [(*says, memory.valid_from)] + ([says] if memory.valid_to is None else [])
 
 
 def _insert(tx: Tx, account: Account, memory: Memory, origin: Origin, came_with: Item | None) -> int:

@@ -56,7 +56,7 @@ def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_
     undo = (
         f"reminder.undo:{reminder.id}" if reminder.version == 0 else f"reminder.back:{reminder.id}:{reminder.version}"
     )
-    actions = (Action("Undo", undo),) * can_undo
+    actions = (Action("Undo", undo),) if can_undo else ()
     return Reply(card=Card(title, tuple(fields), actions), about=(Item("reminder", reminder.id),))
 
 
@@ -76,9 +76,10 @@ def row(reminder: Reminder, zone: ZoneInfo, viewer: AccountId | None = None) -> 
     notes = [reminder.repeat.describe(zone)] if reminder.repeat else []
     if reminder.kind == "other":
         notes.append(f"from {reminder.author}" if reminder.for_id == viewer else f"for {reminder.whom}")
-    notes += ["a prompt"] * (reminder.kind == "prompt")
+    if reminder.kind == "prompt":
+        notes.append("a prompt")
     at = reminder.next_at or reminder.timing.first
-    return f"{spell(at, zone)}: {clip(subject(reminder), 120)}" + f" ({'; '.join(notes)})" * bool(notes)
+    return f"{spell(at, zone)}: {clip(subject(reminder), 120)}" + (f" ({'; '.join(notes)})" if notes else "")
 
 
 def _drop_button(number: int, reminder: Reminder) -> Action:

@@ -29,7 +29,7 @@ _NAG_EVERY = timedelta(minutes=30)
 
 def grant(request: Request, wish: ReminderRequest) -> Reply:
     """Sets the reminder, or asks about its time. Relative times count from when the message was sent."""
-    quote = _pointed_at(request) if wish.points_back else request.event.quote * (not wish.subject)
+    quote = _pointed_at(request) if wish.points_back else (request.event.quote if not wish.subject else "")
     draft = Draft(
         subject="" if wish.points_back else wish.subject,
         quote=clip(quote, _LONGEST_TEXT),
@@ -100,7 +100,7 @@ def settle(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
             request, reminders.save(moving, occurrences.retimed(moving, timing, request.zone)), "Reminder moved"
         )
     _check_limits(request, draft, timing, kind)
-    nags = request.settings.reminders.nags * bool(draft.nag_every)
+    nags = request.settings.reminders.nags if draft.nag_every else 0
     plan = Plan(
         text=storable(draft.subject),
         due_at=timing.first,
@@ -210,7 +210,7 @@ def follow_edit(request: Request, wish: object) -> Reply | None:
     )
     if not (isinstance(wish, ReminderRequest) and isinstance(timing, Timing)):
         return shown(request, current, "Reminder unchanged", can_undo=False)
-    subject = storable(wish.subject) * (not wish.points_back)
+    subject = storable(wish.subject) if not wish.points_back else ""
     if (current.text, current.timing) == (subject, timing):
         return None
     check_gap(timing, current.kind)

@@ -117,11 +117,11 @@ def alter(request: Request, change: ReminderChange) -> Reply | None:
     ]
     if change.words or change.at or change.everything:
         found = [each for each in candidates if _fits(request, each, change.words, change.at)]
-        found = [each for each in found if each.next_at] or found * (not change.everything)
+        found = [each for each in found if each.next_at] or (found if not change.everything else [])
     else:
         spoken_of = request.spoken_of("reminder", lately=change.is_explicit)
         found = [each for each in candidates if each.id in spoken_of]
-        found = found or candidates * (change.is_explicit and not spoken_of)
+        found = found or (candidates if change.is_explicit and not spoken_of else [])
     if not found:
         return Reply("No reminder fits that. /reminders shows them all.") if change.is_explicit else None
     if change.everything and change.verb == "cancel":

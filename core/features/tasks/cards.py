@@ -9,9 +9,10 @@ from core.features.tasks.store import Task
 
 
 def state_of(task: Task) -> str:
-    waiting = ", waiting for your approval" * (task.is_asking and task.is_open)
-    waiting += ", waiting for my model to answer again" * (task.is_parked and task.is_under_way)
-    return task.state.replace("_", " ") + waiting + f", {task.priority} priority" * (task.priority != "normal")
+    waiting = ", waiting for your approval" if task.is_asking and task.is_open else ""
+    if task.is_parked and task.is_under_way:
+        waiting += ", waiting for my model to answer again"
+    return task.state.replace("_", " ") + waiting + (f", {task.priority} priority" if task.priority != "normal" else "")
 
 
 def _actions(task: Task) -> tuple[Action, ...]:
@@ -19,7 +20,8 @@ def _actions(task: Task) -> tuple[Action, ...]:
         return ()
     first = {"proposed": "accept", "paused": "resume"}.get(task.state, "pause")
     actions = [Action(verb.title(), f"task.{verb}:{task.id}") for verb in (first, "cancel")]
-    actions += [Action("Do first", f"task.first:{task.id}")] * (task.is_active and task.priority != "high")
+    if task.is_active and task.priority != "high":
+        actions.append(Action("Do first", f"task.first:{task.id}"))
     return tuple(actions)
 
 
@@ -31,8 +33,8 @@ def _step_buttons(task: Task, steps: Sequence[Step]) -> tuple[Action, ...]:
 def card(task: Task, steps: Sequence[Step], lead: str = "") -> Reply:
     in_hand = next((step for step in steps if step.result is None and task.is_working), None)
     rows = [
-        f"{step.number}. {'✓ ' if step.result is not None else '… ' * (step is in_hand)}{literal(step.text)}"
-        + f" (after {', '.join(map(str, step.after))})" * bool(step.after)
+        f"{step.number}. {'✓ ' if step.result is not None else ('… ' if step is in_hand else '')}{literal(step.text)}"
+        + (f" (after {', '.join(map(str, step.after))})" if step.after else "")
         for step in steps
     ]
     blocks = [lead, f"**Task {task.id}: {literal(task.goal)}**", "\n".join(rows), task.note]

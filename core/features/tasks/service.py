@@ -114,7 +114,9 @@ def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
             of = store.change(tx, of, state=state, note="", is_doubted=False, expires_at=end)
         case "pause":
             of = store.change(tx, of, state="paused", note="")
-            return _card(request, of, "A step that has begun is finished first." * (of.is_working and not of.is_parked))
+            return _card(
+                request, of, "A step that has begun is finished first." if of.is_working and not of.is_parked else ""
+            )
         case "cancel":
             of = _cancel(request, of)
         case _:
@@ -166,7 +168,7 @@ def tasks(request: Request, words: str) -> Reply:
     ids = [int(word) for word in said if re.fullmatch("[0-9]{1,15}", word)] or only
     if step and not ids:
         ids = [each.id for each in known[:1]]
-    verbs = [word for word in said if not word.isdecimal()] or ["show"] * ("priority" not in words.lower())
+    verbs = [word for word in said if not word.isdecimal()] or (["show"] if "priority" not in words.lower() else [])
     if len(ids) != 1 or len(verbs) != 1 or verbs[0] not in _VERBS or (step and verbs != ["show"]):
         raise Refused(_HOW if known else cards.listing(known).text)
     return open_step(request, ids[0], int(step[1])) if step else alter(request, ids[0], verb=verbs[0])

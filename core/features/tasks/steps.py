@@ -163,7 +163,7 @@ def _conclude(
         store.note_step(tx, task, summary.account(so_far, with_kept=True))
         return task_cards.pause(task, clip(answer.lstrip("*# ").removeprefix(_BLOCKED).lstrip("*:. \n"), 1500))
     bound = summary.STOPPED in answer and bounds.reached(so_far, request.settings.act)
-    cut_short = [f"Step {step.number} was cut short, as {bound}."] * bool(bound)
+    cut_short = [f"Step {step.number} was cut short, as {bound}."] if bound else []
     store.note_step(
         tx, task, "\n".join([*summary.effects(step.tried), *cut_short, summary.account(so_far)]).strip(), answer
     )
@@ -171,10 +171,13 @@ def _conclude(
     if all(each.result is not None for each in steps):
         task = store.change(tx, task, state="completed", note="")
         reply = cards.result(task, steps)
-        caveat = f"\n\nA check doubts the last step: {literal(doubt)}" * bool(doubt)
+        caveat = f"\n\nA check doubts the last step: {literal(doubt)}" if doubt else ""
         return task_cards.tell(task, replace(reply, text=reply.text + caveat), searchable=True)
     if doubt or any(result.ending in ("unknown", "declined") for result in so_far.results):
-        why = [f"A check doubts the last step: {literal(doubt)}" * bool(doubt), summary.account(so_far, with_kept=True)]
+        why = [
+            f"A check doubts the last step: {literal(doubt)}" if doubt else "",
+            summary.account(so_far, with_kept=True),
+        ]
         return task_cards.pause(
             task, "\n".join([*filter(None, why), "Resuming goes on with the next step."]), is_doubted=bool(doubt)
         )

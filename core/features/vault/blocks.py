@@ -101,7 +101,7 @@ class Page:
         body, own = [], []
         for line in lines:
             text = self._writable(" ".join(line.text.replace("<!--", "< !--").splitlines()))
-            own.append(_digest(text) + f"={line.ref}" * bool(line.ref))
+            own.append(_digest(text) + (f"={line.ref}" if line.ref else ""))
             body += [text + newline, *below.pop(line.ref.partition(".")[0] or _digest(text), [])]
         strays = [*self._strays, *(line for left in below.values() for line in left)]
         block = "".join(
@@ -111,7 +111,7 @@ class Page:
             text = self._text[: self._block.end("mark")] + block + self._text[self._block.end() :]
         else:
             is_ended = self._text.endswith("\n") or not self._text.strip("\ufeff")
-            text = self._text + newline * (not is_ended) + block + newline
+            text = self._text + (newline if not is_ended else "") + block + newline
         return text.encode(*self._codec)
 
     def _writable(self, text: str) -> str:

@@ -47,7 +47,7 @@ def take(request: Request) -> None:
         list_service.refresh_cards(request, reply)
     if reply and capture.message_id:
         said = reply.text.partition("\n")[0] if any(item.kind == "list" for item in reply.about) else reply.markdown
-        came_of = "Corrected. " * bool(capture.kind == "line" and capture.subject)
+        came_of = "Corrected. " if capture.kind == "line" and capture.subject else ""
         came_of += ", ".join(unmarked(said).splitlines())
         captures.settle(request.tx, capture.id, f"{one_line(request.event.text.removeprefix('[ ] '), 80)} → {came_of}")
 

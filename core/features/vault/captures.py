@@ -197,7 +197,7 @@ class CaptureReader(PageVisit):
             if any(_is_copy(text, line) for line in own):
                 record(tx, self.vault, "line", key, now)
             else:
-                self._take("line", key, "[ ] " * bool(box) + text, str(self._reworded(text, gone) or ""))
+                self._take("line", key, ("[ ] " if box else "") + text, str(self._reworded(text, gone) or ""))
         for key in written.keys() & taken.keys():
             self._follow_box(taken[key], is_ticked=written[key][0] in ("x", "X"))
         if not is_unfinished:

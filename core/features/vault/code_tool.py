@@ -54,7 +54,7 @@ def _write(request: Request, title: str, proposal: str) -> str:
     try:
         folder.check_present(root)
         for number in range(1, _SAME_NAME):
-            path = f"{_FOLDER}/{name}{f' {number}' * (number > 1)}.md"
+            path = f"{_FOLDER}/{name}{f' {number}' if number > 1 else ''}.md"
             if (
                 saving.save(root, path, None, data)
                 or folder.read(root, path, request.settings.attachments.largest) == data

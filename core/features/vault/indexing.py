@@ -154,7 +154,7 @@ def _read(runtime: Runtime, vault: Vault, path: str, stamp: str) -> _File:
             raise
         problem = _cause(error)
     except Unreadable as error:
-        problem = str(error) * (str(error) != "it is empty")
+        problem = str(error) if str(error) != "it is empty" else ""
     except Outage:
         raise
     except Exception:  # One strange file must not keep the rest out.

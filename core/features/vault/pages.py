@@ -40,9 +40,8 @@ def _box(text: str, ref: str, *, is_ticked: bool) -> BlockLine:
 
 def _cited(entry: TaskRow, *, with_day: bool = False) -> str:
     """With no box, since ticking it would mean writing in the person's own note."""
-    return (
-        f"- {f'{entry.day}: ' * bool(with_day and entry.day)}{today.timed(entry)} [[{entry.path.removesuffix('.md')}]]"
-    )
+    day = f"{entry.day}: " if with_day and entry.day else ""
+    return f"- {day}{today.timed(entry)} [[{entry.path.removesuffix('.md')}]]"
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class Pages:
 
     def lines(self, page: str) -> list[BlockLine]:
         lines: list[BlockLine] = getattr(self, page.lower())()
-        return lines[:_PAGE_ROWS] + [BlockLine("There is more than fits here.")] * (len(lines) > _PAGE_ROWS)
+        return lines[:_PAGE_ROWS] + ([BlockLine("There is more than fits here.")] if len(lines) > _PAGE_ROWS else [])
 
     def agenda(self) -> list[BlockLine]:
         day = today.gather(self.tx, self.audience, self.zone, self.now)

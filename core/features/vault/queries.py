@@ -61,7 +61,9 @@ class VaultQueries:
         """Those named for all of the words come first. With `within`, a passage that has them all counts too."""
         asked = "(SELECT string_agg(array_to_tsvector(ARRAY[term])::text, ' & ')::tsquery"
         asked += " FROM unnest(tsvector_to_array(terms_of(%(words)s))) term)"
-        inside = f"OR f.id IN (SELECT file_id FROM memories WHERE kind = 'document' AND terms @@ {asked})" * within
+        inside = (
+            f"OR f.id IN (SELECT file_id FROM memories WHERE kind = 'document' AND terms @@ {asked})" if within else ""
+        )
         condition = f"""
             f.path ~* %(ending)s AND (%(words)s = '' OR names @@ {asked} {inside})
             AND (%(tag)s = '' OR EXISTS (SELECT FROM unnest(tags) tag WHERE starts_with(tag || '/', %(tag)s || '/')))

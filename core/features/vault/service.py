@@ -52,13 +52,20 @@ def answer(request: Request, text: str) -> Reply | None:
     if not question.kind and request.settings.model and not _asks_for_a_file(catalogue, question, found):
         return None
     what = counted(found[0].among if found else 0, "PDF" if kind == "pdf" else kind)
-    what += f" tagged #{question.tag}" * bool(question.tag) + f' for "{question.words}"' * bool(question.words)
-    what += f" in {question.folder}" * bool(question.folder)
+    if question.tag:
+        what += f" tagged #{question.tag}"
+    if question.words:
+        what += f' for "{question.words}"'
+    if question.folder:
+        what += f" in {question.folder}"
     lead = f"Your vault has {literal(what.replace('0 ', 'no ', 1) if not found else what)}"
     if question.verb == "count" or not found:
         return Reply(f"{lead}.")
-    rows = [f"- {literal(file.path)}" + f" (not read: {literal(file.problem)})" * bool(file.problem) for file in found]
-    rows += [f"- and {found[0].among - MOST_LISTED:,} more"] * (found[0].among > MOST_LISTED)
+    rows = [
+        f"- {literal(file.path)}" + (f" (not read: {literal(file.problem)})" if file.problem else "") for file in found
+    ]
+    if found[0].among > MOST_LISTED:
+        rows.append(f"- and {found[0].among - MOST_LISTED:,} more")
     return Reply("\n".join([f"{lead}:\n", *rows]), quotes_outside=True)
 
 
@@ -114,7 +121,8 @@ def open_file(request: Request, audience: Audience, path: str, start: int) -> To
     text = "".join(each.text for each in stored)
     end = (start := max(start, 0)) + _OPENED_LENGTH
     rows = [_described(file), text[start:end] or file.problem or "There is nothing more."]
-    rows += [f"[It goes on: open it with start={end}.]"] * (end < len(text))
+    if end < len(text):
+        rows.append(f"[It goes on: open it with start={end}.]")
     if linking := catalogue.linking_to(file, MOST_LISTED):
         rows.append(f"Linked from: {', '.join(each.path for each in linking)}")
     shown = [each for each in stored if start - len(each.text) < text.find(each.text) < end]

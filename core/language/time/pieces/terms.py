@@ -60,7 +60,7 @@ def place_of(words: str) -> int:
 
 def year_of(found: Found) -> int | None:
     digits = group(found, "year").replace(" ", "")
-    return int(digits) + 2000 * (len(digits) == 2) if digits else None
+    return int(digits) + (2000 if len(digits) == 2 else 0) if digits else None
 
 
 def month_of(word: str) -> int:
@@ -106,5 +106,5 @@ def clock_of(digits: str, minute: str = "", half: str = "", second: str = "") ->
     if hour > 24 or int(minute or 0) > 59 or int(second or 0) > 59 or (hour > 12 and half.startswith("a")):
         return None
     if half:
-        return Clock(hour % 12 + 12 * half.startswith("p"), seconds)
+        return Clock(hour % 12 + (12 if half.startswith("p") else 0), seconds)
     return Clock(hour, seconds, is_bare=hour <= 12 and not digits.startswith("0"))
