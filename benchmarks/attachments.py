@@ -11,7 +11,7 @@ import psutil
 from PIL import Image
 
 from benchmarks.harness import Figure, fresh_install, people
-from tests import samples
+from tests.support import samples
 
 MEGABYTE = 2**20
 READ = "Read."

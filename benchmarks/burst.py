@@ -4,7 +4,7 @@ import time
 from datetime import UTC, datetime, timedelta
 
 from benchmarks.harness import Figure, database_of, fresh_install, people, wait_for
-from tests.waiting import eventually
+from tests.support.waiting import eventually
 
 PEOPLE, STORED, DUE = 500, 100_000, 1000
 COLUMNS = (

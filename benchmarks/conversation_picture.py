@@ -13,9 +13,9 @@ from PIL import Image
 
 from cli import config
 from cli.servers.embedded import servers
-from tests.browsing import chromium
-from tests.program import inherited
-from tests.world import World
+from tests.support.browser import chromium
+from tests.support.program import inherited
+from tests.support.world import World
 
 PICTURE = Path(__file__).parents[1] / "docs/images/conversation.png"
 _STYLE = """

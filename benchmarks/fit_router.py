@@ -13,7 +13,7 @@ from benchmarks.explained import read_rows
 from cli import config
 from core.llm.embedder import Embedder
 from core.routing.classifier import BUCKETS, INTENTS, features, weighed
-from tests.program import inherited
+from tests.support.program import inherited
 
 STRENGTH = 20  # The inverse of the regularisation.
 BALANCE = 0.5  # Four rows in five are "other". A rare intent weighs by this power of its rarity.

@@ -10,8 +10,8 @@ import psycopg
 
 from cli import config
 from cli.servers.embedded import servers
-from tests.program import Program, inherited
 from tests.standins.telegram_stage import TelegramUser
+from tests.support.program import Program, inherited
 
 
 @dataclass(frozen=True)

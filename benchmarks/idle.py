@@ -6,7 +6,7 @@ import time
 import psutil
 
 from benchmarks.harness import Figure, fresh_install, wait_for
-from tests.waiting import eventually
+from tests.support.waiting import eventually
 
 SETTLE, WATCH = 20, 60
 STARTS = 3

@@ -7,7 +7,7 @@ import time
 from benchmarks.explained import read_rows
 from benchmarks.harness import Figure, fresh_install, relay, wait_for
 from benchmarks.turns import QUESTIONS
-from tests.waiting import eventually
+from tests.support.waiting import eventually
 
 STORED = 1000
 TURNS = 200

@@ -18,9 +18,9 @@ from cli.servers.embedded import servers
 from core.db import schema
 from core.llm.embedder import Embedder
 from core.scheduler.tick import tick
-from tests.program import inherited
 from tests.standins.telegram_stage import TelegramUser
-from tests.world import World
+from tests.support.program import inherited
+from tests.support.world import World
 
 GOOD_LUCK, HOW_WAS_IT = "Good luck!", "How did it go?"
 _ANSWERS = ("thanks!", None, "Oh nice, thank you", "will do")  # None presses Useful.

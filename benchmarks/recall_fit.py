@@ -16,7 +16,7 @@ from core.chat import chats
 from core.llm.embedder import Embedder
 from core.memory import index, ranking, search
 from core.people import accounts
-from tests.program import inherited
+from tests.support.program import inherited
 
 SHRINK = 0.004  # Towards small weights, which carry over better to other kinds of chat.
 PENALTIES = ("is_question",)  # Every other feature may only raise a score.

@@ -11,7 +11,7 @@ from benchmarks.explained import read_rows
 from benchmarks.harness import Figure
 from core.llm.embedder import Embedder
 from core.memory import index
-from tests.program import BETHINK, inherited
+from tests.support.program import BETHINK, inherited
 
 TARGETS = {10_000: 40, 100_000: 150}
 QUESTIONS = 200

@@ -13,12 +13,12 @@ from PIL import Image
 
 from cli import config, vault
 from cli.servers.embedded import servers
-from tests.browsing import DESKTOP, PHONE, chromium, signed_in
-from tests.learning import pass_time, tells
-from tests.program import inherited
 from tests.standins.model import call
-from tests.web import Site
-from tests.world import World
+from tests.support.browser import DESKTOP, PHONE, chromium, signed_in
+from tests.support.memory_steps import pass_time, tells
+from tests.support.program import inherited
+from tests.support.web_clients import Site
+from tests.support.world import World
 
 # What she says, the fact that is drawn from it, and the relations in it.
 TOLD = (

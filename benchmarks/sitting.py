@@ -5,7 +5,7 @@ import time
 
 from benchmarks.harness import Figure, database_of, fresh_install
 from benchmarks.latency import history, live_through
-from tests.waiting import eventually
+from tests.support.waiting import eventually
 
 TURNS = 20
 # What would come after ten minutes, an hour and two hours of quiet comes within the run.

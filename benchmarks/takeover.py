@@ -5,7 +5,7 @@ import time
 
 from benchmarks.harness import Figure, fresh_install
 from tests.standins.model import say
-from tests.waiting import eventually
+from tests.support.waiting import eventually
 
 KILLS = 3
 

@@ -12,7 +12,7 @@ from benchmarks import recall_fit
 from benchmarks.explained import read_rows
 from benchmarks.harness import Figure
 from core.features.vault import indexing, store
-from tests.program import BETHINK, inherited
+from tests.support.program import BETHINK, inherited
 
 NOTES, EDITS = 10_000, 10
 

@@ -9,13 +9,13 @@ from cli import config
 from cli.servers.embedded import servers
 from cli.servers.locks import exclusive
 from core.llm.embedder import Embedder
-from tests import archives
-from tests.databases import Cluster, SharedDatabase
-from tests.inline import InlineWorld
-from tests.program import Program, inherited
-from tests.world import NO_PREVIEWS, World
+from tests.support import archives
+from tests.support.databases import Cluster, SharedDatabase
+from tests.support.inline import InlineWorld
+from tests.support.program import Program, inherited
+from tests.support.world import NO_PREVIEWS, World
 
-pytest_plugins = ["tests.acting", "tests.vaults", "tests.web"]
+pytest_plugins = ["tests.support.external_tools", "tests.support.vaults", "tests.support.web_clients"]
 
 
 @pytest.fixture(scope="session")

@@ -16,8 +16,8 @@ from cli.servers import packages
 from cli.servers.postgres import Postgres
 from cli.servers.server import hand_over
 from cli.servers.valkey import Valkey
-from tests.program import inherited
-from tests.waiting import eventually
+from tests.support.program import inherited
+from tests.support.waiting import eventually
 
 ROLES = {"gateway": 2, "worker": 3, "clock": 2}
 

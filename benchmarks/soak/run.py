@@ -11,7 +11,7 @@ from benchmarks.soak.fleet import ROLES, Fleet, Servers
 from benchmarks.soak.script import FAULTS
 from benchmarks.soak.venues import Matrix, Slack, Telegram
 from benchmarks.soak.weather import Gossip
-from tests.program import Program
+from tests.support.program import Program
 
 _GIVE_UP_AFTER = 90  # Seconds in which nothing that is missing has come.
 _MODEL_TIMEOUT = 10

@@ -9,9 +9,9 @@ import pytest
 
 from cli import config
 from cli.servers import packages
-from tests.program import free_port, inherited
 from tests.real_model import weights
-from tests.waiting import eventually
+from tests.support.program import free_port, inherited
+from tests.support.waiting import eventually
 
 HERE = Path(__file__).parent
 

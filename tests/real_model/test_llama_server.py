@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel
 
 from core.llm.types import ChatMessage, Prompt, PromptTooLong, Schema, ToolCall
-from tests.test_model_servers import Bench
+from tests.core.llm.test_servers import Bench
 
 CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 WEATHER = Schema("get_weather", "The weather in a city.", CITY)

@@ -3,7 +3,7 @@
 import pytest
 
 from core.llm.types import ChatMessage, Prompt, PromptTooLong
-from tests.test_model_servers import Bench
+from tests.core.llm.test_servers import Bench
 
 
 def test_doctor_finds_the_window_that_the_model_was_loaded_with(program, ollama):

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from tests.standins.matrix_clients import App
 from tests.standins.synapse import PASSWORD, synapse
-from tests.waiting import PATIENCE, eventually
+from tests.support.waiting import PATIENCE, eventually
 
 _CHOICE = re.compile(r"(\d\ufe0f\u20e3|🔟|\(\d+\)) (.+?)(?= · |\n|$)")
 _ENCRYPTION = {"type": "m.room.encryption", "state_key": "", "content": {"algorithm": "m.megolm.v1.aes-sha2"}}

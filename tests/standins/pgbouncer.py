@@ -11,8 +11,8 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from cli.servers.server import hand_over, runner
-from tests.program import free_port
-from tests.waiting import eventually
+from tests.support.program import free_port
+from tests.support.waiting import eventually
 
 
 @contextmanager

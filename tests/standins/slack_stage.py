@@ -1,10 +1,10 @@
-"""Slack, as tests/stage.py describes a stage."""
+"""Slack, as tests/support/stage.py describes a stage."""
 
 import itertools
 
 from tests.standins.slack import SlackServer
 from tests.standins.slack_users import SlackUser, add_channel
-from tests.waiting import eventually
+from tests.support.waiting import eventually
 
 
 class SlackStage:

@@ -5,7 +5,7 @@ import uuid
 
 from tests.standins import slack_rules as rules
 from tests.standins.slack_workspace import BOT, TEAM, Channel
-from tests.waiting import PATIENCE, eventually
+from tests.support.waiting import PATIENCE, eventually
 
 
 def add_channel(server, channel_id, *people, kind="channels", with_bot=True):

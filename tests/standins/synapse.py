@@ -15,7 +15,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.waiting import eventually
+from tests.support.waiting import eventually
 
 SERVER_NAME = "bethink.test"
 PASSWORD = "correct-horse-battery"

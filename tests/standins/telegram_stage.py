@@ -6,7 +6,7 @@ import uuid
 
 from tests.standins import telegram_rules as rules
 from tests.standins.telegram import USERNAME, TelegramServer
-from tests.waiting import PATIENCE, eventually, is_inline
+from tests.support.waiting import PATIENCE, eventually, is_inline
 
 ADA, BO, STRANGER = 1001, 1002, 6660
 
