@@ -3,9 +3,9 @@
 import logging
 from dataclasses import replace
 
+from cli import platforms
 from cli.logs import redact
 from cli.model_checks import check_model
-from cli.platforms import PLATFORMS
 from core.base.text import storable
 from core.config.live import Finding
 from core.config.settings import Settings
@@ -41,9 +41,8 @@ def _findings(settings: Settings, part: str) -> list[Finding]:
         if role == part:
             target = transcription_target(settings) if role == "transcription" else targets(settings).get(role)
             return check_model(settings, role, target) if target else []
-    for platform in PLATFORMS:
-        if platform.name == part:
-            return platform.check(settings) if platform.is_set(settings) else []
+    if platform := settings.platform(part):
+        return platforms.check(platform, settings) if platform.is_set(settings) else []
     return check_tools(settings, None if part == "tools" else part)
 
 

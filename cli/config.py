@@ -15,25 +15,34 @@ from dotenv import dotenv_values
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from bots import registry
 from core.base import atomic
 from core.base.errors import Fault
 from core.base.text import decode
 from core.config.live import BadSetting, Source
-from core.config.settings import PARTIAL, Settings
+from core.config.settings import PARTIAL, Settings, with_platforms
 from core.config.tuning import Table
 
 _PREFIX = "BETHINK_"
-_UNPREFIXED = ("database_url", "redis_url", "openai_", "telegram_", "slack_", "matrix_")
 _NESTING = "__"
-_PLATFORMS = {"telegram", "slack", "matrix"}
 
 Values = dict[str, Any]
 Layers = dict[Source, Values]
 
 
+def schema() -> type[Settings]:
+    """Return the class that holds every setting, the platforms' included."""
+    return with_platforms(registry.PLATFORMS)
+
+
+def _unprefixed() -> tuple[str, ...]:
+    """Return the beginnings of the settings whose variables do not start with `BETHINK_`."""
+    return ("database_url", "redis_url", "openai_", *(f"{platform.name}_" for platform in registry.PLATFORMS))
+
+
 def variable(*path: str) -> str:
     """The environment's name for a setting."""
-    return ("" if path[0].startswith(_UNPREFIXED) else _PREFIX) + _NESTING.join(path).upper()
+    return ("" if path[0].startswith(_unprefixed()) else _PREFIX) + _NESTING.join(path).upper()
 
 
 def environment() -> dict[str, str]:
@@ -68,6 +77,8 @@ def file_in(folder: Path) -> Path:
 def layers(variables: Mapping[str, str]) -> Layers:
     """The weakest first. A table's entries are named as `table.entry`."""
     defaults = tomllib.loads((files("configs") / "defaults.toml").read_text(encoding="utf-8"))
+    for platform in registry.PLATFORMS:
+        defaults |= platform.defaults()
     return {
         "default": _flat(defaults) | {"cache": _cache()},
         "config.toml": _flat(written_in(file_in(home(variables)))),
@@ -86,31 +97,33 @@ def load(variables: Mapping[str, str] | None = None, changes: Mapping[str, objec
     `changes` go above everything; None in them means unset.
     """
     variables = environment() if variables is None else variables
-    settings = validated(home(variables), layers(variables), changes, context=PARTIAL)
-    ours = (_PREFIX, *map(str.upper, _UNPREFIXED))
+    settings = validated(home(variables), layers(variables), changes, is_partial=True)
+    ours = (_PREFIX, *map(str.upper, _unprefixed()))
     return settings.model_copy(update={"variables": {n: text for n, text in variables.items() if n.startswith(ours)}})
 
 
 def validated(
-    folder: Path, layers: Layers, changes: Mapping[str, object] | None = None, context: str | None = None
+    folder: Path, layers: Layers, changes: Mapping[str, object] | None = None, *, is_partial: bool = False
 ) -> Settings:
+    context = PARTIAL if is_partial else None
     changes = changes or {}
     values = merged(layers) | {"home": folder, **changes}
     values["cache"] = Path(str(values["cache"])).expanduser().resolve()
     values = {name: value for name, value in values.items() if value is not None} | {"left_out": ()}
     try:
-        return Settings.model_validate(_nested(values), context=context)
+        return schema().model_validate(_nested(values), context=context)
     except ValidationError as error:
         from_file = layers["config.toml"].keys() - layers["dashboard"] - layers["environment"].keys() - changes.keys()
         faults = {_name(issue): _line(issue, from_file, file_in(folder)) for issue in error.errors()}
     # A platform's fault leaves that platform out, as long as there is another to serve.
     broken = {name.partition("_")[0] for name in faults}
     working = {name.partition("_")[0] for name in values if name not in layers["default"]} - broken
-    if broken <= _PLATFORMS and working & _PLATFORMS and not faults.keys() & changes.keys():
+    platforms = {platform.name for platform in registry.PLATFORMS}
+    if broken <= platforms and working & platforms and not faults.keys() & changes.keys():
         kept = {name: value for name, value in values.items() if name.partition("_")[0] not in broken}
         kept = layers["default"] | kept | {"left_out": tuple(faults.values())}
         try:
-            return Settings.model_validate(_nested(kept), context=context)
+            return schema().model_validate(_nested(kept), context=context)
         except ValidationError as error:
             raise BadSetting(_name(error.errors()[0]), _line(error.errors()[0], (), folder)) from None
     raise BadSetting(*next(iter(faults.items())))
@@ -134,7 +147,7 @@ def _nested(flat: Values) -> Values:
 def _name(issue: ErrorDetails) -> str:
     if path := [part for part in issue["loc"] if isinstance(part, str)]:
         return ".".join(path[:2])
-    return next(name for name in Settings.model_fields if issue["msg"].startswith(f"Value error, {variable(name)} "))
+    return next(name for name in schema().model_fields if issue["msg"].startswith(f"Value error, {variable(name)} "))
 
 
 def _line(issue: ErrorDetails, from_file: Collection[str], file: Path) -> str:
@@ -148,7 +161,7 @@ def _line(issue: ErrorDetails, from_file: Collection[str], file: Path) -> str:
 
 def _from_variables(variables: Mapping[str, str]) -> Values:
     values: Values = {}
-    for name in Settings.model_fields:
+    for name in schema().model_fields:
         table = f"{variable(name)}{_NESTING}"
         for key, text in variables.items():
             if key.startswith(table):
@@ -172,8 +185,8 @@ def _parsed(path: Path) -> Values:
         raise Fault(f"{path} is not valid TOML: {error}.") from None
     values = {key.lower().removeprefix(_PREFIX.lower()): value for key, value in written.items() if value != ""}
     for name, value in values.items():
-        if name not in Settings.model_fields and not isinstance(value, dict):
-            raise Fault(f"{name} in {path} is not a setting.{_guess(name, list(Settings.model_fields))}")
+        if name not in schema().model_fields and not isinstance(value, dict):
+            raise Fault(f"{name} in {path} is not a setting.{_guess(name, list(schema().model_fields))}")
     return values
 
 
@@ -211,8 +224,8 @@ def _with_entry_in_capitals(name: str) -> str:
 
 def _names() -> list[str]:
     """Return the name of every setting and table, and of each table's entries as `table.entry`."""
-    names = list(Settings.model_fields)
-    for name, field in Settings.model_fields.items():
+    names = list(schema().model_fields)
+    for name, field in schema().model_fields.items():
         if isinstance(field.annotation, type) and issubclass(field.annotation, Table):
             names += [f"{name}.{entry}" for entry in field.annotation.model_fields]
     return names

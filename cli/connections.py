@@ -10,9 +10,10 @@ from bots.common.adapter import Adapter
 from bots.common.bridge import transact
 from bots.gateway import serving as gateway_serving
 from bots.gateway.webhook import WebhookReceiver
-from cli.platforms import PLATFORMS, Platform
+from cli import platforms
 from core.base.errors import Fault
 from core.base.webhooks import Webhook
+from core.config.platform import Platform
 from core.db import pause
 from core.db.runtime import Runtime
 
@@ -31,7 +32,7 @@ class Connections:
     def __init__(self, runtime: Runtime, connect: Connect) -> None:
         self._runtime = runtime
         self._connect = connect
-        self._stacks = {platform: AsyncExitStack() for platform in PLATFORMS}
+        self._stacks = {platform: AsyncExitStack() for platform in runtime.settings.platforms}
         self._read: dict[Platform, list[object]] = {}
         self._is_paused = True  # No pause begins while Bethink runs, so it is looked up only until it is over.
 
@@ -59,7 +60,7 @@ class Connections:
 def of_gateway(runtime: Runtime) -> Connections:
     def connect(stack: AsyncExitStack, platform: Platform) -> None:
         try:
-            adapter = platform.adapter(runtime)
+            adapter = platforms.adapter(platform, runtime)
         except Fault as fault:
             stack.enter_context(runtime.leases.heartbeats.running(platform.name))
             runtime.leases.heartbeats.explain(platform.name, str(fault), runtime.settings.secrets())
@@ -72,7 +73,7 @@ def of_gateway(runtime: Runtime) -> Connections:
 def of_web(runtime: Runtime, hooks: dict[str, Webhook]) -> Connections:
     def connect(stack: AsyncExitStack, platform: Platform) -> None:
         if platform.uses_webhook(runtime.settings):
-            adapter: Adapter = platform.adapter(runtime)
+            adapter: Adapter = platforms.adapter(platform, runtime)
             stack.push_async_callback(adapter.close)
             hooks[platform.name] = WebhookReceiver(runtime, adapter)
             stack.callback(hooks.pop, platform.name)

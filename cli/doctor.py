@@ -151,4 +151,4 @@ def _platforms(settings: Settings) -> Iterator[Finding]:
     if not wanted:
         yield Finding("note", "platforms", "None is set, so only the terminal works. Run bethink setup to add one.")
     for platform in wanted:
-        yield from platform.check(settings)
+        yield from platforms.check(platform, settings)

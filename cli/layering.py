@@ -24,23 +24,22 @@ class Layered:
 
 def layered(host: Settings, stored: Mapping[str, StoredSetting]) -> Layered:
     """Nothing that is stored can stop Bethink. With nothing stored, the host's settings must be whole."""
-    variables = host.variables | {"BETHINK_HOME": str(host.home)}
     usable, faults = dict(stored), dict[str, str]()
     off: set[str] = set()
     while True:
-        layers, withheld = _layers(variables, usable)
+        layers, withheld = _layers(host, usable)
         layers = {source: {name: layer[name] for name in layer.keys() - off} for source, layer in layers.items()}
         try:
             whole = config.validated(host.home, layers)
             break
         except BadSetting as bad:
-            if not stored or bad.name in off or bad.name not in settable.NAMES:
+            if not stored or bad.name in off or bad.name not in settable.names(host):
                 raise
             faults.setdefault(bad.name, str(bad))
             if usable.pop(bad.name, None) is None:
                 off.add(bad.name)
     # What only the host may set stays as it was at the start, even if the file has changed since.
-    names = {name.partition(".")[0] for name in settable.NAMES} | {"left_out"}
+    names = {name.partition(".")[0] for name in settable.names(host)} | {"left_out"}
     settings = host.model_copy(update={name: getattr(whole, name) for name in names})
     sources = {name: source for source, layer in layers.items() for name in layer}
     problems = _lost(host, stored) or [f"{line} It is left out until then." for line in faults.values()]
@@ -48,22 +47,22 @@ def layered(host: Settings, stored: Mapping[str, StoredSetting]) -> Layered:
 
 
 def server_for(secret: str, host: Settings, stored: Mapping[str, StoredSetting]) -> str:
-    layers, _ = _layers(host.variables | {"BETHINK_HOME": str(host.home)}, stored)
-    return settable.server_for(secret, config.merged(layers))
+    layers, _ = _layers(host, stored)
+    return settable.server_for(host, secret, config.merged(layers))
 
 
-def _layers(variables: Mapping[str, str], stored: Mapping[str, StoredSetting]) -> tuple[config.Layers, list[str]]:
+def _layers(host: Settings, stored: Mapping[str, StoredSetting]) -> tuple[config.Layers, list[str]]:
     """A secret counts only for the server that it was given for. The host's were given for the host's addresses."""
-    layers = config.layers(variables)
+    layers = config.layers(host.variables | {"BETHINK_HOME": str(host.home)})
     on_host = config.merged(layers)
     layers["dashboard"] = {name: each.text for name, each in stored.items() if each.text}
     values, withheld = config.merged(layers), []
-    for secret in settable.SENT_TO.keys() & values.keys():
+    for secret in settable.sent_to(host).keys() & values.keys():
         for source, layer in layers.items():
-            meant_for = settable.server_for(secret, on_host)
+            meant_for = settable.server_for(host, secret, on_host)
             if source == "dashboard" and secret in layer:
                 meant_for = stored[secret].server
-            if meant_for != settable.server_for(secret, values):
+            if meant_for != settable.server_for(host, secret, values):
                 layer.pop(secret, None)
         if secret not in config.merged(layers):
             withheld.append(

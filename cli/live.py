@@ -10,9 +10,9 @@ from cli import config, layering, logs
 from cli.layering import Layered
 from core.base.clock import Clock
 from core.base.errors import Fault
-from core.config.live import BadSetting, Checked, Finding, Shown
+from core.config.live import BadSetting, Finding, Shown
 from core.config.schedules import Cadence
-from core.config.settings import PLATFORM_NEEDS, Settings, is_secret
+from core.config.settings import Settings
 from core.config.tuning import Table
 from core.db import part_failures
 from core.db.database import Database
@@ -77,6 +77,7 @@ class LiveConfiguration:
     def shown(self) -> dict[str, Shown]:
         self.refresh()
         now = self._now
+        settable_names = settable.names(now.settings)
         public = [name for name, value in now.settings if not isinstance(value, Table) and name not in _NOT_SETTINGS]
 
         def show(name: str) -> Shown:
@@ -84,20 +85,20 @@ class LiveConfiguration:
             return Shown(
                 name,
                 config.variable(*name.split(".")),
-                None if is_secret(name) else _LOGIN.sub("[secret]@", text) or None,
+                None if now.settings.is_secret(name) else _LOGIN.sub("[secret]@", text) or None,
                 is_set=bool(text),
-                is_secret=is_secret(name),
-                is_settable=name in settable.NAMES,
+                is_secret=now.settings.is_secret(name),
+                is_settable=name in settable_names,
                 is_stored=name in now.stored,
                 source=now.sources.get(name, "default"),
             )
 
-        return {name: show(name) for name in (*public, *settable.GROUPS["schedule"])}
+        return {name: show(name) for name in (*public, *settable.groups(now.settings)["schedule"])}
 
     def change(self, changes: Mapping[str, str | None]) -> list[Finding]:
         from cli import setting_checks  # It imports the model's client library, which is slow.
 
-        texts = _all_tidied(changes)
+        texts = _all_tidied(self._host, changes)
         with self._database.transaction() as tx:
             version, before = store.version(tx), layering.layered(self._host, store.read(tx, self._host))
         findings = setting_checks.try_out(before.settings, self._with(before, texts).settings, texts)
@@ -106,7 +107,7 @@ class LiveConfiguration:
 
     def store(self, changes: Mapping[str, str | None], tested_at: int | None = None) -> None:
         """Store valid changes without a test. `tested_at` is the version of the settings that they were tested on."""
-        texts = _all_tidied(changes)
+        texts = _all_tidied(self._host, changes)
         with self._database.transaction() as tx:
             store.begin_change(tx)
             if tested_at is not None and store.version(tx) != tested_at + 1:
@@ -143,13 +144,13 @@ class LiveConfiguration:
                 raise BadSetting(name, line)
         return after
 
-    def check(self, part: Checked) -> list[Finding]:
+    def check(self, part: str) -> list[Finding]:
         from cli import checks
 
         self.refresh()
         settings, findings = self.settings, list[Finding]()
-        for each in admin_connections.PARTS:
-            if each.group == part and each.name not in PLATFORM_NEEDS and each.connection(settings):
+        for each in admin_connections.parts(settings):
+            if each.group == part and not settings.platform(each.name) and each.connection(settings):
                 findings += self._check_and_record(settings, each.name)
         return findings or checks.check_part(settings, part)
 
@@ -166,20 +167,20 @@ class LiveConfiguration:
         return findings
 
 
-def _all_tidied(changes: Mapping[str, str | None]) -> dict[str, str]:
-    return {name: _tidied(name, text or "") for name, text in changes.items()}
+def _all_tidied(host: Settings, changes: Mapping[str, str | None]) -> dict[str, str]:
+    return {name: _tidied(host, name, text or "") for name, text in changes.items()}
 
 
-def _tidied(name: str, text: str) -> str:
-    if name not in settable.NAMES:
-        if name in Settings.model_fields:
+def _tidied(host: Settings, name: str, text: str) -> str:
+    if name not in settable.names(host):
+        if name in type(host).model_fields:
             raise BadSetting(name, f"{config.variable(name)} can be set only on the host.")
         raise BadSetting(name, f"{name!r} is not a setting.")
     variable = config.variable(*name.split("."))
-    text = text.strip() if is_secret(name) else " ".join(text.split())
+    text = text.strip() if host.is_secret(name) else " ".join(text.split())
     if len(text) > _LONGEST or re.search("[\0-\x1f\ud800-\udfff]", text):
         raise BadSetting(name, f"{variable} must be plain text of {_LONGEST:,} characters at most.")
-    if _LOGIN.search(text) and not is_secret(name):
+    if _LOGIN.search(text) and not host.is_secret(name):
         raise BadSetting(name, f"{variable} is stored unencrypted, so an address with a login must be set on the host.")
     return text
 

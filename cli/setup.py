@@ -4,24 +4,21 @@ import getpass
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib.resources import files
+from functools import partial
 
-from bots.matrix import discovery
-from cli import config, stored
+from bots import registry
+from cli import config, platforms, stored
 from cli.backups import recovery_key
 from cli.checks import as_line
 from cli.logs import redact
 from cli.model_checks import check_model
-from cli.platforms import MATRIX, SLACK, TELEGRAM
 from core.base.errors import Fault
 from core.config.live import Finding
+from core.config.platform import Changes, Platform
 from core.config.settings import Settings
 from core.features.admin.presets import PRESETS, Preset
 from core.llm.endpoint import Endpoint
 from core.llm.targets import targets
-
-Changes = dict[str, str | None]
-
 
 _NONE = Preset("None (commands and reminders only)")
 _PROVIDERS = (*PRESETS, _NONE)
@@ -32,12 +29,8 @@ def setup() -> None:
     variables = config.environment()
     folder = config.home(variables)
     saved: Changes = {}
-    steps = (
-        (_ask_model, _check_model),
-        (_ask_telegram, TELEGRAM.check),
-        (_ask_slack, SLACK.check),
-        (_ask_matrix, MATRIX.check),
-    )
+    steps: list[tuple[Callable[[Changes], Changes], Callable[[Settings], list[Finding]]]] = [(_ask_model, _check_model)]
+    steps += [(partial(_ask_platform, platform), partial(platforms.check, platform)) for platform in registry.PLATFORMS]
     for ask, check in steps:
         changes = _until_it_works(ask, check, saved)
         saved |= changes
@@ -121,56 +114,27 @@ def _check_model(settings: Settings) -> list[Finding]:
     return check_model(settings, "reply", targets(settings)["reply"])
 
 
-def _ask_telegram(_: Changes) -> Changes:
-    _say("\nFor Telegram, send /newbot to @BotFather, which gives you a token.")
-    token = _offer("Bot token", secret=True)
-    return {"telegram_bot_token": token} if token else {}
+def _ask_platform(platform: Platform, _: Changes) -> Changes:
+    return platform.setup(_TerminalDialogue())
 
 
-def _ask_slack(_: Changes) -> Changes:
-    _say(
-        f"\nFor Slack, make an app at api.slack.com/apps from this manifest: {files('configs') / 'slack-manifest.yaml'}"
-    )
-    if not (token := _offer("Bot token, xoxb-…", secret=True)):
-        return {}
-    app_token = _ask("App-level token for Socket Mode, xapp-… (Enter to use HTTP events)", secret=True)
-    secret = "" if app_token else _ask("Signing secret", secret=True)
-    return {"slack_bot_token": token, "slack_app_token": app_token or None, "slack_signing_secret": secret or None}
+class _TerminalDialogue:
+    def say(self, text: str) -> None:
+        _say(text)
 
+    def ask(self, question: str, *, secret: bool = False) -> str:
+        return _ask(question, secret=secret)
 
-def _ask_matrix(_: Changes) -> Changes:
-    _say("\nFor Matrix, register an account for the bot.")
-    if not (user := _offer("Its id, such as @bethink:example.org")):
-        return {}
-    config.load(changes={"matrix_user_id": user})  # A mistyped id is refused before its domain is asked.
-    homeserver = _ask("Homeserver (Enter looks it up)") or _look_up_homeserver(user)
-    password = _ask("Password (Enter to use an access token)", secret=True)
-    token = "" if password else _ask("Access token", secret=True)
-    return {
-        "matrix_user_id": user,
-        "matrix_homeserver": homeserver,
-        "matrix_password": password or None,
-        "matrix_access_token": token or None,
-    }
+    def offer(self, question: str, *, secret: bool = False) -> str:
+        """Ask a question that the end of the input skips, as Enter does."""
+        try:
+            return _ask(f"{question} (Enter skips)", secret=secret)
+        except EOFError:
+            _say("")
+            return ""
 
-
-def _look_up_homeserver(user: str) -> str:
-    try:
-        homeserver = discovery.find_homeserver(user)
-    except Fault as fault:
-        _say(str(fault))
-        return _ask("Homeserver")
-    _say(f"It is at {homeserver}.")
-    return homeserver
-
-
-def _offer(question: str, *, secret: bool = False) -> str:
-    """A question that the end of the input skips, as Enter does."""
-    try:
-        return _ask(f"{question} (Enter skips)", secret=secret)
-    except EOFError:
-        _say("")
-        return ""
+    def validate(self, changes: Changes) -> None:
+        config.load(changes=changes)
 
 
 def _say(text: str) -> None:

@@ -37,7 +37,7 @@ def laid_over(host: Settings) -> Layered:
 
 def give_way(host: Settings, names: Collection[str]) -> list[str]:
     """Drops, and returns, whatever is stored that would override these settings in `config.toml`."""
-    addresses = [address for name in names for address in settable.SENT_TO.get(name, ())]
+    addresses = [address for name in names for address in settable.sent_to(host).get(name, ())]
     with _reached(host) as tx:
         if tx is None:
             return []

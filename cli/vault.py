@@ -9,6 +9,7 @@ from cli import chat
 from cli.importing import progress_bar
 from core.base.errors import Fault
 from core.base.text import counted
+from core.config.settings import Settings
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.features.vault import folder, indexing, review, store
@@ -22,10 +23,10 @@ from core.scheduler import periodic
 _EMBEDDED_ON_ADD = 1000  # passages; more are embedded in the background
 
 
-def _account(tx: Tx, name: str | None) -> Account:
+def _account(tx: Tx, settings: Settings, name: str | None) -> Account:
     """A local person, or a member by the id that /people shows."""
     platform, _, address = (name or "").partition(":")
-    if platform in ("telegram", "slack", "matrix") and address:
+    if settings.platform(platform) and address:
         if member := accounts.find(tx, platform, address):
             return member
         raise Fault(f"{name} has not written to Bethink yet. /people lists those who have.")
@@ -36,7 +37,7 @@ def _account(tx: Tx, name: str | None) -> Account:
 def add(runtime: Runtime, directory: Path, person: str | None) -> str:
     settings = runtime.settings
     with runtime.database.transaction() as tx:
-        vault = store.add(tx, settings, _account(tx, person), directory)
+        vault = store.add(tx, settings, _account(tx, settings, person), directory)
         periodic.plan_all(tx, settings, runtime.clock.now(), sooner=True)
     # With it, an empty folder is not taken for a missing disk. If it cannot be made, the review says so.
     with (
@@ -75,7 +76,7 @@ def _embed(runtime: Runtime, vault: Vault) -> str:
 
 def listing(runtime: Runtime, person: str | None) -> Iterator[str]:
     with runtime.database.transaction() as tx:
-        only = _account(tx, person).id if person else None
+        only = _account(tx, runtime.settings, person).id if person else None
         vaults = [vault for vault in store.everything(tx) if vault.account_id and only in (None, vault.account_id)]
         for vault in vaults:
             assert vault.account_id
@@ -91,7 +92,7 @@ def listing(runtime: Runtime, person: str | None) -> Iterator[str]:
 def remove(runtime: Runtime, directory: Path, person: str | None) -> str:
     root = directory.expanduser().resolve()
     with runtime.database.transaction() as tx:
-        only = _account(tx, person).id if person else None
+        only = _account(tx, runtime.settings, person).id if person else None
         for vault in store.everything(tx):
             if vault.root == root and vault.account_id and only in (None, vault.account_id):
                 store.remove(tx, vault, runtime.clock.now())

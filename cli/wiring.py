@@ -17,6 +17,7 @@ from core.agent.toolbox import Toolbox
 from core.base.clock import Clock, SystemClock
 from core.base.errors import Fault
 from core.base.webhooks import Webhook
+from core.chat import command_prefixes
 from core.config.settings import Settings
 from core.db import leases, schema
 from core.db.database import Database, Outage
@@ -63,6 +64,7 @@ def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Runtime]:
                 leases.revoke_all(tx)
         signals = stack.enter_context(closing(RedisSignals(addresses.redis_url, name)))
         keeper = stack.enter_context(closing(LeaseKeeper(database, settings.leases)))
+        command_prefixes.register(settings.platforms)
         clock = clock or SystemClock()
         yield Runtime(LiveConfiguration(settings, database, clock), database, clock, signals, keeper, FEATURES)
 

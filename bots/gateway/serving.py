@@ -17,7 +17,6 @@ from bots.gateway.sender import OutboxSender
 from core.base.clock import backoff
 from core.base.errors import Fault
 from core.base.ids import ChatId
-from core.config.settings import PLATFORM_NEEDS
 from core.db import pause
 from core.db.database import Outage
 from core.db.leases import Lease, LeaseLost
@@ -131,7 +130,8 @@ async def serve_leased(runtime: Runtime, adapter: Adapter, lease: Lease, only: C
 
 async def _after_any_pause(runtime: Runtime, adapter: Adapter, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
     """The terminal and the web chat are Bethink's own, and are answered even while sending is paused."""
-    while adapter.platform in PLATFORM_NEEDS and await transact(runtime, pause.is_on):
+    is_pausable = runtime.settings.platform(adapter.platform) is not None
+    while is_pausable and await transact(runtime, pause.is_on):
         await asyncio.sleep(_WATCH)
     await work()
 

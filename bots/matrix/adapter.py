@@ -16,6 +16,7 @@ from bots.matrix.payloads import ENCRYPTED, table
 from bots.matrix.render import render
 from bots.matrix.sending import Sending
 from bots.matrix.session import Session
+from bots.matrix.settings import MatrixSettings
 from bots.matrix.sync import Sync
 from bots.matrix.translate import PLATFORM, FileRef, overheard
 from core.base.events import Overheard, Place
@@ -113,7 +114,7 @@ class MatrixAdapter(Adapter):
     async def _ready(self) -> tuple[Session, Sending]:
         """Until the first sync it is not known which rooms are encrypted."""
         try:
-            async with asyncio.timeout(self._context.settings.matrix.send_timeout):
+            async with asyncio.timeout(MatrixSettings.of(self._context.settings).matrix.send_timeout):
                 await self._rooms_known.wait()
         except TimeoutError:
             raise Unreachable("the first sync has not finished") from None

@@ -5,6 +5,7 @@ from bots.matrix.client import Client, path
 from bots.matrix.cross_signing import NOT_SIGNED, Published
 from bots.matrix.device import Device, log_in, require_settings, resume
 from bots.matrix.keys import FOREIGN_KEYS, published_fingerprint
+from bots.matrix.settings import MatrixSettings
 from core.base.errors import Fault
 from core.config.live import Finding
 from core.config.settings import Settings
@@ -33,7 +34,8 @@ async def _look(client: Client, settings: Settings) -> list[Finding]:
     if device and is_signed_in:
         findings = [Finding("ok", _PART, f"signed in as {device.user}"), await _keys(client, settings, device)]
         try:
-            if not settings.matrix_access_token:  # A wrong password would show only once the device is signed out.
+            # A wrong password would show only once the device is signed out.
+            if not MatrixSettings.of(settings).matrix_access_token:
                 await _try_password(client, settings)
         except RateLimited as flood:
             text = f"The homeserver is limiting sign-ins, so the password can be tried only in {flood.seconds:.0f} s."

@@ -16,6 +16,7 @@ import nio
 
 from bots.common.adapter import Gone, InDoubt, RateLimited, Rejected, SendError, TooLarge, Unavailable, Unreachable
 from bots.matrix.payloads import Json, number, text
+from bots.matrix.settings import MatrixSettings
 from core.config.settings import Settings
 
 _MXC = re.compile(r"mxc://([\w\[][\w.:\[\]-]*)/([\w-]+)")
@@ -50,8 +51,8 @@ def path(*segments: str, version: str = "v3") -> str:
 class Client:
     def __init__(self, settings: Settings) -> None:
         self.token = ""
-        self.url = settings.matrix_homeserver or ""
-        self._timeout = settings.matrix.send_timeout
+        self.url = MatrixSettings.of(settings).matrix_homeserver or ""
+        self._timeout = MatrixSettings.of(settings).matrix.send_timeout
         self._nio = nio.AsyncClient(self.url)
 
     async def get(self, target: str, *, patience: float | None = None, **query: str | int | None) -> Json:

@@ -15,6 +15,7 @@ from bots.common.adapter import Gone, Rejected
 from bots.matrix.client import Client, NeedsAuthentication, path
 from bots.matrix.device import DEVICE_NAME, Device, password_login
 from bots.matrix.payloads import Json, items, table, text
+from bots.matrix.settings import MatrixSettings
 from core.base import atomic
 from core.config.settings import Settings
 
@@ -153,7 +154,7 @@ class CrossSigning:
             try:
                 await self._client.post(target, keys)
             except NeedsAuthentication as challenge:
-                if self._has_tried_password or not self._settings.matrix_password:
+                if self._has_tried_password or not MatrixSettings.of(self._settings).matrix_password:
                     return False
                 self._has_tried_password = True
                 await self._client.post(target, keys | {"auth": password_login(self._settings) | challenge.session})

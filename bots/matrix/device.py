@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from bots.common.adapter import Gone, InDoubt, Rejected, Unreachable
 from bots.matrix.client import Client, SignedOut, path
 from bots.matrix.payloads import Json, text
+from bots.matrix.settings import MatrixSettings
 from core.base import atomic
 from core.base.errors import Fault
 from core.config.settings import Settings
@@ -45,10 +46,11 @@ class Device(BaseModel):
 
 
 def require_settings(settings: Settings) -> None:
+    matrix = MatrixSettings.of(settings)
     needs = {
-        "MATRIX_HOMESERVER (such as https://matrix.example.org)": settings.matrix_homeserver,
-        "MATRIX_USER_ID (such as @bethink:example.org)": settings.matrix_user_id,
-        "MATRIX_PASSWORD or MATRIX_ACCESS_TOKEN": settings.matrix_password or settings.matrix_access_token,
+        "MATRIX_HOMESERVER (such as https://matrix.example.org)": matrix.matrix_homeserver,
+        "MATRIX_USER_ID (such as @bethink:example.org)": matrix.matrix_user_id,
+        "MATRIX_PASSWORD or MATRIX_ACCESS_TOKEN": matrix.matrix_password or matrix.matrix_access_token,
     }
     if missing := [name for name, value in needs.items() if not value]:
         raise Fault(f"Matrix needs {' and '.join(missing)}. Run bethink setup.")
@@ -67,7 +69,8 @@ async def sign_in(client: Client, settings: Settings) -> Device:
 
 async def resume(client: Client, settings: Settings) -> tuple[Device | None, bool]:
     """The device that exists already, if one does, and whether its token still works. Changes nothing."""
-    given, kept = settings.matrix_access_token, _kept(settings)
+    matrix = MatrixSettings.of(settings)
+    given, kept = matrix.matrix_access_token, _kept(settings)
     client.token = given.get_secret_value() if given else kept.token if kept else ""
     if not client.token:
         return None, False
@@ -82,23 +85,25 @@ async def resume(client: Client, settings: Settings) -> tuple[Device | None, boo
 
 
 def password_login(settings: Settings) -> Json:
-    assert settings.matrix_password
+    matrix = MatrixSettings.of(settings)
+    assert matrix.matrix_password
     return {
         "type": "m.login.password",
-        "identifier": {"type": "m.id.user", "user": settings.matrix_user_id},
-        "password": settings.matrix_password.get_secret_value(),
+        "identifier": {"type": "m.id.user", "user": matrix.matrix_user_id},
+        "password": matrix.matrix_password.get_secret_value(),
     }
 
 
 async def log_in(client: Client, settings: Settings, device_id: str | None) -> Device:
     client.token = ""
+    matrix = MatrixSettings.of(settings)
     login = password_login(settings) | {"initial_device_display_name": DEVICE_NAME}
     async with _explained(client):
         try:
             answer = await client.post(path("login"), login | ({"device_id": device_id} if device_id else {}))
         except (Gone, Rejected) as refusal:
             raise Fault(
-                f"The homeserver refused to sign in {settings.matrix_user_id} ({refusal}). Check MATRIX_USER_ID and"
+                f"The homeserver refused to sign in {matrix.matrix_user_id} ({refusal}). Check MATRIX_USER_ID and"
                 " MATRIX_PASSWORD. If the server has no password login, set MATRIX_ACCESS_TOKEN."
             ) from None
     client.token = text(answer, "access_token")
@@ -106,8 +111,9 @@ async def log_in(client: Client, settings: Settings, device_id: str | None) -> D
 
 
 def _device(client: Client, settings: Settings, user: str, device_id: str) -> Device:
-    if user.lower() != str(settings.matrix_user_id).lower():
-        raise Fault(f"MATRIX_ACCESS_TOKEN is {user}'s, but MATRIX_USER_ID is {settings.matrix_user_id}. Correct one.")
+    matrix = MatrixSettings.of(settings)
+    if user.lower() != str(matrix.matrix_user_id).lower():
+        raise Fault(f"MATRIX_ACCESS_TOKEN is {user}'s, but MATRIX_USER_ID is {matrix.matrix_user_id}. Correct one.")
     if not device_id:
         raise Fault("MATRIX_ACCESS_TOKEN has no device, so it cannot encrypt. Use a login's token, or MATRIX_PASSWORD.")
     return Device(homeserver=client.url, user=user, id=device_id, token=client.token)
@@ -123,8 +129,9 @@ def _kept(settings: Settings) -> Device | None:
         device = Device.model_validate_json((_folder(settings) / "device.json").read_bytes())
     except (FileNotFoundError, ValidationError):
         return None
-    is_same_user = device.user.lower() == str(settings.matrix_user_id).lower()
-    return device if is_same_user and device.homeserver == settings.matrix_homeserver else None
+    matrix = MatrixSettings.of(settings)
+    is_same_user = device.user.lower() == str(matrix.matrix_user_id).lower()
+    return device if is_same_user and device.homeserver == matrix.matrix_homeserver else None
 
 
 @asynccontextmanager

@@ -10,6 +10,7 @@ from bots.matrix.records import UndecryptedEvent
 from bots.matrix.render import render
 from bots.matrix.sending import Sending
 from bots.matrix.session import Session
+from bots.matrix.settings import MatrixSettings
 from bots.matrix.translate import EventContext
 from core.base.replies import Reply
 from core.chat.parts import Part
@@ -35,7 +36,7 @@ class LateKeys:
         self._sending = sending
         self._receive = receive
         self._told_at: dict[tuple[str, str], datetime] = {}
-        self._wait = timedelta(seconds=session.context.settings.matrix.key_wait)
+        self._wait = timedelta(seconds=MatrixSettings.of(session.context.settings).matrix.key_wait)
         self.waiting = waiting
 
     async def hold(self, event: RoomEvent, scene: EventContext) -> None:

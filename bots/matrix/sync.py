@@ -15,6 +15,7 @@ from bots.matrix.payloads import Json, items, table, text
 from bots.matrix.retries import with_retries
 from bots.matrix.rooms import RoomState
 from bots.matrix.session import Session
+from bots.matrix.settings import MatrixSettings
 from bots.matrix.timeline import RoomUpdate, Timeline
 from core.base.clock import backoff
 
@@ -31,7 +32,7 @@ _MOST_PATIENCE = 8
 class Sync:
     def __init__(self, session: Session, late_keys: LateKeys, receive: Receive) -> None:
         self._session = session
-        self._tuning = session.context.settings.matrix
+        self._tuning = MatrixSettings.of(session.context.settings).matrix
         self._late_keys = late_keys
         self._membership = Membership(session, receive)
         self._timeline = Timeline(session, self._membership, late_keys, receive)

@@ -8,13 +8,14 @@ from bots.common.adapter import Gone, InDoubt, Rejected, TooLarge, Unreachable, 
 from bots.matrix.client import Client, Refused, path
 from bots.matrix.payloads import Json, number
 from bots.matrix.session import Session
+from bots.matrix.settings import MatrixSettings
 from core.chat.parts import Upload
 
 
 async def upload(session: Session, file: Upload, *, encrypted: bool) -> Json:
     """Returns the content of the message that shows it. Of an encrypted file, the server learns only the size."""
     client = session.client
-    patience = upload_patience(session.context.settings.matrix.send_timeout, file)
+    patience = upload_patience(MatrixSettings.of(session.context.settings).matrix.send_timeout, file)
     try:
         if 0 < await _largest(client) < len(file.data):
             raise TooLarge

@@ -12,6 +12,7 @@ from bots.slack.client import NO_WAY_IN, Client, translated
 from bots.slack.directory import Directory
 from bots.slack.reception import PayloadReceiver
 from bots.slack.render import render
+from bots.slack.settings import SlackSettings
 from bots.slack.translate import PLATFORM
 from bots.slack.uploads import Uploads
 from core.base.errors import Fault
@@ -38,7 +39,7 @@ class SlackAdapter(Adapter):
 
     def __init__(self, context: AdapterContext) -> None:
         self._context = context
-        self._settings = context.settings
+        self._settings = SlackSettings.of(context.settings)
         self._client = Client(context.settings)
         self._directory = Directory(self._client, context)
         self._reception = PayloadReceiver(self._client, self._directory, context)

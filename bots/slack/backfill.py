@@ -15,6 +15,7 @@ from bots.slack.client import Client
 from bots.slack.gaps import Gaps
 from bots.slack.payloads import Post, Posted
 from bots.slack.reception import Ack, PayloadReceiver
+from bots.slack.settings import SlackSettings
 from core.base.events import Act, Deleted, Edit, Event, Message
 from core.base.ids import EventId
 from core.db.database import Outage
@@ -45,7 +46,7 @@ class Backfill:
         self._context = context
         self._reception = reception
         self._pass_on = receive
-        self._tuning = context.settings.slack
+        self._tuning = SlackSettings.of(context.settings).slack
         self._gaps = Gaps(heard=self._now())
         self._is_first = False
         self._changed = asyncio.Event()

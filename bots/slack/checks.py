@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from bots.common.adapter import RateLimited, SendError
 from bots.slack.client import NO_WAY_IN, Client
+from bots.slack.settings import SlackSettings
 from core.base import webhooks
 from core.base.errors import Fault
 from core.config.live import Finding
@@ -30,7 +31,7 @@ async def check(settings: Settings) -> list[Finding]:
             if client.scopes is not None and (missing := ", ".join(sorted(SCOPES - client.scopes))):
                 remedy = "Add them on the app's OAuth & Permissions page, and reinstall it."
                 findings.append(Finding("fault", _PART, f"The app lacks these bot scopes: {missing}. {remedy}"))
-            return [*findings, await _socket(client) if settings.slack_app_token else _http(settings)]
+            return [*findings, await _socket(client) if SlackSettings.of(settings).slack_app_token else _http(settings)]
     except (Fault, SendError) as error:
         return [Finding("fault", _PART, str(error))]
 
@@ -50,9 +51,10 @@ async def _socket(client: Client) -> Finding:
 
 def _http(settings: Settings) -> Finding:
     """No method checks a signing secret: only a request from Slack can prove it right."""
-    if not settings.slack_signing_secret:
+    secret = SlackSettings.of(settings).slack_signing_secret
+    if not secret:
         return Finding("fault", _PART, NO_WAY_IN)
-    if not re.fullmatch("[0-9a-f]{32}", settings.slack_signing_secret.get_secret_value()):
+    if not re.fullmatch("[0-9a-f]{32}", secret.get_secret_value()):
         remedy = "Copy the Signing Secret from the app's Basic Information page."
         return Finding("fault", _PART, f"SLACK_SIGNING_SECRET is not 32 hex digits, as Slack's are. {remedy}")
     path = webhooks.path("slack")

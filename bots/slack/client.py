@@ -16,6 +16,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from bots.common.adapter import Gone, InDoubt, RateLimited, Rejected, SendError, Unreachable
 from bots.slack.payloads import Me
 from bots.slack.rate_limits import ReadRateLimiter
+from bots.slack.settings import SlackSettings
 from core.base.errors import Fault
 from core.config.settings import Settings
 
@@ -44,13 +45,14 @@ class SignedOut(Unreachable):
 
 class Client:
     def __init__(self, settings: Settings) -> None:
-        if not settings.slack_bot_token:
+        self._settings = SlackSettings.of(settings)
+        if not self._settings.slack_bot_token:
             raise Fault(f"SLACK_BOT_TOKEN is not set. {_WHERE}")
-        self.token = settings.slack_bot_token.get_secret_value()
-        self.root = settings.slack_api_url
+        self.token = self._settings.slack_bot_token.get_secret_value()
+        self.root = self._settings.slack_api_url
         self.scopes: set[str] | None = None
         """Those of the bot token, if Slack named them at sign-in."""
-        self._settings = settings
+        self._patience = settings.health.patience
         self._me: Me | None = None
         self._rations: defaultdict[str, ReadRateLimiter] = defaultdict(ReadRateLimiter)
 
@@ -86,7 +88,7 @@ class Client:
     async def watch_token(self) -> None:
         """Raise `Fault` once Slack refuses the bot token. Events go on coming without it, and no reply can leave."""
         while True:
-            await asyncio.sleep(self._settings.health.patience)
+            await asyncio.sleep(self._patience)
             with suppress(SendError):
                 await self.sign_in()
 

@@ -17,10 +17,10 @@ from bots.common.adapter import RateLimited, SendError
 from bots.common.context import AdapterContext
 from bots.slack.backfill import Backfill
 from bots.slack.client import Client
+from bots.slack.settings import SlackSettings, SlackTuning
 from bots.slack.sweep import Sweep
 from core.base.clock import backoff
 from core.base.errors import Fault
-from core.config.tuning import SlackTuning
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ _GOODBYE = 1
 
 async def listen(client: Client, context: AdapterContext, backfill: Backfill) -> None:
     """The library's reconnecting is off: it tries one used-up address for ever, and hides a revoked token."""
-    tuning = context.settings.slack
+    tuning = SlackSettings.of(context.settings).slack
     beat = partial(context.beat, 2 * tuning.ping_every + tuning.send_timeout)
     failures, is_first = 0, True
     sockets: set[_Socket] = set()

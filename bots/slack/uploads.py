@@ -14,6 +14,7 @@ from bots.slack.client import Client, Refused, translated
 from bots.slack.files import is_slacks
 from bots.slack.payloads import File
 from bots.slack.sending import NO_THREAD, thread_of
+from bots.slack.settings import SlackSettings
 from core.chat.parts import Part, Upload
 from core.db.database import Outage
 
@@ -27,7 +28,7 @@ class Uploads:
     def __init__(self, client: Client, context: AdapterContext) -> None:
         self._client = client
         self._context = context
-        self._timeout = context.settings.slack.send_timeout
+        self._timeout = SlackSettings.of(context.settings).slack.send_timeout
 
     async def send(self, part: Part, file: Upload) -> None:
         """Slack makes the file's message some time later, so there is no id to return."""

@@ -32,6 +32,7 @@ from bots.telegram.client import PRIVACY_MODE, Client, translated
 from bots.telegram.content import parse_update
 from bots.telegram.polling import poll
 from bots.telegram.render import Body, render
+from bots.telegram.settings import TelegramSettings
 from bots.telegram.translate import PLATFORM, Me, translate
 from core.base.errors import Fault
 from core.base.events import Message, Overheard, Place
@@ -58,7 +59,7 @@ class TelegramAdapter(Adapter):
 
     def __init__(self, context: AdapterContext) -> None:
         self._context = context
-        self._settings = context.settings
+        self._settings = TelegramSettings.of(context.settings)
         self._clock = context.clock
         self._client = Client(context.settings)
         self._side_tasks: set[asyncio.Task[None]] = set()

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from bots.common.adapter import SendError
 from bots.telegram.client import PRIVACY_MODE, Client, translated
+from bots.telegram.settings import TelegramSettings
 from bots.telegram.webhook import address, delivery_problem
 from core.base.errors import Fault
 from core.config.live import Finding
@@ -15,7 +16,7 @@ _PART = "Telegram"
 async def check(settings: Settings) -> list[Finding]:
     client = Client(settings)
     try:
-        wanted = address(settings) if settings.telegram_webhook else ""
+        wanted = address(settings) if TelegramSettings.of(settings).telegram_webhook else ""
         me = await client.sign_in()
         findings = [Finding("ok", _PART, f"signed in as @{me.username}")]
         if not me.can_read_all_group_messages:

@@ -10,6 +10,7 @@ from telegram import Bot, User, error
 from telegram.request import HTTPXRequest
 
 from bots.common.adapter import Gone, InDoubt, Moved, RateLimited, Rejected, SendError, Unreachable
+from bots.telegram.settings import TelegramSettings
 from core.base.errors import Fault
 from core.config.settings import Settings
 
@@ -24,13 +25,14 @@ _GONE = ("chat not found", "not enough rights", "have no rights", "chat_write_fo
 
 class Client:
     def __init__(self, settings: Settings) -> None:
-        assert settings.telegram_bot_token
+        own = TelegramSettings.of(settings)
+        assert own.telegram_bot_token
         warnings.filterwarnings("ignore", ".*attribute `retry_after` will be")  # Both types are handled.
-        timeout = settings.telegram.send_timeout
-        self._root = settings.telegram_api_url
+        timeout = own.telegram.send_timeout
+        self._root = own.telegram_api_url
         self._request = HTTPXRequest(read_timeout=timeout, write_timeout=timeout, pool_timeout=timeout)
         self.bot = Bot(
-            settings.telegram_bot_token.get_secret_value(),
+            own.telegram_bot_token.get_secret_value(),
             base_url=f"{self._root}/bot",
             base_file_url=f"{self._root}/file/bot",
             request=self._request,

@@ -12,10 +12,10 @@ from telegram import Bot, error
 from bots.common.adapter import RateLimited, SendError, Unreachable
 from bots.common.context import AdapterContext
 from bots.telegram.client import translated
+from bots.telegram.settings import TelegramSettings, TelegramTuning
 from bots.telegram.translate import UPDATES
 from core.base.clock import backoff
 from core.base.errors import Fault
-from core.config.tuning import TelegramTuning
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ _SHORTEST_EMPTY_POLL = 0.05  # In case a proxy answers at once.
 async def poll(bot: Bot, context: AdapterContext, take: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
     # `get_updates` would read a whole batch at once, and fail on all of it for one update.
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
-    tuning = context.settings.telegram
+    tuning = TelegramSettings.of(context.settings).telegram
     offset = None
     failures = 0
     wait = 0  # The first poll returns at once, so it is soon known that polling works.

@@ -10,6 +10,7 @@ from telegram import Bot, WebhookInfo
 from bots.common.adapter import Rejected, SendError
 from bots.common.context import AdapterContext
 from bots.telegram.client import Client, translated
+from bots.telegram.settings import TelegramSettings
 from bots.telegram.translate import PLATFORM, UPDATES
 from core.base import webhooks
 from core.base.errors import Fault
@@ -28,7 +29,7 @@ def address(settings: Settings) -> str:
         raise Fault(f"{needs}. Set it on the host, or turn the webhook off.")
     url = urlsplit(settings.public_url)
     is_reachable = url.scheme == "https" and url.port in _PORTS and not addresses.is_plainly_local(url.hostname or "")
-    if urlsplit(settings.telegram_api_url).hostname == _HOSTED_API and not is_reachable:
+    if urlsplit(TelegramSettings.of(settings).telegram_api_url).hostname == _HOSTED_API and not is_reachable:
         raise Fault(f"{needs}, on the internet and on port 443, 80, 88 or 8443.")
     return settings.public_url + webhooks.path(PLATFORM)
 

@@ -12,7 +12,7 @@ import tomlkit
 from cli import config
 from core.base.errors import Fault
 from core.base.text import decode
-from core.config.settings import Settings, is_secret
+from core.config.settings import Settings
 from core.features.local_tools.registry import SECRETS
 from core.features.mcp import config as mcp
 from core.llm.targets import OPENAI
@@ -30,9 +30,14 @@ class Remainder:
     """Each thing to enter again."""
 
 
-def holds_credentials(name: str) -> bool:
+def login_folders(settings: Settings) -> list[str]:
+    """Return the names of the folders in which platforms keep a login."""
+    return [platform.name for platform in settings.platforms if platform.stored_login]
+
+
+def holds_credentials(settings: Settings, name: str) -> bool:
     """Of a name at the top of the data folder. It counts the copies that people and their editors make."""
-    return name == "matrix" or name.startswith(".env") or any(file in name for file in _FILES)
+    return name in login_folders(settings) or name.startswith(".env") or any(file in name for file in _FILES)
 
 
 def remainder(settings: Settings) -> Remainder:
@@ -40,8 +45,9 @@ def remainder(settings: Settings) -> Remainder:
     _add_settings(kept, config.file_in(settings.home))
     _add_mcp_servers(kept, settings.home)
     _add_tool_secrets(kept, settings.home / SECRETS)
-    if (settings.home / "matrix").exists():
-        kept.missing.append("Matrix's login. As a new device, the bot cannot read earlier encrypted messages")
+    for platform in settings.platforms:
+        if platform.stored_login and (settings.home / platform.name).exists():
+            kept.missing.append(platform.stored_login)
     return kept
 
 
@@ -49,7 +55,9 @@ def _add_settings(kept: Remainder, file: Path) -> None:
     """Comments are left out, as they often hold an old key."""
     if not (written := config.written_in(file)):
         return
-    secret = [name for name, value in written.items() if is_secret(name) or re.search("://[^/]*@", str(value))]
+    secret = [
+        name for name, value in written.items() if config.schema().is_secret(name) or re.search("://[^/]*@", str(value))
+    ]
     plain = {name: value for name, value in written.items() if name not in secret}
     if "openai_api_key" in secret and "openai_base_url" not in written:
         plain["openai_base_url"] = OPENAI  # The key implied it, and without either the install would not start.

@@ -16,16 +16,20 @@ from zipfile import ZipFile
 from cli import config
 from cli.backups import recovery_key
 from cli.backups.archive import SUFFIX, Entry, add
-from cli.backups.credentials import holds_credentials
+from cli.backups.credentials import holds_credentials, login_folders
 from core.base.atomic import DRAFT, sync
 from core.config.settings import Settings
 
 BACKUPS = "backups"
 
-_OWN = ("config.toml", "secret.key", "matrix", "mcp.json", "tools", "tool-state", "tool-secrets.toml")
+_OWN = ("config.toml", "secret.key", "mcp.json", "tools", "tool-state", "tool-secrets.toml")
 _OF_THE_HOST = ("postgres", "valkey", "run", "logs", BACKUPS, ".env", recovery_key.FILE_NAME, "lost+found")
 _HOST_SETTINGS = ("database_url", "redis_url", "cache", "recovery_key")
 _SQLITE = b"SQLite format 3\0"
+
+
+def _own_names(settings: Settings) -> list[str]:
+    return [*_OWN, *login_folders(settings)]
 
 
 def _is_carried(settings: Settings, name: str) -> bool:
@@ -40,9 +44,9 @@ def pack(settings: Settings, archive: ZipFile, leave_out: Path, *, credentials: 
     """
     entries: list[Entry] = []
     for path in sorted(settings.home.iterdir()):
-        if _is_carried(settings, path.name) and holds_credentials(path.name) == credentials:
-            source = path.resolve() if path.name in _OWN else path
-            entries += _pack(archive, None, str(source), Path(path.name), settings.home, leave_out)
+        if _is_carried(settings, path.name) and holds_credentials(settings, path.name) == credentials:
+            source = path.resolve() if path.name in _own_names(settings) else path
+            entries += _pack(archive, None, str(source), Path(path.name), settings, leave_out)
     return entries
 
 
@@ -54,8 +58,11 @@ def pack_texts(archive: ZipFile, texts: Mapping[str, str]) -> list[Entry]:
     return entries
 
 
-def _pack(archive: ZipFile, parent: int | None, name: str, path: Path, home: Path, leave_out: Path) -> Iterator[Entry]:
+def _pack(
+    archive: ZipFile, parent: int | None, name: str, path: Path, settings: Settings, leave_out: Path
+) -> Iterator[Entry]:
     """By descriptors, so that a running tool cannot swap a link in and have the host's files copied to its state."""
+    home = settings.home
     if home / path == leave_out or path.name.startswith(DRAFT):
         return
     quoted = quote(os.fsencode(path))
@@ -71,15 +78,15 @@ def _pack(archive: ZipFile, parent: int | None, name: str, path: Path, home: Pat
             raise PermissionError(error.errno, error.strerror, str(home / path)) from None
         stack.callback(os.close, descriptor)
         entry = Entry(name=quoted, kind="folder" if stat.S_ISDIR(mode) else "file", mode=mode & 0o777)
-        is_matrix = path.parts[0] == "matrix"
+        is_login = path.parts[0] in login_folders(settings)
         if entry.kind == "folder":
             yield entry
             for child in sorted(os.listdir(descriptor)):  # noqa: PTH208 - a path would be looked up again
-                if not (is_matrix and child.endswith(("-journal", "-wal", "-shm"))):
-                    yield from _pack(archive, descriptor, child, path / child, home, leave_out)
+                if not (is_login and child.endswith(("-journal", "-wal", "-shm"))):
+                    yield from _pack(archive, descriptor, child, path / child, settings, leave_out)
             return
         source: BinaryIO = stack.enter_context(open(descriptor, "rb", closefd=False))
-        if is_matrix and os.pread(descriptor, len(_SQLITE), 0) == _SQLITE:
+        if is_login and os.pread(descriptor, len(_SQLITE), 0) == _SQLITE:
             source = stack.enter_context(io.BytesIO(_snapshot(home / path)))
         with add(archive, entry.member) as stream:
             shutil.copyfileobj(source, stream)
@@ -87,7 +94,7 @@ def _pack(archive: ZipFile, parent: int | None, name: str, path: Path, home: Pat
 
 
 def _snapshot(store: Path) -> bytes:
-    """Matrix's keys are in SQLite, and a plain copy could be torn by a running gateway."""
+    """Return the bytes of a platform's SQLite file. A plain copy could be torn by a running gateway."""
     with closing(sqlite3.connect(store, timeout=30)) as source:
         source.execute("BEGIN")
         source.execute("SELECT count(*) FROM sqlite_master")  # Takes the lock that keeps writers out.
@@ -104,7 +111,11 @@ def holds_data(settings: Settings, entries: Collection[Entry]) -> bool:
 
 
 def _replaced(settings: Settings, entries: Collection[Entry]) -> list[str]:
-    return sorted(name for name in {*_OWN, *(entry.path.parts[0] for entry in entries)} if _is_carried(settings, name))
+    return sorted(
+        name
+        for name in {*_own_names(settings), *(entry.path.parts[0] for entry in entries)}
+        if _is_carried(settings, name)
+    )
 
 
 def unpack(archive: ZipFile, entries: Collection[Entry], stage: Path) -> None:

@@ -11,7 +11,7 @@ from core.base.ids import EventId, Item, OutboxId, ScopeId
 from core.base.replies import File, Reply, instead_of_file
 from core.base.signals import Signals
 from core.base.text import literal, storable
-from core.chat import chats, sources, transcript
+from core.chat import chats, command_prefixes, sources, transcript
 from core.chat.chats import Conversation
 from core.chat.inbox import InboxEvent
 from core.db.database import Tx
@@ -20,11 +20,6 @@ from core.people.secrets.masking import PLACEHOLDER
 
 STORED_REPLY = TypeAdapter(Reply)
 
-# Bethink's own texts write a command as /name, which these platforms keep for themselves.
-_PREFIXES = {"slack": "/bethink ", "matrix": "!"}
-_COMMAND = re.compile(
-    r"(?P<code>(?<!`)(?P<fence>`+)(?!`).*?(?<!`)(?P=fence)(?!`))|(?<!\S)/(?=[a-z]+(?![\w/]))", re.DOTALL
-)
 _NOT_IN_A_NAME = re.compile(r"[/\\\x00-\x1f\x7f-\x9f]")
 _MOST_BYTES = 200_000_000  # Of one reply's files. A jsonb value ends at 256 MiB.
 
@@ -47,8 +42,8 @@ def post(
 
     With `is_traced`, the caller has already looked for outside text in what it was drawn from.
     """
-    if not searchable and (prefix := _PREFIXES.get(conversation.platform)):
-        reply = replace(reply, text=_COMMAND.sub(lambda found: found["code"] or prefix, reply.text))
+    if not searchable:
+        reply = replace(reply, text=command_prefixes.rewrite(reply.text, conversation.platform))
     event_id = answering.id if answering else None
     target = answering.platform_id or None if answering else None
     pressed = answering is not None and answering.kind == "button"

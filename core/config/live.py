@@ -9,8 +9,6 @@ from core.config.settings import Settings
 
 Source = Literal["environment", "dashboard", "config.toml", "default"]
 ModelRole = Literal["reply", "background", "fallback", "triage", "transcription"]
-PlatformName = Literal["telegram", "slack", "matrix"]
-Checked = ModelRole | PlatformName | Literal["tools"]
 
 
 class BadSetting(Fault):
@@ -76,5 +74,8 @@ class Configuration(Protocol):
         drops what is stored.
         """
 
-    def check(self, part: Checked) -> list[Finding]:
-        """Tries it as `bethink doctor` does. It blocks, so it needs a thread with no event loop."""
+    def check(self, part: str) -> list[Finding]:
+        """Try a model's role, a platform or `tools`, as `bethink doctor` does.
+
+        It blocks, so it needs a thread with no event loop.
+        """

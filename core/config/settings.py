@@ -1,18 +1,12 @@
-"""Every setting, and what makes it valid. cli/config.py reads them from their sources."""
+"""Every setting that is not a platform's own. cli/config.py reads them from their sources."""
 
-import ipaddress
 import re
-import shlex
-from email.errors import MessageError
-from email.policy import SMTP
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, Self, get_args
-from urllib.parse import unquote, urlsplit
-from zoneinfo import ZoneInfo
+from typing import Annotated, ClassVar, Literal, Self, cast, get_args
+from urllib.parse import unquote
 
-import tzlocal
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -22,178 +16,44 @@ from pydantic import (
     SecretStr,
     SkipValidation,
     ValidationInfo,
+    create_model,
+    field_validator,
     model_validator,
 )
 
 from core.config import tuning
-from core.config.schedules import Schedule
-
-_MEMBER = re.compile(r"telegram:\d+|slack:(\*|[A-Z0-9]+)|matrix:(\*|@[^\s:]+):\S+")
-
-
-def _http_url(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or re.search(r"\s", url):
-        raise ValueError("must be an address that starts with http:// or https://")
-    return url.rstrip("/")
-
-
-def _shaped(pattern: str, problem: str) -> AfterValidator:
-    def check(secret: SecretStr) -> SecretStr:
-        if not re.fullmatch(pattern, secret.get_secret_value()):
-            raise ValueError(problem)
-        return secret
-
-    return AfterValidator(check)
-
-
-def _listed(value: object, what: str) -> tuple[str, ...]:
-    entries = value.split(",") if isinstance(value, str) else value
-    if not isinstance(entries, list | tuple):
-        raise ValueError(f"must list {what}")
-    return tuple(filter(None, (str(entry).strip() for entry in entries)))
-
-
-def _members(value: object) -> object:
-    members = _listed(value, "members, such as telegram:123456")
-    for member in members:
-        if not _MEMBER.fullmatch(member):
-            raise ValueError(f"has {member!r}, which is not a platform and an id such as telegram:123456")
-    return members
-
-
-def _hosts(value: object) -> object:
-    hosts = tuple(host.lower().removesuffix(".") for host in _listed(value, "hosts or networks, such as 10.0.0.0/8"))
-    for host in hosts:
-        try:
-            ipaddress.ip_network(host, strict=False)
-        except ValueError:
-            if not re.fullmatch(r"([a-z0-9_-]+\.)*[a-z][a-z0-9_-]*", host):
-                raise ValueError("must list hosts or networks with no port, such as wiki.lan or 10.0.0.0/8") from None
-    return hosts
-
-
-def _folders(value: object) -> object:
-    folders = _listed(value, "folders, such as ~/Documents")
-    for folder in folders:
-        if not folder.startswith(("/", "~/")) or "\0" in folder:
-            raise ValueError(f"has {folder!r}, which is not a full path such as /srv/shared or ~/Documents")
-    return tuple(Path(folder).expanduser() for folder in folders)
-
-
-def _commands(value: object) -> object:
-    """A bare comma does not separate, or `ps -o pid,time` would allow `time`."""
-    if isinstance(value, str):
-        value = re.findall(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?!,(?:\s|$)).)+""", value)
-        value = [entry.removeprefix(",") for entry in value]
-    commands = _listed(value, "commands, such as uptime")
-    for number, command in enumerate(commands, 1):
-        try:
-            program, *rest = shlex.split(command)
-        except ValueError:
-            raise ValueError(f"has an unclosed quote in entry {number}") from None
-        if "," in program:
-            raise ValueError("must separate commands with a comma and a space")
-        if program in ("", "...") or "..." in rest[:-1] or ("/" in program and not program.startswith("/")):
-            raise ValueError(f"needs a program's name or full path first in entry {number}, and ... only at the end")
-        if {"|", "||", "&&", ";", ">", ">>", "<"} & {*rest} & {*command.split()}:
-            raise ValueError(f"has shell syntax in entry {number}, but there is no shell: put it in a script")
-    return commands
-
-
-def _sender(sender: str) -> str:
-    try:
-        header = SMTP.header_factory("From", sender)
-        (address,) = header.addresses
-        valid = address.domain and address.addr_spec.isascii() and sender.isprintable() and not header.defects
-    except (ValueError, IndexError, AttributeError, MessageError):
-        valid = False
-    if not valid:
-        raise ValueError("must look like ada@example.org or Ada <ada@example.org>")
-    return sender
-
-
-def _server(schemes: str, example: str) -> AfterValidator:
-    def check(secret: SecretStr) -> SecretStr:
-        url = secret.get_secret_value()
-        try:
-            parts = urlsplit(url)
-            valid = re.fullmatch(rf"{schemes}://\S+", url) and (parts.hostname or "").encode("idna") and parts.port != 0
-        except ValueError:
-            valid = False
-        if not valid:
-            raise ValueError(f"must look like {example}, with any / # ? @ or % in the login percent-encoded")
-        return secret
-
-    return AfterValidator(check)
-
-
-def _emoji(value: object) -> object:
-    """Telegram lists its reactions without the variation selector."""
-    entries = value.replace(",", " ").split() if isinstance(value, str) else value
-    return [str(entry).replace("\ufe0f", "") for entry in entries] if isinstance(entries, list) else entries
-
-
-def _matrix_id(user: str) -> str:
-    if not re.fullmatch(r"@[^\s:]+:\S+", user):
-        raise ValueError("must look like @bethink:example.org")
-    return user
-
-
-def _zone(name: object) -> ZoneInfo:
-    try:
-        return ZoneInfo(str(name))
-    except (KeyError, ValueError, OSError):
-        raise ValueError(f"is {name!r}, which is not an IANA time zone such as Europe/Berlin") from None
-
-
-def _host_zone() -> ZoneInfo:
-    try:
-        return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
-    except (KeyError, ValueError, OSError):
-        return ZoneInfo("UTC")
-
-
-Url = Annotated[str, AfterValidator(_http_url)]
-Key = Annotated[SecretStr, _shaped(r"[!-~]+", "has a space or a character that no key has; copy it again")]
-# Client libraries quote a password that they cannot parse, so none may reach them.
-_ENCODED = _shaped(
-    r"(?!.*%(?![0-9A-Fa-f]{2}))\w+://([^/?#@\[\]]*@)?[^@]*",
-    "has a password that is not percent-encoded: write / as %2F, # as %23, @ as %40 and % as %25",
+from core.config.fields import (
+    CalendarUrl,
+    Commands,
+    DatabaseUrl,
+    EmailSender,
+    Folders,
+    Hosts,
+    Key,
+    RedisUrl,
+    SearchUrl,
+    SmtpUrl,
+    Url,
+    Zone,
+    host_zone,
+    split_list,
 )
-DatabaseUrl = Annotated[
-    SecretStr, _shaped(r"postgres(ql)?://\S*", "must look like postgresql://user:password@host/database"), _ENCODED
-]
-RedisUrl = Annotated[SecretStr, _shaped(r"(rediss?|unix)://\S+", "must look like redis://host:6379/0"), _ENCODED]
-SearchUrl = Annotated[SecretStr, _server("https?", "http://localhost:8080"), _ENCODED]
-SmtpUrl = Annotated[SecretStr, _server("smtps?", "smtp://user:password@host:587"), _ENCODED]
-CalendarUrl = Annotated[SecretStr, _server("https?", "https://user:password@host/path"), _ENCODED]
-BotToken = Annotated[SecretStr, _shaped(r"(?a)\d+:[\w-]+", "must look like 123456:ABC-def, as @BotFather gave it")]
-
-SlackBotToken = Annotated[SecretStr, _shaped(r"xox[a-z][!-~]+", "must be the bot token, which starts with xoxb-")]
-SlackAppToken = Annotated[SecretStr, _shaped(r"xapp-[!-~]+", "must be an app-level token, which starts with xapp-")]
-
+from core.config.platform import Platform
+from core.config.schedules import Schedule
 
 PARTIAL = "partial"
 """The context for validating before the stored settings are known, which may supply what another needs."""
-
-PLATFORM_NEEDS = {
-    "telegram": ("telegram_bot_token",),
-    "slack": ("slack_bot_token", "slack_app_token", "slack_signing_secret"),
-    "matrix": ("matrix_homeserver", "matrix_user_id", "matrix_password", "matrix_access_token"),
-}
 
 
 class Settings(BaseModel):
     """A field's docstring is its description in docs/reference/settings.md."""
 
     model_config = ConfigDict(
-        frozen=True, hide_input_in_errors=True, allow_inf_nan=False, use_attribute_docstrings=True
+        frozen=True, hide_input_in_errors=True, allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
     )
+
+    platforms: ClassVar[tuple[Platform, ...]] = ()
+    """Every platform that Bethink can serve, whether or not it is set up. `with_platforms` adds their fields."""
 
     home: Path
     """The data folder, made if it is missing. It is not read from `config.toml`."""
@@ -254,48 +114,21 @@ class Settings(BaseModel):
     daily_tokens: PositiveInt | None = None
     """Tokens for each person a day, by their own midnight. The turn that crosses the limit is finished."""
 
-    telegram_bot_token: BotToken | None = None
-    """The bot's token, from @BotFather."""
-    telegram_api_url: Annotated[Url, AfterValidator(lambda url: url.removesuffix("/bot"))]
-    """The root of a Bot API server, without `/bot`."""
-    telegram_webhook: bool = False
-    """Receive at `BETHINK_PUBLIC_URL` instead of polling."""
-    telegram_pin_reactions: Annotated[tuple[str, ...], BeforeValidator(_emoji)]
-    """The reactions that pin a message."""
-
-    slack_bot_token: SlackBotToken | None = None
-    """The Bot User OAuth Token, which starts with `xoxb-`."""
-    slack_app_token: SlackAppToken | None = None
-    """An app-level token, which starts with `xapp-`, for Socket Mode."""
-    slack_signing_secret: Key | None = None
-    """For signed HTTP events, when there is no app-level token."""
-    slack_api_url: Url
-    """The root of the Web API."""
-
-    matrix_homeserver: Url | None = None
-    """The bot's homeserver, such as `https://matrix.example.org`."""
-    matrix_user_id: Annotated[str, AfterValidator(_matrix_id)] | None = None
-    """The bot's account, such as `@bethink:example.org`."""
-    matrix_password: SecretStr | None = None
-    """The password of the bot's account."""
-    matrix_access_token: Key | None = None
-    """An access token, in place of the password."""
-
     searxng_url: SearchUrl | None = None
     """A SearXNG server, for web search."""
     read_pages: bool = False
     """Let the model read web pages."""
-    private_hosts: Annotated[tuple[str, ...], BeforeValidator(_hosts)] = ()
+    private_hosts: Hosts = ()
     """The private hosts or networks whose pages may be read, such as `wiki.lan, 10.0.0.0/8`."""
     smtp_url: SmtpUrl | None = None
     """The server for sending email: `smtp://user:password@host` (STARTTLS) or `smtps://…`."""
-    email_from: Annotated[str, AfterValidator(_sender)] | None = None
+    email_from: EmailSender | None = None
     """The sender of email, such as `Ada <ada@example.org>`."""
     caldav_url: CalendarUrl | None = None
     """A calendar, or a server on which to find one: `https://user:password@host/path`."""
-    folders: Annotated[tuple[Path, ...], BeforeValidator(_folders)] = ()
+    folders: Folders = ()
     """The folders in which files may be listed, moved, copied and archived, separated by commas."""
-    commands: Annotated[tuple[str, ...], BeforeValidator(_commands)] = ()
+    commands: Commands = ()
     """The command lines that may be run, separated by a comma and a space. A last `...` permits further arguments."""
     unsandboxed_tools: bool = False
     """Run local tools where there is no sandbox. They can then read all that Bethink can."""
@@ -308,10 +141,10 @@ class Settings(BaseModel):
     """What it calls itself."""
     voice: str | None = Field(None, max_length=400)
     """Up to 400 characters on how it speaks, such as `Dry and precise`."""
-    allow: Annotated[tuple[str, ...], BeforeValidator(_members)] = ()
+    allow: tuple[str, ...] = ()
     """Members, separated by commas: `telegram:123`, `slack:U0123`, `slack:*` (full members of the workspace),
     `matrix:@ada:example.org`, `matrix:*:example.org`."""
-    timezone: Annotated[ZoneInfo, BeforeValidator(_zone)] = Field(default_factory=_host_zone)
+    timezone: Zone = Field(default_factory=host_zone)
     """The IANA zone of people who have not set one. Unset, it is the host's."""
     public_url: Url | None = None
     """The address at which the HTTP server is reached from outside, for webhooks and sign-in links."""
@@ -342,9 +175,6 @@ class Settings(BaseModel):
     router: tuning.RouterTuning
     reflexes: tuning.ReflexTuning
     delivery: tuning.DeliveryTuning
-    telegram: tuning.TelegramTuning
-    slack: tuning.SlackTuning
-    matrix: tuning.MatrixTuning
     attachments: tuning.AttachmentTuning
     moments: tuning.MomentTuning
     chores: tuning.ChoreTuning
@@ -357,6 +187,23 @@ class Settings(BaseModel):
     drift: tuning.DriftTuning
     persona: tuning.PersonaTuning
     web: tuning.WebTuning
+
+    def platform(self, name: str) -> Platform | None:
+        """Return the platform of that name. The terminal and the web chat are Bethink's own, and have none."""
+        return next((platform for platform in self.platforms if platform.name == name), None)
+
+    @classmethod
+    def is_secret(cls, name: str) -> bool:
+        return name in cls.model_fields and _holds_secret(cls.model_fields[name].annotation)
+
+    @field_validator("allow", mode="before")
+    @classmethod
+    def _check_members(cls, value: object) -> tuple[str, ...]:
+        members = split_list(value, "members, such as telegram:123456")
+        for member in members:
+            if not any(re.fullmatch(f"{each.name}:(?:{each.address_pattern})", member) for each in cls.platforms):
+                raise ValueError(f"has {member!r}, which is not a platform and an id such as telegram:123456")
+        return members
 
     @model_validator(mode="after")
     def _is_whole(self, info: ValidationInfo) -> Self:
@@ -388,8 +235,15 @@ class Settings(BaseModel):
         return found
 
 
-def is_secret(name: str) -> bool:
-    def holds_secret(kind: object) -> bool:
-        return kind is SecretStr or any(map(holds_secret, get_args(kind)))
+def _holds_secret(annotation: object) -> bool:
+    return annotation is SecretStr or any(map(_holds_secret, get_args(annotation)))
 
-    return name in Settings.model_fields and holds_secret(Settings.model_fields[name].annotation)
+
+@cache
+def with_platforms(platforms: tuple[Platform, ...]) -> type[Settings]:
+    """Return a subclass of `Settings` that also inherits each platform's settings."""
+    bases: list[type[BaseModel]] = [platform.settings for platform in reversed(platforms)]
+    # pydantic lists the fields of the last base first.
+    combined = cast(type[Settings], create_model("Settings", __base__=(*bases, Settings)))
+    combined.platforms = platforms
+    return combined

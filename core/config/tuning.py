@@ -100,25 +100,6 @@ class DeliveryTuning(Table):
     crowd: PositiveInt
 
 
-class TelegramTuning(Table):
-    long_poll: PositiveInt
-    stall_margin: PositiveFloat
-    send_timeout: PositiveFloat
-
-
-class SlackTuning(Table):
-    send_timeout: PositiveFloat
-    ping_every: PositiveFloat
-    backfill_every: PositiveFloat
-
-
-class MatrixTuning(Table):
-    long_poll: PositiveFloat
-    stall_margin: PositiveFloat
-    send_timeout: PositiveFloat
-    key_wait: PositiveFloat
-
-
 class AttachmentTuning(Table):
     largest: PositiveInt
     keep_images: PositiveFloat

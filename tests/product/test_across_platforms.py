@@ -5,13 +5,13 @@ import re
 import pytest
 
 from tests.support.account_steps import link
-from tests.support.stage import PLATFORMS, stage_of
+from tests.support.stage import stage_of
 
 pytestmark = pytest.mark.full_world
 
 
 def test_memory_and_moments_follow_a_person_and_stay_out_of_a_channel(stopped):
-    telegram, slack, matrix = (stopped.add(stage_of(platform)) for platform in PLATFORMS)
+    telegram, slack, matrix = (stopped.add(stage_of(platform)) for platform in ("telegram", "slack", "matrix"))
     model = stopped.start().model
     model.otherwise = lambda asked: f"Codes: {sorted(set(re.findall(r'QX[0-9]+', asked.text)))}"
     link(telegram.ada, matrix.ada), link(telegram.ada, slack.ada)

@@ -8,7 +8,6 @@ import pytest
 from markdown_it import MarkdownIt
 
 from cli import config
-from core.config.settings import Settings
 from docs import generate
 from tests.support.paths import ROOT
 
@@ -68,7 +67,7 @@ def test_a_reference_page_says_what_the_code_does(name):
 
 
 def test_a_setting_without_a_description_is_refused(monkeypatch):
-    monkeypatch.setattr(Settings.model_fields["voice"], "description", None)
+    monkeypatch.setattr(config.schema().model_fields["voice"], "description", None)
     with pytest.raises(ValueError, match="voice needs a docstring"):
         generate.settings()
 
@@ -81,5 +80,5 @@ def test_every_variable_that_a_page_names_is_a_setting():
         for variable in re.findall(r"\bBETHINK_[A-Z]+(?:_[A-Z]+)*", page.read_text(encoding="utf-8"))
     }
     assert len(named) > 50
-    known = set(map(config.variable, Settings.model_fields))
+    known = set(map(config.variable, config.schema().model_fields))
     assert {(page, variable) for page, variable in named if variable not in known} == set()

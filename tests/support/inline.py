@@ -14,6 +14,7 @@ from bots.gateway.previews import Previews
 from bots.gateway.rate_limits import SendRateLimiter
 from bots.gateway.receiver import EventReceiver
 from bots.gateway.sender import OutboxSender
+from bots.telegram import PLATFORM as TELEGRAM
 from bots.telegram.translate import UPDATES
 from cli import config, platforms, wiring
 from cli.live import LiveConfiguration
@@ -71,7 +72,7 @@ class InlineGateway:
         self._runtime, self._telegram = runtime, telegram
         self._runner = asyncio.Runner()
         self._spawned = deque()
-        self._adapter = adapter = platforms.TELEGRAM.adapter(runtime)
+        self._adapter = adapter = platforms.adapter(TELEGRAM, runtime)
         self._lease = self._runner.run(gateway_serving.wait_for_lease(runtime, adapter))
         limiter, spawn = SendRateLimiter(adapter.capabilities), self._spawned.append
         self._receiver = EventReceiver(runtime, adapter, limiter, spawn)

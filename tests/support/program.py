@@ -12,11 +12,12 @@ import psutil
 import psycopg
 
 from tests.support import forking
+from tests.support.stage import PLATFORMS
 from tests.support.waiting import eventually
 from tests.support.world import Outside, inherited_cache
 
 BETHINK = str(Path(sys.executable).with_name("bethink"))
-_OURS = ("BETHINK_", "OPENAI_", "TELEGRAM_", "SLACK_", "MATRIX_", "DATABASE_URL", "REDIS_URL")
+_OURS = ("BETHINK_", "OPENAI_", "DATABASE_URL", "REDIS_URL", *(f"{name.upper()}_" for name in PLATFORMS))
 
 
 def inherited():

@@ -28,9 +28,10 @@ A file is heard too, and its text is its name.
 
 from importlib import import_module
 
+from bots import registry
 from core.chat import chats, outbox
 
-PLATFORMS = ("telegram", "slack", "matrix")
+PLATFORMS = tuple(platform.name for platform in registry.PLATFORMS)
 
 
 def stage_of(platform):

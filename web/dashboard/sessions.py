@@ -71,6 +71,7 @@ class SignedIn:
             "me": account,
             "name": settings.name,
             "zone": self.zone,
+            "platform_names": [platform.name for platform in settings.platforms],
             "now": self.caller.runtime.clock.now(),
             "path": self.request.url.path,
             "is_set_up": self.is_set_up,

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from core.config.live import ModelRole
-from core.config.settings import PLATFORM_NEEDS, Settings
+from core.config.platform import Platform
+from core.config.settings import Settings
 from core.db.part_failures import TOOL_SETTINGS
 from core.features.admin import settable
 from core.llm.targets import targets, transcription_target
 
 _TOOL_TITLES = {"search_web": "Web search", "send_email": "Email", "calendar": "The calendar"}
-_NOT_FOR_CONNECTING = ("telegram_pin_reactions",)
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Connection:
     name: str
     title: str
     group: str
-    """The one of `settable.GROUPS` that sets it."""
+    """The one of `settable.groups` that sets it."""
     connection: Callable[[Settings], object]
     """All that its connection depends on, or None while it is off."""
 
@@ -35,24 +35,28 @@ def _model(role: ModelRole, settings: Settings) -> object:
     return found.get(role) if found.get(role) != found.get("reply") else None
 
 
-def _platform(name: str, settings: Settings) -> object:
-    if not any(getattr(settings, need) for need in PLATFORM_NEEDS[name]):
+def _platform(platform: Platform, settings: Settings) -> object:
+    if not platform.is_set(settings):
         return None
-    return [getattr(settings, each) for each in settable.GROUPS[name] if each not in _NOT_FOR_CONNECTING]
+    return [getattr(settings, name) for name, field in platform.form.items() if field.affects_connection]
 
 
 def _setting(name: str, settings: Settings) -> object:
     return getattr(settings, name)
 
 
-PARTS = (
-    *(Connection(role, f"The {role} model", role, partial(_model, role)) for role in settable.MODEL_ROLES),
-    Connection("embedding", "The embedding model", "", partial(_setting, "embedding_base_url")),
-    *(Connection(name, name.title(), name, partial(_platform, name)) for name in PLATFORM_NEEDS),
-    *(Connection(tool, _TOOL_TITLES[tool], "tools", partial(_setting, name)) for tool, name in TOOL_SETTINGS.items()),
-)
+def parts(settings: Settings) -> tuple[Connection, ...]:
+    return (
+        *(Connection(role, f"The {role} model", role, partial(_model, role)) for role in settable.MODEL_ROLES),
+        Connection("embedding", "The embedding model", "", partial(_setting, "embedding_base_url")),
+        *(Connection(each.name, each.title, each.name, partial(_platform, each)) for each in settings.platforms),
+        *(
+            Connection(tool, _TOOL_TITLES[tool], "tools", partial(_setting, name))
+            for tool, name in TOOL_SETTINGS.items()
+        ),
+    )
 
 
 def changed(before: Settings, after: Settings) -> list[Connection]:
     """Return the parts that would connect in another way, or start or stop."""
-    return [part for part in PARTS if part.connection(before) != part.connection(after)]
+    return [part for part in parts(after) if part.connection(before) != part.connection(after)]

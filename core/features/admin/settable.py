@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 
 from core.config.live import ModelRole
 from core.config.schedules import Schedule
+from core.config.settings import Settings
 from core.llm.targets import OPENAI
 
 
@@ -25,36 +26,41 @@ def provider(role: ModelRole) -> ProviderNames:
 
 MODEL_ROLES: tuple[ModelRole, ...] = get_args(ModelRole)
 
-GROUPS: dict[str, tuple[str, ...]] = {
+_GROUPS: dict[str, tuple[str, ...]] = {
     **{role: provider(role) for role in MODEL_ROLES},
     "limits": ("model_timeout", "model_context", "daily_tokens"),
     "identity": ("name", "voice", "timezone"),
     "members": ("allow",),
-    "telegram": ("telegram_bot_token", "telegram_api_url", "telegram_pin_reactions", "telegram_webhook"),
-    "slack": ("slack_bot_token", "slack_app_token", "slack_signing_secret", "slack_api_url"),
-    "matrix": ("matrix_user_id", "matrix_homeserver", "matrix_password", "matrix_access_token"),
     "tools": ("searxng_url", "smtp_url", "email_from", "caldav_url", "read_pages"),
     "schedule": tuple(f"schedule.{chore}" for chore in Schedule.model_fields),
 }
-NAMES = frozenset(name for names in GROUPS.values() for name in names)
 
-SENT_TO: dict[str, tuple[str, ...]] = {
+_SENT_TO: dict[str, tuple[str, ...]] = {
     "openai_api_key": ("openai_base_url",),
     "background_api_key": ("background_base_url", "openai_base_url"),
     "fallback_api_key": ("fallback_base_url", "openai_base_url"),
     "triage_api_key": ("triage_base_url", "openai_base_url"),
     "transcription_api_key": ("transcription_base_url",),
-    "telegram_bot_token": ("telegram_api_url",),
-    "slack_bot_token": ("slack_api_url",),
-    "slack_app_token": ("slack_api_url",),
-    "matrix_password": ("matrix_homeserver",),
-    "matrix_access_token": ("matrix_homeserver",),
 }
-"""A secret goes to the first of these addresses that is set."""
 
 
-def server_for(secret: str, values: Mapping[str, object]) -> str:
+def groups(settings: Settings) -> dict[str, tuple[str, ...]]:
+    """Return the names of the settings in each of the dashboard's forms."""
+    return _GROUPS | {platform.name: tuple(platform.form) for platform in settings.platforms}
+
+
+def names(settings: Settings) -> set[str]:
+    return {name for group in groups(settings).values() for name in group}
+
+
+def sent_to(settings: Settings) -> dict[str, tuple[str, ...]]:
+    """Return the settings that hold each secret's address. It goes to the first of them that is set."""
+    fields = {name: field for platform in settings.platforms for name, field in platform.form.items()}
+    return _SENT_TO | {name: (field.sent_to,) for name, field in fields.items() if field.sent_to}
+
+
+def server_for(settings: Settings, secret: str, values: Mapping[str, object]) -> str:
     """Empty for a secret that is sent nowhere, or that holds its own address."""
     otherwise = OPENAI if secret.endswith("_api_key") else ""
-    address = next((values[name] for name in SENT_TO.get(secret, ()) if values.get(name)), otherwise)
+    address = next((values[name] for name in sent_to(settings).get(secret, ()) if values.get(name)), otherwise)
     return str(address).rstrip("/")

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from core.config.settings import Settings, is_secret
+from core.config.settings import Settings
 from core.db.database import Tx
 from core.features.admin import encryption, settable
 
@@ -41,7 +41,8 @@ def changed_within(tx: Tx, span: timedelta) -> bool:
 def read(tx: Tx, settings: Settings) -> dict[str, StoredSetting]:
     """A row for a setting that only the host may set is ignored, however it got there."""
     rows = tx.all(_Row, "SELECT name, value, sealed FROM stored_settings")
-    return {row.name: _opened(settings, row) for row in rows if row.name in settable.NAMES}
+    names = settable.names(settings)
+    return {row.name: _opened(settings, row) for row in rows if row.name in names}
 
 
 def _opened(settings: Settings, row: _Row) -> StoredSetting:
@@ -51,7 +52,9 @@ def _opened(settings: Settings, row: _Row) -> StoredSetting:
 
 
 def write(tx: Tx, settings: Settings, name: str, stored: StoredSetting) -> None:
-    sealed = encryption.encrypt(settings, json.dumps([stored.text, stored.server])) if is_secret(name) else None
+    sealed = (
+        encryption.encrypt(settings, json.dumps([stored.text, stored.server])) if settings.is_secret(name) else None
+    )
     tx.run(
         """
         INSERT INTO stored_settings VALUES (%(name)s, %(value)s, %(sealed)s)

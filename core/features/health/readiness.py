@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from core.config.settings import PLATFORM_NEEDS, Settings
+from core.config.settings import Settings
 from core.db import heartbeats, pause
 from core.db.database import Outage, Tx
 from core.db.heartbeats import CLOCK, WORKER, HeartbeatReport
@@ -70,10 +70,9 @@ def _held_leases(tx: Tx) -> list[str]:
 def platforms_in(settings: Settings) -> set[str]:
     """Counting one that is off because a setting of its own is malformed."""
     return {
-        platform
-        for platform, needs in PLATFORM_NEEDS.items()
-        if any(getattr(settings, name) for name in needs)
-        or any(f"{platform}_" in line.lower() for line in settings.left_out)
+        platform.name
+        for platform in settings.platforms
+        if platform.is_set(settings) or any(f"{platform.name}_" in line.lower() for line in settings.left_out)
     }
 
 
@@ -100,7 +99,8 @@ def _worker(tx: Tx, settings: Settings, now: datetime, heard: HeartbeatReport, l
 
 def _platforms(settings: Settings, heard: HeartbeatReport, leases: list[str]) -> Iterator[Check]:
     """A gateway may know of a platform whose token this process was not given."""
-    for platform in sorted(platforms_in(settings) | PLATFORM_NEEDS.keys() & {*heard.sound, *heard.late}):
+    heard_of = {name for name in (*heard.sound, *heard.late) if settings.platform(name)}
+    for platform in sorted(platforms_in(settings) | heard_of):
         title = platform.title()
         if not any(name.startswith(f"bot:{platform}:") for name in leases):
             yield Check(platform, "absent", f"No gateway is serving {title}. Start one, or run bethink doctor.")

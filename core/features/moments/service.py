@@ -22,10 +22,6 @@ from core.memory import index
 from core.memory.knowledge import raise_salience
 
 _LOOSE = 0.15  # Someone who is looking through moments wants the nearest, even if it is not very near.
-_HOW = {
-    "telegram": "react to a message with {emoji}, or reply to it with /pin",
-    **dict.fromkeys(("terminal", chats.WEB), "send /pin after a reply"),
-}
 
 
 def _store(request: Request) -> Moments:
@@ -82,8 +78,9 @@ def _pin(request: Request, message: StoredMessage | None, mark: str) -> Reply | 
 
 
 def _how(request: Request) -> str:
-    emoji = " or ".join(request.settings.telegram_pin_reactions)
-    return _HOW.get(request.conversation.platform, "react to a message with 📌").format(emoji=emoji)
+    if platform := request.settings.platform(request.conversation.platform):
+        return platform.how_to_pin(request.settings)
+    return "send /pin after a reply"
 
 
 def moments(request: Request, query: str) -> Reply:

@@ -13,6 +13,7 @@ from core.base.events import Message, Sender
 from core.base.ids import ChatId, ConversationId, Item, MessageId, OutboxId, ReminderId, ScopeId
 from core.chat import chats, inbox, outbox, parts, sources, transcript
 from core.chat.chats import Conversation
+from core.config.platform import Platform
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.features.reminders import cards
@@ -26,7 +27,6 @@ _MOST_TRIES = 5
 _MOST_APART = 3
 """Messages that a chat is sent at once, before rings of different minutes share one."""
 _MOST_BUTTONS = 30
-_MOST_BUTTONS_ON = {"matrix": 10}  # Its buttons are reactions, and the keycaps end at ten.
 _MOST_CHARACTERS = 3000  # Telegram's 4,096 less the headings, so that the buttons stay under their texts.
 
 # Where it was set, while its person is there; or else the home chat, which is their first private chat unless they
@@ -99,19 +99,19 @@ def post_rings(tx: Tx, runtime: Runtime, now: datetime, only: ChatId | None) -> 
                 continue
             tx.run("DELETE FROM rings WHERE reminder_id = %(id)s", id=reminder.id)
         for scope_id, rings in by_scope.items():
-            for together in _in_messages(rings, conversation.platform):
+            for together in _in_messages(rings, settings.platform(conversation.platform)):
                 outbox_id = _post(tx, runtime, conversation, scope_id, together, now)
                 posted += [(outbox_id, ring.reminder) for ring in together]
     _note_posted(tx, posted, now)
     return len(waiting)
 
 
-def _in_messages(rings: list[Ring], platform: str) -> Iterator[list[Ring]]:
+def _in_messages(rings: list[Ring], platform: Platform | None) -> Iterator[list[Ring]]:
     """Group the rings that are due together, as many to a message as the platform takes."""
     by_minute: dict[datetime, list[Ring]] = defaultdict(list)
     for ring in rings:
         by_minute[ring.due_at.replace(second=0, microsecond=0)].append(ring)
-    most_buttons = _MOST_BUTTONS_ON.get(platform, _MOST_BUTTONS)
+    most_buttons = platform.most_buttons if platform and platform.most_buttons else _MOST_BUTTONS
     for group in by_minute.values() if len(by_minute) <= _MOST_APART else [rings]:
         message: list[Ring] = []
         for ring in group:

@@ -6,6 +6,7 @@ from functools import partial
 import httpx2
 import pytest
 
+from bots import matrix
 from bots.matrix.discovery import find_homeserver
 from cli import setup
 from core.base.errors import Fault
@@ -77,4 +78,4 @@ def test_setup_looks_it_up_and_otherwise_asks(web, monkeypatch, tmp_path, status
     web[WELL_KNOWN] = (status, DELEGATED)
     monkeypatch.setenv("BETHINK_HOME", str(tmp_path))
     monkeypatch.setattr("sys.stdin", io.StringIO(f"@bot:example.org\n{typed}secret\n"))
-    assert setup._ask_matrix({})["matrix_homeserver"] == homeserver
+    assert setup._ask_platform(matrix.PLATFORM, {})["matrix_homeserver"] == homeserver

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool, StrictFloat, StrictInt
 
-from core.config.live import BadSetting, PlatformName, Source
+from core.config.live import BadSetting, Source
 from core.db import schema
 from core.features.admin.failing_parts import failing
 from web.api.shapes import Body, Shown, routes
@@ -89,7 +89,10 @@ def change_settings(caller: Owner, body: SettingChanges) -> AllSettings:
 
 
 @router.post("/platforms/{platform}/test")
-def test_platform(caller: Owner, platform: PlatformName) -> list[Finding]:
+def test_platform(caller: Owner, platform: str) -> list[Finding]:
+    settings = caller.runtime.settings
+    if not settings.platform(platform):
+        raise BadField("platform", f"must be one of {', '.join(each.name for each in settings.platforms)}")
     return [Finding.model_validate(each) for each in caller.runtime.configuration.check(platform)]
 
 

@@ -1,17 +1,12 @@
 """The owner's page of platforms, and of who may use them."""
 
-from typing import get_args
-
 from fastapi import Response
 
-from core.config.live import PlatformName
 from web.dashboard.admin import setting_forms
 from web.dashboard.admin.setting_forms import Posted
 from web.dashboard.sessions import OwnerVisitor, pages
 
 router = pages("/platforms")
-
-_PLATFORMS = get_args(PlatformName)
 
 
 @router.get("")
@@ -21,7 +16,8 @@ def platforms(visitor: OwnerVisitor) -> Response:
 
 @router.post("")
 def change_platforms(visitor: OwnerVisitor, posted: Posted) -> Response:
-    outcome = setting_forms.submit(visitor, posted, (*_PLATFORMS, "members"), _PLATFORMS)
+    names = [platform.name for platform in visitor.caller.runtime.settings.platforms]
+    outcome = setting_forms.submit(visitor, posted, (*names, "members"), names)
     if outcome.findings:
         return setting_forms.page(visitor, "platforms.html", outcome)
     return visitor.go("/platforms", outcome.notice)

@@ -1,10 +1,11 @@
 """The forms that change settings: one for each group, and reading what was posted to one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from core.config.live import Shown
+from core.config.settings import Settings
 from core.features.admin import settable
 
 
@@ -20,7 +21,7 @@ _PROVIDER = (
     Field("Address", "Usually ends in /v1"),
     Field("API key", "Enter it again if you change the address"),
 )
-FIELDS = {
+_FIELDS = {
     **{
         name: field
         for role in settable.MODEL_ROLES
@@ -35,18 +36,6 @@ FIELDS = {
     "allow": Field(
         "Members", "With commas between: telegram:123, slack:U0123, slack:*, matrix:@ada:example.org", "long"
     ),
-    "telegram_bot_token": Field("Bot token", "Send /newbot to @BotFather, which gives you one"),
-    "telegram_api_url": Field("Bot API server"),
-    "telegram_pin_reactions": Field("Reactions that pin"),
-    "telegram_webhook": Field("Receive by webhook", "Needs BETHINK_PUBLIC_URL. Off, it polls", "switch"),
-    "slack_bot_token": Field("Bot token", "Starts with xoxb-. Make the app from configs/slack-manifest.yaml"),
-    "slack_app_token": Field("App-level token", "Starts with xapp-. For Socket Mode"),
-    "slack_signing_secret": Field("Signing secret", "For HTTP events, without an app-level token"),
-    "slack_api_url": Field("Web API server"),
-    "matrix_user_id": Field("The bot's account", "Such as @bethink:example.org"),
-    "matrix_homeserver": Field("Homeserver", "Such as https://matrix.example.org"),
-    "matrix_password": Field("Password"),
-    "matrix_access_token": Field("Access token", "In place of a password"),
     "searxng_url": Field("Web search", "A SearXNG server, such as http://localhost:8080"),
     "smtp_url": Field("Email server", "smtp://user:password@host:587, or smtps://…"),
     "email_from": Field("Email sender", "Such as Ada <ada@example.org>"),
@@ -55,13 +44,18 @@ FIELDS = {
 }
 
 
-def changes_in(group: str, posted: Mapping[str, str], shown: Mapping[str, Shown]) -> dict[str, str | None]:
+def fields(settings: Settings) -> dict[str, Field]:
+    declared = {name: field for platform in settings.platforms for name, field in platform.form.items()}
+    return _FIELDS | {name: Field(field.label, field.hint, field.kind) for name, field in declared.items()}
+
+
+def changes_in(names: Iterable[str], posted: Mapping[str, str], shown: Mapping[str, Shown]) -> dict[str, str | None]:
     """Only what differs from what was shown, so that the file's values and the defaults are not copied.
 
     A secret's field is always shown empty, so it has a box of its own for dropping it.
     """
     changes: dict[str, str | None] = {}
-    for name in settable.GROUPS[group]:
+    for name in names:
         text, now = posted.get(name), shown[name]
         is_changed = bool(text) if now.is_secret else text not in (None, now.value or "")
         if is_changed or f"drop.{name}" in posted:

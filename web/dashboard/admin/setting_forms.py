@@ -6,9 +6,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
-from core.config.live import Checked, Finding
+from core.config.live import Finding
 from core.features.admin import settable
-from web.dashboard.admin.setting_fields import FIELDS, changes_in
+from web.dashboard.admin.setting_fields import changes_in, fields
 from web.dashboard.sessions import SignedIn
 from web.errors import BadField
 
@@ -35,24 +35,25 @@ def page(visitor: SignedIn, template: str, outcome: Outcome | None = None, **val
         template,
         shown=configuration.shown(),
         problems=configuration.problems,
-        groups=settable.GROUPS,
-        fields=FIELDS,
+        groups=settable.groups(configuration.settings),
+        fields=fields(configuration.settings),
         outcome=outcome,
         **values,
     )
 
 
 def submit(
-    visitor: SignedIn, posted: Mapping[str, str], groups: Collection[str], testable: Collection[Checked] = ()
+    visitor: SignedIn, posted: Mapping[str, str], groups: Collection[str], testable: Collection[str] = ()
 ) -> Outcome:
     """Test and store one group's form, or drop all of the group. With nothing changed, test what is in force."""
     configuration, group = visitor.caller.runtime.configuration, posted.get("group", "")
     if group not in groups:
         raise BadField("group", f"must be one of {', '.join(groups)}")
+    names = settable.groups(configuration.settings)[group]
     if posted.get("then") == "remove":
-        configuration.change(dict.fromkeys(settable.GROUPS[group]))
+        configuration.change(dict.fromkeys(names))
         return Outcome(group, "What was stored is removed.")
-    if changes := changes_in(group, posted, configuration.shown()):
+    if changes := changes_in(names, posted, configuration.shown()):
         return Outcome(group, "Saved. It needs no restart.", configuration.change(changes))
     findings = [finding for part in testable if part == group for finding in configuration.check(part)]
     return Outcome(group, "Nothing was changed.", findings)

@@ -9,9 +9,9 @@ import httpx
 import pytest
 
 from bots.gateway import serving as gateway_serving
+from bots.telegram import PLATFORM as TELEGRAM
 from bots.telegram import webhook
-from cli import config, wiring
-from cli.platforms import TELEGRAM
+from cli import config, platforms, wiring
 from core.base.errors import Fault
 from tests.standins import slack as slack_standin
 from tests.standins.mail import MailServer
@@ -296,7 +296,7 @@ def test_a_gateway_that_is_stopped_in_the_midst_of_a_failure_does_stop(stopped, 
             await asyncio.sleep(0.1)
             raise Fault("The token was revoked.")
 
-        adapter = TELEGRAM.adapter(runtime)
+        adapter = platforms.adapter(TELEGRAM, runtime)
         monkeypatch.setattr(gateway_serving, "keep_members_current", linger)
         adapter.listen = fail
         serving = asyncio.create_task(gateway_serving.serve(runtime, adapter))

@@ -1,0 +1,144 @@
+"""The types of settings' values, each with the check that makes it valid."""
+
+import ipaddress
+import re
+import shlex
+from email.errors import MessageError
+from email.policy import SMTP
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import tzlocal
+from pydantic import AfterValidator, BeforeValidator, SecretStr
+
+
+def _http_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or re.search(r"\s", url):
+        raise ValueError("must be an address that starts with http:// or https://")
+    return url.rstrip("/")
+
+
+def matching(pattern: str, problem: str) -> AfterValidator:
+    """Return a validator that refuses a secret, with `problem`, unless all of it matches."""
+
+    def check(secret: SecretStr) -> SecretStr:
+        if not re.fullmatch(pattern, secret.get_secret_value()):
+            raise ValueError(problem)
+        return secret
+
+    return AfterValidator(check)
+
+
+def split_list(value: object, what: str) -> tuple[str, ...]:
+    entries = value.split(",") if isinstance(value, str) else value
+    if not isinstance(entries, list | tuple):
+        raise ValueError(f"must list {what}")
+    return tuple(filter(None, (str(entry).strip() for entry in entries)))
+
+
+def _hosts(value: object) -> object:
+    hosts = tuple(host.lower().removesuffix(".") for host in split_list(value, "hosts or networks, such as 10.0.0.0/8"))
+    for host in hosts:
+        try:
+            ipaddress.ip_network(host, strict=False)
+        except ValueError:
+            if not re.fullmatch(r"([a-z0-9_-]+\.)*[a-z][a-z0-9_-]*", host):
+                raise ValueError("must list hosts or networks with no port, such as wiki.lan or 10.0.0.0/8") from None
+    return hosts
+
+
+def _folders(value: object) -> object:
+    folders = split_list(value, "folders, such as ~/Documents")
+    for folder in folders:
+        if not folder.startswith(("/", "~/")) or "\0" in folder:
+            raise ValueError(f"has {folder!r}, which is not a full path such as /srv/shared or ~/Documents")
+    return tuple(Path(folder).expanduser() for folder in folders)
+
+
+def _commands(value: object) -> object:
+    """A bare comma does not separate, or `ps -o pid,time` would allow `time`."""
+    if isinstance(value, str):
+        value = re.findall(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?!,(?:\s|$)).)+""", value)
+        value = [entry.removeprefix(",") for entry in value]
+    commands = split_list(value, "commands, such as uptime")
+    for number, command in enumerate(commands, 1):
+        try:
+            program, *rest = shlex.split(command)
+        except ValueError:
+            raise ValueError(f"has an unclosed quote in entry {number}") from None
+        if "," in program:
+            raise ValueError("must separate commands with a comma and a space")
+        if program in ("", "...") or "..." in rest[:-1] or ("/" in program and not program.startswith("/")):
+            raise ValueError(f"needs a program's name or full path first in entry {number}, and ... only at the end")
+        if {"|", "||", "&&", ";", ">", ">>", "<"} & {*rest} & {*command.split()}:
+            raise ValueError(f"has shell syntax in entry {number}, but there is no shell: put it in a script")
+    return commands
+
+
+def _sender(sender: str) -> str:
+    try:
+        header = SMTP.header_factory("From", sender)
+        (address,) = header.addresses
+        valid = address.domain and address.addr_spec.isascii() and sender.isprintable() and not header.defects
+    except (ValueError, IndexError, AttributeError, MessageError):
+        valid = False
+    if not valid:
+        raise ValueError("must look like ada@example.org or Ada <ada@example.org>")
+    return sender
+
+
+def _server(schemes: str, example: str) -> AfterValidator:
+    def check(secret: SecretStr) -> SecretStr:
+        url = secret.get_secret_value()
+        try:
+            parts = urlsplit(url)
+            valid = re.fullmatch(rf"{schemes}://\S+", url) and (parts.hostname or "").encode("idna") and parts.port != 0
+        except ValueError:
+            valid = False
+        if not valid:
+            raise ValueError(f"must look like {example}, with any / # ? @ or % in the login percent-encoded")
+        return secret
+
+    return AfterValidator(check)
+
+
+def _zone(name: object) -> ZoneInfo:
+    try:
+        return ZoneInfo(str(name))
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"is {name!r}, which is not an IANA time zone such as Europe/Berlin") from None
+
+
+def host_zone() -> ZoneInfo:
+    try:
+        return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
+    except (KeyError, ValueError, OSError):
+        return ZoneInfo("UTC")
+
+
+Url = Annotated[str, AfterValidator(_http_url)]
+Key = Annotated[SecretStr, matching(r"[!-~]+", "has a space or a character that no key has; copy it again")]
+# Client libraries quote a password that they cannot parse, so none may reach them.
+_ENCODED = matching(
+    r"(?!.*%(?![0-9A-Fa-f]{2}))\w+://([^/?#@\[\]]*@)?[^@]*",
+    "has a password that is not percent-encoded: write / as %2F, # as %23, @ as %40 and % as %25",
+)
+DatabaseUrl = Annotated[
+    SecretStr, matching(r"postgres(ql)?://\S*", "must look like postgresql://user:password@host/database"), _ENCODED
+]
+RedisUrl = Annotated[SecretStr, matching(r"(rediss?|unix)://\S+", "must look like redis://host:6379/0"), _ENCODED]
+SearchUrl = Annotated[SecretStr, _server("https?", "http://localhost:8080"), _ENCODED]
+SmtpUrl = Annotated[SecretStr, _server("smtps?", "smtp://user:password@host:587"), _ENCODED]
+CalendarUrl = Annotated[SecretStr, _server("https?", "https://user:password@host/path"), _ENCODED]
+Hosts = Annotated[tuple[str, ...], BeforeValidator(_hosts)]
+Folders = Annotated[tuple[Path, ...], BeforeValidator(_folders)]
+Commands = Annotated[tuple[str, ...], BeforeValidator(_commands)]
+EmailSender = Annotated[str, AfterValidator(_sender)]
+Zone = Annotated[ZoneInfo, BeforeValidator(_zone)]
