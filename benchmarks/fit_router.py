@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.explained import read_rows
 from cli import config
 from core.llm.embedder import Embedder
-from core.routing.classifier import BUCKETS, INTENTS, features, weighed
+from core.routing.classifier import BUCKETS, LABELS, features, weighed
 from tests.support.program import inherited
 
 STRENGTH = 20  # The inverse of the regularisation.
@@ -44,12 +44,12 @@ def fit(rows, embedder, target):
     starts = np.cumsum([0, *map(len, buckets)])
     words = sparse.csr_matrix((np.concatenate(values), np.concatenate(buckets), starts), (len(rows), BUCKETS))
     used = np.flatnonzero(seen_in)
-    labels = np.array([INTENTS.index(row["label"]) for row in rows])
-    balance = dict(enumerate((len(rows) / len(INTENTS) / np.bincount(labels)) ** BALANCE))
+    labels = np.array([LABELS.index(row["label"]) for row in rows])
+    balance = dict(enumerate((len(rows) / len(LABELS) / np.bincount(labels)) ** BALANCE))
 
     def regress(inputs):
         model = LogisticRegression(C=STRENGTH, class_weight=balance, max_iter=300).fit(inputs, labels)
-        by_bucket = np.zeros((BUCKETS, len(INTENTS)))
+        by_bucket = np.zeros((BUCKETS, len(LABELS)))
         by_bucket[used] = model.coef_.T[: len(used)]
         return by_bucket, model.coef_.T[len(used) :] * MEANING, model.intercept_
 

@@ -12,6 +12,7 @@ from benchmarks import fit_router
 from benchmarks.explained import explained, read_rows
 from benchmarks.harness import Figure
 from cli import config
+from core.features.registry import FEATURES
 from core.routing import router
 
 
@@ -37,7 +38,7 @@ def measure(data):
     yield Figure("macro-F1 with no embedder", f1(words_alone))
     others = [answer["direct"] for label, answer in zip(labels, with_embedder, strict=True) if label == "other"]
     yield Figure('% of "other" rows handled directly', 100 * statistics.mean(others), at_most=0.5)
-    situation, spent = router.Situation(), []
+    situation, spent = router.Situation(FEATURES.intents), []
     for row in rows:
         began = time.perf_counter()
         router.route(row["text"], router.read(row["text"], situation), situation, row["vector"], settings)

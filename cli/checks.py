@@ -6,11 +6,12 @@ from dataclasses import replace
 from cli import platforms
 from cli.logs import redact
 from cli.model_checks import check_model
+from core.agent import toolbox
 from core.base.text import storable
 from core.config.live import Finding
 from core.config.settings import Settings
-from core.features import builtin_checks as tools
 from core.features.admin import settable
+from core.features.registry import FEATURES
 from core.llm.targets import targets, transcription_target
 
 log = logging.getLogger(__name__)
@@ -47,7 +48,8 @@ def _findings(settings: Settings, part: str) -> list[Finding]:
 
 
 def check_tools(settings: Settings, only: str | None = None) -> list[Finding]:
+    wanted = [each for each in FEATURES.builtin_tools if only in (None, each.tool.name)]
     return [
         Finding("fault" if problem else "ok", f"tool {name}", problem or "ready")
-        for name, problem in tools.check(settings, only)
+        for name, problem in toolbox.check_all(wanted, settings)
     ]

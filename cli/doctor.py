@@ -18,8 +18,8 @@ from core.config.live import Finding
 from core.config.settings import Settings
 from core.db import pause, schema
 from core.db.database import Database
-from core.features import builtin_tools
 from core.features.health import readiness, restored
+from core.features.registry import FEATURES
 from core.llm.embedder import Embedder
 from core.llm.targets import targets
 from core.people import codes
@@ -138,7 +138,7 @@ def _embedder(settings: Settings) -> Iterator[Finding]:
 
 def _tools(settings: Settings) -> Iterator[Finding]:
     yield from check_tools(settings)
-    built_in = {tool.name for tool in builtin_tools.configured(settings)}
+    built_in = {each.tool.name for each in FEATURES.builtin_tools if each.is_on(settings)}
     with equipped(settings, waits=True) as toolbox:
         if added := [tool.name for tool in toolbox.tools() if tool.name not in built_in]:
             yield Finding("ok", "tools", clip(", ".join(added), 300))

@@ -14,6 +14,7 @@ from core.base.text import decode_lines, storable
 from core.config.settings import Settings
 from core.features.registry import FEATURES
 from core.features.reminders import creating as reminder_creating
+from core.features.reminders import matching as reminder_matching
 from core.features.reminders.intents import ReminderRequest
 from core.language.time import grammar
 from core.language.time.formatting import spell_with_zone
@@ -21,6 +22,7 @@ from core.language.time.recurrence import Timing, Unclear
 from core.llm.embedder import Embedder
 from core.routing import commands, router
 from core.routing.explanation import explain
+from core.routing.intents import Match
 from core.routing.router import Situation
 
 _FIRES = 3
@@ -30,6 +32,15 @@ class _Row(BaseModel):
     text: str
     now: datetime | None = None
     tz: ZoneInfo | None = None
+
+
+def _read(text: str, command: commands.Invocation | None) -> router.Reading | None:
+    """Return what the grammars make of it, unless that depends on what is stored."""
+    if command and command.name == "remind":
+        wanted = reminder_creating.read_command(command.words)
+        return reminder_matching.to_set(wanted) if wanted else None
+    reading = router.read(text, Situation(FEATURES.intents))
+    return None if isinstance(reading, Match) and not reading.is_certain else reading
 
 
 class Explainer:
@@ -44,13 +55,9 @@ class Explainer:
         now = row.now or SystemClock().now()
         now = now if now.tzinfo else now.replace(tzinfo=zone)
         command = commands.invocation(text, FEATURES.commands)
-        read = (
-            reminder_creating.read_command(command.words)
-            if command and command.name == "remind"
-            else router.read(text, Situation())
-        )
-        read = read if read and router.is_certain(read) else None
-        route = router.route(text, read, Situation(), self._embedder.embed_one(text), settings)
+        reading = _read(text, command)
+        read = reading.parsed if isinstance(reading, Match) else reading
+        route = router.route(text, reading, Situation(), self._embedder.embed_one(text), settings)
         if command and not read:
             route = router.as_command(route, command.name)
         timing = (

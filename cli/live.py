@@ -19,6 +19,7 @@ from core.db.database import Database
 from core.features.admin import connections as admin_connections
 from core.features.admin import encryption, settable, store
 from core.features.admin.store import StoredSetting
+from core.features.registry import FEATURES
 from core.scheduler import periodic
 
 log = logging.getLogger(__name__)
@@ -125,7 +126,7 @@ class LiveConfiguration:
             for part in admin_connections.changed(old, new):
                 part_failures.clear(tx, part.name)
             if (new.schedule, new.timezone) != (old.schedule, old.timezone):
-                periodic.plan_all(tx, new, self._clock.now())
+                periodic.plan_all(tx, new, FEATURES, self._clock.now())
         log.info("settings.changed names=%s", ",".join(texts))
         self.refresh()
 

@@ -38,7 +38,7 @@ def add(runtime: Runtime, directory: Path, person: str | None) -> str:
     settings = runtime.settings
     with runtime.database.transaction() as tx:
         vault = store.add(tx, settings, _account(tx, settings, person), directory)
-        periodic.plan_all(tx, settings, runtime.clock.now(), sooner=True)
+        periodic.plan_all(tx, settings, runtime.features, runtime.clock.now(), sooner=True)
     # With it, an empty folder is not taken for a missing disk. If it cannot be made, the review says so.
     with (
         suppress(OSError),

@@ -72,7 +72,7 @@ def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Runtime]:
 @contextmanager
 def equipped(settings: Settings, *, waits: bool = False) -> Iterator[Toolbox]:
     """With `waits`, which needs a thread with no event loop, each outside tool is ready or has failed."""
-    with closing(Toolbox(settings)) as toolbox:
+    with closing(FEATURES.toolbox(settings)) as toolbox:
         if waits:
             sandbox.provide(settings)
         toolbox.prepare()
@@ -87,7 +87,7 @@ async def running(runtime: Runtime, roles: Collection[Role]) -> AsyncIterator[No
     async with AsyncExitStack() as stack:
         followers: list[Follower] = []
         toolbox = stack.enter_context(
-            equipped(runtime.settings) if "worker" in roles else closing(Toolbox(runtime.settings))
+            equipped(runtime.settings) if "worker" in roles else closing(runtime.features.toolbox(runtime.settings))
         )
         if "web" in roles:
             followers += _start_web(stack, runtime, toolbox, may_go_without=len(roles) > 1)

@@ -26,7 +26,7 @@ class Services:
         with runtime.database.transaction() as tx:
             index.plan_missing(tx, self._models.embedder, runtime.clock.now())
             vaults.keep_source(tx, runtime.settings)
-            periodic.plan_all(tx, runtime.settings, runtime.clock.now())
+            periodic.plan_all(tx, runtime.settings, runtime.features, runtime.clock.now())
 
     def current(self) -> tuple[Runtime, Models, Toolbox]:
         """Return them with the latest settings. A job keeps its models to its end."""

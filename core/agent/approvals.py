@@ -19,7 +19,7 @@ from core.db import scheduled_jobs
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
-from core.features.tasks import pacing
+from core.hooks import ApprovalAnswered, ApprovalWithdrawn
 from core.language.time.formatting import spell
 from core.llm.models import Models
 from core.llm.types import ToolCall
@@ -149,7 +149,7 @@ def take_words(request: Request) -> bool:
 def _answer(request: Request, approval: _Approval, approves: bool) -> None:
     tx, journal = request.tx, approval.journal
     if approval.expires_at <= request.now or not set(approval.scope_ids) <= set(request.audience.readable):
-        _withdraw(tx, request.signals, approval, "Expired.", request.now)
+        _withdraw(tx, request, approval, "Expired.", request.now)
         request.say(Reply("That question has expired, so I did not do it. Ask me again if you still want it."))
         return
     call = journal.unanswered[0]
@@ -158,7 +158,7 @@ def _answer(request: Request, approval: _Approval, approves: bool) -> None:
         Journal(approval.event_id).add(tx, step)
     conversation_id, lane = inbox.resume(tx, approval.event_id, request.now)
     tx.when_committed.append(lambda: request.signals.wake(conversation_id, lane))
-    pacing.step_goes_on(tx, request.signals, approval.event_id, request.now)
+    request.features.notify(ApprovalAnswered(tx, request.signals, approval.event_id, request.now))
     tool_stats.vote(tx, request.asker.id, call.name, 0.2 if approves else -0.5, request.now)
     if approval.by_critic:
         critic.learn(tx, was_right=not approves)
@@ -169,15 +169,15 @@ def _close(tx: Tx, signals: Signals, approval: _Approval, text: str, now: dateti
     outbox.update(tx, signals, approval.card_id, Reply(text), now)
 
 
-def _withdraw(tx: Tx, signals: Signals, approval: _Approval, heading: str, now: datetime) -> None:
-    _close(tx, signals, approval, f"**{heading}**\n{summary.account(approval.journal)}", now)
+def _withdraw(tx: Tx, context: Request | Runtime, approval: _Approval, heading: str, now: datetime) -> None:
+    _close(tx, context.signals, approval, f"**{heading}**\n{summary.account(approval.journal)}", now)
     tried = summary.account(approval.journal, with_kept=True)
-    pacing.step_was_dropped(tx, approval.event_id, tried, now, "I asked for your approval, and had no answer in time.")
+    context.features.notify(ApprovalWithdrawn(tx, approval.event_id, tried, now))
 
 
 def withdraw_of(request: Request, event_id: EventId) -> None:
     for approval in request.tx.all(_Approval, f"{_SELECT} WHERE p.event_id = %(id)s FOR UPDATE OF p", id=event_id):
-        _withdraw(request.tx, request.signals, approval, "Withdrawn.", request.now)
+        _withdraw(request.tx, request, approval, "Withdrawn.", request.now)
 
 
 def withdraw_own(request: Request) -> int:
@@ -185,11 +185,11 @@ def withdraw_own(request: Request) -> int:
     sql = f"{_SELECT} WHERE v.id = %(here)s AND i.account_id = %(asker)s AND i.kind <> 'step' FOR UPDATE OF p"
     own = request.tx.all(_Approval, sql, here=request.conversation.id, asker=request.asker.id)
     for approval in own:
-        _withdraw(request.tx, request.signals, approval, "Withdrawn.", request.now)
+        _withdraw(request.tx, request, approval, "Withdrawn.", request.now)
     return len(own)
 
 
 def expire(runtime: Runtime, _: Models, job: ScheduledJob) -> None:
     with runtime.database.transaction() as tx:
         for approval in tx.all(_Approval, f"{_SELECT} WHERE p.id = %(id)s FOR UPDATE OF p", id=job.subject):
-            _withdraw(tx, runtime.signals, approval, "Expired.", runtime.clock.now())
+            _withdraw(tx, runtime, approval, "Expired.", runtime.clock.now())

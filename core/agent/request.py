@@ -16,6 +16,7 @@ from core.chat.inbox import InboxEvent
 from core.config.settings import Settings
 from core.db.database import Tx
 from core.llm.embedder import Embedder
+from core.memory.search import MemorySearch
 from core.people.accounts import Account
 
 if TYPE_CHECKING:
@@ -44,11 +45,22 @@ class Request:
     """The events being answered, in order. Only a model's turn has several."""
     features: "Features"
     tools: Callable[[], Sequence["Tool"]]
-    """Every skill and outside tool, whoever may use it."""
+    """Every tool, whoever may use it."""
 
     @property
     def event(self) -> InboxEvent:
         return self.batch[-1]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(entry.text for entry in self.batch)
+
+    @property
+    def memory(self) -> MemorySearch:
+        """A search of what this chat may read."""
+        asker_id = self.asker.id if self.conversation.is_room else None
+        now = self.now.astimezone(self.zone)
+        return MemorySearch(self.tx, self.audience, self.settings, self.embedder, now, asker_id)
 
     @property
     def zone(self) -> ZoneInfo:

@@ -1,5 +1,6 @@
 """How a table is declared: whose its rows are, and what an export does with them. Erasure and export follow this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 OF_ACCOUNTS = "account_id = ANY(%(accounts)s)"
@@ -78,7 +79,24 @@ DIGESTS = NotExported("It holds only digests, from which nothing can be read.")
 
 
 class Table:
-    def __init__(self, name: str, owner: Owner, export: Export, *more_records: Records) -> None:
+    """A table, its rows' owner, and its export.
+
+    The other two say how to mend it after a clock that ran ahead is set back. `past_times` are the columns that say
+    when something last happened or a short wait ends, which cannot be far ahead. A `deadline` keeps the time that it
+    had left.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        owner: Owner,
+        export: Export,
+        *more_records: Records,
+        past_times: Sequence[str] = (),
+        deadline: str = "",
+    ) -> None:
         self.name = name
         self.owner = owner
         self.exports = (export, *more_records)
+        self.past_times = past_times
+        self.deadline = deadline

@@ -9,7 +9,6 @@ from core.base.text import literal
 from core.chat import chats, outbox
 from core.db.database import Tx
 from core.db.runtime import Runtime
-from core.features.accounts import linking
 from core.intake.arrival import Arrival, Receipt
 from core.people import accounts, codes, links
 from core.people.accounts import Account
@@ -68,14 +67,14 @@ def _ask_to_link(tx: Tx, runtime: Runtime, message: Message, member: Account | N
     first = accounts.get(tx, code.account_id)
     home = chats.private_of(tx, first.id)
     second = accounts.find(tx, message.place.platform, message.sender.address)
-    if problem := linking.obstacle(first, second):
+    if problem := links.obstacle(first, second):
         return Reply(problem)
     if home is None:
         return Reply("The chat that made that code is closed. Write to me there, and make a new one.")
     codes.use_up(tx, code)
     now = runtime.clock.now()
     request = links.request(tx, first.id, message, now + LINK_CODE_LIFETIME)
-    outbox.post(tx, runtime.signals, home, linking.question(request, first), now, scopes=())
+    outbox.post(tx, runtime.signals, home, links.question(request, first), now, scopes=())
     warning = " If that isn't you, cancel now: they could read what you have told me." if member else ""
     return Reply(
         f"Now confirm in the other chat, as {literal(first.label)}.{warning}",

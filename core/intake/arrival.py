@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Self
 
-from core.base import geohash
 from core.base.events import Act, Button, Edit, Location, Message, Pin
 from core.base.ids import EventId, MessageId
 from core.base.replies import Reply
@@ -14,15 +13,14 @@ from core.chat import attachments, chats, inbox, lanes, outbox, rooms, transcrip
 from core.chat.chats import Conversation
 from core.db.database import Tx
 from core.db.runtime import Runtime
-from core.features.accounts import timezone
-from core.features.nudges import store as nudges
-from core.features.persona import places
-from core.features.reminders import drafts
-from core.language.time.zones import zones_near
+from core.feature import Features
+from core.hooks import AnswerExpected, LocationShared
 from core.memory import snapshot
 from core.memory.knowledge import Knowledge
 from core.people.accounts import Account
 from core.routing import commands, router
+from core.routing.intents import Match
+from core.routing.router import Situation
 
 _ALBUM_WAIT = timedelta(seconds=1)
 
@@ -92,7 +90,9 @@ class Arrival:
             return self.add_pin(_as_pin(message))
         # A refusal needs no model either, and must not take the sender's other messages with it.
         is_too_long = len(text) > settings.turns.longest_message
-        is_exact = not command and (is_too_long or is_exact_request(tx, self.conversation, self.account, message))
+        is_exact = not command and (
+            is_too_long or is_exact_request(tx, self.runtime.features, self.conversation, self.account, message)
+        )
         self._note_locale(message.sender.locale)
         message_id = transcript.add_incoming(
             tx, self.conversation, self.account.id, message, searchable=not command, overheard=not message.addressed
@@ -142,20 +142,12 @@ class Arrival:
         return event_id
 
     def add_location(self, location: Location) -> EventId:
-        """It is noted as it arrives, so that no inbox row holds it."""
-        tx, settings, account = self.tx, self.runtime.settings, self.account
+        """Hand a location to the features as it arrives, so that no inbox row holds it."""
         event_id = self._add(location, "location", "quick")
-        inbox.settle_at_once(tx, event_id)
-        places.note(tx, account.id, location.geohash, self.now, is_live=location.is_live)
-        nudges.attend(tx, account.person_id, self.now, self.conversation.chat_id)
-        if not location.is_live:
-            noted = "Noted, to about a kilometre. I use it only to choose when to write."
-            near = zones_near(geohash.centre(location.geohash), self.now)
-            is_elsewhere = (
-                self.now.astimezone(near[0]).utcoffset() != self.now.astimezone(account.zone(settings)).utcoffset()
-            )
-            asked = f"{noted} Your time zone is {account.zone(settings).key}. Shall I change it?"
-            self.tell(timezone.offer(asked, near) if is_elsewhere else Reply(noted))
+        inbox.settle_at_once(self.tx, event_id)
+        shared = LocationShared(self.tx, self.runtime.settings, self.conversation, self.account, location, self.now)
+        for reply in self.runtime.features.notify(shared):
+            self.tell(reply)
         return event_id
 
     def tell(self, reply: Reply) -> None:
@@ -169,10 +161,16 @@ class Arrival:
         return event_id
 
 
-def is_exact_request(tx: Tx, conversation: Conversation, account: Account, message: Message) -> bool:
-    awaits_time = drafts.is_awaiting(tx, conversation.chat_id, account.id)
-    is_plain = not (message.forwarded or message.attachments)
-    return is_plain and router.is_exact(storable(message.text), awaits_time=awaits_time)
+def is_exact_request(
+    tx: Tx, features: Features, conversation: Conversation, account: Account, message: Message
+) -> bool:
+    """Return whether it reads as a request that needs no model, or as the answer that completes one."""
+    situation = Situation(
+        intents=features.intents,
+        answer=features.ask(AnswerExpected(tx, conversation.chat_id, account.id)),
+        is_plain=not (message.forwarded or message.attachments),
+    )
+    return isinstance(router.read(storable(message.text), situation), Match)
 
 
 def _as_pin(command: Message) -> Pin:

@@ -7,8 +7,8 @@ from core.base.ids import ChatId
 from core.chat import chats, inbox, outbox, rooms, transcript
 from core.db.database import Tx
 from core.db.runtime import Runtime
-from core.features.moments import cards, store
-from core.features.moments.store import Moment
+from core.feature import Features
+from core.hooks import CardUpdate, MessageDeleted, PinRemoved
 from core.memory.forgetting import erasure
 from core.people import access
 
@@ -17,7 +17,7 @@ def apply(tx: Tx, runtime: Runtime, change: Change, now: datetime) -> None:
     chat = chats.root_at(tx, change.platform, change.address)
     if chat is None:
         return
-    gone = None
+    updates: list[CardUpdate] = []
     match change:
         case ChatMoved():
             chats.move(tx, change)
@@ -29,19 +29,19 @@ def apply(tx: Tx, runtime: Runtime, change: Change, now: datetime) -> None:
                 rooms.set_presence(tx, chat.chat_id, change.person, is_in=change.is_in)
         case Unpin():
             inbox.withdraw(tx, chat.chat_id, mark=change.mark)
-            gone = store.unpin(tx, chat.chat_id, change.mark)
+            updates = runtime.features.notify(PinRemoved(tx, chat.chat_id, change.mark))
         case Deleted():
-            gone = _delete(tx, chat.chat_id, change.platform_id, now)
-    if gone and gone.card_id:
-        outbox.update(tx, runtime.signals, gone.card_id, cards.removed(), now)
+            updates = _delete(tx, runtime.features, chat.chat_id, change.platform_id, now)
+    for update in updates:
+        outbox.update(tx, runtime.signals, update.card_id, update.reply, now)
 
 
-def _delete(tx: Tx, chat_id: ChatId, platform_id: str, now: datetime) -> Moment | None:
-    """Returns the moment that went with it."""
+def _delete(tx: Tx, features: Features, chat_id: ChatId, platform_id: str, now: datetime) -> list[CardUpdate]:
+    """Erase a message, and return the cards to rewrite. One that was never stored may have been a /pin."""
     message = transcript.locate(tx, chat_id, platform_id)
     inbox.withdraw(tx, chat_id, mark=platform_id, message_id=message.id if message else None)
     if message is None:
-        return store.unpin(tx, chat_id, platform_id)
-    moment = store.of_message(tx, message.id)
+        return features.notify(PinRemoved(tx, chat_id, platform_id))
+    updates = features.notify(MessageDeleted(tx, message.id))
     erasure.erase(tx, now, [message.id])
-    return moment
+    return updates

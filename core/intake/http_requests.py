@@ -12,7 +12,7 @@ from core.chat import chats, inbox
 from core.chat.inbox import InboxEvent
 from core.db.database import Tx
 from core.db.runtime import Runtime
-from core.feature import ChangedOverHttp
+from core.hooks import ChangedOutsideChat
 from core.intake.arrival import Arrival
 from core.llm.embedder import Embedder
 from core.people import codes
@@ -71,7 +71,7 @@ def request(
 
 def follow_up(request: Request, confirmation: Reply) -> None:
     """What a turn would do with it, short of saying it: cards in the chats, and the vault's pages, are renewed."""
-    request.features.notify(request, ChangedOverHttp(confirmation))
+    request.features.notify(ChangedOutsideChat(request, confirmation))
 
 
 def _arrival(request: Request, runtime: Runtime) -> Arrival:

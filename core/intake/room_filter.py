@@ -6,11 +6,10 @@ from datetime import datetime
 from core.base.events import Edit, Message
 from core.chat import chats, rooms, transcript
 from core.chat.chats import Conversation
-from core.config.settings import Settings
 from core.db import scheduled_jobs
 from core.db.database import Tx
 from core.db.runtime import Runtime
-from core.features.knowledge import scheduling as knowledge_scheduling
+from core.hooks import MessageOverheard
 from core.intake.arrival import is_exact_request
 from core.memory import index
 from core.people import access, accounts, codes
@@ -41,7 +40,7 @@ def filter_message(tx: Tx, runtime: Runtime, message: Message, now: datetime) ->
             return message
         transcript.rewrite(tx, original.id, message.text)
     elif room.listening and not original:
-        return _listen(tx, settings, room, message, now)
+        return _listen(tx, runtime, room, message, now)
     return None
 
 
@@ -56,15 +55,15 @@ def _follows_up(tx: Tx, message: Message, author: Account | None) -> bool:
     return False
 
 
-def _listen(tx: Tx, settings: Settings, room: Conversation, message: Message, now: datetime) -> Message | None:
-    member = access.admit(tx, settings, message.place.platform, message.sender)
-    if member and is_exact_request(tx, room, member, message):
+def _listen(tx: Tx, runtime: Runtime, room: Conversation, message: Message, now: datetime) -> Message | None:
+    member = access.admit(tx, runtime.settings, message.place.platform, message.sender)
+    if member and is_exact_request(tx, runtime.features, room, member, message):
         return message
     if message.text:
         conversation = chats.ensure_thread(tx, room.chat_id, message.place)
         message = message if message.quoted and room.may_hear(message.quoted) else replace(message, quoted=None)
         message_id = transcript.add_incoming(tx, conversation, member.id if member else None, message, overheard=True)
         transcript.place(tx, conversation.id, None, message_id)
-        knowledge_scheduling.after_message(tx, settings, room.scope_id, room.chat_id, now)
+        runtime.features.notify(MessageOverheard(tx, runtime.settings, room, now))
         scheduled_jobs.plan(tx, index.JOB_KIND, conversation.scope_id, message.sent_at, conversation.chat_id)
     return None

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from core.base.events import Message, Sender
 from core.base.ids import AccountId
-from core.base.text import storable
+from core.base.replies import Action, Card, Reply
+from core.base.text import literal, storable
 from core.db.database import Tx
 from core.people import accounts
 from core.people.accounts import OWNER, TERMINAL, Account
@@ -123,3 +124,36 @@ def unlink(tx: Tx, account: Account) -> list[Account]:
         )
         tx.run("DELETE FROM account_links WHERE (reader_id = ANY(%(ids)s)) <> (source_id = ANY(%(ids)s))", ids=leaving)
     return others
+
+
+def obstacle(first: Account, second: Account | None) -> str | None:
+    """Why these two cannot be linked."""
+    if second is None:
+        return None
+    if second.id == first.id:
+        return "That code is for your other account. Send it to me from there."
+    if second.person_id == first.person_id:
+        return "These two are linked already. To change how, /unlink first."
+    if second.removed:
+        return "This account was removed, and only the owner's invite brings it back."
+    if second.role == "owner":  # Else a member could talk the owner into handing over the install.
+        return "You are the owner, so start with /link here and send its code from the other account."
+    return None
+
+
+def question(request: LinkRequest, first: Account) -> Reply:
+    is_same = request.platform == first.platform
+    here, there = ("this account", "that account") if is_same else (first.platform.title(), request.platform.title())
+    choices = {
+        "both": "Link both ways",
+        "here": f"Keep {here} from {there}",
+        "there": f"Keep {there} from {here}",
+        "refuse": "No",
+    }
+    powers = " An account that can read this one can also invite and remove people." if first.runs_install else ""
+    return Reply(
+        f"Is {literal(request.name)} (`{request.platform}:{request.address}`) you? Linked both ways, each account"
+        " reaches the other's memory, reminders, lists and moments. Or link them one way, and keep what you say at"
+        f" home from work.{powers}",
+        Card(actions=tuple(Action(label, f"link.{verb}:{request.id}") for verb, label in choices.items())),
+    )

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from core.llm.embedder import Vector
 
-Intent = Literal["reminder_set", "reminder_query", "list_change", "list_query", "social", "other"]
-INTENTS: tuple[Intent, ...] = get_args(Intent)
+Label = Literal["reminder_set", "reminder_query", "list_change", "list_query", "social", "other"]
+LABELS: tuple[Label, ...] = get_args(Label)
 
 BUCKETS = 2**16
 _LONGEST = 300
@@ -45,7 +45,7 @@ class Classifier:
             self._embedder = str(stored["embedder"])
             self._weights = {name: stored[name].astype(np.float32) for name in stored.files if name != "embedder"}
 
-    def guess(self, text: str, vector: Vector | None, embedder: str) -> dict[Intent, float]:
+    def guess(self, text: str, vector: Vector | None, embedder: str) -> dict[Label, float]:
         weights = self._weights
         buckets, values = weighed(features(text), weights["rarity"])
         if vector is not None and embedder == self._embedder:
@@ -53,7 +53,7 @@ class Classifier:
         else:
             logits = values @ weights["words_alone"][buckets] + weights["bias_alone"]
         odds = np.exp(logits - logits.max())
-        return dict(zip(INTENTS, (odds / odds.sum()).tolist(), strict=True))
+        return dict(zip(LABELS, (odds / odds.sum()).tolist(), strict=True))
 
 
 @cache

@@ -1,6 +1,6 @@
 """A route in plain words, for /why and `bethink explain`."""
 
-from core.routing.classifier import Intent
+from core.routing.classifier import Label
 from core.routing.router import Route
 from core.routing.scoring import Mode
 
@@ -10,7 +10,7 @@ _MODES: dict[Mode, str] = {
     "clarify": "ask for what is missing",
     "acknowledge": "only acknowledge it",
 }
-_INTENTS: dict[Intent, str] = {
+_LABELS: dict[Label, str] = {
     "reminder_set": "a new reminder",
     "reminder_query": "about existing reminders",
     "list_change": "a change to a list",
@@ -33,7 +33,7 @@ def explain(route: Route) -> list[str]:
     }
     ranked = sorted(route.scores.items(), key=lambda scored: -scored[1])
     return [
-        f"Read as: {_INTENTS[route.intent]}{f' ({route.kind})' if route.kind else ''}, {route.confidence:.0%} sure",
+        f"Read as: {_LABELS[route.intent]}{f' ({route.kind})' if route.kind else ''}, {route.confidence:.0%} sure",
         f"Decision: {_MODES[route.mode]}, {'with no model' if route.direct else 'with the model'}",
         f"Because: {'; '.join(reason for reason, holds in reasons.items() if holds)}",
         f"Scores: {', '.join(f'{mode} {value:.2f}' for mode, value in ranked)}."

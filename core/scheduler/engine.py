@@ -11,7 +11,7 @@ from core.feature import Feature, Job
 from core.llm.models import Models
 from core.memory import index
 from core.routing import decisions, reflection, regulator
-from core.scheduler import periodic
+from core.scheduler import upkeep
 
 
 def _embed(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
@@ -30,8 +30,7 @@ ENGINE = Feature(
         Job(index.JOB_KIND, _embed),
         Job(reflection.JOB_KIND, reflection.run),
         Job(decisions.REGULATE, regulator.run),
-        *(Job(name, periodic.run) for name in periodic.PERIODIC_JOBS),
-        *(Job(kind, periodic.run_asked) for kind in periodic.ASKED_FOR),
+        *upkeep.JOBS,
     ],
     tables=engine_tables.TABLES,
 )

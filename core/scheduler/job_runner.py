@@ -25,8 +25,9 @@ def run(runtime: Runtime, models: Models, kind: str, subject: int) -> None:
         failed = False
         models = models.retrying(job.failures)
         try:
-            is_off = kind in periodic.NIGHTLY and runtime.settings.schedule.patterns.is_off
-            again_at = None if is_off else runtime.features.jobs[kind].run(runtime, models, job)
+            declared = runtime.features.jobs.get(kind) or periodic.jobs_of(runtime.features)[kind]
+            is_off = declared.nightly_subjects and runtime.settings.schedule.patterns.is_off
+            again_at = None if is_off else declared.run(runtime, models, job)
         except RunAgain:
             again_at = runtime.clock.now()
         except Exception as error:

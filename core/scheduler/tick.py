@@ -7,7 +7,6 @@ from core.base.ids import ChatId
 from core.chat import lanes
 from core.db import heartbeats, scheduled_jobs
 from core.db.runtime import Runtime
-from core.features.reminders import firing, ringing
 from core.scheduler import clock_correction
 
 _OVERTAKE_AFTER = timedelta(seconds=10)  # An exact request waits this long behind a slow turn.
@@ -16,23 +15,22 @@ _OVERTAKE_AFTER = timedelta(seconds=10)  # An exact request waits this long behi
 @dataclass(frozen=True)
 class _Waiting:
     events: bool
-    errands: bool
-    reminders: bool
+    jobs: bool
+    due_rows: list[bool]
     is_paused: bool
     clock_seen_at: datetime | None
 
 
 def tick(runtime: Runtime, only: ChatId | None = None) -> None:
     """With `only`, it serves that chat alone, as a terminal running by itself does."""
-    now = runtime.clock.now()
+    now, due_rows = runtime.clock.now(), runtime.features.due_rows
     with runtime.database.statement() as tx:  # Nearly every tick ends with this.
         waiting = tx.one(
             _Waiting,
-            """
+            f"""
             SELECT (SELECT min(conversation_id) FROM inbox WHERE NOT finished) IS NOT NULL AS events,
-                   coalesce((SELECT min(due_at) FROM errands) <= %(now)s, false) AS errands,
-                   coalesce((SELECT min(next_at) FROM reminders) <= %(now)s, false) OR EXISTS (SELECT FROM rings)
-                   AS reminders,
+                   coalesce((SELECT min(due_at) FROM errands) <= %(now)s, false) AS jobs,
+                   ARRAY[{", ".join(rows.condition for rows in due_rows)}]::boolean[] AS due_rows,
                    paused_as_of IS NOT NULL AS is_paused, clock_seen_at
             FROM install
             """,
@@ -44,20 +42,16 @@ def tick(runtime: Runtime, only: ChatId | None = None) -> None:
         return
     if clock_correction.has_moved(waiting.clock_seen_at, now):
         with runtime.database.transaction() as tx:
-            clock_correction.follow_clock(tx, runtime.settings, now)
-    if waiting.errands and not (only and _is_install_running(runtime)):
+            clock_correction.follow_clock(tx, runtime, now)
+    if waiting.jobs and not (only and _is_install_running(runtime)):
         with runtime.database.statement() as tx:
             due = scheduled_jobs.claim_due(tx, now, now + timedelta(seconds=runtime.settings.chores.lost_after), only)
         for job in due:
             declared = runtime.features.jobs.get(job.kind)
             runtime.signals.start_job(job.kind, job.subject, is_timed=bool(declared and declared.is_timed))
-    is_behind = waiting.reminders
-    while is_behind:
-        with runtime.database.transaction() as tx:
-            is_behind = ringing.BATCH in (
-                firing.go_off(tx, runtime, now, only),
-                ringing.post_rings(tx, runtime, now, only),
-            )
+    for rows, is_due in zip(due_rows, waiting.due_rows, strict=True):
+        if is_due:
+            rows.run(runtime, now, only)
 
 
 def _is_install_running(runtime: Runtime) -> bool:

@@ -6,8 +6,7 @@ from core.agent import approvals, loop
 from core.agent.calls import Pause
 from core.agent.request import Request
 from core.base.replies import Action, Card, Reply
-from core.features.nudges import focus_commands
-from core.features.vault import service as vault_service
+from core.hooks import AnswerWritten, Chatted
 from core.language.en import cues
 from core.llm.types import NoImages
 from core.routing import decisions, reflexes, triage
@@ -51,7 +50,7 @@ def ask_model(turn: Turn, route: Route, recalled: PromptContext) -> tuple[str | 
     except NoImages:
         if not any(file.kind == "image" for file in turn.attachments):  # They were an earlier message's.
             return fitting.fit(replace(whole, images=[]), ask)
-        return _NO_IMAGES, replace(recalled, standing=[], hits=[], lists=[])
+        return _NO_IMAGES, replace(recalled, standing=[], hits=[], remembered={})
 
 
 def deliver(turn: Turn, request: Request, routed: Routed, shown: PromptContext, answer: str | Pause) -> None:
@@ -63,10 +62,10 @@ def deliver(turn: Turn, request: Request, routed: Routed, shown: PromptContext, 
         return approvals.ask(request, shown.journal, answer, shown.sources)
     if len(answer) > (limit := request.settings.turns.longest_message):  # Some servers ignore the cap on tokens.
         answer = f"{answer[:limit]}\n\n(My model went on past {limit:,} characters, so I cut it short.)"
-    citation = vault_service.citation(request, answer, turn.text, [*shown.sources, *shown.journal.drawn_from])
-    reply = Reply("\n\n".join(filter(None, [answer, citation, unread_files(turn)])), _private_offer(turn))
+    footnotes = request.features.notify(AnswerWritten(request, answer, [*shown.sources, *shown.journal.drawn_from]))
+    reply = Reply("\n\n".join(filter(None, [answer, *footnotes, unread_files(turn)])), _private_offer(turn))
     turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted)
-    if not shown.journal.steps and (aside := focus_commands.note_drift(request, turn.text, routed.vector)):
+    if not shown.journal.steps and (aside := request.features.ask(Chatted(request, routed.vector))):
         request.say(replace(aside, is_aside=True))
     return None
 

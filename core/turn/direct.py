@@ -4,13 +4,7 @@ from core.agent.request import Request
 from core.base.replies import Reply
 from core.base.text import clip, literal
 from core.chat import transcript
-from core.features.knowledge import intents as knowledge_intents
-from core.features.knowledge import remembering
-from core.features.knowledge.intents import MemoryRequest
-from core.features.moments import service as moment_service
-from core.features.reminders import creating as reminder_creating
-from core.features.reminders import intents as reminder_intents
-from core.features.vault import capture_handler
+from core.hooks import LineCaptured, MessageEdited, MessagePinned, ModelMissing, RequestUnread
 from core.language.en.question import is_personal
 from core.llm import usage
 from core.routing import commands
@@ -36,10 +30,10 @@ def is_control(request: Request) -> bool:
 def control(turn: Turn, request: Request) -> Reply | None:
     event = request.event
     if event.kind == "capture":
-        capture_handler.take(request)
+        request.features.notify(LineCaptured(request))
         return None
     if event.kind == "pin":
-        return moment_service.pinned(request, turn.attachments)
+        return request.features.ask(MessagePinned(request, turn.attachments))
     if event.kind == "button":
         return commands.press(request, event.action or "")
     if refusal := _too_long(request):
@@ -49,18 +43,9 @@ def control(turn: Turn, request: Request) -> Reply | None:
         return command.run(request) if command else None
     if event.origin != "member" or not event.message_id or not transcript.is_placed(request.tx, event.message_id):
         return None  # A message that is still waiting will be answered as it reads now.
-    told = (
-        MemoryRequest("remember", command.words)
-        if command and command.name == "remember"
-        else knowledge_intents.read(event.text)
-    )
-    if told and told.verb == "remember" and (reworded := remembering.follow_edit(request, told.text)):
-        return reworded
-    is_remind = command and command.name == "remind"
-    return reminder_creating.follow_edit(
-        request,
-        reminder_creating.read_command(command.words) if command and is_remind else reminder_intents.read(event.text),
-    )
+    if command:
+        return request.features.ask(MessageEdited(request, command.name, command.words))
+    return request.features.ask(MessageEdited(request, None, event.text))
 
 
 def unread_files(turn: Turn) -> str:
@@ -106,12 +91,9 @@ def without_model(turn: Turn, request: Request, route: Route) -> Reply | None:
     if not turn.models.has("reply"):
         if read := [literal(file.name) for file in files if file.kind == "file" and not file.problem]:
             return Reply(f"I've read {', '.join(read)}, and will remember it.\n{unread_files(turn)}\n\n{NO_MODEL}")
-        if is_personal(turn.text) and not files and (found := moment_service.nearest(request, turn.text)):
+        if is_personal(turn.text) and not files and (found := request.features.ask(ModelMissing(request))):
             return found
-        unread = (
-            f"I haven't set a reminder. {reminder_creating.HOW_TO_ASK}\n\n" if route.intent == "reminder_set" else ""
-        )
-        return Reply(unread + NO_MODEL)
+        return Reply("\n\n".join([*request.features.notify(RequestUnread(route.intent)), NO_MODEL]))
     if usage.is_over_cap(request.tx, request.settings, request.asker, request.now):
         return Reply(
             f"You have reached today's limit of {request.settings.daily_tokens:,} tokens, so I can't answer that"

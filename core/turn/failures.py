@@ -10,7 +10,6 @@ from core.base.events import MOST_FAILURES
 from core.base.replies import Reply
 from core.chat import inbox, transcript
 from core.config.tuning import TurnTuning
-from core.features.vault import captures
 from core.llm.types import (
     AnswerFiltered,
     ModelError,
@@ -98,10 +97,6 @@ def set_aside(turn: Turn, request: Request, cause: ModelError | None = None) -> 
     log.error("turn.set_aside event=%d", turn.batch[0].id)
     why = f" My model failed on it: {cause}." if cause else " The fault is in my log."
     apology = f"Sorry, I couldn't handle that message, so I've set it aside.{why} You could try putting it another way."
-    if request.event.kind == "capture":
-        captures.settle(
-            request.tx, int(request.event.action or 0), f"{request.event.text[:80]} → I couldn't handle that."
-        )
     has_acted = any(journal.read(request.tx, entry.id).may_have_changed for entry in turn.batch)
     inbox.note_for_retry(request.tx, turn.batch, has_acted=has_acted)
     turn.finish(

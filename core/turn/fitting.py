@@ -49,7 +49,7 @@ def scaled(characters: int, shown: PromptContext) -> int:
 def without_the_past(turn: Turn, recalled: PromptContext) -> PromptContext:
     """Only what the message brings with it, for when the model may be failing on something older."""
     rules = [hit for hit in recalled.standing if hit.kind == "rule"]
-    bare = replace(recalled, history=[], hits=[], standing=rules, lists=[], thread="", has_gaps=True)
+    bare = replace(recalled, history=[], hits=[], standing=rules, remembered={}, thread="", has_gaps=True)
     return bare if turn.attachments else replace(bare, passages=[], images=[])
 
 
@@ -62,7 +62,7 @@ def _cut_to(recalled: PromptContext, share: float) -> PromptContext:
         history=_latest(recalled.history, share),
         standing=[hit for hit in recalled.standing if hit.kind == "rule" or share > 0],
         hits=_first(recalled.hits, share),
-        lists=_first(recalled.lists, share),
+        remembered={heading: _first(lines, share) for heading, lines in recalled.remembered.items() if share > 0},
         thread=recalled.thread[len(recalled.thread) - round(len(recalled.thread) * share) :],
         passages=passages,
         has_more_passages=recalled.has_more_passages or len(passages) < len(recalled.passages),

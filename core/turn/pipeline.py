@@ -12,8 +12,6 @@ from core.chat import chats, inbox, lanes
 from core.db.database import Outage
 from core.db.leases import Lease, LeaseLost
 from core.db.runtime import Runtime
-from core.features.nudges import research
-from core.features.tasks import steps as task_steps
 from core.llm.models import Models
 from core.llm.types import ModelUnavailable
 from core.people import access, accounts
@@ -49,7 +47,7 @@ def _run(turn: Turn) -> None:
     if turn.batch[0].has_journal:  # Its next call may be for a server that is still starting.
         turn.toolbox.wait(turn.runtime.settings.tools.start_timeout)
     if turn.batch[0].lane == "task":
-        return task_steps.run(turn) if turn.batch[0].kind == "step" else research.run(turn)
+        return turn.runtime.features.background_turns[turn.batch[0].kind](turn)
     turn = specialists.addressed(unpack(turn))
     with turn.fenced() as request:
         if not access.is_member(request.settings, turn.asker):  # Removed since they wrote.
@@ -68,7 +66,7 @@ def _route_or_finish(turn: Turn, request: Request) -> Routed | None:
     """Answers whatever needs no model, and returns the route of the rest."""
     if direct.is_control(request):
         turn.finish(request, request.attempt(lambda: direct.control(turn, request)))
-    elif refusal := specialists.refusal(turn, request) or direct.unreadable(turn, request):
+    elif refusal := specialists.intercept(turn, request) or direct.unreadable(turn, request):
         turn.finish(request, refusal)
     elif approvals.take_words(request) or not (routed := route(turn, request)):
         turn.finish(request, None)

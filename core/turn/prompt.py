@@ -52,13 +52,13 @@ def _context(turn: Turn, recalled: PromptContext) -> str:
             [hit for hit in recalled.hits if hit.kind == "document"], zone
         ),
         "Earlier messages:": cite(messages, zone),
-        "Lists, open items only:": "\n".join(line for _, line in recalled.lists),
+        **{heading: "\n".join(line.text for line in lines) for heading, lines in recalled.remembered.items()},
         "Others' messages in this thread:": recalled.thread,
         **{f'The file "{name}":': text for name, text in _files(recalled).items()},
     }
     rows = [f"Sent: {spell_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
-    if recalled.tone:
-        rows.append(recalled.tone)
+    for heading, lines in recalled.guidance.items():
+        rows += filter(None, [heading, *(line.text for line in lines)])
     if turn.batch[0].kind == "prompt":
         rows.append(prompt("scheduled"))
     if recalled.has_gaps:

@@ -1,5 +1,6 @@
 """What a turn shows its model besides the message. Each part has a budget of its own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
@@ -12,11 +13,7 @@ from core.base.text import clip
 from core.chat import attachments, sources, transcript
 from core.chat.files.documents import PASSAGE_LENGTH
 from core.db import scheduled_jobs
-from core.features.knowledge.recall import reader
-from core.features.lists import service as list_service
-from core.features.lists.store import List
-from core.features.persona import dimensions, rapport
-from core.features.persona.context import LONG_ABSENCE
+from core.feature import PromptLine, PromptQuery
 from core.language.en import cues
 from core.language.en.question import is_personal
 from core.memory import candidates, index, packing, recent
@@ -39,6 +36,9 @@ _LEFT_OUT = "(An answer about outside text, which recall can find.)"
 _EMBED_AFTER = timedelta(seconds=2)
 _FILES_IN_PROMPT = 12_000  # characters of files, or of a thread, in one prompt
 
+Sections = dict[str, Sequence[PromptLine]]
+"""By heading."""
+
 
 @dataclass(frozen=True)
 class PromptContext:
@@ -50,13 +50,15 @@ class PromptContext:
     standing: list[Hit] = field(default_factory=list)
     """Profiles, rules and hints."""
     hits: list[Hit] = field(default_factory=list)
-    lists: list[tuple[List, str]] = field(default_factory=list)
+    remembered: Sections = field(default_factory=dict)
+    """The features' sections that count as memory."""
     thread: str = ""
     passages: list[Found] = field(default_factory=list)
     """Of the files in view, the nearest to the question first."""
     has_more_passages: bool = False
     images: list[bytes] = field(default_factory=list)
-    tone: str = ""
+    guidance: Sections = field(default_factory=dict)
+    """Their other sections."""
     is_tainted: bool = False
     """Some of it is outside text, or was derived from some."""
     share: float = 1
@@ -66,14 +68,14 @@ class PromptContext:
     @property
     def was_needed(self) -> bool:
         """Whether it found more than earlier questions and their answers."""
-        return bool(self.lists) or any(
+        return bool(self.remembered) or any(
             hit.kind != "message" or (hit.origin != "bethink" and not cues.is_question(hit.text)) for hit in self.hits
         )
 
     @property
     def sources(self) -> list[Item]:
         shown = [item for hit in (*self.standing, *self.hits) for item in hit.sources]
-        return shown + [Item("list", of.id) for of, _ in self.lists]
+        return shown + [line.source for lines in self.remembered.values() for line in lines if line.source]
 
 
 def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> PromptContext:
@@ -83,24 +85,25 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> PromptCo
     tools = toolset.select_tools(
         request, toolset.assemble(request, request.tools()), turn.text, routed.vector, expected
     )
-    tools = specialists.equip(tools, turn.specialist) if turn.specialist else tools
+    tools = specialists.select_tools(tools, turn.specialist) if turn.specialist else tools
     follows_up = cues.leans_on_history(turn.text)
     by_reflex = bool(routed.reflex and routed.reflex.fires)
     likely = [*tools.likely, *(["recall"] if is_personal(turn.text) else [])]
     standing = packing.pack_standing(candidates.standing(tx, request.audience, likely, with_profile=not by_reflex))
-    tone = _tone(request, standing)
+    query = PromptQuery(request, route.intent, [hit.text for hit in standing if hit.kind == "rule"])
+    guidance = _sections(query, is_memory=False)
     if by_reflex:
         return _traced(
             request,
             PromptContext(
-                recent.window(history[-2:], tuning, follows_up=False), so_far, tools, epoch, standing, tone=tone
+                recent.window(history[-2:], tuning, follows_up=False), so_far, tools, epoch, standing, guidance=guidance
             ),
         )
     shown = recent.window(history, tuning, follows_up=follows_up)
     whole = [said.id for said in shown if not said.text.endswith("…")]
     in_view = [said.id for said in history[-(_STILL_IN_VIEW if follows_up else 2) :] if said.attachments]
     in_view = [entry.message_id for entry in turn.batch if entry.attachments and entry.message_id] or in_view
-    found = search(reader(request), turn.text, "strict", most=MOST_CANDIDATES, vector=routed.vector, skip=whole)
+    found = search(request.memory, turn.text, "strict", most=MOST_CANDIDATES, vector=routed.vector, skip=whole)
     if "notes" in tools.tools and any(hit.kind == "document" for hit in found):
         tools = replace(tools, likely=tuple(dict.fromkeys([*tools.likely, "notes"])))
     most_passages = _FILES_IN_PROMPT // PASSAGE_LENGTH + 1
@@ -116,8 +119,8 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> PromptCo
         journal=so_far,
         tool_set=tools,
         epoch=epoch,
-        tone=tone,
-        lists=list_service.relevant(request, turn.text, is_about_lists=routed.route.intent.startswith("list")),
+        guidance=guidance,
+        remembered=_sections(query, is_memory=True),
     )
     return _traced(request, recalled, follows_up=follows_up)
 
@@ -140,15 +143,9 @@ def _traced(request: Request, recalled: PromptContext, *, follows_up: bool = Fal
     return replace(recalled, history=list(history.values()), is_tainted=is_tainted)
 
 
-def _tone(request: Request, standing: list[Hit]) -> str:
-    """A room hears the base voice."""
-    if request.conversation.is_room:
-        return ""
-    rules = [hit.text for hit in standing if hit.kind == "rule"]
-    known = rapport.of(request.tx, request.asker.person_id)
-    away = request.now - known.heard_at if known.heard_at else timedelta()
-    is_back = away >= LONG_ABSENCE and request.event.kind == "message"
-    return dimensions.tone(known, rules) + (f" They are back after {away.days} days." if is_back else "")
+def _sections(query: PromptQuery, *, is_memory: bool) -> Sections:
+    sections = [section for section in query.request.features.prompt_sections if section.is_memory == is_memory]
+    return {section.heading: lines for section in sections if (lines := section.lines(query))}
 
 
 def _quoted(request: Request) -> list[Item]:

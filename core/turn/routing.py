@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import partial
 
 from core.agent import tool_stats
 from core.agent.request import Request
@@ -10,33 +11,20 @@ from core.base.replies import Reply
 from core.chat import chats
 from core.chat.transcript import VOICE_NOTE
 from core.db import scheduled_jobs
-from core.features.conversation import commands as conversation_commands
-from core.features.knowledge import forgetting as knowledge_forgetting
-from core.features.knowledge import remembering, rules, secrets
-from core.features.knowledge import scheduling as knowledge_scheduling
-from core.features.knowledge.intents import MemoryRequest
-from core.features.lists import service as list_service
-from core.features.lists.intents import ListRequest
-from core.features.nudges import service as nudge_service
-from core.features.reminders import creating as reminder_creating
-from core.features.reminders import drafts
-from core.features.reminders import managing as reminder_managing
-from core.features.reminders.drafts import Draft
-from core.features.reminders.intents import ReminderChange, ReminderQuery, ReminderRequest
-from core.features.vault import service as vault_service
+from core.hooks import AnswerDue, Corrected, Greeted
 from core.language.en import cues, social
 from core.language.en.question import is_personal
 from core.llm.embedder import Vector
 from core.memory import index, recent
 from core.memory.recent import RecentMessage
 from core.routing import decisions, reflection, reflexes, router, topics
+from core.routing.intents import Match
 from core.routing.reflexes import Reflex
-from core.routing.router import Answer, Reading, Route, Situation
+from core.routing.router import Route, Situation
 from core.routing.scoring import Mode
 from core.routing.topics import NEAR_THRESHOLD, TOPIC_EXPIRY, TOPIC_THRESHOLD, Drift
 from core.turn.turn import Turn
 
-_REMINDER_DRAFT_LIFETIME = timedelta(minutes=10)
 _REVIEW_AFTER = timedelta(hours=1)
 
 
@@ -51,35 +39,33 @@ class Routed:
 
 
 def route(turn: Turn, request: Request) -> Routed | None:
-    """None for what was only overheard, and turned out to be no request."""
+    """Route the turn, or return None for what was only overheard and turned out to be no request."""
     history = _history(turn, request)
-    since = request.event.sent_at - _REMINDER_DRAFT_LIFETIME
-    is_prompt = request.event.kind == "prompt"
-    draft = None if is_prompt else drafts.awaited(request.tx, turn.conversation.id, turn.asker.id, since)
-    situation = _situation(turn, request, history, draft)
+    situation = _situation(turn, request, history)
+    is_alone = len(turn.batch) == 1
     read = router.read(turn.text, situation)
-    if request.event.overheard and isinstance(read, MemoryRequest):  # Without a mention, only lists and reminders.
-        return None
-    reply = request.attempt(lambda: exact(request, read, draft)) if read and len(turn.batch) == 1 else None
+    reply = None
+    if isinstance(read, Match):
+        if is_alone and not (request.event.overheard and read.needs_mention):
+            reply = request.attempt(partial(read.handle, request))
+        read = read if reply else None
     if request.event.overheard and reply is None:
         return None
-    if reply is None and read not in social.KINDS:
-        read = None
-    kind = ""
-    if read is None and situation.is_plain and len(turn.batch) == 1 and turn.specialist != "code":
-        kind, reply = _by_what_is_stored(request, turn.text)
+    lookup = ""
+    if read is None and situation.is_plain and is_alone and not (turn.specialist and turn.specialist.own_tools):
+        lookup, reply = _look_up(request)
     vector = request.embedder.embed_one(turn.text)
-    if vector is not None and len(turn.batch) == 1 and request.event.message_id:
+    if vector is not None and is_alone and request.event.message_id:
         index.keep_vector(request.tx, request.event.message_id, turn.text, request.embedder.name, vector)
     chosen = router.route(turn.text, read, situation, vector, request.settings)
-    if kind:
-        chosen = replace(chosen, mode="act", intent="other", kind=kind, direct=True, doubtful=False)
+    if lookup:
+        chosen = replace(chosen, mode="act", intent="other", kind=lookup, direct=True, doubtful=False)
     elif turn.specialist and not chosen.direct:
-        chosen = replace(chosen, mode="act", kind=f"@{turn.specialist}", doubtful=False)
-    if chosen.mode == "acknowledge" and read in social.KINDS:
-        welcome = conversation_commands.welcome(request, only_first=True) if read == "greeting" else None
+        chosen = replace(chosen, mode="act", kind=f"@{turn.specialist.name}", doubtful=False)
+    if chosen.mode == "acknowledge" and isinstance(read, str):
+        welcome = request.features.ask(Greeted(request)) if read == "greeting" else None
         reply = welcome or social.answer(read, turn.asker.name)
-    if reply and not reply.about and isinstance(read, ReminderRequest | Answer):
+    if reply and not reply.about and isinstance(read, Match) and read.may_ask:
         chosen = router.as_question(chosen)
     if cues.is_correction(turn.text):
         _take_correction(request, chosen)
@@ -91,14 +77,12 @@ def route(turn: Turn, request: Request) -> Routed | None:
     return Routed(chosen, history, reply, reflex, vector)
 
 
-def _by_what_is_stored(request: Request, text: str) -> tuple[str, Reply | None]:
-    """Words that are exact only for someone who has stored a secret, has a vault, or has just been nudged."""
-    if reply := secrets.answer(request, text):
-        return "secret", reply
-    if reply := vault_service.answer(request, text):
-        return "vault", reply
-    reply = request.attempt(lambda: nudge_service.typed(request, text))
-    return ("nudge", reply) if reply else ("", None)
+def _look_up(request: Request) -> tuple[str, Reply | None]:
+    """Return the name and the answer of the first lookup that has one."""
+    for name, lookup in request.features.lookups.items():
+        if reply := request.attempt(partial(lookup, request, request.text)):
+            return name, reply
+    return "", None
 
 
 def resumed(turn: Turn, request: Request) -> Routed:
@@ -122,46 +106,18 @@ def _history(turn: Turn, request: Request) -> list[RecentMessage]:
     return history
 
 
-def _situation(turn: Turn, request: Request, history: list[RecentMessage], draft: Draft | None) -> Situation:
+def _situation(turn: Turn, request: Request, history: list[RecentMessage]) -> Situation:
     last = history[-1] if history else None
     adjustments, trust = decisions.learned(request.tx)
     return Situation(
+        intents=request.features.intents,
+        answer=None if request.event.kind == "prompt" else request.features.ask(AnswerDue(request)),
         question_pending=last is not None and last.origin == "bethink" and "?" in last.text[-200:],
         has_history=bool(history or request.event.quote or turn.attachments),
-        awaits_time=draft is not None,
-        readings=len(draft.readings) if draft else 0,
         is_plain=all(entry.origin == "member" and set(entry.attachments) <= {VOICE_NOTE} for entry in turn.batch),
         adjustments=adjustments,
         trust=trust,
     )
-
-
-def exact(request: Request, read: Reading | None, draft: Draft | None) -> Reply | None:
-    match read:
-        case ReminderRequest():
-            return reminder_creating.grant(request, read)
-        case Answer() if draft:
-            return reminder_creating.answer(request, draft, read.when)
-        case ReminderChange():
-            return reminder_managing.alter(request, read)
-        case ReminderQuery():
-            return reminder_managing.look_up(request, read)
-        case ListRequest():
-            return list_service.carry_out(request, read)
-        case MemoryRequest(verb="remember"):
-            return remembering.remember(request, read.text)
-        case MemoryRequest(verb="forget"):
-            return knowledge_forgetting.offer(request, read.text)
-        case MemoryRequest(verb="rule"):
-            return rules.add(request, read.text)
-        case MemoryRequest():
-            return remembering.memory(request)
-        case "undo":
-            if list_ids := request.spoken_of("list"):
-                return list_service.undo(request, list_ids[0])
-            if len(ids := request.spoken_of("reminder")) == 1:
-                return reminder_managing.undo(request, reminder_managing.owned(request, ids[0], must_be_open=False))
-    return None
 
 
 def _take_correction(request: Request, correction: Route) -> None:
@@ -175,10 +131,7 @@ def _take_correction(request: Request, correction: Route) -> None:
     if message_id := request.event.message_id:
         about = {"reminder": "schedule", "list": "list"}.get(last.route.intent.partition("_")[0], "memory")
         about = [about, *tool_stats.used_for(request.tx, last.message_id)][-1]
-        where = (request.audience.own, request.conversation.chat_id)
-        knowledge_scheduling.after_correction(
-            request.tx, request.settings, *where, request.now, request.zone, message_id, about
-        )
+        request.features.notify(Corrected(request, message_id, about))
     # Unless it asks for something to be done, it says nothing against a route that led to an answer.
     meant: Mode | None = "act" if correction.mode == "act" else None if last.route.mode == "respond" else "respond"
     if meant:

@@ -20,8 +20,8 @@ from core.chat.chats import Conversation
 from core.chat.inbox import Ending, InboxEvent
 from core.db.leases import Lease
 from core.db.runtime import Runtime
-from core.feature import ReplyPosted, TurnEnded
-from core.features.vault import code_tool
+from core.feature import Specialist
+from core.hooks import ReplyPosted, TurnEnded
 from core.llm.models import Models
 from core.people.accounts import Account
 
@@ -36,7 +36,7 @@ class Turn:
     asker: Account
     batch: tuple[InboxEvent, ...]
     attachments: tuple[FetchedAttachment, ...] = ()
-    specialist: str = ""
+    specialist: Specialist | None = None
 
     @property
     def text(self) -> str:
@@ -64,10 +64,8 @@ class Turn:
             )
 
     def _tools(self) -> list[Tool]:
-        tools: list[Tool] = [*self.runtime.features.tools.values()]
-        if self.specialist == "code":
-            tools.append(code_tool.code)
-        return [*tools, *self.toolbox.tools()]
+        own_tools = self.specialist.own_tools if self.specialist else ()
+        return [*self.runtime.features.tools.values(), *own_tools, *self.toolbox.tools()]
 
     def loop_context(self, tool_set: ToolSet, so_far: Journal) -> LoopContext:
         own = "\n".join(entry.text for entry in self.batch if entry.origin == "member" and entry.message_id)
@@ -97,9 +95,9 @@ class Turn:
         if ending != "done" and reply and request.event.kind != "step":
             reply = Reply(summary.with_answer(reply.text, so_far))
         features = request.features
-        features.notify(request, TurnEnded(ending, so_far, reply, is_searchable=searchable))
+        features.notify(TurnEnded(request, ending, so_far, reply, is_searchable=searchable))
         if reply:
             outbox_id = request.say(reply, drawn_from, searchable=searchable, is_tainted=is_tainted)
-            features.notify(request, ReplyPosted(reply, outbox_id))
+            features.notify(ReplyPosted(request, reply, outbox_id))
         for confirmation in so_far.confirmations:
-            features.notify(request, ReplyPosted(confirmation, request.say(confirmation, is_tainted=is_tainted)))
+            features.notify(ReplyPosted(request, confirmation, request.say(confirmation, is_tainted=is_tainted)))

@@ -1,5 +1,6 @@
 """A feature declares itself once, and the engine finds it."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -9,13 +10,15 @@ from core.base.replies import Action, Card, Reply
 from core.chat import chats
 from core.db import scheduled_jobs
 from core.db.tables import OF_ACCOUNTS, ByAccount, ByParent, PartOf, Records, Table
-from core.feature import Feature, Features, Job, ReplyPosted
+from core.feature import Feature, Features, Job
 from core.features.conversation.feature import FEATURE as CONVERSATION
 from core.features.personal_data import erasure
 from core.features.personal_data.document import Document
 from core.features.personal_data.export import export
 from core.features.registry import FEATURES
+from core.hooks import ReplyPosted
 from core.routing.commands import Command
+from core.scheduler.engine import ENGINE
 from tests.standins.model import call
 from tests.support import inline
 from tests.support.archives import BERLIN, NOW
@@ -41,7 +44,7 @@ def test_a_new_feature_needs_only_its_declaration(stopped, monkeypatch):
         buttons={"dice.roll": lambda request, sides: Reply(f"Rolled {sides}")},
         tools=[roll],
         jobs=[Job("polish", lambda runtime, models, job: polished.append(job.subject))],
-        listeners={ReplyPosted: lambda request, event: posted.append(event.reply.text)},
+        listeners={ReplyPosted: lambda hook: posted.append(hook.reply.text)},
     )
     monkeypatch.setattr(inline, "FEATURES", Features(*FEATURES.declared, dice))
     ada = stopped.start().ada
@@ -53,6 +56,28 @@ def test_a_new_feature_needs_only_its_declaration(stopped, monkeypatch):
     assert ada.asks("roll a die") == "It shows 4."
     assert posted[1:] == ["Dice for ludo", "Rolled 6", "It shows 4."]
     assert eventually(lambda: polished) == [7]
+
+
+def without(name):
+    return Features(*(feature for feature in FEATURES.declared if feature.name != name))
+
+
+def test_without_lists_everything_else_works(stopped, monkeypatch):
+    monkeypatch.setattr(inline, "FEATURES", without("lists"))
+    ada, model = stopped.start().ada, stopped.model
+    assert "shopping" not in ada.asks("/start")
+    assert "/list " not in ada.asks("/help")
+    model.will(lambda asked: json.dumps(asked.tools))
+    assert '"list"' not in ada.asks("add milk to the shopping list")
+    assert "stretch" in ada.asks("remind me in 10 minutes to stretch").lower()
+    assert "stretch" in ada.asks("/agenda").lower()
+
+
+@pytest.mark.parametrize("name", [feature.name for feature in FEATURES.declared if feature is not ENGINE])
+def test_the_engine_answers_without_any_one_feature(stopped, monkeypatch, name):
+    monkeypatch.setattr(inline, "FEATURES", without(name))
+    stopped.model.will("Lisbon.")
+    assert stopped.start().ada.asks("What is the capital of Portugal?") == "Lisbon."
 
 
 def test_a_name_cannot_be_declared_twice():

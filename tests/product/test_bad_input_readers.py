@@ -1,6 +1,7 @@
 """The readers that see every message. One that backtracks would hold up the gateway, and here runs into the timeout."""
 
 from datetime import UTC, datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -14,10 +15,14 @@ from core.base.text import storable
 from core.features.knowledge import intents as knowledge_intents
 from core.features.lists import intents as lists
 from core.features.nudges.detection import spot
+from core.features.registry import FEATURES
+from core.features.reminders import matching
+from core.features.reminders.drafts import Draft
 from core.features.reminders.intents import ReminderRequest, read
 from core.features.vault import notes
 from core.language.time.grammar import Timing, Unclear, resolve
 from core.routing import router
+from core.routing.intents import Match
 from tests.bots.matrix.test_translating import ADA, ME, ROOM
 from tests.core.language.test_time_properties import WORDS, ZONES
 from tests.support.odd_text import BROKEN, MEGABYTE, NESTED, RIGHT_TO_LEFT, made_of, seeded
@@ -56,7 +61,9 @@ def test_a_time_is_ahead_or_is_asked_about_whenever_and_wherever_it_is_said(lead
     ],
 )
 def test_a_long_run_of_one_thing_is_read_in_one_pass(opening, run, is_exact):
-    assert router.is_exact(f"{opening}{run * (MEGABYTE // 4 // len(run))}x", awaits_time=True) == is_exact
+    situation = router.Situation(FEATURES.intents, answer=partial(matching.match_answer, Draft()))
+    read = router.read(f"{opening}{run * (MEGABYTE // 4 // len(run))}x", situation)
+    assert isinstance(read, Match) == is_exact
 
 
 def test_a_word_that_can_be_matched_in_two_ways_does_not_double_the_work_each_time():

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 import tomlkit
 
 from cli import config, sandbox
-from core.agent.toolbox import Toolbox
 from core.agent.tools import ToolContext
+from core.features.registry import FEATURES
 from tests.support.world import inherited_cache
 
 _PRELUDE = """
@@ -37,7 +37,7 @@ class Workshop:
         self.home = home
         variables = {name: str(value) for name, value in variables.items()}
         self.settings = config.load(inherited_cache() | {"BETHINK_HOME": str(home)} | variables)
-        self.toolbox = Toolbox(self.settings)
+        self.toolbox = FEATURES.toolbox(self.settings)
         self.progress = []
         self.think = lambda question: f"Thought about {question}"
 

@@ -35,6 +35,7 @@ from core.features.web.search import search_web
 from core.language.time.recurrence import Recurrence
 from core.routing.router import Route
 from core.routing.scoring import Adjustments, Trust
+from core.scheduler import periodic
 from tests.support.paths import DATA
 
 GOLDEN = DATA / "stored_formats.txt"
@@ -125,7 +126,7 @@ def current():
     return {
         *(fact for name, schema in schemas.items() for fact in facts_of(name, schema, schema.get("$defs", {}))),
         *(fact for action, handler in FEATURES.buttons.items() for fact in _button_facts(action, handler)),
-        *(f"job {kind}" for kind in FEATURES.jobs),
+        *(f"job {kind}" for kind in FEATURES.jobs | periodic.jobs_of(FEATURES)),
     }
 
 

@@ -5,8 +5,9 @@ import uuid
 from datetime import UTC, datetime
 
 from cli import config, layering
+from core.agent import toolbox
 from core.agent.tools import ToolContext
-from core.features import builtin_tools
+from core.features.registry import FEATURES
 
 
 class Caller:
@@ -26,5 +27,13 @@ class Caller:
 
     def __call__(self, tool_name, /, **arguments):
         visit = self.visit()
-        (tool,) = (tool for tool in builtin_tools.configured(visit.settings) if tool.name == tool_name)
+        (tool,) = (tool for tool in tools_of(visit.settings) if tool.name == tool_name)
         return tool.perform(visit, tool.check(json.dumps(arguments)))
+
+
+def tools_of(settings):
+    return toolbox.switched_on(FEATURES.builtin_tools, settings)
+
+
+def problems_of(settings):
+    return dict(toolbox.check_all(FEATURES.builtin_tools, settings))

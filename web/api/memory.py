@@ -11,7 +11,7 @@ from core.base.text import storable
 from core.chat import history as chat_history
 from core.chat import sources
 from core.features.knowledge import forgetting as knowledge_forgetting
-from core.features.knowledge import recall, remembering
+from core.features.knowledge import remembering
 from core.memory import graph, search
 from core.memory.forgetting import erasure, reach, selection
 from core.memory.index import Kind
@@ -102,7 +102,7 @@ def search_memory(
 ) -> list[Found]:
     """Messages, facts, moments and notes, the best first. It calls no chat model."""
     with caller.asking(container) as request:
-        hits = search.search(recall.reader(request), storable(query), "eager", most=limit)[:limit]
+        hits = search.search(request.memory, storable(query), "eager", most=limit)[:limit]
     return [Found.model_validate(vars(Evidence.of(hit)) | {"item": hit.item.kind, "item_id": hit.id}) for hit in hits]
 
 

@@ -5,13 +5,12 @@ from functools import partial
 
 from core.agent.request import Request
 from core.base.events import Place, Sender
-from core.base.replies import Action, Card, Reply
+from core.base.replies import Reply
 from core.base.text import counted, literal
 from core.chat import chats
 from core.people import access, accounts, codes, links
 from core.people.accounts import Account
 from core.people.codes import LINK_CODE_LIFETIME
-from core.people.links import LinkRequest
 
 _LAPSED = Reply("That request has expired or was already answered. /link starts a new one.", in_place=True)
 
@@ -28,46 +27,13 @@ def link(request: Request, words: str) -> Reply:
     return Reply(f"{text}\n\n`{code}`", remembered=text)
 
 
-def obstacle(first: Account, second: Account | None) -> str | None:
-    """Why these two cannot be linked."""
-    if second is None:
-        return None
-    if second.id == first.id:
-        return "That code is for your other account. Send it to me from there."
-    if second.person_id == first.person_id:
-        return "These two are linked already. To change how, /unlink first."
-    if second.removed:
-        return "This account was removed, and only the owner's invite brings it back."
-    if second.role == "owner":  # Else a member could talk the owner into handing over the install.
-        return "You are the owner, so start with /link here and send its code from the other account."
-    return None
-
-
-def question(request: LinkRequest, first: Account) -> Reply:
-    is_same = request.platform == first.platform
-    here, there = ("this account", "that account") if is_same else (first.platform.title(), request.platform.title())
-    choices = {
-        "both": "Link both ways",
-        "here": f"Keep {here} from {there}",
-        "there": f"Keep {there} from {here}",
-        "refuse": "No",
-    }
-    powers = " An account that can read this one can also invite and remove people." if first.runs_install else ""
-    return Reply(
-        f"Is {literal(request.name)} (`{request.platform}:{request.address}`) you? Linked both ways, each account"
-        " reaches the other's memory, reminders, lists and moments. Or link them one way, and keep what you say at"
-        f" home from work.{powers}",
-        Card(actions=tuple(Action(label, f"link.{verb}:{request.id}") for verb, label in choices.items())),
-    )
-
-
 def _confirm(request: Request, request_id: int, *, first_reads: bool, second_reads: bool) -> Reply:
     tx, first = request.tx, request.asker
     asked = links.take_request(tx, request_id, first, request.now, to_refuse=False)
     if asked is None:
         return _LAPSED
     second = accounts.find(tx, asked.platform, asked.address)
-    if problem := obstacle(first, second):
+    if problem := links.obstacle(first, second):
         return Reply(problem, in_place=True)
     if second is None or not access.is_member(request.settings, second):
         second = accounts.let_in(tx, asked.platform, Sender(asked.address, asked.name), "code")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from core import hooks
 from core.base.audience import Audience
 from core.base.ids import AccountId, ConversationId
 from core.base.replies import Reply
@@ -86,3 +87,12 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
 
 def compose(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Reply | None:
     return as_reply(gather(tx, audience, zone, now), BRIEF_ITEMS)
+
+
+def rewind(hook: hooks.ClockSetBack) -> None:
+    """Plan again each brief that was last sent on a day that has not come yet."""
+    tx, settings, now = hook.tx, hook.settings, hook.now
+    for account in accounts.some(tx, set(tx.column("SELECT account_id FROM briefs"))).values():
+        brief = of(tx, account)
+        if brief and brief.done_on and brief.done_on > now.astimezone(account.zone(settings)).date():
+            set_time(tx, settings, account, brief.conversation_id, brief.time, now)

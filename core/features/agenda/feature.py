@@ -1,6 +1,7 @@
 """Declares the agenda feature."""
 
-from core.feature import Feature, Job
+from core import hooks
+from core.feature import Feature, Job, Specialist
 from core.features.agenda import brief, data, jobs, service
 from core.routing.commands import Command
 
@@ -15,5 +16,7 @@ FEATURE = Feature(
         Job(service.REFRESH, jobs.refresh),
         Job(service.BACKLOG, jobs.write_backlog),
     ],
+    specialists=[Specialist("agenda", ["agenda", "schedule", "list", "calendar"], intercept=service.as_specialist)],
+    listeners={hooks.ClockSetBack: brief.rewind},
     tables=data.TABLES,
 )

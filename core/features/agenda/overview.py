@@ -25,11 +25,11 @@ def of(tx: Tx, runtime: Runtime, platform: str, sender: Sender) -> list[Reply] |
     if account is None:
         return None
     audience, zone = chats.private_audience(tx, account.id), account.zone(settings)
-    lists, upcoming = Lists(tx, audience), Reminders(tx, audience).upcoming()
-    sections = [
-        cards.listing(upcoming, zone, viewer=account.id, most=MOST_LISTED_REMINDERS),
-        list_cards.overview([(of, lists.items(of)) for of in lists.all()]),
-    ]
+    upcoming = Reminders(tx, audience).upcoming()
+    sections = [cards.listing(upcoming, zone, viewer=account.id, most=MOST_LISTED_REMINDERS)]
+    if "lists" in runtime.features:
+        lists = Lists(tx, audience)
+        sections.append(list_cards.overview([(of, lists.items(of)) for of in lists.all()]))
     if moments := Moments(tx, audience).latest():
         sections.append(moment_cards.page(moments[:_MOMENTS], zone, number=0, size=_MOMENTS, turn_to=""))
     else:

@@ -43,6 +43,14 @@ def agenda_command(request: Request, words: str) -> Reply:
     )
 
 
+def as_specialist(request: Request) -> Reply | None:
+    """Answer @agenda if it is used as the command is."""
+    words = request.text.strip()
+    if words.lower() not in ("", "today", "refresh", "backlog") or any(each.has_attachments for each in request.batch):
+        return None
+    return agenda_command(request, words)
+
+
 def _renew(request: Request, vault: Vault, pages: Sequence[str]) -> str:
     """At once, so that their next message finds what they had written. Returns the problem, if any."""
     assert vault.account_id

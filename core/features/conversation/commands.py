@@ -9,6 +9,12 @@ from core.db import leases
 from core.features.accounts import timezone
 from core.features.persona import rapport
 
+_EXAMPLES = {
+    "reminders": '"remind me in 10 minutes to stretch"',
+    "lists": '"add milk and eggs to the shopping list"',
+    "knowledge": '"remember that my locker is 42", and ask me next week',
+}
+
 
 def start(request: Request, _: str) -> Reply:
     return welcome(request) or Reply(f"Hi {literal(request.asker.name)}! I'm here. /help lists what I can do.")
@@ -20,12 +26,9 @@ def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
     held = rapport.hold(tx, asker.person_id)
     if held.is_welcomed or (only_first and (held.heard_at or inbox.has_earlier(tx, request.event))):
         return None
-    text = (
-        f"Hi {literal(asker.name)}, I'm {literal(request.settings.name)}. Three things to try:\n\n"
-        '- "remind me in 10 minutes to stretch"\n'
-        '- "add milk and eggs to the shopping list"\n'
-        '- "remember that my locker is 42", and ask me next week\n\n'
-    )
+    examples = [f"- {example}\n" for feature, example in _EXAMPLES.items() if feature in request.features]
+    greeting = f"Hi {literal(asker.name)}, I'm {literal(request.settings.name)}."
+    text = f"{greeting} Some things to try:\n\n{''.join(examples)}\n"
     if request.conversation.is_room:  # Their zone is their own business, and so is the one welcome.
         return Reply(f"{text}/help lists the commands.")
     rapport.change(tx, held, is_welcomed=True)

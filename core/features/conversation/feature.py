@@ -1,5 +1,6 @@
 """Declares the conversation feature."""
 
+from core import hooks
 from core.feature import Feature
 from core.features.conversation import commands, rooms, why
 from core.routing.commands import Command
@@ -15,4 +16,5 @@ FEATURE = Feature(
         Command("why", "", "Explain how I handled the last message", why.why),
     ],
     buttons={"question.private": rooms.answer_in_private},
+    listeners={hooks.Greeted: lambda hook: commands.welcome(hook.request, only_first=True)},
 )

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from core.agent.request import Request
 from core.agent.tools import ToolOutcome, internal_tool
-from core.features.knowledge.recall import reader
 from core.memory import packing, search
 from core.memory.candidates import MOST_CANDIDATES
 from core.memory.packing import EXCERPT_LENGTH
@@ -24,7 +23,7 @@ class _Link:
 )
 def associate(request: Request, subject: str) -> ToolOutcome:
     """Find what memory connects with a subject."""
-    found = search.search(reader(request), subject, "eager", most=MOST_CANDIDATES)
+    found = search.search(request.memory, subject, "eager", most=MOST_CANDIDATES)
     hits = [hit for hit in found if hit.kind != "message"][:_MOST]
     if not hits:
         return ToolOutcome("Memory connects nothing with that. recall searches the messages themselves.")

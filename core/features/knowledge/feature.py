@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from core.feature import Feature, Job, TurnEnded
+from core import hooks
+from core.feature import Feature, Job, Specialist
 from core.features.knowledge import (
     associate,
     autobiography,
@@ -12,12 +13,14 @@ from core.features.knowledge import (
     introspect,
     listeners,
     maintenance,
+    matching,
     memorize,
     nightly,
     recall,
     remembering,
     rules,
     scheduling,
+    secrets,
 )
 from core.routing.commands import Command
 
@@ -43,8 +46,18 @@ FEATURE = Feature(
     jobs=[
         Job(scheduling.CONSOLIDATE, consolidation.run),
         Job(scheduling.MAINTAIN, maintenance.run),
-        Job(scheduling.NIGHTLY, nightly.run),
+        Job(
+            scheduling.NIGHTLY, nightly.run, nightly_subjects="SELECT id FROM scopes WHERE kind IN ('account', 'room')"
+        ),
     ],
-    listeners={TurnEnded: listeners.plan_learning},
+    intents=[matching.match],
+    lookups={"secret": secrets.answer},
+    specialists=[Specialist("patterns", ["introspect", "associate", "autobiography"])],
+    listeners={
+        hooks.TurnEnded: listeners.plan_learning,
+        hooks.MessageOverheard: listeners.plan_learning_in_room,
+        hooks.Corrected: listeners.note_correction,
+        hooks.MessageEdited: listeners.follow_edit,
+    },
     tables=data.TABLES,
 )

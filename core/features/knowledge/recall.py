@@ -11,22 +11,15 @@ from core.base.text import clip, literal
 from core.memory import packing, search
 from core.memory.candidates import MOST_CANDIDATES
 from core.memory.packing import DEEP_SCALE, EXCERPT_LENGTH
-from core.memory.search import MemorySearch
 
 _MOST_LISTED = 8  # hits that /recall shows
-
-
-def reader(request: Request) -> MemorySearch:
-    asker_id = request.asker.id if request.conversation.is_room else None
-    now = request.now.astimezone(request.zone)
-    return MemorySearch(request.tx, request.audience, request.settings, request.embedder, now, asker_id)
 
 
 def recall_command(request: Request, query: str) -> Reply | None:
     """It posts its own answer, to record what that quotes: forgetting a hit must reach the copy too."""
     if not query.strip():
         return Reply("What shall I look for? For example: /recall boiler code")
-    hits = search.search(reader(request), query, "eager", most=_MOST_LISTED)[:_MOST_LISTED]
+    hits = search.search(request.memory, query, "eager", most=_MOST_LISTED)[:_MOST_LISTED]
     if not hits:
         return Reply(f'I remember nothing about "{literal(clip(" ".join(query.split()), 80))}".')
     rows = (f"{packing.label(hit, request.zone, 'Bethink')}: {packing.excerpt(hit, EXCERPT_LENGTH)}" for hit in hits)
@@ -47,9 +40,9 @@ def recall(
 ) -> ToolOutcome:
     """Search earlier messages, facts, moments and files."""
     if deep:
-        hits = packing.pack(search.deep(reader(request), query), scale=DEEP_SCALE)
+        hits = packing.pack(search.deep(request.memory, query), scale=DEEP_SCALE)
     else:
-        hits = packing.pack(search.search(reader(request), query, "eager", most=MOST_CANDIDATES))
+        hits = packing.pack(search.search(request.memory, query, "eager", most=MOST_CANDIDATES))
     if not hits:
         return ToolOutcome("Nothing found.")
     rows = [f"[{number}] {packing.label(hit, request.zone)}: {hit.text}" for number, hit in enumerate(hits, 1)]

@@ -45,27 +45,11 @@ def after_change(
     scheduled_jobs.plan(
         tx, MAINTAIN, scope_id, now + timedelta(seconds=settings.learning.maintain_after), chat_id, sooner=True
     )
-    _tonight(tx, settings, scope_id, chat_id, now, zone)
+    plan_nightly(tx, scope_id, chat_id, next_night(settings, now, zone))
 
 
-def after_correction(
-    tx: Tx,
-    settings: Settings,
-    scope_id: ScopeId,
-    chat_id: ChatId,
-    now: datetime,
-    zone: ZoneInfo,
-    message_id: MessageId,
-    about: str,
-) -> None:
-    tx.run("INSERT INTO corrections VALUES (%(id)s, %(about)s) ON CONFLICT DO NOTHING", id=message_id, about=about)
-    _tonight(tx, settings, scope_id, chat_id, now, zone)
-
-
-def _tonight(
-    tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId | None, now: datetime, zone: ZoneInfo
-) -> None:
-    scheduled_jobs.plan(tx, NIGHTLY, scope_id, next_night(settings, now, zone), chat_id, sooner=True)
+def plan_nightly(tx: Tx, scope_id: ScopeId, chat_id: ChatId | None, at: datetime) -> None:
+    scheduled_jobs.plan(tx, NIGHTLY, scope_id, at, chat_id, sooner=True)
 
 
 def next_night(settings: Settings, now: datetime, zone: ZoneInfo) -> datetime:

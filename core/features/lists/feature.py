@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from core.feature import ChangedOverHttp, Feature, ReplyPosted
-from core.features.lists import data, listeners, service
+from core import hooks
+from core.feature import Feature, PromptSection
+from core.features.lists import data, listeners, prompt, service
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -17,9 +18,12 @@ FEATURE = Feature(
         "list.untick": partial(service.toggle, verb="untick"),
     },
     tools=[service.list_],
+    intents=[service.match],
+    prompt_sections=[PromptSection("Lists, open items only:", prompt.relevant_lists)],
     listeners={
-        ReplyPosted: listeners.follow_card,
-        ChangedOverHttp: listeners.refresh_cards,
+        hooks.ReplyPosted: listeners.follow_card,
+        hooks.ChangedOutsideChat: listeners.refresh_cards,
+        hooks.UndoAsked: listeners.undo,
     },
     tables=data.TABLES,
 )

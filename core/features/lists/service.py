@@ -11,12 +11,14 @@ from pydantic import Field
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.replies import Reply
-from core.base.text import clip, literal, storable
+from core.base.text import literal, storable
 from core.chat import outbox
 from core.features.lists import cards, intents, names, rekeying
 from core.features.lists.intents import ListRequest
 from core.features.lists.store import List, ListItem, Lists, State
 from core.language.time.formatting import spell
+from core.routing.classifier import Label
+from core.routing.intents import Match
 
 _HISTORY_SHOWN = 20
 _VERB = re.compile(r"(?<!\S)(?:add|tick|untick|remove|clear|rename|delete|undo|history)\b", re.IGNORECASE)
@@ -30,7 +32,6 @@ _MOVES: dict[str, tuple[State, str]] = {
 _MOST_LISTS = 50
 _LONGEST_NAME = 60
 _LONGEST_ITEM = 200
-_LENGTH_IN_PROMPT = 1200  # characters
 
 
 def _store(request: Request) -> Lists:
@@ -292,19 +293,11 @@ def toggle(request: Request, item_id: int, page: int, *, verb: Literal["tick", "
     return replace(_changed(request, of, "", page), in_place=True)
 
 
-def relevant(request: Request, text: str, *, is_about_lists: bool) -> list[tuple[List, str]]:
-    """The lists that a message names, or names an item of, as a model should see them."""
-    store, said = _store(request), set(names.words(text[:2000]))
-    keys = {names.key(word) for word in re.findall(r"[\w-]+", text[:2000])}
-    found, left = [], _LENGTH_IN_PROMPT
-    for of in store.all():
-        items = [item.text for item in store.items(of) if item.state == "open"]
-        is_named = names.key(of.name) in keys
-        has_item = any(set(words) <= said for words in map(names.words, [names.bare(of.name), *items]) if words)
-        if left > 0 and (is_about_lists or is_named or has_item):
-            found.append((of, line := clip(f"{cards.title(of)}: {', '.join(items) or 'empty'}", left)))
-            left -= len(line)
-    return found
+def match(text: str) -> Match | None:
+    if not (parsed := intents.read(text)):
+        return None
+    label: Label = "list_query" if parsed.verb in intents.QUESTIONS else "list_change"
+    return Match(parsed, carry_out, parsed.verb, label, is_certain=parsed.is_explicit)
 
 
 @internal_tool(

@@ -3,6 +3,6 @@
 from core.db.tables import OF_THE_INSTALL, NotPersonal, Table
 
 TABLES = [
-    Table("local_tools", NotPersonal(), OF_THE_INSTALL),
-    Table("tool_webhooks", NotPersonal(), OF_THE_INSTALL),
+    Table("local_tools", NotPersonal(), OF_THE_INSTALL, past_times=["scheduled_since", "ran_at"]),
+    Table("tool_webhooks", NotPersonal(), OF_THE_INSTALL, past_times=["received_at"]),
 ]

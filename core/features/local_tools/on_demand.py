@@ -1,7 +1,9 @@
 """Local tools as the model sees them."""
 
+import threading
 from functools import partial
 
+from core.agent.toolbox import ToolSource
 from core.agent.tools import Arguments, Effect, ExternalTool, ToolContext, Unavailable
 from core.config.settings import Settings
 from core.features.local_tools import registry, running, sandbox
@@ -9,15 +11,24 @@ from core.features.local_tools.registry import Broken, LocalTool
 from core.llm.types import Schema
 
 
-def tools(settings: Settings) -> list[ExternalTool]:
-    found = [tool for tool in registry.everything(settings) if isinstance(tool, LocalTool) and tool.manifest.on_demand]
-    return [_offered(settings, tool) for tool in found] if found and not sandbox.refusal(settings) else []
+class LocalTools(ToolSource):
+    def tools(self, settings: Settings) -> list[ExternalTool]:
+        found = [
+            tool for tool in registry.everything(settings) if isinstance(tool, LocalTool) and tool.manifest.on_demand
+        ]
+        if not found or sandbox.refusal(settings):
+            return []
+        return [_offered(settings, tool) for tool in found]
 
+    def problems(self, settings: Settings) -> list[str]:
+        found = registry.everything(settings)
+        problems = [tool.problem for tool in found if isinstance(tool, Broken)]
+        if any(isinstance(tool, LocalTool) for tool in found) and (refusal := sandbox.refusal(settings)):
+            problems.append(refusal)
+        return problems
 
-def problems(settings: Settings) -> list[str]:
-    found = registry.everything(settings)
-    refusal = sandbox.refusal(settings) if any(isinstance(tool, LocalTool) for tool in found) else None
-    return [*(tool.problem for tool in found if isinstance(tool, Broken)), *([refusal] if refusal else [])]
+    def prepare(self, settings: Settings) -> None:
+        threading.Thread(target=self.tools, args=(settings,), name="sandbox-probe", daemon=True).start()
 
 
 def _offered(settings: Settings, tool: LocalTool) -> ExternalTool:

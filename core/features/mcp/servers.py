@@ -4,6 +4,7 @@ import asyncio
 import threading
 import time
 
+from core.agent.toolbox import ToolSource
 from core.agent.tools import ExternalTool
 from core.config.settings import Settings
 from core.features.mcp import config
@@ -12,7 +13,7 @@ from core.features.mcp.server import Server
 _CLOSING = 8  # Seconds. The SDK asks a program to leave, then terminates it, then kills it.
 
 
-class Servers:
+class Servers(ToolSource):
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._lock = threading.Lock()
@@ -29,13 +30,16 @@ class Servers:
                 self._follow(wanted.entries)
             return list(self._running.values())
 
-    def tools(self) -> list[ExternalTool]:
+    def prepare(self, settings: Settings) -> None:
+        self.current()
+
+    def tools(self, settings: Settings) -> list[ExternalTool]:
         servers = self.current()
         for server in servers:
             server.nudge()
         return [tool for server in servers for tool in server.tools]
 
-    def problems(self) -> list[str]:
+    def problems(self, settings: Settings) -> list[str]:
         of_servers = [problem for server in self.current() for problem in server.problems]
         return [*config.read(self._settings.home).problems, *of_servers]
 

@@ -7,6 +7,6 @@ _PINS = f"""
 """
 
 TABLES = [
-    Table("moments", ByParent("messages"), PartOf("moments")),
+    Table("moments", ByParent("messages"), PartOf("moments"), past_times=["pinned_at"]),
     Table("pins", ByAccount(), Records("pins", _PINS)),
 ]

@@ -1,7 +1,8 @@
 """Declares the moments feature."""
 
+from core import hooks
 from core.feature import Feature, Job
-from core.features.moments import data, jobs, service
+from core.features.moments import data, jobs, listeners, service
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -17,5 +18,11 @@ FEATURE = Feature(
     },
     tools=[service.moment],
     jobs=[Job(jobs.JOB_KIND, jobs.run)],
+    listeners={
+        hooks.MessagePinned: listeners.pin,
+        hooks.PinRemoved: listeners.unpin,
+        hooks.MessageDeleted: listeners.follow_deletion,
+        hooks.ModelMissing: listeners.answer_without_model,
+    },
     tables=data.TABLES,
 )

@@ -19,9 +19,9 @@ _PROPOSED_PLANS = """
 """
 
 TABLES = [
-    Table("curiosity_threads", ByParent("memories"), Records("curiosity", _CURIOSITY)),
-    Table("focuses", ByAccount(), Records("focus", _FOCUS)),
+    Table("curiosity_threads", ByParent("memories"), Records("curiosity", _CURIOSITY), past_times=["tried_at"]),
+    Table("focuses", ByAccount(), Records("focus", _FOCUS), deadline="ends_at"),
     Table("nudge_verdicts", ByParent("nudges"), PartOf("nudges")),
-    Table("nudges", ByAccount(), Records("nudges", _NUDGES)),
+    Table("nudges", ByAccount(), Records("nudges", _NUDGES), past_times=["sent_at", "responded_at"]),
     Table("thought_plans", ByParent("memories"), Records("proposed_plans", _PROPOSED_PLANS)),
 ]

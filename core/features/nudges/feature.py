@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from core.feature import Feature, Job, TurnEnded
-from core.features.nudges import data, focus_commands, idle_thoughts, jobs, listeners, service, store
+from core import hooks
+from core.feature import Feature, Job
+from core.features.nudges import data, focus_commands, idle_thoughts, jobs, listeners, research, service, store
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -35,6 +36,13 @@ FEATURE = Feature(
         Job(store.JOB_KIND, jobs.run, is_timed=True),
         Job(idle_thoughts.JOB_KIND, idle_thoughts.run),
     ],
-    listeners={TurnEnded: listeners.plan_attention},
+    lookups={"nudge": service.typed},
+    background_turns={"thread": research.run},
+    listeners={
+        hooks.TurnEnded: listeners.plan_attention,
+        hooks.LocationShared: listeners.note_location,
+        hooks.Chatted: listeners.note_drift,
+        hooks.ClockSetBack: listeners.rewind,
+    },
     tables=data.TABLES,
 )

@@ -8,10 +8,10 @@ _PERSONA_CHANGES = f"SELECT at, cause, persona FROM persona_changes WHERE {OF_PE
 _CONTEXT = f"SELECT heard_at, context FROM rapports WHERE {OF_PERSON}"
 
 TABLES = [
-    Table("context_events", ByPerson(), Records("context_changes", _CONTEXT_CHANGES)),
+    Table("context_events", ByPerson(), Records("context_changes", _CONTEXT_CHANGES), past_times=["at"]),
     Table("habits", ByParent("memories"), Records("habits", _HABITS)),
     Table("persona_changes", ByPerson(), Records("persona_changes", _PERSONA_CHANGES)),
     Table("places", ByAccount(), PartOf("places")),
-    Table("rapports", ByPerson(), PartOf("preferences"), Records("context", _CONTEXT)),
-    Table("sightings", ByAccount(), PartOf("locations")),
+    Table("rapports", ByPerson(), PartOf("preferences"), Records("context", _CONTEXT), past_times=["heard_at"]),
+    Table("sightings", ByAccount(), PartOf("locations"), past_times=["at"]),
 ]

@@ -1,10 +1,13 @@
 """Declares the persona feature."""
 
-from core.feature import Feature, Job
-from core.features.persona import data, habits
+from core import hooks
+from core.feature import Feature, Job, PromptSection
+from core.features.persona import data, habits, listeners, prompt
 
 FEATURE = Feature(
     name="persona",
-    jobs=[Job(habits.JOB_KIND, habits.run)],
+    jobs=[Job(habits.JOB_KIND, habits.run, nightly_subjects="SELECT id FROM accounts")],
+    prompt_sections=[PromptSection("", prompt.tone, is_memory=False)],
+    listeners={hooks.LocationShared: listeners.note_location, hooks.Tidying: listeners.tidy},
     tables=data.TABLES,
 )

@@ -63,12 +63,17 @@ def awaited(tx: Tx, conversation_id: ConversationId, account_id: AccountId, sinc
     return Draft.model_validate_json(stored) if stored else None
 
 
-def is_awaiting(tx: Tx, chat_id: ChatId, account_id: AccountId) -> bool:
-    sql = """
-        SELECT FROM reminder_drafts d JOIN conversations v ON v.id = d.conversation_id
-        WHERE v.chat_id = %(chat_id)s AND d.account_id = %(account_id)s AND d.is_awaited
-    """
-    return bool(tx.run(sql, chat_id=chat_id, account_id=account_id))
+def peek(tx: Tx, chat_id: ChatId, account_id: AccountId) -> Draft | None:
+    """Return the draft that awaits an answer in any of a chat's threads, and leave it waiting."""
+    stored = tx.value(
+        """
+        SELECT draft::text FROM reminder_drafts d JOIN conversations v ON v.id = d.conversation_id
+        WHERE v.chat_id = %(chat_id)s AND d.account_id = %(account_id)s AND d.is_awaited ORDER BY d.id DESC LIMIT 1
+        """,
+        chat_id=chat_id,
+        account_id=account_id,
+    )
+    return Draft.model_validate_json(stored) if stored else None
 
 
 def drop(tx: Tx, conversation_id: ConversationId, account_id: AccountId, draft_id: int | None = None) -> Draft | None:

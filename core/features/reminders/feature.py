@@ -1,7 +1,8 @@
 """Declares the reminders feature."""
 
-from core.feature import Feature
-from core.features.reminders import creating, data, managing, tools
+from core import hooks
+from core.feature import DueRows, Feature
+from core.features.reminders import creating, data, firing, listeners, managing, matching, tools
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -21,5 +22,15 @@ FEATURE = Feature(
         "reminder.undo": managing.press_cancel,
     },
     tools=[tools.schedule],
+    intents=[matching.match],
+    jobs=[DueRows(firing.ANY_DUE, firing.fire_due)],
+    listeners={
+        hooks.AnswerExpected: listeners.expect_time,
+        hooks.AnswerDue: listeners.take_time,
+        hooks.MessageEdited: listeners.follow_edit,
+        hooks.UndoAsked: listeners.undo,
+        hooks.RequestUnread: listeners.say_how_to_ask,
+        hooks.ClockSetBack: listeners.rewind,
+    },
     tables=data.TABLES,
 )

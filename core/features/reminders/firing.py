@@ -6,15 +6,27 @@ from core.base.ids import ChatId
 from core.config.settings import Settings
 from core.db.database import Tx
 from core.db.runtime import Runtime
-from core.features.reminders import occurrences, store
+from core.features.reminders import occurrences, ringing, store
 from core.features.reminders.ringing import BATCH, DESTINATION
 from core.features.reminders.store import SELECT, Reminder
 from core.people import accounts
 
+ANY_DUE = "coalesce((SELECT min(next_at) FROM reminders) <= %(now)s, false) OR EXISTS (SELECT FROM rings)"
+
 _DAY = timedelta(days=1)
 
 
-def go_off(tx: Tx, runtime: Runtime, now: datetime, only: ChatId | None) -> int:
+def fire_due(runtime: Runtime, now: datetime, only: ChatId | None) -> None:
+    """Set off every reminder that is due and post its ring, a batch to a transaction."""
+    is_behind = True
+    while is_behind:
+        with runtime.database.transaction() as tx:
+            fired = _fire_batch(tx, runtime, now, only)
+            posted = ringing.post_rings(tx, runtime, now, only)
+        is_behind = BATCH in (fired, posted)
+
+
+def _fire_batch(tx: Tx, runtime: Runtime, now: datetime, only: ChatId | None) -> int:
     """One batch of due reminders start ringing, and move on to their next time. Returns its size."""
     tx.run(
         """

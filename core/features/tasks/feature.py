@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from core.feature import ChangedOverHttp, Feature, Job, ReplyPosted, TurnEnded
-from core.features.tasks import data, listeners, pacing, service
+from core import hooks
+from core.feature import Feature, Job, Specialist
+from core.features.tasks import data, listeners, pacing, service, steps
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -27,10 +28,14 @@ FEATURE = Feature(
     },
     tools=[service.task],
     jobs=[Job(pacing.JOB_KIND, pacing.run, is_timed=True)],
+    specialists=[Specialist("do", ["task", "schedule", "list"], with_external_tools=True)],
+    background_turns={"step": steps.run},
     listeners={
-        TurnEnded: listeners.note_dropped_step,
-        ReplyPosted: listeners.follow_card,
-        ChangedOverHttp: listeners.refresh_cards,
+        hooks.TurnEnded: listeners.note_dropped_step,
+        hooks.ApprovalAnswered: listeners.note_answered_approval,
+        hooks.ApprovalWithdrawn: listeners.note_unanswered_approval,
+        hooks.ReplyPosted: listeners.follow_card,
+        hooks.ChangedOutsideChat: listeners.refresh_cards,
     },
     tables=data.TABLES,
 )

@@ -1,34 +1,55 @@
 """Keeps a task and its card in step with the turns that concern it."""
 
+from core import hooks
 from core.agent import summary
 from core.agent.request import Request
+from core.base.replies import Reply
 from core.chat import outbox
-from core.feature import ChangedOverHttp, ReplyPosted, TurnEnded
 from core.features.tasks import cards, pacing, store
 from core.features.tasks.pacing import TaskCards
+from core.features.tasks.store import Task
 
 
-def note_dropped_step(request: Request, ended: TurnEnded) -> None:
-    if ended.ending != "done" and request.event.kind == "step":
-        tried = summary.account(ended.journal, with_kept=True)
+def note_dropped_step(hook: hooks.TurnEnded) -> None:
+    request = hook.request
+    if hook.ending != "done" and request.event.kind == "step":
+        tried = summary.account(hook.journal, with_kept=True)
         pacing.step_was_dropped(request.tx, request.event.id, tried, request.now)
 
 
-def follow_card(request: Request, posted: ReplyPosted) -> None:
-    """A task's latest card in its own chat is the one that shows its progress."""
-    ids = [item.id for item in posted.reply.about if item.kind == "task" and cards.shows_progress(posted.reply)]
-    for of in filter(None, (store.get(request.tx, request.audience, task_id) for task_id in ids)):
-        task_cards, is_here = (
-            TaskCards(request.tx, request.signals, request.now),
-            of.chat_id == request.conversation.chat_id,
-        )
-        if of.card_id and not outbox.is_pressed(request.tx, of.card_id, request.event):
-            (task_cards.retire_card if is_here and of.is_open else task_cards.refresh)(of)
+def note_unanswered_approval(hook: hooks.ApprovalWithdrawn) -> None:
+    why = "I asked for your approval, and had no answer in time."
+    pacing.step_was_dropped(hook.tx, hook.event_id, hook.tried, hook.now, why)
+
+
+def note_answered_approval(hook: hooks.ApprovalAnswered) -> None:
+    if task := store.of_event(hook.tx, hook.event_id):
+        TaskCards(hook.tx, hook.signals, hook.now).refresh(task)
+
+
+def follow_card(hook: hooks.ReplyPosted) -> None:
+    """Let a task's latest card in its own chat be the one that shows its progress."""
+    request = hook.request
+    if not cards.shows_progress(hook.reply):
+        return
+    task_cards = TaskCards(request.tx, request.signals, request.now)
+    for task in _tasks_in(request, hook.reply):
+        is_here = task.chat_id == request.conversation.chat_id
+        if task.card_id and not outbox.is_pressed(request.tx, task.card_id, request.event):
+            if is_here and task.is_open:
+                task_cards.retire_card(task)
+            else:
+                task_cards.refresh(task)
         if is_here:
-            store.change(request.tx, of, card_id=posted.outbox_id)
+            store.change(request.tx, task, card_id=hook.outbox_id)
 
 
-def refresh_cards(request: Request, changed: ChangedOverHttp) -> None:
-    for item in changed.confirmation.about:
-        if item.kind == "task" and (task := store.get(request.tx, request.audience, item.id)):
-            TaskCards(request.tx, request.signals, request.now).refresh(task)
+def refresh_cards(hook: hooks.ChangedOutsideChat) -> None:
+    request = hook.request
+    for task in _tasks_in(request, hook.confirmation):
+        TaskCards(request.tx, request.signals, request.now).refresh(task)
+
+
+def _tasks_in(request: Request, reply: Reply) -> list[Task]:
+    found = (store.get(request.tx, request.audience, item.id) for item in reply.about if item.kind == "task")
+    return [task for task in found if task]

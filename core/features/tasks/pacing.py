@@ -76,12 +76,6 @@ def step_was_dropped(tx: Tx, event_id: EventId, tried: str, now: datetime, why: 
         look_again(tx, task, now)
 
 
-def step_goes_on(tx: Tx, signals: Signals, event_id: EventId, now: datetime) -> None:
-    """For any event whose question has been answered."""
-    if task := store.of_event(tx, event_id):
-        TaskCards(tx, signals, now).refresh(task)
-
-
 def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
     person_id, now = PersonId(job.subject), runtime.clock.now()
     with runtime.database.transaction() as tx:

@@ -9,7 +9,6 @@ from core.agent.journal import RejectedAnswer
 from core.agent.request import Request
 from core.base.text import clip, literal
 from core.chat import inbox, sources
-from core.features.knowledge.recall import reader
 from core.features.tasks import cards, pacing, plan, store
 from core.features.tasks.pacing import TaskCards
 from core.features.tasks.plan import Step
@@ -109,7 +108,7 @@ def _recall(request: Request, task: Task, step: Step) -> PromptContext:
     epoch = epoch_of(request)
     usable = [tool for tool in request.tools() if tool.name != "task"]
     tools = toolset.select_tools(request, toolset.assemble(request, usable), step.text, vector)
-    found = search(reader(request), f"{task.goal} {step.text}", "strict", most=MOST_CANDIDATES)
+    found = search(request.memory, f"{task.goal} {step.text}", "strict", most=MOST_CANDIDATES)
     standing = packing.pack_standing(candidates.standing(tx, request.audience, tools.likely, with_profile=True))
     recalled = PromptContext([], journal.read(tx, request.event.id), tools, epoch, standing, packing.pack(found))
     return replace(recalled, is_tainted=bool(sources.outside_among(tx, [task.item, *recalled.sources])))

@@ -19,16 +19,17 @@ from core.features.reminders import creating as reminder_creating
 from core.features.reminders import intents as reminder_intents
 from core.features.reminders import managing as reminder_managing
 from core.features.reminders import occurrences
-from core.features.reminders.intents import ReminderChange, ReminderQuery, ReminderRequest
+from core.features.reminders.intents import ReminderQuery, ReminderRequest
 from core.features.reminders.store import Reminders
 from core.features.vault import captures, exchange, inbox_lines
 from core.features.vault.captures import Capture
+from core.hooks import ChangedOutsideChat
 from core.language.en import cues
 from core.language.time import grammar
 from core.memory import snapshot
 from core.memory.knowledge import Knowledge
 from core.routing import commands, router
-from core.turn.routing import exact
+from core.routing.intents import Match
 
 _YES = re.compile(r"(y|yes|yep|ok|okay|sure|please)\b", re.IGNORECASE)
 _NO = re.compile(r"(n|no|nope|never ?mind|skip)\b", re.IGNORECASE)
@@ -44,7 +45,7 @@ def take(request: Request) -> None:
     work = {"line": _line, "answer": _answer}.get(capture.kind, _tick)
     reply = request.attempt(lambda: work(request, capture))
     if reply:
-        list_service.refresh_cards(request, reply)
+        request.features.notify(ChangedOutsideChat(request, reply))
     if reply and capture.message_id:
         said = reply.text.partition("\n")[0] if any(item.kind == "list" for item in reply.about) else reply.markdown
         came_of = "Corrected. " if capture.kind == "line" and capture.subject else ""
@@ -73,18 +74,20 @@ def _line(request: Request, capture: Capture) -> Reply | None:
 def _carry_out(request: Request, capture: Capture) -> Reply | None:
     """By the chat's own grammars. What they do not read is a to-do if it has a box or is an errand, or else a note."""
     text, has_box = inbox_lines.as_said(request.event.text.removeprefix("[ ] ")), request.event.text.startswith("[ ] ")
-    read = router.read(text, router.Situation())
+    match = router.read(text, router.Situation(request.features.intents))
+    match = match if isinstance(match, Match) else None
+    read = match.parsed if match else None
     if isinstance(read, ReminderRequest):
         return _remind(request, capture, read)
     if has_box and not (isinstance(read, ListRequest) and read.verb == "add"):  # It is for them to do, and no order.
-        read = None
+        match = read = None
     if isinstance(read, MemoryRequest) and read.verb == "forget":
         raise Refused("Forgetting needs your confirmation, so ask for it in the chat.")
-    is_order = isinstance(read, ReminderChange | ListRequest | MemoryRequest) and router.is_certain(read)
+    is_order = match is not None and match.is_certain
     is_question = isinstance(read, ReminderQuery) or (is_order and getattr(read, "verb", "") in QUESTIONS)
     if is_question or commands.invocation(text, request.features.commands):
         raise Refused("Ask for that in the chat, where I can answer.")
-    if is_order and (reply := exact(request, read, None)):
+    if match and is_order and (reply := match.handle(request)):
         return reply
     is_to_do, wish = has_box or inbox_lines.is_errand(text), reminder_intents.read(f"remind me {text}")
     if isinstance(wish, ReminderRequest) and wish.when and wish.subject:
@@ -92,7 +95,7 @@ def _carry_out(request: Request, capture: Capture) -> Reply | None:
         is_appointment = wish.when.clocks and wish.when.has_day and not inbox_lines.is_past(text)
         if is_to_do or is_appointment:
             return _remind(request, capture, replace(wish, who="me", is_prompt=False))
-    if is_to_do:
+    if is_to_do and "lists" in request.features:
         return list_service.carry_out(request, ListRequest("add", names.TO_DO, (text,)))
     return remembering.remember(request, text)
 

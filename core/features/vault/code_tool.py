@@ -18,6 +18,15 @@ _LONGEST = 50_000
 _SAME_NAME = 20
 
 
+def refusal(request: Request) -> Reply | None:
+    """Return a refusal if the sender may not use @code."""
+    if not request.asker.runs_install or request.conversation.is_room:
+        return Reply("@code is only for my owner, in a private chat.")
+    if not request.settings.code_specialist:
+        return Reply("@code is off. Set `BETHINK_CODE_SPECIALIST=true` and restart me to use it.")
+    return None
+
+
 @internal_tool("keeps", looks=("search", "open"), triggers=("your source code",))
 def code(
     request: Request,

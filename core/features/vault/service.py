@@ -14,7 +14,6 @@ from core.base.audience import Audience
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import counted, literal, one_line, storable
-from core.features.knowledge.recall import reader
 from core.features.vault import intents, store
 from core.features.vault.intents import VaultQuestion
 from core.features.vault.pages import MOST_LISTED
@@ -103,7 +102,7 @@ def citation(request: Request, answer: str, question: str, shown: Sequence[Item]
 
 def look_through(request: Request, audience: Audience, query: str) -> ToolOutcome:
     """A compact index: a line for each file."""
-    within = replace(reader(request), audience=audience)
+    within = replace(request.memory, audience=audience)
     hits = [hit for hit in search.search(within, query, "eager", most=MOST_CANDIDATES) if hit.kind == "document"]
     best = list({hit.title: hit for hit in hits[::-1]}.values())
     best = sorted(best, key=lambda hit: -hit.score)[:MOST_LISTED]

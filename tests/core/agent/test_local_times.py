@@ -6,16 +6,13 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from core.agent.tools import ExternalTool
-from core.features import builtin_tools
 from core.features.calendar import spans
-from core.features.host_tools.run_command import run_command
 from core.features.registry import FEATURES
 from tests.standins.model import call
 
 BERLIN = ZoneInfo("Europe/Berlin")
 WINTER = datetime(2027, 1, 12, tzinfo=UTC)
-BUILT_IN = [run_command, *(each for each in vars(builtin_tools).values() if isinstance(each, ExternalTool))]
+BUILT_IN = [each.tool for each in FEATURES.builtin_tools]
 
 
 @pytest.mark.parametrize("tool", [*FEATURES.tools.values(), *BUILT_IN], ids=lambda tool: tool.name)

@@ -4,8 +4,7 @@ import sys
 import pytest
 
 from core.base.errors import Fault
-from core.features import builtin_checks, builtin_tools
-from tests.support.tool_caller import Caller
+from tests.support.tool_caller import Caller, problems_of, tools_of
 
 EVERYTHING = {
     "searxng_url": "http://ada:first%2Fword@search.test",
@@ -19,11 +18,11 @@ EVERYTHING = {
 
 
 def test_nothing_is_on_until_it_is_configured(settings):
-    assert builtin_tools.configured(settings) == list(builtin_checks.check(settings)) == []
+    assert tools_of(settings) == list(problems_of(settings)) == []
 
 
 def test_each_tool_declares_what_it_does(tmp_path):
-    tools = builtin_tools.configured(Caller(tmp_path, **EVERYTHING).settings)
+    tools = tools_of(Caller(tmp_path, **EVERYTHING).settings)
     assert {tool.name: (tool.effect, tool.looks, tool.is_private) for tool in tools} == {
         "search_web": ("fetches", (), False),
         "read_page": ("fetches", (), False),
@@ -84,6 +83,6 @@ def test_a_bad_setting_gives_one_line_that_names_it(tmp_path, name, value):
 
 
 def test_the_catalogue_loads_no_heavy_library():
-    code = "import sys, core.features.builtin_tools; print(*sys.modules)"
+    code = "import sys, core.features.registry; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"icalendar", "lxml", "pypdfium2", "recurring_ical_events", "smtplib"} & {*loaded}

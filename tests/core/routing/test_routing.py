@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
+from core.features.registry import FEATURES
 from core.llm.embedder import Embedder
 from core.routing import regulator, router, topics
 from core.routing.decisions import Decision
@@ -41,7 +42,7 @@ SUMS = [f"What is {number} times 12?" for number in range(11, 30)]
 def test_routes_with_and_without_the_embedder(cluster, settings, embedding, text, mode, intent, direct):
     settings = settings.model_copy(update={"embedding_model": embedding})
     route = router.route(
-        text, router.read(text, Situation()), Situation(), Embedder(settings).embed_one(text), settings
+        text, router.read(text, Situation(FEATURES.intents)), Situation(), Embedder(settings).embed_one(text), settings
     )
     assert (route.mode, route.intent, route.direct) == (mode, intent, direct)
 

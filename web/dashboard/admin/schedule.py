@@ -6,7 +6,6 @@ from datetime import datetime
 from fastapi import Response
 
 from core.scheduler import periodic
-from core.scheduler.periodic import PERIODIC_JOBS
 from web.dashboard.admin import setting_forms
 from web.dashboard.admin.setting_forms import Posted
 from web.dashboard.sessions import OwnerVisitor, pages
@@ -29,16 +28,16 @@ def schedule(visitor: OwnerVisitor) -> Response:
     runtime = visitor.caller.runtime
     settings, now = runtime.settings, runtime.clock.now()
     with runtime.database.transaction() as tx:
-        waiting = periodic.waiting(tx)
+        waiting = periodic.waiting(tx, runtime.features)
         rows = [
             _Row(
                 name,
-                chore.summary,
+                job.summary,
                 periodic.ran_at(tx, name),
-                periodic.due_at(tx, settings, name, now),
+                periodic.due_at(tx, settings, job, now),
                 name in waiting,
             )
-            for name, chore in PERIODIC_JOBS.items()
+            for name, job in runtime.features.periodic_jobs.items()
         ]
     return setting_forms.page(visitor, "schedule.html", chores=rows)
 
@@ -51,9 +50,9 @@ def change_schedule(visitor: OwnerVisitor, posted: Posted) -> Response:
 
 @router.post("/{name}/run")
 def run_now(visitor: OwnerVisitor, name: str) -> Response:
-    if name not in PERIODIC_JOBS:
-        raise missing("chore")
     runtime = visitor.caller.runtime
+    if name not in runtime.features.periodic_jobs:
+        raise missing("chore")
     with runtime.database.transaction() as tx:
         periodic.ask_for(tx, name, runtime.clock.now())
     return visitor.go("/schedule", f"A worker will run {name} now.")

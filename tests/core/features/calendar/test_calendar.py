@@ -8,10 +8,9 @@ import pytest
 
 from core.agent.request import Refused
 from core.agent.tools import InDoubt, Unavailable
-from core.features import builtin_checks
 from tests.standins.calendar import CalendarServer
 from tests.standins.site import Site
-from tests.support.tool_caller import Caller
+from tests.support.tool_caller import Caller, problems_of
 
 # It is Monday 25 March 2030 in Berlin, whose clocks go forward on the 31st. New York's already have.
 STANDUP = "SUMMARY:Standup DTSTART;TZID=America/New_York:20300304T090000 DURATION:PT15M RRULE:FREQ=WEEKLY"
@@ -215,7 +214,7 @@ def test_the_password_does_not_follow_a_redirect_to_another_server(call, server)
 def test_the_check_names_each_problem_and_no_password(call, server):
     def problem(url):
         call.variables["caldav_url"] = url
-        return dict(builtin_checks.check(call.settings))["calendar"]
+        return problems_of(call.settings)["calendar"]
 
     assert problem(server.url) is None
     assert problem(server.url.replace("sesame", "barley")) == (

@@ -8,8 +8,7 @@ import pytest
 from core.agent.request import Refused
 from core.agent.tools import Unavailable
 from core.base import atomic
-from core.features import builtin_checks
-from tests.support.tool_caller import Caller
+from tests.support.tool_caller import Caller, problems_of
 
 
 @pytest.fixture
@@ -163,7 +162,7 @@ def test_a_full_disk_leaves_no_half_and_is_reported_truly(call, docs, two_disks,
 
 
 def test_the_check_names_a_folder_that_cannot_be_used(call, docs):
-    assert dict(builtin_checks.check(call.settings)) == {"files": None}
+    assert problems_of(call.settings) == {"files": None}
     for folder, problem in (("missing", "not a folder"), ("apps/home", "own data")):
         call.variables["folders"] = docs / folder
-        assert problem in dict(builtin_checks.check(call.settings))["files"]
+        assert problem in problems_of(call.settings)["files"]

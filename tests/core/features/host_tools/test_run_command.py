@@ -5,8 +5,7 @@ import pytest
 
 from core.agent.request import Refused
 from core.agent.tools import InDoubt, Unavailable
-from core.features import builtin_checks
-from tests.support.tool_caller import Caller
+from tests.support.tool_caller import Caller, problems_of
 
 
 @pytest.fixture
@@ -93,8 +92,8 @@ def test_a_command_that_writes_without_end_is_stopped(call, tmp_path):
 
 
 def test_a_missing_program_is_named(call):
-    assert dict(builtin_checks.check(call.settings)) == {"run_command": None}
+    assert problems_of(call.settings) == {"run_command": None}
     call.variables["commands"] = "env, no-such-program now"
-    assert dict(builtin_checks.check(call.settings))["run_command"].startswith("no-such-program is not a program")
+    assert problems_of(call.settings)["run_command"].startswith("no-such-program is not a program")
     with pytest.raises(Unavailable):
         call("run_command", command="no-such-program now")

@@ -5,11 +5,10 @@ import pytest
 
 from core.agent.request import Refused
 from core.agent.tools import InDoubt, Unavailable
-from core.features import builtin_checks
 from core.net import addresses
 from tests.standins.certificates import certified
 from tests.standins.mail import MailServer
-from tests.support.tool_caller import Caller
+from tests.support.tool_caller import Caller, problems_of
 
 NOTE = {"to": ["bo@example.org"], "subject": "Lunch", "body": "At one?"}
 
@@ -139,8 +138,8 @@ def test_a_local_relay_may_sign_its_own_certificate(call, tmp_path):
 def test_the_check_logs_in_and_sends_nothing(call):
     with closing(MailServer(login=("ada", "sesame"))) as server:
         call.variables["smtp_url"] = server.url
-        assert list(builtin_checks.check(call.settings)) == [("send_email", None)]
+        assert problems_of(call.settings) == {"send_email": None}
         assert (server.logins, server.messages) == ([False], [])
         call.variables["smtp_url"] = server.url.replace("sesame", "barley")
-        ((_, problem),) = builtin_checks.check(call.settings)
+        (problem,) = problems_of(call.settings).values()
         assert problem == "The mail server refused the login. Check it in BETHINK_SMTP_URL."

@@ -195,8 +195,8 @@ def test_without_a_server_the_sdk_is_not_loaded(tmp_path):
     script = f"""
 import sys
 from cli import config
-from core.agent.toolbox import Toolbox
-box = Toolbox(config.load({{"BETHINK_HOME": {str(tmp_path)!r}}}))
+from core.features.registry import FEATURES
+box = FEATURES.toolbox(config.load({{"BETHINK_HOME": {str(tmp_path)!r}}}))
 box.prepare(), box.wait(5), box.tools(), box.problems(), box.close()
 sys.exit("mcp" in sys.modules)
 """

@@ -21,7 +21,7 @@ def test_there_is_one_welcome_and_none_before_a_request(world, ada, bo, model):
     assert welcome.text.count("•") == 3
     ada.presses(welcome, "UTC is right")
     assert "zone is now UTC" in ada.hears().text
-    assert "Three things" not in ada.asks("/start") + ada.asks("hi")
+    assert "things to try" not in ada.asks("/start") + ada.asks("hi")
     assert bo.asks("remind me in 5 minutes to stir").startswith("Reminder set")
     assert bo.asks("hi") == "Hi Bo! I'm listening."
     assert not model.requests

@@ -13,13 +13,12 @@ import pytest
 
 from core.agent.request import Refused
 from core.agent.tools import Unavailable
-from core.features import builtin_checks
 from core.features.web import page
 from core.net import addresses
 from tests.standins.certificates import certified
 from tests.standins.site import Site
 from tests.support import samples
-from tests.support.tool_caller import Caller
+from tests.support.tool_caller import Caller, problems_of
 
 
 @pytest.fixture
@@ -229,7 +228,7 @@ def test_finding_nothing_differs_from_failing(call, site):
 
 def test_the_check_finds_that_json_is_off_without_searching(call, site):
     site.serve("/search", '{"error": "No query"}', "application/json", status=400)
-    assert dict(builtin_checks.check(call.settings)) == {"search_web": None, "read_page": None}
+    assert problems_of(call.settings) == {"search_web": None, "read_page": None}
     site.serve("/search", "Forbidden", status=403)
-    assert "Add json to search.formats" in dict(builtin_checks.check(call.settings))["search_web"]
+    assert "Add json to search.formats" in problems_of(call.settings)["search_web"]
     assert {path for path, _ in site.requests} == {"/search?q=&format=json"}
