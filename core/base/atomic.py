@@ -101,7 +101,10 @@ def rename_new(source: Path, target: Path) -> None:
         source.rename(target)
     except OSError:
         with suppress(OSError):
-            (target.rmdir if is_folder else target.unlink)()
+            if is_folder:
+                target.rmdir()
+            else:
+                target.unlink()
         raise
 
 

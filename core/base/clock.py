@@ -14,5 +14,6 @@ class SystemClock:
 
 
 def backoff(first: float, longest: float, tries: int) -> float:
-    """Seconds to wait after so many tries, doubling from `first`."""
-    return min(first * 2.0 ** min(max(tries - 1, 0), 30), longest)
+    """Return the seconds to wait after so many tries, doubling from `first`."""
+    doublings = min(max(tries - 1, 0), 30)
+    return min(first * 2.0**doublings, longest)

@@ -1,10 +1,10 @@
-"""Faults that whoever runs Bethink can mend."""
+"""Faults that whoever runs Bethink can fix."""
 
 
 class Fault(Exception):
-    """Shown as one line with no traceback, so it names its cause and its remedy."""
+    """An error that is shown as one line with no traceback, so it names its cause and its remedy."""
 
 
 def first_line(error: Exception) -> str:
-    """As much of another library's error as fits in a fault."""
+    """Return as much of another library's error as fits in a fault."""
     return str(error).partition("\n")[0]

@@ -4,11 +4,11 @@ import math
 
 _DIGITS = "0123456789bcdefghjkmnpqrstuvwxyz"
 _BITS = 15  # of each coordinate, which makes six characters
-_EARTH = 6371  # km
+_EARTH_RADIUS = 6371  # km
 
 
 def encode(latitude: float, longitude: float) -> str:
-    """Empty for what is no place on Earth."""
+    """Return the geohash of a point, or an empty string for what is no place on Earth."""
     if not (abs(latitude) <= 90 and abs(longitude) <= 180):
         return ""
     shares = ((longitude + 180) / 360, (latitude + 90) / 180)
@@ -18,13 +18,17 @@ def encode(latitude: float, longitude: float) -> str:
 
 
 def centre(geohash: str) -> tuple[float, float]:
+    """Return the latitude and longitude of the middle of a geohash's cell."""
     bits = "".join(f"{_DIGITS.index(digit):05b}" for digit in geohash)
-    return (int(bits[1::2], 2) + 0.5) / 2**_BITS * 180 - 90, (int(bits[::2], 2) + 0.5) / 2**_BITS * 360 - 180
+    latitude = (int(bits[1::2], 2) + 0.5) / 2**_BITS * 180 - 90
+    longitude = (int(bits[::2], 2) + 0.5) / 2**_BITS * 360 - 180
+    return latitude, longitude
 
 
 def kilometres(one: tuple[float, float], other: tuple[float, float]) -> float:
-    north, east, other_north, other_east = map(math.radians, (*one, *other))
-    cosine = math.sin(north) * math.sin(other_north) + math.cos(north) * math.cos(other_north) * math.cos(
-        east - other_east
-    )
-    return _EARTH * math.acos(max(-1, min(cosine, 1)))
+    """Return the great-circle distance between two points, each a latitude and a longitude."""
+    north, east = map(math.radians, one)
+    other_north, other_east = map(math.radians, other)
+    cosine = math.sin(north) * math.sin(other_north)
+    cosine += math.cos(north) * math.cos(other_north) * math.cos(east - other_east)
+    return _EARTH_RADIUS * math.acos(max(-1, min(cosine, 1)))

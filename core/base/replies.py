@@ -16,7 +16,7 @@ class Action:
 
 @dataclass(frozen=True)
 class Card:
-    """Everything on a card is plain text."""
+    """A title, fields and buttons under a reply. Everything on a card is plain text."""
 
     title: str = ""
     fields: tuple[tuple[str, str], ...] = ()
@@ -26,14 +26,18 @@ class Card:
 
     @property
     def markdown(self) -> str:
-        title = [f"**{literal(self.title)}**"] if self.title else []
-        link = [f"[Original](<{self.link}>)"] if self.link else []
-        return "\n".join(title + [f"{literal(name)}: {literal(value)}" for name, value in self.fields] + link)
+        lines = []
+        if self.title:
+            lines.append(f"**{literal(self.title)}**")
+        lines += [f"{literal(name)}: {literal(value)}" for name, value in self.fields]
+        if self.link:
+            lines.append(f"[Original](<{self.link}>)")
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True)
 class File:
-    """It is sent as UTF-8."""
+    """A text file that goes with a reply. It is sent as UTF-8."""
 
     name: str
     text: str = field(repr=False)
@@ -76,13 +80,13 @@ class Reply:
 
 Mishap = Literal["too_large", "refused", "unconfirmed"]
 
-_MISHAPS: dict[Mishap, str] = {
+_FILE_FAILURES: dict[Mishap, str] = {
     "too_large": "{} is too large to send here.",
     "refused": "I wasn't allowed to send {} here.",
     "unconfirmed": "I tried to send {}, but can't tell whether it arrived.",
 }
 
 
-def instead_of_file(name: str, mishap: Mishap) -> str:
-    """Markdown."""
-    return f"{_MISHAPS[mishap].format(literal(name))} On the server, `bethink export` gives the same data."
+def instead_of_file(name: str, failure: Mishap) -> str:
+    """Return the Markdown that says why a file was not sent."""
+    return f"{_FILE_FAILURES[failure].format(literal(name))} On the server, `bethink export` gives the same data."

@@ -25,10 +25,10 @@ class Signals(Protocol):
         """Have a worker look at this lane."""
 
     def is_backed_up(self, lane: Lane) -> bool:
-        """Whether earlier wakes are still waiting for a worker."""
+        """Return whether earlier wakes are still waiting for a worker."""
 
     def is_reachable(self) -> bool:
-        """Whether a hint would get through just now."""
+        """Return whether a hint would get through just now."""
 
     def start_job(self, kind: str, subject: int, *, is_timed: bool) -> None:
         """Have a worker run this job. One that has a time does not queue behind bulk work."""
@@ -37,4 +37,4 @@ class Signals(Protocol):
         """Pass on a turn's progress or, without one, that there is something new to send or fetch."""
 
     def listen(self, platform: str) -> AsyncIterator[Progress | None]:
-        """Whatever is told to this platform's gateway, for ever."""
+        """Yield whatever is told to this platform's gateway, for ever."""

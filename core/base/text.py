@@ -18,17 +18,17 @@ _PIPE_BYTES = 1 << 20
 
 
 def storable(text: str) -> str:
-    """Without the NULs and lone surrogates that PostgreSQL refuses."""
+    """Return the text without the NULs and lone surrogates that PostgreSQL refuses."""
     return text.replace("\0", "").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def is_storable(value: object) -> bool:
-    """Whether no key or text in this JSON value has a NUL or a lone surrogate."""
+    """Return whether no key or text in this JSON value has a NUL or a lone surrogate."""
     return not _UNSTORABLE.search(json.dumps(value, ensure_ascii=False).replace("\\\\", ""))
 
 
 def literal(text: str) -> str:
-    """Markdown that shows `text` exactly as it was written."""
+    """Return Markdown that shows `text` exactly as it was written."""
     return _BLOCK_MARK.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
 
 
@@ -41,30 +41,36 @@ def one_line(text: str, limit: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 note" or "1,200 notes"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def unmarked(markdown: str) -> str:
-    """The words of a Markdown text, a line for each line, for a title or an excerpt."""
+    """Return the words of a Markdown text, a line for each line, for a title or an excerpt."""
     lines = []
     for token in MarkdownIt("commonmark", {"html": False}).enable("strikethrough").parse(markdown[:5000]):
-        pieces = (
-            piece.content or ("\n" if piece.type.endswith("break") else "") for piece in token.children or [token]
-        )
+        pieces = []
+        for piece in token.children or [token]:
+            if piece.content:
+                pieces.append(piece.content)
+            elif piece.type.endswith("break"):
+                pieces.append("\n")
         lines.append("".join(pieces).strip())
     return "\n".join(filter(None, lines))
 
 
 def is_too_intricate(markdown: str) -> bool:
-    """Whether it would take seconds to parse, and so is better shown as it was written.
+    """Return whether it would take seconds to parse, and so is better shown as it was written.
 
     The parser looks far ahead from each bracket, and fills every row of a table to the width of its first.
     """
     marks = sum(map(markdown.count, "\n*_~`>-"))
-    if marks > _MOST_MARKS or markdown.count("[") - markdown.count("\\[") + markdown.count("\\\\[") > _MOST_BRACKETS:
+    unescaped_brackets = markdown.count("[") - markdown.count("\\[") + markdown.count("\\\\[")
+    if marks > _MOST_MARKS or unescaped_brackets > _MOST_BRACKETS:
         return True
     blocks = (block.split("\n") for block in markdown.split("\n\n"))
-    return sum(len(lines) * max(line.count("|") for line in lines) for lines in blocks) > _MOST_MARKS
+    table_cells = sum(len(lines) * max(line.count("|") for line in lines) for lines in blocks)
+    return table_cells > _MOST_MARKS
 
 
 def encoding_of(raw: bytes) -> str:

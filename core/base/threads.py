@@ -7,7 +7,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def in_background(name: str, loop: Callable[[threading.Event], None]) -> Iterator[None]:
-    """`loop` should return once its event is set. One that is stuck does not hold up the exit."""
+    """Run `loop` in a thread while the block lasts.
+
+    It should return once its event is set. One that is stuck does not hold up the exit.
+    """
     stop = threading.Event()
     thread = threading.Thread(target=loop, args=(stop,), name=name, daemon=True)
     thread.start()

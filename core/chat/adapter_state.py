@@ -11,7 +11,7 @@ def read(tx: Tx, platform: str, key: str) -> str | None:
 
 
 def write(tx: Tx, platform: str, key: str, value: str | None) -> None:
-    """None removes the entry."""
+    """Store a value, or remove the entry if it is None."""
     if value is None:
         tx.run("DELETE FROM ledger WHERE platform = %(platform)s AND key = %(key)s", platform=platform, key=key)
         return

@@ -43,7 +43,7 @@ class FetchedAttachment:
 
     @property
     def overheard(self) -> list[Overheard]:
-        """Of a thread or a message."""
+        """The messages that it holds, if it is a thread or a message."""
         return _OVERHEARD.validate_json(self.data) if self.data else []
 
 
@@ -56,22 +56,24 @@ def too_large(limit: int) -> str:
 
 
 def want_file(tx: Tx, event_id: EventId, message_id: MessageId, file: Attachment, limit: int) -> None:
-    attachment_id = _add(tx, event_id, message_id, file.kind, file.name, file.mime, file.ref)
+    attachment_id = _add(tx, event_id, message_id, kind=file.kind, name=file.name, mime=file.mime, ref=file.ref)
     if file.size > limit:
         fail(tx, attachment_id, too_large(limit))
 
 
 def want_thread(tx: Tx, event_id: EventId, before: str) -> None:
-    _add(tx, event_id, None, "thread", "the thread", "", before)
+    _add(tx, event_id, None, kind="thread", name="the thread", ref=before)
 
 
 def want_message(tx: Tx, event_id: EventId, platform_id: str, given: Overheard | None) -> None:
-    attachment_id = _add(tx, event_id, None, "message", "that message", "", platform_id)
+    attachment_id = _add(tx, event_id, None, kind="message", name="that message", ref=platform_id)
     if given:
         keep(tx, attachment_id, pack([given]))
 
 
-def _add(tx: Tx, event_id: EventId, message_id: MessageId | None, kind: str, name: str, mime: str, ref: str) -> int:
+def _add(
+    tx: Tx, event_id: EventId, message_id: MessageId | None, *, kind: str, name: str, ref: str, mime: str = ""
+) -> int:
     return int(
         tx.value(
             """
@@ -89,7 +91,7 @@ def _add(tx: Tx, event_id: EventId, message_id: MessageId | None, kind: str, nam
 
 
 def claim(tx: Tx, platform: str, *, busy: Sequence[int], most: int, only: ChatId | None) -> list[PendingAttachment]:
-    """Counts a try of each that it returns."""
+    """Return attachments that are still to be fetched, and count a try of each."""
     return tx.all(
         PendingAttachment,
         """
@@ -148,7 +150,7 @@ def images_of(tx: Tx, message_ids: Sequence[MessageId]) -> list[bytes]:
 
 
 def release(tx: Tx, event_ids: Sequence[EventId]) -> None:
-    """When an event ends, only its images are kept, for a while."""
+    """Delete the attachments of events that have ended. Only their images are kept, for a while."""
     tx.run(
         "DELETE FROM attachments WHERE event_id = ANY(%(ids)s) AND NOT (kind = 'image' AND state = 'read')",
         ids=list(event_ids),

@@ -16,7 +16,7 @@ class Backlog:
 
 
 def backlog(tx: Tx, *, overdue: datetime, since: datetime) -> Backlog:
-    """What waits for a closed terminal is not stuck."""
+    """Count the events and replies that are stuck or were given up. What waits for a closed terminal is not stuck."""
     return tx.one(
         Backlog,
         """

@@ -56,12 +56,17 @@ class Conversation:
         return Place(self.platform, self.address, self.is_room, self.thread, self.link)
 
     def may_hear(self, said: Overheard) -> bool:
-        """The bot can still fetch what was said here in private, and must not do so for a newcomer."""
+        """Return whether a fetched message may be used here.
+
+        The bot can still fetch what was said here in private, and must not do so for a newcomer.
+        """
         return self.private_until is None or said.at > self.private_until
 
     def link_to(self, platform_id: str) -> str:
+        if not platform_id:
+            return ""
         digits = "".join(filter(str.isdigit, platform_id))
-        return self.link.replace("{id}", quote(platform_id, safe="")).replace("{digits}", digits) if platform_id else ""
+        return self.link.replace("{id}", quote(platform_id, safe="")).replace("{digits}", digits)
 
 
 @dataclass(frozen=True)
@@ -91,7 +96,7 @@ def find(tx: Tx, place: Place) -> Conversation | None:
 
 
 def root_at(tx: Tx, platform: str, address: str) -> Conversation | None:
-    """Every chat has a conversation outside its threads."""
+    """Return a chat's conversation outside its threads, which every chat has."""
     return find(tx, Place(platform, address, is_room=False))
 
 
@@ -106,7 +111,7 @@ def private_of(tx: Tx, account_id: AccountId) -> Conversation | None:
 
 
 def home_of(tx: Tx, person_id: PersonId) -> Conversation | None:
-    """Their first private chat, unless they chose another."""
+    """Return a person's home chat: their first private one, unless they chose another."""
     return tx.first(
         Conversation,
         _SELECT
@@ -124,17 +129,23 @@ def is_open(tx: Tx, conversation: Conversation) -> bool:
 
 
 def to_speak_first(tx: Tx, account_id: AccountId) -> Conversation | None:
-    """Their home chat if that may read this account, and otherwise the account's own. Never a room."""
+    """Return the chat for a message that nobody asked for.
+
+    That is their home chat if it may read this account, and otherwise the account's own. It is never a room.
+    """
     home = home_of(tx, tx.value("SELECT person_id FROM accounts WHERE id = %(id)s", id=account_id))
     scope_id = tx.value("SELECT scope_id FROM accounts WHERE id = %(id)s", id=account_id)
-    may_read = (
-        chat for chat in (home, private_of(tx, account_id)) if chat and scope_id in audience_of(tx, chat).readable
-    )
-    return next((chat for chat in may_read if is_open(tx, chat)), None)
+    for chat in (home, private_of(tx, account_id)):
+        if chat and scope_id in audience_of(tx, chat).readable and is_open(tx, chat):
+            return chat
+    return None
 
 
 def ensure(tx: Tx, place: Place, account: Account, now: datetime) -> Conversation:
-    """The conversation at `place`, where `account` has just acted. So the chat is open, and they are in it."""
+    """Find or make the conversation at `place`, where `account` has just acted.
+
+    So the chat is open, and they are in it.
+    """
     conversation = find(tx, place)
     if conversation is None or not _is_same_chat(conversation, place, account):
         tx.lock(f"chat:{place.platform}:{place.address}")
@@ -147,9 +158,9 @@ def ensure(tx: Tx, place: Place, account: Account, now: datetime) -> Conversatio
                 "UPDATE chats SET retired = true WHERE id = %(id)s RETURNING closed_at", id=root.chat_id
             )
             root = None
-        root = root or ensure_thread(
-            tx, _create_chat(tx, place, account, private_until), replace(place, thread="", link="")
-        )
+        if root is None:
+            chat_id = _create_chat(tx, place, account, private_until)
+            root = ensure_thread(tx, chat_id, replace(place, thread="", link=""))
         conversation = ensure_thread(tx, root.chat_id, place)
     if conversation.closed:
         tx.run("UPDATE chats SET closed_at = NULL WHERE id = %(id)s", id=conversation.chat_id)
@@ -165,21 +176,25 @@ def web_of(tx: Tx, account: Account, now: datetime) -> Conversation:
 
 
 def _is_same_chat(conversation: Conversation, place: Place, account: Account) -> bool:
-    """A private chat that gains a member becomes a new room, with none of the history."""
+    """Return whether the stored chat goes on.
+
+    A private chat that gains a member becomes a new room, with none of the history.
+    """
     return conversation.is_room or (not place.is_room and conversation.account_id == account.id)
 
 
 def ensure_thread(tx: Tx, chat_id: ChatId, place: Place) -> Conversation:
-    names = {"chat_id": chat_id, "thread": place.thread, "link": place.link}
-    if made := tx.value(
+    params = {"chat_id": chat_id, "thread": place.thread, "link": place.link}
+    new_id = tx.value(
         """
         INSERT INTO conversations (chat_id, thread, link) VALUES (%(chat_id)s, %(thread)s, %(link)s)
         ON CONFLICT DO NOTHING RETURNING id
         """,
-        **names,
-    ):
-        start_topic(tx, made, EventId(0))
-    return tx.one(Conversation, _SELECT + "WHERE v.chat_id = %(chat_id)s AND v.thread = %(thread)s", **names)
+        **params,
+    )
+    if new_id:
+        start_topic(tx, new_id, EventId(0))
+    return tx.one(Conversation, _SELECT + "WHERE v.chat_id = %(chat_id)s AND v.thread = %(thread)s", **params)
 
 
 def _chat_at(tx: Tx, platform: str, address: str) -> ChatId | None:
@@ -192,7 +207,12 @@ def _chat_at(tx: Tx, platform: str, address: str) -> ChatId | None:
 
 
 def _create_chat(tx: Tx, place: Place, account: Account, private_until: datetime | None) -> ChatId:
-    room_scope = place.is_room and tx.value("INSERT INTO scopes (kind) VALUES ('room') RETURNING id")
+    if place.is_room:
+        scope_id = tx.value("INSERT INTO scopes (kind) VALUES ('room') RETURNING id")
+        account_id = None
+    else:
+        scope_id = account.scope_id
+        account_id = account.id
     return ChatId(
         tx.value(
             """
@@ -202,8 +222,8 @@ def _create_chat(tx: Tx, place: Place, account: Account, private_until: datetime
             private_until=private_until,
             platform=place.platform,
             address=place.address,
-            scope_id=room_scope or account.scope_id,
-            account_id=None if place.is_room else account.id,
+            scope_id=scope_id,
+            account_id=account_id,
         )
     )
 
@@ -221,7 +241,7 @@ def start_topic(tx: Tx, conversation_id: ConversationId, first_event_id: EventId
 
 
 def drift_of(tx: Tx, conversation_id: ConversationId) -> bytes | None:
-    """The topic detector's state."""
+    """Return the topic detector's state."""
     drift: bytes | None = tx.value("SELECT drift FROM conversations WHERE id = %(id)s", id=conversation_id)
     return drift
 
@@ -231,14 +251,17 @@ def set_drift(tx: Tx, conversation_id: ConversationId, drift: bytes | None) -> N
 
 
 def audience_of(tx: Tx, conversation: Conversation) -> Audience:
-    """A room reads its own scope and the install's, and never a private one."""
+    """Return what a conversation may read. A room reads its own scope and the install's, and never a private one."""
     if conversation.account_id:
         return private_audience(tx, conversation.account_id)
     return Audience(conversation.scope_id, (conversation.scope_id, tx.value("SELECT scope_id FROM install")))
 
 
 def private_audience(tx: Tx, account_id: AccountId) -> Audience:
-    """An account's own scope, those linked to it and the install's; and the rooms that those accounts are in."""
+    """Return what an account may read in private.
+
+    That is its own scope, those linked to it and the install's; and the rooms that those accounts are in.
+    """
     scopes = tx.one(
         _Scopes,
         """
@@ -263,7 +286,7 @@ def close(tx: Tx, chat_id: ChatId, now: datetime) -> None:
 
 
 def move(tx: Tx, moved: ChatMoved) -> None:
-    """Follows a chat to its new address, with all that it remembers."""
+    """Follow a chat to its new address, with all that it remembers."""
     tx.lock(f"chat:{moved.platform}:{moved.new_address}")
     if chat_id := _chat_at(tx, moved.platform, moved.address):
         # Someone may have written at the new address first. That stub is still answered, but then ends.

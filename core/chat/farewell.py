@@ -19,7 +19,7 @@ def is_goodbye_unsent(tx: Tx, account_id: AccountId) -> bool:
 
 
 def after_sending(tx: Tx, outbox_id: OutboxId) -> None:
-    """Ends the chat if this was its goodbye. The web chat has no address, and has yet to read what it was sent."""
+    """End the chat if this was its goodbye. The web chat has no address, and has yet to read what it was sent."""
     account_id = tx.value(
         """
         SELECT c.account_id FROM outbox o JOIN conversations v ON v.id = o.conversation_id
@@ -32,7 +32,7 @@ def after_sending(tx: Tx, outbox_id: OutboxId) -> None:
 
 
 def end(tx: Tx, account_id: AccountId) -> None:
-    """Removes the last of an erased account: the goodbye, the press that asked for it, and where it was sent."""
+    """Remove the last of an erased account: the goodbye, the press that asked for it, and where it was sent."""
     for statement in (
         f"DELETE FROM messages WHERE scope_id = {_SCOPE} OR author_id = %(id)s",
         "DELETE FROM inbox WHERE account_id = %(id)s",

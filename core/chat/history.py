@@ -27,7 +27,7 @@ class HistoryMessage:
     at: datetime
 
 
-_SPOKEN = """
+_SELECT = """
     SELECT m.id, m.conversation_id, m.origin, coalesce(m.speaker, a.name, 'Bethink') AS speaker, m.text, m.at
     FROM messages m LEFT JOIN accounts a ON a.id = m.author_id WHERE m.scope_id = ANY(%(scopes)s)
 """
@@ -52,17 +52,17 @@ def conversations(tx: Tx, audience: Audience, before: int | None, most: int) -> 
 def page(
     tx: Tx, audience: Audience, conversation_id: int, before: int | None, most: int
 ) -> list[HistoryMessage] | None:
-    """The latest first. None if the conversation is not theirs to read."""
-    names = {"scopes": list(audience.readable), "id": conversation_id}
+    """Return a page of messages, the latest first, or None if the conversation is not theirs to read."""
+    params = {"scopes": list(audience.readable), "id": conversation_id}
     theirs = """
         SELECT FROM conversations v JOIN chats c ON c.id = v.chat_id WHERE v.id = %(id)s AND scope_id = ANY(%(scopes)s)
     """
-    if not tx.run(theirs, **names):
+    if not tx.run(theirs, **params):
         return None
     rest = "AND m.conversation_id = %(id)s AND coalesce(m.id < %(before)s, true) ORDER BY m.id DESC LIMIT %(most)s"
-    return tx.all(HistoryMessage, f"{_SPOKEN} {rest}", **names, before=before, most=most)
+    return tx.all(HistoryMessage, f"{_SELECT} {rest}", **params, before=before, most=most)
 
 
 def some(tx: Tx, audience: Audience, ids: Collection[int]) -> list[HistoryMessage]:
-    sql = f"{_SPOKEN} AND m.id = ANY(%(ids)s) ORDER BY m.id"
+    sql = f"{_SELECT} AND m.id = ANY(%(ids)s) ORDER BY m.id"
     return tx.all(HistoryMessage, sql, scopes=list(audience.readable), ids=list(ids))

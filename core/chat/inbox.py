@@ -58,7 +58,7 @@ class InboxEvent:
 
     @property
     def task_id(self) -> TaskId:
-        """Of a task's step."""
+        """The task whose step this event is."""
         return TaskId(int(self.action or 0))
 
     def is_due(self, now: datetime) -> bool:
@@ -72,7 +72,7 @@ class Stalled:
 
 
 def find(tx: Tx, event: Act) -> EventId | None:
-    """The event's id if it was delivered before. Other deliveries of it wait for `tx`."""
+    """Return the event's id if it was delivered before. Other deliveries of it wait for `tx`."""
     tx.lock(_key(event))
     event_id: EventId | None = tx.value("SELECT id FROM inbox WHERE key = %(key)s", key=_key(event))
     return event_id
@@ -80,6 +80,14 @@ def find(tx: Tx, event: Act) -> EventId | None:
 
 def _key(event: Act) -> str:
     return f"{event.place.platform}:{event.key}"
+
+
+def _action_of(event: Act, subject: int | None) -> str | int | None:
+    if isinstance(event, Button):
+        return event.action
+    if isinstance(event, Pin):
+        return event.mark
+    return subject
 
 
 def add(
@@ -110,7 +118,7 @@ def add(
             account_id=account_id,
             message_id=message_id,
             platform_id=event.platform_id,
-            action=event.action if isinstance(event, Button) else event.mark if isinstance(event, Pin) else subject,
+            action=_action_of(event, subject),
             reply_to=event.reply_to if isinstance(event, Message) else "",
             lane=lane,
             exact=exact,
@@ -123,7 +131,7 @@ def add(
 def add_work(
     tx: Tx, kind: Kind, subject: int, conversation_id: ConversationId, account_id: AccountId, now: datetime
 ) -> EventId:
-    """An event in the tasks' lane."""
+    """Add an event to the tasks' lane."""
     return EventId(
         tx.value(
             """
@@ -147,7 +155,7 @@ def add_step(tx: Tx, task_id: TaskId, conversation_id: ConversationId, account_i
 
 
 def hold_for_album(tx: Tx, conversation_id: ConversationId, event_id: EventId, until: datetime) -> None:
-    """Each new item of an album extends the wait of those before it, because none says that it is the last."""
+    """Hold back an album's item, and extend the wait of those before it, as none says that it is the last."""
     tx.run(
         """
         UPDATE inbox SET not_before = %(until)s
@@ -203,7 +211,7 @@ def _update(tx: Tx, batch: Sequence[InboxEvent], change: str, **params: object) 
 
 
 def _change_all(tx: Tx, batch: Sequence[InboxEvent], sql: str, **params: object) -> None:
-    if tx.run(sql, ids=[entry.id for entry in batch], **params) != len(batch):
+    if tx.run(sql, ids=[event.id for event in batch], **params) != len(batch):
         raise LeaseLost("the event was withdrawn, or the other lane finished it")
 
 
@@ -212,19 +220,22 @@ def start(tx: Tx, batch: Sequence[InboxEvent]) -> None:
 
 
 def mark_processing(tx: Tx, batch: Sequence[InboxEvent]) -> None:
-    """Parked events stay parked while they are tried, so that the outage is announced only once."""
+    """Mark the events as with the model.
+
+    Parked ones stay parked while they are tried, so that the outage is announced only once.
+    """
     _update(tx, batch, "state = CASE WHEN state = 'parked' THEN state ELSE 'thinking' END")
 
 
 def send_back(tx: Tx, batch: Sequence[InboxEvent]) -> None:
-    """For what passed a slow turn as an exact request, and needs the model after all."""
+    """Return to the turn lane what passed a slow turn as an exact request, and needs the model after all."""
     _update(tx, batch, "lane = 'turn', exact = false")
 
 
-def has_earlier(tx: Tx, entry: InboxEvent) -> bool:
-    """Among those that have yet to be noticed, which is all of a newcomer's."""
+def has_earlier(tx: Tx, event: InboxEvent) -> bool:
+    """Return whether the sender has an earlier event that has yet to be noticed, as all of a newcomer's have."""
     sql = "SELECT FROM inbox WHERE account_id = %(account_id)s AND NOT is_noticed AND id < %(id)s LIMIT 1"
-    return bool(tx.run(sql, account_id=entry.account_id, id=entry.id))
+    return bool(tx.run(sql, account_id=event.account_id, id=event.id))
 
 
 def is_parked(tx: Tx, conversation_id: ConversationId) -> bool:
@@ -236,16 +247,16 @@ def is_parked(tx: Tx, conversation_id: ConversationId) -> bool:
     )
 
 
-def parked_ahead(tx: Tx, entry: InboxEvent) -> datetime | None:
-    """When the earlier messages that wait for the model will have been tried again."""
+def parked_ahead(tx: Tx, event: InboxEvent) -> datetime | None:
+    """Return when the earlier messages that wait for the model will have been tried again."""
     until: datetime | None = tx.value(
         """
         SELECT max(not_before) FROM inbox WHERE conversation_id = %(conversation_id)s AND lane = %(lane)s
         AND NOT finished AND state = 'parked' AND NOT waits_apart AND id < %(id)s
         """,
-        conversation_id=entry.conversation_id,
-        lane=entry.lane,
-        id=entry.id,
+        conversation_id=event.conversation_id,
+        lane=event.lane,
+        id=event.id,
     )
     return until
 
@@ -255,7 +266,7 @@ def park(tx: Tx, batch: Sequence[InboxEvent], until: datetime) -> None:
 
 
 def set_apart(tx: Tx, batch: Sequence[InboxEvent]) -> None:
-    """From now on each is tried alone, and later messages pass it while it is parked."""
+    """Have each event tried alone from now on. Later messages pass it while it is parked."""
     _update(tx, batch, "waits_apart = true")
 
 
@@ -263,12 +274,12 @@ def retry(tx: Tx, batch: Sequence[InboxEvent], at: datetime) -> None:
     _update(tx, batch, "state = 'pending', failures = failures + 1, not_before = %(at)s", at=at)
 
 
-def count_failures(tx: Tx, entry: InboxEvent, failures: int) -> None:
-    _update(tx, [entry], "failures = %(failures)s", failures=failures)
+def count_failures(tx: Tx, event: InboxEvent, failures: int) -> None:
+    _update(tx, [event], "failures = %(failures)s", failures=failures)
 
 
 def finish(tx: Tx, batch: Sequence[InboxEvent], ending: Ending, now: datetime) -> None:
-    """Ends the events, notes how long their turn took, and gives their messages their place in the conversation."""
+    """End the events, note how long their turn took, and give their messages their place in the conversation."""
     _change_all(
         tx,
         batch,
@@ -285,15 +296,18 @@ def finish(tx: Tx, batch: Sequence[InboxEvent], ending: Ending, now: datetime) -
         ending=ending,
         now=now,
     )
-    if with_attachments := [entry.id for entry in batch if entry.has_attachments]:
+    if with_attachments := [event.id for event in batch if event.has_attachments]:
         attachments.release(tx, with_attachments)
-    for entry in batch:
-        if entry.kind in ("message", "prompt") and entry.message_id and not entry.is_resumed:
-            transcript.place(tx, entry.conversation_id, entry.id, entry.message_id)
+    for event in batch:
+        if event.kind in ("message", "prompt") and event.message_id and not event.is_resumed:
+            transcript.place(tx, event.conversation_id, event.id, event.message_id)
 
 
 def note_for_retry(tx: Tx, batch: Sequence[InboxEvent], *, has_acted: bool) -> None:
-    """Before they are set aside, which takes their journal and files, and strikes their messages."""
+    """Record what a later retry of the events must know.
+
+    Call it before they are set aside, which deletes their journal and files, and keeps their messages out of prompts.
+    """
     tx.run(
         """
         UPDATE inbox i SET was_searchable = EXISTS (SELECT FROM messages WHERE id = i.message_id AND searchable),
@@ -302,13 +316,13 @@ def note_for_retry(tx: Tx, batch: Sequence[InboxEvent], *, has_acted: bool) -> N
         END::hindrance
         WHERE id = ANY(%(ids)s)
         """,
-        ids=[entry.id for entry in batch],
+        ids=[event.id for event in batch],
         has_acted=has_acted,
     )
 
 
 def resume(tx: Tx, event_id: EventId, now: datetime) -> tuple[ConversationId, Lane]:
-    """Opens the event of a turn that stopped to ask. Returns the lane to wake."""
+    """Reopen the event of a turn that stopped to ask, and return the lane to wake."""
     lane = tx.one(
         Stalled,
         """
@@ -323,12 +337,12 @@ def resume(tx: Tx, event_id: EventId, now: datetime) -> tuple[ConversationId, La
 
 
 def settle_at_once(tx: Tx, event_id: EventId) -> None:
-    """For an event that was answered as it arrived. Its row is still needed, to absorb redelivery."""
+    """Finish an event that was answered as it arrived. Its row is still needed, to absorb redelivery."""
     tx.run("UPDATE inbox SET state = 'done' WHERE id = %(id)s", id=event_id)
 
 
 def withdraw(tx: Tx, chat_id: ChatId, *, mark: str, message_id: MessageId | None = None) -> None:
-    """Ends the unfinished events of a pin that was taken back, or of a message that was deleted."""
+    """End the unfinished events of a pin that was taken back, or of a message that was deleted."""
     ids = tx.column(
         """
         UPDATE inbox i SET state = 'stopped' FROM conversations v

@@ -14,8 +14,8 @@ def lease_name(conversation_id: ConversationId, lane: Lane) -> str:
     return f"{lane}:{conversation_id}"
 
 
-def other_lane_is_ahead(tx: Tx, entry: InboxEvent, lane: Lane) -> bool:
-    """Whether the other lane is about to finish an earlier event: it has one, and no model holds it up."""
+def other_lane_is_ahead(tx: Tx, event: InboxEvent, lane: Lane) -> bool:
+    """Return whether the other lane is about to finish an earlier event: it has one, and no model holds it up."""
     return bool(
         tx.value(
             """
@@ -23,15 +23,15 @@ def other_lane_is_ahead(tx: Tx, entry: InboxEvent, lane: Lane) -> bool:
             WHERE conversation_id = %(conversation_id)s AND NOT finished AND id < %(id)s
             AND lane NOT IN (%(lane)s, 'task')
             """,
-            conversation_id=entry.conversation_id,
+            conversation_id=event.conversation_id,
             lane=lane,
-            id=entry.id,
+            id=event.id,
         )
     )
 
 
 def let_exact_requests_pass(tx: Tx, received_before: datetime, only: ChatId | None) -> None:
-    """Moves exact requests to the quick lane when the turn ahead of them is parked or very slow.
+    """Move exact requests to the quick lane when the turn ahead of them is parked or very slow.
 
     None passes an earlier one that stays, because a worker has begun it or another clock has it locked.
     """
@@ -62,7 +62,10 @@ def let_exact_requests_pass(tx: Tx, received_before: datetime, only: ChatId | No
 
 
 def has_backlog(tx: Tx, conversation_id: ConversationId, lane: Lane) -> bool:
-    """Whoever works it off will find a new event too. Should they have just left, the clock does."""
+    """Return whether several events wait in the lane.
+
+    Whoever works them off will find a new event too. Should they have just left, the clock does.
+    """
     return bool(
         tx.run(
             f"""
@@ -76,7 +79,7 @@ def has_backlog(tx: Tx, conversation_id: ConversationId, lane: Lane) -> bool:
 
 
 def stalled(tx: Tx, now: datetime, only: ChatId | None) -> list[Stalled]:
-    """Lanes with work that is due and nobody on it."""
+    """Return the lanes with work that is due and nobody on it."""
     return tx.all(
         Stalled,
         f"""

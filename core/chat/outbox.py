@@ -38,23 +38,30 @@ def post(
     is_tainted: bool = False,
     is_traced: bool = False,
 ) -> OutboxId:
-    """Queues a reply that may have drawn on `scopes`. It is sent only if its chat can still read them.
+    """Queue a reply that may have drawn on `scopes`. It is sent only if its chat can still read them.
 
     With `is_traced`, the caller has already looked for outside text in what it was drawn from.
     """
     if not searchable:
         reply = replace(reply, text=command_prefixes.rewrite(reply.text, conversation.platform))
     event_id = answering.id if answering else None
-    target = answering.platform_id or None if answering else None
+    target = answering.platform_id if answering and answering.platform_id else None
     pressed = answering is not None and answering.kind == "button"
     reply = _with_storable_files(reply)
-    said = [reply.remembered or reply.markdown, *(literal(f"[file: {file.name}]") for file in reply.files)]
     drawn_from = [*drawn_from, *reply.about]
-    is_tainted = is_tainted or reply.quotes_outside or bool(not is_traced and sources.outside_among(tx, drawn_from))
-    text = "\n".join(filter(None, said))
-    is_aside = reply.is_aside or bool(reply.reaction and not reply.text)
+    is_tainted = is_tainted or reply.quotes_outside
+    if not is_tainted and not is_traced:
+        is_tainted = bool(sources.outside_among(tx, drawn_from))
     message_id = transcript.say(
-        tx, conversation, text, now, event_id, searchable, is_tainted, drawn_from, is_aside=is_aside
+        tx,
+        conversation,
+        _transcript_text(reply),
+        now,
+        event_id,
+        searchable=searchable,
+        is_tainted=is_tainted,
+        drawn_from=drawn_from,
+        is_aside=reply.is_aside or bool(reply.reaction and not reply.text),
     )
     outbox_id = tx.value(
         """
@@ -76,8 +83,14 @@ def post(
     return OutboxId(outbox_id)
 
 
+def _transcript_text(reply: Reply) -> str:
+    lines = [reply.remembered or reply.markdown]
+    lines += [literal(f"[file: {file.name}]") for file in reply.files]
+    return "\n".join(filter(None, lines))
+
+
 def _with_secrets(tx: Tx, conversation: Conversation, reply: Reply, scopes: Sequence[ScopeId]) -> Reply:
-    """Fills in the placeholders of secrets that the chat may read. The transcript keeps the placeholders."""
+    """Fill in the placeholders of secrets that the chat may read. The transcript keeps the placeholders."""
     if not PLACEHOLDER.search(reply.text):
         return reply
     readable = set(scopes) & set(chats.audience_of(tx, conversation).readable)
@@ -85,20 +98,25 @@ def _with_secrets(tx: Tx, conversation: Conversation, reply: Reply, scopes: Sequ
 
 
 def _with_storable_files(reply: Reply) -> Reply:
-    """A name is never a path, and a file that the outbox has no room for gives way to a line that says so."""
-    files, text, room = [], reply.text, _MOST_BYTES
+    """Return the reply with files that can be stored and sent.
+
+    A name is never a path, and a file that the outbox has no room for gives way to a line that says so.
+    """
+    files = []
+    text = reply.text
+    bytes_left = _MOST_BYTES
     for given in reply.files:
         file = File(_NOT_IN_A_NAME.sub("_", storable(given.name)).strip(". ") or "file", storable(given.text))
-        if (size := len(file.text.encode())) <= room:
+        if (size := len(file.text.encode())) <= bytes_left:
             files.append(file)
-            room -= size
+            bytes_left -= size
         else:
             text = "\n\n".join(filter(None, [text, instead_of_file(file.name, "too_large")]))
     return replace(reply, text=text, files=tuple(files))
 
 
 def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datetime) -> None:
-    """Quietly rewrites a card that was posted before, in its chat and in the transcript."""
+    """Rewrite a card that was posted before, quietly, in its chat and in the transcript."""
     platform = tx.value(
         """
         WITH queued AS (
@@ -122,7 +140,7 @@ def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datet
 
 
 def is_pressed(tx: Tx, outbox_id: OutboxId, event: InboxEvent) -> bool:
-    """Whether the event is a press on this very reply."""
+    """Return whether the event is a press on this very reply."""
     return event.kind == "button" and has_part(tx, outbox_id, event.platform_id)
 
 
@@ -132,7 +150,7 @@ def has_part(tx: Tx, outbox_id: OutboxId, platform_id: str) -> bool:
 
 
 def has_answered(tx: Tx, conversation: Conversation, event_id: EventId | None) -> bool:
-    """Whether the event has had all that it will get for now. An approval sets an earlier event going again."""
+    """Return whether the event has had all that it will get for now. An approval sets an earlier event going again."""
     sql = """
         SELECT FROM inbox WHERE conversation_id = %(id)s AND NOT finished AND lane <> 'task' AND state <> 'parked'
         AND (id = %(event_id)s OR is_resumed)

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 _WITHHELD = Reply("My answer drew on something that this chat can no longer read, so I held it back. Please ask again.")
 
 # A file's part is this mark, its name, a line break and its text. What an adapter renders is JSON, so never starts so.
-_FILE = "\x1c"
+_FILE_MARK = "\x1c"
 
 Render = Callable[[Reply], list[str]]
 
@@ -83,7 +83,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class _Row:
+class _QueuedReply:
     conversation_id: ConversationId
     message_id: MessageId | None
     event_id: EventId | None
@@ -97,7 +97,7 @@ class _Row:
 
 
 @dataclass(frozen=True)
-class _Next:
+class _PendingPart:
     number: int
     body: str
     tries: int
@@ -105,7 +105,10 @@ class _Next:
 
 
 def due(tx: Tx, platform: str, now: datetime, *, busy: Sequence[ChatId], only: ChatId | None) -> list[DueReply]:
-    """One reply for each chat that may be sent to now, the awaited first. Those pass their own chat's reminders."""
+    """Return one reply for each chat that may be sent to now, the awaited first.
+
+    Those pass their own chat's reminders.
+    """
     return tx.all(
         DueReply,
         """
@@ -135,9 +138,9 @@ def due(tx: Tx, platform: str, now: datetime, *, busy: Sequence[ChatId], only: C
 
 
 def begin(tx: Tx, runtime: Runtime, due: DueReply, render: Render) -> Attempt | None:
-    """Counts a try of the reply's next part. None if there is nothing to send after all."""
+    """Return the reply's next part, and count a try of it. Return None if there is nothing to send after all."""
     row = tx.first(
-        _Row,
+        _QueuedReply,
         """
         SELECT conversation_id, message_id, event_id, scope_ids, reply_to, created_at,
                (reply - 'files')::text AS reply, reply #> '{files,0}' IS NOT NULL AS has_files,
@@ -150,10 +153,11 @@ def begin(tx: Tx, runtime: Runtime, due: DueReply, render: Render) -> Attempt | 
     )
     if row is None:
         return None
-    conversation, now = chats.get(tx, row.conversation_id), runtime.clock.now()
+    conversation = chats.get(tx, row.conversation_id)
+    now = runtime.clock.now()
     if conversation.paused_until and conversation.paused_until > now:
         return None
-    if not _may_hear(tx, runtime.settings, conversation, row.scope_ids):
+    if not _may_receive(tx, runtime.settings, conversation, row.scope_ids):
         log.warning("outbox.withheld outbox=%d", due.outbox_id)
         close(tx, due.outbox_id, "withheld")
         if row.message_id and not row.is_update:
@@ -167,14 +171,15 @@ def begin(tx: Tx, runtime: Runtime, due: DueReply, render: Render) -> Attempt | 
     replaces = row.replaces
     if not due.is_begun:
         reply = STORED_REPLY.validate_json(row.reply)
-        bodies = render(reply) if reply.markdown or reply.actions or not row.has_files else []
-        _store(tx, due.outbox_id, bodies[: 1 if row.is_update else None])
+        is_only_files = row.has_files and not (reply.markdown or reply.actions)
+        bodies = [] if is_only_files else render(reply)
+        _store(tx, due.outbox_id, bodies[:1] if row.is_update else bodies)
         if row.has_files:
             _move_files(tx, due.outbox_id, after=len(bodies))
         if bodies and not (replaces or reply.reaction):
             replaces = _adopt_preview(tx, due.outbox_id, row)
     part = tx.one(
-        _Next,
+        _PendingPart,
         """
         UPDATE outbox_parts SET tries = tries + 1
         WHERE outbox_id = %(id)s
@@ -183,7 +188,8 @@ def begin(tx: Tx, runtime: Runtime, due: DueReply, render: Render) -> Attempt | 
         """,
         id=due.outbox_id,
     )
-    first, file = part.number == 1, _file_in(part.body)
+    is_first = part.number == 1
+    file = _file_in(part.body)
     return Attempt(
         due.outbox_id,
         part.number,
@@ -194,8 +200,8 @@ def begin(tx: Tx, runtime: Runtime, due: DueReply, render: Render) -> Attempt | 
             "" if file else part.body,
             key=f"{due.outbox_id}.{part.number}.{row.created_at.timestamp():.0f}",
             written_at=row.created_at,
-            reply_to=row.reply_to if first else None,
-            replaces=replaces if first and not file else None,
+            reply_to=row.reply_to if is_first else None,
+            replaces=replaces if is_first and not file else None,
             is_repeat=part.tries > 1,
             is_passing=row.is_update,
             message_id=row.message_id,
@@ -204,7 +210,7 @@ def begin(tx: Tx, runtime: Runtime, due: DueReply, render: Render) -> Attempt | 
     )
 
 
-def _may_hear(tx: Tx, settings: Settings, conversation: Conversation, scopes: list[ScopeId]) -> bool:
+def _may_receive(tx: Tx, settings: Settings, conversation: Conversation, scopes: list[ScopeId]) -> bool:
     if conversation.account_id and not access.is_member(settings, accounts.get(tx, conversation.account_id)):
         return farewell.is_parting(tx, conversation.chat_id)
     return set(scopes) <= set(chats.audience_of(tx, conversation).with_rooms)
@@ -223,7 +229,7 @@ def _store(tx: Tx, outbox_id: OutboxId, bodies: list[str]) -> None:
 
 
 def _move_files(tx: Tx, outbox_id: OutboxId, *, after: int) -> None:
-    """From the reply into parts, so that each is gone as soon as it is sent, and is read only when its turn comes."""
+    """Move a reply's files into parts, so that each is gone once it is sent, and is read only when its turn comes."""
     tx.run(
         """
         WITH moved AS (
@@ -235,20 +241,23 @@ def _move_files(tx: Tx, outbox_id: OutboxId, *, after: int) -> None:
         UPDATE outbox SET reply = reply - 'files' WHERE id = %(id)s
         """,
         id=outbox_id,
-        mark=_FILE,
+        mark=_FILE_MARK,
         after=after,
     )
 
 
 def _file_in(body: str) -> Upload | None:
-    if not body.startswith(_FILE):
+    if not body.startswith(_FILE_MARK):
         return None
     name, _, text = body.partition("\n")
-    return Upload(name.removeprefix(_FILE), text.encode())
+    return Upload(name.removeprefix(_FILE_MARK), text.encode())
 
 
-def _adopt_preview(tx: Tx, outbox_id: OutboxId, row: _Row) -> str | None:
-    """A turn that has ended, however it ended, leaves its preview to be overwritten by what is said next."""
+def _adopt_preview(tx: Tx, outbox_id: OutboxId, row: _QueuedReply) -> str | None:
+    """Have the reply overwrite a preview, and return that preview's id, if there is one.
+
+    A turn that has ended, however it ended, leaves its preview to be overwritten by what is said next.
+    """
     platform_id: str | None = tx.value(
         """
         WITH preview AS (
@@ -273,7 +282,7 @@ def settle(
     now: datetime,
     platform_id: str | None = None,
 ) -> None:
-    """Ends a part, and with the last part its reply. If it brought a reminder, it notes how late."""
+    """End a part, and with the last part its reply. If it brought a reminder, note how late."""
     tx.run(
         """
         WITH timed AS (
@@ -297,10 +306,10 @@ def settle(
         farewell.after_sending(tx, attempt.outbox_id)
 
 
-def excuse(tx: Tx, attempt: Attempt, mishap: Mishap, render: Render) -> None:
-    """Gives up a file. A message that says so takes its place in line."""
+def excuse(tx: Tx, attempt: Attempt, failure: Mishap, render: Render) -> None:
+    """Give up a file. A message that says so takes its place in line."""
     assert attempt.file
-    text = instead_of_file(attempt.file.name, mishap)
+    text = instead_of_file(attempt.file.name, failure)
     message_id = tx.value(
         """
         UPDATE outbox_parts p SET body = %(body)s, tries = 0, doubts = 0 FROM outbox o
@@ -316,6 +325,7 @@ def excuse(tx: Tx, attempt: Attempt, mishap: Mishap, render: Render) -> None:
 
 
 def uncount(tx: Tx, attempt: Attempt) -> None:
+    """Take back the try that `begin` counted."""
     tx.run(
         """
         UPDATE outbox_parts SET tries = tries - 1
@@ -328,6 +338,7 @@ def uncount(tx: Tx, attempt: Attempt) -> None:
 
 
 def doubt(tx: Tx, attempt: Attempt) -> None:
+    """Count a try that may or may not have arrived."""
     tx.run(
         "UPDATE outbox_parts SET doubts = doubts + 1 WHERE outbox_id = %(id)s AND number = %(number)s",
         id=attempt.outbox_id,
@@ -336,7 +347,7 @@ def doubt(tx: Tx, attempt: Attempt) -> None:
 
 
 def close(tx: Tx, outbox_id: OutboxId, state: Literal["sent", "undeliverable", "withheld"]) -> None:
-    """A finished reply keeps its ids, and not its text."""
+    """Finish a reply. It keeps its ids, and not its text."""
     tx.run(
         """
         WITH unsent AS (

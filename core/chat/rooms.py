@@ -1,4 +1,4 @@
-"""Who is in a room, and what Bethink heeds there."""
+"""Who is in a room, and what Bethink listens to there."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,14 +17,12 @@ class MemberList:
 
 
 def set_presence(tx: Tx, chat_id: ChatId, address: str, *, is_in: bool) -> None:
-    """For members only."""
-    tx.run(
-        "INSERT INTO room_members VALUES (%(address)s, %(chat_id)s) ON CONFLICT DO NOTHING"
-        if is_in
-        else "DELETE FROM room_members WHERE address = %(address)s AND chat_id = %(chat_id)s",
-        address=address,
-        chat_id=chat_id,
-    )
+    """Record that someone is in a room, or has left it. Call it for members only."""
+    if is_in:
+        sql = "INSERT INTO room_members VALUES (%(address)s, %(chat_id)s) ON CONFLICT DO NOTHING"
+    else:
+        sql = "DELETE FROM room_members WHERE address = %(address)s AND chat_id = %(chat_id)s"
+    tx.run(sql, address=address, chat_id=chat_id)
 
 
 def has(tx: Tx, chat_id: ChatId, address: str) -> bool:
@@ -33,7 +31,10 @@ def has(tx: Tx, chat_id: ChatId, address: str) -> bool:
 
 
 def next_outdated(tx: Tx, platform: str, now: datetime, stale_before: datetime) -> MemberList | None:
-    """A room with lists or reminders, whose platform should be asked who is in it. Not every change is reported."""
+    """Claim a room with lists or reminders, whose platform should be asked who is in it.
+
+    Not every change is reported.
+    """
     return tx.first(
         MemberList,
         """

@@ -22,12 +22,13 @@ def record(tx: Tx, derived: Item, sources: Iterable[Item]) -> None:
 
 
 def outside_among(tx: Tx, items: Iterable[Item]) -> set[Item]:
-    """Those that hold outside text, or were derived from some.
+    """Return the items that hold outside text, or were derived from some.
 
     The trail is followed through summaries and captions. A message carries its own mark, and a fact is made of a
     member's own words. Nobody knows what an imported answer was written from.
     """
-    if not (items := list(items)):
+    items = list(items)
+    if not items:
         return set()
     return set(
         tx.all(

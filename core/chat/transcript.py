@@ -17,7 +17,7 @@ _MOST_IN_A_TURN = 50
 
 
 def topic_sql(conversation_id: str, event_id: str) -> str:
-    """SQL for the topic that an event belongs to; the latest, if the event is null."""
+    """Return SQL for the topic that an event belongs to; the latest, if the event is null."""
     return f"""(
         SELECT t.id FROM topics t
         WHERE t.conversation_id = {conversation_id} AND t.first_event_id <= coalesce({event_id}, t.first_event_id)
@@ -57,7 +57,10 @@ def add_incoming(
     searchable: bool = True,
     overheard: bool = False,
 ) -> MessageId:
-    """Without an account, its author is kept by name alone, and their words count as outside text."""
+    """Store a message as it arrives.
+
+    Without an account, its author is kept by name alone, and their words count as outside text.
+    """
     return MessageId(
         tx.value(
             """
@@ -84,9 +87,15 @@ def add_incoming(
 
 
 def _label(attachment: Attachment) -> str:
-    return {"voice": VOICE_NOTE, "image": "image", "file": f"file {attachment.name}"}.get(
-        attachment.kind, attachment.name
-    )
+    match attachment.kind:
+        case "voice":
+            return VOICE_NOTE
+        case "image":
+            return "image"
+        case "file":
+            return f"file {attachment.name}"
+        case _:
+            return attachment.name
 
 
 def is_unreadable(label: str) -> bool:
@@ -95,7 +104,10 @@ def is_unreadable(label: str) -> bool:
 
 
 def locate(tx: Tx, chat_id: ChatId, platform_id: str) -> StoredMessage | None:
-    """The message with this id, or the reply that it is a part of. The latest, as a new bot numbers them afresh."""
+    """Return the message with this id, or the reply that it is a part of.
+
+    Of several it is the latest, as a new bot numbers them afresh.
+    """
     return tx.first(
         StoredMessage,
         f"""
@@ -173,7 +185,7 @@ def last_substantial(tx: Tx, conversation_id: ConversationId) -> StoredMessage |
 
 
 def last_said(tx: Tx, conversation_id: ConversationId, most: int) -> list[MessageId]:
-    """Bethink's own, the latest first."""
+    """Return Bethink's own last messages, the latest first."""
     return tx.column(
         "SELECT id FROM messages WHERE conversation_id = %(id)s AND origin = 'bethink' ORDER BY seq DESC LIMIT %(n)s",
         id=conversation_id,
@@ -182,7 +194,7 @@ def last_said(tx: Tx, conversation_id: ConversationId, most: int) -> list[Messag
 
 
 def erase(tx: Tx, message_id: MessageId) -> None:
-    """With its attachments, and the moments and passages that were made of it."""
+    """Delete a message, with its attachments, and the moments and passages that were made of it."""
     sources.drop(tx, Item("message", message_id))
     tx.run("DELETE FROM messages WHERE id = %(id)s", id=message_id)
 
@@ -204,6 +216,7 @@ def append(tx: Tx, message_id: MessageId, text: str) -> None:
 
 
 def place(tx: Tx, conversation_id: ConversationId, event_id: EventId | None, message_id: MessageId) -> None:
+    """Give a message the next sequence number of its conversation, and its topic."""
     tx.run(
         _NEXT_IN_LINE + "UPDATE messages SET seq = next.seq, topic_id = next.topic_id FROM next WHERE id = %(id)s",
         conversation_id=conversation_id,
@@ -218,12 +231,13 @@ def say(
     text: str,
     at: datetime,
     event_id: EventId | None,
+    *,
     searchable: bool,
     is_tainted: bool = False,
     drawn_from: Sequence[Item] = (),
-    *,
     is_aside: bool = False,
 ) -> MessageId:
+    """Store a message of Bethink's as the next in its conversation, with what it was drawn from."""
     return MessageId(
         tx.value(
             _NEXT_IN_LINE
@@ -259,7 +273,7 @@ def is_placed(tx: Tx, message_id: MessageId) -> bool:
 
 
 def archive(tx: Tx, before: datetime) -> None:
-    """Old messages leave the recent history and lose the record of their routing. Recall still finds them."""
+    """Take old messages out of the recent history, and drop the record of their routing. Recall still finds them."""
     tx.take_time()
     tx.run(
         "UPDATE messages SET topic_id = NULL WHERE at < %(before)s AND topic_id IS NOT NULL AND import_key IS NULL",
@@ -269,5 +283,5 @@ def archive(tx: Tx, before: datetime) -> None:
 
 
 def strike(tx: Tx, message_ids: Sequence[MessageId]) -> None:
-    """Keeps messages out of every prompt. They stay stored."""
+    """Keep messages out of every prompt. They stay stored."""
     tx.run("UPDATE messages SET searchable = false, topic_id = NULL WHERE id = ANY(%(ids)s)", ids=list(message_ids))

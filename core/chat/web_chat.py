@@ -15,7 +15,7 @@ from core.db.database import Tx
 _ACTIONS = TypeAdapter(tuple[Action, ...])
 
 _PRESENCE = timedelta(seconds=8)  # The web chat counts as open for this long after it was looked at.
-_KEEP_PASSING = timedelta(minutes=15)  # how long the web chat keeps a file or a code
+_KEEP_TRANSIENT = timedelta(minutes=15)  # how long the web chat keeps a file or a code
 
 
 class Post(BaseModel):
@@ -35,26 +35,24 @@ class WebChatLine(BaseModel):
 
 
 @dataclass(frozen=True)
-class _File:
+class _StoredFile:
     name: str
     text: str
 
 
 def post(tx: Tx, part: Part, shown: Post, now: datetime, file_name: str | None = None) -> str | None:
-    """Returns its id. Sent twice, it is there once."""
-    names = {
+    """Show a part in the web chat, and return its post's id. Sent twice, it is there once."""
+    params = {
         "key": part.key,
         "message_id": part.message_id,
         "actions": _ACTIONS.dump_json(shown.actions).decode(),
         "passing": shown.passing,
     }
     change = "message_id = m.id, actions = %(actions)s, passing = %(passing)s"
-    if part.replaces and tx.run(
-        f"UPDATE web_posts p SET {change} FROM messages m WHERE m.id = %(message_id)s AND p.id = %(id)s",
-        **names,
-        id=int(part.replaces),
-    ):
-        return part.replaces
+    if part.replaces:
+        sql = f"UPDATE web_posts p SET {change} FROM messages m WHERE m.id = %(message_id)s AND p.id = %(id)s"
+        if tx.run(sql, **params, id=int(part.replaces)):
+            return part.replaces
     if part.is_passing:
         return None
     post_id: str | None = tx.value(
@@ -63,7 +61,7 @@ def post(tx: Tx, part: Part, shown: Post, now: datetime, file_name: str | None =
         SELECT %(key)s, id, %(actions)s, %(file_name)s, %(passing)s, %(now)s FROM messages WHERE id = %(message_id)s
         ON CONFLICT (key) DO UPDATE SET key = excluded.key RETURNING id::text
         """,
-        **names,
+        **params,
         file_name=file_name,
         now=now,
     )
@@ -71,13 +69,13 @@ def post(tx: Tx, part: Part, shown: Post, now: datetime, file_name: str | None =
 
 
 def expire(tx: Tx, now: datetime) -> None:
-    before = now - _KEEP_PASSING
+    before = now - _KEEP_TRANSIENT
     tx.run("DELETE FROM web_posts WHERE passing IS NOT NULL AND at < %(at)s AND file_name IS NOT NULL", at=before)
     tx.run("UPDATE web_posts SET passing = NULL WHERE passing IS NOT NULL AND at < %(at)s", at=before)
 
 
 def watch(tx: Tx, conversation: Conversation) -> None:
-    """Someone has the chat before them, so for a moment reminders may ring in it."""
+    """Record that someone has the chat before them, so that for a moment reminders may ring in it."""
     leases.touch(tx, f"bot:{WEB}:{conversation.address}", _PRESENCE.total_seconds())
 
 
@@ -88,7 +86,7 @@ _LINE = """
 
 
 def lines(tx: Tx, conversation: Conversation, most: int) -> list[WebChatLine]:
-    """The latest, oldest first."""
+    """Return the latest lines, oldest first."""
     return tx.all(
         WebChatLine,
         f"""
@@ -104,8 +102,9 @@ def lines(tx: Tx, conversation: Conversation, most: int) -> list[WebChatLine]:
 
 
 def answers(tx: Tx, event_id: EventId) -> list[WebChatLine]:
-    """Its own or, if it was answered together with later ones, theirs; and those of a turn that it let go on.
+    """Return the lines that answer an event.
 
+    They are its own or, if it was answered together with later ones, theirs; and those of a turn that it let go on.
     What was said as it arrived names no event, and is known by its time.
     """
     return tx.all(
@@ -138,5 +137,5 @@ def actions_of(tx: Tx, conversation: Conversation, post_id: int) -> tuple[Action
 
 def file_of(tx: Tx, conversation: Conversation, post_id: int) -> Upload | None:
     sql = f"SELECT file_name AS name, passing AS text FROM {_OWN} AND file_name IS NOT NULL"
-    file = tx.first(_File, sql, id=post_id, here=conversation.id)
+    file = tx.first(_StoredFile, sql, id=post_id, here=conversation.id)
     return Upload(file.name, file.text.encode()) if file else None

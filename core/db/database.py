@@ -15,7 +15,7 @@ from core.config.tuning import DatabaseTuning
 
 Row = TypeVar("Row")
 
-_PREPARED = 200  # Statements for each connection. A turn, the clock and the gateway use about a hundred.
+_MOST_PREPARED = 200  # Statements for each connection. A turn, the clock and the gateway use about a hundred.
 
 # The server tells a vector's type from the statement. pgvector's `register_vector` would look the type up for each
 # connection, which fails until the first migration has made the extension.
@@ -28,7 +28,7 @@ Outage = psycopg.OperationalError
 IN_USE = int.from_bytes(b"bethinkU")
 """An advisory lock that every pooled connection shares, so that a restore can tell that Bethink is running."""
 
-_SET_UP = """
+_CONFIGURE_SESSION = """
     SELECT set_config('timezone', 'UTC', %(local)s), set_config('jit', 'off', %(local)s),
            set_config('statement_timeout', %(run)s, %(local)s),
            set_config('idle_in_transaction_session_timeout', %(idle)s, %(local)s)
@@ -36,7 +36,10 @@ _SET_UP = """
 
 
 def is_behind_pooler(connection: psycopg.Connection[Any]) -> bool:
-    """Whether something like PgBouncer stands in between. It makes up the process id that it gives its clients."""
+    """Return whether something like PgBouncer stands in between.
+
+    It makes up the process id that it gives its clients.
+    """
     return connection.execute("SELECT pg_backend_pid()").fetchone() != (connection.info.backend_pid,)
 
 
@@ -47,10 +50,10 @@ class Tx:
         self._connection = connection
         self._savepoints = itertools.count()
         self.when_committed: list[Callable[[], None]] = []
-        self._asked_for: set[object] = set()
+        self._registered_callbacks: set[object] = set()
 
     def run(self, sql: str, /, **params: object) -> int:
-        """Returns the number of rows affected."""
+        """Execute a statement, and return the number of rows affected."""
         return self._connection.execute(sql, params).rowcount
 
     def all(self, row: type[Row], sql: str, /, **params: object) -> list[Row]:
@@ -67,29 +70,29 @@ class Tx:
         return [row[0] for row in self._connection.execute(sql, params)]
 
     def value(self, sql: str, /, **params: object) -> Any:
-        """The first column of the first row, or None."""
+        """Return the first column of the first row, or None."""
         return next(iter(self.column(sql, **params)), None)
 
     def copy(self, into: str, rows: Iterable[Sequence[object]]) -> None:
-        """Inserts many rows quickly. `into` is a table with its columns."""
+        """Insert many rows quickly. `into` is a table with its columns."""
         with self._connection.cursor().copy(f"COPY {into} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
 
     def once_committed(self, callback: Callable[..., None], *arguments: object) -> None:
-        """However often it is asked for, it is called once."""
-        if (callback, arguments) not in self._asked_for:
-            self._asked_for.add((callback, arguments))
+        """Have a function called after the commit. However often it is asked for, it is called once."""
+        if (callback, arguments) not in self._registered_callbacks:
+            self._registered_callbacks.add((callback, arguments))
             self.when_committed.append(lambda: callback(*arguments))
 
     def take_time(self) -> None:
-        """Lifts the pool's timeouts until this transaction ends, for work as large as someone's whole history."""
+        """Lift the pool's timeouts until this transaction ends, for work as large as someone's whole history."""
         self.run("SET LOCAL statement_timeout = 0")
         self.run("SET LOCAL idle_in_transaction_session_timeout = 0")
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
-        """An exception undoes what was done inside, and no more."""
+        """Run a block in a savepoint, so that an exception undoes what was done inside, and no more."""
         name = f"attempt_{next(self._savepoints)}"  # With one name, an outer one would undo only back to an inner.
         self._connection.execute(f"SAVEPOINT {name}")
         try:
@@ -101,7 +104,7 @@ class Tx:
             raise
 
     def lock(self, name: str) -> None:
-        """Waits for every other transaction that has locked `name`."""
+        """Lock `name` until this transaction ends, waiting for every other transaction that has locked it."""
         self.run("SELECT pg_advisory_xact_lock(hashtextextended(%(name)s, 0))", name=name)
 
 
@@ -124,12 +127,13 @@ class Database:
     def _configure(self, connection: psycopg.Connection[Any]) -> None:
         self._is_behind_pooler = is_behind_pooler(connection)
         if not self._is_behind_pooler:
-            connection.execute(_SET_UP, self._setup(is_local=False))
+            connection.execute(_CONFIGURE_SESSION, self._session_parameters(is_local=False))
             connection.execute("SELECT pg_advisory_lock_shared(%s)", [IN_USE])
-            connection.prepare_threshold, connection.prepared_max = 1, _PREPARED
+            connection.prepare_threshold = 1
+            connection.prepared_max = _MOST_PREPARED
         connection.commit()
 
-    def _setup(self, *, is_local: bool) -> dict[str, object]:
+    def _session_parameters(self, *, is_local: bool) -> dict[str, object]:
         tuning = self._tuning
         return {"local": is_local, "run": f"{tuning.statement_timeout}s", "idle": f"{tuning.idle_transaction_timeout}s"}
 
@@ -139,7 +143,7 @@ class Database:
             tx = Tx(connection)
             try:
                 if self._is_behind_pooler:  # Each transaction may get another session, which is not ours to change.
-                    connection.execute(_SET_UP, self._setup(is_local=True))
+                    connection.execute(_CONFIGURE_SESSION, self._session_parameters(is_local=True))
                 yield tx
             except psycopg.errors.ProgramLimitExceeded as error:  # It counts as an outage, but would never end.
                 raise psycopg.DataError(str(error)) from error
@@ -153,7 +157,7 @@ class Database:
 
     @contextmanager
     def statement(self) -> Iterator[Tx]:
-        """For one statement, which then saves the two round trips of a transaction."""
+        """Yield a connection in autocommit mode, for one statement. That saves a transaction's two round trips."""
         with self.transaction() as tx:
             if self._is_behind_pooler:
                 yield tx
@@ -167,7 +171,10 @@ class Database:
 
     @contextmanager
     def transaction_apart(self) -> Iterator[Tx]:
-        """On a connection of its own, for a caller that may hold one of the pool's and must not wait for another."""
+        """Yield a transaction on a connection of its own.
+
+        It is for a caller that may hold one of the pool's, and must not wait for another.
+        """
         with psycopg.connect(self._url, connect_timeout=5, prepare_threshold=None) as connection:
             yield Tx(connection)
 

@@ -1,6 +1,6 @@
 """Signs of life from this process's parts: its clock, its workers, and each platform's receive loop.
 
-A part vouches for itself in memory, which costs nothing. The thread that renews leases publishes the lot.
+A part records its heartbeat in memory, which costs nothing. The thread that renews leases publishes them all.
 """
 
 import json
@@ -33,47 +33,54 @@ class Heartbeats:
         self._database = database
         self._lifetime = lifetime
         self._process = uuid.uuid4()
-        self._sound_until: dict[str, float] = {}
+        self._healthy_until: dict[str, float] = {}
         self._problems: dict[str, str] = {}
-        self._published, self._published_at = (_NOTHING, dict[str, str]()), -math.inf
+        self._published: tuple[HeartbeatReport, dict[str, str]] = (_NOTHING, {})
+        self._published_at = -math.inf
 
     @contextmanager
     def running(self, part: str) -> Iterator[None]:
-        """The part counts as late until it first vouches."""
+        """Track a part while the block lasts. It counts as late until its first beat."""
         self.doubt(part)
         try:
             yield
         finally:
-            self._sound_until.pop(part, None)
+            self._healthy_until.pop(part, None)
             self._problems.pop(part, None)
 
     def beat(self, part: str, seconds: float = math.inf) -> None:
-        """The part works, and is late unless it says so again within this time."""
-        if part in self._sound_until:
-            self._sound_until[part] = time.monotonic() + seconds
+        """Record that the part works. It is late unless it beats again within this time."""
+        if part in self._healthy_until:
+            self._healthy_until[part] = time.monotonic() + seconds
             self._problems.pop(part, None)
 
     def doubt(self, part: str) -> None:
-        self._sound_until[part] = -math.inf
+        self._healthy_until[part] = -math.inf
 
     def explain(self, part: str, problem: str, secrets: Iterable[str]) -> None:
-        """Say what is wrong with the part, without these secrets. It stands until the part next vouches."""
+        """Say what is wrong with the part, without these secrets. It stands until the part's next beat."""
         for secret in secrets:
             problem = problem.replace(secret, "[secret]")
         self._problems[part] = one_line(storable(problem), _LONGEST_PROBLEM)
 
     def retract(self, part: str) -> None:
-        """Take back what was said to be wrong, for a part that does not vouch, such as one that stands by."""
+        """Take back what was said to be wrong, for a part that does not beat, such as one that stands by."""
         self._problems.pop(part, None)
 
     def publish(self) -> None:
-        """Writes only what has changed, or is about to run out. A process with no parts writes nothing."""
-        now, parts = time.monotonic(), sorted(self._sound_until.copy().items())
-        heard = HeartbeatReport(
-            [part for part, until in parts if until > now], [part for part, until in parts if until <= now]
+        """Write the heartbeats to the database, if they have changed or are about to run out.
+
+        A process with no parts writes nothing.
+        """
+        now = time.monotonic()
+        parts = sorted(self._healthy_until.copy().items())
+        report = HeartbeatReport(
+            sound=[part for part, until in parts if until > now],
+            late=[part for part, until in parts if until <= now],
         )
         problems = self._problems.copy()
-        if (heard, problems) == self._published and (not parts or now - self._published_at < self._lifetime / 3):
+        is_running_out = bool(parts) and now - self._published_at >= self._lifetime / 3
+        if (report, problems) == self._published and not is_running_out:
             return
         with self._database.transaction() as tx:
             tx.run(
@@ -89,20 +96,24 @@ class Heartbeats:
                 process=self._process,
                 lifetime=self._lifetime,
                 problems=json.dumps(problems),
-                **vars(heard),
+                **vars(report),
             )
-        self._published, self._published_at = (heard, problems), now
+        self._published = (report, problems)
+        self._published_at = now
 
     def withdraw(self) -> None:
-        self._sound_until.clear()
+        self._healthy_until.clear()
         self._problems.clear()
         self.publish()
 
 
 def heard(tx: Tx) -> HeartbeatReport:
-    """From every living process. A part that runs in several can be in both lists."""
-    each = tx.all(HeartbeatReport, "SELECT sound, late FROM pulses WHERE expires_at > clock_timestamp()")
-    return HeartbeatReport([part for one in each for part in one.sound], [part for one in each for part in one.late])
+    """Return the healthy and late parts of every living process. One that runs in several can be in both lists."""
+    reports = tx.all(HeartbeatReport, "SELECT sound, late FROM pulses WHERE expires_at > clock_timestamp()")
+    return HeartbeatReport(
+        sound=[part for report in reports for part in report.sound],
+        late=[part for report in reports for part in report.late],
+    )
 
 
 def problems(tx: Tx) -> dict[str, str]:

@@ -27,7 +27,10 @@ class Lease:
     over: threading.Event = field(default_factory=threading.Event)
 
     def check(self, tx: Tx, *, lock: bool = True) -> None:
-        """Call it before every effect. With `lock`, the lease cannot change hands until `tx` ends."""
+        """Raise `LeaseLost` unless the lease is still held.
+
+        Call it before every effect. With `lock`, the lease cannot change hands until `tx` ends.
+        """
         if not tx.run(f"SELECT FROM leases WHERE fence = %(fence)s {'FOR UPDATE' if lock else ''}", fence=self.fence):
             self.over.set()
             raise LeaseLost(self.name)
@@ -38,12 +41,12 @@ class Lease:
 
 
 def freeze(tx: Tx, name: str) -> None:
-    """Keeps the holder from committing anything until `tx` ends."""
+    """Keep the holder from committing anything until `tx` ends."""
     tx.run("SELECT FROM leases WHERE name = %(name)s FOR UPDATE", name=name)
 
 
 def touch(tx: Tx, name: str, seconds: float) -> None:
-    """A lease that nobody renews, and that only says "lately"."""
+    """Take or extend a lease that nobody renews, and that only says that something happened lately."""
     tx.run(
         """
         INSERT INTO leases VALUES (%(name)s, nextval('fences'), clock_timestamp() + make_interval(secs => %(seconds)s))
@@ -55,7 +58,7 @@ def touch(tx: Tx, name: str, seconds: float) -> None:
 
 
 def revoke(tx: Tx, name: str) -> None:
-    """Fences the holder out: it can commit nothing more."""
+    """Fence the holder out, so that it can commit nothing more."""
     tx.run("DELETE FROM leases WHERE name = %(name)s", name=name)
 
 
@@ -64,7 +67,7 @@ def revoke_all(tx: Tx) -> None:
 
 
 class LeaseKeeper:
-    """Takes leases for this process, and renews them all from one thread, which also publishes its pulses."""
+    """Takes leases for this process, and renews them all from one thread, which also publishes its heartbeats."""
 
     def __init__(self, database: Database, tuning: LeaseTuning) -> None:
         self._database = database
@@ -72,14 +75,17 @@ class LeaseKeeper:
         self._held: set[Lease] = set()
         self._closed = threading.Event()
         self.heartbeats = Heartbeats(database, tuning.lifetime)
-        threading.Thread(target=self._keep, name="leases", daemon=True).start()
+        threading.Thread(target=self._renew_until_closed, name="leases", daemon=True).start()
 
     @property
     def held(self) -> int:
         return len(self._held)
 
     def acquire(self, name: str, *, spares_holder: bool = False) -> Lease | None:
-        """With `spares_holder`, one who could not renew while the database was down gets a lifetime to do so."""
+        """Take a lease, or return None if someone else holds it.
+
+        With `spares_holder`, one who could not renew while the database was down gets a lifetime to do so.
+        """
         with self._database.statement() as tx:
             fence = tx.value(
                 """
@@ -111,7 +117,7 @@ class LeaseKeeper:
 
     @contextmanager
     def hold(self, name: str) -> Iterator[Lease | None]:
-        """Yields None if someone else holds it."""
+        """Hold a lease while the block lasts. Yield None if someone else holds it."""
         lease = self.acquire(name)
         try:
             yield lease
@@ -120,7 +126,7 @@ class LeaseKeeper:
                 self.release(lease)
 
     def close(self) -> None:
-        """Gives up whatever is still held, so that the next process need not wait."""
+        """Give up whatever is still held, so that the next process need not wait."""
         self._closed.set()
         held = list(self._held)
         for lease in held:
@@ -132,7 +138,7 @@ class LeaseKeeper:
         with suppress(Outage):
             self.heartbeats.withdraw()
 
-    def _keep(self) -> None:
+    def _renew_until_closed(self) -> None:
         while not self._closed.wait(self._tuning.renewal):
             try:
                 if held := list(self._held):

@@ -9,7 +9,7 @@ TOOL_SETTINGS = {"search_web": "searxng_url", "send_email": "smtp_url", "calenda
 
 
 @dataclass(frozen=True)
-class _Row:
+class _PartFailure:
     part: str
     problem: str
 
@@ -32,4 +32,4 @@ def clear(tx: Tx, part: str) -> None:
 
 def read(tx: Tx) -> dict[str, str]:
     """Return the problem of each failing part."""
-    return {row.part: row.problem for row in tx.all(_Row, "SELECT part, problem FROM part_failures")}
+    return {row.part: row.problem for row in tx.all(_PartFailure, "SELECT part, problem FROM part_failures")}

@@ -27,5 +27,5 @@ class Runtime:
 
     @property
     def settings(self) -> Settings:
-        """They can change at any time, so keep nothing that was read from them for long."""
+        """The current settings. They can change at any time, so keep nothing that was read from them for long."""
         return self.pinned or self.configuration.settings

@@ -19,8 +19,8 @@ class RunAgain(Exception):
     """What the job was working from has changed. It starts afresh at once, and this counts as no failure."""
 
 
-_OUT_AT_ONCE = 4
-_THIS = "kind = %(kind)s AND subject = %(subject)s"
+_MOST_CLAIMED = 4
+_THIS_JOB = "kind = %(kind)s AND subject = %(subject)s"
 
 
 def lease_name(kind: str, subject: int) -> str:
@@ -30,9 +30,9 @@ def lease_name(kind: str, subject: int) -> str:
 def plan(
     tx: Tx, kind: str, subject: int, due_at: datetime, chat_id: ChatId | None = None, *, sooner: bool = False
 ) -> None:
-    """Moves the job if it is planned already or, with `sooner`, only brings it forward.
+    """Schedule a job. If it is planned already, move it or, with `sooner`, only bring it forward.
 
-    One that is running is always moved, if only by a hair, so that it runs again and sees what has changed.
+    One that is running is always moved, if only by a microsecond, so that it runs again and sees what has changed.
     """
     tx.run(
         """
@@ -51,8 +51,8 @@ def plan(
 
 
 def run_now(tx: Tx, kind: str, subject: int, now: datetime) -> None:
-    """Ends its wait. One that is due or running already is left as it is."""
-    sql = f"UPDATE errands SET due_at = %(now)s WHERE {_THIS} AND due_at > %(now)s"
+    """Make a waiting job due now. One that is due or running already is left as it is."""
+    sql = f"UPDATE errands SET due_at = %(now)s WHERE {_THIS_JOB} AND due_at > %(now)s"
     tx.run(sql, kind=kind, subject=subject, now=now)
 
 
@@ -80,14 +80,14 @@ def claim_due(tx: Tx, now: datetime, lost_at: datetime, only: ChatId | None) -> 
         now=now,
         lost_at=lost_at,
         only=only,
-        most=_OUT_AT_ONCE,
+        most=_MOST_CLAIMED,
     )
 
 
 def find_due(tx: Tx, kind: str, subject: int, now: datetime) -> ScheduledJob | None:
     return tx.first(
         ScheduledJob,
-        f"SELECT kind, subject, due_at, failures FROM errands WHERE {_THIS} AND due_at <= %(now)s",
+        f"SELECT kind, subject, due_at, failures FROM errands WHERE {_THIS_JOB} AND due_at <= %(now)s",
         kind=kind,
         subject=subject,
         now=now,
@@ -95,17 +95,17 @@ def find_due(tx: Tx, kind: str, subject: int, now: datetime) -> ScheduledJob | N
 
 
 def end(tx: Tx, job: ScheduledJob, again_at: datetime | None, *, failed: bool = False) -> None:
-    """A plan that was made while it ran stands."""
-    names = {"kind": job.kind, "subject": job.subject, "due_at": job.due_at}
+    """Finish a run: remove the job, or plan it for `again_at`. A plan that was made while it ran stands."""
+    params = {"kind": job.kind, "subject": job.subject, "due_at": job.due_at}
     if again_at is None:
-        tx.run(f"DELETE FROM errands WHERE {_THIS} AND due_at = %(due_at)s", **names)
+        tx.run(f"DELETE FROM errands WHERE {_THIS_JOB} AND due_at = %(due_at)s", **params)
     tx.run(
         f"""
         UPDATE errands SET woken_until = NULL, woken_at = NULL, failures = %(failures)s,
                            due_at = CASE WHEN due_at = %(due_at)s THEN %(again_at)s ELSE due_at END
-        WHERE {_THIS}
+        WHERE {_THIS_JOB}
         """,
-        **names,
+        **params,
         again_at=again_at,
         failures=job.failures + 1 if failed else 0,
     )

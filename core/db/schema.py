@@ -17,8 +17,8 @@ from core.net import addresses
 
 log = logging.getLogger(__name__)
 
-_CHANGING = int.from_bytes(b"bethink")
-_RELIED_ON = int.from_bytes(b"bethinkS")
+_MIGRATION_LOCK = int.from_bytes(b"bethink")
+_SCHEMA_IN_USE_LOCK = int.from_bytes(b"bethinkS")
 _LOCK_POLL_SECONDS = 0.05
 
 
@@ -37,7 +37,7 @@ def migrations() -> list[Migration]:
 
 
 def encrypted(url: str) -> str:
-    """The address, insisting on TLS if the server is on the internet. By default, libpq would go on without."""
+    """Return the address, insisting on TLS if the server is on the internet. By default, libpq would go on without."""
     try:
         given = conninfo_to_dict(url)
     except psycopg.Error as error:
@@ -69,15 +69,15 @@ def unusable(error: psycopg.Error) -> Fault:
 
 @contextmanager
 def locked(url: str) -> Iterator[psycopg.Connection[Any]]:
-    """A connection that alone may change the schema."""
-    with _holding(url, _CHANGING), _holding(url, _RELIED_ON), connect(url) as connection:
+    """Yield a connection that alone may change the schema."""
+    with _holding(url, _MIGRATION_LOCK), _holding(url, _SCHEMA_IN_USE_LOCK), connect(url) as connection:
         yield connection
 
 
 @contextmanager
 def steady(url: str) -> Iterator[psycopg.Connection[Any]]:
-    """A connection under which the schema does not change. A process with nothing to migrate can still start."""
-    with _holding(url, _RELIED_ON, shared=True), connect(url) as connection:
+    """Yield a connection under which the schema does not change. A process with nothing to migrate can still start."""
+    with _holding(url, _SCHEMA_IN_USE_LOCK, shared=True), connect(url) as connection:
         yield connection
 
 
@@ -106,8 +106,9 @@ def version(connection: psycopg.Connection[Any]) -> int:
 
 
 def pending(connection: psycopg.Connection[Any]) -> list[Migration]:
-    """What this database still lacks. Refuses one that a newer release has migrated."""
-    known, current = migrations(), version(connection)
+    """Return the migrations that this database still lacks. Refuse one that a newer release has migrated."""
+    known = migrations()
+    current = version(connection)
     if current > known[-1].version:
         raise Fault(
             f"The database is at version {current}, newer than this Bethink's {known[-1].version}."
@@ -117,11 +118,11 @@ def pending(connection: psycopg.Connection[Any]) -> list[Migration]:
 
 
 def migrate(url: str, first: Callable[[psycopg.Connection[Any]], None] | None = None) -> int:
-    """Applies what is pending, each migration whole or not at all, and returns how many.
+    """Apply what is pending, each migration whole or not at all, and return how many.
 
     `first` is called before a database that is not new is changed.
     """
-    with _holding(url, _CHANGING), connect(url) as connection:  # It waits for a restore, too.
+    with _holding(url, _MIGRATION_LOCK), connect(url) as connection:  # It waits for a restore, too.
         if not pending(connection):
             return 0
     with locked(url) as connection:

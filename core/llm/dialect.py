@@ -38,7 +38,10 @@ class Dialect:
 
     @classmethod
     def guess(cls, base_url: str) -> Self:
-        """Ollama ignores OpenAI's newer name for the cap, so only OpenAI is sent it unasked."""
+        """Return the dialect that a server's address suggests.
+
+        Ollama ignores OpenAI's newer name for the cap, so only OpenAI is sent it unasked.
+        """
         host = urlsplit(base_url).hostname
         return cls(
             cap="max_completion_tokens" if host == "api.openai.com" else "max_tokens",
@@ -59,7 +62,8 @@ class Dialect:
             body["tools"] = [_function(tool) for tool in prompt.tools]
             if self.tools_need_reasoning_off:
                 body["reasoning_effort"] = "none"
-        if prompt.answer and (answer_format := self._format_for(prompt.answer)):
+        answer_format = self._format_for(prompt.answer)
+        if prompt.answer and answer_format:
             shape: Json = {"type": answer_format}
             if answer_format == "json_schema":
                 shape["json_schema"] = {"name": prompt.answer.name, "schema": prompt.answer.parameters}
@@ -68,8 +72,8 @@ class Dialect:
                 body["provider"] = {"require_parameters": True}
         return body
 
-    def _format_for(self, answer: Schema) -> AnswerFormat:
-        if not self.answer_formats:
+    def _format_for(self, answer: Schema | None) -> AnswerFormat:
+        if answer is None or not self.answer_formats:
             return None
         return "json_object" if answer.name in self.refused_schemas else "json_schema"
 
@@ -83,7 +87,7 @@ class Dialect:
         return message
 
     def after_refusal(self, prompt: Prompt, server_error: ServerError) -> Self | None:
-        """The dialect to try next, if the complaint may be about how the request was written."""
+        """Return the dialect to try next, if the complaint may be about how the request was written."""
         if server_error.is_about_account or server_error.is_flagged or server_error.generation is not None:
             return None
         if prompt.tools and self.tools and _NO_TOOLS.search(server_error.text):
@@ -123,8 +127,12 @@ class Dialect:
         return None
 
     def _with_looser_format(self, prompt: Prompt, server_error: ServerError) -> Self | None:
-        """Gemini refuses a schema that it finds too large with a bare "invalid argument"."""
-        if not (prompt.answer and (answer_format := self._format_for(prompt.answer))):
+        """Return a dialect that asks less of the answer's format, if that may help.
+
+        Gemini refuses a schema that it finds too large with a bare "invalid argument".
+        """
+        answer_format = self._format_for(prompt.answer)
+        if not (prompt.answer and answer_format):
             return None
         if server_error.status not in (400, 422) and not _NO_FORMAT.search(server_error.text):
             return None

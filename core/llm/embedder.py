@@ -29,20 +29,23 @@ Vector = NDArray[np.float32]
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 _LONGEST = 256  # tokens
-_REPORT_EVERY = 60  # seconds
-_RETRY_AFTER = 300
+_REPORT_EVERY_SECONDS = 60
+_RETRY_AFTER_SECONDS = 300
 
 
 class Embedder:
     def __init__(self, settings: Settings, database: Database | None = None) -> None:
-        """Whoever embeds what people said gives the database, which knows the secrets that a server must not see."""
+        """Set up the model that the settings name.
+
+        Whoever embeds what people said gives the database, which knows the secrets that a server must not see.
+        """
         self._database = database
         self.name = settings.embedding_model
         self.is_off = self.name.lower() == "none"
         own = Path(self.name).expanduser()
         self._is_from_hub = not own.is_dir()
         self._folder = settings.cache / "models" / re.sub(r"[^\w.-]", "--", self.name) if self._is_from_hub else own
-        self._network: _Network | None = None
+        self._model: _OnnxModel | None = None
         self._lock = threading.Lock()
         self._reported: tuple[str, float] | None = None
         self._endpoint = None
@@ -56,18 +59,18 @@ class Embedder:
         return next(found, None) if (self._folder / _TOKENIZER).exists() else None
 
     def prepare(self) -> None:
-        """Starts the download if there is need. Nothing waits for it."""
+        """Start the download if there is need. Nothing waits for it."""
 
         def keep_trying() -> None:
             while problem := self.fetch():
                 log.warning("embedder.missing Search is by words alone for now. %s", problem)
-                threading.Event().wait(_RETRY_AFTER)
+                threading.Event().wait(_RETRY_AFTER_SECONDS)
 
         if not (self.is_off or self._endpoint or self._weights()):
             threading.Thread(target=keep_trying, name="embedder", daemon=True).start()
 
     def fetch(self) -> str | None:
-        """Downloads the model unless it is here. Returns what went wrong, and the remedy."""
+        """Download the model unless it is here. Return what went wrong, and the remedy."""
         if self._endpoint:
             return None if self._endpoint.embed(["a test"]) else self._endpoint.problem
         if self._is_from_hub and not self._weights():
@@ -87,23 +90,24 @@ class Embedder:
         return None
 
     def embed(self, texts: Sequence[str]) -> list[Vector] | None:
-        """Unit vectors, or None while there is no model."""
+        """Return a unit vector for each text, or None while there is no model."""
         if self._endpoint:
             vectors = self._endpoint.embed(redaction.screen_texts(self._database, texts))
             self._report(self._endpoint.problem if vectors is None else "")
             return vectors
         with self._lock:
-            if self._network is None and not self.is_off and (weights := self._weights()):
+            weights = self._weights() if self._model is None and not self.is_off else None
+            if weights:
                 try:
-                    self._network = _load(weights, self._folder / _TOKENIZER)
+                    self._model = _load(weights, self._folder / _TOKENIZER)
                 except Exception as error:  # Nor do onnxruntime's.
                     log.error("embedder.unusable Search is by words alone. Check BETHINK_EMBEDDING_MODEL. %s", error)
                     self.is_off = True
-        return [self._network.embed(text) for text in texts] if self._network else None
+        return [self._model.embed(text) for text in texts] if self._model else None
 
     def _report(self, problem: str) -> None:
         """Tell the owner's pages how the server is doing: at once if that has changed, and otherwise now and then."""
-        report = (problem, time.monotonic() // _REPORT_EVERY)
+        report = (problem, time.monotonic() // _REPORT_EVERY_SECONDS)
         if self._database is None or report == self._reported:
             return
         with self._database.transaction_apart() as tx:
@@ -118,7 +122,7 @@ class Embedder:
         return vectors[0] if vectors else None
 
 
-class _Network:
+class _OnnxModel:
     def __init__(self, weights: Path, tokenizer: Path) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Or it reports to Microsoft. It is read on import.
         import onnxruntime
@@ -134,7 +138,7 @@ class _Network:
         self._tokenizer.enable_truncation(_LONGEST)
 
     def embed(self, text: str) -> Vector:
-        """One at a time: with quantised weights, a text's vector would depend on the others in its batch."""
+        """Embed one text alone: with quantised weights, its vector would depend on the others in a batch."""
         ids = np.array([self._tokenizer.encode(text[: _LONGEST * 10]).ids], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
@@ -142,7 +146,7 @@ class _Network:
         return pooled / np.float32(np.linalg.norm(pooled) or 1)
 
 
-_load = cache(_Network)
+_load = cache(_OnnxModel)
 
 
 def as_halfvec(vector: Vector | None) -> HalfVector | None:

@@ -16,8 +16,8 @@ from core.net import addresses
 log = logging.getLogger(__name__)
 
 _LONGEST = 2000  # characters
-_AT_ONCE = 32  # Some servers take no more.
-_REST_AFTER_FAILURE = timedelta(seconds=30)  # how long a server that failed is left alone
+_BATCH_SIZE = 32  # Some servers take no more.
+_PAUSE_AFTER_FAILURE = timedelta(seconds=30)  # how long a server that failed is left alone
 
 
 class _Embedding(BaseModel):
@@ -25,7 +25,7 @@ class _Embedding(BaseModel):
     embedding: list[FiniteFloat]
 
 
-class _Answer(BaseModel):
+class _EmbeddingResponse(BaseModel):
     data: list[_Embedding]
 
 
@@ -34,17 +34,20 @@ class EmbeddingEndpoint:
         self._settings = settings
         key = settings.embedding_api_key
         self._client = httpx2.Client(headers={"Authorization": f"Bearer {key.get_secret_value()}"} if key else {})
-        self._resting_until = 0.0
+        self._paused_until = 0.0
         self.problem = ""
 
     def embed(self, texts: Sequence[str]) -> list[NDArray[np.float32]] | None:
-        if time.monotonic() < self._resting_until:
+        if time.monotonic() < self._paused_until:
             return None
         url = self._settings.embedding_base_url or ""
         try:
             if (self._settings.embedding_api_key or "@" in url) and addresses.is_in_clear(url):
                 raise PermissionError
-            return [each for at in range(0, len(texts), _AT_ONCE) for each in self._ask(texts[at : at + _AT_ONCE])]
+            vectors = []
+            for start in range(0, len(texts), _BATCH_SIZE):
+                vectors += self._request(texts[start : start + _BATCH_SIZE])
+            return vectors
         except PermissionError:
             cause = f"it {addresses.IN_CLEAR}; use https://"
         except httpx2.HTTPStatusError as error:
@@ -58,10 +61,10 @@ class EmbeddingEndpoint:
             " Check BETHINK_EMBEDDING_BASE_URL, BETHINK_EMBEDDING_API_KEY and BETHINK_EMBEDDING_MODEL."
         )
         log.warning("embedder.away Search is by words alone for now. %s", self.problem)
-        self._resting_until = time.monotonic() + _REST_AFTER_FAILURE.total_seconds()
+        self._paused_until = time.monotonic() + _PAUSE_AFTER_FAILURE.total_seconds()
         return None
 
-    def _ask(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+    def _request(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         settings = self._settings
         response = self._client.post(
             f"{settings.embedding_base_url}/embeddings",
@@ -69,7 +72,9 @@ class EmbeddingEndpoint:
             json={"model": settings.embedding_model, "input": [text[:_LONGEST].strip() or "." for text in texts]},
             timeout=settings.memory.embedding_timeout * len(texts),
         )
-        data = sorted(_Answer.model_validate_json(response.raise_for_status().content).data, key=lambda row: row.index)
+        data = sorted(
+            _EmbeddingResponse.model_validate_json(response.raise_for_status().content).data, key=lambda row: row.index
+        )
         vectors = np.array([row.embedding for row in data], dtype=np.float32)
         if len(vectors) != len(texts) or not vectors.size:
             raise ValueError

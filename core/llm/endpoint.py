@@ -38,7 +38,7 @@ _PROBE_TOKENS = 256
 _ROOM_TO_ANSWER = 1024  # Tokens that a prompt must leave free, or a quarter of a small window.
 _SHORTEST_CAP = 256
 _HIGHEST_TOKEN_RATIO = 2
-_LEARNED_FOR = timedelta(hours=1)  # Servers are upgraded, and restarted with other options.
+_RELEARN_AFTER = timedelta(hours=1)  # Servers are upgraded, and restarted with other options.
 _ABOUT_IMAGES = re.compile(r"image|vision|multimodal|content.{0,40}(string|type)")
 
 
@@ -55,7 +55,7 @@ class _Learned:
 class _Attempt:
     dialect: Dialect
     output_tokens: int
-    is_lesson: bool = True
+    should_keep_dialect: bool = True
     """Its dialect is worth keeping if it works."""
 
 
@@ -65,15 +65,15 @@ class Endpoint:
         self._settings = settings
         self._transport = Transport(target, settings)
         self._learned: _Learned | None = None
-        self._resting: tuple[float, ModelUnavailable] | None = None
+        self._paused: tuple[float, ModelUnavailable] | None = None
 
     @property
     def window(self) -> Window | None:
-        return self._known().window
+        return self._current_learned().window
 
     @property
     def takes_tools(self) -> bool:
-        return self._known().dialect.tools
+        return self._current_learned().dialect.tools
 
     def complete(self, prompt: Prompt, *, output_tokens: int) -> Completion:
         return self.stream(prompt, output_tokens=output_tokens).finish()
@@ -101,8 +101,8 @@ class Endpoint:
 
         A Retry-After holds for everybody's requests, unless this one `waits_alone`.
         """
-        self._check_rest()
-        learned = self._known()
+        self._check_pause()
+        learned = self._current_learned()
         estimate = estimate_prompt(prompt)
         attempt = _Attempt(learned.dialect, _fit_cap(learned, estimate, output_tokens))
         while True:
@@ -110,11 +110,13 @@ class Endpoint:
             try:
                 self._read(streamed, attempt, time_limit, on_progress)
             except ServerError as server_error:
-                if not (prompt.tools and (call := server_error.withheld_call)):
+                call = server_error.withheld_call if prompt.tools else None
+                if call is None:
                     attempt = self._next_attempt(attempt, prompt, server_error, waits_alone=waits_alone)
                     continue
-                streamed.add_withheld_call(*call)
-            if attempt.is_lesson and attempt.dialect != learned.dialect:
+                name, arguments = call
+                streamed.add_withheld_call(name, arguments)
+            if attempt.should_keep_dialect and attempt.dialect != learned.dialect:
                 log.info("model.adapted model=%s %s", self.target.model, attempt.dialect)
                 learned.dialect = attempt.dialect
             if counted := streamed.counted_prompt_tokens:
@@ -154,13 +156,13 @@ class Endpoint:
     def _next_attempt(
         self, attempt: _Attempt, prompt: Prompt, server_error: ServerError, *, waits_alone: bool
     ) -> _Attempt:
-        """A request that may do better, or else the error to give up with."""
+        """Return a request that may do better, or else raise the error to give up with."""
         if _SHORTEST_CAP <= server_error.affordable_tokens < attempt.output_tokens:
             return replace(attempt, output_tokens=server_error.affordable_tokens)
         if server_error.is_overflow:
             return self._after_overflow(attempt, prompt, server_error)
         if server_error.generation is not None and prompt.answer and attempt.dialect.answer_formats:
-            return replace(attempt, dialect=replace(attempt.dialect, answer_formats=False), is_lesson=False)
+            return replace(attempt, dialect=replace(attempt.dialect, answer_formats=False), should_keep_dialect=False)
         if dialect := attempt.dialect.after_refusal(prompt, server_error):
             return replace(attempt, dialect=dialect)
         has_images = any(line.images for line in prompt.lines)
@@ -169,12 +171,12 @@ class Endpoint:
             raise NoImages("it does not take images", server_error.said) from None
         error = server_error.as_error()
         if isinstance(error, ModelUnavailable) and error.retry_after and not waits_alone:
-            self._resting = time.monotonic() + error.retry_after.total_seconds(), error
+            self._paused = time.monotonic() + error.retry_after.total_seconds(), error
         raise error from None
 
     def _after_overflow(self, attempt: _Attempt, prompt: Prompt, server_error: ServerError) -> _Attempt:
-        """Some servers count the output cap against the window, so a lower one may pass."""
-        learned = self._known()
+        """Return a request with a lower output cap, as some servers count that against the window, or give up."""
+        learned = self._current_learned()
         if tokens := server_error.named_window:
             learned.window = Window(tokens, "an overflow")
         cap = _fit_cap(learned, estimate_prompt(prompt), attempt.output_tokens)
@@ -184,16 +186,16 @@ class Endpoint:
             return replace(attempt, output_tokens=cap)
         raise _too_long(learned.window, server_error.said) from None
 
-    def _check_rest(self) -> None:
+    def _check_pause(self) -> None:
         """Honour Retry-After, for everybody's requests."""
-        if self._resting:
-            until, error = self._resting
+        if self._paused:
+            until, error = self._paused
             if (left := until - time.monotonic()) > 0:
-                away = ModelUnavailable if isinstance(error, ModelFailed) else type(error)
-                raise away(str(error), error.detail, error.status, timedelta(seconds=left))
+                unavailable = ModelUnavailable if isinstance(error, ModelFailed) else type(error)
+                raise unavailable(str(error), error.detail, error.status, timedelta(seconds=left))
 
-    def _known(self) -> _Learned:
-        if not self._learned or time.monotonic() - self._learned.since > _LEARNED_FOR.total_seconds():
+    def _current_learned(self) -> _Learned:
+        if not self._learned or time.monotonic() - self._learned.since > _RELEARN_AFTER.total_seconds():
             is_reply_model = self.target == targets(self._settings).get("reply")
             configured = self._settings.model_context if is_reply_model else None
             window = find_window(self._transport, self.target, configured)
@@ -201,7 +203,7 @@ class Endpoint:
         return self._learned
 
     def transcribe(self, name: str, audio: bytes) -> str:
-        self._check_rest()
+        self._check_pause()
         try:
             return self._transport.transcribe(self.target.model, name, audio)
         except ServerError as server_error:
@@ -210,7 +212,7 @@ class Endpoint:
             raise server_error.as_error() from None
 
     def list_models(self) -> list[str]:
-        """Empty if the server does not say."""
+        """Return the names of the server's models, or none if it does not say."""
         with suppress(ServerError, ModelUnavailable, ValidationError):
             return sorted(model.id for model in ModelList.model_validate(self._transport.get("/models")).data or [])
         return []
@@ -221,7 +223,7 @@ def _room_to_answer(window: Window | None) -> int:
 
 
 def _fit_cap(learned: _Learned, estimate: int, wanted: int) -> int:
-    """The output cap that the window has room for beside the prompt."""
+    """Return the output cap that the window has room for beside the prompt."""
     if learned.window is None:
         return wanted
     free = learned.window.tokens - round(estimate * learned.token_ratio)

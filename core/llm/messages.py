@@ -27,11 +27,12 @@ def is_json_object(written: str) -> bool:
 
 def _portable(line: ChatMessage) -> ChatMessage:
     calls = tuple(ToolCall(_portable_id(call.id), call.name, call.arguments) for call in line.calls)
-    return replace(line, calls=calls, answers=line.answers and _portable_id(line.answers), reasoning={})
+    answers = _portable_id(line.answers) if line.answers else line.answers
+    return replace(line, calls=calls, answers=answers, reasoning={})
 
 
 def _portable_id(call_id: str) -> str:
-    """Nine letters or digits, which is all that Mistral takes."""
+    """Return an id of nine letters or digits, which is all that Mistral takes."""
     return hashlib.sha256(call_id.encode()).hexdigest()[:9]
 
 

@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 class Watcher(Protocol):
     def __call__(self, preview: Callable[[], str], /) -> None:
-        """Called as a completion streams in. It may read the text so far, or raise to end the call."""
+        """Follow a completion as it streams in. It may read the text so far, or raise to end the call."""
 
 
 class Models:
@@ -55,22 +55,26 @@ class Models:
         shared = {target: connect(target, settings) for target in set(wanted.values())}
         self._endpoints = {role: shared[target] for role, target in wanted.items()}
         self._slots: dict[str, Slots] = {target.base_url: Slots(settings.model_concurrency) for target in shared}
-        self._slots |= earlier._slots if earlier else {}
+        if earlier:
+            self._slots |= earlier._slots
 
     def following(self, settings: Settings) -> "Models":
-        """These, or new ones if the settings name others. Calls under way go on, and count towards the same limits."""
-        if settings is self._settings or _read_from(settings) == _read_from(self._settings):
+        """Return these models, or new ones if the settings name others.
+
+        Calls under way go on, and count towards the same limits.
+        """
+        if settings is self._settings or _model_settings(settings) == _model_settings(self._settings):
             return self
         return Models(settings, self._database, self._clock, self)
 
     def answering(self, message_id: int | None) -> "Models":
-        """The same, with their tokens put down to a message."""
+        """Return the same models, with their tokens put down to a message."""
         models = copy.copy(self)
         models._message_id = message_id
         return models
 
     def retrying(self, failures: int) -> "Models":
-        """The same, for work that has failed so many times that the fault may be its own."""
+        """Return the same models, for work that has failed so many times that the fault may be its own."""
         models = copy.copy(self)
         models._failures = failures
         return models
@@ -83,7 +87,7 @@ class Models:
         return role in self._endpoints
 
     def is_answering(self, role: Role) -> bool:
-        """Whether the role's model answers a trivial request just now."""
+        """Return whether the role's model answers a trivial request just now."""
         try:
             self._endpoints[role].probe()
         except ModelUnavailable:
@@ -97,14 +101,16 @@ class Models:
         try:
             return self._call(role, prompt, payer, watcher, urgent=urgent)
         except ModelError as first:
-            if role == "triage" or not self.has("fallback") or _is_mended_by_shrinking(first, prompt):
+            if role == "triage" or not self.has("fallback") or _is_fixed_by_shrinking(first, prompt):
                 raise
             try:
                 return self._call("fallback", prompt, payer, watcher, urgent=urgent)
             except ModelError as second:
-                # While either is only away, the request is worth keeping.
-                says_more = isinstance(second, RequestDeferred) or _is_mended_by_shrinking(second, prompt)
-                raise (first if isinstance(first, ModelUnavailable) and not says_more else second) from None
+                # While either is only unavailable, the request is worth keeping.
+                says_more = isinstance(second, RequestDeferred) or _is_fixed_by_shrinking(second, prompt)
+                if isinstance(first, ModelUnavailable) and not says_more:
+                    raise first from None
+                raise second from None
 
     def structured(self, role: Role, shape: type[Answer], instructions: str, text: str, payer: Account) -> Answer:
         return ask_for(shape, instructions, text, lambda prompt: self.complete(role, prompt, payer))
@@ -122,30 +128,30 @@ class Models:
                     break
             raise UnusableAnswer("its answer was empty")
         except ModelError as error:
-            if not _is_mended_by_shrinking(error, prompt):
+            if not _is_fixed_by_shrinking(error, prompt):
                 log.warning("model.failed role=%s model=%s %s: %s", role, target.model, error, error.detail)
-            blamed = self._blamed(role, error, prompt)
-            if isinstance(blamed, ModelUnavailable):
+            diagnosed = self._diagnose(role, error, prompt)
+            if isinstance(diagnosed, ModelUnavailable):
                 with self._database.statement() as tx:
-                    part_failures.record(tx, self._part(role), f"Its latest call failed: {blamed}.")
-            raise blamed from None
+                    part_failures.record(tx, self._part(role), f"Its latest call failed: {diagnosed}.")
+            raise diagnosed from None
 
     def _part(self, role: Role) -> Role:
-        """The role under which the owner set up this role's model."""
+        """Return the role under which the owner set up this role's model."""
         return "reply" if self._endpoints[role] is self._endpoints["reply"] else role
 
-    def _blamed(self, role: Role, error: ModelError, prompt: Prompt) -> ModelError:
+    def _diagnose(self, role: Role, error: ModelError, prompt: Prompt) -> ModelError:
         """Find out whether a failure is the request's or the endpoint's, by asking the endpoint something trivial."""
         is_last_overflow = isinstance(error, PromptTooLong) and bool(error.detail) and not prompt.can_shrink
         is_refusal = type(error) in (ModelRefused, UnusableAnswer) or is_last_overflow
         breaks_again = isinstance(error, ModelFailed) and self._failures > 0 and not error.retry_after
-        is_put_off = isinstance(error, ModelUnavailable) and error.status not in (0, 401) and self._keeps_failing
-        if role == "triage" or not (is_refusal or breaks_again or is_put_off):
+        is_deferred = isinstance(error, ModelUnavailable) and error.status not in (0, 401) and self._keeps_failing
+        if role == "triage" or not (is_refusal or breaks_again or is_deferred):
             return error
         try:
             self._endpoints[role].probe()
-        except ModelUnavailable as away:
-            return away
+        except ModelUnavailable as unavailable:
+            return unavailable
         if is_refusal:
             return error
         if not breaks_again:
@@ -165,7 +171,7 @@ class Models:
                 watcher(lambda: streamed.preview(may_start_unmarked=habit != "clear"))
 
         if watcher:
-            watcher(str)  # It may have been stopped while it waited for a slot.
+            watcher(lambda: "")  # It may have been stopped while it waited for a slot.
         streamed = endpoint.stream(
             prompt,
             output_tokens=output_tokens,
@@ -184,9 +190,9 @@ class Models:
         return completion
 
 
-def _is_mended_by_shrinking(error: ModelError, prompt: Prompt) -> bool:
+def _is_fixed_by_shrinking(error: ModelError, prompt: Prompt) -> bool:
     return isinstance(error, PromptTooLong) and prompt.can_shrink
 
 
-def _read_from(settings: Settings) -> object:
+def _model_settings(settings: Settings) -> object:
     return targets(settings), transcription_target(settings), settings.model_timeout, settings.model_context

@@ -12,5 +12,5 @@ def prompt(name: str) -> str:
 
 
 def in_character(name: str, settings: Settings) -> str:
-    """For the prompts that say who is speaking."""
+    """Return a prompt that says who is speaking, with the assistant's name and voice filled in."""
     return prompt(name).format(name=settings.name, voice=settings.voice or prompt("voice"))

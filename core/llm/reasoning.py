@@ -13,7 +13,7 @@ _OPENING = re.compile(rf"(?<!`)<(?:{_NAME})>", re.IGNORECASE)
 
 
 def unmarked_end(text: str) -> int:
-    """Where reasoning ends that no tag opened, or 0. Some chat templates put the opening tag in the prompt."""
+    """Return where reasoning ends that no tag opened, or 0. Some chat templates put the opening tag in the prompt."""
     closing = _CLOSING.search(text)
     return closing.end() if closing and not _OPENING.search(text, 0, closing.start()) else 0
 
@@ -23,7 +23,7 @@ def answer_in(text: str) -> str:
 
 
 def preview_of(text: str, *, starts_unmarked: bool) -> str:
-    """What can be shown of a stream so far: never the start of what may turn out to be a tag."""
+    """Return what can be shown of a stream so far: never the start of what may turn out to be a tag."""
     if starts_unmarked and not _CLOSING.search(text):
         return ""
     head, bracket, tail = text.rpartition("<")

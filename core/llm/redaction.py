@@ -34,7 +34,7 @@ _BEING_ANSWERED = """
 
 
 def screen(database: Database, prompt: Prompt, payer_id: AccountId, message_id: int | None) -> Prompt:
-    """The prompt with a placeholder for each secret, but for those in the messages that it answers."""
+    """Return the prompt with a placeholder for each secret, but for those in the messages that it answers."""
     with database.transaction() as tx:
         tx.take_time()
         known = store.mask(tx, tx.column(_SCOPES, payer_id=payer_id, message_id=message_id))
@@ -46,14 +46,17 @@ def screen(database: Database, prompt: Prompt, payer_id: AccountId, message_id: 
         (place for place, line in enumerate(prompt.lines) if line.role == "user" and own and own[0] in line.text),
         default=None,
     )
-    lines = [_screened(line, mask, own if place == asking else []) for place, line in enumerate(prompt.lines)]
+    lines = [_redact_message(line, mask, own if place == asking else []) for place, line in enumerate(prompt.lines)]
     if prompt.answer is None and lines[0].role == "system" and any(PLACEHOLDER.search(line.text) for line in lines):
         lines[0] = replace(lines[0], text=f"{lines[0].text}\n{read_prompt('secrets')}")
     return replace(prompt, lines=tuple(lines))
 
 
-def _screened(line: ChatMessage, mask: Mask, own: Sequence[str]) -> ChatMessage:
-    """Instructions hold nobody's words, and what the model wrote beside a call must go back to it as it came."""
+def _redact_message(line: ChatMessage, mask: Mask, own: Sequence[str]) -> ChatMessage:
+    """Mask a message's secrets, except within the texts in `own`.
+
+    Instructions hold nobody's words, and what the model wrote beside a call must go back to it as it came.
+    """
     if line.role == "system" or line.calls:
         return line
     rest, ending = line.text, ""
@@ -65,7 +68,7 @@ def _screened(line: ChatMessage, mask: Mask, own: Sequence[str]) -> ChatMessage:
 
 
 def screen_texts(database: Database | None, texts: Sequence[str]) -> list[str]:
-    """The texts with a placeholder for each secret that they state, and for each that anyone has stored."""
+    """Return the texts with a placeholder for each secret that they state, and for each that anyone has stored."""
     values = masking.values_in(texts)
     if database:
         with database.transaction_apart() as tx:

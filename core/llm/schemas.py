@@ -24,7 +24,7 @@ def json_schema(model: type[BaseModel]) -> Json:
     parts = schema.pop("$defs", {})
 
     def inlined(node: Any) -> Any:
-        """Some servers cannot follow a reference."""
+        """Replace each reference by what it names, as some servers cannot follow one."""
         if isinstance(node, dict) and "$ref" in node:
             return inlined(bare(parts[node["$ref"].rpartition("/")[2]]))
         if isinstance(node, dict):

@@ -45,7 +45,9 @@ class ServerError(Exception):
         error = body.get("error", body) if isinstance(body, dict) else body
         fields = error if isinstance(error, dict) else {}
         code = fields.get("code") or fields.get("status_code")
-        self.status = status or (code if isinstance(code, int) and 400 <= code < 600 else 0)
+        if not status and isinstance(code, int) and 400 <= code < 600:
+            status = code
+        self.status: int = status
         self.said = clip(" ".join(" ".join(_strings(error)).split()), 4000)
         self.text = self.said.lower()
         self.generation = fields.get("failed_generation")
@@ -75,7 +77,7 @@ class ServerError(Exception):
 
     @property
     def affordable_tokens(self) -> int:
-        """OpenRouter wants credit for the whole output cap, and says how much there is."""
+        """The output tokens that there is credit for, or 0. OpenRouter wants credit for the whole cap, and says so."""
         found = re.search(r"fewer max_tokens.*can only afford (\d+)", self.text)
         return int(found[1]) if found else 0
 
@@ -93,7 +95,10 @@ class ServerError(Exception):
         return named[1], "unreadable"  # The tool refuses that, and its schema is then sent.
 
     def as_error(self) -> ModelError:
-        """A `ModelRefused` is only a suspicion: the server may be refusing everybody."""
+        """Return the `ModelError` that it amounts to.
+
+        A `ModelRefused` is only a suspicion: the server may be refusing everybody.
+        """
         detail = clip(self.said, 600)
         if self.status == 402 or _NO_CREDIT.search(self.text):
             return OutOfCredit("the account is out of credit", detail, 402, self.retry_after)
@@ -127,7 +132,10 @@ def _strings(node: object) -> Iterator[str]:
 
 
 def _retry_after(headers: Mapping[str, str], text: str) -> timedelta:
-    """The header holds seconds or a date. Gemini sends none, and says it in words."""
+    """Return how long the server asks to wait.
+
+    The header holds seconds or a date. Gemini sends none, and says it in words.
+    """
     in_words = re.search(r"retry in ([\d.]+)s", text)
     written = headers.get("retry-after") or (in_words[1] if in_words else "0")
     with suppress(ValueError, OverflowError):

@@ -12,23 +12,28 @@ class Slots:
     def __init__(self, count: int) -> None:
         self._free = count
         self._lock = threading.Lock()
-        self._waiting: dict[bool, deque[threading.Event]] = {True: deque(), False: deque()}
+        self._urgent_waiters: deque[threading.Event] = deque()
+        self._other_waiters: deque[threading.Event] = deque()
 
     @contextmanager
     def take(self, *, urgent: bool) -> Iterator[None]:
-        mine = threading.Event()
+        admitted = threading.Event()
         with self._lock:
             if self._free:
                 self._free -= 1
-                mine.set()
+                admitted.set()
+            elif urgent:
+                self._urgent_waiters.append(admitted)
             else:
-                self._waiting[urgent].append(mine)
-        mine.wait()
+                self._other_waiters.append(admitted)
+        admitted.wait()
         try:
             yield
         finally:
             with self._lock:
-                if line := self._waiting[True] or self._waiting[False]:
-                    line.popleft().set()
+                if self._urgent_waiters:
+                    self._urgent_waiters.popleft().set()
+                elif self._other_waiters:
+                    self._other_waiters.popleft().set()
                 else:
                     self._free += 1

@@ -40,7 +40,7 @@ class _Fragment(BaseModel):
     extra_content: JsonValue = None
 
 
-class _Block(BaseModel):
+class _ContentBlock(BaseModel):
     type: str = "text"
     text: str = ""
 
@@ -48,7 +48,7 @@ class _Block(BaseModel):
 class _Delta(BaseModel):
     model_config = ConfigDict(extra="allow")
 
-    content: str | list[_Block] | None = None
+    content: str | list[_ContentBlock] | None = None
     refusal: str | None = None
     tool_calls: list[_Fragment] | None = None
     reasoning: JsonValue = None
@@ -93,7 +93,10 @@ class _Call:
     extra_content: JsonValue = None
 
     def is_over_at(self, function: _Function) -> bool:
-        """Whether a fragment with no id starts the next call. Some servers repeat the name with every fragment."""
+        """Return whether a fragment with no id starts the next call.
+
+        Some servers repeat the name with every fragment.
+        """
         if not (function.name and self.name):
             return False
         return function.name != self.name or is_json_object(self.arguments)
@@ -136,7 +139,10 @@ class StreamedCompletion:
             self._add_reasoning(delta)
             for fragment in delta.tool_calls or []:
                 self._add_fragment(fragment)
-            self._finish = choice.finish_reason or self._finish or ("stop" if choice.message else None)
+            if choice.finish_reason:
+                self._finish = choice.finish_reason
+            elif choice.message and not self._finish:
+                self._finish = "stop"
 
     def add_withheld_call(self, name: str, arguments: str) -> None:
         """End with a call that the server reported as an error, where others would have passed it on."""
@@ -151,7 +157,10 @@ class StreamedCompletion:
             self._add_reasoning_detail(detail)
 
     def _add_reasoning_detail(self, detail: Json) -> None:
-        """OpenRouter streams a block's text in pieces, and then its signature, which holds only for the whole."""
+        """Add a block of reasoning, or continue the last.
+
+        OpenRouter streams a block's text in pieces, and then its signature, which holds only for the whole.
+        """
         last = self._reasoning_details[-1] if self._reasoning_details else {}
         text_key = _REASONING_TEXT.get(str(detail.get("type")))
         is_same_block = all(last.get(key) == detail.get(key) for key in ("type", "index"))
@@ -164,14 +173,18 @@ class StreamedCompletion:
     def _add_fragment(self, fragment: _Fragment) -> None:
         call = self._call_continued_by(fragment)
         if call is None:
-            self._calls.append(call := _Call(fragment.index, fragment.id))
+            call = _Call(fragment.index, fragment.id)
+            self._calls.append(call)
         call.name = call.name or fragment.function.name or ""
         if fragment.function.arguments is not None:
             call.arguments += fragment.function.written
         call.extra_content = fragment.extra_content or call.extra_content
 
     def _call_continued_by(self, fragment: _Fragment) -> _Call | None:
-        """Gemini can leave out the index and the id, and Ollama has given every call the same index."""
+        """Return the call that a fragment belongs to, or None if it starts one.
+
+        Gemini can leave out the index and the id, and Ollama has given every call the same index.
+        """
         if fragment.id:
             return next((call for call in self._calls if (call.id, call.index) == (fragment.id, fragment.index)), None)
         if fragment.index is None:
@@ -214,7 +227,7 @@ class StreamedCompletion:
         return fields
 
     def _take_written_call(self, match: re.Match[str]) -> str:
-        """A server with no parser for its model passes tool calls on as text."""
+        """Turn a call that was written as text into a call. A server with no parser for its model passes them on so."""
         with suppress(ValidationError):
             function = _Function.model_validate_json(match[1])
             if function.name:

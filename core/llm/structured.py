@@ -32,5 +32,5 @@ def ask_for(shape: type[Answer], instructions: str, text: str, complete: Callabl
 
 
 def describe(error: ValidationError) -> str:
-    """What was wrong with a model's JSON, for the model to read."""
+    """Say what was wrong with a model's JSON, for the model to read."""
     return "; ".join(f"{'.'.join(map(str, issue['loc'])) or 'JSON'}: {issue['msg']}" for issue in error.errors())

@@ -27,7 +27,7 @@ class Target:
 
 
 def targets(settings: Settings) -> dict[Role, Target]:
-    """Empty when no model is set."""
+    """Return the target of each role, or none when no model is set."""
     if not settings.model:
         return {}
     reply = Target(settings.openai_base_url or OPENAI, settings.model, settings.openai_api_key)
@@ -52,7 +52,10 @@ def transcription_target(settings: Settings) -> Target | None:
 
 
 def connect(target: Target, settings: Settings) -> "Endpoint":
-    """The client library takes most of a second to import, which only a process that has a model should pay."""
+    """Return an endpoint for the target.
+
+    The client library takes most of a second to import, which only a process that has a model should pay.
+    """
     from core.llm.endpoint import Endpoint
 
     return Endpoint(target, settings)

@@ -15,7 +15,10 @@ _NOT_ASCII = bytes(range(128, 256))
 
 
 def estimate_text(text: str) -> int:
-    """Four letters make a token. Many tokenizers give each digit its own, and other scripts one to three bytes."""
+    """Estimate a text's tokens.
+
+    Four letters make one. Many tokenizers give each digit its own, and other scripts one to three bytes.
+    """
     data = text.encode(errors="replace")
     digits, punctuation, not_ascii = (
         len(data) - len(data.translate(None, kind)) for kind in (_DIGITS, _PUNCTUATION, _NOT_ASCII)

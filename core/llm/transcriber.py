@@ -21,16 +21,16 @@ class Transcriber:
         self._target = transcription_target(settings)
 
     def transcribe(self, audio: bytes, name: str, mime: str) -> str:
-        """Raises `ModelUnavailable` only for what is worth waiting for."""
+        """Return the words of a recording. Raise `ModelUnavailable` only for what is worth waiting for."""
         if self._target is None:
             raise ModelRefused(f"I have no transcription model. {_SET_UP}")
         try:
             text = connect(self._target, self._settings).transcribe(f"voice{_suffix(name, mime)}", audio)
-        except ModelUnavailable as away:
+        except ModelUnavailable as unavailable:
             with self._database.statement() as tx:
-                part_failures.record(tx, "transcription", f"Its latest call failed: {away}.")
-            if away.status in (404, 501):
-                raise ModelRefused(f"my model's server doesn't transcribe. {_SET_UP}", away.detail) from None
+                part_failures.record(tx, "transcription", f"Its latest call failed: {unavailable}.")
+            if unavailable.status in (404, 501):
+                raise ModelRefused(f"my model's server doesn't transcribe. {_SET_UP}", unavailable.detail) from None
             raise
         except ModelRefused as refusal:
             raise ModelRefused(f"the transcription server failed: {refusal}", refusal.detail) from None
@@ -40,7 +40,7 @@ class Transcriber:
 
 
 def _suffix(name: str, mime: str) -> str:
-    """Servers go by the name, and do not know Telegram's .oga."""
+    """Return a file suffix that servers know. They go by the name, and do not know Telegram's .oga."""
     mime = mime.partition(";")[0]
     options = (PurePath(name).suffix.lower(), _BY_MIME.get(mime), mimetypes.guess_extension(mime))
     return next((str(suffix) for suffix in options if suffix in _KNOWN), ".ogg")

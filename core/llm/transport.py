@@ -41,7 +41,7 @@ class Transport:
             yield
 
     def chunks(self, body: Json, silence: float, on_bytes: Callable[[], None]) -> Generator[object, None, None]:
-        """A completion's chunks. `on_bytes` is called whenever anything arrives, a keep-alive comment too."""
+        """Yield a completion's chunks. `on_bytes` is called whenever anything arrives, a keep-alive comment too."""
         # The typed `chat.completions` would turn away the chunks that other servers bend.
         with (
             self._request(),
@@ -59,10 +59,11 @@ class Transport:
             response.stream = _WatchedStream(response.stream, on_bytes)
             if "json" not in response.headers.get("content-type", ""):
                 yield from stream
-            elif isinstance(whole := json.loads(response.read()), dict) and whole.get("error"):
+                return
+            whole = json.loads(response.read())
+            if isinstance(whole, dict) and whole.get("error"):
                 raise ServerError(0, whole)
-            else:
-                yield whole
+            yield whole
 
     def transcribe(self, model: str, name: str, audio: bytes) -> str:
         with self._request():

@@ -79,7 +79,7 @@ class Completion:
 
 
 class ModelError(Exception):
-    """Its text is ours and safe to show. What the server said goes to the log, as `detail`."""
+    """A call failed. Its text is ours and safe to show. What the server said goes to the log, as `detail`."""
 
     def __init__(self, reason: str, detail: str = "", status: int = 0, retry_after: timedelta = timedelta()) -> None:
         super().__init__(reason)

@@ -56,7 +56,7 @@ def record(tx: Tx, account: Account, role: Role, tokens: Tokens, now: datetime, 
 
 
 def since(tx: Tx, account: Account, start: datetime, message_id: int | None = None) -> list[Spent]:
-    """What the account's person has spent, on any of their accounts; or only on answering one message."""
+    """Return what the account's person has spent, on any of their accounts; or only on answering one message."""
     return tx.all(
         Spent,
         f"""
@@ -70,7 +70,7 @@ def since(tx: Tx, account: Account, start: datetime, message_id: int | None = No
 
 
 def by_day(tx: Tx, account: Account, start: datetime) -> list[SpentOn]:
-    """Days are counted from `start`, in its zone."""
+    """Return what the account's person has spent on each day. Days are counted from `start`, in its zone."""
     midnights = [start + timedelta(days=days) for days in range(367)]
     return tx.all(
         SpentOn,

@@ -51,13 +51,14 @@ class _OllamaModel(BaseModel):
 
 
 def find_window(transport: Transport, target: Target, configured: int | None) -> Window | None:
-    """The smaller of what the server says and what was configured. Failing both, a table or a default.
+    """Return the smaller of what the server says and what was configured. Failing both, use a table or a default.
 
     Raises `ModelUnavailable` if the server cannot be reached.
     """
     window = _from_list(transport, target) or _from_table(target) or _from_ollama(transport, target)
-    is_certain = window is not None and window.source == "its server"
-    if configured and not (window and is_certain and window.tokens < configured):
+    if configured and window and window.source == "its server" and window.tokens < configured:
+        return window
+    if configured:
         return Window(configured, "BETHINK_MODEL_CONTEXT")
     return window
 
@@ -74,7 +75,7 @@ def _from_list(transport: Transport, target: Target) -> Window | None:
 
 
 def _from_table(target: Target) -> Window | None:
-    """The table takes 30 MB, and knows only hosted providers."""
+    """Look the model up in the genai-prices table. That takes 30 MB, and knows only hosted providers."""
     if not target.base_url.startswith("https://"):
         return None
     from genai_prices.data_snapshot import get_snapshot
@@ -87,7 +88,10 @@ def _from_table(target: Target) -> Window | None:
 
 
 def _from_ollama(transport: Transport, target: Target) -> Window | None:
-    """Ollama cuts a long prompt without a word, and settles on a window only as it loads the model."""
+    """Ask Ollama for the window.
+
+    It cuts a long prompt without a word, and settles on a window only as it loads the model.
+    """
     root = target.base_url.removesuffix("/").removesuffix("/v1")
 
     def loaded_window() -> int | None:
@@ -111,7 +115,10 @@ def _from_ollama(transport: Transport, target: Target) -> Window | None:
 
 
 def _described_window(model: _OllamaModel, target: Target) -> int | None:
-    """For an older Ollama, and for a model in its cloud, which is never loaded and has its whole window."""
+    """Return the window in a model's description.
+
+    This is for an older Ollama, and for a model in its cloud, which is never loaded and has its whole window.
+    """
     if found := re.search(r"^num_ctx\s+(\d+)", model.parameters, re.MULTILINE):
         return int(found[1])
     if model.remote_host or target.model.endswith("cloud"):

@@ -70,7 +70,10 @@ class _Outdated:
 
 
 def speakers(tx: Tx, audience: Audience) -> list[str]:
-    """It hops along the indexes from one name to the next, so a long history costs no more than a short one."""
+    """Return the names of all who have spoken.
+
+    It hops along the indexes from one name to the next, so a long history costs no more than a short one.
+    """
     return tx.column(
         """
         WITH RECURSIVE named (scope, name) AS (
@@ -100,7 +103,7 @@ def gather(
     at_least: int = 0,
 ) -> Candidates:
     period = question.period
-    names: dict[str, object] = {
+    params: dict[str, object] = {
         "scopes": list(audience.readable),
         "embedder": embedder,
         "vector": vector,
@@ -108,23 +111,28 @@ def gather(
         "shortlist": max(_SHORTLIST, at_least),
         "common": _COMMON_TERM,
         "archived": archived,
-        "start": period and period.start,
-        "end": period and period.end + TOLD_WITHIN,
+        "start": period.start if period else None,
+        "end": period.end + TOLD_WITHIN if period else None,
     }
-    words = _by_words(tx, question.words, names)
-    names |= {"terms": words.terms}
-    seeds = words.best + (_by_meaning(tx, names) if vector else []) + (_by_date(tx, names) if period else [])
-    noted, documents = _documents(tx, names)
-    total, counts = words.total + noted.total, zip_longest(words.counts, noted.counts, fillvalue=0)
+    words = _by_words(tx, question.words, params)
+    params |= {"terms": words.terms}
+    seeds = list(words.best)
+    if vector:
+        seeds += _by_meaning(tx, params)
+    if period:
+        seeds += _by_date(tx, params)
+    document_words, documents = _documents(tx, params)
+    total = words.total + document_words.total
+    counts = zip_longest(words.counts, document_words.counts, fillvalue=0)
     rarity = {
         term: math.log(1 + (max(total, count) - count + 1) / (count + 0.5))
         for term, count in zip(words.terms, map(sum, counts), strict=True)
     }
-    return Candidates(question, rarity, _with_neighbours(tx, seeds, names) + _memories(tx, names) + documents)
+    return Candidates(question, rarity, _with_neighbours(tx, seeds, params) + _memories(tx, params) + documents)
 
 
-def _by_words(tx: Tx, words: str, names: dict[str, object]) -> _Words:
-    """The question's terms are ORed. The order here only picks candidates; `ranking` has BM25 itself.
+def _by_words(tx: Tx, words: str, params: dict[str, object]) -> _Words:
+    """Find messages with any of the question's terms. The order here only picks candidates; `ranking` has BM25 itself.
 
     A common term is not followed to its end, so it only breaks ties.
     """
@@ -155,13 +163,13 @@ def _by_words(tx: Tx, words: str, names: dict[str, object]) -> _Words:
                ) AS best
         FROM size
         """,
-        **names,
+        **params,
         words=words,
     )
 
 
-def _by_meaning(tx: Tx, names: dict[str, object]) -> list[int]:
-    """A scan, because an approximate index loses rows under a filter as selective as a scope."""
+def _by_meaning(tx: Tx, params: dict[str, object]) -> list[int]:
+    """Find the nearest messages by a scan, as an approximate index loses rows under a filter as narrow as a scope."""
     return tx.column(
         f"""
         SELECT message_id FROM (
@@ -171,11 +179,11 @@ def _by_meaning(tx: Tx, names: dict[str, object]) -> list[int]:
         ORDER BY (SELECT {_SIMILARITY} FROM message_vectors WHERE message_id = near.message_id) DESC, message_id DESC
         LIMIT %(most)s
         """,
-        **names,
+        **params,
     )
 
 
-def _by_date(tx: Tx, names: dict[str, object]) -> list[int]:
+def _by_date(tx: Tx, params: dict[str, object]) -> list[int]:
     return tx.column(
         f"""
         SELECT m.id FROM (
@@ -186,11 +194,11 @@ def _by_date(tx: Tx, names: dict[str, object]) -> list[int]:
                  length(terms) - length(ts_delete(terms, %(terms)s::text[])) DESC, length(terms) DESC, m.id
         LIMIT %(most)s
         """,
-        **names,
+        **params,
     )
 
 
-def _with_neighbours(tx: Tx, seeds: list[int], names: dict[str, object]) -> list[Hit]:
+def _with_neighbours(tx: Tx, seeds: list[int], params: dict[str, object]) -> list[Hit]:
     if not seeds:
         return []
     hits = tx.all(
@@ -208,18 +216,18 @@ def _with_neighbours(tx: Tx, seeds: list[int], names: dict[str, object]) -> list
         ) m
         WHERE {_MESSAGE} AND m.text <> '' ORDER BY m.conversation_id, m.seq
         """,
-        **names,
+        **params,
         seeds=seeds,
     )
-    outdated = {row.id: row.since for row in _outdated(tx, names)}
+    outdated = {row.id: row.since for row in _outdated(tx, params)}
     return [
         replace(hit, valid_to=outdated[hit.id]) if hit.id in outdated and hit.at <= outdated[hit.id] else hit
         for hit in hits
     ]
 
 
-def _outdated(tx: Tx, names: dict[str, object]) -> list[_Outdated]:
-    """Messages that stated a fact which has since ended, and Bethink's replies that drew on either."""
+def _outdated(tx: Tx, params: dict[str, object]) -> list[_Outdated]:
+    """Find the messages that stated a fact which has since ended, and Bethink's replies that drew on either."""
     return tx.all(
         _Outdated,
         """
@@ -239,12 +247,15 @@ def _outdated(tx: Tx, names: dict[str, object]) -> list[_Outdated]:
             ) old JOIN sources s ON (s.source_kind, s.source_id, s.kind) = (old.kind, old.id, 'message')
         ) every GROUP BY id
         """,
-        **names,
+        **params,
     )
 
 
-def _memories(tx: Tx, names: dict[str, object]) -> list[Hit]:
-    """A long file's passages are counted apart, so that they cannot crowd out a fact."""
+def _memories(tx: Tx, params: dict[str, object]) -> list[Hit]:
+    """Find memories by meaning, words and weight.
+
+    A long file's passages are counted apart, so that they cannot crowd out a fact.
+    """
     return tx.all(
         Hit,
         f"""
@@ -265,14 +276,18 @@ def _memories(tx: Tx, names: dict[str, object]) -> list[Hit]:
         OR (NOT is_passage AND by_weight <= %(most)s / 4)
         ORDER BY m.id
         """,
-        **names,
+        **params,
     )
 
 
-def _documents(tx: Tx, names: dict[str, object]) -> tuple[_Words, list[Hit]]:
-    """A vault can be as large as a history, so its passages are found through the index of terms, as messages are."""
+def _documents(tx: Tx, params: dict[str, object]) -> tuple[_Words, list[Hit]]:
+    """Find passages of a vault.
+
+    It can be as large as a history, so they are found through the index of terms, as messages are.
+    """
     visible = "m.scope_id = ANY(%(scopes)s) AND m.kind = 'document'"
-    if not (total := tx.value(f"SELECT count(*) FROM memories m WHERE {visible}", **names)):
+    total = tx.value(f"SELECT count(*) FROM memories m WHERE {visible}", **params)
+    if not total:
         return _Words([], [], 0, []), []
     words = tx.one(
         _Words,
@@ -290,7 +305,7 @@ def _documents(tx: Tx, names: dict[str, object]) -> tuple[_Words, list[Hit]]:
                ) AS best
         """,
         total=total,
-        **names,
+        **params,
     )
     return words, tx.all(
         Hit,
@@ -304,12 +319,12 @@ def _documents(tx: Tx, names: dict[str, object]) -> tuple[_Words, list[Hit]]:
         ) ORDER BY id
         """,
         best=words.best,
-        **names,
+        **params,
     )
 
 
 def spread(tx: Tx, audience: Audience, seeds: Sequence[Hit], *, archived: bool) -> list[Hit]:
-    """Spreading activation, along links in either direction. Each is scored by its strongest path from a seed."""
+    """Spread activation along links in either direction. Each memory is scored by its strongest path from a seed."""
     if not seeds:
         return []
     return tx.all(
@@ -343,7 +358,7 @@ def spread(tx: Tx, audience: Audience, seeds: Sequence[Hit], *, archived: bool) 
 
 
 def standing(tx: Tx, audience: Audience, tools: Sequence[str], *, with_profile: bool) -> list[Hit]:
-    """What applies whatever the question: profiles, rules, and the rules and hints of these tools. Newest first."""
+    """Return what applies whatever the question, newest first: profiles, rules, and these tools' rules and hints."""
     return tx.all(
         Hit,
         f"""
@@ -361,7 +376,7 @@ def standing(tx: Tx, audience: Audience, tools: Sequence[str], *, with_profile: 
 
 
 def in_full(tx: Tx, audience: Audience, hits: Sequence[Hit]) -> list[Hit]:
-    """With the whole text of each long message."""
+    """Return the hits with the whole text of each long message."""
     cut = [hit.id for hit in hits if hit.kind == "message" and len(hit.text) == OPENING]
     if not cut:
         return list(hits)
@@ -375,7 +390,7 @@ def in_full(tx: Tx, audience: Audience, hits: Sequence[Hit]) -> list[Hit]:
 
 
 def leads(tx: Tx, audience: Audience, texts: Sequence[str], known: str, most: int) -> list[str]:
-    """The rarest words of `texts` that `known` lacks, and that occur somewhere else too. Names come first."""
+    """Return the rarest words of `texts` that `known` lacks, and that occur somewhere else too. Names come first."""
     return tx.column(
         f"""
         SELECT word FROM (

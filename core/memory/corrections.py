@@ -16,8 +16,8 @@ from core.memory.statements import Attribute, Stems
 
 _STATEMENTS: tuple[index.Kind, ...] = ("fact", "trait", "note")
 _SENTENCE = re.compile(r".+?(?:[.!?](?:\s+|$)|[。！？]\s*|$)", re.DOTALL)
-_NO_MEANING = "now currently actually still also"
-_LONGEST_LEAD = len("please remember that ")
+_FILLER_WORDS = "now currently actually still also"
+_LONGEST_PREFIX = len("please remember that ")
 
 
 @dataclass(frozen=True)
@@ -41,52 +41,57 @@ class _Clause:
         return bool(self.stems) and self.stems == other.stems
 
     def replaces(self, other: "_Clause") -> bool:
-        mine, theirs = self.attribute, other.attribute
+        mine = self.attribute
+        theirs = other.attribute
         return bool(mine and theirs and mine.name == theirs.name and not self.says_the_same(other))
 
 
 def supersede(store: Knowledge, old: MemoryRow, new: MemoryRow) -> None:
-    """Ends `old` as of `new`, and with it each twin in the store's scopes."""
+    """End `old` as of `new`, and with it each duplicate in the store's scopes."""
     _end(store, old, new)
     if old.kind in _STATEMENTS:
         end_twins_of(store, old, new)
 
 
 def end_twins_of(store: Knowledge, old: MemoryRow, new: MemoryRow) -> None:
-    """Ends whatever else says what `old` said and `new` does not."""
+    """End whatever else says what `old` said and `new` does not."""
     before, after = _clauses(store.tx, [old, new], old.author_id)
     outdated = [clause for clause in before if not any(map(clause.says_the_same, after))]
     if len(outdated) > 1 and old.kind == "note":  # The new words may be about only one of the things that it says.
         told = frozenset().union(*(clause.stems for clause in after))
         outdated = [clause for clause in outdated if clause.stems & told] or outdated
-    _end_twins(store, old, new, outdated, after)
+    _end_duplicates(store, old, new, outdated, after)
 
 
 def end_replaced(store: Knowledge, new: MemoryRow) -> list[MemoryRow]:
-    """Ends what gives another value to something that `new` sets, such as an address. Returns those."""
+    """End and return what gives another value to something that `new` sets, such as an address."""
     [after] = _clauses(store.tx, [new], new.author_id)
     if not any(clause.attribute for clause in after):
         return []
-    others, ended = _by_the_same_person(store, new, store.current(*_STATEMENTS)), []
+    others = _by_the_same_person(store, new, store.current(*_STATEMENTS))
+    ended = []
     for old, before in zip(others, _clauses(store.tx, others, new.author_id), strict=True):
         outdated = [clause for clause in before if any(each.replaces(clause) for each in after)]
         if outdated and store.some([old.id])[0].valid_to is None:
             _end_in_part(store, old, new, [clause for clause in before if clause not in outdated])
-            _end_twins(store, old, new, outdated, after)
+            _end_duplicates(store, old, new, outdated, after)
             ended.append(old)
     return ended
 
 
 def end_if_corrected(store: Knowledge, learned: MemoryRow) -> None:
-    """Ends a fact that was learned from a message whose words have been corrected since."""
+    """End a fact that was learned from a message whose words have been corrected since."""
     past = [each for each in store.past() if each.valid_to and each.valid_to > learned.at]
-    if not (past := _by_the_same_person(store, learned, past)):
+    past = _by_the_same_person(store, learned, past)
+    if not past:
         return
-    [clause, *_], *others = _clauses(store.tx, [learned, *past], learned.author_id)
-    for old, before in zip(past, others, strict=True):
+    learned_clauses, *past_clauses = _clauses(store.tx, [learned, *past], learned.author_id)
+    clause = learned_clauses[0]
+    for old, before in zip(past, past_clauses, strict=True):
+        if not any(map(clause.says_the_same, before)):
+            continue
         latest = store.versions(old.id)[-1]
-        [after] = _clauses(store.tx, [latest], learned.author_id) if any(map(clause.says_the_same, before)) else [[]]
-        if after and latest.valid_to is None and not _still_said(store, clause, learned):
+        if latest.valid_to is None and not _still_said(store, clause, learned):
             _end(store, learned, latest)
             return
 
@@ -96,7 +101,9 @@ def _still_said(store: Knowledge, clause: _Clause, learned: MemoryRow) -> bool:
     return any(clause.says_the_same(each) for said in _clauses(store.tx, others, learned.author_id) for each in said)
 
 
-def _end_twins(store: Knowledge, old: MemoryRow, new: MemoryRow, outdated: list[_Clause], after: list[_Clause]) -> None:
+def _end_duplicates(
+    store: Knowledge, old: MemoryRow, new: MemoryRow, outdated: list[_Clause], after: list[_Clause]
+) -> None:
     if not outdated:
         return
     told = frozenset().union(*(clause.stems for clause in after))
@@ -117,11 +124,14 @@ def _end_twins(store: Knowledge, old: MemoryRow, new: MemoryRow, outdated: list[
             _end_in_part(store, other, new, rest)
         elif told_in and has_dropped_word and told_in & set(sources.of(store.tx, other.item, "message")):
             _end(store, other, new)
-    _mend_summaries(store, outdated, dropped, told)
+    _correct_summaries(store, outdated, dropped, told)
 
 
 def _origins(tx: Tx, old: MemoryRow) -> dict[int, bool]:
-    """The notes from a fact's messages, or the facts from a note's, and whether the two are all that a message gave."""
+    """Return the ids of the notes from a fact's messages, or of the facts from a note's.
+
+    Each maps to whether the two are all that a message gave.
+    """
     return {
         each.id: each.is_sole_pair
         for each in tx.all(
@@ -143,7 +153,7 @@ def _origins(tx: Tx, old: MemoryRow) -> dict[int, bool]:
             """,
             id=old.id,
             is_note=old.kind == "note",
-            lead=_LONGEST_LEAD,
+            lead=_LONGEST_PREFIX,
         )
     }
 
@@ -151,7 +161,7 @@ def _origins(tx: Tx, old: MemoryRow) -> dict[int, bool]:
 def _without_paraphrase(
     said: list[_Clause], outdated: list[_Clause], dropped: list[Stems], *, is_sole_pair: bool
 ) -> list[_Clause]:
-    """Leaves out the clause that states the outdated value in other words, or in another language."""
+    """Leave out the clause that states the outdated value in other words, or in another language."""
     stems = frozenset().union(*(clause.stems for clause in outdated))
     if naming := [clause for clause in said if any(clause.stems & words for words in dropped)]:
         closest = max(naming, key=lambda clause: len(clause.stems & stems))
@@ -161,7 +171,10 @@ def _without_paraphrase(
 
 
 def _end(store: Knowledge, old: MemoryRow, new: MemoryRow) -> None:
-    """A link never leaves its scope, so in a linked account's the later version is recorded as a source."""
+    """End `old`, and record what replaced it.
+
+    A link never leaves its scope, so in a linked account's the later version is recorded as a source.
+    """
     store.end(old.id, max(new.at, old.at))
     if old.scope_id == new.scope_id:
         store.link(new.id, old.id, "supersedes")
@@ -170,7 +183,7 @@ def _end(store: Knowledge, old: MemoryRow, new: MemoryRow) -> None:
 
 
 def _end_in_part(store: Knowledge, old: MemoryRow, new: MemoryRow, rest: list[_Clause]) -> None:
-    """What else it says goes on holding, as a statement of its own."""
+    """End `old`, and keep the `rest` of what it says as a statement of its own."""
     _end(store, old, new)
     if rest:
         text = statements.joined([clause.text for clause in rest])
@@ -179,17 +192,20 @@ def _end_in_part(store: Knowledge, old: MemoryRow, new: MemoryRow, rest: list[_C
         its_own.add(old.kind, text, [], author_id=old.author_id, origin=origin, at=old.at, category=old.category)
 
 
-def _mend_summaries(store: Knowledge, outdated: list[_Clause], dropped: list[Stems], told: Stems) -> None:
-    """Takes the sentences that state the old value out of the story and the concepts."""
+def _correct_summaries(store: Knowledge, outdated: list[_Clause], dropped: list[Stems], told: Stems) -> None:
+    """Take the sentences that state the old value out of the story and the concepts."""
     holding = statements.stems(store.tx, [each.text for each in store.current(*_STATEMENTS)])
 
     def is_outdated(sentence: Stems) -> bool:
         for clause, words in zip(outdated, dropped, strict=True):
-            is_of_something_else = any(words <= each for each in holding) and not any(
-                len(sentence & clause.stems) >= len(sentence & each) for each in holding if words <= each
-            )
-            tells_the_change = bool(told - clause.stems) and told - clause.stems <= sentence
-            if words and words <= sentence and not is_of_something_else and not tells_the_change:
+            if not words or not words <= sentence:
+                continue
+            # The old value may also belong to a statement that still holds, and that the sentence is closer to.
+            overlaps = [len(sentence & each) for each in holding if words <= each]
+            is_of_something_else = bool(overlaps) and min(overlaps) > len(sentence & clause.stems)
+            new_words = told - clause.stems
+            tells_the_change = bool(new_words) and new_words <= sentence
+            if not is_of_something_else and not tells_the_change:
                 return True
         return False
 
@@ -204,18 +220,22 @@ def _mend_summaries(store: Knowledge, outdated: list[_Clause], dropped: list[Ste
 
 def _rewrite(store: Knowledge, summary: MemoryRow, title: str, text: str, now: datetime) -> None:
     if not text and summary.kind == "autobiography":
-        return store.end(summary.id, now)
+        store.end(summary.id, now)
+        return
     store.tx.run(
         "UPDATE memories SET title = %(title)s, text = %(text)s, embedding = NULL, embedder = NULL WHERE id = %(id)s",
         title=title,
         text=text,
         id=summary.id,
     )
-    return scheduled_jobs.plan(store.tx, index.JOB_KIND, summary.scope_id, now, store.chat_id)
+    scheduled_jobs.plan(store.tx, index.JOB_KIND, summary.scope_id, now, store.chat_id)
 
 
 def _by_the_same_person(store: Knowledge, known: MemoryRow, candidates: Sequence[MemoryRow]) -> list[MemoryRow]:
-    """In a room, Bo's "I live in Lisbon" is no twin of Ada's."""
+    """Return the other candidates that the same person stated.
+
+    In a room, Bo's "I live in Lisbon" is no duplicate of Ada's.
+    """
     theirs = store.tx.column(
         "SELECT id FROM accounts WHERE person_id = (SELECT person_id FROM accounts WHERE id = %(id)s)",
         id=known.author_id,
@@ -224,16 +244,19 @@ def _by_the_same_person(store: Knowledge, known: MemoryRow, candidates: Sequence
 
 
 def _clauses(tx: Tx, known: Sequence[MemoryRow], author_id: AccountId | None) -> list[list[_Clause]]:
+    """Split each memory into its clauses."""
     full_names = tx.column(
         "SELECT name FROM accounts WHERE person_id = (SELECT person_id FROM accounts WHERE id = %(id)s)", id=author_id
     )
     names = [*full_names, *(name.split()[0] for name in full_names if name.split()), "The user", "User"]
     split = [statements.clauses(each.text) or [each.text] for each in known]
-    filler, *flat = statements.stems(tx, [" ".join([*names, _NO_MEANING]), *(text for each in split for text in each)])
+    filler, *flat = statements.stems(
+        tx, [" ".join([*names, _FILLER_WORDS]), *(text for each in split for text in each)]
+    )
     stems = iter(flat)
     return [
         [
-            _Clause(text, next(stems) - filler | statements.marks(text), statements.attribute(text, names))
+            _Clause(text, (next(stems) - filler) | statements.marks(text), statements.attribute(text, names))
             for text in each
         ]
         for each in split

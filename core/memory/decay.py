@@ -20,7 +20,10 @@ _HALF_LIVES = {
 
 
 def strength(kind: str, category: str, touched_at: datetime, uses: int, now: datetime) -> float:
-    """From 1 down towards 0. `touched_at` is when it was last stated or used, and each use slows the fading."""
+    """Return how strong a memory is, from 1 down towards 0.
+
+    `touched_at` is when it was last stated or used, and each use slows the fading.
+    """
     half_life = _HALF_LIVES.get(category if kind in ("fact", "trait") else kind)
     if half_life is None:
         return 1

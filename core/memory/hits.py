@@ -47,6 +47,10 @@ class Hit:
 
     @property
     def sources(self) -> list[Item]:
-        """A moment's or a passage's row is replaced when it is indexed again, so its message is named too."""
-        is_copy = self.kind in ("moment", "passage")
-        return [self.item, *([Item("message", self.message_id)] if is_copy and self.message_id else [])]
+        """The items that it stands for.
+
+        A moment's or a passage's row is replaced when it is indexed again, so its message is named too.
+        """
+        if self.kind in ("moment", "passage") and self.message_id:
+            return [self.item, Item("message", self.message_id)]
+        return [self.item]

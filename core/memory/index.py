@@ -21,11 +21,11 @@ Kind = Literal[
 ]  # fmt: skip
 
 JOB_KIND = "embed"
-_EMBEDDED_AT_ONCE = 25
-_EMBEDDED_BY_ERRAND = 500
-_ERRAND_SECONDS = 2  # Then it goes to the back of the queue.
+_BATCH_SIZE = 25
+_MOST_PER_JOB = 500
+_JOB_SECONDS = 2  # Then it goes to the back of the queue.
 _MEMORY_TEXT = "title || E'\\n' || text"
-_LACKING = {
+_UNEMBEDDED = {
     "memory": "memories WHERE embedder IS DISTINCT FROM %(name)s",
     "message": """
         messages m WHERE searchable AND seq IS NOT NULL AND text <> ''
@@ -66,7 +66,10 @@ class _Text:
 
 
 def add(tx: Tx, memories: Sequence[Memory], chat_id: ChatId, now: datetime, embedder: Embedder | None = None) -> None:
-    """They are findable by their words at once. Unless an embedder is given, their meaning follows by job."""
+    """Store memories, which are findable by their words at once.
+
+    Unless an embedder is given, their meaning follows by job.
+    """
     vectors = embedder.embed([f"{memory.title}\n{memory.text}" for memory in memories]) if embedder else None
     for memory, vector in zip_longest(memories, vectors or []):
         tx.run(
@@ -88,12 +91,15 @@ def remove(tx: Tx, kind: Kind, message_id: MessageId) -> None:
 
 
 def keep_vector(tx: Tx, message_id: MessageId, text: str, embedder: str, vector: Vector) -> None:
-    """Unless the message has been edited or erased since `text` was read."""
+    """Store a message's vector, unless the message has been edited or erased since `text` was read."""
     _store(tx, "message", [_Text(message_id, text)], embedder, [vector])
 
 
 def note_use(tx: Tx, items: Iterable[Item], now: datetime) -> None:
-    """Use strengthens a memory. One that another turn holds is being strengthened anyway, and is not waited for."""
+    """Count a use of each memory, which strengthens it.
+
+    One that another turn holds is being strengthened anyway, and is not waited for.
+    """
     if ids := [item.id for item in items if item.kind == "memory"]:
         tx.run(
             """
@@ -106,35 +112,36 @@ def note_use(tx: Tx, items: Iterable[Item], now: datetime) -> None:
 
 
 def plan_missing(tx: Tx, embedder: Embedder, now: datetime) -> None:
-    """A job for each scope that has texts with no vector from this model, as all do when the model changes."""
+    """Plan a job for each scope that has texts with no vector from this model, as all do when the model changes."""
     if not embedder.is_off:
-        lacking = " UNION ".join(f"SELECT scope_id FROM {rows}" for rows in _LACKING.values())
+        lacking = " UNION ".join(f"SELECT scope_id FROM {rows}" for rows in _UNEMBEDDED.values())
         for scope_id in tx.column(f"{lacking} ORDER BY 1", name=embedder.name):
             scheduled_jobs.plan(tx, JOB_KIND, scope_id, now, sooner=True)
 
 
 def embed_some(database: Database, embedder: Embedder, scope_id: int) -> bool:
-    """A short stretch of the work, the newest first. Returns whether there may be more to do."""
+    """Embed for a short while, the newest first. Return whether there may be more to do."""
     if embedder.is_off:
         return False
-    missing = _missing(database, embedder, scope_id, _EMBEDDED_BY_ERRAND)
-    deadline = time.monotonic() + _ERRAND_SECONDS
+    missing = _missing(database, embedder, scope_id, _MOST_PER_JOB)
+    deadline = time.monotonic() + _JOB_SECONDS
     for kind, ids in missing:
         if time.monotonic() > deadline:
             return True
         if not _embed(database, embedder, kind, ids):
             raise ModelUnavailable("the embedding model is not here yet")
-    return sum(len(ids) for _, ids in missing) >= _EMBEDDED_BY_ERRAND
+    return sum(len(ids) for _, ids in missing) >= _MOST_PER_JOB
 
 
 def embed_scope(
     database: Database, embedder: Embedder, scope_id: int, on_progress: Callable[[int, int], None] | None = None
 ) -> bool:
-    """Embeds all that is missing, telling how many are done of how many. Returns False if the model is not there."""
+    """Embed all that is missing, telling how many are done of how many. Return False if the model is not there."""
     with database.transaction() as tx:
         tx.run("ANALYZE (SKIP_LOCKED) messages")  # After an import, old statistics would make searches scan it all.
     missing = [] if embedder.is_off else _missing(database, embedder, scope_id, None)
-    done, total = 0, sum(len(ids) for _, ids in missing)
+    done = 0
+    total = sum(len(ids) for _, ids in missing)
     for kind, ids in missing:
         if not _embed(database, embedder, kind, ids):
             return False
@@ -149,14 +156,14 @@ def embed_scope(
 def _missing(database: Database, embedder: Embedder, scope_id: int, most: int | None) -> list[tuple[str, list[int]]]:
     batches = []
     with database.transaction() as tx:
-        for kind, rows in _LACKING.items():
+        for kind, rows in _UNEMBEDDED.items():
             ids = tx.column(
                 f"SELECT id FROM {rows} AND scope_id = %(scope_id)s ORDER BY id DESC LIMIT %(most)s",
                 name=embedder.name,
                 scope_id=scope_id,
                 most=most,
             )
-            batches += [(kind, ids[at : at + _EMBEDDED_AT_ONCE]) for at in range(0, len(ids), _EMBEDDED_AT_ONCE)]
+            batches += [(kind, ids[at : at + _BATCH_SIZE]) for at in range(0, len(ids), _BATCH_SIZE)]
     return batches
 
 
@@ -173,18 +180,20 @@ def _embed(database: Database, embedder: Embedder, kind: str, ids: list[int]) ->
 
 def _store(tx: Tx, kind: str, rows: Sequence[_Text], embedder: str, vectors: Sequence[Vector]) -> None:
     made = "unnest(%(ids)s::bigint[], %(texts)s::text[], %(vectors)s::halfvec[]) made (made_id, made_from, vector)"
-    tx.run(
-        f"""
-        INSERT INTO message_vectors (message_id, scope_id, embedder, embedding)
-        SELECT id, scope_id, %(name)s, vector FROM messages m JOIN {made} ON id = made_id
-        WHERE text = made_from AND searchable FOR SHARE OF m
-        ON CONFLICT (message_id) DO UPDATE SET embedder = excluded.embedder, embedding = excluded.embedding
+    if kind == "message":
+        sql = f"""
+            INSERT INTO message_vectors (message_id, scope_id, embedder, embedding)
+            SELECT id, scope_id, %(name)s, vector FROM messages m JOIN {made} ON id = made_id
+            WHERE text = made_from AND searchable FOR SHARE OF m
+            ON CONFLICT (message_id) DO UPDATE SET embedder = excluded.embedder, embedding = excluded.embedding
         """
-        if kind == "message"
-        else f"""
-        UPDATE memories SET embedding = vector, embedder = %(name)s FROM {made}
-        WHERE id = made_id AND {_MEMORY_TEXT} = made_from
-        """,
+    else:
+        sql = f"""
+            UPDATE memories SET embedding = vector, embedder = %(name)s FROM {made}
+            WHERE id = made_id AND {_MEMORY_TEXT} = made_from
+        """
+    tx.run(
+        sql,
         ids=[row.id for row in rows],
         texts=[row.text for row in rows],
         vectors=[as_halfvec(vector) for vector in vectors],
@@ -203,13 +212,13 @@ def find(
     among: Sequence[MessageId] | None = None,
     most: int = 50,
 ) -> list[Found]:
-    """The best first. Each is at least `similar` in meaning, or has half of the query's words."""
-    names = {"scopes": list(audience.readable), "kinds": list(kinds), "among": among and list(among)}
+    """Find memories, the best first. Each is at least `similar` in meaning, or has half of the query's words."""
+    params = {"scopes": list(audience.readable), "kinds": list(kinds), "among": None if among is None else list(among)}
     visible = """
         scope_id = ANY(%(scopes)s) AND kind = ANY(%(kinds)s::memory_kind[])
         AND (%(among)s::bigint[] IS NULL OR message_id = ANY(%(among)s))
     """
-    if not tx.run(f"SELECT FROM memories WHERE {visible} LIMIT 1", **names):
+    if not tx.run(f"SELECT FROM memories WHERE {visible} LIMIT 1", **params):
         return []
     query = _ASKING.sub(" ", query[:2000])
     return tx.all(
@@ -227,7 +236,7 @@ def find(
         WHERE similarity >= %(similar)s OR coverage >= 0.5
         ORDER BY similarity + {_WORDS_WEIGHT} * coverage DESC, id LIMIT %(most)s
         """,
-        **names,
+        **params,
         query=query,
         name=embedder.name,
         vector=as_halfvec(embedder.embed_one(query)),

@@ -50,7 +50,7 @@ def words_of(text: str) -> list[str]:
 
 
 def _spelling(text: str) -> list[str]:
-    """Without case and punctuation, but with signs: blood type A+ is not A-."""
+    """Return the words without case and punctuation, but with signs: blood type A+ is not A-."""
     return re.findall(r"[^\s.,;:!?*_\"'’()]+", text.casefold()) or [text]
 
 
@@ -78,7 +78,7 @@ class Knowledge:
         )
 
     def with_words(self, words: str, *kinds: Kind) -> list[MemoryRow]:
-        """Those that hold now, and have all of the words in any of their forms."""
+        """Return the memories that hold now, and have all of the words in any of their forms."""
         having = self._select("tsvector_to_array(terms) @> tsvector_to_array(terms_of(%(words)s))", words=words)
         ids = {known.id for known in having}
         return [known for known in self.current(*kinds) if known.id in ids]
@@ -87,13 +87,13 @@ class Knowledge:
         return self._select("kind IN ('fact', 'trait', 'note') AND valid_to IS NOT NULL")
 
     def page(self, kinds: Sequence[Kind], before: int | None, most: int, *, past: bool = False) -> list[MemoryRow]:
-        """The latest first, faded ones too."""
+        """Return a page of memories, the latest first, faded ones too."""
         rest = "kind = ANY(%(kinds)s::memory_kind[]) AND (valid_to IS NOT NULL) = %(past)s"
         rest += " AND coalesce(id < %(before)s, true)"
         return self._select(rest, "id DESC LIMIT %(most)s", kinds=list(kinds), past=past, before=before, most=most)
 
     def versions(self, memory_id: int) -> list[MemoryRow]:
-        """It, what it replaced and what replaced it, the oldest first."""
+        """Return a memory, what it replaced and what replaced it, the oldest first."""
         line = """id IN (
             WITH RECURSIVE line (id) AS (
                 SELECT %(id)s::bigint UNION SELECT from_id + to_id - line.id FROM line
@@ -160,7 +160,7 @@ class Knowledge:
         self.tx.run(sql, ids=list(ids), scopes=list(self.audience.readable), **params)
 
     def reinforce(self, memory_id: int, drawn_from: Sequence[Item]) -> None:
-        """Said again, it is surer, no longer in dispute, and fresh."""
+        """Record that a memory was said again, which makes it surer, no longer in dispute, and fresh."""
         change = "uses = uses + 1, used_at = %(now)s, confidence = (1 + confidence) / 2, is_disputed = false"
         self._update([memory_id], change, now=self.now)
         sources.record(self.tx, Item("memory", memory_id), drawn_from)
@@ -197,8 +197,8 @@ class Knowledge:
         )
 
     def merge(self, gone_id: int, into_id: int) -> None:
-        """The one that stays takes over the other's sources, its links and versions, and what came of it."""
-        names = {"gone": gone_id, "into": into_id}
+        """Merge one memory into another, which takes over its sources, its links and versions, and what came of it."""
+        params = {"gone": gone_id, "into": into_id}
         self.tx.run(
             """
             INSERT INTO sources
@@ -207,7 +207,7 @@ class Knowledge:
             WHERE (source_kind, source_id) = ('memory', %(gone)s)
             ON CONFLICT DO NOTHING
             """,
-            **names,
+            **params,
         )
         self.tx.run(
             """
@@ -215,7 +215,7 @@ class Knowledge:
             WHERE from_id = %(gone)s AND relation = 'supersedes' AND to_id <> %(into)s
             ON CONFLICT (from_id, to_id) DO UPDATE SET relation = excluded.relation
             """,
-            **names,
+            **params,
         )
         for other in self.tx.column(
             "SELECT from_id + to_id - %(gone)s FROM memory_links WHERE %(gone)s IN (from_id, to_id)", gone=gone_id
@@ -230,7 +230,7 @@ class Knowledge:
 
 
 def raise_salience(tx: Tx, message_ids: Sequence[int], by: float) -> None:
-    """Of the episodes that these messages are part of."""
+    """Raise the salience of the episodes that these messages are part of."""
     tx.run(
         """
         UPDATE memories SET salience = least(salience + %(by)s, 1), is_archived = false

@@ -38,7 +38,7 @@ _SHARES = {
 
 
 def pack(ranked: Sequence[Hit], *, scale: float = 1) -> list[Hit]:
-    """The best of each layer that fit its share, in the order given. A text is shown once."""
+    """Return the best of each layer that fit its share, in the order given. A text is shown once."""
     left = {layer: int(share * scale) for layer, share in _SHARES.items()}
     packed: dict[tuple[str, str | None, bool], Hit] = {}
     # A note is its message word for word, unless that has been edited since.
@@ -51,7 +51,8 @@ def pack(ranked: Sequence[Hit], *, scale: float = 1) -> list[Hit]:
             text = clip(hit.text, max(left[layer] - _OVERHEAD - len(hit.title), EXCERPT_LENGTH))
         else:
             text = hit.text if hit.kind == "rule" else excerpt(hit, EXCERPT_LENGTH)
-        cost, key = len(text) + len(hit.title) + _OVERHEAD, (text, hit.author, hit.valid_to is None)
+        cost = len(text) + len(hit.title) + _OVERHEAD
+        key = (text, hit.author, hit.valid_to is None)
         if key not in packed and cost <= left[layer]:
             left[layer] -= cost
             packed[key] = replace(hit, text=text)
@@ -59,23 +60,31 @@ def pack(ranked: Sequence[Hit], *, scale: float = 1) -> list[Hit]:
 
 
 def pack_standing(hits: Sequence[Hit]) -> list[Hit]:
-    """Profiles divide their share, so that the install's cannot push out the person's."""
-    profiles = [hit for hit in hits if hit.kind == "profile"]
-    left, packed = _SHARES["profile"], []
-    for waiting, hit in zip(range(len(profiles), 0, -1), sorted(profiles, key=lambda hit: len(hit.text)), strict=True):
-        packed.append(replace(hit, text=clip(hit.text, left // waiting)))
+    """Pack profiles, rules and hints.
+
+    Profiles divide their share, so that the install's cannot push out the person's.
+    """
+    profiles = sorted((hit for hit in hits if hit.kind == "profile"), key=lambda hit: len(hit.text))
+    left = _SHARES["profile"]
+    packed: list[Hit] = []
+    for hit in profiles:
+        unpacked = len(profiles) - len(packed)
+        packed.append(replace(hit, text=clip(hit.text, left // unpacked)))
         left -= len(packed[-1].text)
     return packed + pack([hit for hit in hits if hit.kind != "profile"])
 
 
 def excerpt(hit: Hit, size: int) -> str:
-    """On one line, around the longest term that matched."""
+    """Return part of a hit's text on one line, around the longest term that matched."""
     text = " ".join(hit.text.split())
     stem = max(hit.matched or [""], key=len)
     # A stem's last letter is often not the word's: "citi" for "city".
     found = re.search(re.escape(stem[:-1] if len(stem) > 3 else stem), text, re.IGNORECASE)
-    start = max(0, min((found.start() if found else 0) - size // 3, len(text) - size))
-    return ("…" if start > 0 else "") + text[start : start + size] + ("…" if start + size < len(text) else "")
+    matched_at = found.start() if found else 0
+    start = max(0, min(matched_at - size // 3, len(text) - size))
+    before = "…" if start > 0 else ""
+    after = "…" if start + size < len(text) else ""
+    return before + text[start : start + size] + after
 
 
 def label(hit: Hit, zone: ZoneInfo, own_name: str = "you") -> str:

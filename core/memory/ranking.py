@@ -28,19 +28,19 @@ _TIME_WORDS = frozenset(
 )
 _NAME = re.compile(r' ["A-Z](?<=[a-z] .)[A-Za-z]')  # A capital or a quotation within a sentence.
 
-_SITTING_GAP = timedelta(hours=3)  # A longer pause ends a sitting.
+_SESSION_GAP = timedelta(hours=3)  # A longer pause ends a session, which the stored weights call a sitting.
 _OWN_WORDS_WEIGHT = 0.3  # what Bethink's own messages score, beside a person's
 
 
 @cache
 def fitted(path: str) -> dict[str, dict[str, float]]:
-    """Two sets of weights: "meaning", and "words" for a pool with no vectors."""
+    """Load the two sets of weights: "meaning", and "words" for a pool with no vectors."""
     source = Path(path) if path else files("configs") / "recall.json"
     return dict(json.loads(source.read_text(encoding="utf-8")))
 
 
 def scores(pool: Candidates, tuning: MemoryTuning, asker_id: AccountId | None) -> Column:
-    """One for each hit; the best has 1."""
+    """Return a score for each hit; the best has 1."""
     has_meaning = any(hit.similarity is not None for hit in pool.hits)
     weights = fitted(tuning.weights)["meaning" if has_meaning else "words"]
     return _weighed(features(pool, asker_id), weights, pool)
@@ -54,31 +54,35 @@ def _weighed(columns: Mapping[str, Column], weights: Mapping[str, float], pool: 
 
 
 def features(pool: Candidates, asker_id: AccountId | None = None) -> dict[str, Column]:
-    """A memory stands alone, so it is its own neighbour and sitting, and has the priors of a plain statement."""
+    """Return a column for each feature, with a row for each hit.
+
+    A memory stands alone, so it is its own neighbour and session, and has the priors of a plain statement.
+    """
     hits, question = pool.hits, pool.question
     is_memory = np.array([hit.kind != "message" for hit in hits])
-    has = np.array([[term in (hit.matched or ()) for term in pool.rarity] for hit in hits], dtype=float)
+    has_term = np.array([[term in (hit.matched or ()) for term in pool.rarity] for hit in hits], dtype=float)
     share = np.array(list(pool.rarity.values())) / (sum(pool.rarity.values()) or 1)
     terms = np.array([hit.terms for hit in hits], dtype=float)
-    words = _of_best(has @ share / (1 + _K1 * (1 - _B + _B * terms / _TYPICAL_TERMS)))
+    words = _relative_to_best(has_term @ share / (1 + _K1 * (1 - _B + _B * terms / _TYPICAL_TERMS)))
     meaning = _standardised(pool, words)
     at = np.array([hit.at.timestamp() for hit in hits])
-    sitting = _sittings(pool, at, _SITTING_GAP.total_seconds())
+    session = _sessions(pool, at)
     texts = [hit.text for hit in hits]
     spoken = [text.encode("ascii", "replace").lower().translate(_PUNCTUATION).split() for text in texts]
     asks = np.array([text.rstrip().endswith(("?", "？")) for text in texts]) & ~is_memory
     has_time = np.array([not _TIME_WORDS.isdisjoint(each) for each in spoken])
 
     # One row past the end stands for a neighbour that is not in the pool.
-    places = (sitting << 32) + [hit.seq for hit in hits]
-    near = {step: _rows_of(places + step * ~is_memory, places) for step in range(-REACH, REACH + 1)}
-    near_words, near_meaning = np.append(words, 0), np.append(np.maximum(meaning, 0), 0)
+    places = (session << 32) + [hit.seq for hit in hits]
+    near = {step: _rows_of(np.where(is_memory, places, places + step), places) for step in range(-REACH, REACH + 1)}
+    near_words = np.append(words, 0)
+    near_meaning = np.append(np.maximum(meaning, 0), 0)
     after_question = np.append([("?" in text) for text in texts] & ~is_memory, False)[near[-1]]
-    in_window = np.vstack([has, np.zeros(len(share))])[list(near.values())].max(axis=0)
-    starts = np.flatnonzero(np.diff(sitting, prepend=-1))
+    in_window = np.vstack([has_term, np.zeros(len(share))])[list(near.values())].max(axis=0)
+    starts = np.flatnonzero(np.diff(session, prepend=-1))
 
-    def best_of_sitting(column: Column) -> Column:
-        return np.asarray(np.maximum.reduceat(column, starts)[sitting])
+    def best_of_session(column: Column) -> Column:
+        return np.asarray(np.maximum.reduceat(column, starts)[session])
 
     is_asker = question.is_first_person and asker_id is not None
     by_speaker = [
@@ -97,11 +101,11 @@ def features(pool: Candidates, asker_id: AccountId | None = None) -> dict[str, C
         "meaning_before": near_meaning[near[-1]],
         "meaning_after": near_meaning[near[1]],
         "meaning_two_away": np.maximum(near_meaning[near[-2]], near_meaning[near[2]]),
-        "words_of_question_before": near_words[near[-1]] * after_question,
-        "meaning_of_question_before": near_meaning[near[-1]] * after_question,
-        "words_of_window": _of_best(in_window @ share),
-        "words_of_sitting": _of_best(best_of_sitting(has) @ share),
-        "meaning_of_sitting": best_of_sitting(meaning),
+        "words_of_question_before": np.where(after_question, near_words[near[-1]], 0),
+        "meaning_of_question_before": np.where(after_question, near_meaning[near[-1]], 0),
+        "words_of_window": _relative_to_best(in_window @ share),
+        "words_of_sitting": _relative_to_best(best_of_session(has_term) @ share),
+        "meaning_of_sitting": best_of_session(meaning),
         "speaker": np.array(by_speaker),
         "in_period": (at >= start) & (at < end),
         "told_of_period": (at >= start) & (at < end + TOLD_WITHIN.total_seconds()) & bool(question.period),
@@ -116,17 +120,20 @@ def features(pool: Candidates, asker_id: AccountId | None = None) -> dict[str, C
 
 
 def _rows_of(wanted: NDArray[np.int64], places: NDArray[np.int64]) -> NDArray[np.intp]:
-    """`places` ascends. A place that it lacks gets the row past its end."""
+    """Return the row of each wanted place in `places`, which ascends. One that it lacks gets the row past its end."""
     rows = np.searchsorted(places, wanted)
     return np.where(places.take(rows, mode="clip") == wanted, rows, len(places))
 
 
-def _of_best(column: Column) -> Column:
+def _relative_to_best(column: Column) -> Column:
     return np.asarray(column / (column.max() or 1))
 
 
 def _standardised(pool: Candidates, words: Column) -> Column:
-    """Z-scores, so that the weights suit any model's range of cosines. Words stand in for a vector still to come."""
+    """Return the cosines as z-scores, so that the weights suit any model's range.
+
+    Words stand in for a vector still to come.
+    """
     cosines = np.array([hit.similarity for hit in pool.hits], dtype=float)
     is_known = ~np.isnan(cosines)
     if not is_known.any():
@@ -137,8 +144,8 @@ def _standardised(pool: Candidates, words: Column) -> Column:
     return filled
 
 
-def _sittings(pool: Candidates, at: Column, gap: float) -> NDArray[np.int64]:
-    """Numbers the stretches of one conversation that have no long pause."""
+def _sessions(pool: Candidates, at: Column) -> NDArray[np.int64]:
+    """Return each hit's session, by number: a stretch of one conversation that has no long pause."""
     places = np.array([hit.conversation_id or -1 - row for row, hit in enumerate(pool.hits)])
-    begins = (np.diff(places) != 0) | (np.abs(np.diff(at)) > gap)
+    begins = (np.diff(places) != 0) | (np.abs(np.diff(at)) > _SESSION_GAP.total_seconds())
     return np.append(0, np.cumsum(begins))

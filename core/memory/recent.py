@@ -32,7 +32,7 @@ class RecentMessage:
 
 
 def latest(tx: Tx, audience: Audience, conversation_id: ConversationId, event_id: EventId) -> list[RecentMessage]:
-    """Back to the last /new before the event, oldest first."""
+    """Return the messages back to the last /new before the event, oldest first."""
     return tx.all(
         RecentMessage,
         f"""
@@ -58,7 +58,7 @@ def latest(tx: Tx, audience: Audience, conversation_id: ConversationId, event_id
 
 
 def window(messages: Sequence[RecentMessage], tuning: MemoryTuning, *, follows_up: bool) -> list[RecentMessage]:
-    """The last exchange, whatever the budget, and before it whatever fits. Earlier topics get less room."""
+    """Return the last exchange, whatever the budget, and before it whatever fits. Earlier topics get less room."""
     budget = tuning.history_follow_up if follows_up else tuning.history
     last = list(messages[-2:])
     if sum(len(said.text) for said in last) > _LAST_EXCHANGE:
@@ -69,7 +69,7 @@ def window(messages: Sequence[RecentMessage], tuning: MemoryTuning, *, follows_u
         said = replace(said, text=clip(said.text, budget // 3))
         spent += _cost(said)
         if spent > (budget if said.is_on_topic or follows_up else _OFF_TOPIC_HISTORY):
-            return _on_a_step(earlier, _HISTORY_STEP) + last
+            return _aligned_to_step(earlier, _HISTORY_STEP) + last
         earlier.insert(0, said)
     return earlier + last
 
@@ -78,7 +78,7 @@ def _cost(said: RecentMessage) -> int:
     return len(said.text) + len(said.quote) + _OVERHEAD
 
 
-def _on_a_step(messages: list[RecentMessage], step: int) -> list[RecentMessage]:
-    """Starts where the last few turns' windows started too, unless that would cost most of it."""
+def _aligned_to_step(messages: list[RecentMessage], step: int) -> list[RecentMessage]:
+    """Start the window where the last few turns' started too, unless that would cost most of it."""
     skip = -(messages[0].seq - 1) % step if messages else 0
     return messages[skip:] if skip * 2 <= len(messages) else messages

@@ -1,5 +1,7 @@
 """The gate. A ranking always has a first place; this says whether it bears on the question at all."""
 
+from itertools import pairwise
+
 from core.config.tuning import MemoryTuning
 from core.memory.candidates import Candidates
 from core.memory.hits import Hit
@@ -8,22 +10,29 @@ _RELEVANT_SHARE = 0.4  # the share of a question's weight in words that is relev
 
 
 def passing(pool: Candidates, tuning: MemoryTuning, *, eager: bool) -> list[bool]:
-    """One for each hit. `eager` is for a search that someone asked for, where any shared term is a clue."""
-    passes = [_bears(hit, pool, tuning, eager) for hit in pool.hits]
+    """Return whether each hit is relevant.
+
+    `eager` is for a search that someone asked for, where any shared term is a clue.
+    """
+    relevant = [_is_relevant(hit, pool, tuning, eager=eager) for hit in pool.hits]
+    passes = list(relevant)
     # "Which gate?" "B12": an answer shares nothing with a later question, and goes with the one that it answered.
-    answers = [
-        passed
-        and before.kind == "message"
-        and before.text.rstrip().endswith("?")
-        and (hit.conversation_id, hit.seq) == (before.conversation_id, before.seq + 1)
-        and hit.origin != "bethink"
-        for passed, before, hit in zip(passes, pool.hits, pool.hits[1:], strict=False)
-    ]
-    return [passed or answer for passed, answer in zip(passes, [False, *answers], strict=False)]
+    for row, (before, hit) in enumerate(pairwise(pool.hits)):
+        if relevant[row] and _answers(hit, before):
+            passes[row + 1] = True
+    return passes
 
 
-def _bears(hit: Hit, pool: Candidates, tuning: MemoryTuning, eager: bool) -> bool:
-    question, matched = pool.question, hit.matched or []
+def _answers(hit: Hit, before: Hit) -> bool:
+    """Return whether a hit is a person's message that directly follows a question."""
+    is_question = before.kind == "message" and before.text.rstrip().endswith("?")
+    is_next = (hit.conversation_id, hit.seq) == (before.conversation_id, before.seq + 1)
+    return is_question and is_next and hit.origin != "bethink"
+
+
+def _is_relevant(hit: Hit, pool: Candidates, tuning: MemoryTuning, *, eager: bool) -> bool:
+    question = pool.question
+    matched = hit.matched or []
     is_personal = eager or question.is_personal
     if hit.kind == "message":
         similar = tuning.similar_message if is_personal else tuning.similar_message_general
@@ -47,4 +56,5 @@ def _bears(hit: Hit, pool: Candidates, tuning: MemoryTuning, eager: bool) -> boo
     period = question.period
     if period is None or not period.start <= hit.at < period.end:
         return False
-    return eager or sum(term[:-1] not in period.words for term in pool.rarity) <= 1
+    other_terms = [term for term in pool.rarity if term[:-1] not in period.words]
+    return eager or len(other_terms) <= 1

@@ -41,9 +41,10 @@ class MemorySearch:
 
 
 def gather(reader: MemorySearch, query: str, gate: Gate, vector: Vector | None = None, at_least: int = 0) -> Candidates:
-    """`vector` is the query's, if the caller has it already."""
+    """Read a query, and gather its candidates. `vector` is the query's, if the caller has it already."""
     asked = question.read(storable(query), candidates.speakers(reader.tx, reader.audience), reader.now)
-    asked = replace(asked, is_personal=True) if gate == "pointed" else asked
+    if gate == "pointed":
+        asked = replace(asked, is_personal=True)
     if vector is None or asked.subject != asked.text:
         vector = reader.embedder.embed_one(asked.subject)
     return candidates.gather(
@@ -60,7 +61,7 @@ def gather(reader: MemorySearch, query: str, gate: Gate, vector: Vector | None =
 def search(
     reader: MemorySearch, query: str, gate: Gate, *, most: int, vector: Vector | None = None, skip: Collection[int] = ()
 ) -> list[Hit]:
-    """The best first: `most` messages at most, and as many memories. `skip` names messages that are in view."""
+    """Return the best first: `most` messages at most, and as many memories. `skip` names messages that are in view."""
     tuning = reader.settings.memory
     pool = gather(reader, query, gate, vector, at_least=most if gate == "open" else 0)
     passes = relevance.passing(pool, tuning, eager=gate == "eager")
@@ -78,19 +79,19 @@ def search(
                 seeds.append(hit)
         elif hit.id not in skip:
             messages.append(hit)
-    bearing = {seed.id for seed in seeds}
+    relevant_ids = {seed.id for seed in seeds}
     for reached in candidates.spread(reader.tx, reader.audience, seeds, archived=gate != "strict"):
-        bearing.add(reached.id)
+        relevant_ids.add(reached.id)
         known = memories.get(reached.id, reached)
         memories[reached.id] = replace(known, score=max(known.score, reached.score))
     found = sorted(messages, key=lambda hit: (hit.score, hit.id), reverse=True)[:most]
     found += _best_first(_weakened(hit, reader) for hit in memories.values())[:most]
-    found = _in_their_time(found, bearing, pool.question, _OTHER_TIME_WEIGHT)
+    found = _weighted_by_validity(found, relevant_ids, pool.question, _OTHER_TIME_WEIGHT)
     return candidates.in_full(reader.tx, reader.audience, _best_first(found))
 
 
 def deep(reader: MemorySearch, query: str, *, skip: Collection[int] = ()) -> list[Hit]:
-    """Searches again for the rare words of the best hits, as "Mira" leads from "my sister Mira" to her street."""
+    """Search again for the rare words of the best hits, as "Mira" leads from "my sister Mira" to her street."""
     latest = search(reader, query, "eager", most=MOST_CANDIDATES, skip=skip)
     found: dict[Item, Hit] = {hit.item: hit for hit in latest}
     known = storable(query)
@@ -111,22 +112,26 @@ def _best_first(hits: Iterable[Hit]) -> list[Hit]:
 
 
 def _weakened(hit: Hit, reader: MemorySearch) -> Hit:
-    """Fading, doubt and slightness each lower a rank, and never to nothing."""
+    """Lower a hit's score for fading, doubt and slightness, but never to nothing."""
     touched_at = max(hit.at, hit.used_at or hit.at)
     strength = decay.strength(hit.kind, hit.category, touched_at, hit.uses, reader.now)
     weight = strength * hit.confidence * (1 + hit.salience) / 2
     return replace(hit, score=hit.score * (_FADED_WEIGHT + (1 - _FADED_WEIGHT) * weight))
 
 
-def _in_their_time(hits: Sequence[Hit], bearing: Collection[int], asked: Question, factor: float) -> list[Hit]:
-    """What has ended goes below what holds, however well it matches. A question about the past turns that round."""
-    facts = [hit for hit in hits if hit.kind in ("fact", "trait", "note") and hit.id in bearing]
+def _weighted_by_validity(
+    hits: Sequence[Hit], relevant_ids: Collection[int], asked: Question, factor: float
+) -> list[Hit]:
+    """Rank what has ended below what holds, however well it matches. A question about the past turns that round."""
+    facts = [hit for hit in hits if hit.kind in ("fact", "trait", "note") and hit.id in relevant_ids]
     period = asked.period
 
     def is_meant(hit: Hit) -> bool:
         if hit.valid_to is None:
             return False
-        return hit.at < period.end and hit.valid_to > period.start if period else asked.is_about_past
+        if period:
+            return hit.at < period.end and hit.valid_to > period.start
+        return asked.is_about_past
 
     meant = [hit.score for hit in facts if is_meant(hit)]
     current = [hit.score for hit in facts if hit.valid_to is None]

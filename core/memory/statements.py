@@ -76,12 +76,12 @@ def joined(parts: Sequence[str]) -> str:
 
 
 def stands_alone(clause: str) -> bool:
-    """Whether it is a statement about its speaker that leans on nothing before it."""
+    """Return whether it is a statement about its speaker that leans on nothing before it."""
     return bool(_FIRST_PERSON.match(clause)) and not _REFERS_BACK.search(clause) and not clause.endswith("?")
 
 
 def attribute(clause: str, names: Collection[str] = ()) -> Attribute | None:
-    """What a clause sets, if a later value must replace it. "My sister is a doctor" sets nothing.
+    """Return what a clause sets, if a later value must replace it. "My sister is a doctor" sets nothing.
 
     `names` are its speaker's, by which a learned fact calls them.
     """
@@ -91,8 +91,10 @@ def attribute(clause: str, names: Collection[str] = ()) -> Attribute | None:
     if home := _HOME.fullmatch(clause):
         is_place = home["value"][0].isupper() or len(home["value"].split()) == 1
         return Attribute("home", home["value"]) if is_place else None
-    if not (stated := _ATTRIBUTE.fullmatch(clause)):
+    stated = _ATTRIBUTE.fullmatch(clause)
+    if stated is None:
         return None
-    name, value = stated["name"].lower().replace("wi-fi", "wifi"), stated["value"]
+    name = stated["name"].lower().replace("wi-fi", "wifi")
+    value = stated["value"]
     is_single = re.fullmatch(_ONE_OF, name) and (len(value.split()) == 1 or any(map(str.isdigit, value)))
     return Attribute(name, value) if is_single or re.fullmatch(r"(?:number |#)?\d+", value) else None

@@ -9,7 +9,7 @@ from core.db.database import Tx
 
 
 def digest(text: str) -> bytes:
-    """Of its words alone, since a platform's export has a reply without its markup."""
+    """Return a digest of the text's words alone, since a platform's export has a reply without its markup."""
     words = re.findall(r"[^\W_]+", text.casefold()) or text.split()
     return hashlib.sha256(" ".join(words).encode(errors="replace")).digest()
 

@@ -29,16 +29,21 @@ def look_up(host: str) -> list[str]:
 
 
 def permitted(host: str, allowed: Sequence[str], resolve: Resolver) -> list[Address]:
-    """Where to connect. The caller must use these, since a second look-up could answer differently."""
-    spelt = _spelt(host)
-    found = [_plain(each) for each in ([spelt] if spelt else map(ip_address, resolve(host)))]
-    if host.removesuffix(".") not in allowed and not all(is_public(each) or _within(each, allowed) for each in found):
+    """Return the addresses to connect to, or raise `PrivateAddress`.
+
+    The caller must use these, since a second look-up could answer differently.
+    """
+    parsed = _parse_address(host)
+    resolved = [parsed] if parsed else [ip_address(each) for each in resolve(host)]
+    found = [_unmapped(each) for each in resolved]
+    is_allowed_by_name = host.removesuffix(".") in allowed
+    if not is_allowed_by_name and not all(is_public(each) or _within(each, allowed) for each in found):
         raise PrivateAddress
     return list(dict.fromkeys(found))
 
 
 def is_public(address: Address) -> bool:
-    address = _plain(address)
+    address = _unmapped(address)
     if address in _NAT64:
         return is_public(IPv4Address(address.packed[-4:]))
     if address.version == 6 and address not in _UNICAST:
@@ -47,18 +52,21 @@ def is_public(address: Address) -> bool:
 
 
 def is_plainly_local(host: str) -> bool:
-    """Whether a host is on loopback or a private network by its very name or address, with no look-up."""
-    if spelt := _spelt(host):
-        return not is_public(spelt)
+    """Return whether a host is on loopback or a private network by its very name or address, with no look-up."""
+    if parsed := _parse_address(host):
+        return not is_public(parsed)
     name = host.lower().removesuffix(".")
     return "." not in name or name.endswith(_LOCAL_NAMES)
 
 
 def is_on_internet(host: str) -> bool:
-    """Whether a host is beyond loopback and private networks. A neighbour's name may have a public IPv6 address."""
+    """Return whether a host is beyond loopback and private networks.
+
+    A neighbour's name may have a public IPv6 address.
+    """
     if is_plainly_local(host):
         return False
-    if _spelt(host):
+    if _parse_address(host):
         return True
     try:
         return any(is_public(ip_address(found)) for found in look_up(host))
@@ -67,25 +75,31 @@ def is_on_internet(host: str) -> bool:
 
 
 def is_in_clear(url: str) -> bool:
-    """Whether what is sent to this address would cross the internet unencrypted."""
+    """Return whether what is sent to this address would cross the internet unencrypted."""
     parts = urlsplit(url)
     return parts.scheme not in _ENCRYPTED and is_on_internet(parts.hostname or "")
 
 
 def is_distant(client: str, own: str) -> bool:
-    """Whether a client is on the internet. A neighbour's public IPv6 address is in the same /64 as this host's."""
-    theirs, ours = _spelt(client), _spelt(own)
+    """Return whether a client is on the internet.
+
+    A neighbour's public IPv6 address is in the same /64 as this host's.
+    """
+    theirs = _parse_address(client)
+    ours = _parse_address(own)
     if theirs is None or not is_public(theirs):
         return False
-    return not (ours and _plain(theirs).version == ours.version == 6 and theirs.packed[:8] == ours.packed[:8])
+    if ours and _unmapped(theirs).version == ours.version == 6:
+        return theirs.packed[:8] != ours.packed[:8]
+    return True
 
 
 def is_loopback(host: str) -> bool:
-    spelt = _spelt(host)
-    return _plain(spelt).is_loopback if spelt else host == "localhost"
+    parsed = _parse_address(host)
+    return _unmapped(parsed).is_loopback if parsed else host == "localhost"
 
 
-def _spelt(host: str) -> Address | None:
+def _parse_address(host: str) -> Address | None:
     with suppress(ValueError):
         return ip_address(host)
     with suppress(OSError, ValueError):
@@ -93,8 +107,11 @@ def _spelt(host: str) -> Address | None:
     return None
 
 
-def _plain(address: Address) -> Address:
-    return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
+def _unmapped(address: Address) -> Address:
+    """Return the IPv4 address that an IPv6 one stands for, as in ::ffff:10.0.0.1, or else the address itself."""
+    if isinstance(address, IPv6Address) and address.ipv4_mapped:
+        return address.ipv4_mapped
+    return address
 
 
 def _within(address: Address, allowed: Sequence[str]) -> bool:

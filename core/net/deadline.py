@@ -32,22 +32,25 @@ class Deadline:
         return time.monotonic() >= self._end
 
     def left(self) -> float:
-        """Seconds, or else `TimeoutError`."""
+        """Return the seconds that are left, or raise `TimeoutError`."""
         if (seconds := self._end - time.monotonic()) <= 0:
             raise TimeoutError
         return seconds
 
     def watch(self, connection: socket.socket) -> None:
-        """Cuts the connection when the time is up."""
+        """Have the connection shut down when the time is up."""
         seconds = self.left()
-        twin = connection.dup()  # Starting TLS takes the descriptor away from the original.
-        timer = threading.Timer(seconds, _cut, [twin])
+        duplicate = connection.dup()  # Starting TLS takes the descriptor away from the original.
+        timer = threading.Timer(seconds, _shut_down, [duplicate])
         timer.daemon = True
         timer.start()
-        self._watched.append((timer, twin))
+        self._watched.append((timer, duplicate))
 
     def wait_for(self, work: Callable[[], Result]) -> Result:
-        """For work that cannot be interrupted, and does no harm if it is left to finish alone."""
+        """Run `work` in a thread, and return its result or raise `TimeoutError`.
+
+        It is for work that cannot be interrupted, and does no harm if it is left to finish alone.
+        """
         seconds = self.left()
         future: Future[Result] = Future()
 
@@ -61,6 +64,6 @@ class Deadline:
         return future.result(seconds)
 
 
-def _cut(connection: socket.socket) -> None:
+def _shut_down(connection: socket.socket) -> None:
     with suppress(OSError):
         connection.shutdown(socket.SHUT_RDWR)

@@ -15,7 +15,7 @@ _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; Bethink)", "Accept-Encoding"
 
 
 class Failed(Exception):
-    """It ends a sentence that begins with the server, and quotes no URL."""
+    """A request failed. Its text ends a sentence that begins with the server, and quotes no URL."""
 
 
 class NotConnected(Failed):
@@ -40,7 +40,10 @@ class Answer:
 
 
 def send(request: httpx2.Request, deadline: Deadline, largest: int, *, patience: float | None = None) -> Answer:
-    """`patience` is the seconds to spend on connecting, if not all that are left."""
+    """Send a request, and read at most `largest` bytes of the response.
+
+    `patience` is the seconds to spend on connecting, if not all that are left.
+    """
 
     def trace(event: str, details: dict[str, Any]) -> None:
         if event == "connection.connect_tcp.complete":
@@ -55,7 +58,7 @@ def send(request: httpx2.Request, deadline: Deadline, largest: int, *, patience:
     request.headers.update(_HEADERS)
     request.extensions = {**request.extensions, "trace": trace, "timeout": timeout.as_dict()}
     try:
-        with httpx2.HTTPTransport(verify=_trust(request.url)) as transport:
+        with httpx2.HTTPTransport(verify=_ssl_context(request.url)) as transport:
             response = transport.handle_request(request)
             body = _read(response, largest + 1)
         deadline.left()  # A body of no stated length seems complete when it is cut off.
@@ -71,33 +74,34 @@ def send(request: httpx2.Request, deadline: Deadline, largest: int, *, patience:
     )
 
 
-def _trust(url: httpx2.URL) -> ssl.SSLContext:
-    """Loading the authorities is slow, so plain HTTP goes without."""
+def _ssl_context(url: httpx2.URL) -> ssl.SSLContext:
+    """Return the TLS settings for an address. Loading the authorities is slow, so plain HTTP goes without."""
     return httpx2.create_ssl_context() if url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _read(response: httpx2.Response, most: int) -> bytes:
-    """httpx2 would unpack each piece whole, however large it became."""
+    """Read and decompress a body until it has `most` bytes. httpx2 would unpack each piece whole, however large."""
     encoding = response.headers.get("content-encoding", "").strip().lower()
-    is_packed = encoding in ("gzip", "x-gzip", "deflate")
-    if not is_packed and encoding not in ("", "identity", "none", "utf-8"):
+    is_compressed = encoding in ("gzip", "x-gzip", "deflate")
+    if not is_compressed and encoding not in ("", "identity", "none", "utf-8"):
         raise Failed("used a compression that was not asked for")
-    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    decompressor = zlib.decompressobj(zlib.MAX_WBITS | 32)
     body = bytearray()
     for piece in response.iter_raw():
-        body += unpacker.decompress(piece, most - len(body)) if is_packed else piece
-        if len(body) >= most or unpacker.eof:
+        body += decompressor.decompress(piece, most - len(body)) if is_compressed else piece
+        if len(body) >= most or decompressor.eof:
             break
     return bytes(body)
 
 
 def without_login(secret: SecretStr) -> tuple[httpx2.URL, tuple[str, str] | None]:
-    """A configured address, and the user and password that it held."""
+    """Split a configured address into the rest of it, and the user and password that it held."""
     try:
         url = httpx2.URL(secret.get_secret_value())
     except httpx2.InvalidURL:
         raise NotConnected("has a malformed address") from None
-    return url.copy_with(userinfo=b""), (url.username, url.password) if url.userinfo else None
+    login = (url.username, url.password) if url.userinfo else None
+    return url.copy_with(userinfo=b""), login
 
 
 def signed(request: httpx2.Request, login: tuple[str, str] | None) -> httpx2.Request:

@@ -10,13 +10,13 @@ from core.people.accounts import Account
 
 
 def admit(tx: Tx, settings: Settings, platform: str, sender: Sender) -> Account | None:
-    """The sender's account, or None for a stranger, about whom nothing is stored."""
+    """Return the sender's account, or None for a stranger, about whom nothing is stored."""
     if account := accounts.find(tx, platform, sender.address):
         account = accounts.refresh(tx, account, sender)
         return account if is_member(settings, account) else None
     if platform == accounts.TERMINAL:
         return accounts.ensure(tx, platform, sender, "local")
-    if _is_listed(settings, platform, sender.address, sender.is_guest):
+    if _is_listed(settings, platform, sender.address, is_guest=sender.is_guest):
         return accounts.ensure(tx, platform, sender, "listed")
     return None
 
@@ -24,24 +24,29 @@ def admit(tx: Tx, settings: Settings, platform: str, sender: Sender) -> Account 
 def would_admit(tx: Tx, settings: Settings, platform: str, sender: Sender) -> bool:
     if account := accounts.find(tx, platform, sender.address):
         return is_member(settings, account)
-    return _is_listed(settings, platform, sender.address, sender.is_guest)
+    return _is_listed(settings, platform, sender.address, is_guest=sender.is_guest)
 
 
 def is_member(settings: Settings, account: Account) -> bool:
-    """Being removed overrides the settings."""
+    """Return whether the account may use Bethink. Being removed overrides the settings."""
     if account.removed:
         return False
-    return account.admission != "listed" or _is_listed(settings, account.platform, account.address, account.is_guest)
+    if account.admission != "listed":
+        return True
+    return _is_listed(settings, account.platform, account.address, is_guest=account.is_guest)
 
 
-def _is_listed(settings: Settings, platform: str, address: str, is_guest: bool) -> bool:
+def _is_listed(settings: Settings, platform: str, address: str, *, is_guest: bool) -> bool:
     _, colon, server = address.partition(":")  # On Matrix, a wildcard is for one homeserver.
     wildcard = f"{platform}:*{colon}{server}"
     return f"{platform}:{address}" in settings.allow or (wildcard in settings.allow and not is_guest)
 
 
 def awaits_code(tx: Tx, settings: Settings, platform: str, now: datetime) -> bool:
-    """A claim code is printed at every start, so it counts only where no member is listed who could send it."""
+    """Return whether a stranger on this platform could send a valid code.
+
+    A claim code is printed at every start, so it counts only where no member is listed who could send it.
+    """
     purposes = codes.outstanding(tx, now)
     if any(member.startswith(f"{platform}:") for member in settings.allow):
         purposes.discard("claim")

@@ -74,7 +74,7 @@ def find(tx: Tx, platform: str, address: str) -> Account | None:
 
 
 def ensure(tx: Tx, platform: str, sender: Sender, admission: Admission) -> Account:
-    """The sender's account, made on first use with a person and a scope of its own."""
+    """Return the sender's account, made on first use with a person and a scope of its own."""
     tx.lock(f"account:{platform}:{sender.address}")
     if account := find(tx, platform, sender.address):
         return account
@@ -109,7 +109,7 @@ def of_person(tx: Tx, person_id: PersonId) -> list[Account]:
 
 
 def refresh(tx: Tx, account: Account, sender: Sender) -> Account:
-    """Follows the platform's profile."""
+    """Update the account from the sender's profile on their platform, and return it."""
     zone = find_zone(sender.timezone) if sender.timezone else None
     changed = tx.run(
         """
@@ -126,7 +126,7 @@ def refresh(tx: Tx, account: Account, sender: Sender) -> Account:
 
 
 def let_in(tx: Tx, platform: str, sender: Sender, admission: Admission) -> Account:
-    """Makes the sender a member whatever the settings say, and again if they were removed."""
+    """Make the sender a member whatever the settings say, and again if they were removed."""
     account = ensure(tx, platform, sender, admission)
     tx.run("UPDATE accounts SET admission = %(admission)s WHERE id = %(id)s", admission=admission, id=account.id)
     tx.run("UPDATE people SET removed = false WHERE id = %(id)s", id=account.person_id)
@@ -134,7 +134,7 @@ def let_in(tx: Tx, platform: str, sender: Sender, admission: Admission) -> Accou
 
 
 def remove(tx: Tx, person_id: PersonId) -> None:
-    """Their data stays, and a new invite brings them back to it."""
+    """End a member's access. Their data stays, and a new invite brings them back to it."""
     tx.run("UPDATE people SET removed = true WHERE id = %(id)s AND role = 'member'", id=person_id)
     for table in ("codes", "credentials", "link_requests"):
         tx.run(

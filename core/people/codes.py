@@ -52,18 +52,18 @@ def is_claimed(tx: Tx) -> bool:
 
 
 def issue_claim(tx: Tx) -> str | None:
-    """A new code, unless there is an owner already. Earlier ones stay good until one is used."""
+    """Return a new claim code, unless there is an owner already. Earlier ones stay good until one is used."""
     return None if is_claimed(tx) else issue(tx, "claim")
 
 
 def sent_in(text: str) -> Sent | None:
-    """The code in a short message, whatever stands around it."""
+    """Return the code in a short message, whatever stands around it."""
     match = _SENT.search(text) if len(text) <= _LONGEST_MESSAGE else None
     return Sent(match[0], is_bare=not _COMMAND.match(text)) if match else None
 
 
 def find(tx: Tx, code: str, now: datetime) -> Code | None:
-    """Other senders of codes wait for `tx`, so that each code has one winner."""
+    """Return the code if it is still good. Other senders of codes wait for `tx`, so that each code has one winner."""
     tx.lock("codes")
     return tx.first(
         Code,

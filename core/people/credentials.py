@@ -47,7 +47,14 @@ def _digest(secret: str) -> bytes:
 
 
 def _issue(
-    tx: Tx, kind: Kind, account_id: AccountId, now: datetime, lifetime: float | None, name: str = "", app: str = ""
+    tx: Tx,
+    kind: Kind,
+    account_id: AccountId,
+    now: datetime,
+    *,
+    lifetime: timedelta | None,
+    name: str = "",
+    app: str = "",
 ) -> str:
     secret = ("bk_" if kind == "key" else "") + secrets.token_urlsafe(32)
     tx.run(
@@ -61,7 +68,7 @@ def _issue(
         name=name,
         app=app,
         now=now,
-        expires_at=now + timedelta(seconds=lifetime) if lifetime else None,
+        expires_at=now + lifetime if lifetime else None,
     )
     return secret
 
@@ -73,11 +80,11 @@ def create_key(tx: Tx, settings: Settings, account: Account, now: datetime, name
         raise Fault(f"{account.name} has been removed, and so can have no key.")
     if len(keys(tx, account)) >= _MOST_KEYS:
         raise Fault(f"{account.name} has {_MOST_KEYS} keys, which is the limit. Revoke one first.")
-    return _issue(tx, "key", account.id, now, None, name.strip(), app.strip())
+    return _issue(tx, "key", account.id, now, lifetime=None, name=name.strip(), app=app.strip())
 
 
 def keys(tx: Tx, account: Account) -> list[Credential]:
-    """Its own, and those of the accounts that it may read."""
+    """Return the account's own keys, and those of the accounts that it may read."""
     sql = f"SELECT {_COLUMNS} FROM credentials WHERE kind = 'key' AND {_OF_ACCOUNTS_READ} ORDER BY id"
     return tx.all(Credential, sql, account_id=account.id)
 
@@ -94,13 +101,19 @@ def sign_out_everywhere(tx: Tx, account: Account) -> None:
 def sign_in_link(tx: Tx, settings: Settings, account: Account, now: datetime) -> str:
     if settings.public_url and addresses.is_in_clear(settings.public_url):
         raise Fault(f"BETHINK_PUBLIC_URL {addresses.IN_CLEAR}. Put HTTPS in front of it, and use https://.")
+    secret = _issue(tx, "link", account.id, now, lifetime=SIGN_IN_LIFETIME)
+    return f"{settings.public_url or _local_url(settings)}{SIGN_IN}/{secret}"
+
+
+def _local_url(settings: Settings) -> str:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.http_host, settings.http_host)
-    root = settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{settings.http_port}"
-    return f"{root}{SIGN_IN}/{_issue(tx, 'link', account.id, now, SIGN_IN_LIFETIME.total_seconds())}"
+    if ":" in host:
+        host = f"[{host}]"
+    return f"http://{host}:{settings.http_port}"
 
 
 def holder(tx: Tx, settings: Settings, kind: Kind, secret: str, now: datetime) -> tuple[Credential, Account] | None:
-    """None unless it is live, and its account is a member's."""
+    """Return a secret's credential and account, or None unless it is live and the account is a member's."""
     found = tx.first(
         Credential,
         f"SELECT {_COLUMNS} FROM credentials WHERE digest = %(digest)s AND kind = %(kind)s AND {_IS_LIVE}",
@@ -108,7 +121,10 @@ def holder(tx: Tx, settings: Settings, kind: Kind, secret: str, now: datetime) -
         kind=kind,
         now=now,
     )
-    if found is None or not access.is_member(settings, account := accounts.get(tx, found.account_id)):
+    if found is None:
+        return None
+    account = accounts.get(tx, found.account_id)
+    if not access.is_member(settings, account):
         return None
     if found.used_at is None or now - found.used_at > _USE_NOTED_EVERY:
         tx.run("UPDATE credentials SET used_at = %(now)s WHERE id = %(id)s", now=now, id=found.id)
@@ -116,11 +132,14 @@ def holder(tx: Tx, settings: Settings, kind: Kind, secret: str, now: datetime) -
 
 
 def sign_in(tx: Tx, settings: Settings, link: str, now: datetime) -> str | None:
-    """Uses the link up, and returns a session's secret."""
+    """Use the link up, and return a session's secret."""
     held = holder(tx, settings, "link", link, now)
-    if held is None or not revoke(tx, held[1], held[0].id):
+    if held is None:
         return None
-    return _issue(tx, "session", held[1].id, now, settings.web.session_lifetime)
+    credential, account = held
+    if not revoke(tx, account, credential.id):
+        return None
+    return _issue(tx, "session", account.id, now, lifetime=timedelta(seconds=settings.web.session_lifetime))
 
 
 def prune(tx: Tx, now: datetime) -> None:

@@ -23,7 +23,7 @@ class LinkRequest:
 
 
 def request(tx: Tx, first_id: AccountId, message: Message, expires_at: datetime) -> LinkRequest:
-    """Notes who sent the code, for the account that made it to confirm."""
+    """Note who sent the code, for the account that made it to confirm."""
     return tx.one(
         LinkRequest,
         """
@@ -41,7 +41,7 @@ def request(tx: Tx, first_id: AccountId, message: Message, expires_at: datetime)
 
 
 def take_request(tx: Tx, request_id: int, taker: Account, now: datetime, *, to_refuse: bool) -> LinkRequest | None:
-    """Only the account that made the code can agree, but either side can refuse."""
+    """Remove a request and return it. Only the account that made the code can agree, but either side can refuse."""
     return tx.first(
         LinkRequest,
         """
@@ -59,9 +59,10 @@ def take_request(tx: Tx, request_id: int, taker: Account, now: datetime, *, to_r
 
 
 def join(tx: Tx, first: Account, second: Account, *, first_reads: bool = True, second_reads: bool = True) -> None:
-    """Makes the second's person part of the first's."""
+    """Make the second's person part of the first's."""
     tx.lock("links")
-    keeps, goes = accounts.get(tx, first.id).person_id, accounts.get(tx, second.id).person_id
+    keeps = accounts.get(tx, first.id).person_id
+    goes = accounts.get(tx, second.id).person_id
     tx.run(
         """
         UPDATE people p SET timezone = coalesce(p.timezone, old.timezone),
@@ -73,13 +74,17 @@ def join(tx: Tx, first: Account, second: Account, *, first_reads: bool = True, s
     )
     tx.run("UPDATE accounts SET person_id = %(keeps)s WHERE person_id = %(goes)s", keeps=keeps, goes=goes)
     tx.run("DELETE FROM people WHERE id = %(goes)s AND id <> %(keeps)s", keeps=keeps, goes=goes)
-    for reads, reader, source in ((first_reads, first, second), (second_reads, second, first)):
-        if reads:
-            _let_read(tx, reader.id, source.id)
+    if first_reads:
+        _let_read(tx, first.id, second.id)
+    if second_reads:
+        _let_read(tx, second.id, first.id)
 
 
 def _let_read(tx: Tx, reader_id: AccountId, source_id: AccountId) -> None:
-    """Whoever reads the reader would learn it from there anyway, so they read the source and its sources too."""
+    """Let one account read another.
+
+    Whoever reads the reader would learn it from there anyway, so they read the source and its sources too.
+    """
     tx.run(
         """
         INSERT INTO account_links
@@ -95,7 +100,7 @@ def _let_read(tx: Tx, reader_id: AccountId, source_id: AccountId) -> None:
 
 
 def make_owner(tx: Tx, platform: str, sender: Sender) -> Account:
-    """The code came from the terminal, so the two are one person."""
+    """Link the sender's account to the owner's. The code came from the terminal, so the two are one person."""
     account = accounts.let_in(tx, platform, sender, "claim")
     join(tx, accounts.ensure(tx, TERMINAL, Sender(OWNER, sender.name), "local"), account)
     return accounts.get(tx, account.id)
@@ -106,7 +111,7 @@ def _holds_ownership(account: Account) -> bool:
 
 
 def unlink(tx: Tx, account: Account) -> list[Account]:
-    """Parts the account from its others, and returns those. The owner's terminal and claimed account stay one."""
+    """Part the account from its others, and return those. The owner's terminal and claimed account stay one."""
     tx.lock("links")
     own = accounts.of_person(tx, accounts.get(tx, account.id).person_id)
     others = [other for other in own if other.id != account.id]

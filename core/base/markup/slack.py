@@ -30,18 +30,20 @@ def plain(text: str, names: Mapping[str, str], blocks: Sequence[object] = ()) ->
     """
     emoji = dict(_emoji_in(list(blocks)))
     text = _EMOJI.sub(lambda found: emoji.get(found[1], found[0]), text)
-    text = _TAG.sub(lambda tag: _spelled(tag[1], tag[2] or "", names), text)
+    text = _TAG.sub(lambda tag: _tag_text(tag[1], tag[2] or "", names), text)
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
 
 
-def _spelled(target: str, label: str, names: Mapping[str, str]) -> str:
+def _tag_text(target: str, label: str, names: Mapping[str, str]) -> str:
     mark, name = target[0], target[1:]
     if mark == "@":
         return f"@{names.get(name) or label or name}"
     if mark == "#":
         return f"#{label or names.get(name) or name}"
     if mark == "!":
-        return f"@{name}" if name in ("here", "channel", "everyone") else label or "@group"
+        if name in ("here", "channel", "everyone"):
+            return f"@{name}"
+        return label or "@group"
     # Slack makes a link of a bare domain, address or number, and labels it with what was typed.
     if label in ("", target, re.sub(r"^\w+:(//)?", "", target)) or target.startswith("tel:"):
         return label or target
@@ -53,6 +55,9 @@ def _emoji_in(node: object) -> Iterator[tuple[str, str]]:
         case {"type": "emoji", "name": str(name), "unicode": str(points)}:
             with suppress(ValueError):
                 yield name, "".join(chr(int(point, 16)) for point in points.split("-"))
-        case dict() | list():
-            for child in node.values() if isinstance(node, dict) else node:
+        case dict():
+            for child in node.values():
+                yield from _emoji_in(child)
+        case list():
+            for child in node:
                 yield from _emoji_in(child)

@@ -75,15 +75,21 @@ def _string(value: object) -> str:
 
 
 def _body(message: Json, *, is_app: bool) -> str:
-    """A person's text repeats their rich text in full. An app's is often only a line for the notification."""
-    text, blocks = _string(message.get("text")), listed(message.get("blocks"))
+    """Return a message's text and blocks as one, without repeating either.
+
+    A person's text repeats their rich text in full. An app's is often only a line for the notification.
+    """
+    text = _string(message.get("text"))
+    blocks = listed(message.get("blocks"))
     if text and not is_app:
         blocks = [block for block in blocks if isinstance(block, dict) and block.get("type") != "rich_text"]
     shown = _block(blocks)
     if _words(shown) <= _words(text):
         return text or shown
     uncut = text[: max(text.rfind(" "), 0)] if text.endswith("…") else text
-    return shown if is_app and _words(uncut) <= _words(shown) else layout.lines([text, shown])
+    if is_app and _words(uncut) <= _words(shown):
+        return shown
+    return layout.lines([text, shown])
 
 
 def _words(markup: str) -> set[str]:
@@ -91,7 +97,8 @@ def _words(markup: str) -> set[str]:
 
 
 def _shared(attachment: Json) -> str:
-    blocks, inner = listed(attachment.get("blocks")), listed(attachment.get("attachments"))
+    blocks = listed(attachment.get("blocks"))
+    inner = listed(attachment.get("attachments"))
     for entry in listed(attachment.get("message_blocks")):
         match entry:
             case {"message": {"blocks": list(more)}}:
@@ -170,11 +177,14 @@ def _chart(chart: object) -> str:
 
 
 def _list(block: Json) -> str:
-    depth, offset = (block[name] if isinstance(block.get(name), int) else 0 for name in ("indent", "offset"))
-    return layout.lines(
-        "  " * min(depth, 8) + layout.list_item(f"{number}." if block.get("style") == "ordered" else "-", _block(item))
-        for number, item in enumerate(listed(block.get("elements")), offset + 1)
-    )
+    depth = block["indent"] if isinstance(block.get("indent"), int) else 0
+    offset = block["offset"] if isinstance(block.get("offset"), int) else 0
+    indent = "  " * min(depth, 8)
+    items = []
+    for number, item in enumerate(listed(block.get("elements")), offset + 1):
+        label = f"{number}." if block.get("style") == "ordered" else "-"
+        items.append(indent + layout.list_item(label, _block(item)))
+    return layout.lines(items)
 
 
 def _date(timestamp: object) -> str:

@@ -81,9 +81,10 @@ def _list(block: Json) -> str:
     for number, item in enumerate(_objects(block.get("items")), start):
         if item.get("has_checkbox") or item.get("task_state") in ("checked", "unchecked"):
             label = layout.checkbox(is_ticked=bool(item.get("is_checked")) or item.get("task_state") == "checked")
+        elif written := inline(item.get("label") or item.get("num")):
+            label = written
         else:
-            label = inline(item.get("label") or item.get("num"))
-            label = label or (f"{number}." if block.get("kind") == "ordered" else "-")
+            label = f"{number}." if block.get("kind") == "ordered" else "-"
         items.append(layout.list_item(label, _block(item)))
     return layout.lines(items)
 

@@ -22,7 +22,7 @@ PASSAGE_LENGTH = 900  # characters
 
 
 def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
-    """It goes by the content, since names and types are often wrong."""
+    """Return a file's text, or raise Unreadable. It goes by the content, since names and types are often wrong."""
     if b"%PDF-" in data[:1024] and (data.lstrip().startswith(b"%PDF-") or name.lower().endswith(".pdf")):
         text = _PDF_READER.read(data, tuning.longest_text, tuning).decode()
     elif name.lower().endswith(".pdf"):
@@ -58,7 +58,7 @@ def _plain_letters(text: str) -> str:
 
 
 def passages(text: str, size: int) -> list[str]:
-    """Joined, they are the text again."""
+    """Split a text into passages of at most `size` characters. Joined, they are the text again."""
     found = []
     start = 0
     while len(text) - start > size:

@@ -2,4 +2,4 @@
 
 
 class Unreadable(Exception):
-    """Says why, for the person."""
+    """A file could not be read. Its text says why, for the person."""

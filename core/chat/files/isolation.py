@@ -24,8 +24,9 @@ from core.config.tuning import AttachmentTuning
 log = logging.getLogger(__name__)
 
 _AT_ONCE = 2
-_LOOK_EVERY = 0.01  # seconds
-_PASSED_ON = ("PYTHON", "LD_", "DYLD_", "HOME", "PATH")  # What starts Python. A reader is given no credentials.
+_POLL_SECONDS = 0.01
+# What starts Python. A reader is given no credentials.
+_INHERITED_VARIABLES = ("PYTHON", "LD_", "DYLD_", "HOME", "PATH")
 _CRASHES = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGILL, signal.SIGTRAP, signal.SIGFPE)
 
 
@@ -43,7 +44,7 @@ class IsolatedReader:
         Raises Unreadable if the fault is the file's, and OSError if another try may succeed.
         """
         command = [sys.executable, "-P", "-m", self._module, str(size), str(math.ceil(tuning.reading_time))]
-        variables = {name: value for name, value in os.environ.items() if name.startswith(_PASSED_ON)}
+        variables = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED_VARIABLES)}
         with (
             self._slots,
             subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=variables, process_group=0) as process,
@@ -67,7 +68,7 @@ class IsolatedReader:
     def _watch(self, pid: int, exchange: Future[tuple[bytes, bytes]], tuning: AttachmentTuning) -> None:
         """Return when the exchange is over, or raise Unreadable as soon as a limit is passed."""
         deadline = time.monotonic() + tuning.reading_time
-        while not wait([exchange], _LOOK_EVERY).done:
+        while not wait([exchange], _POLL_SECONDS).done:
             if time.monotonic() > deadline:
                 raise Unreadable(
                     f"reading it takes over the limit of {tuning.reading_time:.3g} seconds; {self._advice}"

@@ -5,13 +5,13 @@ import re
 _REMINDING = re.compile(
     r"\b(remind(ers?|ing)?|(don'?t|do not) (let me )?forget|(ping|nudge|wake|alert|nag) me)\b", re.I
 )
-_DANGLING = re.compile(r"(?:do|fix|change|explain|what about|and) (?:it|that|this|them)[\s.!?]*", re.IGNORECASE)
+_BARE_REFERENCE = re.compile(r"(?:do|fix|change|explain|what about|and) (?:it|that|this|them)[\s.!?]*", re.IGNORECASE)
 _ABOUT_SELF = re.compile(
     r"\b(what|when|where|who|which|remember|recall|tell me|know)\b.{0,80}\b(my|mine|about me|(did|do|am|was|have) i"
     r"|i (told|said|mentioned))\b",
     re.IGNORECASE | re.DOTALL,
 )
-_LEANS_BACK = re.compile(
+_REFERS_BACK = re.compile(
     r"^(and|but|so|why|what about|how about)\b"
     r"|\b(it|that|this|these|those|they|them|he|she|him|her|above|earlier|before|again|instead|more|else|same"
     r"|you said|so far|go on|continue|summari[sz]e|recap|the (first|second|third|last|other))\b",
@@ -24,26 +24,28 @@ _CORRECTION = re.compile(
     re.IGNORECASE,
 )
 _ASKING = re.compile(r"(what|who|when|where|which|how|define|explain|convert|translate)\b", re.IGNORECASE)
-_PLACES = (("1", "first", "former"), ("2", "second", "latter"), ("3", "third"))
+_ORDINALS = (("1", "first", "former"), ("2", "second", "latter"), ("3", "third"))
 _UNDO = re.compile(r"\W*(please )?undo( that| it)?( please)?\W*", re.IGNORECASE)
-_LOOKED_AT = 2000
+_LONGEST_READ = 2000
 
 
 def mentions_reminding(text: str) -> bool:
-    return bool(_REMINDING.search(text[:_LOOKED_AT]))
+    return bool(_REMINDING.search(text[:_LONGEST_READ]))
 
 
 def is_dangling(text: str) -> bool:
-    return bool(_DANGLING.fullmatch(text))
+    """Return whether the message is only a reference to something unnamed, such as "fix it"."""
+    return bool(_BARE_REFERENCE.fullmatch(text))
 
 
 def asks_about_self(text: str) -> bool:
-    return bool(_ABOUT_SELF.search(text[:_LOOKED_AT]))
+    return bool(_ABOUT_SELF.search(text[:_LONGEST_READ]))
 
 
 def leans_on_history(text: str) -> bool:
-    """Another language may, for all that can be told."""
-    return bool(_LEANS_BACK.search(text[:_LOOKED_AT])) or any(c.isalpha() and not c.isascii() for c in text[:200])
+    """Return whether the message may refer to earlier ones. One in another language may, for all that can be told."""
+    is_other_language = any(letter.isalpha() and not letter.isascii() for letter in text[:200])
+    return is_other_language or bool(_REFERS_BACK.search(text[:_LONGEST_READ]))
 
 
 def is_question(text: str) -> bool:
@@ -55,9 +57,11 @@ def is_correction(text: str) -> bool:
 
 
 def place_chosen(text: str) -> int | None:
-    """Counted from 0, in "the second one" or "2"."""
+    """Return the option that "the second one" or "2" chooses, counted from 0."""
     choice = re.fullmatch(r"(?:the |option |number )?(\w+)(?: one| option)?(?: please)?[.!]?", text[:40].lower())
-    return next((place for place, words in enumerate(_PLACES) if choice and choice[1] in words), None)
+    if choice is None:
+        return None
+    return next((index for index, words in enumerate(_ORDINALS) if choice[1] in words), None)
 
 
 def is_undo(text: str) -> bool:

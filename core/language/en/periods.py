@@ -39,15 +39,25 @@ class Period:
 
 
 def named_in(text: str, now: datetime) -> Period | None:
-    """`now` is in the asker's zone. A date with no year is the latest such."""
+    """Return the period that a text names. `now` is in the asker's zone. A date with no year is the latest such."""
     with suppress(ValueError):  # No such day.
-        if found := _dated(text.lower(), now) or _relative(text.lower(), now):
+        found = _dated(text.lower(), now) or _relative(text.lower(), now)
+        if found:
             instant, unit, match = found
-            start = instant.replace(hour=0, minute=0, second=0, microsecond=0)
-            start -= relativedelta(days=start.weekday() if unit == "week" else 0)
-            start += relativedelta(day=1 if unit in ("month", "year") else None, month=1 if unit == "year" else None)
+            start = _start_of(unit, instant)
             return Period(start, start + _UNITS[unit], match[0])
     return None
+
+
+def _start_of(unit: str, instant: datetime) -> datetime:
+    start = instant.replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
+    if unit == "week":
+        return start - relativedelta(days=start.weekday())
+    if unit == "month":
+        return start.replace(day=1)
+    if unit == "year":
+        return start.replace(month=1, day=1)
+    return start
 
 
 def _dated(text: str, now: datetime) -> tuple[datetime, str, re.Match[str]] | None:
@@ -57,8 +67,14 @@ def _dated(text: str, now: datetime) -> tuple[datetime, str, re.Match[str]] | No
         day = match["before"] or match["after"]
         if day or match["year"] or match["lead"]:  # By itself, "may" or "April" is as likely no month.
             month = [name[:3] for name in _MONTHS].index(match["month"][:3]) + 1
-            year = int(match["year"] or now.year - ((month, int(day or 1)) > (now.month, now.day)))
-            return now.replace(year, month, int(day or 1)), "day" if day else "month", match
+            day_of_month = int(day or 1)
+            if match["year"]:
+                year = int(match["year"])
+            elif (month, day_of_month) > (now.month, now.day):
+                year = now.year - 1
+            else:
+                year = now.year
+            return now.replace(year, month, day_of_month), "day" if day else "month", match
     if match := _IN_YEAR.search(text):
         return now.replace(int(match[1]), 1, 1), "year", match
     return None
@@ -66,11 +82,15 @@ def _dated(text: str, now: datetime) -> tuple[datetime, str, re.Match[str]] | No
 
 def _relative(text: str, now: datetime) -> tuple[datetime, str, re.Match[str]] | None:
     if match := _AGO.search(text):
-        return now - _UNITS[match[2]] * (_COUNTS.get(match[1]) or int(match[1])), match[2], match
+        count, unit = match.groups()
+        return now - _UNITS[unit] * (_COUNTS.get(count) or int(count)), unit, match
     if match := _LAST.search(text):
-        return now - _UNITS[match[2]] * (match[1] == "last"), match[2], match
+        which, unit = match.groups()
+        return (now - _UNITS[unit] if which == "last" else now), unit, match
     if match := _WEEKDAY.search(text):
-        return now - relativedelta(days=(now.weekday() - _WEEKDAYS.index(match[1])) % 7 or 7), "day", match
+        days_ago = (now.weekday() - _WEEKDAYS.index(match[1])) % 7 or 7
+        return now - relativedelta(days=days_ago), "day", match
     if match := _DAY.search(text):
-        return now - relativedelta(days=bool(match[1])), "day", match
+        days_ago = 1 if match[1] else 0
+        return now - relativedelta(days=days_ago), "day", match
     return None

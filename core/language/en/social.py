@@ -24,12 +24,13 @@ _LONGEST = 80
 
 
 def kind_of(text: str) -> Kind | None:
-    """None unless every word is accounted for."""
+    """Return the kind of a social message, or None unless every word is accounted for."""
     rest, kinds = text.lower(), set()
     if len(rest) > _LONGEST:
         return None
     while rest := _FILLER.sub("", rest, count=1):
-        if not (phrase := _PHRASE.match(rest)):
+        phrase = _PHRASE.match(rest)
+        if phrase is None:
             return None
         kinds.add(phrase.lastgroup)
         rest = rest[phrase.end() :]

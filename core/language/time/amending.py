@@ -58,17 +58,24 @@ def _new_first(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInf
     if phrase.is_vague or phrase.window or (phrase.span and phrase.span.seconds) or len(phrase.clocks) > 1:
         return resolve_once(phrase, said_at, zone)
     if phrase.has_day or phrase.span:
-        return resolve_once(phrase if phrase.has_time else replace(phrase, clocks=(_clock_of(old),)), said_at, zone)
+        if not phrase.has_time:
+            phrase = replace(phrase, clocks=(_clock_of(old),))
+        return resolve_once(phrase, said_at, zone)
     if current.first <= said_at:  # It has fired, so its day is not worth keeping.
         return resolve_once(phrase, said_at, zone)
     if phrase.clocks and not phrase.parts:
-        walls = sorted((midnight(old.date()) + since for since in halves(phrase.clocks[0])), key=lambda w: abs(w - old))
-        wall = walls[0] if current.repeat else next((w for w in walls if instant(w, zone) > said_at), walls[0])
+        walls = [midnight(old.date()) + since for since in halves(phrase.clocks[0])]
+        walls.sort(key=lambda wall: abs(wall - old))
+        if current.repeat:
+            nearest = walls[0]
+        else:
+            nearest = next((wall for wall in walls if instant(wall, zone) > said_at), walls[0])
         if phrase.clocks[0].is_bare:
-            phrase = replace(phrase, clocks=(_clock_of(wall),))
+            phrase = replace(phrase, clocks=(_clock_of(nearest),))
     on_its_day = replace(phrase, year=old.year, months=(old.month,), month_days=(old.day,))
-    # A repeat may take a time that has passed today, and then begins with its next day.
-    return resolve_once(on_its_day, said_at - timedelta(days=bool(current.repeat)), zone)
+    if current.repeat:  # A repeat may take a time that has passed today, and then begins with its next day.
+        return resolve_once(on_its_day, said_at - timedelta(days=1), zone)
+    return resolve_once(on_its_day, said_at, zone)
 
 
 def _moved_repeat(repeat: Recurrence, phrase: Phrase, old: datetime, first: datetime, zone: ZoneInfo) -> Recurrence:
@@ -79,7 +86,7 @@ def _moved_repeat(repeat: Recurrence, phrase: Phrase, old: datetime, first: date
         times = {(datetime.combine(old.date(), each) + (new - old)).time() for each in repeat.times}
     else:  # Of several times a day, only the coming one moves.
         replaced = min(repeat.times, key=lambda each: abs(datetime.combine(old.date(), each) - old))
-        times = {*repeat.times} - {replaced} | {new.time()}
+        times = (set(repeat.times) - {replaced}) | {new.time()}
     repeat = repeat.model_copy(update={"start": new, "times": tuple(sorted(times))})
     is_in_pattern = repeat.next_after(first - timedelta(seconds=1), zone) == first
     return repeat if is_in_pattern else _onto_day(repeat, phrase, old.date(), new.date())
@@ -87,7 +94,7 @@ def _moved_repeat(repeat: Recurrence, phrase: Phrase, old: datetime, first: date
 
 def _onto_day(repeat: Recurrence, phrase: Phrase, old: date, new: date) -> Recurrence:
     if repeat.unit in ("day", "week"):
-        weekdays = {*repeat.weekdays} - {old.weekday()} | {new.weekday()} if repeat.weekdays else set()
+        weekdays = (set(repeat.weekdays) - {old.weekday()}) | {new.weekday()} if repeat.weekdays else set()
         return repeat.model_copy(update={"weekdays": tuple(sorted(weekdays))})
     months = {"months": (new.month,)} if repeat.unit == "year" else {}
     if phrase.nths or (repeat.nths and phrase.weekdays):

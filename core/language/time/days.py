@@ -1,7 +1,7 @@
 """Which days a phrase may mean."""
 
 from calendar import monthrange
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import count, islice
@@ -25,18 +25,18 @@ class Days(NamedTuple):
 def find_days(phrase: Phrase, now: datetime) -> Days:
     days = _named_days(phrase, now)
     if phrase.hop:
-        return days._replace(readings=[_hopped(day, *phrase.hop) for day in days.readings])
+        return days._replace(readings=[_nth_weekday_from(day, *phrase.hop) for day in days.readings])
     return days
 
 
 def shifted(day: date, span: Span) -> date:
-    """By the span's months and days. A day that the month lacks falls on its last."""
+    """Move a day by the span's months and days. A day that the month lacks falls on its last."""
     year, month = divmod(day.year * 12 + day.month - 1 + span.months, 12)
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1])) + timedelta(days=span.days)
 
 
 def stretch(phrase: Phrase, today: date) -> tuple[date, date] | None:
-    """The first and last day, if the phrase names a week, a month or a year and no day within it."""
+    """Return the first and last day, if the phrase names a week, a month or a year and no day within it."""
     if phrase.weekdays or phrase.month_days or phrase.holiday is not None or not (phrase.period or phrase.months):
         return None
     if phrase.period and phrase.period.unit.startswith("week"):
@@ -55,7 +55,8 @@ def _named_days(phrase: Phrase, now: datetime) -> Days:
         return _within(phrase.period, *bounds, today=today)
     is_in_week = phrase.period and phrase.period.unit.startswith("week")
     if phrase.span or (phrase.weekdays and is_in_week):
-        day = shifted(today, phrase.span or Span(days=7 * (phrase.period.number if phrase.period else 0)))
+        weeks_ahead = phrase.period.number if phrase.period else 0
+        day = shifted(today, phrase.span or Span(days=7 * weeks_ahead))
         return _one_of([_monday(day) + timedelta(days=weekday) for weekday in phrase.weekdays] or [day])
     if DATE_SLOTS.isdisjoint(phrase.slots):
         return _by_weekday(phrase, today)
@@ -64,9 +65,11 @@ def _named_days(phrase: Phrase, now: datetime) -> Days:
         if fitting := [day for day in days.readings if day.weekday() in phrase.weekdays]:
             return _one_of(fitting)
         day = days.readings[0]
-        nearest = _hopped(day, 0, phrase.weekdays)
+        nearest = _nth_weekday_from(day, 0, phrase.weekdays)
         return Days(sorted([day, nearest]), f"{day.day} {day:%B %Y} is a {day:%A}. Which day do you mean?")
-    return days if phrase.month_days or phrase.nths or not phrase.period or phrase.holiday else Days([], "Which day?")
+    if phrase.period and not (phrase.month_days or phrase.nths or phrase.holiday):
+        return Days([], "Which day?")
+    return days
 
 
 def _within(period: Step | None, first: date, last: date, *, today: date) -> Days:
@@ -82,11 +85,11 @@ def _by_weekday(phrase: Phrase, today: date) -> Days:
     if not phrase.weekdays:
         return Days([today])
     if phrase.which == "last":
-        return Days([_hopped(today, -1, phrase.weekdays)])
-    since = today - timedelta(days=phrase.which == "this")
+        return Days([_nth_weekday_from(today, -1, phrase.weekdays)])
+    since = today - timedelta(days=1) if phrase.which == "this" else today  # "This Monday" can be today.
     if len(phrase.weekdays) > 1 and not phrase.which:
-        return _one_of(sorted(_hopped(since, 1, (weekday,)) for weekday in phrase.weekdays))
-    day = _hopped(since, 1, phrase.weekdays)
+        return _one_of(sorted(_nth_weekday_from(since, 1, (weekday,)) for weekday in phrase.weekdays))
+    day = _nth_weekday_from(since, 1, phrase.weekdays)
     if phrase.which == "next" and len(phrase.weekdays) == 1 and _monday(day) == _monday(today):
         later = day + timedelta(weeks=1)
         return Days([later]) if phrase.is_confirmed else Days([day, later], f"Which {day:%A} do you mean?")
@@ -111,8 +114,11 @@ def _by_date(phrase: Phrase, now: datetime) -> Days:
         each_alone = (replace(phrase, month_days=(number,)) for number in phrase.month_days)
         return _one_of(sorted(day for each in each_alone for day in _by_date(each, now).readings))
     days = list(_on_calendar(phrase, today))
-    days = [day for day in days if day >= today][:1] or days[:1]
-    return _one_of(days) if len(phrase.nths) < 2 and len(phrase.months) < 2 else Days(days, "Which day?")
+    coming = [day for day in days if day >= today]
+    first = (coming or days)[:1]
+    if len(phrase.nths) > 1 or len(phrase.months) > 1:
+        return Days(first, "Which day?")
+    return _one_of(first)
 
 
 def _on_calendar(phrase: Phrase, today: date) -> Iterator[date]:
@@ -123,22 +129,23 @@ def _on_calendar(phrase: Phrase, today: date) -> Iterator[date]:
         length = monthrange(year, month)[1]
         if phrase.nths:
             yield from nth_days(year, month, phrase.weekdays, phrase.nths)
-        yield from (
-            date(year, month, n if n > 0 else length + 1 + n) for n in phrase.month_days if 0 < abs(n) <= length
-        )
+        for number in phrase.month_days:
+            if 0 < abs(number) <= length:
+                yield date(year, month, number if number > 0 else length + 1 + number)
 
 
 def _years(phrase: Phrase, today: date) -> range:
     year = today.year + phrase.period.number if phrase.period else phrase.year
-    return (
-        range(year, year + 1) if year is not None else range(today.year, today.year + 9)
-    )  # far enough for 29 February
+    if year is not None:
+        return range(year, year + 1)
+    return range(today.year, today.year + 9)  # far enough for 29 February
 
 
 def _months(phrase: Phrase, today: date) -> list[tuple[int, int]]:
     if phrase.months or (phrase.period and phrase.period.unit == "year"):
         return [(year, month) for year in _years(phrase, today) for month in phrase.months or range(1, 13)]
-    days = (shifted(today, Span(months=n)) for n in ([phrase.period.number] if phrase.period else range(6)))
+    months_ahead = [phrase.period.number] if phrase.period else range(6)
+    days = (shifted(today, Span(months=months)) for months in months_ahead)
     return [(day.year, day.month) for day in days]
 
 
@@ -151,10 +158,19 @@ def _holiday(rule: tuple[int, ...], year: int) -> date:
     return nth_days(year, month, [weekday], [nth])[0] + timedelta(days=sum(later))
 
 
-def _hopped(day: date, number: int, weekdays: tuple[int, ...]) -> date:
-    steps = (0, 1, -1, 2, -2, 3, -3) if number == 0 else count(1) if number > 0 else count(-1, -1)
+def _nth_weekday_from(day: date, number: int, weekdays: tuple[int, ...]) -> date:
+    """Return the nth of these weekdays after the day, before it if `number` is negative, or the nearest if it is 0."""
+    steps: Iterable[int]
+    if number > 0:
+        steps = count(1)
+    elif number < 0:
+        steps = count(-1, -1)
+    else:
+        steps = (0, 1, -1, 2, -2, 3, -3)
     days = (day + timedelta(days=step) for step in steps)
-    return next(islice((day for day in days if day.weekday() in weekdays), max(abs(number) - 1, 0), None))
+    matching = (each for each in days if each.weekday() in weekdays)
+    skipped = max(abs(number) - 1, 0)
+    return next(islice(matching, skipped, None))
 
 
 def _monday(day: date) -> date:

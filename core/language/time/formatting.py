@@ -5,9 +5,12 @@ from zoneinfo import ZoneInfo
 
 
 def spell(instant: datetime, zone: ZoneInfo, *, seconds: bool = False) -> str:
-    """Such as "Fri 15 Jan 2027, 08:00"."""
+    """Format an instant as "Fri 15 Jan 2027, 08:00"."""
     local = instant.astimezone(zone)
-    return f"{local:%a} {local.day} {local:%b %Y, %H:%M}" + (f":{local:%S}" if seconds and local.second else "")
+    text = f"{local:%a} {local.day} {local:%b %Y, %H:%M}"
+    if seconds and local.second:
+        text += f":{local:%S}"
+    return text
 
 
 def spell_with_zone(instant: datetime, zone: ZoneInfo, *, seconds: bool = False) -> str:

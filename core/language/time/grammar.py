@@ -1,6 +1,6 @@
 """Reads a time phrase and says when it is. It accounts for every word, or asks.
 
-Text becomes words (`tokens`, `english`), words become pieces (`pieces`), and pieces fill the slots of a `Phrase`
+Text becomes words (`tokens`), words become pieces (`pieces`), and pieces fill the slots of a `Phrase`
 (`parsing`). Only then do the clock and the zone come in (`once`, `repeats`, `amending`).
 """
 
@@ -29,7 +29,7 @@ _HOURS = {"morning": (4, 12), "lunchtime": (11, 15), "afternoon": (12, 18), "eve
 
 
 def parse(text: str) -> Phrase | None:
-    """The whole text, or nothing."""
+    """Read the whole text as a time phrase, or return None."""
     phrases = []
     for each in text.split(_THEN, 50):
         phrase = Parser(tokenise(each)).whole() if len(each) <= _LONGEST else None
@@ -40,27 +40,31 @@ def parse(text: str) -> Phrase | None:
 
 
 def resolve(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
-    """What the phrase meant when it was said."""
+    """Return what the phrase meant when it was said."""
     resolver = resolve_repeat if phrase.repeats else resolve_once
     named = ZoneInfo(phrase.zone) if phrase.zone else None
     return _guarded(lambda: resolver(phrase, said_at, named or zone), named)
 
 
 def amend(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
-    """Moves a timing. What the phrase does not mention stays, a named zone included."""
-    key = phrase.zone or (current.repeat.zone if current.repeat else None)
-    key = key or (current.zone.key if current.zone else None)
+    """Move a timing. What the phrase does not mention stays, a named zone included."""
+    key = phrase.zone
+    if not key and current.repeat:
+        key = current.repeat.zone
+    if not key:
+        key = current.zone.key if current.zone else None
     named = ZoneInfo(key) if key else None
     return _guarded(lambda: amend_timing(replace(phrase, zone=key), current, said_at, named or zone), named)
 
 
 def complete(earlier: Phrase, answer: Phrase) -> Phrase:
-    """What the answer gives overrides; the rest is kept."""
+    """Merge the answer to a question into the phrase that raised it. What it gives overrides; the rest is kept."""
     text = f"{earlier.text}{_THEN}{answer.text}"
     if answer.span and answer.span.seconds and not earlier.repeats:
         return replace(answer, text=text)
     slots = answer.slots
-    if earlier.repeats and not answer.repeats and (bound := _bound_in_doubt(earlier, answer)):
+    bound = _bound_in_doubt(earlier, answer) if earlier.repeats and not answer.repeats else None
+    if bound:
         slots = {bound: answer.without(TIME_SLOTS)} | {name: slots[name] for name in TIME_SLOTS & slots.keys()}
         return replace(earlier, **slots, text=text)
     kept = earlier.without(_overridden(earlier, answer))
@@ -69,12 +73,13 @@ def complete(earlier: Phrase, answer: Phrase) -> Phrase:
 
 
 def covers(phrase: Phrase, instant: datetime, said_at: datetime, zone: ZoneInfo) -> bool:
-    """Whether words such as "5pm", "tomorrow" or "this week" describe this instant."""
+    """Return whether words such as "5pm", "tomorrow" or "this week" describe this instant."""
     zone = ZoneInfo(phrase.zone) if phrase.zone else zone
     try:
         if phrase.span and phrase.span.seconds:
             return said_at <= instant <= moved(said_at, phrase.span, zone) + timedelta(minutes=1)
-        wall, now = wall_clock(instant, zone).replace(second=0, microsecond=0), wall_clock(said_at, zone)
+        wall = wall_clock(instant, zone).replace(second=0, microsecond=0)
+        now = wall_clock(said_at, zone)
         # The small hours also belong to the night before.
         days = (midnight(wall.date()), midnight(wall.date()) - DAY)
         return any(_covers_time(phrase, wall - day) and _covers_day(phrase, day, now) for day in days)
@@ -97,30 +102,31 @@ def _day_slots(phrase: Phrase) -> dict[str, object]:
 
 
 def _bound_in_doubt(earlier: Phrase, answer: Phrase) -> str | None:
-    """Whether a day given in answer about a repeat is its start or its end."""
+    """Return "start" or "until": which end of a repeat is meant by a day that is given in answer."""
     if not answer.has_day or earlier.per or not (earlier.start or earlier.until):
         return None
-    return (
-        "start"
-        if earlier.start and not (earlier.until and (earlier.until.which or earlier.until.may_swap))
-        else "until"
-    )
+    is_end_ambiguous = earlier.until and (earlier.until.which or earlier.until.may_swap)
+    return "start" if earlier.start and not is_end_ambiguous else "until"
 
 
 def _overridden(earlier: Phrase, answer: Phrase) -> set[str]:
+    """Return the names of the earlier phrase's slots that the answer clears."""
     names = {"is_vague"} if answer.has_time else set()
     if answer.has_day or answer.span:
         names |= DAY_SLOTS | {"span", "shifts", "offset", "is_confirmed"}
-        given, period = _day_slots(answer).keys() - {"which"}, earlier.period.unit if earlier.period else ""
+        given = _day_slots(answer).keys() - {"which"}
+        period = earlier.period.unit if earlier.period else ""
         if given == {"weekdays"} and period == "week":  # "next week", then "Tuesday"
             names -= {"period"}
         if given in ({"month_days"}, {"nths", "weekdays"}) and not earlier.may_swap and "week" not in period:
             names -= {"period", "months", "year"}
     if answer.clocks:
         clock = answer.clocks[0]
-        suits = clock.is_bare and not (earlier.parts == ("morning",) and clock.hour % 12 < 6)
-        names |= {"window"} if not (earlier.every and earlier.every.unit in ELAPSED) else set()
-        names |= set() if suits else {"parts"}
+        if not (earlier.every and earlier.every.unit in ELAPSED):
+            names |= {"window"}
+        suits_part_of_day = clock.is_bare and not (earlier.parts == ("morning",) and clock.hour % 12 < 6)
+        if not suits_part_of_day:
+            names |= {"parts"}
     if answer.parts and not all(clock.is_bare for clock in earlier.clocks):
         names |= {"clocks"}
     if answer.window:
@@ -138,7 +144,8 @@ def _covers_time(phrase: Phrase, since: timedelta) -> bool:
     if phrase.clocks:
         return since in times_of_day(phrase)
     if phrase.parts:
-        return any(_HOURS[part][0] * HOUR <= since < _HOURS[part][1] * HOUR for part in phrase.parts)
+        hours = (_HOURS[part] for part in phrase.parts)
+        return any(start * HOUR <= since < end * HOUR for start, end in hours)
     return since < DAY
 
 

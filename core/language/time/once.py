@@ -33,7 +33,8 @@ def resolve_once(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | 
         days, question = find_days(phrase, now)
         options = [_due(day, since, phrase, said_at, zone) for day in days for since in times_of_day(phrase)]
     else:
-        days, question, options = [], None, _soonest(phrase, said_at, zone)
+        days, question = [], None
+        options = _soonest(phrase, said_at, zone)
     ahead = tuple(Timing(due) for due in sorted(set(options)) if due > said_at)
     if question or len(options) > 1:
         return Unclear(question or "Which time should it be? For both, set two reminders.", ahead)
@@ -45,6 +46,7 @@ def readings_of(result: Timing | Unclear) -> tuple[Timing, ...]:
 
 
 def moved(moment: datetime, span: Span, zone: ZoneInfo) -> datetime:
+    """Return the instant that is a span after another."""
     if span.months or span.days:
         wall = wall_clock(moment, zone)
         moment = instant(datetime.combine(shifted(wall.date(), span), wall.time()), zone)
@@ -56,7 +58,7 @@ def midnight(day: date) -> datetime:
 
 
 def times_of_day(phrase: Phrase) -> list[timedelta]:
-    """Since the midnight that begins a known day. "Friday night at 1" is 25 hours."""
+    """Return the phrase's times, since the midnight that begins a known day. "Friday night at 1" is 25 hours."""
     if not phrase.clocks:
         return [PARTS[part] * HOUR for part in phrase.parts or ["morning"]]
     times: list[timedelta] = []
@@ -69,25 +71,41 @@ def times_of_day(phrase: Phrase) -> list[timedelta]:
 
 
 def on_a_day(clock: Clock, part: str | None = None) -> timedelta:
+    """Return the time since midnight that a clock means in this part of the day."""
     hour = clock.hour
     if clock.is_bare:
         hour %= 12
-        hour += 12 * {"morning": False, "night": hour >= 5, "afternoon": True, "evening": hour > 0}.get(
-            part or "", hour < 7
-        )
+        if _is_pm(hour, part):
+            hour += 12
     if part in ("night", "evening") and hour < 5:
         hour += 24
     return timedelta(hours=hour, seconds=clock.seconds)
 
 
+def _is_pm(hour: int, part: str | None) -> bool:
+    """Return whether a bare hour from 0 to 11 means one after noon."""
+    match part:
+        case "morning":
+            return False
+        case "afternoon":
+            return True
+        case "evening":
+            return hour > 0
+        case "night":
+            return hour >= 5
+        case _:
+            return hour < 7
+
+
 def halves(clock: Clock) -> list[timedelta]:
-    """Each time of day that the clock could be."""
+    """Return each time of day that the clock could be."""
     hours = (clock.hour % 12, clock.hour % 12 + 12) if clock.is_bare else (clock.hour,)
     return [timedelta(hours=hour, seconds=clock.seconds) % DAY for hour in hours]
 
 
 def _due(day: date, since: timedelta, phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> datetime:
-    now, wall = wall_clock(said_at, zone), midnight(day) + since
+    now = wall_clock(said_at, zone)
+    wall = midnight(day) + since
     if phrase.days_ahead == 0 and not since:  # "12am today" is the midnight to come.
         wall += DAY
     elif phrase.days_ahead == 0 and since >= DAY and now.hour < SMALL_HOURS and wall - DAY > now:
@@ -98,7 +116,7 @@ def _due(day: date, since: timedelta, phrase: Phrase, said_at: datetime, zone: Z
 
 
 def _soonest(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> list[datetime]:
-    """With no day, a time is its next occurrence. A bare hour has two if it may mean the night or the day."""
+    """Return the next occurrence of a time that has no day. A bare hour has two if it may mean the night or the day."""
     today = wall_clock(said_at, zone).date()
 
     def next_of(times: list[timedelta]) -> datetime:
@@ -108,15 +126,20 @@ def _soonest(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> list[datetime
     if not (len(phrase.clocks) == 1 and phrase.clocks[0].is_bare and not phrase.parts):
         return [next_of([since % DAY]) for since in times_of_day(phrase)]
     both = halves(phrase.clocks[0])
-    soonest, waking = next_of(both), next_of([since for since in both if 7 * HOUR <= since < 23 * HOUR])
+    soonest = next_of(both)
+    waking = next_of([since for since in both if 7 * HOUR <= since < 23 * HOUR])
     if soonest == waking:
         return [soonest]
-    wait, wall = soonest - said_at, wall_clock(soonest, zone)
+    wait = soonest - said_at
+    wall = wall_clock(soonest, zone)
     if wall.date() == today:
-        return [soonest] if wait <= (_THIS_EVENING if wall.hour >= 12 else _THIS_NIGHT) else [soonest, waking]
+        near_enough = _THIS_EVENING if wall.hour >= 12 else _THIS_NIGHT
+        return [soonest] if wait <= near_enough else [soonest, waking]
     if wait <= _PAST_MIDNIGHT:
         return [soonest]
-    return [soonest, waking] if wait <= _THIS_NIGHT or wall_clock(said_at, zone).hour >= 22 else [waking]
+    if wait <= _THIS_NIGHT or wall_clock(said_at, zone).hour >= 22:
+        return [soonest, waking]
+    return [waking]
 
 
 def _passed(phrase: Phrase, days: list[date], said_at: datetime, zone: ZoneInfo) -> Unclear:

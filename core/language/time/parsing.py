@@ -24,7 +24,10 @@ class Parser:
         return next(filter(None, map(_checked, readings)), None)
 
     def longest(self, start: int) -> tuple[int, Phrase] | None:
-        """The longest run of pieces from this token, which may be only part of a phrase, and the token after it."""
+        """Return the token after the longest run of pieces from this one, and that run.
+
+        It may be only part of a phrase.
+        """
         runs = (run for run in self._tries(self._offsets[start]) if _holds_together(run[1]))
         run = max(runs, key=lambda run: run[0], default=None)
         return (self._offsets.index(run[0]), run[1]) if run else None
@@ -33,51 +36,65 @@ class Parser:
         return islice(self._walk(at, Phrase(), None, is_bound=False), _MOST_TRIES)
 
     def _walk(self, at: int, so_far: Phrase, last: Phrase | None, *, is_bound: bool) -> Iterator[tuple[int, Phrase]]:
-        joint = pieces.JOINS.match(self._line, at) if last else None
-        at = joint.end() if joint else at
+        separator = pieces.JOINS.match(self._line, at) if last else None
+        at = separator.end() if separator else at
         options = self._pieces(at) if is_bound else [*self._pieces(at), *self._bounds(at, so_far)]
         for end, piece in options:
             if is_bound and not piece.filled <= _BOUND_SLOTS:
                 continue
             if piece == last == Phrase():
                 continue
-            if merged := _merged(so_far, piece, last, joint[0] if joint else ""):
+            if merged := _merged(so_far, piece, last, separator[0] if separator else ""):
                 yield from self._walk(end, merged, piece, is_bound=is_bound)
                 yield end, merged
 
     def _pieces(self, at: int) -> list[tuple[int, Phrase]]:
         if at not in self._found:
-            matches = ((pattern.match(self._line, at), build) for pattern, build in pieces.PIECES)
-            self._found[at] = [(found.end(), piece) for found, build in matches if found and (piece := build(found))]
+            self._found[at] = []
+            for pattern, build in pieces.PIECES:
+                match = pattern.match(self._line, at)
+                piece = build(match) if match else None
+                if match and piece:
+                    self._found[at].append((match.end(), piece))
         return self._found[at]
 
     def _bounds(self, at: int, so_far: Phrase) -> Iterator[tuple[int, Phrase]]:
-        """A start or an end holds a small phrase of its own."""
+        """Yield each reading of a start or an end, which holds a small phrase of its own."""
         starts = None if so_far.start else pieces.STARTS.match(self._line, at)
-        ends = pieces.ENDS.match(self._line, at) or (pieces.RUNS_TO.match(self._line, at) if so_far.start else None)
-        if word := starts or ends:
+        ends = pieces.ENDS.match(self._line, at)
+        if not ends and so_far.start:
+            ends = pieces.RUNS_TO.match(self._line, at)
+        word = starts or ends
+        if word:
             for end, bound in islice(self._walk(word.end(), Phrase(), None, is_bound=True), _MOST_TRIES):
                 if _checked(bound):
                     yield end, Phrase(start=bound) if starts else Phrase(until=bound)
 
 
-def _merged(phrase: Phrase, piece: Phrase, last: Phrase | None, joint: str) -> Phrase | None:
-    """None if the piece says again what has been said, other than as the next item of a list."""
+def _merged(phrase: Phrase, piece: Phrase, last: Phrase | None, separator: str) -> Phrase | None:
+    """Return the phrase with a piece added.
+
+    Return None if the piece says again what has been said, other than as the next item of a list.
+    """
     had, adds = phrase.slots, piece.slots
     lengthens = False
     for name in had.keys() & adds.keys() - {"is_habit"}:
-        if name in _LISTS and last and name in last.slots and (joint or name == "weekdays") and len(had[name]) < 24:
-            adds[name], lengthens = had[name] + adds[name], True
+        follows_an_item = name in _LISTS and last and name in last.slots
+        if follows_an_item and (separator or name == "weekdays") and len(had[name]) < 24:
+            adds[name] = had[name] + adds[name]
+            lengthens = True
         elif name != "days_ahead" or had[name] != adds[name]:
             return None
     if lengthens and (piece.which or phrase.nths or (piece.months and piece.month_days)):
         return None
     is_pair = phrase.parts and phrase.clocks and piece.has_time  # "8 in the morning and 9 at night"
-    return replace(phrase, **adds) if lengthens or is_pair or "and" not in joint or piece.until else None
+    if "and" in separator and not (lengthens or is_pair or piece.until):
+        return None
+    return replace(phrase, **adds)
 
 
 def _holds_together(phrase: Phrase) -> bool:
-    """Whether its slots can belong to one time."""
+    """Return whether its slots can belong to one time."""
     slots = phrase.filled
     on_calendar = slots & {"months", "month_days", "nths"}
     if phrase.days_ahead is not None and slots & DATE_SLOTS != {"days_ahead"}:
@@ -99,7 +116,7 @@ def _holds_together(phrase: Phrase) -> bool:
 
 
 def _checked(phrase: Phrase) -> Phrase | None:
-    """The phrase, if it can stand alone."""
+    """Return the phrase, if it can stand alone."""
     slots = phrase.filled
     if slots == {"lasting"}:  # "20m", or "for an hour"
         return Phrase(span=phrase.lasting)

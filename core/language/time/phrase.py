@@ -12,7 +12,7 @@ TIME_SLOTS = frozenset({"clocks", "parts"})
 
 
 class Span(NamedTuple):
-    """Months and days move the calendar and keep the wall clock; seconds elapse."""
+    """A length of time. Months and days move the calendar and keep the wall clock; seconds elapse."""
 
     months: int = 0
     days: int = 0
@@ -96,7 +96,7 @@ class Phrase:
 
     @property
     def slots(self) -> dict[str, Any]:
-        """Those that are filled."""
+        """The slots that are filled, with their values."""
         return {name: value for name, value in vars(self).items() if value != _EMPTY[name] and name != "text"}
 
     @property

@@ -21,7 +21,7 @@ _PERIODS_SEARCHED = 3000  # A rule that finds no day in so many, such as a sixth
 
 
 class Recurrence(BaseModel):
-    """Stored as JSON for good: a new field needs a default that keeps the meaning of old rows."""
+    """A rule for repeating. Stored as JSON for good: a new field needs a default that keeps the meaning of old rows."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -54,11 +54,12 @@ class Recurrence(BaseModel):
 
     @property
     def shortest_gap(self) -> timedelta:
-        """Leaving clock changes aside."""
+        """The least time between two occurrences, leaving clock changes aside."""
         step = timedelta(seconds=SECONDS[self.unit] * self.interval)
         if self.is_elapsed:
             return step
-        days, times = list(islice(self._days(self.start.date()), 60)), sorted(set(self.times))
+        days = list(islice(self._days(self.start.date()), 60))
+        times = sorted(set(self.times))
         clocks = [datetime.combine(date.min, clock) for clock in times]
         gaps = [later - earlier for earlier, later in pairwise(clocks)]
         gaps += [later - earlier - (clocks[-1] - clocks[0]) for earlier, later in pairwise(days)]
@@ -74,15 +75,16 @@ class Recurrence(BaseModel):
         for day in self._days(instant.astimezone(zone).date() - timedelta(days=1)):
             if last and day > last.date():
                 break
-            is_enough = bool(found)
+            was_found_earlier = bool(found)
             walls = (wall for wall in self._walls([day]) if last is None or wall <= last)
-            found += (due for wall in walls if (due := zones.instant(wall, zone)) > instant)
-            if is_enough:
+            dues = (zones.instant(wall, zone) for wall in walls)
+            found += (due for due in dues if due > instant)
+            if was_found_earlier:
                 break
         return min(found, default=None)
 
     def count_from(self, instant: datetime, zone: ZoneInfo) -> int | None:
-        """How much of the count is left at this instant."""
+        """Return how much of the count is left at this instant."""
         if self.count is None:
             return None
         if self.is_elapsed:
@@ -91,14 +93,19 @@ class Recurrence(BaseModel):
         return max(1, sum(wall >= now for wall in islice(self._walls(self._days(self.start.date())), self.count)))
 
     def describe(self, zone: ZoneInfo) -> str:
-        """Such as "every other Tuesday at 19:00, until 1 Mar 2027"."""
+        """Return the rule in words, such as "every other Tuesday at 19:00, until 1 Mar 2027"."""
         words = self._describe_days() + _describe_times(sorted(self.times))
         if self.zone and self.zone != zone.key:
             words += f" ({self.zone})"
         if self.until:
             words += f", until {self.until.day} {self.until:%b %Y}"
-            words += f" at {self.until:%H:%M}" if self.until.time() < time(23, 59) else ""
-        return words + ({None: "", 1: ", once"}.get(self.count, f", {self.count} times"))
+            if self.until.time() < time(23, 59):
+                words += f" at {self.until:%H:%M}"
+        if self.count == 1:
+            words += ", once"
+        elif self.count is not None:
+            words += f", {self.count} times"
+        return words
 
     def _next_elapsed(self, instant: datetime, zone: ZoneInfo) -> datetime | None:
         number = max(0, (instant - self.start) // self.shortest_gap + 1)
@@ -107,22 +114,28 @@ class Recurrence(BaseModel):
         return None if is_over else due
 
     def _last_wall(self) -> datetime | None:
+        """Return the time on the wall clock at which the rule ends, by its `until` or its `count`, if it does."""
         counted = list(islice(self._walls(self._days(self.start.date())), self.count or 0))
         return min(filter(None, [self.until, *counted[-1:]]), default=None)
 
     def _walls(self, days: Iterable[date]) -> Iterator[datetime]:
+        """Yield the rule's times on the wall clock on these days."""
         walls = (datetime.combine(day, clock) for day in days for clock in sorted(set(self.times)))
         return (wall for wall in walls if wall >= self.start)
 
     def _days(self, since: date) -> Iterator[date]:
-        """Jumps to the period that holds `since`, so the cost does not grow with age."""
+        """Yield the rule's days from `since`.
+
+        It jumps to the period that holds it, so the cost does not grow with age.
+        """
         first = self._period_of(self.start.date())
         period = first + max(0, self._period_of(since) - first) // self.interval * self.interval
-        barren = 0
-        while barren < _PERIODS_SEARCHED and period <= self._period_of(date(_LAST_YEAR, 1, 1)):
+        empty_periods = 0
+        while empty_periods < _PERIODS_SEARCHED and period <= self._period_of(date(_LAST_YEAR, 1, 1)):
             days = [day for day in self._days_in(period) if not self.months or day.month in self.months]
             yield from (day for day in days if day >= since)
-            period, barren = period + self.interval, 0 if days else barren + 1
+            period += self.interval
+            empty_periods = 0 if days else empty_periods + 1
 
     def _period_of(self, day: date) -> int:
         if self.unit in ("day", "week"):
@@ -153,18 +166,25 @@ class Recurrence(BaseModel):
         step = f"{every} {self.unit}" if every else f"every {self.interval} {self.unit}s"
         if self.is_elapsed:
             return f"every {self.interval} {self.unit}s" if self.interval > 1 else step
-        months = _listed([time_words.MONTHS[month - 1].title() for month in sorted(self.months)])
+        months = _join_with_and([time_words.MONTHS[month - 1].title() for month in sorted(self.months)])
         names = [time_words.WEEKDAYS[day].title() for day in sorted(self.weekdays)]
-        days = "weekday" if set(self.weekdays) == {0, 1, 2, 3, 4} else _listed(names)
+        days = "weekday" if set(self.weekdays) == {0, 1, 2, 3, 4} else _join_with_and(names)
         if self.unit in ("day", "week"):
             is_short = days and every and (self.unit == "week" or self.interval == 1)
-            words = f"{every} {days}" if is_short else f"{step} on {days}" if days else step
+            if is_short:
+                words = f"{every} {days}"
+            elif days:
+                words = f"{step} on {days}"
+            else:
+                words = step
             return f"{words} in {months}" if months else words
         if self.weekdays:
-            days = f"the {_listed([_place(n) for n in self.nths])} {days}" if self.nths else f"each {days}"
+            days = f"the {_join_with_and([_ordinal(n) for n in self.nths])} {days}" if self.nths else f"each {days}"
         else:
             numbers = self.month_days or (self.start.day,)
-            days = f"the {_listed([_place(number) for number in numbers])}{' day' if numbers[-1] < 0 else ''}"
+            days = f"the {_join_with_and([_ordinal(number) for number in numbers])}"
+            if numbers[-1] < 0:
+                days += " day"
         return f"{step} on {days} of {months}" if months else f"{step} on {days}"
 
 
@@ -176,8 +196,12 @@ class Timing:
     """Only if one was named."""
 
     def fires(self, zone: ZoneInfo, count: int) -> list[datetime]:
+        """Return the first `count` occurrences, or all if there are fewer."""
         found = [self.first]
-        while self.repeat and len(found) < count and (due := self.repeat.next_after(found[-1], zone)):
+        while self.repeat and len(found) < count:
+            due = self.repeat.next_after(found[-1], zone)
+            if due is None:
+                break
             found.append(due)
         return found[:count]
 
@@ -189,7 +213,7 @@ class Unclear:
 
 
 def nth_days(year: int, month: int, weekdays: Sequence[int], nths: Sequence[int]) -> list[date]:
-    """Those of a month's days that fall on these weekdays and hold these places among them; all, with no places."""
+    """Return a month's days that fall on these weekdays and hold these places among them; all, with no places."""
     days = [date(year, month, number) for number in range(1, monthrange(year, month)[1] + 1)]
     days = [day for day in days if day.weekday() in weekdays]
     return [day for place, day in enumerate(days) if not nths or place + 1 in nths or place - len(days) in nths]
@@ -202,14 +226,17 @@ def _describe_times(times: list[time]) -> str:
         minutes = gaps.pop()
         step = f"{minutes} minutes" if minutes % 60 or not minutes else f"{minutes // 60} hours"
         return f", every {'hour' if minutes == 60 else step} from {clocks[0]} to {clocks[-1]}"
-    return f" at {_listed(clocks)}" if times else ""
+    return f" at {_join_with_and(clocks)}" if times else ""
 
 
-def _place(number: int) -> str:
+def _ordinal(number: int) -> str:
     if number < 0:
-        return "last" if number == -1 else f"{_place(-number)} last"
-    return f"{number}{'th' if 10 < number < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+        return "last" if number == -1 else f"{_ordinal(-number)} last"
+    if 10 < number < 14:
+        return f"{number}th"
+    suffix = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
 
 
-def _listed(words: list[str]) -> str:
+def _join_with_and(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

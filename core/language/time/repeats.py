@@ -16,22 +16,23 @@ CANNOT = "I can't repeat a reminder that way. How often should it come?"
 _MOST_TIMES_A_DAY = 288
 
 
-class _Doubt(Exception):
-    """Holds the question, and a phrase for each way of answering it."""
+class _Ambiguous(Exception):
+    """A phrase needs a question. It holds that, and a phrase for each way of answering it."""
 
     def __init__(self, question: str, *readings: Phrase) -> None:
-        self.question, self.readings = question, readings
+        self.question = question
+        self.readings = readings
 
 
 def resolve_repeat(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
     try:
-        phrase = _spelt_out(phrase, wall_clock(said_at, zone))
+        phrase = _normalised(phrase, wall_clock(said_at, zone))
         step = _step(phrase)
         build = _elapsed if step.unit in ELAPSED and not _keeps_hours(phrase) else _on_wall_clock
         return first_of(build(phrase, step, said_at, zone), said_at, zone)
-    except _Doubt as doubt:
-        results = (resolve_repeat(reading, said_at, zone) for reading in doubt.readings)
-        return Unclear(doubt.question, tuple(timing for result in results for timing in readings_of(result)))
+    except _Ambiguous as ambiguity:
+        results = (resolve_repeat(reading, said_at, zone) for reading in ambiguity.readings)
+        return Unclear(ambiguity.question, tuple(timing for result in results for timing in readings_of(result)))
 
 
 def first_of(repeat: Recurrence, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
@@ -40,7 +41,7 @@ def first_of(repeat: Recurrence, said_at: datetime, zone: ZoneInfo) -> Timing | 
 
 
 def anchored(repeat: Recurrence, since: datetime, zone: ZoneInfo) -> Recurrence:
-    """Counts intervals from the next occurrence, so that "every other Tuesday" begins on the coming one."""
+    """Count intervals from the next occurrence, so that "every other Tuesday" begins on the coming one."""
     plain = repeat.model_copy(update={"interval": 1, "count": None})
     first = plain.next_after(since - TICK, zone)
     if first is None:
@@ -49,30 +50,33 @@ def anchored(repeat: Recurrence, since: datetime, zone: ZoneInfo) -> Recurrence:
     return repeat.model_copy(update={"start": start})
 
 
-def _spelt_out(phrase: Phrase, now: datetime) -> Phrase:
-    """Puts into the slots for a repeat what other slots imply, and asks for what is missing."""
+def _normalised(phrase: Phrase, now: datetime) -> Phrase:
+    """Put into the slots for a repeat what other slots imply, and ask for what is missing."""
     if phrase.per:
         phrase = _several_times(phrase, phrase.per)
     if phrase.may_swap:
         plain = replace(phrase, may_swap=False)
-        raise _Doubt("Which day do you mean?", plain, replace(plain, months=plain.month_days, month_days=plain.months))
+        raise _Ambiguous(
+            "Which day do you mean?", plain, replace(plain, months=plain.month_days, month_days=plain.months)
+        )
     if phrase.is_vague and not phrase.has_time:
-        raise _Doubt("At what time?")
+        raise _Ambiguous("At what time?")
     if phrase.holiday is not None:
         if len(phrase.holiday) not in (2, 3):
-            raise _Doubt("That holiday moves, so I can only remind you of one at a time. Which day do you mean?")
+            raise _Ambiguous("That holiday moves, so I can only remind you of one at a time. Which day do you mean?")
         month, number, *weekday = phrase.holiday
         phrase = replace(phrase, holiday=None, months=(month,), weekdays=tuple(weekday))
         phrase = replace(phrase, nths=(number,)) if weekday else replace(phrase, month_days=(number,))
     if 0 in phrase.month_days or any(abs(number) > 31 for number in phrase.month_days + phrase.nths):
-        raise _Doubt("There is no such date. Which day do you mean?")
+        raise _Ambiguous("There is no such date. Which day do you mean?")
     if (
         phrase.months
         and phrase.month_days
         and not find_days(Phrase(months=phrase.months, month_days=phrase.month_days), now).readings
     ):
-        raise _Doubt("There is no such date. Which day do you mean?")
-    if phrase.period and (bounds := stretch(Phrase(period=phrase.period), now.date())):  # "every day next week"
+        raise _Ambiguous("There is no such date. Which day do you mean?")
+    bounds = stretch(Phrase(period=phrase.period), now.date())
+    if bounds:  # "every day next week"
         first, last = map(_phrase_for, bounds)
         phrase = replace(phrase, period=None, start=phrase.start or first, until=phrase.until or last)
     if phrase.days_ahead is not None or phrase.span:  # "every hour tomorrow"
@@ -95,9 +99,10 @@ def _several_times(phrase: Phrase, per: Step) -> Phrase:
     if len(given.get(per.unit, phrase.months)) == per.number:
         return plain
     if per.unit != "day":
-        raise _Doubt("On which days?")
-    spread = tuple(Clock(9, 12 * 60 * n // (per.number - 1) * 60) for n in range(per.number))
-    raise _Doubt("At what times?", replace(plain, clocks=spread, parts=()))
+        raise _Ambiguous("On which days?")
+    minutes_after_nine = (12 * 60 * n // (per.number - 1) for n in range(per.number))  # evenly, until 21:00
+    spread = tuple(Clock(9, minutes * 60) for minutes in minutes_after_nine)
+    raise _Ambiguous("At what times?", replace(plain, clocks=spread, parts=()))
 
 
 def _step(phrase: Phrase) -> Step:
@@ -105,7 +110,11 @@ def _step(phrase: Phrase) -> Step:
         return phrase.every
     if phrase.nths or phrase.month_days:
         return Step("year" if phrase.months else "month", 1)
-    return Step("week" if phrase.weekdays else "year" if phrase.months and not phrase.parts else "day", 1)
+    if phrase.weekdays:
+        return Step("week", 1)
+    if phrase.months and not phrase.parts:
+        return Step("year", 1)
+    return Step("day", 1)
 
 
 def _phrase_for(day: date) -> Phrase:
@@ -113,7 +122,7 @@ def _phrase_for(day: date) -> Phrase:
 
 
 def _keeps_hours(phrase: Phrase) -> bool:
-    """A short step within set hours or days is a list of times on the wall clock."""
+    """Return whether a short step is kept within set hours or days. It is then a list of times on the wall clock."""
     is_later_day = phrase.start and phrase.start.has_day and phrase.start.days_ahead != 0
     starts_at_no_time = is_later_day and phrase.start and not phrase.start.has_time and not phrase.clocks
     return bool(phrase.window or phrase.has_day or phrase.parts or starts_at_no_time)
@@ -126,7 +135,7 @@ def _elapsed(phrase: Phrase, step: Step, said_at: datetime, zone: ZoneInfo) -> R
     if opening.has_time or opening.span:
         first = resolve_once(opening, said_at, zone)
         if isinstance(first, Unclear):
-            raise _Doubt(first.question)
+            raise _Ambiguous(first.question)
         start = first.first
     elif phrase.on_the_hour:
         start = said_at.astimezone(zone).replace(minute=0, second=0, microsecond=0).astimezone(UTC) + HOUR
@@ -139,9 +148,10 @@ def _elapsed(phrase: Phrase, step: Step, said_at: datetime, zone: ZoneInfo) -> R
 
 def _on_wall_clock(phrase: Phrase, step: Step, said_at: datetime, zone: ZoneInfo) -> Recurrence:
     if step.unit in ELAPSED:
-        times, step = _through_the_day(phrase, step), _step(replace(phrase, every=None))
+        times = _through_the_day(phrase, step)
+        step = _step(replace(phrase, every=None))
     elif phrase.window or phrase.on_the_hour:
-        raise _Doubt("At what time?")
+        raise _Ambiguous("At what time?")
     else:
         times = times_of_day(phrase)
     if step.unit in ("day", "week") and phrase.month_days and not phrase.weekdays and phrase.months:
@@ -149,23 +159,26 @@ def _on_wall_clock(phrase: Phrase, step: Step, said_at: datetime, zone: ZoneInfo
             phrase, months=(), month_days=(), start=Phrase(months=phrase.months, month_days=phrase.month_days)
         )
     if step.unit in ("day", "week") and (phrase.month_days or phrase.nths):
-        raise _Doubt(CANNOT)
+        raise _Ambiguous(CANNOT)
     if step.unit in ("month", "year") and phrase.weekdays and not phrase.nths:
-        raise _Doubt("Which one in the month: the first, the second, the last?")
-    since = max(said_at + TICK, instant(_opening(phrase, said_at, zone), zone))
+        raise _Ambiguous("Which one in the month: the first, the second, the last?")
+    since = max(said_at + TICK, instant(_first_day(phrase, said_at, zone), zone))
     start = wall_clock(since, zone)
     weekdays = phrase.weekdays or ((start.weekday(),) if step.unit == "week" else ())
     if all(time_of_day >= DAY for time_of_day in times) and not phrase.nths:  # "every Friday at midnight"
         weekdays = tuple((weekday + 1) % 7 for weekday in weekdays)
-    is_monthly = step.unit in ("month", "year")
+    month_days = phrase.month_days
+    if not month_days and not weekdays and step.unit in ("month", "year"):
+        month_days = (1,) if phrase.months else (start.day,)
+    first_whole_second = start.replace(microsecond=0) + timedelta(seconds=1) if start.microsecond else start
     repeat = Recurrence(
         unit=cast(Unit, step.unit),
         interval=step.number,
-        start=start.replace(microsecond=0) + timedelta(seconds=bool(start.microsecond)),
+        start=first_whole_second.replace(fold=0),
         times=tuple(sorted({(midnight(date.min) + time_of_day % DAY).time() for time_of_day in times})),
         weekdays=tuple(sorted(set(weekdays))),
         nths=phrase.nths,
-        month_days=phrase.month_days or ((1 if phrase.months else start.day,) if is_monthly and not weekdays else ()),
+        month_days=month_days,
         months=phrase.months or ((start.month,) if step.unit == "year" else ()),
         count=phrase.count,
         zone=phrase.zone,
@@ -178,17 +191,17 @@ def _on_wall_clock(phrase: Phrase, step: Step, said_at: datetime, zone: ZoneInfo
 
 def _through_the_day(phrase: Phrase, step: Step) -> list[timedelta]:
     if phrase.window is None:
-        raise _Doubt("Between which hours?", replace(phrase, window=(Clock(9), Clock(17)), clocks=(), parts=()))
+        raise _Ambiguous("Between which hours?", replace(phrase, window=(Clock(9), Clock(17)), clocks=(), parts=()))
     opens, closes = (on_a_day(clock) for clock in phrase.window)
     while closes <= opens:
         closes += 12 * HOUR if phrase.window[1].is_bare else DAY
     gap = timedelta(seconds=SECONDS[step.unit] * step.number)
     if (closes - opens) // gap > _MOST_TIMES_A_DAY or phrase.has_time:
-        raise _Doubt(CANNOT)
+        raise _Ambiguous(CANNOT)
     return [opens + n * gap for n in range((closes - opens) // gap + 1)]
 
 
-def _opening(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> datetime:
+def _first_day(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> datetime:
     now = wall_clock(said_at, zone)
     if phrase.start is None:
         return now
@@ -196,21 +209,24 @@ def _opening(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> datetime:
         return midnight(bounds[0])
     days, question = find_days(phrase.start, now)
     if question:
-        raise _Doubt(question, *(replace(phrase, start=_phrase_for(day)) for day in days))
+        raise _Ambiguous(question, *(replace(phrase, start=_phrase_for(day)) for day in days))
     day = shifted(days[0], phrase.start.offset or Span())
     if day < now.date() and not phrase.until:
-        raise _Doubt("That start has passed. When should it begin?")
+        raise _Ambiguous("That start has passed. When should it begin?")
     return midnight(day)
 
 
 def _end(phrase: Phrase, first: datetime, said_at: datetime, zone: ZoneInfo) -> datetime | None:
-    until, is_short = phrase.until, _step(phrase).unit in ELAPSED and not phrase.window
+    until = phrase.until
+    is_short = _step(phrase).unit in ELAPSED and not phrase.window
     if phrase.lasting and is_short:
         return wall_clock(moved(first, phrase.lasting, zone), zone)
     if phrase.lasting:
         end = wall_clock(moved(first, phrase.lasting, zone), zone) - timedelta(minutes=1)
         is_once_a_day = len(times_of_day(phrase)) == 1 and not phrase.window and not phrase.lasting.seconds
-        return midnight(end.date()) - timedelta(seconds=1) if is_once_a_day and end.time() < time(23, 59) else end
+        if is_once_a_day and end.time() < time(23, 59):
+            return midnight(end.date()) - timedelta(seconds=1)
+        return end
     if until is None:
         return None
     # "From Monday until Friday" ends on the Friday after that Monday, but "tomorrow" counts from today.
@@ -218,7 +234,7 @@ def _end(phrase: Phrase, first: datetime, said_at: datetime, zone: ZoneInfo) -> 
     if until.has_time or (until.span and until.span.seconds):
         last = resolve_once(until, since, zone)
         if isinstance(last, Unclear):
-            raise _Doubt("When should it end?")
+            raise _Ambiguous("When should it end?")
         return wall_clock(last.first, zone)
     now = wall_clock(since, zone)
     if since > said_at and until.filled & DAY_SLOTS == {"weekdays"} and now.date() > wall_clock(said_at, zone).date():
@@ -226,5 +242,5 @@ def _end(phrase: Phrase, first: datetime, said_at: datetime, zone: ZoneInfo) -> 
     bounds = stretch(until, now.date())
     days, question = ([bounds[0]], None) if bounds else find_days(until, now)
     if question:
-        raise _Doubt(question, *(replace(phrase, until=_phrase_for(day)) for day in days))
+        raise _Ambiguous(question, *(replace(phrase, until=_phrase_for(day)) for day in days))
     return datetime.combine(shifted(days[0], until.offset or Span()), time(23, 59, 59))

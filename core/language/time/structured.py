@@ -29,16 +29,25 @@ _MONTHLY = _DAILY | {"BYMONTHDAY", "BYSETPOS"}
 def from_fields(
     said_at: datetime, zone: ZoneInfo, *, at: datetime | None, in_seconds: int | None, rrule: str | None
 ) -> Timing | Unclear:
-    """A naive `at` is local. `rrule` is an RFC 5545 rule, which starts at the given time, or else from now."""
+    """Return the timing that a tool call's fields give.
+
+    A naive `at` is local. `rrule` is an RFC 5545 rule, which starts at the given time, or else from now.
+    """
     try:
-        first = None if at is None else at.astimezone(UTC) if at.tzinfo else instant(at, zone)
+        first = None
+        if at is not None:
+            first = at.astimezone(UTC) if at.tzinfo else instant(at, zone)
         if in_seconds or (in_seconds == 0 and not (at or rrule)):  # Models fill unused numbers with 0.
             later = said_at.astimezone(UTC) + timedelta(seconds=in_seconds)
             if first and abs(first - later) > timedelta(minutes=1):
                 return Unclear("I have two different times. Which do you mean?", _ahead(said_at, first, later))
             first = first or later
         if rrule and rrule.strip():
-            wall = at if at and not at.tzinfo else first and wall_clock(first, zone)
+            wall = None
+            if at and not at.tzinfo:
+                wall = at
+            elif first:
+                wall = wall_clock(first, zone)
             return first_of(_recurrence(_parts(rrule), first, wall, said_at, zone), said_at, zone)
     except OverflowError:
         return Unclear("There is no such date. When should I remind you?")
@@ -50,7 +59,7 @@ def from_fields(
 
 
 def as_local(written: datetime, said_at: datetime, zone: ZoneInfo, *, means_utc: bool) -> datetime:
-    """Drops a zone that a model appended out of habit to the local time that it was asked for.
+    """Drop a zone that a model appended out of habit to the local time that it was asked for.
 
     That is UTC, unless it `means_utc`, and the person's present offset, which is wrong across a clock change.
     Any other offset is meant, as in "3pm Tokyo time".
@@ -85,36 +94,47 @@ def _numbers(parts: dict[str, str], name: str) -> tuple[int, ...]:
 def _recurrence(
     parts: dict[str, str], first: datetime | None, wall: datetime | None, said_at: datetime, zone: ZoneInfo
 ) -> Recurrence:
-    unit, interval = _UNITS[parts["FREQ"]], int(parts.get("INTERVAL", 1))
-    count, until = int(parts["COUNT"]) if "COUNT" in parts else None, _until(parts.get("UNTIL"), zone)
+    unit = _UNITS[parts["FREQ"]]
+    interval = int(parts.get("INTERVAL", 1))
+    count = int(parts["COUNT"]) if "COUNT" in parts else None
+    until = _until(parts.get("UNTIL"), zone)
     if unit in ELAPSED and parts.keys() <= _ALWAYS:
         start = first or said_at.astimezone(UTC) + timedelta(seconds=SECONDS[unit] * interval)
         return Recurrence(unit=unit, interval=interval, start=start, count=count, until=until)
     hours = _numbers(parts, "BYHOUR")
     if unit == "hour" and interval == 1:
-        unit, hours = "day", hours or tuple(range(24))
+        unit = "day"
+        hours = hours or tuple(range(24))
     if unit in ELAPSED or not parts.keys() <= (_DAILY if unit in ("day", "week") else _MONTHLY):
         raise ValueError("a part that Recurrence cannot hold")
     start = wall or wall_clock(said_at, zone)
     minutes = _numbers(parts, "BYMINUTE") or (wall.minute if wall else 0,)
-    times = sorted(time(hour, minute) for hour in hours or (wall.hour if wall else 9,) for minute in minutes)
+    hours = hours or (wall.hour if wall else 9,)
+    times = sorted(time(hour, minute) for hour in hours for minute in minutes)
     weekdays, nths = _weekdays(parts, unit)
-    month_days, months = _numbers(parts, "BYMONTHDAY"), _numbers(parts, "BYMONTH")
+    month_days = _numbers(parts, "BYMONTHDAY")
+    months = _numbers(parts, "BYMONTH")
     is_other_week = parts.get("WKST", "MO") != "MO" and interval > 1 and len(weekdays) > 1 and 6 in weekdays
     is_across_year = unit == "year" and weekdays and (not months or ("BYSETPOS" in parts and len(months) > 1))
     if (month_days and weekdays) or 0 in month_days + nths or any(_numbers(parts, "BYSECOND")):
         raise ValueError("a combination that Recurrence cannot hold")
     if is_other_week or is_across_year:
         raise ValueError("a period that Recurrence does not count in")
+    if unit == "year" and not months:
+        months = tuple(range(1, 13)) if month_days else (start.month,)
+    if unit in ("month", "year") and not month_days and not weekdays:
+        month_days = (start.day,)
+    if unit == "week" and not weekdays:
+        weekdays = (start.weekday(),)
     repeat = Recurrence(
         unit=unit,
         interval=interval,
         start=start.replace(second=0, microsecond=0) if wall else start,
         times=tuple(times),
-        weekdays=weekdays or ((start.weekday(),) if unit == "week" else ()),
+        weekdays=weekdays,
         nths=nths,
-        month_days=month_days or ((start.day,) if unit in ("month", "year") and not weekdays else ()),
-        months=months or ((tuple(range(1, 13)) if month_days else (start.month,)) if unit == "year" else ()),
+        month_days=month_days,
+        months=months,
         until=until,
         count=count,
     )
@@ -125,7 +145,8 @@ def _weekdays(parts: dict[str, str], unit: Unit) -> tuple[tuple[int, ...], tuple
     entries = [_BY_DAY.fullmatch(entry) for entry in parts["BYDAY"].split(",")] if "BYDAY" in parts else []
     days = [entry for entry in entries if entry]
     weekdays = tuple(sorted({_WEEKDAYS.index(day[2]) for day in days}))
-    nths, positions = tuple(int(day[1]) for day in days if day[1]), _numbers(parts, "BYSETPOS")
+    nths = tuple(int(day[1]) for day in days if day[1])
+    positions = _numbers(parts, "BYSETPOS")
     is_mixed = nths and (len(weekdays) > 1 or len(nths) < len(days) or positions or unit in ("day", "week"))
     is_among_times = positions and (not weekdays or "," in parts.get("BYHOUR", "") + parts.get("BYMINUTE", ""))
     if len(days) < len(entries) or is_mixed or is_among_times:

@@ -34,17 +34,18 @@ class Token(NamedTuple):
 
 def tokenise(text: str) -> list[Token]:
     tokens: list[Token] = []
-    for token in _spelt(text):
+    for token in _normalised_tokens(text):
         if tokens and text[tokens[-1].end : token.start] == "-" and {tokens[-1].word, token.word} <= _WEEKDAYS:
             tokens.append(Token("-", token.start - 1, token.start))  # Elsewhere a hyphen only joins: "twenty-one".
-        if tokens and (word := _joined(tokens, token, text)):
+        word = _joined(tokens, token, text) if tokens else None
+        if word:
             tokens[-1] = Token(word, tokens[-1].start, token.end)
         else:
             tokens.append(token)
     return tokens
 
 
-def _spelt(text: str) -> Iterator[Token]:
+def _normalised_tokens(text: str) -> Iterator[Token]:
     for found in _TOKEN.finditer(text):
         if found["opaque"] or len(found[0]) > 40:
             word = OPAQUE
@@ -68,16 +69,20 @@ def _spelling(word: str) -> str:
 
 
 def is_near(word: str, known: str) -> bool:
-    """At most one slip of the fingers apart, and not in the first letter."""
+    """Return whether a word is at most one typo from a known one, and not in the first letter."""
     if word[:1] != known[:1] or abs(len(word) - len(known)) > 1:
         return False
     while word and word[:1] == known[:1]:
         word, known = word[1:], known[1:]
-    return word[1:] in (known, known[1:]) or word == known[1:] or word == known[1::-1] + known[2:]
+    has_extra_letter = word[1:] == known
+    has_wrong_letter = word[1:] == known[1:]
+    lacks_letter = word == known[1:]
+    has_swapped_letters = word == known[1::-1] + known[2:]
+    return has_extra_letter or has_wrong_letter or lacks_letter or has_swapped_letters
 
 
 def _joined(tokens: list[Token], token: Token, text: str) -> str | None:
-    """The one word that this token makes with the one before it, if any."""
+    """Return the one word that this token makes with the one before it, if any."""
     last = tokens[-1]
     if word := time_words.JOINED.get((last.word, token.word)):
         return word
@@ -94,5 +99,7 @@ def _joined(tokens: list[Token], token: Token, text: str) -> str | None:
         return last.word
     if value and so_far >= 20 and so_far % (10 if value < 10 else 100) == 0:
         is_duration = said == "second" and len(tokens) > 1 and tokens[-2].word == "in"
-        return None if is_duration else f"{so_far + value}{'th' if said in time_words.ORDINALS else ''}"
+        if is_duration:
+            return None
+        return f"{so_far + value}th" if said in time_words.ORDINALS else str(so_far + value)
     return None

@@ -4,7 +4,7 @@ import re
 import unicodedata
 import zlib
 from collections import defaultdict
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
@@ -56,31 +56,34 @@ _ODD_OFFSETS = {
 
 
 def find_zone(name: str) -> ZoneInfo | None:
-    """An IANA zone, a large city, a country that has one zone, an abbreviation, or an offset such as UTC+2."""
-    plain = _plain(name[:100])
+    """Find a zone by its IANA name, a large city, a country that has one, an abbreviation, or an offset like UTC+2."""
+    plain = _normalised(name[:100])
     offset = _OFFSET.fullmatch(name.strip().lower())
     key = _by_offset(*offset.groups("00")) if offset else _by_name().get(plain.removesuffix(" time"))
     return ZoneInfo(key) if key else None
 
 
 def zones_near(place: tuple[float, float], now: datetime, most: int = 3) -> list[ZoneInfo]:
-    """The zones of the nearest cities that the database names, one for each time that it could be there now."""
+    """Return the zones of the nearest cities that the database names, one for each time that it could be there now."""
 
     def degrees(sign: str, digits: str, whole: int) -> float:
-        return float(f"{sign}1") * (int(digits[:whole]) + int(digits[whole : whole + 2]) / 60)
+        value = int(digits[:whole]) + int(digits[whole : whole + 2]) / 60
+        return -value if sign == "-" else value
 
     distances = {}
     for _, written, key, *_ in _table("zoneinfo/zone.tab"):
         north, east = re.findall(r"([+-])(\d+)", written)
         distances[key] = geohash.kilometres(place, (degrees(north[0], north[1], 2), degrees(east[0], east[1], 3)))
-    reach, by_offset = 3 * min(distances.values()), dict[object, ZoneInfo]()
-    for key in sorted((key for key in distances if distances[key] <= reach), key=distances.__getitem__):
+    farthest = 3 * min(distances.values())
+    near = [key for key, distance in distances.items() if distance <= farthest]
+    by_offset: dict[timedelta | None, ZoneInfo] = {}
+    for key in sorted(near, key=lambda key: distances[key]):
         by_offset.setdefault(now.astimezone(ZoneInfo(key)).utcoffset(), ZoneInfo(key))
     return list(by_offset.values())[:most]
 
 
 def number_of(key: str) -> int:
-    """Names a zone on a button, which holds only numbers."""
+    """Return the number that names a zone on a button, which holds only numbers."""
     return zlib.crc32(key.encode())
 
 
@@ -89,7 +92,10 @@ def numbered(number: int) -> ZoneInfo | None:
 
 
 def instant(wall: datetime, zone: ZoneInfo) -> datetime:
-    """A time in a gap moves forward by the gap; in a fold, it is the first of the two."""
+    """Return the instant of a time on the wall clock.
+
+    One in a gap moves forward by the gap; in a fold, it is the first of the two.
+    """
     return wall.replace(tzinfo=zone, fold=0).astimezone(UTC)
 
 
@@ -101,10 +107,10 @@ def _by_offset(sign: str, hours: str, minutes: str) -> str | None:
     if minutes != "00":
         return _ODD_OFFSETS.get(f"{sign}{int(hours)}:{minutes}")
     # The signs of the Etc zones are the other way round.
-    return _by_name().get(_plain(f"Etc/GMT{-int(sign + hours):+}")) if int(hours) else "UTC"
+    return _by_name().get(_normalised(f"Etc/GMT{-int(sign + hours):+}")) if int(hours) else "UTC"
 
 
-def _plain(name: str) -> str:
+def _normalised(name: str) -> str:
     letters = (letter for letter in unicodedata.normalize("NFKD", name.lower()) if not unicodedata.combining(letter))
     return " ".join(re.sub(r"_|-(?!\d)", " ", "".join(letters).replace(".", "").replace("&", "and")).split())
 
@@ -126,5 +132,7 @@ def _by_name() -> dict[str, str]:
     names |= {key: key for key in keys if "/" in key}
     names |= {name: key for key, places in PLACES.items() for name in places.split(", ")} | ABBREVIATIONS
     return {
-        _plain(name): key for name, key in names.items() if name not in ("Georgia", "East", "West", "North", "South")
+        _normalised(name): key
+        for name, key in names.items()
+        if name not in ("Georgia", "East", "West", "North", "South")
     }

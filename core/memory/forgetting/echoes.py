@@ -18,7 +18,7 @@ _WORD = re.compile(r"(?P<inside>(?<=[\w,:;] ))?(?P<word>\w+)")
 
 
 def telling_words(tx: Tx, message_ids: Collection[int]) -> list[str]:
-    """The stems in people's messages, less the everyday ones and their authors' names."""
+    """Return the stems in people's messages, less the everyday ones and their authors' names."""
     return tx.column(
         f"""
         WITH said AS (SELECT text, author_id FROM messages WHERE id = ANY(%(ids)s) AND origin <> 'bethink')
@@ -33,13 +33,14 @@ def telling_words(tx: Tx, message_ids: Collection[int]) -> list[str]:
 
 
 def find(tx: Tx, message_ids: Collection[int], readers: Collection[ScopeId], spared: Collection[int]) -> list[Item]:
-    """For messages of one scope. Only a word that nobody else brought in, and that no spared memory has, counts.
+    """Find what repeats these messages, which are of one scope.
 
-    While they were among the recent turns, any such word does. Later, it must be a name, a number, or part of
-    something that was kept from them.
+    Only a word that nobody else brought in, and that no spared memory has, counts. While they were among the recent
+    turns, any such word does. Later, it must be a name, a number, or part of something that was kept from them.
     """
     staying = tx.column("SELECT unnest(tsvector_to_array(terms)) FROM memories WHERE id = ANY(%(ids)s)", ids=[*spared])
-    if not (own := list(set(_own_words(tx, message_ids, readers)) - set(staying))):
+    own = list(set(_own_words(tx, message_ids, readers)) - set(staying))
+    if not own:
         return []
     texts = tx.column(f"SELECT left(text, {_LONGEST}) FROM messages WHERE id = ANY(%(ids)s)", ids=list(message_ids))
     return tx.all(
@@ -79,7 +80,7 @@ def find(tx: Tx, message_ids: Collection[int], readers: Collection[ScopeId], spa
 def reworded_words(
     tx: Tx, memory_ids: Collection[int], message_ids: Collection[int], readers: Collection[ScopeId]
 ) -> list[str]:
-    """Words that no message of a person's has: those of a correction, and those that an edit took out of a note."""
+    """Return the words that no message of a person's has: a correction's, and those that an edit took out of a note."""
     return tx.column(
         """
         WITH stated AS (
@@ -109,7 +110,7 @@ def reworded_words(
 
 
 def find_words(tx: Tx, words: Collection[str], readers: Collection[ScopeId], since: datetime) -> list[Item]:
-    """What Bethink has written with any of these words."""
+    """Find what Bethink has written with any of these words."""
     if not words:
         return []
     return tx.all(
@@ -129,7 +130,10 @@ def find_words(tx: Tx, words: Collection[str], readers: Collection[ScopeId], sin
 
 
 def _names_and_numbers(text: str) -> list[str]:
-    """Any word begins a sentence with a capital, so only one inside a sentence shows a name."""
+    """Return a text's names and numbers.
+
+    Any word begins a sentence with a capital, so only one inside a sentence shows a name.
+    """
     return [
         match["word"]
         for match in _WORD.finditer(text)
@@ -138,7 +142,10 @@ def _names_and_numbers(text: str) -> list[str]:
 
 
 def _own_words(tx: Tx, message_ids: Collection[int], readers: Collection[ScopeId]) -> list[str]:
-    """Those that were not used before, and that nobody has stated since. To ask about a word does not state it."""
+    """Return the messages' words that were not used before, and that nobody has stated since.
+
+    To ask about a word does not state it.
+    """
     return tx.column(
         """
         SELECT word FROM unnest(%(words)s::text[]) word WHERE NOT EXISTS (

@@ -19,63 +19,71 @@ _EVENTS = """
 
 
 def erase(tx: Tx, now: datetime, message_ids: Collection[int], memory_ids: Collection[int] = ()) -> Count:
-    """Erases exactly these and what was derived from them, whatever they are about."""
+    """Erase exactly these and what was derived from them, whatever they are about."""
     return forget(tx, now, Selection(message_ids, memory_ids))
 
 
 def forget(tx: Tx, now: datetime, chosen: Selection) -> Count:
-    scopes = _fence(tx, reach.readers(tx, chosen.message_ids, chosen.memory_ids))
-    doomed = reach.of(tx, chosen)
+    scopes = _raise_epochs(tx, reach.readers(tx, chosen.message_ids, chosen.memory_ids))
+    affected = reach.of(tx, chosen)
     # An account that has since been unlinked can hold what was derived from them.
-    scopes |= _fence(tx, set(reach.readers(tx, doomed.messages, doomed.memories)) - scopes)
-    erased = reach.count(tx, doomed)
-    texts = {scope_id: _texts(tx, doomed, scope_id) for scope_id in scopes}
-    _delete(tx, doomed)
+    scopes |= _raise_epochs(tx, set(reach.readers(tx, affected.messages, affected.memories)) - scopes)
+    erased = reach.count(tx, affected)
+    texts = {scope_id: _texts(tx, affected, scope_id) for scope_id in scopes}
+    _delete(tx, affected)
     for remainder in chosen.remainders:
-        said, store = remainder.of, Knowledge.of_scope(tx, remainder.of.scope_id, now)
+        said = remainder.of
+        store = Knowledge.of_scope(tx, said.scope_id, now)
         if not store.same_as(remainder.text, "note"):
             store.add("note", remainder.text, [], author_id=said.author_id, origin=said.origin, at=said.at)
     for scope_id in scopes:
         tombstones.add(tx, scope_id, texts[scope_id])
-        _unquote(tx, scope_id, texts[scope_id])
+        _clear_quotes(tx, scope_id, texts[scope_id])
         snapshot.refresh(Knowledge.of_scope(tx, scope_id, now))
     return erased
 
 
-def _fence(tx: Tx, scopes: Collection[ScopeId]) -> set[ScopeId]:
-    """Raises their epochs, so that no learning or answer in progress can commit."""
+def _raise_epochs(tx: Tx, scopes: Collection[ScopeId]) -> set[ScopeId]:
+    """Raise the scopes' epochs, so that no learning or answer in progress can commit."""
     return set(tx.column("UPDATE scopes SET epoch = epoch + 1 WHERE id = ANY(%(ids)s) RETURNING id", ids=list(scopes)))
 
 
-def _texts(tx: Tx, doomed: Reach, scope_id: ScopeId) -> list[str]:
+def _texts(tx: Tx, affected: Reach, scope_id: ScopeId) -> list[str]:
     return tx.column(
         """
         SELECT text FROM messages WHERE id = ANY(%(messages)s) AND scope_id = %(scope_id)s
         UNION SELECT text FROM memories WHERE id = ANY(%(memories)s) AND scope_id = %(scope_id)s
         """,
-        messages=doomed.messages,
-        memories=doomed.memories,
+        messages=affected.messages,
+        memories=affected.memories,
         scope_id=scope_id,
     )
 
 
-def _unquote(tx: Tx, scope_id: ScopeId, texts: list[str]) -> None:
-    """A quote is all or part of a text as its platform showed it, without the markup, so it is known by its words."""
+def _clear_quotes(tx: Tx, scope_id: ScopeId, texts: list[str]) -> None:
+    """Clear the quotes of these texts.
+
+    A quote is all or part of a text as its platform showed it, without the markup, so it is known by its words.
+    """
     if not texts:
         return
-    forgotten = [set(words_of(text.replace("_", " "))) for text in texts]
+    forgotten = [_word_set(text) for text in texts]
     for table in ("messages", "reminders"):
         quotes = tx.column(f"SELECT DISTINCT quote FROM {table} WHERE scope_id = %(id)s AND quote <> ''", id=scope_id)
-        copies = [quote for quote in quotes if any(map(set(words_of(quote.replace("_", " "))).issubset, forgotten))]
+        copies = [quote for quote in quotes if any(map(_word_set(quote).issubset, forgotten))]
         if copies:
             sql = f"UPDATE {table} SET quote = '' WHERE scope_id = %(id)s AND quote = ANY(%(copies)s)"
             tx.run(sql, id=scope_id, copies=copies)
 
 
-def _delete(tx: Tx, doomed: Reach) -> None:
-    names = vars(doomed)
+def _word_set(text: str) -> set[str]:
+    return set(words_of(text.replace("_", " ")))
+
+
+def _delete(tx: Tx, affected: Reach) -> None:
+    params = vars(affected)
     for outbox_id in tx.column(
-        "SELECT id FROM outbox WHERE message_id = ANY(%(messages)s) AND state = 'pending'", **names
+        "SELECT id FROM outbox WHERE message_id = ANY(%(messages)s) AND state = 'pending'", **params
     ):
         parts.close(tx, outbox_id, "withheld")
     for statement in (
@@ -95,9 +103,9 @@ def _delete(tx: Tx, doomed: Reach) -> None:
         f"UPDATE inbox SET state = 'stopped' WHERE id IN ({_EVENTS}) AND NOT finished",
         f"DELETE FROM journal WHERE event_id IN ({_EVENTS})",
     ):
-        tx.run(statement, **names)
+        tx.run(statement, **params)
     for kind, table in (("memory", "memories"), ("message", "messages"), ("reminder", "reminders"), ("task", "tasks")):
-        these = {"kind": kind, "ids": names[table]}
+        these = {"kind": kind, "ids": params[table]}
         tx.run("DELETE FROM sources WHERE kind = %(kind)s AND id = ANY(%(ids)s)", **these)
         tx.run("DELETE FROM sources WHERE source_kind = %(kind)s AND source_id = ANY(%(ids)s)", **these)
         tx.run(f"DELETE FROM {table} WHERE id = ANY(%(ids)s)", **these)

@@ -34,7 +34,7 @@ class PendingForget:
 def find(
     tx: Tx, scopes: Sequence[ScopeId], by: Sequence[AccountId], embedder: Embedder, words: str, similar: float
 ) -> list[Match]:
-    """Whatever has all of the words, and statements that mean much the same. What is known comes first.
+    """Find whatever has all of the words, and statements that mean much the same. What is known comes first.
 
     A reminder or a task stands for the message that asked for it, which may have had other words. Of a room, only
     what one of the accounts in `by` said is matched.
@@ -77,7 +77,7 @@ def find(
 
 
 def rooms_spoken_in(tx: Tx, account_ids: Sequence[AccountId]) -> list[ScopeId]:
-    """Also those that they have left."""
+    """Return the rooms in which the accounts have said or listed anything, also those that they have left."""
     return tx.column(
         """
         SELECT id FROM scopes s WHERE kind = 'room' AND (
@@ -93,7 +93,7 @@ def rooms_spoken_in(tx: Tx, account_ids: Sequence[AccountId]) -> list[ScopeId]:
 
 
 def last_said(tx: Tx, conversation_id: ConversationId, account_id: AccountId) -> list[Match]:
-    """Their last message here that was not a command."""
+    """Return their last message here that was not a command."""
     return tx.all(
         Match,
         """

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from core.base.ids import Item, ScopeId
+from core.base.ids import Item, ItemKind, ScopeId
 from core.db.database import Tx
 from core.memory.forgetting import echoes
 from core.memory.forgetting.selection import Selection, source_texts
@@ -30,7 +30,7 @@ class Count:
 
 
 @dataclass(frozen=True)
-class _Said:
+class _MessagesOfScope:
     scope_id: ScopeId
     ids: list[int]
 
@@ -41,16 +41,26 @@ def of(tx: Tx, chosen: Selection) -> Reach:
     spared = [each.id for each in chosen.spared]
     repeats: set[Item] = set()
     by_scope = "SELECT scope_id, array_agg(id) AS ids FROM messages WHERE id = ANY(%(ids)s) GROUP BY scope_id"
-    for group in tx.all(_Said, by_scope, ids=said):
+    for group in tx.all(_MessagesOfScope, by_scope, ids=said):
         repeats.update(echoes.find(tx, group.ids, readers(tx, group.ids), spared))
-    reworded = echoes.reworded_words(tx, chosen.memory_ids, said, scopes := readers(tx, said, chosen.memory_ids))
+    scopes = readers(tx, said, chosen.memory_ids)
+    reworded = echoes.reworded_words(tx, chosen.memory_ids, said, scopes)
     repeats.update(echoes.find_words(tx, reworded, scopes, _first_stated(tx, said, chosen.memory_ids)))
     start = {Item("message", each) for each in said} | {Item("memory", each) for each in chosen.memory_ids}
     start |= repeats - {Item("memory", each) for each in spared}
     words = [*echoes.telling_words(tx, said), *reworded]
-    doomed = _with_all_derived(tx, start, [*_told_elsewhere(tx, said), *spared], words)
-    kinds = ("message", "memory", "moment", "reminder", "task")
-    return Reach(*([item.id for item in doomed if item.kind == kind] for kind in kinds))
+    affected = _with_all_derived(tx, start, [*_told_elsewhere(tx, said), *spared], words)
+
+    def ids_of(kind: ItemKind) -> list[int]:
+        return [item.id for item in affected if item.kind == kind]
+
+    return Reach(
+        messages=ids_of("message"),
+        memories=ids_of("memory"),
+        moments=ids_of("moment"),
+        reminders=ids_of("reminder"),
+        tasks=ids_of("task"),
+    )
 
 
 def count(tx: Tx, reach: Reach) -> Count:
@@ -68,7 +78,7 @@ def count(tx: Tx, reach: Reach) -> Count:
 
 
 def readers(tx: Tx, message_ids: Collection[int], memory_ids: Collection[int] = ()) -> list[ScopeId]:
-    """Every scope that could have read them. What was kept for the install, all could."""
+    """Return every scope that could have read these. What was kept for the install, all could."""
     return tx.column(
         """
         WITH holding AS (
@@ -102,7 +112,10 @@ def _first_stated(tx: Tx, message_ids: Collection[int], memory_ids: Collection[i
 
 
 def _told_elsewhere(tx: Tx, message_ids: list[int]) -> list[int]:
-    """Facts that stand without these messages: each word that they took from them is in another source too."""
+    """Return the facts that stand without these messages.
+
+    Each word that they took from them is in another source too.
+    """
     return tx.column(
         """
         SELECT id FROM (
@@ -120,17 +133,18 @@ def _told_elsewhere(tx: Tx, message_ids: list[int]) -> list[int]:
 
 
 def _with_all_derived(tx: Tx, start: set[Item], spared: list[int], words: list[str]) -> list[Item]:
-    """A reply that was shown something goes with it, but passes that on only if it has one of its `words`.
+    """Return the items with all that was derived from them.
 
-    Replies are recalled by later replies, so otherwise one old message would take most of them with it.
+    A reply that was shown something goes with it, but passes that on only if it has one of its `words`. Replies are
+    recalled by later replies, so otherwise one old message would take most of them with it.
     """
     return tx.all(
         Item,
         """
-        WITH RECURSIVE doomed (kind, id, is_start) AS (
+        WITH RECURSIVE affected (kind, id, is_start) AS (
             SELECT *, true FROM unnest(%(kinds)s::item_kind[], %(ids)s::bigint[])
             UNION
-            SELECT next.*, false FROM doomed d, LATERAL (
+            SELECT next.*, false FROM affected d, LATERAL (
                 SELECT s.kind, s.id FROM sources s WHERE (s.source_kind, s.source_id) = (d.kind, d.id)
                 AND NOT (s.kind = 'memory' AND s.id = ANY(%(spared)s::bigint[]))
                 AND NOT (s.kind = 'message' AND d.kind = 'memory' AND EXISTS (
@@ -143,7 +157,7 @@ def _with_all_derived(tx: Tx, start: set[Item], spared: list[int], words: list[s
                 UNION ALL SELECT 'memory', id FROM memories WHERE d.kind = 'message' AND message_id = d.id
             ) next
         )
-        SELECT DISTINCT kind, id FROM doomed
+        SELECT DISTINCT kind, id FROM affected
         """,
         kinds=[item.kind for item in start],
         ids=[item.id for item in start],

@@ -12,7 +12,9 @@ from core.memory import statements
 from core.memory.forgetting import word_forms
 from core.memory.statements import Stems
 
-_FRAMES = "live lives own owns prefer prefers enjoy enjoys user"  # Many unrelated facts are worded with these.
+_COMMON_FACT_WORDS = (
+    "live lives own owns prefer prefers enjoy enjoys user"  # Many unrelated facts are worded with these.
+)
 
 IS_THEIRS = """(
     %(by)s::bigint[] IS NULL OR m.author_id = ANY(%(by)s) OR (SELECT kind FROM scopes WHERE id = m.scope_id) <> 'room'
@@ -57,7 +59,10 @@ class Selection:
 def select(
     tx: Tx, message_ids: Collection[int], memory_ids: Collection[int], only_by: Sequence[AccountId], words: str = ""
 ) -> Selection:
-    """With no words and no memory to say what is meant, it is all of each message."""
+    """Work out what a request to forget covers.
+
+    With no words and no memory to say what is meant, it is all of each message.
+    """
     chosen = {*memory_ids, *earlier_versions(tx, memory_ids, only_by)}
     said = _messages(tx, {*message_ids, *source_texts(tx, chosen, only_by)})
     siblings = _kept_from(tx, [each.id for each in said], chosen)
@@ -72,12 +77,18 @@ def select(
     whole = [
         each for each in (*meant, *siblings, *said) if each.is_all_there_is and (words or each.id not in memory_ids)
     ]
-    remainders = [Remainder(each, rest) for each in whole if (rest := _unrelated(tx, each.text, subject, words))]
+    remainders = []
+    for each in whole:
+        if rest := _unrelated(tx, each.text, subject, words):
+            remainders.append(Remainder(each, rest))
     return Selection(message_ids, chosen, only_by, spared, remainders)
 
 
 def earlier_versions(tx: Tx, memory_ids: Collection[int], only_by: Sequence[AccountId]) -> list[int]:
-    """What these replaced, in any linked account, and every version of a story. What replaced them is not meant."""
+    """Return what these replaced, in any linked account, and every version of a story.
+
+    What replaced them is not meant.
+    """
     return tx.column(
         f"""
         WITH RECURSIVE line (id) AS (
@@ -102,7 +113,10 @@ def earlier_versions(tx: Tx, memory_ids: Collection[int], only_by: Sequence[Acco
 
 
 def source_texts(tx: Tx, memory_ids: Collection[int], only_by: Sequence[AccountId] | None) -> list[int]:
-    """What a statement was taken from. A summary's sources are a whole sitting, most of which is not meant."""
+    """Return the messages that statements were taken from.
+
+    A summary's sources are a whole stretch of talk, most of which is not meant.
+    """
     return tx.column(
         f"""
         SELECT id FROM messages m WHERE {IS_THEIRS} AND id IN (
@@ -120,14 +134,14 @@ def source_texts(tx: Tx, memory_ids: Collection[int], only_by: Sequence[AccountI
 def _subject(
     tx: Tx, words: str, asked_for: list[SourceMessage], meant: list[SourceMessage], said: list[SourceMessage]
 ) -> Stems:
-    """The words by which something is known to be about the same thing: "Maria", once she is the babysitter."""
+    """Return the stems by which something is known to be about the same thing: "Maria", once she is the babysitter."""
     stated = [each for each in meant if each.kind in ("fact", "trait", "note", "rule")]
     authors = tx.column(
         "SELECT name FROM accounts WHERE id = ANY(%(ids)s)", ids=[each.author_id for each in (*stated, *said)]
     )
     seeds = [each.text for each in asked_for if each in stated and (each.kind != "note" or not words)]
     asked, seed, names, common = statements.stems(
-        tx, [words, " ".join([words, *seeds]), " ".join(authors), f"{EVERYDAY} {_FRAMES}"]
+        tx, [words, " ".join([words, *seeds]), " ".join(authors), f"{EVERYDAY} {_COMMON_FACT_WORDS}"]
     )
     # A fact names its subject more exactly than a message does, whose one sentence may hold several.
     learned_from = set(source_texts(tx, [each.id for each in stated if each.kind != "note"], None))
@@ -135,11 +149,16 @@ def _subject(
     for each in (*stated, *(message for message in said if message.id not in learned_from)):
         clauses = statements.stems(tx, statements.clauses(each.text))
         about = [clause for clause in clauses if clause & (seed - names)]
-        found.update(*(about or (clauses if each in stated else [])))
-    return asked | (found - names - common) or seed - names
+        if about:
+            found.update(*about)
+        elif each in stated:
+            found.update(*clauses)
+    subject = asked | (found - names - common)
+    return subject or seed - names
 
 
 def _unrelated(tx: Tx, text: str, subject: Stems, words: str) -> str:
+    """Return the clauses of a text that are about something else and can stand alone, if any is about the subject."""
     clauses = statements.clauses(text)
     looks = zip(statements.stems(tx, clauses), word_forms.found_in(tx, clauses, words), strict=True)
     is_related = [has_words or bool(stems & subject) for stems, has_words in looks]

@@ -11,8 +11,8 @@ from core.people.secrets.words import Kind
 JOINED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 """Kana, Han and Hangul, in which nothing need part a word from its neighbour."""
 
-_REACH = 240  # Characters after a label. A seed phrase has up to 24 words.
-_LIST_REACH = 2000
+_VALUE_DISTANCE = 240  # Characters after a label. A seed phrase has up to 24 words.
+_LIST_DISTANCE = 2000
 _MOST_BETWEEN = 8  # Words between a label and its value.
 _LETTER = rf"[^\W{JOINED}]"
 _PREFIXED = f"(?=[{JOINED}\u0600-\u06ff])"  # Arabic joins its prepositions to the next word.
@@ -46,7 +46,7 @@ _TOKEN = re.compile(
     rf"|(?P<sign>[:=：]+|[-–—]+>?(?=\s)|→)|(?P<end>[\n。？！；])|(?P<joined>[{JOINED}]+)"
     rf"|[^\s:：，、。？！；{JOINED}](?:[^\s：，、。？！；:{JOINED}]|:(?=\S))*"
 )
-_JOINED_COPULA = re.compile("(?:是|为|為|成|は|は今|[은는이가])$")
+_CJK_COPULA = re.compile("(?:是|为|為|成|は|は今|[은는이가])$")
 _NOT_A_VALUE = re.compile(
     r"\w+://.*|www\..*|[^@]+@[\w-]+\.[a-z.]{2,}|\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d+|\d\d?:\d\d.*|\d+(?:st|nd|rd|th|[ap]m|k)"
     r"|[$€£]\d[\d,.]*|\d+-[a-z]+|[<{\[(].*|\$\{.*|\$[A-Z_]+|[*x•.]+|[~/].*/.*|[\w.]+[(\[].*|[a-z_]+(?:\.[a-z_]+)+|\\.*"
@@ -110,11 +110,11 @@ class _Token:
     @property
     def joins(self) -> bool:
         """Whether it is what stands between a label and its value."""
-        return self.is_sign or self.word in words.COPULAS or bool(_JOINED_COPULA.search(self.text))
+        return self.is_sign or self.word in words.COPULAS or bool(_CJK_COPULA.search(self.text))
 
 
 def lowered(text: str) -> str:
-    """The text in lower case, with each character in its place."""
+    """Return the text in lower case, with each character in its place."""
     return text.replace("İ", "i").lower()
 
 
@@ -124,14 +124,16 @@ def labels(text: str) -> list[Label]:
 
 
 def find(text: str) -> list[Found]:
-    """Each secret that the text states, once."""
+    """Return each secret that the text states, once."""
     found = [Found(match["value"], kind) for kind, shape in _SHAPES for match in shape.finditer(text)]
     found += [Found(match[0], "card") for match in _CARD.finditer(text) if _passes_luhn(match[0])]
-    found += [Found(value, "password") for match in _LOGIN.finditer(text) if _is_odd(value := _bare(match["value"]))]
-    found += [Found(value, "password") for match in _PASS.finditer(text) if _is_odd(value := _bare(match["value"]))]
+    for pattern in (_LOGIN, _PASS):
+        values = (_stripped(match["value"]) for match in pattern.finditer(text))
+        found += [Found(value, "password") for value in values if _looks_like_password(value)]
     for label in labels(text):
-        if named := _value_after(text, label) or _value_before(text, label):
-            found.append(Found(named, label.kind))
+        labelled = _value_after(text, label) or _value_before(text, label)
+        if labelled:
+            found.append(Found(labelled, label.kind))
         found += [Found(value, label.kind) for value in _further_values(text, label)]
     return list({each.value: each for each in found}.values())
 
@@ -141,29 +143,31 @@ def holds_secret(text: str) -> bool:
 
 
 def find_answer(question: str, answer: str) -> list[Found]:
-    """A secret that is a message by itself, after one that asks for it or leads up to it."""
-    named, value = labels(question), _bare(answer.strip())
-    if named and not find(question) and len(value.split()) == 1 and _fits(value, named[-1].kind):
+    """Return a secret that is a message by itself, after one that asks for it or leads up to it."""
+    named = labels(question)
+    value = _stripped(answer.strip())
+    if named and not find(question) and len(value.split()) == 1 and _has_shape_of(value, named[-1].kind):
         return [Found(value, named[-1].kind)]
     return []
 
 
 def find_correction(earlier: str, text: str) -> list[Found]:
-    """A secret that a message gives in place of the one in its writer's last, as in "oops, I meant hunter3"."""
-    stated, correction = find(earlier), _CORRECTION.fullmatch(text.strip())
-    value = _bare(correction["value"]) if correction else ""
-    return [Found(value, stated[-1].kind)] if stated and _fits(value, stated[-1].kind) else []
+    """Return a secret that replaces the one in its writer's last message, as in "oops, I meant hunter3"."""
+    stated = find(earlier)
+    correction = _CORRECTION.fullmatch(text.strip())
+    value = _stripped(correction["value"]) if correction else ""
+    return [Found(value, stated[-1].kind)] if stated and _has_shape_of(value, stated[-1].kind) else []
 
 
 def _further_values(text: str, label: Label) -> list[str]:
-    """Those that share a label: each of a list under "passwords:", and the one after "the new one is"."""
+    """Return the values that share a label: each of a list under "passwords:", and one after "the new one is"."""
     rest = text[label.end :]
-    values = [_bare(match["value"]) for match in _NEW_VALUE.finditer(rest[:_REACH])]
-    is_heading = re.match(r"(?: \w+){0,3}(?: are)?:", rest)
-    if is_heading and _SEVERAL.fullmatch(lowered(text[label.start : label.end])):
-        listed = rest[is_heading.end() : _LIST_REACH].strip().partition("\n\n")[0]
-        values += filter(_is_odd, map(_bare, re.split(r"\s+|:(?!//)", listed)))
-    return [value for value in values if _fits(value, label.kind)]
+    values = [_stripped(match["value"]) for match in _NEW_VALUE.finditer(rest[:_VALUE_DISTANCE])]
+    heading = re.match(r"(?: \w+){0,3}(?: are)?:", rest)
+    if heading and _SEVERAL.fullmatch(lowered(text[label.start : label.end])):
+        listed = rest[heading.end() : _LIST_DISTANCE].strip().partition("\n\n")[0]
+        values += filter(_looks_like_password, map(_stripped, re.split(r"\s+|:(?!//)", listed)))
+    return [value for value in values if _has_shape_of(value, label.kind)]
 
 
 def _passes_luhn(number: str) -> bool:
@@ -171,8 +175,8 @@ def _passes_luhn(number: str) -> bool:
     return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0
 
 
-def _bare(token: str) -> str:
-    """The token without the punctuation and emphasis around it."""
+def _stripped(token: str) -> str:
+    """Return the token without the punctuation and emphasis around it."""
     token = token.rstrip(".,;?…।؟،")
     token = token.removeprefix("**").removesuffix("**")
     if emphasised := re.fullmatch(r"(\*|__?)(.+?)\1[.!]?", token):
@@ -181,7 +185,7 @@ def _bare(token: str) -> str:
 
 
 def _tokens(text: str) -> Iterator[_Token]:
-    """As far as the end of the first sentence. A colon may have its value alone on the next line."""
+    """Yield the tokens of the first sentence. A colon may have its value alone on the next line."""
     after_sign = False
     for match in _TOKEN.finditer(text):
         if match["end"]:
@@ -191,7 +195,7 @@ def _tokens(text: str) -> Iterator[_Token]:
         after_sign = bool(match["sign"])
         if quoted := next(filter(None, match.group(*"abcde")), None):
             yield _Token(quoted, is_quoted=True)
-        elif bare := _bare(match[0]):
+        elif bare := _stripped(match[0]):
             ends_sentence = match[0][-1] in ".?!।؟"
             yield _Token(bare, is_sign=after_sign, ends_clause=ends_sentence or match[0][-1] in ",;،")
             if ends_sentence:
@@ -200,8 +204,8 @@ def _tokens(text: str) -> Iterator[_Token]:
             return
 
 
-def _is_odd(token: str) -> bool:
-    """Whether it is unlike any word, name or number that a sentence would have."""
+def _looks_like_password(token: str) -> bool:
+    """Return whether it is unlike any word, name or number that a sentence would have."""
     core = token.rstrip("!")
     if len(core) < 4 or _NOT_A_VALUE.fullmatch(core) or re.split("['’]", core.lower())[0] in words.NAMES:
         return False
@@ -215,22 +219,23 @@ def _is_number(token: str, least: int) -> bool:
     return bool(re.fullmatch(r"[#*]?\d[\d -]*[#*]?!?", token)) and digits >= least and not is_date
 
 
-def _fits(token: str, kind: Kind) -> bool:
-    """Whether its shape alone makes it a secret of this kind, once one has been named."""
+def _has_shape_of(token: str, kind: Kind) -> bool:
+    """Return whether its shape alone makes it a secret of this kind, once one has been named."""
     if kind == "card":
         return _is_number(token, 13)
     if kind == "key":
-        return len(token) >= 12 and _is_odd(token)
-    return _is_number(token, 4) or _is_odd(token)
+        return len(token) >= 12 and _looks_like_password(token)
+    return _is_number(token, 4) or _looks_like_password(token)
 
 
 def _value_after(text: str, label: Label) -> str | None:
-    rest = text[label.end : label.end + _REACH]
-    line = text[max(label.start - _REACH, 0) : label.end].rpartition("\n")[2] + rest.partition("\n")[0]
+    """Return the value that follows a label in its sentence, if there is one."""
+    rest = text[label.end : label.end + _VALUE_DISTANCE]
+    line = text[max(label.start - _VALUE_DISTANCE, 0) : label.end].rpartition("\n")[2] + rest.partition("\n")[0]
     if _SOURCE_CODE.search(line) or rest.startswith("`"):  # There, "password" is mostly a variable's name.
         assigned = _ASSIGNED.match(rest)
-        value = assigned["quoted"] or assigned["bare"] if assigned else ""
-        if _fits(value, label.kind):
+        value = (assigned["quoted"] or assigned["bare"]) if assigned else ""
+        if _has_shape_of(value, label.kind):
             return value
         if not re.match(r"(?: \w+){0,4} is ", rest):
             return None
@@ -246,7 +251,8 @@ def _value_after(text: str, label: Label) -> str | None:
     is_foreign = bool(_NOT_LATIN.search(name))
     plain = None
     for place, token in enumerate(tokens[: _MOST_BETWEEN + 1]):
-        before, after = tokens[:place], tokens[place + 1 :]
+        before = tokens[:place]
+        after = tokens[place + 1 :]
         if _begins_another_statement(token, before):
             break
         joiner = next((each for each in reversed(before) if each.word not in words.ADVERBS), None)
@@ -269,22 +275,22 @@ def _value_after(text: str, label: Label) -> str | None:
 
 
 def _begins_another_statement(token: _Token, before: Sequence[_Token]) -> bool:
-    """As "my" does in "the password is on the fridge and my flight is BA2490"."""
+    """Return whether a new clause starts, as at "my" in "the password is on the fridge and my flight is BA2490"."""
     return token.word in ("my", "our") and any(each.joins for each in before) and before[-1].word in ("and", "but")
 
 
 def _is_value(token: _Token, kind: Kind, before: Sequence[_Token], after: Sequence[_Token], *, is_joined: bool) -> bool:
     if token.is_quoted:
         is_said = (is_joined or not before) and kind in ("password", "phrase") and token.word not in words.REMARKS
-        return _fits(token.text, kind) or (is_said and not _NOT_A_VALUE.fullmatch(token.text))
+        return _has_shape_of(token.text, kind) or (is_said and not _NOT_A_VALUE.fullmatch(token.text))
     if after and not token.ends_clause and after[0].word in words.UNITS:
         return False
     is_purpose = not is_joined and not token.ends_clause and any(each.joins for each in after[:3])
-    if is_purpose and any(_fits(each.text, kind) for each in after[:5]):  # "The code for flat 1204 is 5566."
+    if is_purpose and any(_has_shape_of(each.text, kind) for each in after[:5]):  # "The code for flat 1204 is 5566."
         return False
     if kind == "code" and is_joined and _is_number(token.text, 3):
         return True
-    if not _fits(token.text, kind):
+    if not _has_shape_of(token.text, kind):
         return False
     if is_joined or not before:
         return True
@@ -294,7 +300,7 @@ def _is_value(token: _Token, kind: Kind, before: Sequence[_Token], after: Sequen
 
 
 def _names_the_label(before: Sequence[_Token], name: str, *, is_changed: bool) -> bool:
-    """Whether the words up to "is" only say what the secret is for, as in "password for the shop is"."""
+    """Return whether the words up to "is" only say what the secret is for, as in "password for the shop is"."""
     between = [each for each in before if each.word not in words.ADVERBS]
     if between[-1].word == "to" and not (is_changed or name.startswith("has")):
         return False
@@ -309,7 +315,10 @@ def _names_the_label(before: Sequence[_Token], name: str, *, is_changed: bool) -
 
 
 def _plain_words(tokens: Sequence[_Token], kind: Kind) -> str | None:
-    """A password made of ordinary words: all of a clause, with none that a sentence about a password would have."""
+    """Return a password made of ordinary words.
+
+    It is all of a clause, with no word that a sentence about a password would have.
+    """
     clause: list[str] = []
     for token in tokens:
         is_other_script = bool(clause) and clause[0].isascii() and bool(_NOT_LATIN.search(token.text))
@@ -333,8 +342,10 @@ def _plain_words(tokens: Sequence[_Token], kind: Kind) -> str | None:
 
 
 def _value_before(text: str, label: Label) -> str | None:
-    """As in "4471 is the door code"."""
+    """Return the value that stands before its label, as in "4471 is the door code"."""
     match = _BEFORE.search(text[max(label.start - 100, 0) : label.start])
-    value = _bare(match["value"]).strip("\"'“”`") if match else ""
+    value = _stripped(match["value"]).strip("\"'“”`") if match else ""
     following = text[label.end : label.end + 20].lower().split()
-    return value if _fits(value, label.kind) and not words.OTHER_THINGS & set(following[:1]) else None
+    if following and following[0] in words.OTHER_THINGS:
+        return None
+    return value if _has_shape_of(value, label.kind) else None

@@ -31,7 +31,7 @@ class Mask:
         return f"[secret {tag_of(value, self.salt)}]"
 
     def hide(self, text: str) -> str:
-        """The text with a placeholder for each value, however it is escaped, spaced, capitalised or cut short."""
+        """Put a placeholder for each value, however it is escaped, spaced, capitalised or cut short."""
         if not self.values:
             return text
         squeezed = _squeezed(text)
@@ -50,9 +50,10 @@ class Mask:
         return _CUT.sub(self._hide_cut, text) if "…" in text else text
 
     def _replacement(self, match: re.Match[str], present: list[str]) -> str:
-        if (match.lastindex or 0) <= PLACEHOLDER.groups:
+        value_number = (match.lastindex or 0) - PLACEHOLDER.groups  # Each value has a group, after the placeholder's.
+        if value_number <= 0:
             return match[0]
-        matched = present[(match.lastindex or 0) - PLACEHOLDER.groups - 1]
+        matched = present[value_number - 1]
         return self.placeholder(match[0] if match[0] in self.values else matched)
 
     def _hide_piece(self, match: re.Match[str]) -> str:
@@ -97,7 +98,7 @@ def _pattern(value: str) -> str:
 
 
 def reveal(markdown: str, values: Mapping[str, str]) -> str:
-    """The text with each value, by its tag, in its placeholder's place.
+    """Return the text with each value, by its tag, in its placeholder's place.
 
     Outside text can steer a model into writing a link, which a chat app may fetch by itself. So beside a link, the
     values follow in paragraphs of their own.

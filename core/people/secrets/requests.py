@@ -40,8 +40,11 @@ class Subject:
 
 
 def read(text: str) -> Subject | None:
-    """The secret that a message asks for, if it does nothing else."""
-    if len(text) > _LONGEST or len(named := detection.labels(text)) != 1 or detection.holds_secret(text):
+    """Return the secret that a message asks for, if it does nothing else."""
+    if len(text) > _LONGEST:
+        return None
+    named = detection.labels(text)
+    if len(named) != 1 or detection.holds_secret(text):
         return None
     lowered = detection.lowered(text).replace("’", "'")
     said = _WORD.findall(lowered)
@@ -60,16 +63,16 @@ def read(text: str) -> Subject | None:
 def subject_of(text: str, kind: Kind) -> Subject:
     named = detection.labels(text)
     if not named:
-        return Subject(kind, frozenset(), _telling(text))
+        return Subject(kind, frozenset(), _distinctive_words(text))
     label = named[0]
-    name = _telling(_GENERIC.sub(" ", detection.lowered(text[label.start : label.end])))
-    purpose = _telling(f"{text[: label.start]} {text[label.end :]}")
+    name = _distinctive_words(_GENERIC.sub(" ", detection.lowered(text[label.start : label.end])))
+    purpose = _distinctive_words(f"{text[: label.start]} {text[label.end :]}")
     if kind == "password" and _GENERIC.search(detection.lowered(text[label.start : label.end])):
         return Subject(kind, frozenset(), purpose | name)  # As in "Routerpasswort".
     return Subject(kind, name, purpose)
 
 
-def _telling(text: str) -> frozenset[str]:
+def _distinctive_words(text: str) -> frozenset[str]:
     plain = re.sub(r"wi-fi|wlan", "wifi", detection.lowered(text).replace("’", "'"))
     plain = _SCRIPT_CHANGE.sub(r" \g<0> ", _JOINED_FILLER.sub(" ", plain))
     found = (word for word in _WORD.findall(plain) if word not in _FILLER)

@@ -9,7 +9,7 @@ from core.people.secrets import detection, masking
 from core.people.secrets.detection import Found
 from core.people.secrets.masking import PLACEHOLDER, Mask
 
-_AT_ONCE = 5000
+_BATCH_SIZE = 5000
 _IN_SCOPES = "(%(scopes)s::bigint[] IS NULL OR scope_id = ANY(%(scopes)s))"
 
 # Each text that may hold a secret, with the message before one that is short enough to be nothing else.
@@ -34,7 +34,7 @@ _QUEUED = f"""
                ) latest WHERE author_id = m.author_id AND origin <> 'bethink' ORDER BY seq DESC LIMIT 1
            ) END, '') AS own_last
     FROM (
-        SELECT * FROM unscreened WHERE {_IN_SCOPES} AND id > %(after)s ORDER BY id LIMIT {_AT_ONCE}
+        SELECT * FROM unscreened WHERE {_IN_SCOPES} AND id > %(after)s ORDER BY id LIMIT {_BATCH_SIZE}
     ) q LEFT JOIN messages m ON q.holder = 'messages' AND m.id = q.holder_id ORDER BY q.id
 """
 
@@ -58,9 +58,9 @@ class _Queued:
 
 
 def mask(tx: Tx, scope_ids: Collection[ScopeId] | None) -> Mask:
-    """Every secret of these scopes, or of all. It waits for no other transaction."""
+    """Return a mask of every secret of these scopes, or of all. It waits for no other transaction."""
     scopes = None if scope_ids is None else list(scope_ids)
-    fresh = _screen(tx, scopes)
+    fresh = _scan_queued(tx, scopes)
     salt, *known = tx.value(
         f"SELECT id::text || ARRAY(SELECT DISTINCT value FROM secrets WHERE {_IN_SCOPES}) FROM install", scopes=scopes
     )
@@ -68,15 +68,18 @@ def mask(tx: Tx, scope_ids: Collection[ScopeId] | None) -> Mask:
 
 
 def revealed(tx: Tx, markdown: str, scope_ids: Collection[ScopeId]) -> str:
-    """The text with the secrets of these scopes in place of their placeholders. Any other placeholder stays."""
+    """Return the text with the secrets of these scopes in place of their placeholders. Any other placeholder stays."""
     if not PLACEHOLDER.search(markdown):
         return markdown
     known = mask(tx, scope_ids)
     return masking.reveal(markdown, {masking.tag_of(value, known.salt): value for value in known.values})
 
 
-def _screen(tx: Tx, scopes: list[ScopeId] | None) -> list[str]:
-    """Reads the queued texts, and returns their secrets. What another transaction holds is left to it to keep."""
+def _scan_queued(tx: Tx, scopes: list[ScopeId] | None) -> list[str]:
+    """Read the queued texts, and store and return their secrets.
+
+    Those of a text that another transaction has locked are left to it to store.
+    """
     values: list[str] = []
     after = 0
     while queued := tx.all(_Queued, _QUEUED, scopes=scopes, after=after):
@@ -101,7 +104,7 @@ def _screen(tx: Tx, scopes: list[ScopeId] | None) -> list[str]:
             values=[secret.value for _, secret in found],
         )
         values += [secret.value for _, secret in found]
-        if len(queued) < _AT_ONCE:
+        if len(queued) < _BATCH_SIZE:
             break
         after = queued[-1].place
     return values

@@ -174,6 +174,6 @@ def test_replies_get_a_free_slot_before_background_work():
     with slots.take(urgent=True):
         for urgent in (False, True):
             threading.Thread(target=wait, args=(urgent,)).start()
-            eventually(lambda urgent=urgent: slots._waiting[urgent])
+            eventually(lambda urgent=urgent: slots._urgent_waiters if urgent else slots._other_waiters)
     eventually(lambda: len(order) == 2)
     assert order == [True, False]

@@ -25,7 +25,8 @@ def read(data: bytes, longest_edge: int) -> bytes:
             image = _reduced(opened, max(max(opened.size) // longest_edge, 1))
             image.getexif()[ExifTags.Base.Orientation] = opened.getexif().get(ExifTags.Base.Orientation, 1)
         image.thumbnail((longest_edge, longest_edge))
-        ImageOps.exif_transpose(image).save(written := io.BytesIO(), "JPEG", quality=88)
+        written = io.BytesIO()
+        ImageOps.exif_transpose(image).save(written, "JPEG", quality=88)
     except Unreadable:
         raise
     except Exception:  # A damaged file can raise anything.

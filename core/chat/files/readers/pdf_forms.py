@@ -53,10 +53,13 @@ def filled_in(document: PdfDocument, page: PdfPage, printed: PdfTextPage) -> lis
 
 
 def _field(document: PdfDocument, annotation: object) -> _Field | None:
-    box, form, subtype = raw.FS_RECTF(), document.formenv, raw.FPDFAnnot_GetSubtype(annotation)
+    box = raw.FS_RECTF()
+    form = document.formenv
+    subtype = raw.FPDFAnnot_GetSubtype(annotation)
     if not raw.FPDFAnnot_GetRect(annotation, box) or raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
         return None
-    (left, right), (bottom, top) = sorted((box.left, box.right)), sorted((box.bottom, box.top))
+    left, right = sorted((box.left, box.right))
+    bottom, top = sorted((box.bottom, box.top))
     if subtype == raw.FPDF_ANNOT_FREETEXT:
         return _Field(left, bottom, right, top, _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"))
     if subtype != raw.FPDF_ANNOT_WIDGET or not form:
@@ -103,8 +106,10 @@ def _printed_label(field: _Field, fields: Sequence[_Field], printed: PdfTextPage
 
     if field.kind not in _BOXES:
         above = _words(printed, field.left, field.top, field.right, field.top + _LINE)
-        is_near = between(field.left - _NEAR, field.left)
-        return _Label((before(field) or above) if is_near else (above or before(field)))
+        has_words_near = bool(between(field.left - _NEAR, field.left))
+        if has_words_near:
+            return _Label(before(field) or above)
+        return _Label(above or before(field))
     boxes = [other for other in row if other.kind in _BOXES] or [field]
     if not between(boxes[-1].right, boxes[-1].right + 2 * _LINE) and before(field):
         return _Label(before(field))  # The row ends with a box, so its captions come first: "Yes [ ] No [ ]".
@@ -123,9 +128,11 @@ def _words(printed: PdfTextPage, left: float, bottom: float, right: float, top: 
 def _line(field: _Field, printed: _Label) -> str:
     """Return "label: value". A label that was told by its place has the field's name beside it, as a check."""
     if field.kind == raw.FPDF_FORMFIELD_RADIOBUTTON:
-        label, value = printed.question, printed.caption or field.value
+        label = printed.question
+        value = printed.caption or field.value
     else:
-        label, value = " - ".join(filter(None, (printed.question, printed.caption))), field.value
+        label = " - ".join(filter(None, (printed.question, printed.caption)))
+        value = field.value
     if field.description:
         label = field.description.rstrip(": ")
     elif field.name.casefold() not in label.casefold():

@@ -41,7 +41,9 @@ def _past_or_to(found: Found) -> Phrase | None:
     is_range = found["way"] in ("to", "until") and found["by"].isdigit() and minutes < 13 and minutes % 5  # 2 to 4pm
     if clock is None or minutes > 59 or is_range:
         return None
-    return Phrase(clocks=(clock._replace(seconds=minutes * (60 if found["way"] in ("past", "after", "") else -60)),))
+    if found["way"] not in ("past", "after", ""):
+        minutes = -minutes
+    return Phrase(clocks=(clock._replace(seconds=minutes * 60),))
 
 
 @piece(

@@ -41,7 +41,9 @@ def _week_on(found: Found) -> Phrase:
 )
 def _relative(found: Found) -> Phrase:
     word = found["word"]
-    return Phrase(days_ahead=2 if "after" in word or "over" in word else {"today": 0, "yesterday": -1}.get(word, 1))
+    if "after" in word or word == "overmorrow":
+        return Phrase(days_ahead=2)
+    return Phrase(days_ahead={"today": 0, "yesterday": -1}.get(word, 1))
 
 
 @piece(rf"(?:on |for )?(?:(?:this|next|the|following|coming) )*(?:{time_words.UNDATED_HOLIDAYS}){IN_YEAR}")
@@ -71,7 +73,8 @@ def _holiday(found: Found) -> Phrase:
     rf"{ON}(?P<day>{DAY}) (?P<month>{MONTH}) (?P<year>2[4-9]|[3-9]\d)",
 )
 def _date(found: Found) -> Phrase:
-    month, day = month_of(found["month"]), place_of(found["day"])
+    month = month_of(found["month"])
+    day = place_of(found["day"])
     return Phrase(year=year_of(found), months=(month,), month_days=(day,), is_habit=bool(group(found, "every")))
 
 
@@ -127,7 +130,8 @@ def _year_end(found: Found) -> Phrase:
     rf"{ON}(?P<days>{WEEKDAY}) (?:, )?(?P<day>1[3-9]|[23]\d|\d\d?(?= (?:, )?at ))",
 )
 def _weekday(found: Found) -> Phrase:
-    words, lead = found["days"], group(found, "which")
+    words = found["days"]
+    lead = group(found, "which")
     which: Literal["this", "next", "last"] | None = None
     if "next" in lead or "following" in lead:
         which = "next"
@@ -149,8 +153,10 @@ def _weekday(found: Found) -> Phrase:
     r"(?:on|at|over|during|for) (?P<lead>the) (?P<unit>weekend)",
 )
 def _period(found: Found) -> Phrase:
-    ahead = {"after next": 2, "next": 1, "following": 1, "coming": found["unit"] != "weekend", "last": -1}
-    return Phrase(period=Step(found["unit"], int(ahead.get(found["lead"], 0))))
+    if (found["lead"], found["unit"]) == ("coming", "weekend"):
+        return Phrase(period=Step("weekend", 0))
+    ahead = {"after next": 2, "next": 1, "following": 1, "coming": 1, "last": -1}
+    return Phrase(period=Step(found["unit"], ahead.get(found["lead"], 0)))
 
 
 @piece(rf"(?:(?:in|of|during) (?:next |this )?|next |this |(?P<every>(?:of |in )?every ))(?P<month>{MONTH}){IN_YEAR}")

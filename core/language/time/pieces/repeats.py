@@ -29,7 +29,9 @@ def _every_weekday(found: Found) -> Phrase | None:
     other = group(found, "other").strip()
     if other == "1th":
         return None
-    step = Step("week", 2 if other == "other" else place_of(other)) if other else None
+    step = None
+    if other:
+        step = Step("week", 2 if other == "other" else place_of(other))
     return Phrase(weekdays=weekdays_of(found["days"]), is_habit=True, every=step)
 
 
@@ -89,6 +91,7 @@ def _on_the_hour(found: Found) -> Phrase:
 @piece(r"(?:from|between) (\d\d?|noon)(?::(\d\d))?(?: ([ap]m))?(?: (?:to |and |until |- )?|-)"
        r"(\d\d?|noon|midnight)(?::(\d\d))?(?: ([ap]m))?")  # fmt: skip
 def _window(found: Found) -> Phrase | None:
-    groups = found.groups("")
-    opens, closes = clock_of(*groups[:3]), clock_of(*groups[3:])
+    from_hour, from_minute, from_half, to_hour, to_minute, to_half = found.groups("")
+    opens = clock_of(from_hour, from_minute, from_half)
+    closes = clock_of(to_hour, to_minute, to_half)
     return Phrase(window=(opens, closes)) if opens and closes else None

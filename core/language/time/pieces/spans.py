@@ -34,10 +34,8 @@ def _in_minutes(found: Found) -> Phrase:
 
 @piece(rf"(?:by )?{SPAN} (?P<way>later|earlier|sooner|ago)")
 def _shift(found: Found) -> Phrase:
-    return Phrase(
-        span=span_of(found["span"]) if found["way"] == "later" else -span_of(found["span"]),
-        shifts=found["way"] != "ago",
-    )
+    span = span_of(found["span"])
+    return Phrase(span=span if found["way"] == "later" else -span, shifts=found["way"] != "ago")
 
 
 @piece(
@@ -45,12 +43,14 @@ def _shift(found: Found) -> Phrase:
     rf"(?P<span>(?:a|\d) week)(?P<way>)(?= (?:on |next )?(?:{WEEKDAY}|today|tomorrow) )",
 )
 def _offset(found: Found) -> Phrase:
-    return Phrase(offset=-span_of(found["span"]) if found["way"] in ("before", "prior to") else span_of(found["span"]))
+    span = span_of(found["span"])
+    return Phrase(offset=-span if found["way"] in ("before", "prior to") else span)
 
 
 @piece(rf"{ON}(?:the )?(?P<unit>day|week) (?P<way>after|before)(?! next $)(?! tomorrow )")
 def _next_to(found: Found) -> Phrase:
-    return Phrase(offset=Span(days=(1 if found["unit"] == "day" else 7) * (1 if found["way"] == "after" else -1)))
+    span = Span(days=1 if found["unit"] == "day" else 7)
+    return Phrase(offset=span if found["way"] == "after" else -span)
 
 
 @piece(rf"for (?:the next )?{SPAN}", "for the next (?P<unit>hour|day|week|fortnight|month|year)")

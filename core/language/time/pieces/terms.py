@@ -52,7 +52,7 @@ def group(found: Found, name: str) -> str:
 
 
 def place_of(words: str) -> int:
-    """Such as "3th", or "second to last", which is -2."""
+    """Return the number of an ordinal such as "3th", or "second to last", which is -2."""
     first = words.split()[0]
     number = {"second": 2, "penultimate": -2, "last": 1}.get(first) or int(first.removesuffix("th"))
     return -number if words.endswith("last") else number
@@ -60,7 +60,9 @@ def place_of(words: str) -> int:
 
 def year_of(found: Found) -> int | None:
     digits = group(found, "year").replace(" ", "")
-    return int(digits) + (2000 if len(digits) == 2 else 0) if digits else None
+    if not digits:
+        return None
+    return 2000 + int(digits) if len(digits) == 2 else int(digits)
 
 
 def month_of(word: str) -> int:
@@ -79,15 +81,19 @@ def _amount(words: str) -> Fraction:
     total = Fraction(1)
     for place, word in enumerate(whole.replace(" of", "").split()):
         value = Fraction(time_words.AMOUNTS.get(word, word))
-        total = total + value if place and "/" in word else total * value
-    return total + Fraction(bool(rest), 2)
+        if place and "/" in word:  # "1 1/2"
+            total += value
+        else:  # "half a", "2 dozen"
+            total *= value
+    return total + Fraction(1, 2) if rest else total
 
 
 def span_of(terms: str) -> Span:
     months = days = seconds = Fraction(0)
     for words, word, tail in _TERMS.findall(terms):
         unit, size = time_words.UNITS[word]
-        amount = size * (_amount(words) + (Fraction(1, 2) if "half" in tail else Fraction(int(tail or 0), 60)))
+        fraction = Fraction(1, 2) if "half" in tail else Fraction(int(tail or 0), 60)  # "an hour and a half", "1 h 30"
+        amount = size * (_amount(words) + fraction)
         if unit in ("month", "year"):
             months += amount * (12 if unit == "year" else 1)
         elif unit in ("day", "week"):
