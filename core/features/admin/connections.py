@@ -25,7 +25,7 @@ class Connection:
 
 
 def _model(role: ModelRole, settings: Settings) -> object:
-    """None for a role that only borrows the reply model or its server, since that one stands for it."""
+    """Return what a role connects with, or None if it only borrows the reply model or its server."""
     if role == "transcription":
         has_own = settings.transcription_base_url or settings.transcription_api_key
         return transcription_target(settings) if has_own else None

@@ -18,14 +18,14 @@ def key_file(settings: Settings) -> Path:
 
 
 def encrypt(settings: Settings, text: str) -> str:
-    """Makes the key file on first use. Raises `OSError` if that cannot be written or read."""
+    """Encrypt it, and make the key file on first use. Raises `OSError` if that cannot be written or read."""
     if not (settings.secret_key or key_file(settings).exists()):
         create_key_file(key_file(settings), secrets.token_urlsafe(32))
     return _cipher(_key(settings)).encrypt(text.encode()).decode()
 
 
 def decrypt(settings: Settings, sealed: str) -> str | None:
-    """None if the key is lost, or is not the one that sealed it."""
+    """Return the text, or None if the key is lost or is not the one that encrypted it."""
     try:
         return _cipher(_key(settings)).decrypt(sealed).decode()
     except (OSError, InvalidToken):
@@ -42,7 +42,7 @@ def _key(settings: Settings) -> bytes:
 
 @lru_cache(maxsize=2)
 def _cipher(key: bytes) -> Fernet:
-    """Stretched, since a person may have chosen it."""
+    """Build the cipher. The key is stretched, since a person may have chosen it."""
     return Fernet(base64.urlsafe_b64encode(Scrypt(b"bethink settings", 32, n=2**14, r=8, p=1).derive(key)))
 
 

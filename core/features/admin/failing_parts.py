@@ -21,7 +21,10 @@ class Failing:
 
 
 def failing(tx: Tx, settings: Settings) -> list[Failing]:
-    """A platform's own account of its trouble goes before the mere sign that it is missing."""
+    """Return the parts that are failing.
+
+    A platform's own account of its trouble goes before the mere sign that it is missing.
+    """
     parts = connections.parts(settings)
     recorded = part_failures.read(tx)
     problems = {part.name: recorded[part.name] for part in parts if part.name in recorded and part.connection(settings)}

@@ -60,7 +60,7 @@ def sent_to(settings: Settings) -> dict[str, tuple[str, ...]]:
 
 
 def server_for(settings: Settings, secret: str, values: Mapping[str, object]) -> str:
-    """Empty for a secret that is sent nowhere, or that holds its own address."""
+    """Return the address that a secret is sent to, or "" if it is sent nowhere or holds its own address."""
     otherwise = OPENAI if secret.endswith("_api_key") else ""
     address = next((values[name] for name in sent_to(settings).get(secret, ()) if values.get(name)), otherwise)
     return str(address).rstrip("/")

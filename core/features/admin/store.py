@@ -30,7 +30,7 @@ def version(tx: Tx) -> int:
 
 
 def begin_change(tx: Tx) -> None:
-    """Tells every process to read them again once `tx` commits. Other changes wait for it."""
+    """Tell every process to read them again once `tx` commits. Other changes wait for it."""
     tx.run("UPDATE install SET settings_version = settings_version + 1, settings_changed_at = now()")
 
 
@@ -39,7 +39,7 @@ def changed_within(tx: Tx, span: timedelta) -> bool:
 
 
 def read(tx: Tx, settings: Settings) -> dict[str, StoredSetting]:
-    """A row for a setting that only the host may set is ignored, however it got there."""
+    """Return the stored settings. A row for a setting that only the host may set is ignored, however it got there."""
     rows = tx.all(_Row, "SELECT name, value, sealed FROM stored_settings")
     names = settable.names(settings)
     return {row.name: _opened(settings, row) for row in rows if row.name in names}
@@ -67,5 +67,5 @@ def write(tx: Tx, settings: Settings, name: str, stored: StoredSetting) -> None:
 
 
 def drop(tx: Tx, names: Collection[str]) -> list[str]:
-    """Returns those that were stored."""
+    """Delete these settings, and return the names of those that were stored."""
     return tx.column("DELETE FROM stored_settings WHERE name = ANY(%(names)s) RETURNING name", names=list(names))

@@ -35,7 +35,7 @@ def tools(request: Request, words: str) -> Reply:
 
 
 def visible(request: Request) -> list[Tool]:
-    """Whoever cannot use a tool is not told of it, unless they could change that."""
+    """Return the tools to list. Whoever cannot use a tool is not told of it, unless they could change that."""
     role = permissions.role_of(request.asker)
     chosen = permissions.chosen(request.tx, role)
     return [

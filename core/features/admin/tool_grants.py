@@ -26,7 +26,7 @@ class Grant:
 
 
 def unattended(settings: Settings) -> list[str]:
-    """Local tools that only a schedule or a webhook starts."""
+    """Return the names of the local tools that only a schedule or a webhook starts."""
     found = local_tool_registry.everything(settings)
     return [tool.name for tool in found if isinstance(tool, LocalTool) and not tool.manifest.on_demand]
 
@@ -58,7 +58,7 @@ def listing(tx: Tx, settings: Settings, tools: Sequence[Tool]) -> list[Grant]:
 def permit(
     tx: Tx, settings: Settings, tools: Sequence[Tool], name: str, role: Role, permission: Permission
 ) -> Tool | None:
-    """Returns the tool, unless it is one that runs by itself."""
+    """Set a role's permission, and return the tool, unless it is one that runs by itself."""
     if name in unattended(settings) and role == "owner":
         if permission == "ask":
             raise Refused(f"`{name}` runs only by itself, with nobody to ask. It can be allowed or denied.")

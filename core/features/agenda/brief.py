@@ -40,7 +40,7 @@ def of(tx: Tx, account: Account) -> Brief | None:
 def set_time(
     tx: Tx, settings: Settings, account: Account, here: ConversationId, at: time | None, now: datetime
 ) -> None:
-    """The first comes when that time next comes round."""
+    """Set or clear the time of the brief. The first comes when that time next comes round."""
     tx.run("DELETE FROM briefs WHERE account_id = %(id)s", id=account.id)
     if at is not None:
         local = now.astimezone(account.zone(settings))

@@ -52,7 +52,7 @@ def as_specialist(request: Request) -> Reply | None:
 
 
 def _renew(request: Request, vault: Vault, pages: Sequence[str]) -> str:
-    """At once, so that their next message finds what they had written. Returns the problem, if any."""
+    """Rewrite these pages now, so that the next message finds what was written. Return the problem, if any."""
     assert vault.account_id
     account = accounts.get(request.tx, vault.account_id)
     keeper = PageUpdater(request.tx, request.settings, request.signals, request.now, vault, account)

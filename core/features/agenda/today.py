@@ -73,7 +73,7 @@ def gather(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Day:
 
 
 def _due(reminder: Reminder, start: datetime, end: datetime, zone: ZoneInfo) -> DueItem | None:
-    """One that is done keeps the time that it was for."""
+    """Return the reminder's occurrence in this span, if any. One that is done keeps the time that it was for."""
     if reminder.next_at and reminder.next_at < end and (coming := occurrences.upcoming(reminder)):
         return DueItem(reminder, coming.at.astimezone(zone), is_done=False, key=coming.key)
     rang_at, done_at = reminder.rang_at, reminder.done_at
@@ -85,7 +85,7 @@ def _due(reminder: Reminder, start: datetime, end: datetime, zone: ZoneInfo) -> 
 
 
 def as_reply(day: Day, most: int) -> Reply | None:
-    """What is still open, or None if nothing is."""
+    """Return what is still open, or None if nothing is."""
     waiting = [due for due in day.reminders if not due.is_done]
     open_items = [(of, [item.text for item in items if item.state == "open"]) for of, items in day.lists]
     sections = {

@@ -69,12 +69,12 @@ class Server:
         ]
 
     def create(self, uid: str, content: bytes) -> None:
-        """If the name is taken, this very call has made it before."""
+        """Store a new event. If the name is taken, this very call has made it before."""
         url = self.calendar.copy_with(raw_path=self.calendar.raw_path.rstrip(b"/") + f"/{quote(uid, '')}.ics".encode())
         self._write("PUT", url, content, {"If-None-Match": "*"})
 
     def replace(self, stored: Stored, content: bytes | None) -> None:
-        """None deletes it."""
+        """Overwrite a stored object, or delete it if `content` is None."""
         condition = {"If-Match": stored.etag} if stored.etag else {}
         if not self._write("PUT" if content else "DELETE", stored.url, content or b"", condition):
             raise Refused("The event was changed elsewhere just now, so I left it alone. List it again.")
@@ -90,7 +90,7 @@ class Server:
         raise _failure(answer)
 
     def _discover(self, url: httpx2.URL, about: etree._Element) -> httpx2.URL | None:
-        """The first calendar that takes events and can be written to, preferring one with a usual name."""
+        """Return the first calendar that takes events and can be written to, preferring one with a usual name."""
         homes = self._links(url, about, "c:calendar-home-set")
         for principal in [] if homes else self._links(url, about, "d:current-user-principal"):
             homes += [home for each in self._describe(principal) for home in self._links(*each, "c:calendar-home-set")]
@@ -154,8 +154,10 @@ class Server:
 
 
 def _follow(url: httpx2.URL, target: str, *, may_leave: bool) -> httpx2.URL:
-    """The password goes wherever this leads. A server may keep calendars on another host, as iCloud does, but a
-    redirect to one may be anybody's login page."""
+    """Return where a link or a redirect leads, if the password may go there.
+
+    A server may keep calendars on another host, as iCloud does, but a redirect to one may be anybody's login page.
+    """
     try:
         found = url.join(target.strip())
     except (httpx2.InvalidURL, ValueError):

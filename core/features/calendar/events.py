@@ -32,7 +32,7 @@ class Occurrence:
 def occurrences(
     objects: Iterable[Stored], start: datetime, end: datetime, zone: ZoneInfo
 ) -> tuple[list[Occurrence], int]:
-    """In order, with the number of objects that could not be read."""
+    """Return the occurrences in order, and the number of objects that could not be read."""
     found: list[Occurrence] = []
     unreadable = 0
     for stored in objects:
@@ -95,7 +95,7 @@ def moved(occurrence: Occurrence, span: Span, now: datetime, zone: ZoneInfo) -> 
 
 
 def removed(occurrence: Occurrence, now: datetime, zone: ZoneInfo) -> bytes | None:
-    """What is left of its object, if anything."""
+    """Return what is left of its object without it, if anything."""
     calendar = Calendar.from_ical(occurrence.stored.text)
     series, event = _parts(calendar, occurrence, zone)
     calendar.subcomponents = [each for each in calendar.subcomponents if each is not event]
@@ -109,7 +109,7 @@ def removed(occurrence: Occurrence, now: datetime, zone: ZoneInfo) -> bytes | No
 
 
 def _parts(calendar: Calendar, occurrence: Occurrence, zone: ZoneInfo) -> tuple[Component | None, Component | None]:
-    """The series that it belongs to, and the component that is its alone."""
+    """Return the series that it belongs to, and the component that is its alone."""
     if occurrence.slot is None:
         return None, calendar.events[0]
     exceptions = [event for event in calendar.events if "RECURRENCE-ID" in event]
@@ -131,7 +131,7 @@ def _place(event: Component, span: Span) -> None:
 
 
 def _revise(event: Component, now: datetime) -> None:
-    """Other clients keep their own copy unless these have risen."""
+    """Raise the event's sequence number and stamps, without which other clients keep their own copy."""
     sequence = int(event.get("SEQUENCE", 0)) + 1
     for name, value in (
         ("SEQUENCE", sequence),

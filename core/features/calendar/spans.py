@@ -34,7 +34,10 @@ class Span:
 
 
 def instant(when: date, zone: ZoneInfo) -> datetime:
-    """In UTC, where arithmetic is not upset by a change of the clocks. What has no zone is in the person's."""
+    """Return it in UTC, where arithmetic is not upset by a change of the clocks.
+
+    What has no zone is in the person's.
+    """
     moment = when if isinstance(when, datetime) else datetime.combine(when, time())
     return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
 
@@ -67,7 +70,10 @@ def read(written: str, zone: ZoneInfo) -> date:
 
 
 def between(start: str, end: str, zone: ZoneInfo, like: Span | None = None) -> Span:
-    """Without an end it is as long as `like`, or else an hour or a day. A day given as the end is included."""
+    """Read an event's span.
+
+    Without an end it is as long as `like`, or else an hour or a day. A day given as the end is included.
+    """
     first = read(start, zone)
     is_timed = isinstance(first, datetime)
     if end:
@@ -84,6 +90,6 @@ def between(start: str, end: str, zone: ZoneInfo, like: Span | None = None) -> S
 
 
 def _local(moment: datetime, zone: ZoneInfo) -> datetime:
-    """iCalendar cannot name the second of a repeated hour, except in UTC."""
+    """Return it in the zone, if iCalendar can name it there: the second of a repeated hour stays in UTC."""
     local = moment.astimezone(zone)
     return moment if local.fold else local

@@ -76,5 +76,5 @@ def calendar(
 
 
 def _printable(text: str) -> str:
-    """One control character can spoil the XML in which the server lists the whole calendar."""
+    """Drop control characters, one of which can spoil the XML in which the server lists the whole calendar."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]", "", text).strip()

@@ -21,7 +21,7 @@ def start(request: Request, _: str) -> Reply:
 
 
 def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
-    """Once for each person. With `only_first`, not for someone who has written before."""
+    """Return the welcome, once for each person. With `only_first`, not for someone who has written before."""
     tx, asker = request.tx, request.asker
     held = rapport.hold(tx, asker.person_id)
     if held.is_welcomed or (only_first and (held.heard_at or inbox.has_earlier(tx, request.event))):
@@ -45,7 +45,7 @@ def new(request: Request, words: str) -> Reply:
 
 
 def stop(request: Request, _: str) -> Reply | None:
-    """Ends the asker's turn that is waiting for a model. Messages behind it are still answered."""
+    """End the asker's turn that is waiting for a model. Messages behind it are still answered."""
     tx, conversation_id = request.tx, request.conversation.id
     lease = lanes.lease_name(conversation_id, "turn")
     leases.freeze(tx, lease)

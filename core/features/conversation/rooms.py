@@ -29,7 +29,7 @@ def listen(request: Request, words: str) -> Reply:
 
 
 def answer_in_private(request: Request, message_id: int) -> Reply:
-    """Asks the question again in the asker's private chat, where their own memory can be read."""
+    """Ask the question again in the asker's private chat, where their own memory can be read."""
     tx, asker = request.tx, request.asker
     question = transcript.get(tx, request.audience, message_id)
     if question is None or question.author_id != asker.id:

@@ -14,7 +14,7 @@ from core.routing.explanation import explain
 
 
 def why(request: Request, _: str) -> Reply:
-    """About the message that it replies to, or else the last one."""
+    """Explain how a message was handled: the one that this replies to, or else the last one."""
     tx, conversation = request.tx, request.conversation
     target = transcript.locate(tx, conversation.chat_id, request.event.reply_to) if request.event.reply_to else None
     among = [target.id, *sources.of(tx, Item("message", target.id), "message")] if target else None
@@ -48,7 +48,7 @@ def reasons(decision: Decision) -> list[str]:
 
 
 def drawn_on(request: Request, message_id: MessageId) -> dict[Item, str]:
-    """What the answer to a message was shown of memory, as far as this chat may still read it."""
+    """Return what the answer to a message was shown of memory, as far as this chat may still read it."""
     tx, found = request.tx, {}
     for reply_id in sorted(sources.derived_from(tx, Item("message", message_id), "message"))[:1]:
         for known in knowledge(request).some(sources.of(tx, Item("message", reply_id), "memory")):

@@ -69,7 +69,7 @@ def everything(tx: Tx) -> Counts:
 
 
 def _by(enum: str, values: str) -> str:
-    """SQL for how often each of an enum's values occurs, with a zero for the others."""
+    """Return SQL for how often each of an enum's values occurs, with a zero for the others."""
     return f"""(
         SELECT json_object_agg(name, coalesce(times, 0) ORDER BY name) FROM unnest(enum_range(NULL::{enum})) AS name
         LEFT JOIN (SELECT value, count(*) AS times FROM ({values}) AS each (value) GROUP BY 1) counted ON value = name
@@ -103,7 +103,10 @@ def memory(tx: Tx) -> Memory:
 
 
 def tools(tx: Tx) -> list[Tool]:
-    """Only a call of a tool that exists is on record, so no name here was made up from someone's message."""
+    """Count each tool's calls.
+
+    Only a call of a tool that exists is on record, so no name here was made up from someone's message.
+    """
     return tx.all(
         Tool,
         """

@@ -100,7 +100,7 @@ def _window(now: datetime) -> dict[str, datetime]:
 
 
 def latest(tx: Tx, now: datetime) -> list[Failure]:
-    """What is failing now comes first, and then the newest."""
+    """List the failures: what is failing now, and then the newest."""
     return _select(tx, now, "ORDER BY at DESC NULLS FIRST, id LIMIT %(most)s", most=_MOST_LISTED)
 
 

@@ -15,7 +15,10 @@ class Queue:
 
 
 def untaken(tx: Tx, now: datetime) -> list[Queue]:
-    """By lane, the conversations whose next event is due and in nobody's hands; and such jobs, as `background`."""
+    """Count by lane the conversations whose next event is due and in nobody's hands.
+
+    Such jobs are counted as `background`.
+    """
     return tx.all(
         Queue,
         """
@@ -44,7 +47,7 @@ def untaken(tx: Tx, now: datetime) -> list[Queue]:
 
 
 def unsent(tx: Tx, now: datetime) -> list[Queue]:
-    """Replies, by platform. What waits for a closed terminal is not stuck."""
+    """Count the unsent replies by platform. What waits for a closed terminal is not stuck."""
     return tx.all(
         Queue,
         """
@@ -58,5 +61,5 @@ def unsent(tx: Tx, now: datetime) -> list[Queue]:
 
 
 def parked(tx: Tx) -> int:
-    """Events that wait for the model to come back."""
+    """Count the events that wait for the model to come back."""
     return int(tx.value("SELECT count(*) FROM inbox WHERE NOT finished AND state = 'parked'"))

@@ -40,14 +40,14 @@ def check(runtime: Runtime) -> list[Check]:
 
 
 def writing(tx: Tx) -> Check:
-    """A database that cannot store a message still answers every query."""
+    """Check that the database can store a message. One that cannot still answers every query."""
     if cause := storage.write_failure(tx):
         return Check(POSTGRESQL, "unwritable", f"PostgreSQL cannot store anything, as {cause}.")
     return Check(POSTGRESQL, "ok")
 
 
 def disk(settings: Settings) -> list[Check]:
-    """Nothing while there is room."""
+    """Return a failed check if the disk is full, and otherwise none."""
     if storage.is_full(settings.home):
         return [Check("disk", "full", "The disk that holds the data folder is full, or nearly. Free some space.")]
     return []
@@ -68,7 +68,7 @@ def _held_leases(tx: Tx) -> list[str]:
 
 
 def platforms_in(settings: Settings) -> set[str]:
-    """Counting one that is off because a setting of its own is malformed."""
+    """Return the platforms that are set, and those that are off because a setting of their own is malformed."""
     return {
         platform.name
         for platform in settings.platforms
@@ -98,7 +98,7 @@ def _worker(tx: Tx, settings: Settings, now: datetime, heard: HeartbeatReport, l
 
 
 def _platforms(settings: Settings, heard: HeartbeatReport, leases: list[str]) -> Iterator[Check]:
-    """A gateway may know of a platform whose token this process was not given."""
+    """Check each platform. A gateway may know of a platform whose token this process was not given."""
     heard_of = {name for name in (*heard.sound, *heard.late) if settings.platform(name)}
     for platform in sorted(platforms_in(settings) | heard_of):
         title = platform.title()

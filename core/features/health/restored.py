@@ -29,7 +29,7 @@ def pause(tx: Tx, made_at: datetime, now: datetime) -> None:
 
 
 def _expire(tx: Tx, now: datetime) -> None:
-    """Whatever can be used only once may have been used since."""
+    """Expire whatever can be used only once, as it may have been used since the backup."""
     tx.run("UPDATE approvals SET expires_at = least(expires_at, %(now)s)", now=now)
     tx.run("UPDATE errands SET due_at = least(due_at, %(now)s) WHERE kind = %(kind)s", now=now, kind=approvals.JOB_KIND)
     for rows in ("forget_requests", "link_requests", "codes", "credentials WHERE kind = 'link'"):
@@ -43,7 +43,7 @@ def _expire(tx: Tx, now: datetime) -> None:
 
 
 def resume(tx: Tx, now: datetime) -> bool:
-    """Returns whether it was paused."""
+    """End the pause after a restore, and return whether there was one."""
     tx.run(
         "UPDATE inbox SET state = 'pending', not_before = NULL, reopened_at = %(now)s"
         " WHERE NOT finished AND not_before = %(held)s",
@@ -54,7 +54,7 @@ def resume(tx: Tx, now: datetime) -> bool:
 
 
 def overdue(tx: Tx, now: datetime, zone: ZoneInfo) -> list[str]:
-    """What resuming sets off, a line each."""
+    """Return what resuming sets off, a line each."""
     due = "reminders r WHERE next_at <= %(now)s OR id IN (SELECT reminder_id FROM rings WHERE outbox_id IS NULL)"
     lines = []
     for rows, noun, state in (
@@ -73,7 +73,7 @@ def overdue(tx: Tx, now: datetime, zone: ZoneInfo) -> list[str]:
 
 
 def _reminders(tx: Tx, now: datetime, zone: ZoneInfo) -> Iterator[str]:
-    """Whoever runs the install sees the words of only the owner's own."""
+    """Yield a line for each overdue reminder. Whoever runs the install sees the words of only the owner's own."""
     own = tx.column("SELECT scope_id FROM accounts a JOIN people p ON p.id = a.person_id WHERE p.role = 'owner'")
     sql = f"{SELECT} WHERE r.next_at <= %(now)s ORDER BY r.next_at LIMIT {_MOST_SHOWN}"
     for reminder in tx.all(Reminder, sql, now=now):

@@ -24,7 +24,7 @@ class NoRetry(Exception):
 
 
 def retry(tx: Tx, runtime: Runtime, failure_id: str) -> Failure:
-    """The clock finds the work, as it finds any that is due."""
+    """Make failed work due again. The clock then finds it, as it finds any that is due."""
     tx.lock("retries")
     now = runtime.clock.now()
     failure = failures.find(tx, now, failure_id)
@@ -47,7 +47,10 @@ def retry(tx: Tx, runtime: Runtime, failure_id: str) -> Failure:
 
 
 def _text_of(tx: Tx, table: str, row_id: int) -> str:
-    """Erasure begins by locking the scope. So it has ended by now, or else it will find the new work and stop it."""
+    """Return the text of a row's message, under its scope's lock.
+
+    Erasure begins by locking the scope, so it has ended by now, or else it will find the new work and stop it.
+    """
     message = f"(SELECT message_id FROM {table} WHERE id = %(id)s)"
     tx.run(f"SELECT FROM scopes WHERE id = (SELECT scope_id FROM messages WHERE id = {message}) FOR SHARE", id=row_id)
     text: str | None = tx.value(f"SELECT text FROM messages WHERE id = {message}", id=row_id)
@@ -57,7 +60,10 @@ def _text_of(tx: Tx, table: str, row_id: int) -> str:
 
 
 def _answer_again(tx: Tx, runtime: Runtime, event_id: int) -> None:
-    """As a new event with one try left. Ahead of a turn in progress, the old one would hide that turn's journal."""
+    """Queue the message as a new event with one try left.
+
+    Ahead of a turn in progress, the old event would hide that turn's journal.
+    """
     _text_of(tx, "inbox", event_id)
     tx.run(
         """
@@ -77,7 +83,7 @@ def _answer_again(tx: Tx, runtime: Runtime, event_id: int) -> None:
 
 
 def _send_again(tx: Tx, runtime: Runtime, outbox_id: int, platform: str) -> None:
-    """From the transcript. Its audience is checked again at sending, as any reply's is."""
+    """Queue a reply again, from the transcript. Its audience is checked again at sending, as any reply's is."""
     reply = Reply(_text_of(tx, "outbox", outbox_id))
     tx.run(
         """

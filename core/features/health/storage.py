@@ -15,7 +15,7 @@ def is_full(folder: Path) -> bool:
 
 
 def write_failure(tx: Tx) -> str | None:
-    """Why the database cannot write, if it cannot. The trial fills a new file, and is undone."""
+    """Return why the database cannot write, if it cannot. The trial fills a new file, and is undone."""
     tx.run("SAVEPOINT trial")
     try:
         tx.run("CREATE UNLOGGED TABLE write_trial AS SELECT generate_series(1, 1000)")

@@ -18,7 +18,10 @@ Found = list[tuple[Path, os.stat_result]]
 
 
 def move(source: Path, target: Path, deadline: Deadline) -> str:
-    """Like the others, it returns a remark if there is one to make, and raises `OSError` only if it did nothing."""
+    """Move it, and return a remark if there is one to make.
+
+    Like the others, it raises `OSError` only if it did nothing.
+    """
     try:
         atomic.rename_new(source, target)
         return ""
@@ -68,7 +71,7 @@ def archive(sources: Sequence[Path], target: Path, deadline: Deadline) -> str:
 
 
 def _walk(top: Path, deadline: Deadline) -> Found:
-    """Each folder comes before what is in it."""
+    """List a tree, each folder before what is in it."""
     found, waiting = [], [top]
     while waiting:
         deadline.left()

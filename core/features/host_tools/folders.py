@@ -17,7 +17,10 @@ def real(path: Path) -> Path:
 
 
 def is_within(path: Path, folder: Path) -> bool:
-    """By identity too, since a mount or a disk that ignores case gives one folder several names."""
+    """Return whether the path is in the folder.
+
+    Identities are compared too, since a mount or a disk that ignores case gives one folder several names.
+    """
     if path.is_relative_to(folder):
         return True
     identity = _identity(folder)
@@ -43,7 +46,7 @@ class Folders:
         return any(is_within(path, own) for own in self._own)
 
     def find(self, written: str) -> Path:
-        """Where it really leads, whether or not anything is there."""
+        """Return where it really leads, whether or not anything is there."""
         path = real(self._spelt(written))
         roots = [root for root in self.roots if path.is_relative_to(root) and root.is_dir()]
         if not roots:

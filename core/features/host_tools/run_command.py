@@ -85,7 +85,7 @@ def _path() -> str:
 
 
 def _run(words: list[str], context: ToolContext) -> tuple[int | None, bytes]:
-    """The status is None if it had to be stopped."""
+    """Run a program, and return its status and output. The status is None if it had to be stopped."""
     deadline = Deadline(context.timeout)
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -110,7 +110,7 @@ def _run(words: list[str], context: ToolContext) -> tuple[int | None, bytes]:
 
 
 def _follow(process: subprocess.Popen[bytes], deadline: Deadline, largest: int) -> tuple[int | None, bytes]:
-    """It ends with the program, since something that the program started may hold the pipe open for ever."""
+    """Read a program's output until the program ends. Something that it started may hold the pipe open for ever."""
     assert process.stdout
     output = bytearray()
     with selectors.DefaultSelector() as selector:

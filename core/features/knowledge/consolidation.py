@@ -44,7 +44,10 @@ class _Material:
     longest_message: int
 
     def reduced(self, *, is_too_long: bool) -> "_Material | None":
-        """About half as much, or None if there is nothing more to leave out. Later messages wait for the next run."""
+        """Return about half as much, or None if there is nothing more to leave out.
+
+        Later messages wait for the next run.
+        """
         said = sum(min(len(heard.text), self.longest_message) for heard in self.batch)
         if is_too_long and sum(len(clip(known.text, 200)) for known in self.nearby) > said:
             return replace(self, nearby=self.nearby[: len(self.nearby) // 2])
@@ -94,7 +97,10 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
 
 
 def _next_batch(tx: Tx, scope_id: ScopeId, until: datetime | None = None) -> list[BatchMessage]:
-    """The oldest waiting messages that fit. Bethink's own are there only as context, so little of them is shown."""
+    """Return the oldest waiting messages that fit.
+
+    Bethink's own are there only as context, so little of them is shown.
+    """
     waiting = tx.all(
         BatchMessage,
         """
@@ -114,12 +120,15 @@ def _next_batch(tx: Tx, scope_id: ScopeId, until: datetime | None = None) -> lis
 
 
 def _tells_something(heard: BatchMessage) -> bool:
-    """A batch of nothing but general questions is not worth a call."""
+    """Return whether it is worth learning from. A batch of nothing but general questions is not worth a call."""
     return heard.origin != "bethink" and (not heard.text.rstrip().endswith("?") or bool(_ABOUT_SELF.search(heard.text)))
 
 
 def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[BatchMessage]) -> list[MemoryRow]:
-    """All that is known, while that is little; and then what is nearest to each statement, and the latest."""
+    """Return what the model is shown as known.
+
+    That is all of it while there is little, and then what is nearest to each statement, and the latest.
+    """
     known = knowledge.current("fact", "trait", "note")
     if len(known) <= _MOST_NEARBY:
         return known
@@ -229,7 +238,7 @@ def _commit(
 def _apply(
     knowledge: Knowledge, operation: Operation, batch: dict[int, BatchMessage], nearby: dict[int, MemoryRow]
 ) -> int | None:
-    """Returns the memory that now holds its text, if it has one."""
+    """Apply an operation, and return the memory that now holds its text, if it has one."""
     if operation.op in ("merge", "link"):
         assert operation.id
         assert operation.other
@@ -272,7 +281,7 @@ def _apply(
 def _weave(
     knowledge: Knowledge, proposed: Consolidation, batch: list[BatchMessage], stated: list[tuple[int, str]]
 ) -> None:
-    """Adds the concepts, and links them to each other and to whatever names them."""
+    """Add the concepts, and links them to each other and to whatever names them."""
     known = {each.title.casefold(): each for each in knowledge.current("concept")}
     concepts, at = {name: each.id for name, each in known.items()}, max(heard.at for heard in batch)
     for concept in proposed.concepts:
@@ -303,7 +312,7 @@ def _names(text: str, name: str) -> bool:
 
 
 def estimate(tx: Tx, scope_id: ScopeId) -> tuple[int, int, int]:
-    """For the history that is held: its messages, the model calls that it would take, and their tokens."""
+    """Return the messages, model calls and tokens that learning the held history would take."""
     messages, characters = tx.value(
         f"""
         SELECT ARRAY[count(*), coalesce(sum(

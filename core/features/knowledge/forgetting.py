@@ -33,7 +33,7 @@ _CONFIRM_WITHIN = timedelta(minutes=15)
 
 
 def changeable(request: Request) -> list[ScopeId]:
-    """All read the install's scope, and only the owner changes it."""
+    """Return the scopes that the asker may change. All read the install's scope, and only the owner changes it."""
     install_scope = request.tx.value("SELECT scope_id FROM install")
     may_touch_install = request.asker.runs_install and not request.conversation.is_room
     return [scope for scope in request.audience.readable if scope != install_scope or may_touch_install]
@@ -44,12 +44,12 @@ def _expiry(request: Request) -> datetime:
 
 
 def speakers(request: Request) -> list[AccountId]:
-    """The accounts whose words in rooms the asker may have forgotten."""
+    """Return the accounts whose words in rooms the asker may have forgotten."""
     return [request.asker.id] if request.conversation.is_room else [account.id for account in own_accounts(request)]
 
 
 def _searched(request: Request) -> list[ScopeId]:
-    """From a private chat, also the rooms where the asker has spoken."""
+    """Return the scopes to search: from a private chat, also the rooms where the asker has spoken."""
     rooms = [] if request.conversation.is_room else matching.rooms_spoken_in(request.tx, speakers(request))
     return changeable(request) + rooms
 
@@ -64,7 +64,7 @@ def forget(request: Request, words: str) -> Reply:
 
 
 def _pointed_at(request: Request, words: str) -> list[Match] | None:
-    """The message that is meant as a whole. None if the words are to be searched for."""
+    """Return the message that is meant as a whole, or None if the words are to be searched for."""
     tx, reply_to = request.tx, request.event.reply_to
     if reply_to and words.lower() in ("", "this", "that", "it"):
         said = transcript.locate(tx, request.conversation.chat_id, reply_to)
@@ -183,7 +183,10 @@ def keep(request: Request, request_id: int) -> Reply:
 
 
 def own_accounts(request: Request) -> list[Account]:
-    """An account that may not read another may not erase it either."""
+    """Return the asker's accounts that this chat reads.
+
+    An account that may not read another may not erase it either.
+    """
     own = accounts.of_person(request.tx, request.asker.person_id)
     return [account for account in own if account.scope_id in request.audience.readable]
 
@@ -212,7 +215,7 @@ def confirm_erasure(request: Request, request_id: int) -> Reply:
 
 
 def erase_asker(request: Request, goodbye_in: ChatId | None = None) -> str | None:
-    """Returns the code that makes an owner, if the asker was the last one."""
+    """Erase the asker, and return the code that makes an owner if they were the last one."""
     personal_data_erasure.erase(request.tx, request.features, request.now, speakers(request), goodbye_in)
     return codes.issue_claim(request.tx) if request.asker.runs_install else None
 

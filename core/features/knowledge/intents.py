@@ -95,7 +95,7 @@ def means_last_message(words: str) -> bool:
 
 
 def subject_of_rule(text: str) -> Literal["language", "name"] | None:
-    """For a rule that settles one thing and nothing else, so that a later one on it takes its place."""
+    """Return the one thing that a rule settles, if that is all it does. A later rule on it takes its place."""
     subjects: dict[Literal["language", "name"], str] = {
         "language": rf"{_SPEAKING} (?:only )?(?:in )?{_LANGUAGE}(?: only| again)?",
         "name": rf"{_NAMING} (?:as )?\w+(?: \w+)?",

@@ -47,7 +47,10 @@ class LearningRun:
 
 
 def begin(tx: Tx, runtime: Runtime, models: Models, scope_id: int) -> LearningRun | None:
-    """None if no model may be asked. A room's learning is paid for by whoever spoke there last."""
+    """Start a run, or return None if no model may be asked.
+
+    A room's learning is paid for by whoever spoke there last.
+    """
     epoch, payer_id, chat_id = tx.value(
         """
         SELECT ARRAY[epoch, coalesce(

@@ -72,7 +72,10 @@ def _ask(models: Models, lines: list[str], payer: Account) -> list[Ruling]:
 
 
 def _propose(knowledge: Knowledge) -> list[Case]:
-    """Notes, moments and files are never proposed: decay does not touch what someone asked to keep."""
+    """Return the memories to review.
+
+    Notes, moments and files are never proposed: decay does not touch what someone asked to keep.
+    """
     pairs = knowledge.tx.column(
         """
         WITH held AS MATERIALIZED (

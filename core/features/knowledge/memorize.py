@@ -68,7 +68,7 @@ def memorize(
 
 
 def _meant_by(request: Request, words: str) -> list[MemoryRow]:
-    """The asker's own statement that has these words, and the fewest others."""
+    """Return the asker's own statement that has these words, and the fewest others."""
     install_scope, theirs = request.tx.value("SELECT scope_id FROM install"), forgetting.speakers(request)
     found = knowledge(request).with_words(words, "fact", "trait", "note")
     own = [known for known in found if known.author_id in theirs and known.scope_id != install_scope]

@@ -108,7 +108,7 @@ def _usable(lessons: list[Lesson], count: int) -> list[Lesson]:
 
 
 def _patterns(knowledge: Knowledge) -> list[MemoryRow]:
-    """Traits that were stated several times, and from which no rule has been proposed."""
+    """Return the traits that were stated several times, and from which no rule has been proposed."""
 
     def is_new_pattern(trait: MemoryRow) -> bool:
         derived = knowledge.some(sources.derived_from(knowledge.tx, trait.item, "memory"))
@@ -132,7 +132,7 @@ def _corrections(tx: Tx, scope_id: ScopeId) -> list[_Correction]:
 
 
 def _note(knowledge: Knowledge, correction: _Correction, text: str) -> None:
-    """Only the latest few are kept for each skill, since they go into its prompts."""
+    """Store what a correction taught. Only the latest few are kept for each tool, since they go into its prompts."""
     kind, skill = ("lesson", "") if correction.about == "memory" else ("hint", correction.about)
     knowledge.add(
         "lesson" if kind == "lesson" else "hint",

@@ -75,7 +75,10 @@ class InvalidProposal(Exception):
 
 
 def check(proposed: Consolidation, batch: Sequence[BatchMessage], nearby: Sequence[MemoryRow]) -> None:
-    """`nearby` is what the model was shown of this scope, so no id outside it can be touched."""
+    """Raise `InvalidProposal` unless every operation holds up.
+
+    `nearby` is what the model was shown of this scope, so no id outside it can be touched.
+    """
     known = {each.id: each for each in nearby}
     ended: set[int | None] = set()
     for operation in proposed.operations:

@@ -16,7 +16,7 @@ _MOST_LISTED = 8  # hits that /recall shows
 
 
 def recall_command(request: Request, query: str) -> Reply | None:
-    """It posts its own answer, to record what that quotes: forgetting a hit must reach the copy too."""
+    """Search, and post the answer with a record of what it quotes: forgetting a hit must reach the copy too."""
     if not query.strip():
         return Reply("What shall I look for? For example: /recall boiler code")
     hits = search.search(request.memory, query, "eager", most=_MOST_LISTED)[:_MOST_LISTED]

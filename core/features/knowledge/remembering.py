@@ -60,7 +60,10 @@ def remember(request: Request, words: str) -> Reply:
 
 
 def _store_of_twins(request: Request, known: MemoryRow) -> Knowledge:
-    """A person's twins are in any account that this chat reads. The install's notes are a matter apart."""
+    """Return the store in which a memory's twins are found.
+
+    A person's twins are in any account that this chat reads. The install's notes are a matter apart.
+    """
     install = request.tx.value("SELECT scope_id FROM install")
     scopes = [scope for scope in request.audience.readable if (scope == install) == (known.scope_id == install)]
     return Knowledge(request.tx, Audience(known.scope_id, tuple(scopes)), request.now, request.conversation.chat_id)
@@ -72,7 +75,7 @@ def _refresh_profiles(request: Request, store: Knowledge) -> None:
 
 
 def end_replaced(request: Request, note_id: int, named: Sequence[MemoryRow] = ()) -> list[MemoryRow]:
-    """Ends the `named` statements and those that the note plainly replaces, with their twins. Returns those."""
+    """End the `named` statements and those that the note plainly replaces, with their twins, and return them."""
     [note] = knowledge(request).some([note_id])
     store = _store_of_twins(request, note)
     for old in named:
@@ -83,7 +86,7 @@ def end_replaced(request: Request, note_id: int, named: Sequence[MemoryRow] = ()
 
 
 def instead_of(replaced: Sequence[MemoryRow]) -> str:
-    """The end of a confirmation, which names what the note took the place of."""
+    """Return the end of a confirmation, which names what the note took the place of."""
     if not replaced:
         return ""
     if any(holds_secret(each.text) for each in replaced):
@@ -92,7 +95,7 @@ def instead_of(replaced: Sequence[MemoryRow]) -> str:
 
 
 def follow_edit(request: Request, text: str) -> Reply | None:
-    """The note that the edited message made takes its new words."""
+    """Give the note that the edited message made its new words."""
     store = knowledge(request)
     note = next((note for note in store.current("note") if note.message_id == request.event.message_id), None)
     if note is None or not 0 < len(text.strip()) <= LONGEST_NOTE:
@@ -104,7 +107,7 @@ def follow_edit(request: Request, text: str) -> Reply | None:
 
 
 def correct(request: Request, known: MemoryRow, text: str) -> int:
-    """The person's own wording takes over from now, and the old one stays in its history. Returns the new id."""
+    """Replace a memory with the person's own wording, and return the new id. The old wording stays in its history."""
     if known.kind not in CORRECTABLE or known.valid_to:
         raise Refused("Only a fact, trait, note or rule that still holds can be corrected. Anything can be forgotten.")
     if len(text) > LONGEST_NOTE:

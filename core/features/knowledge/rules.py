@@ -44,7 +44,7 @@ def rules(request: Request, words: str) -> Reply:
 
 
 def add(request: Request, text: str, in_place_of: MemoryRow | None = None) -> Reply:
-    """An edited rule keeps its number and its skill."""
+    """Add a rule, or replace one. An edited rule keeps its number and its tool."""
     store = knowledge(request)
     named = _FOR_SKILL.match(text)
     text = text[named.end() if named else 0 :].strip()
@@ -66,7 +66,10 @@ def add(request: Request, text: str, in_place_of: MemoryRow | None = None) -> Re
 
 
 def _overrules(request: Request, text: str, rule: MemoryRow) -> bool:
-    """There is one language for a chat, and one name for each person in it."""
+    """Return whether the text takes the rule's place.
+
+    There is one language for a chat, and one name for each person in it.
+    """
     subject = intents.subject_of_rule(text)
     is_theirs = subject != "name" or not request.conversation.is_room or rule.author_id == request.asker.id
     return subject is not None and subject == intents.subject_of_rule(rule.text) and is_theirs
@@ -78,7 +81,7 @@ def _check_room(request: Request) -> None:
 
 
 def _decide(request: Request, rule: MemoryRow, *, accepts: bool) -> None:
-    """A rule that is removed is archived, so that it is not proposed again."""
+    """Accept a rule, or remove it. A rule that is removed is archived, so that it is not proposed again."""
     if not accepts:
         knowledge(request).archive(rule.id)
     elif rule.kind == "proposal":

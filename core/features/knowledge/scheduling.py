@@ -15,7 +15,7 @@ _CONSOLIDATE_AFTER_MESSAGES = 20  # Consolidation runs after this many of people
 
 
 def after_message(tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId | None, now: datetime) -> None:
-    """Each message puts it off, until enough of them are waiting."""
+    """Plan the scope's learning. Each message puts it off, until enough of them are waiting."""
     tuning = settings.learning
     waiting = tx.run(
         """
@@ -34,7 +34,10 @@ def after_message(tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId
 def learn_from(
     tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId, now: datetime, message_id: MessageId
 ) -> None:
-    """Also if it is a command, which is otherwise only history: "/remember I have moved" ends the old address."""
+    """Have a message learned from, even if it is a command.
+
+    A command is otherwise only history, but "/remember I have moved" ends the old address.
+    """
     tx.run("UPDATE messages SET searchable = true WHERE id = %(id)s AND NOT searchable", id=message_id)
     after_message(tx, settings, scope_id, chat_id, now)
 
@@ -53,5 +56,5 @@ def plan_nightly(tx: Tx, scope_id: ScopeId, chat_id: ChatId | None, at: datetime
 
 
 def next_night(settings: Settings, now: datetime, zone: ZoneInfo) -> datetime:
-    """By the schedule, in the person's own zone. While that is off, what falls due is dropped."""
+    """Return the next nightly time, in the person's own zone. While the schedule is off, what falls due is dropped."""
     return periodic.next_after(settings.schedule.patterns, now, zone) or now

@@ -51,7 +51,10 @@ class _Stated:
 
 
 def answer(request: Request, text: str) -> Reply | None:
-    """The person's own sentence, so it is in their language. None unless a secret of this chat's is asked for."""
+    """Return the sentence that stated a secret, if one of this chat's is asked for.
+
+    It is the person's own, so it is in their language.
+    """
     if not (wanted := secret_requests.read(text)):
         return None
     known = store.mask(request.tx, request.audience.readable)
@@ -73,7 +76,7 @@ def answer(request: Request, text: str) -> Reply | None:
 
 
 def _sentence(stated: _Stated, known: Mask) -> str:
-    """The words that state this secret and no other, with its placeholder."""
+    """Return the words that state this secret and no other, with its placeholder."""
     placeholder, hidden = known.placeholder(stated.value), known.hide(_LEAD.sub("", stated.text))
     sentence = next((each for each in _SENTENCE_END.split(hidden) if placeholder in each), placeholder)
     clause = next(each for each in _CLAUSE_END.split(sentence) if placeholder in each)

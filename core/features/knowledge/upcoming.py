@@ -17,14 +17,17 @@ _SHOWN = 10
 
 
 def coming_up(tx: Tx, work: LearningRun) -> list[Nudge]:
-    """A room has none."""
+    """Return the person's dated nudges that are waiting. A room has none."""
     waiting = store.waiting(tx, work.payer.person_id)
     own = [each for each in waiting if each.scope_id == work.scope_id and each.is_dated and not each.is_forgotten]
     return sorted((each for each in own if each.kind != "birthday"), key=lambda each: str(each.day))[:_SHOWN]
 
 
 def commit(work: LearningRun, knowledge: Knowledge, proposed: Consolidation, batch: Sequence[BatchMessage]) -> None:
-    """What does not hold up is passed over, since a nudge is not worth failing a batch for."""
+    """Store the model's upcoming events, and drop the settled ones.
+
+    What does not hold up is passed over, since a nudge is not worth failing a batch for.
+    """
     if work.payer.scope_id != work.scope_id or not (proposed.upcoming or proposed.settled):
         return
     rapport.hold(knowledge.tx, work.payer.person_id)
@@ -44,5 +47,5 @@ def commit(work: LearningRun, knowledge: Knowledge, proposed: Consolidation, bat
 
 
 def _is_news(ahead: Ahead, spotted: Sequence[Nudge]) -> bool:
-    """The patterns read dates better than a model does."""
+    """Return whether the patterns missed it. They read dates better than a model does."""
     return not any(each.day == ahead.on or mentions.is_alike(each.subject, ahead.name) for each in spotted)

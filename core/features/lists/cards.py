@@ -59,7 +59,7 @@ def card(of: List, items: Sequence[ListItem], note: str = "", *, page: int = 0, 
 
 
 def _toggle(item: ListItem, page: int) -> Action:
-    """A button says which state it wants, so two people pressing it do not cancel each other out."""
+    """Return an item's button. It says which state it wants, so two people pressing it do not cancel each other out."""
     mark, verb = ("✓", "tick") if item.state == "open" else ("↩", "untick")
     return Action(f"{mark} {clip(item.text, _LONGEST_LABEL)}", f"list.{verb}:{item.id}:{page}")
 

@@ -25,7 +25,10 @@ class ListEntry:
 
 
 def with_words(tx: Tx, scopes: Sequence[ScopeId], by: Sequence[AccountId], words: str) -> list[ListEntry]:
-    """Removed ones too, since undo keeps them. In a room, only what is the asker's alone."""
+    """Find the lists and items that have the words.
+
+    Removed ones too, since undo keeps them. In a room, only what is the asker's alone.
+    """
     return tx.all(
         ListEntry,
         f"""
@@ -46,7 +49,7 @@ def with_words(tx: Tx, scopes: Sequence[ScopeId], by: Sequence[AccountId], words
 def added_by(
     tx: Tx, scopes: Sequence[ScopeId], by: Sequence[AccountId], message_ids: Collection[int]
 ) -> list[ListEntry]:
-    """The items that these messages name, on the lists that their answers showed as changed."""
+    """Return the items that these messages name, on the lists that their answers showed as changed."""
     return tx.all(
         ListEntry,
         f"""
@@ -67,7 +70,7 @@ def added_by(
 
 
 def shown_in(tx: Tx, entries: Sequence[ListEntry]) -> list[int]:
-    """Bethink's messages that show them, in any chat."""
+    """Return Bethink's messages that show them, in any chat."""
     return tx.column(
         """
         SELECT DISTINCT m.id FROM unnest(%(lists)s::bigint[], %(texts)s::text[]) entry (list_id, text)
@@ -80,7 +83,7 @@ def shown_in(tx: Tx, entries: Sequence[ListEntry]) -> list[int]:
 
 
 def erase(tx: Tx, entries: Sequence[ListEntry]) -> None:
-    """The cards of the lists that stay are marked as stale."""
+    """Erase lists and items. The cards of the lists that stay are marked as stale."""
     for entry in entries:
         tombstones.add(tx, tx.value("SELECT scope_id FROM lists WHERE id = %(id)s", id=entry.list_id), [entry.text])
     names = {

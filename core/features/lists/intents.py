@@ -91,7 +91,10 @@ _LONGEST = 4000
 
 
 def read(text: str, *, is_command: bool = False) -> ListRequest | None:
-    """After /list there is no model to ask, so there an item that is hard to read is kept as it was written."""
+    """Read a request about a list.
+
+    After /list there is no model to ask, so there an item that is hard to read is kept as it was written.
+    """
     if len(text) > _LONGEST:
         return None
     text = " ".join(re.sub(r"(?<![:,\s])[ \t]*\n\s*(?:[-*•] )?", ", ", text.strip()).replace("’", "'").split())
@@ -113,7 +116,7 @@ def is_ticked_ones(text: str) -> bool:
 
 
 def _says_more_than_items(written: str) -> bool:
-    """Whether there is a condition, or a quotation has words beside it that may or may not belong to its item."""
+    """Return whether there is a condition, or words beside a quotation that may or may not belong to its item."""
     has_remark = any(
         _QUOTED.search(piece) and not _QUOTED.fullmatch(piece) for piece in _pieces(written, is_task=False)
     )
@@ -150,7 +153,7 @@ def _order(verb: Verb, found: dict[str, str | None], *, names_a_list: bool) -> L
 
 
 def split(written: str, name: str = "") -> tuple[str, ...]:
-    """Items are parted by commas. "And" parts them too, except inside a task: "call mum and dad"."""
+    """Split items at commas. "And" parts them too, except inside a task: "call mum and dad"."""
     pieces = _pieces(written, is_task=names.key(name) == names.TO_DO)
     return tuple(quoted[1] if (quoted := _QUOTED.fullmatch(piece)) else piece for piece in pieces)
 

@@ -38,7 +38,7 @@ def key(name: str) -> str:
 
 
 def is_name_of(asked: str, name: str) -> bool:
-    """Whether both name one list. An emoji or accent can be left out, but another one makes another list."""
+    """Return whether both name one list. An emoji or accent can be left out, but another one makes another list."""
     return key(asked) in _short_keys(name) or key(name) in _short_keys(asked)
 
 
@@ -49,29 +49,35 @@ def _short_keys(name: str) -> set[str]:
 
 
 def words(text: str) -> list[str]:
-    """Without articles and signs, and in the singular as far as spelling shows it."""
+    """Return its words without articles and signs, and in the singular as far as spelling shows it."""
     return [_singular(token) for token in _tokens(text) if _is_letter(token[0]) and token not in _ARTICLES]
 
 
 def is_same(one: str, other: str) -> bool:
-    """Whether two items differ only in case, number, an opening article or a closing mark."""
+    """Return whether two items differ only in case, number, an opening article or a closing mark."""
     return _spelling(one) == _spelling(other)
 
 
 def is_within(asked: str, item: str) -> bool:
-    """Whether the item has every word and symbol that was asked for."""
+    """Return whether the item has every word and symbol that was asked for."""
     wanted = set(_terms(asked)) - set(_ARTICLES)
     return bool(wanted) and wanted <= set(_terms(item))
 
 
 def is_short_for(asked: str, item: str) -> bool:
-    """Whether only an amount, emoji or articles were left out: "milk" means "2 pints of milk", and not "oat milk"."""
+    """Return whether only an amount, emoji or articles were left out.
+
+    So "milk" means "2 pints of milk", and not "oat milk".
+    """
     forms = (item, _AMOUNT.sub("", item), _without_emoji(item), _AMOUNT.sub("", _without_emoji(item)))
     return bool(_terms(asked)) and _terms(asked) in map(_terms, forms)
 
 
 def _is_letter(character: str) -> bool:
-    """Digits count, and so do the marks that are the vowels and tones of many scripts."""
+    """Return whether it is part of a word.
+
+    Digits count, and so do the marks that are the vowels and tones of many scripts.
+    """
     return unicodedata.category(character)[0] in "LMN"
 
 
@@ -84,7 +90,7 @@ def _tokens(text: str) -> list[str]:
 
 
 def _without_articles(tokens: list[str]) -> list[str]:
-    """The last word stays, as in "vitamin A"."""
+    """Drop the articles. The last word stays, as in "vitamin A"."""
     return [token for token in tokens[:-1] if token not in _ARTICLES] + tokens[-1:]
 
 

@@ -49,7 +49,7 @@ def _changed(request: Request, of: List, note: str, page: int = 0) -> Reply:
 
 
 def refresh_cards(request: Request, reply: Reply) -> list[List]:
-    """Of the lists that a reply is about, which it returns."""
+    """Update the cards of the lists that a reply is about, and return those lists."""
     store, found = _store(request), []
     for item in reply.about:
         if item.kind == "list" and (of := store.lock(item.id)):
@@ -61,7 +61,7 @@ def refresh_cards(request: Request, reply: Reply) -> list[List]:
 
 
 def _named(among: Sequence[List], name: str) -> list[List]:
-    """The lists with this name, the exact ones first. "My new packing list" may be the packing list."""
+    """Return the lists with this name, the exact ones first. "My new packing list" may be the packing list."""
     for asked in (name, name.removeprefix("new ")):
         if found := [of for of in among if names.is_name_of(asked, of.name)]:
             return sorted(found, key=lambda of: names.key(of.name) != names.key(asked))
@@ -69,7 +69,10 @@ def _named(among: Sequence[List], name: str) -> list[List]:
 
 
 def _choose(request: Request, order: ListRequest) -> List | None:
-    """By name; else the one with the items in question; else the one just spoken of; else the last changed."""
+    """Choose the list that is meant.
+
+    By name; else the one with the items in question; else the one just spoken of; else the last changed.
+    """
     store = _store(request)
     found = _named(store.all(), order.name) if order.name else store.all()
     found.sort(key=lambda of: order.whose != "" and of.is_shared != (order.whose == "our"))
@@ -90,7 +93,7 @@ def _matches(items: Sequence[ListItem], asked: str) -> list[ListItem]:
 
 
 def carry_out(request: Request, order: ListRequest) -> Reply | None:
-    """None if the words only looked like a request about a list."""
+    """Carry out a request, or return None if the words only looked like one."""
     store = _store(request)
     rekeying.rekey(request.tx, request.audience.with_rooms)
     if order.verb == "all":
@@ -228,7 +231,7 @@ def _last_time(request: Request, item: str) -> str:
 
 
 def undo(request: Request, list_id: int | None) -> Reply:
-    """Takes back the asker's own last change, and never someone else's."""
+    """Take back the asker's own last change, and never someone else's."""
     store = _store(request)
     of = store.lock(list_id) if list_id else None
     changes = store.history(of, by=request.asker.id, most=1) if of or not list_id else []
@@ -240,7 +243,7 @@ def undo(request: Request, list_id: int | None) -> Reply:
 
 
 def list_command(request: Request, words: str) -> Reply | None:
-    """Takes "NAME", "NAME VERB ITEMS", or a whole request."""
+    """Handle "NAME", "NAME VERB ITEMS", or a whole request."""
     if not words:
         return carry_out(request, ListRequest("all"))
     order = intents.read(words, is_command=True)

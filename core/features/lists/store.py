@@ -65,11 +65,11 @@ class Lists:
         return list(self.audience.with_rooms)
 
     def all(self) -> list[List]:
-        """The last changed first."""
+        """Return the lists, the last changed first."""
         return self.tx.all(List, f"{_LIST} AND NOT l.deleted ORDER BY l.changed_at DESC, l.id", scopes=self._scopes)
 
     def lock(self, list_id: int) -> List | None:
-        """Whoever else is changing it finishes first, so two people at once lose nothing."""
+        """Lock a list and return it. Whoever else is changing it finishes first, so two people at once lose nothing."""
         return self.tx.first(List, f"{_LIST} AND l.id = %(id)s FOR UPDATE OF l", scopes=self._scopes, id=list_id)
 
     def ensure(self, name: str, author_id: AccountId, now: datetime) -> List:
@@ -90,7 +90,7 @@ class Lists:
         return made
 
     def items(self, of: List) -> list[ListItem]:
-        """The open ones first."""
+        """Return a list's items, the open ones first."""
         return self.tx.all(
             ListItem,
             """
@@ -111,7 +111,7 @@ class Lists:
         return self.lock(self.tx.value("SELECT list_id FROM list_items WHERE id = %(id)s", id=item_id) or 0)
 
     def new_item(self, of: List, text: str, author_id: AccountId) -> ListItem:
-        """It counts as removed until a change opens it."""
+        """Insert an item. It counts as removed until a change opens it."""
         return self.tx.one(
             ListItem,
             """
@@ -150,7 +150,7 @@ class Lists:
         )
 
     def rename(self, of: List, name: str) -> bool:
-        """Also brings a deleted list back. False if another has the name."""
+        """Rename a list, and bring it back if it was deleted. Return False if another has the name."""
         return bool(
             self.tx.run(
                 """
@@ -165,7 +165,7 @@ class Lists:
         )
 
     def history(self, of: List | None = None, *, by: AccountId | None = None, most: int = 2000) -> list[ListChange]:
-        """The latest first."""
+        """Return the changes, the latest first."""
         return self.tx.all(
             ListChange,
             f"""
@@ -179,7 +179,7 @@ class Lists:
         )
 
     def history_of(self, item: str) -> list[ListChange]:
-        """The changes that moved something by this name, the latest first."""
+        """Return the changes that moved something by this name, the latest first."""
         stem = max(names.words(item), key=len, default=item)
         changes = self.tx.all(
             ListChange,
@@ -195,7 +195,7 @@ class Lists:
         return [change for change in changes if any(names.is_within(item, text) for text in change.items)]
 
     def undo(self, of: List, change: ListChange) -> bool:
-        """What someone else has moved since then stays as they left it."""
+        """Take a change back. What someone else has moved since then stays as they left it."""
         if change.verb in ("rename", "delete") and not self.rename(of, change.old_name):
             return False
         self.tx.run(

@@ -11,7 +11,7 @@ from core.features.local_tools import registry
 
 
 def add(settings: Settings, name: str) -> Path:
-    """Returns its new folder, which appears whole or not at all."""
+    """Copy an example tool, and return its new folder, which appears whole or not at all."""
     shipped = {each.name: each for each in (files("configs") / "tools").iterdir() if (each / "tool.toml").is_file()}
     if name not in shipped:
         raise Fault(f"There is no example of that name. Choose from: {', '.join(sorted(shipped))}.")

@@ -17,7 +17,10 @@ log = logging.getLogger(__name__)
 
 
 def allows(tx: Tx, name: str) -> bool:
-    """Putting a tool with a schedule or a webhook in the data folder is the owner's consent, until they deny it."""
+    """Return whether a tool may run by itself.
+
+    Putting a tool with a schedule or a webhook in the data folder is the owner's consent, until they deny it.
+    """
     return permissions.chosen(tx, "owner").get(name) != "deny"
 
 
@@ -31,7 +34,10 @@ def zone(tx: Tx, settings: Settings) -> ZoneInfo:
 
 
 def tell(tx: Tx, runtime: Runtime, name: str, markdown: str) -> None:
-    """It is outside text, so it is shown under the tool's name, never as Bethink's own words."""
+    """Post a tool's words to the owner.
+
+    It is outside text, so it is shown under the tool's name, never as Bethink's own words.
+    """
     if not (home := chats.home_of(tx, accounts.owner_id(tx))):
         log.warning("tool.unheard name=%s The owner has no private chat with Bethink yet.", name)
         return

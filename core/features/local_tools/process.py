@@ -65,17 +65,20 @@ class Process:
         self._guard.start()
 
     def say(self, line: bytes) -> None:
-        """It is written while `lines` is being read, so that a program which does not read blocks nobody."""
+        """Queue a line for the program.
+
+        It is written while `lines` is being read, so that a program which does not read blocks nobody.
+        """
         self._unsent += line + b"\n"
 
     def hang_up(self, *, grace: float | None = None) -> None:
-        """Its input ends after what has been said. With `grace`, it has only so many seconds more."""
+        """End its input after what has been queued. With `grace`, it has only so many seconds more."""
         self._is_all_said = True
         if grace is not None:
             self._deadline = min(self._deadline, time.monotonic() + grace)
 
     def lines(self) -> Iterator[bytes]:
-        """Until it has ended, or been killed."""
+        """Yield its lines until it has ended, or been killed."""
         rest, room, readable = b"", self._limits.output, [self._stdout, self._stderr]
         while (readable or self._write()) and not self.breach:
             has_ended = self._child.poll() is not None
@@ -112,7 +115,7 @@ class Process:
             stream.close()
 
     def _write(self) -> bool:
-        """Whether some is still waiting."""
+        """Write what the pipe will take, and return whether some is still waiting."""
         try:
             if self._unsent and not self._stdin.closed:
                 del self._unsent[: os.write(self._stdin.fileno(), self._unsent[:65536])]
@@ -131,7 +134,10 @@ class Process:
                 return
 
     def _find_breach(self) -> str | None:
-        """The kernel's limit is for each process. This one is for all of them, and counts shared memory."""
+        """Return the limit that it has broken, if any.
+
+        The kernel's limit is for each process. This one is for all of them, and counts shared memory.
+        """
         if self._called_off.is_set():
             return "was stopped"
         if time.monotonic() > self._deadline:
@@ -159,7 +165,10 @@ class Process:
 
 
 def _size(process: psutil.Process, *, exactly: bool) -> int:
-    """The exact figure divides shared pages among their users, and is slow to get."""
+    """Return the bytes that a process holds.
+
+    The exact figure divides shared pages among their users, and is slow to get.
+    """
     with suppress(psutil.Error):
         if exactly:
             with suppress(psutil.AccessDenied, AttributeError):

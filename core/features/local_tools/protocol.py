@@ -41,7 +41,7 @@ def no_answer(why: str) -> bytes:
 
 
 def read(line: bytes) -> Said | None:
-    """None if it is not part of the protocol. Keys beside the one that counts are ignored."""
+    """Parse a line, or return None if it is not part of the protocol. Keys beside the one that counts are ignored."""
     try:
         written = json.loads(decode(line))
         [kind] = (kind for kind in get_args(Kind) if isinstance(written, dict) and kind in written)

@@ -51,7 +51,7 @@ def everything(settings: Settings) -> list[LocalTool | Broken]:
 
 
 def find(settings: Settings, name: str) -> LocalTool | Broken | None:
-    """The name may be anyone's."""
+    """Return the tool of this name, which anyone may have typed."""
     return _read(settings, name) if tool_names.is_plain(name) else None
 
 

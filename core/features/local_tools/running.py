@@ -33,7 +33,7 @@ def run(
     body: str = "",
     called_off: threading.Event | None = None,
 ) -> str:
-    """Returns its result, or raises as an outside tool does."""
+    """Run a tool and return its result, or raise as an outside tool does."""
     settings, manifest = context.settings, tool.manifest
     if refusal := sandbox.refusal(settings):
         raise Unavailable(refusal)
@@ -62,7 +62,7 @@ def run(
 
 
 def _launch(settings: Settings, tool: LocalTool, limits: Limits) -> tuple[list[str], str]:
-    """The command line, and where the program will find its state."""
+    """Return the command line, and where the program will find its state."""
     state = settings.home / "tool-state" / tool.name
     for folder in (state.parent, state):
         folder.mkdir(mode=0o700, exist_ok=True)
@@ -81,7 +81,7 @@ def _launch(settings: Settings, tool: LocalTool, limits: Limits) -> tuple[list[s
 
 
 def _converse(tool: LocalTool, context: ToolContext, process: Process) -> Said | None:
-    """Its result or its error, whichever came first."""
+    """Follow the program's lines, and return its result or its error, whichever came first."""
     last, asked = None, 0
     for line in process.lines():
         if last or process.breach or not line.strip():

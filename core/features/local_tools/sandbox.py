@@ -53,7 +53,10 @@ class Sandbox:
     def around(
         self, command: Sequence[str], folder: Path, state: Path, *, network: bool, scratch: int, hidden: Sequence[Path]
     ) -> list[str]:
-        """`scratch` is the bytes that /tmp may hold. `hidden` folders stay so even inside one that is shown."""
+        """Return the command, wrapped in the sandbox.
+
+        `scratch` is the bytes that /tmp may hold. `hidden` folders stay so even inside one that is shown.
+        """
         words = [self.program, "--unshare-all", *self.hardening, *(["--share-net"] if network else [])]
         words += ["--cap-drop", "ALL", "--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]
         for path in ("/tmp", "/dev/shm"):
@@ -85,12 +88,12 @@ def search_path(settings: Settings) -> str:
 
 
 def link_in(settings: Settings) -> Path:
-    """Where the command leaves a link to the bubblewrap that it has installed."""
+    """Return where the command leaves a link to the bubblewrap that it has installed."""
     return settings.cache / "bwrap"
 
 
 def find(settings: Settings) -> Sandbox | Missing:
-    """The first that is seen to work."""
+    """Return the first bubblewrap that is seen to work."""
     if sys.platform != "linux":
         return Missing("bubblewrap needs Linux")
     found: Sandbox | Missing = Missing("bubblewrap is not installed")
@@ -101,7 +104,7 @@ def find(settings: Settings) -> Sandbox | Missing:
 
 
 def refusal(settings: Settings) -> str | None:
-    """Why no local tool may run, with the remedy."""
+    """Return why no local tool may run, with the remedy."""
     if settings.unsandboxed_tools or isinstance(found := find(settings), Sandbox):
         return None
     return (
@@ -116,7 +119,10 @@ def _kept_until(_: object, found: Sandbox | Missing, now: float) -> float:
 
 @cached(TLRUCache(8, _kept_until), condition=threading.Condition())
 def _probe(program: str) -> Sandbox | Missing:
-    """Having the program proves nothing: kernels, containers and AppArmor can each forbid what it needs."""
+    """Try the sandbox out.
+
+    Having the program proves nothing: kernels, containers and AppArmor can each forbid what it needs.
+    """
     why = "bubblewrap does not isolate"
     for sandbox in (Sandbox(program, _NO_NESTING), Sandbox(program, ())):
         try:

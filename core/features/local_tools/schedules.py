@@ -29,7 +29,7 @@ def flaw(text: str) -> str | None:
 
 
 def next_run(text: str, since: datetime, ran_at: datetime | None, zone: ZoneInfo) -> datetime | None:
-    """Counted from the last run, so all the times that were missed since are one."""
+    """Return the next time. It is counted from the last run, so all the times that were missed since are one."""
     timing = _timing(text, since, zone)
     if not (timing and timing.repeat):
         return None

@@ -36,7 +36,7 @@ class Load:
 
 
 def lock(tx: Tx, name: str, now: datetime) -> Record:
-    """Makes the record if need be."""
+    """Lock a tool's record, and make it if need be."""
     tx.run(
         """
         INSERT INTO local_tools (name, scheduled_since) SELECT %(name)s, %(now)s
@@ -53,7 +53,7 @@ def get(tx: Tx, tool_id: int) -> Record:
 
 
 def plan(tx: Tx, schedules: Mapping[str, str | None], now: datetime) -> None:
-    """Notes these tools' schedules. Then every tool that was ever known is looked at, and finds its own next run."""
+    """Note these tools' schedules. Then every tool that was ever known is looked at, and finds its own next run."""
     tx.lock(JOB_KIND)
     for name, schedule in schedules.items():
         set_schedule(tx, lock(tx, name, now), schedule, now)
@@ -74,7 +74,7 @@ def set_schedule(tx: Tx, record: Record, schedule: str | None, now: datetime) ->
 
 
 def note_slot(tx: Tx, record: Record, now: datetime) -> None:
-    """Every scheduled time up to now is spent."""
+    """Mark every scheduled time up to now as spent."""
     tx.run(
         "UPDATE local_tools SET ran_at = %(now)s WHERE id = %(id)s AND scheduled_since = %(since)s",
         id=record.id,
@@ -100,7 +100,7 @@ def end(tx: Tx, record: Record, setback: Setback | None = None) -> None:
 
 
 def want(tx: Tx, tool_id: int, now: datetime) -> None:
-    """Has a failed scheduled run made again. One that could not start is still due, and needs only another look."""
+    """Have a failed scheduled run made again. One that could not start is still due, and needs only another look."""
     tx.run("UPDATE local_tools SET is_wanted = setback = 'schedule' WHERE id = %(id)s", id=tool_id)
     scheduled_jobs.plan(tx, JOB_KIND, tool_id, now)
 
@@ -138,7 +138,7 @@ def add_webhook(tx: Tx, record: Record, digest: bytes, body: bytes, now: datetim
 
 
 def take_webhook(tx: Tx, record: Record) -> bytes | None:
-    """The body of the oldest that is waiting, which is then no longer kept."""
+    """Return the body of the oldest that is waiting, and keep it no longer."""
     body: bytes | None = tx.value(
         """
         WITH oldest AS (

@@ -39,7 +39,7 @@ class _Run:
 
 
 def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
-    """One run at a time, so that other jobs get their turn."""
+    """Make one run of a tool, and no more, so that other jobs get their turn."""
     # A job is not shown its lease, and a program must be killed if another worker may have taken over.
     with runtime.leases.hold(f"tool:{job.subject}") as lease:
         if lease is None:
@@ -58,7 +58,7 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
 
 
 def _begin(tx: Tx, runtime: Runtime, record: Record) -> _Run | datetime | None:
-    """What to run now, or else when to look again."""
+    """Return what to run now, or else when to look again."""
     settings, now = runtime.settings, runtime.clock.now()
     if record.is_running:
         _fail(tx, runtime, record, "in_doubt", _CUT_SHORT)

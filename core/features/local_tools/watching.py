@@ -18,7 +18,7 @@ _TICKS = 8  # Between two looks.
 
 
 def watching(runtime: Runtime, provide_sandbox: Callable[[Settings], object]) -> AbstractContextManager[None]:
-    """Plans scheduled runs. `provide_sandbox` is called after each change, once there is a tool, and may be slow."""
+    """Plan scheduled runs. `provide_sandbox` is called after each change, once there is a tool, and may be slow."""
 
     def watch(stop: threading.Event) -> None:
         known = None
@@ -38,7 +38,10 @@ def watching(runtime: Runtime, provide_sandbox: Callable[[Settings], object]) ->
 
 
 def _stamps(settings: Settings) -> list[int]:
-    """A tool that was taken away and put back between two looks reads the same, yet its job may have ended."""
+    """Return when the folder and the manifests last changed.
+
+    A tool that was taken away and put back between two looks reads the same, yet its job may have ended.
+    """
     folder, stamps = registry.folder_of(settings), []
     for path in (folder, *sorted(folder.glob("*/tool.toml"))):
         with suppress(OSError):

@@ -34,7 +34,7 @@ class _Client(smtplib.SMTP):
 
 @contextmanager
 def session(url: SecretStr, seconds: float) -> Iterator[smtplib.SMTP]:
-    """Connected and logged in."""
+    """Yield a client that is connected and logged in."""
     parts = urlsplit(url.get_secret_value())
     host, starts_in_tls = parts.hostname or "", parts.scheme == "smtps"
     port = parts.port or (465 if starts_in_tls else 587)
@@ -97,7 +97,10 @@ def _log_in(client: smtplib.SMTP, user: str, password: str) -> None:
 
 
 def deliver(client: smtplib.SMTP, sender: str, recipients: Sequence[str], message: bytes) -> dict[str, str]:
-    """The recipients that were refused, and why. `sendmail` would not tell at which step a connection was lost."""
+    """Send it, and return the recipients that were refused, and why.
+
+    `sendmail` would not tell at which step a connection was lost.
+    """
     code, reason = client.mail(sender)
     if code != 250:
         raise Unavailable(

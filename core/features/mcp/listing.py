@@ -23,14 +23,14 @@ class Listed:
     is_read_only: bool
 
     def unfinished(self, why: str) -> Exception:
-        """For a call that was sent, and came to no clear end."""
+        """Return the error for a call that was sent, and came to no clear end."""
         return Unavailable(why) if self.is_read_only else InDoubt(why)
 
 
 def offered(
     server: str, entry: Entry, listed: Iterable[Listed], perform: Callable[[Listed, ToolContext, Arguments], str]
 ) -> tuple[list[ExternalTool], list[str]]:
-    """The tools, and a line for each that is left out."""
+    """Return the tools, and a line for each that is left out."""
     tools, problems = [], []
     for each in listed:
         name, description = tool_names.of_mcp(server, each.name), storable(each.description or each.name)

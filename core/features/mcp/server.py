@@ -45,7 +45,7 @@ class Server:
         self._living = asyncio.run_coroutine_threadsafe(self._live(), loop)
 
     def nudge(self) -> None:
-        """Tools are wanted: time to try a server that is down, or to renew an old list."""
+        """Note that tools are wanted: it is time to try a server that is down, or to renew an old list."""
         self._soon(self._nudge)
 
     def stop(self) -> None:
@@ -94,7 +94,7 @@ class Server:
                 await self._is_wanted.wait()
 
     async def _serve(self, session: "Session") -> None:
-        """Returns if the server is well, but has forgotten this session."""
+        """Serve a session. Return if the server is well, but has forgotten it."""
         tuning = self._settings.tools
         with anyio.fail_after(tuning.start_timeout) as limit:
             async with session.opened():
@@ -116,7 +116,7 @@ class Server:
         self.tools, self.problems = listing.offered(self.name, self.entry, listed, self._perform)
 
     def _perform(self, tool: Listed, context: ToolContext, arguments: Arguments) -> str:
-        """Runs in the caller's thread, and so does `visit.progress`, which may be slow."""
+        """Call a tool from the caller's thread, where `context.progress` runs too, as it may be slow."""
         if self._is_unwanted.is_set():
             raise self._down()
         news: queue.SimpleQueue[str | None] = queue.SimpleQueue()

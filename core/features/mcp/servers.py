@@ -23,7 +23,10 @@ class Servers(ToolSource):
         self._is_closed = False
 
     def current(self) -> list[Server]:
-        """Starts and stops servers as the file has changed. While it cannot be read, they stay as they are."""
+        """Return the servers, after following any change of the file.
+
+        While it cannot be read, they stay as they are.
+        """
         with self._lock:
             wanted = config.read(self._settings.home)
             if wanted.is_readable and not self._is_closed:

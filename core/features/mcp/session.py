@@ -117,7 +117,7 @@ class Session:
         return Unavailable(why) if isinstance(error.__cause__, _NOT_SENT) else tool.unfinished(why)
 
     def explain(self, error: BaseException) -> str:
-        """Completes "MCP server NAME ...", with the remedy."""
+        """Complete "MCP server NAME ...", with the remedy."""
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         file = self._settings.home / "mcp.json"
@@ -130,7 +130,10 @@ class Session:
         return f"{self._cause(error)}. See {self._log}, and check its entry in {file}."
 
     def _cause(self, error: BaseException) -> str:
-        """The HTTP library's own messages quote the address, which may hold a key."""
+        """Name the cause in words of our own.
+
+        The HTTP library's own messages quote the address, which may hold a key.
+        """
         if isinstance(error, TimeoutError):
             return "did not answer in time"
         if isinstance(error, _NOT_SENT) or isinstance(error.__cause__, _NOT_SENT):

@@ -26,7 +26,7 @@ class InClear(Exception):
 
 @asynccontextmanager
 async def program(entry: Entry, settings: Settings, log: Path) -> AsyncIterator[TransportStreams]:
-    """The SDK passes on only HOME, PATH and the like of Bethink's environment."""
+    """Start a server's program. The SDK passes on only HOME, PATH and the like of Bethink's environment."""
     parameters = StdioServerParameters(
         command=os.path.expanduser(entry.command),  # noqa: PTH111 - a Path would drop the dot of ./server
         args=list(entry.args),
@@ -68,7 +68,7 @@ async def http(entry: Entry, settings: Settings, on_status: Callable[[int], None
 async def watched(
     transport: AbstractAsyncContextManager[TransportStreams], on_end: Callable[[], None]
 ) -> AsyncIterator[TransportStreams]:
-    """Tells when the server hangs up, which the SDK would show only at the next request."""
+    """Tell when the server hangs up, which the SDK would show only at the next request."""
     async with transport as (incoming, outgoing), anyio.create_task_group() as tasks:
         relay, relayed = anyio.create_memory_object_stream[SessionMessage | Exception]()
 

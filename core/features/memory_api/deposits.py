@@ -95,7 +95,10 @@ def add(
 
 
 def _row(turn: DepositedTurn, key: bytes, space: Space, conversation: str, now: datetime) -> Row:
-    """Only a user's words can become facts. An application's user must not be taken for the key's holder."""
+    """Convert a turn to a row.
+
+    Only a user's words can become facts. An application's user must not be taken for the key's holder.
+    """
     unnamed = None if turn.role == "user" and not space.app else turn.role.title()
     origin = _ORIGINS.get(turn.role, "outside")
     return Row(key, conversation, turn.id, turn.name or unnamed, origin, turn.text, min(turn.at or now, now))

@@ -31,7 +31,7 @@ class Space:
 
 
 def scopes(tx: Tx, account: Account, app: str, user: str | None, container: str | None) -> list[ScopeId]:
-    """None stands for any."""
+    """Return the scopes of an application's spaces. None stands for any user or container."""
     return tx.column(
         f"""
         SELECT scope_id FROM spaces WHERE {_READABLE} AND app_user = coalesce(%(user)s, app_user)
@@ -45,7 +45,7 @@ def scopes(tx: Tx, account: Account, app: str, user: str | None, container: str 
 
 
 def audience(tx: Tx, account: Account, space: Space) -> Audience:
-    """One that has not been used yet is empty."""
+    """Return a space's audience. One that has not been used yet is empty."""
     if not space.is_apart:
         return chats.private_audience(tx, account.id)
     found = scopes(tx, account, space.app, space.user, space.container) or [_NOWHERE]
@@ -58,7 +58,7 @@ def listing(tx: Tx, account: Account, app: str) -> list[Space]:
 
 
 def ensure(tx: Tx, account: Account, space: Space) -> ScopeId:
-    """The scope to write to, made on first use. The caller holds the account's deposits."""
+    """Return the scope to write to, made on first use. The caller holds the account's deposits."""
     if not space.is_apart:
         return account.scope_id
     names = {"id": account.id, "app": space.app, "user": space.user, "container": space.container}

@@ -33,7 +33,7 @@ def removed() -> Reply:
 
 
 def page(moments: Sequence[Moment], zone: ZoneInfo, *, number: int, size: int, turn_to: str) -> Reply:
-    """`turn_to` is the action of a button that turns the page, less the page's number."""
+    """Render a page of moments. `turn_to` is the action of a button that turns the page, less the page's number."""
     last = max(len(moments) - 1, 0) // size
     number = min(number, last)
     shown = list(enumerate(moments, 1))[number * size : (number + 1) * size]

@@ -86,7 +86,7 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
 
 
 def _gather(tx: Tx, moment: Moment, window: timedelta, budget: int) -> list[_Line]:
-    """The nearest messages of its own conversation that fit, in order."""
+    """Return the nearest messages of its own conversation that fit, in order."""
     return tx.all(
         _Line,
         f"""

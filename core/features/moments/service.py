@@ -29,7 +29,7 @@ def _store(request: Request) -> Moments:
 
 
 def pinned(request: Request, fetched: Sequence[FetchedAttachment]) -> Reply | None:
-    """Answers a pin. A message that Bethink never stored comes as an attachment."""
+    """Answer a pin. A message that Bethink never stored comes as an attachment."""
     event, conversation = request.event, request.conversation
     if not transcript.locate(request.tx, conversation.chat_id, event.platform_id):
         said = next((said for each in fetched for said in each.overheard), None)
@@ -51,7 +51,7 @@ def pinned(request: Request, fetched: Sequence[FetchedAttachment]) -> Reply | No
 
 
 def pin(request: Request, _: str) -> Reply | None:
-    """As a reply, /pin arrives as a pin. By itself it means the last answer."""
+    """Pin the last answer. As a reply, /pin arrives as a pin instead."""
     last = transcript.last_answer(request.tx, request.conversation)
     if last is None:
         return Reply(f"I have given no answer here to pin. To pin another message, {_how(request)}.", is_aside=True)
@@ -59,7 +59,7 @@ def pin(request: Request, _: str) -> Reply | None:
 
 
 def _pin(request: Request, message: StoredMessage | None, mark: str) -> Reply | None:
-    """The card is posted here, so that it can be updated later."""
+    """Pin a message. The card is posted here, so that it can be updated later."""
     tx, moments, chat_id = request.tx, _store(request), request.conversation.chat_id
     if message is None or not message.text.strip():
         return Reply("I couldn't pin that: it has no text.", is_aside=True)
@@ -88,7 +88,7 @@ def moments(request: Request, query: str) -> Reply:
 
 
 def turn_page(request: Request, command_id: int, number: int = 0) -> Reply:
-    """A button is too small for the query, so it names the command that held it."""
+    """Show another page. A button is too small for the query, so it names the command that held it."""
     command = transcript.get(request.tx, request.audience, command_id)
     query = "".join(command.text.split(maxsplit=1)[1:]) if command else ""
     return replace(_page(request, query, command_id, number), in_place=True)
@@ -109,7 +109,7 @@ def search(request: Request, query: str, similar: float = _LOOSE) -> list[Moment
 
 
 def nearest(request: Request, question: str) -> Reply | None:
-    """The moment that a question is about, for when there is no model to word an answer."""
+    """Return the moment that a question is about, for when there is no model to word an answer."""
     found = search(request, question, request.settings.memory.similar)
     return cards.whole(found[0], request.zone) if found else None
 

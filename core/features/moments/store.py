@@ -49,7 +49,7 @@ def _title_from(text: str) -> str:
 
 
 def get(tx: Tx, moment_id: int) -> Moment | None:
-    """For work that answers to nobody's audience, because it stays in the moment's own chat."""
+    """Lock a moment, for work that answers to nobody's audience because it stays in the moment's own chat."""
     return tx.first(Moment, f"SELECT {_COLUMNS} FROM moments WHERE id = %(id)s FOR UPDATE", id=moment_id)
 
 
@@ -78,7 +78,7 @@ def remove(tx: Tx, moment: Moment) -> None:
 
 
 def unpin(tx: Tx, chat_id: ChatId, mark: str) -> Moment | None:
-    """Takes one pin back. If it was the last, returns the moment, which is gone."""
+    """Take one pin back. If it was the last, remove the moment and return it."""
     names = {"chat_id": chat_id, "mark": mark}
     moment_id = tx.value(
         "DELETE FROM pins WHERE chat_id = %(chat_id)s AND mark = %(mark)s RETURNING moment_id", **names
@@ -149,6 +149,6 @@ class Moments:
         return self._select("ORDER BY pinned_at DESC, id DESC")
 
     def of_messages(self, message_ids: Sequence[MessageId]) -> list[Moment]:
-        """In the order given."""
+        """Return these messages' moments, in the order given."""
         order = "ORDER BY array_position(%(ids)s::bigint[], message_id)"
         return self._select(f"AND message_id = ANY(%(ids)s) {order}", ids=list(message_ids))

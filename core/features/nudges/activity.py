@@ -47,7 +47,10 @@ class _Event:
 
 
 def catch_up(tx: Tx, runtime: Runtime, person_id: PersonId) -> datetime | None:
-    """Returns when to look again, if a change of context has yet to prove stable or a nudge awaits its answer."""
+    """Take in a person's new events, and return when to look again.
+
+    That is needed if a change of context has yet to prove stable, or a nudge awaits its answer.
+    """
     settings, now, held = runtime.settings, runtime.clock.now(), rapport.hold(tx, person_id)
     own = {account.id: account for account in accounts.of_person(tx, person_id)}
     zone, events = next(iter(own.values())).zone(settings), _take_unnoticed(tx, list(own))
@@ -129,7 +132,7 @@ def _awaiting(tx: Tx, held: Rapport, now: datetime) -> list[Nudge]:
 
 
 def _answers(tx: Tx, nudge: Nudge, event: _Event) -> bool:
-    """Someone who writes about something else has still ignored it."""
+    """Return whether the event answers the nudge. Someone who writes about something else has still ignored it."""
     if not (
         nudge.outbox_id and nudge.sent_at and nudge.sent_at <= event.received_at and nudge.chat_id == event.chat_id
     ):

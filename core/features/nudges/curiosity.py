@@ -34,7 +34,7 @@ class CuriosityThread:
 
 
 def readable(tx: Tx, audience: Audience) -> list[CuriosityThread]:
-    """The open ones, and then the latest."""
+    """Return the open threads, and then the latest."""
     return tx.all(
         CuriosityThread,
         """
@@ -68,7 +68,7 @@ def agree(tx: Tx, memory_id: int) -> bool:
 
 
 def start_due(tx: Tx, runtime: Runtime, person_id: PersonId) -> datetime | None:
-    """Starts the least tried, if the budget allows. Returns when the next may start."""
+    """Start the least tried, if the budget allows, and return when the next may start."""
     now = runtime.clock.now()
     sql = f"SELECT memory_id, account_id FROM {_THEIRS} AND is_open ORDER BY tries, memory_id LIMIT 1"
     if (thread := tx.first(_Thread, sql, id=person_id)) is None:

@@ -70,7 +70,7 @@ def spot(text: str, said_at: datetime, zone: ZoneInfo) -> Iterator[Upcoming]:
 
 
 def clock_in(text: str) -> time | None:
-    """The time of day that it names, if it names just one."""
+    """Return the time of day that it names, if it names just one."""
     clocks = _CLOCK.findall(text)
     noon = datetime(2000, 1, 1, 12, tzinfo=UTC)  # Any day will do.
     when = _when(f"tomorrow {clocks[0]}", "event", noon, ZoneInfo("UTC")) if len(clocks) == 1 else None
@@ -78,7 +78,7 @@ def clock_in(text: str) -> time | None:
 
 
 def _in_clause(clause: str, said_at: datetime, zone: ZoneInfo) -> Upcoming | None:
-    """Tries the longest stretches first as its time."""
+    """Find a dated event in a clause, trying the longest stretches first as its time."""
     words = clause.split()
     for length in range(min(_LONGEST_TIME, len(words) - 1), 0, -1):
         for start in range(len(words) - length + 1):
@@ -94,7 +94,10 @@ def _in_clause(clause: str, said_at: datetime, zone: ZoneInfo) -> Upcoming | Non
 
 
 def _is_sure(match: re.Match[str]) -> bool:
-    """A denial after it, or before a comma, is of something else: "my exam is tomorrow, I'm not ready"."""
+    """Return whether it is stated, and not supposed or denied.
+
+    A denial after it, or before a comma, is of something else: "my exam is tomorrow, I'm not ready".
+    """
     before, after = match.string[: match.start()], match.string[match.end() :]
     return not (
         _SUPPOSED.search(match.string)

@@ -19,7 +19,7 @@ class Feedback:
 
 
 def of(tx: Tx, person_id: PersonId, now: datetime) -> dict[Kind, Feedback]:
-    """The last press decides, and each dislike makes the silence longer."""
+    """Return the feedback on each kind of nudge. The last press decides, and each dislike makes the silence longer."""
     spoken = store.spoken(tx, person_id, now - FEEDBACK_LIFETIME)
     pressed = [each for each in spoken if each.response in ("useful", "less")]
     found = {}

@@ -30,7 +30,7 @@ def current(tx: Tx, audience: Audience, now: datetime) -> Focus | None:
 
 
 def ends_at(tx: Tx, person_id: PersonId) -> datetime | None:
-    """On whichever account it was set. It may be past."""
+    """Return the end of a person's focus, on whichever account it was set. It may be past."""
     end: datetime | None = tx.value(
         "SELECT max(ends_at) FROM focuses JOIN accounts a ON a.id = account_id WHERE a.person_id = %(id)s", id=person_id
     )

@@ -80,7 +80,7 @@ def focus_command(request: Request, words: str) -> Reply:
 
 
 def note_drift(request: Request, text: str, vector: Vector | None) -> Reply | None:
-    """Said when the last few messages were all about something else."""
+    """Return a remark, if the last few messages were all about something other than the focus."""
     focus = None if request.conversation.is_room else store.current(request.tx, request.audience, request.now)
     if not (focus and focus.subject) or focus.message_id == request.event.message_id or request.event.kind != "message":
         return None

@@ -43,7 +43,7 @@ class _Later:
 def keep(
     knowledge: Knowledge, settings: Settings, account: Account, found: Upcoming, told_in: MessageId, told_at: datetime
 ) -> None:
-    """Told again with another date, it moves. Told again with the same, it stays one."""
+    """Store a follow-up. Told again with another date, it moves. Told again with the same, it stays one."""
     tx, today = knowledge.tx, told_at.astimezone(account.zone(settings)).date()
     if not today <= found.day <= today + _FURTHEST_AHEAD or not words_of(found.subject):
         return
@@ -80,7 +80,7 @@ def drop(tx: Tx, nudge: Nudge, now: datetime) -> None:
 
 
 def recur(tx: Tx, account: Account, nudge: Nudge, now: datetime) -> None:
-    """A birthday that has been dealt with comes again."""
+    """Plan next year's nudge for a birthday that has been dealt with."""
     if nudge.kind == "birthday" and nudge.day and nudge.memory_id:
         year, month = nudge.day.year + 1, nudge.day.month
         day = date(year, month, min(nudge.day.day, calendar.monthrange(year, month)[1]))
@@ -88,7 +88,7 @@ def recur(tx: Tx, account: Account, nudge: Nudge, now: datetime) -> None:
 
 
 def windows(nudge: Nudge, zone: ZoneInfo) -> list[SendWindow]:
-    """When it may go. They are by the person's clock as it is now, so they follow a traveller."""
+    """Return when it may go. They are by the person's clock as it is now, so they follow a traveller."""
     if not (nudge.is_dated and nudge.day):
         return [SendWindow(nudge.not_before, nudge.not_before + _UNDATED_LIFETIME)]
     midnight = datetime.combine(nudge.day, time())
@@ -115,7 +115,10 @@ def windows(nudge: Nudge, zone: ZoneInfo) -> list[SendWindow]:
 
 
 def is_discussed(tx: Tx, nudge: Nudge, readable: list[ScopeId], zone: ZoneInfo) -> bool:
-    """By the person's later words. A message that tells of something else ahead of them is about that."""
+    """Return whether the person's later words have dealt with it.
+
+    A message that tells of something else ahead of them is about that.
+    """
     if not (nudge.is_dated and nudge.day and nudge.told_at):
         return False
     since = instant(datetime.combine(nudge.day - timedelta(days=2), time()), zone) if nudge.kind == "birthday" else None

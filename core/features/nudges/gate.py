@@ -117,7 +117,7 @@ def is_ready_for(kind: Kind, phase: Phase) -> bool:
 
 
 def _holds(candidate: Candidate, standing: PersonState) -> Iterator[tuple[str, datetime | None]]:
-    """Each reason to wait, and until when. What only the person can lift is looked at again when they write."""
+    """Yield each reason to wait, and until when. What only the person can lift is looked at again when they write."""
     now, usual_gap, sent_at = standing.now, gap(standing.pace), standing.sent_at
     in_a_day = now + timedelta(days=1)
     yield "off", in_a_day if standing.is_off else None
@@ -152,7 +152,10 @@ def is_quiet(at: datetime, standing: PersonState) -> bool:
 
 
 def _next(clock: time, after: datetime, zone: ZoneInfo) -> datetime:
-    """In the hour that comes twice, the first of the two has passed, and the wait is short."""
+    """Return when the clock next shows this time.
+
+    In the hour that comes twice, the first of the two has passed, and the wait is short.
+    """
     today = after.astimezone(zone).date()
     first, second = (instant(datetime.combine(today + timedelta(days=days), clock), zone) for days in (0, 1))
     if first > after:
@@ -161,7 +164,7 @@ def _next(clock: time, after: datetime, zone: ZoneInfo) -> datetime:
 
 
 def _usual_time(standing: PersonState) -> datetime | None:
-    """The next one that is not quiet. A habit that has none is ignored."""
+    """Return the next usual time that is not quiet. A habit that has none is ignored."""
     habit, now = standing.habit or Habit([], []), standing.now
     past_the_hour = timedelta(minutes=now.astimezone(standing.zone).minute, seconds=now.second)
     for at in (now, *(now - past_the_hour + timedelta(hours=hours) for hours in range(1, 7 * 24))):

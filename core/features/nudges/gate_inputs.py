@@ -33,7 +33,7 @@ class _ContextEvent:
 
 
 def judge(tx: Tx, settings: Settings, nudge: Nudge, now: datetime) -> GatedNudge:
-    """One whose time has not come is not put to the gate, and waits for it."""
+    """Put a nudge to the gate. One whose time has not come waits for it instead."""
     account = accounts.get(tx, nudge.account_id)
     zone = account.zone(settings)
     window = next((each for each in followups.windows(nudge, zone) if now < each.end), None)

@@ -109,7 +109,7 @@ def _seen(knowledge: Knowledge, last_id: int, thought_at: datetime | None) -> No
 
 
 def _is_welcome(standing: Rapport) -> bool:
-    """Nobody pays for thoughts that they would never hear."""
+    """Return whether to think for this person. Nobody pays for thoughts that they would never hear."""
     is_listening = not standing.is_off and standing.ignored < MOST_IGNORED
     return is_listening and gate.is_ready_for("message", standing.phase)
 
@@ -147,7 +147,7 @@ def _muse(knowledge: Knowledge, last_id: int) -> _Musing | None:
 
 
 def _nearest(embedder: Embedder, text: str, others: Sequence[str]) -> tuple[float, str]:
-    """Without an embedder, only the same words are near."""
+    """Return the nearest of the others, and how near it is. Without an embedder, only the same words are near."""
     vectors = embedder.embed([text, *others]) if others else None
     cosines = (
         [float(vectors[0] @ each) for each in vectors[1:]] if vectors else [plan.is_same(text, each) for each in others]
@@ -201,7 +201,7 @@ def _keep(
 def _planned(
     tx: Tx, work: LearningRun, embedder: Embedder, musing: _Musing, thought: Thought, recurrence: float
 ) -> list[Step]:
-    """Its steps, if it passes the seven gates."""
+    """Return a thought's steps, if it passes the seven gates."""
     settings, person_id = work.runtime.settings, work.payer.person_id
     try:
         steps = plan.ordered(thought.steps)

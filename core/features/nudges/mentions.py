@@ -19,12 +19,12 @@ _LIGHT = re.compile(
 
 
 def telling_words(subject: str) -> set[str]:
-    """Those that set it apart from others of its kind."""
+    """Return the words that set it apart from others of its kind."""
     return {word for word in words_of(subject) if not _LIGHT.fullmatch(word)}
 
 
 def is_about(subject: str, text: str, shared: float) -> bool:
-    """`shared` is the share of the subject's stems that the text has.
+    """Return whether the text is about the subject. `shared` is the share of the subject's stems that the text has.
 
     One common word is not enough: "a unit test" is not the driving test, though "the test" is.
     """
@@ -37,7 +37,10 @@ def is_about(subject: str, text: str, shared: float) -> bool:
 
 
 def calls_off(text: str, *, names_it: bool, is_next: bool) -> bool:
-    """The message right after the telling need not name it, but "how do I cancel Netflix?" is about something else."""
+    """Return whether it calls the event off.
+
+    The message right after the telling need not name it, but "how do I cancel Netflix?" is about something else.
+    """
     return bool(CALLED_OFF.search(text)) and (names_it or (is_next and points_back(text)))
 
 
@@ -46,13 +49,13 @@ def points_back(text: str) -> bool:
 
 
 def is_alike(one: str, other: str) -> bool:
-    """On one day, that makes them one thing under two names."""
+    """Return whether two subjects on one day are one thing under two names."""
     ones, others = telling_words(one), telling_words(other)
     return bool(ones & others) or ones == others
 
 
 def moves(earlier: str, subject: str, said: str) -> bool:
-    """Whether telling of `subject` on another day gives `earlier` a new date. "A meeting" is a further one."""
+    """Return whether telling of `subject` on another day gives `earlier` a new date. "A meeting" is a further one."""
     ones, others = telling_words(earlier), telling_words(subject)
     if ones == others and not re.search(rf"{_ANOTHER} {re.escape(subject)}", said, re.IGNORECASE):
         return True

@@ -22,7 +22,7 @@ _SIMILAR_ENOUGH = 0.42  # cosine
 def look_for(
     knowledge: Knowledge, settings: Settings, embedder: Embedder, account: Account, news: Sequence[MemoryRow]
 ) -> None:
-    """Each moment is brought up once at most."""
+    """Plan a nudge for a moment that the news is near to. Each moment is brought up once at most."""
     tx, now = knowledge.tx, knowledge.now
     for known in news[-_LOOKED_AT:]:
         near = index.find(

@@ -59,14 +59,17 @@ def run(turn: Turn) -> None:
 
 
 def _ask_first(request: Request, thought: MemoryRow) -> None:
-    """Its search words come from what the person has said, and would leave the machine. Their yes opens it again."""
+    """Ask before researching.
+
+    Its search words come from what the person has said, and would leave the machine. Their yes opens it again.
+    """
     curiosity.close(request.tx, thought.id)
     store.add(request.tx, request.asker, "question", thought.id, request.now, says=thought.text)
     store.attend(request.tx, request.asker.person_id, request.now, request.conversation.chat_id)
 
 
 def _pursue(turn: Turn, shown: PromptContext) -> str:
-    """The model's finding. Whatever would need an approval is declined."""
+    """Return the model's finding. Whatever would need an approval is declined."""
     loop_context = turn.loop_context(shown.tool_set, shown.journal)
     complete = fitting.completer(turn, "background", shown, Previewer(turn, shown.journal))
     while True:
@@ -86,7 +89,7 @@ def _may_ask(turn: Turn, request: Request) -> bool:
 
 
 def _recall(request: Request, thought: MemoryRow) -> PromptContext:
-    """It is shown their rules and no other memory, and has only shared tools, since nobody sees what it sends."""
+    """Build its context: their rules, no other memory, and only shared tools, since nobody sees what it sends."""
     shared = [tool for tool in request.tools() if isinstance(tool, ExternalTool) and not tool.is_private]
     usable = toolset.assemble(request, [tool for tool in shared if tool.effect != "acts"])
     usable = toolset.assemble(request, [tool for tool in usable.tools.values() if tool.name not in usable.asking])

@@ -18,7 +18,7 @@ _FEEDBACK = (("Useful", "useful"), ("Less of this", "less"), ("Stop", "stop"))
 
 
 def consider(runtime: Runtime, models: Models, person_id: PersonId) -> datetime | None:
-    """Returns when to consider them again."""
+    """Send a person's most urgent nudge that passes the gate, and return when to consider them again."""
     with runtime.database.transaction() as tx:
         rapport.hold(tx, person_id)
         _clear_stranded(tx, person_id, runtime.clock.now())
@@ -42,7 +42,10 @@ def consider(runtime: Runtime, models: Models, person_id: PersonId) -> datetime 
 
 
 def _urgency(nudge: Nudge) -> tuple[bool, date]:
-    """An event can still be asked about on the next two days. A birthday or a commitment has only its own."""
+    """Return a sort key.
+
+    An event can still be asked about on the next two days. A birthday or a commitment has only its own.
+    """
     return not nudge.is_dated, nudge.day + timedelta(
         days=(2 if nudge.kind == "event" else 0)
     ) if nudge.day else date.max
@@ -65,7 +68,10 @@ def _wake_for(judged: GatedNudge, now: datetime) -> datetime | None:
 
 
 def _clear_stranded(tx: Tx, person_id: PersonId, now: datetime) -> None:
-    """One that left the outbox without coming to the gate again, as when it was forgotten, holds up no other."""
+    """Drop nudges that left the outbox without coming to the gate again, so that they hold up no other.
+
+    That happens when one is forgotten.
+    """
     for nudge in store.spoken(tx, person_id, now):
         if nudge.state == "queued" and not tx.run(
             "SELECT FROM outbox WHERE id = %(id)s AND state = 'pending'", id=nudge.outbox_id
@@ -98,7 +104,7 @@ def _post(tx: Tx, runtime: Runtime, judged: GatedNudge, text: str) -> None:
 
 
 def may_send(tx: Tx, runtime: Runtime, due: DueReply) -> bool:
-    """The gate once more, as the gateway is about to send. That may be long after it was posted."""
+    """Put it to the gate once more, as the gateway is about to send. That may be long after it was posted."""
     if due.event_id or not (nudge := store.of_outbox(tx, due.outbox_id)):
         return True
     now = runtime.clock.now()

@@ -167,7 +167,7 @@ def press(request: Request, nudge_id: int, *, response: Literal["useful", "less"
 
 
 def typed(request: Request, text: str) -> Reply | None:
-    """What a nudge's button says, written as the answer to it."""
+    """Handle what a nudge's button says, when it is written as the answer."""
     tx, event, response = request.tx, request.event, responses.response_in(text)
     if response not in ("useful", "less", "stop") or request.conversation.is_room:
         return None
@@ -182,7 +182,7 @@ def typed(request: Request, text: str) -> Reply | None:
 
 
 def explain(request: Request, message_id: MessageId) -> Reply | None:
-    """Why a message was sent, if it was a nudge."""
+    """Explain why a message was sent, if it was a nudge."""
     if (nudge := store.of_message(request.tx, message_id)) is None:
         return None
     lines = [f"I wrote first because {_WHY.get(nudge.kind, 'of a thought of my own, from what you have told me')}"]

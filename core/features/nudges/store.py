@@ -84,7 +84,7 @@ def add(
     day: date | None = None,
     time: time | None = None,
 ) -> None:
-    """Of two with the same `says`, the second is a repeat."""
+    """Insert a nudge. Of two with the same `says`, the second is a repeat."""
     tx.run(
         """
         INSERT INTO nudges (account_id, kind, key, memory_id, moment_id, day, time, not_before)
@@ -115,7 +115,7 @@ def latest(tx: Tx, audience: Audience, before: int | None, most: int) -> list[Nu
 
 
 def follow_ups(tx: Tx, account_id: AccountId, since: date) -> list[Nudge]:
-    """Those for that day or later, whether they are waiting or have been said."""
+    """Return those for that day or later, whether they are waiting or have been said."""
     condition = "n.account_id = %(id)s AND n.day >= %(since)s AND n.state <> 'dropped' AND n.memory_id IS NOT NULL"
     return _where(tx, condition, id=account_id, since=since)
 
@@ -126,7 +126,7 @@ def told_in(tx: Tx, account_id: AccountId, message_id: MessageId) -> list[Nudge]
 
 
 def spoken(tx: Tx, person_id: PersonId, since: datetime) -> list[Nudge]:
-    """Those that are on their way, and those sent since then."""
+    """Return those that are on their way, and those sent since then."""
     condition = "a.person_id = %(id)s AND (n.state = 'queued' OR n.state = 'sent' AND n.sent_at > %(since)s)"
     return _where(tx, condition, id=person_id, since=since)
 
@@ -152,7 +152,7 @@ def is_repeat(tx: Tx, nudge: Nudge) -> bool:
 
 
 def is_outdated(tx: Tx, nudge: Nudge) -> bool:
-    """A thought is, once something that it came from has stopped being true."""
+    """Return whether it is a thought that came from something which has stopped being true."""
     sql = """
         SELECT FROM sources s JOIN memories m ON (s.source_kind, s.source_id) = ('memory', m.id)
         WHERE (s.kind, s.id) = ('memory', %(id)s) AND m.valid_to >= %(since)s
@@ -166,7 +166,7 @@ def change(tx: Tx, nudge: Nudge, **columns: object) -> None:
 
 
 def note_verdict(tx: Tx, nudge: Nudge, reason: str, now: datetime) -> None:
-    """A hold that only goes on is stored once."""
+    """Record the gate's verdict. A hold that only goes on is stored once."""
     if reason == "passed" or verdicts(tx, nudge)[-1:] != [reason]:
         sql = "INSERT INTO nudge_verdicts (nudge_id, reason, at) VALUES (%(id)s, %(reason)s, %(now)s)"
         tx.run(sql, id=nudge.id, reason=reason, now=now)

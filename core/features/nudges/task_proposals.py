@@ -38,7 +38,7 @@ class Case:
 
 
 def passes(case: Case, settings: Settings) -> bool:
-    """The seven gates."""
+    """Return whether it passes the seven gates."""
     tuning = settings.drift
     return (
         case.is_open_question
@@ -57,7 +57,7 @@ def keep(tx: Tx, memory_id: int, steps: Sequence[Step]) -> None:
 
 
 def propose(tx: Tx, runtime: Runtime, judged: GatedNudge, text: str) -> Reply | None:
-    """None if they have taken on too much since the thought."""
+    """Propose a task, unless they have taken on too much since the thought."""
     nudge, here, now = judged.nudge, judged.destination, runtime.clock.now()
     assert here
     store.hold(tx, nudge.person_id)

@@ -64,7 +64,7 @@ def sense(context: Context, local_now: datetime) -> dict[str, Sense]:
 
 
 def _energy(last: datetime, pace: float, sure: float, gaps: Sequence[float]) -> Sense:
-    """By the small hours, or by how their pace compares with their own usual one."""
+    """Judge their energy by the small hours, or by how their pace compares with their own usual one."""
     if 1 <= last.hour < 5:
         return Sense("low", 0.7)
     usual = [gap for gap in gaps if gap < _SITTING]
@@ -73,7 +73,7 @@ def _energy(last: datetime, pace: float, sure: float, gaps: Sequence[float]) -> 
 
 
 def advance(context: Context, senses: Mapping[str, Sense], now: datetime) -> tuple[Context, dict[str, str]]:
-    """The new context, and the changes that have become one event."""
+    """Return the new context, and the changes that have become one event."""
     settled, announced, changing, event = dict(context.settled), dict(context.announced), {}, {}
     for facet, (value, confidence) in senses.items():
         if confidence < _CONFIDENT or value == settled.get(facet):

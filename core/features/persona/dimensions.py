@@ -128,13 +128,16 @@ class PersonaChange:
 
 
 def changes(tx: Tx, person_id: PersonId, most: int) -> list[PersonaChange]:
-    """The latest, oldest first."""
+    """Return the latest changes, oldest first."""
     sql = "SELECT cause, persona, at FROM persona_changes WHERE person_id = %(id)s ORDER BY at DESC LIMIT %(most)s"
     return tx.all(PersonaChange, sql, id=person_id, most=most)[::-1]
 
 
 def tone(standing: Rapport, rules: Sequence[str]) -> str:
-    """A dimension that one of their rules speaks of is left out, and the rest is told to give way."""
+    """Word the tone for the prompt.
+
+    A dimension that one of their rules speaks of is left out, and the rest is told to give way.
+    """
     persona, ruled, words = {**BASELINE, **(standing.persona or {})}, " ".join(rules), []
     for name, (low, raised, high, subject) in _TONES.items():
         value = persona[name]

@@ -33,7 +33,10 @@ class Habit:
 
 
 def mine(written_in: Collection[datetime], least: int) -> Habit | None:
-    """Each local hour with a message in it counts once, so that one long talk is no habit."""
+    """Find when they usually write.
+
+    Each local hour with a message in it counts once, so that one long talk is no habit.
+    """
     days = {hour.date() for hour in written_in}
     if len(written_in) < least or len(days) < least / 2:
         return None

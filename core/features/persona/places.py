@@ -23,7 +23,7 @@ class _Sighting:
 
 
 def note(tx: Tx, account_id: AccountId, cell: str, now: datetime, *, is_live: bool) -> None:
-    """A place that has not been learned is dropped with its last sighting."""
+    """Record a sighting. A place that has not been learned is dropped with its last sighting."""
     names = {"id": account_id, "cell": cell, "now": now, "kept": _SIGHTINGS_KEPT, "learned": _LEARNED_AFTER}
     since = now - _SIGHTING_GAP
     if is_live and tx.run("SELECT FROM sightings WHERE account_id = %(id)s AND at > %(since)s", since=since, **names):

@@ -45,7 +45,7 @@ def of(tx: Tx, person_id: PersonId) -> Rapport:
 
 
 def hold(tx: Tx, person_id: PersonId) -> Rapport:
-    """Whoever changes it, or one of the person's nudges, holds it first."""
+    """Lock and return a person's rapport. Whoever changes it, or one of the person's nudges, does this first."""
     tx.run(
         "INSERT INTO rapports VALUES (%(id)s) ON CONFLICT (person_id) DO UPDATE SET person_id = %(id)s", id=person_id
     )
@@ -59,12 +59,12 @@ def change(tx: Tx, held: Rapport, **columns: object) -> Rapport:
 
 
 def phase_for(so_far: Phase, exchanges: int, traits: int) -> Phase:
-    """It never goes back, whatever is forgotten."""
+    """Return the phase that has been earned. It never goes back, whatever is forgotten."""
     needs = zip(_PHASE_EXCHANGES, _PHASE_TRAITS, strict=True)
     earned = sum(exchanges >= least and traits >= known for least, known in needs)
     return PHASES[max(earned, PHASES.index(so_far))]
 
 
 def is_substantial(text: str, tuning: PersonaTuning) -> bool:
-    """A script without spaces says as much in a few characters."""
+    """Return whether it is long enough to count. A script without spaces says as much in a few characters."""
     return len(text.split()) >= tuning.substantial or len(text.encode()) >= 8 * tuning.substantial

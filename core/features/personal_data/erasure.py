@@ -28,7 +28,10 @@ _IF_LAST = """(
 def erase(
     tx: Tx, features: Features, now: datetime, account_ids: list[AccountId], goodbye_in: ChatId | None = None
 ) -> None:
-    """What they added to a room's lists stays the room's. Whatever they write next is a newcomer's."""
+    """Erase all that is stored of these accounts.
+
+    What they added to a room's lists stays the room's. Whatever they write next is a newcomer's.
+    """
     for account_id in account_ids:
         _erase_words(tx, now, account_id)
         _delete_rows(tx, features, account_id)
@@ -65,7 +68,7 @@ def _delete_rows(tx: Tx, features: Features, account_id: AccountId) -> None:
 
 
 def _erase_identity(tx: Tx, features: Features, account_id: AccountId) -> None:
-    """The account's row stays, with no name or address, because rooms' lists refer to it."""
+    """Erase who an account was. Its row stays, with no name or address, because rooms' lists refer to it."""
     for statement in (
         *(
             f"DELETE FROM {table.name} WHERE person_id IN {_IF_LAST}"
@@ -95,7 +98,7 @@ def _erase_identity(tx: Tx, features: Features, account_id: AccountId) -> None:
 
 
 def clear_spaces(tx: Tx, now: datetime, scope_ids: list[ScopeId]) -> None:
-    """With their names. A name that is used again gets a new scope."""
+    """Erase these spaces, with their names. A name that is used again gets a new scope."""
     if not scope_ids:
         return
     theirs = "scope_id = ANY(%(ids)s)"
@@ -108,12 +111,12 @@ def clear_spaces(tx: Tx, now: datetime, scope_ids: list[ScopeId]) -> None:
 
 
 def _unname_threads(tx: Tx, chats: str, **params: object) -> None:
-    """An import or a program names its conversations as it likes."""
+    """Replace conversations' names with random ones. An import or a program names its conversations as it likes."""
     tx.run(f"UPDATE conversations SET thread = gen_random_uuid() WHERE thread <> '' AND chat_id IN {chats}", **params)
 
 
 def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
-    """Ends a chat whose goodbye could not be sent, and an erasure that an earlier release had begun."""
+    """End a chat whose goodbye could not be sent, and an erasure that an earlier release had begun."""
     account_id, now = AccountId(job.subject), runtime.clock.now()
     with runtime.database.transaction() as tx:
         asked_at = tx.value("SELECT max(received_at) FROM inbox WHERE account_id = %(id)s", id=account_id)

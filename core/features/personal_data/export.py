@@ -87,14 +87,17 @@ class Export:
 
 
 def empty(zone: ZoneInfo) -> Export:
-    """The export of a person who has yet to say anything."""
+    """Return the export of a person who has yet to say anything."""
     return Export(
         Document(of="person", timezone=zone.key, memories=[], moments=[], reminders=[], lists=[], messages=[])
     )
 
 
 def export(tx: Tx, features: Features, audience: Audience, zone: ZoneInfo) -> Export:
-    """Its own scope, those linked to it, and their containers. It can read the install's too, but does not own it."""
+    """Export an audience's own scope, those linked to it, and their containers.
+
+    It can read the install's too, but does not own it.
+    """
     tx.take_time()
     scopes = tx.column(
         """
@@ -125,7 +128,10 @@ def export(tx: Tx, features: Features, audience: Audience, zone: ZoneInfo) -> Ex
 
 
 def _drop_outside_sources(document: Document) -> None:
-    """A reply may have drawn on the install's memory, or on a room's list."""
+    """Drop references to what is not in the export.
+
+    A reply may have drawn on the install's memory, or on a room's list.
+    """
     inside = {
         "message": {message.id for message in document.messages},
         "memory": {memory.id for memory in document.memories},

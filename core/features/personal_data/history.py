@@ -64,7 +64,7 @@ def add(
     now: datetime,
     live_in: ScopeId | None = None,
 ) -> ImportCounts:
-    """Stores the rows that are new, each after the last in its conversation.
+    """Store the rows that are new, each after the last in its conversation.
 
     History is held until its person asks for it to be learned. What a program hands in, `live_in` a scope, is not.
     """
@@ -169,7 +169,7 @@ def _chat_of(tx: Tx, platform: str, account: Account, scope_id: ScopeId, now: da
 
 
 def _make_room(tx: Tx, chat_id: ChatId, sizes: Counter[str]) -> dict[str, _Thread]:
-    """Reserves places in line in each named conversation, and returns each as it stood before."""
+    """Reserve places in line in each named conversation, and return each as it stood before."""
     threads = tx.all(
         _Thread,
         """

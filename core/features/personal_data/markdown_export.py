@@ -74,7 +74,7 @@ def _inline(text: str) -> str:
 
 
 def _bullet(*lines: str) -> str:
-    """Later lines are indented, so that they stay in the item."""
+    """Format a list item. Later lines are indented, so that they stay in it."""
     return "- " + "  \n  ".join(line for text in lines for line in text.splitlines() if line.strip())
 
 

@@ -48,7 +48,10 @@ class Restoration:
         self._rest: list[tuple[str, object]] = []
 
     def rows(self) -> Iterator[Row]:
-        """What was derived from something forgotten may come before it, so then the file is read twice."""
+        """Yield the messages.
+
+        What was derived from something forgotten may come before it, so then the file is read twice.
+        """
         if self._forgotten:
             for _ in self._messages(replace(self._file, on_read=None)):
                 pass
@@ -94,7 +97,7 @@ class Restoration:
             self._lost.add(item)
 
     def _origin(self, origin: Origin) -> Origin:
-        """A room's members are other people."""
+        """Return the origin to store. A room's members are other people."""
         return "outside" if origin == "member" and not self._is_personal else origin
 
     def _row(self, message: Message) -> Row:
@@ -115,7 +118,7 @@ class Restoration:
     def finish(
         self, tx: Tx, account: Account, audience: Audience, before: dict[bytes, KnownRows], now: datetime
     ) -> ImportCounts:
-        """Restores the memories. `before` is the messages that were there before this import."""
+        """Restore the memories. `before` is the messages that were there before this import."""
         after = history.known(tx, audience)
         messages = {Item("message", number): after[key] for number, key in self._keys.items() if key in after}
         here = {item: Item("message", message.id) for item, message in messages.items()}
@@ -166,7 +169,7 @@ class Restoration:
         restoring_settings.restore_whereabouts(tx, account, locations, places)
 
     def _roots(self, item: Item) -> set[Item]:
-        """Its sources, followed through other memories as far as the messages behind them."""
+        """Return its sources, followed through other memories as far as the messages behind them."""
         found: set[Item] = set()
         pending = [item]
         while pending:
@@ -186,7 +189,7 @@ class Restoration:
 
 
 def _check_header(file: File) -> bool:
-    """Returns whether it is a person's export."""
+    """Check the format's version, and return whether it is a person's export."""
     header: dict[str, object] = {}
     for path, _, value in streams.events(file, is_preview=True):
         if path in ("version", "of"):
@@ -214,7 +217,10 @@ def _stored(tx: Tx, audience: Audience) -> list[_Stored]:
 
 
 def _marks(memory: Memory | _Stored) -> list[tuple[object, ...]]:
-    """Two memories that say the same are one if they began together, or if both still hold."""
+    """Return a memory's identities.
+
+    Two memories that say the same are one if they began together, or if both still hold.
+    """
     says = (memory.kind, memory.category, *memory.text.casefold().split())
     return [(*says, memory.valid_from)] + ([says] if memory.valid_to is None else [])
 

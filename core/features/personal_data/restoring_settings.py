@@ -14,7 +14,7 @@ from core.people.accounts import Account
 
 
 def restore_preferences(tx: Tx, account: Account, wanted: Preferences) -> None:
-    """A wish not to be nudged holds wherever it was made."""
+    """Restore the preferences that are not set here. A wish not to be nudged holds wherever it was made."""
     if wanted.timezone and (zone := find_zone(wanted.timezone)):
         sql = "UPDATE people SET timezone = %(zone)s WHERE id = %(id)s AND timezone IS NULL"
         tx.run(sql, zone=zone.key, id=account.person_id)
@@ -34,7 +34,7 @@ def restore_preferences(tx: Tx, account: Account, wanted: Preferences) -> None:
 
 
 def restore_whereabouts(tx: Tx, account: Account, locations: list[Location], places: list[Place]) -> None:
-    """Only for someone of whom none are known, since the latest row counts as where they are."""
+    """Restore places, only for someone of whom none are known, since the latest row counts as where they are."""
     theirs = "account_id IN (SELECT id FROM accounts WHERE person_id = %(id)s)"
     if tx.run(
         f"SELECT FROM places WHERE {theirs} UNION ALL SELECT FROM sightings WHERE {theirs}", id=account.person_id
@@ -46,7 +46,7 @@ def restore_whereabouts(tx: Tx, account: Account, locations: list[Location], pla
 
 
 def restore_list(tx: Tx, account: Account, wanted: List, forgotten: Collection[bytes], now: datetime) -> None:
-    """Unless the person has, or once had, a list of that name."""
+    """Restore a list, unless the person has, or once had, one of that name."""
     earlier_names = tx.column(
         """
         SELECT DISTINCT unnest(ARRAY[l.name, coalesce(c.old_name, l.name)]) FROM lists l

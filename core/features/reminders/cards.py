@@ -35,7 +35,7 @@ def span(length: timedelta) -> str:
 
 
 def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_undo: bool = True) -> Reply:
-    """A reminder as it stands. A new one is undone by cancelling it, whatever has happened to it since."""
+    """Render a reminder as it stands. A new one is undone by cancelling it, whatever has happened to it since."""
     fields = [("What", subject(reminder))]
     if reminder.kind in ("room", "other"):
         fields.append(("For", "everyone here" if reminder.kind == "room" else reminder.whom))
@@ -61,7 +61,7 @@ def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_
 
 
 def question(unclear: Unclear, draft_id: int, zone: ZoneInfo) -> Reply:
-    """The readings are in the text too, since not every client shows buttons."""
+    """Render a question about the time. The readings are in the text too, since not every client shows buttons."""
     labels = [spell(reading.first, zone) for reading in unclear.readings]
     rows = [
         f"{label} ({reading.repeat.describe(zone)})" if reading.repeat else label

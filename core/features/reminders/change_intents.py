@@ -117,14 +117,14 @@ def read_change(text: str) -> ReminderChange | None:
 
 
 def without_old_time(text: str) -> tuple[str, Phrase | None]:
-    """Cuts an ending such as "instead of today" from the text, and returns that time too."""
+    """Cut an ending such as "instead of today" from the text, and return that time too."""
     found = _OLD_TIME.search(text)
     old_time = grammar.parse(found["time"]) if found else None
     return (text[: found.start()], old_time) if found and old_time else (text, None)
 
 
 def _is_a_name(words: str) -> bool:
-    """Whether the words can pick a reminder by its text, with no time or further clause left in them."""
+    """Return whether the words can pick a reminder by its text, with no time or further clause left in them."""
     return not (_GOES_ON.search(words) or _UNREAD.search(words))
 
 
@@ -215,7 +215,7 @@ def _cancel(verb: str, which: str) -> ReminderChange | None:
 
 
 def _to_new_time(verb: Verb, said: str, rest: str) -> ReminderChange | None:
-    """Cuts "my 5pm to friday" where what follows is a time and what precedes picks a reminder."""
+    """Cut "my 5pm to friday" where what follows is a time and what precedes picks a reminder."""
     words = rest.split()
     cuts = range(
         verb == "move" and said not in ("postpone", "delay", "reschedule", "move", "change", "push"), len(words)
@@ -257,7 +257,7 @@ def _new_time(verb: Verb, said: str, joint: re.Match[str]) -> Phrase | None:
 
 
 def _picked(which: str) -> tuple[str, Phrase | None]:
-    """The words and the time by which "my 5pm dentist reminder" picks one."""
+    """Return the words and the time by which "my 5pm dentist reminder" picks one."""
     if _LAST_ONE.fullmatch(" ".join(_REMINDER.sub("", which).split())):
         return "", None
     if (owner := re.search(r"\b(\w+)['’]s ", which)) and (day := grammar.parse(owner[1])):  # "tomorrow's pills"

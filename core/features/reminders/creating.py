@@ -28,7 +28,7 @@ _NAG_EVERY = timedelta(minutes=30)
 
 
 def grant(request: Request, wish: ReminderRequest) -> Reply:
-    """Sets the reminder, or asks about its time. Relative times count from when the message was sent."""
+    """Set the reminder, or ask about its time. Relative times count from when the message was sent."""
     quote = _pointed_at(request) if wish.points_back else (request.event.quote if not wish.subject else "")
     draft = Draft(
         subject="" if wish.points_back else wish.subject,
@@ -57,7 +57,7 @@ def _pointed_at(request: Request) -> str:
 
 
 def answer(request: Request, draft: Draft, when: Phrase | int) -> Reply:
-    """Completes a draft with the time that the asker has now given, or the reading that they chose."""
+    """Complete a draft with the time that the asker has now given, or the reading that they chose."""
     if isinstance(when, int):
         return pick(request, None, when)
     earlier = grammar.parse(draft.said) if draft.said else None
@@ -128,7 +128,10 @@ def shown(request: Request, reminder: Reminder, title: str, *, can_undo: bool = 
 
 
 def too_often(timing: Timing, is_costly: bool) -> str | None:
-    """A scheduled prompt costs tokens, and a reminder for someone else their patience."""
+    """Return a refusal if it repeats too often.
+
+    A scheduled prompt costs tokens, and a reminder for someone else their patience.
+    """
     least = _SHORTEST_PROMPT_GAP if is_costly else _SHORTEST_GAP
     if timing.repeat and timing.repeat.shortest_gap < least:
         return f"I can repeat that every {cards.span(least)} at most, so I haven't set it."
@@ -178,7 +181,7 @@ def _recipient(request: Request, draft: Draft) -> tuple[Kind, Account, Conversat
 
 
 def _member_called(request: Request, name: str) -> list[Account]:
-    """One person's accounts that go by this name."""
+    """Return the accounts of the one person who goes by this name."""
     wanted = name.casefold().lstrip("@")
 
     def names(account: Account) -> set[str]:
@@ -195,7 +198,7 @@ def _member_called(request: Request, name: str) -> list[Account]:
 
 
 def follow_edit(request: Request, wish: object) -> Reply | None:
-    """Brings a reminder in line with the edited message that asked for it."""
+    """Bring a reminder in line with the edited message that asked for it."""
     reminders = Reminders(request.tx, request.audience)
     made = sources.derived_from(request.tx, request.sources[0], "reminder")
     current = reminders.get(max(made)) if made else None

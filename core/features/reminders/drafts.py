@@ -50,7 +50,10 @@ def keep(
 
 
 def awaited(tx: Tx, conversation_id: ConversationId, account_id: AccountId, since: datetime) -> Draft | None:
-    """It awaits one message only. Its buttons go on working until it is dropped."""
+    """Take the draft that awaits an answer.
+
+    It awaits one message only. Its buttons go on working until it is dropped.
+    """
     stored = tx.value(
         f"""
         UPDATE reminder_drafts SET is_awaited = false WHERE {_OWN} AND is_awaited AND asked_at > %(since)s

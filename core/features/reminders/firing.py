@@ -27,7 +27,7 @@ def fire_due(runtime: Runtime, now: datetime, only: ChatId | None) -> None:
 
 
 def _fire_batch(tx: Tx, runtime: Runtime, now: datetime, only: ChatId | None) -> int:
-    """One batch of due reminders start ringing, and move on to their next time. Returns its size."""
+    """Start a batch of due reminders ringing, move them on to their next time, and return how many."""
     tx.run(
         """
         WITH arrived AS (DELETE FROM rings USING outbox o WHERE o.id = outbox_id AND o.state = 'sent')

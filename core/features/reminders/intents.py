@@ -114,7 +114,7 @@ def read(text: str) -> ReminderRequest | ReminderChange | ReminderQuery | None:
 
 
 def _another_time(text: str) -> ReminderChange | None:
-    """Reads "remind me to pack tomorrow instead of today" as a move of the reminder that was set for today."""
+    """Read "remind me to pack tomorrow instead of today" as a move of the reminder that was set for today."""
     request, old_time = without_old_time(text)
     if old_time is None and not text.lower().endswith(" instead"):
         return None
@@ -127,7 +127,7 @@ def _another_time(text: str) -> ReminderChange | None:
 
 
 def _shifted(text: str) -> ReminderChange | None:
-    """Reads "remind me to pack an hour later" as a move, since only an existing reminder has a time to count from."""
+    """Read "remind me to pack an hour later" as a move, since only an existing reminder has a time to count from."""
     wish = _wish(text) if text.lower().endswith((" later", " earlier")) else None
     if wish is None or wish.when is None or not wish.when.shifts or wish.who != "me" or wish.nags:
         return None
@@ -135,14 +135,14 @@ def _shifted(text: str) -> ReminderChange | None:
 
 
 def _second_thought(text: str) -> ReminderChange | None:
-    """As in "no, 7" and "I meant tomorrow"."""
+    """Read a correction such as "no, 7" or "I meant tomorrow"."""
     lead = _SECOND_THOUGHT.match(text)
     to = read_time(text[lead.end() :]) if lead else None
     return ReminderChange("move", to=to) if to and not to.is_vague else None
 
 
 def read_time(text: str) -> Phrase | None:
-    """A message that is a time and nothing else."""
+    """Read a message that is a time and nothing else."""
     if len(text) > _LONGEST or _STALLING.fullmatch(text.strip()):
         return None
     text = _HEDGES.sub("", _bare(text))
@@ -150,7 +150,7 @@ def read_time(text: str) -> Phrase | None:
 
 
 def _bare(text: str) -> str:
-    """Without courtesies, and with "remind" spelt right."""
+    """Return it without courtesies, and with "remind" spelt right."""
     words = text.split()
     for place, word in enumerate(words[:-1]):
         if words[place + 1].lower() in ("me", "us") and word.lower() != "rewind" and is_near(word.lower(), "remind"):
@@ -161,7 +161,7 @@ def _bare(text: str) -> str:
 
 
 def _leading_time(text: str) -> str | None:
-    """What stands ahead of a request may only be a time, or nothing."""
+    """Return what stands ahead of a request, if that is a time or nothing."""
     text = re.sub(rf"\b{_POLITE}$", "", text, flags=re.IGNORECASE).strip(" ,:") if len(text) < 120 else text
     return text if not text or grammar.parse(text) else None
 
@@ -217,14 +217,17 @@ def _with_subject(body: str, before: str, who: str, is_noun: bool) -> ReminderRe
 
 
 def _is_a_question_to_self(body: str, parts: Split) -> bool:
-    """Whether a question is the reminder's text, as in "in 4h did you call the bank?"."""
+    """Return whether a question is the reminder's text, as in "in 4h did you call the bank?"."""
     when = parts.when
     is_led_by_time = bool(when and (when.span or when.clocks) and body.startswith(when.text))
     return is_led_by_time and bool(_CHECKS_ON_THEM.match(parts.subject))
 
 
 def _nagging(wish: ReminderRequest, every: str | None) -> ReminderRequest | None:
-    """A short step, as in "nag me every 10 minutes", is that of the nagging and not of a repeat."""
+    """Make it a request to nag.
+
+    A short step, as in "nag me every 10 minutes", is that of the nagging and not of a repeat.
+    """
     pace = grammar.parse(every) if every else wish.when
     step = pace.every if pace else None
     if every and step is None:

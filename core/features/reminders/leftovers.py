@@ -80,12 +80,15 @@ _LIMITS_A_REPEAT = _pattern(
 
 
 def is_measured_from_an_event(words: str) -> bool:
-    """Whether the words hold a distance such as "a day before", which is no time without what it counts from."""
+    """Return whether the words hold a distance such as "a day before", which needs something to count from."""
     return bool(_DISTANCE.search(words))
 
 
 def bear_on_the_time(words: str, when: Phrase) -> bool:
-    """Whether the words correct, limit or shift `when`. A leading mark stands for a time said ahead of the request."""
+    """Return whether the words correct, limit or shift `when`.
+
+    A leading mark stands for a time said ahead of the request.
+    """
     if f"{TAKEN} than " in words or any(pattern.search(words) for pattern in (_CORRECTION, _EXCEPTION, _LOOSE_WORD)):
         return True
     if _IN_ANOTHER_LANGUAGE.search(words) or (when.repeats and _LIMITS_A_REPEAT.search(words)):
@@ -99,7 +102,10 @@ def bear_on_the_time(words: str, when: Phrase) -> bool:
 
 
 def _is_timed_by(event: re.Match[str], words: str, when: Phrase) -> bool:
-    """Whether an event sets the time. In "at 5 to stretch before dinner" it does not: an exact time came first."""
+    """Return whether an event sets the time.
+
+    In "at 5 to stretch before dinner" it does not: an exact time came first.
+    """
     if event[0] == "when " and _ASKS.search(words[: event.start()]):
         return False
     if when.repeats and event[0] not in ("before ", "after "):

@@ -102,7 +102,7 @@ def look_up(request: Request, query: ReminderQuery) -> Reply:
 
 
 def reminders(request: Request, words: str = "") -> Reply | None:
-    """Takes nothing, something to look for, or a change such as "cancel dentist"."""
+    """Handle nothing, something to look for, or a change such as "cancel dentist"."""
     for phrasing in (words, f"{words} reminder") if words else ():
         if isinstance(change := intents.read(phrasing), ReminderChange):
             return alter(request, replace(change, is_explicit=True))
@@ -111,7 +111,7 @@ def reminders(request: Request, words: str = "") -> Reply | None:
 
 
 def alter(request: Request, change: ReminderChange) -> Reply | None:
-    """None if the words only looked like a change to a reminder."""
+    """Change a reminder, or return None if the words only looked like a change to one."""
     candidates = [
         each for each in _store(request).unfinished(request.now - occurrences.LATELY) if _may_change(request, each)
     ]
@@ -161,7 +161,10 @@ def _ask_which(request: Request, found: list[Reminder], change: ReminderChange) 
 
 
 def _in_the_unit_just_used(request: Request, to: Phrase) -> Phrase:
-    """After "in 20 minutes", "make it 10" is not ten o'clock; and after "on the 15th", 16 is a day."""
+    """Read a bare number in the unit just used.
+
+    After "in 20 minutes", "make it 10" is not ten o'clock; and after "on the 15th", 16 is a day.
+    """
     number = re.fullmatch(r"(?:at )?(\d+)", to.text)
     if not (number and (last := transcript.last_substantial(request.tx, request.conversation.id))):
         return to
@@ -198,7 +201,7 @@ def _one_to_move(
 
 
 def _cancel_at(request: Request, reminder: Reminder, at: Phrase | None) -> Reply:
-    """Naming one day of a repeat skips that time alone."""
+    """Cancel it, or skip one time if a day of its repeat is named."""
     one = _occurrence_at(request, reminder, at) if at and at.has_day and not at.repeats and reminder.repeat else None
     if one is None:
         return cancel(request, reminder)
@@ -207,7 +210,10 @@ def _cancel_at(request: Request, reminder: Reminder, at: Phrase | None) -> Reply
 
 
 def _snoozed_until(request: Request, reminder: Reminder, occurrence: Occurrence, to: Phrase | None) -> datetime:
-    """A length counts from the occurrence's own time if that is still ahead: a snooze never brings it forward."""
+    """Return when a snooze ends.
+
+    A length counts from the occurrence's own time if that is still ahead: a snooze never brings it forward.
+    """
     sent_at = request.event.sent_at
     start = max(occurrence.at, sent_at)
     if to is None:
@@ -305,7 +311,7 @@ def _cancel_all(request: Request, found: list[Reminder], at: Phrase | None, *, i
 
 
 def undo(request: Request, reminder: Reminder) -> Reply:
-    """Takes back its last change or, if it has had none, the setting of it."""
+    """Take back its last change or, if it has had none, the setting of it."""
     if reminder.version == 0:
         return cancel(request, reminder)
     before = _store(request).before(reminder)
@@ -318,14 +324,20 @@ def undo(request: Request, reminder: Reminder) -> Reply:
 
 
 def _answering_press(reply: Reply, is_shared: int) -> Reply:
-    """A message that several rings share must stay, and keep the latest buttons in its chat: a terminal has one set."""
+    """Return the answer to a pressed button.
+
+    A message that several rings share must stay, and keep the latest buttons in its chat: a terminal has one set.
+    """
     if is_shared:
         return replace(reply, card=reply.card and replace(reply.card, actions=()))
     return reply.in_its_place()
 
 
 def _pressed(request: Request, reminder: Reminder, key: int) -> Occurrence:
-    """A button that was sent by 0.1.0 has no key, and stands for the last ring."""
+    """Return the occurrence that a button is for.
+
+    A button that was sent by 0.1.0 has no key, and stands for the last ring.
+    """
     if key:
         return occurrence_of(request, reminder, datetime.fromtimestamp(min(key, _LAST_SECOND), UTC))
     return occurrence_of(request, reminder, reminder.rang_for)
@@ -356,7 +368,7 @@ def press_snooze(request: Request, reminder_id: int, minutes: int, key: int = 0,
 
 
 def press_drop(request: Request, reminder_id: int) -> Reply:
-    """Cancels from the list, and shows the list as it is then."""
+    """Cancel from the list, and show the list as it is then."""
     cancelled, left = cancel(request, owned(request, reminder_id)), look_up(request, ReminderQuery())
     return Reply(f"{cancelled.markdown}\n\n{left.text}", left.card, in_place=True, about=cancelled.about)
 

@@ -20,7 +20,7 @@ def _regular(at: datetime) -> Occurrence:
 
 
 def _put_off(reminder: Reminder) -> list[Occurrence]:
-    """A row that was stored by 0.1.0 has only `again_at`."""
+    """Return the occurrences that were put off. A row that was stored by 0.1.0 has only `again_at`."""
     if reminder.again_at and not reminder.put_off:
         return [Occurrence(key=reminder.rang_for or _regular(reminder.again_at).key, at=reminder.again_at)]
     return reminder.put_off

@@ -74,7 +74,7 @@ class Plan(BaseModel):
         return self.regular_after(due, zone) if due and due in self.skipped else due
 
     def coming(self, zone: ZoneInfo, most: int) -> list[datetime]:
-        """Its next regular times."""
+        """Return its next regular times."""
         times = [self.due_at] if self.due_at else []
         while times and len(times) < most and (due := self.regular_after(times[-1], zone)):
             times.append(due)
@@ -114,7 +114,7 @@ def _columns(plan: Plan) -> dict[str, object]:
 
 
 def write(tx: Tx, reminder_id: ReminderId, plan: Plan, *, before: Plan | None) -> None:
-    """An undo of an earlier version no longer works."""
+    """Store a new version. An undo of an earlier version no longer works."""
     tx.run(
         f"""
         UPDATE reminders SET {", ".join(f"{name} = %({name})s" for name in Plan.model_fields)},
@@ -160,7 +160,7 @@ def cancel_all_of(tx: Tx, account_ids: list[AccountId]) -> None:
 
 
 def follow_zone(tx: Tx, account: Account, zone: ZoneInfo, now: datetime) -> int:
-    """Keeps a person's repeating reminders on the wall clock of their new zone. Returns how many moved."""
+    """Keep a person's repeating reminders on the wall clock of their new zone, and return how many moved."""
     repeating = tx.all(
         Reminder,
         f"""
@@ -245,19 +245,19 @@ class Reminders:
         return self.tx.all(Reminder, f"{SELECT} WHERE {visible} {rest}", scopes=list(self.audience.readable), **params)
 
     def get(self, reminder_id: int) -> Reminder | None:
-        """Locked, so that it cannot fire while it is being changed."""
+        """Lock and return a reminder, so that it cannot fire while it is being changed."""
         return next(iter(self._select("AND r.id = %(id)s FOR UPDATE OF r", id=reminder_id)), None)
 
     def upcoming(self) -> list[Reminder]:
         return self._select("AND r.next_at IS NOT NULL ORDER BY r.next_at, r.id")
 
     def unfinished(self, rang_since: datetime) -> list[Reminder]:
-        """Those to come, and those that rang lately and were not marked done."""
+        """Return those to come, and those that rang lately and were not marked done."""
         rest = "AND r.state = 'open' AND (r.next_at IS NOT NULL OR r.rang_at > %(since)s) ORDER BY r.next_at, r.id"
         return self._select(rest, since=rang_since)
 
     def between(self, start: datetime, end: datetime) -> list[Reminder]:
-        """Those that are due before the end, or have rung or been done since the start."""
+        """Return those that are due before the end, or have rung or been done since the start."""
         rest = (
             "AND r.state <> 'cancelled' AND (r.next_at < %(end)s OR r.rang_at >= %(start)s OR r.done_at >= %(start)s)"
         )
@@ -284,7 +284,7 @@ class Reminders:
         return Plan.model_validate_json(stored) if stored else None
 
     def count_open(self, author: Account) -> dict[bool, int]:
-        """The author's person's, by whether they are scheduled prompts."""
+        """Count the open reminders of the author's person, by whether they are scheduled prompts."""
         kinds = self.tx.column(
             """
             SELECT r.kind FROM reminders r JOIN accounts a ON a.id = r.author_id

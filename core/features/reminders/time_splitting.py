@@ -55,9 +55,10 @@ class _Run(NamedTuple):
 
 
 def split(text: str, before: str = "", *, sets_time: bool = False) -> Split | None:
-    """`before` is a time that stood ahead of the request. None if the time is not wholly understood.
+    """Split a request into its time and its subject, or return None if the time is not wholly understood.
 
-    With `sets_time`, a reminder will ring at that time, so nothing in the subject may bear on it.
+    `before` is a time that stood ahead of the request. With `sets_time`, a reminder will ring at that time, so nothing
+    in the subject may bear on it.
     """
     tokens = tokenise(text)
     runs = list(_runs(text, tokens))
@@ -96,7 +97,7 @@ def _has_leftovers(tokens: list[Token], runs: list[_Run], taken: list[_Run], whe
 
 
 def _lacks_its_anchor(run: _Run, tokens: list[Token]) -> bool:
-    """Whether the run counts from something that is no time, as "one day before" does from "my checkup"."""
+    """Return whether the run counts from something that is no time, as "one day before" does from "my checkup"."""
     if tokens[run.start].word == "before" and run.phrase.clocks:  # "Before dinner at 7" gives the time of dinner.
         return True
     following = tokens[run.end].word if run.end < len(tokens) else ""
@@ -113,7 +114,10 @@ def _runs(text: str, tokens: list[Token]) -> Iterator[_Run]:
 
 
 def _without_subject(start: int, end: int, phrase: Phrase, text: str, tokens: list[Token]) -> tuple[int, Phrase]:
-    """In "at 5 a parcel comes" and "tomorrow 2 pills", the last token only looks like part of the time."""
+    """Give the run's last token back if it only looks like part of the time.
+
+    It does in "at 5 a parcel comes" and "tomorrow 2 pills".
+    """
     is_article = tokens[end - 1].word == "a" and text[tokens[end - 1].start - 1] == " "
     is_quantity = tokens[end - 1].word.isdigit() and end < len(tokens) and re.search("[^s]s$", tokens[end].word)
     if end < len(tokens) and (is_article or (is_quantity and phrase.clocks and tokens[end - 2].word != "at")):
@@ -122,7 +126,7 @@ def _without_subject(start: int, end: int, phrase: Phrase, text: str, tokens: li
 
 
 def _starts_no_time(place: int, text: str, tokens: list[Token]) -> bool:
-    """As in "room 5 tomorrow", "movie night tomorrow" and "mp3 tomorrow"."""
+    """Return whether the token is the subject's, as in "room 5 tomorrow" and "movie night tomorrow"."""
     if place == 0:
         return False
     token, last = tokens[place], tokens[place - 1]
@@ -149,7 +153,7 @@ def _joined(before: str, runs: list[_Run], text: str, tokens: list[Token]) -> st
 
 
 def _is_free(run: _Run, text: str, tokens: list[Token]) -> bool:
-    """Whether the run stands apart from the subject."""
+    """Return whether the run stands apart from the subject."""
     first, slots = tokens[run.start].word, run.phrase.filled
     following = tokens[run.end].word if run.end < len(tokens) else ","
     is_one_number = run.end - run.start == 1 and first.isdigit() and not run.phrase.has_day
@@ -174,7 +178,7 @@ def _is_free(run: _Run, text: str, tokens: list[Token]) -> bool:
 
 
 def _fits(run: _Run, said: str, taken: list[_Run], before: str) -> bool:
-    """Whether the run adds to the time so far."""
+    """Return whether the run adds to the time so far."""
     whole = grammar.parse(said)
     if run.start and run.phrase.filled <= {"lasting", "count", "until", "start"}:
         return bool(whole and whole.repeats)
@@ -190,7 +194,7 @@ def _fits(run: _Run, said: str, taken: list[_Run], before: str) -> bool:
 
 
 def _is_qualified(run: _Run, text: str, tokens: list[Token]) -> bool:
-    """Whether what follows changes the time in a way that the grammar does not know."""
+    """Return whether what follows changes the time in a way that the grammar does not know."""
     if run.end == len(tokens):
         return False
     word, rest = tokens[run.end].word, text[tokens[run.end - 1].end :]
@@ -203,7 +207,7 @@ def _is_qualified(run: _Run, text: str, tokens: list[Token]) -> bool:
 
 
 def _is_harmless(run: _Run, when: Phrase | None, text: str, tokens: list[Token], *, is_led: bool) -> bool:
-    """Whether a run that stays in the subject could not have been meant to change the time."""
+    """Return whether a run that stays in the subject could not have been meant to change the time."""
     phrase, slots = run.phrase, run.phrase.filled
     first, last = tokens[run.start].word, tokens[run.start - 1].word if run.start else ""
     is_alone = run.end - run.start == 1

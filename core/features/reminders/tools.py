@@ -99,7 +99,7 @@ def _timing(request: Request, at: datetime | None, in_seconds: int | None, rrule
 
 
 def _snooze(request: Request, reminder: Reminder, at: datetime | None, in_seconds: int | None) -> Reply:
-    """Seconds count from the occurrence's own time if that is still ahead."""
+    """Snooze it. Seconds count from the occurrence's own time if that is still ahead."""
     occurrence, until = managing.occurrence_of(request, reminder), _timing(request, at, in_seconds, None).first
     if at is None and occurrence.at > request.event.sent_at:
         until += occurrence.at - request.event.sent_at

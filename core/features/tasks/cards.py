@@ -44,12 +44,12 @@ def card(task: Task, steps: Sequence[Step], lead: str = "") -> Reply:
 
 
 def shows_progress(reply: Reply) -> bool:
-    """Whether it is a task's card, which is kept up to date. A result has buttons too, and stays as it is."""
+    """Return whether it is a task's card, which is kept up to date. A result has buttons too, and stays as it is."""
     return bool(reply.card and reply.card.fields)
 
 
 def superseded(task: Task) -> Reply:
-    """For a card that will no longer be kept up to date."""
+    """Render a card that will no longer be kept up to date."""
     return Reply(f"**Task {task.id}: {literal(task.goal)}**", Card(fields=(("State", "see its latest card"),)))
 
 
@@ -58,7 +58,10 @@ def account(steps: Sequence[Step]) -> str:
 
 
 def result(task: Task, steps: Sequence[Step]) -> Reply:
-    """Every step's result, unless one has summed them up. With what they did outside, which has not been told yet."""
+    """Render every step's result, unless one has summed them up.
+
+    What they did outside is added, as it has not been told yet.
+    """
     summed_up = [step.result or "" for step in steps if step.sums_up]
     answers = summed_up or [f"**{literal(step.text)}**\n\n{step.result}" for step in steps]
     told = "\n".join(answers).splitlines()

@@ -34,7 +34,10 @@ class TaskCards:
     now: datetime
 
     def refresh(self, task: Task) -> None:
-        """Why it stopped is left to a new message, which can be marked as holding outside text."""
+        """Update a task's card.
+
+        Why it stopped is left to a new message, which can be marked as holding outside text.
+        """
         if task.card_id:
             card = cards.card(task if task.is_under_way else replace(task, note=""), store.steps_of(self.tx, task))
             outbox.update(self.tx, self.signals, task.card_id, card, self.now)
@@ -56,7 +59,7 @@ class TaskCards:
             store.change(self.tx, task, card_id=posted_id)
 
     def pause(self, task: Task, why: str, *, is_doubted: bool = False) -> None:
-        """`why` is Markdown."""
+        """Pause a task, and say why. `why` is Markdown."""
         task = store.change(self.tx, task, state="paused", note=why, is_doubted=is_doubted, event_id=None)
         self.tell(task, cards.card(task, store.steps_of(self.tx, task), "I have paused this."))
 
@@ -66,7 +69,7 @@ def look_again(tx: Tx, task: Task, now: datetime) -> None:
 
 
 def step_was_dropped(tx: Tx, event_id: EventId, tried: str, now: datetime, why: str = "") -> None:
-    """For any event that ends with no result. If it was a step, its next try is told what this one did.
+    """Note that an event ended with no result. If it was a step, its next try is told what this one did.
 
     That account quotes arguments which outside text may have shaped. So the next try asks before it acts again.
     """
@@ -122,7 +125,7 @@ def _readable(tx: Tx, task: Task) -> list[ScopeId]:
 
 
 def _start(runtime: Runtime, task_cards: TaskCards, ready: list[Task]) -> datetime | None:
-    """Starts the next step, or returns when the next cycle may begin."""
+    """Start the next step, or return when the next cycle may begin."""
     tx, now, tuning, person_id = task_cards.tx, task_cards.now, runtime.settings.tasks, ready[0].person_id
     tx.run("DELETE FROM task_cycles WHERE person_id = %(id)s AND at <= %(since)s", id=person_id, since=now - _HOUR)
     cycles = tx.column("SELECT at FROM task_cycles WHERE person_id = %(id)s ORDER BY at", id=person_id)

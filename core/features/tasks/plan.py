@@ -45,7 +45,7 @@ def is_same(one: str, other: str) -> bool:
 
 
 def ordered(planned: Sequence[PlannedStep]) -> list[Step]:
-    """The shallowest first, and among those the cheapest. They are numbered in that order."""
+    """Check a plan, and number its steps: the shallowest first, and among those the cheapest."""
     if not 2 <= len(planned) <= _MOST_STEPS:
         raise BadPlan(f"A task takes 2 to {_MOST_STEPS} steps. Do anything smaller at once.")
     steps = dict(enumerate(planned, 1))
@@ -81,6 +81,6 @@ def ordered(planned: Sequence[PlannedStep]) -> list[Step]:
 
 
 def final(steps: Sequence[Step]) -> list[Step]:
-    """Those whose results no other step takes up."""
+    """Return the steps whose results no other step takes up."""
     needed = {number for step in steps for number in step.after}
     return [step for step in steps if step.number not in needed]

@@ -35,7 +35,7 @@ def _card(request: Request, of: Task, lead: str = "") -> Reply:
 
 
 def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Reply:
-    """A new plan for a goal that is only proposed takes the old one's place."""
+    """Propose a task. A new plan for a goal that is only proposed takes the old one's place."""
     tx, goal = request.tx, " ".join(storable(goal).split())
     if not 0 < len(goal) <= LONGEST_GOAL:
         raise Refused(f"Give the goal, in at most {LONGEST_GOAL} characters.")
@@ -125,7 +125,7 @@ def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
 
 
 def _cancel(request: Request, of: Task) -> Task:
-    """Ends the step in hand, and says what the task had done outside."""
+    """End the step in hand, and say what the task had done outside."""
     tx = request.tx
     if of.event_id:
         approvals.withdraw_of(request, of.event_id)
@@ -158,7 +158,10 @@ def press(request: Request, task_id: int, *, verb: Verb) -> Reply:
 
 
 def tasks(request: Request, words: str) -> Reply:
-    """The number can be left out while there is one open task, or for a step of the latest when none is."""
+    """Handle /tasks.
+
+    The number can be left out while there is one open task, or for a step of the latest when none is.
+    """
     known = store.visible(request.tx, request.audience)
     only = [each.id for each in known if each.is_open]
     if not words:

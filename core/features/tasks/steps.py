@@ -65,13 +65,16 @@ def _is_forbidden(request: Request, task: Task) -> bool:
 
 
 def _is_called_off(request: Request, task: Task) -> bool:
-    """A step that has not begun, or has waited for the model, does not outlast its task's pause or expiry."""
+    """Return whether the step must not run.
+
+    A step that has not begun, or has waited for the model, does not outlast its task's pause or expiry.
+    """
     is_at_rest = request.event.parkings > 0 or not request.event.has_journal
     return _is_forbidden(request, task) or (is_at_rest and (task.state == "paused" or task.expires_at <= request.now))
 
 
 def _drop(turn: Turn, request: Request, task: Task | None) -> None:
-    """The task's job decides what becomes of it, unless its person has paused it."""
+    """End a step with no result. The task's job decides what becomes of it, unless its person has paused it."""
     turn.finish(request, None, ending="stopped")
     if task and task.state == "paused":
         store.change(request.tx, task, event_id=None, cycle_left=task.cycle_left + 1, note=task.note)
@@ -115,7 +118,7 @@ def _recall(request: Request, task: Task, step: Step) -> PromptContext:
 
 
 def _work(turn: Turn, task: Task, steps: list[Step], step: Step, recalled: PromptContext) -> tuple[str | Pause, str]:
-    """The step's answer, and the critic's doubt if it has one that could not be mended quietly."""
+    """Return the step's answer, and the critic's doubt if it has one that could not be mended quietly."""
     turn = _briefed(turn, task, steps, step, recalled)
     loop_context = turn.loop_context(recalled.tool_set, recalled.journal)
     while True:

@@ -100,12 +100,12 @@ def add(
 
 
 def hold(tx: Tx, person_id: PersonId) -> None:
-    """Whoever changes one of a person's tasks holds them all, since the limits are the person's."""
+    """Lock all of a person's tasks, since the limits are the person's."""
     tx.lock(f"tasks:{person_id}")
 
 
 def visible(tx: Tx, audience: Audience, most: int = 20) -> list[Task]:
-    """The open ones, and then the latest."""
+    """Return the open tasks, and then the latest."""
     return tx.all(
         Task,
         f"{_SELECT} WHERE t.scope_id = ANY(%(scopes)s) ORDER BY t.state >= 'completed', t.id DESC LIMIT %(most)s",
@@ -124,7 +124,7 @@ def of_event(tx: Tx, event_id: EventId) -> Task | None:
 
 
 def open_of(tx: Tx, person_id: PersonId) -> list[Task]:
-    """In the order in which they are worked on: by priority, then one that is in mid-cycle, then the oldest."""
+    """Return the open tasks in their order of work: by priority, then one that is in mid-cycle, then the oldest."""
     return tx.all(
         Task,
         f"""
@@ -136,7 +136,7 @@ def open_of(tx: Tx, person_id: PersonId) -> list[Task]:
 
 
 def unwatched(tx: Tx, job: str) -> list[Task]:
-    """The open ones whose person has no such job, as after their account was linked or unlinked."""
+    """Return the open tasks whose person has no such job, as after their account was linked or unlinked."""
     watched = "SELECT FROM errands WHERE kind = %(job)s AND subject = a.person_id"
     return tx.all(Task, f"{_SELECT} WHERE t.state < 'completed' AND NOT EXISTS ({watched})", job=job)
 
@@ -153,7 +153,7 @@ def steps_of(tx: Tx, task: Task) -> list[Step]:
 
 
 def note_step(tx: Tx, task: Task, tried: str, result: str | None = None) -> None:
-    """Of the step in hand, which is the first that has no result. With its result, `tried` is the whole account."""
+    """Record progress of the first step that has no result. With its result, `tried` is the whole account."""
     tx.run(
         """
         UPDATE task_steps SET result = %(result)s,

@@ -93,7 +93,10 @@ class Page:
         return re.sub(r"\r\n?", "\n", self._decoded(text.removeprefix("\ufeff")))
 
     def rewritten(self, lines: Sequence[BlockLine]) -> bytes:
-        """Their lines stay under the line that they followed. If that is gone, they go to the top."""
+        """Return the file with these lines as its block.
+
+        The person's lines stay under the line that they followed. If that is gone, they go to the top.
+        """
         newline = "\r\n" if "\r" in self._text else "\n"
         below: dict[str, list[str]] = defaultdict(list)
         for digest, found in self._own:

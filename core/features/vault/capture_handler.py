@@ -54,7 +54,7 @@ def take(request: Request) -> None:
 
 
 def _line(request: Request, capture: Capture) -> Reply | None:
-    """Notes what the line made, for a later tick or correction of it."""
+    """Carry out a line, and note what it made, for a later tick or correction of it."""
     if capture.subject:
         _take_back(request, Item("message", int(capture.subject)))
     store = Lists(request.tx, request.audience)
@@ -72,7 +72,10 @@ def _line(request: Request, capture: Capture) -> Reply | None:
 
 
 def _carry_out(request: Request, capture: Capture) -> Reply | None:
-    """By the chat's own grammars. What they do not read is a to-do if it has a box or is an errand, or else a note."""
+    """Carry out a line by the chat's own grammars.
+
+    What they do not read is a to-do if it has a box or is an errand, or else a note.
+    """
     text, has_box = inbox_lines.as_said(request.event.text.removeprefix("[ ] ")), request.event.text.startswith("[ ] ")
     match = router.read(text, router.Situation(request.features.intents))
     match = match if isinstance(match, Match) else None
@@ -101,7 +104,7 @@ def _carry_out(request: Request, capture: Capture) -> Reply | None:
 
 
 def _take_back(request: Request, message: Item) -> None:
-    """What an earlier wording of the line had set."""
+    """Take back what an earlier wording of the line had set."""
     store, knowledge = Reminders(request.tx, request.audience), remembering.knowledge(request)
     for reminder in filter(None, map(store.get, sources.derived_from(request.tx, message, "reminder"))):
         if reminder.next_at:
@@ -182,7 +185,7 @@ def _give_time(request: Request, capture: Capture, message_id: int) -> Reply:
 
 
 def _tick(request: Request, capture: Capture) -> Reply | None:
-    """Its subject was read from the file, so it is checked as a button's is."""
+    """Tick or untick what a box stands for. Its subject was read from the file, so it is checked as a button's is."""
     if not (found := re.fullmatch(r"([ri])([0-9]{1,15})(?:\.([0-9]{8}))?", capture.subject)):
         return None
     if found[1] == "i":
@@ -191,7 +194,7 @@ def _tick(request: Request, capture: Capture) -> Reply | None:
     store, zone = Reminders(request.tx, request.audience), request.zone
 
     def is_for(at: datetime | None) -> bool:
-        """Whether the box stands for that time."""
+        """Return whether the box stands for that time."""
         return bool(at and f"{at.astimezone(zone):%Y%m%d}" == found[3])
 
     if capture.kind == "untick":

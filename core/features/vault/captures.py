@@ -88,7 +88,7 @@ def are_pending(tx: Tx, account: Account) -> bool:
 
 
 def record(tx: Tx, vault: Vault, kind: Kind, key: bytes, now: datetime, subject: str = "") -> int | None:
-    """None if it has been taken before, if only from a vault that has since been removed."""
+    """Record a capture, or return None if it was taken before, if only from a vault that has since been removed."""
     names = {"id": vault.id, "account_id": vault.account_id, "kind": kind, "key": key}
     tx.run(
         """
@@ -160,7 +160,7 @@ class CaptureReader(PageVisit):
         tx.when_committed.append(lambda: self.signals.wake(here.id, "quick"))
 
     def ticks(self, page: Page, saved: object) -> None:
-        """`saved` tells one saving of the page from the next."""
+        """Take the boxes that have changed. `saved` tells one saving of the page from the next."""
         for found in page.found:
             subject, _, was = found.ref.rpartition(".")
             if was in ("0", "1") and found.is_ticked != (was == "1"):
@@ -173,7 +173,7 @@ class CaptureReader(PageVisit):
                 self._take("answer", key_of(found.ref, text), text, found.ref)
 
     def lines(self, page: Page, *, is_last_settled: bool) -> bool:
-        """A line is taken once for as long as it stays. Returns whether some are left for later."""
+        """Take the new lines, each once for as long as it stays, and return whether some are left for later."""
         tx, now = self.tx, self.now
         written, seen = {}, Counter[str]()
         lines = [*map(inbox_lines.split, notes.prose(notes.COMMENT.sub("", storable(page.theirs))))]
@@ -213,14 +213,14 @@ class CaptureReader(PageVisit):
         return is_unfinished or len(fresh) > _LINES_AT_ONCE
 
     def _follow_box(self, line: Capture, *, is_ticked: bool) -> None:
-        """A line's own box stands for whatever the line made."""
+        """Tick or untick whatever a line made, as its own box has changed."""
         if line.made and is_ticked != line.is_ticked:
             self.tx.run("UPDATE captures SET is_ticked = %(to)s WHERE id = %(id)s", to=is_ticked, id=line.id)
             for subject in line.made:
                 self._take("tick" if is_ticked else "untick", key_of(subject, self.written_at), subject=subject)
 
     def _reworded(self, text: str, gone: list[Capture]) -> MessageId | None:
-        """A line that has gone in the same saving, and that this one is a longer or corrected form of."""
+        """Find a line that has gone in the same saving, and that this one is a longer or corrected form of."""
         for line in gone:
             before = self.tx.value("SELECT text FROM messages WHERE id = %(id)s", id=line.message_id)
             if before and inbox_lines.rewords(before.removeprefix("[ ] "), text, _REWORDED):
@@ -234,6 +234,9 @@ class CaptureReader(PageVisit):
 
 
 def _is_copy(text: str, own: str) -> bool:
-    """Bethink's own line looks like the person's once it has been touched, or its marker deleted."""
+    """Return whether it is a copy of Bethink's own line.
+
+    Bethink's own line looks like the person's once it has been touched, or its marker deleted.
+    """
     said, arrow, _ = own.partition(" → ")
     return text.startswith((f"{said} → ", f"{said} ? ") if arrow else own[:40])

@@ -53,7 +53,7 @@ def code(
 
 
 def _write(request: Request, title: str, proposal: str) -> str:
-    """Never over a file. A retry finds its own, since a file cannot commit with the journal."""
+    """Write a proposal, never over a file. A retry finds its own, since a file cannot commit with the journal."""
     if not (vaults := store.readable(request.tx, request.audience)):
         raise Refused("A proposal goes in a vault, and there is none. `bethink vault add DIR` attaches one.")
     if not 0 < len(proposal.strip()) <= _LONGEST:

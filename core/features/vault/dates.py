@@ -108,7 +108,7 @@ def _before(found: re.Match[str]) -> str:
 
 
 def _is_time(clock: re.Match[str]) -> bool:
-    """Whether its form or the words around it show that it is a time of day."""
+    """Return whether its form or the words around it show that it is a time of day."""
     before, text, end = _before(clock), clock.string, clock.end()
     if clock["half"] or clock["minute"] == "00" or (len(clock["hour"]) == 2 and clock["hour"].startswith("0")):
         return True

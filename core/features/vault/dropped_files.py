@@ -30,7 +30,7 @@ _HISTORIES = (".json", ".jsonl", ".zip")
 
 
 def take(runtime: Runtime, vault_id: int) -> datetime | None:
-    """Returns when to come back, if a file is still being copied."""
+    """Import the dropped files, and return when to come back if one is still being copied."""
     settings, now, again_at = runtime.settings, runtime.clock.now(), None
     with runtime.database.transaction() as tx:
         vault = store.get(tx, vault_id)
@@ -81,7 +81,10 @@ def _import(tx: Tx, runtime: Runtime, vault: Vault, account: Account, path: str)
 
 
 def _is_history(path: Path) -> bool:
-    """A text file is notes, unless it is a WhatsApp chat by both name and content: a diary or a log can look alike."""
+    """Return whether it is a chat history.
+
+    A text file is notes, unless it is a WhatsApp chat by both name and content: a diary or a log can look alike.
+    """
     if path.suffix.lower() != ".txt":
         return path.suffix.lower() in _HISTORIES
     if not any(word in path.name.lower() for word in ("whatsapp", "_chat")):

@@ -43,7 +43,7 @@ def rival_of(knowledge: Knowledge, fact_id: int) -> MemoryRow | None:
 
 
 def approvals(tx: Tx, audience: Audience) -> list[str]:
-    """They cannot be answered here: a file does not say who wrote in it."""
+    """Return the open approvals. They cannot be answered here: a file does not say who wrote in it."""
     cards = tx.column(
         """
         SELECT m.text FROM approvals p JOIN messages m ON m.id = p.card_message_id

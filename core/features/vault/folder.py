@@ -47,7 +47,10 @@ def check_present(root: Path) -> None:
 
 
 def list_files(root: Path, *, is_source: bool = False, within: str = "") -> Listing:
-    """Hidden files and Bethink's own pages are left out. `within` lists every kind of file under one folder."""
+    """List a vault's files.
+
+    Hidden files and Bethink's own pages are left out. `within` lists every kind of file under one folder.
+    """
     check_present(root)
     found, pending = Listing(), [f"{name}/" for name in _PACKAGES] if is_source else [within and f"{within}/"]
     while pending:
@@ -93,7 +96,7 @@ def _cause(error: OSError) -> str:
 
 @contextmanager
 def opened_folder(root: Path, path: str, *, make: bool = False) -> Iterator[int]:
-    """A step at a time, so that a folder that is swapped for a link meanwhile is not entered."""
+    """Open a folder a step at a time, so that one that is swapped for a link meanwhile is not entered."""
     handle = os.open(root, os.O_RDONLY | os.O_DIRECTORY)
     try:
         for name in PurePosixPath(path).parts:
@@ -111,14 +114,14 @@ def opened_folder(root: Path, path: str, *, make: bool = False) -> Iterator[int]
 
 
 def belong(folder: int, name: str, like: os.stat_result | None = None) -> None:
-    """What root makes in someone's vault must still be theirs to edit."""
+    """Give a new file its folder's owner. What root makes in someone's vault must still be theirs to edit."""
     like = like or os.fstat(folder)
     with suppress(OSError):
         os.chown(name, like.st_uid, like.st_gid, dir_fd=folder, follow_symlinks=False)
 
 
 def read(root: Path, path: str, largest: int) -> bytes:
-    """Raises OSError, whose `strerror` can be shown."""
+    """Return a file's bytes. Raises OSError, whose `strerror` can be shown."""
     parent, _, name = path.rpartition("/")
     with opened_folder(root, parent) as folder, open_file(folder, name) as file:
         if os.fstat(file.fileno()).st_size > largest:

@@ -27,7 +27,7 @@ _MISSPELT = 0.7
 
 
 def split(line: str) -> tuple[str | None, str]:
-    """Its box, if it has one, and its words."""
+    """Return a line's box, if it has one, and its words."""
     bullet = notes.BULLET.match(line)
     assert bullet
     return bullet["box"], " ".join(re.sub(r"✅ \S+\s*$", "", storable(line[bullet.end() :])).split())
@@ -38,7 +38,7 @@ def is_a_thing(text: str) -> bool:
 
 
 def as_said(text: str) -> str:
-    """As it would be said in the chat: without a task plugin's marks, and with a command spelt out."""
+    """Return it as it would be said in the chat: without a task plugin's marks, and with a command spelt out."""
     text = " ".join(_PLUGIN_MARKS.sub(" ", text).split()) or text
     if command := _COMMAND.match(text):
         return ("remind me " if command[1].lower() == "remind" else "remember that ") + text[command.end() :]
@@ -50,12 +50,15 @@ def is_past(text: str) -> bool:
 
 
 def is_errand(text: str) -> bool:
-    """Something to do, as "call the bank" is and "Call with Anna went well" is not."""
+    """Return whether it is something to do, as "call the bank" is and "Call with Anna went well" is not."""
     return bool(_ERRAND.match(text)) and not (is_past(text) or _STATEMENT.search(text))
 
 
 def rewords(before: str, after: str, likeness: float) -> bool:
-    """It goes on from there, or corrects a spelling, a number or a time. With another name, it is another thing."""
+    """Return whether `after` goes on from `before`, or corrects a spelling, a number or a time.
+
+    With another name, it is another thing.
+    """
     if after.startswith(before):
         return True
     if SequenceMatcher(None, before[:300], after[:300]).ratio() < likeness:

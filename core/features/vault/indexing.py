@@ -62,7 +62,10 @@ class _File:
 
 
 def scan(runtime: Runtime, vault: Vault, on_progress: Callable[[int, int], None] = lambda *_: None) -> ScanCounts:
-    """Two at once do no harm: each file is stored whole, with the stamp that it had before it was read."""
+    """Index what has changed.
+
+    Two at once do no harm: each file is stored whole, with the stamp that it had before it was read.
+    """
     with runtime.database.transaction() as tx:  # Before the listing, or what another scan adds would seem gone.
         sql = "SELECT id, path, stamp, digest, problem FROM vault_files WHERE vault_id = %(id)s"
         known = {each.path: each for each in tx.all(_Known, sql, id=vault.id)}
@@ -114,7 +117,7 @@ def scan(runtime: Runtime, vault: Vault, on_progress: Callable[[int, int], None]
 
 
 def mend(runtime: Runtime, vault_id: int) -> None:
-    """Reads again any file of which a passage has been forgotten."""
+    """Read again any file of which a passage has been forgotten."""
     with runtime.database.transaction() as tx:
         is_torn = tx.run("SELECT FROM vault_files WHERE vault_id = %(id)s AND stamp = '' LIMIT 1", id=vault_id)
         vault = store.get(tx, vault_id)
@@ -123,7 +126,7 @@ def mend(runtime: Runtime, vault_id: int) -> None:
 
 
 def rebuild(runtime: Runtime, vault: Vault, on_progress: Callable[[int, int], None] = lambda *_: None) -> ScanCounts:
-    """The index of a folder that is missing is not thrown away."""
+    """Index a vault afresh. The index of a folder that is missing is not thrown away."""
     with suppress(Missing), runtime.database.transaction() as tx:
         folder.check_present(vault.root)
         _hold(tx, vault)
@@ -132,14 +135,14 @@ def rebuild(runtime: Runtime, vault: Vault, on_progress: Callable[[int, int], No
 
 
 def _hold(tx: Tx, vault: Vault) -> bool:
-    """False if it has been removed meanwhile."""
+    """Lock a vault's index, and return False if the vault has been removed meanwhile."""
     tx.take_time()
     tx.lock(f"index:{vault.id}")
     return bool(tx.run("SELECT FROM vaults WHERE id = %(id)s FOR KEY SHARE", id=vault.id))
 
 
 def _read(runtime: Runtime, vault: Vault, path: str, stamp: str) -> _File:
-    """Raises OSError for a fault that may pass, as when a share drops."""
+    """Read a file into passages. Raises OSError for a fault that may pass, as when a share drops."""
     tuning, data, text, problem, note = runtime.settings.attachments, b"", "", "", notes.read(path, "")
     try:
         data = folder.read(vault.root, path, tuning.largest)
@@ -188,7 +191,7 @@ def _cause(error: OSError) -> str:
 
 
 def _less(file: _File, forgotten: set[bytes]) -> _File:
-    """Without the forgotten passages, and so without their tasks, tags and title."""
+    """Return it without the forgotten passages, and so without their tasks, tags and title."""
     kept = [passage for passage in file.passages if tombstones.digest(passage) not in forgotten]
     if kept == file.passages:
         return file
@@ -197,7 +200,7 @@ def _less(file: _File, forgotten: set[bytes]) -> _File:
 
 
 def _store(tx: Tx, vault: Vault, files: Sequence[_File], gone: list[_Known], tally: ScanCounts, now: datetime) -> None:
-    """A passage that is still there keeps its row, and so its vector and its uses."""
+    """Store what a scan found. A passage that is still there keeps its row, and so its vector and its uses."""
     forgotten, by_digest = tombstones.of(tx, [vault.scope_id]), {each.digest: each for each in gone}
     files = [_less(file, forgotten) for file in files] if forgotten else files
     for file in files:
@@ -254,7 +257,7 @@ class _Passage:
 
 
 def _shown(path: str) -> str:
-    """macOS spells accents apart from their letters."""
+    """Return the path in NFC, since macOS spells accents apart from their letters."""
     return unicodedata.normalize("NFC", path)
 
 

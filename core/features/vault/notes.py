@@ -81,7 +81,7 @@ def read(path: str, text: str, *, is_template: bool = False) -> Note:
 
 
 def _lines(text: str) -> list[str]:
-    """What a reader sees of it, with plain spaces."""
+    """Return what a reader sees of it, with plain spaces."""
     shown = COMMENT.sub("", "\n".join(prose(text)))
     return [line[:2000] for line in re.sub("[\u00a0\u202f]", " ", shown).split("\n")]
 
@@ -91,7 +91,7 @@ def _distinct(values: Iterator[str]) -> tuple[str, ...]:
 
 
 def prose(text: str) -> Iterator[str]:
-    """Its lines, less the front matter and fenced code."""
+    """Yield its lines, less the front matter and fenced code."""
     front, fence = _FRONT.match(text), ""
     for line in text[front.end() if front else 0 :].split("\n"):
         mark = _FENCE.match(line)
@@ -102,7 +102,7 @@ def prose(text: str) -> Iterator[str]:
 
 
 def _fields(written: str) -> dict[str, list[str]]:
-    """Every value as text. Front matter that is not valid YAML is read line by line instead."""
+    """Read front matter, with every value as text. What is not valid YAML is read line by line instead."""
     parsed: object = None
     if sum(map(written.count, ("[", "{", "- ", "? "))) < 300:  # The C parser recurses on each level.
         with suppress(yaml.YAMLError, RecursionError):
@@ -130,7 +130,7 @@ def _of_fields(title: str, fields: dict[str, list[str]]) -> Iterator[NoteTask]:
 
 
 def _entry(line: str, day_of_note: date | None) -> NoteTask | None:
-    """In a daily note, tasks and lines that begin with a time belong to its day."""
+    """Read a line as a task or an event. In a daily note, tasks and lines that begin with a time belong to its day."""
     bullet = BULLET.match(line)
     assert bullet
     text, is_task = _STYLING.sub("", line[bullet.end() :]).strip(), bullet["box"] in (" ", "/")

@@ -34,12 +34,15 @@ def _section(heading: str, lines: Iterable[BlockLine | str]) -> list[BlockLine]:
 
 
 def _box(text: str, ref: str, *, is_ticked: bool) -> BlockLine:
-    """The ref ends in the state that was written, so that a change of it is known to be the person's."""
+    """Render a line with a box.
+
+    The ref ends in the state that was written, so that a change of it is known to be the person's.
+    """
     return BlockLine(f"- [{'x' if is_ticked else ' '}] {one_line(text, 300)}", f"{ref}.{int(is_ticked)}")
 
 
 def _cited(entry: TaskRow, *, with_day: bool = False) -> str:
-    """With no box, since ticking it would mean writing in the person's own note."""
+    """Render an entry with no box, since ticking it would mean writing in the person's own note."""
     day = f"{entry.day}: " if with_day and entry.day else ""
     return f"- {day}{today.timed(entry)} [[{entry.path.removesuffix('.md')}]]"
 
@@ -126,7 +129,7 @@ class Pages:
         return lines
 
     def tags(self) -> list[BlockLine]:
-        """Without their marks, or this page would have every tag."""
+        """List the tags without their marks, or this page would have every tag."""
         return [BlockLine(f"- {tag.name}: {tag.notes}") for tag in self._own.tags()] or [
             BlockLine("No note has a tag.")
         ]

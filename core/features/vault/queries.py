@@ -58,7 +58,10 @@ class VaultQueries:
     def find(
         self, most: int, *, kind: str = "file", tag: str = "", words: str = "", within: bool = False, folder: str = ""
     ) -> list[FileRow]:
-        """Those named for all of the words come first. With `within`, a passage that has them all counts too."""
+        """Find files.
+
+        Those named for all of the words come first. With `within`, a passage that has them all counts too.
+        """
         asked = "(SELECT string_agg(array_to_tsvector(ARRAY[term])::text, ' & ')::tsquery"
         asked += " FROM unnest(tsvector_to_array(terms_of(%(words)s))) term)"
         inside = (
@@ -75,7 +78,7 @@ class VaultQueries:
         return self._files(condition, most, order, ending=ENDINGS[kind], tag=tag, words=words, folder=folder.strip("/"))
 
     def is_remembered(self, words: str) -> bool:
-        """Whether something that they have told Bethink has all of the words."""
+        """Return whether something that they have told Bethink has all of the words."""
         sql = """
             SELECT FROM memories WHERE scope_id = ANY(%(scopes)s) AND kind IN ('fact', 'note', 'moment')
             AND valid_to IS NULL AND tsvector_to_array(terms) @> tsvector_to_array(terms_of(%(words)s)) LIMIT 1
@@ -83,7 +86,7 @@ class VaultQueries:
         return bool(self.tx.run(sql, scopes=list(self.audience.readable), words=words))
 
     def at(self, path: str) -> FileRow | None:
-        """By its path, or as a wiki link would name it."""
+        """Return a file by its path, or as a wiki link would name it."""
         condition = "lower(normalize(%(path)s)) IN (lower(normalize(f.path)), " + _STEM + ", lower(f.title))"
         return next(iter(self._files(condition, 1, "f.path = %(path)s DESC,", path=path.strip("[] "))), None)
 

@@ -29,7 +29,10 @@ _UNWRITABLE = "Cannot keep"
 
 
 def review(runtime: Runtime, vault_id: int, pages: Sequence[str] = LIVE) -> datetime | None:
-    """Returns when to come back, if someone was still writing or something is still being taken in."""
+    """Bring a vault's pages up to date.
+
+    Return when to come back, if someone was still writing or something is still being taken in.
+    """
     with runtime.database.transaction() as tx:
         vault = store.get(tx, vault_id)
         account = accounts.get(tx, vault.account_id) if vault and vault.account_id else None
@@ -60,7 +63,10 @@ def unwritable(page: str, error: OSError) -> str:
 @dataclass(frozen=True)
 class PageUpdater(PageVisit):
     def keep(self, name: str, *, is_asked: bool = False) -> float | None:
-        """Returns the seconds to wait, if it could not be finished. Whoever asks for it has finished typing."""
+        """Update a page, and return the seconds to wait if it could not be finished.
+
+        Whoever asks for it has finished typing.
+        """
         tx, settings, vault, account, now = self.tx, self.settings, self.vault, self.account, self.now
         folder.check_present(vault.root)
         path = f"{AGENDA}/{name}.md"
@@ -93,7 +99,10 @@ class PageUpdater(PageVisit):
 
 
 def _chat_of(tx: Tx, account: Account, now: datetime) -> Conversation | None:
-    """What is captured is set there. A reminder finds its way from a closed terminal to the home chat."""
+    """Return the chat in which what is captured is set.
+
+    A reminder finds its way from a closed terminal to the home chat.
+    """
     if chat := chats.private_of(tx, account.id):
         return chat
     return (

@@ -24,7 +24,7 @@ _IN_FLIGHT = 0.02  # An open that found the old file just before the exchange re
 
 
 def save(root: Path, path: str, before: bytes | None, after: bytes) -> bool:
-    """False if the file is no longer `before`, which is None for one that should not be there."""
+    """Write the file, or return False if it is no longer `before`. That is None for a file that should not be there."""
     parent, _, name = path.rpartition("/")
     with opened_folder(root, parent, make=True) as folder:
         try:
@@ -69,7 +69,10 @@ def _replace(folder: int, draft: str, name: str, before: bytes, after: bytes) ->
 
 
 def _keep_if_edited(folder: int, draft: str, name: str, after: bytes) -> None:
-    """A second editor may have written to the new file in the instant that it stood there."""
+    """Keep the withdrawn file as a conflict if it was edited.
+
+    A second editor may have written to the new file in the instant that it stood there.
+    """
     with open_file(folder, draft) as withdrawn:
         if withdrawn.read() != after:
             stem, _, ending = name.rpartition(".")
@@ -77,7 +80,7 @@ def _keep_if_edited(folder: int, draft: str, name: str, after: bytes) -> None:
 
 
 def _lease(file: BinaryIO) -> bool:
-    """Raises BlockingIOError if someone is writing. It ends when the file is closed."""
+    """Take the kernel's lease, which ends when the file is closed. Raises BlockingIOError if someone is writing."""
     if sys.platform != "linux":
         return False
     try:

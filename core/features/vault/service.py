@@ -28,7 +28,7 @@ _OPENED_LENGTH = 5000  # characters
 
 
 def answer(request: Request, text: str) -> Reply | None:
-    """None if it is no such question, or may well be about something other than a vault."""
+    """Answer a question about a vault, or return None if it may well be about something else."""
     if not (question := intents.read(text)) or not store.readable(request.tx, request.audience):
         return None
     catalogue = VaultQueries(request.tx, request.audience)
@@ -69,7 +69,10 @@ def answer(request: Request, text: str) -> Reply | None:
 
 
 def _asks_for_a_file(catalogue: VaultQueries, question: VaultQuestion, found: Sequence[FileRow]) -> bool:
-    """One word of a note's name is too little: "where are my keys" is not about "API keys.md"."""
+    """Return whether a file is what is asked for.
+
+    One word of a note's name is too little: "where are my keys" is not about "API keys.md".
+    """
     if catalogue.is_remembered(question.words):  # They may have said which drawer the passport is in.
         return False
     asked = _WORD.findall(question.words)
@@ -80,7 +83,7 @@ def _asks_for_a_file(catalogue: VaultQueries, question: VaultQuestion, found: Se
 
 
 def citation(request: Request, answer: str, question: str, shown: Sequence[Item]) -> str:
-    """Names the notes whose words an answer uses, where the model has not."""
+    """Name the notes whose words an answer uses, where the model has not."""
     if not (ids := [item.id for item in shown if item.kind == "memory"]):
         return ""
     paths = request.tx.column(
@@ -101,7 +104,7 @@ def citation(request: Request, answer: str, question: str, shown: Sequence[Item]
 
 
 def look_through(request: Request, audience: Audience, query: str) -> ToolOutcome:
-    """A compact index: a line for each file."""
+    """Search, and return a line for each file."""
     within = replace(request.memory, audience=audience)
     hits = [hit for hit in search.search(within, query, "eager", most=MOST_CANDIDATES) if hit.kind == "document"]
     best = list({hit.title: hit for hit in hits[::-1]}.values())
@@ -111,7 +114,7 @@ def look_through(request: Request, audience: Audience, query: str) -> ToolOutcom
 
 
 def open_file(request: Request, audience: Audience, path: str, start: int) -> ToolOutcome:
-    """From the index, so that a path leads nowhere else, and what was forgotten of the file is left out."""
+    """Read a file from the index, so that a path leads nowhere else, and what was forgotten of it is left out."""
     catalogue = VaultQueries(request.tx, audience)
     file = catalogue.at(storable(path))
     if not (file and (vault := store.get(request.tx, file.vault_id))):

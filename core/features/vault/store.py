@@ -46,7 +46,7 @@ def readable(tx: Tx, audience: Audience) -> list[Vault]:
 
 
 def add(tx: Tx, settings: Settings, account: Account, folder: Path) -> Vault:
-    """Adding one that they have already changes nothing."""
+    """Attach a folder. Adding one that they have already changes nothing."""
     root = folder.expanduser().resolve()
     if not root.is_dir():
         raise Fault(f"{root} is not a folder. Give the folder that holds the notes.")
@@ -63,7 +63,7 @@ def add(tx: Tx, settings: Settings, account: Account, folder: Path) -> Vault:
 
 
 def remove(tx: Tx, vault: Vault, now: datetime | None = None) -> None:
-    """Given the time, what has been captured stays known, in case the folder is attached again."""
+    """Detach a vault. Given the time, what has been captured stays known, in case the folder is attached again."""
     tx.take_time()
     if now:
         sql = "UPDATE captures SET vault_id = NULL, receipt = '', gone_at = %(now)s WHERE vault_id = %(id)s"
@@ -76,7 +76,7 @@ def of_source(tx: Tx) -> Vault | None:
 
 
 def keep_source(tx: Tx, settings: Settings) -> None:
-    """Bethink's source is a vault in a scope of its own, which no chat's audience holds."""
+    """Attach or detach Bethink's source, as a vault in a scope of its own that no chat's audience holds."""
     tx.lock("vaults")
     known = of_source(tx)
     if known and not (settings.code_specialist and known.root == SOURCE):

@@ -33,7 +33,7 @@ def watching(runtime: Runtime) -> AbstractContextManager[None]:
 
 
 def _present(runtime: Runtime) -> list[tuple[int, int | None]]:
-    """Each vault with its folder's identity, which changes when it goes, comes back or is mounted."""
+    """Return each vault with its folder's identity, which changes when it goes, comes back or is mounted."""
     with runtime.database.transaction() as tx:
         vaults = store.everything(tx)
 
@@ -47,7 +47,7 @@ def _present(runtime: Runtime) -> list[tuple[int, int | None]]:
 
 
 def _watch(runtime: Runtime, stop: threading.Event, *, polls: bool) -> None:
-    """Until the vaults change."""
+    """Watch the folders until the vaults change."""
     present, pause = _present(runtime), runtime.settings.workers.tick * _TICKS
     with runtime.database.transaction() as tx:
         vaults = store.everything(tx)

@@ -18,7 +18,7 @@ _ACCEPT = "text/html, text/plain;q=0.9, application/pdf;q=0.8, */*;q=0.1"
 def fetch(
     written: str, settings: Settings, deadline: Deadline, resolve: addresses.Resolver
 ) -> tuple[httpx2.URL, transfer.Answer]:
-    """The answer, and the address that gave it in the end."""
+    """Fetch a page, and return the address that gave it in the end, and the answer."""
     written = written.strip()
     has_scheme = re.match(r"[A-Za-z][A-Za-z0-9+.-]*:(?!\d+(/|$))", written)
     url = _checked(httpx2.URL(), written if has_scheme else f"https://{written}")

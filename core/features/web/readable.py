@@ -25,7 +25,7 @@ _LONGEST_LINK = 200
 
 
 def text_of(answer: Answer, url: str, tuning: AttachmentTuning) -> str:
-    """It raises `Unreadable`."""
+    """Return an answer's readable text, or raise `Unreadable`."""
     kind = answer.headers.get("content-type", "").partition(";")[0].strip().lower()
     if answer.body.lstrip().startswith(b"%PDF-") or kind == "application/pdf":
         if answer.is_cut:

@@ -41,7 +41,7 @@ def search(settings: Settings, query: str, seconds: float) -> Findings:
 
 
 def check(settings: Settings, seconds: float) -> None:
-    """SearXNG checks the format before it misses the query, so nothing is searched for."""
+    """Check the server. SearXNG checks the format before it misses the query, so nothing is searched for."""
     answer = _ask(settings, "", seconds)
     if answer.status not in (200, 400) or "json" not in answer.headers.get("content-type", ""):
         raise _failure(answer)

@@ -29,7 +29,10 @@ class Dates:
     def __init__(
         self, zone: ZoneInfo, every_spelling: Callable[[], Iterable[str]] = tuple, order: DateOrder | None = None
     ) -> None:
-        """The file's other dates are looked at only if one is ambiguous, and no order is given."""
+        """Read dates in this zone.
+
+        The file's other dates are looked at only if one is ambiguous, and no order is given.
+        """
         self._order = order
         self._zone = zone
         self._every_spelling = every_spelling
@@ -103,7 +106,7 @@ class Dates:
 
 
 def _since_1970(number: float) -> datetime:
-    """In seconds, or in thousandths, millionths or billionths of one."""
+    """Read a timestamp in seconds, or in thousandths, millionths or billionths of one."""
     while number > 1e11:
         number /= 1000
     return datetime.fromtimestamp(number, UTC)

@@ -65,7 +65,7 @@ class File:
 
     @contextmanager
     def open(self, *, is_preview: bool = False) -> Iterator[Text]:
-        """A preview does not count as progress."""
+        """Open it as text. A preview does not count as progress."""
         try:
             with self.open_bytes() as raw:
                 yield Text(str(self.path), raw, self.encoding(), None if is_preview else self.on_read)
@@ -77,7 +77,7 @@ class File:
 
 @contextmanager
 def files_at(path: Path) -> Iterator[list[File]]:
-    """The file itself, or the JSON and text files in a zip or folder, in order of name."""
+    """Yield the file itself, or the JSON and text files in a zip or folder, in order of name."""
     try:
         archive, files = _list(path)
     except OSError as error:
@@ -144,5 +144,5 @@ def _sample(open_bytes: Callable[[], IO[bytes]]) -> bytes:
 
 
 def _may_be_history(name: PurePosixPath) -> bool:
-    """macOS packs a hidden twin beside each file."""
+    """Return whether a file is worth reading. macOS packs a hidden twin beside each file."""
     return name.suffix.lower() in (".json", ".jsonl", ".txt") and not name.name.startswith(".")

@@ -52,7 +52,10 @@ def recognise(path: Path, files: Sequence[File]) -> tuple[Format, list[File], li
 
 
 def _format_of(file: File, *, is_alone: bool) -> Format | None:
-    """An empty file or array by itself is a history with nothing in it. Among other files, it says nothing."""
+    """Recognise a file's format.
+
+    An empty file or array by itself is a history with nothing in it. Among other files, it says nothing.
+    """
     if whatsapp.is_chat(file):
         return "whatsapp"
     if file.path.suffix.lower() == ".txt" and not is_alone:

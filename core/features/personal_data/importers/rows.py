@@ -69,7 +69,7 @@ def key_of(*parts: object) -> bytes:
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Blames `place` for a value that is refused inside."""
+    """Blame `place` for a value that is refused inside."""
     try:
         yield
     except ValidationError as error:

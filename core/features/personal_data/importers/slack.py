@@ -125,7 +125,7 @@ def _entries(files: Sequence[File], file_names: Sequence[str], importer: Importe
 
 
 def _speaker(message: _Message, names: Mapping[str, str]) -> str | None:
-    """A guest from another workspace is not in users.json."""
+    """Return the author's name. A guest from another workspace is not in users.json."""
     profile = message.user_profile or _Profile()
     listed = names.get(message.user or "")
     return listed or profile.real_name or profile.display_name or message.username or message.user or message.bot_id

@@ -177,7 +177,10 @@ def outline(file: File) -> tuple[dict[str, object], InvalidJson | None]:
 
 
 def _invalid(file: File, error: Exception, good_pieces: int) -> InvalidJson:
-    """ijson does not count lines, so the file is fed to it again, with the faulty piece a line at a time."""
+    """Return the error with its line.
+
+    As ijson does not count lines, the file is fed to it again, with the faulty piece a line at a time.
+    """
     line_number, tokens = 1, ijson.sendable_list()
     parser = ijson.basic_parse_coro(tokens, use_float=True, multiple_values=True)
     with file.open(is_preview=True) as text, suppress(ijson.JSONError):

@@ -25,7 +25,7 @@ class _Chat:
     size: int = 0
 
     def is_exporter(self, sender: str) -> bool:
-        """A chat between two has the other one's id."""
+        """Return whether the sender made the export. A chat between two has the other one's id."""
         kind, other = self.details.get("type"), self.details.get("id")
         is_pair = kind in ("personal_chat", "bot_chat") and bool(other and sender)
         return kind == "saved_messages" or (is_pair and sender != other)
@@ -98,7 +98,7 @@ def read(file: File, importer: Importer) -> Iterator[Row]:
 
 
 def _survey(file: File) -> tuple[list[_Chat], set[str]]:
-    """The chats and the exporter's id, in a pass of their own, as nothing puts them before the messages."""
+    """Read the chats and the exporter's id, in a pass of their own, as nothing puts them before the messages."""
     chats: list[_Chat] = []
     own_ids = set()
     records = 0
