@@ -4,7 +4,7 @@ from fastapi import Request
 
 
 async def read(request: Request, largest: int) -> bytes | None:
-    """None if it is larger, whatever its headers said."""
+    """Return the body, or None if it is larger than `largest` bytes, whatever its headers said."""
     body = bytearray()
     async for chunk in request.stream():
         body += chunk

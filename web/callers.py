@@ -34,11 +34,11 @@ class AppState:
         self.is_stopping = False
         self._models: Models | None = None
         self._lock = threading.Lock()
-        self._slow = anyio.CapacityLimiter(runtime.settings.model_concurrency)
+        self._model_threads = anyio.CapacityLimiter(runtime.settings.model_concurrency)
 
-    async def slowly(self, work: Callable[[], Result]) -> Result:
-        """For work that waits for a model. It has threads of its own, so that it cannot hold up other routes."""
-        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._slow)
+    async def run_model_work(self, work: Callable[[], Result]) -> Result:
+        """Run work that waits for a model in threads of its own, so that it cannot hold up other routes."""
+        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._model_threads)
 
     @property
     def models(self) -> Models:
@@ -53,10 +53,11 @@ class AppState:
         return [*self.runtime.features.tools.values(), *self.toolbox.tools()]
 
     def identify(self, kind: credentials.Kind, secret: str) -> "Caller | None":
+        """Return who holds this key, session or sign-in link, if it is valid."""
         runtime = self.runtime
         with runtime.database.transaction() as tx:
-            held = credentials.holder(tx, runtime.settings, kind, secret, runtime.clock.now())
-        return Caller(self, *held) if held else None
+            holder = credentials.holder(tx, runtime.settings, kind, secret, runtime.clock.now())
+        return Caller(self, *holder) if holder else None
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,11 @@ class Caller:
         return self.app_state.runtime
 
     @contextmanager
-    def asking(self, container: str | None = None) -> Iterator[Request]:
-        """One transaction, with what the account's private chat may read. `Refused` undoes it, and answers 422."""
+    def request(self, container: str | None = None) -> Iterator[Request]:
+        """Yield a request in one transaction, which reads what the account's private chat may.
+
+        `Refused` undoes the transaction, and is answered with 422.
+        """
         app_state = self.app_state
         embedder = app_state.models.embedder
         with self.runtime.database.transaction() as tx:
@@ -82,7 +86,7 @@ class Caller:
 
 
 async def _any_key(request: HttpRequest) -> Caller:
-    """web/guard.py has let them in."""
+    """Return the caller whom web/guard.py has let in."""
     caller: Caller = request.state.caller
     return caller
 

@@ -17,8 +17,8 @@ from web.dashboard import rendering
 
 SESSION = "bethink_session"
 
-_KEYED = ("/v1", "/mcp", "/metrics")
-_IN_CLEAR = (
+_NEEDS_KEY = ("/v1", "/mcp", "/metrics")
+_UNENCRYPTED = (
     "This came over the internet unencrypted, so it is refused. Use https://, through a proxy with TLS."
     " If it held a key, revoke that."
 )
@@ -37,13 +37,15 @@ def _is_under(path: str, *roots: str) -> bool:
     return any(f"{path}/".startswith(f"{root}/") for root in roots)
 
 
-def _came_in_clear(request: Request) -> bool:
-    """Whether it crossed the internet unencrypted. A proxy that does not say how it was reached is trusted."""
+def _came_unencrypted(request: Request) -> bool:
+    """Return whether it crossed the internet unencrypted. A proxy that does not say how it was reached is trusted."""
     scheme = request.headers.get("x-forwarded-proto", "").partition(",")[0].strip()
     if not scheme and "x-forwarded-for" not in request.headers:
         scheme = request.url.scheme
     client, server = request.scope.get("client"), request.scope.get("server")
-    return scheme == "http" and bool(client and server and addresses.is_distant(client[0], server[0]))
+    if scheme != "http" or not client or not server:
+        return False
+    return addresses.is_distant(client[0], server[0])
 
 
 class Guard:
@@ -68,7 +70,7 @@ class Guard:
             await send(message)
 
         request = Request(scope, receive)
-        if _is_under(scope["path"], *_KEYED, rendering.ROOT):
+        if _is_under(scope["path"], *_NEEDS_KEY, rendering.ROOT):
             try:
                 await self._admit(request)
                 receive = await self._with_bounded_body(request)
@@ -81,15 +83,17 @@ class Guard:
         except asyncio.CancelledError:
             if has_begun or not self._app_state.is_stopping:
                 raise
-        return await errors.answer(request, 503, "Bethink is stopping. Try again shortly.")(scope, receive, send)
+        return await errors.error_response(request, 503, "Bethink is stopping. Try again shortly.")(
+            scope, receive, send
+        )
 
     async def _admit(self, request: Request) -> None:
         path = request.scope["path"]
-        if _came_in_clear(request):
-            raise HTTPException(403, _IN_CLEAR)
+        if _came_unencrypted(request):
+            raise HTTPException(403, _UNENCRYPTED)
         if _is_under(path, credentials.SIGN_IN):
             return
-        if _is_under(path, *_KEYED):
+        if _is_under(path, *_NEEDS_KEY):
             scheme, _, key = request.headers.get("authorization", "").partition(" ")
             caller = await self._identify("key", key.strip() if scheme.lower() == "bearer" else "")
             refusal = "Send a valid key as Authorization: Bearer KEY. `bethink key create` makes one."
@@ -100,18 +104,21 @@ class Guard:
             raise HTTPException(401, refusal)
         if _is_under(path, "/v1"):  # Every body there is JSON, also one that `curl -d` calls a form.
             MutableHeaders(scope=request.scope)["content-type"] = "application/json"
-        self._count(caller)
+        self._limit_rate(caller)
         request.state.caller = caller
 
     async def _identify(self, kind: credentials.Kind, secret: str) -> Caller | None:
         return await asyncio.to_thread(self._app_state.identify, kind, secret) if secret else None
 
-    def _count(self, caller: Caller) -> None:
+    def _limit_rate(self, caller: Caller) -> None:
         runtime = self._app_state.runtime
-        if (minute := int(runtime.clock.now().timestamp() // 60)) != self._minute:
-            self._minute, self._requests = minute, Counter()
+        minute = int(runtime.clock.now().timestamp() // 60)
+        if minute != self._minute:
+            self._minute = minute
+            self._requests = Counter()
         self._requests[caller.credential.id] += 1
-        if self._requests[caller.credential.id] > (most := runtime.settings.web.requests):
+        most = runtime.settings.web.requests
+        if self._requests[caller.credential.id] > most:
             raise HTTPException(429, f"That is more than {most:,} requests in a minute.")
 
     async def _with_bounded_body(self, request: Request) -> Receive:

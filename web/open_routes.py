@@ -12,20 +12,20 @@ from core.db.runtime import Runtime
 from web import bodies
 from web.dashboard import rendering
 
-_LARGEST_HOOK = 2**20
+_LARGEST_HOOK = 1_048_576  # bytes
 
 
 def routes(runtime: Runtime, hooks: Mapping[str, Webhook]) -> APIRouter:
     router = APIRouter()
 
     @router.get("/", include_in_schema=False)
-    async def front() -> Response:
+    async def front_page() -> Response:
         return RedirectResponse(rendering.ROOT)
 
     @router.head("/health", include_in_schema=False)
     @router.get("/health", tags=["Monitoring"])
     def health() -> JSONResponse:
-        """200, or 503 while the database cannot be reached."""
+        """Answer 200, or 503 while the database cannot be reached."""
         try:
             with runtime.database.transaction() as tx:
                 tx.run("SELECT")

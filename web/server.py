@@ -31,7 +31,7 @@ class _Server(uvicorn.Server):
         self.stop = asyncio.Event()
 
     async def main_loop(self) -> None:
-        """Uvicorn's own wakes ten times a second. A tick is needed only to renew the Date header."""
+        """Tick once a second, to renew the Date header. Uvicorn's own loop wakes ten times as often."""
         while not self.stop.is_set():
             await self.on_tick(0)
             with suppress(TimeoutError):
@@ -44,7 +44,7 @@ class _Server(uvicorn.Server):
 
 
 async def serve(app_state: AppState, listener: socket.socket, hooks: Mapping[str, Webhook]) -> None:
-    """Serves until cancelled."""
+    """Serve until cancelled."""
     config = uvicorn.Config(
         create_app(app_state, hooks), log_config=None, access_log=False, lifespan="off", timeout_graceful_shutdown=2
     )

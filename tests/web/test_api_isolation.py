@@ -5,9 +5,11 @@ import re
 import pytest
 
 from tests.support.sample_data import furnish
-from web.api import catalogue as api
-from web.api.shapes import parameters_of
-from web.dashboard import catalogue as pages
+from web.api import chat as chat_api
+from web.api.schemas import parameters_of
+from web.dashboard import chat as chat_page
+from web.features.memory_api import api as memory_api
+from web.features.registry import WEB_FEATURES
 
 SECRET = "zanzibar"
 SEARCH = {"query": "bees box", "container": "box"}
@@ -26,10 +28,14 @@ IDS = {
 }
 KEPT = ["memories", "traits", "concepts", "autobiography", "moments", "reminders", "lists", "tasks", "curiosity"]
 KEPT += ["chat", "spaces", "keys", "vault/notes", "search?query=bees&container=box"]
+API = [chat_api.router, *(router for feature in WEB_FEATURES for router in feature.api)]
+PAGES = [chat_page.router, *(router for feature in WEB_FEATURES for router in feature.pages)]
+OWNER_API = [router for feature in WEB_FEATURES for router in feature.owner_api]
+OWNER_PAGES = [router for feature in WEB_FEATURES for router in feature.owner_pages]
 
 
-def routes(modules, only=None):
-    found = [(method, route) for module in modules for route in module.router.routes for method in route.methods]
+def routes(routers, only=None):
+    found = [(method, route) for router in routers for route in router.routes for method in route.methods]
     return [(method, route) for method, route in found if only in (None, method)]
 
 
@@ -80,15 +86,16 @@ def test_no_route_reaches_another_persons_things(closed_site, intruder_is_owner)
         world.rows("SELECT setval(pg_get_serial_sequence(%s, 'id'), 1000)", table)
     before, key, session = kept(own), site.api(intruder), site.browser(intruder)
 
-    assert reached(key, routes(api.FOR_ALL), ids) == set()
-    assert reached(session, routes(pages.FOR_ALL), ids) == set()
-    for client, modules in ((key, api.FOR_THE_OWNER), (session, pages.FOR_THE_OWNER)):
+    assert reached(key, routes(API), ids) == set()
+    assert reached(session, routes(PAGES), ids) == set()
+    for client, routers in ((key, OWNER_API), (session, OWNER_PAGES)):
         if intruder_is_owner:
-            assert reached(client, routes(modules, "GET"), ids) == set()
+            assert reached(client, routes(routers, "GET"), ids) == set()
         else:
-            assert {tries(client, *each, 1).status_code for each in routes(modules)} == {403}
-    assert reached(application, routes(api.FOR_ALL[:1]), ids) == set()
-    assert {tries(application, *each, 1).status_code for each in routes(api.FOR_ALL[1:] + api.FOR_THE_OWNER)} == {403}
-    assert {tries(site.anonymous, *each, 1).status_code for each in routes(api.FOR_ALL + api.FOR_THE_OWNER)} == {401}
+            assert {tries(client, *each, 1).status_code for each in routes(routers)} == {403}
+    assert reached(application, routes([memory_api.router]), ids) == set()
+    people_only = [router for router in API if router is not memory_api.router]
+    assert {tries(application, *each, 1).status_code for each in routes(people_only + OWNER_API)} == {403}
+    assert {tries(site.anonymous, *each, 1).status_code for each in routes(API + OWNER_API)} == {401}
     assert kept(own) == before
-    assert len(reached(own, routes(api.FOR_ALL, "GET"), ids)) >= 20  # So there was something to leak.
+    assert len(reached(own, routes(API, "GET"), ids)) >= 20  # So there was something to leak.

@@ -38,7 +38,7 @@ def test_a_new_owner_goes_from_nothing_to_a_claimed_bot_that_answers(closed_site
 
     browser.submit("/models", group="reply", then="remove")
     world.model.key = None
-    monkeypatch.setattr("web.dashboard.admin.models.PRESETS", [Preset("Ollama", world.model.base_url)])
+    monkeypatch.setattr("web.features.admin.pages.models.PRESETS", [Preset("Ollama", world.model.base_url)])
     browser.submit("/models", group="reply", preset="Ollama", model="llama", openai_base_url="")
     assert (runtime.settings.openai_base_url, runtime.settings.openai_api_key) == (world.model.base_url, None)
 

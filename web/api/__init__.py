@@ -1,1 +1,1 @@
-"""The routes under /v1. The dashboard calls the same functions."""
+"""What the routes under /v1 share, and the web chat's routes."""

@@ -1,1 +1,1 @@
-"""The dashboard. A page is a route that calls the functions of web/api, and a template."""
+"""What the dashboard's pages share. A page is a template, and a route that calls its feature's API functions."""

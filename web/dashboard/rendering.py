@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -34,7 +34,7 @@ def _templates() -> Environment:
         MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
     )
     templates = Environment(
-        loader=PackageLoader("web.dashboard"),
+        loader=ChoiceLoader([PackageLoader("web.dashboard"), PackageLoader("web", "features")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -52,8 +52,10 @@ def _templates() -> Environment:
 
 
 def render(template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    """Render a shared template, such as "chat.html", or a feature's, such as "lists/lists.html"."""
     return HTMLResponse(_templates().get_template(template).render(values), status)
 
 
 def problem(request: Request, status: int, error: str) -> HTMLResponse:
+    """Render the page that shows an error."""
     return render("problem.html", status, status=status, error=error, is_form=request.method == "POST")

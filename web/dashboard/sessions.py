@@ -22,7 +22,7 @@ _NOTICE = "bethink_notice"
 Text = Annotated[str, Form()]
 
 
-def pages(prefix: str = "") -> APIRouter:
+def page_router(prefix: str = "") -> APIRouter:
     return APIRouter(prefix=f"{ROOT}{prefix}", include_in_schema=False)
 
 
@@ -32,7 +32,7 @@ def refuse_other_sites(request: Request) -> None:
 
 
 def set_cookie(request: Request, response: Response, name: str, value: str, lifetime: int) -> None:
-    """Without HTTPS, as on loopback, some browsers would drop a cookie that is marked secure."""
+    """Set a cookie for the dashboard. It is marked secure only with HTTPS, as some browsers would otherwise drop it."""
     public_url = request.app.state.bethink.runtime.settings.public_url or ""
     is_secure = request.url.scheme == "https" or public_url.startswith("https:")
     response.set_cookie(name, value, lifetime, path=ROOT, secure=is_secure, httponly=True, samesite="lax")
@@ -49,7 +49,7 @@ class SignedIn:
 
     @property
     def token(self) -> str:
-        """Every form carries it, and no other site can know it."""
+        """The token that every form carries, and that no other site can know."""
         return hmac.new(self.request.cookies[SESSION].encode(), b"form", hashlib.sha256).hexdigest()
 
     def is_set_up(self) -> bool:
@@ -58,7 +58,7 @@ class SignedIn:
             return onboarding.progress(tx, runtime.settings).is_done
 
     def failing(self) -> list[Failing]:
-        """The parts that do not work, if it is theirs to mend them."""
+        """Return the parts that do not work, to the owner alone."""
         runtime = self.caller.runtime
         if not self.caller.account.runs_install:
             return []
@@ -66,6 +66,7 @@ class SignedIn:
             return failing(tx, runtime.settings)
 
     def page(self, template: str, /, **values: object) -> Response:
+        """Render a template, with the values that the frame needs."""
         account, settings = self.caller.account, self.caller.runtime.settings
         frame = {
             "me": account,
@@ -73,6 +74,8 @@ class SignedIn:
             "zone": self.zone,
             "platform_names": [platform.name for platform in settings.platforms],
             "now": self.caller.runtime.clock.now(),
+            "features": {feature.name for feature in self.caller.runtime.features.declared},
+            "menu": self.request.app.state.menu,
             "path": self.request.url.path,
             "is_set_up": self.is_set_up,
             "failing": self.failing(),
@@ -84,8 +87,8 @@ class SignedIn:
             set_cookie(self.request, response, _NOTICE, "", 0)
         return response
 
-    def go(self, path: str, notice: str = "") -> Response:
-        """After a form: on to a page of the dashboard, which shows the notice once."""
+    def redirect(self, path: str, notice: str = "") -> Response:
+        """Send the browser on to a page of the dashboard, which shows the notice once."""
         response = RedirectResponse(f"{ROOT}{path}", 303)
         if notice:
             set_cookie(self.request, response, _NOTICE, quote(clip(notice, 300)), 60)

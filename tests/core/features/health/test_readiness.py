@@ -53,7 +53,7 @@ class Watch:
 
 @pytest.fixture
 def watch(stopped, monkeypatch):
-    monkeypatch.setattr("web.probe._REUSED", 0)
+    monkeypatch.setattr("web.features.health.probe._REUSED_FOR", 0)
     return Watch(stopped)
 
 

@@ -1,0 +1,79 @@
+"""A person's account and usage, and the owner's page of members and invites."""
+
+from collections import Counter
+from datetime import date, timedelta
+from typing import Annotated
+
+from fastapi import Form, Response
+
+from core.features.knowledge.forgetting import OWNER_WARNING
+from core.people import credentials
+from web.api.schemas import Id
+from web.dashboard import charts
+from web.dashboard.sessions import OwnerVisitor, Visitor, page_router
+from web.features.accounts import api
+
+router = page_router()
+owner_router = page_router("/people")
+
+_DAYS = 30
+
+
+@router.get("/account")
+def account(visitor: Visitor) -> Response:
+    return visitor.page("accounts/account.html", keys=api.list_keys(visitor.caller), made=None, warning=OWNER_WARNING)
+
+
+@router.post("/account")
+def create_key(visitor: Visitor, name: Annotated[str, Form()] = "", app: Annotated[str, Form()] = "") -> Response:
+    with visitor.caller.request() as request:
+        made = credentials.create_key(request.tx, request.settings, request.asker, request.now, name, app)
+    return visitor.page("accounts/account.html", keys=api.list_keys(visitor.caller), made=made, warning=OWNER_WARNING)
+
+
+@router.post("/account/keys/{id}/revoke")
+def revoke_key(visitor: Visitor, id: Id) -> Response:
+    api.revoke_key(visitor.caller, id)
+    return visitor.redirect("/account", "That key no longer works.")
+
+
+@router.get("/usage")
+def show_usage(visitor: Visitor) -> Response:
+    runtime = visitor.caller.runtime
+    spent = api.daily_usage(visitor.caller, _DAYS)
+    today = runtime.clock.now().astimezone(visitor.zone).date()
+    days = [today - timedelta(days=ago) for ago in reversed(range(_DAYS))]
+    roles = list(dict.fromkeys(["reply", *(each.role for each in spent)]))
+    tokens = Counter({(each.day, each.role): each.prompt_tokens + each.completion_tokens for each in spent})
+    calls = Counter({(each.day, each.role): each.calls for each in spent})
+
+    def chart(amounts: Counter[tuple[date, str]]) -> charts.Bars:
+        return charts.stacked_bars([[amounts[day, role] for role in roles] for day in days])
+
+    return visitor.page(
+        "accounts/usage.html",
+        spent=spent,
+        days=days,
+        roles=roles,
+        charts={"Tokens a day": chart(tokens), "Model calls a day": chart(calls)},
+        used_today=sum(tokens[today, role] for role in roles),
+        cap=runtime.settings.daily_tokens,
+    )
+
+
+@owner_router.get("")
+def members(visitor: OwnerVisitor) -> Response:
+    return visitor.page("accounts/people.html", members=api.list_people(visitor.caller), invite=None)
+
+
+@owner_router.post("")
+def invite(visitor: OwnerVisitor) -> Response:
+    return visitor.page(
+        "accounts/people.html", members=api.list_people(visitor.caller), invite=api.invite(visitor.caller)
+    )
+
+
+@owner_router.post("/{id}/remove")
+def remove(visitor: OwnerVisitor, id: Id) -> Response:
+    api.remove_person(visitor.caller, id)
+    return visitor.redirect("/people", "Removed. A new invite would bring them back.")

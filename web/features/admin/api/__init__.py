@@ -1,0 +1,1 @@
+"""Routes for the settings, the model providers and the tools."""

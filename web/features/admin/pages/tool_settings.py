@@ -1,0 +1,51 @@
+"""The owner's page of tools: their settings, and who may use each."""
+
+from typing import Annotated
+
+from fastapi import Form, Response
+
+from core.agent.permissions import Permission, Role
+from core.features.admin import tool_grants
+from web.api.schemas import Name
+from web.dashboard.sessions import OwnerVisitor, SignedIn, page_router
+from web.features.admin.pages import setting_forms
+from web.features.admin.pages.setting_forms import Outcome, Posted
+
+router = page_router("/tools")
+
+
+def _page(visitor: SignedIn, outcome: Outcome | None = None) -> Response:
+    runtime, app_state = visitor.caller.runtime, visitor.caller.app_state
+    tools = app_state.tools()
+    with runtime.database.transaction() as tx:
+        granted = tool_grants.listing(tx, runtime.settings, tools)
+    return setting_forms.page(
+        visitor, "admin/tool_settings.html", outcome, grants=granted, broken=app_state.toolbox.problems()
+    )
+
+
+@router.get("")
+def tools(visitor: OwnerVisitor) -> Response:
+    return _page(visitor)
+
+
+@router.post("")
+def change_tools(visitor: OwnerVisitor, posted: Posted) -> Response:
+    outcome = setting_forms.submit(visitor, posted, ["tools"], ["tools"])
+    return _page(visitor, outcome) if outcome.findings else visitor.redirect("/tools", outcome.notice)
+
+
+@router.post("/permit")
+def permit(
+    visitor: OwnerVisitor,
+    tool: Annotated[Name, Form()],
+    owner: Annotated[Permission, Form()],
+    member: Annotated[Permission | None, Form()] = None,
+) -> Response:
+    runtime, known = visitor.caller.runtime, visitor.caller.app_state.tools()
+    chosen: dict[Role, Permission | None] = {"owner": owner, "member": member}
+    with runtime.database.transaction() as tx:
+        for role, permission in chosen.items():
+            if permission:
+                tool_grants.permit(tx, runtime.settings, known, tool, role, permission)
+    return visitor.redirect("/tools", f"Saved for {tool}.")
