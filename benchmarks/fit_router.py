@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.explained import read_rows
 from cli import config
 from core.llm.embedder import Embedder
-from core.routing.classifier import BUCKETS, LABELS, features, weighed
+from core.routing.classifier import BUCKETS, LABELS, features, tf_idf
 from tests.support.program import inherited
 
 STRENGTH = 20  # The inverse of the regularisation.
@@ -40,7 +40,7 @@ def fit(rows, embedder, target):
     counts = [features(row["text"]) for row in rows]
     seen_in = np.bincount([bucket for count in counts for bucket in count], minlength=BUCKETS)
     rarity = (np.log((1 + len(rows)) / (1 + seen_in)) + 1).astype(np.float32)
-    buckets, values = zip(*(weighed(count, rarity) for count in counts), strict=True)
+    buckets, values = zip(*(tf_idf(count, rarity) for count in counts), strict=True)
     starts = np.cumsum([0, *map(len, buckets)])
     words = sparse.csr_matrix((np.concatenate(values), np.concatenate(buckets), starts), (len(rows), BUCKETS))
     used = np.flatnonzero(seen_in)

@@ -63,7 +63,7 @@ def of_gateway(runtime: Runtime) -> Connections:
             adapter = platforms.adapter(platform, runtime)
         except Fault as fault:
             stack.enter_context(runtime.leases.heartbeats.running(platform.name))
-            runtime.leases.heartbeats.explain(platform.name, str(fault), runtime.settings.secrets())
+            runtime.leases.heartbeats.report_problem(platform.name, str(fault), runtime.settings.secrets())
             raise
         start(stack, gateway_serving.serve(runtime, adapter))
 

@@ -4,7 +4,7 @@ import sys
 
 from core.base.errors import Fault
 from core.base.events import Sender
-from core.base.text import counted
+from core.base.text import pluralize
 from core.db import scheduled_jobs
 from core.db.runtime import Runtime
 from core.features.knowledge import consolidation
@@ -21,7 +21,7 @@ def consolidate(runtime: Runtime, person: Sender, *, is_agreed: bool) -> None:
         print("No imported history is waiting.")
         return
     print(
-        f"{counted(messages, 'message')} would take about {counted(calls, 'model call')} and {tokens:,} tokens.",
+        f"{pluralize(messages, 'message')} would take about {pluralize(calls, 'model call')} and {tokens:,} tokens.",
         flush=True,
     )
     if not settings.model:

@@ -12,7 +12,7 @@ from cli.servers.embedded import servers
 from cli.wiring import equipped
 from core.base.clock import SystemClock
 from core.base.errors import Fault
-from core.base.text import clip, counted
+from core.base.text import clip, pluralize
 from core.chat import backlog as chat_backlog
 from core.config.live import Finding
 from core.config.settings import Settings
@@ -44,7 +44,7 @@ def doctor() -> bool:
         for finding in check(settings):
             print(as_line(finding, settings), flush=True)
             faults += finding.level == "fault"
-    print(f"{counted(faults, 'fault')} found." if faults else "No faults found.")
+    print(f"{pluralize(faults, 'fault')} found." if faults else "No faults found.")
     return not faults
 
 
@@ -85,7 +85,7 @@ def _database(settings: Settings, url: str) -> Iterator[Finding]:
     kind = "external" if settings.database_url else "embedded"
     yield Finding("ok", "PostgreSQL", f"{kind}, version {version}, with pgvector {vector[0]}")
     if todo:
-        yield Finding("note", "PostgreSQL", f"{counted(len(todo), 'migration')} will be applied at the next start.")
+        yield Finding("note", "PostgreSQL", f"{pluralize(len(todo), 'migration')} will be applied at the next start.")
         return
     now = SystemClock().now()
     with closing(Database(url, settings.database)) as database, database.transaction() as tx:
@@ -111,7 +111,7 @@ def _database(settings: Settings, url: str) -> Iterator[Finding]:
         (backlog.undeliverable, "outgoing message", "undeliverable this week. Search the log for outbox.not_sent."),
     ):
         if count:
-            yield Finding("note", "queues", f"{counted(count, noun)} {text}")
+            yield Finding("note", "queues", f"{pluralize(count, noun)} {text}")
 
 
 def _models(settings: Settings) -> Iterator[Finding]:

@@ -17,7 +17,7 @@ from core.features.reminders import creating as reminder_creating
 from core.features.reminders import matching as reminder_matching
 from core.features.reminders.intents import ReminderRequest
 from core.language.time import grammar
-from core.language.time.formatting import spell_with_zone
+from core.language.time.formatting import format_time_with_zone
 from core.language.time.recurrence import Timing, Unclear
 from core.llm.embedder import Embedder
 from core.routing import commands, router
@@ -84,7 +84,11 @@ class Explainer:
         }
         words = explain(route)
         words += [f"Subject: {read.subject}"] if isinstance(read, ReminderRequest) else []
-        words += [f"Would say: {question}"] if question else [f"Fires: {spell_with_zone(fire, zone)}" for fire in fires]
+        words += (
+            [f"Would say: {question}"]
+            if question
+            else [f"Fires: {format_time_with_zone(fire, zone)}" for fire in fires]
+        )
         return fields, words
 
     def in_words(self, text: str) -> str:

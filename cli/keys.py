@@ -22,7 +22,7 @@ def create(runtime: Runtime, person: Sender, name: str, app: str | None) -> str:
         raise Fault("--app takes the application's name.")
     with runtime.database.transaction() as tx:
         account = _member(tx, runtime, person)
-        return credentials.create_key(tx, runtime.settings, account, runtime.clock.now(), name, app or "")
+        return credentials.create_key(tx, runtime.settings, account, runtime.clock.now(), name=name, app=app or "")
 
 
 def listing(runtime: Runtime, person: Sender) -> Iterator[str]:

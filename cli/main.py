@@ -322,12 +322,12 @@ def migrate() -> None:
     from cli import config
     from cli.backups import making
     from cli.servers.embedded import servers
-    from core.base.text import counted
+    from core.base.text import pluralize
 
     settings = config.load()
     with servers(settings) as addresses:
         applied = making.migrate(settings, addresses.database_url)
-    print(f"Applied {counted(applied, 'migration')}; the database is up to date.")
+    print(f"Applied {pluralize(applied, 'migration')}; the database is up to date.")
 
 
 @app.command()

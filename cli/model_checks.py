@@ -67,7 +67,7 @@ def _check_tools(endpoint: Endpoint, part: str, output_tokens: int) -> Finding:
         if not calling.calls:
             return Finding("note", part, f"It did not call the tool that it was asked to, so it may not act. {remedy}")
         results = [ChatMessage("tool", "19 degrees and cloudy", answers=call.id) for call in calling.calls]
-        lines = (*_ASK_FOR_WEATHER.lines, calling.line, *results)
+        lines = (*_ASK_FOR_WEATHER.lines, calling.as_message, *results)
         endpoint.complete(replace(_ASK_FOR_WEATHER, lines=lines), output_tokens=output_tokens)
     except ModelError as error:
         return Finding("fault", part, f"A tool call failed: {_described(error)}. {remedy}")

@@ -35,6 +35,6 @@ def check(platform: Platform, settings: Settings) -> list[Finding]:
 def _exposure(platform: Platform, settings: Settings) -> str | None:
     """Return why its login must not be sent, if it would go in clear."""
     for secret in platform.form.values():
-        if secret.sent_to and addresses.is_in_clear(getattr(settings, secret.sent_to) or ""):
-            return f"{variable(secret.sent_to)} {addresses.IN_CLEAR}. Use https://."
+        if secret.sent_to and addresses.is_cleartext(getattr(settings, secret.sent_to) or ""):
+            return f"{variable(secret.sent_to)} {addresses.CLEARTEXT}. Use https://."
     return None

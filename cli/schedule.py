@@ -30,7 +30,7 @@ def run(runtime: Runtime, name: str) -> str:
         if lease is None:
             raise Fault(f"{name} is running already. Try again when it has finished.")
         try:
-            periodic.perform(runtime, Models(runtime.settings, runtime.database, runtime.clock), name)
+            periodic.run_now(runtime, Models(runtime.settings, runtime.database, runtime.clock), name)
         except ModelError as error:
             raise Fault(f"The model failed: {error}. bethink doctor checks it.") from None
     return f"Ran {name}."

@@ -8,7 +8,7 @@ from pathlib import Path
 from cli import chat
 from cli.importing import progress_bar
 from core.base.errors import Fault
-from core.base.text import counted
+from core.base.text import pluralize
 from core.config.settings import Settings
 from core.db.database import Tx
 from core.db.runtime import Runtime
@@ -53,7 +53,7 @@ def add(runtime: Runtime, directory: Path, person: str | None) -> str:
     with runtime.database.transaction() as tx:
         store.stir(tx, vault, runtime.clock.now())
         problem = (store.get(tx, vault.id) or vault).problem
-    counts = f"{counted(tally.read, 'file')} indexed,"
+    counts = f"{pluralize(tally.read, 'file')} indexed,"
     counts += f" {tally.unchanged + tally.renamed:,} unchanged, {len(tally.skipped):,} skipped"
     return " ".join(filter(None, [f"{vault.root}: {counts}.", _embed(runtime, vault), problem]))
 
@@ -81,7 +81,7 @@ def listing(runtime: Runtime, person: str | None) -> Iterator[str]:
         for vault in vaults:
             assert vault.account_id
             sql = "SELECT count(*) FROM vault_files WHERE vault_id = %(id)s AND problem = ''"
-            files, whose = counted(tx.value(sql, id=vault.id), "file"), accounts.get(tx, vault.account_id).label
+            files, whose = pluralize(tx.value(sql, id=vault.id), "file"), accounts.get(tx, vault.account_id).label
             yield f"{vault.root}  {whose}  {files}  {vault.problem}".rstrip()
             sql = "SELECT path || ': ' || problem FROM vault_files WHERE vault_id = %(id)s AND problem <> '' ORDER BY 1"
             yield from (f"  skipped {line}" for line in tx.column(sql, id=vault.id))

@@ -47,7 +47,7 @@ def _outage_as_fault() -> Iterator[None]:
     try:
         yield
     except Outage as error:
-        raise schema.unusable(error) from None
+        raise schema.connection_fault(error) from None
 
 
 @contextmanager
@@ -113,9 +113,9 @@ async def _following(runtime: Runtime, followers: list[Follower]) -> AsyncIterat
         for follower in followers:
             await follower()
         if problems := runtime.configuration.unusable:
-            runtime.leases.heartbeats.explain(SETTINGS, " ".join(problems), ())
+            runtime.leases.heartbeats.report_problem(SETTINGS, " ".join(problems), ())
         else:
-            runtime.leases.heartbeats.retract(SETTINGS)
+            runtime.leases.heartbeats.clear_problem(SETTINGS)
 
     async def keep_following() -> None:
         while True:

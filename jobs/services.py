@@ -33,6 +33,6 @@ class Services:
         with suppress(Outage):
             self._runtime.configuration.refresh()
         with self._lock:
-            self._models = self._models.following(self._runtime.settings)
-            self._toolbox.follow(self._runtime.settings)
+            self._models = self._models.with_settings(self._runtime.settings)
+            self._toolbox.apply_settings(self._runtime.settings)
             return self._runtime, self._models, self._toolbox

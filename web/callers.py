@@ -45,18 +45,18 @@ class AppState:
         runtime = self.runtime
         with self._lock:
             models = self._models or Models(runtime.settings, runtime.database, runtime.clock)
-            self._models = models.following(runtime.settings)
+            self._models = models.with_settings(runtime.settings)
             return self._models
 
     def tools(self) -> list[Tool]:
-        self.toolbox.follow(self.runtime.settings)
+        self.toolbox.apply_settings(self.runtime.settings)
         return [*self.runtime.features.tools.values(), *self.toolbox.tools()]
 
     def identify(self, kind: credentials.Kind, secret: str) -> "Caller | None":
         """Return who holds this key, session or sign-in link, if it is valid."""
         runtime = self.runtime
         with runtime.database.transaction() as tx:
-            holder = credentials.holder(tx, runtime.settings, kind, secret, runtime.clock.now())
+            holder = credentials.authenticate(tx, runtime.settings, kind, secret, runtime.clock.now())
         return Caller(self, *holder) if holder else None
 
 

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from core.agent.request import Refused
 from core.base.errors import Fault
-from core.base.text import clip, storable, unmarked
+from core.base.text import clip, storable, strip_markdown
 from core.db.database import Outage
 from web.dashboard import rendering
 
@@ -35,7 +35,7 @@ def refusals_as_bad_field(field: str) -> Iterator[None]:
     try:
         yield
     except Refused as refusal:
-        raise BadField(field, unmarked(str(refusal))) from None
+        raise BadField(field, strip_markdown(str(refusal))) from None
 
 
 def not_found(what: str) -> HTTPException:
@@ -78,7 +78,7 @@ def handle(request: Request, error: Exception) -> Response:
             response.headers.update(error.headers or {})
             return response
         case Refused():
-            return error_response(request, 422, unmarked(str(error)))
+            return error_response(request, 422, strip_markdown(str(error)))
         case Fault():
             return error_response(request, 422, str(error))
         case Outage():

@@ -45,7 +45,7 @@ def _came_unencrypted(request: Request) -> bool:
     client, server = request.scope.get("client"), request.scope.get("server")
     if scheme != "http" or not client or not server:
         return False
-    return addresses.is_distant(client[0], server[0])
+    return addresses.is_remote_client(client[0], server[0])
 
 
 class Guard:

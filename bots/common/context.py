@@ -38,7 +38,7 @@ class AdapterContext:
 
     def explain(self, problem: str) -> None:
         """Tell the owner why the receive loop is failing. It is shown until the next `beat`."""
-        self._runtime.leases.heartbeats.explain(self._platform, problem, self.settings.secrets())
+        self._runtime.leases.heartbeats.report_problem(self._platform, problem, self.settings.secrets())
 
     async def report_webhook(self, problem: str | None) -> None:
         """Tell the owner why requests to the webhook are turned away, or with None that they no longer are."""

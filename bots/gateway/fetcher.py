@@ -62,7 +62,7 @@ class Fetcher:
             with suppress(Outage):
                 got = await self._try(wanted)
                 if isinstance(got, bytes):
-                    await transact(self._runtime, lambda tx: attachments.keep(tx, wanted.id, got))
+                    await transact(self._runtime, lambda tx: attachments.save(tx, wanted.id, got))
                 elif got:
                     await transact(self._runtime, lambda tx: attachments.fail(tx, wanted.id, got))
                 await asyncio.to_thread(self._runtime.signals.wake, wanted.conversation_id, wanted.lane)

@@ -176,7 +176,7 @@ class Previews:
                 await self._retract(conversation, sent)
             elif sent and sent != message_id:
                 stream.message = (conversation, sent)
-                await transact(self._runtime, lambda tx: previews.keep(tx, event_id, sent))
+                await transact(self._runtime, lambda tx: previews.save(tx, event_id, sent))
         stream.shown = text
 
     def _part(self, stream: _Stream, conversation: Conversation, body: str, replaces: str | None = None) -> Part:

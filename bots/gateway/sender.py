@@ -127,7 +127,7 @@ class OutboxSender:
             )
             failure = InDoubt() if unforeseen else error
             return lambda tx: self._recover(tx, due, attempt, failure)
-        return lambda tx: parts.settle(tx, attempt, "sent", self._runtime.clock.now(), platform_id)
+        return lambda tx: parts.finish(tx, attempt, "sent", self._runtime.clock.now(), platform_id)
 
     def _recover(self, tx: Tx, due: DueReply, attempt: Attempt, failure: Exception) -> None:
         tuning, now, place = self._tuning, self._runtime.clock.now(), attempt.part.place
@@ -135,27 +135,27 @@ class OutboxSender:
         match failure:
             case RateLimited(seconds=seconds):
                 if not attempt.file:  # Nothing left, so there will be nothing to look for. A file may be half sent.
-                    parts.uncount(tx, attempt)
+                    parts.refund_try(tx, attempt)
                 chats.pause(tx, due.chat_id, now + timedelta(seconds=seconds))
             case Moved(address=address):
                 chats.move(tx, ChatMoved(place.platform, place.address, address))
                 chats.pause(tx, due.chat_id, now + timedelta(seconds=tuning.retry * (attempt.tries > 1)))
             case TooLarge() if attempt.file:
-                parts.excuse(tx, attempt, "too_large", self._render)
+                parts.replace_with_notice(tx, attempt, "too_large", self._render)
             case Gone() | Rejected() if attempt.file:  # A chat may bar only files. If it is gone, the excuse finds out.
-                parts.excuse(tx, attempt, "refused", self._render)
+                parts.replace_with_notice(tx, attempt, "refused", self._render)
             case InDoubt() if attempt.file and attempt.doubts + 1 >= _SENDS_IN_DOUBT:
-                parts.excuse(tx, attempt, "unconfirmed", self._render)
+                parts.replace_with_notice(tx, attempt, "unconfirmed", self._render)
             case Gone():
                 chats.close(tx, due.chat_id, now)
                 parts.close(tx, attempt.outbox_id, "undeliverable")
             case Rejected():
-                parts.settle(tx, attempt, "failed", now)
+                parts.finish(tx, attempt, "failed", now)
             case InDoubt() if attempt.doubts + 1 >= most_doubts:
-                parts.settle(tx, attempt, "unconfirmed", now)
+                parts.finish(tx, attempt, "unconfirmed", now)
             case _:
                 if isinstance(failure, InDoubt):  # It waits too, or one bad second would use up every try.
-                    parts.doubt(tx, attempt)
+                    parts.mark_uncertain(tx, attempt)
                 wait = backoff(tuning.retry, tuning.retry_longest, attempt.tries)
                 chats.pause(tx, due.chat_id, now + timedelta(seconds=wait))
 

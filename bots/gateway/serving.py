@@ -62,7 +62,7 @@ async def serve(runtime: Runtime, adapter: Adapter) -> None:
 
 async def _keep_serving(runtime: Runtime, adapter: Adapter, stopping: asyncio.Event) -> None:
     tuning = runtime.settings.delivery
-    explain = partial(runtime.leases.heartbeats.explain, adapter.platform, secrets=runtime.settings.secrets())
+    explain = partial(runtime.leases.heartbeats.report_problem, adapter.platform, secrets=runtime.settings.secrets())
     tries = 0
     while True:
         tries += 1
@@ -83,7 +83,7 @@ async def _keep_serving(runtime: Runtime, adapter: Adapter, stopping: asyncio.Ev
             explain("Its adapter broke down. Search the log for gateway.failed.")
         if stopping.is_set():
             return
-        runtime.leases.heartbeats.doubt(adapter.platform)
+        runtime.leases.heartbeats.mark_unhealthy(adapter.platform)
         await asyncio.sleep(wait)
 
 
@@ -94,7 +94,7 @@ async def wait_for_lease(runtime: Runtime, adapter: Adapter) -> Lease:
     lease = await asyncio.to_thread(acquire)
     if lease is None:
         log.info("gateway.standing_by platform=%s another gateway holds this bot", adapter.platform)
-        runtime.leases.heartbeats.retract(adapter.platform)
+        runtime.leases.heartbeats.clear_problem(adapter.platform)
     while lease is None:
         await asyncio.sleep(_WATCH)
         lease = await asyncio.to_thread(acquire)

@@ -10,7 +10,7 @@ from bots.slack.directory import Directory
 from bots.slack.payloads import Post
 from bots.slack.translate import overheard
 from core.base.events import Overheard, Place
-from core.base.markup.slack import mentioned
+from core.base.markup.slack import mentioned_users
 
 _LATEST = 100
 
@@ -77,7 +77,7 @@ async def read_thread(client: Client, directory: Directory, place: Place, before
 
 async def _overheard(directory: Directory, found: Sequence[Post]) -> list[Overheard]:
     speakers = [post.user for post in found if post.user and not post.bot_id]
-    names = await directory.names(speakers + [user for post in found for user in mentioned(post.markup)])
+    names = await directory.names(speakers + [user for post in found for user in mentioned_users(post.markup)])
     return [overheard(post, names) for post in found]
 
 

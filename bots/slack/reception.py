@@ -16,7 +16,7 @@ from bots.slack.payloads import Command, HomeOpened, Notice
 from bots.slack.render import home
 from core.base.errors import Fault
 from core.base.events import Event
-from core.base.markup.slack import mentioned
+from core.base.markup.slack import mentioned_users
 from core.base.replies import Reply
 from core.db.database import Outage
 
@@ -69,7 +69,7 @@ class PayloadReceiver:
             return None
         user, markup = actor
         sender = await self._directory.sender(user)
-        names = await self._directory.names(other for other in mentioned(markup) if other != me.user_id)
+        names = await self._directory.names(other for other in mentioned_users(markup) if other != me.user_id)
         return translate.as_act(notice, translate.Participants(me, sender, names), self._context.clock.now())
 
     async def _is_in(self, channel: str) -> bool:

@@ -144,7 +144,7 @@ def overheard(post: Post, names: Mapping[str, str]) -> Overheard:
 
 
 def is_for_me(channel: str, post: Post, me: Me) -> bool:
-    return not _is_room(channel) or me.user_id in text.mentioned(post.text or post.content.markup)
+    return not _is_room(channel) or me.user_id in text.mentioned_users(post.text or post.content.markup)
 
 
 def _is_human(post: Post, me: Me) -> bool:
@@ -171,11 +171,11 @@ def _message(
     kind: type[Message], key: str, channel: str, post: Post, before: Post, cast: Participants
 ) -> Message | None:
     me, is_room = cast.me, _is_room(channel)
-    mentioned = text.mentioned(post.text or post.content.markup)
+    mentioned = text.mentioned_users(post.text or post.content.markup)
     is_called = me.user_id in mentioned
-    is_to_others = bool(set(mentioned) - {me.user_id}) or text.calls_a_group(post.text)
+    is_to_others = bool(set(mentioned) - {me.user_id}) or text.mentions_group(post.text)
     # An edit that drops the mention still belongs to the thread that the mention began.
-    opens_thread = is_room and (is_called or me.user_id in text.mentioned(before.text))
+    opens_thread = is_room and (is_called or me.user_id in text.mentioned_users(before.text))
     in_room_thread = is_room and bool(post.root)
     words = post.plain(text.without_mention(post.content.markup, me.user_id), cast.names)
     quoted = _shared(post, cast.names)

@@ -20,7 +20,7 @@ from core.chat import outbox
 from core.chat.chats import Conversation
 from core.chat.parts import Part, Upload
 from core.db.runtime import Runtime
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 from core.people.accounts import TERMINAL, Account
 
 _PRESS = re.compile(r"/([1-9][0-9]?)")
@@ -81,7 +81,7 @@ class TerminalAdapter(Adapter):
             lines.append("  ".join(f"[/{number} {action.label}]" for number, action in enumerate(body.actions, 1)))
         if self._runtime.clock.now() - part.written_at > _OLD:
             zone = self._account.zone(self._runtime.settings)
-            lines.append(f"(from {spell(part.written_at, zone)}, while you were away)")
+            lines.append(f"(from {format_time(part.written_at, zone)}, while you were away)")
         self._screen.show(replace(body.styled, text="\n".join(lines)))
         return part.key
 

@@ -36,7 +36,7 @@ def back_up(settings: Settings, file: Path | None, clock: Clock) -> tuple[Path, 
         file = named(file or own_folder(settings), "bethink", now)
     elif file.exists() and not (file.is_file() and (not file.stat().st_size or archive.is_backup(file))):
         raise Fault(f"{file} exists, and is not a backup. Choose another name.")
-    with servers(settings) as addresses, schema.steady(addresses.database_url) as connection:
+    with servers(settings) as addresses, schema.shared_lock(addresses.database_url) as connection:
         return file, write(settings, connection, file, now)
 
 

@@ -24,7 +24,7 @@ from core.db.database import IN_USE, Tx, is_behind_pooler
 from core.features.admin import store
 from core.features.health import restored
 from core.features.vault import store as vaults
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 
 _RUNNING = "Bethink is running on this install. Stop all of its processes first; nothing was changed."
 _POOLED = "A restore cannot go through a connection pooler. For it, point DATABASE_URL at PostgreSQL itself."
@@ -68,7 +68,7 @@ def restore(
                 lines.append(f"What was here before is in {kept}")
             _put_in_place(settings, connection, parts, manifest, now)
             tx = Tx(connection)
-            lines.append(f"Restored the backup of {spell(manifest.made_at, settings.timezone)}.")
+            lines.append(f"Restored the backup of {format_time(manifest.made_at, settings.timezone)}.")
             lines += _missing(settings, tx, manifest)
             if decrypted:
                 recovery_key.keep(settings, decrypted.key)
@@ -120,7 +120,7 @@ def _to_itself(settings: Settings) -> Iterator[Connection]:
     """A process that starts meanwhile waits."""
     if is_in_use(settings):
         raise Fault(_RUNNING)
-    with servers(settings) as addresses, schema.locked(addresses.database_url) as connection:
+    with servers(settings) as addresses, schema.exclusive_lock(addresses.database_url) as connection:
         if is_behind_pooler(connection):
             raise Fault(_POOLED)
         if _has_running_parts(connection):
@@ -143,7 +143,7 @@ def _to_itself(settings: Settings) -> Iterator[Connection]:
 def _has_running_parts(connection: Connection) -> bool:
     """Processes behind a pooler hold no lock, but their clock, workers and gateways give signs of life."""
     tx = Tx(connection)
-    return bool(tx.value("SELECT to_regclass('pulses')") and heartbeats.heard(tx).sound)
+    return bool(tx.value("SELECT to_regclass('pulses')") and heartbeats.read_report(tx).sound)
 
 
 def _put_in_place(

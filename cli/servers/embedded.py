@@ -18,7 +18,7 @@ from cli.servers.valkey import Valkey
 from core.base.errors import Fault
 from core.config.settings import Settings
 from core.db import schema
-from core.net.addresses import IN_CLEAR, is_in_clear
+from core.net.addresses import CLEARTEXT, is_cleartext
 
 log = logging.getLogger(__name__)
 
@@ -50,10 +50,10 @@ def is_in_use(settings: Settings) -> bool:
 @contextmanager
 def servers(settings: Settings) -> Iterator[Addresses]:
     """Embeds each server whose URL is not set."""
-    database_url = schema.encrypted(settings.database_url.get_secret_value()) if settings.database_url else None
+    database_url = schema.require_tls(settings.database_url.get_secret_value()) if settings.database_url else None
     redis_url = settings.redis_url.get_secret_value() if settings.redis_url else None
-    if redis_url and is_in_clear(redis_url):
-        raise Fault(f"REDIS_URL {IN_CLEAR}. Use rediss://.")
+    if redis_url and is_cleartext(redis_url):
+        raise Fault(f"REDIS_URL {CLEARTEXT}. Use rediss://.")
     if database_url and redis_url:
         yield Addresses(database_url, redis_url, alone=False)
         return

@@ -20,20 +20,20 @@ from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
 from core.hooks import ApprovalAnswered, ApprovalWithdrawn
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 from core.llm.models import Models
 from core.llm.types import ToolCall
 
 JOB_KIND = "approval"
 
-_ON_ONE_LINE = 120
+_LONGEST_INLINE = 120
 # Fillers and variation selectors, which count as letters or marks and show as nothing. The emoji one is left alone.
 _BLANK = re.compile(
     r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0e\uffa0\U000e0000-\U000e0fff]"
 )
 _YES = r"y|yes|yep|yeah|ok|okay|sure|approved?|go ahead|do it|send it"
 _NO = r"n|no|nope|decline|don'?t|cancel"
-_IN_WORDS = re.compile(rf"(?:(?P<yes>{_YES})(?:,? (?:{_YES}))?|{_NO})(?:,? (?:please|thanks))?[.!]*", re.IGNORECASE)
+_YES_OR_NO = re.compile(rf"(?:(?P<yes>{_YES})(?:,? (?:{_YES}))?|{_NO})(?:,? (?:please|thanks))?[.!]*", re.IGNORECASE)
 _SELECT = """
     SELECT p.id, p.event_id, p.card_id, p.journal::text AS packed, p.scope_ids, p.by_critic, p.expires_at,
            i.account_id, v.chat_id
@@ -57,11 +57,11 @@ class _Approval:
 
     @property
     def journal(self) -> Journal:
-        return Journal.unpacked(self.event_id, self.packed)
+        return Journal.from_json(self.event_id, self.packed)
 
 
 def ask(
-    request: Request, journal: Journal, pause: Pause, drawn_from: Iterable[Item], about: str = "", tried: str = ""
+    request: Request, journal: Journal, pause: Pause, drawn_from: Iterable[Item], *, about: str = "", tried: str = ""
 ) -> None:
     """The card begins with what has been done already, here or as `tried` tells, so that none is approved twice."""
     tx, expires_at = request.tx, request.now + _APPROVAL_LIFETIME
@@ -72,7 +72,7 @@ def ask(
         """,
         event_id=request.event.id,
         message_id=request.event.message_id,
-        journal=journal.packed(),
+        journal=journal.to_json(),
         scopes=list(request.audience.readable),
         by_critic=pause.by_critic,
         expires_at=expires_at,
@@ -80,10 +80,10 @@ def ask(
     fields = [("For", about)] if about else []
     if request.conversation.is_room:
         fields.append(("Asked by", request.asker.name))
-    fields += [("Why I ask", pause.reason), ("Expires", spell(expires_at, request.zone))]
+    fields += [("Why I ask", pause.reason), ("Expires", format_time(expires_at, request.zone))]
     actions = (Action("Approve", f"approval.yes:{approval_id}"), Action("Decline", f"approval.no:{approval_id}"))
-    so_far = "\n".join(summary.effects(f"{tried}\n{summary.account(journal)}"))
-    text = "\n\n".join(filter(None, [so_far, _exactly("May I do this?", journal.unanswered[0])]))
+    so_far = "\n".join(summary.effect_rows(f"{tried}\n{summary.describe(journal)}"))
+    text = "\n\n".join(filter(None, [so_far, _format_call("May I do this?", journal.unanswered[0])]))
     card = Reply(text, Card(fields=tuple(fields), actions=actions))
     tx.run(
         """
@@ -96,19 +96,19 @@ def ask(
     scheduled_jobs.plan(tx, JOB_KIND, approval_id, expires_at, request.conversation.chat_id)
 
 
-def _exactly(heading: str, call: ToolCall) -> str:
+def _format_call(heading: str, call: ToolCall) -> str:
     """Every argument in full, as code, so that no platform makes a link of it and nothing in it can hide."""
     rows = [f"**{heading}** `{call.name}`"]
     for name, value in summary.arguments_of(call, with_nulls=True).items():  # To a server, null may mean "clear it".
-        text = "".join(map(_visible, storable(summary.as_text(value)))) or '""'
+        text = "".join(map(_escape_invisible, storable(summary.as_text(value)))) or '""'
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-        is_short = len(text) <= _ON_ONE_LINE and not re.search(r"[\n`]|^\s|\s$", text)
-        label = literal("".join(map(_visible, storable(name))).replace("\n", " "))
+        is_short = len(text) <= _LONGEST_INLINE and not re.search(r"[\n`]|^\s|\s$", text)
+        label = literal("".join(map(_escape_invisible, storable(name))).replace("\n", " "))
         rows.append(f"{label}: `{text}`" if is_short else f"{label}:\n{fence}\n{text}\n{fence}")
     return "\n".join(rows)
 
 
-def _visible(character: str) -> str:
+def _escape_invisible(character: str) -> str:
     is_control = character not in "\n\t" and unicodedata.category(character) in ("Cc", "Cf", "Co", "Zl", "Zp")
     return f"<U+{ord(character):04X}>" if is_control or _BLANK.match(character) else character
 
@@ -119,13 +119,13 @@ def press(request: Request, approval_id: int, *, approves: bool) -> None:
         raise Refused("That question has been answered, or has expired.")
     if approval.account_id != request.asker.id:
         raise Refused("Only the person who asked for that can answer it.")
-    _answer(request, approval, approves)
+    _answer(request, approval, approves=approves)
 
 
-def take_words(request: Request) -> bool:
+def answer_from_text(request: Request) -> bool:
     """A plain yes or no answers a card that is the last thing that Bethink said, if it was sent after it."""
     event = request.event
-    said = _IN_WORDS.fullmatch(event.text.strip().replace("’", "'"))
+    said = _YES_OR_NO.fullmatch(event.text.strip().replace("’", "'"))
     if not (said and len(request.batch) == 1 and event.origin == "member" and event.kind == "message"):
         return False
     approval = request.tx.first(
@@ -141,19 +141,19 @@ def take_words(request: Request) -> bool:
         message_id=event.message_id,
     )
     if approval and not (event.reply_to and not outbox.has_part(request.tx, approval.card_id, event.reply_to)):
-        _answer(request, approval, bool(said["yes"]))
+        _answer(request, approval, approves=bool(said["yes"]))
         return True
     return False
 
 
-def _answer(request: Request, approval: _Approval, approves: bool) -> None:
+def _answer(request: Request, approval: _Approval, *, approves: bool) -> None:
     tx, journal = request.tx, approval.journal
     if approval.expires_at <= request.now or not set(approval.scope_ids) <= set(request.audience.readable):
         _withdraw(tx, request, approval, "Expired.", request.now)
         request.say(Reply("That question has expired, so I did not do it. Ask me again if you still want it."))
         return
     call = journal.unanswered[0]
-    _close(tx, request.signals, approval, _exactly("Approved." if approves else "Declined.", call), request.now)
+    _close(tx, request.signals, approval, _format_call("Approved." if approves else "Declined.", call), request.now)
     for step in (*journal.steps, Mark("approved" if approves else "declined")):
         Journal(approval.event_id).add(tx, step)
     conversation_id, lane = inbox.resume(tx, approval.event_id, request.now)
@@ -170,17 +170,17 @@ def _close(tx: Tx, signals: Signals, approval: _Approval, text: str, now: dateti
 
 
 def _withdraw(tx: Tx, context: Request | Runtime, approval: _Approval, heading: str, now: datetime) -> None:
-    _close(tx, context.signals, approval, f"**{heading}**\n{summary.account(approval.journal)}", now)
-    tried = summary.account(approval.journal, with_kept=True)
+    _close(tx, context.signals, approval, f"**{heading}**\n{summary.describe(approval.journal)}", now)
+    tried = summary.describe(approval.journal, with_kept=True)
     context.features.notify(ApprovalWithdrawn(tx, approval.event_id, tried, now))
 
 
-def withdraw_of(request: Request, event_id: EventId) -> None:
+def withdraw_for_event(request: Request, event_id: EventId) -> None:
     for approval in request.tx.all(_Approval, f"{_SELECT} WHERE p.event_id = %(id)s FOR UPDATE OF p", id=event_id):
         _withdraw(request.tx, request, approval, "Withdrawn.", request.now)
 
 
-def withdraw_own(request: Request) -> int:
+def withdraw_for_asker(request: Request) -> int:
     """The asker's in this conversation, other than a task's. Returns how many."""
     sql = f"{_SELECT} WHERE v.id = %(here)s AND i.account_id = %(asker)s AND i.kind <> 'step' FOR UPDATE OF p"
     own = request.tx.all(_Approval, sql, here=request.conversation.id, asker=request.asker.id)

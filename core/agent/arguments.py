@@ -17,7 +17,7 @@ from core.llm.types import Json
 
 _MOST_FAULTS = 8
 _CHOICES = ("anyOf", "oneOf", "allOf")
-_NOT_AT_THE_TOP = (*_CHOICES, "enum", "const", "not")
+_UNPORTABLE_KEYS = (*_CHOICES, "enum", "const", "not")
 
 
 class BadSchema(ValueError):
@@ -50,7 +50,7 @@ class Parameters:
     @property
     def portable(self) -> Json:
         """The schema as a model is shown it. OpenAI refuses a choice at the top, and an array without `items`."""
-        schema: dict[str, Any] = {key: value for key, value in self.schema.items() if key not in _NOT_AT_THE_TOP}
+        schema: dict[str, Any] = {key: value for key, value in self.schema.items() if key not in _UNPORTABLE_KEYS}
         for key in _CHOICES:
             branches: Any = self.schema.get(key, [])
             for branch in branches:

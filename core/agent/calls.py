@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.agent import bounds, critic, external_calls, guard, summary, tool_stats, toolset
 from core.agent.context import LoopContext
-from core.agent.journal import Ending, Mark, Result
+from core.agent.journal import CallEnding, Mark, Result
 from core.agent.request import Refused, Request
 from core.agent.tools import Arguments, BadArguments, Effect, ExternalTool, InternalTool, Tool
 from core.base.text import storable
@@ -21,34 +21,36 @@ class Pause:
     by_critic: bool = False
 
 
-def take_next(loop_context: LoopContext) -> Pause | None:
+def run_next(loop_context: LoopContext) -> Pause | None:
     journal, call = loop_context.journal, loop_context.journal.unanswered[0]
     tool = loop_context.tool_set.tools.get(call.name)
-    if turned_away := _turned_away(loop_context, call, tool):
+    if turned_away := _rejection(loop_context, call, tool):
         loop_context.record(turned_away)
     elif tool:
-        return _use(loop_context, tool, call)
+        return _run(loop_context, tool, call)
     else:
         with loop_context.fenced() as request:
-            journal.add(request.tx, toolset.open_tools(request, loop_context.tool_set, call, loop_context.wish))
+            journal.add(request.tx, toolset.open_tools(request, loop_context.tool_set, call, loop_context.request_text))
     return None
 
 
-def _use(loop_context: LoopContext, tool: Tool, call: ToolCall) -> Pause | None:
+def _run(loop_context: LoopContext, tool: Tool, call: ToolCall) -> Pause | None:
     try:
         arguments = tool.check(call.arguments)
     except BadArguments as error:
         with loop_context.fenced() as request:
-            _end(loop_context, request, Result(call, f"Error: {error}", "invalid", _effect(tool, call)), str(error))
+            _record_result(
+                loop_context, request, Result(call, f"Error: {error}", "invalid", _effect(tool, call)), str(error)
+            )
         return None
     if not loop_context.journal.next_call_is("approved") and (pause := _reason_to_ask(loop_context, tool, arguments)):
         return pause
     loop_context.show_progress(summary.progress(loop_context.journal))
     if isinstance(tool, ExternalTool):
-        _visit(loop_context, tool, call, arguments)
+        _run_external(loop_context, tool, call, arguments)
     elif isinstance(tool, InternalTool):
         with loop_context.fenced() as request:
-            _end(loop_context, request, _perform(request, tool, call, arguments))
+            _record_result(loop_context, request, _run_internal(request, tool, call, arguments))
     return None
 
 
@@ -56,7 +58,7 @@ def _effect(tool: Tool | None, call: ToolCall) -> Effect:
     return tool.effect_of(summary.arguments_of(call)) if tool else "reads"
 
 
-def _turned_away(loop_context: LoopContext, call: ToolCall, tool: Tool | None) -> Result | None:
+def _rejection(loop_context: LoopContext, call: ToolCall, tool: Tool | None) -> Result | None:
     journal, effect = loop_context.journal, _effect(tool, call)
     if journal.next_call_is("begun"):
         report = external_calls.IN_DOUBT.format("Bethink was restarted meanwhile")
@@ -68,10 +70,12 @@ def _turned_away(loop_context: LoopContext, call: ToolCall, tool: Tool | None) -
     if call.name in loop_context.tool_set.withheld:
         return Result(call, f"Error: {loop_context.tool_set.withheld[call.name]}.", "denied", "acts")
     if tool is None and call.name != toolset.OPEN_TOOLS:
-        ending: Ending = "failed" if journal.next_call_is("approved") else "invalid"  # Its server may have gone since.
+        ending: CallEnding = (
+            "failed" if journal.next_call_is("approved") else "invalid"
+        )  # Its server may have gone since.
         report = f"Error: there is no such tool now. {toolset.OPEN_TOOLS} finds the ones that there are."
         return Result(call, report, ending)
-    if bounds.is_crowded_out(journal, loop_context.runtime.settings.act):
+    if bounds.is_step_full(journal, loop_context.runtime.settings.act):
         return Result(call, "Error: not run, as this step had no room left for it.", "skipped", effect)
     return None
 
@@ -81,12 +85,12 @@ def _reason_to_ask(loop_context: LoopContext, tool: Tool, arguments: Arguments) 
         tool, arguments, loop_context.tool_set, loop_context.journal, loop_context.own_words
     ):
         return Pause(reason)
-    if tool.effect_of(arguments) == "acts" and (doubt := critic.of_call(loop_context)):
+    if tool.effect_of(arguments) == "acts" and (doubt := critic.check_call(loop_context)):
         return Pause(f"I am not sure that it is what you meant. {doubt}", by_critic=True)
     return None
 
 
-def _perform(request: Request, skill: InternalTool, call: ToolCall, arguments: Arguments) -> Result:
+def _run_internal(request: Request, skill: InternalTool, call: ToolCall, arguments: Arguments) -> Result:
     began, effect = time.monotonic(), skill.effect_of(arguments)
     try:
         with request.tx.savepoint():
@@ -105,16 +109,16 @@ def _perform(request: Request, skill: InternalTool, call: ToolCall, arguments: A
     )
 
 
-def _visit(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, arguments: Arguments) -> None:
+def _run_external(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, arguments: Arguments) -> None:
     if tool.effect_of(arguments) == "acts":
         loop_context.record(Mark("begun"))
-    result = external_calls.context(loop_context, tool, call, arguments)
-    if result.ending == "done" and result.effect != "acts" and (doubt := critic.of_result(loop_context, result)):
+    result = external_calls.run(loop_context, tool, call, arguments)
+    if result.ending == "done" and result.effect != "acts" and (doubt := critic.check_result(loop_context, result)):
         result = replace(result, report=f"{result.report}\n\nA check doubts this result: {doubt}", is_doubted=True)
     with loop_context.fenced() as request:
-        _end(loop_context, request, result)
+        _record_result(loop_context, request, result)
 
 
-def _end(loop_context: LoopContext, request: Request, result: Result, fault: str = "") -> None:
+def _record_result(loop_context: LoopContext, request: Request, result: Result, fault: str = "") -> None:
     loop_context.journal.add(request.tx, replace(result, report=storable(result.report)))
-    tool_stats.note(request.tx, result, request.event.message_id, fault)
+    tool_stats.record_use(request.tx, result, request.event.message_id, fault)

@@ -20,7 +20,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _I = r"\bi(?:'ve| have|'ll| will)? (?:just |now |also |gone ahead and )?"
 _WILL = r"\bi(?:'ll| will|'m going to| am going to) (?:\w+ sure to |also )?"
-_CURT = r"^\W*(?:(?:ok|okay|done|sure|got it|all set|of course)\W+)?"
+_SENTENCE_START = r"^\W*(?:(?:ok|okay|done|sure|got it|all set|of course)\W+)?"
 _NEAR = r"[^.!?\n]{0,80}?"
 _RETIMED = "(?:scheduled|created|added|saved|moved|changed|updated|rescheduled|snoozed|cancell?ed|deleted|removed)"
 _TIMED = f"(?:set(?! off)|{_RETIMED})"
@@ -36,16 +36,16 @@ _PROMISES_TO_REMIND = _any_of(
 )
 _PROMISES_TO_SPEAK = _any_of(rf"{_WILL}(?:ping|nudge|alert|wake) you\b")
 _REPORTS_A_REMINDER = _any_of(
-    rf"(?:{_I}{_TIMED}|{_CURT}{_RETIMED}) {_NEAR}\b{_A_REMINDER}",  # A bare "set an alarm" is advice.
-    rf"{_CURT}(?:\w+ )?(?<!\ban )(?<!\ba ){_A_REMINDER} {_TIMED}\b",
-    rf"(?:\b(?:your|our|the|that|both|a|an) [\w -]{{0,30}}{_A_REMINDER}|{_CURT}(?:reminder|alarm)\b)"
+    rf"(?:{_I}{_TIMED}|{_SENTENCE_START}{_RETIMED}) {_NEAR}\b{_A_REMINDER}",  # A bare "set an alarm" is advice.
+    rf"{_SENTENCE_START}(?:\w+ )?(?<!\ban )(?<!\ba ){_A_REMINDER} {_TIMED}\b",
+    rf"(?:\b(?:your|our|the|that|both|a|an) [\w -]{{0,30}}{_A_REMINDER}|{_SENTENCE_START}(?:reminder|alarm)\b)"
     rf"{_NEAR} (?:is|are|has been|have been)(?: now| all)? {_TIMED}\b",
     rf"\berinnerung{_NEAR}(?:gesetzt|eingerichtet|erstellt|gestellt)|\brappel (?:créé|programmé|défini)",
     r"\brecordatorio (?:creado|programado|establecido|configurado)|\bpromemoria (?:impostato|creato)",
     r"\blembrete (?:criado|definido|agendado)|\bherinnering (?:is )?ingesteld",
 )
 _REPORTS_A_LIST = _any_of(
-    rf"(?:{_I}|{_CURT}){_LISTED} {_NEAR}\b{_A_LIST}",
+    rf"(?:{_I}|{_SENTENCE_START}){_LISTED} {_NEAR}\b{_A_LIST}",
     rf"\b(?:is|are|has been|have been) (?:now )?{_LISTED} (?:to|from|off|on) [\w -]{{0,30}}\blist\b",
     rf"\b(?:i(?:'ve| have)? put {_NEAR}|(?:is|are) now )on {_A_LIST}",
     rf"\blist (?:is |has been )(?:now )?{_LISTED}\b|\badded to (?:your|our)\b[\w -]{{0,30}}\blist\b",
@@ -53,7 +53,7 @@ _REPORTS_A_LIST = _any_of(
 )
 
 _QUOTED = re.compile(r"```.*?```|`[^`\n]*`|^>[^\n]*|\"[^\"\n]*\"|“[^“”\n]*”", re.DOTALL | re.MULTILINE)
-_TRIMMINGS = _any_of(r"\*+|__|\b(?:no (?:problem|worries)|not a problem|don't worry|not to worry)\b")
+_FILLER = _any_of(r"\*+|__|\b(?:no (?:problem|worries)|not a problem|don't worry|not to worry)\b")
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
 _HEDGE = _any_of(r"\b(?:not|no|if|once|can|could|would|already|earlier|tell me|let me know|nicht)\b|n't\b")
 # After a claim, only a condition or a date takes it back: "so you don't forget" and "to see if it fits" do not.
@@ -79,10 +79,10 @@ _ABOUT: dict[Claim, re.Pattern[str]] = {
 _KEPT_LIST = _any_of(r"\b(?:(?:your|our)\b[\w -]{0,30}|(?:shopping|grocery|to-?do) )list\b")
 _SHOWS_TEXT = re.compile(r"```|^[ \t]*([-*]|\d+\.) ", re.MULTILINE)
 _AS_IT_STANDS = _any_of(r"\b(?:is|are) (?:set|scheduled)\b")
-_KEEP_NEITHER = ("send_email", "files")
+_UNRELATED_TOOLS = ("send_email", "files")
 
 
-def asked_for(step: str) -> list[Claim]:
+def claims_for_step(step: str) -> list[Claim]:
     """What a task's step is held to. Any other step may be telling of what an earlier one did."""
     return [claim for claim, about in _ABOUT.items() if about.search(step)]
 
@@ -90,10 +90,10 @@ def asked_for(step: str) -> list[Claim]:
 def is_premature(preview: str, wish: str, journal: Journal) -> bool:
     """Whether an unfinished answer may speak of a change that is not made, if only by a bare "Done"."""
     awaits_change = bool(_REQUEST.search(wish)) and not journal.may_have_changed
-    return awaits_change or unbacked(preview, wish, journal) is not None
+    return awaits_change or unsupported_claim(preview, wish, journal) is not None
 
 
-def unbacked(answer: str, wish: str, journal: Journal) -> Claim | None:
+def unsupported_claim(answer: str, wish: str, journal: Journal) -> Claim | None:
     is_request = bool(_REQUEST.search(wish))
     if _NO_REQUEST.match(wish) and not is_request:
         return None
@@ -103,26 +103,26 @@ def unbacked(answer: str, wish: str, journal: Journal) -> Claim | None:
         answer = _AS_IT_STANDS.sub("", answer)
     # A calendar or an MCP server has reminders and lists of its own, and the journal's account names the call.
     elsewhere = any(
-        result.effect == "acts" and result.may_have_changed and result.call.name not in _KEEP_NEITHER
+        result.effect == "acts" and result.may_have_changed and result.call.name not in _UNRELATED_TOOLS
         for result in journal.results
     )
     if "schedule" not in changed and (
-        _stated(_PROMISES_TO_REMIND, answer)
-        or (_stated(_PROMISES_TO_SPEAK, answer) and not used & {"task", "focus"})
-        or (_stated(_REPORTS_A_REMINDER, answer) and not elsewhere)
+        _claiming_sentences(_PROMISES_TO_REMIND, answer)
+        or (_claiming_sentences(_PROMISES_TO_SPEAK, answer) and not used & {"task", "focus"})
+        or (_claiming_sentences(_REPORTS_A_REMINDER, answer) and not elsewhere)
     ):
         return "schedule"
     if "list" in changed or elsewhere:
         return None
     # "The list" may be one that the answer itself holds.
     may_be_prose = _SHOWS_TEXT.search(answer) or not _ABOUT["list"].search(wish)
-    claimed = _stated(_REPORTS_A_LIST, answer)
+    claimed = _claiming_sentences(_REPORTS_A_LIST, answer)
     return "list" if any(_KEPT_LIST.search(words) or not may_be_prose for words in claimed) else None
 
 
-def _stated(claim: re.Pattern[str], answer: str) -> list[str]:
+def _claiming_sentences(claim: re.Pattern[str], answer: str) -> list[str]:
     """The sentences that make the claim as a plain fact."""
-    plain = _TRIMMINGS.sub("", _QUOTED.sub("…", answer[:5000].replace("’", "'")))
+    plain = _FILLER.sub("", _QUOTED.sub("…", answer[:5000].replace("’", "'")))
     return [
         sentence
         for sentence in map(str.strip, _SENTENCE.findall(plain))

@@ -23,7 +23,7 @@ class LoopContext:
     show_progress: Callable[[str], None]
     tool_set: ToolSet
     journal: Journal
-    wish: str
+    request_text: str
     """What was asked for."""
     own_words: str
     """As much of that as the asker wrote themselves."""

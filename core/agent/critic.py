@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 _EXCERPT = 1500
 _THRESHOLD = 0.5
-_FIRST_TRUST = 0.75  # before it has been right or wrong
+_INITIAL_TRUST = 0.75  # before it has been right or wrong
 _LEARNING_RATE = 0.15
 
 
@@ -26,32 +26,32 @@ class Critique(BaseModel):
     confidence: float = Field(ge=0, le=1)
 
 
-def of_call(loop_context: LoopContext) -> str:
+def check_call(loop_context: LoopContext) -> str:
     """For a call that acts outside, and that nobody would be asked about."""
     call = loop_context.journal.unanswered[0]
-    return _doubt(loop_context, f"the next call: {call.name} {clip(call.arguments, 4 * _EXCERPT)}")
+    return _objection(loop_context, f"the next call: {call.name} {clip(call.arguments, 4 * _EXCERPT)}")
 
 
-def of_result(loop_context: LoopContext, result: Result) -> str:
+def check_result(loop_context: LoopContext, result: Result) -> str:
     """For what was read, if an action may come to rest on it. A tool's result is doubted once in a turn."""
     is_retry = any(each.is_doubted and each.call.name == result.call.name for each in loop_context.journal.results)
     others = (tool for tool in loop_context.tool_set.offered(loop_context.journal) if tool.name != result.call.name)
     if is_retry or not any(tool.effect == "acts" for tool in others):
         return ""
-    return _doubt(loop_context, f"this call and its result: {_shown(result)}")
+    return _objection(loop_context, f"this call and its result: {_format_result(result)}")
 
 
-def of_answer(loop_context: LoopContext, answer: str) -> str:
-    return _doubt(loop_context, f"this answer: {clip(answer, 3 * _EXCERPT)}")
+def check_answer(loop_context: LoopContext, answer: str) -> str:
+    return _objection(loop_context, f"this answer: {clip(answer, 3 * _EXCERPT)}")
 
 
-def _shown(result: Result) -> str:
+def _format_result(result: Result) -> str:
     return f"{result.call.name} {clip(result.call.arguments, _EXCERPT)}\n{clip(result.report, _EXCERPT)}"
 
 
-def _doubt(loop_context: LoopContext, subject: str) -> str:
-    earlier = [f"Earlier call: {_shown(result)}" for result in loop_context.journal.results[-4:]]
-    text = "\n\n".join([f"Request: {clip(loop_context.wish, 3 * _EXCERPT)}", *earlier, f"Check {subject}"])
+def _objection(loop_context: LoopContext, subject: str) -> str:
+    earlier = [f"Earlier call: {_format_result(result)}" for result in loop_context.journal.results[-4:]]
+    text = "\n\n".join([f"Request: {clip(loop_context.request_text, 3 * _EXCERPT)}", *earlier, f"Check {subject}"])
     try:
         critique = loop_context.models.structured("reply", Critique, prompt("critic"), text, loop_context.asker)
     except ModelRefused as refusal:
@@ -60,7 +60,7 @@ def _doubt(loop_context: LoopContext, subject: str) -> str:
     if critique.is_right:
         return ""
     with loop_context.runtime.database.transaction() as tx:
-        trust = tx.value("SELECT coalesce(critic_trust, %(start)s) FROM install", start=_FIRST_TRUST)
+        trust = tx.value("SELECT coalesce(critic_trust, %(start)s) FROM install", start=_INITIAL_TRUST)
     # Certainty always counts, or a critic that had been wrong could never prove itself again.
     if critique.confidence * (1 + trust) / 2 < _THRESHOLD:
         return ""
@@ -70,13 +70,13 @@ def _doubt(loop_context: LoopContext, subject: str) -> str:
 def learn(tx: Tx, *, was_right: bool) -> None:
     tx.run(
         "UPDATE install SET critic_trust = coalesce(critic_trust, %(start)s) * (1 - %(rate)s) + %(rate)s * %(right)s",
-        start=_FIRST_TRUST,
+        start=_INITIAL_TRUST,
         rate=_LEARNING_RATE,
         right=int(was_right),
     )
 
 
-def hear_reaction(loop_context: LoopContext, calls: Sequence[ToolCall]) -> None:
+def learn_from_next_calls(loop_context: LoopContext, calls: Sequence[ToolCall]) -> None:
     """A doubt about a result was right if the model, having read it, does that step again."""
     last = loop_context.journal.steps[-1] if loop_context.journal.steps else None
     if isinstance(last, Result) and last.is_doubted:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from core.agent import summary
 from core.agent.context import LoopContext
-from core.agent.journal import Ending, Result
+from core.agent.journal import CallEnding, Result
 from core.agent.request import Refused
 from core.agent.tools import Arguments, ExternalTool, InDoubt, ToolContext, Unavailable
 from core.base.text import clip, literal, one_line
@@ -23,13 +23,13 @@ log = logging.getLogger(__name__)
 
 IN_DOUBT = "Error: nobody can tell whether this was done ({}). Do not try it again; say so."
 
-_GRACE = 1  # A tool that gives up by itself says better what became of it.
-_GLANCE = 0.1
+_GRACE_SECONDS = 1  # A tool that gives up by itself says better what became of it.
+_POLL_SECONDS = 0.1
 
 
-def context(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, arguments: Arguments) -> Result:
+def run(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, arguments: Arguments) -> Result:
     began, effect = time.monotonic(), tool.effect_of(arguments)
-    ending: Ending = "done"
+    ending: CallEnding = "done"
     try:
         report = _wait_for(loop_context, tool, arguments) or "It returned nothing."
     except Refused as refusal:
@@ -43,13 +43,13 @@ def context(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, argum
         is_unknown = effect == "acts" and not isinstance(error, Unavailable)
         report, ending = (IN_DOUBT.format(cause), "unknown") if is_unknown else (f"Error: {cause}.", "failed")
     if tool.name in part_failures.TOOL_SETTINGS:
-        _note_outcome(loop_context, tool, ending)
+        _record_outcome(loop_context, tool, ending)
     report = clip(report, loop_context.runtime.settings.tools.longest_result)
     # An error's text, too, may have been written by whoever is at the other end.
     return Result(call, report, ending, effect, is_tainted=True, seconds=time.monotonic() - began)
 
 
-def _note_outcome(loop_context: LoopContext, tool: ExternalTool, ending: Ending) -> None:
+def _record_outcome(loop_context: LoopContext, tool: ExternalTool, ending: CallEnding) -> None:
     """The error itself is not kept, as a server may quote what it was sent."""
     with suppress(Outage), loop_context.runtime.database.statement() as tx:  # The result matters more.
         if ending == "done":
@@ -82,8 +82,8 @@ def _wait_for(loop_context: LoopContext, tool: ExternalTool, arguments: Argument
     timeout, now = tool.timeout or settings.tools.timeout, loop_context.runtime.clock.now()
     given = ToolContext(settings, now, loop_context.asker.zone(settings), uuid.uuid4().hex, timeout, progress, think)
     threading.Thread(target=perform, name=f"tool-{tool.name}", daemon=True).start()
-    deadline = time.monotonic() + timeout + _GRACE
-    while not wait([outcome], _GLANCE).done:
+    deadline = time.monotonic() + timeout + _GRACE_SECONDS
+    while not wait([outcome], _POLL_SECONDS).done:
         if loop_context.lease.over.is_set():
             raise LeaseLost(loop_context.lease.name)
         if time.monotonic() > deadline:

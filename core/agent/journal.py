@@ -13,7 +13,7 @@ from core.chat.inbox import InboxEvent
 from core.db.database import Tx
 from core.llm.types import ChatMessage, ToolCall
 
-Ending = Literal["done", "invalid", "refused", "failed", "unknown", "declined", "denied", "repeated", "skipped"]
+CallEnding = Literal["done", "invalid", "refused", "failed", "unknown", "declined", "denied", "repeated", "skipped"]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Mark:
 class Result:
     call: ToolCall
     report: str
-    ending: Ending
+    ending: CallEnding
     effect: Effect = "reads"
     confirmation: Reply | None = None
     drawn_from: tuple[Item, ...] = ()
@@ -66,8 +66,8 @@ class RejectedAnswer:
 
 Step = Annotated[Calls | Mark | Result | RejectedAnswer, Field(discriminator="kind")]
 
-_ONE: TypeAdapter[Step] = TypeAdapter(Step)
-_ALL = TypeAdapter(list[Step])
+_STEP: TypeAdapter[Step] = TypeAdapter(Step)
+_STEPS = TypeAdapter(list[Step])
 
 
 @dataclass
@@ -79,18 +79,18 @@ class Journal:
         tx.run(
             "INSERT INTO journal SELECT %(id)s, count(*), %(step)s FROM journal WHERE event_id = %(id)s",
             id=self.event_id,
-            step=_ONE.dump_json(step).decode(),
+            step=_STEP.dump_json(step).decode(),
         )
         tx.when_committed.append(lambda: self.steps.append(step))
 
-    def packed(self) -> str:
+    def to_json(self) -> str:
         """For a turn that stops to ask. Its confirmations are sent then, and so not kept."""
         steps = [replace(step, confirmation=None) if isinstance(step, Result) else step for step in self.steps]
-        return _ALL.dump_json(steps).decode()
+        return _STEPS.dump_json(steps).decode()
 
     @classmethod
-    def unpacked(cls, event_id: EventId, packed: str) -> Self:
-        return cls(event_id, _ALL.validate_json(packed))
+    def from_json(cls, event_id: EventId, packed: str) -> Self:
+        return cls(event_id, _STEPS.validate_json(packed))
 
     @property
     def rounds(self) -> list[Calls]:
@@ -128,7 +128,7 @@ class Journal:
         return [result.confirmation for result in self.results if result.confirmation]
 
     @property
-    def lines(self) -> list[ChatMessage]:
+    def messages(self) -> list[ChatMessage]:
         """As the model sees it."""
         lines = []
         for step in self.steps:
@@ -144,10 +144,10 @@ class Journal:
 
 def read(tx: Tx, event_id: EventId) -> Journal:
     entries = tx.column("SELECT entry::text FROM journal WHERE event_id = %(id)s ORDER BY step", id=event_id)
-    return Journal(event_id, [_ONE.validate_json(entry) for entry in entries])
+    return Journal(event_id, [_STEP.validate_json(entry) for entry in entries])
 
 
-def blank(tx: Tx, so_far: Journal) -> None:
+def clear_reads(tx: Tx, so_far: Journal) -> None:
     """After something was forgotten. What was read is to be read again, and what was done stays done."""
     tx.run("DELETE FROM journal WHERE event_id = %(id)s", id=so_far.event_id)
     for step in so_far.steps if any(result.may_have_changed for result in so_far.results) else ():
@@ -167,4 +167,4 @@ def close(tx: Tx, batch: Sequence[InboxEvent]) -> Journal:
         """,
         ids=[entry.id for entry in batch],
     )
-    return Journal(batch[0].id, [_ONE.validate_json(entry) for entry in entries])
+    return Journal(batch[0].id, [_STEP.validate_json(entry) for entry in entries])

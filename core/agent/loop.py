@@ -28,28 +28,28 @@ def run(
     journal, tuning = loop_context.journal, loop_context.runtime.settings.act
     while True:
         while journal.unanswered:
-            if pause := calls.take_next(loop_context):
+            if pause := calls.run_next(loop_context):
                 return pause
-        bound = bounds.reached(journal, tuning)
-        *earlier, last = (*lines, *journal.lines)
+        bound = bounds.stop_reason(journal, tuning)
+        *earlier, last = (*lines, *journal.messages)
         last = replace(last, text=f"{last.text}\n\n{prompt('bound')}") if bound else last
         began = time.monotonic()
         completion = ask(Prompt((*earlier, last), loop_context.tool_set.schemas(journal)))
         text = completion.text + _CUT_SHORT * completion.cut_short
         if completion.calls and not bound:
-            _note_calls(loop_context, completion, is_tainted, time.monotonic() - began)
+            _record_calls(loop_context, completion, time.monotonic() - began, is_tainted=is_tainted)
         elif completion.calls:
-            return summary.at_bound("", bound, journal)
-        elif not (claim := claims.unbacked(text, loop_context.wish, journal)) or claim not in held_to:
-            critic.hear_reaction(loop_context, ())
-            return summary.at_bound(text, bound, journal) if bound else summary.with_answer(text, journal)
+            return summary.with_stop_reason("", bound, journal)
+        elif not (claim := claims.unsupported_claim(text, loop_context.request_text, journal)) or claim not in held_to:
+            critic.learn_from_next_calls(loop_context, ())
+            return summary.with_stop_reason(text, bound, journal) if bound else summary.with_answer(text, journal)
         elif bound or journal.has("claim"):
             return summary.with_answer(claims.RETRACTIONS[claim], journal)
         else:
             loop_context.record(RejectedAnswer(storable(text), prompt("unbacked"), "claim"))
 
 
-def _note_calls(loop_context: LoopContext, completion: Completion, is_tainted: bool, seconds: float) -> None:
-    critic.hear_reaction(loop_context, completion.calls)
+def _record_calls(loop_context: LoopContext, completion: Completion, seconds: float, *, is_tainted: bool) -> None:
+    critic.learn_from_next_calls(loop_context, completion.calls)
     tokens = completion.tokens.prompt + completion.tokens.completion
-    loop_context.record(Calls(completion.line, is_tainted or loop_context.journal.is_tainted, tokens, seconds))
+    loop_context.record(Calls(completion.as_message, is_tainted or loop_context.journal.is_tainted, tokens, seconds))

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from core.llm.embedder import Embedder, Vector
 
-_NAMED, _TRIGGERED, _ALIKE = 3, 2, 1
+_NAMED, _TRIGGERED, _SIMILAR = 3, 2, 1
 _NEAR_BEST = 0.12  # Tools within this cosine of the nearest count as equally near, and their records decide.
-_LOOKED_AT = 2000
+_LONGEST_TEXT = 2000
 
 
 def _words(text: str) -> str:
-    return " " + " ".join(re.findall(r"[^\W_]+", text[:_LOOKED_AT].casefold())) + " "
+    return " " + " ".join(re.findall(r"[^\W_]+", text[:_LONGEST_TEXT].casefold())) + " "
 
 
 def by_words(text: str, triggers: Mapping[str, Sequence[str]], by_name: Collection[str]) -> dict[str, int]:
@@ -44,7 +44,7 @@ def by_meaning(
     except _NoVectors:
         return {}
     least = max([least, *(cosine - _NEAR_BEST for cosine in cosines.values())])
-    return {name: _ALIKE for name, cosine in cosines.items() if cosine >= least}
+    return {name: _SIMILAR for name, cosine in cosines.items() if cosine >= least}
 
 
 def by_overlap(text: str, profiles: Mapping[str, Sequence[str]]) -> dict[str, int]:
@@ -54,7 +54,7 @@ def by_overlap(text: str, profiles: Mapping[str, Sequence[str]]) -> dict[str, in
         return {word[:5] for word in _words(text).split() if len(word) > 3}
 
     shared = {name: len(stems(text) & stems(" ".join(texts))) for name, texts in profiles.items()}
-    return {name: _ALIKE for name, count in shared.items() if count and count == max(shared.values())}
+    return {name: _SIMILAR for name, count in shared.items() if count and count == max(shared.values())}
 
 
 class _NoVectors(Exception):

@@ -8,7 +8,7 @@ from core.db.database import Tx
 from core.people.accounts import Account
 
 Permission = Literal["allow", "ask", "deny"]
-Role = Literal["owner", "member"]
+MemberRole = Literal["owner", "member"]
 
 
 @dataclass(frozen=True)
@@ -17,22 +17,22 @@ class _Chosen:
     permission: Permission
 
 
-def role_of(account: Account) -> Role:
+def role_of(account: Account) -> MemberRole:
     return "owner" if account.runs_install else "member"
 
 
-def default(tool: Tool, role: Role) -> Permission:
+def default(tool: Tool, role: MemberRole) -> Permission:
     if isinstance(tool, ExternalTool) and tool.is_private and role == "member":
         return "deny"
     return "ask" if tool.effect == "acts" else "allow"
 
 
-def chosen(tx: Tx, role: Role) -> dict[str, Permission]:
+def chosen(tx: Tx, role: MemberRole) -> dict[str, Permission]:
     rows = tx.all(_Chosen, "SELECT tool, permission FROM tool_permissions WHERE role = %(role)s", role=role)
     return {row.tool: row.permission for row in rows}
 
 
-def choose(tx: Tx, tool: str, role: Role, permission: Permission) -> None:
+def choose(tx: Tx, tool: str, role: MemberRole, permission: Permission) -> None:
     tx.run(
         """
         INSERT INTO tool_permissions VALUES (%(tool)s, %(role)s, %(permission)s)

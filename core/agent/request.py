@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from core.agent.tools import Tool
     from core.feature import Features
 
-_LATELY = 20  # Bethink's messages
+_RECENT_MESSAGES = 20  # Bethink's messages
 
 
 class Refused(Exception):
@@ -79,14 +79,18 @@ class Request:
         except Refused as refusal:
             return Reply(str(refusal))
 
-    def spoken_of(self, kind: ItemKind, *, lately: bool = False) -> list[int]:
+    def referenced_ids(self, kind: ItemKind, *, lately: bool = False) -> list[int]:
         """What the message replied to was about; or else Bethink's last message, or its last about such a thing."""
         target = self.event.reply_to and transcript.locate(self.tx, self.conversation.chat_id, self.event.reply_to)
-        said = [target.id] if target else transcript.last_said(self.tx, self.conversation.id, _LATELY if lately else 1)
+        said = (
+            [target.id]
+            if target
+            else transcript.last_said(self.tx, self.conversation.id, _RECENT_MESSAGES if lately else 1)
+        )
         return next(filter(None, (sources.of(self.tx, Item("message", each), kind) for each in said)), [])
 
     def say(
-        self, reply: Reply, drawn_from: Iterable[Item] = (), searchable: bool = False, *, is_tainted: bool = False
+        self, reply: Reply, drawn_from: Iterable[Item] = (), *, searchable: bool = False, is_tainted: bool = False
     ) -> OutboxId:
         """Answers here. Most handlers return their reply instead."""
         return outbox.post(

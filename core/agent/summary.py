@@ -19,7 +19,7 @@ _WHY_NOT = {
     "denied": "it is not allowed here",
     "skipped": "I ran out of room",
 }
-_MOST = 12
+_MOST_ROWS = 12
 
 
 def arguments_of(call: ToolCall, *, with_nulls: bool = False) -> Json:
@@ -36,10 +36,10 @@ def as_text(value: object) -> str:
 
 def _label(call: ToolCall) -> str:
     given = one_line(", ".join(filter(None, map(as_text, arguments_of(call).values()))), 60)
-    return literal(_spoken(call.name) + (f" ({given})" if given else ""))
+    return literal(_display_name(call.name) + (f" ({given})" if given else ""))
 
 
-def _spoken(name: str) -> str:
+def _display_name(name: str) -> str:
     return one_line(name.replace("_", " "), 64)
 
 
@@ -47,10 +47,10 @@ def progress(journal: Journal) -> str:
     """It names the tools, and not their arguments, which the asker may not have seen."""
     marks = [("✓" if result.ending == "done" else "✗", result.call.name) for result in journal.results]
     marks += [("…", call.name) for call in journal.unanswered[:1]]
-    return "\n".join(f"{mark} {literal(_spoken(name))}" for mark, name in marks if name != OPEN_TOOLS)
+    return "\n".join(f"{mark} {literal(_display_name(name))}" for mark, name in marks if name != OPEN_TOOLS)
 
 
-def account(journal: Journal, *, with_kept: bool = False, in_full: bool = False) -> str:
+def describe(journal: Journal, *, with_kept: bool = False, in_full: bool = False) -> str:
     """It leaves out what skills changed, since they confirm that themselves, and what was only read."""
     results = [result for result in journal.results if result.call.name != OPEN_TOOLS]
     told = {"acts"}
@@ -62,11 +62,11 @@ def account(journal: Journal, *, with_kept: bool = False, in_full: bool = False)
     for at, call in enumerate(journal.unanswered):
         has_begun = at == 0 and journal.next_call_is("begun")
         rows.append(_unknown(call) if has_begun else f"Not done: {_label(call)}.")
-    rows = sorted(dict.fromkeys(rows), key=lambda row: row.startswith("Done"), reverse=len(rows) <= _MOST)
-    return "\n".join(rows[:_MOST] + ([f"And {len(rows) - _MOST} more."] if len(rows) > _MOST else []))
+    rows = sorted(dict.fromkeys(rows), key=lambda row: row.startswith("Done"), reverse=len(rows) <= _MOST_ROWS)
+    return "\n".join(rows[:_MOST_ROWS] + ([f"And {len(rows) - _MOST_ROWS} more."] if len(rows) > _MOST_ROWS else []))
 
 
-def effects(told: str) -> list[str]:
+def effect_rows(told: str) -> list[str]:
     """The rows of an account that tell of something that has happened, or may have."""
     return [row for row in told.splitlines() if row and not row.startswith("Not done")]
 
@@ -91,9 +91,9 @@ def _unknown(call: ToolCall) -> str:
 
 
 def with_answer(answer: str, journal: Journal) -> str:
-    return "\n\n".join(filter(None, [answer, account(journal)]))
+    return "\n\n".join(filter(None, [answer, describe(journal)]))
 
 
-def at_bound(answer: str, bound: str, journal: Journal) -> str:
+def with_stop_reason(answer: str, bound: str, journal: Journal) -> str:
     stopped = f"{STOPPED}, as {bound}. Anything else that you asked for is not done."
-    return "\n\n".join(filter(None, [answer, stopped, account(journal, in_full=True)]))
+    return "\n\n".join(filter(None, [answer, stopped, describe(journal, in_full=True)]))

@@ -12,10 +12,10 @@ RESERVED = frozenset({
 """Even while a built-in tool is off, or it would later inherit another's permissions."""
 
 _LONGEST = 64
-_JOINT = "__"
+_SEPARATOR = "__"
 """Only an MCP tool's name holds it."""
 _PLAIN = re.compile(r"[a-zA-Z0-9-]+(_[a-zA-Z0-9-]+)*")
-_UNFIT = re.compile(r"[^a-zA-Z0-9_-]")
+_INVALID_CHARACTER = re.compile(r"[^a-zA-Z0-9_-]")
 
 
 def is_plain(name: str) -> bool:
@@ -24,8 +24,8 @@ def is_plain(name: str) -> bool:
 
 def of_mcp(server: str, tool: str) -> str:
     """A name that has to be changed to fit ends in a digest of what it was, which keeps it apart from others."""
-    name = f"{server}{_JOINT}{tool}"
-    if is_plain(server) and len(name) <= _LONGEST and not _UNFIT.search(name):
+    name = f"{server}{_SEPARATOR}{tool}"
+    if is_plain(server) and len(name) <= _LONGEST and not _INVALID_CHARACTER.search(name):
         return name
     digest = hashlib.sha256(json.dumps([server, tool]).encode()).hexdigest()[:8]
-    return f"{_UNFIT.sub('_', f'{server[:20]}{_JOINT}{tool}')[: _LONGEST - 9]}_{digest}"
+    return f"{_INVALID_CHARACTER.sub('_', f'{server[:20]}{_SEPARATOR}{tool}')[: _LONGEST - 9]}_{digest}"

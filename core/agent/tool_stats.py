@@ -55,14 +55,14 @@ class ToolStats:
 
 
 @dataclass(frozen=True)
-class Use:
+class ToolUse:
     tool: str
     ending: str
     seconds: float
 
 
 @dataclass(frozen=True)
-class _Trouble:
+class _FailureCount:
     tool: str
     ending: str
     fault: str
@@ -70,7 +70,7 @@ class _Trouble:
     attempts: int
 
 
-def note(tx: Tx, result: Result, message_id: MessageId | None, fault: str) -> None:
+def record_use(tx: Tx, result: Result, message_id: MessageId | None, fault: str) -> None:
     tx.run(
         """
         INSERT INTO tool_uses (tool, message_id, ending, fault, seconds, size)
@@ -91,9 +91,9 @@ def used_for(tx: Tx, message_id: int) -> list[str]:
     )
 
 
-def uses_for(tx: Tx, message_id: int) -> list[Use]:
+def uses_for(tx: Tx, message_id: int) -> list[ToolUse]:
     sql = "SELECT tool, ending, seconds FROM tool_uses WHERE message_id = %(id)s ORDER BY id"
-    return tx.all(Use, sql, id=message_id)
+    return tx.all(ToolUse, sql, id=message_id)
 
 
 def vote(tx: Tx, account_id: AccountId, tool: str, weight: float, now: datetime) -> None:
@@ -106,14 +106,14 @@ def vote(tx: Tx, account_id: AccountId, tool: str, weight: float, now: datetime)
     )
 
 
-def correct(tx: Tx, account_id: AccountId, message_id: MessageId, now: datetime) -> None:
+def record_correction(tx: Tx, account_id: AccountId, message_id: MessageId, now: datetime) -> None:
     """The person says that the answer to this message was wrong."""
     sql = "UPDATE tool_uses SET ending = 'corrected' WHERE message_id = %(id)s AND ending = 'done' RETURNING tool"
     for tool in set(tx.column(sql, id=message_id)):
         vote(tx, account_id, tool, -1, now)
 
 
-def of(tx: Tx, tools: Collection[str], account_id: AccountId, now: datetime) -> dict[str, ToolStats]:
+def for_tools(tx: Tx, tools: Collection[str], account_id: AccountId, now: datetime) -> dict[str, ToolStats]:
     records = tx.all(
         ToolStats,
         f"""
@@ -140,7 +140,7 @@ def hints(tx: Tx, tools: Collection[str]) -> list[str]:
     if not tools:
         return []
     troubles = tx.all(
-        _Trouble,
+        _FailureCount,
         f"""
         SELECT * FROM (
             SELECT name AS tool, ending, fault, count(id) AS times,

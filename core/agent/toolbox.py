@@ -28,7 +28,7 @@ class BuiltinTool:
         return replace(self.tool, schema=replace(self.tool.schema, description=description))
 
 
-def switched_on(builtin: Iterable[BuiltinTool], settings: Settings) -> list[ExternalTool]:
+def enabled_tools(builtin: Iterable[BuiltinTool], settings: Settings) -> list[ExternalTool]:
     return [each.configured(settings) for each in builtin if each.is_on(settings)]
 
 
@@ -77,12 +77,12 @@ class Toolbox:
     ) -> None:
         self._settings = settings
         self._builtin = builtin
-        self._switched_on = switched_on(builtin, settings)
+        self._switched_on = enabled_tools(builtin, settings)
         self._sources = [source(settings) for source in sources]
 
-    def follow(self, settings: Settings) -> None:
+    def apply_settings(self, settings: Settings) -> None:
         if settings is not self._settings:
-            self._switched_on, self._settings = switched_on(self._builtin, settings), settings
+            self._switched_on, self._settings = enabled_tools(self._builtin, settings), settings
 
     def prepare(self) -> None:
         for source in self._sources:

@@ -65,7 +65,7 @@ class ToolContext:
     timeout: float
     """Seconds. Nobody waits for it after that, so it must have given up by then."""
     progress: Callable[[str], None]
-    think: Callable[[str], str]
+    ask_model: Callable[[str], str]
     """Asks the model, which is given no memory and no tools."""
 
 
@@ -75,7 +75,7 @@ class Tool:
     check: Callable[[str], Arguments]
     """Reads the model's JSON, or raises `BadArguments`."""
     effect: Effect
-    looks: tuple[str, ...] = ()
+    read_actions: tuple[str, ...] = ()
     """Values of its `action` argument with which it only reads."""
     triggers: tuple[str, ...] = ()
     """Phrases of people who want it. Without any, the model writes some."""
@@ -91,7 +91,7 @@ class Tool:
         return " ".join(self.schema.description.split()).partition(". ")[0].removesuffix(".")
 
     def effect_of(self, arguments: Arguments) -> Effect:
-        return "reads" if arguments.get("action") in self.looks else self.effect
+        return "reads" if arguments.get("action") in self.read_actions else self.effect
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +112,7 @@ class ExternalTool(Tool):
 
 
 class ToolOptions(TypedDict, total=False):
-    looks: tuple[str, ...]
+    read_actions: tuple[str, ...]
     triggers: tuple[str, ...]
     guide: str
 
@@ -123,7 +123,7 @@ def internal_tool(
     """Makes a skill of a function whose first parameter is the request."""
 
     def make(function: Callable[..., ToolOutcome]) -> InternalTool:
-        schema, check = _read(function)
+        schema, check = _schema_and_check(function)
         return InternalTool(
             schema=schema,
             check=check,
@@ -145,7 +145,7 @@ def external_tool(
     """Makes an outside tool of a function whose first parameter is the visit."""
 
     def make(function: Callable[..., str]) -> ExternalTool:
-        schema, check = _read(function)
+        schema, check = _schema_and_check(function)
         return ExternalTool(
             schema=schema,
             check=check,
@@ -159,7 +159,7 @@ def external_tool(
     return make
 
 
-def _read(function: Callable[..., object]) -> tuple[Schema, Callable[[str], Arguments]]:
+def _schema_and_check(function: Callable[..., object]) -> tuple[Schema, Callable[[str], Arguments]]:
     hints = get_type_hints(function, include_extras=True)
     fields: dict[str, Any] = {
         parameter.name: (hints[parameter.name], ... if parameter.default is parameter.empty else parameter.default)

@@ -16,7 +16,7 @@ OPEN_TOOLS = "open_tools"
 _NEED: Json = {"type": "object", "properties": {"need": {"type": "string", "description": "names, or what for"}}}
 _LONGEST_MENU = 600  # However many tools there are, the standing prompt stays this small.
 _LONGEST_GUIDE = 1500
-_EVERYDAY = ("schedule", "list", "recall")
+_DEFAULT_TOOLS = ("schedule", "list", "recall")
 
 TOOLS_OFFERED = 3  # tools whose schemas a turn starts with, or gets by asking
 _SIMILAR_TO_TRIGGER = 0.55  # the cosine at which a message is like a trigger phrase
@@ -26,7 +26,7 @@ _SIMILAR_TO_ASKED = 0.25  # the same, for what the model asks for
 @dataclass(frozen=True)
 class ToolSet:
     tools: Mapping[str, Tool]
-    asking: frozenset[str]
+    needs_approval: frozenset[str]
     withheld: Mapping[str, str]
     """The reason, by name."""
     triggers: Mapping[str, Sequence[str]]
@@ -44,7 +44,7 @@ class ToolSet:
         return (*(tool.schema for tool in self.offered(journal)), opener)
 
 
-def assemble(request: Request, everything: Sequence[Tool]) -> ToolSet:
+def permitted_tools(request: Request, everything: Sequence[Tool]) -> ToolSet:
     role = permissions.role_of(request.asker)
     chosen = permissions.chosen(request.tx, role)
     allowed = {tool.name: chosen.get(tool.name, permissions.default(tool, role)) for tool in everything}
@@ -53,8 +53,8 @@ def assemble(request: Request, everything: Sequence[Tool]) -> ToolSet:
         private = (tool.name for tool in everything if isinstance(tool, ExternalTool) and tool.is_private)
         withheld |= dict.fromkeys(private, "this tool works only in a private chat")
     tools = {tool.name: tool for tool in everything if tool.name not in withheld}
-    asking = frozenset(name for name in tools if allowed[name] == "ask")
-    return ToolSet(tools, asking, withheld, trigger_phrases.triggers_of(request, tools.values()))
+    needs_approval = frozenset(name for name in tools if allowed[name] == "ask")
+    return ToolSet(tools, needs_approval, withheld, trigger_phrases.triggers_of(request, tools.values()))
 
 
 def select_tools(
@@ -67,7 +67,7 @@ def select_tools(
     found |= matching.by_words(
         text, tool_set.triggers, [name for name in tool_set.tools if isinstance(tool_set.tools[name], ExternalTool)]
     )
-    if request.event.kind == "message" and request.spoken_of("task"):  # "Yes" or "skip the hotels" names no tool.
+    if request.event.kind == "message" and request.referenced_ids("task"):  # "Yes" or "skip the hotels" names no tool.
         routed = [*routed, "task"]
     likely = tuple(dict.fromkeys([*(name for name in routed if name in tool_set.tools), *_best(request, found)]))
     return replace(tool_set, likely=likely, hints=tuple(tool_stats.hints(request.tx, likely)))
@@ -77,7 +77,7 @@ def _best(request: Request, found: Mapping[str, int]) -> list[str]:
     """By how plainly each was asked for, and among equals by its record."""
     if len(found) < 2:
         return list(found)
-    known = tool_stats.of(request.tx, found, request.asker.id, request.now)
+    known = tool_stats.for_tools(request.tx, found, request.asker.id, request.now)
     return sorted(found, key=lambda name: (-found[name], -known[name].score()))[:TOOLS_OFFERED]
 
 
@@ -95,7 +95,7 @@ def open_tools(request: Request, tool_set: ToolSet, call: ToolCall, wish: str) -
     is_only_names = named and len(named) == len(need.replace(",", " ").split())
     opened = named[: 2 * TOOLS_OFFERED] if is_only_names else _best(request, found)
     if not need:  # It has not said what for.
-        opened = list(dict.fromkeys([*opened, *(name for name in _EVERYDAY if name in tool_set.tools)]))
+        opened = list(dict.fromkeys([*opened, *(name for name in _DEFAULT_TOOLS if name in tool_set.tools)]))
     rows = [f"You can now call: {', '.join(opened)}." if opened else "No tool fits that. Say so if it is needed."]
     rows += [f"{name}: {clip(guide, _LONGEST_GUIDE)}" for name in opened if (guide := tool_set.tools[name].guide)]
     rows += [f"{name}: {reason}." for name, reason in tool_set.withheld.items() if name in need]

@@ -20,7 +20,7 @@ from core.people import accounts
 
 JOB_KIND = "profile"
 """Its subject is the account that pays."""
-_AT_ONCE = 15
+_BATCH_SIZE = 15
 
 
 class _Phrases(BaseModel):
@@ -64,7 +64,7 @@ def triggers_of(request: Request, tools: Collection[Tool]) -> dict[str, tuple[st
 def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
     with runtime.leases.hold(JOB_KIND) as lease:
         with runtime.database.transaction() as tx:
-            sql = f"SELECT tool, description, triggers FROM tool_profiles WHERE triggers IS NULL LIMIT {_AT_ONCE}"
+            sql = f"SELECT tool, description, triggers FROM tool_profiles WHERE triggers IS NULL LIMIT {_BATCH_SIZE}"
             wanting, payer = tx.all(_Stored, sql), accounts.get(tx, AccountId(job.subject))
         if not (lease and wanting and models.has("background")):
             return None

@@ -40,12 +40,12 @@ def one_line(text: str, limit: int) -> str:
     return clip(" ".join(text.split()), limit)
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     """Return a number with its noun, such as "1 note" or "1,200 notes"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def unmarked(markdown: str) -> str:
+def strip_markdown(markdown: str) -> str:
     """Return the words of a Markdown text, a line for each line, for a title or an excerpt."""
     lines = []
     for token in MarkdownIt("commonmark", {"html": False}).enable("strikethrough").parse(markdown[:5000]):

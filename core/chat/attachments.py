@@ -55,20 +55,20 @@ def too_large(limit: int) -> str:
     return f"it is over the limit of {limit / 2**20:g} MB"
 
 
-def want_file(tx: Tx, event_id: EventId, message_id: MessageId, file: Attachment, limit: int) -> None:
+def queue_file(tx: Tx, event_id: EventId, message_id: MessageId, file: Attachment, limit: int) -> None:
     attachment_id = _add(tx, event_id, message_id, kind=file.kind, name=file.name, mime=file.mime, ref=file.ref)
     if file.size > limit:
         fail(tx, attachment_id, too_large(limit))
 
 
-def want_thread(tx: Tx, event_id: EventId, before: str) -> None:
+def queue_thread(tx: Tx, event_id: EventId, before: str) -> None:
     _add(tx, event_id, None, kind="thread", name="the thread", ref=before)
 
 
-def want_message(tx: Tx, event_id: EventId, platform_id: str, given: Overheard | None) -> None:
+def queue_message(tx: Tx, event_id: EventId, platform_id: str, given: Overheard | None) -> None:
     attachment_id = _add(tx, event_id, None, kind="message", name="that message", ref=platform_id)
     if given:
-        keep(tx, attachment_id, pack([given]))
+        save(tx, attachment_id, pack([given]))
 
 
 def _add(
@@ -111,7 +111,7 @@ def claim(tx: Tx, platform: str, *, busy: Sequence[int], most: int, only: ChatId
     )
 
 
-def keep(tx: Tx, attachment_id: int, data: bytes, state: Literal["fetched", "read"] = "fetched") -> None:
+def save(tx: Tx, attachment_id: int, data: bytes, state: Literal["fetched", "read"] = "fetched") -> None:
     tx.run(
         "UPDATE attachments SET state = %(state)s, data = %(data)s, ref = '' WHERE id = %(id)s",
         id=attachment_id,

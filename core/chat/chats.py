@@ -79,7 +79,7 @@ def get(tx: Tx, conversation_id: ConversationId) -> Conversation:
     return tx.one(Conversation, _SELECT + "WHERE v.id = %(id)s", id=conversation_id)
 
 
-def some(tx: Tx, ids: Iterable[ConversationId]) -> dict[ConversationId, Conversation]:
+def get_many(tx: Tx, ids: Iterable[ConversationId]) -> dict[ConversationId, Conversation]:
     return {each.id: each for each in tx.all(Conversation, _SELECT + "WHERE v.id = ANY(%(ids)s)", ids=list(ids))}
 
 
@@ -128,7 +128,7 @@ def is_open(tx: Tx, conversation: Conversation) -> bool:
     return bool(tx.run(f"SELECT FROM chats c WHERE id = %(id)s AND {IS_OPEN}", id=conversation.chat_id))
 
 
-def to_speak_first(tx: Tx, account_id: AccountId) -> Conversation | None:
+def for_proactive_message(tx: Tx, account_id: AccountId) -> Conversation | None:
     """Return the chat for a message that nobody asked for.
 
     That is their home chat if it may read this account, and otherwise the account's own. It is never a room.
@@ -240,13 +240,13 @@ def start_topic(tx: Tx, conversation_id: ConversationId, first_event_id: EventId
     )
 
 
-def drift_of(tx: Tx, conversation_id: ConversationId) -> bytes | None:
+def topic_state_of(tx: Tx, conversation_id: ConversationId) -> bytes | None:
     """Return the topic detector's state."""
     drift: bytes | None = tx.value("SELECT drift FROM conversations WHERE id = %(id)s", id=conversation_id)
     return drift
 
 
-def set_drift(tx: Tx, conversation_id: ConversationId, drift: bytes | None) -> None:
+def set_topic_state(tx: Tx, conversation_id: ConversationId, drift: bytes | None) -> None:
     tx.run("UPDATE conversations SET drift = %(drift)s WHERE id = %(id)s", drift=drift, id=conversation_id)
 
 

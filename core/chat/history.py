@@ -63,6 +63,6 @@ def page(
     return tx.all(HistoryMessage, f"{_SELECT} {rest}", **params, before=before, most=most)
 
 
-def some(tx: Tx, audience: Audience, ids: Collection[int]) -> list[HistoryMessage]:
+def get_many(tx: Tx, audience: Audience, ids: Collection[int]) -> list[HistoryMessage]:
     sql = f"{_SELECT} AND m.id = ANY(%(ids)s) ORDER BY m.id"
     return tx.all(HistoryMessage, sql, scopes=list(audience.readable), ids=list(ids))

@@ -96,8 +96,8 @@ def add(
     kind: Kind,
     conversation_id: ConversationId,
     account_id: AccountId,
-    now: datetime,
     *,
+    now: datetime,
     lane: Lane,
     message_id: MessageId | None = None,
     exact: bool = False,
@@ -129,7 +129,7 @@ def add(
 
 
 def add_work(
-    tx: Tx, kind: Kind, subject: int, conversation_id: ConversationId, account_id: AccountId, now: datetime
+    tx: Tx, kind: Kind, subject: int, conversation_id: ConversationId, account_id: AccountId, *, now: datetime
 ) -> EventId:
     """Add an event to the tasks' lane."""
     return EventId(
@@ -151,7 +151,7 @@ def add_work(
 
 
 def add_step(tx: Tx, task_id: TaskId, conversation_id: ConversationId, account_id: AccountId, now: datetime) -> EventId:
-    return add_work(tx, "step", task_id, conversation_id, account_id, now)
+    return add_work(tx, "step", task_id, conversation_id, account_id, now=now)
 
 
 def hold_for_album(tx: Tx, conversation_id: ConversationId, event_id: EventId, until: datetime) -> None:
@@ -227,7 +227,7 @@ def mark_processing(tx: Tx, batch: Sequence[InboxEvent]) -> None:
     _update(tx, batch, "state = CASE WHEN state = 'parked' THEN state ELSE 'thinking' END")
 
 
-def send_back(tx: Tx, batch: Sequence[InboxEvent]) -> None:
+def move_to_turn_lane(tx: Tx, batch: Sequence[InboxEvent]) -> None:
     """Return to the turn lane what passed a slow turn as an exact request, and needs the model after all."""
     _update(tx, batch, "lane = 'turn', exact = false")
 
@@ -265,7 +265,7 @@ def park(tx: Tx, batch: Sequence[InboxEvent], until: datetime) -> None:
     _update(tx, batch, "state = 'parked', parkings = parkings + 1, starts = 0, not_before = %(at)s", at=until)
 
 
-def set_apart(tx: Tx, batch: Sequence[InboxEvent]) -> None:
+def isolate(tx: Tx, batch: Sequence[InboxEvent]) -> None:
     """Have each event tried alone from now on. Later messages pass it while it is parked."""
     _update(tx, batch, "waits_apart = true")
 
@@ -300,7 +300,7 @@ def finish(tx: Tx, batch: Sequence[InboxEvent], ending: Ending, now: datetime) -
         attachments.release(tx, with_attachments)
     for event in batch:
         if event.kind in ("message", "prompt") and event.message_id and not event.is_resumed:
-            transcript.place(tx, event.conversation_id, event.id, event.message_id)
+            transcript.assign_sequence(tx, event.conversation_id, event.id, event.message_id)
 
 
 def note_for_retry(tx: Tx, batch: Sequence[InboxEvent], *, has_acted: bool) -> None:
@@ -336,7 +336,7 @@ def resume(tx: Tx, event_id: EventId, now: datetime) -> tuple[ConversationId, La
     return lane.conversation_id, lane.lane
 
 
-def settle_at_once(tx: Tx, event_id: EventId) -> None:
+def finish_immediately(tx: Tx, event_id: EventId) -> None:
     """Finish an event that was answered as it arrived. Its row is still needed, to absorb redelivery."""
     tx.run("UPDATE inbox SET state = 'done' WHERE id = %(id)s", id=event_id)
 

@@ -52,7 +52,7 @@ def post(
     is_tainted = is_tainted or reply.quotes_outside
     if not is_tainted and not is_traced:
         is_tainted = bool(sources.outside_among(tx, drawn_from))
-    message_id = transcript.say(
+    message_id = transcript.add_outgoing(
         tx,
         conversation,
         _transcript_text(reply),

@@ -275,7 +275,7 @@ def _adopt_preview(tx: Tx, outbox_id: OutboxId, row: _QueuedReply) -> str | None
     return platform_id
 
 
-def settle(
+def finish(
     tx: Tx,
     attempt: Attempt,
     state: Literal["sent", "unconfirmed", "failed"],
@@ -306,7 +306,7 @@ def settle(
         farewell.after_sending(tx, attempt.outbox_id)
 
 
-def excuse(tx: Tx, attempt: Attempt, failure: Mishap, render: Render) -> None:
+def replace_with_notice(tx: Tx, attempt: Attempt, failure: Mishap, render: Render) -> None:
     """Give up a file. A message that says so takes its place in line."""
     assert attempt.file
     text = instead_of_file(attempt.file.name, failure)
@@ -324,7 +324,7 @@ def excuse(tx: Tx, attempt: Attempt, failure: Mishap, render: Render) -> None:
         transcript.append(tx, message_id, text)
 
 
-def uncount(tx: Tx, attempt: Attempt) -> None:
+def refund_try(tx: Tx, attempt: Attempt) -> None:
     """Take back the try that `begin` counted."""
     tx.run(
         """
@@ -337,7 +337,7 @@ def uncount(tx: Tx, attempt: Attempt) -> None:
     )
 
 
-def doubt(tx: Tx, attempt: Attempt) -> None:
+def mark_uncertain(tx: Tx, attempt: Attempt) -> None:
     """Count a try that may or may not have arrived."""
     tx.run(
         "UPDATE outbox_parts SET doubts = doubts + 1 WHERE outbox_id = %(id)s AND number = %(number)s",

@@ -9,7 +9,7 @@ def find(tx: Tx, event_id: EventId) -> str | None:
     return platform_id
 
 
-def keep(tx: Tx, event_id: EventId, platform_id: str) -> None:
+def save(tx: Tx, event_id: EventId, platform_id: str) -> None:
     tx.run(
         """
         INSERT INTO previews VALUES (%(id)s, %(platform_id)s)

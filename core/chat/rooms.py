@@ -54,7 +54,7 @@ def next_outdated(tx: Tx, platform: str, now: datetime, stale_before: datetime) 
     )
 
 
-def set_listening(tx: Tx, chat_id: ChatId, listening: bool) -> None:
+def set_listening(tx: Tx, chat_id: ChatId, *, listening: bool) -> None:
     tx.run("UPDATE chats SET listening = %(listening)s WHERE id = %(id)s", listening=listening, id=chat_id)
 
 

@@ -215,7 +215,7 @@ def append(tx: Tx, message_id: MessageId, text: str) -> None:
     )
 
 
-def place(tx: Tx, conversation_id: ConversationId, event_id: EventId | None, message_id: MessageId) -> None:
+def assign_sequence(tx: Tx, conversation_id: ConversationId, event_id: EventId | None, message_id: MessageId) -> None:
     """Give a message the next sequence number of its conversation, and its topic."""
     tx.run(
         _NEXT_IN_LINE + "UPDATE messages SET seq = next.seq, topic_id = next.topic_id FROM next WHERE id = %(id)s",
@@ -225,7 +225,7 @@ def place(tx: Tx, conversation_id: ConversationId, event_id: EventId | None, mes
     )
 
 
-def say(
+def add_outgoing(
     tx: Tx,
     conversation: Conversation,
     text: str,
@@ -268,13 +268,13 @@ def say(
     )
 
 
-def is_placed(tx: Tx, message_id: MessageId) -> bool:
+def has_sequence(tx: Tx, message_id: MessageId) -> bool:
     return bool(tx.run("SELECT FROM messages WHERE id = %(id)s AND seq IS NOT NULL", id=message_id))
 
 
 def archive(tx: Tx, before: datetime) -> None:
     """Take old messages out of the recent history, and drop the record of their routing. Recall still finds them."""
-    tx.take_time()
+    tx.lift_timeouts()
     tx.run(
         "UPDATE messages SET topic_id = NULL WHERE at < %(before)s AND topic_id IS NOT NULL AND import_key IS NULL",
         before=before,
@@ -282,6 +282,6 @@ def archive(tx: Tx, before: datetime) -> None:
     tx.run("DELETE FROM decisions WHERE at < %(before)s", before=before)
 
 
-def strike(tx: Tx, message_ids: Sequence[MessageId]) -> None:
+def exclude_from_prompts(tx: Tx, message_ids: Sequence[MessageId]) -> None:
     """Keep messages out of every prompt. They stay stored."""
     tx.run("UPDATE messages SET searchable = false, topic_id = NULL WHERE id = ANY(%(ids)s)", ids=list(message_ids))

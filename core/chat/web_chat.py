@@ -74,7 +74,7 @@ def expire(tx: Tx, now: datetime) -> None:
     tx.run("UPDATE web_posts SET passing = NULL WHERE passing IS NOT NULL AND at < %(at)s", at=before)
 
 
-def watch(tx: Tx, conversation: Conversation) -> None:
+def mark_watched(tx: Tx, conversation: Conversation) -> None:
     """Record that someone has the chat before them, so that for a moment reminders may ring in it."""
     leases.touch(tx, f"bot:{WEB}:{conversation.address}", _PRESENCE.total_seconds())
 

@@ -85,7 +85,7 @@ class Tx:
             self._registered_callbacks.add((callback, arguments))
             self.when_committed.append(lambda: callback(*arguments))
 
-    def take_time(self) -> None:
+    def lift_timeouts(self) -> None:
         """Lift the pool's timeouts until this transaction ends, for work as large as someone's whole history."""
         self.run("SET LOCAL statement_timeout = 0")
         self.run("SET LOCAL idle_in_transaction_session_timeout = 0")
@@ -170,7 +170,7 @@ class Database:
                     tx._connection.autocommit = False
 
     @contextmanager
-    def transaction_apart(self) -> Iterator[Tx]:
+    def separate_transaction(self) -> Iterator[Tx]:
         """Yield a transaction on a connection of its own.
 
         It is for a caller that may hold one of the pool's, and must not wait for another.

@@ -41,7 +41,7 @@ class Heartbeats:
     @contextmanager
     def running(self, part: str) -> Iterator[None]:
         """Track a part while the block lasts. It counts as late until its first beat."""
-        self.doubt(part)
+        self.mark_unhealthy(part)
         try:
             yield
         finally:
@@ -54,16 +54,16 @@ class Heartbeats:
             self._healthy_until[part] = time.monotonic() + seconds
             self._problems.pop(part, None)
 
-    def doubt(self, part: str) -> None:
+    def mark_unhealthy(self, part: str) -> None:
         self._healthy_until[part] = -math.inf
 
-    def explain(self, part: str, problem: str, secrets: Iterable[str]) -> None:
+    def report_problem(self, part: str, problem: str, secrets: Iterable[str]) -> None:
         """Say what is wrong with the part, without these secrets. It stands until the part's next beat."""
         for secret in secrets:
             problem = problem.replace(secret, "[secret]")
         self._problems[part] = one_line(storable(problem), _LONGEST_PROBLEM)
 
-    def retract(self, part: str) -> None:
+    def clear_problem(self, part: str) -> None:
         """Take back what was said to be wrong, for a part that does not beat, such as one that stands by."""
         self._problems.pop(part, None)
 
@@ -107,7 +107,7 @@ class Heartbeats:
         self.publish()
 
 
-def heard(tx: Tx) -> HeartbeatReport:
+def read_report(tx: Tx) -> HeartbeatReport:
     """Return the healthy and late parts of every living process. One that runs in several can be in both lists."""
     reports = tx.all(HeartbeatReport, "SELECT sound, late FROM pulses WHERE expires_at > clock_timestamp()")
     return HeartbeatReport(

@@ -36,12 +36,12 @@ def migrations() -> list[Migration]:
     ]
 
 
-def encrypted(url: str) -> str:
+def require_tls(url: str) -> str:
     """Return the address, insisting on TLS if the server is on the internet. By default, libpq would go on without."""
     try:
         given = conninfo_to_dict(url)
     except psycopg.Error as error:
-        raise unusable(error) from None
+        raise connection_fault(error) from None
     mode = given.get("sslmode") or os.environ.get("PGSSLMODE", "prefer")
     hosts = (host for host in str(given.get("host", "")).split(",") if not host.startswith("/"))
     if mode in ("disable", "allow", "prefer") and any(map(addresses.is_on_internet, hosts)):
@@ -51,9 +51,9 @@ def encrypted(url: str) -> str:
 
 def connect(url: str) -> psycopg.Connection[Any]:
     try:
-        connection = psycopg.connect(encrypted(url), autocommit=True, connect_timeout=5, prepare_threshold=None)
+        connection = psycopg.connect(require_tls(url), autocommit=True, connect_timeout=5, prepare_threshold=None)
     except psycopg.Error as error:
-        raise unusable(error) from None
+        raise connection_fault(error) from None
     if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
         connection.close()
         raise Fault(
@@ -63,19 +63,19 @@ def connect(url: str) -> psycopg.Connection[Any]:
     return connection
 
 
-def unusable(error: psycopg.Error) -> Fault:
+def connection_fault(error: psycopg.Error) -> Fault:
     return Fault(f"Cannot use PostgreSQL ({first_line(error)}). Check DATABASE_URL, and that it is running.")
 
 
 @contextmanager
-def locked(url: str) -> Iterator[psycopg.Connection[Any]]:
+def exclusive_lock(url: str) -> Iterator[psycopg.Connection[Any]]:
     """Yield a connection that alone may change the schema."""
     with _holding(url, _MIGRATION_LOCK), _holding(url, _SCHEMA_IN_USE_LOCK), connect(url) as connection:
         yield connection
 
 
 @contextmanager
-def steady(url: str) -> Iterator[psycopg.Connection[Any]]:
+def shared_lock(url: str) -> Iterator[psycopg.Connection[Any]]:
     """Yield a connection under which the schema does not change. A process with nothing to migrate can still start."""
     with _holding(url, _SCHEMA_IN_USE_LOCK, shared=True), connect(url) as connection:
         yield connection
@@ -125,7 +125,7 @@ def migrate(url: str, first: Callable[[psycopg.Connection[Any]], None] | None = 
     with _holding(url, _MIGRATION_LOCK), connect(url) as connection:  # It waits for a restore, too.
         if not pending(connection):
             return 0
-    with locked(url) as connection:
+    with exclusive_lock(url) as connection:
         todo = pending(connection)
         if todo and first and version(connection):
             first(connection)

@@ -17,9 +17,9 @@ from core.people.codes import LINK_CODE_LIFETIME, Code
 log = logging.getLogger(__name__)
 
 
-def redeem(tx: Tx, runtime: Runtime, message: Message, member: Account | None, may_try: bool) -> Receipt | None:
+def redeem(tx: Tx, runtime: Runtime, message: Message, member: Account | None, *, may_try: bool) -> Receipt | None:
     """None if it is an ordinary message."""
-    sent = codes.sent_in(message.text)
+    sent = codes.find_in_text(message.text)
     if sent is None:
         return None
 
@@ -36,7 +36,7 @@ def redeem(tx: Tx, runtime: Runtime, message: Message, member: Account | None, m
         problem = f"That code is wrong, expired or already used. Your id is `{who}`."
         return answer(Reply(problem if may_try else "Too many wrong codes. Try again in an hour."), wrong=True)
     if message.place.is_room:
-        codes.use_up(tx, code)
+        codes.consume(tx, code)
         refusal = "Codes work only in a private chat with me. Others have seen this one, so get a new one"
         where = ": restart me, or run `bethink dashboard` and open Set up" if code.purpose == "claim" else ""
         return answer(Reply(f"{refusal}{where}."))
@@ -44,14 +44,14 @@ def redeem(tx: Tx, runtime: Runtime, message: Message, member: Account | None, m
         return answer(_ask_to_link(tx, runtime, message, member, code))
     if code.purpose == "invite" and member:
         return answer(Reply("You are a member already, so that code is still good for someone else."))
-    codes.use_up(tx, code)
-    return _welcome(tx, runtime, message, code)
+    codes.consume(tx, code)
+    return _admit(tx, runtime, message, code)
 
 
-def _welcome(tx: Tx, runtime: Runtime, message: Message, code: Code) -> Receipt:
+def _admit(tx: Tx, runtime: Runtime, message: Message, code: Code) -> Receipt:
     platform, sender = message.place.platform, message.sender
     is_claim = code.purpose == "claim"
-    account = links.make_owner(tx, platform, sender) if is_claim else accounts.let_in(tx, platform, sender, "code")
+    account = links.make_owner(tx, platform, sender) if is_claim else accounts.add_member(tx, platform, sender, "code")
     log.info("people.joined account=%d by=%s", account.id, code.purpose)
     arrival = Arrival.of(tx, runtime, message, account)
     if is_claim:
@@ -71,7 +71,7 @@ def _ask_to_link(tx: Tx, runtime: Runtime, message: Message, member: Account | N
         return Reply(problem)
     if home is None:
         return Reply("The chat that made that code is closed. Write to me there, and make a new one.")
-    codes.use_up(tx, code)
+    codes.consume(tx, code)
     now = runtime.clock.now()
     request = links.request(tx, first.id, message, now + LINK_CODE_LIFETIME)
     outbox.post(tx, runtime.signals, home, links.question(request, first), now, scopes=())

@@ -49,13 +49,21 @@ class Arrival:
         return cls(tx, runtime, chats.ensure(tx, event.place, account, now), account, now)
 
     def _add(
-        self, event: Act, kind: inbox.Kind, lane: Lane, message_id: MessageId | None = None, exact: bool = False
+        self, event: Act, kind: inbox.Kind, lane: Lane, message_id: MessageId | None = None, *, exact: bool = False
     ) -> EventId:
         conversation_id, account_id = self.conversation.id, self.account.id
         if not lanes.has_backlog(self.tx, conversation_id, lane):  # A flood must not fill the queue with idle jobs.
             self.tx.when_committed.append(lambda: self.runtime.signals.wake(conversation_id, lane))
         return inbox.add(
-            self.tx, event, kind, conversation_id, account_id, self.now, lane=lane, message_id=message_id, exact=exact
+            self.tx,
+            event,
+            kind,
+            conversation_id,
+            account_id,
+            now=self.now,
+            lane=lane,
+            message_id=message_id,
+            exact=exact,
         )
 
     def _beside(self, stored: transcript.StoredMessage | None) -> Self:
@@ -97,16 +105,16 @@ class Arrival:
         message_id = transcript.add_incoming(
             tx, self.conversation, self.account.id, message, searchable=not command, overheard=not message.addressed
         )
-        event_id = self._add(message, "message", "quick" if command else "turn", message_id, is_exact)
+        event_id = self._add(message, "message", "quick" if command else "turn", message_id, exact=is_exact)
         if self.conversation.is_room and self.conversation.thread and message.addressed:
             rooms.set_asker(tx, self.conversation.id, self.account.id)
         if command:
             return event_id
         for file in message.attachments:
             if file.kind != "other":
-                attachments.want_file(tx, event_id, message_id, file, settings.attachments.largest)
+                attachments.queue_file(tx, event_id, message_id, file, settings.attachments.largest)
         if reads_thread := message.joins_thread and not is_exact:
-            attachments.want_thread(tx, event_id, message.platform_id)
+            attachments.queue_thread(tx, event_id, message.platform_id)
         if reads_thread or message.attachments:
             self._fetch_soon()
         if message.in_album:
@@ -137,14 +145,14 @@ class Arrival:
         stored = self._locate(pin.platform_id)
         event_id = self._beside(stored)._add(pin, "pin", "quick")
         if stored is None:
-            attachments.want_message(self.tx, event_id, pin.platform_id, pin.pinned)
+            attachments.queue_message(self.tx, event_id, pin.platform_id, pin.pinned)
             self._fetch_soon()
         return event_id
 
     def add_location(self, location: Location) -> EventId:
         """Hand a location to the features as it arrives, so that no inbox row holds it."""
         event_id = self._add(location, "location", "quick")
-        inbox.settle_at_once(self.tx, event_id)
+        inbox.finish_immediately(self.tx, event_id)
         shared = LocationShared(self.tx, self.runtime.settings, self.conversation, self.account, location, self.now)
         for reply in self.runtime.features.notify(shared):
             self.tell(reply)
@@ -156,7 +164,7 @@ class Arrival:
     def answer_at_once(self, message: Message, reply: Reply) -> EventId:
         """For a message whose text must not be stored."""
         event_id = self._add(message, "message", "quick")
-        inbox.settle_at_once(self.tx, event_id)
+        inbox.finish_immediately(self.tx, event_id)
         self.tell(reply)
         return event_id
 

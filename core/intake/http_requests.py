@@ -91,7 +91,7 @@ def say(request: Request, runtime: Runtime, text: str, key: str | None) -> Event
     )
     if known := inbox.find(request.tx, message):
         return known if inbox.text_of(request.tx, known) in (None, text) else None
-    if (sent := codes.sent_in(text)) and codes.find(request.tx, sent.code, request.now):
+    if (sent := codes.find_in_text(text)) and codes.find(request.tx, sent.code, request.now):
         refusal = Reply("That code is for another account. Send it from there: it is still good.")
         return _arrival(request, runtime).answer_at_once(message, refusal)
     return _arrival(request, runtime).add_message(message)

@@ -24,7 +24,9 @@ def receive(runtime: Runtime, event: Event, *, may_try_code: bool = True) -> Rec
                 return Receipt()
             event = heeded
         account = access.admit(tx, runtime.settings, event.place.platform, event.sender)
-        if isinstance(event, Message) and (receipt := access_codes.redeem(tx, runtime, event, account, may_try_code)):
+        if isinstance(event, Message) and (
+            receipt := access_codes.redeem(tx, runtime, event, account, may_try=may_try_code)
+        ):
             return receipt
         if account is None:  # Someone who pins a message has not spoken to Bethink, and is not refused.
             return Receipt(is_stranger=not isinstance(event, Pin))

@@ -21,7 +21,7 @@ def filter_message(tx: Tx, runtime: Runtime, message: Message, now: datetime) ->
     """The message, if it is to be answered."""
     place, settings = message.place, runtime.settings
     command = None if message.forwarded else commands.invocation(message.text, runtime.features.commands)
-    sent = codes.sent_in(message.text)
+    sent = codes.find_in_text(message.text)
     if (command and command.is_known) or (sent and codes.find(tx, sent.code, now)):
         message = replace(message, addressed=True)
     room = chats.root_at(tx, place.platform, place.address)
@@ -63,7 +63,7 @@ def _listen(tx: Tx, runtime: Runtime, room: Conversation, message: Message, now:
         conversation = chats.ensure_thread(tx, room.chat_id, message.place)
         message = message if message.quoted and room.may_hear(message.quoted) else replace(message, quoted=None)
         message_id = transcript.add_incoming(tx, conversation, member.id if member else None, message, overheard=True)
-        transcript.place(tx, conversation.id, None, message_id)
+        transcript.assign_sequence(tx, conversation.id, None, message_id)
         runtime.features.notify(MessageOverheard(tx, runtime.settings, room, now))
         scheduled_jobs.plan(tx, index.JOB_KIND, conversation.scope_id, message.sent_at, conversation.chat_id)
     return None

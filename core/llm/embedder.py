@@ -92,7 +92,7 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> list[Vector] | None:
         """Return a unit vector for each text, or None while there is no model."""
         if self._endpoint:
-            vectors = self._endpoint.embed(redaction.screen_texts(self._database, texts))
+            vectors = self._endpoint.embed(redaction.redact_texts(self._database, texts))
             self._report(self._endpoint.problem if vectors is None else "")
             return vectors
         with self._lock:
@@ -110,7 +110,7 @@ class Embedder:
         report = (problem, time.monotonic() // _REPORT_EVERY_SECONDS)
         if self._database is None or report == self._reported:
             return
-        with self._database.transaction_apart() as tx:
+        with self._database.separate_transaction() as tx:
             if problem:
                 part_failures.record(tx, "embedding", f"{problem} Until then, search is by words alone.")
             else:

@@ -42,14 +42,14 @@ class EmbeddingEndpoint:
             return None
         url = self._settings.embedding_base_url or ""
         try:
-            if (self._settings.embedding_api_key or "@" in url) and addresses.is_in_clear(url):
+            if (self._settings.embedding_api_key or "@" in url) and addresses.is_cleartext(url):
                 raise PermissionError
             vectors = []
             for start in range(0, len(texts), _BATCH_SIZE):
                 vectors += self._request(texts[start : start + _BATCH_SIZE])
             return vectors
         except PermissionError:
-            cause = f"it {addresses.IN_CLEAR}; use https://"
+            cause = f"it {addresses.CLEARTEXT}; use https://"
         except httpx2.HTTPStatusError as error:
             cause = f"it answered {error.response.status_code}"
         except httpx2.HTTPError as error:

@@ -12,7 +12,7 @@ from core.db import part_failures
 from core.db.database import Database
 from core.llm import reasoning, unmarked_reasoning, usage
 from core.llm.embedder import Embedder
-from core.llm.redaction import screen
+from core.llm.redaction import redact_prompt
 from core.llm.slots import Slots
 from core.llm.stream import StreamedCompletion
 from core.llm.structured import Answer, ask_for
@@ -37,7 +37,7 @@ from core.people.accounts import Account
 log = logging.getLogger(__name__)
 
 
-class Watcher(Protocol):
+class PreviewCallback(Protocol):
     def __call__(self, preview: Callable[[], str], /) -> None:
         """Follow a completion as it streams in. It may read the text so far, or raise to end the call."""
 
@@ -58,7 +58,7 @@ class Models:
         if earlier:
             self._slots |= earlier._slots
 
-    def following(self, settings: Settings) -> "Models":
+    def with_settings(self, settings: Settings) -> "Models":
         """Return these models, or new ones if the settings name others.
 
         Calls under way go on, and count towards the same limits.
@@ -67,7 +67,7 @@ class Models:
             return self
         return Models(settings, self._database, self._clock, self)
 
-    def answering(self, message_id: int | None) -> "Models":
+    def for_message(self, message_id: int | None) -> "Models":
         """Return the same models, with their tokens put down to a message."""
         models = copy.copy(self)
         models._message_id = message_id
@@ -94,9 +94,11 @@ class Models:
             return False
         return True
 
-    def complete(self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None = None) -> Completion:
+    def complete(
+        self, role: Role, prompt: Prompt, payer: Account, watcher: PreviewCallback | None = None
+    ) -> Completion:
         """Ask the role's model and, if that fails, the fallback. Neither is sent a secret from an earlier turn."""
-        prompt = screen(self._database, prompt, payer.id, self._message_id)
+        prompt = redact_prompt(self._database, prompt, payer.id, self._message_id)
         urgent = role != "background"
         try:
             return self._call(role, prompt, payer, watcher, urgent=urgent)
@@ -115,7 +117,9 @@ class Models:
     def structured(self, role: Role, shape: type[Answer], instructions: str, text: str, payer: Account) -> Answer:
         return ask_for(shape, instructions, text, lambda prompt: self.complete(role, prompt, payer))
 
-    def _call(self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None, *, urgent: bool) -> Completion:
+    def _call(
+        self, role: Role, prompt: Prompt, payer: Account, watcher: PreviewCallback | None, *, urgent: bool
+    ) -> Completion:
         cap = self._settings.models.output_tokens
         target = self._endpoints[role].target
         try:
@@ -160,7 +164,7 @@ class Models:
         return refusal(str(error), error.detail, error.status)
 
     def _stream(
-        self, role: Role, prompt: Prompt, payer: Account, watcher: Watcher | None, output_tokens: int
+        self, role: Role, prompt: Prompt, payer: Account, watcher: PreviewCallback | None, output_tokens: int
     ) -> Completion:
         endpoint = self._endpoints[role]
         with self._database.statement() as tx:
@@ -184,7 +188,7 @@ class Models:
         could_reason = not (prompt.answer or completion.cut_short)  # A schema can leave it no way to.
         with self._database.statement() as tx:  # The statements do not depend on each other.
             part_failures.clear(tx, self._part(role))
-            usage.record(tx, payer, role, completion.tokens, self._clock.now(), self._message_id)
+            usage.record(tx, payer, role, completion.tokens, self._clock.now(), message_id=self._message_id)
             if was_unmarked or (could_reason and habit != "clear"):
                 unmarked_reasoning.note_answer(tx, endpoint.target.name, was_unmarked=was_unmarked)
         return completion

@@ -11,6 +11,6 @@ def prompt(name: str) -> str:
     return (files("configs") / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
 
 
-def in_character(name: str, settings: Settings) -> str:
+def prompt_with_persona(name: str, settings: Settings) -> str:
     """Return a prompt that says who is speaking, with the assistant's name and voice filled in."""
     return prompt(name).format(name=settings.name, voice=settings.voice or prompt("voice"))

@@ -33,10 +33,10 @@ _BEING_ANSWERED = """
 """
 
 
-def screen(database: Database, prompt: Prompt, payer_id: AccountId, message_id: int | None) -> Prompt:
+def redact_prompt(database: Database, prompt: Prompt, payer_id: AccountId, message_id: int | None) -> Prompt:
     """Return the prompt with a placeholder for each secret, but for those in the messages that it answers."""
     with database.transaction() as tx:
-        tx.take_time()
+        tx.lift_timeouts()
         known = store.mask(tx, tx.column(_SCOPES, payer_id=payer_id, message_id=message_id))
         own = tx.column(_BEING_ANSWERED, payer_id=payer_id, message_id=message_id) if message_id else []
     # A tool's result is searched only for what is known: a code in a mail that was asked for is this turn's own.
@@ -67,10 +67,10 @@ def _redact_message(line: ChatMessage, mask: Mask, own: Sequence[str]) -> ChatMe
     return replace(line, text=mask.hide(rest) + ending)
 
 
-def screen_texts(database: Database | None, texts: Sequence[str]) -> list[str]:
+def redact_texts(database: Database | None, texts: Sequence[str]) -> list[str]:
     """Return the texts with a placeholder for each secret that they state, and for each that anyone has stored."""
     values = masking.values_in(texts)
     if database:
-        with database.transaction_apart() as tx:
+        with database.separate_transaction() as tx:
             values |= store.mask(tx, None).values
     return [PLACEHOLDER.sub("[secret]", Mask(values, "").hide(text)) for text in texts]

@@ -35,8 +35,8 @@ class Transport:
 
     @contextmanager
     def _request(self) -> Iterator[None]:
-        if self._has_login and addresses.is_in_clear(self._base_url):
-            raise ModelUnavailable(f"its address {addresses.IN_CLEAR} (use https://)")
+        if self._has_login and addresses.is_cleartext(self._base_url):
+            raise ModelUnavailable(f"its address {addresses.CLEARTEXT} (use https://)")
         with _translated():
             yield
 

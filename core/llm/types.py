@@ -73,7 +73,7 @@ class Completion:
     reasoning: Json
 
     @property
-    def line(self) -> ChatMessage:
+    def as_message(self) -> ChatMessage:
         """This completion as part of the next prompt."""
         return ChatMessage("assistant", self.text, self.calls, written_by=self.written_by, reasoning=self.reasoning)
 

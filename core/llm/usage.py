@@ -34,7 +34,7 @@ _SPENT = """
 """
 
 
-def record(tx: Tx, account: Account, role: Role, tokens: Tokens, now: datetime, message_id: int | None) -> None:
+def record(tx: Tx, account: Account, role: Role, tokens: Tokens, now: datetime, *, message_id: int | None) -> None:
     tx.run(
         """
         WITH spent AS (

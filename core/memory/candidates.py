@@ -323,7 +323,7 @@ def _documents(tx: Tx, params: dict[str, object]) -> tuple[_Words, list[Hit]]:
     )
 
 
-def spread(tx: Tx, audience: Audience, seeds: Sequence[Hit], *, archived: bool) -> list[Hit]:
+def spread_activation(tx: Tx, audience: Audience, seeds: Sequence[Hit], *, archived: bool) -> list[Hit]:
     """Spread activation along links in either direction. Each memory is scored by its strongest path from a seed."""
     if not seeds:
         return []
@@ -375,7 +375,7 @@ def standing(tx: Tx, audience: Audience, tools: Sequence[str], *, with_profile: 
     )
 
 
-def in_full(tx: Tx, audience: Audience, hits: Sequence[Hit]) -> list[Hit]:
+def with_full_text(tx: Tx, audience: Audience, hits: Sequence[Hit]) -> list[Hit]:
     """Return the hits with the whole text of each long message."""
     cut = [hit.id for hit in hits if hit.kind == "message" and len(hit.text) == OPENING]
     if not cut:
@@ -389,7 +389,7 @@ def in_full(tx: Tx, audience: Audience, hits: Sequence[Hit]) -> list[Hit]:
     return [replace(hit, text=texts.get((hit.kind, hit.id), hit.text)) for hit in hits]
 
 
-def leads(tx: Tx, audience: Audience, texts: Sequence[str], known: str, most: int) -> list[str]:
+def rare_words(tx: Tx, audience: Audience, texts: Sequence[str], known: str, most: int) -> list[str]:
     """Return the rarest words of `texts` that `known` lacks, and that occur somewhere else too. Names come first."""
     return tx.column(
         f"""

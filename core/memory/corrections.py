@@ -72,7 +72,7 @@ def end_replaced(store: Knowledge, new: MemoryRow) -> list[MemoryRow]:
     ended = []
     for old, before in zip(others, _clauses(store.tx, others, new.author_id), strict=True):
         outdated = [clause for clause in before if any(each.replaces(clause) for each in after)]
-        if outdated and store.some([old.id])[0].valid_to is None:
+        if outdated and store.get_many([old.id])[0].valid_to is None:
             _end_in_part(store, old, new, [clause for clause in before if clause not in outdated])
             _end_duplicates(store, old, new, outdated, after)
             ended.append(old)

@@ -109,7 +109,7 @@ class Knowledge:
         )"""
         return self._select(linked, id=memory_id)
 
-    def some(self, ids: Iterable[int]) -> list[MemoryRow]:
+    def get_many(self, ids: Iterable[int]) -> list[MemoryRow]:
         return self._select("id = ANY(%(ids)s)", ids=list(ids))
 
     def same_as(self, text: str, *kinds: Kind) -> MemoryRow | None:

@@ -33,7 +33,7 @@ _OWN_WORDS_WEIGHT = 0.3  # what Bethink's own messages score, beside a person's
 
 
 @cache
-def fitted(path: str) -> dict[str, dict[str, float]]:
+def load_weights(path: str) -> dict[str, dict[str, float]]:
     """Load the two sets of weights: "meaning", and "words" for a pool with no vectors."""
     source = Path(path) if path else files("configs") / "recall.json"
     return dict(json.loads(source.read_text(encoding="utf-8")))
@@ -42,7 +42,7 @@ def fitted(path: str) -> dict[str, dict[str, float]]:
 def scores(pool: Candidates, tuning: MemoryTuning, asker_id: AccountId | None) -> Column:
     """Return a score for each hit; the best has 1."""
     has_meaning = any(hit.similarity is not None for hit in pool.hits)
-    weights = fitted(tuning.weights)["meaning" if has_meaning else "words"]
+    weights = load_weights(tuning.weights)["meaning" if has_meaning else "words"]
     return _weighed(features(pool, asker_id), weights, pool)
 
 

@@ -9,7 +9,7 @@ from core.memory.hits import Hit
 _RELEVANT_SHARE = 0.4  # the share of a question's weight in words that is relevant by itself
 
 
-def passing(pool: Candidates, tuning: MemoryTuning, *, eager: bool) -> list[bool]:
+def are_relevant(pool: Candidates, tuning: MemoryTuning, *, eager: bool) -> list[bool]:
     """Return whether each hit is relevant.
 
     `eager` is for a search that someone asked for, where any shared term is a clue.

@@ -64,7 +64,7 @@ def search(
     """Return the best first: `most` messages at most, and as many memories. `skip` names messages that are in view."""
     tuning = reader.settings.memory
     pool = gather(reader, query, gate, vector, at_least=most if gate == "open" else 0)
-    passes = relevance.passing(pool, tuning, eager=gate == "eager")
+    passes = relevance.are_relevant(pool, tuning, eager=gate == "eager")
     if not (pool.hits and query.strip() and (gate == "open" or any(passes))):
         return []
     scores = ranking.scores(pool, tuning, reader.asker_id).tolist()
@@ -80,24 +80,24 @@ def search(
         elif hit.id not in skip:
             messages.append(hit)
     relevant_ids = {seed.id for seed in seeds}
-    for reached in candidates.spread(reader.tx, reader.audience, seeds, archived=gate != "strict"):
+    for reached in candidates.spread_activation(reader.tx, reader.audience, seeds, archived=gate != "strict"):
         relevant_ids.add(reached.id)
         known = memories.get(reached.id, reached)
         memories[reached.id] = replace(known, score=max(known.score, reached.score))
     found = sorted(messages, key=lambda hit: (hit.score, hit.id), reverse=True)[:most]
     found += _best_first(_weakened(hit, reader) for hit in memories.values())[:most]
     found = _weighted_by_validity(found, relevant_ids, pool.question, _OTHER_TIME_WEIGHT)
-    return candidates.in_full(reader.tx, reader.audience, _best_first(found))
+    return candidates.with_full_text(reader.tx, reader.audience, _best_first(found))
 
 
-def deep(reader: MemorySearch, query: str, *, skip: Collection[int] = ()) -> list[Hit]:
+def deep_search(reader: MemorySearch, query: str, *, skip: Collection[int] = ()) -> list[Hit]:
     """Search again for the rare words of the best hits, as "Mira" leads from "my sister Mira" to her street."""
     latest = search(reader, query, "eager", most=MOST_CANDIDATES, skip=skip)
     found: dict[Item, Hit] = {hit.item: hit for hit in latest}
     known = storable(query)
     for step in range(1, _DEEP_STEPS + 1):
         texts = [hit.text for hit in latest[:_DEEP_LEADS]]
-        words = " ".join(candidates.leads(reader.tx, reader.audience, texts, known, _DEEP_LEADS))
+        words = " ".join(candidates.rare_words(reader.tx, reader.audience, texts, known, _DEEP_LEADS))
         if not words:
             break
         known += f" {words}"

@@ -17,7 +17,7 @@ _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23",
 _ENCRYPTED = ("https", "rediss")
 _LOCAL_NAMES = (".local", ".localhost", ".lan", ".internal", ".home.arpa")
 
-IN_CLEAR = "is on the internet and not encrypted, so no login is sent there"
+CLEARTEXT = "is on the internet and not encrypted, so no login is sent there"
 
 
 class PrivateAddress(Exception):
@@ -28,7 +28,7 @@ def look_up(host: str) -> list[str]:
     return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
 
 
-def permitted(host: str, allowed: Sequence[str], resolve: Resolver) -> list[Address]:
+def resolve_permitted(host: str, allowed: Sequence[str], resolve: Resolver) -> list[Address]:
     """Return the addresses to connect to, or raise `PrivateAddress`.
 
     The caller must use these, since a second look-up could answer differently.
@@ -74,13 +74,13 @@ def is_on_internet(host: str) -> bool:
         return False  # Nothing can be sent there at all.
 
 
-def is_in_clear(url: str) -> bool:
+def is_cleartext(url: str) -> bool:
     """Return whether what is sent to this address would cross the internet unencrypted."""
     parts = urlsplit(url)
     return parts.scheme not in _ENCRYPTED and is_on_internet(parts.hostname or "")
 
 
-def is_distant(client: str, own: str) -> bool:
+def is_remote_client(client: str, own: str) -> bool:
     """Return whether a client is on the internet.
 
     A neighbour's public IPv6 address is in the same /64 as this host's.

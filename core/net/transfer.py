@@ -35,7 +35,7 @@ class Answer:
         return self.headers.get("location") if self.status in (301, 302, 303, 307, 308) else None
 
     @property
-    def verdict(self) -> str:
+    def status_line(self) -> str:
         return f"{self.status} {httpx2.codes.get_reason_phrase(self.status)}".strip()
 
 
@@ -53,8 +53,8 @@ def send(request: httpx2.Request, deadline: Deadline, largest: int, *, patience:
         timeout = httpx2.Timeout(deadline.left(), connect=patience or deadline.left())
     except TimeoutError:
         raise NotConnected("took too long") from None
-    if "authorization" in request.headers and addresses.is_in_clear(str(request.url)):
-        raise NotConnected(f"{addresses.IN_CLEAR} (use https://)")
+    if "authorization" in request.headers and addresses.is_cleartext(str(request.url)):
+        raise NotConnected(f"{addresses.CLEARTEXT} (use https://)")
     request.headers.update(_HEADERS)
     request.extensions = {**request.extensions, "trace": trace, "timeout": timeout.as_dict()}
     try:
@@ -104,5 +104,5 @@ def without_login(secret: SecretStr) -> tuple[httpx2.URL, tuple[str, str] | None
     return url.copy_with(userinfo=b""), login
 
 
-def signed(request: httpx2.Request, login: tuple[str, str] | None) -> httpx2.Request:
+def with_basic_auth(request: httpx2.Request, login: tuple[str, str] | None) -> httpx2.Request:
     return next(httpx2.BasicAuth(*login).auth_flow(request)) if login else request

@@ -60,7 +60,7 @@ def get(tx: Tx, account_id: AccountId) -> Account:
     return tx.one(Account, _SELECT + "WHERE a.id = %(id)s", id=account_id)
 
 
-def some(tx: Tx, ids: Iterable[AccountId]) -> dict[AccountId, Account]:
+def get_many(tx: Tx, ids: Iterable[AccountId]) -> dict[AccountId, Account]:
     return {each.id: each for each in tx.all(Account, _SELECT + "WHERE a.id = ANY(%(ids)s)", ids=list(ids))}
 
 
@@ -125,7 +125,7 @@ def refresh(tx: Tx, account: Account, sender: Sender) -> Account:
     return get(tx, account.id) if changed else account
 
 
-def let_in(tx: Tx, platform: str, sender: Sender, admission: Admission) -> Account:
+def add_member(tx: Tx, platform: str, sender: Sender, admission: Admission) -> Account:
     """Make the sender a member whatever the settings say, and again if they were removed."""
     account = ensure(tx, platform, sender, admission)
     tx.run("UPDATE accounts SET admission = %(admission)s WHERE id = %(id)s", admission=admission, id=account.id)

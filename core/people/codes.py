@@ -23,7 +23,7 @@ LINK_CODE_LIFETIME = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
-class Sent:
+class SentCode:
     code: str
     is_bare: bool
 
@@ -56,10 +56,10 @@ def issue_claim(tx: Tx) -> str | None:
     return None if is_claimed(tx) else issue(tx, "claim")
 
 
-def sent_in(text: str) -> Sent | None:
+def find_in_text(text: str) -> SentCode | None:
     """Return the code in a short message, whatever stands around it."""
     match = _SENT.search(text) if len(text) <= _LONGEST_MESSAGE else None
-    return Sent(match[0], is_bare=not _COMMAND.match(text)) if match else None
+    return SentCode(match[0], is_bare=not _COMMAND.match(text)) if match else None
 
 
 def find(tx: Tx, code: str, now: datetime) -> Code | None:
@@ -73,7 +73,7 @@ def find(tx: Tx, code: str, now: datetime) -> Code | None:
     )
 
 
-def use_up(tx: Tx, code: Code) -> None:
+def consume(tx: Tx, code: Code) -> None:
     tx.run(
         "DELETE FROM codes WHERE digest = %(digest)s OR (purpose = 'claim' AND %(is_claim)s)",
         digest=code.digest,

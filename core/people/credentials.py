@@ -73,7 +73,7 @@ def _issue(
     return secret
 
 
-def create_key(tx: Tx, settings: Settings, account: Account, now: datetime, name: str = "", app: str = "") -> str:
+def create_key(tx: Tx, settings: Settings, account: Account, now: datetime, *, name: str = "", app: str = "") -> str:
     if not all(text.isprintable() and len(text) <= _LONGEST_NAME for text in (name, app)):
         raise Fault(f"A key's name, and an application's, can have {_LONGEST_NAME} printable characters at most.")
     if not access.is_member(settings, account):
@@ -99,8 +99,8 @@ def sign_out_everywhere(tx: Tx, account: Account) -> None:
 
 
 def sign_in_link(tx: Tx, settings: Settings, account: Account, now: datetime) -> str:
-    if settings.public_url and addresses.is_in_clear(settings.public_url):
-        raise Fault(f"BETHINK_PUBLIC_URL {addresses.IN_CLEAR}. Put HTTPS in front of it, and use https://.")
+    if settings.public_url and addresses.is_cleartext(settings.public_url):
+        raise Fault(f"BETHINK_PUBLIC_URL {addresses.CLEARTEXT}. Put HTTPS in front of it, and use https://.")
     secret = _issue(tx, "link", account.id, now, lifetime=SIGN_IN_LIFETIME)
     return f"{settings.public_url or _local_url(settings)}{SIGN_IN}/{secret}"
 
@@ -112,7 +112,9 @@ def _local_url(settings: Settings) -> str:
     return f"http://{host}:{settings.http_port}"
 
 
-def holder(tx: Tx, settings: Settings, kind: Kind, secret: str, now: datetime) -> tuple[Credential, Account] | None:
+def authenticate(
+    tx: Tx, settings: Settings, kind: Kind, secret: str, now: datetime
+) -> tuple[Credential, Account] | None:
     """Return a secret's credential and account, or None unless it is live and the account is a member's."""
     found = tx.first(
         Credential,
@@ -133,7 +135,7 @@ def holder(tx: Tx, settings: Settings, kind: Kind, secret: str, now: datetime) -
 
 def sign_in(tx: Tx, settings: Settings, link: str, now: datetime) -> str | None:
     """Use the link up, and return a session's secret."""
-    held = holder(tx, settings, "link", link, now)
+    held = authenticate(tx, settings, "link", link, now)
     if held is None:
         return None
     credential, account = held

@@ -101,7 +101,7 @@ def _let_read(tx: Tx, reader_id: AccountId, source_id: AccountId) -> None:
 
 def make_owner(tx: Tx, platform: str, sender: Sender) -> Account:
     """Link the sender's account to the owner's. The code came from the terminal, so the two are one person."""
-    account = accounts.let_in(tx, platform, sender, "claim")
+    account = accounts.add_member(tx, platform, sender, "claim")
     join(tx, accounts.ensure(tx, TERMINAL, Sender(OWNER, sender.name), "local"), account)
     return accounts.get(tx, account.id)
 

@@ -30,7 +30,7 @@ def features(text: str) -> Counter[int]:
     return Counter(zlib.crc32(gram.encode(errors="replace")) % BUCKETS for gram in (*words, *pairs, *pieces))
 
 
-def weighed(counts: Counter[int], rarity: NDArray[np.float32]) -> tuple[list[int], NDArray[np.float32]]:
+def tf_idf(counts: Counter[int], rarity: NDArray[np.float32]) -> tuple[list[int], NDArray[np.float32]]:
     """TF-IDF, as a unit vector over these buckets."""
     buckets = list(counts)
     values = (1 + np.log(np.array(list(counts.values()), dtype=np.float32))) * rarity[buckets]
@@ -47,7 +47,7 @@ class Classifier:
 
     def guess(self, text: str, vector: Vector | None, embedder: str) -> dict[Label, float]:
         weights = self._weights
-        buckets, values = weighed(features(text), weights["rarity"])
+        buckets, values = tf_idf(features(text), weights["rarity"])
         if vector is not None and embedder == self._embedder:
             logits = values @ weights["words"][buckets] + vector @ weights["meaning"] + weights["bias"]
         else:

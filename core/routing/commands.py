@@ -18,7 +18,7 @@ _ROOT_FOLDER = re.compile(
     r"app|applications|bin|boot|data|dev|etc|home|lib(32|64)?|library|media|mnt|nix|opt|private|proc|root|run|sbin"
     r"|snap|srv|sys|system|tmp|users|usr|var|volumes|www"
 )
-_TALK_ABOUT_IT = re.compile(
+_SENTENCE_ABOUT_PATH = re.compile(
     r"(is|was|has|does)(n['’]?t)?\b|(keeps|returns|gives|seems|won['’]?t|folder|directory|partition|endpoint|vs)\b"
     r"|(and|or) /",
     re.IGNORECASE,
@@ -51,7 +51,7 @@ class Invocation:
         return self.name in self.commands
 
     @property
-    def resembles(self) -> str | None:
+    def closest_command(self) -> str | None:
         """The command that the name may be a slip for."""
         swapped = [name for name in self.commands if sorted(name) == sorted(self.name)]
         return next(iter(swapped or difflib.get_close_matches(self.name, self.commands, 1, 0.7)), None)
@@ -59,14 +59,14 @@ class Invocation:
     @property
     def is_meant(self) -> bool:
         """Whether it is meant as a command, and is not a sentence that begins with a path or the like."""
-        is_talk = bool(_TALK_ABOUT_IT.match(self.words))
+        is_talk = bool(_SENTENCE_ABOUT_PATH.match(self.words))
         if command := self.commands.get(self.name):
             if command.arguments or self.name in _ALWAYS_MEANT or self.words.lower() in ("", "please"):
                 return True
             return not (is_talk or _ROOT_FOLDER.fullmatch(self.name))
         if is_talk or _ROOT_FOLDER.fullmatch(self.name) or len(self.name) == 1:
             return False
-        return not self.words or self.resembles is not None
+        return not self.words or self.closest_command is not None
 
     def run(self, request: Request) -> Reply | None:
         if command := self.commands.get(self.name):
@@ -75,7 +75,7 @@ class Invocation:
             if command.only == "by the owner" and not request.asker.runs_install:
                 return Reply(f"Only my owner can use /{self.name}.")
             return command.run(request, self.words)
-        guess = f" Did you mean /{self.resembles}?" if self.resembles else ""
+        guess = f" Did you mean /{self.closest_command}?" if self.closest_command else ""
         return Reply(f"I don't know /{self.name}.{guess} /help lists the commands.", is_aside=True)
 
 

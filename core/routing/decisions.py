@@ -19,7 +19,7 @@ _COLUMNS = """
     right_mode, right_to_begin
 """
 _PRIOR = 5  # The starting trust counts as this many verdicts.
-_REMEMBERED = 500
+_MOST_RECENT = 500
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,12 @@ class Decision:
         return _ROUTE.validate_json(self.stored_route)
 
 
-def learned(tx: Tx) -> tuple[Adjustments, Trust]:
+def adjustments_and_trust(tx: Tx) -> tuple[Adjustments, Trust]:
     adjustments, trust = tx.value("SELECT ARRAY[adjustments::text, trust::text] FROM install")
     return _ADJUSTMENTS.validate_json(adjustments), _TRUST.validate_json(trust)
 
 
-def adjust(tx: Tx, adjustments: Adjustments, now: datetime) -> None:
+def save_adjustments(tx: Tx, adjustments: Adjustments, now: datetime) -> None:
     """For the regulator alone."""
     stored = _ADJUSTMENTS.dump_json(adjustments).decode()
     tx.run("UPDATE install SET adjustments = %(stored)s, regulated_at = %(now)s", stored=stored, now=now)
@@ -135,10 +135,12 @@ def to_review(tx: Tx, since: datetime, most: int) -> list[Decision]:
 
 def recent(tx: Tx, *, reviewed: bool) -> list[Decision]:
     order = "reviewed_at IS NOT NULL ORDER BY reviewed_at" if reviewed else "reviewed_at IS NULL ORDER BY message_id"
-    return tx.all(Decision, f"SELECT {_COLUMNS} FROM decisions WHERE {order} DESC LIMIT {_REMEMBERED}")
+    return tx.all(Decision, f"SELECT {_COLUMNS} FROM decisions WHERE {order} DESC LIMIT {_MOST_RECENT}")
 
 
-def judge(tx: Tx, message_id: MessageId, now: datetime, mode: Mode | None, begins_topic: bool | None = None) -> None:
+def record_verdict(
+    tx: Tx, message_id: MessageId, now: datetime, mode: Mode | None, *, begins_topic: bool | None = None
+) -> None:
     """Stores a verdict, works out the trust again, and has the regulator look at it when it next may."""
     tx.run(
         """

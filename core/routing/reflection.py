@@ -17,7 +17,7 @@ from core.people import access, accounts
 from core.routing import decisions
 
 JOB_KIND = "reflect"
-_NEW = timedelta(days=1)
+_OLDEST_REVIEWED = timedelta(days=1)
 
 _REVIEW_SAMPLE = 3
 
@@ -31,8 +31,8 @@ def run(runtime: Runtime, models: Models, _: ScheduledJob) -> None:
     settings, now = runtime.settings, runtime.clock.now()
     with runtime.database.transaction() as tx:
         sample = [
-            (decision, asker, _leading_to(tx, decision.message_id))
-            for decision in decisions.to_review(tx, now - _NEW, _REVIEW_SAMPLE)
+            (decision, asker, _conversation_up_to(tx, decision.message_id))
+            for decision in decisions.to_review(tx, now - _OLDEST_REVIEWED, _REVIEW_SAMPLE)
             if access.is_member(settings, asker := accounts.get(tx, decision.account_id))
             and not usage.is_over_cap(tx, settings, asker, now)
         ]
@@ -43,10 +43,10 @@ def run(runtime: Runtime, models: Models, _: ScheduledJob) -> None:
         except ModelRefused:
             mode, begins_topic = None, None
         with runtime.database.transaction() as tx:
-            decisions.judge(tx, decision.message_id, now, mode, begins_topic)
+            decisions.record_verdict(tx, decision.message_id, now, mode, begins_topic=begins_topic)
 
 
-def _leading_to(tx: Tx, message_id: MessageId) -> str:
+def _conversation_up_to(tx: Tx, message_id: MessageId) -> str:
     lines = tx.column(
         """
         SELECT CASE m.origin WHEN 'bethink' THEN 'assistant: ' ELSE 'person: ' END || left(m.text, 400)

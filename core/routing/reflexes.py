@@ -11,7 +11,7 @@ from core.config.tuning import ReflexTuning
 from core.db.database import Tx
 from core.llm.embedder import Vector, as_halfvec
 
-_REACH = 0.35  # cosine distance
+_CLUSTER_RADIUS = 0.35  # cosine distance
 _CLEAN_RUNS = 5
 
 
@@ -32,7 +32,9 @@ class _Cluster:
     is_off: bool
 
 
-def meet(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: ReflexTuning, now: datetime) -> Reflex:
+def assign_cluster(
+    tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, *, tuning: ReflexTuning, now: datetime
+) -> Reflex:
     """Adds a self-contained question to the nearest cluster, or starts one."""
     names = {"scope_id": scope_id, "embedder": embedder, "vector": as_halfvec(vector), "now": now}
     cluster = tx.first(
@@ -43,7 +45,7 @@ def meet(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, tuning: Refle
         WHERE centre <=> %(vector)s::halfvec <= %(reach)s ORDER BY centre <=> %(vector)s::halfvec LIMIT 1
         """,
         **names,
-        reach=_REACH,
+        reach=_CLUSTER_RADIUS,
     )
     if cluster is None:
         made = tx.value(
@@ -78,7 +80,7 @@ def observe(tx: Tx, reflex: Reflex, *, is_clean: bool) -> None:
     )
 
 
-def unsettle(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector) -> None:
+def reset_near(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector) -> None:
     """Something was just told that questions near it may now need."""
     tx.run(
         """
@@ -88,7 +90,7 @@ def unsettle(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector) -> None:
         scope_id=scope_id,
         embedder=embedder,
         vector=as_halfvec(vector),
-        reach=_REACH,
+        reach=_CLUSTER_RADIUS,
     )
 
 

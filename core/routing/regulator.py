@@ -27,10 +27,10 @@ def run(runtime: Runtime, _: Models, __: ScheduledJob) -> datetime | None:
         last: datetime | None = tx.value("SELECT regulated_at FROM install FOR UPDATE")
         if last and now < last + _DAY:
             return last + _DAY
-        current, _trust = decisions.learned(tx)
+        current, _trust = decisions.adjustments_and_trust(tx)
         stored = decisions.recent(tx, reviewed=True) + decisions.recent(tx, reviewed=False)
         proposed = propose(current, stored)
-        decisions.adjust(tx, proposed, now)
+        decisions.save_adjustments(tx, proposed, now)
     if proposed == current:
         return None
     log.info("router.regulated %s", proposed)

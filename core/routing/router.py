@@ -12,7 +12,7 @@ from core.language.en import cues, social
 from core.llm.embedder import Vector
 from core.routing.classifier import Label, classifier
 from core.routing.intents import Intent, Match
-from core.routing.scoring import Adjustments, Mode, Signals, Trust, best, score
+from core.routing.scoring import Adjustments, Mode, RouteSignals, Trust, best, score
 
 _NEAR_TIE = 0.35
 _LIKELY = 0.15  # An intent this probable has its tool offered.
@@ -47,7 +47,7 @@ class Route:
     direct: bool
     """Handled with no model."""
     confidence: float
-    signals: Signals
+    signals: RouteSignals
     scores: dict[Mode, float]
     margin: float
     doubtful: bool
@@ -74,7 +74,7 @@ def route(text: str, read: Reading | None, situation: Situation, vector: Vector 
     tuning = settings.router
     chances = classifier(tuning.weights).guess(text, vector, settings.embedding_model)
     is_social = read in social.KINDS
-    signals = Signals(
+    signals = RouteSignals(
         acting=1 - chances["other"] - chances["social"],
         is_exact=isinstance(read, Match),
         lacks_time=isinstance(read, Match) and read.lacks_time,

@@ -11,7 +11,7 @@ _DANGLING_WEIGHT = 1.2
 
 
 @dataclass(frozen=True)
-class Signals:
+class RouteSignals:
     acting: float
     """The classifier's chance that it is about reminders or lists."""
     is_exact: bool = False
@@ -42,7 +42,7 @@ class Trust:
     triage: float = 0.8
 
 
-def score(signals: Signals, adjusted: Adjustments) -> dict[Mode, float]:
+def score(signals: RouteSignals, adjusted: Adjustments) -> dict[Mode, float]:
     reminding = (_REMINDING_WEIGHT + adjusted.reminding) * signals.mentions_reminding
     return {
         "respond": 1 - signals.acting,

@@ -23,7 +23,7 @@ TOPIC_EXPIRY = timedelta(hours=4)
 
 
 @dataclass(frozen=True)
-class _Usual:
+class _MovingStats:
     """A measure's moving mean and variance, so that each conversation is judged by its own habits."""
 
     mean: float = 0
@@ -32,19 +32,19 @@ class _Usual:
     def z_score(self, value: float) -> float:
         return (value - self.mean) / max(math.sqrt(self.variance), _LEAST_SPREAD)
 
-    def after(self, value: float, share: float) -> "_Usual":
+    def after(self, value: float, share: float) -> "_MovingStats":
         gap = value - self.mean
-        return _Usual(self.mean + share * gap, (1 - share) * (self.variance + share * gap * gap))
+        return _MovingStats(self.mean + share * gap, (1 - share) * (self.variance + share * gap * gap))
 
 
 @dataclass(frozen=True)
-class Drift:
+class TopicState:
     fast: Vector
     slow: Vector
     messages: int = 1
     pressure: float = 0
-    drift: _Usual = _Usual()
-    surprise: _Usual = _Usual()
+    drift: _MovingStats = _MovingStats()
+    surprise: _MovingStats = _MovingStats()
 
     def pack(self) -> bytes:
         numbers = [self.messages, self.pressure, *vars(self.drift).values(), *vars(self.surprise).values()]
@@ -55,12 +55,12 @@ class Drift:
         values = np.frombuffer(packed, "<f4")
         messages, pressure, *usual = values[:6].tolist()
         fast, slow = np.split(values[6:], 2)
-        return cls(fast, slow, int(messages), pressure, _Usual(*usual[:2]), _Usual(*usual[2:]))
+        return cls(fast, slow, int(messages), pressure, _MovingStats(*usual[:2]), _MovingStats(*usual[2:]))
 
 
 @dataclass(frozen=True)
 class TopicStep:
-    state: Drift | None
+    state: TopicState | None
     begins_topic: bool
     pressure: float | None = None
     """None while the conversation is too short to have habits."""
@@ -70,9 +70,9 @@ def _cosine(one: Vector, other: Vector) -> float:
     return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) or 1))
 
 
-def observe(state: Drift | None, vector: Vector, threshold: float) -> TopicStep:
+def observe(state: TopicState | None, vector: Vector, threshold: float) -> TopicStep:
     if state is None or len(state.fast) != len(vector):
-        return TopicStep(Drift(vector, vector), begins_topic=False)
+        return TopicStep(TopicState(vector, vector), begins_topic=False)
     fast_share, slow_share = 2 / (_FAST_SPAN + 1), 2 / (_SLOW_SPAN + 1)
     fast, slow = state.fast + (vector - state.fast) * fast_share, state.slow + (vector - state.slow) * slow_share
     similarity = _cosine(vector, state.fast)

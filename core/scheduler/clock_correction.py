@@ -23,7 +23,7 @@ def has_moved(seen_at: datetime | None, now: datetime) -> bool:
     return now > _UNSET_BEFORE and (seen_at is None or not seen_at - _SKEW <= now <= seen_at + _NOTED_EVERY)
 
 
-def follow_clock(tx: Tx, runtime: Runtime, now: datetime) -> None:
+def record_time(tx: Tx, runtime: Runtime, now: datetime) -> None:
     """Note the clock's time. If it is earlier than the last that was noted, mend what was stored meanwhile."""
     seen_at: datetime | None = tx.value("SELECT clock_seen_at FROM install FOR NO KEY UPDATE")
     if not has_moved(seen_at, now):

@@ -52,7 +52,7 @@ def plan_all(tx: Tx, settings: Settings, features: Features, now: datetime, *, s
             scheduled_jobs.plan(tx, job.name, 0, at, sooner=sooner)
 
 
-def perform(runtime: Runtime, models: Models, name: str) -> None:
+def run_now(runtime: Runtime, models: Models, name: str) -> None:
     """Run it now, and note that it ran. The caller holds its lease."""
     began = runtime.clock.now()
     runtime.features.periodic_jobs[name].run(runtime, models)
@@ -61,7 +61,7 @@ def perform(runtime: Runtime, models: Models, name: str) -> None:
         tx.run(sql, name=name, at=began)
 
 
-def ask_for(tx: Tx, name: str, now: datetime) -> None:
+def request_run(tx: Tx, name: str, now: datetime) -> None:
     """Have a worker run it once, whatever the schedule says."""
     scheduled_jobs.plan(tx, name + _ONCE, 0, now)
 
@@ -79,7 +79,7 @@ def _run_if_due(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime
             return due_at(tx, runtime.settings, runtime.features.periodic_jobs[job.kind], job.due_at)
 
     if (at := next_at()) and at <= runtime.clock.now():
-        perform(runtime, models, job.kind)
+        run_now(runtime, models, job.kind)
     return next_at()
 
 
@@ -88,5 +88,5 @@ def _run_once(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime |
     with runtime.leases.hold(scheduled_jobs.lease_name(name, 0)) as lease:
         if lease is None:
             return runtime.clock.now() + timedelta(seconds=runtime.settings.chores.retry)
-        perform(runtime, models, name)
+        run_now(runtime, models, name)
     return None

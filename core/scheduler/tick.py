@@ -42,7 +42,7 @@ def tick(runtime: Runtime, only: ChatId | None = None) -> None:
         return
     if clock_correction.has_moved(waiting.clock_seen_at, now):
         with runtime.database.transaction() as tx:
-            clock_correction.follow_clock(tx, runtime, now)
+            clock_correction.record_time(tx, runtime, now)
     if waiting.jobs and not (only and _is_install_running(runtime)):
         with runtime.database.statement() as tx:
             due = scheduled_jobs.claim_due(tx, now, now + timedelta(seconds=runtime.settings.chores.lost_after), only)
@@ -57,7 +57,7 @@ def tick(runtime: Runtime, only: ChatId | None = None) -> None:
 def _is_install_running(runtime: Runtime) -> bool:
     """If it is, a terminal leaves jobs to it: they rewrite indexes and pages that other chats use too."""
     with runtime.database.statement() as tx:
-        return {heartbeats.CLOCK, heartbeats.WORKER} <= set(heartbeats.heard(tx).sound)
+        return {heartbeats.CLOCK, heartbeats.WORKER} <= set(heartbeats.read_report(tx).sound)
 
 
 def _wake_lanes(runtime: Runtime, now: datetime, only: ChatId | None) -> None:

@@ -13,11 +13,11 @@ from core.routing import decisions, reflexes, triage
 from core.routing.router import Route, likely_tools
 from core.routing.scoring import Mode
 from core.turn import failures, fitting
-from core.turn.direct import unread_files
+from core.turn.direct import unread_files_notice
 from core.turn.previews import Previewer
 from core.turn.prompt import compose
 from core.turn.prompt_context import PromptContext, note_use
-from core.turn.routing import Routed
+from core.turn.routing import RoutedTurn
 from core.turn.turn import Turn
 
 _NO_IMAGES = "My model doesn't take images, so I can't see that. Its operator can choose one that does."
@@ -26,7 +26,7 @@ _NO_IMAGES = "My model doesn't take images, so I can't see that. Its operator ca
 def ask_model(turn: Turn, route: Route, recalled: PromptContext) -> tuple[str | Pause, PromptContext]:
     """The answer, and as much of what was recalled as the model could be shown."""
     turn.show_progress("")
-    mode = None if recalled.journal.steps else _settled(turn, route)
+    mode = None if recalled.journal.steps else _triage_mode(turn, route)
     tool_set = recalled.tool_set
     if mode and mode != "act":  # A near tie gets the likely tools, unless triage has settled it the other way.
         tool_set = replace(tool_set, likely=tuple(name for name in tool_set.likely if name not in likely_tools(route)))
@@ -44,7 +44,7 @@ def ask_model(turn: Turn, route: Route, recalled: PromptContext) -> tuple[str | 
 
     whole = replace(recalled, tool_set=tool_set)
     if failures.is_last_try(turn):
-        whole = fitting.without_the_past(turn, whole)
+        whole = fitting.without_history(turn, whole)
     try:
         return fitting.fit(whole, ask)
     except NoImages:
@@ -53,7 +53,7 @@ def ask_model(turn: Turn, route: Route, recalled: PromptContext) -> tuple[str | 
         return _NO_IMAGES, replace(recalled, standing=[], hits=[], remembered={})
 
 
-def deliver(turn: Turn, request: Request, routed: Routed, shown: PromptContext, answer: str | Pause) -> None:
+def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptContext, answer: str | Pause) -> None:
     """Ends the turn with its answer, or with a question about its next call."""
     _learn(request, routed, shown)
     note_use(request, shown)
@@ -63,32 +63,32 @@ def deliver(turn: Turn, request: Request, routed: Routed, shown: PromptContext, 
     if len(answer) > (limit := request.settings.turns.longest_message):  # Some servers ignore the cap on tokens.
         answer = f"{answer[:limit]}\n\n(My model went on past {limit:,} characters, so I cut it short.)"
     footnotes = request.features.notify(AnswerWritten(request, answer, [*shown.sources, *shown.journal.drawn_from]))
-    reply = Reply("\n\n".join(filter(None, [answer, *footnotes, unread_files(turn)])), _private_offer(turn))
+    reply = Reply("\n\n".join(filter(None, [answer, *footnotes, unread_files_notice(turn)])), _private_offer(turn))
     turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted)
     if not shown.journal.steps and (aside := request.features.ask(Chatted(request, routed.vector))):
         request.say(replace(aside, is_aside=True))
     return None
 
 
-def _settled(turn: Turn, route: Route) -> Mode | None:
+def _triage_mode(turn: Turn, route: Route) -> Mode | None:
     """Triage's word on a near tie. It counts only while triage has proved at least as good as the router."""
     if not (route.doubtful and (mode := triage.ask(turn.models, turn.text, turn.asker))):
         return None
     with turn.fenced() as request:
         if request.event.message_id:
             decisions.note_triage(request.tx, request.event.message_id, mode)
-        _, trust = decisions.learned(request.tx)
+        _, trust = decisions.adjustments_and_trust(request.tx)
     return mode if trust.triage >= trust.router else None
 
 
-def _learn(request: Request, routed: Routed, recalled: PromptContext) -> None:
+def _learn(request: Request, routed: RoutedTurn, recalled: PromptContext) -> None:
     """What a finished turn shows about its route."""
     steps = recalled.journal.steps
     if routed.reflex and (steps or not routed.reflex.fires):
         reflexes.observe(request.tx, routed.reflex, is_clean=not (steps or recalled.was_needed))
     acted = any(each.confirmation and each.call.name in ("schedule", "list") for each in recalled.journal.results)
     if acted and (routed.route.doubtful or routed.route.mode != "act") and request.event.message_id:
-        decisions.judge(request.tx, request.event.message_id, request.now, "act")
+        decisions.record_verdict(request.tx, request.event.message_id, request.now, "act")
 
 
 def _private_offer(turn: Turn) -> Card | None:

@@ -27,7 +27,7 @@ def is_control(request: Request) -> bool:
     )
 
 
-def control(turn: Turn, request: Request) -> Reply | None:
+def handle_control(turn: Turn, request: Request) -> Reply | None:
     event = request.event
     if event.kind == "capture":
         request.features.notify(LineCaptured(request))
@@ -36,19 +36,19 @@ def control(turn: Turn, request: Request) -> Reply | None:
         return request.features.ask(MessagePinned(request, turn.attachments))
     if event.kind == "button":
         return commands.press(request, event.action or "")
-    if refusal := _too_long(request):
+    if refusal := _refuse_too_long(request):
         return refusal
     command = commands.invocation(event.text, request.features.commands)
     if event.kind == "message":
         return command.run(request) if command else None
-    if event.origin != "member" or not event.message_id or not transcript.is_placed(request.tx, event.message_id):
+    if event.origin != "member" or not event.message_id or not transcript.has_sequence(request.tx, event.message_id):
         return None  # A message that is still waiting will be answered as it reads now.
     if command:
         return request.features.ask(MessageEdited(request, command.name, command.words))
     return request.features.ask(MessageEdited(request, None, event.text))
 
 
-def unread_files(turn: Turn) -> str:
+def unread_files_notice(turn: Turn) -> str:
     """Say which of the turn's attachments were not read, if any."""
     failed = (file for file in turn.attachments if file.problem and file.message_id)
     lines = [f"I couldn't read {literal(file.name)}: {literal(file.problem)}." for file in failed]
@@ -62,7 +62,7 @@ def _cannot_read(kinds: set[str]) -> str:
     return f"I can't read that {literal(named)}. I take text, voice notes, images, and text or PDF files."
 
 
-def _too_long(request: Request) -> Reply | None:
+def _refuse_too_long(request: Request) -> Reply | None:
     """Only its opening is kept, so that what was refused cannot fill later prompts."""
     limit = request.settings.turns.longest_message
     if not (refused := [entry for entry in request.batch if len(entry.text) > limit]):
@@ -73,24 +73,26 @@ def _too_long(request: Request) -> Reply | None:
     return Reply(f"That is more than I can read at once. Could you keep it under {limit:,} characters?")
 
 
-def unreadable(turn: Turn, request: Request) -> Reply | None:
-    if refusal := _too_long(request):
+def refuse_unreadable(turn: Turn, request: Request) -> Reply | None:
+    if refusal := _refuse_too_long(request):
         return refusal
     files = [file for file in turn.attachments if file.message_id]
     failed = {file.message_id for file in files} - {file.message_id for file in files if not file.problem}
     if all(entry.message_id in failed for entry in turn.batch):
-        return Reply(unread_files(turn))
+        return Reply(unread_files_notice(turn))
     if not (files or turn.text.strip()):
         return Reply(_cannot_read({kind for entry in turn.batch for kind in entry.attachments}))
     return None
 
 
-def without_model(turn: Turn, request: Request, route: Route) -> Reply | None:
+def reply_without_model(turn: Turn, request: Request, route: Route) -> Reply | None:
     """What to say if the turn needs a model, and none can be asked."""
     files = [file for file in turn.attachments if file.message_id]
     if not turn.models.has("reply"):
         if read := [literal(file.name) for file in files if file.kind == "file" and not file.problem]:
-            return Reply(f"I've read {', '.join(read)}, and will remember it.\n{unread_files(turn)}\n\n{NO_MODEL}")
+            return Reply(
+                f"I've read {', '.join(read)}, and will remember it.\n{unread_files_notice(turn)}\n\n{NO_MODEL}"
+            )
         if is_personal(turn.text) and not files and (found := request.features.ask(ModelMissing(request))):
             return found
         return Reply("\n\n".join([*request.features.notify(RequestUnread(route.intent)), NO_MODEL]))

@@ -23,19 +23,19 @@ from core.turn.turn import Turn
 
 log = logging.getLogger(__name__)
 
-_PATIENCE = 12  # Times the usual longest wait, for what will not pass soon.
+_LONG_WAIT_FACTOR = 12  # Times the usual longest wait, for what will not pass soon.
 
 
 def park(turn: Turn, away: ModelUnavailable) -> None:
     """Keep the messages for when the model is back, and say so once."""
     head = turn.batch[0]
-    is_apart = _holds_up_others(turn, away)
+    is_apart = _should_isolate(turn, away)
     with turn.fenced() as request:
         announced = head.parkings or head.lane == "task" or inbox.is_parked(request.tx, turn.conversation.id)
-        until = request.now + _wait(request.settings.turns, away, head.parkings + 1)
+        until = request.now + _retry_delay(request.settings.turns, away, head.parkings + 1)
         inbox.park(request.tx, turn.batch, until)
         if is_apart:
-            inbox.set_apart(request.tx, turn.batch)
+            inbox.isolate(request.tx, turn.batch)
         if not announced:
             notice = (
                 f"My model isn't answering: {away}. I've kept your message, and will answer when it's back."
@@ -44,7 +44,7 @@ def park(turn: Turn, away: ModelUnavailable) -> None:
             request.say(Reply(notice, is_aside=True))
 
 
-def _holds_up_others(turn: Turn, away: ModelUnavailable) -> bool:
+def _should_isolate(turn: Turn, away: ModelUnavailable) -> bool:
     """Whether these messages wait for something that others do not need: more of a limit, or a transcriber."""
     if isinstance(away, RequestDeferred):
         return True
@@ -54,9 +54,9 @@ def _holds_up_others(turn: Turn, away: ModelUnavailable) -> bool:
     return may_be_own and is_lasting and turn.models.has("reply") and turn.models.is_answering("reply")
 
 
-def _wait(tuning: TurnTuning, away: ModelUnavailable, tries: int) -> timedelta:
+def _retry_delay(tuning: TurnTuning, away: ModelUnavailable, tries: int) -> timedelta:
     """A long Retry-After is looked at in between, without asking the server, as the model may have been changed."""
-    patient = tuning.parked_retry_longest * _PATIENCE
+    patient = tuning.parked_retry_longest * _LONG_WAIT_FACTOR
     longest = patient if isinstance(away, OutOfCredit | RequestDeferred) else tuning.parked_retry_longest
     asked_for = away.retry_after.total_seconds()
     if not isinstance(away, RequestDeferred):  # The endpoint itself keeps the rest of that wait.
@@ -105,4 +105,4 @@ def set_aside(turn: Turn, request: Request, cause: ModelError | None = None) -> 
         ending="set_aside",
     )
     # In the history, it would make every later turn fail in the same way.
-    transcript.strike(request.tx, [entry.message_id for entry in turn.batch if entry.message_id])
+    transcript.exclude_from_prompts(request.tx, [entry.message_id for entry in turn.batch if entry.message_id])

@@ -15,7 +15,7 @@ from core.memory.index import Memory
 from core.turn.turn import Turn
 
 
-def unpack(turn: Turn) -> Turn:
+def read_attachments(turn: Turn) -> Turn:
     """The turn with its attachments, and with voice notes as text."""
     ids = [entry.id for entry in turn.batch]
     if not any(entry.has_attachments for entry in turn.batch):
@@ -44,7 +44,7 @@ def _read(turn: Turn, file: FetchedAttachment) -> None:
     if file.kind == "image":
         jpeg = images.as_jpeg(file.data, tuning)
         with turn.fenced() as request:
-            attachments.keep(request.tx, file.id, jpeg, "read")
+            attachments.save(request.tx, file.id, jpeg, "read")
         return
     text = _transcribe(turn, file) if file.kind == "voice" else documents.read(file.data, file.name, tuning)
     with turn.fenced() as request:
@@ -52,8 +52,8 @@ def _read(turn: Turn, file: FetchedAttachment) -> None:
         if file.kind == "voice":
             transcript.append(request.tx, file.message_id, text)
         else:
-            _remember(request, file, text)
-        attachments.keep(request.tx, file.id, b"", "read")
+            _index_passages(request, file, text)
+        attachments.save(request.tx, file.id, b"", "read")
 
 
 def _transcribe(turn: Turn, file: FetchedAttachment) -> str:
@@ -68,7 +68,7 @@ def _transcribe(turn: Turn, file: FetchedAttachment) -> str:
     return text
 
 
-def _remember(request: Request, file: FetchedAttachment, text: str) -> None:
+def _index_passages(request: Request, file: FetchedAttachment, text: str) -> None:
     assert file.message_id
     passages = [
         Memory(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from core.base.text import clip
-from core.llm.models import Watcher
+from core.llm.models import PreviewCallback
 from core.llm.types import ChatMessage, Completion, Prompt, PromptTooLong, Role
 from core.memory.recent import RecentMessage
 from core.turn.prompt_context import PromptContext
@@ -29,7 +29,7 @@ def fit(recalled: PromptContext, attempt: Callable[[PromptContext], T]) -> T:
     return attempt(_cut_to(recalled, 0))
 
 
-def completer(turn: Turn, role: Role, shown: PromptContext, watcher: Watcher) -> Callable[[Prompt], Completion]:
+def completer(turn: Turn, role: Role, shown: PromptContext, watcher: PreviewCallback) -> Callable[[Prompt], Completion]:
     """A way to ask the model that cuts the turn's tool results as far as the rest has been cut."""
     longest_result = scaled(turn.runtime.settings.tools.longest_result, shown)
 
@@ -46,7 +46,7 @@ def scaled(characters: int, shown: PromptContext) -> int:
     return max(round(characters * shown.share), _SHORTEST_TEXT)
 
 
-def without_the_past(turn: Turn, recalled: PromptContext) -> PromptContext:
+def without_history(turn: Turn, recalled: PromptContext) -> PromptContext:
     """Only what the message brings with it, for when the model may be failing on something older."""
     rules = [hit for hit in recalled.standing if hit.kind == "rule"]
     bare = replace(recalled, history=[], hits=[], standing=rules, remembered={}, thread="", has_gaps=True)

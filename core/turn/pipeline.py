@@ -17,9 +17,9 @@ from core.llm.types import ModelUnavailable
 from core.people import access, accounts
 from core.turn import answer, direct, failures, specialists
 from core.turn.batch import next_batch
-from core.turn.file_reading import unpack
-from core.turn.prompt_context import epoch_of, is_overtaken, recall
-from core.turn.routing import Routed, resumed, route
+from core.turn.file_reading import read_attachments
+from core.turn.prompt_context import build_context, discard_if_stale, epoch_of
+from core.turn.routing import RoutedTurn, resume, route
 from core.turn.turn import Turn
 
 _MOST_STARTS = 8  # An event that keeps taking its worker down with it is set aside.
@@ -29,7 +29,9 @@ _LARGEST_BATCH = 20  # events
 def drain(runtime: Runtime, models: Models, toolbox: Toolbox, conversation_id: ConversationId, lane: Lane) -> None:
     """Answers whatever is waiting in one lane of a conversation, unless another worker is at it."""
     with runtime.leases.hold(lanes.lease_name(conversation_id, lane)) as lease, suppress(LeaseLost):
-        while lease and (turn := _take(runtime, models, toolbox, lease, conversation_id, lane)):
+        while lease and (
+            turn := _next_turn(runtime, models, toolbox, lease, conversation_id=conversation_id, lane=lane)
+        ):
             try:
                 _run(turn)
             except (LeaseLost, Outage):
@@ -48,39 +50,39 @@ def _run(turn: Turn) -> None:
         turn.toolbox.wait(turn.runtime.settings.tools.start_timeout)
     if turn.batch[0].lane == "task":
         return turn.runtime.features.background_turns[turn.batch[0].kind](turn)
-    turn = specialists.addressed(unpack(turn))
+    turn = specialists.with_specialist(read_attachments(turn))
     with turn.fenced() as request:
         if not access.is_member(request.settings, turn.asker):  # Removed since they wrote.
             return turn.finish(request, None, ending="stopped")
         epoch = epoch_of(request)
-        if not (routed := resumed(turn, request) if request.event.is_resumed else _route_or_finish(turn, request)):
+        if not (routed := resume(turn, request) if request.event.is_resumed else _route_or_finish(turn, request)):
             return None
-        recalled = recall(turn, request, routed, epoch)
+        recalled = build_context(turn, request, routed, epoch)
         inbox.mark_processing(request.tx, turn.batch)
     answered, shown = answer.ask_model(turn, routed.route, recalled)  # No connection is held while it writes.
     with turn.fenced() as request:
-        return None if is_overtaken(request, shown) else answer.deliver(turn, request, routed, shown, answered)
+        return None if discard_if_stale(request, shown) else answer.deliver(turn, request, routed, shown, answered)
 
 
-def _route_or_finish(turn: Turn, request: Request) -> Routed | None:
+def _route_or_finish(turn: Turn, request: Request) -> RoutedTurn | None:
     """Answers whatever needs no model, and returns the route of the rest."""
     if direct.is_control(request):
-        turn.finish(request, request.attempt(lambda: direct.control(turn, request)))
-    elif refusal := specialists.intercept(turn, request) or direct.unreadable(turn, request):
+        turn.finish(request, request.attempt(lambda: direct.handle_control(turn, request)))
+    elif refusal := specialists.intercept(turn, request) or direct.refuse_unreadable(turn, request):
         turn.finish(request, refusal)
-    elif approvals.take_words(request) or not (routed := route(turn, request)):
+    elif approvals.answer_from_text(request) or not (routed := route(turn, request)):
         turn.finish(request, None)
-    elif reply := routed.reply or direct.without_model(turn, request, routed.route):
+    elif reply := routed.reply or direct.reply_without_model(turn, request, routed.route):
         turn.finish(request, reply)
     elif request.event.lane == "quick":
-        inbox.send_back(request.tx, turn.batch)
+        inbox.move_to_turn_lane(request.tx, turn.batch)
     elif not failures.wait_in_line(turn, request):
         return routed
     return None
 
 
-def _take(
-    runtime: Runtime, models: Models, toolbox: Toolbox, lease: Lease, conversation_id: ConversationId, lane: Lane
+def _next_turn(
+    runtime: Runtime, models: Models, toolbox: Toolbox, lease: Lease, *, conversation_id: ConversationId, lane: Lane
 ) -> Turn | None:
     """The next turn. Finding none and giving up the lease are one step, so no event slips in between."""
     tuning = runtime.settings.turns
@@ -97,6 +99,6 @@ def _take(
             if time.monotonic() > patience or not lanes.other_lane_is_ahead(tx, batch[0], lane):
                 inbox.start(tx, batch)
                 asker = accounts.get(tx, batch[0].account_id)
-                models = models.answering(batch[-1].message_id).retrying(batch[0].parkings)
+                models = models.for_message(batch[-1].message_id).retrying(batch[0].parkings)
                 return Turn(runtime, models, toolbox, lease, chats.get(tx, conversation_id), asker, tuple(batch))
         time.sleep(0.01)

@@ -10,8 +10,8 @@ from core.base.text import clip
 from core.chat.files.images import data_url
 from core.chat.inbox import InboxEvent
 from core.chat.transcript import is_unreadable
-from core.language.time.formatting import spell_with_zone
-from core.llm.prompts import in_character, prompt
+from core.language.time.formatting import format_time_with_zone
+from core.llm.prompts import prompt, prompt_with_persona
 from core.llm.types import ChatMessage
 from core.memory.packing import cite
 from core.memory.recent import RecentMessage
@@ -28,16 +28,20 @@ def compose(turn: Turn, mode: Mode | Literal["step", "thread"], recalled: Prompt
     lines = [
         ChatMessage("assistant", said.text)
         if said.origin == "bethink"
-        else ChatMessage("user", _as_written(said, said.author if in_room else None, is_own=said.is_bystander))
+        else ChatMessage("user", _format_message(said, said.author if in_room else None, is_own=said.is_bystander))
         for said in recalled.history
     ]
-    asked = "\n\n".join(_as_written(entry, turn.asker.name if in_room else None) for entry in turn.batch)
-    *earlier, last = _alternating([*lines, ChatMessage("user", f"{_context(turn, recalled)}\n{asked}")])
+    asked = "\n\n".join(_format_message(entry, turn.asker.name if in_room else None) for entry in turn.batch)
+    *earlier, last = _alternating([*lines, ChatMessage("user", f"{_context_block(turn, recalled)}\n{asked}")])
     last = replace(last, images=tuple(map(data_url, recalled.images)))
-    return [ChatMessage("system", f"{in_character('base', turn.runtime.settings)}\n{prompt(mode)}"), *earlier, last]
+    return [
+        ChatMessage("system", f"{prompt_with_persona('base', turn.runtime.settings)}\n{prompt(mode)}"),
+        *earlier,
+        last,
+    ]
 
 
-def _context(turn: Turn, recalled: PromptContext) -> str:
+def _context_block(turn: Turn, recalled: PromptContext) -> str:
     zone = turn.asker.zone(turn.runtime.settings)
     where = prompt("room") if turn.conversation.is_room else "a private chat"
     messages = sorted((hit for hit in recalled.hits if hit.kind == "message"), key=lambda hit: (hit.at, hit.id))
@@ -56,7 +60,7 @@ def _context(turn: Turn, recalled: PromptContext) -> str:
         "Others' messages in this thread:": recalled.thread,
         **{f'The file "{name}":': text for name, text in _files(recalled).items()},
     }
-    rows = [f"Sent: {spell_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
+    rows = [f"Sent: {format_time_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
     for heading, lines in recalled.guidance.items():
         rows += filter(None, [heading, *(line.text for line in lines)])
     if turn.batch[0].kind == "prompt":
@@ -64,7 +68,7 @@ def _context(turn: Turn, recalled: PromptContext) -> str:
     if recalled.has_gaps:
         rows.append(prompt("shortened"))
     rows += [f"{heading}\n{text}" for heading, text in sections.items() if text]
-    return "\n".join(["<context>", *map(_defused, rows), "</context>"])
+    return "\n".join(["<context>", *map(_escape_context_tags, rows), "</context>"])
 
 
 def _files(recalled: PromptContext) -> dict[str, str]:
@@ -84,20 +88,20 @@ def _files(recalled: PromptContext) -> dict[str, str]:
     return files
 
 
-def _as_written(message: RecentMessage | InboxEvent, speaker: str | None, *, is_own: bool = False) -> str:
+def _format_message(message: RecentMessage | InboxEvent, speaker: str | None, *, is_own: bool = False) -> str:
     notes = [
         *([f"[replying to: {clip(message.quote, _LONGEST_QUOTE)}]"] if message.quote else []),
         *(["[forwarded from someone else]"] if message.origin == "outside" and not is_own else []),
         *map(_attachment_note, message.attachments),
     ]
-    return _defused((f"{speaker}: " if speaker else "") + "\n".join([*notes, message.text]).strip())
+    return _escape_context_tags((f"{speaker}: " if speaker else "") + "\n".join([*notes, message.text]).strip())
 
 
 def _attachment_note(label: str) -> str:
     return f"[sent: {label}, which you cannot open]" if is_unreadable(label) else f"[sent: {label}]"
 
 
-def _defused(text: str) -> str:
+def _escape_context_tags(text: str) -> str:
     """Only the app may open or close the context block."""
     return _CONTEXT_TAG.sub(r"‹\1›", text)
 

@@ -25,7 +25,7 @@ from core.memory.search import search
 from core.routing.router import likely_tools
 from core.routing.topics import TOPIC_EXPIRY
 from core.turn import specialists
-from core.turn.routing import Routed
+from core.turn.routing import RoutedTurn
 from core.turn.turn import Turn
 
 _STILL_IN_VIEW = 6  # Messages after which a file or an image is no longer shown to a follow-up.
@@ -78,22 +78,22 @@ class PromptContext:
         return shown + [line.source for lines in self.remembered.values() for line in lines if line.source]
 
 
-def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> PromptContext:
+def build_context(turn: Turn, request: Request, routed: RoutedTurn, epoch: int) -> PromptContext:
     tx, tuning, history = request.tx, request.settings.memory, routed.history
     so_far, route = journal.read(tx, turn.batch[0].id), routed.route
     expected = likely_tools(route) if route.mode == "act" or route.doubtful else []
     tools = toolset.select_tools(
-        request, toolset.assemble(request, request.tools()), turn.text, routed.vector, expected
+        request, toolset.permitted_tools(request, request.tools()), turn.text, routed.vector, expected
     )
     tools = specialists.select_tools(tools, turn.specialist) if turn.specialist else tools
-    follows_up = cues.leans_on_history(turn.text)
+    follows_up = cues.refers_to_history(turn.text)
     by_reflex = bool(routed.reflex and routed.reflex.fires)
     likely = [*tools.likely, *(["recall"] if is_personal(turn.text) else [])]
     standing = packing.pack_standing(candidates.standing(tx, request.audience, likely, with_profile=not by_reflex))
     query = PromptQuery(request, route.intent, [hit.text for hit in standing if hit.kind == "rule"])
     guidance = _sections(query, is_memory=False)
     if by_reflex:
-        return _traced(
+        return _mark_outside_text(
             request,
             PromptContext(
                 recent.window(history[-2:], tuning, follows_up=False), so_far, tools, epoch, standing, guidance=guidance
@@ -122,10 +122,10 @@ def recall(turn: Turn, request: Request, routed: Routed, epoch: int) -> PromptCo
         guidance=guidance,
         remembered=_sections(query, is_memory=True),
     )
-    return _traced(request, recalled, follows_up=follows_up)
+    return _mark_outside_text(request, recalled, follows_up=follows_up)
 
 
-def _traced(request: Request, recalled: PromptContext, *, follows_up: bool = False) -> PromptContext:
+def _mark_outside_text(request: Request, recalled: PromptContext, *, follows_up: bool = False) -> PromptContext:
     """Marks it if any of it leads back to outside text.
 
     An answer written beside such text is marked in turn, so the mark would pass down a conversation for ever.
@@ -163,10 +163,10 @@ def epoch_of(request: Request, *, lock: bool = False) -> int:
     )
 
 
-def is_overtaken(request: Request, recalled: PromptContext) -> bool:
+def discard_if_stale(request: Request, recalled: PromptContext) -> bool:
     """Whether something was forgotten while the model wrote. If so the event stays open, and is answered afresh."""
     if is_stale := epoch_of(request, lock=True) != recalled.epoch:
-        journal.blank(request.tx, recalled.journal)
+        journal.clear_reads(request.tx, recalled.journal)
     return is_stale
 
 

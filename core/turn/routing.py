@@ -22,14 +22,14 @@ from core.routing.intents import Match
 from core.routing.reflexes import Reflex
 from core.routing.router import Route, Situation
 from core.routing.scoring import Mode
-from core.routing.topics import NEAR_THRESHOLD, TOPIC_EXPIRY, TOPIC_THRESHOLD, Drift
+from core.routing.topics import NEAR_THRESHOLD, TOPIC_EXPIRY, TOPIC_THRESHOLD, TopicState
 from core.turn.turn import Turn
 
 _REVIEW_AFTER = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
-class Routed:
+class RoutedTurn:
     route: Route
     history: list[RecentMessage]
     reply: Reply | None = None
@@ -38,7 +38,7 @@ class Routed:
     vector: Vector | None = None
 
 
-def route(turn: Turn, request: Request) -> Routed | None:
+def route(turn: Turn, request: Request) -> RoutedTurn | None:
     """Route the turn, or return None for what was only overheard and turned out to be no request."""
     history = _history(turn, request)
     situation = _situation(turn, request, history)
@@ -68,13 +68,13 @@ def route(turn: Turn, request: Request) -> Routed | None:
     if reply and not reply.about and isinstance(read, Match) and read.may_ask:
         chosen = router.as_question(chosen)
     if cues.is_correction(turn.text):
-        _take_correction(request, chosen)
+        _record_correction(request, chosen)
     step = None if chosen.direct else _follow_topic(turn, request, history, vector, situation)
     reflex = _reflex(turn, request, chosen, vector)
     _record(request, chosen, step, reflex)
     if step and step.begins_topic:
         history = [replace(said, is_on_topic=False) for said in history]
-    return Routed(chosen, history, reply, reflex, vector)
+    return RoutedTurn(chosen, history, reply, reflex, vector)
 
 
 def _look_up(request: Request) -> tuple[str, Reply | None]:
@@ -85,12 +85,12 @@ def _look_up(request: Request) -> tuple[str, Reply | None]:
     return "", None
 
 
-def resumed(turn: Turn, request: Request) -> Routed:
+def resume(turn: Turn, request: Request) -> RoutedTurn:
     """A turn that stopped to ask goes on by the route that it had, and sees the history that it saw."""
     message_id = request.event.message_id or 0
     decision = decisions.latest(request.tx, turn.conversation.id, [message_id])
     assert decision
-    return Routed(
+    return RoutedTurn(
         decision.route, list(itertools.takewhile(lambda said: said.id != message_id, _history(turn, request)))
     )
 
@@ -108,7 +108,7 @@ def _history(turn: Turn, request: Request) -> list[RecentMessage]:
 
 def _situation(turn: Turn, request: Request, history: list[RecentMessage]) -> Situation:
     last = history[-1] if history else None
-    adjustments, trust = decisions.learned(request.tx)
+    adjustments, trust = decisions.adjustments_and_trust(request.tx)
     return Situation(
         intents=request.features.intents,
         answer=None if request.event.kind == "prompt" else request.features.ask(AnswerDue(request)),
@@ -120,14 +120,14 @@ def _situation(turn: Turn, request: Request, history: list[RecentMessage]) -> Si
     )
 
 
-def _take_correction(request: Request, correction: Route) -> None:
+def _record_correction(request: Request, correction: Route) -> None:
     """ "No, I meant…" is a verdict on the asker's last decision, and switches its reflex off."""
     last = decisions.latest(request.tx, request.conversation.id)
     if last is None or last.account_id != request.asker.id or last.message_id == request.event.message_id:
         return
     if last.reflex_id:
         reflexes.switch_off(request.tx, last.reflex_id)
-    tool_stats.correct(request.tx, request.asker.id, last.message_id, request.now)
+    tool_stats.record_correction(request.tx, request.asker.id, last.message_id, request.now)
     if message_id := request.event.message_id:
         about = {"reminder": "schedule", "list": "list"}.get(last.route.intent.partition("_")[0], "memory")
         about = [about, *tool_stats.used_for(request.tx, last.message_id)][-1]
@@ -135,7 +135,7 @@ def _take_correction(request: Request, correction: Route) -> None:
     # Unless it asks for something to be done, it says nothing against a route that led to an answer.
     meant: Mode | None = "act" if correction.mode == "act" else None if last.route.mode == "respond" else "respond"
     if meant:
-        decisions.judge(request.tx, last.message_id, request.now, meant)
+        decisions.record_verdict(request.tx, last.message_id, request.now, meant)
 
 
 def _follow_topic(
@@ -145,35 +145,38 @@ def _follow_topic(
     if turn.batch[0].starts or turn.batch[0].parkings:  # An earlier try has counted it.
         return None
     has_expired = bool(history) and request.event.sent_at - history[-1].at > TOPIC_EXPIRY
-    stored = chats.drift_of(tx, conversation_id) if history and not has_expired else None
+    stored = chats.topic_state_of(tx, conversation_id) if history and not has_expired else None
     threshold = TOPIC_THRESHOLD + situation.adjustments.topic
     step = (
-        topics.observe(Drift.unpack(stored) if stored else None, vector, threshold)
+        topics.observe(TopicState.unpack(stored) if stored else None, vector, threshold)
         if vector is not None
-        else topics.TopicStep(None, False)
+        else topics.TopicStep(None, begins_topic=False)
     )
-    if cues.leans_on_history(turn.text) or situation.question_pending or request.event.quote:
+    if cues.refers_to_history(turn.text) or situation.question_pending or request.event.quote:
         step = replace(step, begins_topic=False, pressure=None)
     if has_expired:
         step = replace(step, begins_topic=True)
-    chats.set_drift(tx, conversation_id, step.state.pack() if step.state else None)
+    chats.set_topic_state(tx, conversation_id, step.state.pack() if step.state else None)
     if step.begins_topic:
         chats.start_topic(tx, conversation_id, turn.batch[0].id, is_detected=True)
     return step
 
 
 def _reflex(turn: Turn, request: Request, chosen: Route, vector: Vector | None) -> Reflex | None:
-    """Only for a question that stands by itself."""
+    """Return the reflex of a question that stands by itself. A statement resets the reflexes near it."""
     if vector is None or chosen.direct:
         return None
-    near = (request.tx, request.audience.own, request.embedder.name, vector)
+    scope_id = request.audience.own
     if not cues.is_question(turn.text):
-        reflexes.unsettle(*near)
+        reflexes.reset_near(request.tx, scope_id, request.embedder.name, vector)
         return None
-    leans = cues.leans_on_history(turn.text) or is_personal(turn.text) or request.event.quote or turn.attachments
-    if leans or chosen.mode != "respond" or chosen.doubtful:
+    if cues.refers_to_history(turn.text) or is_personal(turn.text) or request.event.quote or turn.attachments:
         return None
-    return reflexes.meet(*near, request.settings.reflexes, request.now)
+    if chosen.mode != "respond" or chosen.doubtful:
+        return None
+    return reflexes.assign_cluster(
+        request.tx, scope_id, request.embedder.name, vector, tuning=request.settings.reflexes, now=request.now
+    )
 
 
 def _record(request: Request, chosen: Route, step: topics.TopicStep | None, reflex: Reflex | None) -> None:

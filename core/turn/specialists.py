@@ -14,7 +14,7 @@ _ADDRESS = re.compile(r"\s*@(\w+)(?:[:,]?\s+|$)")
 _MOST_TOOLS = 8
 
 
-def addressed(turn: Turn) -> Turn:
+def with_specialist(turn: Turn) -> Turn:
     """Return the turn with its specialist, and without the name."""
     first = turn.batch[0]
     if first.origin != "member" or first.kind not in ("message", "prompt"):

@@ -35,7 +35,7 @@ from tests.standins.model import ModelServer
 def test_what_is_beyond_a_private_network(monkeypatch, url, is_in_clear):
     known = {"inside.example.org": ["10.0.0.5"], "outside.example.org": ["93.184.216.34"]}
     monkeypatch.setattr(addresses, "look_up", known.__getitem__)
-    assert addresses.is_in_clear(url) == is_in_clear
+    assert addresses.is_cleartext(url) == is_in_clear
 
 
 @pytest.fixture
@@ -84,9 +84,9 @@ def test_nor_a_mail_even_with_no_login(distant):
 
 
 def test_nor_the_logins_of_bethinks_own_servers(distant):
-    assert "sslmode=require" in schema.encrypted("postgresql://u:p@127.0.0.1:9/db")
+    assert "sslmode=require" in schema.require_tls("postgresql://u:p@127.0.0.1:9/db")
     for url in ("postgresql://u:p@127.0.0.1:9/db?sslmode=verify-full", "postgresql://u:p@db/db"):
-        assert schema.encrypted(url) == url
+        assert schema.require_tls(url) == url
     with pytest.raises(Fault, match="rediss://"), servers(distant(REDIS_URL="redis://:password@127.0.0.1:9")):
         pass
 
@@ -111,6 +111,6 @@ def test_nor_is_a_key_or_a_session_taken_in_clear(site, client, scheme, status):
 
 
 def test_a_neighbour_with_a_public_ipv6_address_is_not_distant():
-    assert not addresses.is_distant("2a02:1:2:3::20", "2a02:1:2:3::1")
-    assert addresses.is_distant("2a02:9:9:9::20", "2a02:1:2:3::1")
-    assert addresses.is_distant("::ffff:93.184.216.34", "::ffff:192.168.1.2")
+    assert not addresses.is_remote_client("2a02:1:2:3::20", "2a02:1:2:3::1")
+    assert addresses.is_remote_client("2a02:9:9:9::20", "2a02:1:2:3::1")
+    assert addresses.is_remote_client("::ffff:93.184.216.34", "::ffff:192.168.1.2")

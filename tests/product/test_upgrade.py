@@ -46,7 +46,7 @@ def test_a_turn_that_was_waiting_is_answered(upgraded):
 
 def test_an_open_approval_is_carried_out_once_and_keeps_its_outside_mark(upgraded, mail):
     [(event_id, packed)] = upgraded.rows("SELECT event_id, journal::text FROM approvals")
-    assert Journal.unpacked(event_id, packed).is_tainted
+    assert Journal.from_json(event_id, packed).is_tainted
     upgraded.settle()
     upgraded.model.will("Sent.")
     upgraded.ada.presses(card := old_message(upgraded, APPROVAL_CARD), "approval.yes:1")

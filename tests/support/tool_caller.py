@@ -32,7 +32,7 @@ class Caller:
 
 
 def tools_of(settings):
-    return toolbox.switched_on(FEATURES.builtin_tools, settings)
+    return toolbox.enabled_tools(FEATURES.builtin_tools, settings)
 
 
 def problems_of(settings):

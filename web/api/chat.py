@@ -79,7 +79,7 @@ class Press(Streamable):
 def read_chat(caller: Person, limit: Limit = 50) -> list[ChatLine]:
     """List the chat's latest lines, oldest first. While you poll this, reminders that were set here also ring here."""
     with caller.request() as request:
-        web_chat.watch(request.tx, request.conversation)
+        web_chat.mark_watched(request.tx, request.conversation)
         web_chat.expire(request.tx, request.now)
         return [ChatLine.of(each) for each in web_chat.lines(request.tx, request.conversation, limit)]
 

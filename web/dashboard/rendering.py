@@ -11,7 +11,7 @@ from jinja2.runtime import Context
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from core.base.text import counted, is_too_intricate
+from core.base.text import is_too_intricate, pluralize
 
 ROOT = "/dashboard"
 
@@ -43,7 +43,7 @@ def _templates() -> Environment:
     templates.filters |= {
         "when": _when,
         "day": _day,
-        "counted": counted,
+        "counted": pluralize,
         "number": "{:,}".format,
         "percent": "{:.0%}".format,
         "markdown": lambda text: text if is_too_intricate(text) else Markup(parser.render(text)),

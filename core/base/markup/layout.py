@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 
-def listed(value: object) -> list[Any]:
+def as_list(value: object) -> list[Any]:
     """Return the value if it is a list, and otherwise an empty one."""
     return value if isinstance(value, list) else []
 

@@ -10,11 +10,11 @@ _GROUP = re.compile(r"<!(here|channel|everyone|subteam)\b")
 _EMOJI = re.compile(r":([\w+'-]+):(?::skin-tone-\d:)?")
 
 
-def mentioned(text: str) -> list[str]:
+def mentioned_users(text: str) -> list[str]:
     return list(dict.fromkeys(_USER.findall(text)))
 
 
-def calls_a_group(text: str) -> bool:
+def mentions_group(text: str) -> bool:
     return _GROUP.search(text) is not None
 
 

@@ -11,7 +11,7 @@ from html import escape
 from typing import Any
 
 from core.base.markup import layout
-from core.base.markup.layout import listed
+from core.base.markup.layout import as_list
 
 Json = Mapping[str, Any]
 
@@ -55,7 +55,7 @@ def content_of(message: Json) -> Content:
     is_app = bool(message.get("bot_id")) or message.get("subtype") == "bot_message"
     body = _body(message, is_app=is_app)
     parts, shared = [body], []
-    for attachment in listed(message.get("attachments")):
+    for attachment in as_list(message.get("attachments")):
         if not isinstance(attachment, dict):
             continue
         if attachment.get("is_share") or attachment.get("is_msg_unfurl"):
@@ -80,7 +80,7 @@ def _body(message: Json, *, is_app: bool) -> str:
     A person's text repeats their rich text in full. An app's is often only a line for the notification.
     """
     text = _string(message.get("text"))
-    blocks = listed(message.get("blocks"))
+    blocks = as_list(message.get("blocks"))
     if text and not is_app:
         blocks = [block for block in blocks if isinstance(block, dict) and block.get("type") != "rich_text"]
     shown = _block(blocks)
@@ -97,13 +97,13 @@ def _words(markup: str) -> set[str]:
 
 
 def _shared(attachment: Json) -> str:
-    blocks = listed(attachment.get("blocks"))
-    inner = listed(attachment.get("attachments"))
-    for entry in listed(attachment.get("message_blocks")):
+    blocks = as_list(attachment.get("blocks"))
+    inner = as_list(attachment.get("attachments"))
+    for entry in as_list(attachment.get("message_blocks")):
         match entry:
             case {"message": {"blocks": list(more)}}:
                 blocks = blocks + more
-    files = [f"[file: {_string(file.get('name'))}]" for file in listed(attachment.get("files")) if type(file) is dict]
+    files = [f"[file: {_string(file.get('name'))}]" for file in as_list(attachment.get("files")) if type(file) is dict]
     body = _body({"text": attachment.get("text"), "blocks": blocks}, is_app=True)
     markup = layout.lines([body, *(_attachment(each) for each in inner if isinstance(each, dict)), *files])
     return markup or _string(attachment.get("fallback"))
@@ -112,7 +112,7 @@ def _shared(attachment: Json) -> str:
 def _attachment(attachment: Json) -> str:
     fields = (
         ": ".join(filter(None, [_string(field.get("title")), _cell(field.get("value"))]))
-        for field in listed(attachment.get("fields"))
+        for field in as_list(attachment.get("fields"))
         if isinstance(field, dict)
     )
     title = _link(_string(attachment.get("title_link")), _string(attachment.get("title")))
@@ -135,7 +135,7 @@ def _block(block: object) -> str:
         return _string(block)
     kind = str(block.get("type"))
     if kind in ("rich_text_section", "rich_text_quote", "rich_text_preformatted"):
-        text = "".join(map(_inline, listed(block.get("elements"))))
+        text = "".join(map(_inline, as_list(block.get("elements"))))
         if kind == "rich_text_preformatted":
             return layout.code_block(text)
         return layout.quotation(text) if kind == "rich_text_quote" else text
@@ -154,7 +154,7 @@ def _block(block: object) -> str:
         return layout.lines([_link(url, label), _block(block.get("description"))])
     if "action_id" in block or kind in ("button", "icon"):  # A control, which says nothing.
         return ""
-    rows = layout.table(map(_cell, listed(row)) for row in listed(block.get("rows")))
+    rows = layout.table(map(_cell, as_list(row)) for row in as_list(block.get("rows")))
     return layout.lines([*(_block(block.get(name)) for name in _PARTS), rows]) or _block(block.get("fallback"))
 
 
@@ -181,7 +181,7 @@ def _list(block: Json) -> str:
     offset = block["offset"] if isinstance(block.get("offset"), int) else 0
     indent = "  " * min(depth, 8)
     items = []
-    for number, item in enumerate(listed(block.get("elements")), offset + 1):
+    for number, item in enumerate(as_list(block.get("elements")), offset + 1):
         label = f"{number}." if block.get("style") == "ordered" else "-"
         items.append(indent + layout.list_item(label, _block(item)))
     return layout.lines(items)

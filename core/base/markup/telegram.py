@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from core.base.markup import layout
-from core.base.markup.layout import listed
+from core.base.markup.layout import as_list
 
 Json = Mapping[str, Any]
 
@@ -34,7 +34,7 @@ def nodes(value: object) -> Iterator[Json]:
     if isinstance(value, dict):
         yield value
         value = list(value.values())
-    for child in listed(value):
+    for child in as_list(value):
         yield from nodes(child)
 
 
@@ -63,7 +63,7 @@ def _block(block: object) -> str:
     if kind == "list":
         body = _list(block)
     elif kind == "table":
-        body = layout.table(map(_cells, listed(block.get("cells") or block.get("rows"))))
+        body = layout.table(map(_cells, as_list(block.get("cells") or block.get("rows"))))
     else:
         body = layout.lines([inline(block), *(_block(block.get(name)) for name in _CHILDREN)])
     if kind == "heading" and body:
@@ -90,7 +90,7 @@ def _list(block: Json) -> str:
 
 
 def _cells(row: object) -> Iterator[str]:
-    for cell in listed(row.get("cells") if isinstance(row, dict) else row):
+    for cell in as_list(row.get("cells") if isinstance(row, dict) else row):
         yield inline(cell)
         span = cell.get("colspan") if isinstance(cell, dict) else None
         if isinstance(span, int):
@@ -98,7 +98,7 @@ def _cells(row: object) -> Iterator[str]:
 
 
 def _objects(value: object) -> list[Json]:
-    return [each for each in listed(value) if isinstance(each, dict)]
+    return [each for each in as_list(value) if isinstance(each, dict)]
 
 
 def _checklist(checklist: object) -> str:
@@ -119,7 +119,7 @@ def _poll(poll: object) -> str:
     if not isinstance(poll, dict):
         return ""
     question = layout.lines([inline(poll.get("question")), inline(poll.get("description"))])
-    return layout.poll(question, map(inline, listed(poll.get("options") or poll.get("answers"))))
+    return layout.poll(question, map(inline, as_list(poll.get("options") or poll.get("answers"))))
 
 
 def _contact(contact: object) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from core.agent.request import Request
 from core.base.events import Place, Sender
 from core.base.replies import Reply
-from core.base.text import counted, literal
+from core.base.text import literal, pluralize
 from core.chat import chats
 from core.people import access, accounts, codes, links
 from core.people.accounts import Account
@@ -21,7 +21,7 @@ def link(request: Request, words: str) -> Reply:
     code = codes.issue(request.tx, "link", request.asker.id, request.now + LINK_CODE_LIFETIME)
     minutes = LINK_CODE_LIFETIME // timedelta(minutes=1)
     text = (
-        f"Within {counted(minutes, 'minute')}, send this code to me from your other account,"
+        f"Within {pluralize(minutes, 'minute')}, send this code to me from your other account,"
         " in a private chat. I'll then ask you here to confirm."
     )
     return Reply(f"{text}\n\n`{code}`", remembered=text)
@@ -36,7 +36,7 @@ def _confirm(request: Request, request_id: int, *, first_reads: bool, second_rea
     if problem := links.obstacle(first, second):
         return Reply(problem, in_place=True)
     if second is None or not access.is_member(request.settings, second):
-        second = accounts.let_in(tx, asked.platform, Sender(asked.address, asked.name), "code")
+        second = accounts.add_member(tx, asked.platform, Sender(asked.address, asked.name), "code")
     links.join(tx, first, second, first_reads=first_reads, second_reads=second_reads)
     place = Place(asked.platform, asked.chat_address, is_room=False)
     if not (there := chats.ensure(tx, place, second, request.now)).is_room:

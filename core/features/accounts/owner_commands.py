@@ -3,7 +3,7 @@
 from core.agent.request import Request
 from core.base.ids import PersonId
 from core.base.replies import Action, Card, Reply
-from core.base.text import counted, literal
+from core.base.text import literal, pluralize
 from core.features.accounts import membership
 from core.people import accounts
 from core.people.accounts import Account
@@ -16,7 +16,7 @@ def invite(request: Request, _: str) -> Reply:
     code, _until = membership.invite(request.tx, request.asker, request.now)
     text = (
         "Give this code to the person you are inviting, to send to me in a private chat on any platform."
-        f" It works once, within {counted(round(INVITE_LIFETIME.total_seconds() / 3600), 'hour')}."
+        f" It works once, within {pluralize(round(INVITE_LIFETIME.total_seconds() / 3600), 'hour')}."
     )
     return Reply(f"{text}\n\n`{code}`", remembered=text)
 

@@ -3,7 +3,7 @@
 from core.agent.request import Refused, Request
 from core.base.errors import Fault
 from core.base.replies import Reply
-from core.base.text import counted, literal
+from core.base.text import literal, pluralize
 from core.chat import chats
 from core.people import credentials
 from core.people.credentials import SIGN_IN_LIFETIME
@@ -17,7 +17,7 @@ def dashboard(request: Request, _: str) -> Reply:
         link = credentials.sign_in_link(request.tx, settings, request.asker, request.now)
     except Fault as fault:
         raise Refused(literal(str(fault))) from None
-    text = f"This link signs you in once, within {counted(round(SIGN_IN_LIFETIME.total_seconds() / 60), 'minute')}."
+    text = f"This link signs you in once, within {pluralize(round(SIGN_IN_LIFETIME.total_seconds() / 60), 'minute')}."
     if not settings.public_url:
         text += " It opens only where I'm installed, until `BETHINK_PUBLIC_URL` is set."
     return Reply(f"{text}\n\n<{link}>", remembered=text)

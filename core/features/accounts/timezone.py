@@ -7,14 +7,14 @@ from core.agent.request import Request
 from core.base.replies import Action, Card, Reply
 from core.base.text import clip, literal
 from core.features.reminders import store
-from core.language.time.formatting import spell
-from core.language.time.zones import find_zone, number_of, numbered
+from core.language.time.formatting import format_time
+from core.language.time.zones import find_zone, from_number, number_of
 from core.people import accounts
 
 
 def timezone(request: Request, name: str) -> Reply:
     if not name:
-        now = spell(request.now, request.zone)
+        now = format_time(request.now, request.zone)
         return Reply(f"Your time zone is {request.zone.key}, where it is {now}. To change it: /timezone Europe/Berlin")
     zone = find_zone(name)
     if zone is None:
@@ -29,7 +29,7 @@ def offer(text: str, zones: Sequence[ZoneInfo], label: str = "{}") -> Reply:
 
 
 def press(request: Request, number: int) -> Reply:
-    zone = numbered(number)
+    zone = from_number(number)
     return _set(request, zone) if zone else Reply("That button no longer works. Use /timezone.")
 
 
@@ -37,4 +37,4 @@ def _set(request: Request, zone: ZoneInfo) -> Reply:
     accounts.set_zone(request.tx, request.asker, zone)
     moved = store.follow_zone(request.tx, request.asker, zone, request.now)
     note = " Your repeating reminders keep their local times." if moved else ""
-    return Reply(f"Your time zone is now {zone.key}, where it is {spell(request.now, zone)}.{note}")
+    return Reply(f"Your time zone is now {zone.key}, where it is {format_time(request.now, zone)}.{note}")

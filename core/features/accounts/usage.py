@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from core.agent.request import Request
 from core.base.replies import Reply
-from core.base.text import counted
+from core.base.text import pluralize
 from core.llm.usage import Spent, day_start, since
 
 
@@ -23,8 +23,8 @@ def _period(title: str, roles: list[Spent]) -> str:
     if not roles:
         return f"**{title}:** no model calls"
     rows = (
-        f"- {spent.role}: {counted(spent.calls, 'call')}, {'about ' if spent.estimated else ''}"
+        f"- {spent.role}: {pluralize(spent.calls, 'call')}, {'about ' if spent.estimated else ''}"
         f"{spent.prompt_tokens:,} tokens in and {spent.completion_tokens:,} out"
         for spent in roles
     )
-    return "\n".join([f"**{title}:** {counted(sum(spent.tokens for spent in roles), 'token')}", *rows])
+    return "\n".join([f"**{title}:** {pluralize(sum(spent.tokens for spent in roles), 'token')}", *rows])

@@ -3,16 +3,16 @@
 from typing import get_args
 
 from core.agent import permissions, tool_stats
-from core.agent.permissions import Permission, Role
+from core.agent.permissions import MemberRole, Permission
 from core.agent.request import Refused, Request
 from core.agent.tool_stats import PREFERENCE_LIFETIME
 from core.agent.tools import ExternalTool, InternalTool, Tool
 from core.base.replies import Reply
-from core.base.text import counted, literal, one_line
+from core.base.text import literal, one_line, pluralize
 from core.features.admin import tool_grants
 
 _VOTES = {"prefer": 2, "avoid": -2}
-_ROLES: dict[str, Role] = {"owner": "owner", "me": "owner", "member": "member", "members": "member"}
+_ROLES: dict[str, MemberRole] = {"owner": "owner", "me": "owner", "member": "member", "members": "member"}
 _FOR_ALL = "/tools prefer NAME and /tools avoid NAME decide between tools that do the same."
 _FOR_OWNER = '/tools allow NAME, ask NAME and deny NAME set yours; add "for members" to set theirs.'
 
@@ -51,7 +51,7 @@ def _unattended(request: Request) -> list[str]:
     return tool_grants.unattended(request.settings) if is_for_owner else []
 
 
-def _permit(request: Request, name: str, role: Role, permission: Permission) -> Reply:
+def _permit(request: Request, name: str, role: MemberRole, permission: Permission) -> Reply:
     if not request.asker.runs_install or request.conversation.is_room:
         raise Refused("Only my owner can change that, in a private chat.")
     tool = tool_grants.permit(request.tx, request.settings, request.tools(), name, role, permission)
@@ -63,8 +63,8 @@ def _permit(request: Request, name: str, role: Role, permission: Permission) -> 
 
 def _listing(request: Request) -> str:
     seen = visible(request)
-    known = tool_stats.of(request.tx, [tool.name for tool in seen], request.asker.id, request.now)
-    roles: tuple[Role, ...] = ("owner", "member") if request.asker.runs_install else ("member",)
+    known = tool_stats.for_tools(request.tx, [tool.name for tool in seen], request.asker.id, request.now)
+    roles: tuple[MemberRole, ...] = ("owner", "member") if request.asker.runs_install else ("member",)
     chosen = {role: permissions.chosen(request.tx, role) for role in roles}
 
     def row(tool: Tool) -> str:
@@ -72,7 +72,7 @@ def _listing(request: Request) -> str:
         notes: list[str] = [own] if own != "allow" or not isinstance(tool, InternalTool) else []
         notes += [f"members: {other}" for other in others if other != own]
         if (record := known[tool.name]).attempts and request.asker.runs_install:
-            notes.append(f"{record.successes} of {counted(record.attempts, 'call')} worked")
+            notes.append(f"{record.successes} of {pluralize(record.attempts, 'call')} worked")
         return f"- `{tool.name}`: {literal(one_line(tool.summary, 100))}" + (f" ({'; '.join(notes)})" if notes else "")
 
     outside = sorted(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.agent import permissions
-from core.agent.permissions import Permission, Role
+from core.agent.permissions import MemberRole, Permission
 from core.agent.request import Refused
 from core.agent.tools import InternalTool, Tool
 from core.base.text import literal, one_line
@@ -56,7 +56,7 @@ def listing(tx: Tx, settings: Settings, tools: Sequence[Tool]) -> list[Grant]:
 
 
 def permit(
-    tx: Tx, settings: Settings, tools: Sequence[Tool], name: str, role: Role, permission: Permission
+    tx: Tx, settings: Settings, tools: Sequence[Tool], name: str, role: MemberRole, permission: Permission
 ) -> Tool | None:
     """Set a role's permission, and return the tool, unless it is one that runs by itself."""
     if name in unattended(settings) and role == "owner":

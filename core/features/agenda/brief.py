@@ -15,7 +15,7 @@ from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
 from core.features.agenda.today import as_reply, gather
-from core.language.time.zones import instant
+from core.language.time.zones import from_wall_clock
 from core.llm.models import Models
 from core.people import access, accounts
 from core.people.accounts import Account
@@ -52,7 +52,7 @@ def set_time(
 def _due_at(brief: Brief, now: datetime, zone: ZoneInfo) -> datetime:
     today = now.astimezone(zone).date()
     day = max(today, brief.done_on + timedelta(days=1)) if brief.done_on else today
-    return instant(datetime.combine(day, brief.time), zone)
+    return from_wall_clock(datetime.combine(day, brief.time), zone)
 
 
 def plan(tx: Tx, settings: Settings, account: Account, now: datetime) -> None:
@@ -74,7 +74,7 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
             return None
         zone, here = account.zone(settings), chats.get(tx, brief.conversation_id)
         if here.platform == chats.WEB:
-            here = chats.to_speak_first(tx, account.id) or here
+            here = chats.for_proactive_message(tx, account.id) or here
         if (due_at := _due_at(brief, now, zone)) > now:
             return due_at
         today, audience = now.astimezone(zone).date(), chats.audience_of(tx, here)
@@ -92,7 +92,7 @@ def compose(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Reply 
 def rewind(hook: hooks.ClockSetBack) -> None:
     """Plan again each brief that was last sent on a day that has not come yet."""
     tx, settings, now = hook.tx, hook.settings, hook.now
-    for account in accounts.some(tx, set(tx.column("SELECT account_id FROM briefs"))).values():
+    for account in accounts.get_many(tx, set(tx.column("SELECT account_id FROM briefs"))).values():
         brief = of(tx, account)
         if brief and brief.done_on and brief.done_on > now.astimezone(account.zone(settings)).date():
             set_time(tx, settings, account, brief.conversation_id, brief.time, now)

@@ -19,7 +19,7 @@ from core.features.tasks import store as tasks
 from core.features.tasks.store import Task
 from core.features.vault.dates import begins_with_time
 from core.features.vault.queries import TaskRow, VaultQueries
-from core.language.time.zones import instant
+from core.language.time.zones import from_wall_clock
 
 _OVERDUE = timedelta(days=30)  # An open task in an older note has been given up, or is in Backlog.md.
 _MOST = 60
@@ -49,7 +49,7 @@ class Day:
 
 def gather(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Day:
     today, lists = now.astimezone(zone).date(), Lists(tx, audience)
-    start, end = (instant(datetime.combine(today + timedelta(days=days), time()), zone) for days in (0, 1))
+    start, end = (from_wall_clock(datetime.combine(today + timedelta(days=days), time()), zone) for days in (0, 1))
     due = [found for each in Reminders(tx, audience).between(start, end) if (found := _due(each, start, end, zone))]
     entries = VaultQueries(tx, audience).entries(
         "day = %(today)s OR is_task AND day BETWEEN %(since)s AND %(today)s",

@@ -84,7 +84,7 @@ class Server:
         if answer.status in (200, 201, 204, 412):
             return answer.status != 412
         if answer.status < 300 or (answer.status >= 500 and answer.status not in (501, 503, 507)):
-            raise InDoubt(f"The calendar server answered {answer.verdict}, and may have made the change.")
+            raise InDoubt(f"The calendar server answered {answer.status_line}, and may have made the change.")
         if answer.status == 403:
             raise Refused("The calendar server does not allow that change. The calendar may be read-only.")
         raise _failure(answer)
@@ -142,7 +142,7 @@ class Server:
         raise Unavailable(f"The calendar server redirects too many times. {_REMEDY}")
 
     def _send(self, request: httpx2.Request) -> transfer.Answer:
-        answer = transfer.send(transfer.signed(request, self._login), self._deadline, self._largest)
+        answer = transfer.send(transfer.with_basic_auth(request, self._login), self._deadline, self._largest)
         if answer.status == 401 and self._login:  # Baïkal, for one, takes only Digest.
             flow = httpx2.DigestAuth(*self._login).auth_flow(request)
             try:
@@ -172,4 +172,4 @@ def _failure(answer: transfer.Answer) -> Unavailable:
     if answer.status == 401:
         return Unavailable("The calendar server refused the login. Check it in BETHINK_CALDAV_URL.")
     remedy = "See its log." if answer.status >= 500 else _REMEDY
-    return Unavailable(f"The calendar server answered {answer.verdict}. {remedy}")
+    return Unavailable(f"The calendar server answered {answer.status_line}. {remedy}")

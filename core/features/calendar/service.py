@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from core.agent.call_keys import as_name
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, Unavailable
-from core.base.text import counted, literal, one_line, storable
+from core.base.text import literal, one_line, pluralize, storable
 from core.features.calendar import caldav, events, spans
 from core.features.calendar.events import Occurrence
 from core.features.calendar.spans import DAY, Span, instant
@@ -31,9 +31,9 @@ class Agenda:
             raise Refused("The end must be after the start, and within a year of it.")
         found, unreadable = self._between(first, stop)
         rows = [self._row(each) for each in found if words.casefold() in each.title.casefold()]
-        heading = f"{counted(len(rows), 'event')} from {window.said(self._zone)} ({self._zone.key})."
+        heading = f"{pluralize(len(rows), 'event')} from {window.said(self._zone)} ({self._zone.key})."
         if unreadable:
-            heading += f" {counted(unreadable, 'other')} could not be read."
+            heading += f" {pluralize(unreadable, 'other')} could not be read."
         return storable("\n".join([heading, *rows]))
 
     def add(self, title: str, start: str, end: str, *, location: str, notes: str, repeat: str | None) -> str:

@@ -21,7 +21,7 @@ _ARGUMENTS = {
 
 @external_tool(
     "acts",
-    looks=("list",),
+    read_actions=("list",),
     triggers=(
         "what's on my calendar",
         "am I free on Friday",

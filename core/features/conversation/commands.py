@@ -52,7 +52,7 @@ def stop(request: Request, _: str) -> Reply | None:
     waiting = inbox.waiting(tx, conversation_id, "turn")
     running = [entry for entry in waiting if entry.state != "pending" or entry.failures]
     own = [entry for entry in running if entry.account_id == request.asker.id and entry.id < request.event.id]
-    withdrawn = approvals.withdraw_own(request)
+    withdrawn = approvals.withdraw_for_asker(request)
     if withdrawn and not own:
         return Reply("Stopped. I won't do what I had asked you about.")
     if not running and inbox.waiting(tx, conversation_id, "task"):
@@ -64,7 +64,7 @@ def stop(request: Request, _: str) -> Reply | None:
     so_far = journal.close(tx, own)
     inbox.finish(tx, own, "stopped", request.now)
     done = [confirmation.markdown for confirmation in so_far.confirmations]
-    blocks = ["Stopped. This was already done:" if done else "Stopped.", *done, summary.account(so_far)]
+    blocks = ["Stopped. This was already done:" if done else "Stopped.", *done, summary.describe(so_far)]
     request.say(Reply("\n\n".join(filter(None, blocks))), so_far.drawn_from, is_tainted=so_far.is_tainted)
     return None
 

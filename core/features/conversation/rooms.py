@@ -16,7 +16,7 @@ def listen(request: Request, words: str) -> Reply:
         return Reply(
             f"I am {'' if conversation.listening else 'not '}listening here. /listen on and /listen off change that."
         )
-    rooms.set_listening(request.tx, conversation.chat_id, wanted)
+    rooms.set_listening(request.tx, conversation.chat_id, listening=wanted)
     if not wanted:
         return Reply("I've stopped listening. From now on I keep only what is addressed to me.")
     announcement = Reply(
@@ -47,6 +47,6 @@ def answer_in_private(request: Request, message_id: int) -> Reply:
     )
     if inbox.find(tx, again) is None:
         copy_id = transcript.add_incoming(tx, private, asker.id, again)
-        inbox.add(tx, again, "message", private.id, asker.id, request.now, lane="turn", message_id=copy_id)
+        inbox.add(tx, again, "message", private.id, asker.id, now=request.now, lane="turn", message_id=copy_id)
         tx.when_committed.append(lambda: request.signals.wake(private.id, "turn"))
     return Reply("I'll answer that in our private chat.")

@@ -51,7 +51,7 @@ def drawn_on(request: Request, message_id: MessageId) -> dict[Item, str]:
     """Return what the answer to a message was shown of memory, as far as this chat may still read it."""
     tx, found = request.tx, {}
     for reply_id in sorted(sources.derived_from(tx, Item("message", message_id), "message"))[:1]:
-        for known in knowledge(request).some(sources.of(tx, Item("message", reply_id), "memory")):
+        for known in knowledge(request).get_many(sources.of(tx, Item("message", reply_id), "memory")):
             found[known.item] = f"the {known.kind}{f' {known.title}' if known.kind == 'concept' else ''}: {known.text}"
         for source_id in sorted(set(sources.of(tx, Item("message", reply_id), "message")) - {message_id}):
             if said := transcript.get(tx, request.audience, source_id):

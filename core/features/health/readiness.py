@@ -54,13 +54,13 @@ def disk(settings: Settings) -> list[Check]:
 
 
 def roles(tx: Tx, settings: Settings, now: datetime) -> list[Check]:
-    heard, leases = heartbeats.heard(tx), _held_leases(tx)
+    heard, leases = heartbeats.read_report(tx), _held_leases(tx)
     sending = [Check("sending", "paused", pause.NOTICE)] if pause.is_on(tx) else _platforms(settings, heard, leases)
     return [_clock(heard), _worker(tx, settings, now, heard, leases), *sending]
 
 
 def platforms(tx: Tx, settings: Settings) -> list[Check]:
-    return list(_platforms(settings, heartbeats.heard(tx), _held_leases(tx)))
+    return list(_platforms(settings, heartbeats.read_report(tx), _held_leases(tx)))
 
 
 def _held_leases(tx: Tx) -> list[str]:

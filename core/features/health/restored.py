@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 
 from core.agent import approvals, journal
 from core.agent.journal import Mark
-from core.base.text import counted, one_line
+from core.base.text import one_line, pluralize
 from core.db.database import Tx
 from core.db.pause import HELD
 from core.features.reminders.store import SELECT, Reminder
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 
 _MOST_SHOWN = 10
 _QUESTIONS = ("approvals", "forget_requests", "link_requests")
@@ -68,7 +68,7 @@ def overdue(tx: Tx, now: datetime, zone: ZoneInfo) -> list[str]:
         ("approvals WHERE expires_at <= %(now)s", "approval", "expired"),
     ):
         if count := tx.value(f"SELECT count(*) FROM {rows}", now=now):
-            lines += [f"{counted(count, noun)} {state}", *(_reminders(tx, now, zone) if rows is due else ())]
+            lines += [f"{pluralize(count, noun)} {state}", *(_reminders(tx, now, zone) if rows is due else ())]
     return lines
 
 
@@ -78,4 +78,4 @@ def _reminders(tx: Tx, now: datetime, zone: ZoneInfo) -> Iterator[str]:
     sql = f"{SELECT} WHERE r.next_at <= %(now)s ORDER BY r.next_at LIMIT {_MOST_SHOWN}"
     for reminder in tx.all(Reminder, sql, now=now):
         what = one_line(reminder.text, 60) if reminder.scope_id in own else "(a member's or a room's)"
-        yield f"  {spell(reminder.next_at or now, zone)}: {what}"
+        yield f"  {format_time(reminder.next_at or now, zone)}: {what}"

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, Unavailable, external_tool
-from core.base.text import counted, storable
+from core.base.text import pluralize, storable
 from core.features.host_tools import copying
 from core.features.host_tools.folders import Folders, is_within, shown
 from core.net.deadline import Deadline
@@ -22,7 +22,7 @@ _MOST_LISTED = 80
 
 @external_tool(
     "acts",
-    looks=("list",),
+    read_actions=("list",),
     triggers=("what's in my downloads folder", "move the files to", "rename that file", "copy the file", "zip it up"),
     guide="List first, and use the exact names that you saw: only `pattern` takes wildcards. `to` is a folder if it is"
     " one, ends in /, or receives several paths; otherwise it is the new name. Missing folders are made. Archiving"
@@ -80,7 +80,7 @@ def _list(context: ToolContext, folders: Folders, place: Path, pattern: str, dea
             is_whole = False
     found.sort(key=lambda each: (-each[1].st_mtime, each[0]))
     rows = [_row(context, path, about, str(path.relative_to(place))) for path, about in found[:_MOST_LISTED]]
-    heading = f"{place}: {counted(len(found), 'item')}"
+    heading = f"{place}: {pluralize(len(found), 'item')}"
     if len(rows) < len(found):
         heading += f", of which these are the newest {len(rows)}"
     if waiting or not is_whole:
@@ -93,7 +93,7 @@ def _row(context: ToolContext, path: Path, about: os.stat_result, name: str) -> 
     if path.is_symlink():
         return f"{name} (link)"
     changed = f"{datetime.fromtimestamp(about.st_mtime, context.zone):%Y-%m-%d %H:%M}"
-    return f"{name}/ ({changed})" if path.is_dir() else f"{name} ({counted(about.st_size, 'byte')}, {changed})"
+    return f"{name}/ ({changed})" if path.is_dir() else f"{name} ({pluralize(about.st_size, 'byte')}, {changed})"
 
 
 def _carry(folders: Folders, sources: Sequence[Path], to: str, deadline: Deadline, *, is_move: bool) -> str:

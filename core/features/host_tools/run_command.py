@@ -17,7 +17,7 @@ from pydantic import Field
 
 from core.agent.request import Refused
 from core.agent.tools import InDoubt, ToolContext, Unavailable, external_tool
-from core.base.text import counted, storable
+from core.base.text import pluralize, storable
 from core.net.deadline import Deadline
 
 _MORE = "..."
@@ -46,7 +46,7 @@ def run_command(context: ToolContext, command: Annotated[str, Field(description=
         last = f" It last wrote:\n{output.rstrip()[-_LAST_WORDS:]}" if output.strip() else ""
         raise InDoubt(f"The command {why} and was stopped, so it may have done part of its work.{last}")
     ending = f"Ended by signal {-status}." if status < 0 else f"Exit status {status}."
-    lines = counted(len(output.splitlines()), "line")
+    lines = pluralize(len(output.splitlines()), "line")
     return f"{ending} It wrote {lines}:\n{output.rstrip()}" if output.strip() else f"{ending} It wrote nothing."
 
 

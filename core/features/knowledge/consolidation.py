@@ -198,7 +198,7 @@ def _ask(work: LearningRun, models: Models, shown: _Material) -> Consolidation:
 
 def _close(knowledge: Knowledge, batch: list[BatchMessage], nearby: list[MemoryRow]) -> None:
     tx, scope_id = knowledge.tx, knowledge.audience.own
-    still_held = [known for known in knowledge.some(each.id for each in nearby) if known.valid_to is None]
+    still_held = [known for known in knowledge.get_many(each.id for each in nearby) if known.valid_to is None]
     ids = {heard.id for heard in batch}
     if [heard for heard in _next_batch(tx, scope_id) if heard.id in ids] != batch or len(still_held) != len(nearby):
         raise MemoryChanged
@@ -266,12 +266,12 @@ def _apply(
             category=operation.category,
             confidence=operation.confidence,
         )
-        corrections.end_if_corrected(knowledge, knowledge.some([memory_id])[0])
+        corrections.end_if_corrected(knowledge, knowledge.get_many([memory_id])[0])
     if old and old.id != memory_id and operation.op == "contradict":
         knowledge.dispute(memory_id, old.id)
     elif old and old.id != memory_id and operation.op == "supersede":
         if said.at >= old.at:
-            corrections.supersede(knowledge, old, replace(knowledge.some([memory_id])[0], at=said.at))
+            corrections.supersede(knowledge, old, replace(knowledge.get_many([memory_id])[0], at=said.at))
         else:  # Imported history can be older than what is known, and then it is the one that is past.
             knowledge.end(memory_id, old.at)
             knowledge.link(old.id, memory_id, "supersedes")

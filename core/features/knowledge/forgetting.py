@@ -7,14 +7,14 @@ from datetime import datetime, timedelta
 from core.agent.request import Refused, Request
 from core.base.ids import AccountId, ChatId, Item, ScopeId
 from core.base.replies import Action, Card, Reply
-from core.base.text import counted, literal, one_line
+from core.base.text import literal, one_line, pluralize
 from core.chat import transcript
 from core.features.knowledge import intents, remembering
 from core.features.lists import forgetting as list_forgetting
 from core.features.lists import service as list_service
 from core.features.personal_data import erasure as personal_data_erasure
 from core.memory.forgetting import erasure, matching, reach, selection
-from core.memory.forgetting.matching import Match, PendingForget
+from core.memory.forgetting.matching import ForgetMatch, PendingForget
 from core.memory.forgetting.reach import Count
 from core.memory.forgetting.selection import Selection
 from core.people import accounts, codes
@@ -63,13 +63,13 @@ def forget(request: Request, words: str) -> Reply:
     return Reply(f"Nothing matches that.{in_room} /recall may help you find its words.")
 
 
-def _pointed_at(request: Request, words: str) -> list[Match] | None:
+def _pointed_at(request: Request, words: str) -> list[ForgetMatch] | None:
     """Return the message that is meant as a whole, or None if the words are to be searched for."""
     tx, reply_to = request.tx, request.event.reply_to
     if reply_to and words.lower() in ("", "this", "that", "it"):
         said = transcript.locate(tx, request.conversation.chat_id, reply_to)
         is_theirs = said and (said.author_id == request.asker.id or not request.conversation.is_room)
-        return [Match(True, said.id, "message", said.text, said.at)] if said and is_theirs else []
+        return [ForgetMatch(True, said.id, "message", said.text, said.at)] if said and is_theirs else []
     if intents.means_last_message(words):
         return matching.last_said(tx, request.conversation.id, request.asker.id)
     return None if words else []
@@ -93,7 +93,7 @@ def offer(request: Request, words: str) -> Reply | None:
     if (matches := _pointed_at(request, words)) is None:
         words = words[:500]
         matches = matching.find(
-            request.tx, _searched(request), speakers(request), request.embedder, words, _SIMILAR_ENOUGH
+            request.tx, _searched(request), request.embedder, words, by=speakers(request), similar=_SIMILAR_ENOUGH
         )
     else:
         words = ""
@@ -117,14 +117,14 @@ def offer(request: Request, words: str) -> Reply | None:
 
 
 def _question(
-    request: Request, matches: list[Match], entries: list[list_forgetting.ListEntry], chosen: Selection
+    request: Request, matches: list[ForgetMatch], entries: list[list_forgetting.ListEntry], chosen: Selection
 ) -> str:
     rows = [
         f"on the list {entry.list_name}: {entry.text}" if entry.item_id else f"the whole list {entry.list_name}"
         for entry in entries
     ]
     older = set(chosen.memory_ids) - {match.id for match in matches if not match.is_message}
-    rows += [f"earlier version: {known.text}" for known in remembering.knowledge(request).some(older)]
+    rows += [f"earlier version: {known.text}" for known in remembering.knowledge(request).get_many(older)]
     rows += [f"{match.at.astimezone(request.zone):%Y-%m-%d}, {match.kind}: {_shown(match)}" for match in matches]
     lines = ["Forget these, with what they came from and all that came from them? It cannot be undone.\n"]
     lines += [f"- {literal(one_line(row, 170))}" for row in rows[:_SHOWN]]
@@ -140,7 +140,7 @@ def _question(
     return "\n".join(lines)
 
 
-def _shown(match: Match) -> str:
+def _shown(match: ForgetMatch) -> str:
     return _ESCAPE.sub("", match.text) if match.kind == "my reply" else match.text
 
 
@@ -154,7 +154,7 @@ def spelled(count: Count, entries: list[list_forgetting.ListEntry]) -> str:
         "list": sum(not entry.item_id for entry in entries),
         "list item": sum(bool(entry.item_id) for entry in entries),
     }
-    return ", ".join(counted(number, noun) for noun, number in numbers.items() if number) or "nothing that was left"
+    return ", ".join(pluralize(number, noun) for noun, number in numbers.items() if number) or "nothing that was left"
 
 
 def _taken(request: Request, request_id: int) -> PendingForget:

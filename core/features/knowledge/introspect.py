@@ -6,7 +6,7 @@ from pydantic import Field
 
 from core.agent.request import Request
 from core.agent.tools import ToolOutcome, internal_tool
-from core.base.text import counted
+from core.base.text import pluralize
 from core.features.conversation import why
 from core.features.knowledge import remembering
 from core.memory.index import Kind
@@ -29,5 +29,5 @@ def introspect(
         return ToolOutcome(reply.text, drawn_from=reply.about)
     reply = remembering.memory(request, "past" if about == "past" else words)
     kinds = [known.kind for known in remembering.knowledge(request).current(*_KINDS)]
-    held = ", ".join(counted(kinds.count(kind), kind) for kind in _KINDS)
+    held = ", ".join(pluralize(kinds.count(kind), kind) for kind in _KINDS)
     return ToolOutcome(f"You hold {held}.\n{reply.text}", drawn_from=reply.about)

@@ -100,7 +100,7 @@ def _propose(knowledge: Knowledge) -> list[Case]:
 def _carry_out(knowledge: Knowledge, case: Case, verdict: str) -> None:
     one, other = case
     ids = [one.id, other.id] if other else [one.id]
-    if sum(known.valid_to is None for known in knowledge.some(ids)) != len(ids):
+    if sum(known.valid_to is None for known in knowledge.get_many(ids)) != len(ids):
         return  # An earlier ruling, or a new message, has dealt with it.
     if other and verdict == "same":
         knowledge.merge(other.id, one.id)

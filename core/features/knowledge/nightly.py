@@ -111,7 +111,7 @@ def _patterns(knowledge: Knowledge) -> list[MemoryRow]:
     """Return the traits that were stated several times, and from which no rule has been proposed."""
 
     def is_new_pattern(trait: MemoryRow) -> bool:
-        derived = knowledge.some(sources.derived_from(knowledge.tx, trait.item, "memory"))
+        derived = knowledge.get_many(sources.derived_from(knowledge.tx, trait.item, "memory"))
         is_stable = len(sources.of(knowledge.tx, trait.item, "message")) >= _STABLE_AFTER
         return is_stable and not any(each.kind in ("proposal", "rule") for each in derived)
 

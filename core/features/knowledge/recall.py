@@ -40,7 +40,7 @@ def recall(
 ) -> ToolOutcome:
     """Search earlier messages, facts, moments and files."""
     if deep:
-        hits = packing.pack(search.deep(request.memory, query), scale=DEEP_SCALE)
+        hits = packing.pack(search.deep_search(request.memory, query), scale=DEEP_SCALE)
     else:
         hits = packing.pack(search.search(request.memory, query, "eager", most=MOST_CANDIDATES))
     if not hits:

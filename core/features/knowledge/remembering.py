@@ -76,7 +76,7 @@ def _refresh_profiles(request: Request, store: Knowledge) -> None:
 
 def end_replaced(request: Request, note_id: int, named: Sequence[MemoryRow] = ()) -> list[MemoryRow]:
     """End the `named` statements and those that the note plainly replaces, with their twins, and return them."""
-    [note] = knowledge(request).some([note_id])
+    [note] = knowledge(request).get_many([note_id])
     store = _store_of_twins(request, note)
     for old in named:
         corrections.supersede(store, old, note)
@@ -101,7 +101,7 @@ def follow_edit(request: Request, text: str) -> Reply | None:
     if note is None or not 0 < len(text.strip()) <= LONGEST_NOTE:
         return None
     store.reword(note.id, text, [], request.now)
-    corrections.end_twins_of(twins := _store_of_twins(request, note), note, store.some([note.id])[0])
+    corrections.end_twins_of(twins := _store_of_twins(request, note), note, store.get_many([note.id])[0])
     _refresh_profiles(request, twins)
     return Reply(f"I'll remember instead: {literal(clip(text, 300))}", about=(note.item,))
 
@@ -116,7 +116,7 @@ def correct(request: Request, known: MemoryRow, text: str) -> int:
         return known.id
     store = _store_of_twins(request, known)
     new_id = store.add(known.kind, text, [], author_id=request.asker.id, category=known.category)
-    corrections.supersede(store, known, store.some([new_id])[0])
+    corrections.supersede(store, known, store.get_many([new_id])[0])
     for concept in store.linked(known.id):
         if concept.kind == "concept" and set(words_of(concept.title)) <= set(words_of(text)):
             store.link(new_id, concept.id, "about")

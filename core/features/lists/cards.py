@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 
 from core.base.ids import Item
 from core.base.replies import Action, Card, Reply
-from core.base.text import clip, counted, literal
+from core.base.text import clip, literal, pluralize
 from core.features.lists import names
 from core.features.lists.store import List, ListChange, ListItem
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 
 _PAST = {
     "create": "made the list",
@@ -71,7 +71,7 @@ def overview(lists: Sequence[tuple[List, Sequence[ListItem]]]) -> Reply:
     for of, items in lists:
         left = [item.text for item in items if item.state == "open"]
         some = f": {literal(clip(', '.join(left), 160))}" if left else ""
-        rows.append(f"- **{literal(title(of))}**, {counted(len(left), 'open item')}{some}")
+        rows.append(f"- **{literal(title(of))}**, {pluralize(len(left), 'open item')}{some}")
     actions = (Action(clip(title(of), _LONGEST_LABEL), f"list.open:{of.id}:0") for of, _ in lists[:20])
     return Reply("\n".join(["**Lists**\n", *rows]), Card(actions=tuple(actions)))
 
@@ -85,5 +85,5 @@ def did(change: ListChange) -> str:
 
 
 def history(of: List, changes: Sequence[ListChange], zone: ZoneInfo) -> Reply:
-    rows = (f"- {spell(change.at, zone)}: {literal(change.who)} {did(change)}" for change in changes)
+    rows = (f"- {format_time(change.at, zone)}: {literal(change.who)} {did(change)}" for change in changes)
     return Reply("\n".join([f"**History of the {literal(called(of.name))}**\n", *rows]))

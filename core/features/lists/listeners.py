@@ -18,5 +18,5 @@ def refresh_cards(hook: hooks.ChangedOutsideChat) -> None:
 
 
 def undo(hook: hooks.UndoAsked) -> Reply | None:
-    list_ids = hook.request.spoken_of("list")
+    list_ids = hook.request.referenced_ids("list")
     return service.undo(hook.request, list_ids[0]) if list_ids else None

@@ -16,7 +16,7 @@ from core.chat import outbox
 from core.features.lists import cards, intents, names, rekeying
 from core.features.lists.intents import ListRequest
 from core.features.lists.store import List, ListItem, Lists, State
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 from core.routing.classifier import Label
 from core.routing.intents import Match
 
@@ -76,14 +76,14 @@ def _choose(request: Request, order: ListRequest) -> List | None:
     store = _store(request)
     found = _named(store.all(), order.name) if order.name else store.all()
     found.sort(key=lambda of: order.whose != "" and of.is_shared != (order.whose == "our"))
-    spoken_of = request.spoken_of("list")
+    referenced_ids = request.referenced_ids("list")
     if not order.name:
-        found.sort(key=lambda of: of.id not in spoken_of)
+        found.sort(key=lambda of: of.id not in referenced_ids)
     if order.items and order.verb != "add":
         fitting = [of for of in found if all(_matches(store.items(of), asked) for asked in order.items)]
         found = fitting or (found if order.is_explicit else [])
     elif not (order.is_explicit or order.name or order.names_a_list):
-        found = [of for of in found if of.id in spoken_of]
+        found = [of for of in found if of.id in referenced_ids]
     return store.lock(found[0].id) if found else None
 
 
@@ -226,7 +226,7 @@ def _last_time(request: Request, item: str) -> str:
     what = cards.did(replace(change, items=[text for text in change.items if names.is_within(item, text)]))
     lead = "It was never ticked off, but " if change.verb != "tick" else ""
     who = literal(change.who) if change.who != request.asker.name else "you" if lead else "You"
-    when = spell(change.at, request.zone)
+    when = format_time(change.at, request.zone)
     return f"{lead}{who} last {what} on the {literal(cards.called(change.list_name))} on {when}."
 
 
@@ -305,7 +305,7 @@ def match(text: str) -> Match | None:
 
 @internal_tool(
     "keeps",
-    looks=("show", "history"),
+    read_actions=("show", "history"),
     triggers=("shopping list", "to-do list", "todo list", "my list", "tick off"),
     guide="add makes the list if it is missing. Put all the items of one change in one call, so that one undo takes"
     " them back. tick keeps an item as done, and remove drops it.",

@@ -107,7 +107,7 @@ def _answer(context: ToolContext, question: str, number: int) -> bytes:
     if number > (most := context.settings.tools.exchanges):
         return protocol.no_answer(f"A run may ask only {most} questions.")
     try:
-        return protocol.answer(context.think(question))
+        return protocol.answer(context.ask_model(question))
     except (ModelError, Unavailable, Refused) as error:
         return protocol.no_answer(f"The model did not answer: {error}")
 

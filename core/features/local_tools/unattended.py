@@ -104,7 +104,7 @@ def _perform(runtime: Runtime, models: Models, lease: Lease, record: Record, due
         key=uuid.uuid4().hex,
         timeout=due.tool.manifest.timeout or settings.tools.timeout,
         progress=lambda _: None,
-        think=partial(_think, runtime, models),
+        ask_model=partial(_think, runtime, models),
     )
     trigger: Literal["schedule", "webhook"] = "schedule" if due.body is None else "webhook"
     setback: Setback = trigger

@@ -22,7 +22,7 @@ from core.config.settings import Settings
 from core.features.mcp import transports
 from core.features.mcp.config import Entry
 from core.features.mcp.listing import Listed
-from core.net.addresses import IN_CLEAR
+from core.net.addresses import CLEARTEXT
 
 _MOST_PAGES = 100
 _LONGEST_ERROR = 1000
@@ -122,7 +122,7 @@ class Session:
             error = error.exceptions[0]
         file = self._settings.home / "mcp.json"
         if isinstance(error, transports.InClear):
-            return f"{IN_CLEAR}. Use https:// in {file}."
+            return f"{CLEARTEXT}. Use https:// in {file}."
         if self._entry.url:
             return f"{self._cause(error)}. Check that it is running, and its url and headers in {file}."
         if isinstance(error, OSError) and not isinstance(error, TimeoutError):

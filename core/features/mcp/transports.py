@@ -49,7 +49,7 @@ async def http(entry: Entry, settings: Settings, on_status: Callable[[int], None
         if response.request.method == "POST":
             on_status(response.status_code)
 
-    if await anyio.to_thread.run_sync(addresses.is_in_clear, entry.url):  # An address can itself be a key.
+    if await anyio.to_thread.run_sync(addresses.is_cleartext, entry.url):  # An address can itself be a key.
         raise InClear
     patience = settings.tools.start_timeout
     if entry.type == "sse":

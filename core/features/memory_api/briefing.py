@@ -34,7 +34,7 @@ def brief(runtime: Runtime, models: Models, account: Account, space: Space, quer
         reader = MemorySearch(tx, store.audience(tx, account, space), settings, models.embedder, now.astimezone(zone))
         hits = search.search(reader, query, "pointed", most=MOST_CANDIDATES)
         if deep and hits:
-            hits = search.deep(reader, query)
+            hits = search.deep_search(reader, query)
         hits = packing.pack(hits, scale=DEEP_SCALE if deep else 1)
         index.note_use(tx, [hit.item for hit in hits], now)
         is_capped = usage.is_over_cap(tx, settings, account, now)

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from core.base.replies import Action, Card, Reply
-from core.base.text import literal, one_line, unmarked
+from core.base.text import literal, one_line, strip_markdown
 from core.features.moments.store import Moment
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 
 
 def _excerpt(moment: Moment, size: int) -> str:
-    return one_line(unmarked(moment.text), size)
+    return one_line(strip_markdown(moment.text), size)
 
 
 def card(moment: Moment, zone: ZoneInfo) -> Reply:
     summary = (("Summary", moment.summary),) if moment.summary else ()
-    fields = (("Excerpt", _excerpt(moment, 280)), *summary, ("Date", spell(moment.said_at, zone)))
+    fields = (("Excerpt", _excerpt(moment, 280)), *summary, ("Date", format_time(moment.said_at, zone)))
     return Reply(
         card=Card(f"📌 {moment.title}", fields, (Action("Remove", f"moment.remove:{moment.id}"),), moment.link),
         is_aside=True,
@@ -25,7 +25,9 @@ def card(moment: Moment, zone: ZoneInfo) -> Reply:
 def whole(moment: Moment, zone: ZoneInfo) -> Reply:
     text = moment.text if moment.origin == "bethink" else literal(moment.text)
     remove = Action("Remove", f"moment.remove:{moment.id}")
-    return Reply(text, Card(f"📌 {moment.title}", (("Date", spell(moment.said_at, zone)),), (remove,), moment.link))
+    return Reply(
+        text, Card(f"📌 {moment.title}", (("Date", format_time(moment.said_at, zone)),), (remove,), moment.link)
+    )
 
 
 def removed() -> Reply:
@@ -38,7 +40,8 @@ def page(moments: Sequence[Moment], zone: ZoneInfo, *, number: int, size: int, t
     number = min(number, last)
     shown = list(enumerate(moments, 1))[number * size : (number + 1) * size]
     rows = [
-        f"**{position}\\. {literal(moment.title)}** ({spell(moment.said_at, zone)})\n{literal(_excerpt(moment, 200))}"
+        f"**{position}\\. {literal(moment.title)}** ({format_time(moment.said_at, zone)})"
+        f"\n{literal(_excerpt(moment, 200))}"
         for position, moment in shown
     ]
     actions = [Action(f"Open {position}", f"moment.open:{moment.id}") for position, moment in shown]

@@ -132,7 +132,9 @@ def remove(request: Request, moment_id: int) -> Reply:
 
 
 @internal_tool(
-    "keeps", looks=("find",), triggers=("pin that", "pin this", "i pinned", "my moments", "unpin", "save that answer")
+    "keeps",
+    read_actions=("find",),
+    triggers=("pin that", "pin this", "i pinned", "my moments", "unpin", "save that answer"),
 )
 def moment(
     request: Request,

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from core.base.audience import Audience, Origin
 from core.base.ids import AccountId, ChatId, ConversationId, Item, MessageId, MomentId, OutboxId, ScopeId
-from core.base.text import clip, unmarked
+from core.base.text import clip, strip_markdown
 from core.chat import sources
 from core.chat.chats import Conversation
 from core.chat.transcript import StoredMessage
@@ -44,7 +44,7 @@ class Moment:
 
 
 def _title_from(text: str) -> str:
-    first = next((line for line in unmarked(text).splitlines() if line.strip()), "")
+    first = next((line for line in strip_markdown(text).splitlines() if line.strip()), "")
     return clip(re.split(r"(?<=\w{3})[.!] ", first.strip())[0].rstrip(".:"), LONGEST_TITLE) or "Moment"
 
 

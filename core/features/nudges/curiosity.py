@@ -90,6 +90,6 @@ def start_due(tx: Tx, runtime: Runtime, person_id: PersonId) -> datetime | None:
         now=now,
         most=_THREAD_TRIES,
     )
-    inbox.add_work(tx, "thread", thread.memory_id, chat.id, thread.account_id, now)
+    inbox.add_work(tx, "thread", thread.memory_id, chat.id, thread.account_id, now=now)
     tx.when_committed.append(lambda: runtime.signals.wake(chat.id, "task"))
     return now + _THREAD_GAP

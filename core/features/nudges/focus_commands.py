@@ -15,7 +15,7 @@ from core.features.nudges.focus import Focus
 from core.features.reminders import intents as reminder_intents
 from core.language.en import cues
 from core.language.time import grammar
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 from core.language.time.recurrence import Timing
 from core.llm.embedder import Vector
 from core.memory.knowledge import words_of
@@ -39,7 +39,7 @@ def _current(request: Request) -> Focus | None:
 def _described(request: Request, focus: Focus, text: str) -> Reply:
     on = f" on {literal(focus.subject)}" if focus.subject else ""
     about = (Item("message", focus.message_id),) if focus.message_id else ()
-    return Reply(text.format(f"{on} until {spell(focus.ends_at, request.zone)}"), about=about)
+    return Reply(text.format(f"{on} until {format_time(focus.ends_at, request.zone)}"), about=about)
 
 
 def _set(request: Request, subject: str, ends_at: datetime | None) -> Reply:
@@ -87,7 +87,7 @@ def note_drift(request: Request, text: str, vector: Vector | None) -> Reply | No
     is_on_topic = any(len(word) > 3 and word in words_of(text) for word in words_of(focus.subject))
     if not is_on_topic and vector is not None and (subject := request.embedder.embed_one(focus.subject)) is not None:
         is_on_topic = float(vector @ subject) >= _ON_TOPIC
-    strays = 0 if is_on_topic else focus.strays + (focus.strays > 0 or not cues.leans_on_history(text))
+    strays = 0 if is_on_topic else focus.strays + (focus.strays > 0 or not cues.refers_to_history(text))
     store.keep(request.tx, replace(focus, strays=strays))
     if strays == _MOST_STRAYS:
         return _described(request, focus, "By the way, we have drifted: you meant to focus{}. /focus off ends that.")
@@ -96,7 +96,7 @@ def note_drift(request: Request, text: str, vector: Vector | None) -> Reply | No
 
 @internal_tool(
     "keeps",
-    looks=("check",),
+    read_actions=("check",),
     triggers=("focus on", "my focus", "need to concentrate", "do not disturb", "keep me on track"),
 )
 def focus(

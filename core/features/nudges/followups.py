@@ -12,7 +12,7 @@ from core.db.database import Tx
 from core.features.nudges import mentions, store
 from core.features.nudges.detection import Upcoming
 from core.features.nudges.store import Nudge
-from core.language.time.zones import instant
+from core.language.time.zones import from_wall_clock
 from core.memory.knowledge import Knowledge, words_of
 from core.people.accounts import Account
 
@@ -94,7 +94,7 @@ def windows(nudge: Nudge, zone: ZoneInfo) -> list[SendWindow]:
     midnight = datetime.combine(nudge.day, time())
 
     def at(hours: float) -> datetime:
-        return instant(midnight + timedelta(hours=hours), zone)
+        return from_wall_clock(midnight + timedelta(hours=hours), zone)
 
     if nudge.kind != "event":
         spans = [SendWindow(at(7 if nudge.kind == "birthday" else 10), at(21))]
@@ -121,7 +121,11 @@ def is_discussed(tx: Tx, nudge: Nudge, readable: list[ScopeId], zone: ZoneInfo) 
     """
     if not (nudge.is_dated and nudge.day and nudge.told_at):
         return False
-    since = instant(datetime.combine(nudge.day - timedelta(days=2), time()), zone) if nudge.kind == "birthday" else None
+    since = (
+        from_wall_clock(datetime.combine(nudge.day - timedelta(days=2), time()), zone)
+        if nudge.kind == "birthday"
+        else None
+    )
     later = tx.all(
         _Later,
         """

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from core.features.persona.habits import Habit
 from core.features.persona.rapport import PHASES, Phase
-from core.language.time.zones import instant
+from core.language.time.zones import from_wall_clock
 
 Kind = Literal[
     "event", "birthday", "commitment", "moment", "message", "suggestion", "check_in", "plan", "question", "finding"
@@ -157,7 +157,7 @@ def _next(clock: time, after: datetime, zone: ZoneInfo) -> datetime:
     In the hour that comes twice, the first of the two has passed, and the wait is short.
     """
     today = after.astimezone(zone).date()
-    first, second = (instant(datetime.combine(today + timedelta(days=days), clock), zone) for days in (0, 1))
+    first, second = (from_wall_clock(datetime.combine(today + timedelta(days=days), clock), zone) for days in (0, 1))
     if first > after:
         return first
     return after + timedelta(minutes=10) if after.astimezone(zone).time() < clock else second

@@ -39,7 +39,7 @@ def judge(tx: Tx, settings: Settings, nudge: Nudge, now: datetime) -> GatedNudge
     window = next((each for each in followups.windows(nudge, zone) if now < each.end), None)
     if window and now < window.start and not nudge.is_forgotten:
         return GatedNudge(nudge, account, GateVerdict("not_yet", window.start), window, None)
-    destination = chats.to_speak_first(tx, account.id) if access.is_member(settings, account) else None
+    destination = chats.for_proactive_message(tx, account.id) if access.is_member(settings, account) else None
     spoken = store.spoken(tx, nudge.person_id, now - FEEDBACK_LIFETIME)
     others = [other for other in spoken if other.id != nudge.id]
     opinion = feedback.of(tx, nudge.person_id, now).get(nudge.kind, feedback.Feedback())

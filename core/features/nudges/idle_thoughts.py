@@ -142,7 +142,7 @@ def _muse(knowledge: Knowledge, last_id: int) -> _Musing | None:
     )
     seed = pick_seed(known, salience, random.Random(f"{scope_id} {last_id}"), knowledge.now)
     active = [Hit(seed.kind, seed.id, "member", seed.text, seed.at, score=1)]
-    reached = candidates.spread(tx, Audience(scope_id, (scope_id,)), active, archived=False)
+    reached = candidates.spread_activation(tx, Audience(scope_id, (scope_id,)), active, archived=False)
     return _Musing(seed, [hit for hit in reached if hit.id != seed.id and not holds_secret(hit.text)][:_NEIGHBOURS])
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from core.config.settings import Settings
 from core.features.moments import store as moments
 from core.features.nudges import store
-from core.language.time.zones import instant
+from core.language.time.zones import from_wall_clock
 from core.llm.embedder import Embedder
 from core.memory import index
 from core.memory.knowledge import Knowledge, MemoryRow
@@ -33,6 +33,6 @@ def look_for(
             continue
         if not tx.run("SELECT FROM nudges WHERE moment_id = %(id)s", id=moment.id):
             day = tx.value("SELECT day FROM nudges WHERE memory_id = %(id)s AND state = 'waiting'", id=known.id)
-            ahead = instant(datetime.combine(day, time()), account.zone(settings)) - _AHEAD if day else now
+            ahead = from_wall_clock(datetime.combine(day, time()), account.zone(settings)) - _AHEAD if day else now
             store.add(tx, account, "moment", known.id, max(ahead, now), says=f"moment {moment.id}", moment_id=moment.id)
             store.attend(tx, account.person_id, now)

@@ -46,7 +46,7 @@ def run(turn: Turn) -> None:
     answer = fitting.fit(recalled, lambda shown: _pursue(turn, shown))
     with turn.fenced() as request:
         turn.finish(request, None)
-        finding = answer.partition(summary.STOPPED)[0].removesuffix(summary.account(recalled.journal)).strip()
+        finding = answer.partition(summary.STOPPED)[0].removesuffix(summary.describe(recalled.journal)).strip()
         has_read = any(result.ending == "done" and result.is_tainted for result in recalled.journal.results)
         if has_read and finding and _NOTHING not in finding and _thought(request):
             found_id = knowledge(request).add(
@@ -80,7 +80,7 @@ def _pursue(turn: Turn, shown: PromptContext) -> str:
 
 
 def _thought(request: Request) -> MemoryRow | None:
-    return next(iter(knowledge(request).some([int(request.event.action or 0)])), None)
+    return next(iter(knowledge(request).get_many([int(request.event.action or 0)])), None)
 
 
 def _may_ask(turn: Turn, request: Request) -> bool:
@@ -91,8 +91,10 @@ def _may_ask(turn: Turn, request: Request) -> bool:
 def _recall(request: Request, thought: MemoryRow) -> PromptContext:
     """Build its context: their rules, no other memory, and only shared tools, since nobody sees what it sends."""
     shared = [tool for tool in request.tools() if isinstance(tool, ExternalTool) and not tool.is_private]
-    usable = toolset.assemble(request, [tool for tool in shared if tool.effect != "acts"])
-    usable = toolset.assemble(request, [tool for tool in usable.tools.values() if tool.name not in usable.asking])
+    usable = toolset.permitted_tools(request, [tool for tool in shared if tool.effect != "acts"])
+    usable = toolset.permitted_tools(
+        request, [tool for tool in usable.tools.values() if tool.name not in usable.needs_approval]
+    )
     usable = replace(usable, likely=tuple(usable.tools)[:TOOLS_OFFERED])
     rules = candidates.standing(request.tx, request.audience, (), with_profile=False)
     is_tainted = bool(sources.outside_among(request.tx, [thought.item]))

@@ -13,7 +13,7 @@ from core.features.nudges.gate_inputs import GatedNudge
 from core.features.persona import dimensions, rapport
 from core.llm import usage
 from core.llm.models import Models
-from core.llm.prompts import in_character
+from core.llm.prompts import prompt_with_persona
 from core.llm.types import ModelError
 from core.memory.knowledge import Knowledge
 from core.people.accounts import Account
@@ -71,7 +71,7 @@ def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> Wor
     if not models.has("background") or usage.is_over_cap(tx, settings, account, now):
         return WordingRequest(plain, account)
     rules = [rule.text for rule in knowledge.current("rule") if not rule.category]
-    cause = "".join(known.text for known in knowledge.some([nudge.memory_id or 0]))
+    cause = "".join(known.text for known in knowledge.get_many([nudge.memory_id or 0]))
     told_on = f" on {nudge.told_at.astimezone(zone):%A %d %B}" if nudge.told_at else ""
     rows = [
         f"To: {account.name}. It is {now.astimezone(zone):%A %d %B, %H:%M}.",
@@ -80,7 +80,7 @@ def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> Wor
         dimensions.tone(rapport.of(tx, account.person_id), rules),
         *(f"Their rule: {rule}" for rule in rules),
     ]
-    return WordingRequest(plain, account, in_character("nudge", settings), "\n".join(filter(None, rows)))
+    return WordingRequest(plain, account, prompt_with_persona("nudge", settings), "\n".join(filter(None, rows)))
 
 
 def _way(judged: GatedNudge) -> str:

@@ -74,7 +74,9 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> None:
         habit = mine({at.replace(minute=0, second=0, microsecond=0) for at in local}, _LEAST_HOURS)
         text = _in_words(account.name, habit) if habit else ""
         knowledge = Knowledge.of_scope(tx, account.scope_id, now)
-        for old in knowledge.some(tx.column("SELECT memory_id FROM habits WHERE account_id = %(id)s", id=account.id)):
+        for old in knowledge.get_many(
+            tx.column("SELECT memory_id FROM habits WHERE account_id = %(id)s", id=account.id)
+        ):
             if old.text == text:
                 return
             knowledge.remove(old.id)

@@ -98,7 +98,7 @@ def export(tx: Tx, features: Features, audience: Audience, zone: ZoneInfo) -> Ex
 
     It can read the install's too, but does not own it.
     """
-    tx.take_time()
+    tx.lift_timeouts()
     scopes = tx.column(
         """
         SELECT id FROM scopes WHERE id = %(own)s OR (id = ANY(%(readable)s) AND kind <> 'install')

@@ -63,7 +63,7 @@ def import_history(
     on_progress: OnProgress = lambda *_: None,
     hints: Hints | None = None,
 ) -> ImportOutcome:
-    tx.take_time()
+    tx.lift_timeouts()
     tx.lock(f"import:{account.person_id}")
     audience = chats.private_audience(tx, account.id)
     importer = _importer(tx, account, zone, now, hints or Hints(), path)

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import JsonValue
 
-from core.base.text import counted, literal
+from core.base.text import literal, pluralize
 from core.features.personal_data.document import (
     Cell,
     Document,
@@ -58,7 +58,7 @@ def as_markdown(document: Document) -> str:
         lines += _section(f"### {_inline(name)}", (_message(message, zone) for message in messages))
     lines += _section("## Preferences", _preferences(document.preferences) if document.preferences else [])
     lines += _section("## Locations", (f"- {_cell(each)}, {_time(each.at, zone)}" for each in document.locations))
-    lines += _section("## Places", (f"- {_cell(each)}, {counted(each.visits, 'visit')}" for each in document.places))
+    lines += _section("## Places", (f"- {_cell(each)}, {pluralize(each.visits, 'visit')}" for each in document.places))
     for name, rows in document.records.items():
         lines += _section(f"## {name.replace('_', ' ').capitalize()}", (_record(row, zone) for row in rows))
     return "\n".join(lines) + "\n"
@@ -135,7 +135,7 @@ def _preferences(chosen: Preferences) -> Iterator[str]:
         hours = f"{chosen.quiet_from:%H:%M} to {chosen.quiet_until:%H:%M}"
         yield f"- Quiet hours: {'none' if chosen.quiet_from == chosen.quiet_until else hours}"
     yield f"- Nudges: {'off' if chosen.nudges_off else 'on'}, pace {chosen.nudge_pace:+}"
-    yield f"- Acquaintance: {chosen.phase.replace('_', ' ')}, after {counted(chosen.exchanges, 'exchange')}"
+    yield f"- Acquaintance: {chosen.phase.replace('_', ' ')}, after {pluralize(chosen.exchanges, 'exchange')}"
     if chosen.persona:
         yield f"- Persona: {', '.join(f'{name} {value:.2f}' for name, value in chosen.persona.items())}"
 

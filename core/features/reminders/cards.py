@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 from core.base.ids import AccountId, Item
 from core.base.replies import Action, Card, Reply
-from core.base.text import clip, counted, literal, one_line
+from core.base.text import clip, literal, one_line, pluralize
 from core.features.reminders.store import Occurrence, Reminder
-from core.language.time.formatting import spell, spell_with_zone
+from core.language.time.formatting import format_time, format_time_with_zone
 from core.language.time.recurrence import Unclear
 
 _SOON = timedelta(minutes=10)
@@ -31,7 +31,7 @@ def subject(reminder: Reminder) -> str:
 
 def span(length: timedelta) -> str:
     minutes = round(length.total_seconds() / 60)
-    return (counted(minutes // 60, "hour") if minutes % 60 == 0 else counted(minutes, "minute")).removeprefix("1 ")
+    return (pluralize(minutes // 60, "hour") if minutes % 60 == 0 else pluralize(minutes, "minute")).removeprefix("1 ")
 
 
 def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_undo: bool = True) -> Reply:
@@ -40,18 +40,18 @@ def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_
     if reminder.kind in ("room", "other"):
         fields.append(("For", "everyone here" if reminder.kind == "room" else reminder.whom))
     if reminder.next_at:
-        when = spell_with_zone(reminder.next_at, zone, seconds=reminder.next_at - now < _SOON)
+        when = format_time_with_zone(reminder.next_at, zone, seconds=reminder.next_at - now < _SOON)
         if reminder.zone and reminder.zone.key != zone.key:
-            when += f", which is {spell_with_zone(reminder.next_at, reminder.zone)}"
+            when += f", which is {format_time_with_zone(reminder.next_at, reminder.zone)}"
         fields.append(("When", when))
         if reminder.repeat:
             fields.append(("Repeats", reminder.repeat.describe(zone)))
         if reminder.nag_every:
             fields.append(
-                ("Until done", f"every {span(reminder.nag_every)}, {counted(reminder.nags_left, 'time')} at most")
+                ("Until done", f"every {span(reminder.nag_every)}, {pluralize(reminder.nags_left, 'time')} at most")
             )
     elif reminder.state == "cancelled" and reminder.due_at:
-        fields.append(("Was for", spell_with_zone(reminder.due_at, zone)))
+        fields.append(("Was for", format_time_with_zone(reminder.due_at, zone)))
         fields += [("No longer repeats", reminder.repeat.describe(zone))] if reminder.repeat else []
     undo = (
         f"reminder.undo:{reminder.id}" if reminder.version == 0 else f"reminder.back:{reminder.id}:{reminder.version}"
@@ -62,7 +62,7 @@ def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_
 
 def question(unclear: Unclear, draft_id: int, zone: ZoneInfo) -> Reply:
     """Render a question about the time. The readings are in the text too, since not every client shows buttons."""
-    labels = [spell(reading.first, zone) for reading in unclear.readings]
+    labels = [format_time(reading.first, zone) for reading in unclear.readings]
     rows = [
         f"{label} ({reading.repeat.describe(zone)})" if reading.repeat else label
         for label, reading in zip(labels, unclear.readings, strict=True)
@@ -79,7 +79,7 @@ def row(reminder: Reminder, zone: ZoneInfo, viewer: AccountId | None = None) -> 
     if reminder.kind == "prompt":
         notes.append("a prompt")
     at = reminder.next_at or reminder.timing.first
-    return f"{spell(at, zone)}: {clip(subject(reminder), 120)}" + (f" ({'; '.join(notes)})" if notes else "")
+    return f"{format_time(at, zone)}: {clip(subject(reminder), 120)}" + (f" ({'; '.join(notes)})" if notes else "")
 
 
 def _drop_button(number: int, reminder: Reminder) -> Action:
@@ -149,7 +149,7 @@ def _ring_text(ring: Ring) -> str:
     if reminder.quote:
         blocks.append("\n".join(f"> {line}" for line in literal(reminder.quote).splitlines()))
     if ring.is_late:
-        blocks.append(f"This is late: it was due {spell_with_zone(ring.due_at, ring.zone)}.")
+        blocks.append(f"This is late: it was due {format_time_with_zone(ring.due_at, ring.zone)}.")
     if reminder.nag_every and not reminder.nags_left:
         blocks.append("That was the last time of asking.")
     return "\n\n".join(blocks)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from core.agent.request import Refused, Request
 from core.base.ids import ConversationId, Item
 from core.base.replies import Reply
-from core.base.text import clip, literal, storable, unmarked
+from core.base.text import clip, literal, storable, strip_markdown
 from core.chat import chats, rooms, sources, transcript
 from core.features.reminders import cards, drafts, intents, occurrences, store
 from core.features.reminders.drafts import Draft
@@ -51,7 +51,7 @@ def nag_gap(asked: timedelta | None) -> timedelta:
 
 def _pointed_at(request: Request) -> str:
     last = None if request.event.quote else transcript.last_substantial(request.tx, request.conversation.id)
-    if not (quote := request.event.quote or (unmarked(last.text) if last else "")):
+    if not (quote := request.event.quote or (strip_markdown(last.text) if last else "")):
         raise Refused("What should it be about? Say so, or reply to the message that you mean.")
     return quote
 

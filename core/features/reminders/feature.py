@@ -26,7 +26,7 @@ FEATURE = Feature(
     jobs=[DueRows(firing.ANY_DUE, firing.fire_due)],
     listeners={
         hooks.AnswerExpected: listeners.expect_time,
-        hooks.AnswerDue: listeners.take_time,
+        hooks.AnswerDue: listeners.lift_timeouts,
         hooks.MessageEdited: listeners.follow_edit,
         hooks.UndoAsked: listeners.undo,
         hooks.RequestUnread: listeners.say_how_to_ask,

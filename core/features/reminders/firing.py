@@ -46,7 +46,7 @@ def _fire_batch(tx: Tx, runtime: Runtime, now: datetime, only: ChatId | None) ->
         now=now,
     )
     if due:
-        settings, authors = runtime.settings, accounts.some(tx, {reminder.author_id for reminder in due})
+        settings, authors = runtime.settings, accounts.get_many(tx, {reminder.author_id for reminder in due})
         nags = settings.reminders.nags
         store.note_rung(tx, [occurrences.rung(each, nags, now, authors[each.author_id].zone(settings)) for each in due])
         tx.run(  # A ring that has not arrived yet stands for every later one.

@@ -16,7 +16,7 @@ def expect_time(hook: hooks.AnswerExpected) -> Intent | None:
     return partial(matching.match_answer, draft) if draft else None
 
 
-def take_time(hook: hooks.AnswerDue) -> Intent | None:
+def lift_timeouts(hook: hooks.AnswerDue) -> Intent | None:
     request = hook.request
     since = request.event.sent_at - _DRAFT_LIFETIME
     draft = drafts.awaited(request.tx, request.conversation.id, request.asker.id, since)
@@ -32,8 +32,8 @@ def follow_edit(hook: hooks.MessageEdited) -> Reply | None:
 def undo(hook: hooks.UndoAsked) -> Reply | None:
     """Undo the last change to the one reminder that was just spoken of, unless a list was spoken of too."""
     request = hook.request
-    ids = request.spoken_of("reminder")
-    if len(ids) != 1 or request.spoken_of("list"):
+    ids = request.referenced_ids("reminder")
+    if len(ids) != 1 or request.referenced_ids("list"):
         return None
     return managing.undo(request, managing.owned(request, ids[0], must_be_open=False))
 

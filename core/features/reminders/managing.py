@@ -8,7 +8,7 @@ from typing import Any
 from core.agent.request import Refused, Request
 from core.base.ids import Item
 from core.base.replies import Action, Card, Reply
-from core.base.text import counted, literal, storable
+from core.base.text import literal, pluralize, storable
 from core.chat import chats, sources, transcript
 from core.features.lists import names
 from core.features.reminders import cards, creating, intents, occurrences, ringing, store
@@ -17,7 +17,7 @@ from core.features.reminders.drafts import Draft
 from core.features.reminders.intents import ReminderChange, ReminderQuery
 from core.features.reminders.store import Occurrence, Plan, Reminder, Reminders
 from core.language.time import grammar
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 from core.language.time.grammar import Phrase
 from core.language.time.phrase import TIME_SLOTS
 from core.language.time.recurrence import Timing, Unclear
@@ -70,7 +70,7 @@ def occurrence_of(request: Request, reminder: Reminder, key: datetime | None = N
         return occurrences.current(reminder, request.now, request.zone)
     if found := occurrences.find(reminder, key, request.now, request.zone):
         return found
-    raise Refused(f"That reminder is not set for {spell(key, request.zone)} any more, so I changed nothing.")
+    raise Refused(f"That reminder is not set for {format_time(key, request.zone)} any more, so I changed nothing.")
 
 
 def _occurrence_meant(request: Request, reminder: Reminder, at: Phrase | None) -> Occurrence:
@@ -119,9 +119,9 @@ def alter(request: Request, change: ReminderChange) -> Reply | None:
         found = [each for each in candidates if _fits(request, each, change.words, change.at)]
         found = [each for each in found if each.next_at] or (found if not change.everything else [])
     else:
-        spoken_of = request.spoken_of("reminder", lately=change.is_explicit)
-        found = [each for each in candidates if each.id in spoken_of]
-        found = found or (candidates if change.is_explicit and not spoken_of else [])
+        referenced_ids = request.referenced_ids("reminder", lately=change.is_explicit)
+        found = [each for each in candidates if each.id in referenced_ids]
+        found = found or (candidates if change.is_explicit and not referenced_ids else [])
     if not found:
         return Reply("No reminder fits that. /reminders shows them all.") if change.is_explicit else None
     if change.everything and change.verb == "cancel":
@@ -179,7 +179,7 @@ def _move(request: Request, reminder: Reminder, occurrence: Occurrence, change: 
     if to and (one := _one_to_move(request, reminder, occurrence, change)):
         if isinstance(timing := grammar.amend(to, Timing(one.at), sent_at, zone), Unclear):
             raise Refused(f"I haven't moved it. {literal(timing.question)}")
-        return _put_off(request, reminder, one, timing.first, f"Moved, that one time: {spell(one.at, zone)}")
+        return _put_off(request, reminder, one, timing.first, f"Moved, that one time: {format_time(one.at, zone)}")
     timing = grammar.amend(to, reminder.timing, sent_at, zone) if to else Unclear("To when?")
     return creating.settle(request, Draft(moving=reminder.id, said=to.text if to else ""), timing)
 
@@ -206,7 +206,7 @@ def _cancel_at(request: Request, reminder: Reminder, at: Phrase | None) -> Reply
     if one is None:
         return cancel(request, reminder)
     changed = _store(request).save(reminder, occurrences.finished(reminder, one.key, request.now, request.zone))
-    return shown(request, changed, f"Skipped, that one time: {spell(one.at, request.zone)}")
+    return shown(request, changed, f"Skipped, that one time: {format_time(one.at, request.zone)}")
 
 
 def _snoozed_until(request: Request, reminder: Reminder, occurrence: Occurrence, to: Phrase | None) -> datetime:
@@ -254,7 +254,7 @@ def complete(request: Request, reminder: Reminder, occurrence: Occurrence) -> Re
     saved = _store(request).save(reminder, changed)
     reply = shown(request, saved, "Done for now" if saved.state == "open" else "Done")
     if saved.state == "open" and occurrence.at > request.now:
-        return _with_field(reply, "Ticked off", spell(occurrence.at, request.zone))
+        return _with_field(reply, "Ticked off", format_time(occurrence.at, request.zone))
     return reply
 
 
@@ -307,7 +307,7 @@ def _cancel_all(request: Request, found: list[Reminder], at: Phrase | None, *, i
     cancelled = [_cancel_at(request, owned(request, reminder.id), at) for reminder in found]
     if len(cancelled) == 1:
         return cancelled[0]
-    return Reply("\n\n".join([f"{counted(len(found), 'reminder')} changed:", *(each.markdown for each in cancelled)]))
+    return Reply("\n\n".join([f"{pluralize(len(found), 'reminder')} changed:", *(each.markdown for each in cancelled)]))
 
 
 def undo(request: Request, reminder: Reminder) -> Reply:

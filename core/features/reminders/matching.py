@@ -30,7 +30,7 @@ def to_set(wanted: ReminderRequest) -> Match:
 
 def match_answer(draft: Draft, text: str) -> Match | None:
     """Match the time that Bethink has asked for, or the place of one of the readings that it offered."""
-    place = cues.place_chosen(text)
+    place = cues.option_chosen(text)
     when = place if place is not None and place < len(draft.readings) else intents.read_time(text)
     if when is None:
         return None

@@ -73,8 +73,8 @@ def post_rings(tx: Tx, runtime: Runtime, now: datetime, only: ChatId | None) -> 
     settings = runtime.settings
     found = tx.all(Reminder, f"{SELECT} WHERE r.id = ANY(%(ids)s)", ids=[each.reminder_id for each in waiting])
     reminders = {reminder.id: reminder for reminder in found}
-    people = accounts.some(tx, {each for reminder in found for each in (reminder.for_id, reminder.author_id)})
-    conversations = chats.some(tx, {each.destination_id for each in waiting})
+    people = accounts.get_many(tx, {each for reminder in found for each in (reminder.for_id, reminder.author_id)})
+    conversations = chats.get_many(tx, {each.destination_id for each in waiting})
     by_conversation: dict[ConversationId, list[_Waiting]] = defaultdict(list)
     for each in waiting:
         by_conversation[each.destination_id].append(each)
@@ -174,7 +174,7 @@ def _ask(
     if inbox.find(tx, message) is None:
         message_id = transcript.add_incoming(tx, conversation, asker_id, message, searchable=False)
         sources.record(tx, Item("message", message_id), [Item("reminder", reminder.id)])
-        inbox.add(tx, message, "prompt", conversation.id, asker_id, now, lane="turn", message_id=message_id)
+        inbox.add(tx, message, "prompt", conversation.id, asker_id, now=now, lane="turn", message_id=message_id)
         tx.when_committed.append(lambda: runtime.signals.wake(conversation.id, "turn"))
 
 

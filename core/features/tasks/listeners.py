@@ -13,7 +13,7 @@ from core.features.tasks.store import Task
 def note_dropped_step(hook: hooks.TurnEnded) -> None:
     request = hook.request
     if hook.ending != "done" and request.event.kind == "step":
-        tried = summary.account(hook.journal, with_kept=True)
+        tried = summary.describe(hook.journal, with_kept=True)
         pacing.step_was_dropped(request.tx, request.event.id, tried, request.now)
 
 

@@ -128,11 +128,11 @@ def _cancel(request: Request, of: Task) -> Task:
     """End the step in hand, and say what the task had done outside."""
     tx = request.tx
     if of.event_id:
-        approvals.withdraw_of(request, of.event_id)
+        approvals.withdraw_for_event(request, of.event_id)
         if running := [each for each in inbox.waiting(tx, of.conversation_id, "task") if each.id == of.event_id]:
             if running[0].starts:
                 leases.revoke(tx, lanes.lease_name(of.conversation_id, "task"))
-            tried = summary.account(journal.close(tx, running), with_kept=True)
+            tried = summary.describe(journal.close(tx, running), with_kept=True)
             pacing.step_was_dropped(tx, of.event_id, tried, request.now)
             inbox.finish(tx, running, "stopped", request.now)
     done = cards.account(store.steps_of(tx, of))
@@ -179,7 +179,7 @@ def tasks(request: Request, words: str) -> Reply:
 
 @internal_tool(
     "keeps",
-    looks=("list", "show", "propose"),  # A proposal is itself a question.
+    read_actions=("list", "show", "propose"),  # A proposal is itself a question.
     triggers=("in the background", "my tasks", "background task", "get back to me when", "work on this for me"),
     guide="Propose a task for work of several steps. A step sees only the goal, its own text and the results of"
     " its after steps, so the goal must hold every part and condition of the request. The person gets every step's"
@@ -210,4 +210,4 @@ def task(
 
 
 def _was_shown(request: Request, task_id: int) -> bool:
-    return request.event.kind == "message" and task_id in request.spoken_of("task", lately=True)
+    return request.event.kind == "message" and task_id in request.referenced_ids("task", lately=True)

@@ -22,7 +22,7 @@ from core.people import access
 from core.turn import fitting
 from core.turn.previews import Previewer
 from core.turn.prompt import compose
-from core.turn.prompt_context import PromptContext, epoch_of, is_overtaken
+from core.turn.prompt_context import PromptContext, discard_if_stale, epoch_of
 from core.turn.turn import Turn
 
 _BLOCKED = "BLOCKED"
@@ -49,7 +49,7 @@ def run(turn: Turn) -> None:
         inbox.mark_processing(request.tx, turn.batch)
     answer, doubt = fitting.fit(recalled, partial(_work, turn, task, steps, step))
     with turn.fenced() as request:
-        if is_overtaken(request, recalled):
+        if discard_if_stale(request, recalled):
             return None
         store.hold(request.tx, turn.asker.person_id)
         task = store.of_event(request.tx, request.event.id)
@@ -110,7 +110,7 @@ def _recall(request: Request, task: Task, step: Step) -> PromptContext:
     tx, vector = request.tx, request.embedder.embed_one(step.text)
     epoch = epoch_of(request)
     usable = [tool for tool in request.tools() if tool.name != "task"]
-    tools = toolset.select_tools(request, toolset.assemble(request, usable), step.text, vector)
+    tools = toolset.select_tools(request, toolset.permitted_tools(request, usable), step.text, vector)
     found = search(request.memory, f"{task.goal} {step.text}", "strict", most=MOST_CANDIDATES)
     standing = packing.pack_standing(candidates.standing(tx, request.audience, tools.likely, with_profile=True))
     recalled = PromptContext([], journal.read(tx, request.event.id), tools, epoch, standing, packing.pack(found))
@@ -127,7 +127,7 @@ def _work(turn: Turn, task: Task, steps: list[Step], step: Step, recalled: Promp
             compose(turn, "step", recalled),
             fitting.completer(turn, "reply", recalled, Previewer(turn, recalled.journal)),
             is_tainted=recalled.is_tainted,
-            held_to=[] if summary.effects(step.tried) else claims.asked_for(step.text),
+            held_to=[] if summary.effect_rows(step.tried) else claims.claims_for_step(step.text),
         )
         if isinstance(answer, str) and answer.startswith(tuple(claims.RETRACTIONS.values())):
             answer = summary.with_answer(
@@ -136,7 +136,7 @@ def _work(turn: Turn, task: Task, steps: list[Step], step: Step, recalled: Promp
         has_changed = any(result.may_have_changed for result in loop_context.journal.results)
         if isinstance(answer, Pause) or _is_blocked(answer) or loop_context.journal.has("doubt"):
             return answer, ""
-        doubt = critic.of_answer(loop_context, answer) if has_changed or step not in plan.final(steps) else ""
+        doubt = critic.check_answer(loop_context, answer) if has_changed or step not in plan.final(steps) else ""
         if has_changed or not doubt:
             return answer, doubt
         loop_context.record(
@@ -162,12 +162,12 @@ def _conclude(
     for retake in (each for each in so_far.steps if isinstance(each, RejectedAnswer) and each.kind == "doubt"):
         critic.learn(tx, was_right=not plan.is_same(retake.answer, answer))
     if _is_blocked(answer):
-        store.note_step(tx, task, summary.account(so_far, with_kept=True))
+        store.note_step(tx, task, summary.describe(so_far, with_kept=True))
         return task_cards.pause(task, clip(answer.lstrip("*# ").removeprefix(_BLOCKED).lstrip("*:. \n"), 1500))
-    bound = summary.STOPPED in answer and bounds.reached(so_far, request.settings.act)
+    bound = summary.STOPPED in answer and bounds.stop_reason(so_far, request.settings.act)
     cut_short = [f"Step {step.number} was cut short, as {bound}."] if bound else []
     store.note_step(
-        tx, task, "\n".join([*summary.effects(step.tried), *cut_short, summary.account(so_far)]).strip(), answer
+        tx, task, "\n".join([*summary.effect_rows(step.tried), *cut_short, summary.describe(so_far)]).strip(), answer
     )
     task, steps = store.change(tx, task, event_id=None), store.steps_of(tx, task)
     if all(each.result is not None for each in steps):
@@ -178,7 +178,7 @@ def _conclude(
     if doubt or any(result.ending in ("unknown", "declined") for result in so_far.results):
         why = [
             f"A check doubts the last step: {literal(doubt)}" if doubt else "",
-            summary.account(so_far, with_kept=True),
+            summary.describe(so_far, with_kept=True),
         ]
         return task_cards.pause(
             task, "\n".join([*filter(None, why), "Resuming goes on with the next step."]), is_doubted=bool(doubt)

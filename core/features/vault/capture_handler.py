@@ -7,7 +7,7 @@ from datetime import datetime
 from core.agent.request import Refused, Request
 from core.base.ids import Item
 from core.base.replies import Reply
-from core.base.text import literal, one_line, unmarked
+from core.base.text import literal, one_line, strip_markdown
 from core.chat import sources, transcript
 from core.features.knowledge import remembering, rules
 from core.features.knowledge.intents import MemoryRequest
@@ -49,7 +49,7 @@ def take(request: Request) -> None:
     if reply and capture.message_id:
         said = reply.text.partition("\n")[0] if any(item.kind == "list" for item in reply.about) else reply.markdown
         came_of = "Corrected. " if capture.kind == "line" and capture.subject else ""
-        came_of += ", ".join(unmarked(said).splitlines())
+        came_of += ", ".join(strip_markdown(said).splitlines())
         captures.settle(request.tx, capture.id, f"{one_line(request.event.text.removeprefix('[ ] '), 80)} → {came_of}")
 
 
@@ -131,7 +131,7 @@ def _remind(request: Request, capture: Capture, wish: ReminderRequest, about_id:
             if not (reply := reminder_creating.grant(request, wish)).about:
                 raise _NeedsTime
     except _NeedsTime:
-        question = f'"{one_line(wish.subject, 120)}": {one_line(unmarked(reply.text), 200)}'
+        question = f'"{one_line(wish.subject, 120)}": {one_line(strip_markdown(reply.text), 200)}'
         request.tx.run(
             "INSERT INTO vault_questions VALUES (%(id)s, %(vault_id)s, %(text)s) ON CONFLICT DO NOTHING",
             id=about_id or capture.message_id,
@@ -150,14 +150,14 @@ def _answer(request: Request, capture: Capture) -> Reply:
     )
     if kind == "t":
         return _give_time(request, capture, subject_id)
-    known = next((each for each in knowledge.some([subject_id]) if each.valid_to is None), None)
+    known = next((each for each in knowledge.get_many([subject_id]) if each.valid_to is None), None)
     if known and kind == "p" and known.kind == "proposal":
         if not (_YES.match(text) or _NO.match(text)):
             raise Refused("Answer that one with yes or no.")
         rules.press(request, known.id, accepts=bool(_YES.match(text)))
         return Reply("It is a rule now." if _YES.match(text) else "Dropped.")
     if known and kind == "d" and (rival := exchange.rival_of(knowledge, known.id)):
-        if (place := cues.place_chosen(text)) not in (0, 1):
+        if (place := cues.option_chosen(text)) not in (0, 1):
             return remembering.remember(request, text)
         right, wrong = (rival, known) if place == 0 else (known, rival)
         knowledge.end(wrong.id, request.now)

@@ -152,7 +152,7 @@ class CaptureReader(PageVisit):
             "capture",
             here.id,
             self.account.id,
-            now,
+            now=now,
             lane="quick",
             message_id=message_id,
             subject=capture_id,

@@ -27,7 +27,7 @@ def refusal(request: Request) -> Reply | None:
     return None
 
 
-@internal_tool("keeps", looks=("search", "open"), triggers=("your source code",))
+@internal_tool("keeps", read_actions=("search", "open"), triggers=("your source code",))
 def code(
     request: Request,
     action: Literal["search", "open", "propose"],

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from core.base.errors import Fault
-from core.base.text import counted
+from core.base.text import pluralize
 from core.chat.files import documents
 from core.chat.files.documents import PASSAGE_LENGTH
 from core.chat.files.errors import Unreadable
@@ -65,11 +65,11 @@ def take(runtime: Runtime, vault_id: int) -> datetime | None:
 
 def _import(tx: Tx, runtime: Runtime, vault: Vault, account: Account, path: str) -> str:
     settings, now = runtime.settings, runtime.clock.now()
-    tx.take_time()
+    tx.lift_timeouts()
     scheduled_jobs.plan(tx, index.JOB_KIND, account.scope_id, now)
     if _is_history(vault.root / path):
         outcome = import_history(tx, account, vault.root / path, account.zone(settings), now)
-        return " ".join([f"{counted(outcome.messages.imported, 'message')}.", *outcome.remarks])
+        return " ".join([f"{pluralize(outcome.messages.imported, 'message')}.", *outcome.remarks])
     text = documents.read(folder.read(vault.root, path, settings.attachments.largest), path, settings.attachments)
     knowledge = Knowledge.of_scope(tx, account.scope_id, now)
     known = tombstones.of(tx, [account.scope_id]) | {tombstones.digest(note.text) for note in knowledge.current("note")}
@@ -77,7 +77,7 @@ def _import(tx: Tx, runtime: Runtime, vault: Vault, account: Account, path: str)
     fresh = [part for digest, part in parts.items() if digest not in known]
     for part in fresh:
         knowledge.add("note", part, [], origin="outside", title=path.rpartition("/")[2])
-    return f"{counted(len(fresh), 'note')}."
+    return f"{pluralize(len(fresh), 'note')}."
 
 
 def _is_history(path: Path) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.base.audience import Audience
-from core.base.text import one_line, unmarked
+from core.base.text import one_line, strip_markdown
 from core.db.database import Tx
 from core.features.vault.store import Vault
 from core.memory.knowledge import Knowledge, MemoryRow
@@ -39,7 +39,7 @@ def rival_of(knowledge: Knowledge, fact_id: int) -> MemoryRow | None:
     ids = knowledge.tx.column(
         "SELECT to_id FROM memory_links WHERE from_id = %(id)s AND relation = 'contradicts'", id=fact_id
     )
-    return next((each for each in knowledge.some(ids) if each.valid_to is None), None)
+    return next((each for each in knowledge.get_many(ids) if each.valid_to is None), None)
 
 
 def approvals(tx: Tx, audience: Audience) -> list[str]:
@@ -51,4 +51,4 @@ def approvals(tx: Tx, audience: Audience) -> list[str]:
         """,
         scopes=list(audience.readable),
     )
-    return [one_line(unmarked(card).removeprefix("May I do this?"), 200) for card in cards]
+    return [one_line(strip_markdown(card).removeprefix("May I do this?"), 200) for card in cards]

@@ -109,7 +109,7 @@ def scan(runtime: Runtime, vault: Vault, on_progress: Callable[[int, int], None]
             sql = "DELETE FROM vault_files WHERE id = ANY(%(ids)s) AND path = ANY(%(paths)s)"
             tally.removed = tx.run(sql, ids=[each.id for each in gone], paths=[each.path for each in gone])
         if tally.read >= _ENOUGH_TO_MISLEAD_THE_PLANNER:
-            tx.take_time()
+            tx.lift_timeouts()
             tx.run("ANALYZE (SKIP_LOCKED) memories, vault_files, vault_entries")
         if changed or gone:
             store.stir(tx, vault, runtime.clock.now())
@@ -136,7 +136,7 @@ def rebuild(runtime: Runtime, vault: Vault, on_progress: Callable[[int, int], No
 
 def _hold(tx: Tx, vault: Vault) -> bool:
     """Lock a vault's index, and return False if the vault has been removed meanwhile."""
-    tx.take_time()
+    tx.lift_timeouts()
     tx.lock(f"index:{vault.id}")
     return bool(tx.run("SELECT FROM vaults WHERE id = %(id)s FOR KEY SHARE", id=vault.id))
 

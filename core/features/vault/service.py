@@ -13,7 +13,7 @@ from core.agent.tools import ToolOutcome, internal_tool
 from core.base.audience import Audience
 from core.base.ids import Item
 from core.base.replies import Reply
-from core.base.text import counted, literal, one_line, storable
+from core.base.text import literal, one_line, pluralize, storable
 from core.features.vault import intents, store
 from core.features.vault.intents import VaultQuestion
 from core.features.vault.pages import MOST_LISTED
@@ -50,7 +50,7 @@ def answer(request: Request, text: str) -> Reply | None:
         return None
     if not question.kind and request.settings.model and not _asks_for_a_file(catalogue, question, found):
         return None
-    what = counted(found[0].among if found else 0, "PDF" if kind == "pdf" else kind)
+    what = pluralize(found[0].among if found else 0, "PDF" if kind == "pdf" else kind)
     if question.tag:
         what += f" tagged #{question.tag}"
     if question.words:

@@ -64,7 +64,7 @@ def add(tx: Tx, settings: Settings, account: Account, folder: Path) -> Vault:
 
 def remove(tx: Tx, vault: Vault, now: datetime | None = None) -> None:
     """Detach a vault. Given the time, what has been captured stays known, in case the folder is attached again."""
-    tx.take_time()
+    tx.lift_timeouts()
     if now:
         sql = "UPDATE captures SET vault_id = NULL, receipt = '', gone_at = %(now)s WHERE vault_id = %(id)s"
         tx.run(sql, id=vault.id, now=now)

@@ -50,7 +50,7 @@ def _checked(base: httpx2.URL, written: str) -> httpx2.URL:
 def _get(url: httpx2.URL, settings: Settings, deadline: Deadline, resolve: addresses.Resolver) -> transfer.Answer:
     host = url.raw_host.decode()
     try:
-        found = deadline.wait_for(partial(addresses.permitted, host, settings.private_hosts, resolve))
+        found = deadline.wait_for(partial(addresses.resolve_permitted, host, settings.private_hosts, resolve))
         patience = deadline.left() / min(len(found) or 1, 3)  # One dead address must leave time for the next.
     except addresses.PrivateAddress:
         raise Refused("That address is private. The owner can allow it in `BETHINK_PRIVATE_HOSTS`.") from None

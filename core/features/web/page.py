@@ -47,7 +47,7 @@ def read(context: ToolContext, url: str, start: int, resolve: addresses.Resolver
         found_at, answer = fetching.fetch(url, context.settings, deadline, resolve)
         if not 200 <= answer.status < 300:
             is_passing = answer.status >= 500 or answer.status == 429
-            raise (Unavailable if is_passing else Refused)(f"The site answered {answer.verdict}.")
+            raise (Unavailable if is_passing else Refused)(f"The site answered {answer.status_line}.")
         try:
             tuning = context.settings.attachments.model_copy(update={"reading_time": deadline.left()})
             text = deadline.wait_for(lambda: readable.text_of(answer, str(found_at), tuning))

@@ -54,11 +54,11 @@ def _ask(settings: Settings, query: str, seconds: float) -> transfer.Answer:
         url = root.copy_with(path=root.path.rstrip("/").removesuffix("/search") + "/search")
         request = httpx2.Request("GET", url.copy_merge_params({"q": query, "format": "json"}))
         with Deadline(seconds) as deadline:
-            return transfer.send(transfer.signed(request, login), deadline, settings.tools.largest_download)
+            return transfer.send(transfer.with_basic_auth(request, login), deadline, settings.tools.largest_download)
     except transfer.Failed as failure:
         raise Unavailable(f"The search server {failure}. Check it, and BETHINK_SEARXNG_URL.") from None
 
 
 def _failure(answer: transfer.Answer) -> Unavailable:
     remedy = _REMEDIES.get(answer.status, "See its log." if answer.status >= 500 else _NOT_SEARXNG)
-    return Unavailable(f"The search server answered {answer.verdict}. {remedy}")
+    return Unavailable(f"The search server answered {answer.status_line}. {remedy}")

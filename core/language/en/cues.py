@@ -42,7 +42,7 @@ def asks_about_self(text: str) -> bool:
     return bool(_ABOUT_SELF.search(text[:_LONGEST_READ]))
 
 
-def leans_on_history(text: str) -> bool:
+def refers_to_history(text: str) -> bool:
     """Return whether the message may refer to earlier ones. One in another language may, for all that can be told."""
     is_other_language = any(letter.isalpha() and not letter.isascii() for letter in text[:200])
     return is_other_language or bool(_REFERS_BACK.search(text[:_LONGEST_READ]))
@@ -56,7 +56,7 @@ def is_correction(text: str) -> bool:
     return bool(_CORRECTION.match(text[:200].replace("’", "'")))
 
 
-def place_chosen(text: str) -> int | None:
+def option_chosen(text: str) -> int | None:
     """Return the option that "the second one" or "2" chooses, counted from 0."""
     choice = re.fullmatch(r"(?:the |option |number )?(\w+)(?: one| option)?(?: please)?[.!]?", text[:40].lower())
     if choice is None:

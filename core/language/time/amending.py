@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from core.language.time.once import PASSED, halves, midnight, moved, resolve_once
-from core.language.time.phrase import Clock, Phrase
+from core.language.time.once import PASSED, midnight, possible_times, resolve_once, shift_instant
+from core.language.time.phrase import ClockTime, Phrase
 from core.language.time.recurrence import ELAPSED, Recurrence, Timing, Unclear
 from core.language.time.repeats import first_of, resolve_repeat
-from core.language.time.zones import instant, wall_clock
+from core.language.time.zones import from_wall_clock, wall_clock
 
 
 def amend_timing(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
@@ -29,8 +29,8 @@ def amend_timing(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneI
     return Unclear(result.question, tuple(option for option in options if isinstance(option, Timing)))
 
 
-def _clock_of(wall: datetime) -> Clock:
-    return Clock(wall.hour, wall.minute * 60)
+def _clock_of(wall: datetime) -> ClockTime:
+    return ClockTime(wall.hour, wall.minute * 60)
 
 
 def _with_old_pattern(phrase: Phrase, current: Timing, old: datetime) -> Phrase:
@@ -39,7 +39,7 @@ def _with_old_pattern(phrase: Phrase, current: Timing, old: datetime) -> Phrase:
         return phrase
     if not phrase.has_time:
         times = current.repeat.times if current.repeat and current.repeat.times else (old.time(),)
-        phrase = replace(phrase, clocks=tuple(Clock(each.hour, each.minute * 60) for each in times))
+        phrase = replace(phrase, clocks=tuple(ClockTime(each.hour, each.minute * 60) for each in times))
     if unit and not (phrase.has_day or phrase.start):
         phrase = replace(
             phrase,
@@ -53,7 +53,7 @@ def _with_old_pattern(phrase: Phrase, current: Timing, old: datetime) -> Phrase:
 def _new_first(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
     old = wall_clock(current.first, zone)
     if phrase.span and phrase.shifts and not phrase.has_time:
-        due = moved(max(current.first, said_at), phrase.span, zone)
+        due = shift_instant(max(current.first, said_at), phrase.span, zone)
         return Timing(due) if due > said_at else Unclear(PASSED)
     if phrase.is_vague or phrase.window or (phrase.span and phrase.span.seconds) or len(phrase.clocks) > 1:
         return resolve_once(phrase, said_at, zone)
@@ -64,12 +64,12 @@ def _new_first(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInf
     if current.first <= said_at:  # It has fired, so its day is not worth keeping.
         return resolve_once(phrase, said_at, zone)
     if phrase.clocks and not phrase.parts:
-        walls = [midnight(old.date()) + since for since in halves(phrase.clocks[0])]
+        walls = [midnight(old.date()) + since for since in possible_times(phrase.clocks[0])]
         walls.sort(key=lambda wall: abs(wall - old))
         if current.repeat:
             nearest = walls[0]
         else:
-            nearest = next((wall for wall in walls if instant(wall, zone) > said_at), walls[0])
+            nearest = next((wall for wall in walls if from_wall_clock(wall, zone) > said_at), walls[0])
         if phrase.clocks[0].is_bare:
             phrase = replace(phrase, clocks=(_clock_of(nearest),))
     on_its_day = replace(phrase, year=old.year, months=(old.month,), month_days=(old.day,))

@@ -29,13 +29,13 @@ def find_days(phrase: Phrase, now: datetime) -> Days:
     return days
 
 
-def shifted(day: date, span: Span) -> date:
+def shift_day(day: date, span: Span) -> date:
     """Move a day by the span's months and days. A day that the month lacks falls on its last."""
     year, month = divmod(day.year * 12 + day.month - 1 + span.months, 12)
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1])) + timedelta(days=span.days)
 
 
-def stretch(phrase: Phrase, today: date) -> tuple[date, date] | None:
+def day_range(phrase: Phrase, today: date) -> tuple[date, date] | None:
     """Return the first and last day, if the phrase names a week, a month or a year and no day within it."""
     if phrase.weekdays or phrase.month_days or phrase.holiday is not None or not (phrase.period or phrase.months):
         return None
@@ -46,17 +46,17 @@ def stretch(phrase: Phrase, today: date) -> tuple[date, date] | None:
         return date(today.year + phrase.period.number, 1, 1), date(today.year + phrase.period.number, 12, 31)
     first = [date(year, month, 1) for year, month in _months(phrase, today)]
     start = next((day for day in first if day >= today.replace(day=1)), first[0])
-    return start, shifted(start, Span(months=1, days=-1))
+    return start, shift_day(start, Span(months=1, days=-1))
 
 
 def _named_days(phrase: Phrase, now: datetime) -> Days:
     today = now.date()
-    if bounds := stretch(phrase, today):
+    if bounds := day_range(phrase, today):
         return _within(phrase.period, *bounds, today=today)
     is_in_week = phrase.period and phrase.period.unit.startswith("week")
     if phrase.span or (phrase.weekdays and is_in_week):
         weeks_ahead = phrase.period.number if phrase.period else 0
-        day = shifted(today, phrase.span or Span(days=7 * weeks_ahead))
+        day = shift_day(today, phrase.span or Span(days=7 * weeks_ahead))
         return _one_of([_monday(day) + timedelta(days=weekday) for weekday in phrase.weekdays] or [day])
     if DATE_SLOTS.isdisjoint(phrase.slots):
         return _by_weekday(phrase, today)
@@ -77,7 +77,7 @@ def _within(period: Step | None, first: date, last: date, *, today: date) -> Day
         if period.number == 1 and today.weekday() < 5:
             return Days([first - timedelta(weeks=1), first], "Which weekend do you mean?")
         return Days([min(max(first, today), last)])
-    readings = {first, shifted(today, Span(days=7))} if period == Step("week", 1) else {first}
+    readings = {first, shift_day(today, Span(days=7))} if period == Step("week", 1) else {first}
     return Days(sorted(readings), "Which day?")
 
 
@@ -145,7 +145,7 @@ def _months(phrase: Phrase, today: date) -> list[tuple[int, int]]:
     if phrase.months or (phrase.period and phrase.period.unit == "year"):
         return [(year, month) for year in _years(phrase, today) for month in phrase.months or range(1, 13)]
     months_ahead = [phrase.period.number] if phrase.period else range(6)
-    days = (shifted(today, Span(months=months)) for months in months_ahead)
+    days = (shift_day(today, Span(months=months)) for months in months_ahead)
     return [(day.year, day.month) for day in days]
 
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 
-def spell(instant: datetime, zone: ZoneInfo, *, seconds: bool = False) -> str:
+def format_time(instant: datetime, zone: ZoneInfo, *, seconds: bool = False) -> str:
     """Format an instant as "Fri 15 Jan 2027, 08:00"."""
     local = instant.astimezone(zone)
     text = f"{local:%a} {local.day} {local:%b %Y, %H:%M}"
@@ -13,5 +13,5 @@ def spell(instant: datetime, zone: ZoneInfo, *, seconds: bool = False) -> str:
     return text
 
 
-def spell_with_zone(instant: datetime, zone: ZoneInfo, *, seconds: bool = False) -> str:
-    return f"{spell(instant, zone, seconds=seconds)} ({zone.key})"
+def format_time_with_zone(instant: datetime, zone: ZoneInfo, *, seconds: bool = False) -> str:
+    return f"{format_time(instant, zone, seconds=seconds)} ({zone.key})"

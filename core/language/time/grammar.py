@@ -11,8 +11,8 @@ from functools import reduce
 from zoneinfo import ZoneInfo
 
 from core.language.time.amending import amend_timing
-from core.language.time.days import find_days, shifted, stretch
-from core.language.time.once import DAY, HOUR, halves, midnight, moved, resolve_once, times_of_day
+from core.language.time.days import day_range, find_days, shift_day
+from core.language.time.once import DAY, HOUR, midnight, possible_times, resolve_once, shift_instant, times_of_day
 from core.language.time.parsing import Parser
 from core.language.time.phrase import DATE_SLOTS, DAY_SLOTS, TIME_SLOTS, Phrase, Span
 from core.language.time.recurrence import ELAPSED, Timing, Unclear
@@ -77,7 +77,7 @@ def covers(phrase: Phrase, instant: datetime, said_at: datetime, zone: ZoneInfo)
     zone = ZoneInfo(phrase.zone) if phrase.zone else zone
     try:
         if phrase.span and phrase.span.seconds:
-            return said_at <= instant <= moved(said_at, phrase.span, zone) + timedelta(minutes=1)
+            return said_at <= instant <= shift_instant(said_at, phrase.span, zone) + timedelta(minutes=1)
         wall = wall_clock(instant, zone).replace(second=0, microsecond=0)
         now = wall_clock(said_at, zone)
         # The small hours also belong to the night before.
@@ -140,7 +140,7 @@ def _overridden(earlier: Phrase, answer: Phrase) -> set[str]:
 
 def _covers_time(phrase: Phrase, since: timedelta) -> bool:
     if phrase.clocks and not phrase.parts:
-        return any(since in ([DAY] if clock.hour == 24 else halves(clock)) for clock in phrase.clocks)
+        return any(since in ([DAY] if clock.hour == 24 else possible_times(clock)) for clock in phrase.clocks)
     if phrase.clocks:
         return since in times_of_day(phrase)
     if phrase.parts:
@@ -153,8 +153,8 @@ def _covers_day(phrase: Phrase, start: datetime, now: datetime) -> bool:
     day, today = start.date(), now.date()
     if phrase.repeats or not (phrase.has_day or phrase.span):
         return not phrase.weekdays or day.weekday() in phrase.weekdays
-    if bounds := stretch(phrase, today):
+    if bounds := day_range(phrase, today):
         return bounds[0] <= day <= bounds[1]
     if phrase.weekdays and not phrase.which and DATE_SLOTS.isdisjoint(phrase.slots) and not phrase.span:
         return day.weekday() in phrase.weekdays and 0 <= (day - today).days <= 7
-    return any(day == shifted(each, phrase.offset or Span()) for each in find_days(phrase, now).readings)
+    return any(day == shift_day(each, phrase.offset or Span()) for each in find_days(phrase, now).readings)

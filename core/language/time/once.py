@@ -4,10 +4,10 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from core.language.time.days import SMALL_HOURS, find_days, shifted
-from core.language.time.phrase import Clock, Phrase, Span
+from core.language.time.days import SMALL_HOURS, find_days, shift_day
+from core.language.time.phrase import ClockTime, Phrase, Span
 from core.language.time.recurrence import Timing, Unclear
-from core.language.time.zones import instant, wall_clock
+from core.language.time.zones import from_wall_clock, wall_clock
 
 DAY, HOUR = timedelta(days=1), timedelta(hours=1)
 PASSED = "That time has passed. When should I remind you?"
@@ -22,7 +22,7 @@ _PAST_MIDNIGHT = timedelta(minutes=90)
 def resolve_once(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
     now = wall_clock(said_at, zone)
     if phrase.span and not (phrase.has_time or phrase.weekdays or phrase.window or phrase.is_vague):
-        due = moved(said_at, phrase.span, zone)
+        due = shift_instant(said_at, phrase.span, zone)
         return Timing(due) if due > said_at else Unclear(PASSED)
     if phrase.window:
         opening = replace(phrase, window=None, clocks=phrase.window[:1])
@@ -45,11 +45,11 @@ def readings_of(result: Timing | Unclear) -> tuple[Timing, ...]:
     return result.readings if isinstance(result, Unclear) else (result,)
 
 
-def moved(moment: datetime, span: Span, zone: ZoneInfo) -> datetime:
+def shift_instant(moment: datetime, span: Span, zone: ZoneInfo) -> datetime:
     """Return the instant that is a span after another."""
     if span.months or span.days:
         wall = wall_clock(moment, zone)
-        moment = instant(datetime.combine(shifted(wall.date(), span), wall.time()), zone)
+        moment = from_wall_clock(datetime.combine(shift_day(wall.date(), span), wall.time()), zone)
     return moment.astimezone(UTC) + timedelta(seconds=span.seconds)
 
 
@@ -70,7 +70,7 @@ def times_of_day(phrase: Phrase) -> list[timedelta]:
     return times
 
 
-def on_a_day(clock: Clock, part: str | None = None) -> timedelta:
+def on_a_day(clock: ClockTime, part: str | None = None) -> timedelta:
     """Return the time since midnight that a clock means in this part of the day."""
     hour = clock.hour
     if clock.is_bare:
@@ -97,7 +97,7 @@ def _is_pm(hour: int, part: str | None) -> bool:
             return hour < 7
 
 
-def halves(clock: Clock) -> list[timedelta]:
+def possible_times(clock: ClockTime) -> list[timedelta]:
     """Return each time of day that the clock could be."""
     hours = (clock.hour % 12, clock.hour % 12 + 12) if clock.is_bare else (clock.hour,)
     return [timedelta(hours=hour, seconds=clock.seconds) % DAY for hour in hours]
@@ -111,8 +111,8 @@ def _due(day: date, since: timedelta, phrase: Phrase, said_at: datetime, zone: Z
     elif phrase.days_ahead == 0 and since >= DAY and now.hour < SMALL_HOURS and wall - DAY > now:
         wall -= DAY
     offset = phrase.offset or Span()
-    wall = datetime.combine(shifted(wall.date(), offset), wall.time())
-    return instant(wall, zone) + timedelta(seconds=offset.seconds)
+    wall = datetime.combine(shift_day(wall.date(), offset), wall.time())
+    return from_wall_clock(wall, zone) + timedelta(seconds=offset.seconds)
 
 
 def _soonest(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> list[datetime]:
@@ -125,7 +125,7 @@ def _soonest(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> list[datetime
 
     if not (len(phrase.clocks) == 1 and phrase.clocks[0].is_bare and not phrase.parts):
         return [next_of([since % DAY]) for since in times_of_day(phrase)]
-    both = halves(phrase.clocks[0])
+    both = possible_times(phrase.clocks[0])
     soonest = next_of(both)
     waking = next_of([since for since in both if 7 * HOUR <= since < 23 * HOUR])
     if soonest == waking:
@@ -147,6 +147,6 @@ def _passed(phrase: Phrase, days: list[date], said_at: datetime, zone: ZoneInfo)
         return Unclear(PASSED)
     if not phrase.has_time:
         return Unclear("At what time today?")
-    times = [since for clock in phrase.clocks for since in halves(clock)] + [times_of_day(phrase)[0] + DAY]
-    options = (instant(midnight(days[0]) + since, zone) for since in times)
+    times = [since for clock in phrase.clocks for since in possible_times(clock)] + [times_of_day(phrase)[0] + DAY]
+    options = (from_wall_clock(midnight(days[0]) + since, zone) for since in times)
     return Unclear(PASSED, tuple(Timing(due) for due in options if due > said_at))

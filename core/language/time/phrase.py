@@ -26,7 +26,7 @@ class Span(NamedTuple):
         return timedelta(days=self.days, seconds=self.seconds + self.months * SECONDS["month"])
 
 
-class Clock(NamedTuple):
+class ClockTime(NamedTuple):
     hour: int
     """24 is the midnight that ends a day."""
     seconds: int = 0
@@ -63,7 +63,7 @@ class Phrase:
     hop: tuple[int, tuple[int, ...]] | None = None
     """The nth such weekday after the day, before it if negative, or the nearest if 0."""
 
-    clocks: tuple[Clock, ...] = ()
+    clocks: tuple[ClockTime, ...] = ()
     parts: tuple[str, ...] = ()
     zone: str | None = None
 
@@ -80,7 +80,7 @@ class Phrase:
     per: Step | None = None
     """As in "twice a day"."""
     on_the_hour: bool = False
-    window: tuple[Clock, Clock] | None = None
+    window: tuple[ClockTime, ClockTime] | None = None
     start: "Phrase | None" = None
     until: "Phrase | None" = None
     lasting: Span | None = None

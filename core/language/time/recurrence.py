@@ -77,7 +77,7 @@ class Recurrence(BaseModel):
                 break
             was_found_earlier = bool(found)
             walls = (wall for wall in self._walls([day]) if last is None or wall <= last)
-            dues = (zones.instant(wall, zone) for wall in walls)
+            dues = (zones.from_wall_clock(wall, zone) for wall in walls)
             found += (due for due in dues if due > instant)
             if was_found_earlier:
                 break
@@ -110,7 +110,9 @@ class Recurrence(BaseModel):
     def _next_elapsed(self, instant: datetime, zone: ZoneInfo) -> datetime | None:
         number = max(0, (instant - self.start) // self.shortest_gap + 1)
         due = self.start.astimezone(UTC) + number * self.shortest_gap
-        is_over = (self.count and number >= self.count) or (self.until and due > zones.instant(self.until, zone))
+        is_over = (self.count and number >= self.count) or (
+            self.until and due > zones.from_wall_clock(self.until, zone)
+        )
         return None if is_over else due
 
     def _last_wall(self) -> datetime | None:

@@ -5,11 +5,20 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import cast
 from zoneinfo import ZoneInfo
 
-from core.language.time.days import find_days, shifted, stretch
-from core.language.time.once import DAY, HOUR, midnight, moved, on_a_day, readings_of, resolve_once, times_of_day
-from core.language.time.phrase import DAY_SLOTS, SECONDS, TIME_SLOTS, Clock, Phrase, Span, Step
+from core.language.time.days import day_range, find_days, shift_day
+from core.language.time.once import (
+    DAY,
+    HOUR,
+    midnight,
+    on_a_day,
+    readings_of,
+    resolve_once,
+    shift_instant,
+    times_of_day,
+)
+from core.language.time.phrase import DAY_SLOTS, SECONDS, TIME_SLOTS, ClockTime, Phrase, Span, Step
 from core.language.time.recurrence import ELAPSED, Recurrence, Timing, Unclear, Unit
-from core.language.time.zones import instant, wall_clock
+from core.language.time.zones import from_wall_clock, wall_clock
 
 TICK = timedelta(microseconds=1)
 CANNOT = "I can't repeat a reminder that way. How often should it come?"
@@ -75,7 +84,7 @@ def _normalised(phrase: Phrase, now: datetime) -> Phrase:
         and not find_days(Phrase(months=phrase.months, month_days=phrase.month_days), now).readings
     ):
         raise _Ambiguous("There is no such date. Which day do you mean?")
-    bounds = stretch(Phrase(period=phrase.period), now.date())
+    bounds = day_range(Phrase(period=phrase.period), now.date())
     if bounds:  # "every day next week"
         first, last = map(_phrase_for, bounds)
         phrase = replace(phrase, period=None, start=phrase.start or first, until=phrase.until or last)
@@ -101,7 +110,7 @@ def _several_times(phrase: Phrase, per: Step) -> Phrase:
     if per.unit != "day":
         raise _Ambiguous("On which days?")
     minutes_after_nine = (12 * 60 * n // (per.number - 1) for n in range(per.number))  # evenly, until 21:00
-    spread = tuple(Clock(9, minutes * 60) for minutes in minutes_after_nine)
+    spread = tuple(ClockTime(9, minutes * 60) for minutes in minutes_after_nine)
     raise _Ambiguous("At what times?", replace(plain, clocks=spread, parts=()))
 
 
@@ -162,7 +171,7 @@ def _on_wall_clock(phrase: Phrase, step: Step, said_at: datetime, zone: ZoneInfo
         raise _Ambiguous(CANNOT)
     if step.unit in ("month", "year") and phrase.weekdays and not phrase.nths:
         raise _Ambiguous("Which one in the month: the first, the second, the last?")
-    since = max(said_at + TICK, instant(_first_day(phrase, said_at, zone), zone))
+    since = max(said_at + TICK, from_wall_clock(_first_day(phrase, said_at, zone), zone))
     start = wall_clock(since, zone)
     weekdays = phrase.weekdays or ((start.weekday(),) if step.unit == "week" else ())
     if all(time_of_day >= DAY for time_of_day in times) and not phrase.nths:  # "every Friday at midnight"
@@ -191,7 +200,9 @@ def _on_wall_clock(phrase: Phrase, step: Step, said_at: datetime, zone: ZoneInfo
 
 def _through_the_day(phrase: Phrase, step: Step) -> list[timedelta]:
     if phrase.window is None:
-        raise _Ambiguous("Between which hours?", replace(phrase, window=(Clock(9), Clock(17)), clocks=(), parts=()))
+        raise _Ambiguous(
+            "Between which hours?", replace(phrase, window=(ClockTime(9), ClockTime(17)), clocks=(), parts=())
+        )
     opens, closes = (on_a_day(clock) for clock in phrase.window)
     while closes <= opens:
         closes += 12 * HOUR if phrase.window[1].is_bare else DAY
@@ -205,12 +216,12 @@ def _first_day(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> datetime:
     now = wall_clock(said_at, zone)
     if phrase.start is None:
         return now
-    if bounds := stretch(phrase.start, now.date()):
+    if bounds := day_range(phrase.start, now.date()):
         return midnight(bounds[0])
     days, question = find_days(phrase.start, now)
     if question:
         raise _Ambiguous(question, *(replace(phrase, start=_phrase_for(day)) for day in days))
-    day = shifted(days[0], phrase.start.offset or Span())
+    day = shift_day(days[0], phrase.start.offset or Span())
     if day < now.date() and not phrase.until:
         raise _Ambiguous("That start has passed. When should it begin?")
     return midnight(day)
@@ -220,9 +231,9 @@ def _end(phrase: Phrase, first: datetime, said_at: datetime, zone: ZoneInfo) -> 
     until = phrase.until
     is_short = _step(phrase).unit in ELAPSED and not phrase.window
     if phrase.lasting and is_short:
-        return wall_clock(moved(first, phrase.lasting, zone), zone)
+        return wall_clock(shift_instant(first, phrase.lasting, zone), zone)
     if phrase.lasting:
-        end = wall_clock(moved(first, phrase.lasting, zone), zone) - timedelta(minutes=1)
+        end = wall_clock(shift_instant(first, phrase.lasting, zone), zone) - timedelta(minutes=1)
         is_once_a_day = len(times_of_day(phrase)) == 1 and not phrase.window and not phrase.lasting.seconds
         if is_once_a_day and end.time() < time(23, 59):
             return midnight(end.date()) - timedelta(seconds=1)
@@ -239,8 +250,8 @@ def _end(phrase: Phrase, first: datetime, said_at: datetime, zone: ZoneInfo) -> 
     now = wall_clock(since, zone)
     if since > said_at and until.filled & DAY_SLOTS == {"weekdays"} and now.date() > wall_clock(said_at, zone).date():
         until = replace(until, which="this")
-    bounds = stretch(until, now.date())
+    bounds = day_range(until, now.date())
     days, question = ([bounds[0]], None) if bounds else find_days(until, now)
     if question:
         raise _Ambiguous(question, *(replace(phrase, until=_phrase_for(day)) for day in days))
-    return datetime.combine(shifted(days[0], until.offset or Span()), time(23, 59, 59))
+    return datetime.combine(shift_day(days[0], until.offset or Span()), time(23, 59, 59))

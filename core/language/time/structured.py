@@ -8,7 +8,7 @@ from core.language.time.once import PASSED
 from core.language.time.phrase import SECONDS
 from core.language.time.recurrence import ELAPSED, Recurrence, Timing, Unclear, Unit
 from core.language.time.repeats import CANNOT, anchored, first_of
-from core.language.time.zones import instant, wall_clock
+from core.language.time.zones import from_wall_clock, wall_clock
 
 _UNITS: dict[str, Unit] = {
     "SECONDLY": "second",
@@ -36,7 +36,7 @@ def from_fields(
     try:
         first = None
         if at is not None:
-            first = at.astimezone(UTC) if at.tzinfo else instant(at, zone)
+            first = at.astimezone(UTC) if at.tzinfo else from_wall_clock(at, zone)
         if in_seconds or (in_seconds == 0 and not (at or rrule)):  # Models fill unused numbers with 0.
             later = said_at.astimezone(UTC) + timedelta(seconds=in_seconds)
             if first and abs(first - later) > timedelta(minutes=1):

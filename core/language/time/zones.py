@@ -87,11 +87,11 @@ def number_of(key: str) -> int:
     return zlib.crc32(key.encode())
 
 
-def numbered(number: int) -> ZoneInfo | None:
+def from_number(number: int) -> ZoneInfo | None:
     return next((ZoneInfo(key) for (key,) in _table("zones") if number_of(key) == number), None)
 
 
-def instant(wall: datetime, zone: ZoneInfo) -> datetime:
+def from_wall_clock(wall: datetime, zone: ZoneInfo) -> datetime:
     """Return the instant of a time on the wall clock.
 
     One in a gap moves forward by the gap; in a fold, it is the first of the two.

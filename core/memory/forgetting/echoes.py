@@ -17,7 +17,7 @@ _LONGEST = 20_000
 _WORD = re.compile(r"(?P<inside>(?<=[\w,:;] ))?(?P<word>\w+)")
 
 
-def telling_words(tx: Tx, message_ids: Collection[int]) -> list[str]:
+def distinctive_words(tx: Tx, message_ids: Collection[int]) -> list[str]:
     """Return the stems in people's messages, less the everyday ones and their authors' names."""
     return tx.column(
         f"""
@@ -154,7 +154,7 @@ def _own_words(tx: Tx, message_ids: Collection[int], readers: Collection[ScopeId
             AND (m.id < %(since)s OR m.origin <> 'bethink' AND m.text NOT LIKE '%%?')
         )
         """,
-        words=telling_words(tx, message_ids),
+        words=distinctive_words(tx, message_ids),
         readers=list(readers),
         ids=list(message_ids),
         since=min(message_ids),

@@ -13,7 +13,7 @@ from core.memory.forgetting.word_forms import has_words
 
 
 @dataclass(frozen=True)
-class Match:
+class ForgetMatch:
     is_message: bool
     id: int
     kind: str
@@ -32,8 +32,8 @@ class PendingForget:
 
 
 def find(
-    tx: Tx, scopes: Sequence[ScopeId], by: Sequence[AccountId], embedder: Embedder, words: str, similar: float
-) -> list[Match]:
+    tx: Tx, scopes: Sequence[ScopeId], embedder: Embedder, words: str, *, by: Sequence[AccountId], similar: float
+) -> list[ForgetMatch]:
     """Find whatever has all of the words, and statements that mean much the same. What is known comes first.
 
     A reminder or a task stands for the message that asked for it, which may have had other words. Of a room, only
@@ -43,7 +43,7 @@ def find(
     near = index.find(tx, audience, embedder, words, similar=similar, kinds=["fact", "trait", "note"], most=10)
     theirs = "scope_id = ANY(%(scopes)s) AND (author_id = ANY(%(by)s) OR scope_id <> ALL(%(rooms)s))"
     return tx.all(
-        Match,
+        ForgetMatch,
         f"""
         SELECT is_message, id, kind, text, at FROM (
             SELECT false AS is_message, id, kind::text, concat_ws(': ', nullif(title, ''), text) AS text, at,
@@ -92,10 +92,10 @@ def rooms_spoken_in(tx: Tx, account_ids: Sequence[AccountId]) -> list[ScopeId]:
     )
 
 
-def last_said(tx: Tx, conversation_id: ConversationId, account_id: AccountId) -> list[Match]:
+def last_said(tx: Tx, conversation_id: ConversationId, account_id: AccountId) -> list[ForgetMatch]:
     """Return their last message here that was not a command."""
     return tx.all(
-        Match,
+        ForgetMatch,
         """
         SELECT true AS is_message, id, 'message' AS kind, text, at FROM messages
         WHERE conversation_id = %(id)s AND author_id = %(by)s AND searchable AND seq IS NOT NULL

@@ -36,7 +36,7 @@ class _MessagesOfScope:
 
 
 def of(tx: Tx, chosen: Selection) -> Reach:
-    tx.take_time()
+    tx.lift_timeouts()
     said = list({*chosen.message_ids, *source_texts(tx, chosen.memory_ids, chosen.only_by)})
     spared = [each.id for each in chosen.spared]
     repeats: set[Item] = set()
@@ -48,7 +48,7 @@ def of(tx: Tx, chosen: Selection) -> Reach:
     repeats.update(echoes.find_words(tx, reworded, scopes, _first_stated(tx, said, chosen.memory_ids)))
     start = {Item("message", each) for each in said} | {Item("memory", each) for each in chosen.memory_ids}
     start |= repeats - {Item("memory", each) for each in spared}
-    words = [*echoes.telling_words(tx, said), *reworded]
+    words = [*echoes.distinctive_words(tx, said), *reworded]
     affected = _with_all_derived(tx, start, [*_told_elsewhere(tx, said), *spared], words)
 
     def ids_of(kind: ItemKind) -> list[int]:

@@ -84,13 +84,13 @@ _SEVERAL = re.compile(r"pass ?words|contraseñas|senhas|пароли")
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundSecret:
     value: str
     kind: Kind
 
 
 @dataclass(frozen=True)
-class Label:
+class SecretLabel:
     kind: Kind
     start: int
     end: int
@@ -118,23 +118,23 @@ def lowered(text: str) -> str:
     return text.replace("İ", "i").lower()
 
 
-def labels(text: str) -> list[Label]:
+def labels(text: str) -> list[SecretLabel]:
     found = _LABEL.finditer(lowered(text))
-    return [Label(next(kind for kind in words.LABELS if match[kind]), *match.span()) for match in found]
+    return [SecretLabel(next(kind for kind in words.LABELS if match[kind]), *match.span()) for match in found]
 
 
-def find(text: str) -> list[Found]:
+def find(text: str) -> list[FoundSecret]:
     """Return each secret that the text states, once."""
-    found = [Found(match["value"], kind) for kind, shape in _SHAPES for match in shape.finditer(text)]
-    found += [Found(match[0], "card") for match in _CARD.finditer(text) if _passes_luhn(match[0])]
+    found = [FoundSecret(match["value"], kind) for kind, shape in _SHAPES for match in shape.finditer(text)]
+    found += [FoundSecret(match[0], "card") for match in _CARD.finditer(text) if _passes_luhn(match[0])]
     for pattern in (_LOGIN, _PASS):
         values = (_stripped(match["value"]) for match in pattern.finditer(text))
-        found += [Found(value, "password") for value in values if _looks_like_password(value)]
+        found += [FoundSecret(value, "password") for value in values if _looks_like_password(value)]
     for label in labels(text):
         labelled = _value_after(text, label) or _value_before(text, label)
         if labelled:
-            found.append(Found(labelled, label.kind))
-        found += [Found(value, label.kind) for value in _further_values(text, label)]
+            found.append(FoundSecret(labelled, label.kind))
+        found += [FoundSecret(value, label.kind) for value in _further_values(text, label)]
     return list({each.value: each for each in found}.values())
 
 
@@ -142,24 +142,24 @@ def holds_secret(text: str) -> bool:
     return bool(find(text))
 
 
-def find_answer(question: str, answer: str) -> list[Found]:
+def find_answer(question: str, answer: str) -> list[FoundSecret]:
     """Return a secret that is a message by itself, after one that asks for it or leads up to it."""
     named = labels(question)
     value = _stripped(answer.strip())
     if named and not find(question) and len(value.split()) == 1 and _has_shape_of(value, named[-1].kind):
-        return [Found(value, named[-1].kind)]
+        return [FoundSecret(value, named[-1].kind)]
     return []
 
 
-def find_correction(earlier: str, text: str) -> list[Found]:
+def find_correction(earlier: str, text: str) -> list[FoundSecret]:
     """Return a secret that replaces the one in its writer's last message, as in "oops, I meant hunter3"."""
     stated = find(earlier)
     correction = _CORRECTION.fullmatch(text.strip())
     value = _stripped(correction["value"]) if correction else ""
-    return [Found(value, stated[-1].kind)] if stated and _has_shape_of(value, stated[-1].kind) else []
+    return [FoundSecret(value, stated[-1].kind)] if stated and _has_shape_of(value, stated[-1].kind) else []
 
 
-def _further_values(text: str, label: Label) -> list[str]:
+def _further_values(text: str, label: SecretLabel) -> list[str]:
     """Return the values that share a label: each of a list under "passwords:", and one after "the new one is"."""
     rest = text[label.end :]
     values = [_stripped(match["value"]) for match in _NEW_VALUE.finditer(rest[:_VALUE_DISTANCE])]
@@ -228,7 +228,7 @@ def _has_shape_of(token: str, kind: Kind) -> bool:
     return _is_number(token, 4) or _looks_like_password(token)
 
 
-def _value_after(text: str, label: Label) -> str | None:
+def _value_after(text: str, label: SecretLabel) -> str | None:
     """Return the value that follows a label in its sentence, if there is one."""
     rest = text[label.end : label.end + _VALUE_DISTANCE]
     line = text[max(label.start - _VALUE_DISTANCE, 0) : label.end].rpartition("\n")[2] + rest.partition("\n")[0]
@@ -341,7 +341,7 @@ def _plain_words(tokens: Sequence[_Token], kind: Kind) -> str | None:
     return " ".join(clause)
 
 
-def _value_before(text: str, label: Label) -> str | None:
+def _value_before(text: str, label: SecretLabel) -> str | None:
     """Return the value that stands before its label, as in "4471 is the door code"."""
     match = _BEFORE.search(text[max(label.start - 100, 0) : label.start])
     value = _stripped(match["value"]).strip("\"'“”`") if match else ""

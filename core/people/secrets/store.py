@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.base.ids import ScopeId
 from core.db.database import Tx
 from core.people.secrets import detection, masking
-from core.people.secrets.detection import Found
+from core.people.secrets.detection import FoundSecret
 from core.people.secrets.masking import PLACEHOLDER, Mask
 
 _BATCH_SIZE = 5000
@@ -51,7 +51,7 @@ class _Queued:
     before: list[str]
     own_last: str
 
-    def secrets(self) -> list[Found]:
+    def secrets(self) -> list[FoundSecret]:
         found = detection.find(masking.unescaped(self.text) if self.is_markdown else self.text)
         found += detection.find_correction(self.own_last, self.answer)
         return found + [each for question in self.before for each in detection.find_answer(question, self.answer)]

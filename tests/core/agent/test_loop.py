@@ -212,7 +212,7 @@ def test_pitfall_4_a_promise_is_kept_or_taken_back(world, ada, model):
     ],
 )
 def test_what_counts_as_a_claim(wish, answer, claim):
-    assert claims.unbacked(answer, wish, Journal(1)) == claim
+    assert claims.unsupported_claim(answer, wish, Journal(1)) == claim
 
 
 @pytest.mark.parametrize(
@@ -231,7 +231,7 @@ def test_what_counts_as_a_claim(wish, answer, claim):
 )
 def test_what_backs_a_claim(tool, effect, wish, answer, claim):
     journal = Journal(1, [Result(ToolCall("1", tool, "{}"), "", "done", effect)])
-    assert claims.unbacked(answer, wish, journal) == claim
+    assert claims.unsupported_claim(answer, wish, journal) == claim
 
 
 @pytest.mark.full_world

@@ -23,7 +23,7 @@ def test_nothing_is_on_until_it_is_configured(settings):
 
 def test_each_tool_declares_what_it_does(tmp_path):
     tools = tools_of(Caller(tmp_path, **EVERYTHING).settings)
-    assert {tool.name: (tool.effect, tool.looks, tool.is_private) for tool in tools} == {
+    assert {tool.name: (tool.effect, tool.read_actions, tool.is_private) for tool in tools} == {
         "search_web": ("fetches", (), False),
         "read_page": ("fetches", (), False),
         "send_email": ("acts", (), True),

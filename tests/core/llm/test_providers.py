@@ -116,7 +116,9 @@ def test_a_fallback_takes_over_inside_a_loop_and_is_sent_none_of_the_reasoning(s
         calling = bench.ask()
         result = ChatMessage("tool", "19 degrees", answers=calling.calls[0].id)
         bench.server.go_down()
-        assert bench.ask(Prompt((*WITH_TOOLS.lines, calling.line, result), WITH_TOOLS.tools)).text == "You said: Hi"
+        assert (
+            bench.ask(Prompt((*WITH_TOOLS.lines, calling.as_message, result), WITH_TOOLS.tools)).text == "You said: Hi"
+        )
         [token] = bench.server.provider.issued.values()
         assert token not in str(other.requests[0].body)
 

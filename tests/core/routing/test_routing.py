@@ -93,7 +93,7 @@ def test_the_detector_finds_a_change_of_topic_and_not_its_ripples():
     for number, centre in enumerate(np.repeat(np.eye(2, 64), 15, axis=0)):
         vector = centre + dice.normal(0, 0.05, 64)
         step = topics.observe(state, (vector / np.linalg.norm(vector)).astype("f4"), 2.5)
-        state = topics.Drift.unpack(step.state.pack())
+        state = topics.TopicState.unpack(step.state.pack())
         begun += [number] * step.begins_topic
     assert begun == [15]
 

@@ -130,7 +130,7 @@ def test_commands_and_messages_that_piled_up_are_handled_in_the_order_sent(stopp
 
 def test_an_event_that_always_raises_is_set_aside_with_an_apology(world, ada, monkeypatch):
     tries = []
-    original = direct.without_model
+    original = direct.reply_without_model
 
     def explosive(turn, *rest):
         if any("poison" in entry.text for entry in turn.batch):
@@ -139,7 +139,7 @@ def test_an_event_that_always_raises_is_set_aside_with_an_apology(world, ada, mo
         return original(turn, *rest)
 
     gate = hold(world, ada)
-    monkeypatch.setattr(direct, "without_model", explosive)
+    monkeypatch.setattr(direct, "reply_without_model", explosive)
     for text in ("before", "poison", "after"):
         ada.says(text)
     arrived(world, 4)

@@ -27,7 +27,7 @@ def account(visitor: Visitor) -> Response:
 @router.post("/account")
 def create_key(visitor: Visitor, name: Annotated[str, Form()] = "", app: Annotated[str, Form()] = "") -> Response:
     with visitor.caller.request() as request:
-        made = credentials.create_key(request.tx, request.settings, request.asker, request.now, name, app)
+        made = credentials.create_key(request.tx, request.settings, request.asker, request.now, name=name, app=app)
     return visitor.page("accounts/account.html", keys=api.list_keys(visitor.caller), made=made, warning=OWNER_WARNING)
 
 

@@ -97,7 +97,7 @@ def list_turns(caller: Person, before: Before = None, limit: Limit = 50) -> list
     with caller.request() as request:
         found = decisions.readable(request.tx, request.audience, highest_id, limit)
         routes = {each.message_id: each.route for each in found}
-        messages = chat_history.some(request.tx, request.audience, routes)
+        messages = chat_history.get_many(request.tx, request.audience, routes)
     return [
         Routed(message=Message.model_validate(each), mode=routes[each.id].mode, direct=routes[each.id].direct)
         for each in reversed(messages)
@@ -110,12 +110,12 @@ def trace(caller: Person, id: Id) -> Trace:
     with caller.request() as request:
         tx, audience = request.tx, request.audience
         found = decisions.readable(tx, audience, id, 1)
-        messages = chat_history.some(tx, audience, [id])
+        messages = chat_history.get_many(tx, audience, [id])
         if not messages or not found or found[0].message_id != id:
             raise not_found("turn")
         message, route = messages[0], found[0].route
         reply_ids = sorted(sources.derived_from(tx, Item("message", id), "message"))
-        replies = chat_history.some(tx, audience, reply_ids[:1])
+        replies = chat_history.get_many(tx, audience, reply_ids[:1])
         recalled = why.drawn_on(request, message.id)
         return Trace(
             message=Message.model_validate(message),

@@ -148,7 +148,7 @@ def list_traits(
 
 
 def _stored(request: Request, memory_id: int, *, to_change: bool = False) -> MemoryRow:
-    if not (found := remembering.knowledge(request).some([memory_id])):
+    if not (found := remembering.knowledge(request).get_many([memory_id])):
         raise not_found("memory")
     if to_change and found[0].scope_id not in knowledge_forgetting.changeable(request):
         raise HTTPException(403, "That is kept for everyone, so only the owner can change it.")
@@ -164,7 +164,7 @@ def read_memory(caller: Person, id: Id, container: Container = None) -> Detail:
         source_ids = set(sources.of(request.tx, known.item, "message"))
         if known.message_id:
             source_ids.add(known.message_id)
-        latest_sources = chat_history.some(request.tx, request.audience, sorted(source_ids)[-20:])
+        latest_sources = chat_history.get_many(request.tx, request.audience, sorted(source_ids)[-20:])
         is_theirs = known.scope_id in knowledge_forgetting.changeable(request)
         return Detail(
             **vars(Memory.of(request, known)),
@@ -215,7 +215,7 @@ def forget_trait(caller: Person, id: Id, *, dry_run: DryRun = False, container: 
 def read_message(caller: Person, id: Id, container: Container = None) -> Message:
     """Show a message."""
     with caller.request(container) as request:
-        if not (found := chat_history.some(request.tx, request.audience, [id])):
+        if not (found := chat_history.get_many(request.tx, request.audience, [id])):
             raise not_found("message")
     return Message.model_validate(found[0])
 
@@ -224,7 +224,7 @@ def read_message(caller: Person, id: Id, container: Container = None) -> Message
 def forget_message(caller: Person, id: Id, *, dry_run: DryRun = False, container: Container = None) -> Erased:
     """Erase a message, and all that came from it."""
     with caller.request(container) as request:
-        if not chat_history.some(request.tx, request.audience, [id]):
+        if not chat_history.get_many(request.tx, request.audience, [id]):
             raise not_found("message")
         return _forget(request, messages=[id], memories=[], dry_run=dry_run)
 

@@ -15,7 +15,7 @@ from core.features.reminders.drafts import Draft
 from core.features.reminders.store import Reminders
 from core.intake import http_requests
 from core.language.time import grammar
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 from core.language.time.recurrence import Timing, Unclear
 from core.language.time.structured import from_fields
 from web.api.schemas import Id, NotBlank, RequestBody, Words, api_router
@@ -103,7 +103,7 @@ def _timing(request: Request, body: NewReminder) -> Timing:
     else:
         raise BadField("when", "give either this, or at with an optional rrule")
     if isinstance(timing, Unclear):
-        readings = " or ".join(spell(each.first, request.zone) for each in timing.readings)
+        readings = " or ".join(format_time(each.first, request.zone) for each in timing.readings)
         raise BadField(field, f"{timing.question} {readings}".strip())
     return timing
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import Form, Response
 
-from core.language.time.formatting import spell
+from core.language.time.formatting import format_time
 from web.api.schemas import Id
 from web.dashboard.sessions import Text, Visitor, page_router
 from web.features.reminders import api
@@ -24,7 +24,7 @@ def show_reminders(visitor: Visitor) -> Response:
 @router.post("/reminders")
 def set_reminder(visitor: Visitor, text: Text, when: Text) -> Response:
     made = api.set_reminder(visitor.caller, api.NewReminder(text=text, when=when))
-    return visitor.redirect("/reminders", f"Set for {spell(made.next_at, visitor.zone)}." if made.next_at else "")
+    return visitor.redirect("/reminders", f"Set for {format_time(made.next_at, visitor.zone)}." if made.next_at else "")
 
 
 @router.post("/reminders/{id}/complete")

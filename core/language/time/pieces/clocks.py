@@ -2,7 +2,7 @@
 
 from core.language.en import time_words
 from core.language.time import zones
-from core.language.time.phrase import Clock, Phrase
+from core.language.time.phrase import ClockTime, Phrase
 from core.language.time.pieces.terms import AFTER_CLOCK, AT, HALF, HOUR, PART, Found, Pieces, clock_of, group
 
 piece = Pieces()
@@ -26,7 +26,7 @@ def _part(found: Found) -> Phrase:
 
 @piece("(?:at )?(?:the )?end of (?:the )?day|(?:at )?eod", "(?P<early>1th thing)")
 def _working_day(found: Found) -> Phrase:
-    return Phrase(clocks=(Clock(9 if group(found, "early") else 17),))
+    return Phrase(clocks=(ClockTime(9 if group(found, "early") else 17),))
 
 
 @piece(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from core.language.en import time_words
-from core.language.time.phrase import SECONDS, Clock, Phrase, Span
+from core.language.time.phrase import SECONDS, ClockTime, Phrase, Span
 
 Found = re.Match[str]
 Builder = Callable[[Found], Phrase | None]
@@ -104,13 +104,13 @@ def span_of(terms: str) -> Span:
     return Span(int(months), int(days), int(seconds + days % 1 * SECONDS["day"]))
 
 
-def clock_of(digits: str, minute: str = "", half: str = "", second: str = "") -> Clock | None:
+def clock_of(digits: str, minute: str = "", half: str = "", second: str = "") -> ClockTime | None:
     seconds = int(minute or 0) * 60 + int(second or 0)
     if digits.endswith(("noon", "midnight")):
-        return Clock(12 if digits.endswith("noon") else 24)
+        return ClockTime(12 if digits.endswith("noon") else 24)
     hour = int(digits)
     if hour > 24 or int(minute or 0) > 59 or int(second or 0) > 59 or (hour > 12 and half.startswith("a")):
         return None
     if half:
-        return Clock(hour % 12 + (12 if half.startswith("p") else 0), seconds)
-    return Clock(hour, seconds, is_bare=hour <= 12 and not digits.startswith("0"))
+        return ClockTime(hour % 12 + (12 if half.startswith("p") else 0), seconds)
+    return ClockTime(hour, seconds, is_bare=hour <= 12 and not digits.startswith("0"))

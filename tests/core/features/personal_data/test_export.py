@@ -45,7 +45,7 @@ def live(archive, *, is_room=False):
         ada = archive.account(tx)
         chat = chats.ensure(tx, Place("terminal", "ada", is_room), ada, NOW)
         paris, lyon, reply = (
-            Item("message", transcript.say(tx, chat, text, NOW, None, searchable=True))
+            Item("message", transcript.add_outgoing(tx, chat, text, NOW, None, searchable=True))
             for text in ("I live in Paris", "I moved to *Lyon*", "Lyon, then")
         )
         tx.run("UPDATE messages SET origin = 'member', author_id = %(a)s WHERE id < %(id)s", a=ada.id, id=reply.id)

@@ -156,7 +156,7 @@ def test_a_name_is_looked_up_once_and_no_proxy_is_used(call, site, monkeypatch):
 
 def test_one_private_answer_among_several_refuses_the_name():
     with pytest.raises(addresses.PrivateAddress):
-        addresses.permitted("a.test", ["127.0.0.1"], lambda host: ["127.0.0.1", "127.0.0.2"])
+        addresses.resolve_permitted("a.test", ["127.0.0.1"], lambda host: ["127.0.0.1", "127.0.0.2"])
 
 
 def test_the_certificate_is_checked_against_the_name(call, site, tmp_path, monkeypatch):

@@ -54,5 +54,5 @@ def run_now(visitor: OwnerVisitor, name: str) -> Response:
     if name not in runtime.features.periodic_jobs:
         raise not_found("chore")
     with runtime.database.transaction() as tx:
-        periodic.ask_for(tx, name, runtime.clock.now())
+        periodic.request_run(tx, name, runtime.clock.now())
     return visitor.redirect("/schedule", f"A worker will run {name} now.")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Form, Response
 
-from core.agent.permissions import Permission, Role
+from core.agent.permissions import MemberRole, Permission
 from core.features.admin import tool_grants
 from web.api.schemas import Name
 from web.dashboard.sessions import OwnerVisitor, SignedIn, page_router
@@ -43,7 +43,7 @@ def permit(
     member: Annotated[Permission | None, Form()] = None,
 ) -> Response:
     runtime, known = visitor.caller.runtime, visitor.caller.app_state.tools()
-    chosen: dict[Role, Permission | None] = {"owner": owner, "member": member}
+    chosen: dict[MemberRole, Permission | None] = {"owner": owner, "member": member}
     with runtime.database.transaction() as tx:
         for role, permission in chosen.items():
             if permission:
