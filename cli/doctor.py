@@ -92,7 +92,7 @@ def _database(settings: Settings, url: str) -> Iterator[Finding]:
         backlog = chat_backlog.backlog(tx, overdue=now - _OVERDUE, since=now - _RECENT)
         is_claimed = codes.is_claimed(tx)
         roles = readiness.roles(tx, settings, now)
-        storage = [readiness.writing(tx), *readiness.disk(settings)]
+        storage = [readiness.check_writable(tx), *readiness.check_disk(settings)]
         held = [pause.NOTICE, *restored.overdue(tx, now, settings.timezone)] if pause.is_on(tx) else []
     yield from (Finding("fault", "storage", check.problem) for check in storage if check.problem)
     if held:

@@ -66,7 +66,7 @@ class Explainer:
             else None
         )
         refusal = (
-            reminder_creating.too_often(timing, read.is_prompt)
+            reminder_creating.refusal_if_too_often(timing, is_costly=read.is_prompt)
             if isinstance(read, ReminderRequest) and isinstance(timing, Timing)
             else None
         )

@@ -29,7 +29,7 @@ def run(settings: Settings, path: Path, person: Sender, hints: Hints | None = No
             # `ensure` locks the account, which would keep its terminal chat from starting until this ends.
             account = accounts.find(tx, TERMINAL, person.address) or accounts.ensure(tx, TERMINAL, person, "local")
             zone, now = account.zone(settings), runtime.clock.now()
-            outcome = import_history(tx, account, path, zone, now, on_progress, hints)
+            outcome = import_history(tx, account, path, zone, now, on_progress=on_progress, hints=hints)
             snapshot.refresh(Knowledge.of_scope(tx, account.scope_id, now))
             scheduled_jobs.plan(tx, index.JOB_KIND, account.scope_id, now)
         if outcome.messages.imported > _EMBEDDED_ON_IMPORT:

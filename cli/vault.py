@@ -51,7 +51,7 @@ def add(runtime: Runtime, directory: Path, person: str | None) -> str:
         print(f"Skipped {path}: {problem}.", file=sys.stderr)
     review.review(runtime, vault.id)  # Even beside a worker's, so that the pages stand when this returns.
     with runtime.database.transaction() as tx:
-        store.stir(tx, vault, runtime.clock.now())
+        store.plan_page_update(tx, vault, runtime.clock.now())
         problem = (store.get(tx, vault.id) or vault).problem
     counts = f"{pluralize(tally.read, 'file')} indexed,"
     counts += f" {tally.unchanged + tally.renamed:,} unchanged, {len(tally.skipped):,} skipped"

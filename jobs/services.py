@@ -25,7 +25,7 @@ class Services:
         runtime = self._runtime
         with runtime.database.transaction() as tx:
             index.plan_missing(tx, self._models.embedder, runtime.clock.now())
-            vaults.keep_source(tx, runtime.settings)
+            vaults.sync_source(tx, runtime.settings)
             periodic.plan_all(tx, runtime.settings, runtime.features, runtime.clock.now())
 
     def current(self) -> tuple[Runtime, Models, Toolbox]:

@@ -76,4 +76,6 @@ class AdapterContext:
 
     async def overview(self, sender: Sender) -> list[Reply] | None:
         """A member's reminders, lists and moments, a section each. None for a stranger."""
-        return await transact(self._runtime, lambda tx: overview.of(tx, self._runtime, self._platform, sender))
+        return await transact(
+            self._runtime, lambda tx: overview.sections_for(tx, self._runtime, self._platform, sender)
+        )

@@ -14,7 +14,7 @@ from core.base.markup import slack
 from core.base.text import storable
 from core.features.knowledge import intents as knowledge_intents
 from core.features.lists import intents as lists
-from core.features.nudges.detection import spot
+from core.features.nudges.detection import find_upcoming
 from core.features.registry import FEATURES
 from core.features.reminders import matching
 from core.features.reminders.drafts import Draft
@@ -46,7 +46,7 @@ def test_a_time_is_ahead_or_is_asked_about_whenever_and_wherever_it_is_said(lead
     if isinstance(wish, ReminderRequest) and wish.when:
         result = resolve(wish.when, now, zone)
         assert isinstance(result, Unclear) or (isinstance(result, Timing) and result.first > now)
-    assert all(found.subject for found in spot(f"My exam is {lead} {words}", now, zone))
+    assert all(found.subject for found in find_upcoming(f"My exam is {lead} {words}", now, zone))
 
 
 @pytest.mark.parametrize(

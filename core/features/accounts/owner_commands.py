@@ -21,7 +21,7 @@ def invite(request: Request, _: str) -> Reply:
     return Reply(f"{text}\n\n`{code}`", remembered=text)
 
 
-def _described(own: list[Account]) -> str:
+def _describe(own: list[Account]) -> str:
     return ", ".join(literal(account.label) for account in own)
 
 
@@ -33,7 +33,7 @@ def people(request: Request, words: str) -> Reply:
     if words:
         return Reply("/people lists everyone, and /people remove NAME removes someone.")
     rows = [
-        f"{number}. {_described(own)}{': owner' if own[0].role == 'owner' else ''}"
+        f"{number}. {_describe(own)}{': owner' if own[0].role == 'owner' else ''}"
         for number, own in enumerate(members, 1)
     ]
     actions = [
@@ -69,7 +69,7 @@ def ask_to_remove(request: Request, person_id: int) -> Reply:
     if isinstance(own := _removable(request, person_id), Reply):
         return own
     return Reply(
-        f"Remove {_described(own)}? They lose access, whatever BETHINK_ALLOW says, and their reminders and tasks end.",
+        f"Remove {_describe(own)}? They lose access, whatever BETHINK_ALLOW says, and their reminders and tasks end.",
         Card(actions=(Action("Remove", f"person.remove:{person_id}"),)),
     )
 
@@ -78,4 +78,4 @@ def remove(request: Request, person_id: int) -> Reply:
     if isinstance(own := _removable(request, person_id), Reply):
         return own
     membership.remove(request.tx, own, request.now)
-    return Reply(f"Removed {_described(own)}. A new /invite would bring them back.", in_place=True)
+    return Reply(f"Removed {_describe(own)}. A new /invite would bring them back.", in_place=True)

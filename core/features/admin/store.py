@@ -42,10 +42,10 @@ def read(tx: Tx, settings: Settings) -> dict[str, StoredSetting]:
     """Return the stored settings. A row for a setting that only the host may set is ignored, however it got there."""
     rows = tx.all(_Row, "SELECT name, value, sealed FROM stored_settings")
     names = settable.names(settings)
-    return {row.name: _opened(settings, row) for row in rows if row.name in names}
+    return {row.name: _decrypted(settings, row) for row in rows if row.name in names}
 
 
-def _opened(settings: Settings, row: _Row) -> StoredSetting:
+def _decrypted(settings: Settings, row: _Row) -> StoredSetting:
     if row.sealed and (text := encryption.decrypt(settings, row.sealed)):
         return StoredSetting(*json.loads(text))
     return StoredSetting(row.value)

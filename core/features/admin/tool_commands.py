@@ -23,7 +23,7 @@ def tools(request: Request, words: str) -> Reply:
         return Reply(f"{_listing(request)}\n\n{how}")
     match [word for word in words.split() if word.lower() != "for"]:
         case [verb, name] if verb.lower() in _VOTES:
-            tool = tool_grants.named(visible(request), name)
+            tool = tool_grants.find_tool(visible(request), name)
             tool_stats.vote(request.tx, request.asker.id, tool.name, _VOTES[verb.lower()], request.now)
             days = PREFERENCE_LIFETIME.days
             return Reply(f"I'll {verb.lower()} `{tool.name}` where another would do. That fades over {days} days.")
@@ -48,13 +48,13 @@ def visible(request: Request) -> list[Tool]:
 
 def _unattended(request: Request) -> list[str]:
     is_for_owner = request.asker.runs_install and not request.conversation.is_room
-    return tool_grants.unattended(request.settings) if is_for_owner else []
+    return tool_grants.unattended_names(request.settings) if is_for_owner else []
 
 
 def _permit(request: Request, name: str, role: MemberRole, permission: Permission) -> Reply:
     if not request.asker.runs_install or request.conversation.is_room:
         raise Refused("Only my owner can change that, in a private chat.")
-    tool = tool_grants.permit(request.tx, request.settings, request.tools(), name, role, permission)
+    tool = tool_grants.permit(request.tx, request.settings, request.tools(), name, role=role, permission=permission)
     if tool is None:
         return Reply(f"`{name}` is now set to {permission}.")
     note = " I still ask while I have outside text in view." if permission == "allow" and tool.effect != "reads" else ""

@@ -25,13 +25,13 @@ class Grant:
     """None for a tool that runs only by itself."""
 
 
-def unattended(settings: Settings) -> list[str]:
+def unattended_names(settings: Settings) -> list[str]:
     """Return the names of the local tools that only a schedule or a webhook starts."""
     found = local_tool_registry.everything(settings)
     return [tool.name for tool in found if isinstance(tool, LocalTool) and not tool.manifest.on_demand]
 
 
-def named(known: Sequence[Tool], name: str) -> Tool:
+def find_tool(known: Sequence[Tool], name: str) -> Tool:
     if tool := next((tool for tool in known if tool.name.lower() == name.lower()), None):
         return tool
     guesses = difflib.get_close_matches(name, [tool.name for tool in known], 1)
@@ -40,7 +40,8 @@ def named(known: Sequence[Tool], name: str) -> Tool:
 
 
 def listing(tx: Tx, settings: Settings, tools: Sequence[Tool]) -> list[Grant]:
-    owner, member = permissions.chosen(tx, "owner"), permissions.chosen(tx, "member")
+    owner = permissions.chosen(tx, "owner")
+    member = permissions.chosen(tx, "member")
     on_demand = [
         Grant(
             tool.name,
@@ -51,19 +52,22 @@ def listing(tx: Tx, settings: Settings, tools: Sequence[Tool]) -> list[Grant]:
         )
         for tool in tools
     ]
-    alone = [Grant(name, "Runs by itself", False, owner.get(name, "allow"), None) for name in unattended(settings)]
+    alone = [
+        Grant(name, "Runs by itself", is_skill=False, owner=owner.get(name, "allow"), member=None)
+        for name in unattended_names(settings)
+    ]
     return [*on_demand, *alone]
 
 
 def permit(
-    tx: Tx, settings: Settings, tools: Sequence[Tool], name: str, role: MemberRole, permission: Permission
+    tx: Tx, settings: Settings, tools: Sequence[Tool], name: str, *, role: MemberRole, permission: Permission
 ) -> Tool | None:
     """Set a role's permission, and return the tool, unless it is one that runs by itself."""
-    if name in unattended(settings) and role == "owner":
+    if name in unattended_names(settings) and role == "owner":
         if permission == "ask":
             raise Refused(f"`{name}` runs only by itself, with nobody to ask. It can be allowed or denied.")
         permissions.choose(tx, name, role, permission)
         return None
-    tool = named(tools, name)
+    tool = find_tool(tools, name)
     permissions.choose(tx, tool.name, role, permission)
     return tool

@@ -33,12 +33,12 @@ class Brief:
     done_on: date | None
 
 
-def of(tx: Tx, account: Account) -> Brief | None:
+def get(tx: Tx, account: Account) -> Brief | None:
     return tx.first(Brief, "SELECT conversation_id, time, done_on FROM briefs WHERE account_id = %(id)s", id=account.id)
 
 
 def set_time(
-    tx: Tx, settings: Settings, account: Account, here: ConversationId, at: time | None, now: datetime
+    tx: Tx, settings: Settings, account: Account, here: ConversationId, *, at: time | None, now: datetime
 ) -> None:
     """Set or clear the time of the brief. The first comes when that time next comes round."""
     tx.run("DELETE FROM briefs WHERE account_id = %(id)s", id=account.id)
@@ -56,7 +56,7 @@ def _due_at(brief: Brief, now: datetime, zone: ZoneInfo) -> datetime:
 
 
 def plan(tx: Tx, settings: Settings, account: Account, now: datetime) -> None:
-    if brief := of(tx, account):
+    if brief := get(tx, account):
         scheduled_jobs.plan(
             tx,
             JOB_KIND,
@@ -67,17 +67,20 @@ def plan(tx: Tx, settings: Settings, account: Account, now: datetime) -> None:
 
 
 def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
-    settings, now = runtime.settings, runtime.clock.now()
+    settings = runtime.settings
+    now = runtime.clock.now()
     with runtime.database.transaction() as tx:
         account = accounts.get(tx, AccountId(job.subject))
-        if not ((brief := of(tx, account)) and access.is_member(settings, account)):
+        if not ((brief := get(tx, account)) and access.is_member(settings, account)):
             return None
-        zone, here = account.zone(settings), chats.get(tx, brief.conversation_id)
+        zone = account.zone(settings)
+        here = chats.get(tx, brief.conversation_id)
         if here.platform == chats.WEB:
             here = chats.for_proactive_message(tx, account.id) or here
         if (due_at := _due_at(brief, now, zone)) > now:
             return due_at
-        today, audience = now.astimezone(zone).date(), chats.audience_of(tx, here)
+        today = now.astimezone(zone).date()
+        audience = chats.audience_of(tx, here)
         tx.run("UPDATE briefs SET done_on = %(today)s WHERE account_id = %(id)s", today=today, id=account.id)
         is_in_time = now - due_at <= _LATEST
         if is_in_time and chats.is_open(tx, here) and (reply := compose(tx, audience, zone, now)):
@@ -93,6 +96,6 @@ def rewind(hook: hooks.ClockSetBack) -> None:
     """Plan again each brief that was last sent on a day that has not come yet."""
     tx, settings, now = hook.tx, hook.settings, hook.now
     for account in accounts.get_many(tx, set(tx.column("SELECT account_id FROM briefs"))).values():
-        brief = of(tx, account)
+        brief = get(tx, account)
         if brief and brief.done_on and brief.done_on > now.astimezone(account.zone(settings)).date():
-            set_time(tx, settings, account, brief.conversation_id, brief.time, now)
+            set_time(tx, settings, account, brief.conversation_id, at=brief.time, now=now)

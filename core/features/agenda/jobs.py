@@ -14,7 +14,7 @@ def refresh(runtime: Runtime, _: Models, job: ScheduledJob) -> None:
     if vault:
         indexing.scan(runtime, vault)
         with runtime.database.transaction() as tx:
-            store.stir(tx, vault, runtime.clock.now())
+            store.plan_page_update(tx, vault, runtime.clock.now())
 
 
 def write_backlog(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:

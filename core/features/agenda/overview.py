@@ -19,12 +19,13 @@ from core.people import access
 _MOMENTS = 10
 
 
-def of(tx: Tx, runtime: Runtime, platform: str, sender: Sender) -> list[Reply] | None:
+def sections_for(tx: Tx, runtime: Runtime, platform: str, sender: Sender) -> list[Reply] | None:
     settings = runtime.settings
     account = access.admit(tx, settings, platform, sender)
     if account is None:
         return None
-    audience, zone = chats.private_audience(tx, account.id), account.zone(settings)
+    audience = chats.private_audience(tx, account.id)
+    zone = account.zone(settings)
     upcoming = Reminders(tx, audience).upcoming()
     sections = [cards.listing(upcoming, zone, viewer=account.id, most=MOST_LISTED_REMINDERS)]
     if "lists" in runtime.features:

@@ -36,7 +36,7 @@ def agenda_command(request: Request, words: str) -> Reply:
     for vault in vaults:  # The job looks for changed notes, and finishes whatever has to wait.
         scheduled_jobs.plan(request.tx, wanted, vault.id, request.now, request.conversation.chat_id)
     pages = review.LIVE if wanted == REFRESH else ["Backlog"]
-    if problems := [literal(problem) for vault in vaults if (problem := _renew(request, vault, pages))]:
+    if problems := [literal(problem) for vault in vaults if (problem := _refresh_pages(request, vault, pages))]:
         return Reply("\n".join(problems))
     return Reply(
         "I've read the pages, and am looking for changed notes." if wanted == REFRESH else "See Agenda/Backlog.md."
@@ -51,14 +51,14 @@ def as_specialist(request: Request) -> Reply | None:
     return agenda_command(request, words)
 
 
-def _renew(request: Request, vault: Vault, pages: Sequence[str]) -> str:
+def _refresh_pages(request: Request, vault: Vault, pages: Sequence[str]) -> str:
     """Rewrite these pages now, so that the next message finds what was written. Return the problem, if any."""
     assert vault.account_id
     account = accounts.get(request.tx, vault.account_id)
-    keeper = PageUpdater(request.tx, request.settings, request.signals, request.now, vault, account)
+    updater = PageUpdater(request.tx, request.settings, request.signals, request.now, vault, account)
     for page in pages:
         try:
-            keeper.keep(page, is_asked=True)
+            updater.keep(page, is_asked=True)
         except Missing as missing:
             return f"The vault {vault.root.name} is missing ({str(missing).lower()}). Its index is kept."
         except OSError as error:

@@ -48,9 +48,12 @@ class Day:
 
 
 def gather(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Day:
-    today, lists = now.astimezone(zone).date(), Lists(tx, audience)
+    today = now.astimezone(zone).date()
+    lists = Lists(tx, audience)
     start, end = (from_wall_clock(datetime.combine(today + timedelta(days=days), time()), zone) for days in (0, 1))
-    due = [found for each in Reminders(tx, audience).between(start, end) if (found := _due(each, start, end, zone))]
+    due = [
+        found for each in Reminders(tx, audience).between(start, end) if (found := _due_item(each, start, end, zone))
+    ]
     entries = VaultQueries(tx, audience).entries(
         "day = %(today)s OR is_task AND day BETWEEN %(since)s AND %(today)s",
         "day DESC, time NULLS LAST, priority DESC",
@@ -72,7 +75,7 @@ def gather(tx: Tx, audience: Audience, zone: ZoneInfo, now: datetime) -> Day:
     )
 
 
-def _due(reminder: Reminder, start: datetime, end: datetime, zone: ZoneInfo) -> DueItem | None:
+def _due_item(reminder: Reminder, start: datetime, end: datetime, zone: ZoneInfo) -> DueItem | None:
     """Return the reminder's occurrence in this span, if any. One that is done keeps the time that it was for."""
     if reminder.next_at and reminder.next_at < end and (coming := occurrences.upcoming(reminder)):
         return DueItem(reminder, coming.at.astimezone(zone), is_done=False, key=coming.key)
@@ -89,16 +92,16 @@ def as_reply(day: Day, most: int) -> Reply | None:
     waiting = [due for due in day.reminders if not due.is_done]
     open_items = [(of, [item.text for item in items if item.state == "open"]) for of, items in day.lists]
     sections = {
-        "Schedule": [f"{timed(entry)} ({entry.path})" for entry in day.schedule],
+        "Schedule": [f"{with_time(entry)} ({entry.path})" for entry in day.schedule],
         "Reminders": [f"{due.at:%H:%M} {one_line(cards.subject(due.reminder), 120)}" for due in waiting],
         "In your notes": [f"{entry.text} ({entry.path})" for entry in day.noted],
         "Open items": [
-            f"{list_cards.title(of)}: {', '.join(_first(texts, most))}" for of, texts in open_items if texts
+            f"{list_cards.title(of)}: {', '.join(_truncated(texts, most))}" for of, texts in open_items if texts
         ],
         "Tasks": [f"{one_line(task.goal, 120)} ({task_cards.state_of(task)})" for task in day.tasks],
     }
     blocks = [
-        "\n".join([f"**{heading}**\n", *(f"- {literal(row)}" for row in _first(rows, 2 * most))])
+        "\n".join([f"**{heading}**\n", *(f"- {literal(row)}" for row in _truncated(rows, 2 * most))])
         for heading, rows in sections.items()
         if rows
     ]
@@ -107,9 +110,9 @@ def as_reply(day: Day, most: int) -> Reply | None:
     return Reply(text, about=about, quotes_outside=bool(day.schedule or day.noted)) if blocks else None
 
 
-def timed(entry: TaskRow) -> str:
+def with_time(entry: TaskRow) -> str:
     return f"{entry.time:%H:%M} {entry.text}" if entry.time and not begins_with_time(entry.text) else entry.text
 
 
-def _first(rows: Sequence[str], most: int) -> list[str]:
+def _truncated(rows: Sequence[str], most: int) -> list[str]:
     return [*rows[:most], *([f"and {len(rows) - most} more"] if len(rows) > most else [])]

@@ -38,7 +38,8 @@ class Agenda:
 
     def add(self, title: str, start: str, end: str, *, location: str, notes: str, repeat: str | None) -> str:
         span = spans.between(start, end, self._zone)
-        uid, now = as_name(self._visit.key), self._visit.now
+        uid = as_name(self._visit.key)
+        now = self._visit.now
         self._server.create(uid, events.new(uid, title, span, now, location=location, notes=notes, repeat=repeat))
         return f'Added "{title}": {span.said(self._zone)}{f", repeating {repeat}" if repeat else ""}.'
 
@@ -62,7 +63,8 @@ class Agenda:
         return said + (" The rest of its series is unchanged." if left else "")
 
     def _between(self, start: date, end: date) -> tuple[list[Occurrence], int]:
-        first, last = instant(start, self._zone), instant(end, self._zone)
+        first = instant(start, self._zone)
+        last = instant(end, self._zone)
         # The server does not know the person's zone, in which all-day events begin and end.
         objects = self._server.between(first - DAY, last + DAY)
         try:

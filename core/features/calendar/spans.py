@@ -42,7 +42,7 @@ def instant(when: date, zone: ZoneInfo) -> datetime:
     return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
 
 
-def as_meant(written: str, now: datetime, zone: ZoneInfo) -> str:
+def as_intended(written: str, now: datetime, zone: ZoneInfo) -> str:
     """Return a time without the zone that a model appended out of habit. UTC is meant only as +00:00."""
     try:
         when = datetime.fromisoformat(written.strip())

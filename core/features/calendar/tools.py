@@ -7,7 +7,7 @@ from pydantic import Field
 
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, external_tool
-from core.features.calendar.spans import as_meant
+from core.features.calendar.spans import as_intended
 from core.net.deadline import Deadline
 
 # What each action needs, and what else it takes. An approval must not show an argument that is then ignored.
@@ -39,6 +39,7 @@ _ARGUMENTS = {
 def calendar(
     context: ToolContext,
     action: Literal["list", "add", "move", "remove"],
+    *,
     title: str = "",
     start: Annotated[str, Field(description="2030-03-25T14:30, or a day; to move or remove, its present start")] = "",
     end: str = "",
@@ -52,7 +53,9 @@ def calendar(
     """List, add, move or remove calendar events."""
     from core.features.calendar.service import Agenda
 
-    title, location, notes = " ".join(_printable(title).split()), _printable(location), _printable(notes)
+    title = " ".join(_printable(title).split())
+    location = _printable(location)
+    notes = _printable(notes)
     times = {"start": start, "end": end, "new_start": new_start, "new_end": new_end}
     details = {"title": title, "location": location, "notes": notes, "repeat": repeat, "series": series}
     given = {name for name, value in (times | details).items() if value}
@@ -61,7 +64,7 @@ def calendar(
         raise Refused(f"To {action} an event, give `{'` and `'.join(missing)}`.")
     if given - {*needed, *optional}:
         raise Refused(f"`{action}` takes only `{'`, `'.join(needed + optional)}`.")
-    start, end, new_start, new_end = (as_meant(written, context.now, context.zone) for written in times.values())
+    start, end, new_start, new_end = (as_intended(written, context.now, context.zone) for written in times.values())
     with Deadline(context.timeout) as deadline:
         agenda = Agenda(context, deadline)
         match action:

@@ -23,7 +23,7 @@ def start(request: Request, _: str) -> Reply:
 def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
     """Return the welcome, once for each person. With `only_first`, not for someone who has written before."""
     tx, asker = request.tx, request.asker
-    held = rapport.hold(tx, asker.person_id)
+    held = rapport.lock(tx, asker.person_id)
     if held.is_welcomed or (only_first and (held.heard_at or inbox.has_earlier(tx, request.event))):
         return None
     examples = [f"- {example}\n" for feature, example in _EXAMPLES.items() if feature in request.features]
@@ -31,7 +31,7 @@ def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
     text = f"{greeting} Some things to try:\n\n{''.join(examples)}\n"
     if request.conversation.is_room:  # Their zone is their own business, and so is the one welcome.
         return Reply(f"{text}/help lists the commands.")
-    rapport.change(tx, held, is_welcomed=True)
+    rapport.update(tx, held, is_welcomed=True)
     now = request.now.astimezone(request.zone)
     text += f"I make it {now:%H:%M} for you ({request.zone.key}). If that is wrong, send /timezone and your city."
     return timezone.offer(text, [request.zone], "{} is right")

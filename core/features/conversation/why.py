@@ -30,7 +30,7 @@ def why(request: Request, _: str) -> Reply:
     lines = reasons(decision)
     if used := tool_stats.used_for(tx, message.id):
         lines.append(f"I used {literal(', '.join(used))}")
-    shown = drawn_on(request, message.id)
+    shown = memories_shown(request, message.id)
     lines += [f"Drew on {literal(one_line(text, 140))}" for text in shown.values()]
     heading = f'**"{literal(one_line(message.text, 80))}"**\n'
     return Reply("\n".join([heading, *(f"- {line}" for line in lines)]), about=(Item("message", message.id), *shown))
@@ -47,9 +47,10 @@ def reasons(decision: Decision) -> list[str]:
     return lines
 
 
-def drawn_on(request: Request, message_id: MessageId) -> dict[Item, str]:
+def memories_shown(request: Request, message_id: MessageId) -> dict[Item, str]:
     """Return what the answer to a message was shown of memory, as far as this chat may still read it."""
-    tx, found = request.tx, {}
+    tx = request.tx
+    found = {}
     for reply_id in sorted(sources.derived_from(tx, Item("message", message_id), "message"))[:1]:
         for known in knowledge(request).get_many(sources.of(tx, Item("message", reply_id), "memory")):
             found[known.item] = f"the {known.kind}{f' {known.title}' if known.kind == 'concept' else ''}: {known.text}"

@@ -68,7 +68,7 @@ def everything(tx: Tx) -> Counts:
     return Counts(routing(tx), memory(tx), tools(tx), persona(tx), tasks(tx))
 
 
-def _by(enum: str, values: str) -> str:
+def _tally(enum: str, values: str) -> str:
     """Return SQL for how often each of an enum's values occurs, with a zero for the others."""
     return f"""(
         SELECT json_object_agg(name, coalesce(times, 0) ORDER BY name) FROM unnest(enum_range(NULL::{enum})) AS name
@@ -84,7 +84,7 @@ def routing(tx: Tx) -> Routing:
                count(*) FILTER (WHERE right_mode::text <> route ->> 'mode') AS wrong,
                count(*) FILTER (WHERE by_reflex) AS by_reflex,
                (SELECT count(*) FROM reflexes WHERE NOT is_off) AS reflexes,
-               {_by("mode", "SELECT (route ->> 'mode')::mode FROM decisions")} AS modes
+               {_tally("mode", "SELECT (route ->> 'mode')::mode FROM decisions")} AS modes
         FROM decisions
         """,
     )
@@ -96,7 +96,7 @@ def memory(tx: Tx) -> Memory:
         f"""
         SELECT count(*) AS messages, count(*) FILTER (WHERE consolidation = 'waiting') AS unlearned,
                (SELECT count(*) FROM memory_links) AS links,
-               {_by("memory_kind", "SELECT kind FROM memories WHERE valid_to IS NULL AND NOT is_archived")} AS kinds
+               {_tally("memory_kind", "SELECT kind FROM memories WHERE valid_to IS NULL AND NOT is_archived")} AS kinds
         FROM messages WHERE searchable
         """,
     )
@@ -125,8 +125,8 @@ def persona(tx: Tx) -> Persona:
         f"""
         SELECT count(*) AS people, count(*) FILTER (WHERE is_off) AS nudges_off,
                (SELECT count(*) FROM persona_changes) AS changes,
-               {_by("phase", f"SELECT phase FROM {rapports}")} AS phases,
-               {_by("nudge_state", "SELECT state FROM nudges")} AS nudges
+               {_tally("phase", f"SELECT phase FROM {rapports}")} AS phases,
+               {_tally("nudge_state", "SELECT state FROM nudges")} AS nudges
         FROM {rapports}
         """,
     )
@@ -136,7 +136,8 @@ def tasks(tx: Tx) -> Tasks:
     return tx.one(
         Tasks,
         f"""
-        SELECT count(*) AS steps, count(result) AS steps_done, {_by("task_state", "SELECT state FROM tasks")} AS states
+        SELECT count(*) AS steps, count(result) AS steps_done,
+               {_tally("task_state", "SELECT state FROM tasks")} AS states
         FROM task_steps
         """,
     )

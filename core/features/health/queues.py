@@ -14,7 +14,7 @@ class Queue:
     """How long the oldest has waited."""
 
 
-def untaken(tx: Tx, now: datetime) -> list[Queue]:
+def waiting_for_worker(tx: Tx, now: datetime) -> list[Queue]:
     """Count by lane the conversations whose next event is due and in nobody's hands.
 
     Such jobs are counted as `background`.

@@ -34,19 +34,19 @@ def check(runtime: Runtime) -> list[Check]:
     try:
         with runtime.database.transaction() as tx:
             parts = roles(tx, runtime.settings, runtime.clock.now())
-            return [writing(tx), redis, *disk(runtime.settings), *parts]
+            return [check_writable(tx), redis, *check_disk(runtime.settings), *parts]
     except Outage:
-        return [NO_DATABASE, redis, *disk(runtime.settings)]
+        return [NO_DATABASE, redis, *check_disk(runtime.settings)]
 
 
-def writing(tx: Tx) -> Check:
+def check_writable(tx: Tx) -> Check:
     """Check that the database can store a message. One that cannot still answers every query."""
     if cause := storage.write_failure(tx):
         return Check(POSTGRESQL, "unwritable", f"PostgreSQL cannot store anything, as {cause}.")
     return Check(POSTGRESQL, "ok")
 
 
-def disk(settings: Settings) -> list[Check]:
+def check_disk(settings: Settings) -> list[Check]:
     """Return a failed check if the disk is full, and otherwise none."""
     if storage.is_full(settings.home):
         return [Check("disk", "full", "The disk that holds the data folder is full, or nearly. Free some space.")]
@@ -54,7 +54,8 @@ def disk(settings: Settings) -> list[Check]:
 
 
 def roles(tx: Tx, settings: Settings, now: datetime) -> list[Check]:
-    heard, leases = heartbeats.read_report(tx), _held_leases(tx)
+    heard = heartbeats.read_report(tx)
+    leases = _held_leases(tx)
     sending = [Check("sending", "paused", pause.NOTICE)] if pause.is_on(tx) else _platforms(settings, heard, leases)
     return [_clock(heard), _worker(tx, settings, now, heard, leases), *sending]
 
@@ -87,7 +88,7 @@ def _clock(heard: HeartbeatReport) -> Check:
 def _worker(tx: Tx, settings: Settings, now: datetime, heard: HeartbeatReport, leases: list[str]) -> Check:
     if WORKER not in heard.sound:
         return Check(WORKER, "absent", "No worker is running. Start bethink run, or the worker role.")
-    overdue = [queue.name for queue in queues.untaken(tx, now) if queue.seconds > settings.health.untaken]
+    overdue = [queue.name for queue in queues.waiting_for_worker(tx, now) if queue.seconds > settings.health.untaken]
     # Jobs are few at a time and may take minutes, so those that wait behind a running one are in order.
     if any(name.startswith("errand:") for name in leases):
         overdue = [name for name in overdue if name != "background"]

@@ -41,7 +41,7 @@ def retry(tx: Tx, runtime: Runtime, failure_id: str) -> Failure:
         case "errand":
             scheduled_jobs.run_now(tx, failure.what, number, now)
         case "tool":
-            local_tools.want(tx, number, now)
+            local_tools.request_rerun(tx, number, now)
     log.info("failure.retried id=%s", failure.id)
     return failure
 

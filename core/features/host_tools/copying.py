@@ -64,7 +64,7 @@ def archive(sources: Sequence[Path], target: Path, deadline: Deadline) -> str:
                         continue
                     entry.compress_type = zipfile.ZIP_DEFLATED
                     with bundle.open(entry, "w") as packed:
-                        _pour(path, packed, deadline)
+                        _copy_stream(path, packed, deadline)
         atomic.flush(file)
         draft.chmod(0o600)  # What it holds may have been readable by its owner alone.
     return _left_out([each for found in trees.values() for each in found])
@@ -72,7 +72,8 @@ def archive(sources: Sequence[Path], target: Path, deadline: Deadline) -> str:
 
 def _walk(top: Path, deadline: Deadline) -> Found:
     """List a tree, each folder before what is in it."""
-    found, waiting = [], [top]
+    found = []
+    waiting = [top]
     while waiting:
         deadline.left()
         path = waiting.pop()
@@ -102,7 +103,7 @@ def _duplicate(found: Found, target: Path, deadline: Deadline) -> None:
                 twin.symlink_to(path.readlink())
             else:
                 with twin.open("xb") as file:
-                    _pour(path, file, deadline)
+                    _copy_stream(path, file, deadline)
                     atomic.flush(file)
         for path, about in reversed(found):
             twin = draft / path.relative_to(top)
@@ -112,7 +113,7 @@ def _duplicate(found: Found, target: Path, deadline: Deadline) -> None:
                     twin.chmod(about.st_mode & 0o777 | 0o700 * stat.S_ISDIR(about.st_mode))
 
 
-def _pour(path: Path, into: IO[bytes], deadline: Deadline) -> None:
+def _copy_stream(path: Path, into: IO[bytes], deadline: Deadline) -> None:
     with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK)) as file:
         while deadline.left() and (piece := file.read(_PIECE)):
             into.write(piece)

@@ -51,9 +51,9 @@ def files(
             raise Refused("Two of the paths have the same name.")
         if action == "archive":
             return _archive(folders, sources, to, deadline)
-        return _carry(folders, sources, to, deadline, is_move=action == "move")
+        return _move_or_copy(folders, sources, to, deadline, is_move=action == "move")
     except OSError as error:
-        raise Unavailable(f"Nothing was changed: {_why(error)}.") from None
+        raise Unavailable(f"Nothing was changed: {_reason(error)}.") from None
 
 
 def _list(context: ToolContext, folders: Folders, place: Path, pattern: str, deadline: Deadline) -> str:
@@ -62,7 +62,9 @@ def _list(context: ToolContext, folders: Folders, place: Path, pattern: str, dea
     if not place.is_dir():
         return _row(context, place, place.stat(), str(place))
     wanted = pattern.casefold().removeprefix("**/") if set(pattern) & set("*?[") else f"*{pattern.casefold()}*"
-    found, waiting, is_whole = [], [place], True
+    found = []
+    waiting = [place]
+    is_whole = True
     while waiting and not deadline.has_passed:
         folder = waiting.pop()
         try:
@@ -96,22 +98,22 @@ def _row(context: ToolContext, path: Path, about: os.stat_result, name: str) -> 
     return f"{name}/ ({changed})" if path.is_dir() else f"{name} ({pluralize(about.st_size, 'byte')}, {changed})"
 
 
-def _carry(folders: Folders, sources: Sequence[Path], to: str, deadline: Deadline, *, is_move: bool) -> str:
+def _move_or_copy(folders: Folders, sources: Sequence[Path], to: str, deadline: Deadline, *, is_move: bool) -> str:
     place = folders.find(to)
     is_folder = place.is_dir() or to.endswith("/") or len(sources) > 1
-    targets = {source: _vacant(folders, place / source.name if is_folder else place, sources) for source in sources}
+    targets = {source: _free_path(folders, place / source.name if is_folder else place, sources) for source in sources}
     verb, carry = ("Moved", copying.move) if is_move else ("Copied", copying.copy)
     done: list[str] = []
     for source, target in targets.items():
         try:
-            with _room_for(target):
+            with _check_space(target):
                 deadline.left()
                 remark = carry(source, target, deadline)
         except OSError as error:
             if not done:
                 raise
             rest = ", ".join(each.name for each in sources[len(done) :])
-            return storable("\n".join([f"Only partly done: {_why(error)}. Not {verb.lower()}: {rest}.", *done]))
+            return storable("\n".join([f"Only partly done: {_reason(error)}. Not {verb.lower()}: {rest}.", *done]))
         done.append(f"{verb} {source} to {target}.{remark}")
     return storable("\n".join(done))
 
@@ -120,14 +122,14 @@ def _archive(folders: Folders, sources: Sequence[Path], to: str, deadline: Deadl
     place = folders.find(to)
     if place.is_dir() or to.endswith("/"):
         place /= sources[0].name if len(sources) == 1 else "archive"
-    target = _vacant(folders, place if place.suffix.lower() == ".zip" else Path(f"{place}.zip"), sources)
-    with _room_for(target):
+    target = _free_path(folders, place if place.suffix.lower() == ".zip" else Path(f"{place}.zip"), sources)
+    with _check_space(target):
         remark = copying.archive(sources, target, deadline)
     names = ", ".join(source.name for source in sources)
     return storable(f"Made {target} of {names}. The originals are still there.{remark}")
 
 
-def _vacant(folders: Folders, target: Path, sources: Sequence[Path]) -> Path:
+def _free_path(folders: Folders, target: Path, sources: Sequence[Path]) -> Path:
     if os.path.lexists(target):
         raise Refused(f"{shown(target)} exists already, and I overwrite nothing. Choose another name.")
     if files_in_the_way := [each for each in target.parents if each.is_file()]:
@@ -138,7 +140,7 @@ def _vacant(folders: Folders, target: Path, sources: Sequence[Path]) -> Path:
 
 
 @contextmanager
-def _room_for(target: Path) -> Iterator[None]:
+def _check_space(target: Path) -> Iterator[None]:
     missing = [each for each in target.parents if not each.exists()]
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -150,5 +152,5 @@ def _room_for(target: Path) -> Iterator[None]:
         raise
 
 
-def _why(error: OSError) -> str:
+def _reason(error: OSError) -> str:
     return "it took too long" if isinstance(error, TimeoutError) else (error.strerror or "the disk failed").lower()

@@ -14,7 +14,8 @@ _EPISODES = 8
 def autobiography(request: Request) -> ToolOutcome:
     """Read the person's story so far."""
     store = knowledge(request)
-    stories, episodes = store.current("autobiography"), sorted(store.current("episode"), key=lambda each: each.at)
+    stories = store.current("autobiography")
+    episodes = sorted(store.current("episode"), key=lambda each: each.at)
     episodes = episodes[-_EPISODES:]
     rows = [f"{story.text}\nWhat last changed, on {story.at:%Y-%m-%d}: {story.title}" for story in stories]
     rows = rows or ["No story has been written yet. That is done at night, from what was learned that day."]

@@ -35,7 +35,7 @@ _MOST_TRIES = 3
 
 
 @dataclass(frozen=True)
-class _Material:
+class _PromptMaterial:
     """What the model is shown."""
 
     batch: list[BatchMessage]
@@ -43,12 +43,12 @@ class _Material:
     background: Mapping[str, list[str]]
     longest_message: int
 
-    def reduced(self, *, is_too_long: bool) -> "_Material | None":
+    def reduced(self, *, is_too_long: bool) -> "_PromptMaterial | None":
         """Return about half as much, or None if there is nothing more to leave out.
 
         Later messages wait for the next run.
         """
-        said = sum(min(len(heard.text), self.longest_message) for heard in self.batch)
+        said = sum(min(len(message.text), self.longest_message) for message in self.batch)
         if is_too_long and sum(len(clip(known.text, 200)) for known in self.nearby) > said:
             return replace(self, nearby=self.nearby[: len(self.nearby) // 2])
         if len(self.batch) > 1:
@@ -68,12 +68,12 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
             return None
         if capped_until := work.capped_until(tx):
             return capped_until
-        nearby = _nearby(work.knowledge(tx), models, batch)
+        nearby = _related_memories(work.knowledge(tx), models, batch)
         background = {
             "Lessons from earlier mistakes": [lesson.text for lesson in work.knowledge(tx).current("lesson")],
             "Coming up": [f"id {each.memory_id}, {each.day}: {each.subject}" for each in upcoming.coming_up(tx, work)],
         }
-    shown, proposed = _ask_until_accepted(work, models, _Material(batch, nearby, background, _BATCH_LENGTH))
+    shown, proposed = _ask_until_accepted(work, models, _PromptMaterial(batch, nearby, background, _BATCH_LENGTH))
     batch, nearby = shown.batch, shown.nearby
     if isinstance(proposed, Exception):
         with runtime.database.transaction() as tx:
@@ -116,15 +116,17 @@ def _next_batch(tx: Tx, scope_id: ScopeId, until: datetime | None = None) -> lis
         until=until,
     )
     left = _BATCH_LENGTH
-    return [heard for heard in waiting if (left := left - len(heard.text) - _OVERHEAD) >= 0]
+    return [message for message in waiting if (left := left - len(message.text) - _OVERHEAD) >= 0]
 
 
-def _tells_something(heard: BatchMessage) -> bool:
+def _is_worth_learning(message: BatchMessage) -> bool:
     """Return whether it is worth learning from. A batch of nothing but general questions is not worth a call."""
-    return heard.origin != "bethink" and (not heard.text.rstrip().endswith("?") or bool(_ABOUT_SELF.search(heard.text)))
+    return message.origin != "bethink" and (
+        not message.text.rstrip().endswith("?") or bool(_ABOUT_SELF.search(message.text))
+    )
 
 
-def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[BatchMessage]) -> list[MemoryRow]:
+def _related_memories(knowledge: Knowledge, models: Models, batch: Sequence[BatchMessage]) -> list[MemoryRow]:
     """Return what the model is shown as known.
 
     That is all of it while there is little, and then what is nearest to each statement, and the latest.
@@ -137,13 +139,13 @@ def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[BatchMessage])
             knowledge.tx,
             knowledge.audience,
             models.embedder,
-            heard.text,
+            message.text,
             similar=0.2,
             kinds=["fact", "trait", "note"],
             most=6,
         )
-        for heard in batch
-        if heard.origin == "member" and _tells_something(heard)
+        for message in batch
+        if message.origin == "member" and _is_worth_learning(message)
     ]
     rank: dict[int, int] = {}
     for ranking in rankings:
@@ -153,13 +155,13 @@ def _nearby(knowledge: Knowledge, models: Models, batch: Sequence[BatchMessage])
 
 
 def _ask_until_accepted(
-    work: LearningRun, models: Models, shown: _Material
-) -> tuple[_Material, Consolidation | InvalidProposal | ModelRefused | None]:
+    work: LearningRun, models: Models, shown: _PromptMaterial
+) -> tuple[_PromptMaterial, Consolidation | InvalidProposal | ModelRefused | None]:
     """Show the model less for as long as it refuses, so that one flagged or long message costs no other.
 
     Returns what it was shown last, with its proposal or the failure. Neither, if there was nothing to ask about.
     """
-    while any(map(_tells_something, shown.batch)):
+    while any(map(_is_worth_learning, shown.batch)):
         try:
             return shown, _ask(work, models, shown)
         except (InvalidProposal, UnusableAnswer) as problem:
@@ -177,18 +179,18 @@ def _ask_until_accepted(
     return shown, None
 
 
-def _ask(work: LearningRun, models: Models, shown: _Material) -> Consolidation:
+def _ask(work: LearningRun, models: Models, shown: _PromptMaterial) -> Consolidation:
     zone = work.payer.zone(work.runtime.settings)
 
-    def line(heard: BatchMessage) -> str:
-        number = f"[{heard.id}] " if heard.origin == "member" else ""
-        said = clip(" ".join(heard.text.split()), shown.longest_message)
-        return f"{number}{heard.at.astimezone(zone):%a %Y-%m-%d} {heard.speaker}: {said}"
+    def line(message: BatchMessage) -> str:
+        number = f"[{message.id}] " if message.origin == "member" else ""
+        said = clip(" ".join(message.text.split()), shown.longest_message)
+        return f"{number}{message.at.astimezone(zone):%a %Y-%m-%d} {message.speaker}: {said}"
 
     sections = {
         **shown.background,
         "Known": [f"id {each.id}, {each.at:%Y-%m-%d}: {clip(each.text, 200)}" for each in shown.nearby],
-        "New messages": [line(heard) for heard in shown.batch],
+        "New messages": [line(message) for message in shown.batch],
     }
     text = "\n\n".join("\n".join([f"{heading}:", *lines]) for heading, lines in sections.items() if lines)
     proposed = models.structured("background", Consolidation, prompt("consolidate"), text, work.payer)
@@ -199,8 +201,9 @@ def _ask(work: LearningRun, models: Models, shown: _Material) -> Consolidation:
 def _close(knowledge: Knowledge, batch: list[BatchMessage], nearby: list[MemoryRow]) -> None:
     tx, scope_id = knowledge.tx, knowledge.audience.own
     still_held = [known for known in knowledge.get_many(each.id for each in nearby) if known.valid_to is None]
-    ids = {heard.id for heard in batch}
-    if [heard for heard in _next_batch(tx, scope_id) if heard.id in ids] != batch or len(still_held) != len(nearby):
+    ids = {message.id for message in batch}
+    still_waiting = [message for message in _next_batch(tx, scope_id) if message.id in ids]
+    if still_waiting != batch or len(still_held) != len(nearby):
         raise MemoryChanged
     tx.run("UPDATE messages SET consolidation = 'done' WHERE id = ANY(%(ids)s)", ids=list(ids))
     tx.run("UPDATE scopes SET bad_batches = 0 WHERE id = %(id)s", id=scope_id)
@@ -213,8 +216,10 @@ def _commit(
     batch: list[BatchMessage],
     nearby: dict[int, MemoryRow],
 ) -> None:
-    settings, everything, at = work.runtime.settings, [Item("message", heard.id) for heard in batch], batch[-1].at
-    by_id = {int(heard.id): heard for heard in batch}
+    settings = work.runtime.settings
+    everything = [Item("message", message.id) for message in batch]
+    at = batch[-1].at
+    by_id = {int(message.id): message for message in batch}
     stated = [
         (memory_id, operation.text)
         for operation in proposed.operations
@@ -231,8 +236,10 @@ def _commit(
             "SELECT message_id FROM moments WHERE message_id = ANY(%(ids)s)", ids=list(by_id)
         ):
             raise_salience(knowledge.tx, pinned, PIN_SALIENCE)
-    _weave(knowledge, proposed, batch, stated)
-    scheduling.after_change(knowledge.tx, settings, work.scope_id, work.chat_id, work.now, work.payer.zone(settings))
+    _link_concepts(knowledge, proposed, batch, stated)
+    scheduling.after_change(
+        knowledge.tx, settings, work.scope_id, work.chat_id, work.now, zone=work.payer.zone(settings)
+    )
 
 
 def _apply(
@@ -248,10 +255,8 @@ def _apply(
             knowledge.link(operation.id, operation.other, operation.text or "related")
         return None
     cited = [Item("message", source) for source in operation.sources]
-    said, old = (
-        max((batch[source] for source in operation.sources), key=lambda heard: heard.at),
-        nearby.get(operation.id or 0),
-    )
+    said = max((batch[source] for source in operation.sources), key=lambda message: message.at)
+    old = nearby.get(operation.id or 0)
     same = old if operation.op == "reinforce" else knowledge.same_as(operation.text, "fact", "trait")
     if same:  # A repeated fact stays one fact, whatever the model called it.
         knowledge.reinforce(same.id, cited)
@@ -278,20 +283,22 @@ def _apply(
     return memory_id
 
 
-def _weave(
+def _link_concepts(
     knowledge: Knowledge, proposed: Consolidation, batch: list[BatchMessage], stated: list[tuple[int, str]]
 ) -> None:
     """Add the concepts, and links them to each other and to whatever names them."""
     known = {each.title.casefold(): each for each in knowledge.current("concept")}
-    concepts, at = {name: each.id for name, each in known.items()}, max(heard.at for heard in batch)
+    concepts = {name: each.id for name, each in known.items()}
+    at = max(message.at for message in batch)
     for concept in proposed.concepts:
-        name, described = concept.name.casefold(), f"{concept.name} {concept.text}"
+        name = concept.name.casefold()
+        described = f"{concept.name} {concept.text}"
         if holds_secret(described):
             continue
         # "She is ill" is behind a description as much as the message that gave her name.
         words = {word for word in words_of(described) if len(word) > 2}
-        behind = [heard for heard in batch if _names(heard.text, name) or words & set(words_of(heard.text))]
-        cited = [Item("message", heard.id) for heard in behind or batch]
+        behind = [message for message in batch if _names(message.text, name) or words & set(words_of(message.text))]
+        cited = [Item("message", message.id) for message in behind or batch]
         if name not in concepts:
             concepts[name] = knowledge.add("concept", concept.text, cited, origin="bethink", title=concept.name, at=at)
         elif (old := known.get(name)) and concept.text.strip() not in ("", old.text) and at >= old.at:

@@ -36,7 +36,7 @@ FEATURE = Feature(
     ],
     buttons={
         "erase.yes": forgetting.confirm_erasure,
-        "forget.no": forgetting.keep,
+        "forget.no": forgetting.decline,
         "forget.yes": forgetting.confirm,
         "memory.page": remembering.page,
         "rule.accept": partial(rules.press, accepts=True),

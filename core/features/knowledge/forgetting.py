@@ -32,7 +32,7 @@ _SIMILAR_ENOUGH = 0.6  # cosine
 _CONFIRM_WITHIN = timedelta(minutes=15)
 
 
-def changeable(request: Request) -> list[ScopeId]:
+def changeable_scopes(request: Request) -> list[ScopeId]:
     """Return the scopes that the asker may change. All read the install's scope, and only the owner changes it."""
     install_scope = request.tx.value("SELECT scope_id FROM install")
     may_touch_install = request.asker.runs_install and not request.conversation.is_room
@@ -43,15 +43,15 @@ def _expiry(request: Request) -> datetime:
     return request.now + _CONFIRM_WITHIN
 
 
-def speakers(request: Request) -> list[AccountId]:
+def speaker_ids(request: Request) -> list[AccountId]:
     """Return the accounts whose words in rooms the asker may have forgotten."""
     return [request.asker.id] if request.conversation.is_room else [account.id for account in own_accounts(request)]
 
 
-def _searched(request: Request) -> list[ScopeId]:
+def _searched_scopes(request: Request) -> list[ScopeId]:
     """Return the scopes to search: from a private chat, also the rooms where the asker has spoken."""
-    rooms = [] if request.conversation.is_room else matching.rooms_spoken_in(request.tx, speakers(request))
-    return changeable(request) + rooms
+    rooms = [] if request.conversation.is_room else matching.rooms_spoken_in(request.tx, speaker_ids(request))
+    return changeable_scopes(request) + rooms
 
 
 def forget(request: Request, words: str) -> Reply:
@@ -63,13 +63,15 @@ def forget(request: Request, words: str) -> Reply:
     return Reply(f"Nothing matches that.{in_room} /recall may help you find its words.")
 
 
-def _pointed_at(request: Request, words: str) -> list[ForgetMatch] | None:
+def _message_meant(request: Request, words: str) -> list[ForgetMatch] | None:
     """Return the message that is meant as a whole, or None if the words are to be searched for."""
     tx, reply_to = request.tx, request.event.reply_to
     if reply_to and words.lower() in ("", "this", "that", "it"):
         said = transcript.locate(tx, request.conversation.chat_id, reply_to)
         is_theirs = said and (said.author_id == request.asker.id or not request.conversation.is_room)
-        return [ForgetMatch(True, said.id, "message", said.text, said.at)] if said and is_theirs else []
+        if not (said and is_theirs):
+            return []
+        return [ForgetMatch(is_message=True, id=said.id, kind="message", text=said.text, at=said.at)]
     if intents.means_last_message(words):
         return matching.last_said(tx, request.conversation.id, request.asker.id)
     return None if words else []
@@ -77,23 +79,28 @@ def _pointed_at(request: Request, words: str) -> list[ForgetMatch] | None:
 
 def _entries(request: Request, words: str, message_ids: list[int]) -> list[list_forgetting.ListEntry]:
     if words:
-        return list_forgetting.with_words(request.tx, _searched(request), speakers(request), words)
-    return list_forgetting.added_by(request.tx, _searched(request), speakers(request), message_ids)
+        return list_forgetting.with_words(request.tx, _searched_scopes(request), speaker_ids(request), words)
+    return list_forgetting.added_by(request.tx, _searched_scopes(request), speaker_ids(request), message_ids)
 
 
 def _selected(request: Request, held: PendingForget, entries: list[list_forgetting.ListEntry]) -> Selection:
     message_ids = [*held.message_ids, *list_forgetting.shown_in(request.tx, entries)]
-    return selection.select(request.tx, message_ids, held.memory_ids, speakers(request), held.words)
+    return selection.select(request.tx, message_ids, held.memory_ids, speaker_ids(request), held.words)
 
 
 def offer(request: Request, words: str) -> Reply | None:
     words = intents.subject_of(words)
     if words.lower() in ("everything", "all", "me", "myself"):
         return Reply("To erase all that I keep of you, send /erase in a private chat.")
-    if (matches := _pointed_at(request, words)) is None:
+    if (matches := _message_meant(request, words)) is None:
         words = words[:500]
         matches = matching.find(
-            request.tx, _searched(request), request.embedder, words, by=speakers(request), similar=_SIMILAR_ENOUGH
+            request.tx,
+            _searched_scopes(request),
+            request.embedder,
+            words,
+            by=speaker_ids(request),
+            similar=_SIMILAR_ENOUGH,
         )
     else:
         words = ""
@@ -177,7 +184,7 @@ def confirm(request: Request, request_id: int) -> Reply:
     return Reply(f"Forgotten: {spelled(erased, entries)}. {OUT_OF_REACH}", in_place=True)
 
 
-def keep(request: Request, request_id: int) -> Reply:
+def decline(request: Request, request_id: int) -> Reply:
     _taken(request, request_id)
     return Reply("Nothing was erased.", in_place=True)
 
@@ -216,7 +223,7 @@ def confirm_erasure(request: Request, request_id: int) -> Reply:
 
 def erase_asker(request: Request, goodbye_in: ChatId | None = None) -> str | None:
     """Erase the asker, and return the code that makes an owner if they were the last one."""
-    personal_data_erasure.erase(request.tx, request.features, request.now, speakers(request), goodbye_in)
+    personal_data_erasure.erase(request.tx, request.features, request.now, speaker_ids(request), goodbye_in)
     return codes.issue_claim(request.tx) if request.asker.runs_install else None
 
 

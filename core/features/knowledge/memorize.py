@@ -13,7 +13,7 @@ from core.base.replies import Reply
 from core.base.text import clip, literal
 from core.chat import sources
 from core.features.knowledge import forgetting, rules
-from core.features.knowledge.remembering import LONGEST_NOTE, end_replaced, instead_of, knowledge
+from core.features.knowledge.remembering import LONGEST_NOTE, end_replaced, knowledge, replacement_note
 from core.memory.knowledge import MemoryRow, words_of
 
 
@@ -46,7 +46,8 @@ def memorize(
         if not (question := forgetting.offer(request, text)):
             raise Refused("Nothing has those words.")
         return ToolOutcome("Nothing is erased yet. The person is shown what matches, and must confirm.", question)
-    store, so_far = knowledge(request), journal.read(request.tx, request.batch[0].id)
+    store = knowledge(request)
+    so_far = journal.read(request.tx, request.batch[0].id)
     if not 0 < len(text.strip()) <= LONGEST_NOTE:
         raise Refused(f"A note takes 1 to {LONGEST_NOTE:,} characters.")
     if same := store.same_as(text, "note"):
@@ -63,13 +64,14 @@ def memorize(
         sources.record(request.tx, note, so_far.drawn_from)
     replaced = [] if origin == "outside" else end_replaced(request, note.id, outdated)
     return ToolOutcome(
-        "Kept.", Reply(f"I'll remember: {literal(clip(text, 300))}{instead_of(replaced)}", about=(note,))
+        "Kept.", Reply(f"I'll remember: {literal(clip(text, 300))}{replacement_note(replaced)}", about=(note,))
     )
 
 
 def _meant_by(request: Request, words: str) -> list[MemoryRow]:
     """Return the asker's own statement that has these words, and the fewest others."""
-    install_scope, theirs = request.tx.value("SELECT scope_id FROM install"), forgetting.speakers(request)
+    install_scope = request.tx.value("SELECT scope_id FROM install")
+    theirs = forgetting.speaker_ids(request)
     found = knowledge(request).with_words(words, "fact", "trait", "note")
     own = [known for known in found if known.author_id in theirs and known.scope_id != install_scope]
     if not own or not words_of(words):

@@ -21,7 +21,7 @@ _PATTERNS = ("communication", "preference", "micro-preference", "behaviour")
 
 _MOST_NEWS = 60
 _STABLE_AFTER = 3  # statements of a trait before a rule is proposed
-_NOTES_PER_SKILL = 3  # learned notes that are kept
+_NOTES_PER_TOOL = 3  # learned notes that are kept
 
 
 class Lesson(BaseModel):
@@ -57,7 +57,8 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
         news = [each for each in knowledge.current("fact", "episode") if story is None or each.id > story.id][
             -_MOST_NEWS:
         ]
-        patterns, corrections = _patterns(knowledge), _corrections(tx, work.scope_id)
+        patterns = _patterns(knowledge)
+        corrections = _corrections(tx, work.scope_id)
     night = Night()
     while news or patterns or corrections:
         try:
@@ -66,7 +67,8 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
             break
         except PromptTooLong:  # The latest news is kept. The other patterns and corrections wait for another night.
             news = news[(len(news) + 1) // 2 :]
-            patterns, corrections = patterns[: len(patterns) // 2], corrections[: len(corrections) // 2]
+            patterns = patterns[: len(patterns) // 2]
+            corrections = corrections[: len(corrections) // 2]
         except ModelRefused:
             break
     with work.committing() as knowledge:
@@ -133,15 +135,15 @@ def _corrections(tx: Tx, scope_id: ScopeId) -> list[_Correction]:
 
 def _note(knowledge: Knowledge, correction: _Correction, text: str) -> None:
     """Store what a correction taught. Only the latest few are kept for each tool, since they go into its prompts."""
-    kind, skill = ("lesson", "") if correction.about == "memory" else ("hint", correction.about)
+    kind, tool = ("lesson", "") if correction.about == "memory" else ("hint", correction.about)
     knowledge.add(
         "lesson" if kind == "lesson" else "hint",
         text,
         [Item("message", correction.id)],
         origin="bethink",
-        category=skill,
+        category=tool,
     )
-    for old in [each for each in knowledge.current("lesson", "hint") if (each.kind, each.category) == (kind, skill)][
-        :-_NOTES_PER_SKILL
+    for old in [each for each in knowledge.current("lesson", "hint") if (each.kind, each.category) == (kind, tool)][
+        :-_NOTES_PER_TOOL
     ]:
         knowledge.archive(old.id)

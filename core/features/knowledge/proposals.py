@@ -101,12 +101,12 @@ def _check_ids(operation: Operation, known: dict[int, MemoryRow], ended: set[int
 
 
 def _check_sources(operation: Operation, batch: Sequence[BatchMessage]) -> None:
-    own_words = {heard.id: heard for heard in batch if heard.origin == "member"}
+    own_words = {message.id: message for message in batch if message.origin == "member"}
     if not operation.sources or not set(operation.sources) <= own_words.keys():
         raise InvalidProposal(f"{operation.op} must cite a member's own messages")
     claimed = {word for word in words_of(operation.text) if len(word) > 3}
-    told = {word for heard in own_words.values() for word in words_of(f"{heard.speaker} {heard.text}")}
-    others = {word for heard in batch if heard.origin != "member" for word in words_of(heard.text)}
+    told = {word for message in own_words.values() for word in words_of(f"{message.speaker} {message.text}")}
+    others = {word for message in batch if message.origin != "member" for word in words_of(message.text)}
     cited = {word for source in operation.sources for word in words_of(own_words[MessageId(source)].text)}
     if len(claimed & others - told) > len(claimed & cited):
         raise InvalidProposal(f"{operation.op} cites a member for someone else's words")

@@ -36,6 +36,7 @@ def recall_command(request: Request, query: str) -> Reply | None:
 def recall(
     request: Request,
     query: Annotated[str, Field(description="a question, or words that it may contain")],
+    *,
     deep: Annotated[bool, Field(description="also follow leads from the first hits")] = False,
 ) -> ToolOutcome:
     """Search earlier messages, facts, moments and files."""

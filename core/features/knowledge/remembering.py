@@ -30,7 +30,8 @@ def knowledge(request: Request) -> Knowledge:
 
 def remember(request: Request, words: str) -> Reply:
     """Word for word. The owner's "for everyone" goes to the install, which every chat can read."""
-    store, text = knowledge(request), words or request.event.quote
+    store = knowledge(request)
+    text = words or request.event.quote
     if shared := _FOR_EVERYONE.match(text):
         if not request.asker.runs_install:
             raise Refused("Only my owner can have me remember something for everyone.")
@@ -54,12 +55,19 @@ def remember(request: Request, words: str) -> Reply:
         snapshot.refresh(store)
     if said_in:
         scheduling.learn_from(
-            request.tx, request.settings, store.audience.own, request.conversation.chat_id, request.now, said_in
+            request.tx,
+            request.settings,
+            store.audience.own,
+            request.conversation.chat_id,
+            request.now,
+            message_id=said_in,
         )
-    return Reply(f"I'll remember{' for everyone' if shared else ''}: {literal(clip(text, 300))}{instead_of(replaced)}")
+    return Reply(
+        f"I'll remember{' for everyone' if shared else ''}: {literal(clip(text, 300))}{replacement_note(replaced)}"
+    )
 
 
-def _store_of_twins(request: Request, known: MemoryRow) -> Knowledge:
+def _store_with_duplicates(request: Request, known: MemoryRow) -> Knowledge:
     """Return the store in which a memory's twins are found.
 
     A person's twins are in any account that this chat reads. The install's notes are a matter apart.
@@ -77,7 +85,7 @@ def _refresh_profiles(request: Request, store: Knowledge) -> None:
 def end_replaced(request: Request, note_id: int, named: Sequence[MemoryRow] = ()) -> list[MemoryRow]:
     """End the `named` statements and those that the note plainly replaces, with their twins, and return them."""
     [note] = knowledge(request).get_many([note_id])
-    store = _store_of_twins(request, note)
+    store = _store_with_duplicates(request, note)
     for old in named:
         corrections.supersede(store, old, note)
     if replaced := [*named, *corrections.end_replaced(store, note)]:
@@ -85,7 +93,7 @@ def end_replaced(request: Request, note_id: int, named: Sequence[MemoryRow] = ()
     return replaced
 
 
-def instead_of(replaced: Sequence[MemoryRow]) -> str:
+def replacement_note(replaced: Sequence[MemoryRow]) -> str:
     """Return the end of a confirmation, which names what the note took the place of."""
     if not replaced:
         return ""
@@ -101,7 +109,7 @@ def follow_edit(request: Request, text: str) -> Reply | None:
     if note is None or not 0 < len(text.strip()) <= LONGEST_NOTE:
         return None
     store.reword(note.id, text, [], request.now)
-    corrections.end_twins_of(twins := _store_of_twins(request, note), note, store.get_many([note.id])[0])
+    corrections.end_twins_of(twins := _store_with_duplicates(request, note), note, store.get_many([note.id])[0])
     _refresh_profiles(request, twins)
     return Reply(f"I'll remember instead: {literal(clip(text, 300))}", about=(note.item,))
 
@@ -114,7 +122,7 @@ def correct(request: Request, known: MemoryRow, text: str) -> int:
         raise Refused(f"It can hold {LONGEST_NOTE:,} characters.")
     if text == known.text:
         return known.id
-    store = _store_of_twins(request, known)
+    store = _store_with_duplicates(request, known)
     new_id = store.add(known.kind, text, [], author_id=request.asker.id, category=known.category)
     corrections.supersede(store, known, store.get_many([new_id])[0])
     for concept in store.linked(known.id):

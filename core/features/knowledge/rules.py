@@ -9,8 +9,8 @@ from core.features.knowledge import intents
 from core.features.knowledge.remembering import knowledge
 from core.memory.knowledge import MemoryRow
 
-_SKILLS = {"reminders": "schedule", "lists": "list", "recall": "recall"}
-_FOR_SKILL = re.compile(rf"(?:for )?({'|'.join(_SKILLS)}):\s*", re.IGNORECASE)
+_TOOLS = {"reminders": "schedule", "lists": "list", "recall": "recall"}
+_FOR_TOOL = re.compile(rf"(?:for )?({'|'.join(_TOOLS)}):\s*", re.IGNORECASE)
 _EDIT = re.compile(r"edit (?P<numbers>\d{1,3})\b:?\s*(?P<text>.*)", re.IGNORECASE | re.DOTALL)
 _CHANGE = re.compile(r"(?P<verb>remove|delete|accept) (?P<numbers>\d{1,3}(?:(?:,| |and)+\d{1,3})*)\.?", re.IGNORECASE)
 _HOW = "/rules add TEXT, /rules add lists: TEXT, /rules edit 1 TEXT and /rules remove 1 change them."
@@ -46,22 +46,22 @@ def rules(request: Request, words: str) -> Reply:
 def add(request: Request, text: str, in_place_of: MemoryRow | None = None) -> Reply:
     """Add a rule, or replace one. An edited rule keeps its number and its tool."""
     store = knowledge(request)
-    named = _FOR_SKILL.match(text)
+    named = _FOR_TOOL.match(text)
     text = text[named.end() if named else 0 :].strip()
-    skill = _SKILLS[named[1].lower()] if named else in_place_of.category if in_place_of else ""
+    tool = _TOOLS[named[1].lower()] if named else in_place_of.category if in_place_of else ""
     if not 0 < len(text) <= _LONGEST_RULE:
         raise Refused(f"A rule takes 1 to {_LONGEST_RULE} characters, as in /rules add answer in German.")
     if in_place_of:
         store.archive(in_place_of.id)
     same = store.same_as(text, "rule")
-    if same and same.category == skill:
+    if same and same.category == tool:
         return _listing(request)
     for rule in store.current("rule"):
-        if rule.category == skill and _overrules(request, text, rule):
+        if rule.category == tool and _overrules(request, text, rule):
             store.archive(rule.id)
-    _check_room(request)
+    _check_limit(request)
     at = in_place_of.at if in_place_of else None
-    store.add("rule", text, request.sources, author_id=request.asker.id, category=skill, at=at)
+    store.add("rule", text, request.sources, author_id=request.asker.id, category=tool, at=at)
     return _listing(request)
 
 
@@ -75,7 +75,7 @@ def _overrules(request: Request, text: str, rule: MemoryRow) -> bool:
     return subject is not None and subject == intents.subject_of_rule(rule.text) and is_theirs
 
 
-def _check_room(request: Request) -> None:
+def _check_limit(request: Request) -> None:
     if len(knowledge(request).current("rule")) >= _MOST_RULES:
         raise Refused(f"There are {_MOST_RULES} rules, which is the limit. /rules lists them.")
 
@@ -85,7 +85,7 @@ def _decide(request: Request, rule: MemoryRow, *, accepts: bool) -> None:
     if not accepts:
         knowledge(request).archive(rule.id)
     elif rule.kind == "proposal":
-        _check_room(request)
+        _check_limit(request)
         knowledge(request).accept(rule.id)
 
 
@@ -93,8 +93,9 @@ def _listing(request: Request) -> Reply:
     standing = list(enumerate(_all(request), 1))
     if not standing:
         return Reply("No rules yet. Try /rules add answer in German.")
-    skills = {tool: f" (for {name})" for name, tool in _SKILLS.items()}
-    rows, actions = [], []
+    skills = {tool: f" (for {name})" for name, tool in _TOOLS.items()}
+    rows = []
+    actions = []
     for number, rule in standing:
         is_proposed = rule.kind == "proposal"
         note = skills.get(rule.category, "") + (" (my suggestion, not in force)" if is_proposed else "")

@@ -32,7 +32,7 @@ def after_message(tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId
 
 
 def learn_from(
-    tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId, now: datetime, message_id: MessageId
+    tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId, now: datetime, *, message_id: MessageId
 ) -> None:
     """Have a message learned from, even if it is a command.
 
@@ -43,7 +43,7 @@ def learn_from(
 
 
 def after_change(
-    tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId | None, now: datetime, zone: ZoneInfo
+    tx: Tx, settings: Settings, scope_id: ScopeId, chat_id: ChatId | None, now: datetime, *, zone: ZoneInfo
 ) -> None:
     scheduled_jobs.plan(
         tx, MAINTAIN, scope_id, now + timedelta(seconds=settings.learning.maintain_after), chat_id, sooner=True

@@ -77,7 +77,8 @@ def answer(request: Request, text: str) -> Reply | None:
 
 def _sentence(stated: _Stated, known: Mask) -> str:
     """Return the words that state this secret and no other, with its placeholder."""
-    placeholder, hidden = known.placeholder(stated.value), known.hide(_LEAD.sub("", stated.text))
+    placeholder = known.placeholder(stated.value)
+    hidden = known.hide(_LEAD.sub("", stated.text))
     sentence = next((each for each in _SENTENCE_END.split(hidden) if placeholder in each), placeholder)
     clause = next(each for each in _CLAUSE_END.split(sentence) if placeholder in each)
     is_one_of_several = len(PLACEHOLDER.findall(sentence)) > 1

@@ -30,20 +30,20 @@ def commit(work: LearningRun, knowledge: Knowledge, proposed: Consolidation, bat
     """
     if work.payer.scope_id != work.scope_id or not (proposed.upcoming or proposed.settled):
         return
-    rapport.hold(knowledge.tx, work.payer.person_id)
+    rapport.lock(knowledge.tx, work.payer.person_id)
     for nudge in coming_up(knowledge.tx, work):
         if nudge.memory_id in proposed.settled:
             followups.drop(knowledge.tx, nudge, work.now)
-    own_words = {int(heard.id): heard for heard in batch if heard.origin == "member"}
-    spotted = {heard.id: store.told_in(knowledge.tx, work.payer.id, heard.id) for heard in own_words.values()}
+    own_words = {int(message.id): message for message in batch if message.origin == "member"}
+    spotted = {message.id: store.told_in(knowledge.tx, work.payer.id, message.id) for message in own_words.values()}
     today = work.now.astimezone(work.payer.zone(work.runtime.settings)).date()
     for ahead in proposed.upcoming:
-        heard = own_words.get(ahead.source)
-        if heard and ahead.on >= today and _is_news(ahead, spotted[heard.id]):
-            is_alone = not spotted[heard.id] and sum(each.source == ahead.source for each in proposed.upcoming) == 1
-            clock = nudge_detection.clock_in(heard.text) if is_alone and ahead.kind == "event" else None
-            found = Upcoming(ahead.kind, one_line(ahead.name, 80), one_line(heard.text, 300), ahead.on, clock)
-            followups.keep(knowledge, work.runtime.settings, work.payer, found, heard.id, heard.at)
+        message = own_words.get(ahead.source)
+        if message and ahead.on >= today and _is_news(ahead, spotted[message.id]):
+            is_alone = not spotted[message.id] and sum(each.source == ahead.source for each in proposed.upcoming) == 1
+            clock = nudge_detection.clock_in(message.text) if is_alone and ahead.kind == "event" else None
+            found = Upcoming(ahead.kind, one_line(ahead.name, 80), one_line(message.text, 300), ahead.on, clock)
+            followups.save(knowledge, work.runtime.settings, work.payer, found, told_in=message.id, told_at=message.at)
 
 
 def _is_news(ahead: Ahead, spotted: Sequence[Nudge]) -> bool:

@@ -25,14 +25,14 @@ _LONGEST_CARD = 2400  # So that it is one message everywhere, and can be rewritt
 _LONGEST_LABEL = 24
 
 
-def called(name: str) -> str:
+def name_of(name: str) -> str:
     """Return a list's name with the word "list" in it once."""
     name = names.bare(name)
     return name if re.search(r"(?:\b|wish|check|play)list\b", name, re.IGNORECASE) else f"{name} list".strip()
 
 
 def title(of: List) -> str:
-    name = called(of.name)
+    name = name_of(of.name)
     return name[:1].upper() + name[1:] + (" (shared)" if of.is_shared else "")
 
 
@@ -40,7 +40,7 @@ def card(of: List, items: Sequence[ListItem], note: str = "", *, page: int = 0, 
     about = (Item("list", of.id),)
     undo = Action("Undo", f"list.undo:{of.id}")
     if of.deleted:
-        return Reply(note or f"The {literal(called(of.name))} was deleted.", Card(actions=(undo,)), about=about)
+        return Reply(note or f"The {literal(name_of(of.name))} was deleted.", Card(actions=(undo,)), about=about)
     last = max(len(items) - 1, 0) // size
     page = min(page, last)
     shown = items[page * size : (page + 1) * size]
@@ -80,10 +80,10 @@ def named(texts: Sequence[str]) -> str:
     return literal(clip(", ".join(texts), 400))
 
 
-def did(change: ListChange) -> str:
+def describe_change(change: ListChange) -> str:
     return f"{_PAST[change.verb]} {named(change.items)}".strip()
 
 
 def history(of: List, changes: Sequence[ListChange], zone: ZoneInfo) -> Reply:
-    rows = (f"- {format_time(change.at, zone)}: {literal(change.who)} {did(change)}" for change in changes)
-    return Reply("\n".join([f"**History of the {literal(called(of.name))}**\n", *rows]))
+    rows = (f"- {format_time(change.at, zone)}: {literal(change.who)} {describe_change(change)}" for change in changes)
+    return Reply("\n".join([f"**History of the {literal(name_of(of.name))}**\n", *rows]))

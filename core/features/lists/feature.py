@@ -12,7 +12,7 @@ FEATURE = Feature(
     commands=[Command("list", "[NAME [add|tick|remove ITEMS]]", "Show and change lists", service.list_command)],
     buttons={
         "list.open": service.open_page,
-        "list.sweep": service.sweep,
+        "list.sweep": service.clear_ticked,
         "list.tick": partial(service.toggle, verb="tick"),
         "list.undo": service.undo,
         "list.untick": partial(service.toggle, verb="untick"),

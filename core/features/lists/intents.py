@@ -107,7 +107,9 @@ def read(text: str, *, is_command: bool = False) -> ListRequest | None:
             found = match.groupdict()
             if not is_command and _says_more_than_items(found.get("items") or ""):
                 return None
-            return _order(verb, found, names_a_list=bool(re.search(r"\b(list|to-? ?do'?s?|groceries)\b", text, re.I)))
+            return _to_request(
+                verb, found, names_a_list=bool(re.search(r"\b(list|to-? ?do'?s?|groceries)\b", text, re.I))
+            )
     return None
 
 
@@ -123,13 +125,15 @@ def _says_more_than_items(written: str) -> bool:
     return has_remark or bool(_QUALIFIED.search(_QUOTED.sub("", written)))
 
 
-def _order(verb: Verb, found: dict[str, str | None], *, names_a_list: bool) -> ListRequest | None:
+def _to_request(verb: Verb, found: dict[str, str | None], *, names_a_list: bool) -> ListRequest | None:
     name = found.get("name") or found.get("after") or found.get("bare") or found.get("named") or ""
     if name.lower() == "new":
         name = ""
     elif names.key(name.removeprefix("new ")) in (names.SHOPPING, names.TO_DO):
         name = name.removeprefix("new ")
-    whose, written, new_name = (found.get("whose") or "").lower(), found.get("items") or "", found.get("new") or ""
+    whose = (found.get("whose") or "").lower()
+    written = found.get("items") or ""
+    new_name = found.get("new") or ""
     items = split(written, name)
     if _OTHER_KINDS.search(name) or _SECOND_REQUEST.search(_QUOTED.sub("", written)) or (written and not items):
         return None
@@ -169,7 +173,8 @@ def _pieces(written: str, *, is_task: bool) -> list[str]:
     cuts += [match.span() for match in _BETWEEN_QUOTES.finditer(masked)]
     if last_piece or not is_task:
         cuts += [match.span() for match in _AND.finditer(masked, last_piece)]
-    pieces, start = [], 0
+    pieces = []
+    start = 0
     for end, next_start in [*sorted(set(cuts)), (len(written), len(written))]:
         pieces.append(re.sub(r"^(?:[-*•]|some|and) ", "", written[start:end].strip()))
         start = max(start, next_start)

@@ -15,10 +15,12 @@ _MESSAGE_READ = 2000
 def relevant_lists(query: PromptQuery) -> list[PromptLine]:
     """Return the lists that a message names or names an item of, or all of them if it is about lists."""
     request = query.request
-    store, text = Lists(request.tx, request.audience), request.text[:_MESSAGE_READ]
+    store = Lists(request.tx, request.audience)
+    text = request.text[:_MESSAGE_READ]
     said = set(names.words(text))
     keys = {names.key(word) for word in re.findall(r"[\w-]+", text)}
-    lines, room = [], _LENGTH
+    lines = []
+    room = _LENGTH
     for each in store.all():
         items = [item.text for item in store.items(each) if item.state == "open"]
         is_named = names.key(each.name) in keys

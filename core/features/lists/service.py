@@ -50,7 +50,8 @@ def _changed(request: Request, of: List, note: str, page: int = 0) -> Reply:
 
 def refresh_cards(request: Request, reply: Reply) -> list[List]:
     """Update the cards of the lists that a reply is about, and return those lists."""
-    store, found = _store(request), []
+    store = _store(request)
+    found = []
     for item in reply.about:
         if item.kind == "list" and (of := store.lock(item.id)):
             found.append(of)
@@ -68,21 +69,21 @@ def _named(among: Sequence[List], name: str) -> list[List]:
     return []
 
 
-def _choose(request: Request, order: ListRequest) -> List | None:
+def _choose(request: Request, wanted: ListRequest) -> List | None:
     """Choose the list that is meant.
 
     By name; else the one with the items in question; else the one just spoken of; else the last changed.
     """
     store = _store(request)
-    found = _named(store.all(), order.name) if order.name else store.all()
-    found.sort(key=lambda of: order.whose != "" and of.is_shared != (order.whose == "our"))
+    found = _named(store.all(), wanted.name) if wanted.name else store.all()
+    found.sort(key=lambda of: wanted.whose != "" and of.is_shared != (wanted.whose == "our"))
     referenced_ids = request.referenced_ids("list")
-    if not order.name:
+    if not wanted.name:
         found.sort(key=lambda of: of.id not in referenced_ids)
-    if order.items and order.verb != "add":
-        fitting = [of for of in found if all(_matches(store.items(of), asked) for asked in order.items)]
-        found = fitting or (found if order.is_explicit else [])
-    elif not (order.is_explicit or order.name or order.names_a_list):
+    if wanted.items and wanted.verb != "add":
+        fitting = [of for of in found if all(_matches(store.items(of), asked) for asked in wanted.items)]
+        found = fitting or (found if wanted.is_explicit else [])
+    elif not (wanted.is_explicit or wanted.name or wanted.names_a_list):
         found = [of for of in found if of.id in referenced_ids]
     return store.lock(found[0].id) if found else None
 
@@ -92,55 +93,57 @@ def _matches(items: Sequence[ListItem], asked: str) -> list[ListItem]:
     return same or [item for item in items if names.is_short_for(asked, item.text)]
 
 
-def carry_out(request: Request, order: ListRequest) -> Reply | None:
+def carry_out(request: Request, wanted: ListRequest) -> Reply | None:
     """Carry out a request, or return None if the words only looked like one."""
     store = _store(request)
     rekeying.rekey(request.tx, request.audience.with_rooms)
-    if order.verb == "all":
+    if wanted.verb == "all":
         return cards.overview([(of, store.items(of)) for of in store.all()])
-    if order.verb == "last":
-        answers = [_last_time(request, item) for item in order.items]
+    if wanted.verb == "last":
+        answers = [_last_time(request, item) for item in wanted.items]
         return Reply("\n".join(answers)) if all(answers) else None
-    if order.verb == "undo":
-        return undo(request, of.id if order.name and (of := _choose(request, order)) else None)
-    of = _choose(request, order)
-    if of is None and not order.is_explicit:
+    if wanted.verb == "undo":
+        return undo(request, of.id if wanted.name and (of := _choose(request, wanted)) else None)
+    of = _choose(request, wanted)
+    if of is None and not wanted.is_explicit:
         return None
-    if of is None and order.verb in ("add", "create"):
-        of = _create(request, order.name or "general")
-    elif of and order.verb == "create":
+    if of is None and wanted.verb in ("add", "create"):
+        of = _create(request, wanted.name or "general")
+    elif of and wanted.verb == "create":
         return _card(request, of, "You have that list already.")
     if of is None:
-        raise Refused(f"There is no {literal(cards.called(order.name))} here. /list shows the ones there are.")
-    return apply(request, of, order)
+        raise Refused(f"There is no {literal(cards.name_of(wanted.name))} here. /list shows the ones there are.")
+    return apply(request, of, wanted)
 
 
-def apply(request: Request, of: List, order: ListRequest) -> Reply:
-    store, asker, now = _store(request), request.asker.id, request.now
+def apply(request: Request, of: List, wanted: ListRequest) -> Reply:
+    store = _store(request)
+    asker = request.asker.id
+    now = request.now
     items = store.items(of)
-    match order.verb:
+    match wanted.verb:
         case "add":
-            return _add(request, of, items, order.items)
+            return _add(request, of, items, wanted.items)
         case "tick" | "untick" | "remove":
-            return _move(request, of, items, order.verb, order.items)
+            return _move(request, of, items, wanted.verb, wanted.items)
         case "clear" | "clear_ticked":
-            going = [item for item in items if order.verb == "clear" or item.state == "ticked"]
+            going = [item for item in items if wanted.verb == "clear" or item.state == "ticked"]
             if not going:
                 return _card(request, of, "There is nothing to clear.")
-            store.change(of, "clear", asker, now, going)
+            store.change(of, "clear", asker, now, items=going)
             return _changed(request, of, f"Cleared {cards.named([item.text for item in going])}.")
         case "rename":
-            if not store.rename(of, _checked_name(order.new_name)):
-                raise Refused(f"There is a {literal(cards.called(order.new_name))} already.")
+            if not store.rename(of, _checked_name(wanted.new_name)):
+                raise Refused(f"There is a {literal(cards.name_of(wanted.new_name))} already.")
             store.change(of, "rename", asker, now)
-            return _changed(request, of, f"Renamed the {literal(cards.called(of.name))}.")
+            return _changed(request, of, f"Renamed the {literal(cards.name_of(of.name))}.")
         case "create" | "delete":
-            store.change(of, order.verb, asker, now)
-            return _changed(request, of, f"{order.verb.title()}d the {literal(cards.called(of.name))}.")
+            store.change(of, wanted.verb, asker, now)
+            return _changed(request, of, f"{wanted.verb.title()}d the {literal(cards.name_of(of.name))}.")
         case "history":
             return cards.history(of, store.history(of, most=_HISTORY_SHOWN), request.zone)
         case "has":
-            return _card(request, of, " ".join(_whether(items, asked) for asked in order.items))
+            return _card(request, of, " ".join(_answer_is_listed(items, asked) for asked in wanted.items))
     return _card(request, of)
 
 
@@ -160,7 +163,8 @@ def _create(request: Request, name: str) -> List:
 
 
 def _add(request: Request, of: List, items: list[ListItem], wanted: Sequence[str]) -> Reply:
-    store, limits = _store(request), request.settings.lists
+    store = _store(request)
+    limits = request.settings.lists
     if any(len(text) > _LONGEST_ITEM for text in wanted):
         raise Refused(f"An item can hold {_LONGEST_ITEM} characters, so I added nothing.")
     if len(items) + len(wanted) > limits.most_items:
@@ -174,7 +178,7 @@ def _add(request: Request, of: List, items: list[ListItem], wanted: Sequence[str
         else:
             opened.append(same or store.new_item(of, text, request.asker.id))
     if opened:
-        store.change(of, "add", request.asker.id, request.now, opened, "open")
+        store.change(of, "add", request.asker.id, request.now, items=opened, to="open")
     return _changed(request, of, _notes(("Added", [item.text for item in opened]), ("Already there:", there)))
 
 
@@ -198,7 +202,7 @@ def _move(
             case several:
                 unclear += [item.text for item in several]
     if moved:
-        _store(request).change(of, verb, request.asker.id, request.now, moved, to)
+        _store(request).change(of, verb, request.asker.id, request.now, items=moved, to=to)
     notes = _notes(
         (done, [item.text for item in moved]),
         (f"Already {done.lower()}:", already),
@@ -212,7 +216,7 @@ def _notes(*groups: tuple[str, list[str]]) -> str:
     return " ".join(f"{lead} {cards.named(texts)}." for lead, texts in groups if texts)
 
 
-def _whether(items: Sequence[ListItem], asked: str) -> str:
+def _answer_is_listed(items: Sequence[ListItem], asked: str) -> str:
     if not (found := _matches(items, asked) or [item for item in items if names.is_within(asked, item.text)]):
         return f"No, {literal(asked)} isn't on it."
     return f"Yes, {literal(found[0].text)} is on it{', ticked off' if found[0].state == 'ticked' else ''}."
@@ -223,11 +227,11 @@ def _last_time(request: Request, item: str) -> str:
     change = next((change for change in changes if change.verb == "tick"), changes[0] if changes else None)
     if change is None:
         return ""
-    what = cards.did(replace(change, items=[text for text in change.items if names.is_within(item, text)]))
+    what = cards.describe_change(replace(change, items=[text for text in change.items if names.is_within(item, text)]))
     lead = "It was never ticked off, but " if change.verb != "tick" else ""
     who = literal(change.who) if change.who != request.asker.name else "you" if lead else "You"
     when = format_time(change.at, request.zone)
-    return f"{lead}{who} last {what} on the {literal(cards.called(change.list_name))} on {when}."
+    return f"{lead}{who} last {what} on the {literal(cards.name_of(change.list_name))} on {when}."
 
 
 def undo(request: Request, list_id: int | None) -> Reply:
@@ -239,16 +243,16 @@ def undo(request: Request, list_id: int | None) -> Reply:
         raise Refused("You have no change to undo there.")
     if not store.undo(of, changes[0]):
         raise Refused(f"Another list is called {literal(changes[0].old_name)} now. Rename that one first.")
-    return replace(_changed(request, of, f"Undone: you had {cards.did(changes[0])}."), in_place=True)
+    return replace(_changed(request, of, f"Undone: you had {cards.describe_change(changes[0])}."), in_place=True)
 
 
 def list_command(request: Request, words: str) -> Reply | None:
     """Handle "NAME", "NAME VERB ITEMS", or a whole request."""
     if not words:
         return carry_out(request, ListRequest("all"))
-    order = intents.read(words, is_command=True)
-    if order and not (order.verb == "show" and _VERB.search(order.name)):
-        return carry_out(request, replace(order, is_explicit=True)) or Reply("That has never been on a list here.")
+    wanted = intents.read(words, is_command=True)
+    if wanted and not (wanted.verb == "show" and _VERB.search(wanted.name)):
+        return carry_out(request, replace(wanted, is_explicit=True)) or Reply("That has never been on a list here.")
     name, verb, rest = _parts(_store(request).all(), words)
     if verb in ("add", "tick", "untick", "remove", "rename") and not rest:
         raise Refused(f"Say what to {verb}, as in /list shopping add milk, eggs.")
@@ -282,7 +286,7 @@ def open_page(request: Request, list_id: int, page: int) -> Reply:
     return replace(_card(request, _pressed(request, _store(request).lock(list_id)), page=page), in_place=True)
 
 
-def sweep(request: Request, list_id: int) -> Reply:
+def clear_ticked(request: Request, list_id: int) -> Reply:
     return replace(
         apply(request, _pressed(request, _store(request).lock(list_id)), ListRequest("clear_ticked")), in_place=True
     )
@@ -290,9 +294,10 @@ def sweep(request: Request, list_id: int) -> Reply:
 
 def toggle(request: Request, item_id: int, page: int, *, verb: Literal["tick", "untick", "remove"]) -> Reply:
     store = _store(request)
-    of, (to, _) = _pressed(request, store.list_of_item(item_id)), _MOVES[verb]
+    of = _pressed(request, store.list_of_item(item_id))
+    (to, _) = _MOVES[verb]
     if items := [item for item in store.items(of) if item.id == item_id and item.state != to]:
-        store.change(of, verb, request.asker.id, request.now, items, to)
+        store.change(of, verb, request.asker.id, request.now, items=items, to=to)
     return replace(_changed(request, of, "", page), in_place=True)
 
 

@@ -124,7 +124,14 @@ class Lists:
         )
 
     def change(
-        self, of: List, verb: Verb, by: AccountId, now: datetime, items: Sequence[ListItem] = (), to: State = "removed"
+        self,
+        of: List,
+        verb: Verb,
+        by: AccountId,
+        now: datetime,
+        *,
+        items: Sequence[ListItem] = (),
+        to: State = "removed",
     ) -> None:
         self.tx.run(
             """

@@ -14,7 +14,7 @@ from core.llm.types import Json
 Word = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
 
-class Flaw(Exception):
+class InvalidManifest(Exception):
     """What is wrong with a tool's files, as a clause."""
 
 
@@ -60,9 +60,9 @@ def parse(raw: bytes) -> Manifest:
     try:
         return Manifest.model_validate(tomllib.loads(decode(raw)))
     except tomllib.TOMLDecodeError as error:
-        raise Flaw(f"tool.toml is not valid TOML: {error}") from None
+        raise InvalidManifest(f"tool.toml is not valid TOML: {error}") from None
     except ValidationError as error:
         issue = error.errors()[0]
         problem = "is not a key" if issue["type"] == "extra_forbidden" else issue["msg"].removeprefix("Value error, ")
         key = f"{issue['loc'][0]}{' ' if issue['type'] == 'extra_forbidden' else ': '}" if issue["loc"] else ""
-        raise Flaw(f"in tool.toml, {key}{problem}") from None
+        raise InvalidManifest(f"in tool.toml, {key}{problem}") from None

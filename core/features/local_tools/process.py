@@ -40,7 +40,8 @@ class Process:
         """The end of its standard error."""
         self._limits, self._called_off = limits, called_off
         self._deadline = time.monotonic() + limits.seconds
-        self._unsent, self._is_all_said = bytearray(), False
+        self._unsent = bytearray()
+        self._is_all_said = False
         self._over = threading.Event()
         script = _LIMITED.format(kilobytes=limits.megabytes * 1024, blocks=limits.megabytes * 2048)
         pipe = subprocess.PIPE
@@ -79,7 +80,9 @@ class Process:
 
     def lines(self) -> Iterator[bytes]:
         """Yield its lines until it has ended, or been killed."""
-        rest, room, readable = b"", self._limits.output, [self._stdout, self._stderr]
+        rest = b""
+        room = self._limits.output
+        readable = [self._stdout, self._stderr]
         while (readable or self._write()) and not self.breach:
             has_ended = self._child.poll() is not None
             with selectors.PollSelector() as selector:
@@ -142,7 +145,8 @@ class Process:
             return "was stopped"
         if time.monotonic() > self._deadline:
             return f"took more than {round(self._limits.seconds, 1):g} s"
-        family, most = self._family(), self._limits.megabytes * 2**20
+        family = self._family()
+        most = self._limits.megabytes * 2**20
         if len(family) > _MOST_PROCESSES:
             return f"started more than {_MOST_PROCESSES} processes"
         if all(sum(_size(each, exactly=exactly) for each in family) > most for exactly in (False, True)):

@@ -13,13 +13,13 @@ Kind = Literal["progress", "ask", "result", "error"]
 
 
 @dataclass(frozen=True)
-class Said:
+class ToolMessage:
     kind: Kind
     text: str
 
 
-def opening(
-    tool: LocalTool, context: ToolContext, trigger: Trigger, arguments: Arguments, body: str, state: str
+def opening_line(
+    tool: LocalTool, context: ToolContext, trigger: Trigger, arguments: Arguments, *, body: str, state: str
 ) -> bytes:
     return _line(
         trigger=trigger,
@@ -40,13 +40,13 @@ def no_answer(why: str) -> bytes:
     return _line(error=why)
 
 
-def read(line: bytes) -> Said | None:
+def read(line: bytes) -> ToolMessage | None:
     """Parse a line, or return None if it is not part of the protocol. Keys beside the one that counts are ignored."""
     try:
         written = json.loads(decode(line))
         [kind] = (kind for kind in get_args(Kind) if isinstance(written, dict) and kind in written)
         value = "" if written[kind] is None else written[kind]
-        return Said(kind, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+        return ToolMessage(kind, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
     except (ValueError, RecursionError):
         return None
 

@@ -13,7 +13,7 @@ from core.agent import tool_names
 from core.base.text import decode, one_line, storable
 from core.config.settings import Settings
 from core.features.local_tools import manifest, sandbox, schedules
-from core.features.local_tools.manifest import Flaw, Manifest
+from core.features.local_tools.manifest import InvalidManifest, Manifest
 
 SECRETS = "tool-secrets.toml"
 _WEBHOOK = "webhook"
@@ -59,7 +59,7 @@ def _read(settings: Settings, name: str) -> LocalTool | Broken | None:
     folder = folder_of(settings) / name
     try:
         return _load(settings, folder) if folder.is_dir() else None
-    except Flaw as flaw:
+    except InvalidManifest as flaw:
         cause = str(flaw)
     except OSError as error:
         cause = f"{Path(error.filename or folder).name} cannot be read ({error.strerror})"
@@ -69,29 +69,35 @@ def _read(settings: Settings, name: str) -> LocalTool | Broken | None:
 def _load(settings: Settings, folder: Path) -> LocalTool:
     name = folder.name
     if not tool_names.is_plain(name):
-        raise Flaw("its folder needs a name of up to 64 letters, digits, hyphens and single inner underscores")
+        raise InvalidManifest(
+            "its folder needs a name of up to 64 letters, digits, hyphens and single inner underscores"
+        )
     if name in tool_names.RESERVED:
-        raise Flaw("one of Bethink's own tools has that name, so its folder needs another")
+        raise InvalidManifest("one of Bethink's own tools has that name, so its folder needs another")
     if folder.is_symlink() and settings.home.is_relative_to(folder.resolve()):
-        raise Flaw("its folder is a link to one that holds Bethink's data")
+        raise InvalidManifest("its folder is a link to one that holds Bethink's data")
     declared = manifest.parse((folder / "tool.toml").read_bytes())
     if (declared.timeout or 0) > _LONGEST_TIMEOUT.total_seconds():
-        raise Flaw(f"its timeout can be {_LONGEST_TIMEOUT.total_seconds():g} seconds at most")
-    if declared.schedule is not None and (flaw := schedules.flaw(declared.schedule)):
-        raise Flaw(flaw)
+        raise InvalidManifest(f"its timeout can be {_LONGEST_TIMEOUT.total_seconds():g} seconds at most")
+    if declared.schedule is not None and (flaw := schedules.problem(declared.schedule)):
+        raise InvalidManifest(flaw)
     _find_program(settings, folder, declared.command[0])
     secrets = _secrets(settings, name, [*declared.secrets, *([_WEBHOOK] if declared.webhook else [])])
     if declared.webhook and len(secrets[_WEBHOOK]) < _SHORTEST_WEBHOOK_SECRET:
-        raise Flaw(f"its webhook secret in {settings.home / SECRETS} needs {_SHORTEST_WEBHOOK_SECRET} characters")
+        raise InvalidManifest(
+            f"its webhook secret in {settings.home / SECRETS} needs {_SHORTEST_WEBHOOK_SECRET} characters"
+        )
     return LocalTool(name, folder, declared, {key: secrets[key] for key in declared.secrets}, secrets.get(_WEBHOOK, ""))
 
 
 def _find_program(settings: Settings, folder: Path, program: str) -> None:
     if "/" in program:
         if not shutil.which(folder / program):
-            raise Flaw(f"{program} is missing, or needs chmod +x")
+            raise InvalidManifest(f"{program} is missing, or needs chmod +x")
     elif program != sandbox.PYTHON and not shutil.which(program, path=sandbox.search_path(settings)):
-        raise Flaw(f"{program} is not among the system's programs (one in its own folder is written ./{program})")
+        raise InvalidManifest(
+            f"{program} is not among the system's programs (one in its own folder is written ./{program})"
+        )
 
 
 def _secrets(settings: Settings, name: str, wanted: list[str]) -> dict[str, str]:
@@ -101,7 +107,7 @@ def _secrets(settings: Settings, name: str, wanted: list[str]) -> dict[str, str]
     for key in wanted:
         value = table.get(key) if isinstance(table, dict) else None
         if not (value and isinstance(value, str)):
-            raise Flaw(f'it needs {key} = "..." under [{name}] in {path}')
+            raise InvalidManifest(f'it needs {key} = "..." under [{name}] in {path}')
         found[key] = value
     return found
 
@@ -111,4 +117,4 @@ def _parse_secrets(raw: bytes) -> dict[str, object]:
     try:
         return tomllib.loads(decode(raw))
     except tomllib.TOMLDecodeError as error:
-        raise Flaw(f"{SECRETS} is not valid TOML: {error}") from None
+        raise InvalidManifest(f"{SECRETS} is not valid TOML: {error}") from None

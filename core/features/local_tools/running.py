@@ -12,7 +12,7 @@ from core.base.text import clip, decode, literal, one_line
 from core.config.settings import Settings
 from core.features.local_tools import protocol, sandbox
 from core.features.local_tools.process import Limits, Process
-from core.features.local_tools.protocol import Said, Trigger
+from core.features.local_tools.protocol import ToolMessage, Trigger
 from core.features.local_tools.registry import LocalTool
 from core.features.local_tools.sandbox import Sandbox
 from core.llm.types import ModelError
@@ -47,10 +47,10 @@ def run(
     except OSError as error:
         raise Unavailable(f"{tool.name} could not be started ({error.strerror}).") from None
     with closing(process):
-        process.say(protocol.opening(tool, context, trigger, arguments, body, state))
+        process.say(protocol.opening_line(tool, context, trigger, arguments, body=body, state=state))
         if not manifest.dialogue:
             process.hang_up()
-        last = _converse(tool, context, process)
+        last = _exchange(tool, context, process)
         status = process.wait()
     if last and last.kind == "error":
         raise Refused(literal(clip(last.text, _LONGEST_ERROR)) or "It reported an error, and did not say which.")
@@ -80,7 +80,7 @@ def _launch(settings: Settings, tool: LocalTool, limits: Limits) -> tuple[list[s
     return words, sandbox.STATE
 
 
-def _converse(tool: LocalTool, context: ToolContext, process: Process) -> Said | None:
+def _exchange(tool: LocalTool, context: ToolContext, process: Process) -> ToolMessage | None:
     """Follow the program's lines, and return its result or its error, whichever came first."""
     last, asked = None, 0
     for line in process.lines():
@@ -94,7 +94,7 @@ def _converse(tool: LocalTool, context: ToolContext, process: Process) -> Said |
             if text.strip():
                 context.progress(one_line(text, 200))
         elif said.kind != "ask":
-            last = Said(said.kind, text)
+            last = ToolMessage(said.kind, text)
             process.hang_up(grace=_GRACE)
         elif not tool.manifest.dialogue:
             raise _unfinished(tool, "asked a question, which needs dialogue = true in its tool.toml")

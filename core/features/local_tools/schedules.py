@@ -19,7 +19,7 @@ def _timing(text: str, since: datetime, zone: ZoneInfo) -> Timing | None:
 
 
 @lru_cache(maxsize=512)
-def flaw(text: str) -> str | None:
+def problem(text: str) -> str | None:
     timing = _timing(text, _ANY_TIME, ZoneInfo("UTC"))
     if not (timing and timing.repeat):
         return 'its schedule is not a clear repeat, such as "every 30 minutes" or "every weekday at 8am"'

@@ -73,7 +73,7 @@ def set_schedule(tx: Tx, record: Record, schedule: str | None, now: datetime) ->
     )
 
 
-def note_slot(tx: Tx, record: Record, now: datetime) -> None:
+def mark_slots_spent(tx: Tx, record: Record, now: datetime) -> None:
     """Mark every scheduled time up to now as spent."""
     tx.run(
         "UPDATE local_tools SET ran_at = %(now)s WHERE id = %(id)s AND scheduled_since = %(since)s",
@@ -99,7 +99,7 @@ def end(tx: Tx, record: Record, setback: Setback | None = None) -> None:
     )
 
 
-def want(tx: Tx, tool_id: int, now: datetime) -> None:
+def request_rerun(tx: Tx, tool_id: int, now: datetime) -> None:
     """Have a failed scheduled run made again. One that could not start is still due, and needs only another look."""
     tx.run("UPDATE local_tools SET is_wanted = setback = 'schedule' WHERE id = %(id)s", id=tool_id)
     scheduled_jobs.plan(tx, JOB_KIND, tool_id, now)
@@ -122,7 +122,7 @@ def has_seen(tx: Tx, record: Record, digest: bytes, now: datetime) -> bool:
     return bool(tx.run(sql, id=record.id, digest=digest, now=now))
 
 
-def add_webhook(tx: Tx, record: Record, digest: bytes, body: bytes, now: datetime, unique_until: datetime) -> None:
+def add_webhook(tx: Tx, record: Record, digest: bytes, body: bytes, *, now: datetime, unique_until: datetime) -> None:
     tx.run(
         """
         INSERT INTO tool_webhooks (tool_id, digest, body, received_at, unique_until)

@@ -59,7 +59,8 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
 
 def _begin(tx: Tx, runtime: Runtime, record: Record) -> _Run | datetime | None:
     """Return what to run now, or else when to look again."""
-    settings, now = runtime.settings, runtime.clock.now()
+    settings = runtime.settings
+    now = runtime.clock.now()
     if record.is_running:
         _fail(tx, runtime, record, "in_doubt", _CUT_SHORT)
         return now
@@ -81,7 +82,7 @@ def _begin(tx: Tx, runtime: Runtime, record: Record) -> _Run | datetime | None:
     if not owner.allows(tx, record.name):
         store.drop_webhooks(tx, record)
         if is_time:
-            store.note_slot(tx, record, now)
+            store.mark_slots_spent(tx, record, now)
         if record.is_wanted:
             store.end(tx, record, "schedule")
         return now
@@ -91,7 +92,7 @@ def _begin(tx: Tx, runtime: Runtime, record: Record) -> _Run | datetime | None:
         return now + SHORTEST_GAP
     store.begin(tx, record)
     if is_time:
-        store.note_slot(tx, record, now)
+        store.mark_slots_spent(tx, record, now)
     return _Run(tool, zone, None if is_time else store.take_webhook(tx, record))
 
 
@@ -104,7 +105,7 @@ def _perform(runtime: Runtime, models: Models, lease: Lease, record: Record, due
         key=uuid.uuid4().hex,
         timeout=due.tool.manifest.timeout or settings.tools.timeout,
         progress=lambda _: None,
-        ask_model=partial(_think, runtime, models),
+        ask_model=partial(_ask_model, runtime, models),
     )
     trigger: Literal["schedule", "webhook"] = "schedule" if due.body is None else "webhook"
     setback: Setback = trigger
@@ -115,11 +116,12 @@ def _perform(runtime: Runtime, models: Models, lease: Lease, record: Record, due
     except Unavailable as error:
         failure = literal(str(error))
     except InDoubt as error:
-        failure, setback = literal(str(error)), "in_doubt"
+        failure = literal(str(error))
+        setback = "in_doubt"
     with runtime.database.transaction() as tx:
         lease.check(tx)
         if due.body is None:  # The times that passed while it ran are skipped.
-            store.note_slot(tx, record, runtime.clock.now())
+            store.mark_slots_spent(tx, record, runtime.clock.now())
         if failure:
             _fail(tx, runtime, record, setback, failure)
             return
@@ -136,7 +138,7 @@ def _fail(tx: Tx, runtime: Runtime, record: Record, setback: Setback, markdown: 
         owner.tell(tx, runtime, record.name, f"It failed: {markdown}\n\n{quiet}")
 
 
-def _think(runtime: Runtime, models: Models, question: str) -> str:
+def _ask_model(runtime: Runtime, models: Models, question: str) -> str:
     with runtime.database.transaction() as tx:
         payer = owner.account(tx)
     if not (payer and models.has("background")):

@@ -24,7 +24,8 @@ def watching(runtime: Runtime, provide_sandbox: Callable[[Settings], object]) ->
         known = None
         while not stop.is_set():
             try:
-                stamps, found = _stamps(runtime.settings), registry.everything(runtime.settings)
+                stamps = _change_times(runtime.settings)
+                found = registry.everything(runtime.settings)
                 if (stamps, found) != known:
                     if found:
                         provide_sandbox(runtime.settings)
@@ -37,12 +38,13 @@ def watching(runtime: Runtime, provide_sandbox: Callable[[Settings], object]) ->
     return in_background("tools", watch)
 
 
-def _stamps(settings: Settings) -> list[int]:
+def _change_times(settings: Settings) -> list[int]:
     """Return when the folder and the manifests last changed.
 
     A tool that was taken away and put back between two looks reads the same, yet its job may have ended.
     """
-    folder, stamps = registry.folder_of(settings), []
+    folder = registry.folder_of(settings)
+    stamps = []
     for path in (folder, *sorted(folder.glob("*/tool.toml"))):
         with suppress(OSError):
             stamps.append(path.stat().st_ctime_ns)

@@ -60,7 +60,7 @@ def receive(runtime: Runtime, name: str, request: HookRequest) -> None:
             raise Rejected(429, f"A tool takes {_REQUESTS_A_MINUTE} requests a minute.")
         if load.waiting >= _REQUESTS_A_MINUTE * _BACKLOG:
             raise Rejected(429, "Too many requests are waiting for this tool.")
-        store.add_webhook(tx, record, identity.digest, request.body, now, now + identity.lifetime)
+        store.add_webhook(tx, record, identity.digest, request.body, now=now, unique_until=now + identity.lifetime)
 
 
 def _signed(tool: LocalTool, request: HookRequest, age: timedelta, now: datetime) -> _Identity:

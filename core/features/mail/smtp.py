@@ -36,7 +36,8 @@ class _Client(smtplib.SMTP):
 def session(url: SecretStr, seconds: float) -> Iterator[smtplib.SMTP]:
     """Yield a client that is connected and logged in."""
     parts = urlsplit(url.get_secret_value())
-    host, starts_in_tls = parts.hostname or "", parts.scheme == "smtps"
+    host = parts.hostname or ""
+    starts_in_tls = parts.scheme == "smtps"
     port = parts.port or (465 if starts_in_tls else 587)
     try:
         with (
@@ -104,23 +105,25 @@ def deliver(client: smtplib.SMTP, sender: str, recipients: Sequence[str], messag
     code, reason = client.mail(sender)
     if code != 250:
         raise Unavailable(
-            f"The mail server refused the sender ({_said(code, reason)})."
+            f"The mail server refused the sender ({_format_reply(code, reason)})."
             " Check BETHINK_EMAIL_FROM, and the login in BETHINK_SMTP_URL."
         )
     answers = {recipient: client.rcpt(recipient) for recipient in recipients}
-    refused = {recipient: _said(*answer) for recipient, answer in answers.items() if answer[0] not in (250, 251)}
+    refused = {
+        recipient: _format_reply(*answer) for recipient, answer in answers.items() if answer[0] not in (250, 251)
+    }
     if len(refused) == len(answers):
         raise _not_sent(min(code for code, _ in answers.values()), listed(refused))
     code, reason = client.docmd("DATA")
     if code != 354:
-        raise _not_sent(code, f"it ({_said(code, reason)})")
+        raise _not_sent(code, f"it ({_format_reply(code, reason)})")
     try:
         client.send(re.sub(rb"(?m)^\.", b"..", message).removesuffix(b"\r\n") + b"\r\n.\r\n")
         code, reason = client.getreply()
     except OSError:
         code = 0
     if 400 <= code < 600:
-        raise _not_sent(code, f"it ({_said(code, reason)})")
+        raise _not_sent(code, f"it ({_format_reply(code, reason)})")
     if code != 250:
         raise InDoubt("The mail server was given the email but did not confirm it, so it may have been sent.")
     return refused
@@ -134,5 +137,5 @@ def _not_sent(code: int, what: str) -> Exception:
     return (Refused if code >= 500 else Unavailable)(f"Nothing was sent: the mail server refused {what}.")
 
 
-def _said(code: int, reason: bytes) -> str:
+def _format_reply(code: int, reason: bytes) -> str:
     return one_line(f"{code} {reason.decode(errors='replace')}", 160)

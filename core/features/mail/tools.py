@@ -42,7 +42,8 @@ def send_email(
     assert context.settings.smtp_url
     if len(to) + len(cc or ()) > _MOST_RECIPIENTS:
         raise Refused(f"An email can go to {_MOST_RECIPIENTS} people at most.")
-    addressed, copied = [_address(each) for each in to], [_address(each) for each in cc or ()]
+    addressed = [_address(each) for each in to]
+    copied = [_address(each) for each in cc or ()]
     message = _compose(context, addressed, copied, subject.strip(), body)
     recipients = list({each.addr_spec.lower(): each.addr_spec for each in addressed + copied}.values())
     with smtp.session(context.settings.smtp_url, context.timeout) as client:

@@ -83,7 +83,8 @@ def _parse(path: Path, raw: bytes, *, with_disabled: bool) -> Config:
     listed = document.get("mcpServers") if isinstance(document, dict) else None
     if not isinstance(listed, dict):
         return _unreadable(f'{path} must look like {{"mcpServers": {{"NAME": {{"command": "..."}}}}}}.')
-    entries, problems = {}, []
+    entries = {}
+    problems = []
     for name, written in listed.items():
         if isinstance(written, dict) and written.get("disabled") is True and not with_disabled:
             continue  # It need not be complete.

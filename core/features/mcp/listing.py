@@ -31,9 +31,11 @@ def offered(
     server: str, entry: Entry, listed: Iterable[Listed], perform: Callable[[Listed, ToolContext, Arguments], str]
 ) -> tuple[list[ExternalTool], list[str]]:
     """Return the tools, and a line for each that is left out."""
-    tools, problems = [], []
+    tools = []
+    problems = []
     for each in listed:
-        name, description = tool_names.of_mcp(server, each.name), storable(each.description or each.name)
+        name = tool_names.of_mcp(server, each.name)
+        description = storable(each.description or each.name)
         try:
             parameters = Parameters(each.schema)
         except BadSchema as fault:

@@ -33,7 +33,10 @@ _GRACE = 2
 
 class Server:
     def __init__(self, name: str, entry: Entry, settings: Settings, loop: asyncio.AbstractEventLoop) -> None:
-        self.name, self.entry, self._settings, self._loop = name, entry, settings, loop
+        self.name = name
+        self.entry = entry
+        self._settings = settings
+        self._loop = loop
         self.tools: list[ExternalTool] = []
         self.problems: list[str] = []
         self.settled = threading.Event()
@@ -41,7 +44,9 @@ class Server:
         self.stopped = threading.Event()
         self._session: Session | None = None
         self._listed_at = 0.0
-        self._is_up, self._is_wanted, self._is_unwanted = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._is_up = asyncio.Event()
+        self._is_wanted = asyncio.Event()
+        self._is_unwanted = asyncio.Event()
         self._living = asyncio.run_coroutine_threadsafe(self._live(), loop)
 
     def nudge(self) -> None:
@@ -76,7 +81,8 @@ class Server:
 
         failures = 0
         while True:
-            session, began = Session(self.name, self.entry, self._settings), time.monotonic()
+            session = Session(self.name, self.entry, self._settings)
+            began = time.monotonic()
             try:
                 await self._serve(session)
             except Exception as error:
@@ -109,7 +115,8 @@ class Server:
                         limit.deadline = anyio.current_time() + tuning.start_timeout
                 finally:
                     self._is_up.clear()
-                    self._session, self.tools = None, []
+                    self._session = None
+                    self.tools = []
 
     def _offer(self, listed: list[Listed]) -> None:
         self._listed_at = time.monotonic()

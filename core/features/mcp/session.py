@@ -121,7 +121,7 @@ class Session:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         file = self._settings.home / "mcp.json"
-        if isinstance(error, transports.InClear):
+        if isinstance(error, transports.InsecureTransport):
             return f"{CLEARTEXT}. Use https:// in {file}."
         if self._entry.url:
             return f"{self._cause(error)}. Check that it is running, and its url and headers in {file}."

@@ -20,7 +20,7 @@ from core.net import addresses
 _LONGEST_LOG = 5_000_000
 
 
-class InClear(Exception):
+class InsecureTransport(Exception):
     """The server is on the internet, and its address is not encrypted."""
 
 
@@ -50,7 +50,7 @@ async def http(entry: Entry, settings: Settings, on_status: Callable[[int], None
             on_status(response.status_code)
 
     if await anyio.to_thread.run_sync(addresses.is_cleartext, entry.url):  # An address can itself be a key.
-        raise InClear
+        raise InsecureTransport
     patience = settings.tools.start_timeout
     if entry.type == "sse":
         async with sse_client(entry.url, entry.headers, patience, sse_read_timeout=365 * 86400) as streams:

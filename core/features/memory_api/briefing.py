@@ -29,7 +29,9 @@ class Briefing:
 
 
 def brief(runtime: Runtime, models: Models, account: Account, space: Space, query: str, *, deep: bool) -> Briefing:
-    settings, now, zone = runtime.settings, runtime.clock.now(), account.zone(runtime.settings)
+    settings = runtime.settings
+    now = runtime.clock.now()
+    zone = account.zone(runtime.settings)
     with runtime.database.transaction() as tx:
         reader = MemorySearch(tx, store.audience(tx, account, space), settings, models.embedder, now.astimezone(zone))
         hits = search.search(reader, query, "pointed", most=MOST_CANDIDATES)

@@ -55,8 +55,8 @@ def add(
     account: Account,
     space: Space,
     turns: Sequence[DepositedTurn],
-    now: datetime,
     *,
+    now: datetime,
     conversation: str,
     key: str | None,
     at_once: bool,
@@ -70,9 +70,10 @@ def add(
         if earlier is None:
             raise KeyReused
         return earlier
-    deposit_id, scope_id = uuid4(), store.ensure(tx, account, space)
+    deposit_id = uuid4()
+    scope_id = store.ensure(tx, account, space)
     rows = [_row(turn, key_of(deposit_id, number), space, conversation, now) for number, turn in enumerate(turns)]
-    history.add(tx, account, rows, (), set(), now, live_in=scope_id)
+    history.add(tx, account, rows, present=(), forgotten=set(), now=now, live_in=scope_id)
     tx.run(
         """
         INSERT INTO deposits VALUES (%(id)s, %(account_id)s, %(app)s, %(scope_id)s, %(key)s, %(digest)s, ARRAY(

@@ -41,7 +41,8 @@ class _Line:
 
 
 def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
-    settings, now = runtime.settings, runtime.clock.now()
+    settings = runtime.settings
+    now = runtime.clock.now()
     with runtime.database.transaction() as tx:
         moment = store.get(tx, job.subject)
         if moment is None or moment.sealed:

@@ -60,7 +60,9 @@ def pin(request: Request, _: str) -> Reply | None:
 
 def _pin(request: Request, message: StoredMessage | None, mark: str) -> Reply | None:
     """Pin a message. The card is posted here, so that it can be updated later."""
-    tx, moments, chat_id = request.tx, _store(request), request.conversation.chat_id
+    tx = request.tx
+    moments = _store(request)
+    chat_id = request.conversation.chat_id
     if message is None or not message.text.strip():
         return Reply("I couldn't pin that: it has no text.", is_aside=True)
     tx.lock(f"pin:{message.id}")

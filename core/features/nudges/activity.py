@@ -51,10 +51,14 @@ def catch_up(tx: Tx, runtime: Runtime, person_id: PersonId) -> datetime | None:
 
     That is needed if a change of context has yet to prove stable, or a nudge awaits its answer.
     """
-    settings, now, held = runtime.settings, runtime.clock.now(), rapport.hold(tx, person_id)
+    settings = runtime.settings
+    now = runtime.clock.now()
+    held = rapport.lock(tx, person_id)
     own = {account.id: account for account in accounts.of_person(tx, person_id)}
-    zone, events = next(iter(own.values())).zone(settings), _take_unnoticed(tx, list(own))
-    seen, whereabouts = Context.model_validate_json(held.context), places.sense(tx, person_id, now)
+    zone = next(iter(own.values())).zone(settings)
+    events = _take_unnoticed(tx, list(own))
+    seen = Context.model_validate_json(held.context)
+    whereabouts = places.sense(tx, person_id, now)
 
     def look(seen: Context, at: datetime) -> Context:
         senses = context.sense(seen, at.astimezone(zone)) | whereabouts
@@ -65,19 +69,20 @@ def catch_up(tx: Tx, runtime: Runtime, person_id: PersonId) -> datetime | None:
         return seen
 
     for event in events:
-        held = _lapse(tx, held, event.received_at)
+        held = _expire_unanswered(tx, held, event.received_at)
         if event.kind in ("message", "location"):
             seen = look(
                 seen.heard(event.received_at, event.platform) if event.kind == "message" else seen, event.received_at
             )
-        held = _read(tx, settings, held, own[event.account_id], event, now)
-    held, seen = _lapse(tx, held, now), look(seen, now)
+        held = _process_message(tx, settings, held, own[event.account_id], event, now=now)
+    held = _expire_unanswered(tx, held, now)
+    seen = look(seen, now)
     traits = "SELECT FROM memories WHERE scope_id = ANY(%(scopes)s) AND kind = 'trait' AND valid_to IS NULL"
     known = tx.run(traits, scopes=[account.scope_id for account in own.values()])
     phase = rapport.phase_for(held.phase, held.exchanges, known)
-    rapport.change(tx, held, phase=phase, context=seen.model_dump_json())
+    rapport.update(tx, held, phase=phase, context=seen.model_dump_json())
     for account_id, last in {event.account_id: event for event in events if event.is_private}.items():
-        _plan_chores(tx, settings, own[account_id], last, now)
+        _plan_jobs(tx, settings, own[account_id], last, now)
     lapses = (nudge.sent_at for nudge in _awaiting(tx, held, now) if nudge.sent_at)
     waits = [at + ANSWER_WITHIN for at in lapses]
     return min(filter(None, [context.next_look(seen), *waits]), default=None)
@@ -105,13 +110,15 @@ def _take_unnoticed(tx: Tx, account_ids: list[AccountId]) -> list[_Event]:
     )
 
 
-def _read(tx: Tx, settings: Settings, held: Rapport, account: Account, event: _Event, now: datetime) -> Rapport:
+def _process_message(
+    tx: Tx, settings: Settings, held: Rapport, account: Account, event: _Event, *, now: datetime
+) -> Rapport:
     is_said = event.kind == "message"
     if event.kind != "location":
         counts = is_said and not event.is_direct and rapport.is_substantial(event.text, settings.persona)
-        held = rapport.change(tx, held, heard_at=event.received_at, exchanges=held.exchanges + counts)
-    for nudge in store.spoken(tx, held.person_id, event.received_at - _LATE):
-        if nudge.response in (None, "ignored") and _answers(tx, nudge, event):
+        held = rapport.update(tx, held, heard_at=event.received_at, exchanges=held.exchanges + counts)
+    for nudge in store.queued_or_sent(tx, held.person_id, event.received_at - _LATE):
+        if nudge.response in (None, "ignored") and _is_answer_to(tx, nudge, event):
             held = respond(tx, held, nudge, responses.response_in(event.text), event.received_at)
     if not (event.is_private and event.text and event.message_id):
         return held
@@ -122,16 +129,18 @@ def _read(tx: Tx, settings: Settings, held: Rapport, account: Account, event: _E
         for earlier in knowledge.current("upcoming"):
             if earlier.message_id == event.message_id:
                 knowledge.remove(earlier.id)
-    for found in detection.spot(event.text, event.sent_at, account.zone(settings)):
-        followups.keep(knowledge, settings, account, found, event.message_id, event.sent_at)
+    for found in detection.find_upcoming(event.text, event.sent_at, account.zone(settings)):
+        followups.save(knowledge, settings, account, found, told_in=event.message_id, told_at=event.sent_at)
     return held
 
 
 def _awaiting(tx: Tx, held: Rapport, now: datetime) -> list[Nudge]:
-    return [each for each in store.spoken(tx, held.person_id, now - timedelta(days=365)) if each.response is None]
+    return [
+        each for each in store.queued_or_sent(tx, held.person_id, now - timedelta(days=365)) if each.response is None
+    ]
 
 
-def _answers(tx: Tx, nudge: Nudge, event: _Event) -> bool:
+def _is_answer_to(tx: Tx, nudge: Nudge, event: _Event) -> bool:
     """Return whether the event answers the nudge. Someone who writes about something else has still ignored it."""
     if not (
         nudge.outbox_id and nudge.sent_at and nudge.sent_at <= event.received_at and nudge.chat_id == event.chat_id
@@ -150,7 +159,7 @@ def _answers(tx: Tx, nudge: Nudge, event: _Event) -> bool:
     return is_next and responses.reads_as_one(event.text, event.received_at - nudge.sent_at, is_request=event.is_direct)
 
 
-def _lapse(tx: Tx, held: Rapport, now: datetime) -> Rapport:
+def _expire_unanswered(tx: Tx, held: Rapport, now: datetime) -> Rapport:
     for nudge in _awaiting(tx, held, now):
         if nudge.sent_at and nudge.sent_at + ANSWER_WITHIN <= now:
             if tx.run("SELECT FROM outbox WHERE id = %(id)s AND state = 'sent'", id=nudge.outbox_id):
@@ -164,10 +173,10 @@ def respond(tx: Tx, held: Rapport, nudge: Nudge, response: Response, at: datetim
     store.change(tx, nudge, response=response, responded_at=at)
     held = dimensions.learn(tx, held, response, at)
     ignored = held.ignored + 1 if response == "ignored" else 0
-    return rapport.change(tx, held, ignored=ignored, is_off=held.is_off or response == "stop")
+    return rapport.update(tx, held, ignored=ignored, is_off=held.is_off or response == "stop")
 
 
-def _plan_chores(tx: Tx, settings: Settings, account: Account, last: _Event, now: datetime) -> None:
+def _plan_jobs(tx: Tx, settings: Settings, account: Account, last: _Event, now: datetime) -> None:
     idle_at = last.received_at + timedelta(seconds=settings.drift.idle)
     scheduled_jobs.plan(tx, idle_thoughts.JOB_KIND, account.id, idle_at, last.chat_id)
     scheduled_jobs.plan(

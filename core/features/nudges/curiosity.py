@@ -78,7 +78,7 @@ def start_due(tx: Tx, runtime: Runtime, person_id: PersonId) -> datetime | None:
         next_at: datetime = tried_at + _THREAD_GAP
         return next_at
     chat = chats.private_of(tx, thread.account_id)
-    if chat is None or rapport.of(tx, person_id).is_off:
+    if chat is None or rapport.get(tx, person_id).is_off:
         close(tx, thread.memory_id)
         return now
     tx.run(

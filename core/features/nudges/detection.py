@@ -58,7 +58,7 @@ class Upcoming:
     time: time | None
 
 
-def spot(text: str, said_at: datetime, zone: ZoneInfo) -> Iterator[Upcoming]:
+def find_upcoming(text: str, said_at: datetime, zone: ZoneInfo) -> Iterator[Upcoming]:
     own = _NOT_THEIRS.sub("", _QUOTED.sub("…", text[:2000].replace("’", "'").replace(WHEN, "")))
     for sentence in _SENTENCE.findall(own):
         for clause in _CLAUSE.split(sentence):
@@ -88,7 +88,8 @@ def _in_clause(clause: str, said_at: datetime, zone: ZoneInfo) -> Upcoming | Non
             rest = " ".join([*words[:start], WHEN + ("," if stretch.endswith(",") else ""), *words[start + length :]])
             for kind, shape in SHAPES:
                 if (match := shape.search(rest)) and (when := _when(stretch, kind, said_at, zone)):
-                    day, clock = when[0], when[1] or (clock_in(clause) if kind == "event" else None)
+                    day = when[0]
+                    clock = when[1] or (clock_in(clause) if kind == "event" else None)
                     return Upcoming(kind, match["subject"], clause, day, clock) if _is_sure(match) else None
     return None
 
@@ -98,7 +99,8 @@ def _is_sure(match: re.Match[str]) -> bool:
 
     A denial after it, or before a comma, is of something else: "my exam is tomorrow, I'm not ready".
     """
-    before, after = match.string[: match.start()], match.string[match.end() :]
+    before = match.string[: match.start()]
+    after = match.string[match.end() :]
     return not (
         _SUPPOSED.search(match.string)
         or _DENIED.search(before.rpartition(",")[2] + match[0])

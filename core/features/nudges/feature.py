@@ -36,7 +36,7 @@ FEATURE = Feature(
         Job(store.JOB_KIND, jobs.run, is_timed=True),
         Job(idle_thoughts.JOB_KIND, idle_thoughts.run),
     ],
-    lookups={"nudge": service.typed},
+    lookups={"nudge": service.answer_typed_response},
     background_turns={"thread": research.run},
     listeners={
         hooks.TurnEnded: listeners.plan_attention,

@@ -18,16 +18,18 @@ class Feedback:
     muted_until: datetime | None = None
 
 
-def of(tx: Tx, person_id: PersonId, now: datetime) -> dict[Kind, Feedback]:
+def by_kind(tx: Tx, person_id: PersonId, now: datetime) -> dict[Kind, Feedback]:
     """Return the feedback on each kind of nudge. The last press decides, and each dislike makes the silence longer."""
-    spoken = store.spoken(tx, person_id, now - FEEDBACK_LIFETIME)
+    spoken = store.queued_or_sent(tx, person_id, now - FEEDBACK_LIFETIME)
     pressed = [each for each in spoken if each.response in ("useful", "less")]
     found = {}
     for last in sorted(pressed, key=lambda each: each.responded_at or now):
         dislikes = sum(each.kind == last.kind and each.response == "less" for each in pressed)
         until = (last.responded_at or now) + _MUTED_FOR * dislikes
         found[last.kind] = (
-            Feedback(True) if last.response == "useful" else Feedback(False, until if until > now else None)
+            Feedback(is_liked=True)
+            if last.response == "useful"
+            else Feedback(muted_until=until if until > now else None)
         )
     return found
 

@@ -37,7 +37,7 @@ def ends_at(tx: Tx, person_id: PersonId) -> datetime | None:
     return end
 
 
-def keep(tx: Tx, focus: Focus) -> None:
+def save(tx: Tx, focus: Focus) -> None:
     tx.run(
         """
         INSERT INTO focuses VALUES (%(account_id)s, %(message_id)s, %(subject)s, %(ends_at)s, %(strays)s)

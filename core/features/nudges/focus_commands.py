@@ -49,7 +49,7 @@ def _set(request: Request, subject: str, ends_at: datetime | None) -> Reply:
         raise Refused(f"A focus can last up to {_LONGEST_FOCUS.total_seconds() / 3600:g} hours from now.")
     focus = Focus(request.asker.id, request.event.message_id, one_line(storable(subject), _LONGEST_SUBJECT), ends_at, 0)
     store.clear(request.tx, request.audience)
-    store.keep(request.tx, focus)
+    store.save(request.tx, focus)
     return _described(request, focus, "Focusing{}. Nudges wait until then. Reminders and results still come.")
 
 
@@ -74,7 +74,8 @@ def focus_command(request: Request, words: str) -> Reply:
     for start, lead, time in [*ends, (0, "in", words)]:
         phrase = reminder_intents.read_time(f"{lead} {time}".strip())
         if phrase and isinstance(timing := grammar.resolve(phrase, request.event.sent_at, request.zone), Timing):
-            subject, ends_at = words[:start], timing.first
+            subject = words[:start]
+            ends_at = timing.first
             break
     return _set(request, re.sub(r"^on\b", "", subject.strip(), flags=re.IGNORECASE), ends_at)
 
@@ -88,7 +89,7 @@ def note_drift(request: Request, text: str, vector: Vector | None) -> Reply | No
     if not is_on_topic and vector is not None and (subject := request.embedder.embed_one(focus.subject)) is not None:
         is_on_topic = float(vector @ subject) >= _ON_TOPIC
     strays = 0 if is_on_topic else focus.strays + (focus.strays > 0 or not cues.refers_to_history(text))
-    store.keep(request.tx, replace(focus, strays=strays))
+    store.save(request.tx, replace(focus, strays=strays))
     if strays == _MOST_STRAYS:
         return _described(request, focus, "By the way, we have drifted: you meant to focus{}. /focus off ends that.")
     return None

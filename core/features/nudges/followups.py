@@ -40,11 +40,18 @@ class _Later:
     has_reminder: bool
 
 
-def keep(
-    knowledge: Knowledge, settings: Settings, account: Account, found: Upcoming, told_in: MessageId, told_at: datetime
+def save(
+    knowledge: Knowledge,
+    settings: Settings,
+    account: Account,
+    found: Upcoming,
+    *,
+    told_in: MessageId,
+    told_at: datetime,
 ) -> None:
     """Store a follow-up. Told again with another date, it moves. Told again with the same, it stays one."""
-    tx, today = knowledge.tx, told_at.astimezone(account.zone(settings)).date()
+    tx = knowledge.tx
+    today = told_at.astimezone(account.zone(settings)).date()
     if not today <= found.day <= today + _FURTHEST_AHEAD or not words_of(found.subject):
         return
     if found.kind == "commitment" and sources.derived_from(tx, Item("message", told_in), "reminder"):
@@ -71,7 +78,7 @@ def keep(
     )
     says = f"{found.subject} {found.day}"
     store.add(tx, account, found.kind, memory_id, told_at, says=says, day=found.day, time=found.time)
-    store.attend(tx, account.person_id, knowledge.now, knowledge.chat_id)
+    store.plan_check(tx, account.person_id, knowledge.now, knowledge.chat_id)
 
 
 def drop(tx: Tx, nudge: Nudge, now: datetime) -> None:
@@ -79,10 +86,11 @@ def drop(tx: Tx, nudge: Nudge, now: datetime) -> None:
     store.change(tx, nudge, state="dropped")
 
 
-def recur(tx: Tx, account: Account, nudge: Nudge, now: datetime) -> None:
+def plan_next_year(tx: Tx, account: Account, nudge: Nudge, now: datetime) -> None:
     """Plan next year's nudge for a birthday that has been dealt with."""
     if nudge.kind == "birthday" and nudge.day and nudge.memory_id:
-        year, month = nudge.day.year + 1, nudge.day.month
+        year = nudge.day.year + 1
+        month = nudge.day.month
         day = date(year, month, min(nudge.day.day, calendar.monthrange(year, month)[1]))
         store.add(tx, account, "birthday", nudge.memory_id, now, says=f"{nudge.subject} {day}", day=day)
 

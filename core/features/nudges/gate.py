@@ -100,11 +100,13 @@ class GateVerdict:
         return self.reason == "passed"
 
 
-def judge(candidate: Candidate, standing: PersonState) -> GateVerdict:
+def judge(candidate: Candidate, person: PersonState) -> GateVerdict:
     never = {"discussed": candidate.is_discussed, "expired": candidate.is_expired, "repeat": candidate.is_repeat}
     if reason := next((reason for reason, holds in never.items() if holds), None):
         return GateVerdict(reason)
-    holds = (GateVerdict(reason, end) for reason, end in _holds(candidate, standing) if end and end > standing.now)
+    holds = (
+        GateVerdict(reason, end) for reason, end in _reasons_to_wait(candidate, person) if end and end > person.now
+    )
     return next(holds, GateVerdict("passed"))
 
 
@@ -116,42 +118,45 @@ def is_ready_for(kind: Kind, phase: Phase) -> bool:
     return PHASES.index(phase) >= PHASES.index(_EARLIEST.get(kind, "first_contact"))
 
 
-def _holds(candidate: Candidate, standing: PersonState) -> Iterator[tuple[str, datetime | None]]:
+def _reasons_to_wait(candidate: Candidate, person: PersonState) -> Iterator[tuple[str, datetime | None]]:
     """Yield each reason to wait, and until when. What only the person can lift is looked at again when they write."""
-    now, usual_gap, sent_at = standing.now, gap(standing.pace), standing.sent_at
+    now = person.now
+    usual_gap = gap(person.pace)
+    sent_at = person.sent_at
     in_a_day = now + timedelta(days=1)
-    yield "off", in_a_day if standing.is_off else None
-    yield "given_up", in_a_day if standing.ignored >= MOST_IGNORED else None
+    yield "off", in_a_day if person.is_off else None
+    yield "given_up", in_a_day if person.ignored >= MOST_IGNORED else None
     yield "muted", candidate.muted_until
-    yield "too_early", None if is_ready_for(candidate.kind, standing.phase) else in_a_day
+    yield "too_early", None if is_ready_for(candidate.kind, person.phase) else in_a_day
     yield "no_chat", None if candidate.has_chat else now + timedelta(hours=1)
     if sent_at:
         deadline = max(sent_at + ANSWER_WITHIN, now + timedelta(minutes=1))
-        yield "unanswered", deadline if standing.is_awaiting else None
+        yield "unanswered", deadline if person.is_awaiting else None
         yield "cap", sent_at + usual_gap
         if usual_gap >= timedelta(days=1):  # A day of 25 hours has room for two that are 24 apart.
-            yield "cap", _next(time(), sent_at, standing.zone)
-        yield "backing_off", sent_at + usual_gap * min(2**standing.ignored, _LONGEST_BACKOFF)
-    yield "focus", standing.focus_until
-    yield "conversation", standing.heard_at and standing.heard_at + _AFTER_CONVERSATION
-    yield "quiet_hours", _next(standing.quiet[1], now, standing.zone) if is_quiet(now, standing) else None
+            yield "cap", _next_at(time(), sent_at, person.zone)
+        yield "backing_off", sent_at + usual_gap * min(2**person.ignored, _LONGEST_BACKOFF)
+    yield "focus", person.focus_until
+    yield "conversation", person.heard_at and person.heard_at + _AFTER_CONVERSATION
+    yield "quiet_hours", _next_at(person.quiet[1], now, person.zone) if is_quiet(now, person) else None
     if candidate.kind in DATED:
         return
-    if standing.dated_at and standing.dated_at < now + usual_gap:
-        yield "giving_way", max(standing.dated_at, now) + timedelta(hours=1)
+    if person.dated_at and person.dated_at < now + usual_gap:
+        yield "giving_way", max(person.dated_at, now) + timedelta(hours=1)
     is_wanted = candidate.is_liked or candidate.kind == "finding"  # They have agreed to its search.
-    if standing.mused_at and not is_wanted and standing.pace <= 0:
-        yield "cap", standing.mused_at + _MUSING_GAP
-    yield "unsettled", standing.unsettled_until
-    yield "unusual_time", _usual_time(standing)
+    if person.mused_at and not is_wanted and person.pace <= 0:
+        yield "cap", person.mused_at + _MUSING_GAP
+    yield "unsettled", person.unsettled_until
+    yield "unusual_time", _usual_time(person)
 
 
-def is_quiet(at: datetime, standing: PersonState) -> bool:
-    (start, end), clock = standing.quiet, at.astimezone(standing.zone).time()
+def is_quiet(at: datetime, person: PersonState) -> bool:
+    (start, end) = person.quiet
+    clock = at.astimezone(person.zone).time()
     return start <= clock < end if start <= end else clock >= start or clock < end
 
 
-def _next(clock: time, after: datetime, zone: ZoneInfo) -> datetime:
+def _next_at(clock: time, after: datetime, zone: ZoneInfo) -> datetime:
     """Return when the clock next shows this time.
 
     In the hour that comes twice, the first of the two has passed, and the wait is short.
@@ -163,13 +168,14 @@ def _next(clock: time, after: datetime, zone: ZoneInfo) -> datetime:
     return after + timedelta(minutes=10) if after.astimezone(zone).time() < clock else second
 
 
-def _usual_time(standing: PersonState) -> datetime | None:
+def _usual_time(person: PersonState) -> datetime | None:
     """Return the next usual time that is not quiet. A habit that has none is ignored."""
-    habit, now = standing.habit or Habit([], []), standing.now
-    past_the_hour = timedelta(minutes=now.astimezone(standing.zone).minute, seconds=now.second)
+    habit = person.habit or Habit([], [])
+    now = person.now
+    past_the_hour = timedelta(minutes=now.astimezone(person.zone).minute, seconds=now.second)
     for at in (now, *(now - past_the_hour + timedelta(hours=hours) for hours in range(1, 7 * 24))):
-        local = at.astimezone(standing.zone)
+        local = at.astimezone(person.zone)
         is_usual = local.hour in (habit.hours or range(24)) and local.weekday() in (habit.weekdays or range(7))
-        if is_usual and not is_quiet(at, standing):
+        if is_usual and not is_quiet(at, person):
             return at
     return None

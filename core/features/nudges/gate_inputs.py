@@ -40,9 +40,9 @@ def judge(tx: Tx, settings: Settings, nudge: Nudge, now: datetime) -> GatedNudge
     if window and now < window.start and not nudge.is_forgotten:
         return GatedNudge(nudge, account, GateVerdict("not_yet", window.start), window, None)
     destination = chats.for_proactive_message(tx, account.id) if access.is_member(settings, account) else None
-    spoken = store.spoken(tx, nudge.person_id, now - FEEDBACK_LIFETIME)
+    spoken = store.queued_or_sent(tx, nudge.person_id, now - FEEDBACK_LIFETIME)
     others = [other for other in spoken if other.id != nudge.id]
-    opinion = feedback.of(tx, nudge.person_id, now).get(nudge.kind, feedback.Feedback())
+    opinion = feedback.by_kind(tx, nudge.person_id, now).get(nudge.kind, feedback.Feedback())
     theirs = [each.scope_id for each in accounts.of_person(tx, nudge.person_id)]
     candidate = Candidate(
         nudge.kind,
@@ -53,14 +53,15 @@ def judge(tx: Tx, settings: Settings, nudge: Nudge, now: datetime) -> GatedNudge
         is_liked=opinion.is_liked,
         muted_until=opinion.muted_until,
     )
-    verdict = gate.judge(candidate, _standing(tx, settings, account, others, now))
+    verdict = gate.judge(candidate, _person_state(tx, settings, account, others, now))
     store.note_verdict(tx, nudge, verdict.reason, now)
     return GatedNudge(nudge, account, verdict, window, destination)
 
 
-def _standing(tx: Tx, settings: Settings, account: Account, spoken: list[Nudge], now: datetime) -> PersonState:
-    person_id, zone = account.person_id, account.zone(settings)
-    known = rapport.of(tx, person_id)
+def _person_state(tx: Tx, settings: Settings, account: Account, spoken: list[Nudge], now: datetime) -> PersonState:
+    person_id = account.person_id
+    zone = account.zone(settings)
+    known = rapport.get(tx, person_id)
     unnoticed_at = tx.value(
         """
         SELECT max(CASE WHEN finished OR state = 'parked' THEN received_at ELSE %(now)s END) FROM inbox
@@ -89,5 +90,5 @@ def _standing(tx: Tx, settings: Settings, account: Account, spoken: list[Nudge],
         is_awaiting=any(each.response is None for each in spoken),
         dated_at=min((each.start for each in windows), default=None),
         unsettled_until=context.unsettled_until((event.at, event.changes) for event in events),
-        habit=habits.of(tx, account.id),
+        habit=habits.get(tx, account.id),
     )

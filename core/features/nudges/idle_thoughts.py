@@ -58,7 +58,7 @@ class Thought(BaseModel):
 
 
 @dataclass(frozen=True)
-class _Musing:
+class _ThoughtInput:
     seed: MemoryRow
     reached: list[Hit]
 
@@ -70,10 +70,12 @@ class _Scope:
 
 
 def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
-    settings, now = runtime.settings, runtime.clock.now()
+    settings = runtime.settings
+    now = runtime.clock.now()
     with runtime.database.transaction() as tx:
         account = accounts.get(tx, AccountId(job.subject))
-        knowledge, standing = Knowledge.of_scope(tx, account.scope_id, now), rapport.of(tx, account.person_id)
+        knowledge = Knowledge.of_scope(tx, account.scope_id, now)
+        standing = rapport.get(tx, account.person_id)
         scope = tx.one(_Scope, "SELECT drifted_id, drifted_at FROM scopes WHERE id = %(id)s", id=account.scope_id)
         told = knowledge.current("fact", "trait", "note", "episode", "upcoming")
         news = [known for known in told if known.id > scope.drifted_id and (known.author_id or known.kind == "episode")]
@@ -84,21 +86,23 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
         if (ready_at := max((at + wait for at, wait in waits if at), default=now)) > now:
             return ready_at
         work = learning_run.begin(tx, runtime, models, account.scope_id)
-        musing = _muse(knowledge, news[-1].id) if work and _is_welcome(standing) else None
-        if work and musing and (capped_until := work.capped_until(tx)):
+        material = _gather_input(knowledge, news[-1].id) if work and _is_welcome(standing) else None
+        if work and material and (capped_until := work.capped_until(tx)):
             return capped_until
-        if not (work and musing):
+        if not (work and material):
             _seen(knowledge, news[-1].id, None)
             return None
     zone = account.zone(settings)
-    shown = f"- {musing.seed.at.astimezone(zone):%Y-%m-%d}: {musing.seed.text}\n{packing.cite(musing.reached, zone)}"
+    shown = (
+        f"- {material.seed.at.astimezone(zone):%Y-%m-%d}: {material.seed.text}\n{packing.cite(material.reached, zone)}"
+    )
     try:
         thought = models.structured("background", Thought, prompt("drift"), f"Today: {now:%Y-%m-%d}\n{shown}", account)
     except ModelRefused:
         thought = None
     with work.committing() as knowledge:
         if thought and not holds_secret(thought.text):
-            _keep(work, knowledge, models.embedder, standing, musing, thought)
+            _save(work, knowledge, models.embedder, standing, material=material, thought=thought)
         _seen(knowledge, news[-1].id, now)
     return None
 
@@ -130,7 +134,7 @@ def pick_seed(
     return dice.choice(pools[dice.choices(ways, [_SEED_WEIGHTS[way] for way in ways])[0]])
 
 
-def _muse(knowledge: Knowledge, last_id: int) -> _Musing | None:
+def _gather_input(knowledge: Knowledge, last_id: int) -> _ThoughtInput | None:
     tx, scope_id = knowledge.tx, knowledge.audience.own
     known = knowledge.current("fact", "trait", "note", "episode", "concept", "thought")
     known = [each for each in known if not holds_secret(each.text) and (each.kind != "trait" or each.author_id)]
@@ -143,7 +147,9 @@ def _muse(knowledge: Knowledge, last_id: int) -> _Musing | None:
     seed = pick_seed(known, salience, random.Random(f"{scope_id} {last_id}"), knowledge.now)
     active = [Hit(seed.kind, seed.id, "member", seed.text, seed.at, score=1)]
     reached = candidates.spread_activation(tx, Audience(scope_id, (scope_id,)), active, archived=False)
-    return _Musing(seed, [hit for hit in reached if hit.id != seed.id and not holds_secret(hit.text)][:_NEIGHBOURS])
+    return _ThoughtInput(
+        seed, [hit for hit in reached if hit.id != seed.id and not holds_secret(hit.text)][:_NEIGHBOURS]
+    )
 
 
 def _nearest(embedder: Embedder, text: str, others: Sequence[str]) -> tuple[float, str]:
@@ -155,14 +161,20 @@ def _nearest(embedder: Embedder, text: str, others: Sequence[str]) -> tuple[floa
     return max(zip(cosines, others, strict=True), default=(0, ""))
 
 
-def _keep(
-    work: LearningRun, knowledge: Knowledge, embedder: Embedder, standing: Rapport, musing: _Musing, thought: Thought
+def _save(
+    work: LearningRun,
+    knowledge: Knowledge,
+    embedder: Embedder,
+    standing: Rapport,
+    *,
+    material: _ThoughtInput,
+    thought: Thought,
 ) -> None:
     tx, account = knowledge.tx, work.payer
     recurrence, earlier = _nearest(
         embedder, thought.text, [each.text for each in knowledge.current("thought")][-_EARLIER:]
     )
-    steps = _planned(tx, work, embedder, musing, thought, recurrence)
+    steps = _task_steps(tx, work, embedder, material, thought, recurrence=recurrence)
     ways: dict[Kind, object] = {
         "message": thought.worth >= _LEAST_WORTH and not (thought.skill or thought.is_concern or thought.goal),
         "suggestion": thought.skill and thought.worth >= _LEAST_WORTH * 2 / 3,
@@ -170,7 +182,7 @@ def _keep(
         "plan": steps,
     }
     kind = next((kind for kind, fits in ways.items() if fits and gate.is_ready_for(kind, standing.phase)), None)
-    is_reflection = not kind and bool(musing.reached) and not (thought.kind == "question" and thought.search)
+    is_reflection = not kind and bool(material.reached) and not (thought.kind == "question" and thought.search)
     titles = {
         "suggestion": f"Help with your {thought.skill} skill",
         "plan": one_line(thought.goal, LONGEST_GOAL),
@@ -178,7 +190,7 @@ def _keep(
     memory_id = knowledge.add(
         "thought",
         thought.text,
-        [musing.seed.item, *(item for hit in musing.reached for item in hit.sources)],
+        [material.seed.item, *(item for hit in material.reached for item in hit.sources)],
         origin="bethink",
         title=titles.get(kind, "") if kind else "" if is_reflection else thought.search,
         category=_REFLECTION if is_reflection else "",
@@ -189,17 +201,17 @@ def _keep(
         says = earlier if recurrence >= _REPEATS else thought.text
         store.add(tx, account, kind, memory_id, work.now, says=says)
         if kind == "plan":
-            task_proposals.keep(tx, memory_id, steps)
+            task_proposals.save(tx, memory_id, steps)
     elif is_reflection:  # Later recall and drift reach it from what it is about.
-        for about_id in (musing.seed.id, *(hit.id for hit in musing.reached[:2])):
+        for about_id in (material.seed.id, *(hit.id for hit in material.reached[:2])):
             knowledge.link(memory_id, about_id, "reflects on")
     elif thought.search and recurrence < _REPEATS:
         curiosity.open_thread(tx, account, memory_id)
-    store.attend(tx, account.person_id, work.now, work.chat_id)
+    store.plan_check(tx, account.person_id, work.now, work.chat_id)
 
 
-def _planned(
-    tx: Tx, work: LearningRun, embedder: Embedder, musing: _Musing, thought: Thought, recurrence: float
+def _task_steps(
+    tx: Tx, work: LearningRun, embedder: Embedder, material: _ThoughtInput, thought: Thought, *, recurrence: float
 ) -> list[Step]:
     """Return a thought's steps, if it passes the seven gates."""
     settings, person_id = work.runtime.settings, work.payer.person_id
@@ -217,7 +229,7 @@ def _planned(
     )
     case = task_proposals.Case(
         is_open_question=thought.kind != "observation",
-        activation=sum(hit.score for hit in musing.reached),
+        activation=sum(hit.score for hit in material.reached),
         recurrence=recurrence,
         names_action=bool(steps and thought.goal.strip()),
         likeness=_nearest(embedder, thought.goal, active)[0],

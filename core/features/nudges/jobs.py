@@ -16,5 +16,5 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
         if not any(access.is_member(runtime.settings, account) for account in accounts.of_person(tx, person_id)):
             return None
         wakes = [activity.catch_up(tx, runtime, person_id), curiosity.start_due(tx, runtime, person_id)]
-    wakes.append(sending.consider(runtime, models, person_id))
+    wakes.append(sending.send_due(runtime, models, person_id))
     return min(filter(None, wakes), default=None)

@@ -9,11 +9,11 @@ from core.features.persona.context import STABLE_AFTER
 def plan_attention(hook: hooks.TurnEnded) -> None:
     request = hook.request
     if request.event.lane != "task" and request.event.kind != "prompt":
-        store.attend(request.tx, request.asker.person_id, request.now + STABLE_AFTER, request.conversation.chat_id)
+        store.plan_check(request.tx, request.asker.person_id, request.now + STABLE_AFTER, request.conversation.chat_id)
 
 
 def note_location(hook: hooks.LocationShared) -> None:
-    store.attend(hook.tx, hook.account.person_id, hook.now, hook.conversation.chat_id)
+    store.plan_check(hook.tx, hook.account.person_id, hook.now, hook.conversation.chat_id)
 
 
 def note_drift(hook: hooks.Chatted) -> Reply | None:

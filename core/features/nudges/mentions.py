@@ -18,7 +18,7 @@ _LIGHT = re.compile(
 )
 
 
-def telling_words(subject: str) -> set[str]:
+def distinctive_words(subject: str) -> set[str]:
     """Return the words that set it apart from others of its kind."""
     return {word for word in words_of(subject) if not _LIGHT.fullmatch(word)}
 
@@ -28,7 +28,7 @@ def is_about(subject: str, text: str, shared: float) -> bool:
 
     One common word is not enough: "a unit test" is not the driving test, though "the test" is.
     """
-    words = telling_words(subject)
+    words = distinctive_words(subject)
     plain = {word for word in words if re.fullmatch(PLAIN_EVENTS, word)}
     if (shared == 1 and len(words_of(subject)) > 1) or plain & set(words_of(text)):
         return True
@@ -50,13 +50,15 @@ def points_back(text: str) -> bool:
 
 def is_alike(one: str, other: str) -> bool:
     """Return whether two subjects on one day are one thing under two names."""
-    ones, others = telling_words(one), telling_words(other)
+    ones = distinctive_words(one)
+    others = distinctive_words(other)
     return bool(ones & others) or ones == others
 
 
 def moves(earlier: str, subject: str, said: str) -> bool:
     """Return whether telling of `subject` on another day gives `earlier` a new date. "A meeting" is a further one."""
-    ones, others = telling_words(earlier), telling_words(subject)
+    ones = distinctive_words(earlier)
+    others = distinctive_words(subject)
     if ones == others and not re.search(rf"{_ANOTHER} {re.escape(subject)}", said, re.IGNORECASE):
         return True
     return bool(ones and others and (ones <= others or others <= ones) and _CHANGED.search(said))

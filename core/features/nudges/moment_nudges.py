@@ -35,4 +35,4 @@ def look_for(
             day = tx.value("SELECT day FROM nudges WHERE memory_id = %(id)s AND state = 'waiting'", id=known.id)
             ahead = from_wall_clock(datetime.combine(day, time()), account.zone(settings)) - _AHEAD if day else now
             store.add(tx, account, "moment", known.id, max(ahead, now), says=f"moment {moment.id}", moment_id=moment.id)
-            store.attend(tx, account.person_id, now)
+            store.plan_check(tx, account.person_id, now)

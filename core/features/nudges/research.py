@@ -43,7 +43,7 @@ def run(turn: Turn) -> None:
     runtime = replace(turn.runtime, pinned=turn.runtime.settings.model_copy(update={"act": budget}))
     asked = replace(turn.batch[0], text=f"Your question: {thought.text}\nWords to search for: {thought.title}")
     turn = replace(turn, runtime=runtime, batch=(asked,))
-    answer = fitting.fit(recalled, lambda shown: _pursue(turn, shown))
+    answer = fitting.fit(recalled, lambda shown: _research(turn, shown))
     with turn.fenced() as request:
         turn.finish(request, None)
         finding = answer.partition(summary.STOPPED)[0].removesuffix(summary.describe(recalled.journal)).strip()
@@ -53,7 +53,7 @@ def run(turn: Turn) -> None:
                 "thought", clip(finding, 1000), [thought.item], origin="outside", title=thought.title
             )
             store.add(request.tx, turn.asker, "finding", found_id, request.now, says=finding)
-            store.attend(request.tx, turn.asker.person_id, request.now, turn.conversation.chat_id)
+            store.plan_check(request.tx, turn.asker.person_id, request.now, turn.conversation.chat_id)
             curiosity.close(request.tx, thought.id)
     return None
 
@@ -65,10 +65,10 @@ def _ask_first(request: Request, thought: MemoryRow) -> None:
     """
     curiosity.close(request.tx, thought.id)
     store.add(request.tx, request.asker, "question", thought.id, request.now, says=thought.text)
-    store.attend(request.tx, request.asker.person_id, request.now, request.conversation.chat_id)
+    store.plan_check(request.tx, request.asker.person_id, request.now, request.conversation.chat_id)
 
 
-def _pursue(turn: Turn, shown: PromptContext) -> str:
+def _research(turn: Turn, shown: PromptContext) -> str:
     """Return the model's finding. Whatever would need an approval is declined."""
     loop_context = turn.loop_context(shown.tool_set, shown.journal)
     complete = fitting.completer(turn, "background", shown, Previewer(turn, shown.journal))

@@ -17,14 +17,14 @@ from core.llm.models import Models
 _FEEDBACK = (("Useful", "useful"), ("Less of this", "less"), ("Stop", "stop"))
 
 
-def consider(runtime: Runtime, models: Models, person_id: PersonId) -> datetime | None:
+def send_due(runtime: Runtime, models: Models, person_id: PersonId) -> datetime | None:
     """Send a person's most urgent nudge that passes the gate, and return when to consider them again."""
     with runtime.database.transaction() as tx:
-        rapport.hold(tx, person_id)
+        rapport.lock(tx, person_id)
         _clear_stranded(tx, person_id, runtime.clock.now())
         wakes: list[datetime | None] = []
         for nudge in sorted(store.waiting(tx, person_id), key=_urgency):
-            judged = _sift(tx, runtime, nudge)
+            judged = _judge_and_record(tx, runtime, nudge)
             if judged.verdict.has_passed:
                 request = wording.prepare(tx, runtime, models, judged)
                 break
@@ -33,9 +33,9 @@ def consider(runtime: Runtime, models: Models, person_id: PersonId) -> datetime 
             return min(filter(None, wakes), default=None)
     text = wording.word(models, request)
     with runtime.database.transaction() as tx:
-        rapport.hold(tx, person_id)
+        rapport.lock(tx, person_id)
         if (again := store.get(tx, nudge.id)) and again.state == "waiting":
-            judged = _sift(tx, runtime, again)
+            judged = _judge_and_record(tx, runtime, again)
             if judged.verdict.has_passed:
                 _post(tx, runtime, judged, text)
     return runtime.clock.now() + timedelta(seconds=1)
@@ -46,18 +46,19 @@ def _urgency(nudge: Nudge) -> tuple[bool, date]:
 
     An event can still be asked about on the next two days. A birthday or a commitment has only its own.
     """
-    return not nudge.is_dated, nudge.day + timedelta(
-        days=(2 if nudge.kind == "event" else 0)
-    ) if nudge.day else date.max
+    if nudge.day is None:
+        return not nudge.is_dated, date.max
+    grace = timedelta(days=2 if nudge.kind == "event" else 0)
+    return not nudge.is_dated, nudge.day + grace
 
 
-def _sift(tx: Tx, runtime: Runtime, nudge: Nudge) -> GatedNudge:
+def _judge_and_record(tx: Tx, runtime: Runtime, nudge: Nudge) -> GatedNudge:
     now = runtime.clock.now()
     judged = judge(tx, runtime.settings, nudge, now)
     if not (judged.verdict.has_passed or judged.verdict.until):
         store.change(tx, nudge, state="dropped")
         if judged.verdict.reason != "repeat":
-            followups.recur(tx, judged.account, nudge, now)
+            followups.plan_next_year(tx, judged.account, nudge, now)
     return judged
 
 
@@ -72,7 +73,7 @@ def _clear_stranded(tx: Tx, person_id: PersonId, now: datetime) -> None:
 
     That happens when one is forgotten.
     """
-    for nudge in store.spoken(tx, person_id, now):
+    for nudge in store.queued_or_sent(tx, person_id, now):
         if nudge.state == "queued" and not tx.run(
             "SELECT FROM outbox WHERE id = %(id)s AND state = 'pending'", id=nudge.outbox_id
         ):
@@ -80,7 +81,8 @@ def _clear_stranded(tx: Tx, person_id: PersonId, now: datetime) -> None:
 
 
 def _post(tx: Tx, runtime: Runtime, judged: GatedNudge, text: str) -> None:
-    nudge, now = judged.nudge, runtime.clock.now()
+    nudge = judged.nudge
+    now = runtime.clock.now()
     assert judged.destination
     reply = Reply(text)
     if nudge.kind == "plan" and not (reply := task_proposals.propose(tx, runtime, judged, text) or Reply()).text:
@@ -108,16 +110,16 @@ def may_send(tx: Tx, runtime: Runtime, due: DueReply) -> bool:
     if due.event_id or not (nudge := store.of_outbox(tx, due.outbox_id)):
         return True
     now = runtime.clock.now()
-    rapport.hold(tx, nudge.person_id)
+    rapport.lock(tx, nudge.person_id)
     judged = judge(tx, runtime.settings, nudge, now)
     # Good luck that was held up until after the event would have the wrong words.
     posted_at = tx.value("SELECT created_at FROM outbox WHERE id = %(id)s", id=due.outbox_id)
     may_go = judged.verdict.has_passed and judged.window is not None and judged.window.start <= posted_at
-    store.attend(tx, nudge.person_id, now, nudge.chat_id)
+    store.plan_check(tx, nudge.person_id, now, nudge.chat_id)
     if may_go:
         store.change(tx, nudge, state="sent", sent_at=now)
         if nudge.state == "queued":
-            followups.recur(tx, judged.account, nudge, now)
+            followups.plan_next_year(tx, judged.account, nudge, now)
         return True
     parts.close(tx, due.outbox_id, "withheld")
     if due.is_begun:  # It may have arrived, and so is never said again.

@@ -41,11 +41,11 @@ _KINDS = {
 }
 
 
-def _held(request: Request) -> Rapport:
+def _locked_rapport(request: Request) -> Rapport:
     if request.conversation.is_room:
         raise Refused("That is your own setting, so it works only in a private chat with me.")
-    held = rapport.hold(request.tx, request.asker.person_id)
-    store.attend(request.tx, held.person_id, request.now, request.conversation.chat_id)
+    held = rapport.lock(request.tx, request.asker.person_id)
+    store.plan_check(request.tx, held.person_id, request.now, request.conversation.chat_id)
     return held
 
 
@@ -72,10 +72,12 @@ def _muted(request: Request, kind: Kind, until: datetime) -> str:
 
 
 def nudges_command(request: Request, words: str) -> Reply:
-    held, word, reach = _held(request), words.lower(), len(NUDGE_GAPS) // 2
+    held = _locked_rapport(request)
+    word = words.lower()
+    reach = len(NUDGE_GAPS) // 2
     if not word:
         how = "/nudges on, off, less or more, and /quiet 22:00-07:00, change that."
-        ends = feedback.of(request.tx, held.person_id, request.now).items()
+        ends = feedback.by_kind(request.tx, held.person_id, request.now).items()
         muted = [_muted(request, kind, each.muted_until) for kind, each in ends if each.muted_until]
         return Reply("\n".join([_pace(held), *muted, _quiet(request, held), how]))
     changes: dict[str, dict[str, object]] = {
@@ -88,23 +90,25 @@ def nudges_command(request: Request, words: str) -> Reply:
         raise Refused("Say /nudges on, off, less or more.")
     if word in ("on", "more"):
         feedback.unmute(request.tx, held.person_id)
-    return Reply(_pace(rapport.change(request.tx, held, **changes[word])))
+    return Reply(_pace(rapport.update(request.tx, held, **changes[word])))
 
 
 def _clock(written: str) -> time | None:
     written = {"noon": "12", "midnight": "0"}.get(written.strip().lower(), written.strip())
     if not (match := _CLOCK.fullmatch(written)):
         return None
-    hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
+    hour = int(match[1])
+    minute = int(match[2] or 0)
+    half = (match[3] or "").lower()
     if minute > 59 or hour * 60 + minute > 24 * 60 or (half and not 1 <= hour <= 12):
         return None
     return time(hour % 12 + (12 if half == "p" else 0) if half else hour % 24, minute)
 
 
 def quiet(request: Request, words: str) -> Reply:
-    held = _held(request)
+    held = _locked_rapport(request)
     if words.lower() in ("off", "none"):
-        held = rapport.change(request.tx, held, quiet_from=time(), quiet_until=time())
+        held = rapport.update(request.tx, held, quiet_from=time(), quiet_until=time())
     elif words:
         ends = [end.strip() for end in re.split(r"[-–—]|\bto\b|\buntil\b", words.lower().removeprefix("from "))]
         clocks = [_clock(end) for end in ends]
@@ -114,21 +118,24 @@ def quiet(request: Request, words: str) -> Reply:
         # "10-7" is a night, and not 21 hours.
         if start and end and re.fullmatch(r"[1-9]\d?", ends[0]) and end < start < time(13):
             start = start.replace(hour=(start.hour + 12) % 24)
-        held = rapport.change(request.tx, held, quiet_from=start, quiet_until=end)
+        held = rapport.update(request.tx, held, quiet_from=start, quiet_until=end)
     return Reply(_quiet(request, held))
 
 
 def brief_command(request: Request, words: str) -> Reply:
-    tx, settings, asker, word = request.tx, request.settings, request.asker, words.lower().removeprefix("at ")
-    _held(request)
+    tx = request.tx
+    settings = request.settings
+    asker = request.asker
+    word = words.lower().removeprefix("at ")
+    _locked_rapport(request)
     if word == "now":
         empty = Reply("You have no reminders today, no open items and no tasks.")
         return brief.compose(tx, request.audience, request.zone, request.now) or empty
     if word:
         if (at := _clock(word)) is None and word != "off":
             raise Refused("Give a time, as in /brief 08:00, or say /brief off.")
-        brief.set_time(tx, settings, asker, request.conversation.id, at, request.now)
-    if chosen := brief.of(tx, asker):
+        brief.set_time(tx, settings, asker, request.conversation.id, at=at, now=request.now)
+    if chosen := brief.get(tx, asker):
         return Reply(
             f"Your brief comes at {chosen.time:%H:%M} ({request.zone.key}), on days when it has something in it."
         )
@@ -143,7 +150,8 @@ def _pressed(request: Request, nudge_id: int) -> Nudge:
 
 
 def press_look_up(request: Request, nudge_id: int) -> Reply:
-    nudge, held = _pressed(request, nudge_id), _held(request)
+    nudge = _pressed(request, nudge_id)
+    held = _locked_rapport(request)
     if held.is_off:
         raise Refused("Nudges are off, so I couldn't tell you what I find. Say /nudges on first.")
     if not (nudge.kind == "question" and nudge.memory_id and curiosity.agree(request.tx, nudge.memory_id)):
@@ -154,21 +162,23 @@ def press_look_up(request: Request, nudge_id: int) -> Reply:
 
 def press(request: Request, nudge_id: int, *, response: Literal["useful", "less", "stop"]) -> Reply:
     nudge = _pressed(request, nudge_id)
-    held = _held(request)
+    held = _locked_rapport(request)
     if nudge.response != response:
         held = activity.respond(request.tx, held, nudge, response, request.now)
     if response == "stop":
-        return Reply(_pace(rapport.change(request.tx, held, is_off=True)))
+        return Reply(_pace(rapport.update(request.tx, held, is_off=True)))
     if response == "useful":
         return Reply("Good to know. " + (_pace(held) if held.is_off else "I'll keep that kind coming."))
-    opinion = feedback.of(request.tx, held.person_id, request.now).get(nudge.kind)
+    opinion = feedback.by_kind(request.tx, held.person_id, request.now).get(nudge.kind)
     until = opinion.muted_until if opinion else None
     return Reply(f"Understood. {_muted(request, nudge.kind, until)}" if until else "Understood.")
 
 
-def typed(request: Request, text: str) -> Reply | None:
+def answer_typed_response(request: Request, text: str) -> Reply | None:
     """Handle what a nudge's button says, when it is written as the answer."""
-    tx, event, response = request.tx, request.event, responses.response_in(text)
+    tx = request.tx
+    event = request.event
+    response = responses.response_in(text)
     if response not in ("useful", "less", "stop") or request.conversation.is_room:
         return None
     here = request.conversation

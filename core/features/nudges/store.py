@@ -68,7 +68,7 @@ class Nudge:
         return moments + ([Item("memory", self.memory_id)] if self.memory_id else [])
 
 
-def attend(tx: Tx, person_id: PersonId, at: datetime, chat_id: ChatId | None = None) -> None:
+def plan_check(tx: Tx, person_id: PersonId, at: datetime, chat_id: ChatId | None = None) -> None:
     scheduled_jobs.plan(tx, JOB_KIND, person_id, at, chat_id, sooner=True)
 
 
@@ -125,7 +125,7 @@ def told_in(tx: Tx, account_id: AccountId, message_id: MessageId) -> list[Nudge]
     return _where(tx, condition, id=account_id, message_id=message_id)
 
 
-def spoken(tx: Tx, person_id: PersonId, since: datetime) -> list[Nudge]:
+def queued_or_sent(tx: Tx, person_id: PersonId, since: datetime) -> list[Nudge]:
     """Return those that are on their way, and those sent since then."""
     condition = "a.person_id = %(id)s AND (n.state = 'queued' OR n.state = 'sent' AND n.sent_at > %(since)s)"
     return _where(tx, condition, id=person_id, since=since)

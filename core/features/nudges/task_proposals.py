@@ -51,16 +51,18 @@ def passes(case: Case, settings: Settings) -> bool:
     )
 
 
-def keep(tx: Tx, memory_id: int, steps: Sequence[Step]) -> None:
+def save(tx: Tx, memory_id: int, steps: Sequence[Step]) -> None:
     sql = "INSERT INTO thought_plans VALUES (%(id)s, %(steps)s)"
     tx.run(sql, id=memory_id, steps=_STEPS.dump_json(list(steps)).decode())
 
 
 def propose(tx: Tx, runtime: Runtime, judged: GatedNudge, text: str) -> Reply | None:
     """Propose a task, unless they have taken on too much since the thought."""
-    nudge, here, now = judged.nudge, judged.destination, runtime.clock.now()
+    nudge = judged.nudge
+    here = judged.destination
+    now = runtime.clock.now()
     assert here
-    store.hold(tx, nudge.person_id)
+    store.lock_all(tx, nudge.person_id)
     own = store.open_of(tx, nudge.person_id)
     for withheld in (task for task in own if task.id == nudge.task_id):
         store.change(tx, withheld, state="cancelled")
@@ -74,14 +76,14 @@ def propose(tx: Tx, runtime: Runtime, judged: GatedNudge, text: str) -> Reply | 
         chats.audience_of(tx, here),
         here.account_id or nudge.account_id,
         here.id,
-        nudge.subject,
-        steps,
+        goal=nudge.subject,
+        steps=steps,
         is_tainted=bool(sources.outside_among(tx, nudge.sources)),
         now=now,
         expires_at=now + PROPOSAL_LIFETIME,
     )
     sources.record(tx, task.item, nudge.sources)
     nudges.change(tx, nudge, task_id=task.id)
-    pacing.look_again(tx, task, now)
+    pacing.plan_review(tx, task, now)
     card = cards.card(task, steps, text)
     return Reply(card.text, Card(actions=card.actions[:1]), about=card.about)

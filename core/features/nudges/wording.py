@@ -57,13 +57,17 @@ class WordingRequest:
 
 
 def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> WordingRequest:
-    settings, now, nudge, account = runtime.settings, runtime.clock.now(), judged.nudge, judged.account
+    settings = runtime.settings
+    now = runtime.clock.now()
+    nudge = judged.nudge
+    account = judged.account
     if nudge.kind == "finding":  # The model that found it has worded it.
         return WordingRequest(nudge.text, account)
     if nudge.kind == "question":  # What they agree to is shown exactly.
         asking = f'May I look that up? I would search for words like "{literal(nudge.subject)}".'
         return WordingRequest(f"I wondered: {literal(nudge.text)}\n{asking}", account)
-    zone, knowledge = account.zone(settings), Knowledge.of_scope(tx, account.scope_id, now)
+    zone = account.zone(settings)
+    knowledge = Knowledge.of_scope(tx, account.scope_id, now)
     purpose, plain = _WAYS[_way(judged)]
     when = _DAYS.get((nudge.day - now.astimezone(zone).date()).days, f"on {nudge.day:%A}") if nudge.day else ""
     yours = re.sub(r"\b(my|our)\b", "your", nudge.subject, flags=re.IGNORECASE)
@@ -77,7 +81,7 @@ def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> Wor
         f"To: {account.name}. It is {now.astimezone(zone):%A %d %B, %H:%M}.",
         f"Purpose: {purpose.format(when=when, cause=clip(cause, 300))}.",
         f"They said{told_on}: {nudge.text}" if nudge.is_dated else f"About: {nudge.subject}\n{clip(nudge.text, 600)}",
-        dimensions.tone(rapport.of(tx, account.person_id), rules),
+        dimensions.tone(rapport.get(tx, account.person_id), rules),
         *(f"Their rule: {rule}" for rule in rules),
     ]
     return WordingRequest(plain, account, prompt_with_persona("nudge", settings), "\n".join(filter(None, rows)))

@@ -52,7 +52,8 @@ def sense(context: Context, local_now: datetime) -> dict[str, Sense]:
     sitting = list(itertools.takewhile(lambda gap: gap < _SITTING, reversed(gaps)))
     silence = (local_now - context.times[-1]).total_seconds()
     lately = sum(local_now - at < timedelta(minutes=10) for at in context.times)
-    pace, sure = statistics.median(sitting[:5] or [_SITTING]), min(len(sitting) / 4, 1)
+    pace = statistics.median(sitting[:5] or [_SITTING])
+    sure = min(len(sitting) / 4, 1)
     is_back = len(gaps) > len(sitting) and gaps[-len(sitting) - 1] >= LONG_ABSENCE.total_seconds()
     return {
         "attention": Sense("away" if silence > _SITTING else "absorbed" if lately >= 5 else "present"),
@@ -74,7 +75,10 @@ def _energy(last: datetime, pace: float, sure: float, gaps: Sequence[float]) -> 
 
 def advance(context: Context, senses: Mapping[str, Sense], now: datetime) -> tuple[Context, dict[str, str]]:
     """Return the new context, and the changes that have become one event."""
-    settled, announced, changing, event = dict(context.settled), dict(context.announced), {}, {}
+    settled = dict(context.settled)
+    announced = dict(context.announced)
+    changing = {}
+    event = {}
     for facet, (value, confidence) in senses.items():
         if confidence < _CONFIDENT or value == settled.get(facet):
             continue

@@ -116,7 +116,7 @@ def learn(tx: Tx, held: Rapport, cause: str, now: datetime) -> Rapport:
     for why, values, at in [*baseline, (cause, after, now)]:
         sql = "INSERT INTO persona_changes VALUES (%(id)s, %(why)s, %(values)s, %(at)s)"
         tx.run(sql, id=held.person_id, why=why, values=json.dumps(values), at=at)
-    return rapport.change(tx, held, persona=json.dumps(after))
+    return rapport.update(tx, held, persona=json.dumps(after))
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,9 @@ def tone(standing: Rapport, rules: Sequence[str]) -> str:
 
     A dimension that one of their rules speaks of is left out, and the rest is told to give way.
     """
-    persona, ruled, words = {**BASELINE, **(standing.persona or {})}, " ".join(rules), []
+    persona = {**BASELINE, **(standing.persona or {})}
+    ruled = " ".join(rules)
+    words = []
     for name, (low, raised, high, subject) in _TONES.items():
         value = persona[name]
         if not (0.3 <= value < 0.6 or re.search(subject, ruled, re.IGNORECASE)):

@@ -32,7 +32,7 @@ class Habit:
     """Empty for all, as `hours` is."""
 
 
-def mine(written_in: Collection[datetime], least: int) -> Habit | None:
+def find_habit(written_in: Collection[datetime], least: int) -> Habit | None:
     """Find when they usually write.
 
     Each local hour with a message in it counts once, so that one long talk is no habit.
@@ -40,7 +40,8 @@ def mine(written_in: Collection[datetime], least: int) -> Habit | None:
     days = {hour.date() for hour in written_in}
     if len(written_in) < least or len(days) < least / 2:
         return None
-    hours, left = [], _COVERED * len(written_in)
+    hours = []
+    left = _COVERED * len(written_in)
     for hour, count in Counter(each.hour for each in sorted(written_in)).most_common():
         if left > 0:
             hours.append(hour)
@@ -71,7 +72,7 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> None:
             since=now - _HABIT_SPAN,
         )
         local = (at.astimezone(account.zone(runtime.settings)) for at in times)
-        habit = mine({at.replace(minute=0, second=0, microsecond=0) for at in local}, _LEAST_HOURS)
+        habit = find_habit({at.replace(minute=0, second=0, microsecond=0) for at in local}, _LEAST_HOURS)
         text = _in_words(account.name, habit) if habit else ""
         knowledge = Knowledge.of_scope(tx, account.scope_id, now)
         for old in knowledge.get_many(
@@ -86,7 +87,7 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> None:
             tx.run(sql, id=account.id, memory_id=memory_id, **vars(habit))
 
 
-def of(tx: Tx, account_id: AccountId) -> Habit:
+def get(tx: Tx, account_id: AccountId) -> Habit:
     return tx.first(Habit, "SELECT hours, weekdays FROM habits WHERE account_id = %(id)s", id=account_id) or Habit(
         [], []
     )

@@ -11,11 +11,12 @@ from core.language.time.zones import zones_near
 def note_location(hook: hooks.LocationShared) -> Reply | None:
     """Note the place, and offer its time zone if that differs from the person's."""
     location, now = hook.location, hook.now
-    places.note(hook.tx, hook.account.id, location.geohash, now, is_live=location.is_live)
+    places.record_sighting(hook.tx, hook.account.id, location.geohash, now, is_live=location.is_live)
     if location.is_live:
         return None
     noted = "Noted, to about a kilometre. I use it only to choose when to write."
-    near, zone = zones_near(geohash.centre(location.geohash), now), hook.account.zone(hook.settings)
+    near = zones_near(geohash.centre(location.geohash), now)
+    zone = hook.account.zone(hook.settings)
     if now.astimezone(near[0]).utcoffset() == now.astimezone(zone).utcoffset():
         return Reply(noted)
     return timezone.offer(f"{noted} Your time zone is {zone.key}. Shall I change it?", near)

@@ -22,7 +22,7 @@ class _Sighting:
     at: datetime
 
 
-def note(tx: Tx, account_id: AccountId, cell: str, now: datetime, *, is_live: bool) -> None:
+def record_sighting(tx: Tx, account_id: AccountId, cell: str, now: datetime, *, is_live: bool) -> None:
     """Record a sighting. A place that has not been learned is dropped with its last sighting."""
     names = {"id": account_id, "cell": cell, "now": now, "kept": _SIGHTINGS_KEPT, "learned": _LEARNED_AFTER}
     since = now - _SIGHTING_GAP

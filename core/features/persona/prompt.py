@@ -12,7 +12,7 @@ def tone(query: PromptQuery) -> list[PromptLine]:
     request = query.request
     if request.conversation.is_room:
         return []
-    known = rapport.of(request.tx, request.asker.person_id)
+    known = rapport.get(request.tx, request.asker.person_id)
     line = dimensions.tone(known, query.rules)
     away = request.now - known.heard_at if known.heard_at else timedelta()
     if away >= LONG_ABSENCE and request.event.kind == "message":

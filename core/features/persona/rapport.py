@@ -38,24 +38,24 @@ class Rapport:
         return self.quiet_from, self.quiet_until
 
 
-def of(tx: Tx, person_id: PersonId) -> Rapport:
+def get(tx: Tx, person_id: PersonId) -> Rapport:
     columns = ", ".join(name for name in Rapport.__dataclass_fields__ if name != "context")
     sql = f"SELECT {columns}, context::text FROM rapports WHERE person_id = %(id)s"
     return tx.first(Rapport, sql, id=person_id) or Rapport(person_id)
 
 
-def hold(tx: Tx, person_id: PersonId) -> Rapport:
+def lock(tx: Tx, person_id: PersonId) -> Rapport:
     """Lock and return a person's rapport. Whoever changes it, or one of the person's nudges, does this first."""
     tx.run(
         "INSERT INTO rapports VALUES (%(id)s) ON CONFLICT (person_id) DO UPDATE SET person_id = %(id)s", id=person_id
     )
-    return of(tx, person_id)
+    return get(tx, person_id)
 
 
-def change(tx: Tx, held: Rapport, **columns: object) -> Rapport:
+def update(tx: Tx, held: Rapport, **columns: object) -> Rapport:
     changes = ", ".join(f"{name} = %({name})s" for name in columns)
     tx.run(f"UPDATE rapports SET {changes} WHERE person_id = %(id)s", id=held.person_id, **columns)
-    return of(tx, held.person_id)
+    return get(tx, held.person_id)
 
 
 def phase_for(so_far: Phase, exchanges: int, traits: int) -> Phase:

@@ -117,7 +117,8 @@ def _unname_threads(tx: Tx, chats: str, **params: object) -> None:
 
 def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
     """End a chat whose goodbye could not be sent, and an erasure that an earlier release had begun."""
-    account_id, now = AccountId(job.subject), runtime.clock.now()
+    account_id = AccountId(job.subject)
+    now = runtime.clock.now()
     with runtime.database.transaction() as tx:
         asked_at = tx.value("SELECT max(received_at) FROM inbox WHERE account_id = %(id)s", id=account_id)
         if asked_at and now - asked_at < _LONGEST_WAIT and farewell.is_goodbye_unsent(tx, account_id):

@@ -59,6 +59,7 @@ def add(
     tx: Tx,
     account: Account,
     rows: Iterable[Row],
+    *,
     present: Iterable[bytes],
     forgotten: set[bytes],
     now: datetime,
@@ -69,7 +70,8 @@ def add(
     History is held until its person asks for it to be learned. What a program hands in, `live_in` a scope, is not.
     """
     scope_id, platform = (live_in, API) if live_in else (account.scope_id, PLATFORM)
-    tally, keys = ImportCounts(), set(present)
+    tally = ImportCounts()
+    keys = set(present)
     corrected: dict[bytes, datetime] = {}
 
     def is_forgotten(text: str) -> bool:
@@ -110,7 +112,7 @@ def add(
 
     for batch in _batches(new_rows()):
         names = [clip(storable(row.conversation), _LONGEST_NAME) for row in batch]
-        threads = _make_room(tx, _chat_of(tx, platform, account, scope_id, now), Counter(names))
+        threads = _reserve_positions(tx, _chat_of(tx, platform, account, scope_id, now), Counter(names))
         tx.copy(_COLUMNS, (columns(row, threads[name]) for row, name in zip(batch, names, strict=True)))
     if corrected:
         _correct_times(tx, scope_id, corrected)
@@ -125,7 +127,8 @@ def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
         characters += row.size
         if len(batch) >= _AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
             yield batch
-            batch, characters = [], 0
+            batch = []
+            characters = 0
     if batch:
         yield batch
 
@@ -168,7 +171,7 @@ def _chat_of(tx: Tx, platform: str, account: Account, scope_id: ScopeId, now: da
     )
 
 
-def _make_room(tx: Tx, chat_id: ChatId, sizes: Counter[str]) -> dict[str, _Thread]:
+def _reserve_positions(tx: Tx, chat_id: ChatId, sizes: Counter[str]) -> dict[str, _Thread]:
     """Reserve places in line in each named conversation, and return each as it stood before."""
     threads = tx.all(
         _Thread,

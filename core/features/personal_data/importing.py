@@ -60,24 +60,26 @@ def import_history(
     path: Path,
     zone: ZoneInfo,
     now: datetime,
+    *,
     on_progress: OnProgress = lambda *_: None,
     hints: Hints | None = None,
 ) -> ImportOutcome:
     tx.lift_timeouts()
     tx.lock(f"import:{account.person_id}")
     audience = chats.private_audience(tx, account.id)
-    importer = _importer(tx, account, zone, now, hints or Hints(), path)
-    present, forgotten = history.known(tx, audience), tombstones.of(tx, audience.readable)
+    importer = _importer(tx, account, zone, now, hints=hints or Hints(), path=path)
+    present = history.known(tx, audience)
+    forgotten = tombstones.of(tx, audience.readable)
     with files_at(path) as found:
         kind, files, others = recognise(path, found)
-        files = _watched(files, on_progress)
+        files = _with_progress(files, on_progress)
         if kind == "bethink":
             restoration = Restoration(files[0], forgotten)
-            messages = history.add(tx, account, restoration.rows(), present, forgotten, now)
+            messages = history.add(tx, account, restoration.rows(), present=present, forgotten=forgotten, now=now)
             outcome = ImportOutcome(messages, restoration.finish(tx, account, audience, present, now))
         else:
             rows = _within_limits(_rows(kind, files, importer), path, importer)
-            messages = history.add(tx, account, rows, present, forgotten, now)
+            messages = history.add(tx, account, rows, present=present, forgotten=forgotten, now=now)
             if messages == ImportCounts() and importer.left_out.first_faults:  # Nothing in it could be read.
                 raise next(iter(importer.left_out.first_faults.values()))
             remarks = [importer.left_out.describe(), *importer.assumptions[:1]]
@@ -95,7 +97,7 @@ def import_history(
     return outcome
 
 
-def _importer(tx: Tx, account: Account, zone: ZoneInfo, now: datetime, hints: Hints, path: Path) -> Importer:
+def _importer(tx: Tx, account: Account, zone: ZoneInfo, now: datetime, *, hints: Hints, path: Path) -> Importer:
     theirs = accounts.of_person(tx, account.person_id)
     names = frozenset(filter(None, [hints.own_name, *(each.name for each in theirs)]))
     addresses = frozenset((each.platform, each.address) for each in theirs)
@@ -126,8 +128,9 @@ def _names(files: list[File]) -> str:
     return clip(", ".join(str(file.path) for file in files), 300)
 
 
-def _watched(files: list[File], on_progress: OnProgress) -> list[File]:
-    done, total = 0, sum(file.size for file in files)
+def _with_progress(files: list[File], on_progress: OnProgress) -> list[File]:
+    done = 0
+    total = sum(file.size for file in files)
 
     def advance(size: int) -> None:
         nonlocal done

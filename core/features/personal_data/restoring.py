@@ -122,14 +122,15 @@ class Restoration:
         after = history.known(tx, audience)
         messages = {Item("message", number): after[key] for number, key in self._keys.items() if key in after}
         here = {item: Item("message", message.id) for item, message in messages.items()}
-        stored = {mark: memory.id for memory in _stored(tx, audience) for mark in _marks(memory)}
-        tally, added = ImportCounts(), {}
+        stored = {mark: memory.id for memory in _stored(tx, audience) for mark in _identities(memory)}
+        tally = ImportCounts()
+        added = {}
         for memory in self._memories.values():
             if memory.kind not in _RESTORED or (memory.kind in _PERSONAL and not self._is_personal):
                 continue
             item = Item("memory", memory.id)
             said = [messages[root] for root in self._roots(item) if root in messages]
-            if twin := next((stored[mark] for mark in _marks(memory) if mark in stored), None):
+            if twin := next((stored[mark] for mark in _identities(memory) if mark in stored), None):
                 here[item] = Item("memory", twin)
                 tally.already_there += 1
             elif item in self._lost:
@@ -155,7 +156,8 @@ class Restoration:
         return tally
 
     def _restore_the_rest(self, tx: Tx, account: Account, now: datetime) -> None:
-        locations, places = [], []
+        locations = []
+        places = []
         for path, value in self._rest:
             with located(f"{self._file.path}, {path.removesuffix('.item')}"):
                 if path == "locations.item":
@@ -216,7 +218,7 @@ def _stored(tx: Tx, audience: Audience) -> list[_Stored]:
     )
 
 
-def _marks(memory: Memory | _Stored) -> list[tuple[object, ...]]:
+def _identities(memory: Memory | _Stored) -> list[tuple[object, ...]]:
     """Return a memory's identities.
 
     Two memories that say the same are one if they began together, or if both still hold.

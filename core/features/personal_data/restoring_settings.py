@@ -18,9 +18,9 @@ def restore_preferences(tx: Tx, account: Account, wanted: Preferences) -> None:
     if wanted.timezone and (zone := find_zone(wanted.timezone)):
         sql = "UPDATE people SET timezone = %(zone)s WHERE id = %(id)s AND timezone IS NULL"
         tx.run(sql, zone=zone.key, id=account.person_id)
-    here = rapport.hold(tx, account.person_id)
+    here = rapport.lock(tx, account.person_id)
     quiet = wanted if here.quiet_from is None else here
-    rapport.change(
+    rapport.update(
         tx,
         here,
         quiet_from=quiet.quiet_from,

@@ -140,7 +140,8 @@ def _rename(text: str) -> ReminderChange | None:
     found = _RENAME.fullmatch(text)
     if found is None:
         return None
-    which, new_text = found["which"], found["text"]
+    which = found["which"]
+    new_text = found["text"]
     if new_text and " to " in new_text and grammar.parse(new_text.rpartition(" to ")[2]):
         return None  # "Change my reminder to say hi to 5pm"
     if rest := found["rest"]:
@@ -221,7 +222,8 @@ def _to_new_time(verb: Verb, said: str, rest: str) -> ReminderChange | None:
         verb == "move" and said not in ("postpone", "delay", "reschedule", "move", "change", "push"), len(words)
     )
     for cut in sorted(cuts[:12], key=lambda cut: words[cut].lower() not in ("to", "until", "till", "by", "back")):
-        which, joint = " ".join(words[:cut]), _JOINT.fullmatch(" ".join(words[cut:]))
+        which = " ".join(words[:cut])
+        joint = _JOINT.fullmatch(" ".join(words[cut:]))
         to = _new_time(verb, said, joint) if joint else None
         if to is None or joint is None:
             continue

@@ -27,19 +27,19 @@ _SHORTEST_PROMPT_GAP = timedelta(minutes=15)  # also for reminders to someone el
 _NAG_EVERY = timedelta(minutes=30)
 
 
-def grant(request: Request, wish: ReminderRequest) -> Reply:
+def create(request: Request, wanted: ReminderRequest) -> Reply:
     """Set the reminder, or ask about its time. Relative times count from when the message was sent."""
-    quote = _pointed_at(request) if wish.points_back else (request.event.quote if not wish.subject else "")
+    quote = _text_pointed_at(request) if wanted.points_back else (request.event.quote if not wanted.subject else "")
     draft = Draft(
-        subject="" if wish.points_back else wish.subject,
+        subject="" if wanted.points_back else wanted.subject,
         quote=clip(quote, _LONGEST_TEXT),
-        who=wish.who,
-        nag_every=nag_gap(wish.nag_every) if wish.nags else None,
-        is_prompt=wish.is_prompt,
-        said=wish.when.text if wish.when else "",
+        who=wanted.who,
+        nag_every=nag_gap(wanted.nag_every) if wanted.nags else None,
+        is_prompt=wanted.is_prompt,
+        said=wanted.when.text if wanted.when else "",
     )
-    return settle(
-        request, draft, grammar.resolve(wish.when, request.event.sent_at, request.zone) if wish.when else _NO_TIME
+    return set_or_ask(
+        request, draft, grammar.resolve(wanted.when, request.event.sent_at, request.zone) if wanted.when else _NO_TIME
     )
 
 
@@ -49,14 +49,14 @@ def nag_gap(asked: timedelta | None) -> timedelta:
     return asked or _NAG_EVERY
 
 
-def _pointed_at(request: Request) -> str:
+def _text_pointed_at(request: Request) -> str:
     last = None if request.event.quote else transcript.last_substantial(request.tx, request.conversation.id)
     if not (quote := request.event.quote or (strip_markdown(last.text) if last else "")):
         raise Refused("What should it be about? Say so, or reply to the message that you mean.")
     return quote
 
 
-def answer(request: Request, draft: Draft, when: Phrase | int) -> Reply:
+def complete_draft(request: Request, draft: Draft, when: Phrase | int) -> Reply:
     """Complete a draft with the time that the asker has now given, or the reading that they chose."""
     if isinstance(when, int):
         return pick(request, None, when)
@@ -66,7 +66,7 @@ def answer(request: Request, draft: Draft, when: Phrase | int) -> Reply:
     sent_at, zone = request.event.sent_at, request.zone
     timing = grammar.amend(whole, moving.timing, sent_at, zone) if moving else grammar.resolve(whole, sent_at, zone)
     drafts.drop(request.tx, request.conversation.id, request.asker.id)
-    return settle(request, draft.model_copy(update={"said": whole.text}), timing)
+    return set_or_ask(request, draft.model_copy(update={"said": whole.text}), timing)
 
 
 def pick(request: Request, draft_id: int | None, number: int) -> Reply:
@@ -74,12 +74,12 @@ def pick(request: Request, draft_id: int | None, number: int) -> Reply:
     if draft is None or number >= len(draft.readings):
         raise Refused("That question is closed, or was put to someone else.")
     timing = draft.readings[number]
-    return settle(
+    return set_or_ask(
         request, draft, timing if timing.first > request.now else Unclear("That time has passed. When instead?")
     ).in_its_place()
 
 
-def settle(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
+def set_or_ask(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
     if request.event.kind == "prompt":
         raise Refused("A scheduled prompt cannot schedule anything.")
     if request.event.kind == "step" and draft.is_prompt:
@@ -87,8 +87,13 @@ def settle(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
     kind, whom, rings_in = _recipient(request, draft)
     if isinstance(timing, Unclear):
         asked = draft.model_copy(update={"readings": timing.readings})
-        draft_id = drafts.keep(
-            request.tx, request.conversation.id, request.asker.id, request.event.message_id, asked, request.now
+        draft_id = drafts.save(
+            request.tx,
+            request.conversation.id,
+            request.asker.id,
+            request.event.message_id,
+            draft=asked,
+            now=request.now,
         )
         return cards.question(timing, draft_id, request.zone)
     reminders = Reminders(request.tx, request.audience)
@@ -96,7 +101,7 @@ def settle(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
         if (moving := reminders.get(draft.moving)) is None:
             raise Refused("That reminder is gone.")
         check_gap(timing, moving.kind)
-        return shown(
+        return confirmation(
             request, reminders.save(moving, occurrences.retimed(moving, timing, request.zone)), "Reminder moved"
         )
     _check_limits(request, draft, timing, kind)
@@ -120,14 +125,14 @@ def settle(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
         rings_in=rings_in,
     )
     sources.record(request.tx, Item("reminder", reminder.id), request.sources)
-    return shown(request, reminder, "Prompt scheduled" if kind == "prompt" else "Reminder set")
+    return confirmation(request, reminder, "Prompt scheduled" if kind == "prompt" else "Reminder set")
 
 
-def shown(request: Request, reminder: Reminder, title: str, *, can_undo: bool = True) -> Reply:
+def confirmation(request: Request, reminder: Reminder, title: str, *, can_undo: bool = True) -> Reply:
     return cards.state(reminder, request.zone, request.now, title, can_undo=can_undo)
 
 
-def too_often(timing: Timing, is_costly: bool) -> str | None:
+def refusal_if_too_often(timing: Timing, *, is_costly: bool) -> str | None:
     """Return a refusal if it repeats too often.
 
     A scheduled prompt costs tokens, and a reminder for someone else their patience.
@@ -139,12 +144,13 @@ def too_often(timing: Timing, is_costly: bool) -> str | None:
 
 
 def check_gap(timing: Timing, kind: Kind) -> None:
-    if refusal := too_often(timing, kind in ("prompt", "other")):
+    if refusal := refusal_if_too_often(timing, is_costly=kind in ("prompt", "other")):
         raise Refused(refusal)
 
 
 def check_count(request: Request, kind: Kind) -> None:
-    limits, is_prompt = request.settings.reminders, kind == "prompt"
+    limits = request.settings.reminders
+    is_prompt = kind == "prompt"
     most = _PROMPTS_PER_PERSON if is_prompt else limits.open_per_person
     if Reminders(request.tx, request.audience).count_open(request.asker)[is_prompt] >= most:
         what = "scheduled prompts" if is_prompt else "reminders waiting"
@@ -185,7 +191,8 @@ def _member_called(request: Request, name: str) -> list[Account]:
     wanted = name.casefold().lstrip("@")
 
     def names(account: Account) -> set[str]:
-        full, address = account.name.casefold(), account.address.casefold().lstrip("@")
+        full = account.name.casefold()
+        address = account.address.casefold().lstrip("@")
         return {full, *full.split()[:1], address, address.partition(":")[0]}
 
     members = (account for account in accounts.everyone(request.tx) if access.is_member(request.settings, account))
@@ -197,29 +204,29 @@ def _member_called(request: Request, name: str) -> list[Account]:
     return found
 
 
-def follow_edit(request: Request, wish: object) -> Reply | None:
+def follow_edit(request: Request, wanted: object) -> Reply | None:
     """Bring a reminder in line with the edited message that asked for it."""
     reminders = Reminders(request.tx, request.audience)
     made = sources.derived_from(request.tx, request.sources[0], "reminder")
     current = reminders.get(max(made)) if made else None
     if current is None:
-        return grant(request, wish) if isinstance(wish, ReminderRequest) and wish.when else None
+        return create(request, wanted) if isinstance(wanted, ReminderRequest) and wanted.when else None
     if current.next_at is None:
         return None
     timing = (
-        grammar.resolve(wish.when, request.event.sent_at, request.zone)
-        if isinstance(wish, ReminderRequest) and wish.when
+        grammar.resolve(wanted.when, request.event.sent_at, request.zone)
+        if isinstance(wanted, ReminderRequest) and wanted.when
         else None
     )
-    if not (isinstance(wish, ReminderRequest) and isinstance(timing, Timing)):
-        return shown(request, current, "Reminder unchanged", can_undo=False)
-    subject = storable(wish.subject) if not wish.points_back else ""
+    if not (isinstance(wanted, ReminderRequest) and isinstance(timing, Timing)):
+        return confirmation(request, current, "Reminder unchanged", can_undo=False)
+    subject = storable(wanted.subject) if not wanted.points_back else ""
     if (current.text, current.timing) == (subject, timing):
         return None
     check_gap(timing, current.kind)
     subject = clip(subject, _LONGEST_TEXT)
     changed = occurrences.retimed(current, timing, request.zone).model_copy(update={"text": subject})
-    return shown(request, reminders.save(current, changed), "Reminder changed")
+    return confirmation(request, reminders.save(current, changed), "Reminder changed")
 
 
 def read_command(words: str) -> ReminderRequest | None:
@@ -229,5 +236,5 @@ def read_command(words: str) -> ReminderRequest | None:
 
 
 def remind(request: Request, words: str) -> Reply:
-    wish = read_command(words) if words else None
-    return grant(request, wish) if wish else Reply(f"I couldn't read a time and a subject in that. {HOW_TO_ASK}")
+    wanted = read_command(words) if words else None
+    return create(request, wanted) if wanted else Reply(f"I couldn't read a time and a subject in that. {HOW_TO_ASK}")

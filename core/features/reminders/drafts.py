@@ -25,11 +25,12 @@ class Draft(BaseModel):
 _OWN = "conversation_id = %(conversation_id)s AND account_id = %(account_id)s"
 
 
-def keep(
+def save(
     tx: Tx,
     conversation_id: ConversationId,
     account_id: AccountId,
     message_id: MessageId | None,
+    *,
     draft: Draft,
     now: datetime,
 ) -> int:
@@ -49,7 +50,7 @@ def keep(
     )
 
 
-def awaited(tx: Tx, conversation_id: ConversationId, account_id: AccountId, since: datetime) -> Draft | None:
+def take_awaited(tx: Tx, conversation_id: ConversationId, account_id: AccountId, since: datetime) -> Draft | None:
     """Take the draft that awaits an answer.
 
     It awaits one message only. Its buttons go on working until it is dropped.

@@ -13,7 +13,7 @@ FEATURE = Feature(
     ],
     buttons={
         "reminder.back": managing.press_back,
-        "reminder.bar": managing.press_bar,
+        "reminder.bar": managing.press_refuse,
         "reminder.clear": managing.press_clear,
         "reminder.done": managing.press_done,
         "reminder.drop": managing.press_drop,

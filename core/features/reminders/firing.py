@@ -46,7 +46,8 @@ def _fire_batch(tx: Tx, runtime: Runtime, now: datetime, only: ChatId | None) ->
         now=now,
     )
     if due:
-        settings, authors = runtime.settings, accounts.get_many(tx, {reminder.author_id for reminder in due})
+        settings = runtime.settings
+        authors = accounts.get_many(tx, {reminder.author_id for reminder in due})
         nags = settings.reminders.nags
         store.note_rung(tx, [occurrences.rung(each, nags, now, authors[each.author_id].zone(settings)) for each in due])
         tx.run(  # A ring that has not arrived yet stands for every later one.
@@ -79,7 +80,8 @@ def rewind(tx: Tx, settings: Settings, now: datetime) -> None:
 def _start_again(tx: Tx, settings: Settings, reminder: Reminder, now: datetime) -> None:
     """Start a repeat as soon after now as it started after being set."""
     assert reminder.repeat
-    zone, start = accounts.get(tx, reminder.author_id).zone(settings), reminder.repeat.start
+    zone = accounts.get(tx, reminder.author_id).zone(settings)
+    start = reminder.repeat.start
     created_at: datetime = tx.value("SELECT created_at FROM reminders WHERE id = %(id)s", id=reminder.id)
     tx.run("UPDATE reminders SET created_at = %(now)s WHERE id = %(id)s", now=now, id=reminder.id)
     if start.replace(tzinfo=start.tzinfo or zone) < created_at - _DAY:  # It counts from its platform's own clock.

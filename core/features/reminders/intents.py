@@ -108,9 +108,9 @@ _QUOTED = _pattern(r"(?P<lead>.*?\b(?:to|that|about|saying)) (?P<subject>remind 
 def read(text: str) -> ReminderRequest | ReminderChange | ReminderQuery | None:
     if len(text) > _LONGEST:
         return None
-    bare = _bare(text)
+    bare = _without_courtesies(text)
     about_existing = read_change(bare) or read_query(bare) or _another_time(bare) or _shifted(bare)
-    return about_existing or _wish(bare) or _prompt(bare) or _second_thought(text.strip())
+    return about_existing or _read_request(bare) or _prompt(bare) or _read_correction(text.strip())
 
 
 def _another_time(text: str) -> ReminderChange | None:
@@ -118,23 +118,23 @@ def _another_time(text: str) -> ReminderChange | None:
     request, old_time = without_old_time(text)
     if old_time is None and not text.lower().endswith(" instead"):
         return None
-    wish = _wish(request if old_time else text[: -len(" instead")])
-    if wish is None or wish.when is None or wish.who != "me" or wish.nags:
+    wanted = _read_request(request if old_time else text[: -len(" instead")])
+    if wanted is None or wanted.when is None or wanted.who != "me" or wanted.nags:
         return None
-    if wish.when.repeats:  # "Every day, not on Fridays" makes an exception.
+    if wanted.when.repeats:  # "Every day, not on Fridays" makes an exception.
         return None
-    return ReminderChange("move", "" if wish.points_back else wish.subject, old_time, wish.when)
+    return ReminderChange("move", "" if wanted.points_back else wanted.subject, old_time, wanted.when)
 
 
 def _shifted(text: str) -> ReminderChange | None:
     """Read "remind me to pack an hour later" as a move, since only an existing reminder has a time to count from."""
-    wish = _wish(text) if text.lower().endswith((" later", " earlier")) else None
-    if wish is None or wish.when is None or not wish.when.shifts or wish.who != "me" or wish.nags:
+    wanted = _read_request(text) if text.lower().endswith((" later", " earlier")) else None
+    if wanted is None or wanted.when is None or not wanted.when.shifts or wanted.who != "me" or wanted.nags:
         return None
-    return ReminderChange("move", wish.subject, to=wish.when) if wish.subject and not wish.points_back else None
+    return ReminderChange("move", wanted.subject, to=wanted.when) if wanted.subject and not wanted.points_back else None
 
 
-def _second_thought(text: str) -> ReminderChange | None:
+def _read_correction(text: str) -> ReminderChange | None:
     """Read a correction such as "no, 7" or "I meant tomorrow"."""
     lead = _SECOND_THOUGHT.match(text)
     to = read_time(text[lead.end() :]) if lead else None
@@ -145,18 +145,19 @@ def read_time(text: str) -> Phrase | None:
     """Read a message that is a time and nothing else."""
     if len(text) > _LONGEST or _STALLING.fullmatch(text.strip()):
         return None
-    text = _HEDGES.sub("", _bare(text))
+    text = _HEDGES.sub("", _without_courtesies(text))
     return grammar.parse(text) or grammar.parse(f"at {text}")
 
 
-def _bare(text: str) -> str:
+def _without_courtesies(text: str) -> str:
     """Return it without courtesies, and with "remind" spelt right."""
     words = text.split()
     for place, word in enumerate(words[:-1]):
         if words[place + 1].lower() in ("me", "us") and word.lower() != "rewind" and is_near(word.lower(), "remind"):
             words[place] = "remind"
     text = " ".join(words)
-    opening, closing = _OPENING.match(text), _CLOSING.search(text, max(0, len(text) - 40))
+    opening = _OPENING.match(text)
+    closing = _CLOSING.search(text, max(0, len(text) - 40))
     return text[opening.end() if opening else 0 : closing.start() if closing else None]
 
 
@@ -166,14 +167,16 @@ def _leading_time(text: str) -> str | None:
     return text if not text or grammar.parse(text) else None
 
 
-def _wish(text: str) -> ReminderRequest | None:
+def _read_request(text: str) -> ReminderRequest | None:
     request = _REQUEST.search(text)
     before = _leading_time(text[: request.start()]) if request else None
     if request is None or before is None:
         return None
-    who, body = request["who"] or request["nagged"] or request["forgetful"] or "me", text[request.end() :]
+    who = request["who"] or request["nagged"] or request["forgetful"] or "me"
+    body = text[request.end() :]
     if _NOBODY.fullmatch(who):
-        who, body = "me", text[request.start("who") - 1 :]
+        who = "me"
+        body = text[request.start("who") - 1 :]
     if _NOT_A_NAME.fullmatch(who) or re.match(r" and (?!then)", body, re.IGNORECASE):
         return None
     who = "me" if who.lower() in ("me", "myself") else "us" if _EVERYONE.fullmatch(who.lstrip("@")) else who.lstrip("@")
@@ -186,13 +189,15 @@ def _wish(text: str) -> ReminderRequest | None:
         body = body[: nagging.start()] + body[nagging.end() :]
     if _SECOND_REQUEST.search(re.sub(r"\S*://\S+", "link", body)):
         return None
-    wish = _with_subject(body.strip(), ", ".join(filter(None, [before, request["often"]])), who, bool(request["noun"]))
-    if wish is None or (request["soft"] and wish.when is None):
+    wanted = _with_subject(
+        body.strip(), ", ".join(filter(None, [before, request["often"]])), who, is_noun=bool(request["noun"])
+    )
+    if wanted is None or (request["soft"] and wanted.when is None):
         return None
-    return _nagging(wish, nagging["every"] if nagging else None) if nagging or request["nag"] else wish
+    return _nagging(wanted, nagging["every"] if nagging else None) if nagging or request["nag"] else wanted
 
 
-def _with_subject(body: str, before: str, who: str, is_noun: bool) -> ReminderRequest | None:
+def _with_subject(body: str, before: str, who: str, *, is_noun: bool) -> ReminderRequest | None:
     parts = split(body, before, sets_time=True)
     if parts is None:
         return None
@@ -223,24 +228,24 @@ def _is_a_question_to_self(body: str, parts: Split) -> bool:
     return is_led_by_time and bool(_CHECKS_ON_THEM.match(parts.subject))
 
 
-def _nagging(wish: ReminderRequest, every: str | None) -> ReminderRequest | None:
+def _nagging(wanted: ReminderRequest, every: str | None) -> ReminderRequest | None:
     """Make it a request to nag.
 
     A short step, as in "nag me every 10 minutes", is that of the nagging and not of a repeat.
     """
-    pace = grammar.parse(every) if every else wish.when
+    pace = grammar.parse(every) if every else wanted.when
     step = pace.every if pace else None
     if every and step is None:
         return None
     if step is None or not (every or step.unit in ELAPSED):
-        return replace(wish, nags=True)
-    when = wish.when
+        return replace(wanted, nags=True)
+    when = wanted.when
     if when and not every:
         rest = re.sub(r"(?i)hourly|(?:every|each) (?:half an |[\w.]+ ?)??(?:sec|min|h|m\b)\w*|starting", "", when.text)
         when = grammar.parse(rest.strip(" ,") or f"in {step.number} {step.unit}s")
         if when is None:
             return None
-    return replace(wish, when=when, nags=True, nag_every=timedelta(seconds=SECONDS[step.unit] * step.number))
+    return replace(wanted, when=when, nags=True, nag_every=timedelta(seconds=SECONDS[step.unit] * step.number))
 
 
 def _prompt(text: str) -> ReminderRequest | None:

@@ -84,7 +84,7 @@ def is_measured_from_an_event(words: str) -> bool:
     return bool(_DISTANCE.search(words))
 
 
-def bear_on_the_time(words: str, when: Phrase) -> bool:
+def affect_the_time(words: str, when: Phrase) -> bool:
     """Return whether the words correct, limit or shift `when`.
 
     A leading mark stands for a time said ahead of the request.

@@ -19,7 +19,7 @@ def expect_time(hook: hooks.AnswerExpected) -> Intent | None:
 def lift_timeouts(hook: hooks.AnswerDue) -> Intent | None:
     request = hook.request
     since = request.event.sent_at - _DRAFT_LIFETIME
-    draft = drafts.awaited(request.tx, request.conversation.id, request.asker.id, since)
+    draft = drafts.take_awaited(request.tx, request.conversation.id, request.asker.id, since)
     return partial(matching.match_answer, draft) if draft else None
 
 

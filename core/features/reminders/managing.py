@@ -12,7 +12,7 @@ from core.base.text import literal, pluralize, storable
 from core.chat import chats, sources, transcript
 from core.features.lists import names
 from core.features.reminders import cards, creating, intents, occurrences, ringing, store
-from core.features.reminders.creating import shown
+from core.features.reminders.creating import confirmation
 from core.features.reminders.drafts import Draft
 from core.features.reminders.intents import ReminderChange, ReminderQuery
 from core.features.reminders.store import Occurrence, Plan, Reminder, Reminders
@@ -105,12 +105,12 @@ def reminders(request: Request, words: str = "") -> Reply | None:
     """Handle nothing, something to look for, or a change such as "cancel dentist"."""
     for phrasing in (words, f"{words} reminder") if words else ():
         if isinstance(change := intents.read(phrasing), ReminderChange):
-            return alter(request, replace(change, is_explicit=True))
+            return apply_change(request, replace(change, is_explicit=True))
     at = intents.read_time(words) if words else None
     return look_up(request, ReminderQuery("" if at else words, at))
 
 
-def alter(request: Request, change: ReminderChange) -> Reply | None:
+def apply_change(request: Request, change: ReminderChange) -> Reply | None:
     """Change a reminder, or return None if the words only looked like a change to one."""
     candidates = [
         each for each in _store(request).unfinished(request.now - occurrences.LATELY) if _may_change(request, each)
@@ -181,7 +181,7 @@ def _move(request: Request, reminder: Reminder, occurrence: Occurrence, change: 
             raise Refused(f"I haven't moved it. {literal(timing.question)}")
         return _put_off(request, reminder, one, timing.first, f"Moved, that one time: {format_time(one.at, zone)}")
     timing = grammar.amend(to, reminder.timing, sent_at, zone) if to else Unclear("To when?")
-    return creating.settle(request, Draft(moving=reminder.id, said=to.text if to else ""), timing)
+    return creating.set_or_ask(request, Draft(moving=reminder.id, said=to.text if to else ""), timing)
 
 
 def _one_to_move(
@@ -206,7 +206,7 @@ def _cancel_at(request: Request, reminder: Reminder, at: Phrase | None) -> Reply
     if one is None:
         return cancel(request, reminder)
     changed = _store(request).save(reminder, occurrences.finished(reminder, one.key, request.now, request.zone))
-    return shown(request, changed, f"Skipped, that one time: {format_time(one.at, request.zone)}")
+    return confirmation(request, changed, f"Skipped, that one time: {format_time(one.at, request.zone)}")
 
 
 def _snoozed_until(request: Request, reminder: Reminder, occurrence: Occurrence, to: Phrase | None) -> datetime:
@@ -238,12 +238,12 @@ def _put_off(request: Request, reminder: Reminder, occurrence: Occurrence, until
         creating.check_count(request, reminder.kind)
     changed = occurrences.moved(reminder, occurrence.key, until, request.now, request.zone)
     saved = _store(request).save(reminder, changed)
-    return shown(request, saved.model_copy(update={"next_at": until}), title)
+    return confirmation(request, saved.model_copy(update={"next_at": until}), title)
 
 
 def _nag(request: Request, reminder: Reminder) -> Reply:
     nagging = occurrences.nagging(reminder, creating.nag_gap(None), request.settings.reminders.nags, request.now)
-    return shown(request, _store(request).save(reminder, nagging), "I'll keep reminding you")
+    return confirmation(request, _store(request).save(reminder, nagging), "I'll keep reminding you")
 
 
 def complete(request: Request, reminder: Reminder, occurrence: Occurrence) -> Reply:
@@ -252,7 +252,7 @@ def complete(request: Request, reminder: Reminder, occurrence: Occurrence) -> Re
     if changed.is_answered or occurrence.at > request.now:  # An earlier day's ring says nothing of today's.
         _store(request).note_done(reminder, request.now)
     saved = _store(request).save(reminder, changed)
-    reply = shown(request, saved, "Done for now" if saved.state == "open" else "Done")
+    reply = confirmation(request, saved, "Done for now" if saved.state == "open" else "Done")
     if saved.state == "open" and occurrence.at > request.now:
         return _with_field(reply, "Ticked off", format_time(occurrence.at, request.zone))
     return reply
@@ -279,14 +279,14 @@ def rename(request: Request, reminder: Reminder, text: str, timing: Timing | Non
         changed = occurrences.retimed(reminder, timing, request.zone)
     saved = _store(request).save(reminder, changed.model_copy(update={"text": text}))
     sources.record(request.tx, Item("reminder", reminder.id), request.sources)
-    reply = shown(request, saved, "Reminder renamed and moved" if timing else "Reminder renamed")
+    reply = confirmation(request, saved, "Reminder renamed and moved" if timing else "Reminder renamed")
     return _with_field(reply, "Was", cards.subject(reminder))
 
 
 def cancel(request: Request, reminder: Reminder) -> Reply:
     cancelled = _store(request).change(reminder, state="cancelled")
     if not _is_from_another(request, reminder):
-        return shown(request, cancelled, "Reminder cancelled")
+        return confirmation(request, cancelled, "Reminder cancelled")
     if reminder.asked_in != request.conversation.id:
         news = Reply(f"{literal(reminder.whom)} refused your reminder: {literal(cards.subject(reminder))}")
         request.tell(chats.get(request.tx, reminder.asked_in), news)
@@ -320,7 +320,7 @@ def undo(request: Request, reminder: Reminder) -> Reply:
     if reminder.kind == "other" and reminder.state == "cancelled":  # Or a refusal could be undone by whoever asked.
         raise Refused("That reminder was for someone else, so set it again if you need it.")
     restored = _store(request).change(reminder, **{name: getattr(before, name) for name in Plan.model_fields})
-    return shown(request, restored, "Undone", can_undo=False)
+    return confirmation(request, restored, "Undone", can_undo=False)
 
 
 def _answering_press(reply: Reply, is_shared: int) -> Reply:
@@ -351,7 +351,7 @@ def press_cancel(request: Request, reminder_id: int, is_shared: int = 0) -> Repl
 def press_back(request: Request, reminder_id: int, version: int) -> Reply:
     reminder = owned(request, reminder_id, must_be_open=False)
     if reminder.version != version:
-        return shown(request, reminder, "It has changed since, so I undid nothing", can_undo=False)
+        return confirmation(request, reminder, "It has changed since, so I undid nothing", can_undo=False)
     return undo(request, reminder).in_its_place()
 
 
@@ -369,7 +369,8 @@ def press_snooze(request: Request, reminder_id: int, minutes: int, key: int = 0,
 
 def press_drop(request: Request, reminder_id: int) -> Reply:
     """Cancel from the list, and show the list as it is then."""
-    cancelled, left = cancel(request, owned(request, reminder_id)), look_up(request, ReminderQuery())
+    cancelled = cancel(request, owned(request, reminder_id))
+    left = look_up(request, ReminderQuery())
     return Reply(f"{cancelled.markdown}\n\n{left.text}", left.card, in_place=True, about=cancelled.about)
 
 
@@ -378,7 +379,7 @@ def press_clear(request: Request, last_id: int) -> Reply:
     return _cancel_all(request, found, None, is_filtered=True).in_its_place()
 
 
-def press_bar(request: Request, reminder_id: int, barred: int) -> Reply:
+def press_refuse(request: Request, reminder_id: int, barred: int) -> Reply:
     reminder = owned(request, reminder_id, must_be_open=False)
     if not _is_from_another(request, reminder):
         raise Refused("Only the person whom that reminder was for can decide that.")

@@ -17,7 +17,7 @@ def match(text: str) -> Match | None:
         case ReminderRequest():
             return to_set(parsed)
         case ReminderChange():
-            return Match(parsed, managing.alter, parsed.verb, "reminder_query", is_certain=parsed.is_explicit)
+            return Match(parsed, managing.apply_change, parsed.verb, "reminder_query", is_certain=parsed.is_explicit)
         case ReminderQuery():
             return Match(parsed, managing.look_up, "list", "reminder_query")
     return None
@@ -25,7 +25,7 @@ def match(text: str) -> Match | None:
 
 def to_set(wanted: ReminderRequest) -> Match:
     kind = "prompt" if wanted.is_prompt else "set"
-    return Match(wanted, creating.grant, kind, "reminder_set", lacks_time=wanted.when is None, may_ask=True)
+    return Match(wanted, creating.create, kind, "reminder_set", lacks_time=wanted.when is None, may_ask=True)
 
 
 def match_answer(draft: Draft, text: str) -> Match | None:
@@ -38,4 +38,4 @@ def match_answer(draft: Draft, text: str) -> Match | None:
 
 
 def _complete(draft: Draft, request: Request, when: Phrase | int) -> Reply:
-    return creating.answer(request, draft, when)
+    return creating.complete_draft(request, draft, when)

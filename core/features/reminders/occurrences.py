@@ -51,7 +51,8 @@ def last_ring(reminder: Reminder) -> Occurrence | None:
 
 def current(reminder: Reminder, now: datetime, zone: ZoneInfo) -> Occurrence:
     """Return the one that is meant if none is named: an unanswered ring, until the next time is plainly nearer."""
-    ring, coming = last_ring(reminder), upcoming(reminder)
+    ring = last_ring(reminder)
+    coming = upcoming(reminder)
     if ring is None or coming is None:
         only = ring or coming
         assert only

@@ -85,12 +85,13 @@ def post_rings(tx: Tx, runtime: Runtime, now: datetime, only: ChatId | None) -> 
         by_scope: dict[ScopeId, list[Ring]] = defaultdict(list)
         for each in by_conversation[conversation_id]:
             reminder = reminders[each.reminder_id]
-            whom, author = people[reminder.for_id], people[reminder.author_id]
+            whom = people[reminder.for_id]
+            author = people[reminder.author_id]
             is_wanted = reminder.state == "open" and not reminder.is_answered
             if not (access.is_member(settings, whom) and access.is_member(settings, author)):
                 tx.run("UPDATE reminders SET state = 'cancelled' WHERE id = %(id)s", id=reminder.id)
             elif is_wanted and reminder.kind == "prompt":
-                _ask(tx, runtime, reminder, author, conversation, now)
+                _ask(tx, runtime, reminder, author, conversation, now=now)
             elif is_wanted:
                 is_late = now - each.due_at > _LATE_AFTER
                 # In a private chat it is its person's to read, wherever and by whomever it was set.
@@ -100,7 +101,7 @@ def post_rings(tx: Tx, runtime: Runtime, now: datetime, only: ChatId | None) -> 
             tx.run("DELETE FROM rings WHERE reminder_id = %(id)s", id=reminder.id)
         for scope_id, rings in by_scope.items():
             for together in _in_messages(rings, settings.platform(conversation.platform)):
-                outbox_id = _post(tx, runtime, conversation, scope_id, together, now)
+                outbox_id = _post(tx, runtime, conversation, scope_id, together, now=now)
                 posted += [(outbox_id, ring.reminder) for ring in together]
     _note_posted(tx, posted, now)
     return len(waiting)
@@ -125,7 +126,7 @@ def _in_messages(rings: list[Ring], platform: Platform | None) -> Iterator[list[
 
 
 def _post(
-    tx: Tx, runtime: Runtime, conversation: Conversation, scope_id: ScopeId, rings: list[Ring], now: datetime
+    tx: Tx, runtime: Runtime, conversation: Conversation, scope_id: ScopeId, rings: list[Ring], *, now: datetime
 ) -> OutboxId:
     return outbox.post(
         tx,
@@ -160,7 +161,7 @@ def _note_posted(tx: Tx, posted: list[tuple[OutboxId, Reminder]], now: datetime)
 
 
 def _ask(
-    tx: Tx, runtime: Runtime, reminder: Reminder, author: Account, conversation: Conversation, now: datetime
+    tx: Tx, runtime: Runtime, reminder: Reminder, author: Account, conversation: Conversation, *, now: datetime
 ) -> None:
     asker_id = conversation.account_id or author.id
     message = Message(

@@ -79,7 +79,8 @@ def split(text: str, before: str = "", *, sets_time: bool = False) -> Split | No
     if sets_time and when and _has_leftovers(tokens, runs, taken, when, is_led=bool(before)):
         return None
     for run in reversed(taken):
-        left, right = text[: tokens[run.start].start].rstrip(" ,"), text[tokens[run.end - 1].end :].removeprefix(".")
+        left = text[: tokens[run.start].start].rstrip(" ,")
+        right = text[tokens[run.end - 1].end :].removeprefix(".")
         text = f"{left} {right.lstrip()}" if right[:1] != "," else left + right
     return Split(text.strip(" ,:;-–—"), when)
 
@@ -93,7 +94,7 @@ def _has_leftovers(tokens: list[Token], runs: list[_Run], taken: list[_Run], whe
 
     if any(_lacks_its_anchor(run, tokens) for run in taken) or leftovers.is_measured_from_an_event(spelt(taken)):
         return True
-    return leftovers.bear_on_the_time(spelt(taken), when) or leftovers.bear_on_the_time(spelt(runs), when)
+    return leftovers.affect_the_time(spelt(taken), when) or leftovers.affect_the_time(spelt(runs), when)
 
 
 def _lacks_its_anchor(run: _Run, tokens: list[Token]) -> bool:
@@ -105,7 +106,8 @@ def _lacks_its_anchor(run: _Run, tokens: list[Token]) -> bool:
 
 
 def _runs(text: str, tokens: list[Token]) -> Iterator[_Run]:
-    parser, place = Parser(tokens), 0
+    parser = Parser(tokens)
+    place = 0
     while place < len(tokens):
         found = None if _starts_no_time(place, text, tokens) else parser.longest(place)
         if found:
@@ -129,7 +131,8 @@ def _starts_no_time(place: int, text: str, tokens: list[Token]) -> bool:
     """Return whether the token is the subject's, as in "room 5 tomorrow" and "movie night tomorrow"."""
     if place == 0:
         return False
-    token, last = tokens[place], tokens[place - 1]
+    token = tokens[place]
+    last = tokens[place - 1]
     following = tokens[place + 1].word if place + 1 < len(tokens) else ""
     if token.word.isdigit():
         is_attached = last.end == token.start and last.word.isalpha()
@@ -154,7 +157,8 @@ def _joined(before: str, runs: list[_Run], text: str, tokens: list[Token]) -> st
 
 def _is_free(run: _Run, text: str, tokens: list[Token]) -> bool:
     """Return whether the run stands apart from the subject."""
-    first, slots = tokens[run.start].word, run.phrase.filled
+    first = tokens[run.start].word
+    slots = run.phrase.filled
     following = tokens[run.end].word if run.end < len(tokens) else ","
     is_one_number = run.end - run.start == 1 and first.isdigit() and not run.phrase.has_day
     if _words(run, text, tokens).endswith(("'s", "’s")) and following != ",":
@@ -197,7 +201,8 @@ def _is_qualified(run: _Run, text: str, tokens: list[Token]) -> bool:
     """Return whether what follows changes the time in a way that the grammar does not know."""
     if run.end == len(tokens):
         return False
-    word, rest = tokens[run.end].word, text[tokens[run.end - 1].end :]
+    word = tokens[run.end].word
+    rest = text[tokens[run.end - 1].end :]
     if word == "-":
         return rest[0] == "-" or rest.lstrip(" -")[:1].isdigit()
     if word == "in" and run.phrase.clocks and not run.phrase.zone:  # "At 5 in London" may be London's 5 or not.
@@ -209,7 +214,8 @@ def _is_qualified(run: _Run, text: str, tokens: list[Token]) -> bool:
 def _is_harmless(run: _Run, when: Phrase | None, text: str, tokens: list[Token], *, is_led: bool) -> bool:
     """Return whether a run that stays in the subject could not have been meant to change the time."""
     phrase, slots = run.phrase, run.phrase.filled
-    first, last = tokens[run.start].word, tokens[run.start - 1].word if run.start else ""
+    first = tokens[run.start].word
+    last = tokens[run.start - 1].word if run.start else ""
     is_alone = run.end - run.start == 1
     is_owned = bool(_OWNS.fullmatch(last) or _OWNS.fullmatch(first) or _words(run, text, tokens).endswith("'s"))
     if slots <= {"lasting", "count"}:

@@ -44,6 +44,7 @@ LocalTime = Annotated[datetime, BeforeValidator(_with_time_of_day), WithJsonSche
 def schedule(
     request: Request,
     action: Literal["set", "list", "move", "rename", "snooze", "complete", "cancel"],
+    *,
     text: str = "",
     at: Annotated[LocalTime | None, Field(description="local, as 2027-01-15T08:00")] = None,
     in_seconds: int | None = None,
@@ -77,11 +78,11 @@ def schedule(
     for other in upcoming:
         if (other.text, other.timing, other.kind) == (text, timing, "own") and who == "me":
             return ToolOutcome(
-                f"It is set already, as id {other.id}.", creating.shown(request, other, "Reminder already set")
+                f"It is set already, as id {other.id}.", creating.confirmation(request, other, "Reminder already set")
             )
     nag_every = creating.nag_gap(None) if style == "until_done" else None
     draft = Draft(subject=text, who=who or "me", nag_every=nag_every, is_prompt=style == "prompt")
-    return _confirmed(creating.settle(request, draft, timing))
+    return _confirmed(creating.set_or_ask(request, draft, timing))
 
 
 def _bounded(id: int | None) -> int:
@@ -100,7 +101,8 @@ def _timing(request: Request, at: datetime | None, in_seconds: int | None, rrule
 
 def _snooze(request: Request, reminder: Reminder, at: datetime | None, in_seconds: int | None) -> Reply:
     """Snooze it. Seconds count from the occurrence's own time if that is still ahead."""
-    occurrence, until = managing.occurrence_of(request, reminder), _timing(request, at, in_seconds, None).first
+    occurrence = managing.occurrence_of(request, reminder)
+    until = _timing(request, at, in_seconds, None).first
     if at is None and occurrence.at > request.event.sent_at:
         until += occurrence.at - request.event.sent_at
     return managing.snooze(request, reminder, occurrence, until)
@@ -124,8 +126,8 @@ def _change(request: Request, reminder: Reminder, text: str, timing: Timing | No
     if text.strip() not in ("", reminder.text):
         return managing.rename(request, reminder, text, timing)
     if timing is None:
-        return creating.shown(request, reminder, "Reminder unchanged", can_undo=False)
-    return creating.settle(request, Draft(moving=reminder.id), timing)
+        return creating.confirmation(request, reminder, "Reminder unchanged", can_undo=False)
+    return creating.set_or_ask(request, Draft(moving=reminder.id), timing)
 
 
 def _confirmed(reply: Reply) -> ToolOutcome:

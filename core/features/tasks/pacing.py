@@ -64,7 +64,7 @@ class TaskCards:
         self.tell(task, cards.card(task, store.steps_of(self.tx, task), "I have paused this."))
 
 
-def look_again(tx: Tx, task: Task, now: datetime) -> None:
+def plan_review(tx: Tx, task: Task, now: datetime) -> None:
     scheduled_jobs.plan(tx, JOB_KIND, task.person_id, now, task.chat_id)
 
 
@@ -76,13 +76,14 @@ def step_was_dropped(tx: Tx, event_id: EventId, tried: str, now: datetime, why: 
     if task := store.of_event(tx, event_id):
         store.note_step(tx, task, tried)
         store.change(tx, task, is_tainted=task.is_tainted or bool(tried), note=why)
-        look_again(tx, task, now)
+        plan_review(tx, task, now)
 
 
 def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
-    person_id, now = PersonId(job.subject), runtime.clock.now()
+    person_id = PersonId(job.subject)
+    now = runtime.clock.now()
     with runtime.database.transaction() as tx:
-        store.hold(tx, person_id)
+        store.lock_all(tx, person_id)
         task_cards = TaskCards(tx, runtime.signals, now)
         for task in store.open_of(tx, person_id):
             _review(runtime, task_cards, task)
@@ -92,7 +93,7 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
             _start(runtime, task_cards, ready) if ready and not any(task.is_working for task in tasks) else None
         )
         for stray in store.unwatched(tx, JOB_KIND):
-            look_again(tx, stray, now)
+            plan_review(tx, stray, now)
     ends = [task.expires_at for task in tasks if task.expires_at > now]
     # Nothing announces an unlinking, or a question that went with a deleted message.
     check_up = now + _HOUR if any(task.is_active for task in tasks) else None
@@ -100,7 +101,8 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
 
 
 def _review(runtime: Runtime, task_cards: TaskCards, task: Task) -> None:
-    tx, goal = task_cards.tx, literal(task.goal)
+    tx = task_cards.tx
+    goal = literal(task.goal)
     if not access.is_member(runtime.settings, accounts.get(tx, task.author_id)):
         store.change(tx, task, state="cancelled")
     elif task.is_working or task.is_asking:
@@ -126,7 +128,10 @@ def _readable(tx: Tx, task: Task) -> list[ScopeId]:
 
 def _start(runtime: Runtime, task_cards: TaskCards, ready: list[Task]) -> datetime | None:
     """Start the next step, or return when the next cycle may begin."""
-    tx, now, tuning, person_id = task_cards.tx, task_cards.now, runtime.settings.tasks, ready[0].person_id
+    tx = task_cards.tx
+    now = task_cards.now
+    tuning = runtime.settings.tasks
+    person_id = ready[0].person_id
     tx.run("DELETE FROM task_cycles WHERE person_id = %(id)s AND at <= %(since)s", id=person_id, since=now - _HOUR)
     cycles = tx.column("SELECT at FROM task_cycles WHERE person_id = %(id)s ORDER BY at", id=person_id)
     task = next((task for task in ready if task.cycle_left or len(cycles) < tuning.cycles), None)

@@ -21,7 +21,7 @@ class PlannedStep(BaseModel):
     text: str
     after: list[int] = Field([], description="steps whose results it needs, counted from 1")
     effort: Literal["small", "medium", "large"] = "medium"
-    sums_up: bool = Field(False, description="it only writes the whole answer, from all other results")
+    sums_up: bool = Field(default=False, description="it only writes the whole answer, from all other results")
 
 
 @dataclass(frozen=True)

@@ -36,19 +36,20 @@ def _card(request: Request, of: Task, lead: str = "") -> Reply:
 
 def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Reply:
     """Propose a task. A new plan for a goal that is only proposed takes the old one's place."""
-    tx, goal = request.tx, " ".join(storable(goal).split())
+    tx = request.tx
+    goal = " ".join(storable(goal).split())
     if not 0 < len(goal) <= LONGEST_GOAL:
         raise Refused(f"Give the goal, in at most {LONGEST_GOAL} characters.")
     try:
         steps = plan.ordered(planned)
     except BadPlan as fault:
         raise Refused(str(fault)) from None
-    store.hold(tx, request.asker.person_id)
+    store.lock_all(tx, request.asker.person_id)
     own = store.open_of(tx, request.asker.person_id)
     alike = _alike(request, goal, [each for each in own if each.scope_id in request.audience.readable])
     if same := next((each for each in alike if each.is_active), None):
         raise Refused(f"Task {same.id} is already doing that: {literal(same.goal)}")
-    _check_room(own)
+    _check_limit(own)
     stale = sorted((each for each in own if not each.is_active), key=lambda each: -each.id)[MOST_ACTIVE_TASKS - 1 :]
     for old in {each.id: each for each in (*alike, *stale)}.values():
         TaskCards(tx, request.signals, request.now).refresh(store.change(tx, old, state="cancelled"))
@@ -58,14 +59,14 @@ def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Repl
         request.audience,
         request.asker.id,
         request.conversation.id,
-        goal,
-        steps,
+        goal=goal,
+        steps=steps,
         is_tainted=so_far.is_tainted,
         now=request.now,
         expires_at=request.now + PROPOSAL_LIFETIME,
     )
     sources.record(tx, made.item, [*request.sources, *so_far.drawn_from])
-    pacing.look_again(tx, made, request.now)
+    pacing.plan_review(tx, made, request.now)
     return _card(request, made, "Shall I work on this in the background?")
 
 
@@ -78,17 +79,17 @@ def _alike(request: Request, goal: str, others: Sequence[Task]) -> list[Task]:
     ]
 
 
-def _check_room(own: Sequence[Task]) -> None:
+def _check_limit(own: Sequence[Task]) -> None:
     if sum(each.is_active for each in own) >= MOST_ACTIVE_TASKS:
         raise Refused(f"You have {MOST_ACTIVE_TASKS} active tasks, which is the limit. /tasks lets you cancel one.")
 
 
-def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
+def apply_change(request: Request, task_id: int, *, verb: Verb) -> Reply:
     tx = request.tx
     of = store.get(tx, request.audience, task_id) if 0 < task_id < 2**63 else None
     if of and verb == "cancel":  # In the order in which a step takes the two, or each could wait for the other.
         leases.freeze(tx, lanes.lease_name(of.conversation_id, "task"))
-    store.hold(tx, request.asker.person_id)
+    store.lock_all(tx, request.asker.person_id)
     if not (of and (of := store.get(tx, request.audience, of.id))):
         raise Refused(_NO_SUCH_TASK)
     if verb == "show":
@@ -102,15 +103,13 @@ def alter(request: Request, task_id: int, *, verb: Verb) -> Reply:
         raise Refused(f"Task {of.id} is {cards.state_of(of)}.")
     if of.is_doubted and verb in ("resume", "cancel"):
         critic.learn(tx, was_right=verb == "cancel")
-    pacing.look_again(tx, of, request.now)
+    pacing.plan_review(tx, of, request.now)
     match verb:
         case "accept" | "resume":
             if verb == "accept":
-                _check_room(store.open_of(tx, of.person_id))
-            state, end = (
-                "accepted" if verb == "accept" else "in_progress",
-                request.now + _TASK_LIFETIME,
-            )
+                _check_limit(store.open_of(tx, of.person_id))
+            state = "accepted" if verb == "accept" else "in_progress"
+            end = request.now + _TASK_LIFETIME
             of = store.change(tx, of, state=state, note="", is_doubted=False, expires_at=end)
         case "pause":
             of = store.change(tx, of, state="paused", note="")
@@ -153,7 +152,7 @@ def open_step(request: Request, task_id: int, number: int) -> Reply:
 
 
 def press(request: Request, task_id: int, *, verb: Verb) -> Reply:
-    reply = alter(request, task_id, verb=verb)
+    reply = apply_change(request, task_id, verb=verb)
     return reply if verb == "show" else reply.in_its_place()
 
 
@@ -166,7 +165,8 @@ def tasks(request: Request, words: str) -> Reply:
     only = [each.id for each in known if each.is_open]
     if not words:
         return _card(request, known[0]) if len(known) == len(only) == 1 else cards.listing(known)
-    step, rest = _STEP.search(words.lower()), _STEP.sub("", words.lower(), count=1)
+    step = _STEP.search(words.lower())
+    rest = _STEP.sub("", words.lower(), count=1)
     said = [word for word in re.findall(r"[^\s#]+", rest) if word not in ("priority", "task")]
     ids = [int(word) for word in said if re.fullmatch("[0-9]{1,15}", word)] or only
     if step and not ids:
@@ -174,7 +174,7 @@ def tasks(request: Request, words: str) -> Reply:
     verbs = [word for word in said if not word.isdecimal()] or (["show"] if "priority" not in words.lower() else [])
     if len(ids) != 1 or len(verbs) != 1 or verbs[0] not in _VERBS or (step and verbs != ["show"]):
         raise Refused(_HOW if known else cards.listing(known).text)
-    return open_step(request, ids[0], int(step[1])) if step else alter(request, ids[0], verb=verbs[0])
+    return open_step(request, ids[0], int(step[1])) if step else apply_change(request, ids[0], verb=verbs[0])
 
 
 @internal_tool(
@@ -188,6 +188,7 @@ def tasks(request: Request, words: str) -> Reply:
 def task(
     request: Request,
     action: Literal["propose", "list", "show", "accept", "pause", "resume", "cancel", "prioritise"],
+    *,
     goal: str = "",
     steps: list[PlannedStep] | None = None,
     id: Annotated[int, Field(description="from list")] = 0,
@@ -205,7 +206,7 @@ def task(
     elif action == "accept" and not _was_shown(request, id):
         raise Refused("Only the person can accept a task, once they have seen its plan.")
     else:
-        reply = alter(request, id, verb=priority if action == "prioritise" else action)
+        reply = apply_change(request, id, verb=priority if action == "prioritise" else action)
     return ToolOutcome(reply.markdown, None if action in ("list", "show") else reply, reply.about)
 
 

@@ -32,31 +32,31 @@ _RESULT_SHOWN = 4000  # characters of a step's result that the next step is show
 
 def run(turn: Turn) -> None:
     with turn.fenced() as request:
-        store.hold(request.tx, turn.asker.person_id)
+        store.lock_all(request.tx, turn.asker.person_id)
         task = store.of_event(request.tx, request.event.id)
         if task is None or _is_called_off(request, task):
             return _drop(turn, request, task)
         if not request.event.has_journal and (obstacle := _obstacle(turn, request)):
             turn.finish(request, None)
-            pacing.look_again(request.tx, task, request.now)
+            pacing.plan_review(request.tx, task, request.now)
             return TaskCards(request.tx, request.signals, request.now).pause(task, obstacle)
         if request.event.parkings == 1:
             TaskCards(request.tx, request.signals, request.now).refresh(task)
         task = store.change(request.tx, task, scope_ids=list({*task.scope_ids, *request.audience.readable}))
         steps = store.steps_of(request.tx, task)
         step = next(step for step in steps if step.result is None)
-        recalled = _recall(request, task, step)
+        context = _recall(request, task, step)
         inbox.mark_processing(request.tx, turn.batch)
-    answer, doubt = fitting.fit(recalled, partial(_work, turn, task, steps, step))
+    answer, doubt = fitting.fit(context, partial(_work, turn, task, steps, step))
     with turn.fenced() as request:
-        if discard_if_stale(request, recalled):
+        if discard_if_stale(request, context):
             return None
-        store.hold(request.tx, turn.asker.person_id)
+        store.lock_all(request.tx, turn.asker.person_id)
         task = store.of_event(request.tx, request.event.id)
         if task is None or _is_forbidden(request, task):
             return _drop(turn, request, task)
         turn.finish(request, None)
-        return _conclude(request, task, step, recalled, answer, doubt)
+        return _conclude(request, task, step, context, answer=answer, doubt=doubt)
 
 
 def _is_forbidden(request: Request, task: Task) -> bool:
@@ -88,7 +88,7 @@ def _obstacle(turn: Turn, request: Request) -> str:
     return ""
 
 
-def _briefed(turn: Turn, task: Task, steps: list[Step], step: Step, shown: PromptContext) -> Turn:
+def _with_instructions(turn: Turn, task: Task, steps: list[Step], step: Step, shown: PromptContext) -> Turn:
     blocks = [f"Goal: {task.goal}"]
     for earlier in (each for each in steps if each.number in step.after):
         result = earlier.result or ""
@@ -107,26 +107,27 @@ def _briefed(turn: Turn, task: Task, steps: list[Step], step: Step, shown: Promp
 
 
 def _recall(request: Request, task: Task, step: Step) -> PromptContext:
-    tx, vector = request.tx, request.embedder.embed_one(step.text)
+    tx = request.tx
+    vector = request.embedder.embed_one(step.text)
     epoch = epoch_of(request)
     usable = [tool for tool in request.tools() if tool.name != "task"]
     tools = toolset.select_tools(request, toolset.permitted_tools(request, usable), step.text, vector)
     found = search(request.memory, f"{task.goal} {step.text}", "strict", most=MOST_CANDIDATES)
     standing = packing.pack_standing(candidates.standing(tx, request.audience, tools.likely, with_profile=True))
-    recalled = PromptContext([], journal.read(tx, request.event.id), tools, epoch, standing, packing.pack(found))
-    return replace(recalled, is_tainted=bool(sources.outside_among(tx, [task.item, *recalled.sources])))
+    context = PromptContext([], journal.read(tx, request.event.id), tools, epoch, standing, packing.pack(found))
+    return replace(context, is_tainted=bool(sources.outside_among(tx, [task.item, *context.sources])))
 
 
-def _work(turn: Turn, task: Task, steps: list[Step], step: Step, recalled: PromptContext) -> tuple[str | Pause, str]:
+def _work(turn: Turn, task: Task, steps: list[Step], step: Step, context: PromptContext) -> tuple[str | Pause, str]:
     """Return the step's answer, and the critic's doubt if it has one that could not be mended quietly."""
-    turn = _briefed(turn, task, steps, step, recalled)
-    loop_context = turn.loop_context(recalled.tool_set, recalled.journal)
+    turn = _with_instructions(turn, task, steps, step, context)
+    loop_context = turn.loop_context(context.tool_set, context.journal)
     while True:
         answer = loop.run(
             loop_context,
-            compose(turn, "step", recalled),
-            fitting.completer(turn, "reply", recalled, Previewer(turn, recalled.journal)),
-            is_tainted=recalled.is_tainted,
+            compose(turn, "step", context),
+            fitting.completer(turn, "reply", context, Previewer(turn, context.journal)),
+            is_tainted=context.is_tainted,
             held_to=[] if summary.effect_rows(step.tried) else claims.claims_for_step(step.text),
         )
         if isinstance(answer, str) and answer.startswith(tuple(claims.RETRACTIONS.values())):
@@ -149,13 +150,15 @@ def _is_blocked(answer: str) -> bool:
 
 
 def _conclude(
-    request: Request, task: Task, step: Step, recalled: PromptContext, answer: str | Pause, doubt: str
+    request: Request, task: Task, step: Step, context: PromptContext, *, answer: str | Pause, doubt: str
 ) -> None:
-    tx, so_far, task_cards = request.tx, recalled.journal, TaskCards(request.tx, request.signals, request.now)
-    sources.record(tx, task.item, [*(item for hit in recalled.hits for item in hit.sources), *so_far.drawn_from])
+    tx = request.tx
+    so_far = context.journal
+    task_cards = TaskCards(request.tx, request.signals, request.now)
+    sources.record(tx, task.item, [*(item for hit in context.hits for item in hit.sources), *so_far.drawn_from])
     scope_ids = list({*task.scope_ids, *request.audience.readable})
-    task = store.change(tx, task, is_tainted=recalled.is_tainted or so_far.is_tainted, scope_ids=scope_ids)
-    pacing.look_again(tx, task, request.now)
+    task = store.change(tx, task, is_tainted=context.is_tainted or so_far.is_tainted, scope_ids=scope_ids)
+    pacing.plan_review(tx, task, request.now)
     if isinstance(answer, Pause):
         approvals.ask(request, so_far, answer, [], about=f"task {task.id}, {task.goal}", tried=step.tried)
         return task_cards.refresh(store.of_event(tx, request.event.id) or task)

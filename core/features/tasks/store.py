@@ -72,9 +72,9 @@ def add(
     audience: Audience,
     author_id: AccountId,
     conversation_id: ConversationId,
+    *,
     goal: str,
     steps: Sequence[Step],
-    *,
     is_tainted: bool,
     now: datetime,
     expires_at: datetime,
@@ -99,7 +99,7 @@ def add(
     return tx.one(Task, f"{_SELECT} WHERE t.id = %(id)s", id=task_id)
 
 
-def hold(tx: Tx, person_id: PersonId) -> None:
+def lock_all(tx: Tx, person_id: PersonId) -> None:
     """Lock all of a person's tasks, since the limits are the person's."""
     tx.lock(f"tasks:{person_id}")
 

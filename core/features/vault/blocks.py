@@ -101,7 +101,8 @@ class Page:
         below: dict[str, list[str]] = defaultdict(list)
         for digest, found in self._own:
             below[found.ref.partition(".")[0] or digest] += found.below
-        body, own = [], []
+        body = []
+        own = []
         for line in lines:
             text = self._writable(" ".join(line.text.replace("<!--", "< !--").splitlines()))
             own.append(_digest(text) + (f"={line.ref}" if line.ref else ""))

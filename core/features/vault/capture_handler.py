@@ -62,7 +62,8 @@ def _line(request: Request, capture: Capture) -> Reply | None:
     def open_items() -> set[int]:
         return {item.id for of in store.all() for item in store.items(of) if item.state == "open"}
 
-    before, reply = open_items(), _carry_out(request, capture)
+    before = open_items()
+    reply = _carry_out(request, capture)
     made = [f"i{item_id}" for item_id in open_items() - before]
     made += [
         f"r{each}" for each in sources.derived_from(request.tx, Item("message", capture.message_id or 0), "reminder")
@@ -76,7 +77,8 @@ def _carry_out(request: Request, capture: Capture) -> Reply | None:
 
     What they do not read is a to-do if it has a box or is an errand, or else a note.
     """
-    text, has_box = inbox_lines.as_said(request.event.text.removeprefix("[ ] ")), request.event.text.startswith("[ ] ")
+    text = inbox_lines.as_said(request.event.text.removeprefix("[ ] "))
+    has_box = request.event.text.startswith("[ ] ")
     match = router.read(text, router.Situation(request.features.intents))
     match = match if isinstance(match, Match) else None
     read = match.parsed if match else None
@@ -92,12 +94,13 @@ def _carry_out(request: Request, capture: Capture) -> Reply | None:
         raise Refused("Ask for that in the chat, where I can answer.")
     if match and is_order and (reply := match.handle(request)):
         return reply
-    is_to_do, wish = has_box or inbox_lines.is_errand(text), reminder_intents.read(f"remind me {text}")
-    if isinstance(wish, ReminderRequest) and wish.when and wish.subject:
+    is_to_do = has_box or inbox_lines.is_errand(text)
+    wanted = reminder_intents.read(f"remind me {text}")
+    if isinstance(wanted, ReminderRequest) and wanted.when and wanted.subject:
         # "Dentist Friday 3pm" is ahead of them. "Woke at 6" is a diary.
-        is_appointment = wish.when.clocks and wish.when.has_day and not inbox_lines.is_past(text)
+        is_appointment = wanted.when.clocks and wanted.when.has_day and not inbox_lines.is_past(text)
         if is_to_do or is_appointment:
-            return _remind(request, capture, replace(wish, who="me", is_prompt=False))
+            return _remind(request, capture, replace(wanted, who="me", is_prompt=False))
     if is_to_do and "lists" in request.features:
         return list_service.carry_out(request, ListRequest("add", names.TO_DO, (text,)))
     return remembering.remember(request, text)
@@ -105,7 +108,8 @@ def _carry_out(request: Request, capture: Capture) -> Reply | None:
 
 def _take_back(request: Request, message: Item) -> None:
     """Take back what an earlier wording of the line had set."""
-    store, knowledge = Reminders(request.tx, request.audience), remembering.knowledge(request)
+    store = Reminders(request.tx, request.audience)
+    knowledge = remembering.knowledge(request)
     for reminder in filter(None, map(store.get, sources.derived_from(request.tx, message, "reminder"))):
         if reminder.next_at:
             store.change(reminder, state="cancelled")
@@ -121,17 +125,17 @@ def _withdraw(request: Request, item_id: int) -> None:
     store = Lists(request.tx, request.audience)
     of = store.list_of_item(item_id)
     if of and (items := [item for item in store.items(of) if item.id == item_id and item.state == "open"]):
-        store.change(of, "remove", request.asker.id, request.now, items)
+        store.change(of, "remove", request.asker.id, request.now, items=items)
         store.mark_cards_stale(of)
 
 
-def _remind(request: Request, capture: Capture, wish: ReminderRequest, about_id: int | None = None) -> Reply:
+def _remind(request: Request, capture: Capture, wanted: ReminderRequest, about_id: int | None = None) -> Reply:
     try:
         with request.tx.savepoint():
-            if not (reply := reminder_creating.grant(request, wish)).about:
+            if not (reply := reminder_creating.create(request, wanted)).about:
                 raise _NeedsTime
     except _NeedsTime:
-        question = f'"{one_line(wish.subject, 120)}": {one_line(strip_markdown(reply.text), 200)}'
+        question = f'"{one_line(wanted.subject, 120)}": {one_line(strip_markdown(reply.text), 200)}'
         request.tx.run(
             "INSERT INTO vault_questions VALUES (%(id)s, %(vault_id)s, %(text)s) ON CONFLICT DO NOTHING",
             id=about_id or capture.message_id,
@@ -143,11 +147,11 @@ def _remind(request: Request, capture: Capture, wish: ReminderRequest, about_id:
 
 
 def _answer(request: Request, capture: Capture) -> Reply:
-    kind, number, text = capture.subject[:1], capture.subject[1:], request.event.text
-    subject_id, knowledge = (
-        int(number) if number.isdecimal() and len(number) < 16 else 0,
-        remembering.knowledge(request),
-    )
+    kind = capture.subject[:1]
+    number = capture.subject[1:]
+    text = request.event.text
+    subject_id = int(number) if number.isdecimal() and len(number) < 16 else 0
+    knowledge = remembering.knowledge(request)
     if kind == "t":
         return _give_time(request, capture, subject_id)
     known = next((each for each in knowledge.get_many([subject_id]) if each.valid_to is None), None)
@@ -156,7 +160,7 @@ def _answer(request: Request, capture: Capture) -> Reply:
             raise Refused("Answer that one with yes or no.")
         rules.press(request, known.id, accepts=bool(_YES.match(text)))
         return Reply("It is a rule now." if _YES.match(text) else "Dropped.")
-    if known and kind == "d" and (rival := exchange.rival_of(knowledge, known.id)):
+    if known and kind == "d" and (rival := exchange.conflicting_memory(knowledge, known.id)):
         if (place := cues.option_chosen(text)) not in (0, 1):
             return remembering.remember(request, text)
         right, wrong = (rival, known) if place == 0 else (known, rival)
@@ -174,13 +178,13 @@ def _give_time(request: Request, capture: Capture, message_id: int) -> Reply:
     if _NO.match(request.event.text):
         return Reply("Dropped.")
     text = inbox_lines.as_said(asked.text.removeprefix("[ ] "))
-    wish = next(
+    wanted = next(
         each for each in map(reminder_intents.read, (text, f"remind me {text}")) if isinstance(each, ReminderRequest)
     )
     if not (when := reminder_intents.read_time(request.event.text)):
         raise Refused('I could not read that as a time. Change it to one such as "Friday 9am", or to "no".')
     return _remind(
-        request, capture, replace(wish, when=grammar.complete(wish.when, when) if wish.when else when), message_id
+        request, capture, replace(wanted, when=grammar.complete(wanted.when, when) if wanted.when else when), message_id
     )
 
 
@@ -191,7 +195,8 @@ def _tick(request: Request, capture: Capture) -> Reply | None:
     if found[1] == "i":
         return list_service.toggle(request, int(found[2]), 0, verb="tick" if capture.kind == "tick" else "untick")
     reminder = reminder_managing.owned(request, int(found[2]), must_be_open=capture.kind == "tick")
-    store, zone = Reminders(request.tx, request.audience), request.zone
+    store = Reminders(request.tx, request.audience)
+    zone = request.zone
 
     def is_for(at: datetime | None) -> bool:
         """Return whether the box stands for that time."""

@@ -87,7 +87,7 @@ def are_pending(tx: Tx, account: Account) -> bool:
     )
 
 
-def record(tx: Tx, vault: Vault, kind: Kind, key: bytes, now: datetime, subject: str = "") -> int | None:
+def record(tx: Tx, vault: Vault, kind: Kind, key: bytes, now: datetime, *, subject: str = "") -> int | None:
     """Record a capture, or return None if it was taken before, if only from a vault that has since been removed."""
     names = {"id": vault.id, "account_id": vault.account_id, "kind": kind, "key": key}
     tx.run(
@@ -131,7 +131,7 @@ class CaptureReader(PageVisit):
 
     def _take(self, kind: Kind, key: bytes, text: str = "", subject: str = "") -> None:
         tx, here, now = self.tx, self.conversation, self.now
-        if not (capture_id := record(tx, self.vault, kind, key, now, subject)):
+        if not (capture_id := record(tx, self.vault, kind, key, now, subject=subject)):
             return
         sender = Sender(self.account.address, self.account.name)
         message = Message(
@@ -175,10 +175,11 @@ class CaptureReader(PageVisit):
     def lines(self, page: Page, *, is_last_settled: bool) -> bool:
         """Take the new lines, each once for as long as it stays, and return whether some are left for later."""
         tx, now = self.tx, self.now
-        written, seen = {}, Counter[str]()
+        written = {}
+        seen = Counter[str]()
         lines = [*map(inbox_lines.split, notes.prose(notes.COMMENT.sub("", storable(page.theirs))))]
         for box, text in lines:
-            if inbox_lines.is_a_thing(text):
+            if inbox_lines.has_content(text):
                 seen[text] += 1
                 written[key_of(text, seen[text])] = (box, text)
         ours = "vault_id = %(id)s AND kind = 'line'"

@@ -48,7 +48,7 @@ def code(
     return (
         service.open_file(request, audience, query, start)
         if action == "open"
-        else service.look_through(request, audience, query)
+        else service.search_files(request, audience, query)
     )
 
 
@@ -58,7 +58,8 @@ def _write(request: Request, title: str, proposal: str) -> str:
         raise Refused("A proposal goes in a vault, and there is none. `bethink vault add DIR` attaches one.")
     if not 0 < len(proposal.strip()) <= _LONGEST:
         raise Refused(f"A proposal takes 1 to {_LONGEST:,} characters.")
-    root, name = vaults[0].root, " ".join(re.findall(r"\w+", title))[:60] or "Proposal"
+    root = vaults[0].root
+    name = " ".join(re.findall(r"\w+", title))[:60] or "Proposal"
     data = storable(f"# {one_line(title, 200)}\n\n{proposal.strip()}\n").encode()
     try:
         folder.check_present(root)

@@ -109,7 +109,9 @@ def _before(found: re.Match[str]) -> str:
 
 def _is_time(clock: re.Match[str]) -> bool:
     """Return whether its form or the words around it show that it is a time of day."""
-    before, text, end = _before(clock), clock.string, clock.end()
+    before = _before(clock)
+    text = clock.string
+    end = clock.end()
     if clock["half"] or clock["minute"] == "00" or (len(clock["hour"]) == 2 and clock["hour"].startswith("0")):
         return True
     if _NO_CLOCK_BEFORE.search(before) or _NO_CLOCK_AFTER.match(text, end):
@@ -119,7 +121,8 @@ def _is_time(clock: re.Match[str]) -> bool:
 
 
 def _time_of(clock: re.Match[str]) -> time:
-    hour, half = int(clock["hour"]), (clock["half"] or "").lower()
+    hour = int(clock["hour"])
+    half = (clock["half"] or "").lower()
     if half:
         hour = hour % 12 + (12 if half == "p" else 0)
     return time(hour, int(clock["minute"] or 0))

@@ -31,7 +31,9 @@ _HISTORIES = (".json", ".jsonl", ".zip")
 
 def take(runtime: Runtime, vault_id: int) -> datetime | None:
     """Import the dropped files, and return when to come back if one is still being copied."""
-    settings, now, again_at = runtime.settings, runtime.clock.now(), None
+    settings = runtime.settings
+    now = runtime.clock.now()
+    again_at = None
     with runtime.database.transaction() as tx:
         vault = store.get(tx, vault_id)
         account = accounts.get(tx, vault.account_id) if vault and vault.account_id else None
@@ -64,7 +66,8 @@ def take(runtime: Runtime, vault_id: int) -> datetime | None:
 
 
 def _import(tx: Tx, runtime: Runtime, vault: Vault, account: Account, path: str) -> str:
-    settings, now = runtime.settings, runtime.clock.now()
+    settings = runtime.settings
+    now = runtime.clock.now()
     tx.lift_timeouts()
     scheduled_jobs.plan(tx, index.JOB_KIND, account.scope_id, now)
     if _is_history(vault.root / path):

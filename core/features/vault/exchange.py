@@ -21,9 +21,10 @@ class ExchangeQuestion:
 
 def questions(tx: Tx, vault: Vault, audience: Audience, now: datetime) -> list[ExchangeQuestion]:
     sql = "SELECT 't' || message_id AS ref, text FROM vault_questions WHERE vault_id = %(id)s ORDER BY message_id"
-    knowledge, found = Knowledge(tx, audience, now), tx.all(ExchangeQuestion, sql, id=vault.id)
+    knowledge = Knowledge(tx, audience, now)
+    found = tx.all(ExchangeQuestion, sql, id=vault.id)
     for fact in [each for each in knowledge.current("fact", "trait") if each.is_disputed][-_MOST:]:
-        if rival := rival_of(knowledge, fact.id):
+        if rival := conflicting_memory(knowledge, fact.id):
             found.append(
                 ExchangeQuestion(
                     f"d{fact.id}", f"Which holds? 1: {one_line(rival.text, 200)} 2: {one_line(fact.text, 200)}"
@@ -35,7 +36,7 @@ def questions(tx: Tx, vault: Vault, audience: Audience, now: datetime) -> list[E
     ]
 
 
-def rival_of(knowledge: Knowledge, fact_id: int) -> MemoryRow | None:
+def conflicting_memory(knowledge: Knowledge, fact_id: int) -> MemoryRow | None:
     ids = knowledge.tx.column(
         "SELECT to_id FROM memory_links WHERE from_id = %(id)s AND relation = 'contradicts'", id=fact_id
     )

@@ -7,7 +7,7 @@ from core.features.vault import code_tool, data, jobs, listeners, periodic, serv
 FEATURE = Feature(
     name="vault",
     tools=[service.notes],
-    jobs=[Job(store.JOB_KIND, jobs.keep_pages), *periodic.JOBS],
+    jobs=[Job(store.JOB_KIND, jobs.update_pages), *periodic.JOBS],
     lookups={"vault": service.answer},
     specialists=[
         Specialist("notes", ["notes", "recall", "moment", "memorize"]),

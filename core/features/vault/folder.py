@@ -52,13 +52,14 @@ def list_files(root: Path, *, is_source: bool = False, within: str = "") -> List
     Hidden files and Bethink's own pages are left out. `within` lists every kind of file under one folder.
     """
     check_present(root)
-    found, pending = Listing(), [f"{name}/" for name in _PACKAGES] if is_source else [within and f"{within}/"]
+    found = Listing()
+    pending = [f"{name}/" for name in _PACKAGES] if is_source else [within and f"{within}/"]
     while pending:
         folder = pending.pop()
         try:
             with opened_folder(root, folder) as handle, os.scandir(handle) as entries:
                 for entry in entries:
-                    _sort(
+                    _classify(
                         entry, folder + entry.name, found, pending, ("",) if within else _CODE if is_source else _NOTES
                     )
         except FileNotFoundError:
@@ -70,7 +71,7 @@ def list_files(root: Path, *, is_source: bool = False, within: str = "") -> List
     return found
 
 
-def _sort(entry: os.DirEntry[str], path: str, found: Listing, pending: list[str], endings: tuple[str, ...]) -> None:
+def _classify(entry: os.DirEntry[str], path: str, found: Listing, pending: list[str], endings: tuple[str, ...]) -> None:
     is_folder = entry.is_dir(follow_symlinks=False)
     if entry.name.startswith(".") or entry.name in ("__pycache__", "node_modules") or path in _OWN:
         return
@@ -105,15 +106,16 @@ def opened_folder(root: Path, path: str, *, make: bool = False) -> Iterator[int]
             if make:
                 with suppress(FileExistsError):
                     os.mkdir(name, dir_fd=handle)
-                    belong(handle, name)
-            outer, handle = handle, os.open(name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=handle)
+                    inherit_owner(handle, name)
+            outer = handle
+            handle = os.open(name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=handle)
             os.close(outer)
         yield handle
     finally:
         os.close(handle)
 
 
-def belong(folder: int, name: str, like: os.stat_result | None = None) -> None:
+def inherit_owner(folder: int, name: str, like: os.stat_result | None = None) -> None:
     """Give a new file its folder's owner. What root makes in someone's vault must still be theirs to edit."""
     like = like or os.fstat(folder)
     with suppress(OSError):

@@ -33,7 +33,7 @@ def split(line: str) -> tuple[str | None, str]:
     return bullet["box"], " ".join(re.sub(r"✅ \S+\s*$", "", storable(line[bullet.end() :])).split())
 
 
-def is_a_thing(text: str) -> bool:
+def has_content(text: str) -> bool:
     return not _NOT_A_THING.match(text)
 
 

@@ -100,23 +100,23 @@ def scan(runtime: Runtime, vault: Vault, on_progress: Callable[[int, int], None]
             except OSError as error:  # Its index stands, and the next scan tries again.
                 tally.skipped[path] = _cause(error)
         with runtime.database.transaction() as tx:
-            if not _hold(tx, vault):
+            if not _lock(tx, vault):
                 return tally
-            _store(tx, vault, files, gone, tally, runtime.clock.now())
+            _store(tx, vault, files, gone=gone, tally=tally, now=runtime.clock.now())
         on_progress(min(start + _FILES_AT_ONCE, len(changed)), len(changed))
     with runtime.database.transaction() as tx:
-        if gone and _hold(tx, vault):
+        if gone and _lock(tx, vault):
             sql = "DELETE FROM vault_files WHERE id = ANY(%(ids)s) AND path = ANY(%(paths)s)"
             tally.removed = tx.run(sql, ids=[each.id for each in gone], paths=[each.path for each in gone])
         if tally.read >= _ENOUGH_TO_MISLEAD_THE_PLANNER:
             tx.lift_timeouts()
             tx.run("ANALYZE (SKIP_LOCKED) memories, vault_files, vault_entries")
         if changed or gone:
-            store.stir(tx, vault, runtime.clock.now())
+            store.plan_page_update(tx, vault, runtime.clock.now())
     return tally
 
 
-def mend(runtime: Runtime, vault_id: int) -> None:
+def reread_incomplete(runtime: Runtime, vault_id: int) -> None:
     """Read again any file of which a passage has been forgotten."""
     with runtime.database.transaction() as tx:
         is_torn = tx.run("SELECT FROM vault_files WHERE vault_id = %(id)s AND stamp = '' LIMIT 1", id=vault_id)
@@ -129,12 +129,12 @@ def rebuild(runtime: Runtime, vault: Vault, on_progress: Callable[[int, int], No
     """Index a vault afresh. The index of a folder that is missing is not thrown away."""
     with suppress(Missing), runtime.database.transaction() as tx:
         folder.check_present(vault.root)
-        _hold(tx, vault)
+        _lock(tx, vault)
         tx.run("DELETE FROM vault_files WHERE vault_id = %(id)s", id=vault.id)
     return scan(runtime, vault, on_progress)
 
 
-def _hold(tx: Tx, vault: Vault) -> bool:
+def _lock(tx: Tx, vault: Vault) -> bool:
     """Lock a vault's index, and return False if the vault has been removed meanwhile."""
     tx.lift_timeouts()
     tx.lock(f"index:{vault.id}")
@@ -143,7 +143,11 @@ def _hold(tx: Tx, vault: Vault) -> bool:
 
 def _read(runtime: Runtime, vault: Vault, path: str, stamp: str) -> _File:
     """Read a file into passages. Raises OSError for a fault that may pass, as when a share drops."""
-    tuning, data, text, problem, note = runtime.settings.attachments, b"", "", "", notes.read(path, "")
+    tuning = runtime.settings.attachments
+    data = b""
+    text = ""
+    problem = ""
+    note = notes.read(path, "")
     try:
         data = folder.read(vault.root, path, tuning.largest)
         digest = hashlib.sha256(data).digest()
@@ -190,7 +194,7 @@ def _cause(error: OSError) -> str:
     return (error.strerror or "it cannot be read").lower().replace(" mb", " MB")
 
 
-def _less(file: _File, forgotten: set[bytes]) -> _File:
+def _without_forgotten(file: _File, forgotten: set[bytes]) -> _File:
     """Return it without the forgotten passages, and so without their tasks, tags and title."""
     kept = [passage for passage in file.passages if tombstones.digest(passage) not in forgotten]
     if kept == file.passages:
@@ -199,10 +203,13 @@ def _less(file: _File, forgotten: set[bytes]) -> _File:
     return replace(file, passages=kept, note=note)
 
 
-def _store(tx: Tx, vault: Vault, files: Sequence[_File], gone: list[_Known], tally: ScanCounts, now: datetime) -> None:
+def _store(
+    tx: Tx, vault: Vault, files: Sequence[_File], *, gone: list[_Known], tally: ScanCounts, now: datetime
+) -> None:
     """Store what a scan found. A passage that is still there keeps its row, and so its vector and its uses."""
-    forgotten, by_digest = tombstones.of(tx, [vault.scope_id]), {each.digest: each for each in gone}
-    files = [_less(file, forgotten) for file in files] if forgotten else files
+    forgotten = tombstones.of(tx, [vault.scope_id])
+    by_digest = {each.digest: each for each in gone}
+    files = [_without_forgotten(file, forgotten) for file in files] if forgotten else files
     for file in files:
         if (was := by_digest.pop(file.digest, None)) and _rename(tx, vault, was, file.path):
             gone.remove(was)
@@ -236,7 +243,7 @@ def _store(tx: Tx, vault: Vault, files: Sequence[_File], gone: list[_Known], tal
     tx.copy(
         "memories (kind, scope_id, origin, file_id, place, title, text, at)",
         (
-            ("document", vault.scope_id, origin, ids[path], place, _shown(path), text, _modified_at(file, now))
+            ("document", vault.scope_id, origin, ids[path], place, _normalised(path), text, _modified_at(file, now))
             for (path, text), (file, place) in wanted.items()
         ),
     )
@@ -256,7 +263,7 @@ class _Passage:
     text: str
 
 
-def _shown(path: str) -> str:
+def _normalised(path: str) -> str:
     """Return the path in NFC, since macOS spells accents apart from their letters."""
     return unicodedata.normalize("NFC", path)
 
@@ -277,13 +284,13 @@ def _rename(tx: Tx, vault: Vault, was: _Known, path: str) -> bool:
         vault_id=vault.id,
     )
     if renamed:
-        tx.run("UPDATE memories SET title = %(title)s WHERE file_id = %(id)s", title=_shown(path), id=was.id)
+        tx.run("UPDATE memories SET title = %(title)s WHERE file_id = %(id)s", title=_normalised(path), id=was.id)
     return bool(renamed)
 
 
 def _upsert(tx: Tx, vault: Vault, file: _File, now: datetime) -> int:
     note = file.note
-    names = re.sub(r"[\W_]+", " ", " ".join([_shown(file.path), note.title, *note.aliases, *note.tags]))
+    names = re.sub(r"[\W_]+", " ", " ".join([_normalised(file.path), note.title, *note.aliases, *note.tags]))
     file_id: int = tx.value(
         """
         INSERT INTO vault_files AS f (vault_id, path, stamp, digest, title, names, tags, links, problem, modified_at)

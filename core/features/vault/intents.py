@@ -58,7 +58,8 @@ def read(text: str) -> VaultQuestion | None:
     for verb, shape in _GRAMMAR:
         if match := shape.fullmatch(text):
             parts = {name: value for name, value in match.groupdict().items() if value}
-            words, named = parts.get("words", ""), parts.get("kind", "").lower()
+            words = parts.get("words", "")
+            named = parts.get("kind", "").lower()
             kind = "file" if named == "any" or (not named and _ENDING.search(words)) else _KINDS.get(named, "")
             if _GOES_ON.search(words) or _POINTS_BACK.fullmatch(words) or (not kind and _OF_THE_DAY.search(words)):
                 return None

@@ -8,7 +8,7 @@ from core.features.vault import dropped_files, indexing, review
 from core.llm.models import Models
 
 
-def keep_pages(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
-    indexing.mend(runtime, job.subject)
+def update_pages(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
+    indexing.reread_incomplete(runtime, job.subject)
     waits = [dropped_files.take(runtime, job.subject), review.review(runtime, job.subject)]
     return min(filter(None, waits), default=None)

@@ -31,4 +31,4 @@ def tidy(hook: hooks.Tidying) -> None:
 
 
 def _renew_pages(request: Request) -> None:
-    store.stir_all_of(request.tx, request.asker.person_id, request.now)
+    store.plan_page_updates_of(request.tx, request.asker.person_id, request.now)

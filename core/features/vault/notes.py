@@ -68,7 +68,8 @@ def read(path: str, text: str, *, is_template: bool = False) -> Note:
     if not path.lower().endswith((".md", ".markdown", ".txt", ".text")):
         return Note(stem)
     front = _FRONT.match(text)
-    fields, lines = _fields(front[1]) if front else {}, _lines(text)
+    fields = _fields(front[1]) if front else {}
+    lines = _lines(text)
     body = _WIKI_LINK.sub(" ", _UNREAD.sub(" ", _CODE.sub(" ", "\n".join(lines))))
     heading = next((found[1] for line in lines[:5] if (found := _HEADING.match(line))), stem)
     title = one_line(" ".join(fields.get("title", [])) or heading, 200)
@@ -92,7 +93,8 @@ def _distinct(values: Iterator[str]) -> tuple[str, ...]:
 
 def prose(text: str) -> Iterator[str]:
     """Yield its lines, less the front matter and fenced code."""
-    front, fence = _FRONT.match(text), ""
+    front = _FRONT.match(text)
+    fence = ""
     for line in text[front.end() if front else 0 :].split("\n"):
         mark = _FENCE.match(line)
         if mark and (not fence or mark[1].startswith(fence)):
@@ -126,14 +128,15 @@ def _of_fields(title: str, fields: dict[str, list[str]]) -> Iterator[NoteTask]:
         day, at = dates.when(" ".join(fields.get(name, [])))
         if day:
             priority = _priority(f"priority: {''.join(fields.get('priority', []))}")
-            yield NoteTask(f"{title} ({name})", day, at, False, priority)
+            yield NoteTask(f"{title} ({name})", day, at, is_task=False, priority=priority)
 
 
 def _entry(line: str, day_of_note: date | None) -> NoteTask | None:
     """Read a line as a task or an event. In a daily note, tasks and lines that begin with a time belong to its day."""
     bullet = BULLET.match(line)
     assert bullet
-    text, is_task = _STYLING.sub("", line[bullet.end() :]).strip(), bullet["box"] in (" ", "/")
+    text = _STYLING.sub("", line[bullet.end() :]).strip()
+    is_task = bullet["box"] in (" ", "/")
     if not text or (bullet["box"] and not is_task) or text.startswith("# "):
         return None
     dated = _NOT_DUE.sub("", _UNREAD.sub(" ", _CODE.sub("", text)))

@@ -44,7 +44,7 @@ def _box(text: str, ref: str, *, is_ticked: bool) -> BlockLine:
 def _cited(entry: TaskRow, *, with_day: bool = False) -> str:
     """Render an entry with no box, since ticking it would mean writing in the person's own note."""
     day = f"{entry.day}: " if with_day and entry.day else ""
-    return f"- {day}{today.timed(entry)} [[{entry.path.removesuffix('.md')}]]"
+    return f"- {day}{today.with_time(entry)} [[{entry.path.removesuffix('.md')}]]"
 
 
 @dataclass(frozen=True)

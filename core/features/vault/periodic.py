@@ -15,7 +15,7 @@ def _review(runtime: Runtime, vault: Vault) -> None:
         is_done = lease and not review.review(runtime, vault.id)
     if not is_done or runtime.settings.vault_migration:
         with runtime.database.transaction() as tx:
-            store.stir(tx, vault, runtime.clock.now())
+            store.plan_page_update(tx, vault, runtime.clock.now())
 
 
 def _for_each_vault(

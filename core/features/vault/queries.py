@@ -74,7 +74,8 @@ class VaultQueries:
         """
         order = f"names @@ {asked} DESC,"
         # A file's name is split at every mark, so "tax_2026" must be too. Its text is not.
-        tag, words = tag.strip("#/").casefold(), words.replace("_", " ") if within else re.sub(r"[\W_]+", " ", words)
+        tag = tag.strip("#/").casefold()
+        words = words.replace("_", " ") if within else re.sub(r"[\W_]+", " ", words)
         return self._files(condition, most, order, ending=ENDINGS[kind], tag=tag, words=words, folder=folder.strip("/"))
 
     def is_remembered(self, words: str) -> bool:

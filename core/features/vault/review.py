@@ -38,12 +38,13 @@ def review(runtime: Runtime, vault_id: int, pages: Sequence[str] = LIVE) -> date
         account = accounts.get(tx, vault.account_id) if vault and vault.account_id else None
     if not (vault and account and access.is_member(runtime.settings, account)):
         return None
-    waits, problems = [], []
+    waits = []
+    problems = []
     for page in pages:
         with runtime.database.transaction() as tx:  # What was taken stands, even if the page cannot be written.
             try:
-                keeper = PageUpdater(tx, runtime.settings, runtime.signals, runtime.clock.now(), vault, account)
-                waits.append(keeper.keep(page))
+                updater = PageUpdater(tx, runtime.settings, runtime.signals, runtime.clock.now(), vault, account)
+                waits.append(updater.keep(page))
             except Missing:
                 return None
             except OSError as error:
@@ -67,7 +68,11 @@ class PageUpdater(PageVisit):
 
         Whoever asks for it has finished typing.
         """
-        tx, settings, vault, account, now = self.tx, self.settings, self.vault, self.account, self.now
+        tx = self.tx
+        settings = self.settings
+        vault = self.vault
+        account = self.account
+        now = self.now
         folder.check_present(vault.root)
         path = f"{AGENDA}/{name}.md"
         try:
@@ -76,7 +81,9 @@ class PageUpdater(PageVisit):
         except FileNotFoundError:
             before, saved_at = None, 0
         # A file's times are the real clock's. One that a faster clock has stamped is taken as settled.
-        page, age, wait = Page(before or b""), math.inf if is_asked else abs(time.time() - saved_at), None
+        page = Page(before or b"")
+        age = math.inf if is_asked else abs(time.time() - saved_at)
+        wait = None
         if name in ("Inbox", "Exchange") and age < settings.vault.settled and page.theirs.strip():
             return settings.vault.settled - age
         if before and (here := _chat_of(tx, account, now)):

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from core.base import atomic
-from core.features.vault.folder import belong, open_file, opened_folder
+from core.features.vault.folder import inherit_owner, open_file, opened_folder
 
 _RENAME_EXCHANGE = 2
 _IN_FLIGHT = 0.02  # An open that found the old file just before the exchange reaches its lease within this time.
@@ -31,7 +31,7 @@ def save(root: Path, path: str, before: bytes | None, after: bytes) -> bool:
             with atomic.written_draft(folder, after) as draft:
                 if before is not None:
                     return _replace(folder, draft, name, before, after)
-                belong(folder, draft)
+                inherit_owner(folder, draft)
                 return atomic.name_draft(folder, draft, name)
         except FileNotFoundError:
             return False
@@ -41,7 +41,7 @@ def _replace(folder: int, draft: str, name: str, before: bytes, after: bytes) ->
     with open_file(folder, name) as old:
         facts = os.fstat(old.fileno())
         os.chmod(draft, stat.S_IMODE(facts.st_mode), dir_fd=folder)
-        belong(folder, draft, facts)
+        inherit_owner(folder, draft, facts)
         try:
             is_leased = _lease(old)
         except BlockingIOError:

@@ -31,14 +31,14 @@ def answer(request: Request, text: str) -> Reply | None:
     """Answer a question about a vault, or return None if it may well be about something else."""
     if not (question := intents.read(text)) or not store.readable(request.tx, request.audience):
         return None
-    catalogue = VaultQueries(request.tx, request.audience)
+    queries = VaultQueries(request.tx, request.audience)
     if question.verb == "tags":
-        tags = [f"#{tag.name} ({tag.notes})" for tag in catalogue.tags()]
+        tags = [f"#{tag.name} ({tag.notes})" for tag in queries.tags()]
         return Reply(
             literal(", ".join(tags[: 5 * MOST_LISTED])) or "None of your notes has a tag.", quotes_outside=True
         )
     kind = "file" if question.kind == "note" and question.words else question.kind or "file"
-    found = catalogue.find(
+    found = queries.find(
         MOST_LISTED,
         kind=kind,
         tag=question.tag,
@@ -48,7 +48,7 @@ def answer(request: Request, text: str) -> Reply | None:
     )
     if not (found or question.is_sure):
         return None
-    if not question.kind and request.settings.model and not _asks_for_a_file(catalogue, question, found):
+    if not question.kind and request.settings.model and not _asks_for_a_file(queries, question, found):
         return None
     what = pluralize(found[0].among if found else 0, "PDF" if kind == "pdf" else kind)
     if question.tag:
@@ -68,12 +68,12 @@ def answer(request: Request, text: str) -> Reply | None:
     return Reply("\n".join([f"{lead}:\n", *rows]), quotes_outside=True)
 
 
-def _asks_for_a_file(catalogue: VaultQueries, question: VaultQuestion, found: Sequence[FileRow]) -> bool:
+def _asks_for_a_file(queries: VaultQueries, question: VaultQuestion, found: Sequence[FileRow]) -> bool:
     """Return whether a file is what is asked for.
 
     One word of a note's name is too little: "where are my keys" is not about "API keys.md".
     """
-    if catalogue.is_remembered(question.words):  # They may have said which drawer the passport is in.
+    if queries.is_remembered(question.words):  # They may have said which drawer the passport is in.
         return False
     asked = _WORD.findall(question.words)
     if any(not file.path.lower().endswith(".md") for file in found):
@@ -103,7 +103,7 @@ def citation(request: Request, answer: str, question: str, shown: Sequence[Item]
     return f"From {', '.join(map(literal, paths))}" if paths and not is_cited else ""
 
 
-def look_through(request: Request, audience: Audience, query: str) -> ToolOutcome:
+def search_files(request: Request, audience: Audience, query: str) -> ToolOutcome:
     """Search, and return a line for each file."""
     within = replace(request.memory, audience=audience)
     hits = [hit for hit in search.search(within, query, "eager", most=MOST_CANDIDATES) if hit.kind == "document"]
@@ -115,8 +115,8 @@ def look_through(request: Request, audience: Audience, query: str) -> ToolOutcom
 
 def open_file(request: Request, audience: Audience, path: str, start: int) -> ToolOutcome:
     """Read a file from the index, so that a path leads nowhere else, and what was forgotten of it is left out."""
-    catalogue = VaultQueries(request.tx, audience)
-    file = catalogue.at(storable(path))
+    queries = VaultQueries(request.tx, audience)
+    file = queries.at(storable(path))
     if not (file and (vault := store.get(request.tx, file.vault_id))):
         raise Refused("There is no such file. Search for its path first.")
     stored = request.tx.all(_Passage, "SELECT id, text FROM memories WHERE file_id = %(id)s ORDER BY place", id=file.id)
@@ -125,7 +125,7 @@ def open_file(request: Request, audience: Audience, path: str, start: int) -> To
     rows = [_described(file), text[start:end] or file.problem or "There is nothing more."]
     if end < len(text):
         rows.append(f"[It goes on: open it with start={end}.]")
-    if linking := catalogue.linking_to(file, MOST_LISTED):
+    if linking := queries.linking_to(file, MOST_LISTED):
         rows.append(f"Linked from: {', '.join(each.path for each in linking)}")
     shown = [each for each in stored if start - len(each.text) < text.find(each.text) < end]
     return ToolOutcome(
@@ -157,7 +157,7 @@ def notes(
     if action == "open":
         return open_file(request, request.audience, query, start)
     if action == "search":
-        return look_through(request, request.audience, query)
+        return search_files(request, request.audience, query)
     found = VaultQueries(request.tx, request.audience).find(2 * MOST_LISTED, tag=storable(query))
     rows = [f"{found[0].among} files, the latest first:", *map(_described, found)] if found else ["None."]
     return ToolOutcome("\n".join(rows), is_outside=True)

@@ -75,7 +75,7 @@ def of_source(tx: Tx) -> Vault | None:
     return tx.first(Vault, "SELECT * FROM vaults WHERE account_id IS NULL")
 
 
-def keep_source(tx: Tx, settings: Settings) -> None:
+def sync_source(tx: Tx, settings: Settings) -> None:
     """Attach or detach Bethink's source, as a vault in a scope of its own that no chat's audience holds."""
     tx.lock("vaults")
     known = of_source(tx)
@@ -99,7 +99,7 @@ def note_problem(tx: Tx, vault: Vault, problem: str) -> None:
     )
 
 
-def stir(tx: Tx, vault: Vault, now: datetime) -> None:
+def plan_page_update(tx: Tx, vault: Vault, now: datetime) -> None:
     if vault.account_id:
         chat_id = tx.value(
             "SELECT min(id) FROM chats WHERE account_id = %(id)s AND platform = 'terminal'", id=vault.account_id
@@ -107,7 +107,7 @@ def stir(tx: Tx, vault: Vault, now: datetime) -> None:
         scheduled_jobs.plan(tx, JOB_KIND, vault.id, now, chat_id)
 
 
-def stir_all_of(tx: Tx, person_id: PersonId, now: datetime) -> None:
+def plan_page_updates_of(tx: Tx, person_id: PersonId, now: datetime) -> None:
     sql = "SELECT v.* FROM vaults v JOIN accounts a ON a.id = v.account_id WHERE a.person_id = %(id)s ORDER BY v.id"
     for vault in tx.all(Vault, sql, id=person_id):
-        stir(tx, vault, now)
+        plan_page_update(tx, vault, now)

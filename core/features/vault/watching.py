@@ -48,7 +48,8 @@ def _present(runtime: Runtime) -> list[tuple[int, int | None]]:
 
 def _watch(runtime: Runtime, stop: threading.Event, *, polls: bool) -> None:
     """Watch the folders until the vaults change."""
-    present, pause = _present(runtime), runtime.settings.workers.tick * _TICKS
+    present = _present(runtime)
+    pause = runtime.settings.workers.tick * _TICKS
     with runtime.database.transaction() as tx:
         vaults = store.everything(tx)
     roots = [vault.root for vault in vaults if vault.account_id and vault.root.is_dir()]
@@ -90,7 +91,7 @@ def _follow(runtime: Runtime, vault: Vault, changed: Sequence[Path]) -> None:
         _scan(runtime, [vault])
     elif paths:
         with runtime.database.transaction() as tx:
-            store.stir(tx, vault, runtime.clock.now())
+            store.plan_page_update(tx, vault, runtime.clock.now())
 
 
 def _is_hidden(path: Path) -> bool:
@@ -104,4 +105,4 @@ def _scan(runtime: Runtime, vaults: Sequence[Vault]) -> None:
         if current:
             indexing.scan(runtime, current)
             with runtime.database.transaction() as tx:
-                store.stir(tx, current, runtime.clock.now())
+                store.plan_page_update(tx, current, runtime.clock.now())

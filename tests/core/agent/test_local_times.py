@@ -35,7 +35,7 @@ def test_no_schema_demands_a_zone(tool):
     ],
 )
 def test_the_calendar_keeps_only_a_zone_that_is_meant(written, meant):
-    assert f"{spans.read(spans.as_meant(written, WINTER, BERLIN), BERLIN):%m-%d %H:%M}" == meant
+    assert f"{spans.read(spans.as_intended(written, WINTER, BERLIN), BERLIN):%m-%d %H:%M}" == meant
 
 
 def test_a_reminder_is_on_the_persons_clock_unless_they_named_utc(ada, model):

@@ -54,4 +54,6 @@ def test_what_is_not_wholly_understood_is_refused(written):
 @pytest.mark.parametrize("written", ["monthly 03:00", "sunset 18:00", "every monday 03:00 unless it rains"])
 def test_a_local_tool_is_not_run_weekly_by_mistake(written):
     first = schedules.next_run(written, TUESDAY, None, ZoneInfo("UTC"))
-    assert schedules.flaw(written) or (schedules.next_run(written, TUESDAY, first, ZoneInfo("UTC")) - first).days > 27
+    assert (
+        schedules.problem(written) or (schedules.next_run(written, TUESDAY, first, ZoneInfo("UTC")) - first).days > 27
+    )

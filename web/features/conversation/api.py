@@ -116,7 +116,7 @@ def trace(caller: Person, id: Id) -> Trace:
         message, route = messages[0], found[0].route
         reply_ids = sorted(sources.derived_from(tx, Item("message", id), "message"))
         replies = chat_history.get_many(tx, audience, reply_ids[:1])
-        recalled = why.drawn_on(request, message.id)
+        recalled = why.memories_shown(request, message.id)
         return Trace(
             message=Message.model_validate(message),
             mode=route.mode,

@@ -42,7 +42,7 @@ def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> 
 
 def _backlog_gauges(tx: Tx, runtime: Runtime) -> Iterator[Metric]:
     settings, now = runtime.settings, runtime.clock.now()
-    lanes = queues.untaken(tx, now)
+    lanes = queues.waiting_for_worker(tx, now)
     yield _gauge("queue_length", "Due work that no worker has taken", "lane", {q.name: q.waiting for q in lanes})
     yield _gauge("queue_age_seconds", "How long the oldest has waited", "lane", {q.name: q.seconds for q in lanes})
     yield GaugeMetricFamily("bethink_parked_events", "Events that wait for the model", queues.parked(tx))

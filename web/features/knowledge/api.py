@@ -150,7 +150,7 @@ def list_traits(
 def _stored(request: Request, memory_id: int, *, to_change: bool = False) -> MemoryRow:
     if not (found := remembering.knowledge(request).get_many([memory_id])):
         raise not_found("memory")
-    if to_change and found[0].scope_id not in knowledge_forgetting.changeable(request):
+    if to_change and found[0].scope_id not in knowledge_forgetting.changeable_scopes(request):
         raise HTTPException(403, "That is kept for everyone, so only the owner can change it.")
     return found[0]
 
@@ -165,7 +165,7 @@ def read_memory(caller: Person, id: Id, container: Container = None) -> Detail:
         if known.message_id:
             source_ids.add(known.message_id)
         latest_sources = chat_history.get_many(request.tx, request.audience, sorted(source_ids)[-20:])
-        is_theirs = known.scope_id in knowledge_forgetting.changeable(request)
+        is_theirs = known.scope_id in knowledge_forgetting.changeable_scopes(request)
         return Detail(
             **vars(Memory.of(request, known)),
             sources=[Message.model_validate(each) for each in latest_sources],
@@ -189,7 +189,7 @@ DryRun = Annotated[bool, Query(description="Only count what would go.")]
 
 
 def _forget(request: Request, *, messages: list[int], memories: list[int], dry_run: bool) -> Erased:
-    chosen = selection.select(request.tx, messages, memories, knowledge_forgetting.speakers(request))
+    chosen = selection.select(request.tx, messages, memories, knowledge_forgetting.speaker_ids(request))
     if dry_run:
         return Erased.model_validate(reach.count(request.tx, reach.of(request.tx, chosen)))
     return Erased.model_validate(erasure.forget(request.tx, request.now, chosen))

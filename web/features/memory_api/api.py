@@ -128,7 +128,7 @@ def process(caller: AnyKey, body: Turns, idempotency_key: IdempotencyKey = None)
                 caller.account,
                 body.space(caller),
                 turns,
-                runtime.clock.now(),
+                now=runtime.clock.now(),
                 conversation=body.conversation or "",
                 key=idempotency_key,
                 at_once=body.learn_now,

@@ -72,9 +72,9 @@ def _verdicts(request: Request, nudge: store.Nudge) -> list[Verdict]:
 
 
 def _preferences(request: Request) -> Preferences:
-    standing = rapport.of(request.tx, request.asker.person_id)
+    standing = rapport.get(request.tx, request.asker.person_id)
     start, end = standing.quiet(request.settings)
-    daily = brief.of(request.tx, request.asker)
+    daily = brief.get(request.tx, request.asker)
     return Preferences(
         is_on=not standing.is_off and standing.ignored < MOST_IGNORED,
         days_apart=gate.gap(standing.pace) / timedelta(days=1),

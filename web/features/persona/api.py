@@ -31,7 +31,7 @@ class Persona(BaseModel):
 def persona(caller: Person, limit: Limit = 200) -> Persona:
     """Show the persona's six dimensions, each from 0 to 1, and the feedback that moved them."""
     with caller.request() as request:
-        standing = rapport.of(request.tx, request.asker.person_id)
+        standing = rapport.get(request.tx, request.asker.person_id)
         return Persona(
             phase=standing.phase,
             tone=dimensions.tone(standing, []),

@@ -139,7 +139,7 @@ def set_reminder(caller: Person, body: NewReminder) -> Reminder:
         with refusals_as_bad_field("rrule" if body.rrule else "when"):
             reminder_creating.check_gap(timing, "own")
         with refusals_as_bad_field("text"):
-            confirmation = reminder_creating.settle(request, Draft(subject=body.text), timing)
+            confirmation = reminder_creating.set_or_ask(request, Draft(subject=body.text), timing)
         return _changed(request, confirmation.about[0].id, confirmation)
 
 

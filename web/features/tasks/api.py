@@ -69,5 +69,5 @@ def read_task(caller: Person, id: Id) -> Task:
 def steer_task(caller: Person, id: Id, body: Steering) -> Task:
     """Accept, pause, resume or cancel a task, or set its priority."""
     with caller.request() as request, refusals_as_bad_field("do"):
-        http_requests.follow_up(request, task_service.alter(request, _task(request, id).id, verb=body.do))
+        http_requests.follow_up(request, task_service.apply_change(request, _task(request, id).id, verb=body.do))
         return _task(request, id)

@@ -90,15 +90,19 @@ def read(file: File, importer: Importer) -> Iterator[Row]:
 
 def _rows(record: object, place: str, importer: Importer) -> Iterator[Row]:
     conversation = _Conversation.model_validate(record)
-    dates, branch, time = Dates(importer.zone), conversation.branch(), conversation.create_time
-    left_out, known_as = importer.left_out, conversation.conversation_id or conversation.id
+    dates = Dates(importer.zone)
+    branch = conversation.branch()
+    time = conversation.create_time
+    left_out = importer.left_out
+    known_as = conversation.conversation_id or conversation.id
     for node_id in conversation.mapping.keys() - set(branch):
         if conversation.message_of(node_id):
             left_out.add(Reason.REPLACED)
     for node_id in filter(conversation.message_of, branch):
         with left_out.attempt(f'{place}, message "{node_id}"'):
             message = _Message.model_validate(conversation.message_of(node_id))
-            message_id, time = message.id or node_id, message.create_time or time
+            message_id = message.id or node_id
+            time = message.create_time or time
             known_as = known_as or message_id
             words = message.content.words if message.content else ""
             if not message.is_talk:
@@ -109,7 +113,9 @@ def _rows(record: object, place: str, importer: Importer) -> Iterator[Row]:
                 continue
             if time is None:
                 raise ValueError('neither it nor its conversation has a "create_time"')
-            name, is_own, at = f"chatgpt/{known_as}", message.author.role == "user", dates.read(time)
+            name = f"chatgpt/{known_as}"
+            is_own = message.author.role == "user"
+            at = dates.read(time)
             yield Row(
                 key=key_of(name, message_id, at.isoformat()),
                 conversation=name,

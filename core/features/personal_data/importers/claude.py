@@ -59,7 +59,8 @@ def read(file: File, importer: Importer) -> Iterator[Row]:
 
 def _rows(record: object, place: str, importer: Importer) -> Iterator[Row]:
     conversation = _Conversation.model_validate(record)
-    dates, time = Dates(importer.zone), conversation.created_at
+    dates = Dates(importer.zone)
+    time = conversation.created_at
     name = f"claude/{conversation.uuid or conversation.created_at}"
     for number, element in enumerate(conversation.chat_messages, 1):
         with importer.left_out.attempt(f"{place}, message {number}"):
@@ -70,7 +71,8 @@ def _rows(record: object, place: str, importer: Importer) -> Iterator[Row]:
                 continue
             if not (spelled := message.created_at or time):
                 raise ValueError('"created_at" is missing')
-            at, time = dates.read(spelled), spelled
+            at = dates.read(spelled)
+            time = spelled
             yield Row(
                 key=key_of(name, message.uuid or number, at.isoformat()),
                 conversation=name,

@@ -78,7 +78,9 @@ class Dates:
         return timezone(timedelta(hours=_HOURS_AHEAD[name]))
 
     def _year_first(self, date: re.Match[str]) -> str:
-        first, second, year = int(date[1]), int(date[3]), int(date[4])
+        first = int(date[1])
+        second = int(date[3])
+        year = int(date[4])
         if self._order == "year-first" and year < 100:
             return f"{2000 + first}-{second:02}-{year:02}"
         if first > 12 or second > 12 or first == second:

@@ -33,7 +33,8 @@ def recognise(path: Path, files: Sequence[File]) -> tuple[Format, list[File], li
         with suppress(Unreadable):
             if _format_of(day, is_alone=False) == "slack":
                 return "slack", list(filter(slack.is_part, files)), []
-    found, faults = [], []
+    found = []
+    faults = []
     for file in files:
         try:
             found.append((file, _format_of(file, is_alone=len(files) == 1)))

@@ -59,7 +59,8 @@ def keyword(value: object) -> object:
 
 class Unreadable(Fault):
     def __init__(self, place: str, problem: str) -> None:
-        self.place, self.problem = place, problem.rstrip(".")
+        self.place = place
+        self.problem = problem.rstrip(".")
         super().__init__(f"{self.place}: {self.problem}. Nothing was imported.")
 
 

@@ -83,8 +83,10 @@ def _row(message: _Message, channel: str, names: Mapping[str, str], importer: Im
         return Reason.REPLACED
     if is_notice(message.subtype or ""):
         return Reason.NOTICE
-    content, blocks = content_of(dict(message)), [message.blocks, message.attachments]
-    speaker, words = _speaker(message, names), plain(content.markup, names, blocks)
+    content = content_of(dict(message))
+    blocks = [message.blocks, message.attachments]
+    speaker = _speaker(message, names)
+    words = plain(content.markup, names, blocks)
     shared = [(each.author, plain(each.markup, names, blocks)) for each in content.shared]
     if shared and not words:
         speaker, words = shared.pop(0)

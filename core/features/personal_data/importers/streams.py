@@ -15,7 +15,8 @@ from core.features.personal_data.importers.rows import CUT, Unreadable
 _SURROGATE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
 _OPEN_ESCAPE = re.compile(r"(\\ud[89ab]\w\w)?(\\(u\w{0,3})?)?\Z", re.IGNORECASE)
 _LONGEST_ESCAPE = len(r"\ud83d\ude00")
-_OPENING, _CLOSING = ("start_map", "start_array"), ("end_map", "end_array")
+_OPENING = ("start_map", "start_array")
+_CLOSING = ("end_map", "end_array")
 _OUTLINE_EVENTS = 100_000
 _LONGEST_OUTLINED_PATH = 40
 
@@ -181,7 +182,8 @@ def _invalid(file: File, error: Exception, good_pieces: int) -> InvalidJson:
 
     As ijson does not count lines, the file is fed to it again, with the faulty piece a line at a time.
     """
-    line_number, tokens = 1, ijson.sendable_list()
+    line_number = 1
+    tokens = ijson.sendable_list()
     parser = ijson.basic_parse_coro(tokens, use_float=True, multiple_values=True)
     with file.open(is_preview=True) as text, suppress(ijson.JSONError):
         for number, piece in enumerate(_pieces(file, text, may_cut=True)):

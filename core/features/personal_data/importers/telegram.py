@@ -26,7 +26,8 @@ class _Chat:
 
     def is_exporter(self, sender: str) -> bool:
         """Return whether the sender made the export. A chat between two has the other one's id."""
-        kind, other = self.details.get("type"), self.details.get("id")
+        kind = self.details.get("type")
+        other = self.details.get("id")
         is_pair = kind in ("personal_chat", "bot_chat") and bool(other and sender)
         return kind == "saved_messages" or (is_pair and sender != other)
 
@@ -82,7 +83,8 @@ def read(file: File, importer: Importer) -> Iterator[Row]:
                 continue
             if not (time := message.date_unixtime or message.date):
                 raise ValueError('"date" is missing')
-            name, at = f"telegram/{chat.details.get('id', title)}", dates.read(time)
+            name = f"telegram/{chat.details.get('id', title)}"
+            at = dates.read(time)
             sender = (message.from_id or "").removeprefix("user")
             is_own = (sender in own_ids or chat.is_exporter(sender)) and not message.is_forwarded
             yield Row(

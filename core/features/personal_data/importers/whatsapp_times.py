@@ -92,7 +92,8 @@ class _Reading:
             return
         if self.last and day < self.last:
             self.steps_back += 1
-        self.first, self.last = self.first or day, day
+        self.first = self.first or day
+        self.last = day
 
     @property
     def misfit(self) -> tuple[int, int]:

@@ -81,9 +81,9 @@ def test_a_disk_that_is_full(watch, monkeypatch):
 
 def test_a_database_that_cannot_write(world):
     with world.runtime.database.transaction() as tx:
-        assert readiness.writing(tx).state == "ok"
+        assert readiness.check_writable(tx).state == "ok"
         tx.run("SET TRANSACTION READ ONLY")
-        assert readiness.writing(tx).state == "unwritable"
+        assert readiness.check_writable(tx).state == "unwritable"
     assert not world.count("pg_tables WHERE tablename = 'write_trial'")
 
 

@@ -37,7 +37,7 @@ NOON, ZONE = datetime(2027, 1, 12, 12, tzinfo=UTC), ZoneInfo("UTC")
     ],
 )
 def test_what_is_ahead_is_spotted(text, kind, subject, day, clock):
-    [found] = nudge_detection.spot(text, NOON, ZONE)
+    [found] = nudge_detection.find_upcoming(text, NOON, ZONE)
     assert (found.kind, found.subject, found.day, found.time) == (kind, subject, date(2027, 1, day), clock)
 
 
@@ -73,4 +73,4 @@ def test_what_is_ahead_is_spotted(text, kind, subject, day, clock):
     ],
 )
 def test_what_only_looks_like_it_is_not(text):
-    assert not list(nudge_detection.spot(text, NOON, ZONE))
+    assert not list(nudge_detection.find_upcoming(text, NOON, ZONE))

@@ -95,8 +95,8 @@ def test_timing_shows_attention_tempo_energy_and_a_return():
 
 def test_habits_need_many_days():
     evenings = {NOON + timedelta(days=day, hours=hour) for day in range(28) for hour in (7, 8) if day % 7 < 4}
-    assert habits.mine(evenings, 14) == Habit([19, 20], [1, 2, 3, 4])
-    assert habits.mine({NOON + hour * HOUR for hour in range(20)}, 14) is None
+    assert habits.find_habit(evenings, 14) == Habit([19, 20], [1, 2, 3, 4])
+    assert habits.find_habit({NOON + hour * HOUR for hour in range(20)}, 14) is None
 
 
 @given(st.lists(st.sampled_from(sorted(dimensions._MOVES)), max_size=30), st.integers(1, 40))

@@ -47,5 +47,5 @@ def permit(
     with runtime.database.transaction() as tx:
         for role, permission in chosen.items():
             if permission:
-                tool_grants.permit(tx, runtime.settings, known, tool, role, permission)
+                tool_grants.permit(tx, runtime.settings, known, tool, role=role, permission=permission)
     return visitor.redirect("/tools", f"Saved for {tool}.")
