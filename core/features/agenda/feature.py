@@ -2,7 +2,8 @@
 
 from core import hooks
 from core.feature import Feature, Job, Specialist
-from core.features.agenda import brief, data, jobs, service
+from core.features.agenda import brief, data, jobs, page, service
+from core.features.vault.pages import AgendaPageWanted
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -17,6 +18,6 @@ FEATURE = Feature(
         Job(service.BACKLOG, jobs.write_backlog),
     ],
     specialists=[Specialist("agenda", ["agenda", "schedule", "list", "calendar"], intercept=service.as_specialist)],
-    listeners={hooks.ClockSetBack: brief.rewind},
+    listeners={hooks.ClockSetBack: brief.rewind, AgendaPageWanted: page.render},
     tables=data.TABLES,
 )

@@ -55,10 +55,10 @@ def _refresh_pages(request: Request, vault: Vault, pages: Sequence[str]) -> str:
     """Rewrite these pages now, so that the next message finds what was written. Return the problem, if any."""
     assert vault.account_id
     account = accounts.get(request.tx, vault.account_id)
-    updater = PageUpdater(request.tx, request.settings, request.signals, request.now, vault, account)
+    updater = PageUpdater(request.tx, request.settings, request.signals, request.now, vault, account, request.features)
     for page in pages:
         try:
-            updater.keep(page, is_asked=True)
+            updater.update(page, is_asked=True)
         except Missing as missing:
             return f"The vault {vault.root.name} is missing ({str(missing).lower()}). Its index is kept."
         except OSError as error:

@@ -17,7 +17,6 @@ from core.features.reminders.store import Reminder, Reminders
 from core.features.tasks import cards as task_cards
 from core.features.tasks import store as tasks
 from core.features.tasks.store import Task
-from core.features.vault.dates import begins_with_time
 from core.features.vault.queries import TaskRow, VaultQueries
 from core.language.time.zones import from_wall_clock
 
@@ -92,7 +91,7 @@ def as_reply(day: Day, most: int) -> Reply | None:
     waiting = [due for due in day.reminders if not due.is_done]
     open_items = [(of, [item.text for item in items if item.state == "open"]) for of, items in day.lists]
     sections = {
-        "Schedule": [f"{with_time(entry)} ({entry.path})" for entry in day.schedule],
+        "Schedule": [f"{entry.text_with_time} ({entry.path})" for entry in day.schedule],
         "Reminders": [f"{due.at:%H:%M} {one_line(cards.subject(due.reminder), 120)}" for due in waiting],
         "In your notes": [f"{entry.text} ({entry.path})" for entry in day.noted],
         "Open items": [
@@ -108,10 +107,6 @@ def as_reply(day: Day, most: int) -> Reply | None:
     about = (*(Item("reminder", due.reminder.id) for due in waiting), *(task.item for task in day.tasks))
     text = "\n\n".join([f"Your {day.date:%A}, {day.date.day} {day.date:%B}", *blocks])
     return Reply(text, about=about, quotes_outside=bool(day.schedule or day.noted)) if blocks else None
-
-
-def with_time(entry: TaskRow) -> str:
-    return f"{entry.time:%H:%M} {entry.text}" if entry.time and not begins_with_time(entry.text) else entry.text
 
 
 def _truncated(rows: Sequence[str], most: int) -> list[str]:

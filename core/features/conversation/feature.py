@@ -2,7 +2,7 @@
 
 from core import hooks
 from core.feature import Feature
-from core.features.conversation import commands, rooms, why
+from core.features.conversation import commands, introspect, rooms, why
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -16,5 +16,6 @@ FEATURE = Feature(
         Command("why", "", "Explain how I handled the last message", why.why),
     ],
     buttons={"question.private": rooms.answer_in_private},
+    tools=[introspect.introspect],
     listeners={hooks.Greeted: lambda hook: commands.welcome(hook.request, only_first=True)},
 )

@@ -11,7 +11,8 @@ from core.base.text import clip
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
-from core.features.knowledge import learning_run, proposals, scheduling, upcoming
+from core.features.knowledge import learning_run, proposals, scheduling
+from core.features.knowledge.hooks import BatchLearned, UpcomingWanted
 from core.features.knowledge.learning_run import LearningRun, MemoryChanged
 from core.features.knowledge.proposals import BatchMessage, Consolidation, InvalidProposal, Operation
 from core.features.moments.store import PIN_SALIENCE
@@ -71,7 +72,7 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
         nearby = _related_memories(work.knowledge(tx), models, batch)
         background = {
             "Lessons from earlier mistakes": [lesson.text for lesson in work.knowledge(tx).current("lesson")],
-            "Coming up": [f"id {each.memory_id}, {each.day}: {each.subject}" for each in upcoming.coming_up(tx, work)],
+            "Coming up": runtime.features.ask(UpcomingWanted(tx, work)) or [],
         }
     shown, proposed = _ask_until_accepted(work, models, _PromptMaterial(batch, nearby, background, _BATCH_LENGTH))
     batch, nearby = shown.batch, shown.nearby
@@ -89,7 +90,7 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
         _close(knowledge, batch, nearby)
         if proposed:
             _commit(work, knowledge, proposed, batch, {known.id: known for known in nearby})
-            upcoming.commit(work, knowledge, proposed, batch)
+            runtime.features.notify(BatchLearned(work, knowledge, proposed, batch))
         snapshot.refresh(knowledge)  # Even if nothing is new, some of it may have faded.
         is_behind = bool(_next_batch(knowledge.tx, work.scope_id, until=work.now - timedelta(seconds=tuning.idle)))
         has_more = bool(_next_batch(knowledge.tx, work.scope_id))

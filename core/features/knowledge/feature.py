@@ -10,7 +10,6 @@ from core.features.knowledge import (
     consolidation,
     data,
     forgetting,
-    introspect,
     listeners,
     maintenance,
     matching,
@@ -42,7 +41,7 @@ FEATURE = Feature(
         "rule.accept": partial(rules.press, accepts=True),
         "rule.remove": partial(rules.press, accepts=False),
     },
-    tools=[recall.recall, memorize.memorize, introspect.introspect, associate.associate, autobiography.autobiography],
+    tools=[recall.recall, memorize.memorize, associate.associate, autobiography.autobiography],
     jobs=[
         Job(scheduling.CONSOLIDATE, consolidation.run),
         Job(scheduling.MAINTAIN, maintenance.run),

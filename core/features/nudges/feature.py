@@ -4,7 +4,18 @@ from functools import partial
 
 from core import hooks
 from core.feature import Feature, Job
-from core.features.nudges import data, focus_commands, idle_thoughts, jobs, listeners, research, service, store
+from core.features.knowledge.hooks import BatchLearned, UpcomingWanted
+from core.features.nudges import (
+    data,
+    focus_commands,
+    idle_thoughts,
+    jobs,
+    learning,
+    listeners,
+    research,
+    service,
+    store,
+)
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -43,6 +54,8 @@ FEATURE = Feature(
         hooks.LocationShared: listeners.note_location,
         hooks.Chatted: listeners.note_drift,
         hooks.ClockSetBack: listeners.rewind,
+        UpcomingWanted: learning.list_upcoming,
+        BatchLearned: learning.save_upcoming,
     },
     tables=data.TABLES,
 )

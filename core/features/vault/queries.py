@@ -7,6 +7,7 @@ from datetime import datetime
 from core.base.audience import Audience
 from core.db.database import Tx
 from core.features.vault import notes
+from core.features.vault.dates import begins_with_time
 
 _FILES = "vault_files f JOIN vaults v ON v.id = f.vault_id WHERE v.scope_id = ANY(%(scopes)s)"
 _FILES += " AND v.id = coalesce(%(vault_id)s, v.id)"
@@ -32,6 +33,10 @@ class FileRow:
 @dataclass(frozen=True)
 class TaskRow(notes.NoteTask):
     path: str
+
+    @property
+    def text_with_time(self) -> str:
+        return f"{self.time:%H:%M} {self.text}" if self.time and not begins_with_time(self.text) else self.text
 
 
 @dataclass(frozen=True)

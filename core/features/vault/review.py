@@ -12,6 +12,7 @@ from core.chat import chats
 from core.chat.chats import Conversation
 from core.db.database import Tx
 from core.db.runtime import Runtime
+from core.feature import Features
 from core.features.vault import captures, folder, saving, store
 from core.features.vault.blocks import Page
 from core.features.vault.captures import CaptureReader, PageVisit
@@ -43,8 +44,10 @@ def review(runtime: Runtime, vault_id: int, pages: Sequence[str] = LIVE) -> date
     for page in pages:
         with runtime.database.transaction() as tx:  # What was taken stands, even if the page cannot be written.
             try:
-                updater = PageUpdater(tx, runtime.settings, runtime.signals, runtime.clock.now(), vault, account)
-                waits.append(updater.keep(page))
+                updater = PageUpdater(
+                    tx, runtime.settings, runtime.signals, runtime.clock.now(), vault, account, runtime.features
+                )
+                waits.append(updater.update(page))
             except Missing:
                 return None
             except OSError as error:
@@ -62,8 +65,11 @@ def unwritable(page: str, error: OSError) -> str:
 
 
 @dataclass(frozen=True)
+@dataclass(frozen=True)
 class PageUpdater(PageVisit):
-    def keep(self, name: str, *, is_asked: bool = False) -> float | None:
+    features: Features
+
+    def update(self, name: str, *, is_asked: bool = False) -> float | None:
         """Update a page, and return the seconds to wait if it could not be finished.
 
         Whoever asks for it has finished typing.
@@ -98,7 +104,9 @@ class PageUpdater(PageVisit):
         # Or a box that was just ticked would be written back empty.
         if name in ("Agenda", "Inbox", "Exchange") and captures.are_pending(tx, account):
             return _SOON
-        pages = Pages(tx, settings, vault, chats.private_audience(tx, account.id), account.zone(settings), now)
+        pages = Pages(
+            tx, self.features, settings, vault, chats.private_audience(tx, account.id), account.zone(settings), now
+        )
         after = page.rewritten(pages.lines(name))
         if after == before or (wait and name == "Inbox") or saving.save(vault.root, path, before, after):
             return wait
