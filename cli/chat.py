@@ -46,7 +46,7 @@ async def chat(shared: Runtime, person: Sender) -> None:
     account, conversation = await transact(shared, enter)
     assert isinstance(shared.signals, RedisSignals)
     with ExitStack() as stack:
-        signals = stack.enter_context(closing(shared.signals.apart(f"chat{conversation.chat_id}")))
+        signals = stack.enter_context(closing(shared.signals.with_own_queues(f"chat{conversation.chat_id}")))
         runtime = replace(shared, signals=signals)
         screen = Keyboard() if sys.stdin.isatty() and sys.stdout.isatty() else Pipe()
         adapter = TerminalAdapter(runtime, screen, account, conversation)

@@ -17,7 +17,10 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def ticking(runtime: Runtime, only: ChatId | None = None) -> Iterator[None]:
-    """A clock that serves `only` one chat is not the install's, and gives no pulse."""
+    """Run the clock in a thread for the length of the block.
+
+    A clock that serves `only` one chat is not the install's, and records no heartbeat.
+    """
     heartbeats = runtime.leases.heartbeats
 
     def run(stop: threading.Event) -> None:

@@ -15,18 +15,18 @@ from core.turn import pipeline
 
 log = logging.getLogger(__name__)
 
-serving: ContextVar[tuple[Runtime, Models, Toolbox]] = ContextVar("serving")
+services: ContextVar[tuple[Runtime, Models, Toolbox]] = ContextVar("serving")
 """Set by the worker in each job's thread, since RQ can pass only JSON."""
 
 
 def drain(conversation_id: ConversationId, lane: Lane) -> None:
     try:
-        pipeline.drain(*serving.get(), conversation_id, lane)
+        pipeline.drain(*services.get(), conversation_id, lane)
     except Outage as error:
         log.warning("turn.interrupted conversation=%d %s", conversation_id, error)
 
 
 def run_job(kind: str, subject: int) -> None:
     with suppress(Outage):
-        runtime, models, _ = serving.get()
+        runtime, models, _ = services.get()
         job_runner.run(runtime, models, kind, subject)

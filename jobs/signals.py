@@ -20,8 +20,8 @@ log = logging.getLogger(__name__)
 
 QueueName = Lane | Literal["timed", "background"]
 
-_TOLD: TypeAdapter[Progress | None] = TypeAdapter(Progress | None)
-_SHARED = "all"
+_PROGRESS_JSON: TypeAdapter[Progress | None] = TypeAdapter(Progress | None)
+_SHARED_POOL = "all"
 _TIMEOUT = 2
 _JOB_LIFETIME = 600  # The clock wakes again whatever is still undone.
 
@@ -35,10 +35,10 @@ def check_redis(url: str) -> None:
 
 
 class RedisSignals:
-    def __init__(self, url: str, install: str, workforce: str = _SHARED) -> None:
+    def __init__(self, url: str, install: str, pool: str = _SHARED_POOL) -> None:
         self.url = url
         self._install = install
-        self._workforce = workforce
+        self._pool = pool
         self._redis = redis.Redis.from_url(url, socket_timeout=_TIMEOUT, socket_connect_timeout=_TIMEOUT)
         self._queues: dict[QueueName, Queue] = {
             name: self.queue(name, self._redis) for name in ("turn", "quick", "task", "timed", "background")
@@ -46,15 +46,15 @@ class RedisSignals:
         self._is_down = False
 
     @property
-    def is_apart(self) -> bool:
-        return self._workforce != _SHARED
+    def has_own_queues(self) -> bool:
+        return self._pool != _SHARED_POOL
 
-    def apart(self, workforce: str) -> "RedisSignals":
-        """Signals with queues of their own, which other workers leave alone."""
-        return RedisSignals(self.url, self._install, workforce)
+    def with_own_queues(self, pool: str) -> "RedisSignals":
+        """Return signals with queues of their own, which other workers leave alone."""
+        return RedisSignals(self.url, self._install, pool)
 
     def queue(self, name: QueueName, connection: redis.Redis) -> Queue:
-        return Queue(f"{self._install}.{self._workforce}.{name}", connection, serializer=JSONSerializer)
+        return Queue(f"{self._install}.{self._pool}.{name}", connection, serializer=JSONSerializer)
 
     def wake(self, conversation_id: ConversationId, lane: Lane) -> None:
         self._enqueue(lane, "jobs.functions.drain", conversation_id, lane)
@@ -74,7 +74,7 @@ class RedisSignals:
 
     def tell_gateway(self, platform: str, progress: Progress | None = None) -> None:
         with self._best_effort():
-            self._redis.publish(f"{self._install}.{platform}", _TOLD.dump_json(progress))
+            self._redis.publish(f"{self._install}.{platform}", _PROGRESS_JSON.dump_json(progress))
 
     async def listen(self, platform: str) -> AsyncIterator[Progress | None]:
         while True:
@@ -85,10 +85,10 @@ class RedisSignals:
             try:
                 async with client, client.pubsub(ignore_subscribe_messages=True) as channel:
                     await channel.subscribe(f"{self._install}.{platform}")
-                    yield None  # Something may have been told before this.
+                    yield None  # Something may have been published before this.
                     while True:
                         if message := await channel.get_message(timeout=30):
-                            yield _TOLD.validate_json(message["data"])
+                            yield _PROGRESS_JSON.validate_json(message["data"])
             except (redis.RedisError, OSError):
                 await asyncio.sleep(1)
 

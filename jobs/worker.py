@@ -28,15 +28,15 @@ _WORKER_TTL = 20  # RQ blocks on an empty queue for this long, less 15 s.
 _TIMED_THREADS = 8  # More than one kind of job can take at once.
 
 
-class _Crew:
-    """The threads that serve one queue. One of them waits on Redis, so an idle crew costs next to nothing."""
+class _ThreadPool:
+    """The threads that serve one queue. One of them waits on Redis, so an idle pool costs next to nothing."""
 
     def __init__(
-        self, name: QueueName, size: int, signals: RedisSignals, serving: Callable[[], tuple[Runtime, Models, Toolbox]]
+        self, name: QueueName, size: int, signals: RedisSignals, services: Callable[[], tuple[Runtime, Models, Toolbox]]
     ) -> None:
         self.name = name
-        self.serving = serving
-        self.free = threading.Semaphore(size)
+        self.services = services
+        self.free_threads = threading.Semaphore(size)
         self.stopping = threading.Event()
         self._size = size
         connection = redis.Redis.from_url(signals.url, socket_connect_timeout=2, max_connections=size + 8)
@@ -51,22 +51,23 @@ class _Crew:
 
     def wait_until_idle(self, deadline: float) -> None:
         for _ in range(self._size):
-            if not self.free.acquire(timeout=max(deadline - time.monotonic(), 0)):
+            if not self.free_threads.acquire(timeout=max(deadline - time.monotonic(), 0)):
                 log.warning("worker.not_drained queue=%s its turns will be taken over", self.name)
                 return
 
 
 class _ThreadingWorker(SimpleWorker):
-    """PostgreSQL records who is at what, so this leaves out the records that RQ would keep of each running job.
+    """An RQ worker that starts a thread for each job.
 
+    PostgreSQL records who is working on what, so this leaves out the records that RQ would keep of each running job.
     Nor has a job a time limit: a thread cannot be interrupted, and model calls and SQL have their own.
     """
 
     max_connection_wait_time = 1.0
 
-    def __init__(self, crew: _Crew, queue: Queue) -> None:
+    def __init__(self, pool: _ThreadPool, queue: Queue) -> None:
         super().__init__([queue], connection=queue.connection, serializer=JSONSerializer, worker_ttl=_WORKER_TTL)
-        self._crew = crew
+        self._pool = pool
         self._next_beat = 0.0
 
     def bootstrap(self, *_: Any, **__: Any) -> None:
@@ -77,14 +78,14 @@ class _ThreadingWorker(SimpleWorker):
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None
     ) -> tuple[Job, Queue] | None:
-        with self._crew.free:  # While every thread is busy, jobs are left for other workers.
+        with self._pool.free_threads:  # While every thread is busy, jobs are left for other workers.
             pass
         taken = super().dequeue_job_and_maintain_ttl(timeout, max_idle_time)
-        return None if self._crew.stopping.is_set() else taken
+        return None if self._pool.stopping.is_set() else taken
 
     def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
-        """RQ calls this before each wait on Redis, which makes it the place to stop waiting."""
-        if self._crew.stopping.is_set() and pipeline is None:
+        """Send a heartbeat if one is due, or stop if asked to. RQ calls this before each wait on Redis."""
+        if self._pool.stopping.is_set() and pipeline is None:
             raise StopRequested
         if time.monotonic() > self._next_beat:
             super().heartbeat(timeout, pipeline)
@@ -95,8 +96,8 @@ class _ThreadingWorker(SimpleWorker):
             super().set_state(state, pipeline)
 
     def execute_job(self, job: Job, queue: Queue) -> None:
-        self._crew.free.acquire()
-        threading.Thread(target=self._perform, args=(job, queue), name=self._crew.name, daemon=True).start()
+        self._pool.free_threads.acquire()
+        threading.Thread(target=self._perform, args=(job, queue), name=self._pool.name, daemon=True).start()
 
     def _perform(self, job: Job, queue: Queue) -> None:
         try:
@@ -104,30 +105,30 @@ class _ThreadingWorker(SimpleWorker):
                 pipeline.lrem(queue.intermediate_queue_key, 1, job.id)
                 pipeline.delete(job.key)
                 pipeline.execute()
-            functions.serving.set(self._crew.serving())
+            functions.services.set(self._pool.services())
             job.perform()
         except Exception:
             log.exception("job.failed job=%s", job.description)
         finally:
-            self._crew.free.release()
+            self._pool.free_threads.release()
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    """The signals report an outage of Redis once. RQ would do so every second."""
+def _is_not_about_redis(record: logging.LogRecord) -> bool:
+    """Filter out RQ's reports of a Redis outage, which come every second. The signals report it once."""
     return "Redis" not in str(record.msg) and not (record.exc_info and isinstance(record.exc_info[1], redis.RedisError))
 
 
 @contextmanager
 def working(runtime: Runtime, toolbox: Toolbox) -> Iterator[None]:
-    """Serves the queues. On the way out, running turns get a while to finish."""
+    """Serve the queues. On the way out, running turns get a while to finish."""
     signals = runtime.signals
     assert isinstance(signals, RedisSignals)
     rq_log = logging.getLogger("rq.worker")
     rq_log.setLevel(logging.WARNING)  # RQ turns it up to INFO on import.
-    rq_log.addFilter(_is_news)
+    rq_log.addFilter(_is_not_about_redis)
     tuning = runtime.settings.workers
     services = Services(runtime, toolbox)
-    if not signals.is_apart:  # A terminal's settings are its own, and may not be the install's.
+    if not signals.has_own_queues:  # A terminal's settings are its own, and may not be the install's.
         services.plan_for_settings()
     sizes: dict[QueueName, int] = {
         "turn": tuning.turns,
@@ -136,17 +137,17 @@ def working(runtime: Runtime, toolbox: Toolbox) -> Iterator[None]:
         "timed": _TIMED_THREADS,
         "background": tuning.background,
     }
-    crews = [_Crew(name, size, signals, services.current) for name, size in sizes.items()]
+    pools = [_ThreadPool(name, size, signals, services.current) for name, size in sizes.items()]
     try:
-        if signals.is_apart:
+        if signals.has_own_queues:
             yield
         else:
             with runtime.leases.heartbeats.running(WORKER):
-                runtime.leases.heartbeats.beat(WORKER)  # A crew that hangs shows in the work that it leaves.
+                runtime.leases.heartbeats.beat(WORKER)  # A pool that hangs shows in the work that it leaves.
                 yield
     finally:
         deadline = time.monotonic() + tuning.drain
-        for crew in crews:
-            crew.stopping.set()
-        for crew in crews:
-            crew.wait_until_idle(deadline)
+        for pool in pools:
+            pool.stopping.set()
+        for pool in pools:
+            pool.wait_until_idle(deadline)

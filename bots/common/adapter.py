@@ -1,7 +1,7 @@
 """What the gateway needs of a platform, and the ways in which a platform can fail."""
 
 from collections.abc import Awaitable, Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from core.base.events import Event, Overheard, Place
@@ -22,13 +22,13 @@ class Rate:
 
 @dataclass(frozen=True)
 class Capabilities:
-    """The gateway calls only the verbs that these allow."""
+    """What a platform can do, and how fast. The gateway calls only the methods that these allow."""
 
     drafts: bool = False
     """It can show a passing preview in a private chat."""
     streams: bool = False
     """It can overwrite a message often, and retract it, so a preview can be one."""
-    knows_repeats: bool = False
+    deduplicates: bool = False
     """A part that is sent again does not show twice."""
     room_preview_every: float = 0
     previews: tuple[Rate, ...] = ()
@@ -40,80 +40,96 @@ class Capabilities:
 
 @dataclass(frozen=True)
 class RoomPresence:
-    """Whoever was asked after and is in neither is absent."""
+    """Who is in a room. Anyone who was asked about and is in neither collection is absent."""
 
     present: Collection[str] = ()
     unknown: Collection[str] = ()
 
 
 class Adapter(Protocol):
-    """Any verb may raise a `SendError`. Those with a body here are optional."""
+    """One platform, as the gateway uses it.
+
+    Any method may raise a `SendError`. Those with a body here are optional.
+    """
 
     platform: str
     capabilities: Capabilities
 
     async def connect(self) -> str:
-        """Signs in, and returns the bot's id. Raises `Fault` if the operator must act.
+        """Sign in and return the bot's id. Raise `Fault` if the operator must act.
 
         A gateway that only stands by calls this too, so it must not receive or send.
         """
 
     async def listen(self, receive: Receive) -> None:
-        """Hands over each event, and acknowledges it only afterwards. Runs while this gateway holds the bot.
+        """Pass each event to `receive`, and acknowledge it only afterwards.
 
-        It calls its desk's `beat` whenever the platform has shown that events can arrive.
+        This runs while the gateway holds the bot. It calls `AdapterContext.beat` whenever the platform has shown that
+        events can arrive.
         """
 
     def render(self, reply: Reply) -> list[str]:
-        """The bodies of the messages that make up a reply: at least one. Pure."""
+        """Return the bodies of the messages that make up a reply: at least one. It does no I/O."""
 
     async def send(self, part: Part) -> str | None:
-        """Returns the platform's id for the message, if it made one."""
+        """Send one part, and return the platform's id for the message, if it made one."""
 
     async def send_file(self, part: Part, file: Upload) -> str | None:
-        """As `send`, for a part with no body. Raises `TooLarge` if the platform has no room for the file."""
+        """Send a file, as `send` does a body. Raise `TooLarge` if the platform has no room for it."""
         raise Rejected("this platform has no files")
 
     async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
-        """Checks and takes in a webhook's request. The web role calls it, on an adapter that does not listen."""
+        """Verify a webhook's request and receive its events.
+
+        The web role calls this, on an adapter that does not listen.
+        """
         return HookResponse(404)
 
     async def download(self, ref: str, limit: int) -> bytes:
-        """An attachment's content. Past `limit` bytes it stops, and raises `TooLarge`."""
+        """Return an attachment's content. Stop and raise `TooLarge` once it exceeds `limit` bytes."""
         raise Unavailable("this platform has no files")
 
     async def read_message(self, place: Place, platform_id: str) -> Overheard:
         raise Unavailable("this platform doesn't let me look up a message that wasn't sent to me")
 
     async def read_thread(self, place: Place, before: str) -> list[Overheard]:
-        """What others said in the thread before that message, its root first. Of a long one, the latest hundred."""
+        """Return what others said in the thread before that message, its root first.
+
+        Of a long thread, only the latest hundred messages are returned.
+        """
         return []
 
     async def room_presence(self, place: Place, people: Collection[str]) -> RoomPresence:
-        """Which of these people are in the room now."""
+        """Return which of these people are in the room now."""
         return RoomPresence()
 
     async def show_typing(self, part: Part) -> None:
-        """`part` has no body: it says where, and in answer to what."""
+        """Show that the bot is typing. `part` has no body: it says where, and in answer to what."""
         return
 
     async def show_draft(self, part: Part, event_id: EventId) -> None:
         return
 
     async def retract(self, place: Place, platform_id: str) -> None:
+        """Delete a message that the bot sent."""
         return
 
     async def close(self) -> None:
         return
 
 
-def upload_patience(send_timeout: float, file: Upload) -> float:
-    """Seconds: those of a send, and as many again for each megabyte."""
+def outside_thread(part: Part) -> Part:
+    """Return the part addressed to the chat itself, for when its thread is gone or closed."""
+    return replace(part, place=replace(part.place, thread=""), reply_to=None)
+
+
+def upload_timeout(send_timeout: float, file: Upload) -> float:
+    """Return the seconds that an upload may take: those of a send, and as many again for each megabyte."""
     return send_timeout * (1 + len(file.data) / 1_000_000)
 
 
 class SendError(Exception):
-    pass
+    """The base of every way in which a call to a platform can fail."""
 
 
 class Unreachable(SendError):
@@ -149,4 +165,4 @@ class Unavailable(SendError):
 
 
 class TooLarge(SendError):
-    pass
+    """The file exceeds the platform's limit, or the caller's."""

@@ -12,6 +12,8 @@ Result = TypeVar("Result")
 
 
 async def transact(runtime: Runtime, work: Callable[[Tx], Result]) -> Result:
+    """Run `work` in a transaction, in a thread."""
+
     def run() -> Result:
         with runtime.database.transaction() as tx:
             return work(tx)
@@ -20,7 +22,7 @@ async def transact(runtime: Runtime, work: Callable[[Tx], Result]) -> Result:
 
 
 async def query(runtime: Runtime, work: Callable[[Tx], Result]) -> Result:
-    """For work that is one statement, and so needs no transaction."""
+    """Run `work` in a thread with no transaction. It must be a single statement."""
 
     def run() -> Result:
         with runtime.database.statement() as tx:
@@ -29,8 +31,11 @@ async def query(runtime: Runtime, work: Callable[[Tx], Result]) -> Result:
     return await asyncio.to_thread(run)
 
 
-async def just_now(runtime: Runtime, work: Callable[[Tx], Result]) -> Result | None:
-    """For the look before a send. None after a stall so long that another gateway may have done the sending."""
+async def transact_unless_stalled(runtime: Runtime, work: Callable[[Tx], Result]) -> Result | None:
+    """Run `work` like `transact`, as the last check before a send.
+
+    Return None after a stall so long that another gateway may have done the sending.
+    """
     began = time.monotonic()
     result = await transact(runtime, work)
     return result if time.monotonic() - began < runtime.settings.leases.lifetime / 2 else None

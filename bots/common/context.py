@@ -29,11 +29,14 @@ class AdapterContext:
 
     @property
     def commands(self) -> list[Command]:
-        """For a platform that shows a menu of them."""
+        """Return every command, for a platform that shows a menu of them."""
         return list(self._runtime.features.commands.values())
 
     def beat(self, seconds: float = math.inf) -> None:
-        """The receive loop works, and will say so again within this time. Without it, /ready reports the platform."""
+        """Report that the receive loop works, and that it will say so again within `seconds`.
+
+        Without this, /ready reports the platform as failing.
+        """
         self._runtime.leases.heartbeats.beat(self._platform, seconds + self.settings.health.patience)
 
     def explain(self, problem: str) -> None:
@@ -48,10 +51,11 @@ class AdapterContext:
             await transact(self._runtime, lambda tx: part_failures.clear(tx, self._platform))
 
     async def read(self, key: str) -> str | None:
+        """Return the value that `write` kept under this key, if any."""
         return await transact(self._runtime, lambda tx: adapter_state.read(tx, self._platform, key))
 
     async def write(self, key: str, value: str | None) -> None:
-        """Keeps a value across restarts, or with None drops it. It is for ids, never for what people said."""
+        """Keep a value across restarts, or with None drops it. It is for ids, never for what people said."""
         await transact(self._runtime, lambda tx: adapter_state.write(tx, self._platform, key, value))
 
     async def is_paused(self) -> bool:
@@ -63,19 +67,19 @@ class AdapterContext:
         )
 
     async def profile(self, address: str) -> Sender | None:
-        """An account as its platform last described it, for when the platform cannot be asked."""
+        """Return an account as its platform last described it, for when the platform cannot be asked."""
         account = await transact(self._runtime, lambda tx: accounts.find(tx, self._platform, address))
         return Sender(address, account.name, is_guest=account.is_guest) if account else None
 
     async def awaits_code(self) -> bool:
-        """Whether someone who is not a member yet may be about to send a code."""
+        """Return whether someone who is not a member yet may be about to send a code."""
         now = self.clock.now()
         return await transact(
             self._runtime, lambda tx: access.awaits_code(tx, self._runtime.settings, self._platform, now)
         )
 
     async def overview(self, sender: Sender) -> list[Reply] | None:
-        """A member's reminders, lists and moments, a section each. None for a stranger."""
+        """Return a member's reminders, lists and moments, a section each, or None for a stranger."""
         return await transact(
             self._runtime, lambda tx: overview.sections_for(tx, self._runtime, self._platform, sender)
         )

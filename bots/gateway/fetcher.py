@@ -16,9 +16,9 @@ from core.db.runtime import Runtime
 log = logging.getLogger(__name__)
 
 
-_AFTER_REPLIES = 0.02  # Seconds. The same signal announces a reply, which someone is waiting for.
-_FETCH_TRIES = 3
-_FETCHES_AT_ONCE = 4
+_YIELD_TO_REPLIES = 0.02  # Seconds. The same signal announces a reply, which someone is waiting for.
+_MAX_TRIES = 3
+_MAX_CONCURRENT = 4
 
 
 class Fetcher:
@@ -28,7 +28,7 @@ class Fetcher:
         self._adapter = adapter
         self._spawn = spawn
         self._only = only
-        self._busy: set[int] = set()
+        self._in_progress: set[int] = set()
         self._notified = asyncio.Event()
 
     def notify(self) -> None:
@@ -42,39 +42,39 @@ class Fetcher:
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._runtime.settings.delivery.slow_poll):
                     await self._notified.wait()
-                    await asyncio.sleep(_AFTER_REPLIES)
+                    await asyncio.sleep(_YIELD_TO_REPLIES)
 
     async def start_waiting(self) -> None:
         """Begin to fetch what is waiting, as far as there is room."""
-        for wanted in await self._claim():
-            self._busy.add(wanted.id)
-            self._spawn(self._fetch(wanted))
+        for pending in await self._claim():
+            self._in_progress.add(pending.id)
+            self._spawn(self._fetch(pending))
 
     async def _claim(self) -> list[PendingAttachment]:
-        platform, busy = self._adapter.platform, list(self._busy)
-        most = _FETCHES_AT_ONCE - len(busy)
+        platform, busy = self._adapter.platform, list(self._in_progress)
+        most = _MAX_CONCURRENT - len(busy)
         return await query(
             self._runtime, lambda tx: attachments.claim(tx, platform, busy=busy, most=most, only=self._only)
         )
 
-    async def _fetch(self, wanted: PendingAttachment) -> None:
+    async def _fetch(self, pending: PendingAttachment) -> None:
         try:
             with suppress(Outage):
-                got = await self._try(wanted)
-                if isinstance(got, bytes):
-                    await transact(self._runtime, lambda tx: attachments.save(tx, wanted.id, got))
-                elif got:
-                    await transact(self._runtime, lambda tx: attachments.fail(tx, wanted.id, got))
-                await asyncio.to_thread(self._runtime.signals.wake, wanted.conversation_id, wanted.lane)
+                outcome = await self._try_download(pending)
+                if isinstance(outcome, bytes):
+                    await transact(self._runtime, lambda tx: attachments.save(tx, pending.id, outcome))
+                elif outcome:
+                    await transact(self._runtime, lambda tx: attachments.fail(tx, pending.id, outcome))
+                await asyncio.to_thread(self._runtime.signals.wake, pending.conversation_id, pending.lane)
         finally:
-            self._busy.discard(wanted.id)
+            self._in_progress.discard(pending.id)
             self.notify()
 
-    async def _try(self, wanted: PendingAttachment) -> bytes | str | None:
-        """The content, or why there will be none, or None to try again."""
+    async def _try_download(self, pending: PendingAttachment) -> bytes | str | None:
+        """Return the content, or the reason why there will be none, or None to try again."""
         try:
             async with asyncio.timeout(FETCH_TIMEOUT.total_seconds()):
-                return await self._ask_platform(wanted)
+                return await self._download(pending)
         except TooLarge:
             return attachments.too_large(self._tuning.largest)
         except Unavailable as refusal:
@@ -84,26 +84,21 @@ class Fetcher:
         except Outage:
             raise
         except Exception as error:
-            log.warning(
-                "fetch.failed attachment=%d %r",
-                wanted.id,
-                error,
-                exc_info=not isinstance(error, SendError | TimeoutError),
-            )
-            if wanted.tries >= _FETCH_TRIES:
+            is_expected = isinstance(error, SendError | TimeoutError)
+            log.warning("fetch.failed attachment=%d %r", pending.id, error, exc_info=not is_expected)
+            if pending.tries >= _MAX_TRIES:
                 return "the download kept failing; please send it again"
-            wait = (
-                error.seconds
-                if isinstance(error, RateLimited)
-                else self._runtime.settings.delivery.retry * wanted.tries
-            )
+            if isinstance(error, RateLimited):
+                wait = error.seconds
+            else:
+                wait = self._runtime.settings.delivery.retry * pending.tries
             await asyncio.sleep(min(wait, FETCH_TIMEOUT.total_seconds()))
             return None
 
-    async def _ask_platform(self, wanted: PendingAttachment) -> bytes:
-        if wanted.kind not in ("thread", "message"):
-            return await self._adapter.download(wanted.ref, self._tuning.largest)
-        place = (await transact(self._runtime, lambda tx: chats.get(tx, wanted.conversation_id))).place
-        if wanted.kind == "thread":
-            return attachments.pack(await self._adapter.read_thread(place, wanted.ref))
-        return attachments.pack([await self._adapter.read_message(place, wanted.ref)])
+    async def _download(self, pending: PendingAttachment) -> bytes:
+        if pending.kind not in ("thread", "message"):
+            return await self._adapter.download(pending.ref, self._tuning.largest)
+        place = (await transact(self._runtime, lambda tx: chats.get(tx, pending.conversation_id))).place
+        if pending.kind == "thread":
+            return attachments.pack(await self._adapter.read_thread(place, pending.ref))
+        return attachments.pack([await self._adapter.read_message(place, pending.ref)])

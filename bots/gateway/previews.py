@@ -11,7 +11,7 @@ from datetime import timedelta
 from cachetools import TLRUCache
 
 from bots.common.adapter import Adapter, InDoubt, RateLimited, SendError
-from bots.common.bridge import just_now, transact
+from bots.common.bridge import transact, transact_unless_stalled
 from bots.gateway.rate_limits import SendRateLimiter
 from bots.gateway.receiver import Spawn
 from core.base.ids import ChatId, EventId
@@ -25,8 +25,8 @@ from core.db.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
-_LONGEST = 16_000  # Characters rendered for a preview; only its first part is shown.
-_GLANCE = 0.1
+_MAX_CHARACTERS = 16_000  # Characters rendered for a preview; only its first part is shown.
+_POLL_INTERVAL = 0.1
 _TYPING_AFTER = timedelta(seconds=0.2)
 _PREVIEW_GRACE = timedelta(seconds=0.5)  # how long a final text waits for a preview that is in flight
 
@@ -54,8 +54,8 @@ class Previews:
         self._limiter = limiter
         self._spawn = spawn
         self._streams: dict[EventId, _Stream] = {}
-        self._hushed: set[ChatId] = set()
-        self._no_typing: TLRUCache[ChatId, float] = TLRUCache(1000, lambda _, seconds, now: now + seconds)
+        self._suspended_chats: set[ChatId] = set()
+        self._typing_barred: TLRUCache[ChatId, float] = TLRUCache(1000, lambda _, seconds, now: now + seconds)
 
     def update(self, progress: Progress) -> None:
         if stream := self._streams.get(progress.event_id):
@@ -64,20 +64,20 @@ class Previews:
         now = time.monotonic()
         stream = _Stream(progress, now + self._tuning.preview_after, now + _TYPING_AFTER.total_seconds())
         self._streams[progress.event_id] = stream
-        self._spawn(self._follow(stream))
+        self._spawn(self._show_until_over(stream))
 
     @asynccontextmanager
-    async def hushed(self, chat_id: ChatId) -> AsyncIterator[None]:
-        """Clears the way for a real send, so that no preview can land on top of it."""
-        self._hushed.add(chat_id)
+    async def suspended(self, chat_id: ChatId) -> AsyncIterator[None]:
+        """Hold back a chat's previews during a real send, so that none can land on top of it."""
+        self._suspended_chats.add(chat_id)
         try:
             for stream in [stream for stream in self._streams.values() if stream.progress.chat_id == chat_id]:
-                await self._hush(stream)
+                await self._interrupt(stream)
             yield
         finally:
-            self._hushed.discard(chat_id)
+            self._suspended_chats.discard(chat_id)
 
-    async def _hush(self, stream: _Stream) -> None:
+    async def _interrupt(self, stream: _Stream) -> None:
         if stream.step is None or stream.is_over:
             return
         if stream.is_writing:
@@ -87,14 +87,14 @@ class Previews:
         elif stream.step.cancel() and stream.is_writing:
             await self._abandon(stream)
 
-    async def _follow(self, stream: _Stream) -> None:
+    async def _show_until_over(self, stream: _Stream) -> None:
         try:
             while not stream.is_over:
-                await asyncio.sleep(_GLANCE)
+                await asyncio.sleep(_POLL_INTERVAL)
                 if len(self._streams) > self._tuning.crowd:  # The processor is needed for the answers.
                     await asyncio.sleep(self._tuning.typing_every)
-                is_due = self._has_news(stream) or time.monotonic() >= stream.next_typing
-                if is_due and stream.progress.chat_id not in self._hushed:
+                is_due = self._has_new_text(stream) or time.monotonic() >= stream.next_typing
+                if is_due and stream.progress.chat_id not in self._suspended_chats:
                     stream.step = asyncio.create_task(self._step(stream))
                     await asyncio.wait([stream.step])
                     stream.is_writing = False
@@ -103,36 +103,37 @@ class Previews:
             if stream.step:
                 stream.step.cancel()
 
-    def _has_news(self, stream: _Stream) -> bool:
-        return stream.progress.text[:_LONGEST] != stream.shown and time.monotonic() >= stream.next_preview
+    def _has_new_text(self, stream: _Stream) -> bool:
+        return stream.progress.text[:_MAX_CHARACTERS] != stream.shown and time.monotonic() >= stream.next_preview
 
     async def _step(self, stream: _Stream) -> None:
-        progress, has_news = stream.progress, self._has_news(stream)
+        """Show the turn's new text if there is any, and otherwise that the bot is typing."""
+        progress, has_new_text = stream.progress, self._has_new_text(stream)
         stream.next_typing = time.monotonic() + self._tuning.typing_every
-        if has_news:
+        if has_new_text:
             stream.next_preview = time.monotonic() + self._tuning.preview_every
 
-        def look(tx: Tx) -> tuple[Conversation, str | None] | None:
+        def load(tx: Tx) -> tuple[Conversation, str | None] | None:
             if inbox.state_of(tx, progress.event_id) != "thinking":
                 return None
             return chats.get(tx, progress.conversation_id), previews.find(tx, progress.event_id)
 
         with suppress(Outage):
-            seen = await just_now(self._runtime, look)
-            if seen is None:
+            loaded = await transact_unless_stalled(self._runtime, load)
+            if loaded is None:
                 stream.is_over = True
                 return
-            conversation, message_id = seen
+            conversation, message_id = loaded
             now = self._runtime.clock.now()
             if conversation.paused_until and conversation.paused_until > now:
                 return
             try:
-                if has_news:
+                if has_new_text:
                     await self._preview(stream, conversation, message_id)
                 elif self._limiter.has_spare():
                     await self._show_typing(stream, conversation)
-            except RateLimited as flood:
-                until = self._runtime.clock.now() + timedelta(seconds=flood.seconds)
+            except RateLimited as rate_limit:
+                until = self._runtime.clock.now() + timedelta(seconds=rate_limit.seconds)
                 await asyncio.shield(transact(self._runtime, lambda tx: chats.pause(tx, progress.chat_id, until)))
             except SendError as error:
                 log.debug("preview.failed event=%d %s", progress.event_id, error)
@@ -140,24 +141,22 @@ class Previews:
                     await self._abandon(stream)
 
     async def _show_typing(self, stream: _Stream, conversation: Conversation) -> None:
-        """A limit on typing says nothing of messages, so only the typing waits."""
-        if conversation.chat_id in self._no_typing:
+        """Show typing. A rate limit on it says nothing of messages, so only the typing waits."""
+        if conversation.chat_id in self._typing_barred:
             return
         try:
             await self._adapter.show_typing(self._part(stream, conversation, ""))
-        except RateLimited as flood:
-            self._no_typing[conversation.chat_id] = flood.seconds
+        except RateLimited as rate_limit:
+            self._typing_barred[conversation.chat_id] = rate_limit.seconds
 
     async def _preview(self, stream: _Stream, conversation: Conversation, message_id: str | None) -> None:
-        capabilities, event_id, text = (
-            self._adapter.capabilities,
-            stream.progress.event_id,
-            stream.progress.text[:_LONGEST],
-        )
+        capabilities = self._adapter.capabilities
+        event_id = stream.progress.event_id
+        text = stream.progress.text[:_MAX_CHARACTERS]
         as_draft = capabilities.drafts and not (conversation.is_room or message_id)
-        slot = (as_draft or capabilities.streams) and self._limiter.take_spare(
-            conversation.chat_id, conversation.is_room
-        )
+        if not (as_draft or capabilities.streams):
+            return
+        slot = self._limiter.take_spare(conversation.chat_id, is_room=conversation.is_room)
         if not slot:
             return
         body = self._adapter.render(Reply(text))[0]
@@ -180,11 +179,15 @@ class Previews:
         stream.shown = text
 
     def _part(self, stream: _Stream, conversation: Conversation, body: str, replaces: str | None = None) -> Part:
-        key, reply_to = f"preview.{stream.progress.event_id}.{time.time_ns()}", stream.progress.reply_to or None
+        key = f"preview.{stream.progress.event_id}.{time.time_ns()}"
+        reply_to = stream.progress.reply_to or None
         return Part(conversation.place, body, key, self._runtime.clock.now(), reply_to, replaces, is_passing=True)
 
     async def _abandon(self, stream: _Stream) -> None:
-        """An edit that may still land could overwrite the answer, so that goes in a new message instead."""
+        """End a stream whose last edit is in doubt, and retract its message.
+
+        An edit that may still land could overwrite the answer, so the answer goes in a new message.
+        """
         stream.is_over = True
         if stream.message:
             await transact(self._runtime, lambda tx: previews.drop(tx, stream.progress.event_id))

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 Spawn = Callable[[Coroutine[Any, Any, None]], object]
 
-_REMEMBERED = 10_000
+_CACHE_SIZE = 10_000
 _REFUSAL_MEMORY = timedelta(days=1)
 _CODE_ATTEMPTS = 5
 _CODE_ATTEMPT_WINDOW = timedelta(hours=1)
@@ -37,16 +37,16 @@ class EventReceiver:
         self._adapter = adapter
         self._limiter = limiter
         self._spawn = spawn
-        self._refused: TTLCache[str, bool, datetime] = TTLCache(_REMEMBERED, _REFUSAL_MEMORY, runtime.clock.now)
-        self._wrong_codes: TTLCache[str, int, datetime] = TTLCache(_REMEMBERED, _CODE_ATTEMPT_WINDOW, runtime.clock.now)
+        self._refused: TTLCache[str, bool, datetime] = TTLCache(_CACHE_SIZE, _REFUSAL_MEMORY, runtime.clock.now)
+        self._wrong_codes: TTLCache[str, int, datetime] = TTLCache(_CACHE_SIZE, _CODE_ATTEMPT_WINDOW, runtime.clock.now)
 
     async def receive(self, event: Event) -> EventId | None:
-        """Holds on to the event for as long as the database is away."""
+        """Store an event and return its id. While the database is down, keep trying."""
         tuning = self._runtime.settings.turns
         failures = 0
         while failures < MOST_FAILURES:
             try:
-                return await self._take(event)
+                return await self._admit(event)
             except Outage as error:
                 log.warning("gateway.waiting_for_database %s", error)
             except Exception:
@@ -54,10 +54,10 @@ class EventReceiver:
                 log.exception("gateway.event_failed platform=%s try=%d", self._adapter.platform, failures)
             await asyncio.sleep(tuning.retry)
         if isinstance(event, Act):
-            self._spawn(self._tell(event, "Sorry, I couldn't take that message in. The fault is in my log."))
+            self._spawn(self._notify(event, "Sorry, I couldn't take that message in. The fault is in my log."))
         return None
 
-    async def _take(self, event: Event) -> EventId | None:
+    async def _admit(self, event: Event) -> EventId | None:
         sender = event.sender.address if isinstance(event, Act) else ""
         wrong_codes = self._wrong_codes.get(sender, 0)
         may_try = wrong_codes < _CODE_ATTEMPTS
@@ -67,19 +67,21 @@ class EventReceiver:
         if receipt.is_stranger and isinstance(event, Act):
             who = f"{event.place.platform}:{sender}"
             refusal = f"Sorry, I'm a private assistant. To join, ask my owner for an invite code. Your id is `{who}`."
-            is_told_enough = wrong_codes > _CODE_ATTEMPTS
-            if text := receipt.notice * (not is_told_enough) or refusal * (sender not in self._refused):
-                self._spawn(self._tell(event, text))
+            too_many_attempts = wrong_codes > _CODE_ATTEMPTS
+            if receipt.notice and not too_many_attempts:
+                self._spawn(self._notify(event, receipt.notice))
+            elif sender not in self._refused:
+                self._spawn(self._notify(event, refusal))
             self._refused.setdefault(sender, True)
         return receipt.event_id
 
-    async def _tell(self, event: Act, text: str) -> None:
-        """Goes past the outbox, and so is tried only once."""
+    async def _notify(self, event: Act, text: str) -> None:
+        """Reply to an event directly. This bypasses the outbox, and so is tried only once."""
         with suppress(Outage):
             if await transact(self._runtime, pause.is_on):
                 return
         [body] = self._adapter.render(Reply(text))
-        with await self._limiter.take(event.place.address, event.place.is_room, urgent=False), suppress(SendError):
-            await self._adapter.send(
-                Part(event.place, body, event.key, event.sent_at, reply_to=event.platform_id or None)
-            )
+        part = Part(event.place, body, event.key, event.sent_at, reply_to=event.platform_id or None)
+        slot = await self._limiter.take(event.place.address, is_room=event.place.is_room, urgent=False)
+        with slot, suppress(SendError):
+            await self._adapter.send(part)

@@ -13,7 +13,7 @@ from core.db.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
-_COUNT_EVERY = timedelta(minutes=5)
+_REFRESH_EVERY = timedelta(minutes=5)
 
 
 async def keep_members_current(runtime: Runtime, adapter: Adapter) -> None:
@@ -28,18 +28,19 @@ async def keep_members_current(runtime: Runtime, adapter: Adapter) -> None:
 
 async def read_next(runtime: Runtime, adapter: Adapter) -> bool:
     """Ask who is in one room whose list is out of date. Returns whether there was one."""
-    settings, platform, now = runtime.settings, adapter.platform, runtime.clock.now()
-    stale_before = now - _COUNT_EVERY
-    roll = await query(runtime, lambda tx: rooms.next_outdated(tx, platform, now, stale_before))
-    if roll is None:
+    platform = adapter.platform
+    now = runtime.clock.now()
+    stale_before = now - _REFRESH_EVERY
+    room = await query(runtime, lambda tx: rooms.next_outdated(tx, platform, now, stale_before))
+    if room is None:
         return False
-    listed = (member.partition(":") for member in settings.allow if "*" not in member)
-    people = {*roll.people, *(address for where, _, address in listed if where == platform)}
-    room_presence = await adapter.room_presence(Place(platform, roll.address, is_room=True), people)
+    listed = (member.partition(":") for member in runtime.settings.allow if "*" not in member)
+    people = {*room.people, *(address for where, _, address in listed if where == platform)}
+    room_presence = await adapter.room_presence(Place(platform, room.address, is_room=True), people)
 
     def record(tx: Tx) -> None:
         for address in sorted(people.difference(room_presence.unknown)):
-            rooms.set_presence(tx, roll.chat_id, address, is_in=address in room_presence.present)
+            rooms.set_presence(tx, room.chat_id, address, is_in=address in room_presence.present)
 
     await transact(runtime, record)
     return True

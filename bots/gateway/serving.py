@@ -26,25 +26,28 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-_WATCH = 0.5
+_POLL_INTERVAL = 0.5
 
 
-async def _insistently(work: Coroutine[Any, Any, Result]) -> Result:
-    """Cancelled, it cancels `work` until that ends. Client libraries swallow a cancellation that comes mid-request."""
+async def _with_forced_cancellation(work: Coroutine[Any, Any, Result]) -> Result:
+    """Await `work`, and when cancelled, keep cancelling it until it ends.
+
+    Client libraries swallow a cancellation that comes in the middle of a request.
+    """
     task = asyncio.create_task(work)
     try:
         return await asyncio.shield(task)
     finally:
         while task.cancel():
-            await asyncio.wait([task], timeout=_WATCH)
+            await asyncio.wait([task], timeout=_POLL_INTERVAL)
 
 
-class _Done(Exception):
+class _ListeningEnded(Exception):
     """The adapter has nothing more to listen to."""
 
 
 async def serve(runtime: Runtime, adapter: Adapter) -> None:
-    """Keeps a platform served until cancelled. Nothing that goes wrong with it reaches another."""
+    """Serve a platform until cancelled. Nothing that goes wrong with it reaches another."""
     # A task group that is failing drops a cancellation, so the wish to stop is also kept here.
     stopping = asyncio.Event()
     try:
@@ -74,7 +77,8 @@ async def _keep_serving(runtime: Runtime, adapter: Adapter, stopping: asyncio.Ev
             await serve_leased(runtime, adapter, lease)
         except* (Fault, SendError, Outage, LeaseLost) as known:
             error = known.exceptions[0]
-            wait = max(wait, error.seconds) if isinstance(error, RateLimited) else wait
+            if isinstance(error, RateLimited):
+                wait = max(wait, error.seconds)
             log.error("gateway.interrupted platform=%s %s", adapter.platform, error)
             if isinstance(error, Fault | SendError):
                 explain(str(error))
@@ -88,7 +92,8 @@ async def _keep_serving(runtime: Runtime, adapter: Adapter, stopping: asyncio.Ev
 
 
 async def wait_for_lease(runtime: Runtime, adapter: Adapter) -> Lease:
-    name = f"bot:{adapter.platform}:{await _insistently(adapter.connect())}"
+    """Sign in, and stand by until no other gateway holds this bot."""
+    name = f"bot:{adapter.platform}:{await _with_forced_cancellation(adapter.connect())}"
     # The holder may have a send that it could not record yet, and a successor would repeat it.
     acquire = partial(runtime.leases.acquire, name, spares_holder=True)
     lease = await asyncio.to_thread(acquire)
@@ -96,47 +101,51 @@ async def wait_for_lease(runtime: Runtime, adapter: Adapter) -> Lease:
         log.info("gateway.standing_by platform=%s another gateway holds this bot", adapter.platform)
         runtime.leases.heartbeats.clear_problem(adapter.platform)
     while lease is None:
-        await asyncio.sleep(_WATCH)
+        await asyncio.sleep(_POLL_INTERVAL)
         lease = await asyncio.to_thread(acquire)
     return lease
 
 
 async def serve_leased(runtime: Runtime, adapter: Adapter, lease: Lease, only: ChatId | None = None) -> None:
-    """Serves until the adapter stops listening, and then gives up the lease."""
+    """Serve until the adapter stops listening, and then give up the lease."""
     try:
         async with asyncio.TaskGroup() as tasks:
 
             def spawn(work: Coroutine[Any, Any, None]) -> None:
-                tasks.create_task(_insistently(work))
+                tasks.create_task(_with_forced_cancellation(work))
 
             limiter = SendRateLimiter(adapter.capabilities)
             previews = Previews(runtime, adapter, limiter, spawn)
-            outbox_sender = OutboxSender(runtime, adapter, limiter, previews, lease, only)
+            outbox_sender = OutboxSender(runtime, adapter, limiter, previews, lease=lease, only=only)
             fetcher = Fetcher(runtime, adapter, spawn, only)
-            # The courier is cancelled once, and then finishes its last sends.
+            # The sender is cancelled once, and then finishes its last sends.
             tasks.create_task(_after_any_pause(runtime, adapter, outbox_sender.run))
             spawn(fetcher.run())
-            relay = partial(_relay, runtime, adapter, [outbox_sender.notify, fetcher.notify], previews, only)
+            relay = partial(_relay_signals, runtime, adapter, [outbox_sender.notify, fetcher.notify], previews, only)
             spawn(_after_any_pause(runtime, adapter, relay))
             spawn(keep_members_current(runtime, adapter))
-            spawn(_watch(lease))
-            await _insistently(adapter.listen(EventReceiver(runtime, adapter, limiter, spawn).receive))
-            raise _Done
-    except* _Done:
+            spawn(_watch_lease(lease))
+            receiver = EventReceiver(runtime, adapter, limiter, spawn)
+            await _with_forced_cancellation(adapter.listen(receiver.receive))
+            raise _ListeningEnded
+    except* _ListeningEnded:
         pass
     finally:
         await asyncio.to_thread(runtime.leases.release, lease)
 
 
 async def _after_any_pause(runtime: Runtime, adapter: Adapter, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
-    """The terminal and the web chat are Bethink's own, and are answered even while sending is paused."""
+    """Run `work` once sending is not paused.
+
+    The terminal and the web chat are Bethink's own, and are answered even during a pause.
+    """
     is_pausable = runtime.settings.platform(adapter.platform) is not None
     while is_pausable and await transact(runtime, pause.is_on):
-        await asyncio.sleep(_WATCH)
+        await asyncio.sleep(_POLL_INTERVAL)
     await work()
 
 
-async def _relay(
+async def _relay_signals(
     runtime: Runtime, adapter: Adapter, notifiers: list[Callable[[], None]], previews: Previews, only: ChatId | None
 ) -> None:
     async for progress in runtime.signals.listen(adapter.platform):
@@ -147,7 +156,7 @@ async def _relay(
             previews.update(progress)
 
 
-async def _watch(lease: Lease) -> None:
+async def _watch_lease(lease: Lease) -> None:
     while not lease.over.is_set():
-        await asyncio.sleep(_WATCH)
+        await asyncio.sleep(_POLL_INTERVAL)
     raise LeaseLost("another gateway has taken over")

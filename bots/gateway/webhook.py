@@ -15,7 +15,7 @@ from core.db.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
-_PATIENCE = 10
+_TIMEOUT = 10
 
 
 class WebhookReceiver:
@@ -32,9 +32,12 @@ class WebhookReceiver:
         task.add_done_callback(self._tasks.discard)
 
     async def __call__(self, request: HookRequest) -> HookResponse:
-        """Anything but a 2xx makes the platform deliver the event again."""
+        """Answer one request, signing in first if need be.
+
+        Anything but a 2xx makes the platform deliver the event again.
+        """
         try:
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(_TIMEOUT):
                 async with self._signing_in:
                     if not self._is_signed_in:
                         await self._adapter.connect()

@@ -14,7 +14,7 @@ from bots.matrix.device import Device, sign_in
 from bots.matrix.late_keys import LateKeys
 from bots.matrix.payloads import ENCRYPTED, table
 from bots.matrix.render import render
-from bots.matrix.sending import Sending
+from bots.matrix.sending import RoomSender
 from bots.matrix.session import Session
 from bots.matrix.settings import MatrixSettings
 from bots.matrix.sync import Sync
@@ -28,48 +28,47 @@ log = logging.getLogger(__name__)
 
 class MatrixAdapter(Adapter):
     platform = PLATFORM
-    capabilities = Capabilities(
-        knows_repeats=True
-    )  # No rates: operators raise the limits, and a 429 says what they are.
+    # No rates: operators raise the limits, and a 429 says what they are.
+    capabilities = Capabilities(deduplicates=True)
 
     def __init__(self, context: AdapterContext) -> None:
         self._context = context
         self._client = Client(context.settings)
         self._device: Device | None = None
-        self._open: tuple[Session, Sending] | None = None
+        self._open: tuple[Session, RoomSender] | None = None
         self._rooms_known = asyncio.Event()
 
     async def connect(self) -> str:
-        await self._end_shift()
+        await self._close_session()
         self._device = await sign_in(self._client, self._context.settings)
         log.info("matrix.signed_in user=%s device=%s", self._device.user, self._device.id)
         return self._device.user
 
     async def listen(self, receive: Receive) -> None:
-        """The key store stays open when this ends, for the courier's last sends."""
+        """Open the key store and sync. The store stays open when this ends, for the outbox's last sends."""
         assert self._device
-        await self._end_shift()
+        await self._close_session()
         session = Session(self._context, self._client, self._device)
-        sending = Sending(session)
-        self._open = (session, sending)
+        sender = RoomSender(session)
+        self._open = (session, sender)
         await session.keys.publish()
-        late_keys = LateKeys(session, sending, receive, await session.records.sealed())
+        late_keys = LateKeys(session, sender, receive, await session.records.undecrypted())
         await Sync(session, late_keys, receive).run(self._rooms_known.set)
 
     def render(self, reply: Reply) -> list[str]:
         return [body.model_dump_json() for body in render(reply)]
 
     async def send(self, part: Part) -> str | None:
-        _, sending = await self._ready()
-        return await sending.send(part)
+        _, sender = await self._ready()
+        return await sender.send(part)
 
     async def send_file(self, part: Part, file: Upload) -> str | None:
-        _, sending = await self._ready()
-        return await sending.send_file(part, file)
+        _, sender = await self._ready()
+        return await sender.send_file(part, file)
 
     async def show_typing(self, part: Part) -> None:
-        _, sending = await self._ready()
-        await sending.show_typing(part.place)
+        _, sender = await self._ready()
+        await sender.show_typing(part.place)
 
     async def download(self, ref: str, limit: int) -> bytes:
         file = FileRef.model_validate_json(ref)
@@ -108,11 +107,11 @@ class MatrixAdapter(Adapter):
         return RoomPresence(set(people) & table(answer, "joined").keys())
 
     async def close(self) -> None:
-        await self._end_shift()
+        await self._close_session()
         await self._client.close()
 
-    async def _ready(self) -> tuple[Session, Sending]:
-        """Until the first sync it is not known which rooms are encrypted."""
+    async def _ready(self) -> tuple[Session, RoomSender]:
+        """Return the session once the first sync is done. Until then it is not known which rooms are encrypted."""
         try:
             async with asyncio.timeout(MatrixSettings.of(self._context.settings).matrix.send_timeout):
                 await self._rooms_known.wait()
@@ -121,9 +120,9 @@ class MatrixAdapter(Adapter):
         assert self._open
         return self._open
 
-    async def _end_shift(self) -> None:
+    async def _close_session(self) -> None:
         self._rooms_known.clear()
         if self._open:
-            (session, sending), self._open = self._open, None
-            await sending.close()
+            (session, sender), self._open = self._open, None
+            await sender.close()
             session.keys.close()

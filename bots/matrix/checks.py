@@ -2,7 +2,7 @@
 
 from bots.common.adapter import RateLimited, SendError
 from bots.matrix.client import Client, path
-from bots.matrix.cross_signing import NOT_SIGNED, Published
+from bots.matrix.cross_signing import NOT_SIGNED, PublishedKeys
 from bots.matrix.device import Device, log_in, require_settings, resume
 from bots.matrix.keys import FOREIGN_KEYS, published_fingerprint
 from bots.matrix.settings import MatrixSettings
@@ -18,9 +18,11 @@ async def check(settings: Settings) -> list[Finding]:
     client = Client(settings)
     try:
         require_settings(settings)
-        return await _look(client, settings)
-    except RateLimited as flood:
-        return [Finding("fault", _PART, f"The homeserver is limiting sign-ins. Try again in {flood.seconds:.0f} s.")]
+        return await _check_account(client, settings)
+    except RateLimited as rate_limit:
+        return [
+            Finding("fault", _PART, f"The homeserver is limiting sign-ins. Try again in {rate_limit.seconds:.0f} s.")
+        ]
     except (Fault, SendError) as error:
         return [Finding("fault", _PART, str(error))]
     except OSError as error:
@@ -29,16 +31,18 @@ async def check(settings: Settings) -> list[Finding]:
         await client.close()
 
 
-async def _look(client: Client, settings: Settings) -> list[Finding]:
+async def _check_account(client: Client, settings: Settings) -> list[Finding]:
     device, is_signed_in = await resume(client, settings)
     if device and is_signed_in:
-        findings = [Finding("ok", _PART, f"signed in as {device.user}"), await _keys(client, settings, device)]
+        findings = [Finding("ok", _PART, f"signed in as {device.user}"), await _check_keys(client, settings, device)]
         try:
             # A wrong password would show only once the device is signed out.
             if not MatrixSettings.of(settings).matrix_access_token:
                 await _try_password(client, settings)
-        except RateLimited as flood:
-            text = f"The homeserver is limiting sign-ins, so the password can be tried only in {flood.seconds:.0f} s."
+        except RateLimited as rate_limit:
+            text = (
+                f"The homeserver is limiting sign-ins, so the password can be tried only in {rate_limit.seconds:.0f} s."
+            )
             findings.append(Finding("note", _PART, text, bars_saving=True))
         return findings
     user = await _try_password(client, settings)
@@ -52,14 +56,15 @@ async def _try_password(client: Client, settings: Settings) -> str:
     return trial.user
 
 
-async def _keys(client: Client, settings: Settings, device: Device) -> Finding:
-    """The fingerprint shown is the one on this disk. The server's word for it would prove nothing."""
-    own, published = device.fingerprint(settings), await published_fingerprint(client, device)
+async def _check_keys(client: Client, settings: Settings, device: Device) -> Finding:
+    """Check the device's keys. The fingerprint shown is this disk's, as the server's word would prove nothing."""
+    own = device.fingerprint(settings)
+    published = await published_fingerprint(client, device)
     if not published:
         return Finding("note", _PART, _NOT_STARTED)
     if published != own:
         return Finding("fault", _PART, FOREIGN_KEYS)
     described = f"device {device.id} has the fingerprint {own}"
-    if (await Published.fetch(client, device.user)).vouches_for(device.id):
+    if (await PublishedKeys.fetch(client, device.user)).has_signed(device.id):
         return Finding("ok", _PART, f"{described}, and is cross-signed")
     return Finding("note", _PART, f"{described}. {NOT_SIGNED}")

@@ -20,8 +20,8 @@ from bots.matrix.settings import MatrixSettings
 from core.config.settings import Settings
 
 _MXC = re.compile(r"mxc://([\w\[][\w.:\[\]-]*)/([\w-]+)")
-_DOWNLOAD_PATIENCE = 6  # Times that of a send.
-_FLOOD_WAIT = 5
+_DOWNLOAD_TIMEOUT_FACTOR = 6  # Times that of a send.
+_DEFAULT_RETRY_AFTER = 5
 
 
 class SignedOut(Unreachable):
@@ -55,9 +55,10 @@ class Client:
         self._timeout = MatrixSettings.of(settings).matrix.send_timeout
         self._nio = nio.AsyncClient(self.url)
 
-    async def get(self, target: str, *, patience: float | None = None, **query: str | int | None) -> Json:
+    async def get(self, target: str, *, total_timeout: float | None = None, **query: str | int | None) -> Json:
+        """Make a GET request. `total_timeout` is this client's limit; a `timeout` in the query is the server's."""
         given = urlencode({name.rstrip("_"): value for name, value in query.items() if value is not None})
-        return await self._call("GET", f"{target}?{given}", None, patience)
+        return await self._call("GET", f"{target}?{given}", None, total_timeout)
 
     async def post(self, target: str, body: Json) -> Json:
         return await self._call("POST", target, body, None)
@@ -78,7 +79,7 @@ class Client:
         target = path("media", "download", *media.groups(), version="v1")
         data = bytearray()
         try:
-            async with self._request("GET", target, None, self._timeout * _DOWNLOAD_PATIENCE) as response:
+            async with self._request("GET", target, None, self._timeout * _DOWNLOAD_TIMEOUT_FACTOR) as response:
                 async for chunk in response.content.iter_any():
                     data += chunk
                     if max(len(data), response.content_length or 0) > limit:
@@ -87,9 +88,9 @@ class Client:
             raise Unavailable("the homeserver doesn't have the file") from None
         return bytes(data)
 
-    async def upload(self, data: bytes, mime: str, patience: float) -> str:
-        """Returns its mxc address."""
-        async with self._request("POST", "/_matrix/media/v3/upload", io.BytesIO(data), patience, mime) as response:
+    async def upload(self, data: bytes, mime: str, timeout: float) -> str:
+        """Upload a file, and return its mxc address."""
+        async with self._request("POST", "/_matrix/media/v3/upload", io.BytesIO(data), timeout, mime) as response:
             url = text(await _json(response) or {}, "content_uri")
         if not _MXC.fullmatch(url):
             raise Unreachable("the answer is not a homeserver's")
@@ -98,8 +99,8 @@ class Client:
     async def close(self) -> None:
         await self._nio.close()
 
-    async def _call(self, method: str, target: str, body: Json | None, patience: float | None) -> Json:
-        async with self._request(method, target, body, patience or self._timeout) as response:
+    async def _call(self, method: str, target: str, body: Json | None, timeout: float | None) -> Json:
+        async with self._request(method, target, body, timeout or self._timeout) as response:
             answer = await _json(response)
         if answer is None:
             raise Unreachable("the answer is not a homeserver's")
@@ -107,21 +108,24 @@ class Client:
 
     @asynccontextmanager
     async def _request(
-        self, method: str, target: str, body: Json | io.BytesIO | None, patience: float, mime: str = "application/json"
+        self, method: str, target: str, body: Json | io.BytesIO | None, timeout: float, mime: str = "application/json"
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        """A send that got no answer is not in doubt: its transaction id makes any number of repeats safe."""
+        """Make a request and yield its response, or raise a `SendError`.
+
+        A send that got no answer is not in doubt: its transaction id makes any number of repeats safe.
+        """
         headers = {"Content-Type": mime}
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
         data = json.dumps(body) if isinstance(body, dict) else body
         try:
-            async with asyncio.timeout(patience):  # Over all of it, to catch a connection that trickles.
+            async with asyncio.timeout(timeout):  # Over all of it, to catch a connection that trickles.
                 async with await self._nio.send(method, target, data, headers, timeout=0) as response:
                     if not response.ok:
-                        raise _failure(response, await _json(response) or {})
+                        raise _error_for(response, await _json(response) or {})
                     yield response
         except TimeoutError:
-            raise Unreachable(f"the homeserver stalled for {patience:g} s") from None
+            raise Unreachable(f"the homeserver stalled for {timeout:g} s") from None
         except (aiohttp.ClientError, OSError) as cause:
             raise Unreachable(str(cause) or type(cause).__name__) from None
 
@@ -134,13 +138,14 @@ async def _json(response: aiohttp.ClientResponse) -> Json | None:
     return answer if isinstance(answer, dict) else None
 
 
-def _failure(response: aiohttp.ClientResponse, answer: Json) -> SendError:
-    status, code, reason = response.status, text(answer, "errcode"), text(answer, "error")
+def _error_for(response: aiohttp.ClientResponse, answer: Json) -> SendError:
+    status = response.status
+    code = text(answer, "errcode")
+    reason = text(answer, "error")
     if status == 429:
         header = response.headers.get("Retry-After", "")
-        return RateLimited(
-            number(answer, "retry_after_ms") / 1000 or (int(header) if header.isdecimal() else _FLOOD_WAIT)
-        )
+        fallback = int(header) if header.isdecimal() else _DEFAULT_RETRY_AFTER
+        return RateLimited(number(answer, "retry_after_ms") / 1000 or fallback)
     if status == 401 and "flows" in answer:
         return NeedsAuthentication(text(answer, "session"))
     if code == "M_UNKNOWN_TOKEN":
@@ -150,4 +155,5 @@ def _failure(response: aiohttp.ClientResponse, answer: Json) -> SendError:
     if status == 413 or (status in (400, 404) and code not in ("", "M_UNRECOGNIZED")):
         return Refused("M_TOO_LARGE" if status == 413 else code, reason)
     # Anything else is about the server, the account or a proxy, except that a 500 can be about this request.
-    return (InDoubt if status == 500 else Unreachable)(f"{status} {reason or response.reason}")
+    description = f"{status} {reason or response.reason}"
+    return InDoubt(description) if status == 500 else Unreachable(description)

@@ -27,12 +27,12 @@ NOT_SIGNED = (
 )
 
 
-def _encoded(data: bytes) -> str:
-    """Matrix writes base64 with no padding."""
+def _to_base64(data: bytes) -> str:
+    """Encode as base64 with no padding, as Matrix writes it."""
     return base64.b64encode(data).decode().rstrip("=")
 
 
-def _decoded(written: str) -> bytes:
+def _from_base64(written: str) -> bytes:
     return base64.b64decode(f"{written}==")
 
 
@@ -42,10 +42,10 @@ def _signed_bytes(value: Json) -> bytes:
 
 
 def _is_signed(value: Json, user: str, key: str, key_id: str | None = None) -> bool:
-    """Whether this public key has signed it. A cross-signing key is its own id."""
+    """Return whether this public key has signed the value. A cross-signing key is its own id."""
     signature = text(value, "signatures", user, f"ed25519:{key_id or key}")
     try:
-        Ed25519PublicKey.from_public_bytes(_decoded(key)).verify(_decoded(signature), _signed_bytes(value))
+        Ed25519PublicKey.from_public_bytes(_from_base64(key)).verify(_from_base64(signature), _signed_bytes(value))
     except (InvalidSignature, ValueError):
         return False
     return True
@@ -56,7 +56,7 @@ def _public_key(published: Json) -> str:
 
 
 @dataclass(frozen=True)
-class Published:
+class PublishedKeys:
     """What the homeserver has of one account's keys."""
 
     user: str
@@ -73,14 +73,15 @@ class Published:
     async def fetch(cls, client: Client, user: str) -> Self:
         return cls.in_answer(await client.post(path("keys", "query"), {"device_keys": {user: []}}), user)
 
-    def vouches_for(self, device_id: str) -> bool:
-        return _is_signed(self.self_signing, self.user, _public_key(self.master)) and _is_signed(
-            table(self.devices, device_id), self.user, _public_key(self.self_signing)
-        )
+    def has_signed(self, device_id: str) -> bool:
+        """Return whether a chain of signatures runs from the master key to this device."""
+        if not _is_signed(self.self_signing, self.user, _public_key(self.master)):
+            return False
+        return _is_signed(table(self.devices, device_id), self.user, _public_key(self.self_signing))
 
     def unverified(self) -> set[str]:
-        """The devices that their owner has not signed. An account with no cross-signing has no way to, and so none."""
-        return {device_id for device_id in self.devices if self.master and not self.vouches_for(device_id)}
+        """Return the devices that their owner has not signed. An account with no cross-signing has none."""
+        return {device_id for device_id in self.devices if self.master and not self.has_signed(device_id)}
 
 
 def _new_seed() -> str:
@@ -98,10 +99,10 @@ class _Identity(BaseModel):
         return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(getattr(self, usage)))
 
     def public(self, usage: str) -> str:
-        return _encoded(self._private(usage).public_key().public_bytes_raw())
+        return _to_base64(self._private(usage).public_key().public_bytes_raw())
 
     def sign(self, value: Json, user: str, usage: str) -> Json:
-        signature = _encoded(self._private(usage).sign(_signed_bytes(value)))
+        signature = _to_base64(self._private(usage).sign(_signed_bytes(value)))
         signatures = table(value, "signatures", user) | {f"ed25519:{self.public(usage)}": signature}
         return {name: each for name, each in value.items() if name != "unsigned"} | {"signatures": {user: signatures}}
 
@@ -123,11 +124,11 @@ class CrossSigning:
     async def sign_device(self, fingerprint: str) -> None:
         """Have the account vouch for the device with this fingerprint, unless that would harm another session."""
         user, device_id = self._device.user, self._device.id
-        published = await Published.fetch(self._client, user)
+        published = await PublishedKeys.fetch(self._client, user)
         device_keys = table(published.devices, device_id)
-        if published.vouches_for(device_id) or not _is_signed(device_keys, user, fingerprint, device_id):
+        if published.has_signed(device_id) or not _is_signed(device_keys, user, fingerprint, device_id):
             return
-        identity = self._identity()
+        identity = self._load_identity()
         is_ours = _public_key(published.self_signing) == identity.public("self_signing")
         if not (is_ours or await self._publish(identity, replaces=bool(published.master))):
             log.warning("matrix.not_cross_signed %s", NOT_SIGNED)
@@ -135,8 +136,11 @@ class CrossSigning:
         signed = identity.sign(device_keys, user, "self_signing")
         await self._client.post(path("keys", "signatures", "upload"), {user: {device_id: signed}})
 
-    def _identity(self) -> _Identity:
-        """Kept before it is published, and for the account, so that a new device does not alarm people's apps."""
+    def _load_identity(self) -> _Identity:
+        """Return the account's cross-signing keys, making them if there are none.
+
+        They are saved before they are published, and per account, so that a new device does not alarm people's apps.
+        """
         file = self._device.account_file(self._settings, ".identity")
         try:
             return _Identity.model_validate_json(file.read_bytes())

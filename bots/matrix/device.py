@@ -32,15 +32,15 @@ class Device(BaseModel):
     token: str = Field(repr=False)
 
     def file(self, settings: Settings, suffix: str) -> Path:
-        """Named by a hash, since ids may hold any character."""
+        """Return the path of one of this device's files. It is named by a hash, since ids may hold any character."""
         return _folder(settings) / (hashlib.sha256(f"{self.user} {self.id}".encode()).hexdigest()[:16] + suffix)
 
     def account_file(self, settings: Settings, suffix: str) -> Path:
-        """One that the account's later devices share."""
+        """Return the path of a file that the account's later devices share."""
         return _folder(settings) / (hashlib.sha256(self.user.encode()).hexdigest()[:16] + suffix)
 
     def fingerprint(self, settings: Settings) -> str:
-        """Its public key. It is kept beside the key store, which only a listening gateway may open."""
+        """Return its public key. That is kept beside the key store, which only a listening gateway may open."""
         file = self.file(settings, ".fingerprint")
         return file.read_text() if file.exists() else ""
 
@@ -57,9 +57,9 @@ def require_settings(settings: Settings) -> None:
 
 
 async def sign_in(client: Client, settings: Settings) -> Device:
-    """As the same device as last time, unless that was signed out."""
+    """Sign in as the same device as last time, unless that was signed out."""
     require_settings(settings)
-    async with _alone(settings):
+    async with _folder_lock(settings):
         device, is_signed_in = await resume(client, settings)
         if not (device and is_signed_in):
             device = await log_in(client, settings, device.id if device else None)
@@ -68,20 +68,24 @@ async def sign_in(client: Client, settings: Settings) -> Device:
 
 
 async def resume(client: Client, settings: Settings) -> tuple[Device | None, bool]:
-    """The device that exists already, if one does, and whether its token still works. Changes nothing."""
+    """Return the device that exists already, if one does, and whether its token still works."""
     matrix = MatrixSettings.of(settings)
-    given, kept = matrix.matrix_access_token, _kept(settings)
-    client.token = given.get_secret_value() if given else kept.token if kept else ""
+    configured_token = matrix.matrix_access_token
+    saved = _saved_device(settings)
+    if configured_token:
+        client.token = configured_token.get_secret_value()
+    else:
+        client.token = saved.token if saved else ""
     if not client.token:
         return None, False
     try:
-        async with _explained(client):
+        async with _explain_errors(client):
             who = await client.get(path("account", "whoami"))
     except SignedOut as signed_out:
-        if given:
+        if configured_token:
             raise Fault("The homeserver refused MATRIX_ACCESS_TOKEN. Set a new one, or use MATRIX_PASSWORD.") from None
-        return kept if signed_out.keeps_device else None, False
-    return _device(client, settings, text(who, "user_id"), text(who, "device_id")), True
+        return (saved if signed_out.keeps_device else None), False
+    return _checked_device(client, settings, text(who, "user_id"), text(who, "device_id")), True
 
 
 def password_login(settings: Settings) -> Json:
@@ -98,7 +102,7 @@ async def log_in(client: Client, settings: Settings, device_id: str | None) -> D
     client.token = ""
     matrix = MatrixSettings.of(settings)
     login = password_login(settings) | {"initial_device_display_name": DEVICE_NAME}
-    async with _explained(client):
+    async with _explain_errors(client):
         try:
             answer = await client.post(path("login"), login | ({"device_id": device_id} if device_id else {}))
         except (Gone, Rejected) as refusal:
@@ -110,7 +114,7 @@ async def log_in(client: Client, settings: Settings, device_id: str | None) -> D
     return Device(homeserver=client.url, user=answer["user_id"], id=answer["device_id"], token=client.token)
 
 
-def _device(client: Client, settings: Settings, user: str, device_id: str) -> Device:
+def _checked_device(client: Client, settings: Settings, user: str, device_id: str) -> Device:
     matrix = MatrixSettings.of(settings)
     if user.lower() != str(matrix.matrix_user_id).lower():
         raise Fault(f"MATRIX_ACCESS_TOKEN is {user}'s, but MATRIX_USER_ID is {matrix.matrix_user_id}. Correct one.")
@@ -123,8 +127,8 @@ def _folder(settings: Settings) -> Path:
     return settings.home / "matrix"
 
 
-def _kept(settings: Settings) -> Device | None:
-    """Its token is never shown to another server."""
+def _saved_device(settings: Settings) -> Device | None:
+    """Return the saved device if it is this account's. Its token is never shown to another server."""
     try:
         device = Device.model_validate_json((_folder(settings) / "device.json").read_bytes())
     except (FileNotFoundError, ValidationError):
@@ -135,8 +139,8 @@ def _kept(settings: Settings) -> Device | None:
 
 
 @asynccontextmanager
-async def _alone(settings: Settings) -> AsyncIterator[None]:
-    """Two gateways that start together must not make a device each."""
+async def _folder_lock(settings: Settings) -> AsyncIterator[None]:
+    """Lock the devices' folder, so that two gateways that start together do not make a device each."""
     folder = _folder(settings)
     folder.mkdir(0o700, parents=True, exist_ok=True)
     folder.chmod(0o700)
@@ -154,7 +158,7 @@ async def _alone(settings: Settings) -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def _explained(client: Client) -> AsyncIterator[None]:
+async def _explain_errors(client: Client) -> AsyncIterator[None]:
     try:
         yield
     except SignedOut:

@@ -7,7 +7,7 @@ import httpx2
 from bots.matrix.payloads import items, text
 from core.base.errors import Fault
 
-_PATIENCE = 10  # seconds
+_TIMEOUT = 10  # seconds
 
 
 def find_homeserver(user: str) -> str:
@@ -15,7 +15,7 @@ def find_homeserver(user: str) -> str:
     server_name = user.partition(":")[2]
     host = re.sub(r":\d+$", "", server_name)
     try:
-        with httpx2.Client(follow_redirects=True, timeout=_PATIENCE) as client:
+        with httpx2.Client(follow_redirects=True, timeout=_TIMEOUT) as client:
             answer = client.get(f"https://{host}/.well-known/matrix/client")
             if any(step.url.scheme != "https" for step in (*answer.history, answer)):
                 raise ValueError  # Anyone on the way could have named a server, which would be sent the password.

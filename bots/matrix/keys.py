@@ -15,7 +15,7 @@ from nio.store import SqliteStore
 
 from bots.common.adapter import Rejected, SendError
 from bots.matrix.client import Client, path
-from bots.matrix.cross_signing import CrossSigning, Published
+from bots.matrix.cross_signing import CrossSigning, PublishedKeys
 from bots.matrix.device import Device
 from bots.matrix.payloads import ENCRYPTED, MEMBER, MESSAGE, REDACTION, Json, RoomEvent, items, number, table, text
 from core.base import atomic
@@ -34,7 +34,7 @@ FOREIGN_KEYS = (
 _WITHHELD = "m.room_key.withheld"
 _MEGOLM = "m.megolm.v1.aes-sha2"
 _KEY_TYPE = "signed_curve25519"
-_REFUSALS_KEPT = 1000
+_MAX_WITHHELD_KEPT = 1000
 _FEDERATION_WAIT = 5000  # Milliseconds, so that one dead server cannot use up a send's time.
 
 
@@ -60,7 +60,7 @@ class Keys:
         self._queried: dict[str, int] = {}
         self._readers: dict[str, tuple[Devices, Devices]] = {}
         self._unverified: dict[str, set[str]] = {}
-        self._withheld: LRUCache[tuple[str, str], str] = LRUCache(_REFUSALS_KEPT)
+        self._withheld: LRUCache[tuple[str, str], str] = LRUCache(_MAX_WITHHELD_KEPT)
         self._lacks_fallback_key = False
         self._cross_signing = CrossSigning(client, settings, device)
         self._signed_at_change: int | None = None
@@ -70,21 +70,24 @@ class Keys:
         self._store.database.close()
 
     async def publish(self) -> None:
-        """Never over another client's keys: that would break it, and others would refuse the new ones."""
+        """Upload the device's keys and cross-sign it.
+
+        Another client's keys are never overwritten: that would break it, and others would refuse the new ones.
+        """
         published = await published_fingerprint(self._client, self._device)
         self._is_foreign = published not in ("", self._fingerprint)
         if self._is_foreign:
             log.error("matrix.foreign_keys %s", FOREIGN_KEYS)
             return
         self._olm.account.shared = bool(published)
-        with suppress(Rejected):  # Rooms without encryption still work, and `tend` reports it.
+        with suppress(Rejected):  # Rooms without encryption still work, and `maintain` reports it.
             await self._upload()
         with suppress(SendError):
             await self._cross_sign()
         log.info("matrix.device id=%s fingerprint=%s", self._device.id, self._fingerprint)
 
-    def absorb(self, sync: Json) -> None:
-        """Stores the keys in a sync. The next sync makes the server drop them."""
+    def store_from_sync(self, sync: Json) -> None:
+        """Store the keys in a sync. The next sync makes the server drop them."""
         for source in items(sync, "to_device", "events"):
             if text(source, "type") in (ENCRYPTED, "m.room_key_request"):
                 try:
@@ -99,8 +102,8 @@ class Keys:
         self._changes.update(items(sync, "device_lists", "changed") + items(sync, "device_lists", "left"))
         self._olm.uploaded_key_count = number(sync, "device_one_time_keys_count", _KEY_TYPE)
 
-    async def tend(self) -> None:
-        """Tops up one-time keys, mends broken sessions, and answers those who missed a key of ours."""
+    async def maintain(self) -> None:
+        """Top up one-time keys, mend broken sessions, and answer those who missed a key of ours."""
         olm = self._olm
         if self._is_foreign:
             return
@@ -117,29 +120,33 @@ class Keys:
         await self._cross_sign()
 
     def withheld(self, event: RoomEvent) -> str | None:
-        """The code with which its sender has refused the bot this event's key, if they have."""
+        """Return the code with which its sender has refused the bot this event's key, if they have."""
         session_id = text(event.content, "session_id")
         return self._withheld.get((event.sender, session_id)) if session_id else None
 
     def decrypt(self, event: RoomEvent) -> RoomEvent:
-        """Without its key, the event comes back as it was."""
+        """Return the event decrypted, or as it was if its key is not here."""
         if event.type != ENCRYPTED or event.is_redacted:
             return event
         try:
-            sealed = nio.Event.parse_event(event.source | {"room_id": event.room, "content": self._completed(event)})
-            clear = self._olm.decrypt_megolm_event(sealed).source if isinstance(sealed, nio.MegolmEvent) else None
+            encrypted = nio.Event.parse_event(
+                event.source | {"room_id": event.room, "content": self._with_sender_key(event)}
+            )
+            decrypted = (
+                self._olm.decrypt_megolm_event(encrypted).source if isinstance(encrypted, nio.MegolmEvent) else None
+            )
         except Exception:  # Besides a missing key, nio raises all sorts for what a faulty client encrypted.
             return event
-        if clear is None:
+        if decrypted is None:
             return event
         # The server could not authorise what it could not read, so nothing in here may pass for a redaction.
-        kind = text(clear, "type")
+        kind = text(decrypted, "type")
         if kind in (ENCRYPTED, MEMBER, REDACTION):
             return replace(event, type="", content={})
-        return replace(event, type=kind, content=table(clear, "content"))
+        return replace(event, type=kind, content=table(decrypted, "content"))
 
-    def _completed(self, event: RoomEvent) -> Json:
-        """Its content, with the two fields that senders may leave out since Matrix 1.3, and that nio still needs."""
+    def _with_sender_key(self, event: RoomEvent) -> Json:
+        """Return the content with two fields that senders may omit since Matrix 1.3, and that nio still needs."""
         session_id = text(event.content, "session_id")
         holders = [key for key, sessions in self._olm.inbound_group_store[event.room].items() if session_id in sessions]
         for device in self._olm.device_store.active_user_devices(event.sender):
@@ -148,36 +155,39 @@ class Keys:
         return event.content | ({"sender_key": holders[0], "device_id": ""} if holders else {})
 
     async def encrypt(self, room: str, members: Collection[str], content: Json) -> Json:
-        """For these members' devices, less any that its owner could have verified and has not."""
+        """Encrypt content for these members' devices, less any that its owner could have verified and has not."""
         olm = self._olm
         async with self._sharing[room]:
             await self._query(members)
             readers = {(user, device.id) for user in members for device in olm.device_store.active_user_devices(user)}
-            shunned = {(user, device) for user, device in readers if device in self._unverified.get(user, ())}
-            shunned.discard((self._device.user, self._device.id))
-            if (readers, shunned) != self._readers.get(room) or olm.should_share_group_session(room):
-                await self._share(room, list(members), shunned)
-                self._readers[room] = readers, shunned
-            sealed: Json = olm.group_encrypt(room, {"type": MESSAGE, "content": content})
-        return sealed | ({"m.relates_to": content["m.relates_to"]} if "m.relates_to" in content else {})
+            excluded = {(user, device) for user, device in readers if device in self._unverified.get(user, ())}
+            excluded.discard((self._device.user, self._device.id))
+            if (readers, excluded) != self._readers.get(room) or olm.should_share_group_session(room):
+                await self._share(room, list(members), excluded)
+                self._readers[room] = readers, excluded
+            encrypted: Json = olm.group_encrypt(room, {"type": MESSAGE, "content": content})
+        return encrypted | ({"m.relates_to": content["m.relates_to"]} if "m.relates_to" in content else {})
 
-    async def _share(self, room: str, members: list[str], shunned: Devices) -> None:
-        """nio's own counts a session as shared even if sending its key failed, and nobody could read the reply."""
+    async def _share(self, room: str, members: list[str], excluded: Devices) -> None:
+        """Start a new group session, and send its key to the members' devices.
+
+        nio's own method counts a session as shared even if sending its key failed, and nobody could read the reply.
+        """
         olm = self._olm
         olm.create_outbound_group_session(room)
         session = olm.outbound_group_sessions[room]
-        session.users_ignored.update(shunned)
+        session.users_ignored.update(excluded)
         if missing := olm.get_missing_sessions(members):
             await self._claim(missing)
         for devices, messages in olm.share_group_session_parallel(room, members, ignore_unverified_devices=True):
             await self._to_devices(ENCRYPTED, messages)
             session.users_shared_with.update(devices)
-        if shunned:
-            await self._tell_withheld(room, session.id, shunned)
+        if excluded:
+            await self._send_withheld_notice(room, session.id, excluded)
         session.shared = True
 
-    async def _tell_withheld(self, room: str, session_id: str, devices: Devices) -> None:
-        """So that their apps can say why the bot's messages cannot be read."""
+    async def _send_withheld_notice(self, room: str, session_id: str, devices: Devices) -> None:
+        """Tell these devices that they get no key, so that their apps can say why messages cannot be read."""
         notice = {
             "algorithm": _MEGOLM,
             "room_id": room,
@@ -192,7 +202,7 @@ class Keys:
         await self._to_devices(_WITHHELD, {"messages": messages})
 
     async def _cross_sign(self) -> None:
-        """At the start, and whenever the account's sessions or keys have changed."""
+        """Sign the device at the start, and whenever the account's sessions or keys have changed."""
         changes = self._changes[self._device.user]
         if changes != self._signed_at_change:
             await self._cross_signing.sign_device(self._fingerprint)
@@ -208,7 +218,7 @@ class Keys:
             self._olm.handle_response(nio.KeysUploadResponse.from_dict(answer))
 
     def _fallback_keys(self) -> Json:
-        """A new key for when the one-time keys have run out, as they can while the bot is down. nio makes none."""
+        """Return a key for when the one-time keys run out, as they can while the bot is down. nio makes none."""
         account, signer = self._olm.account._account, f"ed25519:{self._device.id}"
         if not account.fallback_key:  # Or the last upload failed, and that one has yet to go.
             account.generate_fallback_key()
@@ -225,7 +235,7 @@ class Keys:
             self._olm.handle_response(nio.KeysQueryResponse.from_dict({"failures": {}} | answer))
             for user in stale.keys() & table(answer, "device_keys").keys():
                 self._queried[user] = stale[user]
-                self._unverified[user] = Published.in_answer(answer, user).unverified()
+                self._unverified[user] = PublishedKeys.in_answer(answer, user).unverified()
 
     async def _claim(self, devices: Mapping[str, Collection[str]]) -> None:
         wanted = {user: dict.fromkeys(ids, _KEY_TYPE) for user, ids in devices.items()}

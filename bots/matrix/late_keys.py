@@ -8,7 +8,7 @@ from bots.matrix.payloads import ENCRYPTED, RoomEvent
 from bots.matrix.reading import read
 from bots.matrix.records import UndecryptedEvent
 from bots.matrix.render import render
-from bots.matrix.sending import Sending
+from bots.matrix.sending import RoomSender
 from bots.matrix.session import Session
 from bots.matrix.settings import MatrixSettings
 from bots.matrix.translate import EventContext
@@ -17,7 +17,7 @@ from core.chat.parts import Part
 
 log = logging.getLogger(__name__)
 
-_MOST_IN_A_ROOM = 100
+_MAX_WAITING_PER_ROOM = 100
 _NO_KEY = Reply(
     "I couldn't decrypt your message, because its key never reached me. Please send it again. If that fails too,"
     " type `/discardsession` in Element first."
@@ -31,69 +31,74 @@ _REMEDIES = {
 
 
 class LateKeys:
-    def __init__(self, session: Session, sending: Sending, receive: Receive, waiting: list[UndecryptedEvent]) -> None:
+    def __init__(
+        self, session: Session, sending: RoomSender, receive: Receive, waiting: list[UndecryptedEvent]
+    ) -> None:
         self._session = session
         self._sending = sending
         self._receive = receive
-        self._told_at: dict[tuple[str, str], datetime] = {}
+        self._notified_at: dict[tuple[str, str], datetime] = {}
         self._wait = timedelta(seconds=MatrixSettings.of(session.context.settings).matrix.key_wait)
         self.waiting = waiting
 
-    async def hold(self, event: RoomEvent, scene: EventContext) -> None:
-        held = [sealed.id for sealed in self.waiting if sealed.room == event.room]
-        sealed = UndecryptedEvent(
-            room=event.room, id=event.id, is_room=scene.is_room, since=self._session.context.clock.now()
+    async def hold(self, event: RoomEvent, context: EventContext) -> None:
+        held = [undecrypted.id for undecrypted in self.waiting if undecrypted.room == event.room]
+        undecrypted = UndecryptedEvent(
+            room=event.room, id=event.id, is_room=context.is_room, since=self._session.context.clock.now()
         )
         if self._session.keys.withheld(event) is not None:
-            await self._tell(sealed, event, scene)
-        elif event.id not in held and len(held) < _MOST_IN_A_ROOM:
-            await self._keep([*self.waiting, sealed])
+            await self._notify_sender(undecrypted, event, context)
+        elif event.id not in held and len(held) < _MAX_WAITING_PER_ROOM:
+            await self._save([*self.waiting, undecrypted])
 
-    def is_overdue(self, sealed: UndecryptedEvent) -> bool:
-        return self._session.context.clock.now() >= sealed.since + self._wait
+    def is_overdue(self, undecrypted: UndecryptedEvent) -> bool:
+        return self._session.context.clock.now() >= undecrypted.since + self._wait
 
-    async def retry(self, sealed: UndecryptedEvent, *, is_last_try: bool) -> None:
-        """It is fetched again, so one that was deleted meanwhile stays deleted."""
+    async def retry(self, undecrypted: UndecryptedEvent, *, is_last_try: bool) -> None:
+        """Try again to decrypt an event. It is fetched anew, so one that was deleted meanwhile stays deleted."""
         session = self._session
-        standing = await session.records.standing(sealed.room)
+        status = await session.records.room_status(undecrypted.room)
         # What was said in private is dropped if the chat has become a room since.
-        is_same_chat = sealed.room in session.rooms and standing and (standing.kind == "room") == sealed.is_room
-        event = await session.history.event(sealed.room, sealed.id) if is_same_chat else None
+        is_same_chat = undecrypted.room in session.rooms and status and (status.kind == "room") == undecrypted.is_room
+        event = await session.history.event(undecrypted.room, undecrypted.id) if is_same_chat else None
         if event and not event.is_redacted:
-            scene = EventContext(session.me, session.state(sealed.room), sealed.is_room)
+            context = EventContext(session.me, session.state(undecrypted.room), undecrypted.is_room)
             if event.type != ENCRYPTED:
-                if translated := await read(session, event, scene):
-                    await self._receive(translated)
+                if translate_errors := await read(session, event, context):
+                    await self._receive(translate_errors)
             elif is_last_try or session.keys.withheld(event) is not None:
-                log.warning("matrix.no_key room=%s event=%s", sealed.room, sealed.id)
-                await self._tell(sealed, event, scene)
+                log.warning("matrix.no_key room=%s event=%s", undecrypted.room, undecrypted.id)
+                await self._notify_sender(undecrypted, event, context)
             else:
                 return
-        await self.drop(sealed)
+        await self.drop(undecrypted)
 
-    async def drop(self, sealed: UndecryptedEvent) -> None:
-        if sealed in self.waiting:
-            await self._keep([other for other in self.waiting if other != sealed])
+    async def drop(self, undecrypted: UndecryptedEvent) -> None:
+        if undecrypted in self.waiting:
+            await self._save([other for other in self.waiting if other != undecrypted])
 
-    async def _tell(self, sealed: UndecryptedEvent, event: RoomEvent, scene: EventContext) -> None:
-        """Once for all that came before. A mention is encrypted too, so in a larger room only a reply shows intent."""
+    async def _notify_sender(self, undecrypted: UndecryptedEvent, event: RoomEvent, context: EventContext) -> None:
+        """Tell the sender that their message could not be read, once for all that came before.
+
+        A mention is encrypted too, so in a larger room only a reply shows that the message was for the bot.
+        """
         session, who = self._session, (event.room, event.sender)
-        if event.replaces or event.reacts_to or (who in self._told_at and event.at < self._told_at[who]):
+        if event.replaces or event.reacts_to or (who in self._notified_at and event.at < self._notified_at[who]):
             return
-        if scene.needs_mention:
+        if context.needs_mention:
             replied = await session.history.message(event.room, event.replies_to)
             if not replied or replied.sender != session.me:
                 return
-        if await session.context.is_member(scene.sender(event)):
+        if await session.context.is_member(context.sender(event)):
             code = session.keys.withheld(event)
             reply = _NO_KEY if code is None else Reply(f"{_WITHHELD} {_REMEDIES.get(code, 'Please send it again.')}")
             body = render(reply)[0].model_dump_json()
             try:
-                await self._sending.send(Part(scene.place(event), body, f"{event.id}.no-key", event.at, event.id))
+                await self._sending.send(Part(context.place(event), body, f"{event.id}.no-key", event.at, event.id))
             except (Gone, Rejected):
                 return
-            self._told_at[who] = session.context.clock.now()
+            self._notified_at[who] = session.context.clock.now()
 
-    async def _keep(self, waiting: list[UndecryptedEvent]) -> None:
-        await self._session.records.keep_sealed(waiting)
+    async def _save(self, waiting: list[UndecryptedEvent]) -> None:
+        await self._session.records.save_undecrypted(waiting)
         self.waiting = waiting

@@ -29,11 +29,12 @@ class Membership:
         if not own or text(own[-1].content, "membership") != "invite":
             return
         await self.close(room)  # If the bot was removed and invited again while it was away, only this shows.
-        inviter, is_direct = own[-1].sender, own[-1].content.get("is_direct") is True
+        inviter = own[-1].sender
+        is_direct = own[-1].content.get("is_direct") is True
         is_member = await session.context.is_member(Sender(inviter, inviter))
         if is_member or (is_direct and await session.context.awaits_code()):
-            if not await self._records.standing(room):
-                await self._records.keep_standing(room, RoomStatus(is_direct=is_direct, invited_after=since or ""))
+            if not await self._records.room_status(room):
+                await self._records.save_room_status(room, RoomStatus(is_direct=is_direct, invited_after=since or ""))
             await session.client.post(path("rooms", room, "join"), {})
         else:
             log.info("matrix.invite_rejected from=%s", inviter)
@@ -45,19 +46,22 @@ class Membership:
             await self._session.client.post(path("rooms", room, "leave"), {})
 
     async def close(self, room: str) -> None:
-        """A room's standing is kept, so that it cannot come back as a private chat."""
+        """Close a room's chat. A group's status is kept, so that it cannot come back as a private chat."""
         self._session.rooms.pop(room, None)
-        if standing := await self._records.standing(room):
+        if status := await self._records.room_status(room):
             await self._receive(ChatClosed(PLATFORM, room))
-            if standing.kind != "room":
-                await self._records.keep_standing(room, None)
+            if status.kind != "room":
+                await self._records.save_room_status(room, None)
 
-    async def judge(self, room: str, state: RoomState, *, was_direct: bool = False) -> RoomStatus:
-        """`was_direct` counts for a room that the bot was in before Bethink first saw it."""
-        old = await self._records.standing(room) or RoomStatus(is_direct=was_direct)
-        new = old.given(state, self._session.me)
+    async def classify(self, room: str, state: RoomState, *, was_direct: bool = False) -> RoomStatus:
+        """Decide whether a room is a private chat, and store and return its status.
+
+        `was_direct` counts for a room that the bot was in before Bethink first saw it.
+        """
+        old = await self._records.room_status(room) or RoomStatus(is_direct=was_direct)
+        new = old.updated_for(state, self._session.me)
         if new != old:
             if old.kind == "private":
                 await self._receive(ChatClosed(PLATFORM, room))
-            await self._records.keep_standing(room, new)
+            await self._records.save_room_status(room, new)
         return new

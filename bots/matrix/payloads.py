@@ -13,10 +13,11 @@ REACTION = "m.reaction"
 REDACTION = "m.room.redaction"
 STICKER = "m.sticker"
 
-_OLDEST = timedelta(days=36_500) // timedelta(milliseconds=1)
+_MAX_AGE_MS = timedelta(days=36_500) // timedelta(milliseconds=1)
 
 
 def dig(value: object, *path: str) -> object:
+    """Return the value at this path of keys, or None."""
     for key in path:
         value = value.get(key) if isinstance(value, dict) else None
     return value
@@ -55,7 +56,7 @@ class RoomEvent:
 
     @property
     def previous(self) -> Json:
-        """The state that it replaced."""
+        """Return the state that it replaced."""
         return table(self.source, "unsigned", "prev_content")
 
     @property
@@ -64,7 +65,7 @@ class RoomEvent:
 
     @property
     def relation(self) -> Json:
-        """It travels outside the encryption, so it can be read without a key."""
+        """Return its relation to another event. That travels outside the encryption, so it needs no key."""
         return table(self.source, "content", "m.relates_to") or table(self.content, "m.relates_to")
 
     def related(self, kind: str) -> str:
@@ -84,20 +85,29 @@ class RoomEvent:
 
     @property
     def replies_to(self) -> str:
-        """Every message in a thread poses as a reply, for clients that have no threads."""
+        """Return the id of the event that it really replies to.
+
+        Every message in a thread poses as a reply, for clients that have no threads.
+        """
         if self.thread and self.relation.get("is_falling_back"):
             return ""
         return _event_id(text(self.relation, "m.in_reply_to", "event_id"))
 
     @property
     def redacts(self) -> str:
-        """Room version 11 moved it into the content. In older rooms, only the outer one has been authorised."""
+        """Return the id of the event that it redacts.
+
+        Room version 11 moved it into the content. In older rooms, only the outer one has been authorised.
+        """
         return text(self.source, "redacts") or text(self.content, "redacts")
 
 
 def parse(room: str, source: Json, now: datetime) -> RoomEvent:
-    """The time comes from the event's age, so it is right by our clock however wrong that is by the server's."""
-    age = timedelta(milliseconds=min(number(source, "unsigned", "age"), _OLDEST))
+    """Parse an event.
+
+    The time comes from the event's age, so it is right by our clock however wrong that is by the server's.
+    """
+    age = timedelta(milliseconds=min(number(source, "unsigned", "age"), _MAX_AGE_MS))
     kind, sender = text(source, "type"), text(source, "sender")
     return RoomEvent(room, text(source, "event_id"), kind, sender, now - age, table(source, "content"), source)
 

@@ -20,44 +20,44 @@ class UndecryptedEvent(BaseModel):
     since: datetime
 
 
-_SEALED = TypeAdapter(list[UndecryptedEvent])
-_OFFER = TypeAdapter(list[str])
+_UNDECRYPTED_JSON = TypeAdapter(list[UndecryptedEvent])
+_ACTIONS_JSON = TypeAdapter(list[str])
 
 
 class Records:
     def __init__(self, context: AdapterContext, me: str) -> None:
         self._context = context
         self._me = me
-        self._standings: dict[str, RoomStatus | None] = {}
+        self._room_statuses: dict[str, RoomStatus | None] = {}
 
-    async def token(self) -> str | None:
+    async def sync_token(self) -> str | None:
         return await self._read("sync")
 
-    async def keep_token(self, token: str | None) -> None:
-        await self._write("sync", token)
+    async def save_sync_token(self, sync_token: str | None) -> None:
+        await self._write("sync", sync_token)
 
-    async def standing(self, room: str) -> RoomStatus | None:
-        if room not in self._standings:
+    async def room_status(self, room: str) -> RoomStatus | None:
+        if room not in self._room_statuses:
             kept = await self._read(f"room {room}")
-            self._standings.setdefault(room, RoomStatus.model_validate_json(kept) if kept else None)
-        return self._standings[room]
+            self._room_statuses.setdefault(room, RoomStatus.model_validate_json(kept) if kept else None)
+        return self._room_statuses[room]
 
-    async def keep_standing(self, room: str, standing: RoomStatus | None) -> None:
-        await self._write(f"room {room}", standing.model_dump_json() if standing else None)
-        self._standings[room] = standing
+    async def save_room_status(self, room: str, status: RoomStatus | None) -> None:
+        await self._write(f"room {room}", status.model_dump_json() if status else None)
+        self._room_statuses[room] = status
 
-    async def offer(self, message: str) -> list[str]:
-        """The actions that the numbers on one of the bot's messages stand for."""
-        return _OFFER.validate_json(await self._read(f"offer {message}") or "[]")
+    async def actions(self, message: str) -> list[str]:
+        """Return the actions that the numbers on one of the bot's messages stand for."""
+        return _ACTIONS_JSON.validate_json(await self._read(f"offer {message}") or "[]")
 
-    async def keep_offer(self, message: str, actions: list[str]) -> None:
-        await self._write(f"offer {message}", _OFFER.dump_json(actions).decode() if actions else None)
+    async def save_actions(self, message: str, actions: list[str]) -> None:
+        await self._write(f"offer {message}", _ACTIONS_JSON.dump_json(actions).decode() if actions else None)
 
-    async def sealed(self) -> list[UndecryptedEvent]:
-        return _SEALED.validate_json(await self._read("sealed") or "[]")
+    async def undecrypted(self) -> list[UndecryptedEvent]:
+        return _UNDECRYPTED_JSON.validate_json(await self._read("sealed") or "[]")
 
-    async def keep_sealed(self, sealed: Sequence[UndecryptedEvent]) -> None:
-        await self._write("sealed", _SEALED.dump_json(list(sealed)).decode() if sealed else None)
+    async def save_undecrypted(self, undecrypted: Sequence[UndecryptedEvent]) -> None:
+        await self._write("sealed", _UNDECRYPTED_JSON.dump_json(list(undecrypted)).decode() if undecrypted else None)
 
     async def _read(self, key: str) -> str | None:
         return await self._context.read(f"{self._me} {key}")

@@ -19,13 +19,13 @@ ACTIONS = "org.bethink.actions"
 """The field in which a message carries what its numbers stand for."""
 
 # An event may have 65,536 bytes. Encryption adds a third, and the envelope and an edit's fallback need the rest.
-_MOST_BYTES = 38_000
-_FALLBACK = 300
-_LONGEST = 16_000
-_MOST_SPANS = 400
-_LONGEST_LINK = 2000
-_DEEPEST = 20
-_IN_A_LINE = 3
+_MAX_BYTES = 38_000
+_EDIT_FALLBACK_LENGTH = 300
+_MAX_LENGTH = 16_000
+_MAX_SPANS = 400
+_MAX_LINK_LENGTH = 2000
+_MAX_NESTING = 20
+_MAX_INLINE_CHOICES = 3
 _TAGS = {"bold": "strong", "italic": "em", "strike": "del", "code": "code", "quote": "blockquote"}
 
 
@@ -38,21 +38,24 @@ class Body(BaseModel):
     is_reaction: bool = False
 
     def content(self) -> Json:
-        """Without `m.mentions`, even an empty one, a name in the text would notify its owner."""
-        content: Json = {"msgtype": "m.text", "body": _hushed(self.plain), "m.mentions": {}}
+        """Return the event's content.
+
+        Without `m.mentions`, even an empty one, a name in the text would notify its owner.
+        """
+        content: Json = {"msgtype": "m.text", "body": _without_room_ping(self.plain), "m.mentions": {}}
         if self.html:
-            content |= {"format": "org.matrix.custom.html", "formatted_body": _hushed(self.html)}
+            content |= {"format": "org.matrix.custom.html", "formatted_body": _without_room_ping(self.html)}
         return content | ({ACTIONS: list(self.actions)} if self.actions else {})
 
     def replacing(self, event_id: str) -> Json:
-        fallback = Body(plain=f"* {clip(self.plain, _FALLBACK)}").content()
+        fallback = Body(plain=f"* {clip(self.plain, _EDIT_FALLBACK_LENGTH)}").content()
         relation = {"rel_type": "m.replace", "event_id": event_id}
         return fallback | {"m.new_content": self.content(), "m.relates_to": relation}
 
     @property
     def fits(self) -> bool:
-        """Measured as nio encrypts it, with all but ASCII escaped."""
-        return len(json.dumps(self.content())) <= _MOST_BYTES
+        """Return whether it fits in one event, measured as nio encrypts it: with all but ASCII escaped."""
+        return len(json.dumps(self.content())) <= _MAX_BYTES
 
 
 def render(reply: Reply) -> list[Body]:
@@ -64,40 +67,48 @@ def render(reply: Reply) -> list[Body]:
     styled = [flatten(piece) for piece in pieces]
     whole = Body(
         plain="\n\n".join(map(spell_out_links, styled)),
-        html="".join(_native(piece) or _from_spans(flat) for piece, flat in zip(pieces, styled, strict=True)),
+        html="".join(
+            _html_from_markdown(piece) or _html_from_spans(flat) for piece, flat in zip(pieces, styled, strict=True)
+        ),
         actions=actions,
     )
     if whole.fits:
         return [whole]
-    *first, last = (body for flat in styled for body in _cut(flat, _LONGEST))
+    *first, last = (body for flat in styled for body in _split_to_fit(flat, _MAX_LENGTH))
     return [*first, last.model_copy(update={"actions": actions})]
 
 
 def keycap(number: int) -> str:
-    return f"{number}\ufe0f\u20e3" if number < 10 else "🔟" if number == 10 else f"({number})"
+    """Return the emoji for a number, or above ten the number in brackets."""
+    if number < 10:
+        return f"{number}\ufe0f\u20e3"
+    return "🔟" if number == 10 else f"({number})"
 
 
 def _legend(actions: tuple[Action, ...]) -> str:
     choices = [f"{keycap(number)} {literal(action.label)}" for number, action in enumerate(actions, 1)]
-    if len(choices) <= _IN_A_LINE:
+    if len(choices) <= _MAX_INLINE_CHOICES:
         return " · ".join(choices)
     return "\n".join([*choices, "*React with a number, or reply to this message with it.*"])
 
 
-def _hushed(text: str) -> str:
-    """Older clients ignore `m.mentions`, and notify everyone of this word. A word joiner hides it from them."""
+def _without_room_ping(text: str) -> str:
+    """Break up "@room" with a word joiner. Older clients ignore `m.mentions`, and would notify everyone."""
     return re.sub(r"@(?=room\b)", "@\u2060", text, flags=re.IGNORECASE)
 
 
 def _may_link(address: str) -> bool:
-    """Clients show a matrix.to link as a pill. Only one to a message, such as a moment's original, may be that."""
+    """Return whether an address may be a link.
+
+    Clients show a matrix.to link as a pill. Only one to a message, such as a moment's original, may be that.
+    """
     if "matrix.to" in unquote(address).lower():
         return bool(re.fullmatch(r"https://matrix\.to/#/![^/]+/\$.+", unquote(address)))
     return address.startswith(("http://", "https://"))
 
 
-def _native(markdown: str) -> str:
-    """With real lists, headings and tables. Empty if there is something that only `flatten` makes safe."""
+def _html_from_markdown(markdown: str) -> str:
+    """Return HTML with real lists, headings and tables, or "" if only `flatten` can make the text safe."""
     if is_too_intricate(markdown):
         return ""
     markdown_it = parser()
@@ -106,7 +117,7 @@ def _native(markdown: str) -> str:
     for token in _walk(tokens):
         depth += token.nesting
         is_unsafe = token.type == "image" or (token.type == "link_open" and not _may_link(str(token.attrs["href"])))
-        if is_unsafe or depth > _DEEPEST:
+        if is_unsafe or depth > _MAX_NESTING:
             return ""
         token.attrs.pop("style", None)
         if token.tag == "s":
@@ -120,18 +131,18 @@ def _walk(tokens: list[Token]) -> Iterator[Token]:
         yield from token.children or ()
 
 
-def _cut(styled: Styled, units: int) -> Iterator[Body]:
-    if any(len(span.detail) > _LONGEST_LINK for span in styled.spans):  # An address cannot be cut, but text can.
+def _split_to_fit(styled: Styled, units: int) -> Iterator[Body]:
+    if any(len(span.detail) > _MAX_LINK_LENGTH for span in styled.spans):  # An address cannot be cut, but text can.
         styled = Styled(spell_out_links(styled))
-    for part in split(styled, units=units, most_spans=_MOST_SPANS):
-        body = Body(plain=spell_out_links(part), html=_from_spans(part))
+    for part in split(styled, units=units, max_spans=_MAX_SPANS):
+        body = Body(plain=spell_out_links(part), html=_html_from_spans(part))
         if body.fits or units <= 2:
             yield body
         else:
-            yield from _cut(part, units // 2)
+            yield from _split_to_fit(part, units // 2)
 
 
-def _from_spans(styled: Styled) -> str:
+def _html_from_spans(styled: Styled) -> str:
     pieces: list[str] = []
     opened: list[Span] = []
     written = 0

@@ -15,27 +15,31 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-_FAILURES = 6
+_MAX_FAILURES = 6
 
 
 async def with_retries(session: Session, step: Callable[[], Awaitable[Result]]) -> Result | None:
-    """Waits out the network and the database. A step that fails while both are up is given up, with None."""
+    """Run a step, waiting out the network and the database.
+
+    A step that keeps failing while both are up is given up, with None.
+    """
     tuning = session.context.settings.delivery
     tries = failures = 0
-    while failures < _FAILURES:
+    while failures < _MAX_FAILURES:
         tries += 1
         wait = backoff(tuning.retry, tuning.retry_longest, tries)
         try:
             return await step()
         except SignedOut:
             raise
-        except RateLimited as flood:
-            wait = flood.seconds
+        except RateLimited as rate_limit:
+            wait = rate_limit.seconds
         except Outage as error:
             log.warning("matrix.waiting_for_database %s", error)
         except (Unreachable, InDoubt) as error:
             log.warning("matrix.step_failed %s", error)
-            failures += await session.client.is_up()
+            if await session.client.is_up():
+                failures += 1
         except Exception as error:
             log.error("matrix.step_skipped %r", error, exc_info=not isinstance(error, SendError))
             return None

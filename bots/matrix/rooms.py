@@ -28,7 +28,7 @@ class RoomState:
         self._set(event, event.content)
 
     def before(self, events: Sequence[RoomEvent]) -> Self:
-        """A copy, as things stood before these events, which are the latest."""
+        """Return a copy of the state as it was before these events, which are the latest."""
         past = replace(self, members=dict(self.members), facts=dict(self.facts))
         for event in reversed(events):
             past._set(event, event.previous)
@@ -73,8 +73,8 @@ class RoomStatus(BaseModel):
     invited_after: str = ""
     """The sync token from just before its invite, unless that came before the first start."""
 
-    def given(self, state: RoomState, me: str) -> Self:
-        """A private chat can become a room, and a room never becomes private."""
+    def updated_for(self, state: RoomState, me: str) -> Self:
+        """Return the status that follows from this state. A private chat can become a room, never the reverse."""
         others = state.others(me)
         person = self.person or min(others, default="")
         if self.kind != "room" and person and others <= {person} and (self.is_direct or state.looks_direct):
@@ -83,6 +83,6 @@ class RoomStatus(BaseModel):
 
 
 def becomes(event: RoomEvent, user: str, membership: str) -> bool:
-    """A change of name or picture is a membership event too, and does not count."""
+    """Return whether the event gives the user this membership. A change of name or picture does not count."""
     is_theirs = event.type == MEMBER and event.state_key == user
     return is_theirs and text(event.content, "membership") == membership != text(event.previous, "membership")

@@ -34,9 +34,8 @@ class RoomUpdate:
             [parse(room, source, now) for source in items(joined, section, "events")]
             for section in ("state", "timeline")
         )
-        return cls(
-            room, state, events, text(joined, "timeline", "prev_batch") * bool(dig(joined, "timeline", "limited"))
-        )
+        gap = text(joined, "timeline", "prev_batch") if dig(joined, "timeline", "limited") else ""
+        return cls(room, state, events, gap)
 
 
 class Timeline:
@@ -46,52 +45,62 @@ class Timeline:
         self._late_keys = late_keys
         self._receive = receive
 
-    async def follow(self, news: RoomUpdate, since: str | None) -> None:
-        """With no token this is the first start, and all that came before it is history."""
-        session, room = self._session, news.room
-        events = await self._with_gap(news, since) if since else []
+    async def follow(self, update: RoomUpdate, since: str | None) -> None:
+        """Process a room's new events. With no token this is the first start, and all before it is history."""
+        session, room = self._session, update.room
+        events = await self._with_gap(update, since) if since else []
         state = session.state(room).before(events)
-        arrival = _after_last(events, session.me, "join")
+        arrival = _index_after_last(events, session.me, "join")
         for event in events[:arrival]:
             state.apply(event)
-        own = [event for event in news.state + news.events if event.type == MEMBER and event.state_key == session.me]
+        own = [
+            event for event in update.state + update.events if event.type == MEMBER and event.state_key == session.me
+        ]
         was_direct = any(event.content.get("is_direct") or event.previous.get("is_direct") for event in own)
-        standing = await with_retries(session, partial(self._membership.judge, room, state, was_direct=was_direct))
+        status = await with_retries(session, partial(self._membership.classify, room, state, was_direct=was_direct))
         opening: list[RoomEvent] = []
-        if arrival and standing and standing.kind == "private" and standing.is_direct and standing.invited_after:
-            opening = _opening(await self._with_gap(news, standing.invited_after), session.me, standing.person)
+        if arrival and status and status.kind == "private" and status.is_direct and status.invited_after:
+            opening = _messages_before_join(
+                await self._with_gap(update, status.invited_after), session.me, status.person
+            )
         for event in opening + events[arrival:]:
             was_in = state.has_joined(event.state_key or "")
             state.apply(event)
-            await with_retries(session, partial(self._take, event, state, was_in))
+            await with_retries(session, partial(self._process, event, state, was_in=was_in))
         if not state.others(session.me) and any(event.type == MEMBER for event in events[arrival:]):
             await with_retries(session, partial(self._membership.leave, room))
 
-    async def _with_gap(self, news: RoomUpdate, since: str) -> list[RoomEvent]:
-        missed = await with_retries(self._session, partial(self._session.history.between, news.room, since, news.gap))
-        return (missed or []) + news.events
+    async def _with_gap(self, update: RoomUpdate, since: str) -> list[RoomEvent]:
+        missed = await with_retries(
+            self._session, partial(self._session.history.between, update.room, since, update.gap)
+        )
+        return (missed or []) + update.events
 
-    async def _take(self, event: RoomEvent, state: RoomState, was_in: bool) -> None:
+    async def _process(self, event: RoomEvent, state: RoomState, *, was_in: bool) -> None:
         session = self._session
-        is_room = (await self._membership.judge(event.room, state)).kind == "room"
+        is_room = (await self._membership.classify(event.room, state)).kind == "room"
         if event.state_key is not None:
             person, is_in = event.state_key, state.has_joined(event.state_key)
             if is_room and event.type == MEMBER and person != session.me and is_in != was_in:
                 await self._receive(Presence(PLATFORM, event.room, person, is_in))
             return
-        event, scene = session.keys.decrypt(event), EventContext(session.me, state, is_room)
+        event = session.keys.decrypt(event)
+        context = EventContext(session.me, state, is_room)
         if event.type != ENCRYPTED:
-            if translated := await read(session, event, scene):
-                await self._receive(translated)
+            if translate_errors := await read(session, event, context):
+                await self._receive(translate_errors)
         elif not event.is_redacted and event.sender != session.me:
-            await self._late_keys.hold(event, scene)
+            await self._late_keys.hold(event, context)
 
 
-def _after_last(events: Sequence[RoomEvent], user: str, membership: str) -> int:
+def _index_after_last(events: Sequence[RoomEvent], user: str, membership: str) -> int:
     return max((index + 1 for index, event in enumerate(events) if becomes(event, user, membership)), default=0)
 
 
-def _opening(events: Sequence[RoomEvent], me: str, person: str) -> list[RoomEvent]:
-    """Clients make a direct chat when its first message is sent, so that comes between the invite and the join."""
-    invited, joined = _after_last(events, me, "invite"), _after_last(events, me, "join")
+def _messages_before_join(events: Sequence[RoomEvent], me: str, person: str) -> list[RoomEvent]:
+    """Return what the person wrote between the bot's invite and its join.
+
+    Clients make a direct chat when its first message is sent, so that is where the message falls.
+    """
+    invited, joined = _index_after_last(events, me, "invite"), _index_after_last(events, me, "join")
     return [event for event in events[invited:joined] if invited and event.sender == person and event.state_key is None]

@@ -4,7 +4,7 @@ import asyncio
 
 from nio.crypto.attachments import encrypt_attachment
 
-from bots.common.adapter import Gone, InDoubt, Rejected, TooLarge, Unreachable, upload_patience
+from bots.common.adapter import Gone, InDoubt, Rejected, TooLarge, Unreachable, upload_timeout
 from bots.matrix.client import Client, Refused, path
 from bots.matrix.payloads import Json, number
 from bots.matrix.session import Session
@@ -13,17 +13,22 @@ from core.chat.parts import Upload
 
 
 async def upload(session: Session, file: Upload, *, encrypted: bool) -> Json:
-    """Returns the content of the message that shows it. Of an encrypted file, the server learns only the size."""
+    """Upload a file, and return the content of the message that shows it.
+
+    Of an encrypted file, the server learns only the size.
+    """
     client = session.client
-    patience = upload_patience(MatrixSettings.of(session.context.settings).matrix.send_timeout, file)
+    timeout = upload_timeout(MatrixSettings.of(session.context.settings).matrix.send_timeout, file)
     try:
-        if 0 < await _largest(client) < len(file.data):
+        if 0 < await _max_upload_size(client) < len(file.data):
             raise TooLarge
         if encrypted:
-            sealed, keys = await asyncio.to_thread(encrypt_attachment, file.data)
-            source: Json = {"file": keys | {"url": await client.upload(sealed, "application/octet-stream", patience)}}
+            ciphertext, keys = await asyncio.to_thread(encrypt_attachment, file.data)
+            source: Json = {
+                "file": keys | {"url": await client.upload(ciphertext, "application/octet-stream", timeout)}
+            }
         else:
-            source = {"url": await client.upload(file.data, file.mime, patience)}
+            source = {"url": await client.upload(file.data, file.mime, timeout)}
     except Refused as refusal:
         raise (TooLarge() if refusal.code == "M_TOO_LARGE" else refusal) from None
     except Unreachable as cause:
@@ -34,8 +39,11 @@ async def upload(session: Session, file: Upload, *, encrypted: bool) -> Json:
     return {"msgtype": "m.file", "body": file.name, "filename": file.name, "info": info, "m.mentions": {}} | source
 
 
-async def _largest(client: Client) -> float:
-    """0 if the server does not say. It is asked first, as it may hang up on a larger file without a word."""
+async def _max_upload_size(client: Client) -> float:
+    """Return the server's limit in bytes, or 0 if it does not say.
+
+    It is asked first, as it may hang up on a larger file without a word.
+    """
     try:
         return number(await client.get(path("media", "config", version="v1")), "m.upload.size")
     except (Rejected, Gone):

@@ -14,7 +14,7 @@ from bots.slack import history, translate
 from bots.slack.client import Client
 from bots.slack.gaps import Gaps
 from bots.slack.payloads import Post, Posted
-from bots.slack.reception import Ack, PayloadReceiver
+from bots.slack.receiver import Ack, PayloadReceiver
 from bots.slack.settings import SlackSettings
 from core.base.events import Act, Deleted, Edit, Event, Message
 from core.base.ids import EventId
@@ -22,64 +22,64 @@ from core.db.database import Outage
 
 log = logging.getLogger(__name__)
 
-_KEY = "gaps"
-_PATIENCE = 1.5  # An event must be acknowledged within three seconds.
+_STATE_KEY = "gaps"
+_TIMEOUT = 1.5  # An event must be acknowledged within three seconds.
 # Shares of Slack's rate for reads. The rest is kept for replies, which may have to look for themselves first.
-_SWEEPING = 0.4
-_SPOKEN_TO = 0.8
+_SWEEP_SHARE = 0.4
+_ON_DEMAND_SHARE = 0.8
 _SECOND = timedelta(seconds=1)
-_REACH = timedelta(days=1)  # how far back messages are read after a gap
+_MAX_LOOK_BACK = timedelta(days=1)  # how far back messages are read after a gap
 
 
 async def forget(context: AdapterContext) -> None:
-    """For when events come by HTTP, where no gateway sees what was heard."""
-    await context.write(_KEY, None)
+    """Drop the record of gaps. When events come by HTTP, no gateway sees what was received."""
+    await context.write(_STATE_KEY, None)
 
 
 class Backfill:
     """Stands between the socket and the gateway, and reads a conversation back before its next event."""
 
-    def __init__(self, client: Client, context: AdapterContext, reception: PayloadReceiver, receive: Receive) -> None:
-        self.opened = asyncio.Event()
+    def __init__(self, client: Client, context: AdapterContext, receiver: PayloadReceiver, receive: Receive) -> None:
+        self.gap_opened = asyncio.Event()
         """There is a new gap."""
         self._client = client
         self._context = context
-        self._reception = reception
-        self._pass_on = receive
+        self._receiver = receiver
+        self._forward = receive
         self._tuning = SlackSettings.of(context.settings).slack
         self._gaps = Gaps(heard=self._now())
-        self._is_first = False
+        self._is_first_connection = False
         self._changed = asyncio.Event()
         self._latest = Decimal(0)
-        self._in_hand = 0
+        self._in_progress = 0
         self._caught_up: set[tuple[str, str]] = set()
 
     def _now(self) -> Decimal:
         return Decimal(f"{self._context.clock.now().timestamp():.6f}")
 
     async def load(self) -> None:
-        if kept := await self._context.read(_KEY):
+        if kept := await self._context.read(_STATE_KEY):
             self._gaps = Gaps.model_validate_json(kept)
-        self._is_first = not kept
+        self._is_first_connection = not kept
 
-    async def record(self) -> None:
-        """Keeps the ledger up to date, behind the acknowledgements."""
+    async def keep_saving(self) -> None:
+        """Save the gaps whenever they change, without holding up acknowledgements."""
         while True:
             await self._changed.wait()
             self._changed.clear()
             try:
-                await self._context.write(_KEY, self._gaps.model_dump_json())
+                await self._context.write(_STATE_KEY, self._gaps.model_dump_json())
             except Outage:
                 self._changed.set()
                 await asyncio.sleep(self._tuning.backfill_every)
 
     def note_gap(self) -> None:
-        """What was said before the very first connection is not Bethink's to answer."""
-        if not self._is_first:
-            self._gaps.open(self._now(), earliest=self._now() - _REACH // _SECOND)
+        """Open a gap that ends now. What was said before the very first connection is not Bethink's to answer."""
+        if not self._is_first_connection:
+            self._gaps.open(self._now(), earliest=self._now() - _MAX_LOOK_BACK // _SECOND)
             self._caught_up = set()
-            self.opened.set()
-        self._is_first = False
+            self.gap_opened.set()
+        self._is_first_connection = False
         self._changed.set()
 
     def close_gaps(self) -> None:
@@ -87,11 +87,11 @@ class Backfill:
         self._advance()
 
     async def take(self, body: dict[str, Any]) -> Ack | None:
-        self._in_hand += 1
+        self._in_progress += 1
         try:
-            ack = await self._reception.take(body, self._receive)
+            ack = await self._receiver.take(body, self._receive)
         finally:
-            self._in_hand -= 1
+            self._in_progress -= 1
         if ack is None:
             self.note_gap()
         elif self._latest > self._gaps.heard:
@@ -99,71 +99,79 @@ class Backfill:
         return ack
 
     def _advance(self) -> None:
-        if not self._in_hand:  # Otherwise an earlier message may still be on its way to the inbox.
+        if not self._in_progress:  # Otherwise an earlier message may still be on its way to the inbox.
             self._gaps.heard = max(self._gaps.heard, self._latest)
         self._changed.set()
 
     async def read(self, channel: str, thread: str) -> list[str]:
-        """With no thread, it returns the threads to read: a channel's history has no replies, only their times."""
+        """Deliver the missed messages of a channel or a thread.
+
+        For a channel, return the threads still to be read: its history has no replies, only their times.
+        """
         caught_up = self._caught_up
         if not self._gaps.unread or (thread and (channel, thread) in caught_up):
             return []
         start = min(self._gaps.unread)
-        found = await self._fetch(channel, thread, _SWEEPING, earlier=0 if thread else _REACH // _SECOND)
-        async with self._reception.line(channel):
+        found = await self._fetch(channel, thread, _SWEEP_SHARE, earlier=0 if thread else _MAX_LOOK_BACK // _SECOND)
+        async with self._receiver.channel_lock(channel):
             await self._deliver(channel, thread, found)
         caught_up.add((channel, thread))
         return [post.ts for post in found if not thread and Decimal(post.latest_reply) > start]
 
     async def _receive(self, event: Event) -> EventId | None:
         if isinstance(event, Deleted):  # A page that still shows it may be in hand.
-            self._fill(event.address, event.platform_id)
+            self._mark_handled(event.address, event.platform_id)
         if isinstance(event, Act) and (not isinstance(event, Message) or event.addressed or event.may_follow_up):
             opens_thread = event.place.thread == event.platform_id
-            await self._read_first(event.place.address, "" if opens_thread else event.place.thread)
+            await self._catch_up(event.place.address, "" if opens_thread else event.place.thread)
         if not (isinstance(event, Message) and event.addressed and event.platform_id):
-            return await self._pass_on(event)
-        if not isinstance(event, Edit) and self._gaps.have(event.place.address, event.platform_id):
+            return await self._forward(event)
+        if not isinstance(event, Edit) and self._gaps.is_handled(event.place.address, event.platform_id):
             return None
         return await self._store(event)
 
-    async def _read_first(self, channel: str, thread: str) -> None:
+    async def _catch_up(self, channel: str, thread: str) -> None:
+        """Deliver a conversation's missed messages before its next event, if that can be done in time."""
         caught_up = self._caught_up
         if not self._gaps.unread or (channel, thread) in caught_up:
             return
         try:
-            async with asyncio.timeout(_PATIENCE):
-                found = await self._fetch(channel, thread, _SPOKEN_TO)
+            async with asyncio.timeout(_TIMEOUT):
+                found = await self._fetch(channel, thread, _ON_DEMAND_SHARE)
             await self._deliver(channel, thread, found)
             caught_up.add((channel, thread))
         except (SendError, TimeoutError, ValidationError) as cause:  # The sweep will bring them, out of order.
             log.warning("slack.backfill_put_off channel=%s %r", channel, cause)
 
     async def _fetch(self, channel: str, thread: str, share: float, *, earlier: int = 0) -> list[Post]:
-        oldest, latest = min(self._gaps.unread) - earlier, max(self._gaps.unread.values())
+        oldest = min(self._gaps.unread) - earlier
+        latest = max(self._gaps.unread.values())
         found = history.posts(
             self._client, channel, thread, share, oldest=str(oldest), latest=str(latest), inclusive=True
         )
         return sorted([post async for post in found], key=lambda post: Decimal(post.ts))
 
     async def _deliver(self, channel: str, thread: str, found: list[Post]) -> None:
-        """Only what is addressed to Bethink: whether a room was listened to at the time cannot be told."""
+        """Store the missed messages that are addressed to Bethink.
+
+        The others are left out, as it cannot be told whether the room was listened to at the time.
+        """
         me = await self._client.me()
         for post in found:
-            is_missed = thread in (post.root, post.ts) and self._gaps.lack(channel, post.ts)
+            is_missed = thread in (post.root, post.ts) and self._gaps.is_missing(channel, post.ts)
             if is_missed and translate.is_for_me(channel, post, me):
-                event = await self._reception.as_act(Posted(channel=channel, **dict(post)))
+                event = await self._receiver.as_user_action(Posted(channel=channel, **dict(post)))
                 if isinstance(event, Message):
                     await self._store(event)
 
     async def _store(self, message: Message) -> EventId | None:
-        event_id = await self._pass_on(message)
+        event_id = await self._forward(message)
         if message.place.is_room or not isinstance(message, Edit):  # Only there can an edit stand for its message.
             self._latest = max(self._latest, Decimal(message.platform_id))
-            self._fill(message.place.address, message.platform_id)
+            self._mark_handled(message.place.address, message.platform_id)
         return event_id
 
-    def _fill(self, channel: str, ts: str) -> None:
-        if self._gaps.lack(channel, ts):
-            self._gaps.fill(channel, ts)
+    def _mark_handled(self, channel: str, ts: str) -> None:
+        if self._gaps.is_missing(channel, ts):
+            self._gaps.mark_handled(channel, ts)
             self._changed.set()

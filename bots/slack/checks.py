@@ -5,7 +5,7 @@ from contextlib import aclosing
 from urllib.parse import urlsplit
 
 from bots.common.adapter import RateLimited, SendError
-from bots.slack.client import NO_WAY_IN, Client
+from bots.slack.client import NO_EVENT_SOURCE, Client
 from bots.slack.settings import SlackSettings
 from core.base import webhooks
 from core.base.errors import Fault
@@ -23,7 +23,7 @@ _PART = "Slack"
 
 
 async def check(settings: Settings) -> list[Finding]:
-    """It never opens the socket, so it cannot take events from a running gateway."""
+    """Check the tokens and scopes. It never opens the socket, so it takes no events from a running gateway."""
     try:
         async with aclosing(Client(settings)) as client:
             me = await client.sign_in()
@@ -31,12 +31,14 @@ async def check(settings: Settings) -> list[Finding]:
             if client.scopes is not None and (missing := ", ".join(sorted(SCOPES - client.scopes))):
                 remedy = "Add them on the app's OAuth & Permissions page, and reinstall it."
                 findings.append(Finding("fault", _PART, f"The app lacks these bot scopes: {missing}. {remedy}"))
-            return [*findings, await _socket(client) if SlackSettings.of(settings).slack_app_token else _http(settings)]
+            if SlackSettings.of(settings).slack_app_token:
+                return [*findings, await _check_socket_mode(client)]
+            return [*findings, _check_http_events(settings)]
     except (Fault, SendError) as error:
         return [Finding("fault", _PART, str(error))]
 
 
-async def _socket(client: Client) -> Finding:
+async def _check_socket_mode(client: Client) -> Finding:
     try:
         await client.socket_url()
     except RateLimited:
@@ -49,11 +51,11 @@ async def _socket(client: Client) -> Finding:
     return Finding("ok", _PART, "events come by Socket Mode")
 
 
-def _http(settings: Settings) -> Finding:
-    """No method checks a signing secret: only a request from Slack can prove it right."""
+def _check_http_events(settings: Settings) -> Finding:
+    """Check the settings for HTTP events. Only a request from Slack can prove the signing secret right."""
     secret = SlackSettings.of(settings).slack_signing_secret
     if not secret:
-        return Finding("fault", _PART, NO_WAY_IN)
+        return Finding("fault", _PART, NO_EVENT_SOURCE)
     if not re.fullmatch("[0-9a-f]{32}", secret.get_secret_value()):
         remedy = "Copy the Signing Secret from the app's Basic Information page."
         return Finding("fault", _PART, f"SLACK_SIGNING_SECRET is not 32 hex digits, as Slack's are. {remedy}")

@@ -20,17 +20,17 @@ from bots.slack.settings import SlackSettings
 from core.base.errors import Fault
 from core.config.settings import Settings
 
-NO_WAY_IN = (
+NO_EVENT_SOURCE = (
     "Slack has no way to reach Bethink. Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP events;"
     " both are on the app's Basic Information page."
 )
 
-_WHERE = "Copy the Bot User OAuth Token from the app's OAuth & Permissions page, then run bethink setup."
-_PAGE = 200
-_NEVER_LEFT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
-_GONE = ("channel_not_found", "not_in_channel", "is_archived", "channel_is_archived")
-_BAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
-_PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org")
+_TOKEN_REMEDY = "Copy the Bot User OAuth Token from the app's OAuth & Permissions page, then run bethink setup."
+_PAGE_SIZE = 200
+_CONNECTION_ERRORS = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
+_CHAT_GONE_ERRORS = ("channel_not_found", "not_in_channel", "is_archived", "channel_is_archived")
+_TOKEN_ERRORS = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
+_TEMPORARY_ERRORS = ("internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org")
 
 
 class Refused(Rejected):
@@ -47,18 +47,18 @@ class Client:
     def __init__(self, settings: Settings) -> None:
         self._settings = SlackSettings.of(settings)
         if not self._settings.slack_bot_token:
-            raise Fault(f"SLACK_BOT_TOKEN is not set. {_WHERE}")
+            raise Fault(f"SLACK_BOT_TOKEN is not set. {_TOKEN_REMEDY}")
         self.token = self._settings.slack_bot_token.get_secret_value()
         self.root = self._settings.slack_api_url
         self.scopes: set[str] | None = None
         """Those of the bot token, if Slack named them at sign-in."""
-        self._patience = settings.health.patience
+        self._token_check_interval = settings.health.patience
         self._me: Me | None = None
-        self._rations: defaultdict[str, ReadRateLimiter] = defaultdict(ReadRateLimiter)
+        self._read_limiters: defaultdict[str, ReadRateLimiter] = defaultdict(ReadRateLimiter)
 
     @cached_property
     def session(self) -> aiohttp.ClientSession:
-        """Made on first use, as it belongs to the running loop."""
+        """Return the HTTP session. It is made on first use, as it belongs to the running loop."""
         timeout = aiohttp.ClientTimeout(total=self._settings.slack.send_timeout)
         return aiohttp.ClientSession(timeout=timeout, cookie_jar=aiohttp.DummyCookieJar())
 
@@ -72,11 +72,11 @@ class Client:
 
     async def sign_in(self) -> Me:
         try:
-            with translated():
+            with translate_errors():
                 answer = await self.web.auth_test()
             self._me = Me.model_validate(answer.data)
         except (SignedOut, Refused) as refusal:
-            raise Fault(f"Slack refused SLACK_BOT_TOKEN ({refusal}). {_WHERE}") from None
+            raise Fault(f"Slack refused SLACK_BOT_TOKEN ({refusal}). {_TOKEN_REMEDY}") from None
         except (Unreachable, InDoubt, ValidationError) as cause:
             raise Unreachable(
                 f"Cannot reach Slack at {self.root} ({cause}). Check the network and SLACK_API_URL."
@@ -88,15 +88,15 @@ class Client:
     async def watch_token(self) -> None:
         """Raise `Fault` once Slack refuses the bot token. Events go on coming without it, and no reply can leave."""
         while True:
-            await asyncio.sleep(self._patience)
+            await asyncio.sleep(self._token_check_interval)
             with suppress(SendError):
                 await self.sign_in()
 
     async def socket_url(self) -> str:
-        """Good for one connection. Asking for it takes no events from another."""
+        """Return a URL that is good for one connection. Asking for it takes no events from another."""
         assert self._settings.slack_app_token
         try:
-            with translated():
+            with translate_errors():
                 answer = await self.web.apps_connections_open(
                     app_token=self._settings.slack_app_token.get_secret_value()
                 )
@@ -107,27 +107,31 @@ class Client:
             ) from None
         return str(answer["url"])
 
-    async def each(self, method: str, listed: str, share: float = 1, /, **params: str | bool) -> AsyncIterator[Any]:
-        """The items of every page, within this share of the method's rate."""
-        read_limiter = self._rations[method]
+    async def paginate(
+        self, method: str, items_key: str, share: float = 1, /, **params: str | bool
+    ) -> AsyncIterator[Any]:
+        """Yield the items of every page, within this share of the method's rate."""
+        read_limiter = self._read_limiters[method]
         cursor: dict[str, str] = {}
         while True:
             while cursor and (wait := read_limiter.wait(share)):  # Begun afresh each time, a long read would never end.
                 await asyncio.sleep(wait)
             read_limiter.spend(share)
             try:
-                with translated():
-                    page = await self.web.api_call(method, http_verb="GET", params={**params, **cursor, "limit": _PAGE})
-            except RateLimited as flood:
-                read_limiter.bar(flood.seconds)
+                with translate_errors():
+                    page = await self.web.api_call(
+                        method, http_verb="GET", params={**params, **cursor, "limit": _PAGE_SIZE}
+                    )
+            except RateLimited as rate_limit:
+                read_limiter.block_for(rate_limit.seconds)
                 raise
-            items: list[Any] = page.get(listed) or []
+            items: list[Any] = page.get(items_key) or []
             for item in items:
                 yield item
-            following: dict[str, str] = page.get("response_metadata") or {}
-            if not following.get("next_cursor"):
+            metadata: dict[str, str] = page.get("response_metadata") or {}
+            if not metadata.get("next_cursor"):
                 return
-            cursor = {"cursor": following["next_cursor"]}
+            cursor = {"cursor": metadata["next_cursor"]}
 
     async def aclose(self) -> None:
         vars(self).pop("web", None)
@@ -136,12 +140,13 @@ class Client:
 
 
 @contextmanager
-def translated() -> Iterator[None]:
+def translate_errors() -> Iterator[None]:
+    """Raise the libraries' errors as `SendError`s."""
     try:
         yield
     except SlackApiError as error:
         raise _translate(error.response) from None
-    except _NEVER_LEFT as cause:
+    except _CONNECTION_ERRORS as cause:
         raise Unreachable(str(cause)) from None
     except (aiohttp.ClientError, TimeoutError) as cause:
         raise InDoubt(str(cause) or "no answer in time") from None
@@ -154,10 +159,10 @@ def _translate(response: object) -> SendError:
     if response.status_code == 429 or code in ("ratelimited", "rate_limited"):
         wait = str(response.headers.get("Retry-After", ""))
         return RateLimited(int(wait) if wait.isdecimal() else 1)
-    if code in _GONE:
+    if code in _CHAT_GONE_ERRORS:
         return Gone(code)
-    if code in _BAD_TOKEN:
+    if code in _TOKEN_ERRORS:
         return SignedOut(code)
-    if not code or code in _PASSING or response.status_code >= 500:
+    if not code or code in _TEMPORARY_ERRORS or response.status_code >= 500:
         return Unreachable(code or f"status {response.status_code}")
     return Refused(code)

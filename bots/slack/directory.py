@@ -11,16 +11,16 @@ from cachetools import LRUCache
 
 from bots.common.adapter import RateLimited, SendError, Unreachable
 from bots.common.context import AdapterContext
-from bots.slack.client import Client, Refused, translated
+from bots.slack.client import Client, Refused, translate_errors
 from bots.slack.payloads import User
 from bots.slack.translate import as_sender
 from core.base.events import Sender
 
 log = logging.getLogger(__name__)
 
-_REMEMBERED = 20_000
-_MOST_NAMES = 30  # Slack allows a hundred look-ups a minute, and senders need them more.
-_PATIENCE = 2  # An event must be acknowledged within three seconds.
+_CACHE_SIZE = 20_000
+_MAX_NAMES = 30  # Slack allows a hundred look-ups a minute, and senders need them more.
+_TIMEOUT = 2  # An event must be acknowledged within three seconds.
 _PROFILE_LIFETIME = timedelta(minutes=10)
 
 
@@ -29,10 +29,13 @@ class Directory:
         self._client = client
         self._context = context
         self._lifetime = _PROFILE_LIFETIME
-        self._known: LRUCache[str, tuple[Sender, datetime]] = LRUCache(_REMEMBERED)
+        self._cache: LRUCache[str, tuple[Sender, datetime]] = LRUCache(_CACHE_SIZE)
 
     async def sender(self, user: str) -> Sender:
-        """Raises `Unreachable` rather than guess, when it takes their profile to tell whether they get in."""
+        """Return a user as a sender.
+
+        If it takes their profile to tell whether they get in, and there is none, raise `Unreachable` rather than guess.
+        """
         with suppress(Refused, Unreachable):
             return await self._profile(user)
         if stored := await self._context.profile(user):
@@ -48,34 +51,35 @@ class Directory:
             raise
 
     async def names(self, users: Iterable[str]) -> dict[str, str]:
-        """Those that can be had."""
+        """Return the names of those users who can be looked up, by id."""
         names = {}
 
         async def add(user: str) -> None:
             with suppress(SendError):
                 names[user] = (await self._profile(user)).name
 
-        await asyncio.gather(*map(add, islice(dict.fromkeys(users), _MOST_NAMES)))
+        await asyncio.gather(*map(add, islice(dict.fromkeys(users), _MAX_NAMES)))
         return names
 
     async def _profile(self, user: str) -> Sender:
-        """While Slack cannot be asked, an old profile is better than none."""
-        now, known = self._context.clock.now(), self._known.get(user)
-        if known and now < known[1]:
-            return known[0]
+        """Return a user's profile from the cache or from Slack. While Slack cannot be asked, an old one serves."""
+        now = self._context.clock.now()
+        cached, expires_at = self._cache.get(user, (None, now))
+        if cached and now < expires_at:
+            return cached
         try:
-            async with asyncio.timeout(_PATIENCE):
-                with translated():
+            async with asyncio.timeout(_TIMEOUT):
+                with translate_errors():
                     answer = await self._client.web.users_info(user=user, include_locale=True)
         except (SendError, TimeoutError) as cause:
             log.warning("slack.no_profile user=%s %r", user, cause)
-            if known:
+            if cached:
                 if isinstance(cause, RateLimited):
-                    self._known[user] = (known[0], now + timedelta(seconds=cause.seconds))
-                return known[0]
+                    self._cache[user] = (cached, now + timedelta(seconds=cause.seconds))
+                return cached
             if isinstance(cause, Refused):
                 raise
             raise Unreachable(f"users.info failed: {cause!r}") from None
         sender = as_sender(User.model_validate(answer["user"]), await self._client.me())
-        self._known[user] = (sender, now + self._lifetime)
+        self._cache[user] = (sender, now + self._lifetime)
         return sender

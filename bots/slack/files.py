@@ -6,34 +6,40 @@ import aiohttp
 from yarl import URL
 
 from bots.common.adapter import Gone, RateLimited, TooLarge, Unavailable, Unreachable
-from bots.slack.client import Client, Refused, translated
+from bots.slack.client import Client, Refused, translate_errors
 from bots.slack.payloads import File
 
 _DOMAINS = ("slack.com", "slack-edge.com", "slack-files.com", "slack-gov.com")
-_MOST_REDIRECTS = 5
+_MAX_REDIRECTS = 5
 _TIMEOUT = aiohttp.ClientTimeout(total=120, sock_connect=10, sock_read=20)
 _NOT_ALLOWED = "Slack wouldn't let me download it. The app needs the scope files:read, and then reinstalling"
 
 
 async def download(client: Client, ref: str, limit: int) -> bytes:
-    """`ref` is the file's address or, where the event had none, its id."""
-    url = ref if "/" in ref else await _address_of(client, ref)
+    """Return a file's content.
+
+    `ref` is the file's address or, where the event had none, its id.
+    """
+    url = ref if "/" in ref else await _look_up_url(client, ref)
     headers = {"Authorization": f"Bearer {client.token}"}
-    for _ in range(_MOST_REDIRECTS):
-        if not is_slacks(url, client.root):
+    for _ in range(_MAX_REDIRECTS):
+        if not is_slack_url(url, client.root):
             raise Unavailable("it is kept outside Slack")
-        with translated():
+        with translate_errors():
             async with client.session.get(
                 url, headers=headers, allow_redirects=False, timeout=_TIMEOUT, proxy=client.web.proxy
             ) as response:
                 if not (300 <= response.status < 400 and "Location" in response.headers):
-                    return await _content(response, limit)
+                    return await _read_content(response, limit)
                 url = urljoin(url, response.headers["Location"])
     raise Unavailable(_NOT_ALLOWED)
 
 
-def is_slacks(address: str, api_root: str) -> bool:
-    """It is read by the parser that the request will use, so that the two cannot disagree on the host."""
+def is_slack_url(address: str, api_root: str) -> bool:
+    """Return whether an address is Slack's own, and so may be sent the token.
+
+    It is read by the parser that the request will use, so that the two cannot disagree on the host.
+    """
     try:
         url, api = URL(address), URL(api_root)
         if url.user or url.password:
@@ -45,9 +51,9 @@ def is_slacks(address: str, api_root: str) -> bool:
     return url.scheme == "https" and any(f".{url.host}".endswith(f".{domain}") for domain in _DOMAINS)
 
 
-async def _address_of(client: Client, file: str) -> str:
+async def _look_up_url(client: Client, file: str) -> str:
     try:
-        with translated():
+        with translate_errors():
             answer = await client.web.files_info(file=file)
     except (Refused, Gone) as refusal:
         is_scope = str(refusal) == "missing_scope"
@@ -57,9 +63,10 @@ async def _address_of(client: Client, file: str) -> str:
     raise Unavailable("Slack no longer has it")
 
 
-async def _content(response: aiohttp.ClientResponse, limit: int) -> bytes:
+async def _read_content(response: aiohttp.ClientResponse, limit: int) -> bytes:
     if response.status == 429:
-        raise RateLimited(int(wait) if (wait := response.headers.get("Retry-After", "")).isdecimal() else 1)
+        wait = response.headers.get("Retry-After", "")
+        raise RateLimited(int(wait) if wait.isdecimal() else 1)
     if response.status >= 500:
         raise Unreachable(f"status {response.status}")
     if response.status in (404, 410):

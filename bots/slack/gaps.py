@@ -1,4 +1,4 @@
-"""The stretches of time in which Bethink may have missed messages, as the ledger keeps them."""
+"""The stretches of time in which Bethink may have missed messages."""
 
 from decimal import Decimal
 from hashlib import sha256
@@ -10,7 +10,7 @@ _RETRIED_FOR = 600
 
 
 class Gaps(BaseModel):
-    """Times are in seconds, as a message's `ts` is."""
+    """The stored record of gaps. Times are in seconds, as a message's `ts` is."""
 
     heard: Decimal
     """That of the latest message to Bethink that was taken in. The next gap starts here."""
@@ -27,16 +27,18 @@ class Gaps(BaseModel):
         self.unread = {}
         self.taken = {name: ts for name, ts in self.taken.items() if ts > now - _RETRIED_FOR}
 
-    def lack(self, channel: str, ts: str) -> bool:
-        return any(start < Decimal(ts) <= end for start, end in self.unread.items()) and not self.have(channel, ts)
+    def is_missing(self, channel: str, ts: str) -> bool:
+        return any(start < Decimal(ts) <= end for start, end in self.unread.items()) and not self.is_handled(
+            channel, ts
+        )
 
-    def have(self, channel: str, ts: str) -> bool:
-        return _name(channel, ts) in self.taken
+    def is_handled(self, channel: str, ts: str) -> bool:
+        return _message_hash(channel, ts) in self.taken
 
-    def fill(self, channel: str, ts: str) -> None:
-        self.taken[_name(channel, ts)] = Decimal(ts)
+    def mark_handled(self, channel: str, ts: str) -> None:
+        self.taken[_message_hash(channel, ts)] = Decimal(ts)
 
 
-def _name(channel: str, ts: str) -> str:
-    """A DM's id would say who wrote, and nothing is kept about a stranger."""
+def _message_hash(channel: str, ts: str) -> str:
+    """Return an opaque name for a message. A DM's id would say who wrote, and strangers leave no trace."""
     return sha256(f"{channel}:{ts}".encode()).hexdigest()[:16]

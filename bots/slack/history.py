@@ -12,27 +12,31 @@ from bots.slack.translate import overheard
 from core.base.events import Overheard, Place
 from core.base.markup.slack import mentioned_users
 
-_LATEST = 100
+_MAX_REPLIES = 100
 
 
 async def channels(client: Client) -> list[str]:
-    """All that the bot is in, DMs first."""
+    """Return the ids of all the conversations that the bot is in, DMs first."""
     kinds = "im,mpim,private_channel,public_channel"
-    listed = [each async for each in client.each("users.conversations", "channels", types=kinds, exclude_archived=True)]
-    return [each["id"] for each in sorted(listed, key=lambda each: not each.get("is_im"))]
+    pages = client.paginate("users.conversations", "channels", types=kinds, exclude_archived=True)
+    listed = [channel async for channel in pages]
+    return [channel["id"] for channel in sorted(listed, key=lambda channel: not channel.get("is_im"))]
 
 
 async def posts(
     client: Client, channel: str, thread: str, share: float = 1, /, **bounds: str | bool
 ) -> AsyncIterator[Post]:
-    """Those of a thread, its root first; or with no thread, those of the channel itself."""
+    """Yield the messages of a thread, its root first; or with no thread, those of the channel itself."""
     method, within = ("conversations.replies", {"ts": thread}) if thread else ("conversations.history", {})
-    async for message in client.each(method, "messages", share, channel=channel, **within, **bounds):
+    async for message in client.paginate(method, "messages", share, channel=channel, **within, **bounds):
         yield Post.model_validate(message)
 
 
 async def find(client: Client, channel: str, ts: str) -> Post | None:
-    """conversations.history leaves out replies, whereas conversations.replies takes any message's ts."""
+    """Return the message with this `ts`, unless it was deleted.
+
+    conversations.history leaves out replies, whereas conversations.replies takes any message's ts.
+    """
     try:
         async for post in posts(client, channel, ts, oldest=ts, latest=ts, inclusive=True):
             if post.ts == ts and post.subtype != "tombstone":
@@ -59,7 +63,7 @@ async def read_thread(client: Client, directory: Directory, place: Place, before
         return []
     me = await client.me()
     root: list[Post] = []
-    replies: deque[Post] = deque(maxlen=_LATEST)
+    replies: deque[Post] = deque(maxlen=_MAX_REPLIES)
     try:
         async for post in posts(client, place.address, place.thread):
             if before and Decimal(post.ts) >= Decimal(before):

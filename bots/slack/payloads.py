@@ -13,7 +13,7 @@ Ts = Annotated[str, StringConstraints(pattern=r"^\d{1,11}(\.\d+)?$")]
 """A message's id within its channel, and also its time. As a float it would lose digits."""
 
 
-def moment(ts: Ts) -> datetime:
+def time_of(ts: Ts) -> datetime:
     return datetime.fromtimestamp(float(ts), UTC)
 
 
@@ -23,12 +23,12 @@ class Payload(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, data: Any) -> Any:
-        """Slack leaves a field out in one payload, and makes it null in the next."""
+        """Drop null fields. Slack leaves a field out in one payload, and makes it null in the next."""
         return {name: value for name, value in data.items() if value is not None} if isinstance(data, dict) else data
 
 
 class Me(Payload):
-    """From auth.test."""
+    """The bot's own identity, from auth.test."""
 
     user_id: str
     team_id: str
@@ -114,7 +114,7 @@ class Post(Payload):
 
     @property
     def markup(self) -> str:
-        """All that it says and shares."""
+        """Return all that it says and shares."""
         content = self.content
         return layout.lines([content.markup, *(shared.markup for shared in content.shared)])
 
@@ -124,7 +124,7 @@ class Post(Payload):
 
     @property
     def root(self) -> str:
-        """The message that it is a reply under. One that has replies names itself in `thread_ts`."""
+        """Return the `ts` of the message that it is a reply under. One with replies names itself in `thread_ts`."""
         return self.thread_ts if self.thread_ts != self.ts else ""
 
     def is_by(self, me: Me) -> bool:
@@ -196,14 +196,14 @@ class Pressed(Payload):
 
 Notice = Posted | Changed | Removed | Reacted | Membership | Closed | Renumbered | HomeOpened | Command | Pressed
 
-_CLOSINGS = ("channel_left", "group_left", "channel_archive", "group_archive", "channel_deleted", "group_deleted")
+_CLOSING_EVENTS = ("channel_left", "group_left", "channel_archive", "group_archive", "channel_deleted", "group_deleted")
 
 
 def read(body: dict[str, Any]) -> Notice | None:
-    """What a request is about, by either transport. Raises `ValidationError` if it is malformed."""
+    """Parse a request that came by either transport. Raise `ValidationError` if it is malformed."""
     match body:
         case {"event": dict(event)}:
-            kind = _kind_of(event)
+            kind = _payload_type(event)
             return kind.model_validate(event) if kind else None
         case {"command": _}:
             return Command.model_validate(body)
@@ -218,7 +218,7 @@ def read(body: dict[str, Any]) -> Notice | None:
     return None
 
 
-def _kind_of(event: dict[str, Any]) -> type[Notice] | None:
+def _payload_type(event: dict[str, Any]) -> type[Notice] | None:
     match event:
         case {"type": "message", "subtype": "message_changed"}:
             return Changed
@@ -236,4 +236,4 @@ def _kind_of(event: dict[str, Any]) -> type[Notice] | None:
             return Renumbered
         case {"type": "app_home_opened", "tab": "home"}:
             return HomeOpened
-    return Closed if event.get("type") in _CLOSINGS else None
+    return Closed if event.get("type") in _CLOSING_EVENTS else None

@@ -15,13 +15,13 @@ from core.base.text import clip
 
 Block = dict[str, Any]
 
-_LONGEST = 3000
-_MOST_SPANS = 50
-_HEAVIEST = 11_000  # All the blocks of a message, buttons too, must stay within about 13,000 characters.
-_LONGEST_FALLBACK = 4000  # chat.update refuses more, and is said to count bytes.
-_LONGEST_LABEL = 75
-_ROW = 25
-_MOST_HOME_BLOCKS = 100
+_MAX_LENGTH = 3000
+_MAX_SPANS = 50
+_MAX_BLOCKS_LENGTH = 11_000  # All the blocks of a message, buttons too, must stay within about 13,000 characters.
+_MAX_FALLBACK_BYTES = 4000  # chat.update refuses more, and is said to count bytes.
+_MAX_LABEL_LENGTH = 75
+_BUTTONS_PER_ROW = 25
+_MAX_HOME_BLOCKS = 100
 _STYLES = ("bold", "italic", "strike", "code")
 _URL = re.compile(r"https?://(?:[^\s<>()\"]|\([^\s<>()]*\))+(?<![.,;:!?'*_])")
 _PING = re.compile(r"(?<=<)(?=[!@])|(?<=@)(?=(?:here|channel|everyone)\b)", re.IGNORECASE)
@@ -37,20 +37,23 @@ class Body(BaseModel):
 
     def blocks(self) -> list[Block]:
         buttons = [_button(number, action) for number, action in enumerate(self.actions)]
-        rows = [{"type": "actions", "elements": buttons[at : at + _ROW]} for at in range(0, len(buttons), _ROW)]
+        rows = [
+            {"type": "actions", "elements": buttons[at : at + _BUTTONS_PER_ROW]}
+            for at in range(0, len(buttons), _BUTTONS_PER_ROW)
+        ]
         return [_rich_text(self.styled), *rows]
 
     def fallback(self) -> str:
-        """For notifications and screen readers. Unlike the blocks, Slack does parse it."""
+        """Return the text for notifications and screen readers. Unlike the blocks, Slack does parse it."""
         text = spell_out_links(self.styled).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
         data = _PING.sub(_JOINER, text).encode()
-        if len(data) <= _LONGEST_FALLBACK:
+        if len(data) <= _MAX_FALLBACK_BYTES:
             return data.decode()
-        return re.sub(r"&\w*$", "", data[: _LONGEST_FALLBACK - len("…".encode())].decode(errors="ignore")) + "…"
+        return re.sub(r"&\w*$", "", data[: _MAX_FALLBACK_BYTES - len("…".encode())].decode(errors="ignore")) + "…"
 
     def unstyled(self) -> Self:
         text = spell_out_links(self.styled)
-        text = text if len(text) <= 2 * _LONGEST else self.styled.text
+        text = text if len(text) <= 2 * _MAX_LENGTH else self.styled.text
         return self.model_copy(update={"styled": Styled(text)})
 
 
@@ -65,24 +68,27 @@ def home(sections: Sequence[Reply]) -> list[Block]:
     blocks: list[Block] = []
     for section in sections:
         blocks += [{"type": "divider"}, *map(_rich_text, _parts(section.markdown))]
-    return blocks[1:][:_MOST_HOME_BLOCKS]
+    return blocks[1:][:_MAX_HOME_BLOCKS]
 
 
 def _parts(markdown: str) -> list[Styled]:
-    return list(_fitting(_with_bare_links(flatten(markdown)), _LONGEST)) or [Styled("…")]
+    return list(_split_to_fit(_with_bare_links(flatten(markdown)), _MAX_LENGTH)) or [Styled("…")]
 
 
-def _fitting(styled: Styled, units: int) -> Iterator[Styled]:
-    """Each stretch of a link repeats its address, so a short text can still make too heavy a block."""
-    for part in split(styled, units=units, most_spans=_MOST_SPANS):
-        if len(json.dumps(_rich_text(part), ensure_ascii=False)) <= _HEAVIEST:
+def _split_to_fit(styled: Styled, units: int) -> Iterator[Styled]:
+    """Yield parts whose blocks are small enough.
+
+    Each stretch of a link repeats its address, so a short text can still make too large a block.
+    """
+    for part in split(styled, units=units, max_spans=_MAX_SPANS):
+        if len(json.dumps(_rich_text(part), ensure_ascii=False)) <= _MAX_BLOCKS_LENGTH:
             yield part
         else:
-            yield from _fitting(part, max(2, units // 2))
+            yield from _split_to_fit(part, max(2, units // 2))
 
 
 def _with_bare_links(styled: Styled) -> Styled:
-    """In rich text, an address is a link only if it is marked as one."""
+    """Mark each bare address as a link, since rich text does not detect them."""
     taken = {at for span in styled.spans if span.style in ("link", "code", "pre") for at in range(span.start, span.end)}
     links = [
         Span("link", *found.span(), found[0])
@@ -93,7 +99,7 @@ def _with_bare_links(styled: Styled) -> Styled:
 
 
 def _button(number: int, action: Action) -> Block:
-    label = clip(_PING.sub(_JOINER, action.label).strip() or "…", _LONGEST_LABEL)
+    label = clip(_PING.sub(_JOINER, action.label).strip() or "…", _MAX_LABEL_LENGTH)
     text = {"type": "plain_text", "text": label, "emoji": False}
     return {"type": "button", "action_id": f"press.{number}", "text": text, "value": action.action}
 
@@ -111,17 +117,22 @@ def _rich_text(styled: Styled) -> Block:
 
 
 def _runs(styled: Styled) -> Iterator[tuple[str, Block]]:
-    """Each stretch of one style, and the kind of section that it is in.
+    """Yield each stretch of one style, with the kind of section that it is in.
 
     What looks like a ping is also cut in two, which does not show, so that no string in a payload is one.
     """
     cuts = {0, len(styled.text), *(ping.start() for ping in _PING.finditer(styled.text))}
     cuts |= {edge for span in styled.spans for edge in (span.start, span.end)}
     for start, end in pairwise(sorted(cuts)):
-        over = {span.style: span for span in styled.spans if span.start <= start and end <= span.end}
+        covering = {span.style: span for span in styled.spans if span.start <= start and end <= span.end}
         element: Block = {"type": "text", "text": styled.text[start:end]}
-        if "link" in over:
-            element |= {"type": "link", "url": over["link"].detail}
-        if style := {name: True for name in over if name in _STYLES}:
+        if "link" in covering:
+            element |= {"type": "link", "url": covering["link"].detail}
+        if style := {name: True for name in covering if name in _STYLES}:
             element["style"] = style
-        yield "preformatted" if "pre" in over else "quote" if "quote" in over else "section", element
+        if "pre" in covering:
+            yield "preformatted", element
+        elif "quote" in covering:
+            yield "quote", element
+        else:
+            yield "section", element

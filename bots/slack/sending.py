@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
-from bots.common.adapter import InDoubt, SendError, Unreachable
+from bots.common.adapter import InDoubt, SendError, Unreachable, outside_thread
 from bots.slack import history
-from bots.slack.client import Client, Refused, translated
+from bots.slack.client import Client, Refused, translate_errors
 from bots.slack.render import Body
 from core.base.errors import Fault
 from core.chat.parts import Part
@@ -29,10 +29,11 @@ _REACTIONS = {"👍": "+1", "👌": "ok_hand", "❤": "heart", "🙏": "pray", "
 
 
 async def send(client: Client, part: Part) -> str | None:
-    return await unless_down(client, part, _send(client, part, Body.model_validate_json(part.body)))
+    return await checking_for_outage(client, part, _send(client, part, Body.model_validate_json(part.body)))
 
 
-async def unless_down(client: Client, part: Part, sending: Awaitable[str | None]) -> str | None:
+async def checking_for_outage(client: Client, part: Part, sending: Awaitable[str | None]) -> str | None:
+    """Await a send. If it gets no answer because Slack is down, raise `Unreachable`, not `InDoubt`."""
     try:
         return await sending
     except InDoubt:
@@ -50,14 +51,16 @@ async def _is_up(client: Client) -> bool:
 
 
 async def _send(client: Client, part: Part, body: Body) -> str | None:
-    """What Slack refuses is sent again in a plainer way, for as long as there is one."""
+    """Send a part. What Slack refuses is sent again in a plainer way, for as long as there is one."""
     emoji = _REACTIONS.get(body.reaction.replace("\ufe0f", "")) if part.reply_to else None
     try:
-        with translated():
+        with translate_errors():
             if emoji and part.reply_to:
                 await client.web.reactions_add(channel=part.place.address, timestamp=part.reply_to, name=emoji)
                 return None
-            return await (_update if part.replaces else _post)(client, part, body)
+            if part.replaces:
+                return await _update(client, part, body)
+            return await _post(client, part, body)
     except Refused as refusal:
         if emoji:
             return None if refusal.code == "already_reacted" else await _send(client, part, Body(styled=body.styled))
@@ -67,11 +70,11 @@ async def _send(client: Client, part: Part, body: Body) -> str | None:
             return await _send(client, part, body.unstyled())
         if part.replaces and not part.is_passing:
             sent = await _send(client, replace(part, replaces=None), body)
-            with suppress(SendError), translated():  # A preview left behind would say the beginning twice.
+            with suppress(SendError), translate_errors():  # A preview left behind would say the beginning twice.
                 await client.web.chat_delete(channel=part.place.address, ts=part.replaces)
             return sent
         if refusal.code in NO_THREAD and (part.place.thread or part.reply_to):
-            return await _send(client, replace(part, place=replace(part.place, thread=""), reply_to=None), body)
+            return await _send(client, outside_thread(part), body)
         raise
 
 
@@ -116,18 +119,23 @@ def _metadata(part: Part) -> dict[str, object]:
 
 
 async def thread_of(client: Client, part: Part) -> str:
-    """A reaction does not say whether its message is a reply, and a thread can only be named by its root."""
+    """Return the root of the thread that a part belongs in, or "" for none.
+
+    A reaction does not say whether its message is a reply, and a thread can only be named by its root.
+    """
     if part.place.thread or not (part.place.is_room and part.reply_to):
         return part.place.thread
     try:
         post = await history.find(client, part.place.address, part.reply_to)
     except Refused:
         return part.reply_to
-    return post.root or post.ts if post else ""
+    return (post.root or post.ts) if post else ""
 
 
 async def _already_sent(client: Client, part: Part, thread: str) -> str | None:
-    me, oldest = await client.me(), f"{(part.written_at - _SKEW).timestamp():.6f}"
+    """Return the `ts` of the message that an earlier try posted, if there is one."""
+    me = await client.me()
+    oldest = f"{(part.written_at - _SKEW).timestamp():.6f}"
     try:
         async for post in history.posts(client, part.place.address, thread, oldest=oldest, include_all_metadata=True):
             if post.is_by(me) and post.metadata.model_dump() == _metadata(part):

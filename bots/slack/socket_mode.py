@@ -24,20 +24,23 @@ from core.base.errors import Fault
 
 log = logging.getLogger(__name__)
 
-_GLANCE = 0.1
+_POLL_INTERVAL = 0.1
 _LINGER = 10  # Slack gives about this much notice before it ends a connection.
-_GOODBYE = 1
+_DISCONNECT_TIMEOUT = 1
 
 
 async def listen(client: Client, context: AdapterContext, backfill: Backfill) -> None:
-    """The library's reconnecting is off: it tries one used-up address for ever, and hides a revoked token."""
+    """Keep a socket open, and replace each one that ends.
+
+    The library's reconnecting is off: it tries one used-up address for ever, and hides a revoked token.
+    """
     tuning = SlackSettings.of(context.settings).slack
     beat = partial(context.beat, 2 * tuning.ping_every + tuning.send_timeout)
     failures, is_first = 0, True
-    sockets: set[_Socket] = set()
+    live_sockets: set[_Socket] = set()
     try:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(backfill.record())
+            tasks.create_task(backfill.keep_saving())
             tasks.create_task(client.watch_token())
             tasks.create_task(Sweep(client, backfill, tuning.backfill_every).run())
             while True:
@@ -50,11 +53,13 @@ async def listen(client: Client, context: AdapterContext, backfill: Backfill) ->
                         context.explain(f"Socket Mode cannot connect: {cause}.")
                     wait = cause.seconds if isinstance(cause, RateLimited) else 0
                 else:
-                    spent = asyncio.Event()
-                    make = partial(_Socket, client, tuning, backfill, tasks, spent, sockets)
-                    tasks.create_task(_hold(make, url, tuning, beat, is_first))
+                    ending = asyncio.Event()
+                    make_socket = partial(
+                        _Socket, client, tuning, backfill, tasks, ending=ending, live_sockets=live_sockets
+                    )
+                    tasks.create_task(_keep_open(make_socket, url, tuning, beat, is_first=is_first))
                     is_first = False
-                    await spent.wait()
+                    await ending.wait()
                 failures = 0 if time.monotonic() - began > tuning.ping_every else failures + 1
                 await asyncio.sleep(max(wait, backoff(0.1, 10, failures)))
     except* Fault as faults:
@@ -62,7 +67,7 @@ async def listen(client: Client, context: AdapterContext, backfill: Backfill) ->
 
 
 class _Socket(SocketModeClient):
-    """One connection. Once it is `spent`, the next is opened."""
+    """One connection. Once it is `ending`, the next is opened."""
 
     def __init__(
         self,
@@ -70,12 +75,13 @@ class _Socket(SocketModeClient):
         tuning: SlackTuning,
         backfill: Backfill,
         tasks: asyncio.TaskGroup,
-        spent: asyncio.Event,
-        greeted: set["_Socket"],
+        *,
+        ending: asyncio.Event,
+        live_sockets: set["_Socket"],
     ) -> None:
         super().__init__("", web_client=client.web, auto_reconnect_enabled=False, ping_interval=tuning.ping_every)
-        self.spent = spent
-        self.greeted = greeted
+        self.ending = ending
+        self.live_sockets = live_sockets
         """Those that Slack has said hello on, and that are still open."""
         self._backfill = backfill
         self._tasks = tasks
@@ -89,12 +95,12 @@ class _Socket(SocketModeClient):
                 except RuntimeError:  # Shutdown has begun, so this one is left for Slack to send again.
                     answer.close()
             case {"type": "hello"}:
-                if not self.greeted:
+                if not self.live_sockets:
                     self._backfill.note_gap()
-                self.greeted.add(self)
+                self.live_sockets.add(self)
             case {"type": "disconnect"} as notice:
                 log.info("slack.socket_ending reason=%s", notice.get("reason"))
-                self.spent.set()
+                self.ending.set()
 
     async def _answer(self, envelope: str, payload: dict[str, Any]) -> None:
         ack = await self._backfill.take(payload)
@@ -103,11 +109,11 @@ class _Socket(SocketModeClient):
                 await self.current_session.send_json(SocketModeResponse(envelope, ack or None).to_dict())
 
 
-async def _hold(
-    make: Callable[[], _Socket], url: str, tuning: SlackTuning, beat: Callable[[], None], is_first: bool
+async def _keep_open(
+    make_socket: Callable[[], _Socket], url: str, tuning: SlackTuning, beat: Callable[[], None], *, is_first: bool
 ) -> None:
-    """Outlasts Slack's notice, so that nothing falls between this connection and the next."""
-    socket = make()  # Made here, since a task that is cancelled before it starts would never close it.
+    """Run one connection. It outlasts Slack's notice, so that nothing falls between it and the next."""
+    socket = make_socket()  # Made here, since a task that is cancelled before it starts would never close it.
     try:
         socket.wss_uri = url
         async with asyncio.timeout(tuning.send_timeout):
@@ -115,22 +121,22 @@ async def _hold(
         if is_first:  # Later ones must answer a ping, or a run of sockets that open and die would pass for health.
             beat()
         pong = None
-        while await socket.is_connected() and not socket.spent.is_set():
+        while await socket.is_connected() and not socket.ending.is_set():
             if pong and socket.last_ping_pong_time not in (None, pong):  # Its first value is set by a ping.
                 beat()
             pong = socket.last_ping_pong_time
-            await asyncio.sleep(_GLANCE)
-        if not socket.spent.is_set():
+            await asyncio.sleep(_POLL_INTERVAL)
+        if not socket.ending.is_set():
             log.warning("slack.socket_lost it was closed, or stopped answering pings")
-        last = time.monotonic() + _LINGER
-        while await socket.is_connected() and time.monotonic() < last:
-            await asyncio.sleep(_GLANCE)
+        deadline = time.monotonic() + _LINGER
+        while await socket.is_connected() and time.monotonic() < deadline:
+            await asyncio.sleep(_POLL_INTERVAL)
     except TimeoutError:
         log.warning("slack.socket_failed it did not open in %g s", tuning.send_timeout)
     finally:
-        socket.greeted.discard(socket)
-        socket.spent.set()
+        socket.live_sockets.discard(socket)
+        socket.ending.set()
         with suppress(TimeoutError):  # The library would wait long for a silent peer, and only then tidy up.
-            async with asyncio.timeout(_GOODBYE):
+            async with asyncio.timeout(_DISCONNECT_TIMEOUT):
                 await socket.disconnect()  # type: ignore[no-untyped-call]
         await socket.close()  # type: ignore[no-untyped-call]

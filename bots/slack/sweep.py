@@ -23,39 +23,43 @@ _LONGEST_WAIT = 60
 
 
 class Sweep:
-    def __init__(self, client: Client, backfill: Backfill, every: float) -> None:
+    def __init__(self, client: Client, backfill: Backfill, interval: float) -> None:
         self._client = client
         self._backfill = backfill
-        self._every = every
+        self._interval = interval
         self._reads: deque[Read] = deque()
 
     async def run(self) -> None:
-        """A gap that opens meanwhile is swept once this round has tried everything."""
-        opened = self._backfill.opened
-        while await opened.wait():
-            opened.clear()
-            self._reads, rounds = deque([self._list_channels]), 0
-            while self._reads and not (rounds and opened.is_set()):
-                await asyncio.sleep(backoff(self._every, _LONGEST_WAIT, rounds) if rounds else 0)
-                self._reads, rounds = await self._round(), rounds + 1
-            if not opened.is_set():
+        """Sweep after each gap. One that opens meanwhile is swept once this round has tried everything."""
+        gap_opened = self._backfill.gap_opened
+        while await gap_opened.wait():
+            gap_opened.clear()
+            self._reads = deque([self._list_channels])
+            rounds = 0
+            while self._reads and not (rounds and gap_opened.is_set()):
+                await asyncio.sleep(backoff(self._interval, _LONGEST_WAIT, rounds) if rounds else 0)
+                self._reads = await self._round()
+                rounds += 1
+            if not gap_opened.is_set():
                 self._backfill.close_gaps()
 
     async def _round(self) -> deque[Read]:
-        """Returns the reads that may work later."""
-        again: deque[Read] = deque()
+        """Try each read once, and return those that may work later."""
+        to_retry: deque[Read] = deque()
         while self._reads:
-            read, wait = self._reads.popleft(), self._every
+            read = self._reads.popleft()
+            wait = self._interval
             try:
                 await read()
             except (Gone, Rejected, ValidationError) as refusal:
                 log.warning("slack.backfill_refused %r", refusal)
             except (SendError, Outage) as cause:
                 log.warning("slack.backfill_failed %r", cause)
-                again.append(read)
-                wait = max(wait, cause.seconds) if isinstance(cause, RateLimited) else wait
+                to_retry.append(read)
+                if isinstance(cause, RateLimited):
+                    wait = max(wait, cause.seconds)
             await asyncio.sleep(wait)
-        return again
+        return to_retry
 
     async def _list_channels(self) -> None:
         self._reads += [partial(self._read, channel, "") for channel in await history.channels(self._client)]

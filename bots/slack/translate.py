@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bots.slack import payloads
-from bots.slack.payloads import File, Me, Notice, Post, User, moment
+from bots.slack.payloads import File, Me, Notice, Post, User, time_of
 from core.base.events import (
     UNKNOWN_KIND,
     Attachment,
@@ -29,7 +29,7 @@ from core.base.markup.slack_blocks import WRITTEN, is_notice
 
 PLATFORM = "slack"
 
-_PINS = ("pushpin", "round_pushpin")
+_PIN_EMOJI = ("pushpin", "round_pushpin")
 _SLACKBOT = "USLACKBOT"
 
 
@@ -62,16 +62,16 @@ def channel_of(notice: Notice) -> str:
     return notice.channel
 
 
-def as_change(notice: Notice, me: Me) -> Event | None:
-    """What happened to a chat, which takes nobody's profile to tell."""
+def as_chat_change(notice: Notice, me: Me) -> Event | None:
+    """Return what happened to a chat, if the payload is of a kind that needs nobody's profile."""
     channel = channel_of(notice)
     match notice:
         case payloads.Removed():
             return Deleted(PLATFORM, channel, notice.deleted_ts)
         case payloads.Changed(message=Post(subtype="tombstone")):  # Deleted, but its thread lives on.
             return Deleted(PLATFORM, channel, notice.message.ts)
-        case payloads.Reacted(type="reaction_removed") if _mark(notice):
-            return Unpin(PLATFORM, channel, _mark(notice))
+        case payloads.Reacted(type="reaction_removed") if _pin_mark(notice):
+            return Unpin(PLATFORM, channel, _pin_mark(notice))
         case payloads.Membership() if notice.user != me.user_id:
             return Presence(PLATFORM, channel, notice.user, is_in=notice.type == "member_joined_channel")
         case payloads.Membership(type="member_left_channel") | payloads.Closed():
@@ -82,14 +82,14 @@ def as_change(notice: Notice, me: Me) -> Event | None:
 
 
 def actor(notice: Notice, me: Me) -> tuple[str, str] | None:
-    """The person who did it and the markup that they wrote, or None if it is nothing to act on."""
+    """Return the person who did it and the markup that they wrote, or None if it is nothing to act on."""
     match notice:
         case payloads.Posted() if _is_human(notice, me):
             return notice.user, notice.markup
         case payloads.Changed(message=post, previous_message=before) if _is_human(post, me):
             # It also comes for a link's preview, and for each reply in the message's thread.
             return (post.user, post.markup) if before and before.content.markup != post.content.markup else None
-        case payloads.Reacted(type="reaction_added") if _mark(notice) and notice.user != me.user_id:
+        case payloads.Reacted(type="reaction_added") if _pin_mark(notice) and notice.user != me.user_id:
             return notice.user, ""
         case payloads.Command():
             return notice.user_id, notice.text
@@ -98,37 +98,40 @@ def actor(notice: Notice, me: Me) -> tuple[str, str] | None:
     return None
 
 
-def as_act(notice: Notice, cast: Participants, now: datetime) -> Event | None:
-    """Keys name the message and not the event, since a mention comes both as `message` and as `app_mention`."""
+def as_user_action(notice: Notice, participants: Participants, now: datetime) -> Event | None:
+    """Return what a person did, as an event.
+
+    Its key names the message and not Slack's event, since a mention comes both as `message` and as `app_mention`.
+    """
     channel = channel_of(notice)
     match notice:
         case payloads.Posted():
-            return _message(Message, f"{channel}:{notice.ts}", channel, notice, notice, cast)
+            return _message(Message, f"{channel}:{notice.ts}", channel, notice, participants, before=notice)
         case payloads.Changed(message=post, previous_message=Post() as before):
-            return _message(Edit, f"{channel}:{post.ts}:edit:{notice.ts}", channel, post, before, cast)
+            return _message(Edit, f"{channel}:{post.ts}:edit:{notice.ts}", channel, post, participants, before=before)
         case payloads.Reacted():
             return Pin(
-                key=f"{channel}:{_mark(notice)}:{notice.event_ts}",
-                place=_place(channel, "", cast.me),
-                sender=cast.sender,
+                key=f"{channel}:{_pin_mark(notice)}:{notice.event_ts}",
+                place=_place(channel, "", participants.me),
+                sender=participants.sender,
                 platform_id=notice.item.ts,
-                sent_at=moment(notice.event_ts),
-                mark=_mark(notice),
+                sent_at=time_of(notice.event_ts),
+                mark=_pin_mark(notice),
             )
         case payloads.Command():
             return Message(
                 key=f"{channel}:command:{notice.trigger_id}",
-                place=_place(channel, "", cast.me),
-                sender=cast.sender,
+                place=_place(channel, "", participants.me),
+                sender=participants.sender,
                 platform_id="",
                 sent_at=now,
-                text="/" + (text.plain(notice.text, cast.names).lstrip("/! ") or "help"),
+                text="/" + (text.plain(notice.text, participants.names).lstrip("/! ") or "help"),
             )
         case payloads.Pressed():
             return Button(
                 key=f"{channel}:press:{notice.user}:{notice.action_ts}",
-                place=_place(channel, notice.message.root, cast.me),
-                sender=cast.sender,
+                place=_place(channel, notice.message.root, participants.me),
+                sender=participants.sender,
                 platform_id=notice.message.ts,
                 sent_at=now,
                 action=notice.value,
@@ -140,7 +143,7 @@ def overheard(post: Post, names: Mapping[str, str]) -> Overheard:
     files = [f"[file: {file.name}]" for file in post.files if file.name]
     words = layout.lines([post.plain(post.markup, names), *files])
     speaker = post.username or post.bot_profile.name or names.get(post.user) or post.user or "an app"
-    return Overheard(speaker, words, moment(post.ts))
+    return Overheard(speaker, words, time_of(post.ts))
 
 
 def is_for_me(channel: str, post: Post, me: Me) -> bool:
@@ -152,13 +155,16 @@ def _is_human(post: Post, me: Me) -> bool:
     return not is_automatic and post.user not in ("", me.user_id, _SLACKBOT)
 
 
-def _mark(reacted: payloads.Reacted) -> str:
+def _pin_mark(reacted: payloads.Reacted) -> str:
     emoji = reacted.reaction.partition("::")[0]
-    return f"{reacted.item.ts}:{reacted.user}:{emoji}" if emoji in _PINS else ""
+    return f"{reacted.item.ts}:{reacted.user}:{emoji}" if emoji in _PIN_EMOJI else ""
 
 
 def _is_room(channel: str) -> bool:
-    """The id is the one sign that every payload has. A group DM's starts with C or G, as a channel's does."""
+    """Return whether a conversation is anything but a DM.
+
+    The id is the one sign that every payload has. A group DM's starts with C or G, as a channel's does.
+    """
     return not channel.startswith("D")
 
 
@@ -168,29 +174,30 @@ def _place(channel: str, thread: str, me: Me) -> Place:
 
 
 def _message(
-    kind: type[Message], key: str, channel: str, post: Post, before: Post, cast: Participants
+    kind: type[Message], key: str, channel: str, post: Post, participants: Participants, *, before: Post
 ) -> Message | None:
-    me, is_room = cast.me, _is_room(channel)
+    me, is_room = participants.me, _is_room(channel)
     mentioned = text.mentioned_users(post.text or post.content.markup)
-    is_called = me.user_id in mentioned
+    mentions_me = me.user_id in mentioned
     is_to_others = bool(set(mentioned) - {me.user_id}) or text.mentions_group(post.text)
     # An edit that drops the mention still belongs to the thread that the mention began.
-    opens_thread = is_room and (is_called or me.user_id in text.mentioned_users(before.text))
+    opens_thread = is_room and (mentions_me or me.user_id in text.mentioned_users(before.text))
     in_room_thread = is_room and bool(post.root)
-    words = post.plain(text.without_mention(post.content.markup, me.user_id), cast.names)
-    quoted = _shared(post, cast.names)
+    words = post.plain(text.without_mention(post.content.markup, me.user_id), participants.names)
+    quoted = _shared(post, participants.names)
     attachments = tuple(map(_attachment, post.files))
     if post.subtype not in WRITTEN:
         words, quoted, attachments = "", None, (UNKNOWN_KIND,)
-    elif not (words or quoted or attachments) and (not is_called or _has_more_than_text(post)):
+    elif not (words or quoted or attachments) and (not mentions_me or _has_more_than_text(post)):
         attachments = (UNKNOWN_KIND,)
+    fallback = "" if attachments else f"@{me.user}"
     return kind(
         key=key,
         place=_place(channel, post.root or (post.ts if opens_thread else ""), me),
-        sender=cast.sender,
+        sender=participants.sender,
         platform_id=post.ts,
-        sent_at=moment(post.ts),
-        text=words or (quoted.text if quoted else "" if attachments else f"@{me.user}"),
+        sent_at=time_of(post.ts),
+        text=words or (quoted.text if quoted else fallback),
         addressed=is_for_me(channel, post, me),
         may_follow_up=in_room_thread and not is_to_others,
         joins_thread=in_room_thread,
@@ -209,11 +216,14 @@ def _shared(post: Post, names: Mapping[str, str]) -> Overheard | None:
     if not (shared := post.content.shared):
         return None
     markup = layout.lines([shared[0].markup, *(f"{each.author}: {each.markup}" for each in shared[1:])])
-    return Overheard(shared[0].author, post.plain(markup, names), moment(post.ts))
+    return Overheard(shared[0].author, post.plain(markup, names), time_of(post.ts))
 
 
 def _attachment(file: File) -> Attachment:
-    """A file from another workspace comes as little more than its id."""
+    """Return a file as an attachment.
+
+    A file from another workspace comes as little more than its id.
+    """
     family = file.mimetype.partition("/")[0]
     if file.is_external:
         return Attachment("other", "linked file")

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import aiohttp
 
-from bots.common.adapter import InDoubt, Rejected, TooLarge, Unreachable, upload_patience
+from bots.common.adapter import InDoubt, Rejected, TooLarge, Unreachable, outside_thread, upload_timeout
 from bots.common.context import AdapterContext
-from bots.slack.client import Client, Refused, translated
-from bots.slack.files import is_slacks
+from bots.slack.client import Client, Refused, translate_errors
+from bots.slack.files import is_slack_url
 from bots.slack.payloads import File
 from bots.slack.sending import NO_THREAD, thread_of
 from bots.slack.settings import SlackSettings
@@ -21,7 +21,7 @@ from core.db.database import Outage
 log = logging.getLogger(__name__)
 
 _TOO_LARGE = ("file_upload_size_restricted", "file_too_large", "snippet_too_large")
-_LOOKS = 5
+_SHARE_CHECKS = 5
 
 
 class Uploads:
@@ -31,9 +31,9 @@ class Uploads:
         self._timeout = SlackSettings.of(context.settings).slack.send_timeout
 
     async def send(self, part: Part, file: Upload) -> None:
-        """Slack makes the file's message some time later, so there is no id to return."""
+        """Upload and share a file. Slack makes its message some time later, so there is no id to return."""
         try:
-            with translated():
+            with translate_errors():
                 await self._send(part, file)
         except Outage as cause:
             raise Unreachable(str(cause)) from None
@@ -44,26 +44,25 @@ class Uploads:
                 raise Rejected("the Slack app lacks the scope files:write; add it and reinstall the app") from None
             if not (refusal.code in NO_THREAD and (part.place.thread or part.reply_to)):
                 raise
-            unthreaded = replace(part, place=replace(part.place, thread=""), reply_to=None, is_repeat=False)
-            await self.send(unthreaded, file)
+            await self.send(replace(outside_thread(part), is_repeat=False), file)
 
     async def _send(self, part: Part, file: Upload) -> None:
-        note = f"upload {part.place.address}"  # A chat sends one part at a time, so it needs only one.
+        state_key = f"upload {part.place.address}"  # A chat sends one part at a time, so it needs only one.
         thread = await thread_of(self._client, part)
         if part.is_repeat:
-            key, _, earlier = (await self._context.read(note) or "").partition(" ")
+            key, _, earlier = (await self._context.read(state_key) or "").partition(" ")
             if key == part.key and await self._resume(part, thread, earlier):
                 return
         file_id = await self._upload(file)
-        await self._context.write(note, f"{part.key} {file_id}")
+        await self._context.write(state_key, f"{part.key} {file_id}")
         await self._share(part, thread, file_id)
 
     async def _upload(self, file: Upload) -> str:
         client = self._client
         ticket = await client.web.files_getUploadURLExternal(filename=file.name, length=len(file.data))
-        if not is_slacks(url := str(ticket["upload_url"]), client.root):
+        if not is_slack_url(url := str(ticket["upload_url"]), client.root):
             raise Rejected("the address for the upload is not Slack's")
-        timeout = aiohttp.ClientTimeout(total=upload_patience(self._timeout, file))
+        timeout = aiohttp.ClientTimeout(total=upload_timeout(self._timeout, file))
         async with client.session.post(
             url, data=io.BytesIO(file.data), allow_redirects=False, timeout=timeout, proxy=client.web.proxy
         ) as response:
@@ -74,20 +73,23 @@ class Uploads:
         return str(ticket["file_id"])
 
     async def _share(self, part: Part, thread: str, file_id: str) -> None:
-        with translated():
+        with translate_errors():
             await self._client.web.files_completeUploadExternal(
                 files=[{"id": file_id}], channel_id=part.place.address, thread_ts=thread or None
             )
 
     async def _resume(self, part: Part, thread: str, file_id: str) -> bool:
-        """Whether an earlier upload is now shared. Slack completes one only once, so asking again is safe."""
+        """Try to share an earlier upload, and return whether it is now shared.
+
+        Slack completes an upload only once, so asking again is safe.
+        """
         if await self._is_shared(part, file_id):
             return True
         with suppress(Refused):
             await self._share(part, thread, file_id)
             return True
-        for _ in range(_LOOKS):  # It has expired, or else it is complete and Slack is still scanning it.
-            await asyncio.sleep(self._timeout / _LOOKS)
+        for _ in range(_SHARE_CHECKS):  # It has expired, or else it is complete and Slack is still scanning it.
+            await asyncio.sleep(self._timeout / _SHARE_CHECKS)
             if await self._is_shared(part, file_id):
                 return True
         log.warning("slack.uploading_again key=%s", part.key)
@@ -95,7 +97,7 @@ class Uploads:
 
     async def _is_shared(self, part: Part, file_id: str) -> bool:
         try:
-            with translated():
+            with translate_errors():
                 answer = await self._client.web.files_info(file=file_id)
         except Refused:
             return False

@@ -8,7 +8,7 @@ from typing import Any
 from slack_bolt.request.async_request import AsyncBoltRequest
 from slack_sdk import signature
 
-from bots.slack.reception import Ack
+from bots.slack.receiver import Ack
 from core.base.clock import Clock
 from core.base.webhooks import HookRequest, HookResponse
 
@@ -22,7 +22,7 @@ WRONG_SIGNATURE = (
 Take = Callable[[dict[str, Any]], Awaitable[Ack | None]]
 
 
-class _Time(signature.Clock):
+class _SignatureClock(signature.Clock):
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
 
@@ -31,8 +31,11 @@ class _Time(signature.Clock):
 
 
 async def answer(request: HookRequest, secret: str, clock: Clock, take: Take) -> HookResponse:
+    """Verify a request's signature, pass its payload to `take`, and return the response for Slack."""
     try:
-        is_signed = signature.SignatureVerifier(secret, _Time(clock)).is_valid_request(request.body, request.headers)
+        is_signed = signature.SignatureVerifier(secret, _SignatureClock(clock)).is_valid_request(
+            request.body, request.headers
+        )
     except OverflowError:  # A timestamp too large for a float.
         is_signed = False
     if not is_signed:

@@ -24,11 +24,12 @@ from bots.common.adapter import (
     TooLarge,
     Unavailable,
     Unreachable,
-    upload_patience,
+    outside_thread,
+    upload_timeout,
 )
 from bots.common.context import AdapterContext
 from bots.telegram import members, webhook
-from bots.telegram.client import PRIVACY_MODE, Client, translated
+from bots.telegram.client import PRIVACY_MODE, Client, translate_errors
 from bots.telegram.content import parse_update
 from bots.telegram.polling import poll
 from bots.telegram.render import Body, render
@@ -44,7 +45,7 @@ from core.chat.parts import Part, Upload
 log = logging.getLogger(__name__)
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
-_LARGEST_FILE = 50 * 2**20
+_MAX_FILE_SIZE = 50 * 2**20
 
 
 class TelegramAdapter(Adapter):
@@ -62,7 +63,7 @@ class TelegramAdapter(Adapter):
         self._settings = TelegramSettings.of(context.settings)
         self._clock = context.clock
         self._client = Client(context.settings)
-        self._side_tasks: set[asyncio.Task[None]] = set()
+        self._background_tasks: set[asyncio.Task[None]] = set()
         self._albums: TTLCache[str, bool] = TTLCache(1000, 60)
         self._bot = self._client.bot
         self._me = Me(0, "")
@@ -76,11 +77,11 @@ class TelegramAdapter(Adapter):
         return str(user.id)
 
     async def listen(self, receive: Receive) -> None:
-        self._aside(self._publish_menu())
+        self._run_in_background(self._publish_menu())
         if self._settings.telegram_webhook:
             await webhook.keep_registered(self._client, self._context)
         else:
-            await poll(self._bot, self._context, lambda raw: self.take(raw, receive))
+            await poll(self._bot, self._context, lambda raw: self.receive_update(raw, receive))
 
     async def handle(self, request: HookRequest, receive: Receive) -> HookResponse:
         if not webhook.is_genuine(self._bot, request):
@@ -89,10 +90,10 @@ class TelegramAdapter(Adapter):
             raw = json.loads(request.body)
         except (ValueError, RecursionError):
             return HookResponse(400, "The body is not JSON.")
-        await self.take(raw, receive)
+        await self.receive_update(raw, receive)
         return HookResponse(200)
 
-    async def take(self, raw: dict[str, Any], receive: Receive) -> None:
+    async def receive_update(self, raw: dict[str, Any], receive: Receive) -> None:
         """Hand over the events of one update, however it came."""
         try:
             update = parse_update(raw, self._bot)
@@ -108,12 +109,12 @@ class TelegramAdapter(Adapter):
                 event = replace(event, addressed=True)
             await receive(event)
         if update.callback_query:
-            self._aside(self._stop_spinner(update.callback_query.id))
+            self._run_in_background(self._stop_spinner(update.callback_query.id))
 
-    def _aside(self, job: Coroutine[Any, Any, None]) -> None:
+    def _run_in_background(self, job: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(job)
-        self._side_tasks.add(task)
-        task.add_done_callback(self._side_tasks.discard)
+        self._background_tasks.add(task)
+        task.add_done_callback(self._background_tasks.discard)
 
     async def _publish_menu(self) -> None:
         with suppress(error.TelegramError):
@@ -127,14 +128,15 @@ class TelegramAdapter(Adapter):
         return [body.model_dump_json() for body in render(reply)]
 
     async def send(self, part: Part) -> str | None:
-        return await self._unless_down(self._send(part, Body.model_validate_json(part.body)))
+        return await self._checking_for_outage(self._send(part, Body.model_validate_json(part.body)))
 
     async def send_file(self, part: Part, file: Upload) -> str | None:
-        if len(file.data) > _LARGEST_FILE:
+        if len(file.data) > _MAX_FILE_SIZE:
             raise TooLarge
-        return await self._unless_down(self._send_file(part, file))
+        return await self._checking_for_outage(self._send_file(part, file))
 
-    async def _unless_down(self, sending: Awaitable[str | None]) -> str | None:
+    async def _checking_for_outage(self, sending: Awaitable[str | None]) -> str | None:
+        """Await a send. If it gets no answer because Telegram is down, raise `Unreachable`, not `InDoubt`."""
         try:
             return await sending
         except InDoubt:
@@ -145,40 +147,40 @@ class TelegramAdapter(Adapter):
             raise
 
     async def _send_file(self, part: Part, file: Upload) -> str:
-        patience = upload_patience(self._settings.telegram.send_timeout, file)
+        timeout = upload_timeout(self._settings.telegram.send_timeout, file)
         try:
-            with translated():
+            with translate_errors():
                 message = await self._bot.send_document(
                     int(part.place.address),
                     InputFile(file.data, file.name),
-                    message_thread_id=_thread(part.place),
-                    reply_parameters=_quote(part),
-                    read_timeout=patience,
-                    write_timeout=patience,
+                    message_thread_id=_thread_id(part.place),
+                    reply_parameters=_reply_parameters(part),
+                    read_timeout=timeout,
+                    write_timeout=timeout,
                 )
         except (Rejected, Unreachable) as failure:  # The library takes a 413 for a fault of the network.
-            complaint = str(failure).lower()
-            if re.search(r"too (large|big)|\(413\)", complaint):
+            reason = str(failure).lower()
+            if re.search(r"too (large|big)|\(413\)", reason):
                 raise TooLarge from None
-            if isinstance(failure, Rejected) and part.place.thread and re.search("thread|topic", complaint):
-                return await self._send_file(replace(part, place=replace(part.place, thread=""), reply_to=None), file)
+            if isinstance(failure, Rejected) and part.place.thread and re.search("thread|topic", reason):
+                return await self._send_file(outside_thread(part), file)
             raise
         return str(message.message_id)
 
     async def _send(self, part: Part, body: Body) -> str | None:
-        """What Telegram refuses is sent again in a plainer way, for as long as there is one."""
+        """Send a part. What Telegram refuses is sent again in a plainer way, for as long as there is one."""
         try:
-            with translated():
-                return await self._call(part, body)
+            with translate_errors():
+                return await self._call_api(part, body)
         except Rejected as refusal:
-            complaint = str(refusal).lower()
-            if "not modified" in complaint:
+            reason = str(refusal).lower()
+            if "not modified" in reason:
                 return part.replaces
             if body.reaction:
                 return await self._send(part, Body(styled=body.styled))
-            if part.place.thread and ("thread" in complaint or "topic" in complaint):
-                return await self._send(replace(part, place=replace(part.place, thread=""), reply_to=None), body)
-            if part.replaces and ("edit" in complaint or not body.styled.spans):
+            if part.place.thread and ("thread" in reason or "topic" in reason):
+                return await self._send(outside_thread(part), body)
+            if part.replaces and ("edit" in reason or not body.styled.spans):
                 if part.is_passing:
                     raise
                 return await self._send(replace(part, replaces=None), body)
@@ -186,7 +188,7 @@ class TelegramAdapter(Adapter):
                 return await self._send(part, body.unstyled())
             raise
 
-    async def _call(self, part: Part, body: Body) -> str | None:
+    async def _call_api(self, part: Part, body: Body) -> str | None:
         chat = int(part.place.address)
         if body.reaction and part.reply_to:
             await self._bot.set_message_reaction(chat, int(part.reply_to), body.reaction)
@@ -207,14 +209,14 @@ class TelegramAdapter(Adapter):
             entities=body.entities(),
             reply_markup=body.keyboard(),
             link_preview_options=_NO_PREVIEW,
-            message_thread_id=_thread(part.place),
-            reply_parameters=_quote(part),
+            message_thread_id=_thread_id(part.place),
+            reply_parameters=_reply_parameters(part),
         )
         return str(message.message_id)
 
     async def download(self, ref: str, limit: int) -> bytes:
         try:
-            with translated():
+            with translate_errors():
                 file = await self._bot.get_file(ref)
                 if (file.file_size or 0) > limit:
                     raise TooLarge
@@ -229,23 +231,23 @@ class TelegramAdapter(Adapter):
         return await members.room_presence(self._bot, self._context, int(place.address), self._me.id, people)
 
     async def show_typing(self, part: Part) -> None:
-        with translated():
-            await self._bot.send_chat_action(int(part.place.address), "typing", _thread(part.place))
+        with translate_errors():
+            await self._bot.send_chat_action(int(part.place.address), "typing", _thread_id(part.place))
 
     async def retract(self, place: Place, platform_id: str) -> None:
-        with translated():
+        with translate_errors():
             await self._bot.delete_message(int(place.address), int(platform_id))
 
     async def close(self) -> None:
-        for task in self._side_tasks:
+        for task in self._background_tasks:
             task.cancel()
         await self._client.close()
 
 
-def _thread(place: Place) -> int | None:
+def _thread_id(place: Place) -> int | None:
     return int(place.thread) if place.thread else None
 
 
-def _quote(part: Part) -> ReplyParameters | None:
+def _reply_parameters(part: Part) -> ReplyParameters | None:
     quoted = part.reply_to if part.place.is_room else None
     return ReplyParameters(int(quoted), allow_sending_without_reply=True) if quoted else None

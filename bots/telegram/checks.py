@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from bots.common.adapter import SendError
-from bots.telegram.client import PRIVACY_MODE, Client, translated
+from bots.telegram.client import PRIVACY_MODE, Client, translate_errors
 from bots.telegram.settings import TelegramSettings
 from bots.telegram.webhook import address, delivery_problem
 from core.base.errors import Fault
@@ -21,7 +21,7 @@ async def check(settings: Settings) -> list[Finding]:
         findings = [Finding("ok", _PART, f"signed in as @{me.username}")]
         if not me.can_read_all_group_messages:
             findings.append(Finding("note", _PART, PRIVACY_MODE))
-        with suppress(SendError), translated():
+        with suppress(SendError), translate_errors():
             hook = await client.bot.get_webhook_info()
             if hook.url and hook.url != wanted:
                 text = "The bot has a webhook, which Bethink will remove. If another program needs it, make a new bot."

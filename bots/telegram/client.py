@@ -19,8 +19,14 @@ PRIVACY_MODE = (
     " send /setprivacy to @BotFather, choose Disable and add the bot to the group again; or make it a group admin."
 )
 
-_NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
-_GONE = ("chat not found", "not enough rights", "have no rights", "chat_write_forbidden", "user is deactivated")
+_CONNECTION_ERRORS = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+_CHAT_GONE_ERRORS = (
+    "chat not found",
+    "not enough rights",
+    "have no rights",
+    "chat_write_forbidden",
+    "user is deactivated",
+)
 
 
 class Client:
@@ -44,8 +50,8 @@ class Client:
             return await self.bot.get_me()
         except error.InvalidToken:
             raise Fault("Telegram refused TELEGRAM_BOT_TOKEN. Copy it again from @BotFather.") from None
-        except error.RetryAfter as flood:
-            raise _translate(flood) from None
+        except error.RetryAfter as rate_limit:
+            raise _translate(rate_limit) from None
         except (error.TelegramError, KeyError, TypeError) as cause:
             raise Unreachable(
                 f"Cannot reach Telegram at {self._root} ({cause}). Check the network and TELEGRAM_API_URL."
@@ -56,7 +62,8 @@ class Client:
 
 
 @contextmanager
-def translated() -> Iterator[None]:
+def translate_errors() -> Iterator[None]:
+    """Raise the library's errors as `SendError`s."""
     try:
         yield
     except error.TelegramError as cause:
@@ -73,7 +80,9 @@ def _translate(cause: error.TelegramError) -> SendError:
         case error.Forbidden():
             return Gone(cause.message)
         case error.BadRequest():  # Before the network's errors, as it is a subclass of them.
-            return (Gone if any(text in cause.message.lower() for text in _GONE) else Rejected)(cause.message)
+            is_gone = any(text in cause.message.lower() for text in _CHAT_GONE_ERRORS)
+            return Gone(cause.message) if is_gone else Rejected(cause.message)
         case error.NetworkError() if cause.__cause__ and isinstance(cause.__cause__, httpx.HTTPError):
-            return (Unreachable if isinstance(cause.__cause__, _NEVER_LEFT) else InDoubt)(cause.message)
+            never_sent = isinstance(cause.__cause__, _CONNECTION_ERRORS)
+            return Unreachable(cause.message) if never_sent else InDoubt(cause.message)
     return Unreachable(cause.message)

@@ -71,7 +71,7 @@ def is_forwarded(message: telegram.Message) -> bool:
     return "forward_origin" in fields(message)
 
 
-def written(message: telegram.Message) -> str:
+def full_text(message: telegram.Message) -> str:
     """Return all its words, with the addresses that its links hide."""
     links = [entity.url for entity in (*message.entities, *message.caption_entities) if entity.url]
     words = message.text or message.caption or ""
@@ -108,7 +108,11 @@ def _attachment(holder: Json) -> Attachment | None:
     if file := sound or holder.get("document"):
         mime = file.get("mime_type", "")
         is_sound = bool(sound) or mime.startswith("audio/")
-        kind: FileKind = "voice" if is_sound else "image" if mime.startswith("image/") else "file"
+        kind: FileKind = "file"
+        if is_sound:
+            kind = "voice"
+        elif mime.startswith("image/"):
+            kind = "image"
         name = file.get("file_name") or ("the voice note" if is_sound else "the file")
         return Attachment(kind, name, mime, file.get("file_size", 0), file["file_id"])
     return None

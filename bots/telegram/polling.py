@@ -11,7 +11,7 @@ from telegram import Bot, error
 
 from bots.common.adapter import RateLimited, SendError, Unreachable
 from bots.common.context import AdapterContext
-from bots.telegram.client import translated
+from bots.telegram.client import translate_errors
 from bots.telegram.settings import TelegramSettings, TelegramTuning
 from bots.telegram.translate import UPDATES
 from core.base.clock import backoff
@@ -19,10 +19,11 @@ from core.base.errors import Fault
 
 log = logging.getLogger(__name__)
 
-_SHORTEST_EMPTY_POLL = 0.05  # In case a proxy answers at once.
+_MIN_EMPTY_POLL = 0.05  # In case a proxy answers at once.
 
 
-async def poll(bot: Bot, context: AdapterContext, take: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+async def poll(bot: Bot, context: AdapterContext, receive_update: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+    """Fetch updates for ever, and pass each to `receive_update`."""
     # `get_updates` would read a whole batch at once, and fail on all of it for one update.
     warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
     tuning = TelegramSettings.of(context.settings).telegram
@@ -32,7 +33,7 @@ async def poll(bot: Bot, context: AdapterContext, take: Callable[[dict[str, Any]
     while True:
         began = time.monotonic()
         try:
-            with translated():
+            with translate_errors():
                 updates = await _fetch(bot, tuning, offset, wait)
         except SendError as cause:
             failures += 1
@@ -45,22 +46,22 @@ async def poll(bot: Bot, context: AdapterContext, take: Callable[[dict[str, Any]
         # An offset confirms for good, so it is sent once and never kept: ids can start again lower down.
         offset = None
         for raw in updates:
-            await take(raw)
+            await receive_update(raw)
             offset = raw["update_id"] + 1
         context.beat(tuning.long_poll + tuning.stall_margin)
         if not updates:
-            await asyncio.sleep(began + _SHORTEST_EMPTY_POLL - time.monotonic())
+            await asyncio.sleep(began + _MIN_EMPTY_POLL - time.monotonic())
 
 
 async def _fetch(bot: Bot, tuning: TelegramTuning, offset: int | None, wait: int) -> list[dict[str, Any]]:
-    patience = tuning.long_poll + tuning.stall_margin
-    asked = {"timeout": wait, "allowed_updates": UPDATES, "offset": offset}
+    timeout = tuning.long_poll + tuning.stall_margin
+    parameters = {"timeout": wait, "allowed_updates": UPDATES, "offset": offset}
     try:
-        async with asyncio.timeout(patience):  # A read timeout alone misses a connection that trickles.
-            updates: list[dict[str, Any]] = await bot.do_api_request("getUpdates", asked, read_timeout=patience + 1)
+        async with asyncio.timeout(timeout):  # A read timeout alone misses a connection that trickles.
+            updates: list[dict[str, Any]] = await bot.do_api_request("getUpdates", parameters, read_timeout=timeout + 1)
             return updates
     except TimeoutError:
-        raise Unreachable(f"polling stalled for {patience:g} s, and was restarted") from None
+        raise Unreachable(f"polling stalled for {timeout:g} s, and was restarted") from None
     except error.InvalidToken:
         raise Fault("Telegram no longer accepts TELEGRAM_BOT_TOKEN. Get a new one from @BotFather.") from None
     except error.Conflict as conflict:

@@ -9,7 +9,7 @@ from telegram import Bot, WebhookInfo
 
 from bots.common.adapter import Rejected, SendError
 from bots.common.context import AdapterContext
-from bots.telegram.client import Client, translated
+from bots.telegram.client import Client, translate_errors
 from bots.telegram.settings import TelegramSettings
 from bots.telegram.translate import PLATFORM, UPDATES
 from core.base import webhooks
@@ -23,7 +23,10 @@ _PORTS = (None, 443, 80, 88, 8443)
 
 
 def address(settings: Settings) -> str:
-    """Raises `Fault` if Telegram could not post to it. A Bot API server of one's own takes any address."""
+    """Return the webhook's URL, or raise `Fault` if Telegram could not post to it.
+
+    A Bot API server of one's own takes any address.
+    """
     needs = "TELEGRAM_WEBHOOK needs BETHINK_PUBLIC_URL: the https address at which Telegram can reach Bethink"
     if not settings.public_url:
         raise Fault(f"{needs}. Set it on the host, or turn the webhook off.")
@@ -35,7 +38,10 @@ def address(settings: Settings) -> str:
 
 
 def delivery_problem(hook: WebhookInfo) -> str | None:
-    """Telegram keeps its last error long after it is over, so that counts only while updates wait."""
+    """Return why Telegram cannot deliver updates, if it cannot.
+
+    Telegram keeps its last error long after it is over, so that counts only while updates wait.
+    """
     if hook.last_error_message and hook.pending_update_count:
         return f"Telegram cannot deliver to {hook.url} ({hook.last_error_message}). Check BETHINK_PUBLIC_URL."
     return None
@@ -51,7 +57,7 @@ async def keep_registered(client: Client, context: AdapterContext) -> None:
         await asyncio.sleep(interval)
         try:
             await client.sign_in()
-            with translated():
+            with translate_errors():
                 hook = await client.bot.get_webhook_info()
             if hook.url != address(settings):
                 await _register(client.bot, settings)
@@ -66,13 +72,13 @@ async def keep_registered(client: Client, context: AdapterContext) -> None:
 
 
 def _secret(bot: Bot) -> str:
-    """Derived from the token, so that every role knows it and nobody has to set it."""
+    """Return the webhook's secret. It is derived from the token, so every role knows it and nobody sets it."""
     return hmac.new(bot.token.encode(), b"bethink webhook", hashlib.sha256).hexdigest()
 
 
 async def _register(bot: Bot, settings: Settings) -> None:
     try:
-        with translated():
+        with translate_errors():
             # With one connection, a chat's updates arrive in order.
             await bot.set_webhook(
                 address(settings), max_connections=1, allowed_updates=UPDATES, secret_token=_secret(bot)

@@ -23,8 +23,8 @@ from core.db.runtime import Runtime
 from core.language.time.formatting import format_time
 from core.people.accounts import TERMINAL, Account
 
-_PRESS = re.compile(r"/([1-9][0-9]?)")
-_OLD = timedelta(minutes=1)
+_BUTTON_NUMBER = re.compile(r"/([1-9][0-9]?)")
+_SHOW_TIME_AFTER = timedelta(minutes=1)
 
 
 class _Body(BaseModel):
@@ -47,24 +47,30 @@ class TerminalAdapter(Adapter):
         return self._account.address
 
     async def listen(self, receive: Receive) -> None:
-        """A pipe's next line is read once the last is answered. At a keyboard, /stop must get through."""
-        await self._until_answered(None)
+        """Receive each line as a message or a button press.
+
+        A pipe's next line is read once the last is answered. At a keyboard it is read at once, as /stop must get
+        through.
+        """
+        await self._wait_for_answer(None)
         async for line in self._screen.lines():
             if text := line.strip():
-                event_id = await receive(self._event(text))
+                event_id = await receive(self._event_from(text))
                 if not self._screen.is_interactive:
-                    await self._until_answered(event_id)
+                    await self._wait_for_answer(event_id)
 
-    def _event(self, text: str) -> Event:
-        key, now, place = uuid.uuid4().hex, self._runtime.clock.now(), self._conversation.place
+    def _event_from(self, text: str) -> Event:
+        key = uuid.uuid4().hex
+        now = self._runtime.clock.now()
+        place = self._conversation.place
         sender = Sender(self._account.address, self._account.name)
         shown_on, actions = self._buttons
-        if (press := _PRESS.fullmatch(text)) and int(press[1]) <= len(actions):
+        if (press := _BUTTON_NUMBER.fullmatch(text)) and int(press[1]) <= len(actions):
             action = actions[int(press[1]) - 1].action
             return Button(key=key, place=place, sender=sender, platform_id=shown_on, sent_at=now, action=action)
         return Message(key=key, place=place, sender=sender, platform_id=key, sent_at=now, text=text)
 
-    async def _until_answered(self, event_id: EventId | None) -> None:
+    async def _wait_for_answer(self, event_id: EventId | None) -> None:
         while not await transact(self._runtime, lambda tx: outbox.has_answered(tx, self._conversation, event_id)):
             await asyncio.sleep(0.02)
 
@@ -79,7 +85,7 @@ class TerminalAdapter(Adapter):
         if body.actions:
             self._buttons = (part.key, body.actions)
             lines.append("  ".join(f"[/{number} {action.label}]" for number, action in enumerate(body.actions, 1)))
-        if self._runtime.clock.now() - part.written_at > _OLD:
+        if self._runtime.clock.now() - part.written_at > _SHOW_TIME_AFTER:
             zone = self._account.zone(self._runtime.settings)
             lines.append(f"(from {format_time(part.written_at, zone)}, while you were away)")
         self._screen.show(replace(body.styled, text="\n".join(lines)))

@@ -8,13 +8,17 @@ from core.chat.parts import Upload
 
 
 def save(file: Upload) -> Path:
-    """Only its owner can read it. If the name is taken, even by a link, it gets a number."""
+    """Write the file, readable only by its owner, and return its path.
+
+    If the name is taken, even by a link, it gets a number.
+    """
     wanted = Path.cwd() / Path(file.name).name
     numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
     return next(path for path in itertools.chain([wanted], numbered) if _create(path, file.data))
 
 
 def _create(path: Path, data: bytes) -> bool:
+    """Write a new file and return True, or return False if the path exists."""
     try:
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     except FileExistsError:

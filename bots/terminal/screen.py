@@ -38,10 +38,10 @@ class Screen(Protocol):
     def show(self, styled: Styled) -> None: ...
 
     def status(self, text: str) -> None:
-        """A passing note, until the next `show`."""
+        """Show a temporary note, until the next `show`."""
 
 
-def _harmless(text: str) -> str:
+def _without_control_characters(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
@@ -63,7 +63,7 @@ class Pipe:
             yield line
 
     def show(self, styled: Styled) -> None:
-        print(_harmless(spell_out_links(styled)), flush=True)
+        print(_without_control_characters(spell_out_links(styled)), flush=True)
 
     def status(self, text: str) -> None: ...
 
@@ -90,14 +90,14 @@ class Keyboard:
 
     def show(self, styled: Styled) -> None:
         self._status = ""
-        text = Text(_harmless(styled.text))
+        text = Text(_without_control_characters(styled.text))
         for span in styled.spans:
-            text.stylize(
-                _STYLES[span.style] + (f" link {span.detail}" if span.style == "link" else ""), span.start, span.end
-            )
-        Console(file=sys.stdout, force_terminal=True).print(
-            Text.assemble(("bethink> ", "bold green"), text), end="\n\n"
-        )
+            style = _STYLES[span.style]
+            if span.style == "link":
+                style += f" link {span.detail}"
+            text.stylize(style, span.start, span.end)
+        console = Console(file=sys.stdout, force_terminal=True)
+        console.print(Text.assemble(("bethink> ", "bold green"), text), end="\n\n")
 
     def status(self, text: str) -> None:
-        self._status = " ".join(_harmless(text).split())[-300:]
+        self._status = " ".join(_without_control_characters(text).split())[-300:]

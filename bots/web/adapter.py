@@ -24,11 +24,12 @@ class WebAdapter(Adapter):
         return "all"
 
     async def listen(self, receive: Receive) -> None:
-        """Its messages come as requests, to whichever process serves them."""
+        """Wait for ever: the web chat's messages come as requests, to whichever process serves them."""
         await asyncio.Event().wait()
 
     def render(self, reply: Reply) -> list[str]:
-        return [Post(actions=reply.actions, passing=reply.markdown if reply.remembered else None).model_dump_json()]
+        post = Post(actions=reply.actions, passing=reply.markdown if reply.remembered else None)
+        return [post.model_dump_json()]
 
     async def send(self, part: Part) -> str | None:
         return await self._post(part, Post.model_validate_json(part.body))

@@ -121,14 +121,14 @@ def test_markup_that_would_take_seconds_to_parse_is_shown_as_written(text):
     st.integers(2, 40),
     st.integers(1, 4),
 )
-def test_the_splitter_keeps_its_limits_and_every_letter_in_its_style(text, edges, units, most_spans):
+def test_the_splitter_keeps_its_limits_and_every_letter_in_its_style(text, edges, units, max_spans):
     pairs = zip(edges[::2], edges[1::2], strict=False)
     whole = Styled(text, tuple(Span("pre", start, end) for start, end in pairs if end <= len(text)))
-    parts = split(whole, units=units, most_spans=most_spans)
+    parts = split(whole, units=units, max_spans=max_spans)
 
     def styled_letters(*each):
         return letters(*(part.text[span.start : span.end] for part in each for span in part.spans))
 
-    assert all(0 < utf16_length(part.text) <= units and len(part.spans) <= most_spans for part in parts)
+    assert all(0 < utf16_length(part.text) <= units and len(part.spans) <= max_spans for part in parts)
     assert letters(*(part.text for part in parts)) == letters(text)
     assert styled_letters(*parts) == styled_letters(whole)

@@ -77,7 +77,7 @@ class InlineGateway:
         limiter, spawn = SendRateLimiter(adapter.capabilities), self._spawned.append
         self._receiver = EventReceiver(runtime, adapter, limiter, spawn)
         self._sender = OutboxSender(
-            runtime, adapter, limiter, Previews(runtime, adapter, limiter, spawn), self._lease, None
+            runtime, adapter, limiter, Previews(runtime, adapter, limiter, spawn), lease=self._lease, only=None
         )
         self._fetcher = Fetcher(runtime, adapter, spawn, None)
         telegram.allowed_updates = UPDATES
@@ -89,7 +89,7 @@ class InlineGateway:
     async def _receive(self):
         was_sent = bool(self._telegram.updates)
         while self._telegram.updates:
-            await self._adapter.take(self._telegram.updates.pop(0), self._receiver.receive)
+            await self._adapter.receive_update(self._telegram.updates.pop(0), self._receiver.receive)
         await self._fetcher.start_waiting()
         was_fetched = bool(self._spawned)
         while self._spawned:

@@ -3,7 +3,7 @@ import time
 from dataclasses import replace
 
 from bots.common.adapter import Rate
-from bots.gateway import rate_limits as pacing
+from bots.gateway import rate_limits
 from bots.gateway.rate_limits import SendRateLimiter
 from bots.telegram.adapter import TelegramAdapter
 
@@ -11,7 +11,7 @@ from bots.telegram.adapter import TelegramAdapter
 async def sent_at(limiter, chat, count, **how):
     times = []
     for _ in range(count):
-        with await limiter.take(chat, False, urgent=False, **how):
+        with await limiter.take(chat, is_room=False, urgent=False, **how):
             times.append(time.monotonic())
     return times
 
@@ -20,7 +20,9 @@ def test_a_chat_gets_three_messages_in_three_seconds_and_holds_up_neither_answer
     async def send():
         limiter = SendRateLimiter(TelegramAdapter.capabilities)
         return await asyncio.gather(
-            sent_at(limiter, "busy", 4), sent_at(limiter, "other", 3), sent_at(limiter, "asking", 9, at_their_pace=True)
+            sent_at(limiter, "busy", 4),
+            sent_at(limiter, "other", 3),
+            sent_at(limiter, "asking", 9, exempt_from_chat_rate=True),
         )
 
     busy, other, asking = asyncio.run(send())
@@ -30,7 +32,7 @@ def test_a_chat_gets_three_messages_in_three_seconds_and_holds_up_neither_answer
 
 def test_sends_that_arrive_late_do_not_share_their_second_with_those_that_follow():
     async def arrive(limiter, chat):
-        with await limiter.take(chat, False, urgent=True):
+        with await limiter.take(chat, is_room=False, urgent=True):
             await asyncio.sleep(0.5 if chat < 30 else 0)
             return time.monotonic()
 
@@ -46,23 +48,23 @@ def test_a_send_that_is_never_answered_gives_up_its_place(monkeypatch):
     async def send():
         limiter = SendRateLimiter(replace(TelegramAdapter.capabilities, overall=(Rate(1, 0.1),)))
         began = time.monotonic()
-        with await limiter.take("hanging", False, urgent=True):
+        with await limiter.take("hanging", is_room=False, urgent=True):
             [sent] = await asyncio.wait_for(sent_at(limiter, "other", 1), 30)
         return sent - began
 
-    monkeypatch.setattr(pacing, "_LONGEST_WAY", 0.2)
+    monkeypatch.setattr(rate_limits, "_MAX_TRANSIT", 0.2)
     assert asyncio.run(send()) >= 0.3
 
 
 def test_reminders_leave_a_tenth_of_the_rate_for_replies_and_previews_a_third():
     async def how_many(limiter, **how):
-        takes = [asyncio.create_task(limiter.take(object(), False, **how)) for _ in range(40)]
+        takes = [asyncio.create_task(limiter.take(object(), is_room=False, **how)) for _ in range(40)]
         await asyncio.sleep(0)
         return sum(take.done() for take in takes)
 
     async def send():
         limiter = SendRateLimiter(replace(TelegramAdapter.capabilities, overall=(Rate(30, 3600),)))
-        previews = sum(bool(limiter.take_spare(chat, False)) for chat in range(40))
+        previews = sum(bool(limiter.take_spare(chat, is_room=False)) for chat in range(40))
         return previews, await how_many(limiter, urgent=False), await how_many(limiter, urgent=True)
 
     assert asyncio.run(send()) == (20, 7, 3)
@@ -72,10 +74,10 @@ def test_reminders_leave_the_last_of_a_rooms_minute_to_replies():
     async def send():
         limiter, spent = SendRateLimiter(replace(TelegramAdapter.capabilities, per_room=(Rate(20, 60),))), []
         for _ in range(18):
-            spent.append(limiter.is_spent("room", True))
-            with await limiter.take("room", True, urgent=False):
+            spent.append(limiter.is_reserved_for_replies("room", is_room=True))
+            with await limiter.take("room", is_room=True, urgent=False):
                 pass
-        await asyncio.wait_for(limiter.take("room", True, urgent=True), 5)
-        return [*spent, limiter.is_spent("room", True)]
+        await asyncio.wait_for(limiter.take("room", is_room=True, urgent=True), 5)
+        return [*spent, limiter.is_reserved_for_replies("room", is_room=True)]
 
     assert asyncio.run(send()) == [False] * 18 + [True]

@@ -187,7 +187,7 @@ def test_a_crash_before_the_token_is_saved_loses_and_repeats_nothing(stopped, st
     stopped.start()
     stage.ada.asks("one")
     with monkeypatch.context() as patch:
-        patch.setattr(Records, "keep_token", lose)
+        patch.setattr(Records, "save_sync_token", lose)
         stage.ada.asks("two")
         stopped.stop()
     stopped.start()

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bots.slack import payloads, translate
-from bots.slack.files import is_slacks
+from bots.slack.files import is_slack_url
 from bots.slack.render import render
 from core.base.events import ChatClosed, ChatMoved, Edit, Presence, Sender
 from core.base.markup.slack import plain
@@ -24,8 +24,8 @@ SAID = {"type": "message", "channel": "C1", "user": "UADA", "ts": "100.000200", 
 def event_of(event):
     notice = payloads.read({"event": event})
     if notice and translate.actor(notice, ME):
-        return translate.as_act(notice, CAST, datetime.now(UTC))
-    return notice and translate.as_change(notice, ME)
+        return translate.as_user_action(notice, CAST, datetime.now(UTC))
+    return notice and translate.as_chat_change(notice, ME)
 
 
 @pytest.mark.parametrize(
@@ -178,4 +178,4 @@ def test_any_reply_fits_an_update_and_pings_nobody(text):
     ],
 )
 def test_which_addresses_may_see_the_token(address, is_trusted):
-    assert is_slacks(address, "https://proxy.example/api") == is_trusted
+    assert is_slack_url(address, "https://proxy.example/api") == is_trusted

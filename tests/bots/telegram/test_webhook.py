@@ -44,7 +44,7 @@ def test_an_update_that_was_not_stored_is_not_acknowledged(hooked, monkeypatch):
     hooked.ada.says("Quasars")
     with monkeypatch.context() as patch:
         patch.setattr(intake_receiving, "receive", away)
-        patch.setattr("bots.gateway.webhook._PATIENCE", 1)
+        patch.setattr("bots.gateway.webhook._TIMEOUT", 1)
         assert hooked.telegram.post_updates() == [503]
     assert hooked.telegram.post_updates() == [200]
     assert hooked.ada.hears().text == "You said: Quasars"

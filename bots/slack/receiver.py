@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from bots.common.adapter import Gone, Receive, SendError
 from bots.common.context import AdapterContext
 from bots.slack import payloads, translate
-from bots.slack.client import Client, translated
+from bots.slack.client import Client, translate_errors
 from bots.slack.directory import Directory
 from bots.slack.payloads import Command, HomeOpened, Notice
 from bots.slack.render import home
@@ -31,14 +31,17 @@ class PayloadReceiver:
         self._client = client
         self._directory = directory
         self._context = context
-        self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._channel_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def line(self, channel: str) -> asyncio.Lock:
-        """A channel's events keep their order, however long a look-up takes, and hold up no other's."""
-        return self._lines.setdefault(channel, asyncio.Lock())
+    def channel_lock(self, channel: str) -> asyncio.Lock:
+        """Return the lock that keeps a channel's events in order, however long a look-up takes."""
+        return self._channel_locks.setdefault(channel, asyncio.Lock())
 
     async def take(self, body: dict[str, Any], receive: Receive) -> Ack | None:
-        """None means that it was not stored, and must go unacknowledged so that Slack sends it again."""
+        """Store a payload's event, and return the acknowledgement.
+
+        None means that it was not stored, and must go unacknowledged so that Slack sends it again.
+        """
         try:
             notice = payloads.read(body)
         except ValidationError as error:
@@ -47,35 +50,35 @@ class PayloadReceiver:
         if notice is None:
             return {}
         try:
-            async with self.line(translate.channel_of(notice)):
+            async with self.channel_lock(translate.channel_of(notice)):
                 return await self._take(notice, receive)
         except Exception as error:
             log.warning("slack.not_taken %r", error, exc_info=not isinstance(error, SendError | Fault | Outage))
-            return _only_to_them("I couldn't take that in. Please try again.") if isinstance(notice, Command) else None
+            return _ephemeral("I couldn't take that in. Please try again.") if isinstance(notice, Command) else None
 
     async def _take(self, notice: Notice, receive: Receive) -> Ack:
         me = await self._client.me()
         if isinstance(notice, HomeOpened):
             await self._show_home(notice.user)
-        elif isinstance(notice, Command) and not await self._is_in(notice.channel_id):
-            return _only_to_them(f"I'm not in this conversation. Message me directly, or add me: /invite @{me.user}")
-        elif event := translate.as_change(notice, me) or await self.as_act(notice):
+        elif isinstance(notice, Command) and not await self._is_bot_in(notice.channel_id):
+            return _ephemeral(f"I'm not in this conversation. Message me directly, or add me: /invite @{me.user}")
+        elif event := translate.as_chat_change(notice, me) or await self.as_user_action(notice):
             await receive(event)
         return {}
 
-    async def as_act(self, notice: Notice) -> Event | None:
+    async def as_user_action(self, notice: Notice) -> Event | None:
         me = await self._client.me()
         if not (actor := translate.actor(notice, me)):
             return None
         user, markup = actor
         sender = await self._directory.sender(user)
         names = await self._directory.names(other for other in mentioned_users(markup) if other != me.user_id)
-        return translate.as_act(notice, translate.Participants(me, sender, names), self._context.clock.now())
+        return translate.as_user_action(notice, translate.Participants(me, sender, names), self._context.clock.now())
 
-    async def _is_in(self, channel: str) -> bool:
-        """A command can be given anywhere, even in a DM between two other people."""
+    async def _is_bot_in(self, channel: str) -> bool:
+        """Return whether the bot is in a conversation. A command can be given even in two other people's DM."""
         try:
-            with translated():
+            with translate_errors():
                 answer = await self._client.web.conversations_info(channel=channel)
         except SendError as error:
             return not isinstance(error, Gone)
@@ -87,9 +90,9 @@ class PayloadReceiver:
         sections = await self._context.overview(await self._directory.sender(user))
         if sections is None:
             sections = [Reply(f"Sorry, I'm a private assistant. To join, give my owner your id: `slack:{user}`")]
-        with translated():
+        with translate_errors():
             await self._client.web.views_publish(user_id=user, view={"type": "home", "blocks": home(sections)})
 
 
-def _only_to_them(words: str) -> Ack:
+def _ephemeral(words: str) -> Ack:
     return {"response_type": "ephemeral", "text": words}
