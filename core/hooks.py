@@ -29,7 +29,7 @@ Result = TypeVar("Result")
 
 
 class Hook(Generic[Result]):
-    """`Result` is what a listener may return instead of None."""
+    """Something that the engine announces or asks. `Result` is what a listener may return instead of None."""
 
 
 @dataclass(frozen=True)
@@ -216,7 +216,7 @@ class ApprovalWithdrawn(Hook[None]):
     tx: Tx
     event_id: EventId
     tried: str
-    """An account of what the turn had done."""
+    """A description of what the turn had done."""
     now: datetime
 
 

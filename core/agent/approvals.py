@@ -35,7 +35,7 @@ _YES = r"y|yes|yep|yeah|ok|okay|sure|approved?|go ahead|do it|send it"
 _NO = r"n|no|nope|decline|don'?t|cancel"
 _YES_OR_NO = re.compile(rf"(?:(?P<yes>{_YES})(?:,? (?:{_YES}))?|{_NO})(?:,? (?:please|thanks))?[.!]*", re.IGNORECASE)
 _SELECT = """
-    SELECT p.id, p.event_id, p.card_id, p.journal::text AS packed, p.scope_ids, p.by_critic, p.expires_at,
+    SELECT p.id, p.event_id, p.card_id, p.journal::text AS stored_journal, p.scope_ids, p.by_critic, p.expires_at,
            i.account_id, v.chat_id
     FROM approvals p JOIN inbox i ON i.id = p.event_id JOIN conversations v ON v.id = i.conversation_id
 """
@@ -48,7 +48,7 @@ class _Approval:
     id: int
     event_id: EventId
     card_id: OutboxId
-    packed: str
+    stored_journal: str
     scope_ids: list[ScopeId]
     by_critic: bool
     expires_at: datetime
@@ -57,14 +57,18 @@ class _Approval:
 
     @property
     def journal(self) -> Journal:
-        return Journal.from_json(self.event_id, self.packed)
+        return Journal.from_json(self.event_id, self.stored_journal)
 
 
 def ask(
     request: Request, journal: Journal, pause: Pause, drawn_from: Iterable[Item], *, about: str = "", tried: str = ""
 ) -> None:
-    """The card begins with what has been done already, here or as `tried` tells, so that none is approved twice."""
-    tx, expires_at = request.tx, request.now + _APPROVAL_LIFETIME
+    """Post a card that asks about the journal's next call, and keep the journal until it is answered.
+
+    The card begins with what has been done already, here or as `tried` tells, so that none is approved twice.
+    """
+    tx = request.tx
+    expires_at = request.now + _APPROVAL_LIFETIME
     approval_id = tx.value(
         """
         INSERT INTO approvals (event_id, message_id, journal, scope_ids, by_critic, expires_at)
@@ -85,19 +89,23 @@ def ask(
     so_far = "\n".join(summary.effect_rows(f"{tried}\n{summary.describe(journal)}"))
     text = "\n\n".join(filter(None, [so_far, _format_call("May I do this?", journal.unanswered[0])]))
     card = Reply(text, Card(fields=tuple(fields), actions=actions))
+    card_id = request.say(card, [*drawn_from, *journal.drawn_from], is_tainted=journal.is_tainted)
     tx.run(
         """
         UPDATE approvals p SET card_id = o.id, card_message_id = o.message_id
         FROM outbox o WHERE o.id = %(card_id)s AND p.id = %(id)s
         """,
-        card_id=request.say(card, [*drawn_from, *journal.drawn_from], is_tainted=journal.is_tainted),
+        card_id=card_id,
         id=approval_id,
     )
     scheduled_jobs.plan(tx, JOB_KIND, approval_id, expires_at, request.conversation.chat_id)
 
 
 def _format_call(heading: str, call: ToolCall) -> str:
-    """Every argument in full, as code, so that no platform makes a link of it and nothing in it can hide."""
+    """Format a call with every argument in full.
+
+    Values are written as code, so that no platform makes a link of one and nothing in it can hide.
+    """
     rows = [f"**{heading}** `{call.name}`"]
     for name, value in summary.arguments_of(call, with_nulls=True).items():  # To a server, null may mean "clear it".
         text = "".join(map(_escape_invisible, storable(summary.as_text(value)))) or '""'
@@ -114,6 +122,7 @@ def _escape_invisible(character: str) -> str:
 
 
 def press(request: Request, approval_id: int, *, approves: bool) -> None:
+    """Answer an approval by its button, or refuse if it is closed or someone else's."""
     approval = request.tx.first(_Approval, f"{_SELECT} WHERE p.id = %(id)s FOR UPDATE OF p", id=approval_id)
     if approval is None or approval.chat_id != request.conversation.chat_id:
         raise Refused("That question has been answered, or has expired.")
@@ -123,10 +132,13 @@ def press(request: Request, approval_id: int, *, approves: bool) -> None:
 
 
 def answer_from_text(request: Request) -> bool:
-    """A plain yes or no answers a card that is the last thing that Bethink said, if it was sent after it."""
+    """Take a plain yes or no as the answer to a card, and return whether it was one.
+
+    The card must be the last thing that Bethink said, and the message must have been sent after it.
+    """
     event = request.event
-    said = _YES_OR_NO.fullmatch(event.text.strip().replace("’", "'"))
-    if not (said and len(request.batch) == 1 and event.origin == "member" and event.kind == "message"):
+    match = _YES_OR_NO.fullmatch(event.text.strip().replace("’", "'"))
+    if not match or len(request.batch) != 1 or event.origin != "member" or event.kind != "message":
         return False
     approval = request.tx.first(
         _Approval,
@@ -140,14 +152,17 @@ def answer_from_text(request: Request) -> bool:
         asker=request.asker.id,
         message_id=event.message_id,
     )
-    if approval and not (event.reply_to and not outbox.has_part(request.tx, approval.card_id, event.reply_to)):
-        _answer(request, approval, approves=bool(said["yes"]))
-        return True
-    return False
+    if approval is None:
+        return False
+    if event.reply_to and not outbox.has_part(request.tx, approval.card_id, event.reply_to):
+        return False
+    _answer(request, approval, approves=bool(match["yes"]))
+    return True
 
 
 def _answer(request: Request, approval: _Approval, *, approves: bool) -> None:
-    tx, journal = request.tx, approval.journal
+    tx = request.tx
+    journal = approval.journal
     if approval.expires_at <= request.now or not set(approval.scope_ids) <= set(request.audience.readable):
         _withdraw(tx, request, approval, "Expired.", request.now)
         request.say(Reply("That question has expired, so I did not do it. Ask me again if you still want it."))
@@ -181,7 +196,7 @@ def withdraw_for_event(request: Request, event_id: EventId) -> None:
 
 
 def withdraw_for_asker(request: Request) -> int:
-    """The asker's in this conversation, other than a task's. Returns how many."""
+    """Withdraw the asker's approvals in this conversation, other than a task's, and return how many."""
     sql = f"{_SELECT} WHERE v.id = %(here)s AND i.account_id = %(asker)s AND i.kind <> 'step' FOR UPDATE OF p"
     own = request.tx.all(_Approval, sql, here=request.conversation.id, asker=request.asker.id)
     for approval in own:

@@ -21,10 +21,12 @@ _UNPORTABLE_KEYS = (*_CHOICES, "enum", "const", "not")
 
 
 class BadSchema(ValueError):
-    """Its text completes "the schema ..."."""
+    """A schema cannot be used. Its text completes "the schema ..."."""
 
 
 class Parameters:
+    """A tool's JSON Schema, which checks the arguments of its calls."""
+
     def __init__(self, schema: Json) -> None:
         # Model servers refuse a schema without these two.
         self.schema: Json = {"type": "object", "properties": {}, **schema}
@@ -60,6 +62,7 @@ class Parameters:
         return portable
 
     def check(self, written: str) -> Arguments:
+        """Parse and validate a call's JSON, or raise `BadArguments`."""
         given = as_object(written)
         try:
             json.dumps(given, allow_nan=False, ensure_ascii=False).encode()
@@ -79,7 +82,10 @@ class Parameters:
             raise BadArguments("the arguments cannot be checked against this tool's schema") from None
 
     def _describe(self, error: ValidationError) -> str:
-        """From the schema alone. The library's messages quote values, and a key that is not a field is a value too."""
+        """Describe an error from the schema alone.
+
+        The library's messages quote values, and a key that is not a field is a value too.
+        """
         path = [str(part) if isinstance(part, int) or part in self._fields else "*" for part in error.absolute_path]
         rule: Any = error.validator_value
         if error.validator == "required" and isinstance(error.instance, dict):
@@ -99,18 +105,26 @@ def _with_items(node: Any) -> Any:
         return node
     kind = node.get("type")
     is_array = kind == "array" or (isinstance(kind, list) and "array" in kind)
-    return ({"items": {}} if is_array else {}) | {key: _with_items(child) for key, child in node.items()}
+    defaults: dict[str, Any] = {"items": {}} if is_array else {}
+    return defaults | {key: _with_items(child) for key, child in node.items()}
 
 
 def _entries(node: object) -> Iterator[tuple[str, object]]:
+    """Yield every key of a JSON value with its value, at any depth."""
     if isinstance(node, dict):
         yield from node.items()
-    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        yield from _entries(child)
+        for child in node.values():
+            yield from _entries(child)
+    elif isinstance(node, list):
+        for child in node:
+            yield from _entries(child)
 
 
 def _pattern(_: object, pattern: str, value: object, __: object) -> Iterator[ValidationError]:
-    """Patterns are written for JavaScript. One that Python cannot read is left for the tool to check."""
+    """Check a `pattern`.
+
+    They are written for JavaScript, so one that Python cannot read is left for the tool to check.
+    """
     with suppress(re.error):
         if isinstance(value, str) and not re.search(pattern, value):
             yield ValidationError("does not match")

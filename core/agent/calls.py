@@ -22,10 +22,12 @@ class Pause:
 
 
 def run_next(loop_context: LoopContext) -> Pause | None:
-    journal, call = loop_context.journal, loop_context.journal.unanswered[0]
+    """Run the journal's next call, or return why it must wait for the asker."""
+    journal = loop_context.journal
+    call = journal.unanswered[0]
     tool = loop_context.tool_set.tools.get(call.name)
-    if turned_away := _rejection(loop_context, call, tool):
-        loop_context.record(turned_away)
+    if rejection := _rejection(loop_context, call, tool):
+        loop_context.record(rejection)
     elif tool:
         return _run(loop_context, tool, call)
     else:
@@ -38,10 +40,9 @@ def _run(loop_context: LoopContext, tool: Tool, call: ToolCall) -> Pause | None:
     try:
         arguments = tool.check(call.arguments)
     except BadArguments as error:
+        result = Result(call, f"Error: {error}", "invalid", _effect(tool, call))
         with loop_context.fenced() as request:
-            _record_result(
-                loop_context, request, Result(call, f"Error: {error}", "invalid", _effect(tool, call)), str(error)
-            )
+            _record_result(loop_context, request, result, fault=str(error))
         return None
     if not loop_context.journal.next_call_is("approved") and (pause := _reason_to_ask(loop_context, tool, arguments)):
         return pause
@@ -59,7 +60,9 @@ def _effect(tool: Tool | None, call: ToolCall) -> Effect:
 
 
 def _rejection(loop_context: LoopContext, call: ToolCall, tool: Tool | None) -> Result | None:
-    journal, effect = loop_context.journal, _effect(tool, call)
+    """Return the result of a call that is not to be run, or None if it may be."""
+    journal = loop_context.journal
+    effect = _effect(tool, call)
     if journal.next_call_is("begun"):
         report = external_calls.IN_DOUBT.format("Bethink was restarted meanwhile")
         return Result(call, report, "unknown", "acts", is_tainted=True)  # As every other end of an outside call is.
@@ -81,20 +84,20 @@ def _rejection(loop_context: LoopContext, call: ToolCall, tool: Tool | None) -> 
 
 
 def _reason_to_ask(loop_context: LoopContext, tool: Tool, arguments: Arguments) -> Pause | None:
-    if reason := guard.reason_to_ask(
-        tool, arguments, loop_context.tool_set, loop_context.journal, loop_context.own_words
-    ):
+    reason = guard.reason_to_ask(tool, arguments, loop_context.tool_set, loop_context.journal, loop_context.own_words)
+    if reason:
         return Pause(reason)
-    if tool.effect_of(arguments) == "acts" and (doubt := critic.check_call(loop_context)):
-        return Pause(f"I am not sure that it is what you meant. {doubt}", by_critic=True)
+    if tool.effect_of(arguments) == "acts" and (objection := critic.check_call(loop_context)):
+        return Pause(f"I am not sure that it is what you meant. {objection}", by_critic=True)
     return None
 
 
-def _run_internal(request: Request, skill: InternalTool, call: ToolCall, arguments: Arguments) -> Result:
-    began, effect = time.monotonic(), skill.effect_of(arguments)
+def _run_internal(request: Request, tool: InternalTool, call: ToolCall, arguments: Arguments) -> Result:
+    started = time.monotonic()
+    effect = tool.effect_of(arguments)
     try:
         with request.tx.savepoint():
-            outcome = skill.perform(request, arguments)
+            outcome = tool.perform(request, arguments)
     except Refused as refusal:
         return Result(call, f"Error: {refusal}", "refused", effect)
     return Result(
@@ -105,7 +108,7 @@ def _run_internal(request: Request, skill: InternalTool, call: ToolCall, argumen
         outcome.confirmation,
         outcome.drawn_from,
         is_tainted=outcome.is_outside or bool(sources.outside_among(request.tx, outcome.drawn_from)),
-        seconds=time.monotonic() - began,
+        seconds=time.monotonic() - started,
     )
 
 
@@ -113,8 +116,8 @@ def _run_external(loop_context: LoopContext, tool: ExternalTool, call: ToolCall,
     if tool.effect_of(arguments) == "acts":
         loop_context.record(Mark("begun"))
     result = external_calls.run(loop_context, tool, call, arguments)
-    if result.ending == "done" and result.effect != "acts" and (doubt := critic.check_result(loop_context, result)):
-        result = replace(result, report=f"{result.report}\n\nA check doubts this result: {doubt}", is_doubted=True)
+    if result.ending == "done" and result.effect != "acts" and (objection := critic.check_result(loop_context, result)):
+        result = replace(result, report=f"{result.report}\n\nA check doubts this result: {objection}", is_doubted=True)
     with loop_context.fenced() as request:
         _record_result(loop_context, request, result)
 

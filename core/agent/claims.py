@@ -83,49 +83,51 @@ _UNRELATED_TOOLS = ("send_email", "files")
 
 
 def claims_for_step(step: str) -> list[Claim]:
-    """What a task's step is held to. Any other step may be telling of what an earlier one did."""
+    """Return the claims that a task's step is held to. Any other step may be telling of what an earlier one did."""
     return [claim for claim, about in _ABOUT.items() if about.search(step)]
 
 
-def is_premature(preview: str, wish: str, journal: Journal) -> bool:
-    """Whether an unfinished answer may speak of a change that is not made, if only by a bare "Done"."""
-    awaits_change = bool(_REQUEST.search(wish)) and not journal.may_have_changed
-    return awaits_change or unsupported_claim(preview, wish, journal) is not None
+def is_premature(preview: str, request_text: str, journal: Journal) -> bool:
+    """Return whether an unfinished answer may speak of a change that is not made, if only by a bare "Done"."""
+    awaits_change = bool(_REQUEST.search(request_text)) and not journal.may_have_changed
+    return awaits_change or unsupported_claim(preview, request_text, journal) is not None
 
 
-def unsupported_claim(answer: str, wish: str, journal: Journal) -> Claim | None:
-    is_request = bool(_REQUEST.search(wish))
-    if _NO_REQUEST.match(wish) and not is_request:
+def unsupported_claim(answer: str, request_text: str, journal: Journal) -> Claim | None:
+    """Return the kind of change that the answer claims and the journal lacks, if any."""
+    is_request = bool(_REQUEST.search(request_text))
+    if _NO_REQUEST.match(request_text) and not is_request:
         return None
     changed = {result.call.name for result in journal.results if result.may_have_changed}
     used = {result.call.name for result in journal.results if result.ending == "done"}
     if "schedule" in used and not is_request:  # What it has looked up, it may describe.
         answer = _AS_IT_STANDS.sub("", answer)
     # A calendar or an MCP server has reminders and lists of its own, and the journal's account names the call.
-    elsewhere = any(
+    changed_elsewhere = any(
         result.effect == "acts" and result.may_have_changed and result.call.name not in _UNRELATED_TOOLS
         for result in journal.results
     )
-    if "schedule" not in changed and (
-        _claiming_sentences(_PROMISES_TO_REMIND, answer)
-        or (_claiming_sentences(_PROMISES_TO_SPEAK, answer) and not used & {"task", "focus"})
-        or (_claiming_sentences(_REPORTS_A_REMINDER, answer) and not elsewhere)
-    ):
-        return "schedule"
-    if "list" in changed or elsewhere:
+    if "schedule" not in changed:
+        if _claiming_sentences(_PROMISES_TO_REMIND, answer):
+            return "schedule"
+        if _claiming_sentences(_PROMISES_TO_SPEAK, answer) and not used & {"task", "focus"}:
+            return "schedule"
+        if _claiming_sentences(_REPORTS_A_REMINDER, answer) and not changed_elsewhere:
+            return "schedule"
+    if "list" in changed or changed_elsewhere:
         return None
     # "The list" may be one that the answer itself holds.
-    may_be_prose = _SHOWS_TEXT.search(answer) or not _ABOUT["list"].search(wish)
+    may_be_prose = _SHOWS_TEXT.search(answer) or not _ABOUT["list"].search(request_text)
     claimed = _claiming_sentences(_REPORTS_A_LIST, answer)
     return "list" if any(_KEPT_LIST.search(words) or not may_be_prose for words in claimed) else None
 
 
 def _claiming_sentences(claim: re.Pattern[str], answer: str) -> list[str]:
-    """The sentences that make the claim as a plain fact."""
+    """Return the sentences that make the claim as a plain fact."""
     plain = _FILLER.sub("", _QUOTED.sub("…", answer[:5000].replace("’", "'")))
-    return [
-        sentence
-        for sentence in map(str.strip, _SENTENCE.findall(plain))
-        if (found := claim.search(sentence))
-        and not (_HEDGE.search(sentence[: found.end()]) or _AFTERTHOUGHT.search(sentence[found.end() :]))
-    ]
+    sentences = []
+    for sentence in map(str.strip, _SENTENCE.findall(plain)):
+        found = claim.search(sentence)
+        if found and not _HEDGE.search(sentence[: found.end()]) and not _AFTERTHOUGHT.search(sentence[found.end() :]):
+            sentences.append(sentence)
+    return sentences

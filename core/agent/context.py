@@ -29,5 +29,6 @@ class LoopContext:
     """As much of that as the asker wrote themselves."""
 
     def record(self, step: Step) -> None:
+        """Add a step to the journal, in a transaction of its own."""
         with self.fenced() as request:
             self.journal.add(request.tx, step)

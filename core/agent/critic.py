@@ -27,13 +27,16 @@ class Critique(BaseModel):
 
 
 def check_call(loop_context: LoopContext) -> str:
-    """For a call that acts outside, and that nobody would be asked about."""
+    """Return an objection to the next call, or "". It is for one that acts outside, and that nobody is asked about."""
     call = loop_context.journal.unanswered[0]
     return _objection(loop_context, f"the next call: {call.name} {clip(call.arguments, 4 * _EXCERPT)}")
 
 
 def check_result(loop_context: LoopContext, result: Result) -> str:
-    """For what was read, if an action may come to rest on it. A tool's result is doubted once in a turn."""
+    """Return an objection to what was read, or "".
+
+    It checks only what an action may come to rest on, and objects to a tool's result once in a turn.
+    """
     is_retry = any(each.is_doubted and each.call.name == result.call.name for each in loop_context.journal.results)
     others = (tool for tool in loop_context.tool_set.offered(loop_context.journal) if tool.name != result.call.name)
     if is_retry or not any(tool.effect == "acts" for tool in others):
@@ -42,6 +45,7 @@ def check_result(loop_context: LoopContext, result: Result) -> str:
 
 
 def check_answer(loop_context: LoopContext, answer: str) -> str:
+    """Return an objection to the answer, or ""."""
     return _objection(loop_context, f"this answer: {clip(answer, 3 * _EXCERPT)}")
 
 
@@ -68,6 +72,7 @@ def _objection(loop_context: LoopContext, subject: str) -> str:
 
 
 def learn(tx: Tx, *, was_right: bool) -> None:
+    """Move the install's trust in the critic up or down."""
     tx.run(
         "UPDATE install SET critic_trust = coalesce(critic_trust, %(start)s) * (1 - %(rate)s) + %(rate)s * %(right)s",
         start=_INITIAL_TRUST,
@@ -77,7 +82,10 @@ def learn(tx: Tx, *, was_right: bool) -> None:
 
 
 def learn_from_next_calls(loop_context: LoopContext, calls: Sequence[ToolCall]) -> None:
-    """A doubt about a result was right if the model, having read it, does that step again."""
+    """Learn whether the last objection to a result was right.
+
+    It was if the model, having read it, does that step again.
+    """
     last = loop_context.journal.steps[-1] if loop_context.journal.steps else None
     if isinstance(last, Result) and last.is_doubted:
         with loop_context.fenced() as request:

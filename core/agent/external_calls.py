@@ -1,4 +1,4 @@
-"""Runs an outside tool in a thread of its own, so that the turn can give up on it."""
+"""Runs an external tool in a thread of its own, so that the turn can give up on it."""
 
 import logging
 import threading
@@ -28,29 +28,36 @@ _POLL_SECONDS = 0.1
 
 
 def run(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, arguments: Arguments) -> Result:
-    began, effect = time.monotonic(), tool.effect_of(arguments)
+    """Run the tool, and return how it ended. Its failure is a result too."""
+    started = time.monotonic()
+    effect = tool.effect_of(arguments)
     ending: CallEnding = "done"
     try:
         report = _wait_for(loop_context, tool, arguments) or "It returned nothing."
     except Refused as refusal:
-        report, ending = f"Error: {refusal}", "refused"
+        report = f"Error: {refusal}"
+        ending = "refused"
     except LeaseLost:
         raise
     except Exception as error:
-        is_foreseen = isinstance(error, Unavailable | InDoubt)
-        log.warning("tool.failed tool=%s %s", tool.name, type(error).__name__, exc_info=not is_foreseen)
-        cause = str(error).removesuffix(".") if is_foreseen else "it broke; the fault is in the log"
-        is_unknown = effect == "acts" and not isinstance(error, Unavailable)
-        report, ending = (IN_DOUBT.format(cause), "unknown") if is_unknown else (f"Error: {cause}.", "failed")
+        is_expected = isinstance(error, Unavailable | InDoubt)
+        log.warning("tool.failed tool=%s %s", tool.name, type(error).__name__, exc_info=not is_expected)
+        cause = str(error).removesuffix(".") if is_expected else "it broke; the fault is in the log"
+        if effect == "acts" and not isinstance(error, Unavailable):
+            report = IN_DOUBT.format(cause)
+            ending = "unknown"
+        else:
+            report = f"Error: {cause}."
+            ending = "failed"
     if tool.name in part_failures.TOOL_SETTINGS:
         _record_outcome(loop_context, tool, ending)
     report = clip(report, loop_context.runtime.settings.tools.longest_result)
     # An error's text, too, may have been written by whoever is at the other end.
-    return Result(call, report, ending, effect, is_tainted=True, seconds=time.monotonic() - began)
+    return Result(call, report, ending, effect, is_tainted=True, seconds=time.monotonic() - started)
 
 
 def _record_outcome(loop_context: LoopContext, tool: ExternalTool, ending: CallEnding) -> None:
-    """The error itself is not kept, as a server may quote what it was sent."""
+    """Record whether the tool's server works. The error is not kept, as a server may quote what it was sent."""
     with suppress(Outage), loop_context.runtime.database.statement() as tx:  # The result matters more.
         if ending == "done":
             part_failures.clear(tx, tool.name)
@@ -59,28 +66,36 @@ def _record_outcome(loop_context: LoopContext, tool: ExternalTool, ending: CallE
 
 
 def _wait_for(loop_context: LoopContext, tool: ExternalTool, arguments: Arguments) -> str:
-    settings, so_far = loop_context.runtime.settings, summary.progress(loop_context.journal)
+    settings = loop_context.runtime.settings
+    so_far = summary.progress(loop_context.journal)
     outcome: Future[str] = Future()
 
     def progress(text: str) -> None:
         loop_context.show_progress(f"{so_far} {literal(one_line(text, 200))}")
 
-    def think(text: str) -> str:
+    def ask_model(text: str) -> str:
+        question = Prompt((ChatMessage("system", prompt("think")), ChatMessage("user", text)))
         try:
-            return loop_context.models.complete(
-                "reply", Prompt((ChatMessage("system", prompt("think")), ChatMessage("user", text))), loop_context.asker
-            ).text
+            return loop_context.models.complete("reply", question, loop_context.asker).text
         except ModelError as error:
             raise Unavailable(f"the model failed: {error}") from None
 
     def perform() -> None:
         try:
-            outcome.set_result(tool.perform(given, arguments))
+            outcome.set_result(tool.perform(tool_context, arguments))
         except Exception as error:
             outcome.set_exception(error)
 
-    timeout, now = tool.timeout or settings.tools.timeout, loop_context.runtime.clock.now()
-    given = ToolContext(settings, now, loop_context.asker.zone(settings), uuid.uuid4().hex, timeout, progress, think)
+    timeout = tool.timeout or settings.tools.timeout
+    tool_context = ToolContext(
+        settings=settings,
+        now=loop_context.runtime.clock.now(),
+        zone=loop_context.asker.zone(settings),
+        key=uuid.uuid4().hex,
+        timeout=timeout,
+        progress=progress,
+        ask_model=ask_model,
+    )
     threading.Thread(target=perform, name=f"tool-{tool.name}", daemon=True).start()
     deadline = time.monotonic() + timeout + _GRACE_SECONDS
     while not wait([outcome], _POLL_SECONDS).done:

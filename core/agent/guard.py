@@ -11,31 +11,32 @@ _OUTSIDE = "I have text from outside in view, such as a page or a file, and this
 
 
 def reason_to_ask(tool: Tool, arguments: Arguments, tool_set: ToolSet, journal: Journal, own_words: str) -> str | None:
+    """Return why this call needs the asker's approval, or None if it does not."""
     effect = tool.effect_of(arguments)
     if effect == "acts" and any(each.ending == "unknown" and each.call.name == tool.name for each in journal.results):
         return "My last call of this tool may have gone through, so this could do it twice."
-    is_exposed = effect != "reads" and journal.rounds[-1].is_tainted
-    if is_exposed and not (
-        effect == "fetches" and _sends_only_trusted_url(arguments, _trusted_urls(tool_set, journal, own_words))
-    ):
-        return _OUTSIDE.format("change what I keep" if effect == "keeps" else "act on it or send something out")
+    if effect != "reads" and journal.rounds[-1].is_tainted:
+        trusted = _trusted_urls(tool_set, journal, own_words)
+        if not (effect == "fetches" and _sends_only_trusted_url(arguments, trusted)):
+            return _OUTSIDE.format("change what I keep" if effect == "keeps" else "act on it or send something out")
     if tool.name in tool_set.needs_approval and arguments.get("action") not in tool.read_actions:
         return "This tool is set to ask first."
     return None
 
 
 def _trusted_urls(tool_set: ToolSet, journal: Journal, own_words: str) -> set[str]:
-    """Addresses that no page can have chosen: those that the asker typed, and those that a search engine listed."""
-    typed = {form for address in _URL.findall(own_words) for form in (address, address.rstrip(".,;:!?)"))}
-    return typed | {
-        line.strip()
-        for result in journal.results
-        if isinstance(tool := tool_set.tools.get(result.call.name), ExternalTool) and tool.lists_addresses
-        for line in result.report.splitlines()
-        if _URL.fullmatch(line.strip())
-    }
+    """Return the URLs that no page can have chosen: those that the asker typed, or a search engine listed."""
+    trusted = set()
+    for url in _URL.findall(own_words):
+        trusted |= {url, url.rstrip(".,;:!?)")}
+    for result in journal.results:
+        tool = tool_set.tools.get(result.call.name)
+        if isinstance(tool, ExternalTool) and tool.lists_addresses:
+            lines = map(str.strip, result.report.splitlines())
+            trusted |= {line for line in lines if _URL.fullmatch(line)}
+    return trusted
 
 
-def _sends_only_trusted_url(arguments: Arguments, known: set[str]) -> bool:
-    """`start` is how far into a page to read, and is not sent."""
-    return arguments.keys() <= {"url", "start"} and str(arguments.get("url")) in known
+def _sends_only_trusted_url(arguments: Arguments, trusted: set[str]) -> bool:
+    """Return whether a trusted URL is all that leaves. `start` is how far into a page to read, and is not sent."""
+    return arguments.keys() <= {"url", "start"} and str(arguments.get("url")) in trusted

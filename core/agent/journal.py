@@ -84,13 +84,13 @@ class Journal:
         tx.when_committed.append(lambda: self.steps.append(step))
 
     def to_json(self) -> str:
-        """For a turn that stops to ask. Its confirmations are sent then, and so not kept."""
+        """Serialize the steps of a turn that stops to ask. Its confirmations are sent then, and so are left out."""
         steps = [replace(step, confirmation=None) if isinstance(step, Result) else step for step in self.steps]
         return _STEPS.dump_json(steps).decode()
 
     @classmethod
-    def from_json(cls, event_id: EventId, packed: str) -> Self:
-        return cls(event_id, _STEPS.validate_json(packed))
+    def from_json(cls, event_id: EventId, stored: str) -> Self:
+        return cls(event_id, _STEPS.validate_json(stored))
 
     @property
     def rounds(self) -> list[Calls]:
@@ -102,13 +102,15 @@ class Journal:
 
     @property
     def unanswered(self) -> list[ToolCall]:
+        """The calls that have no result yet, in order."""
         return [call for step in self.rounds for call in step.line.calls][len(self.results) :]
 
     def has(self, kind: str) -> bool:
         return any(step.kind == kind for step in self.steps)
 
     def next_call_is(self, mark: Literal["approved", "declined", "begun"]) -> bool:
-        last = max((at for at, step in enumerate(self.steps) if not isinstance(step, Mark)), default=0)
+        """Return whether the next call has this mark."""
+        last = max((index for index, step in enumerate(self.steps) if not isinstance(step, Mark)), default=0)
         return Mark(mark) in self.steps[last:]
 
     @property
@@ -129,17 +131,17 @@ class Journal:
 
     @property
     def messages(self) -> list[ChatMessage]:
-        """As the model sees it."""
-        lines = []
+        """The steps as the model sees them."""
+        messages = []
         for step in self.steps:
             match step:
                 case Calls():
-                    lines.append(step.line)
+                    messages.append(step.line)
                 case Result():
-                    lines.append(ChatMessage("tool", step.report, answers=step.call.id))
+                    messages.append(ChatMessage("tool", step.report, answers=step.call.id))
                 case RejectedAnswer():
-                    lines += [ChatMessage("assistant", step.answer), ChatMessage("user", step.note)]
-        return lines
+                    messages += [ChatMessage("assistant", step.answer), ChatMessage("user", step.note)]
+        return messages
 
 
 def read(tx: Tx, event_id: EventId) -> Journal:
@@ -147,24 +149,26 @@ def read(tx: Tx, event_id: EventId) -> Journal:
     return Journal(event_id, [_STEP.validate_json(entry) for entry in entries])
 
 
-def clear_reads(tx: Tx, so_far: Journal) -> None:
-    """After something was forgotten. What was read is to be read again, and what was done stays done."""
-    tx.run("DELETE FROM journal WHERE event_id = %(id)s", id=so_far.event_id)
-    for step in so_far.steps if any(result.may_have_changed for result in so_far.results) else ():
+def clear_reads(tx: Tx, journal: Journal) -> None:
+    """Remove what was read, after something was forgotten. It is to be read again, and what was done stays done."""
+    tx.run("DELETE FROM journal WHERE event_id = %(id)s", id=journal.event_id)
+    if not any(result.may_have_changed for result in journal.results):
+        return
+    for step in journal.steps:
         if isinstance(step, Result) and step.effect == "reads":
             step = Result(step.call, "Withdrawn, as something was forgotten meanwhile.", "skipped")
         elif isinstance(step, Calls):
             step = replace(step, line=replace(step.line, reasoning={}))
-        Journal(so_far.event_id).add(tx, step)
+        Journal(journal.event_id).add(tx, step)
 
 
 def close(tx: Tx, batch: Sequence[InboxEvent]) -> Journal:
-    """Removes the journal of a turn that is ending, and returns it."""
+    """Remove the journal of a turn that is ending, and return it."""
     entries = tx.column(
         """
         WITH gone AS (DELETE FROM journal WHERE event_id = ANY(%(ids)s) RETURNING *)
         SELECT entry::text FROM gone ORDER BY event_id, step
         """,
-        ids=[entry.id for entry in batch],
+        ids=[event.id for event in batch],
     )
     return Journal(batch[0].id, [_STEP.validate_json(entry) for entry in entries])

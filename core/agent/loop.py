@@ -18,35 +18,42 @@ _CUT_SHORT = '\n\n(I ran out of room here. Say "go on" for the rest.)'
 
 def run(
     loop_context: LoopContext,
-    lines: Sequence[ChatMessage],
+    messages: Sequence[ChatMessage],
     ask: Callable[[Prompt], Completion],
     *,
     is_tainted: bool,
     held_to: Collection[Claim] = ("schedule", "list"),
 ) -> str | Pause:
-    """The answer, or the reason to wait for the asker. It goes on from whatever earlier tries have journalled."""
-    journal, tuning = loop_context.journal, loop_context.runtime.settings.act
+    """Return the answer, or the reason to wait for the asker. It goes on from what earlier tries have journalled."""
+    journal = loop_context.journal
+    tuning = loop_context.runtime.settings.act
     while True:
         while journal.unanswered:
             if pause := calls.run_next(loop_context):
                 return pause
-        bound = bounds.stop_reason(journal, tuning)
-        *earlier, last = (*lines, *journal.messages)
-        last = replace(last, text=f"{last.text}\n\n{prompt('bound')}") if bound else last
-        began = time.monotonic()
+        stop_reason = bounds.stop_reason(journal, tuning)
+        *earlier, last = (*messages, *journal.messages)
+        if stop_reason:
+            last = replace(last, text=f"{last.text}\n\n{prompt('bound')}")
+        started = time.monotonic()
         completion = ask(Prompt((*earlier, last), loop_context.tool_set.schemas(journal)))
-        text = completion.text + _CUT_SHORT * completion.cut_short
-        if completion.calls and not bound:
-            _record_calls(loop_context, completion, time.monotonic() - began, is_tainted=is_tainted)
-        elif completion.calls:
-            return summary.with_stop_reason("", bound, journal)
-        elif not (claim := claims.unsupported_claim(text, loop_context.request_text, journal)) or claim not in held_to:
+        if completion.calls:
+            if stop_reason:
+                return summary.with_stop_reason("", stop_reason, journal)
+            _record_calls(loop_context, completion, time.monotonic() - started, is_tainted=is_tainted)
+            continue
+        text = completion.text
+        if completion.cut_short:
+            text += _CUT_SHORT
+        claim = claims.unsupported_claim(text, loop_context.request_text, journal)
+        if claim is None or claim not in held_to:
             critic.learn_from_next_calls(loop_context, ())
-            return summary.with_stop_reason(text, bound, journal) if bound else summary.with_answer(text, journal)
-        elif bound or journal.has("claim"):
+            if stop_reason:
+                return summary.with_stop_reason(text, stop_reason, journal)
+            return summary.with_answer(text, journal)
+        if stop_reason or journal.has("claim"):
             return summary.with_answer(claims.RETRACTIONS[claim], journal)
-        else:
-            loop_context.record(RejectedAnswer(storable(text), prompt("unbacked"), "claim"))
+        loop_context.record(RejectedAnswer(storable(text), prompt("unbacked"), "claim"))
 
 
 def _record_calls(loop_context: LoopContext, completion: Completion, seconds: float, *, is_tainted: bool) -> None:

@@ -11,7 +11,11 @@ from numpy.typing import NDArray
 
 from core.llm.embedder import Embedder, Vector
 
-_NAMED, _TRIGGERED, _SIMILAR = 3, 2, 1
+# How plainly a tool was asked for.
+_NAMED = 3
+_TRIGGERED = 2
+_SIMILAR = 1
+
 _NEAR_BEST = 0.12  # Tools within this cosine of the nearest count as equally near, and their records decide.
 _LONGEST_TEXT = 2000
 
@@ -21,22 +25,26 @@ def _words(text: str) -> str:
 
 
 def by_words(text: str, triggers: Mapping[str, Sequence[str]], by_name: Collection[str]) -> dict[str, int]:
-    said = _words(text)
-    found = {name: _TRIGGERED for name, phrases in triggers.items() if any(_is_in(each, said) for each in phrases)}
-    return found | {name: _NAMED for name in by_name if _is_in(name, said)}
+    """Score the tools whose trigger phrase is in the text, and those of `by_name` that it names."""
+    text_words = _words(text)
+    found = {
+        name: _TRIGGERED for name, phrases in triggers.items() if any(_is_in(each, text_words) for each in phrases)
+    }
+    return found | {name: _NAMED for name in by_name if _is_in(name, text_words)}
 
 
 _words_of_phrase = lru_cache(maxsize=4096)(_words)
 
 
-def _is_in(phrase: str, said: str) -> bool:
+def _is_in(phrase: str, text_words: str) -> bool:
     words = _words_of_phrase(phrase)
-    return words in said and not words.isspace()
+    return words in text_words and not words.isspace()
 
 
 def by_meaning(
     vector: Vector | None, profiles: Mapping[str, Sequence[str]], embedder: Embedder, least: float
 ) -> dict[str, int]:
+    """Score the tools that have a text nearest to the vector, with a cosine of at least `least`."""
     if vector is None:
         return {}
     try:
@@ -48,7 +56,7 @@ def by_meaning(
 
 
 def by_overlap(text: str, profiles: Mapping[str, Sequence[str]]) -> dict[str, int]:
-    """For when there is no embedder: the tools that share the most longer words with the text."""
+    """Score the tools that share the most longer words with the text. It is for when there is no embedder."""
 
     def stems(text: str) -> set[str]:
         return {word[:5] for word in _words(text).split() if len(word) > 3}
@@ -58,7 +66,7 @@ def by_overlap(text: str, profiles: Mapping[str, Sequence[str]]) -> dict[str, in
 
 
 class _NoVectors(Exception):
-    """Raised, so that the lack is not cached."""
+    """The embedder gave no vectors. It is raised so that the lack is not cached."""
 
 
 @cached(LRUCache(1024), key=lambda embedder, texts: (embedder.name, texts), lock=threading.Lock())

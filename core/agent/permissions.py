@@ -28,6 +28,7 @@ def default(tool: Tool, role: MemberRole) -> Permission:
 
 
 def chosen(tx: Tx, role: MemberRole) -> dict[str, Permission]:
+    """Return the permissions that the owner has set for a role, by tool."""
     rows = tx.all(_Chosen, "SELECT tool, permission FROM tool_permissions WHERE role = %(role)s", role=role)
     return {row.tool: row.permission for row in rows}
 

@@ -10,7 +10,7 @@ _SHORTEST = 6  # Anything shorter would strike out ordinary words.
 
 
 def redact(text: str, secrets: Iterable[str]) -> str:
-    """Also fit to be stored."""
+    """Return the text without these secrets, plain or escaped, and fit to be stored."""
     forms = {
         form
         for secret in secrets

@@ -53,7 +53,7 @@ class Request:
 
     @property
     def text(self) -> str:
-        return "\n".join(entry.text for entry in self.batch)
+        return "\n".join(event.text for event in self.batch)
 
     @property
     def memory(self) -> MemorySearch:
@@ -70,9 +70,10 @@ class Request:
     def sources(self) -> list[Item]:
         if self.event.kind == "step":
             return [Item("task", self.event.task_id)]
-        return [Item("message", entry.message_id) for entry in self.batch if entry.message_id]
+        return [Item("message", event.message_id) for event in self.batch if event.message_id]
 
     def attempt(self, work: Callable[[], Reply | None]) -> Reply | None:
+        """Run a handler and return its reply. If it refuses, undo its work and return the refusal."""
         try:
             with self.tx.savepoint():
                 return work()
@@ -80,19 +81,25 @@ class Request:
             return Reply(str(refusal))
 
     def referenced_ids(self, kind: ItemKind, *, lately: bool = False) -> list[int]:
-        """What the message replied to was about; or else Bethink's last message, or its last about such a thing."""
-        target = self.event.reply_to and transcript.locate(self.tx, self.conversation.chat_id, self.event.reply_to)
-        said = (
-            [target.id]
-            if target
-            else transcript.last_said(self.tx, self.conversation.id, _RECENT_MESSAGES if lately else 1)
-        )
-        return next(filter(None, (sources.of(self.tx, Item("message", each), kind) for each in said)), [])
+        """Return the ids of the items of this kind that the message refers to.
+
+        Those are what the message that it replies to was about; or else Bethink's last message, or with `lately` its
+        last about such a thing.
+        """
+        replied_to = None
+        if self.event.reply_to:
+            replied_to = transcript.locate(self.tx, self.conversation.chat_id, self.event.reply_to)
+        if replied_to:
+            return sources.of(self.tx, Item("message", replied_to.id), kind)
+        for message_id in transcript.last_said(self.tx, self.conversation.id, _RECENT_MESSAGES if lately else 1):
+            if ids := sources.of(self.tx, Item("message", message_id), kind):
+                return ids
+        return []
 
     def say(
         self, reply: Reply, drawn_from: Iterable[Item] = (), *, searchable: bool = False, is_tainted: bool = False
     ) -> OutboxId:
-        """Answers here. Most handlers return their reply instead."""
+        """Post a reply in this conversation. Most handlers return their reply instead."""
         return outbox.post(
             self.tx,
             self.signals,
@@ -107,5 +114,5 @@ class Request:
         )
 
     def tell(self, conversation: Conversation, reply: Reply) -> None:
-        """Speaks in another conversation, with nothing that was drawn from memory."""
+        """Post in another conversation, with nothing that was drawn from memory."""
         outbox.post(self.tx, self.signals, conversation, reply, self.now, scopes=())

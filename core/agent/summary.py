@@ -44,44 +44,53 @@ def _display_name(name: str) -> str:
 
 
 def progress(journal: Journal) -> str:
-    """It names the tools, and not their arguments, which the asker may not have seen."""
+    """Return a line for each call so far. It names no arguments, which the asker may not have seen."""
     marks = [("✓" if result.ending == "done" else "✗", result.call.name) for result in journal.results]
     marks += [("…", call.name) for call in journal.unanswered[:1]]
     return "\n".join(f"{mark} {literal(_display_name(name))}" for mark, name in marks if name != OPEN_TOOLS)
 
 
 def describe(journal: Journal, *, with_kept: bool = False, in_full: bool = False) -> str:
-    """It leaves out what skills changed, since they confirm that themselves, and what was only read."""
+    """Return a row for each call that was done or not done.
+
+    By default it leaves out what internal tools changed, since they confirm that themselves, and what was only read.
+    """
     results = [result for result in journal.results if result.call.name != OPEN_TOOLS]
-    told = {"acts"}
+    reported_effects = {"acts"}
     if with_kept or in_full:
-        told.add("keeps")
+        reported_effects.add("keeps")
     if in_full:
-        told |= {"reads", "fetches"}
-    rows = [row for at, result in enumerate(results) if (row := _row(result, results[at + 1 :], told))]
-    for at, call in enumerate(journal.unanswered):
-        has_begun = at == 0 and journal.next_call_is("begun")
+        reported_effects |= {"reads", "fetches"}
+    rows = []
+    for index, result in enumerate(results):
+        if row := _row(result, results[index + 1 :], reported_effects):
+            rows.append(row)
+    for index, call in enumerate(journal.unanswered):
+        has_begun = index == 0 and journal.next_call_is("begun")
         rows.append(_unknown(call) if has_begun else f"Not done: {_label(call)}.")
-    rows = sorted(dict.fromkeys(rows), key=lambda row: row.startswith("Done"), reverse=len(rows) <= _MOST_ROWS)
-    return "\n".join(rows[:_MOST_ROWS] + ([f"And {len(rows) - _MOST_ROWS} more."] if len(rows) > _MOST_ROWS else []))
+    is_done_first = len(rows) <= _MOST_ROWS  # Otherwise it is what was done that is cut off.
+    rows = sorted(dict.fromkeys(rows), key=lambda row: row.startswith("Done"), reverse=is_done_first)
+    if len(rows) > _MOST_ROWS:
+        rows = [*rows[:_MOST_ROWS], f"And {len(rows) - _MOST_ROWS} more."]
+    return "\n".join(rows)
 
 
-def effect_rows(told: str) -> list[str]:
-    """The rows of an account that tell of something that has happened, or may have."""
-    return [row for row in told.splitlines() if row and not row.startswith("Not done")]
+def effect_rows(description: str) -> list[str]:
+    """Return the rows of a description that tell of something that has happened, or may have."""
+    return [row for row in description.splitlines() if row and not row.startswith("Not done")]
 
 
-def _row(result: Result, later: list[Result], told: set[str]) -> str:
+def _row(result: Result, later: list[Result], reported_effects: set[str]) -> str:
     if result.ending == "unknown":
         return _unknown(result.call)
     if result.ending == "done":
-        return f"Done: {_label(result.call)}." if result.effect in told else ""
-    is_mended = result.ending in ("invalid", "refused") and any(
+        return f"Done: {_label(result.call)}." if result.effect in reported_effects else ""
+    is_fixed = result.ending in ("invalid", "refused") and any(
         each.call.name == result.call.name and each.ending == "done" for each in later
     )
     is_redone = any(_label(each.call) == _label(result.call) and each.ending == "done" for each in later)
-    matters = result.effect in {*told, "keeps"} or result.ending in ("failed", "declined")
-    if result.ending == "repeated" or is_mended or is_redone or not matters:
+    matters = result.effect in {*reported_effects, "keeps"} or result.ending in ("failed", "declined")
+    if result.ending == "repeated" or is_fixed or is_redone or not matters:
         return ""
     return f"Not done: {_label(result.call)}, as {_WHY_NOT[result.ending]}."
 
@@ -94,6 +103,6 @@ def with_answer(answer: str, journal: Journal) -> str:
     return "\n\n".join(filter(None, [answer, describe(journal)]))
 
 
-def with_stop_reason(answer: str, bound: str, journal: Journal) -> str:
-    stopped = f"{STOPPED}, as {bound}. Anything else that you asked for is not done."
+def with_stop_reason(answer: str, reason: str, journal: Journal) -> str:
+    stopped = f"{STOPPED}, as {reason}. Anything else that you asked for is not done."
     return "\n\n".join(filter(None, [answer, stopped, describe(journal, in_full=True)]))

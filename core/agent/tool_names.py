@@ -23,9 +23,13 @@ def is_plain(name: str) -> bool:
 
 
 def of_mcp(server: str, tool: str) -> str:
-    """A name that has to be changed to fit ends in a digest of what it was, which keeps it apart from others."""
+    """Return the name of an MCP server's tool.
+
+    A name that has to be changed to fit ends in a digest of what it was, which keeps it apart from others.
+    """
     name = f"{server}{_SEPARATOR}{tool}"
     if is_plain(server) and len(name) <= _LONGEST and not _INVALID_CHARACTER.search(name):
         return name
     digest = hashlib.sha256(json.dumps([server, tool]).encode()).hexdigest()[:8]
-    return f"{_INVALID_CHARACTER.sub('_', f'{server[:20]}{_SEPARATOR}{tool}')[: _LONGEST - 9]}_{digest}"
+    cleaned = _INVALID_CHARACTER.sub("_", f"{server[:20]}{_SEPARATOR}{tool}")
+    return f"{cleaned[: _LONGEST - 9]}_{digest}"

@@ -37,21 +37,21 @@ class ToolStats:
     tool: str
     attempts: int
     successes: int
-    breakdowns: int
+    failures: int
     seconds: float | None
     size: float | None
-    liking: float
+    preference: float
 
     def score(self) -> float:
-        """From 0 to 1. A tool that was never used stands in the middle of every measure."""
-        marks = {
+        """Return a score from 0 to 1. A tool that was never used stands in the middle of every measure."""
+        scores = {
             "success": (self.successes + 1) / (self.attempts + 2),
-            "reliability": (self.attempts - self.breakdowns + 1) / (self.attempts + 2),
+            "reliability": (self.attempts - self.failures + 1) / (self.attempts + 2),
             "speed": 0.5 if self.seconds is None else _QUICK.total_seconds() / (_QUICK.total_seconds() + self.seconds),
             "cost": 0.5 if self.size is None else _CHEAP / (_CHEAP + self.size),
-            "preference": (1 + math.tanh(self.liking)) / 2,
+            "preference": (1 + math.tanh(self.preference)) / 2,
         }
-        return sum(_WEIGHTS[measure] * mark for measure, mark in marks.items())
+        return sum(_WEIGHTS[measure] * score for measure, score in scores.items())
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def vote(tx: Tx, account_id: AccountId, tool: str, weight: float, now: datetime)
 
 
 def record_correction(tx: Tx, account_id: AccountId, message_id: MessageId, now: datetime) -> None:
-    """The person says that the answer to this message was wrong."""
+    """Count against its tools that the person says that the answer to this message was wrong."""
     sql = "UPDATE tool_uses SET ending = 'corrected' WHERE message_id = %(id)s AND ending = 'done' RETURNING tool"
     for tool in set(tx.column(sql, id=message_id)):
         vote(tx, account_id, tool, -1, now)
@@ -118,12 +118,12 @@ def for_tools(tx: Tx, tools: Collection[str], account_id: AccountId, now: dateti
         ToolStats,
         f"""
         SELECT name AS tool, count(id) AS attempts, count(*) FILTER (WHERE ending = 'done') AS successes,
-               count(*) FILTER (WHERE ending IN ('failed', 'unknown')) AS breakdowns,
+               count(*) FILTER (WHERE ending IN ('failed', 'unknown')) AS failures,
                (avg(seconds) FILTER (WHERE ending = 'done'))::float AS seconds,
                (avg(size) FILTER (WHERE ending = 'done'))::float AS size, (
                    SELECT coalesce(sum(vote * greatest(1 - extract(epoch FROM %(now)s - at) / %(lifetime)s, 0)), 0)
                    FROM tool_votes v WHERE v.account_id = %(id)s AND v.tool = name
-               )::float AS liking
+               )::float AS preference
         FROM {_LATEST} GROUP BY name
         """,
         tools=list(tools),
@@ -136,10 +136,10 @@ def for_tools(tx: Tx, tools: Collection[str], account_id: AccountId, now: dateti
 
 
 def hints(tx: Tx, tools: Collection[str]) -> list[str]:
-    """The commonest troubles of these tools, once they have been tried often enough to tell."""
+    """Return advice on the commonest failures of these tools, once they have been tried often enough to tell."""
     if not tools:
         return []
-    troubles = tx.all(
+    failures = tx.all(
         _FailureCount,
         f"""
         SELECT * FROM (
@@ -157,7 +157,7 @@ def hints(tx: Tx, tools: Collection[str]) -> list[str]:
     )
     return [
         f"{each.times} of the last {each.attempts} calls of {each.tool} {_ADVICE[each.ending].format(each.fault)}."
-        for each in troubles
+        for each in failures
     ]
 
 

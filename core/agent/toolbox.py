@@ -77,12 +77,13 @@ class Toolbox:
     ) -> None:
         self._settings = settings
         self._builtin = builtin
-        self._switched_on = enabled_tools(builtin, settings)
+        self._enabled = enabled_tools(builtin, settings)
         self._sources = [source(settings) for source in sources]
 
     def apply_settings(self, settings: Settings) -> None:
         if settings is not self._settings:
-            self._switched_on, self._settings = enabled_tools(self._builtin, settings), settings
+            self._enabled = enabled_tools(self._builtin, settings)
+            self._settings = settings
 
     def prepare(self) -> None:
         for source in self._sources:
@@ -96,7 +97,7 @@ class Toolbox:
         """Return the tools that can be used now. Of two with one name, the first stands."""
         added = [tool for source in self._sources for tool in source.tools(self._settings)]
         named: dict[str, ExternalTool] = {}
-        for tool in (*self._switched_on, *added):
+        for tool in (*self._enabled, *added):
             named.setdefault(tool.name, tool)
         return list(named.values())
 

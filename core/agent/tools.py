@@ -1,6 +1,6 @@
 """A tool is a typed function. Its name, description and schema are read from it.
 
-A skill works on what Bethink keeps, and commits with the record of having done so. An outside tool holds no
+An internal tool works on what Bethink keeps, and commits with the record of having done so. An external tool holds no
 transaction, has a timeout, and may end without anyone knowing what it did.
 """
 
@@ -31,7 +31,7 @@ Arguments = Mapping[str, Any]
 
 
 class BadArguments(Exception):
-    """It names the fields and what is wrong with them, and never their values."""
+    """A call's arguments are invalid. It names the fields and what is wrong with them, and never their values."""
 
 
 class Unavailable(Exception):
@@ -55,7 +55,7 @@ class ToolOutcome:
 
 @dataclass(frozen=True)
 class ToolContext:
-    """What an outside tool is given. It has no way to memory."""
+    """What an external tool is given. It has no way to memory."""
 
     settings: Settings
     now: datetime
@@ -118,9 +118,9 @@ class ToolOptions(TypedDict, total=False):
 
 
 def internal_tool(
-    effect: Literal["reads", "keeps"], **profile: Unpack[ToolOptions]
+    effect: Literal["reads", "keeps"], **options: Unpack[ToolOptions]
 ) -> Callable[[Callable[..., ToolOutcome]], InternalTool]:
-    """Makes a skill of a function whose first parameter is the request."""
+    """Make an internal tool of a function whose first parameter is a `Request`."""
 
     def make(function: Callable[..., ToolOutcome]) -> InternalTool:
         schema, check = _schema_and_check(function)
@@ -129,7 +129,7 @@ def internal_tool(
             check=check,
             effect=effect,
             perform=lambda request, given: function(request, **given),
-            **profile,
+            **options,
         )
 
     return make
@@ -140,9 +140,9 @@ def external_tool(
     *,
     is_private: bool = True,
     lists_addresses: bool = False,
-    **profile: Unpack[ToolOptions],
+    **options: Unpack[ToolOptions],
 ) -> Callable[[Callable[..., str]], ExternalTool]:
-    """Makes an outside tool of a function whose first parameter is the visit."""
+    """Make an external tool of a function whose first parameter is a `ToolContext`."""
 
     def make(function: Callable[..., str]) -> ExternalTool:
         schema, check = _schema_and_check(function)
@@ -153,7 +153,7 @@ def external_tool(
             is_private=is_private,
             lists_addresses=lists_addresses,
             perform=lambda context, given: function(context, **given),
-            **profile,
+            **options,
         )
 
     return make
@@ -165,28 +165,29 @@ def _schema_and_check(function: Callable[..., object]) -> tuple[Schema, Callable
         parameter.name: (hints[parameter.name], ... if parameter.default is parameter.empty else parameter.default)
         for parameter in list(inspect.signature(function).parameters.values())[1:]
     }
-    shape: type[BaseModel] = create_model(function.__name__, **fields)
+    model: type[BaseModel] = create_model(function.__name__, **fields)
 
     def check(written: str) -> Arguments:
         given = {name: value for name, value in as_object(written).items() if value is not None}
         if given.keys() - fields.keys():  # Left unsaid, an approval would show something that is not done.
             raise BadArguments(f"it takes only {', '.join(fields)}")
         try:
-            return dict(shape.model_validate_json(json.dumps(given)))
+            return dict(model.model_validate_json(json.dumps(given)))
         except ValidationError as error:
             raise BadArguments(describe(error)) from None
 
     description = " ".join((function.__doc__ or "").split())
-    return Schema(function.__name__.removesuffix("_"), description, json_schema(shape)), check
+    return Schema(function.__name__.removesuffix("_"), description, json_schema(model)), check
 
 
 def as_object(written: str) -> Json:
+    """Parse a call's arguments, or raise `BadArguments`."""
     try:
         given = json.loads(written or "{}")
-        is_sound = is_storable(given)
+        can_be_stored = is_storable(given)
     except (ValueError, RecursionError):
         raise BadArguments("the arguments are not valid JSON") from None
-    if not is_sound:
+    if not can_be_stored:
         raise BadArguments("the arguments hold a NUL, or half of a character")
     if not isinstance(given, dict):
         raise BadArguments("the arguments must be a JSON object")

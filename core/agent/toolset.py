@@ -34,25 +34,30 @@ class ToolSet:
     hints: tuple[str, ...] = ()
 
     def offered(self, journal: Journal) -> list[Tool]:
+        """Return the tools whose schemas the model is sent: the likely ones, and those that it has opened or called."""
         names = [*self.likely, *(name for result in journal.results for name in (*result.opened, result.call.name))]
         return [self.tools[name] for name in dict.fromkeys(names) if name in self.tools]
 
     def schemas(self, journal: Journal) -> tuple[Schema, ...]:
-        """With the one standing tool, a turn that was routed without tools is slower but not wrong."""
+        """Return the schemas to send, with that of `open_tools`.
+
+        With that one standing tool, a turn that was routed without tools is slower but not wrong.
+        """
         menu = clip(", ".join(self.tools), _LONGEST_MENU)
         opener = Schema(OPEN_TOOLS, f"Get tools, or their instructions: {menu}", _NEED)
         return (*(tool.schema for tool in self.offered(journal)), opener)
 
 
-def permitted_tools(request: Request, everything: Sequence[Tool]) -> ToolSet:
+def permitted_tools(request: Request, all_tools: Sequence[Tool]) -> ToolSet:
+    """Sort the tools into those that the asker may use here, those that ask first, and those that are withheld."""
     role = permissions.role_of(request.asker)
     chosen = permissions.chosen(request.tx, role)
-    allowed = {tool.name: chosen.get(tool.name, permissions.default(tool, role)) for tool in everything}
+    allowed = {tool.name: chosen.get(tool.name, permissions.default(tool, role)) for tool in all_tools}
     withheld = {name: "the owner has not allowed this tool" for name in allowed if allowed[name] == "deny"}
     if request.conversation.is_room:
-        private = (tool.name for tool in everything if isinstance(tool, ExternalTool) and tool.is_private)
+        private = (tool.name for tool in all_tools if isinstance(tool, ExternalTool) and tool.is_private)
         withheld |= dict.fromkeys(private, "this tool works only in a private chat")
-    tools = {tool.name: tool for tool in everything if tool.name not in withheld}
+    tools = {tool.name: tool for tool in all_tools if tool.name not in withheld}
     needs_approval = frozenset(name for name in tools if allowed[name] == "ask")
     return ToolSet(tools, needs_approval, withheld, trigger_phrases.triggers_of(request, tools.values()))
 
@@ -60,13 +65,12 @@ def permitted_tools(request: Request, everything: Sequence[Tool]) -> ToolSet:
 def select_tools(
     request: Request, tool_set: ToolSet, text: str, vector: Vector | None, routed: Collection[str] = ()
 ) -> ToolSet:
-    """Puts in hand the tools that routing expects, and those that the text triggers."""
+    """Offer the tools that routing expects, and those that the text triggers."""
     triggers = {name: phrases for name, phrases in tool_set.triggers.items() if phrases}
     found = matching.by_meaning(vector, triggers, request.embedder, _SIMILAR_TO_TRIGGER)
-    # A skill's name is an everyday word.
-    found |= matching.by_words(
-        text, tool_set.triggers, [name for name in tool_set.tools if isinstance(tool_set.tools[name], ExternalTool)]
-    )
+    # An internal tool's name is an everyday word.
+    external_names = [name for name, tool in tool_set.tools.items() if isinstance(tool, ExternalTool)]
+    found |= matching.by_words(text, tool_set.triggers, external_names)
     if request.event.kind == "message" and request.referenced_ids("task"):  # "Yes" or "skip the hotels" names no tool.
         routed = [*routed, "task"]
     likely = tuple(dict.fromkeys([*(name for name in routed if name in tool_set.tools), *_best(request, found)]))
@@ -74,26 +78,28 @@ def select_tools(
 
 
 def _best(request: Request, found: Mapping[str, int]) -> list[str]:
-    """By how plainly each was asked for, and among equals by its record."""
+    """Return the best few tools: by how plainly each was asked for, and among equals by its record."""
     if len(found) < 2:
         return list(found)
-    known = tool_stats.for_tools(request.tx, found, request.asker.id, request.now)
-    return sorted(found, key=lambda name: (-found[name], -known[name].score()))[:TOOLS_OFFERED]
+    stats = tool_stats.for_tools(request.tx, found, request.asker.id, request.now)
+    return sorted(found, key=lambda name: (-found[name], -stats[name].score()))[:TOOLS_OFFERED]
 
 
-def open_tools(request: Request, tool_set: ToolSet, call: ToolCall, wish: str) -> Result:
+def open_tools(request: Request, tool_set: ToolSet, call: ToolCall, request_text: str) -> Result:
+    """Answer the model's call of `open_tools` with the tools that fit its need."""
     try:
         need = str(as_object(call.arguments).get("need") or "")
     except BadArguments:
         need = ""
     described = {name: (f"{name}: {tool.summary}", *tool_set.triggers[name]) for name, tool in tool_set.tools.items()}
-    vector = request.embedder.embed_one(need or wish)
+    query = need or request_text
+    vector = request.embedder.embed_one(query)
     found = matching.by_meaning(vector, described, request.embedder, _SIMILAR_TO_ASKED)
-    found = found or matching.by_overlap(need or wish, described)
-    found |= matching.by_words(need or wish, tool_set.triggers, tool_set.tools if need else ())
-    named = [name for name in need.replace(",", " ").split() if name in tool_set.tools]
-    is_only_names = named and len(named) == len(need.replace(",", " ").split())
-    opened = named[: 2 * TOOLS_OFFERED] if is_only_names else _best(request, found)
+    found = found or matching.by_overlap(query, described)
+    found |= matching.by_words(query, tool_set.triggers, tool_set.tools if need else ())
+    words = need.replace(",", " ").split()
+    is_only_names = bool(words) and all(word in tool_set.tools for word in words)
+    opened = words[: 2 * TOOLS_OFFERED] if is_only_names else _best(request, found)
     if not need:  # It has not said what for.
         opened = list(dict.fromkeys([*opened, *(name for name in _DEFAULT_TOOLS if name in tool_set.tools)]))
     rows = [f"You can now call: {', '.join(opened)}." if opened else "No tool fits that. Say so if it is needed."]

@@ -40,42 +40,45 @@ class _Stored:
 
 
 def triggers_of(request: Request, tools: Collection[Tool]) -> dict[str, tuple[str, ...]]:
+    """Return each tool's trigger phrases, and plan the job that writes them for the tools that are new."""
     found = {tool.name: tool.triggers for tool in tools}
-    wanting = {tool.name: clip(storable(tool.schema.description), 600) for tool in tools if not tool.triggers}
-    if not wanting:
+    missing = {tool.name: clip(storable(tool.schema.description), 600) for tool in tools if not tool.triggers}
+    if not missing:
         return found
     sql = "SELECT tool, description, triggers FROM tool_profiles WHERE tool = ANY(%(names)s)"
-    for stored in request.tx.all(_Stored, sql, names=list(wanting)):
+    for stored in request.tx.all(_Stored, sql, names=list(missing)):
         found[stored.tool] = tuple(stored.triggers or ())
-        del wanting[stored.tool]
-    if wanting:
+        del missing[stored.tool]
+    if missing:
         request.tx.run(
             """
             INSERT INTO tool_profiles (tool, description)
             SELECT * FROM unnest(%(names)s::text[], %(descriptions)s::text[]) ORDER BY 1 ON CONFLICT DO NOTHING
             """,
-            names=list(wanting),
-            descriptions=list(wanting.values()),
+            names=list(missing),
+            descriptions=list(missing.values()),
         )
         scheduled_jobs.plan(request.tx, JOB_KIND, request.asker.id, request.now, request.conversation.chat_id)
     return found
 
 
 def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
+    """Have the model write phrases for some of the tools that lack them."""
     with runtime.leases.hold(JOB_KIND) as lease:
         with runtime.database.transaction() as tx:
             sql = f"SELECT tool, description, triggers FROM tool_profiles WHERE triggers IS NULL LIMIT {_BATCH_SIZE}"
-            wanting, payer = tx.all(_Stored, sql), accounts.get(tx, AccountId(job.subject))
-        if not (lease and wanting and models.has("background")):
+            missing = tx.all(_Stored, sql)
+            payer = accounts.get(tx, AccountId(job.subject))
+        if not (lease and missing and models.has("background")):
             return None
-        text = "\n".join(f"{each.tool}: {one_line(each.description, 600)}" for each in wanting)
+        text = "\n".join(f"{each.tool}: {one_line(each.description, 600)}" for each in missing)
         try:
             written = models.structured("background", Profiles, prompt("profile"), text, payer).tools
         except ModelRefused:
             written = []  # They are still found by their names and descriptions.
         phrases = {each.tool: [one_line(storable(phrase), 80) for phrase in each.triggers] for each in written}
         with runtime.database.transaction() as tx:
-            for each in wanting:
+            for each in missing:
                 sql = "UPDATE tool_profiles SET triggers = %(triggers)s WHERE tool = %(tool)s"
                 tx.run(sql, triggers=list(filter(None, phrases.get(each.tool, []))), tool=each.tool)
     return runtime.clock.now()

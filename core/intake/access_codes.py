@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def redeem(tx: Tx, runtime: Runtime, message: Message, member: Account | None, *, may_try: bool) -> Receipt | None:
-    """None if it is an ordinary message."""
+    """Act on a message that is a code, or return None if it is an ordinary message."""
     sent = codes.find_in_text(message.text)
     if sent is None:
         return None
@@ -49,7 +49,8 @@ def redeem(tx: Tx, runtime: Runtime, message: Message, member: Account | None, *
 
 
 def _admit(tx: Tx, runtime: Runtime, message: Message, code: Code) -> Receipt:
-    platform, sender = message.place.platform, message.sender
+    platform = message.place.platform
+    sender = message.sender
     is_claim = code.purpose == "claim"
     account = links.make_owner(tx, platform, sender) if is_claim else accounts.add_member(tx, platform, sender, "code")
     log.info("people.joined account=%d by=%s", account.id, code.purpose)

@@ -37,6 +37,8 @@ class Receipt:
 
 @dataclass(frozen=True)
 class Arrival:
+    """A member's event as it is being stored: where, from whom and when."""
+
     tx: Tx
     runtime: Runtime
     conversation: Conversation
@@ -51,7 +53,7 @@ class Arrival:
     def _add(
         self, event: Act, kind: inbox.Kind, lane: Lane, message_id: MessageId | None = None, *, exact: bool = False
     ) -> EventId:
-        conversation_id, account_id = self.conversation.id, self.account.id
+        conversation_id = self.conversation.id
         if not lanes.has_backlog(self.tx, conversation_id, lane):  # A flood must not fill the queue with idle jobs.
             self.tx.when_committed.append(lambda: self.runtime.signals.wake(conversation_id, lane))
         return inbox.add(
@@ -59,15 +61,15 @@ class Arrival:
             event,
             kind,
             conversation_id,
-            account_id,
+            self.account.id,
             now=self.now,
             lane=lane,
             message_id=message_id,
             exact=exact,
         )
 
-    def _beside(self, stored: transcript.StoredMessage | None) -> Self:
-        """Reactions and edits do not always say which thread their message is in."""
+    def _in_thread_of(self, stored: transcript.StoredMessage | None) -> Self:
+        """Return this arrival in the message's own thread, which reactions and edits do not always name."""
         if stored is None or stored.conversation_id == self.conversation.id:
             return self
         return replace(self, conversation=chats.get(self.tx, stored.conversation_id))
@@ -79,7 +81,10 @@ class Arrival:
         self.tx.when_committed.append(lambda: self.runtime.signals.tell_gateway(self.conversation.platform))
 
     def _note_locale(self, locale: str | None) -> None:
-        """The first thing known about someone. It is noted once, so that it can be forgotten."""
+        """Remember the sender's language, the first thing known of them.
+
+        It is noted once, so that it can be forgotten.
+        """
         sql = "UPDATE accounts SET locale = %(locale)s WHERE id = %(id)s AND locale IS NULL"
         if locale and self.tx.run(sql, locale=locale, id=self.account.id):
             knowledge = Knowledge.of_scope(self.tx, self.account.scope_id, self.now, self.conversation.chat_id)
@@ -88,7 +93,8 @@ class Arrival:
             snapshot.refresh(knowledge)
 
     def add_message(self, message: Message) -> EventId:
-        tx, settings = self.tx, self.runtime.settings
+        tx = self.tx
+        settings = self.runtime.settings
         text = storable(message.text)[: settings.turns.longest_message + 1]  # Enough to be refused.
         message = replace(message, text=text)
         if message.quoted and not self.conversation.may_hear(message.quoted):
@@ -113,7 +119,8 @@ class Arrival:
         for file in message.attachments:
             if file.kind != "other":
                 attachments.queue_file(tx, event_id, message_id, file, settings.attachments.largest)
-        if reads_thread := message.joins_thread and not is_exact:
+        reads_thread = message.joins_thread and not is_exact
+        if reads_thread:
             attachments.queue_thread(tx, event_id, message.platform_id)
         if reads_thread or message.attachments:
             self._fetch_soon()
@@ -136,14 +143,14 @@ class Arrival:
         if is_same:
             return None
         transcript.rewrite(self.tx, original.id, edit.text)
-        return self._beside(original)._add(replace(edit, sent_at=original.at), "edit", "turn", original.id)
+        return self._in_thread_of(original)._add(replace(edit, sent_at=original.at), "edit", "turn", original.id)
 
     def add_button(self, button: Button) -> EventId:
-        return self._beside(self._locate(button.platform_id))._add(button, "button", "quick")
+        return self._in_thread_of(self._locate(button.platform_id))._add(button, "button", "quick")
 
     def add_pin(self, pin: Pin) -> EventId:
         stored = self._locate(pin.platform_id)
-        event_id = self._beside(stored)._add(pin, "pin", "quick")
+        event_id = self._in_thread_of(stored)._add(pin, "pin", "quick")
         if stored is None:
             attachments.queue_message(self.tx, event_id, pin.platform_id, pin.pinned)
             self._fetch_soon()
@@ -162,7 +169,7 @@ class Arrival:
         outbox.post(self.tx, self.runtime.signals, self.conversation, reply, self.now, scopes=())
 
     def answer_at_once(self, message: Message, reply: Reply) -> EventId:
-        """For a message whose text must not be stored."""
+        """Answer a message without storing its text."""
         event_id = self._add(message, "message", "quick")
         inbox.finish_immediately(self.tx, event_id)
         self.tell(reply)

@@ -22,7 +22,7 @@ from core.people.accounts import Account
 def request(
     tx: Tx, runtime: Runtime, account: Account, embedder: Embedder, tools: Callable[[], Sequence[Tool]]
 ) -> Request:
-    """One that comes with no message. Skills serve it as they would a button."""
+    """Make a request that comes with no message. Handlers serve it as they would a button."""
     now = runtime.clock.now()
     conversation = chats.web_of(tx, account, now)
     press = InboxEvent(
@@ -70,7 +70,7 @@ def request(
 
 
 def follow_up(request: Request, confirmation: Reply) -> None:
-    """What a turn would do with it, short of saying it: cards in the chats, and the vault's pages, are renewed."""
+    """Do what a turn would with a confirmation, short of saying it: renew cards in the chats, and the vault's pages."""
     request.features.notify(ChangedOutsideChat(request, confirmation))
 
 
@@ -79,8 +79,9 @@ def _arrival(request: Request, runtime: Runtime) -> Arrival:
 
 
 def say(request: Request, runtime: Runtime, text: str, key: str | None) -> EventId | None:
-    """The same key again returns the same event, or None if it came with another text."""
-    asker, own_id = request.asker, uuid.uuid4().hex
+    """Add a message to the inbox. The same key again returns the same event, or None if it came with another text."""
+    asker = request.asker
+    own_id = uuid.uuid4().hex
     message = Message(
         key=f"{asker.id}:{key or own_id}",
         place=request.conversation.place,

@@ -20,9 +20,9 @@ def receive(runtime: Runtime, event: Event, *, may_try_code: bool = True) -> Rec
             return Receipt(known)
         event = replace(event, sent_at=min(event.sent_at, now))  # The platform's clock may be ahead of ours.
         if isinstance(event, Message) and event.place.is_room:
-            if (heeded := room_filter.filter_message(tx, runtime, event, now)) is None:
+            if (to_answer := room_filter.filter_message(tx, runtime, event, now)) is None:
                 return Receipt()
-            event = heeded
+            event = to_answer
         account = access.admit(tx, runtime.settings, event.place.platform, event.sender)
         if isinstance(event, Message) and (
             receipt := access_codes.redeem(tx, runtime, event, account, may_try=may_try_code)

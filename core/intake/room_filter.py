@@ -1,4 +1,4 @@
-"""What Bethink heeds in a room. The rest is not stored, unless the room has asked it to listen."""
+"""Which of a room's messages Bethink answers. The rest is not stored, unless the room has asked it to listen."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -18,8 +18,9 @@ from core.routing import commands
 
 
 def filter_message(tx: Tx, runtime: Runtime, message: Message, now: datetime) -> Message | None:
-    """The message, if it is to be answered."""
-    place, settings = message.place, runtime.settings
+    """Return the message if it is to be answered. Otherwise store it, if the room is being listened to."""
+    place = message.place
+    settings = runtime.settings
     command = None if message.forwarded else commands.invocation(message.text, runtime.features.commands)
     sent = codes.find_in_text(message.text)
     if (command and command.is_known) or (sent and codes.find(tx, sent.code, now)):
@@ -45,7 +46,7 @@ def filter_message(tx: Tx, runtime: Runtime, message: Message, now: datetime) ->
 
 
 def _follows_up(tx: Tx, message: Message, author: Account | None) -> bool:
-    """Whether the asker goes on in their thread. Once someone else speaks there, it takes a mention again."""
+    """Return whether the asker goes on in their thread. Once someone else speaks there, it takes a mention again."""
     thread = chats.find(tx, message.place) if message.place.thread and not isinstance(message, Edit) else None
     if thread is None or thread.asker_id is None:
         return False
@@ -61,7 +62,8 @@ def _listen(tx: Tx, runtime: Runtime, room: Conversation, message: Message, now:
         return message
     if message.text:
         conversation = chats.ensure_thread(tx, room.chat_id, message.place)
-        message = message if message.quoted and room.may_hear(message.quoted) else replace(message, quoted=None)
+        if message.quoted and not room.may_hear(message.quoted):
+            message = replace(message, quoted=None)
         message_id = transcript.add_incoming(tx, conversation, member.id if member else None, message, overheard=True)
         transcript.assign_sequence(tx, conversation.id, None, message_id)
         runtime.features.notify(MessageOverheard(tx, runtime.settings, room, now))

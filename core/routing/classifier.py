@@ -22,7 +22,7 @@ _LONGEST = 300
 
 
 def features(text: str) -> Counter[int]:
-    """Words, pairs of words and pieces of words, each hashed to a bucket."""
+    """Count the words, pairs of words and pieces of words, each hashed to a bucket."""
     words = re.findall(r"\w+", text[:_LONGEST].lower().replace("'", "").replace("’", ""))
     pairs = (f"{first} {second}" for first, second in itertools.pairwise(["^", *words, "$"]))
     padded = [f" {word} " for word in words]
@@ -30,15 +30,15 @@ def features(text: str) -> Counter[int]:
     return Counter(zlib.crc32(gram.encode(errors="replace")) % BUCKETS for gram in (*words, *pairs, *pieces))
 
 
-def tf_idf(counts: Counter[int], rarity: NDArray[np.float32]) -> tuple[list[int], NDArray[np.float32]]:
-    """TF-IDF, as a unit vector over these buckets."""
+def tf_idf(counts: Counter[int], idf: NDArray[np.float32]) -> tuple[list[int], NDArray[np.float32]]:
+    """Return the buckets, and their TF-IDF values as a unit vector."""
     buckets = list(counts)
-    values = (1 + np.log(np.array(list(counts.values()), dtype=np.float32))) * rarity[buckets]
+    values = (1 + np.log(np.array(list(counts.values()), dtype=np.float32))) * idf[buckets]
     return buckets, values / np.float32(np.linalg.norm(values) or 1)
 
 
 class Classifier:
-    """It has two sets of weights, so that it works without the embedder that it was fitted with."""
+    """The fitted model. It has two sets of weights, so that it works without the embedder that it was fitted with."""
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
@@ -46,6 +46,7 @@ class Classifier:
             self._weights = {name: stored[name].astype(np.float32) for name in stored.files if name != "embedder"}
 
     def guess(self, text: str, vector: Vector | None, embedder: str) -> dict[Label, float]:
+        """Return the probability of each label."""
         weights = self._weights
         buckets, values = tf_idf(features(text), weights["rarity"])
         if vector is not None and embedder == self._embedder:

@@ -54,7 +54,8 @@ class Invocation:
     def closest_command(self) -> str | None:
         """The command that the name may be a slip for."""
         swapped = [name for name in self.commands if sorted(name) == sorted(self.name)]
-        return next(iter(swapped or difflib.get_close_matches(self.name, self.commands, 1, 0.7)), None)
+        similar = swapped or difflib.get_close_matches(self.name, self.commands, n=1, cutoff=0.7)
+        return similar[0] if similar else None
 
     @property
     def is_meant(self) -> bool:
@@ -80,7 +81,7 @@ class Invocation:
 
 
 def invocation(text: str, commands: Mapping[str, Command]) -> Invocation | None:
-    """The command that a message gives. "!important" is only a command if there is one of that name."""
+    """Return the command that a message gives. "!important" is only a command if there is one of that name."""
     match = _INVOCATION.fullmatch(text.strip())
     if match is None:
         return None
@@ -91,7 +92,7 @@ def invocation(text: str, commands: Mapping[str, Command]) -> Invocation | None:
 
 
 def press(request: Request, action: str) -> Reply | None:
-    """A client can send any action, so each handler checks what the presser may do."""
+    """Run a button's handler. A client can send any action, so each handler checks what the presser may do."""
     verb, *ids = action.split(":")
     buttons = request.features.buttons
     try:

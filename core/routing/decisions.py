@@ -13,7 +13,9 @@ from core.routing.router import Route
 from core.routing.scoring import Adjustments, Mode, Trust
 
 REGULATE = "regulate"
-_ROUTE, _TRUST, _ADJUSTMENTS = TypeAdapter(Route), TypeAdapter(Trust), TypeAdapter(Adjustments)
+_ROUTE = TypeAdapter(Route)
+_TRUST = TypeAdapter(Trust)
+_ADJUSTMENTS = TypeAdapter(Adjustments)
 _COLUMNS = """
     message_id, account_id, route::text AS stored_route, triage_mode, reflex_id, by_reflex, topic_pressure, began_topic,
     right_mode, right_to_begin
@@ -46,7 +48,7 @@ def adjustments_and_trust(tx: Tx) -> tuple[Adjustments, Trust]:
 
 
 def save_adjustments(tx: Tx, adjustments: Adjustments, now: datetime) -> None:
-    """For the regulator alone."""
+    """Store the router's adjustments. Only the regulator may."""
     stored = _ADJUSTMENTS.dump_json(adjustments).decode()
     tx.run("UPDATE install SET adjustments = %(stored)s, regulated_at = %(now)s", stored=stored, now=now)
 
@@ -63,7 +65,7 @@ def record(
     reflex_id: int | None,
     by_reflex: bool,
 ) -> None:
-    """A turn that is tried again keeps its first decision."""
+    """Store how a message was routed. A turn that is tried again keeps its first decision."""
     tx.run(
         """
         INSERT INTO decisions (message_id, conversation_id, account_id, route, is_doubtful, topic_pressure,
@@ -90,7 +92,7 @@ def note_triage(tx: Tx, message_id: MessageId, mode: Mode) -> None:
 def latest(
     tx: Tx, conversation_id: ConversationId, among: list[int] | None = None, *, other_than: int | None = None
 ) -> Decision | None:
-    """Asked outside a room's threads, it looks inside them too."""
+    """Return a conversation's last decision. Asked outside a room's threads, it looks inside them too."""
     return tx.first(
         Decision,
         f"""
@@ -107,7 +109,7 @@ def latest(
 
 
 def readable(tx: Tx, audience: Audience, up_to: int | None, most: int) -> list[Decision]:
-    """The latest first, from the message with that id back."""
+    """Return the decisions that an audience may read, the latest first, from the message `up_to` back."""
     return tx.all(
         Decision,
         f"""
@@ -141,7 +143,7 @@ def recent(tx: Tx, *, reviewed: bool) -> list[Decision]:
 def record_verdict(
     tx: Tx, message_id: MessageId, now: datetime, mode: Mode | None, *, begins_topic: bool | None = None
 ) -> None:
-    """Stores a verdict, works out the trust again, and has the regulator look at it when it next may."""
+    """Store a verdict, work out the trust again, and have the regulator look at it when it next may."""
     tx.run(
         """
         UPDATE decisions SET right_mode = coalesce(%(mode)s, right_mode), reviewed_at = %(now)s,
@@ -153,18 +155,18 @@ def record_verdict(
         now=now,
         id=message_id,
     )
-    judged = [(each, each.route) for each in recent(tx, reviewed=True) if each.right_mode]
-    trust = Trust(
-        router=_share([route.mode == each.right_mode for each, route in judged if not route.direct], Trust().router),
-        triage=_share([each.triage_mode == each.right_mode for each, _ in judged if each.triage_mode], Trust().triage),
-    )
-    last = tx.value(
+    judged = [each for each in recent(tx, reviewed=True) if each.right_mode]
+    routes = [(each.route, each.right_mode) for each in judged]
+    router_outcomes = [route.mode == right_mode for route, right_mode in routes if not route.direct]
+    triage_outcomes = [each.triage_mode == each.right_mode for each in judged if each.triage_mode]
+    trust = Trust(router=_share(router_outcomes, Trust().router), triage=_share(triage_outcomes, Trust().triage))
+    regulated_at = tx.value(
         "UPDATE install SET trust = %(trust)s RETURNING regulated_at", trust=_TRUST.dump_json(trust).decode()
     )
-    scheduled_jobs.plan(
-        tx, REGULATE, 0, max(last + timedelta(days=1), now) if last else now + timedelta(days=1), sooner=True
-    )
+    due_at = max(regulated_at + timedelta(days=1), now) if regulated_at else now + timedelta(days=1)
+    scheduled_jobs.plan(tx, REGULATE, 0, due_at, sooner=True)
 
 
 def _share(outcomes: list[bool], prior: float) -> float:
+    """Return the share of true outcomes, smoothed towards the prior."""
     return (sum(outcomes) + prior * _PRIOR) / (len(outcomes) + _PRIOR)

@@ -32,10 +32,14 @@ def explain(route: Route) -> list[str]:
         f"the classifier gave {signals.acting:.0%} to reminders and lists": True,
     }
     ranked = sorted(route.scores.items(), key=lambda scored: -scored[1])
+    scores = ", ".join(f"{mode} {value:.2f}" for mode, value in ranked)
+    because = "; ".join(reason for reason, holds in reasons.items() if holds)
+    kind = f" ({route.kind})" if route.kind else ""
+    handled = "with no model" if route.direct else "with the model"
+    near_tie = ", a near tie" if route.doubtful else ""
     return [
-        f"Read as: {_LABELS[route.intent]}{f' ({route.kind})' if route.kind else ''}, {route.confidence:.0%} sure",
-        f"Decision: {_MODES[route.mode]}, {'with no model' if route.direct else 'with the model'}",
-        f"Because: {'; '.join(reason for reason, holds in reasons.items() if holds)}",
-        f"Scores: {', '.join(f'{mode} {value:.2f}' for mode, value in ranked)}."
-        f" The margin was {route.margin:.2f}{', a near tie' if route.doubtful else ''}",
+        f"Read as: {_LABELS[route.intent]}{kind}, {route.confidence:.0%} sure",
+        f"Decision: {_MODES[route.mode]}, {handled}",
+        f"Because: {because}",
+        f"Scores: {scores}. The margin was {route.margin:.2f}{near_tie}",
     ]

@@ -28,15 +28,17 @@ class Review(BaseModel):
 
 
 def run(runtime: Runtime, models: Models, _: ScheduledJob) -> None:
-    settings, now = runtime.settings, runtime.clock.now()
+    if not models.has("background"):
+        return
+    settings = runtime.settings
+    now = runtime.clock.now()
+    sample = []
     with runtime.database.transaction() as tx:
-        sample = [
-            (decision, asker, _conversation_up_to(tx, decision.message_id))
-            for decision in decisions.to_review(tx, now - _OLDEST_REVIEWED, _REVIEW_SAMPLE)
-            if access.is_member(settings, asker := accounts.get(tx, decision.account_id))
-            and not usage.is_over_cap(tx, settings, asker, now)
-        ]
-    for decision, asker, messages in sample if models.has("background") else ():
+        for decision in decisions.to_review(tx, now - _OLDEST_REVIEWED, _REVIEW_SAMPLE):
+            asker = accounts.get(tx, decision.account_id)
+            if access.is_member(settings, asker) and not usage.is_over_cap(tx, settings, asker, now):
+                sample.append((decision, asker, _conversation_up_to(tx, decision.message_id)))
+    for decision, asker, messages in sample:
         try:
             review = models.structured("background", Review, prompt("review"), messages, asker)
             mode, begins_topic = review.mode, review.new_topic

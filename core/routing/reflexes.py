@@ -35,8 +35,8 @@ class _Cluster:
 def assign_cluster(
     tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector, *, tuning: ReflexTuning, now: datetime
 ) -> Reflex:
-    """Adds a self-contained question to the nearest cluster, or starts one."""
-    names = {"scope_id": scope_id, "embedder": embedder, "vector": as_halfvec(vector), "now": now}
+    """Add a self-contained question to the nearest cluster, or start one."""
+    params = {"scope_id": scope_id, "embedder": embedder, "vector": as_halfvec(vector), "now": now}
     cluster = tx.first(
         _Cluster,
         """
@@ -44,18 +44,18 @@ def assign_cluster(
         SELECT id, centre::text, seen, clean, fired, is_off FROM own
         WHERE centre <=> %(vector)s::halfvec <= %(reach)s ORDER BY centre <=> %(vector)s::halfvec LIMIT 1
         """,
-        **names,
+        **params,
         reach=_CLUSTER_RADIUS,
     )
     if cluster is None:
-        made = tx.value(
+        new_id = tx.value(
             """
             INSERT INTO reflexes (scope_id, embedder, centre, seen, clean, seen_at)
             VALUES (%(scope_id)s, %(embedder)s, %(vector)s, 1, 0, %(now)s) RETURNING id
             """,
-            **names,
+            **params,
         )
-        return Reflex(made, fires=False)
+        return Reflex(new_id, fires=False)
     centre = HalfVector.from_text(cluster.centre).to_numpy().astype(np.float32)
     is_ready = cluster.clean >= _CLEAN_RUNS and not cluster.is_off
     tx.run(
@@ -72,7 +72,7 @@ def assign_cluster(
 
 
 def observe(tx: Tx, reflex: Reflex, *, is_clean: bool) -> None:
-    """A question that needed recall or a tool makes the cluster earn its reflex again."""
+    """Count a clean run. A question that needed recall or a tool makes the cluster earn its reflex again."""
     tx.run(
         "UPDATE reflexes SET clean = CASE WHEN %(is_clean)s THEN clean + 1 ELSE 0 END WHERE id = %(id)s",
         is_clean=is_clean,
@@ -81,7 +81,7 @@ def observe(tx: Tx, reflex: Reflex, *, is_clean: bool) -> None:
 
 
 def reset_near(tx: Tx, scope_id: ScopeId, embedder: str, vector: Vector) -> None:
-    """Something was just told that questions near it may now need."""
+    """Reset the clusters near a statement, as their questions may now need it."""
     tx.run(
         """
         UPDATE reflexes SET clean = 0 WHERE scope_id = %(scope_id)s AND clean > 0

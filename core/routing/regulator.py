@@ -10,7 +10,7 @@ from core.db.scheduled_jobs import ScheduledJob
 from core.llm.models import Models
 from core.routing import decisions
 from core.routing.decisions import Decision
-from core.routing.scoring import Adjustments, best, score
+from core.routing.scoring import Adjustments, score
 from core.routing.topics import TOPIC_THRESHOLD
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def run(runtime: Runtime, _: Models, __: ScheduledJob) -> datetime | None:
 
 
 def propose(current: Adjustments, stored: Sequence[Decision]) -> Adjustments:
-    """Moves each value by one step at most, and only where the replay is then better."""
+    """Move each value by one step at most, and only where the replay is then better."""
     for name in (field.name for field in fields(Adjustments)):
         values = (round(getattr(current, name) + step, 6) for step in (0, _DAILY_STEP, -_DAILY_STEP))
         options = [replace(current, **{name: value}) for value in values if abs(value) <= _FURTHEST]
@@ -47,14 +47,17 @@ def propose(current: Adjustments, stored: Sequence[Decision]) -> Adjustments:
 
 
 def replay(adjusted: Adjustments, stored: Sequence[Decision]) -> tuple[int, float]:
-    """How many decisions would be wrong, and by how much. One with no verdict is taken to have been right."""
+    """Return how many decisions would be wrong, and by how much. One with no verdict is taken to have been right."""
     shortfalls = []
     for decision in stored:
-        if not (route := decision.route).direct:
+        route = decision.route
+        if not route.direct:
             scores = score(route.signals, adjusted)
-            shortfalls.append(scores[best(scores)[0]] - scores[decision.right_mode or route.mode])
+            shortfalls.append(max(scores.values()) - scores[decision.right_mode or route.mode])
         if decision.topic_pressure is not None:
             excess = decision.topic_pressure - TOPIC_THRESHOLD - adjusted.topic
             should_begin = decision.began_topic if decision.right_to_begin is None else decision.right_to_begin
-            shortfalls.append(abs(excess) * ((excess > 0) != should_begin))
+            would_begin = excess > 0
+            if would_begin != should_begin:
+                shortfalls.append(abs(excess))
     return sum(shortfall > 0 for shortfall in shortfalls), round(sum(shortfalls), 6)

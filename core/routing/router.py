@@ -69,35 +69,51 @@ def read(text: str, situation: Situation) -> Reading | None:
     return next((match for match in matches if match.is_certain), matches[0])
 
 
-def route(text: str, read: Reading | None, situation: Situation, vector: Vector | None, settings: Settings) -> Route:
-    """Score the ways to handle a message. `read` is the reading that is being acted on, if any."""
+def route(text: str, reading: Reading | None, situation: Situation, vector: Vector | None, settings: Settings) -> Route:
+    """Score the ways to handle a message. `reading` is what is being acted on, if any."""
     tuning = settings.router
     chances = classifier(tuning.weights).guess(text, vector, settings.embedding_model)
-    is_social = read in social.KINDS
+    is_social = reading in social.KINDS
     signals = RouteSignals(
         acting=1 - chances["other"] - chances["social"],
-        is_exact=isinstance(read, Match),
-        lacks_time=isinstance(read, Match) and read.lacks_time,
+        is_exact=isinstance(reading, Match),
+        lacks_time=isinstance(reading, Match) and reading.lacks_time,
         is_social=is_social,
-        question_pending=situation.question_pending and read == "thanks",  # "Ok" may be its answer.
+        question_pending=situation.question_pending and reading == "thanks",  # "Ok" may be its answer.
         mentions_reminding=situation.answer is not None or cues.mentions_reminding(text),
         is_dangling=cues.is_dangling(text.strip()) and not situation.has_history,
     )
     scores = score(signals, situation.adjustments)
     mode, margin = best(scores)
     direct = signals.is_exact or mode == "acknowledge"
-    if isinstance(read, Match):
-        intent, kind = read.label, read.kind
-    elif read:
-        intent, kind = "social", read
+    if isinstance(reading, Match):
+        intent, kind = reading.label, reading.kind
+    elif reading:
+        intent, kind = "social", reading
     else:
         intent, kind = max(chances, key=lambda label: chances[label]), ""
     # The less its doubtful decisions have proved right, the more of them count as doubtful.
     trust = situation.trust.router / Trust().router
     doubtful = not direct and margin < _NEAR_TIE / trust
-    confidence = _DIRECT_CONFIDENCE if direct else min(chances[intent] * (trust if doubtful else 1), 1)
+    if direct:
+        confidence = _DIRECT_CONFIDENCE
+    elif doubtful:
+        confidence = min(chances[intent] * trust, 1)
+    else:
+        confidence = min(chances[intent], 1)
     likely = tuple(each for each, chance in chances.items() if chance >= _LIKELY)
-    return Route(mode, intent, kind, direct, confidence, signals, scores, margin, doubtful, likely)
+    return Route(
+        mode=mode,
+        intent=intent,
+        kind=kind,
+        direct=direct,
+        confidence=confidence,
+        signals=signals,
+        scores=scores,
+        margin=margin,
+        doubtful=doubtful,
+        likely=likely,
+    )
 
 
 def as_question(route: Route) -> Route:

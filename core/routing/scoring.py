@@ -43,19 +43,21 @@ class Trust:
 
 
 def score(signals: RouteSignals, adjusted: Adjustments) -> dict[Mode, float]:
-    reminding = (_REMINDING_WEIGHT + adjusted.reminding) * signals.mentions_reminding
-    return {
-        "respond": 1 - signals.acting,
-        "act": signals.acting
-        + adjusted.act
-        + reminding
-        + _EXACT_WEIGHT * (signals.is_exact and not signals.lacks_time),
-        "clarify": adjusted.clarify + _EXACT_WEIGHT * signals.lacks_time + _DANGLING_WEIGHT * signals.is_dangling,
-        "acknowledge": _EXACT_WEIGHT * (signals.is_social and not signals.question_pending),
-    }
+    act = signals.acting + adjusted.act
+    if signals.mentions_reminding:
+        act += _REMINDING_WEIGHT + adjusted.reminding
+    if signals.is_exact and not signals.lacks_time:
+        act += _EXACT_WEIGHT
+    clarify = adjusted.clarify
+    if signals.lacks_time:
+        clarify += _EXACT_WEIGHT
+    if signals.is_dangling:
+        clarify += _DANGLING_WEIGHT
+    acknowledge = _EXACT_WEIGHT if signals.is_social and not signals.question_pending else 0
+    return {"respond": 1 - signals.acting, "act": act, "clarify": clarify, "acknowledge": acknowledge}
 
 
 def best(scores: dict[Mode, float]) -> tuple[Mode, float]:
-    """The winner, and its margin."""
+    """Return the winning mode, and its margin."""
     first, second, *_ = sorted(scores, key=lambda mode: -scores[mode])
     return first, scores[first] - scores[second]

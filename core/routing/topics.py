@@ -47,15 +47,29 @@ class TopicState:
     surprise: _MovingStats = _MovingStats()
 
     def pack(self) -> bytes:
-        numbers = [self.messages, self.pressure, *vars(self.drift).values(), *vars(self.surprise).values()]
+        numbers = [
+            self.messages,
+            self.pressure,
+            self.drift.mean,
+            self.drift.variance,
+            self.surprise.mean,
+            self.surprise.variance,
+        ]
         return np.concatenate([numbers, self.fast, self.slow]).astype("<f4").tobytes()
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
         values = np.frombuffer(packed, "<f4")
-        messages, pressure, *usual = values[:6].tolist()
+        messages, pressure, drift_mean, drift_variance, surprise_mean, surprise_variance = values[:6].tolist()
         fast, slow = np.split(values[6:], 2)
-        return cls(fast, slow, int(messages), pressure, _MovingStats(*usual[:2]), _MovingStats(*usual[2:]))
+        return cls(
+            fast,
+            slow,
+            int(messages),
+            pressure,
+            _MovingStats(drift_mean, drift_variance),
+            _MovingStats(surprise_mean, surprise_variance),
+        )
 
 
 @dataclass(frozen=True)
@@ -71,12 +85,16 @@ def _cosine(one: Vector, other: Vector) -> float:
 
 
 def observe(state: TopicState | None, vector: Vector, threshold: float) -> TopicStep:
+    """Add a message's vector to the state, and decide whether it begins a topic."""
     if state is None or len(state.fast) != len(vector):
         return TopicStep(TopicState(vector, vector), begins_topic=False)
-    fast_share, slow_share = 2 / (_FAST_SPAN + 1), 2 / (_SLOW_SPAN + 1)
-    fast, slow = state.fast + (vector - state.fast) * fast_share, state.slow + (vector - state.slow) * slow_share
+    fast_share = 2 / (_FAST_SPAN + 1)
+    slow_share = 2 / (_SLOW_SPAN + 1)
+    fast = state.fast + (vector - state.fast) * fast_share
+    slow = state.slow + (vector - state.slow) * slow_share
     similarity = _cosine(vector, state.fast)
-    drift, surprise = 1 - _cosine(fast, slow), 1 - similarity
+    drift = 1 - _cosine(fast, slow)
+    surprise = 1 - similarity
     is_young = state.messages < _SETTLED_AFTER
     pressure = max(
         _LEAK * state.pressure
@@ -93,7 +111,7 @@ def observe(state: TopicState | None, vector: Vector, threshold: float) -> Topic
         surprise=state.surprise.after(surprise, share),
     )
     if begins:
-        return TopicStep(replace(seen, fast=vector, slow=vector, pressure=0), True, None if is_young else pressure)
-    return TopicStep(
-        replace(seen, fast=fast, slow=slow, pressure=0 if is_young else pressure), False, None if is_young else pressure
-    )
+        state = replace(seen, fast=vector, slow=vector, pressure=0)
+    else:
+        state = replace(seen, fast=fast, slow=slow, pressure=0 if is_young else pressure)
+    return TopicStep(state, begins_topic=begins, pressure=None if is_young else pressure)

@@ -19,8 +19,10 @@ _UNSET_BEFORE = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def has_moved(seen_at: datetime | None, now: datetime) -> bool:
-    """Whether `follow_clock` has something to do."""
-    return now > _UNSET_BEFORE and (seen_at is None or not seen_at - _SKEW <= now <= seen_at + _NOTED_EVERY)
+    """Return whether `record_time` has something to do."""
+    if now <= _UNSET_BEFORE:
+        return False
+    return seen_at is None or now < seen_at - _SKEW or now > seen_at + _NOTED_EVERY
 
 
 def record_time(tx: Tx, runtime: Runtime, now: datetime) -> None:

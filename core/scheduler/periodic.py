@@ -36,7 +36,8 @@ def due_at(tx: Tx, settings: Settings, job: PeriodicJob, now: datetime) -> datet
     """Return its next time. That is counted from its last run, so one that was missed is due at once, and only once."""
     if not job.is_needed(tx):
         return None
-    schedule, last = schedule_of(settings, job.name), ran_at(tx, job.name)
+    schedule = schedule_of(settings, job.name)
+    last = ran_at(tx, job.name)
     if last is None and not schedule.is_off:
         return now
     return periodic.next_after(schedule, last or now, settings.timezone)
@@ -54,11 +55,11 @@ def plan_all(tx: Tx, settings: Settings, features: Features, now: datetime, *, s
 
 def run_now(runtime: Runtime, models: Models, name: str) -> None:
     """Run it now, and note that it ran. The caller holds its lease."""
-    began = runtime.clock.now()
+    started = runtime.clock.now()
     runtime.features.periodic_jobs[name].run(runtime, models)
     with runtime.database.transaction() as tx:
         sql = "INSERT INTO chores VALUES (%(name)s, %(at)s) ON CONFLICT (name) DO UPDATE SET ran_at = excluded.ran_at"
-        tx.run(sql, name=name, at=began)
+        tx.run(sql, name=name, at=started)
 
 
 def request_run(tx: Tx, name: str, now: datetime) -> None:

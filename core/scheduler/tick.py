@@ -22,8 +22,9 @@ class _Waiting:
 
 
 def tick(runtime: Runtime, only: ChatId | None = None) -> None:
-    """With `only`, it serves that chat alone, as a terminal running by itself does."""
-    now, due_rows = runtime.clock.now(), runtime.features.due_rows
+    """Start whatever is due. With `only`, serve that chat alone, as a terminal running by itself does."""
+    now = runtime.clock.now()
+    due_rows = runtime.features.due_rows
     with runtime.database.statement() as tx:  # Nearly every tick ends with this.
         waiting = tx.one(
             _Waiting,
@@ -55,7 +56,10 @@ def tick(runtime: Runtime, only: ChatId | None = None) -> None:
 
 
 def _is_install_running(runtime: Runtime) -> bool:
-    """If it is, a terminal leaves jobs to it: they rewrite indexes and pages that other chats use too."""
+    """Return whether a clock and a worker are running.
+
+    If so, a terminal leaves jobs to them: they rewrite indexes and pages that other chats use too.
+    """
     with runtime.database.statement() as tx:
         return {heartbeats.CLOCK, heartbeats.WORKER} <= set(heartbeats.read_report(tx).sound)
 

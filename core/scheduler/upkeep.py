@@ -36,7 +36,8 @@ def _archive(runtime: Runtime, _: Models) -> None:
 
 
 def _tidy(runtime: Runtime, models: Models) -> None:
-    settings, now = runtime.settings, runtime.clock.now()
+    settings = runtime.settings
+    now = runtime.clock.now()
     finished_before = now - timedelta(seconds=settings.chores.keep_finished)
     with runtime.database.transaction() as tx:
         attachments.prune(tx, now - timedelta(seconds=settings.attachments.keep_images))

@@ -23,15 +23,15 @@ from core.turn.turn import Turn
 _NO_IMAGES = "My model doesn't take images, so I can't see that. Its operator can choose one that does."
 
 
-def ask_model(turn: Turn, route: Route, recalled: PromptContext) -> tuple[str | Pause, PromptContext]:
-    """The answer, and as much of what was recalled as the model could be shown."""
+def ask_model(turn: Turn, route: Route, context: PromptContext) -> tuple[str | Pause, PromptContext]:
+    """Return the model's answer, and as much of the context as it could be shown."""
     turn.show_progress("")
-    mode = None if recalled.journal.steps else _triage_mode(turn, route)
-    tool_set = recalled.tool_set
+    mode = None if context.journal.steps else _triage_mode(turn, route)
+    tool_set = context.tool_set
     if mode and mode != "act":  # A near tie gets the likely tools, unless triage has settled it the other way.
         tool_set = replace(tool_set, likely=tuple(name for name in tool_set.likely if name not in likely_tools(route)))
 
-    previewer = Previewer(turn, recalled.journal, expects_action=(mode or route.mode) == "act")
+    previewer = Previewer(turn, context.journal, expects_action=(mode or route.mode) == "act")
 
     def ask(shown: PromptContext) -> tuple[str | Pause, PromptContext]:
         answer = loop.run(
@@ -40,9 +40,9 @@ def ask_model(turn: Turn, route: Route, recalled: PromptContext) -> tuple[str | 
             fitting.completer(turn, "reply", shown, previewer),
             is_tainted=shown.is_tainted,
         )
-        return answer, recalled if shown.journal.steps else shown  # An earlier step may have been shown more.
+        return answer, context if shown.journal.steps else shown  # An earlier step may have been shown more.
 
-    whole = replace(recalled, tool_set=tool_set)
+    whole = replace(context, tool_set=tool_set)
     if failures.is_last_try(turn):
         whole = fitting.without_history(turn, whole)
     try:
@@ -50,29 +50,33 @@ def ask_model(turn: Turn, route: Route, recalled: PromptContext) -> tuple[str | 
     except NoImages:
         if not any(file.kind == "image" for file in turn.attachments):  # They were an earlier message's.
             return fitting.fit(replace(whole, images=[]), ask)
-        return _NO_IMAGES, replace(recalled, standing=[], hits=[], remembered={})
+        return _NO_IMAGES, replace(context, standing=[], hits=[], remembered={})
 
 
 def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptContext, answer: str | Pause) -> None:
-    """Ends the turn with its answer, or with a question about its next call."""
+    """End the turn with its answer, or with a question about its next call."""
     _learn(request, routed, shown)
     note_use(request, shown)
     if isinstance(answer, Pause):
         turn.finish(request, None)
-        return approvals.ask(request, shown.journal, answer, shown.sources)
-    if len(answer) > (limit := request.settings.turns.longest_message):  # Some servers ignore the cap on tokens.
+        approvals.ask(request, shown.journal, answer, shown.sources)
+        return
+    limit = request.settings.turns.longest_message
+    if len(answer) > limit:  # Some servers ignore the cap on tokens.
         answer = f"{answer[:limit]}\n\n(My model went on past {limit:,} characters, so I cut it short.)"
     footnotes = request.features.notify(AnswerWritten(request, answer, [*shown.sources, *shown.journal.drawn_from]))
     reply = Reply("\n\n".join(filter(None, [answer, *footnotes, unread_files_notice(turn)])), _private_offer(turn))
     turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted)
     if not shown.journal.steps and (aside := request.features.ask(Chatted(request, routed.vector))):
         request.say(replace(aside, is_aside=True))
-    return None
 
 
 def _triage_mode(turn: Turn, route: Route) -> Mode | None:
-    """Triage's word on a near tie. It counts only while triage has proved at least as good as the router."""
-    if not (route.doubtful and (mode := triage.ask(turn.models, turn.text, turn.asker))):
+    """Return triage's choice in a near tie. It counts only while triage has proved at least as good as the router."""
+    if not route.doubtful:
+        return None
+    mode = triage.ask(turn.models, turn.text, turn.asker)
+    if mode is None:
         return None
     with turn.fenced() as request:
         if request.event.message_id:
@@ -81,18 +85,21 @@ def _triage_mode(turn: Turn, route: Route) -> Mode | None:
     return mode if trust.triage >= trust.router else None
 
 
-def _learn(request: Request, routed: RoutedTurn, recalled: PromptContext) -> None:
-    """What a finished turn shows about its route."""
-    steps = recalled.journal.steps
+def _learn(request: Request, routed: RoutedTurn, context: PromptContext) -> None:
+    """Record what a finished turn shows about its route."""
+    steps = context.journal.steps
     if routed.reflex and (steps or not routed.reflex.fires):
-        reflexes.observe(request.tx, routed.reflex, is_clean=not (steps or recalled.was_needed))
-    acted = any(each.confirmation and each.call.name in ("schedule", "list") for each in recalled.journal.results)
+        reflexes.observe(request.tx, routed.reflex, is_clean=not (steps or context.was_needed))
+    acted = any(each.confirmation and each.call.name in ("schedule", "list") for each in context.journal.results)
     if acted and (routed.route.doubtful or routed.route.mode != "act") and request.event.message_id:
         decisions.record_verdict(request.tx, request.event.message_id, request.now, "act")
 
 
 def _private_offer(turn: Turn) -> Card | None:
-    """It goes by the question alone. Whether private memory has an answer is itself private."""
+    """Return a card that offers to answer in private, if a room's question is about the asker.
+
+    It goes by the question alone. Whether private memory has an answer is itself private.
+    """
     if turn.conversation.is_room and cues.asks_about_self(turn.text):
         return Card(actions=(Action("Answer in private", f"question.private:{turn.batch[-1].message_id}"),))
     return None

@@ -8,9 +8,9 @@ from core.db.pause import HELD
 
 
 def next_batch(waiting: Sequence[InboxEvent], now: datetime, most: int) -> list[InboxEvent]:
-    """The first event that is ready, with the sender's other messages that belong in the same answer."""
-    waiting = [entry for entry in waiting if entry.not_before != HELD and not entry.is_behind_exact]
-    head = next((entry for entry in waiting if entry.state != "parked" or entry.is_due(now)), None)
+    """Return the first event that is ready, with the sender's other messages that belong in the same answer."""
+    waiting = [event for event in waiting if event.not_before != HELD and not event.is_behind_exact]
+    head = next((event for event in waiting if event.state != "parked" or event.is_due(now)), None)
     if head is None or not head.is_due(now):  # A retry or an album holds the line, to keep the order.
         return []
     if head.kind != "message" or head.is_resumed or (head.exact and head.state == "pending"):
@@ -18,13 +18,13 @@ def next_batch(waiting: Sequence[InboxEvent], now: datetime, most: int) -> list[
     if head.waits_apart or (head.failures and not head.has_journal):
         return [head]  # Alone, so that it cannot take the others down with it.
     batch: list[InboxEvent] = []
-    for entry in waiting:
-        is_alike = (entry.account_id, entry.topic_id, entry.kind) == (head.account_id, head.topic_id, "message")
-        if not is_alike or entry.is_resumed or entry.waits_apart:
+    for event in waiting:
+        belongs = event.kind == "message" and event.account_id == head.account_id and event.topic_id == head.topic_id
+        if not belongs or event.is_resumed or event.waits_apart:
             continue
-        if entry.is_fetching and entry.not_before and batch and batch[-1].not_before:
+        if event.is_fetching and event.not_before and batch and batch[-1].not_before:
             return []  # The rest of an album.
-        if entry.id > head.id and entry.state == "pending" and (entry.exact or not entry.is_due(now)):
+        if event.id > head.id and event.state == "pending" and (event.exact or not event.is_due(now)):
             break
-        batch.append(entry)
+        batch.append(event)
     return batch[:most]

@@ -20,7 +20,7 @@ NO_MODEL = (
 
 
 def is_control(request: Request) -> bool:
-    """A button, a pin, an edit, a command, or something from a vault's page."""
+    """Return whether the event is a button, a pin, an edit, a command, or something from a vault's page."""
     event = request.event
     return event.kind not in ("message", "prompt") or (
         event.lane == "quick" and commands.invocation(event.text, request.features.commands) is not None
@@ -52,7 +52,7 @@ def unread_files_notice(turn: Turn) -> str:
     """Say which of the turn's attachments were not read, if any."""
     failed = (file for file in turn.attachments if file.problem and file.message_id)
     lines = [f"I couldn't read {literal(file.name)}: {literal(file.problem)}." for file in failed]
-    if kinds := {label for entry in turn.batch for label in entry.attachments if transcript.is_unreadable(label)}:
+    if kinds := {label for event in turn.batch for label in event.attachments if transcript.is_unreadable(label)}:
         lines.append(_cannot_read(kinds))
     return "\n".join(lines)
 
@@ -63,30 +63,32 @@ def _cannot_read(kinds: set[str]) -> str:
 
 
 def _refuse_too_long(request: Request) -> Reply | None:
-    """Only its opening is kept, so that what was refused cannot fill later prompts."""
+    """Return a refusal if a message is too long. Only its opening is kept, so that it cannot fill later prompts."""
     limit = request.settings.turns.longest_message
-    if not (refused := [entry for entry in request.batch if len(entry.text) > limit]):
+    refused = [event for event in request.batch if len(event.text) > limit]
+    if not refused:
         return None
-    for entry in refused:
-        if entry.message_id:
-            transcript.rewrite(request.tx, entry.message_id, clip(entry.text, _OPENING))
+    for event in refused:
+        if event.message_id:
+            transcript.rewrite(request.tx, event.message_id, clip(event.text, _OPENING))
     return Reply(f"That is more than I can read at once. Could you keep it under {limit:,} characters?")
 
 
 def refuse_unreadable(turn: Turn, request: Request) -> Reply | None:
+    """Return a refusal if the turn is too long, or has nothing in it that can be read."""
     if refusal := _refuse_too_long(request):
         return refusal
     files = [file for file in turn.attachments if file.message_id]
     failed = {file.message_id for file in files} - {file.message_id for file in files if not file.problem}
-    if all(entry.message_id in failed for entry in turn.batch):
+    if all(event.message_id in failed for event in turn.batch):
         return Reply(unread_files_notice(turn))
     if not (files or turn.text.strip()):
-        return Reply(_cannot_read({kind for entry in turn.batch for kind in entry.attachments}))
+        return Reply(_cannot_read({kind for event in turn.batch for kind in event.attachments}))
     return None
 
 
 def reply_without_model(turn: Turn, request: Request, route: Route) -> Reply | None:
-    """What to say if the turn needs a model, and none can be asked."""
+    """Return what to say if the turn needs a model, and none can be asked."""
     files = [file for file in turn.attachments if file.message_id]
     if not turn.models.has("reply"):
         if read := [literal(file.name) for file in files if file.kind == "file" and not file.problem]:

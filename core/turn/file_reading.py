@@ -16,9 +16,9 @@ from core.turn.turn import Turn
 
 
 def read_attachments(turn: Turn) -> Turn:
-    """The turn with its attachments, and with voice notes as text."""
-    ids = [entry.id for entry in turn.batch]
-    if not any(entry.has_attachments for entry in turn.batch):
+    """Return the turn with its attachments, and with voice notes as text."""
+    ids = [event.id for event in turn.batch]
+    if not any(event.has_attachments for event in turn.batch):
         return turn
     with turn.fenced() as request:
         fetched = attachments.of_events(request.tx, ids)
@@ -34,8 +34,8 @@ def read_attachments(turn: Turn) -> Turn:
             with turn.fenced() as request:
                 attachments.fail(request.tx, file.id, str(problem))
     with turn.fenced() as request:
-        now = {entry.id: entry.text for entry in inbox.waiting(request.tx, turn.conversation.id, "turn")}
-        batch = tuple(replace(entry, text=now.get(entry.id, entry.text)) for entry in turn.batch)
+        texts = {event.id: event.text for event in inbox.waiting(request.tx, turn.conversation.id, "turn")}
+        batch = tuple(replace(event, text=texts.get(event.id, event.text)) for event in turn.batch)
         return replace(turn, batch=batch, attachments=tuple(attachments.of_events(request.tx, ids)))
 
 
@@ -59,10 +59,10 @@ def _read(turn: Turn, file: FetchedAttachment) -> None:
 def _transcribe(turn: Turn, file: FetchedAttachment) -> str:
     try:
         text = turn.models.transcriber.transcribe(file.data, file.name, file.mime).strip()
-    except ModelFailed as broke:
+    except ModelFailed as error:
         if turn.batch[0].parkings < MOST_FAILURES:
             raise
-        raise Unreadable(f"the transcription server keeps failing on it: {broke}") from None
+        raise Unreadable(f"the transcription server keeps failing on it: {error}") from None
     if not text:
         raise Unreadable("I heard no words in it")
     return text

@@ -27,7 +27,7 @@ _LARGEST_BATCH = 20  # events
 
 
 def drain(runtime: Runtime, models: Models, toolbox: Toolbox, conversation_id: ConversationId, lane: Lane) -> None:
-    """Answers whatever is waiting in one lane of a conversation, unless another worker is at it."""
+    """Answer whatever is waiting in one lane of a conversation, unless another worker is at it."""
     with runtime.leases.hold(lanes.lease_name(conversation_id, lane)) as lease, suppress(LeaseLost):
         while lease and (
             turn := _next_turn(runtime, models, toolbox, lease, conversation_id=conversation_id, lane=lane)
@@ -36,36 +36,42 @@ def drain(runtime: Runtime, models: Models, toolbox: Toolbox, conversation_id: C
                 _run(turn)
             except (LeaseLost, Outage):
                 raise  # Not the event's fault. The clock hands it to another worker.
-            except ModelUnavailable as away:
-                failures.park(turn, away)
+            except ModelUnavailable as error:
+                failures.park(turn, error)
             except Exception as error:
                 failures.fail(turn, error)
 
 
 def _run(turn: Turn) -> None:
-    if turn.batch[0].starts >= _MOST_STARTS:
+    head = turn.batch[0]
+    if head.starts >= _MOST_STARTS:
         with turn.fenced() as request:
-            return failures.set_aside(turn, request)
-    if turn.batch[0].has_journal:  # Its next call may be for a server that is still starting.
+            failures.set_aside(turn, request)
+        return
+    if head.has_journal:  # Its next call may be for a server that is still starting.
         turn.toolbox.wait(turn.runtime.settings.tools.start_timeout)
-    if turn.batch[0].lane == "task":
-        return turn.runtime.features.background_turns[turn.batch[0].kind](turn)
+    if head.lane == "task":
+        turn.runtime.features.background_turns[head.kind](turn)
+        return
     turn = specialists.with_specialist(read_attachments(turn))
     with turn.fenced() as request:
         if not access.is_member(request.settings, turn.asker):  # Removed since they wrote.
-            return turn.finish(request, None, ending="stopped")
+            turn.finish(request, None, ending="stopped")
+            return
         epoch = epoch_of(request)
-        if not (routed := resume(turn, request) if request.event.is_resumed else _route_or_finish(turn, request)):
-            return None
-        recalled = build_context(turn, request, routed, epoch)
+        routed = resume(turn, request) if request.event.is_resumed else _route_or_finish(turn, request)
+        if routed is None:
+            return
+        context = build_context(turn, request, routed, epoch)
         inbox.mark_processing(request.tx, turn.batch)
-    answered, shown = answer.ask_model(turn, routed.route, recalled)  # No connection is held while it writes.
+    answered, shown = answer.ask_model(turn, routed.route, context)  # No connection is held while it writes.
     with turn.fenced() as request:
-        return None if discard_if_stale(request, shown) else answer.deliver(turn, request, routed, shown, answered)
+        if not discard_if_stale(request, shown):
+            answer.deliver(turn, request, routed, shown, answered)
 
 
 def _route_or_finish(turn: Turn, request: Request) -> RoutedTurn | None:
-    """Answers whatever needs no model, and returns the route of the rest."""
+    """Answer whatever needs no model, and return the route of the rest."""
     if direct.is_control(request):
         turn.finish(request, request.attempt(lambda: direct.handle_control(turn, request)))
     elif refusal := specialists.intercept(turn, request) or direct.refuse_unreadable(turn, request):
@@ -84,9 +90,9 @@ def _route_or_finish(turn: Turn, request: Request) -> RoutedTurn | None:
 def _next_turn(
     runtime: Runtime, models: Models, toolbox: Toolbox, lease: Lease, *, conversation_id: ConversationId, lane: Lane
 ) -> Turn | None:
-    """The next turn. Finding none and giving up the lease are one step, so no event slips in between."""
+    """Start the next turn. Finding none and giving up the lease are one step, so no event slips in between."""
     tuning = runtime.settings.turns
-    patience = time.monotonic() + tuning.lane_wait
+    wait_until = time.monotonic() + tuning.lane_wait
     while True:
         with runtime.database.transaction() as tx:
             lease.check(tx)
@@ -96,7 +102,7 @@ def _next_turn(
                 lease.release(tx)
                 return None
             # "/new" and then a question should happen in that order, although their lanes differ.
-            if time.monotonic() > patience or not lanes.other_lane_is_ahead(tx, batch[0], lane):
+            if time.monotonic() > wait_until or not lanes.other_lane_is_ahead(tx, batch[0], lane):
                 inbox.start(tx, batch)
                 asker = accounts.get(tx, batch[0].account_id)
                 models = models.for_message(batch[-1].message_id).retrying(batch[0].parkings)

@@ -79,36 +79,41 @@ class PromptContext:
 
 
 def build_context(turn: Turn, request: Request, routed: RoutedTurn, epoch: int) -> PromptContext:
-    tx, tuning, history = request.tx, request.settings.memory, routed.history
-    so_far, route = journal.read(tx, turn.batch[0].id), routed.route
+    """Gather the history, memories, files and tools that the model is to be shown."""
+    tx = request.tx
+    tuning = request.settings.memory
+    history = routed.history
+    route = routed.route
+    so_far = journal.read(tx, turn.batch[0].id)
     expected = likely_tools(route) if route.mode == "act" or route.doubtful else []
-    tools = toolset.select_tools(
-        request, toolset.permitted_tools(request, request.tools()), turn.text, routed.vector, expected
-    )
-    tools = specialists.select_tools(tools, turn.specialist) if turn.specialist else tools
+    permitted = toolset.permitted_tools(request, request.tools())
+    tools = toolset.select_tools(request, permitted, turn.text, routed.vector, expected)
+    if turn.specialist:
+        tools = specialists.select_tools(tools, turn.specialist)
     follows_up = cues.refers_to_history(turn.text)
     by_reflex = bool(routed.reflex and routed.reflex.fires)
-    likely = [*tools.likely, *(["recall"] if is_personal(turn.text) else [])]
+    likely = list(tools.likely)
+    if is_personal(turn.text):
+        likely.append("recall")
     standing = packing.pack_standing(candidates.standing(tx, request.audience, likely, with_profile=not by_reflex))
     query = PromptQuery(request, route.intent, [hit.text for hit in standing if hit.kind == "rule"])
     guidance = _sections(query, is_memory=False)
     if by_reflex:
-        return _mark_outside_text(
-            request,
-            PromptContext(
-                recent.window(history[-2:], tuning, follows_up=False), so_far, tools, epoch, standing, guidance=guidance
-            ),
-        )
+        shown = recent.window(history[-2:], tuning, follows_up=False)
+        context = PromptContext(shown, so_far, tools, epoch, standing, guidance=guidance)
+        return _mark_outside_text(request, context)
     shown = recent.window(history, tuning, follows_up=follows_up)
-    whole = [said.id for said in shown if not said.text.endswith("…")]
-    in_view = [said.id for said in history[-(_STILL_IN_VIEW if follows_up else 2) :] if said.attachments]
-    in_view = [entry.message_id for entry in turn.batch if entry.attachments and entry.message_id] or in_view
+    whole = [message.id for message in shown if not message.text.endswith("…")]
+    in_view = [event.message_id for event in turn.batch if event.attachments and event.message_id]
+    if not in_view:
+        latest = history[-_STILL_IN_VIEW:] if follows_up else history[-2:]
+        in_view = [message.id for message in latest if message.attachments]
     found = search(request.memory, turn.text, "strict", most=MOST_CANDIDATES, vector=routed.vector, skip=whole)
     if "notes" in tools.tools and any(hit.kind == "document" for hit in found):
         tools = replace(tools, likely=tuple(dict.fromkeys([*tools.likely, "notes"])))
     most_passages = _FILES_IN_PROMPT // PASSAGE_LENGTH + 1
     passages = _nearest_passages(turn, request, in_view, most_passages + 1) if in_view else []
-    recalled = PromptContext(
+    context = PromptContext(
         history=shown,
         standing=standing,
         hits=packing.pack([hit for hit in found if hit.message_id not in in_view]),
@@ -122,25 +127,29 @@ def build_context(turn: Turn, request: Request, routed: RoutedTurn, epoch: int) 
         guidance=guidance,
         remembered=_sections(query, is_memory=True),
     )
-    return _mark_outside_text(request, recalled, follows_up=follows_up)
+    return _mark_outside_text(request, context, follows_up=follows_up)
 
 
-def _mark_outside_text(request: Request, recalled: PromptContext, *, follows_up: bool = False) -> PromptContext:
-    """Marks it if any of it leads back to outside text.
+def _mark_outside_text(request: Request, context: PromptContext, *, follows_up: bool = False) -> PromptContext:
+    """Mark the context as tainted if any of it leads back to outside text.
 
     An answer written beside such text is marked in turn, so the mark would pass down a conversation for ever.
     Those answers therefore leave the history when their topic has expired, and can then only be recalled.
     """
-    tx, history = request.tx, {Item("message", said.id): said for said in recalled.history}
-    outside = sources.outside_among(tx, [*history, *recalled.sources, *request.sources, *_quoted(request)])
+    tx = request.tx
+    history = {Item("message", message.id): message for message in context.history}
+    outside = sources.outside_among(tx, [*history, *context.sources, *request.sources, *_quoted(request)])
     expired_at = request.event.sent_at - TOPIC_EXPIRY
-    for item, said in list(history.items())[: -2 if follows_up else None]:
-        if item in outside and said.origin == "bethink" and said.at < expired_at and item not in recalled.sources:
-            history[item] = replace(said, text=_LEFT_OUT)
+    may_expire = list(history.items())
+    if follows_up:  # It may be about the last exchange.
+        may_expire = may_expire[:-2]
+    for item, message in may_expire:
+        if item in outside and message.origin == "bethink" and message.at < expired_at and item not in context.sources:
+            history[item] = replace(message, text=_LEFT_OUT)
             outside.remove(item)
-    is_unknown_quote = sum(bool(entry.quote) for entry in request.batch) > len(_quoted(request))
-    is_tainted = bool(outside or is_unknown_quote or recalled.thread or recalled.passages or recalled.images)
-    return replace(recalled, history=list(history.values()), is_tainted=is_tainted)
+    is_unknown_quote = sum(bool(event.quote) for event in request.batch) > len(_quoted(request))
+    is_tainted = bool(outside or is_unknown_quote or context.thread or context.passages or context.images)
+    return replace(context, history=list(history.values()), is_tainted=is_tainted)
 
 
 def _sections(query: PromptQuery, *, is_memory: bool) -> Sections:
@@ -150,12 +159,15 @@ def _sections(query: PromptQuery, *, is_memory: bool) -> Sections:
 
 def _quoted(request: Request) -> list[Item]:
     chat_id = request.conversation.chat_id
-    found = (transcript.locate(request.tx, chat_id, entry.reply_to) for entry in request.batch if entry.quote)
+    found = (transcript.locate(request.tx, chat_id, event.reply_to) for event in request.batch if event.quote)
     return [Item("message", message.id) for message in found if message]
 
 
 def epoch_of(request: Request, *, lock: bool = False) -> int:
-    """With `lock`, nothing that this chat can read is forgotten until the transaction ends."""
+    """Return the epoch of the chat's scope.
+
+    With `lock`, nothing that this chat can read is forgotten until the transaction ends.
+    """
     return int(
         request.tx.value(
             f"SELECT epoch FROM scopes WHERE id = %(id)s {'FOR SHARE' if lock else ''}", id=request.audience.own
@@ -163,28 +175,32 @@ def epoch_of(request: Request, *, lock: bool = False) -> int:
     )
 
 
-def discard_if_stale(request: Request, recalled: PromptContext) -> bool:
-    """Whether something was forgotten while the model wrote. If so the event stays open, and is answered afresh."""
-    if is_stale := epoch_of(request, lock=True) != recalled.epoch:
-        journal.clear_reads(request.tx, recalled.journal)
+def discard_if_stale(request: Request, context: PromptContext) -> bool:
+    """Discard what the turn has read if something was forgotten while the model wrote, and return whether it was.
+
+    If so the event stays open, and is answered afresh.
+    """
+    is_stale = epoch_of(request, lock=True) != context.epoch
+    if is_stale:
+        journal.clear_reads(request.tx, context.journal)
     return is_stale
 
 
-def note_use(request: Request, recalled: PromptContext) -> None:
-    """As a turn ends: what it drew on grows stronger, and its reply is to be embedded."""
-    index.note_use(request.tx, [*recalled.sources, *recalled.journal.drawn_from], request.now)
+def note_use(request: Request, context: PromptContext) -> None:
+    """Strengthen what a finished turn drew on, and plan the embedding of its reply."""
+    index.note_use(request.tx, [*context.sources, *context.journal.drawn_from], request.now)
     if not request.embedder.is_off:
         due_at = request.now + _EMBED_AFTER
         scheduled_jobs.plan(request.tx, index.JOB_KIND, request.audience.own, due_at, request.conversation.chat_id)
 
 
 def _thread(turn: Turn) -> str:
-    """Its root, and as many of its latest messages as fit."""
+    """Return the thread's root, and as many of its latest messages as fit."""
     thread = next((each for each in turn.attachments if each.kind == "thread"), None)
     if thread and thread.problem:
         return f"(It could not be read: {thread.problem}.)"
     heard = filter(turn.conversation.may_hear, thread.overheard if thread else [])
-    lines = [f"{said.speaker}: {clip(said.text, _LONGEST_IN_THREAD)}" for said in heard]
+    lines = [f"{message.speaker}: {clip(message.text, _LONGEST_IN_THREAD)}" for message in heard]
     while sum(map(len, lines)) > _FILES_IN_PROMPT and len(lines) > 1:
         del lines[1]
     return "\n".join(lines)

@@ -21,7 +21,6 @@ from core.routing import decisions, reflection, reflexes, router, topics
 from core.routing.intents import Match
 from core.routing.reflexes import Reflex
 from core.routing.router import Route, Situation
-from core.routing.scoring import Mode
 from core.routing.topics import NEAR_THRESHOLD, TOPIC_EXPIRY, TOPIC_THRESHOLD, TopicState
 from core.turn.turn import Turn
 
@@ -43,29 +42,29 @@ def route(turn: Turn, request: Request) -> RoutedTurn | None:
     history = _history(turn, request)
     situation = _situation(turn, request, history)
     is_alone = len(turn.batch) == 1
-    read = router.read(turn.text, situation)
+    reading = router.read(turn.text, situation)
     reply = None
-    if isinstance(read, Match):
-        if is_alone and not (request.event.overheard and read.needs_mention):
-            reply = request.attempt(partial(read.handle, request))
-        read = read if reply else None
+    if isinstance(reading, Match):
+        if is_alone and not (request.event.overheard and reading.needs_mention):
+            reply = request.attempt(partial(reading.handle, request))
+        reading = reading if reply else None
     if request.event.overheard and reply is None:
         return None
     lookup = ""
-    if read is None and situation.is_plain and is_alone and not (turn.specialist and turn.specialist.own_tools):
+    if reading is None and situation.is_plain and is_alone and not (turn.specialist and turn.specialist.own_tools):
         lookup, reply = _look_up(request)
     vector = request.embedder.embed_one(turn.text)
     if vector is not None and is_alone and request.event.message_id:
         index.keep_vector(request.tx, request.event.message_id, turn.text, request.embedder.name, vector)
-    chosen = router.route(turn.text, read, situation, vector, request.settings)
+    chosen = router.route(turn.text, reading, situation, vector, request.settings)
     if lookup:
         chosen = replace(chosen, mode="act", intent="other", kind=lookup, direct=True, doubtful=False)
     elif turn.specialist and not chosen.direct:
         chosen = replace(chosen, mode="act", kind=f"@{turn.specialist.name}", doubtful=False)
-    if chosen.mode == "acknowledge" and isinstance(read, str):
-        welcome = request.features.ask(Greeted(request)) if read == "greeting" else None
-        reply = welcome or social.answer(read, turn.asker.name)
-    if reply and not reply.about and isinstance(read, Match) and read.may_ask:
+    if chosen.mode == "acknowledge" and isinstance(reading, str):
+        welcome = request.features.ask(Greeted(request)) if reading == "greeting" else None
+        reply = welcome or social.answer(reading, turn.asker.name)
+    if reply and not reply.about and isinstance(reading, Match) and reading.may_ask:
         chosen = router.as_question(chosen)
     if cues.is_correction(turn.text):
         _record_correction(request, chosen)
@@ -73,7 +72,7 @@ def route(turn: Turn, request: Request) -> RoutedTurn | None:
     reflex = _reflex(turn, request, chosen, vector)
     _record(request, chosen, step, reflex)
     if step and step.begins_topic:
-        history = [replace(said, is_on_topic=False) for said in history]
+        history = [replace(message, is_on_topic=False) for message in history]
     return RoutedTurn(chosen, history, reply, reflex, vector)
 
 
@@ -86,17 +85,16 @@ def _look_up(request: Request) -> tuple[str, Reply | None]:
 
 
 def resume(turn: Turn, request: Request) -> RoutedTurn:
-    """A turn that stopped to ask goes on by the route that it had, and sees the history that it saw."""
+    """Return the route that a turn had when it stopped to ask, with the history that it saw."""
     message_id = request.event.message_id or 0
     decision = decisions.latest(request.tx, turn.conversation.id, [message_id])
     assert decision
-    return RoutedTurn(
-        decision.route, list(itertools.takewhile(lambda said: said.id != message_id, _history(turn, request)))
-    )
+    history = list(itertools.takewhile(lambda message: message.id != message_id, _history(turn, request)))
+    return RoutedTurn(decision.route, history)
 
 
 def _history(turn: Turn, request: Request) -> list[RecentMessage]:
-    """A thread that has only just begun goes on from what was said outside it, where that was kept."""
+    """Return the latest messages. A thread that has only just begun goes on from what was kept from outside it."""
     here = turn.conversation
     history = recent.latest(request.tx, request.audience, here.id, request.event.id)
     if not history and here.thread and (here.listening or not here.is_room):
@@ -114,14 +112,14 @@ def _situation(turn: Turn, request: Request, history: list[RecentMessage]) -> Si
         answer=None if request.event.kind == "prompt" else request.features.ask(AnswerDue(request)),
         question_pending=last is not None and last.origin == "bethink" and "?" in last.text[-200:],
         has_history=bool(history or request.event.quote or turn.attachments),
-        is_plain=all(entry.origin == "member" and set(entry.attachments) <= {VOICE_NOTE} for entry in turn.batch),
+        is_plain=all(event.origin == "member" and set(event.attachments) <= {VOICE_NOTE} for event in turn.batch),
         adjustments=adjustments,
         trust=trust,
     )
 
 
 def _record_correction(request: Request, correction: Route) -> None:
-    """ "No, I meant…" is a verdict on the asker's last decision, and switches its reflex off."""
+    """Take "No, I meant…" as a verdict on the asker's last decision, and switch its reflex off."""
     last = decisions.latest(request.tx, request.conversation.id)
     if last is None or last.account_id != request.asker.id or last.message_id == request.event.message_id:
         return
@@ -129,29 +127,32 @@ def _record_correction(request: Request, correction: Route) -> None:
         reflexes.switch_off(request.tx, last.reflex_id)
     tool_stats.record_correction(request.tx, request.asker.id, last.message_id, request.now)
     if message_id := request.event.message_id:
-        about = {"reminder": "schedule", "list": "list"}.get(last.route.intent.partition("_")[0], "memory")
-        about = [about, *tool_stats.used_for(request.tx, last.message_id)][-1]
+        if used := tool_stats.used_for(request.tx, last.message_id):
+            about = used[-1]
+        else:
+            about = {"reminder": "schedule", "list": "list"}.get(last.route.intent.partition("_")[0], "memory")
         request.features.notify(Corrected(request, message_id, about))
     # Unless it asks for something to be done, it says nothing against a route that led to an answer.
-    meant: Mode | None = "act" if correction.mode == "act" else None if last.route.mode == "respond" else "respond"
-    if meant:
-        decisions.record_verdict(request.tx, last.message_id, request.now, meant)
+    if correction.mode == "act":
+        decisions.record_verdict(request.tx, last.message_id, request.now, "act")
+    elif last.route.mode != "respond":
+        decisions.record_verdict(request.tx, last.message_id, request.now, "respond")
 
 
 def _follow_topic(
     turn: Turn, request: Request, history: list[RecentMessage], vector: Vector | None, situation: Situation
 ) -> topics.TopicStep | None:
-    tx, conversation_id = request.tx, turn.conversation.id
+    tx = request.tx
+    conversation_id = turn.conversation.id
     if turn.batch[0].starts or turn.batch[0].parkings:  # An earlier try has counted it.
         return None
     has_expired = bool(history) and request.event.sent_at - history[-1].at > TOPIC_EXPIRY
     stored = chats.topic_state_of(tx, conversation_id) if history and not has_expired else None
     threshold = TOPIC_THRESHOLD + situation.adjustments.topic
-    step = (
-        topics.observe(TopicState.unpack(stored) if stored else None, vector, threshold)
-        if vector is not None
-        else topics.TopicStep(None, begins_topic=False)
-    )
+    if vector is None:
+        step = topics.TopicStep(None, begins_topic=False)
+    else:
+        step = topics.observe(TopicState.unpack(stored) if stored else None, vector, threshold)
     if cues.refers_to_history(turn.text) or situation.question_pending or request.event.quote:
         step = replace(step, begins_topic=False, pressure=None)
     if has_expired:

@@ -40,11 +40,11 @@ class Turn:
 
     @property
     def text(self) -> str:
-        return "\n".join(entry.text for entry in self.batch)
+        return "\n".join(event.text for event in self.batch)
 
     @contextmanager
     def fenced(self) -> Iterator[Request]:
-        """A transaction that can commit only while this worker still holds the conversation."""
+        """Yield a request whose transaction can commit only while this worker still holds the conversation."""
         runtime = self.runtime
         with runtime.database.transaction() as tx:
             self.lease.check(tx)
@@ -68,12 +68,23 @@ class Turn:
         return [*self.runtime.features.tools.values(), *own_tools, *self.toolbox.tools()]
 
     def loop_context(self, tool_set: ToolSet, so_far: Journal) -> LoopContext:
-        own = "\n".join(entry.text for entry in self.batch if entry.origin == "member" and entry.message_id)
-        shared = (self.runtime, self.models, self.lease, self.asker, self.fenced, self.show_progress)
-        return LoopContext(*shared, tool_set, so_far, self.text, own)
+        own_words = "\n".join(event.text for event in self.batch if event.origin == "member" and event.message_id)
+        return LoopContext(
+            runtime=self.runtime,
+            models=self.models,
+            lease=self.lease,
+            asker=self.asker,
+            fenced=self.fenced,
+            show_progress=self.show_progress,
+            tool_set=tool_set,
+            journal=so_far,
+            request_text=self.text,
+            own_words=own_words,
+        )
 
     def show_progress(self, text: str) -> None:
-        conversation, event = self.conversation, self.batch[-1]
+        conversation = self.conversation
+        event = self.batch[-1]
         if event.lane != "task":  # A task shows its progress on its card.
             progress = Progress(conversation.chat_id, conversation.id, event.id, event.platform_id, text)
             self.runtime.signals.tell_gateway(conversation.platform, progress)
@@ -88,10 +99,11 @@ class Turn:
         searchable: bool = False,
         is_tainted: bool = False,
     ) -> None:
-        """Stores the exchange, ends the events and queues the reply. What the tools changed is confirmed after it."""
+        """Store the exchange, end the events and queue the reply. What the tools changed is confirmed after it."""
         so_far = journal.close(request.tx, self.batch)
         inbox.finish(request.tx, self.batch, ending, request.now)
-        drawn_from, is_tainted = [*drawn_from, *so_far.drawn_from], is_tainted or so_far.is_tainted
+        drawn_from = [*drawn_from, *so_far.drawn_from]
+        is_tainted = is_tainted or so_far.is_tainted
         if ending != "done" and reply and request.event.kind != "step":
             reply = Reply(summary.with_answer(reply.text, so_far))
         features = request.features
@@ -100,4 +112,5 @@ class Turn:
             outbox_id = request.say(reply, drawn_from, searchable=searchable, is_tainted=is_tainted)
             features.notify(ReplyPosted(request, reply, outbox_id))
         for confirmation in so_far.confirmations:
-            features.notify(ReplyPosted(request, confirmation, request.say(confirmation, is_tainted=is_tainted)))
+            outbox_id = request.say(confirmation, is_tainted=is_tainted)
+            features.notify(ReplyPosted(request, confirmation, outbox_id))
