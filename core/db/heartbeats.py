@@ -14,7 +14,9 @@ from dataclasses import dataclass
 from core.base.text import one_line, storable
 from core.db.database import Database, Tx
 
-CLOCK, WORKER, SETTINGS = "clock", "worker", "settings"
+CLOCK = "clock"
+WORKER = "worker"
+SETTINGS = "settings"
 
 _LONGEST_PROBLEM = 500
 

@@ -140,7 +140,8 @@ class Endpoint:
             nonlocal heard_at, pieces
             now = time.monotonic()
             if streamed.pieces > pieces:
-                heard_at, pieces = now, streamed.pieces
+                heard_at = now
+                pieces = streamed.pieces
             if now - heard_at > silence:
                 raise TimedOut("it timed out")
             if now - began > longest:

@@ -59,7 +59,8 @@ def _redact_message(line: ChatMessage, mask: Mask, own: Sequence[str]) -> ChatMe
     """
     if line.role == "system" or line.calls:
         return line
-    rest, ending = line.text, ""
+    rest = line.text
+    ending = ""
     for text in own:
         if text and text in rest:
             rest, _, after = rest.rpartition(text)

@@ -18,7 +18,10 @@ from core.memory.candidates import REACH, TOLD_WITHIN, Candidates
 
 Column = NDArray[np.float64]
 
-_K1, _B, _TYPICAL_TERMS = 1.2, 0.4, 12  # BM25's constants
+# BM25's constants
+_K1 = 1.2
+_B = 0.4
+_TYPICAL_TERMS = 12
 _LEAST_SPREAD = 0.05  # A few near-equal cosines must not be stretched into large differences.
 _PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _FIRST_PERSON = frozenset(b"i my we our".split())
@@ -58,7 +61,8 @@ def features(pool: Candidates, asker_id: AccountId | None = None) -> dict[str, C
 
     A memory stands alone, so it is its own neighbour and session, and has the priors of a plain statement.
     """
-    hits, question = pool.hits, pool.question
+    hits = pool.hits
+    question = pool.question
     is_memory = np.array([hit.kind != "message" for hit in hits])
     has_term = np.array([[term in (hit.matched or ()) for term in pool.rarity] for hit in hits], dtype=float)
     share = np.array(list(pool.rarity.values())) / (sum(pool.rarity.values()) or 1)

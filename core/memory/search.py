@@ -68,7 +68,9 @@ def search(
     if not (pool.hits and query.strip() and (gate == "open" or any(passes))):
         return []
     scores = ranking.scores(pool, tuning, reader.asker_id).tolist()
-    messages, memories, seeds = [], {}, []
+    messages = []
+    memories = {}
+    seeds = []
     for hit, score, passed in zip(pool.hits, scores, passes, strict=True):
         if not (passed or gate == "open"):
             continue

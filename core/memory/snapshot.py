@@ -32,7 +32,8 @@ def refresh(knowledge: Knowledge) -> None:
         standing = (known for known in own.current("fact", "trait") if known.category in _PROFILE_CATEGORIES)
         sure = (known for known in standing if not known.is_disputed and weight(known) >= _PROFILE_CONFIDENCE)
         candidates = sorted(sure, key=lambda known: (_PROFILE_CATEGORIES.index(known.category), -weight(known)))
-    chosen, left = [], _PROFILE_LENGTH
+    chosen = []
+    left = _PROFILE_LENGTH
     for known in candidates:
         if len(_line(known)) < left:
             chosen.append(known)

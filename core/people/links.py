@@ -132,7 +132,7 @@ def unlink(tx: Tx, account: Account) -> list[Account]:
 
 
 def obstacle(first: Account, second: Account | None) -> str | None:
-    """Why these two cannot be linked."""
+    """Return why these two accounts cannot be linked, or None if they can."""
     if second is None:
         return None
     if second.id == first.id:

@@ -35,7 +35,8 @@ def plain(text: str, names: Mapping[str, str], blocks: Sequence[object] = ()) ->
 
 
 def _tag_text(target: str, label: str, names: Mapping[str, str]) -> str:
-    mark, name = target[0], target[1:]
+    mark = target[0]
+    name = target[1:]
     if mark == "@":
         return f"@{names.get(name) or label or name}"
     if mark == "#":

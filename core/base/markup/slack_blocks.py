@@ -54,7 +54,8 @@ def content_of(message: Json) -> Content:
     """Return what the sender says, and apart from it what they share. Previews of links are nobody's words."""
     is_app = bool(message.get("bot_id")) or message.get("subtype") == "bot_message"
     body = _body(message, is_app=is_app)
-    parts, shared = [body], []
+    parts = [body]
+    shared = []
     for attachment in as_list(message.get("attachments")):
         if not isinstance(attachment, dict):
             continue

@@ -49,7 +49,8 @@ def is_personal(text: str) -> bool:
 
 def read(text: str, speakers: Iterable[str], now: datetime) -> Question:
     text = subject = text[:LONGEST]
-    named, folded = set(), text.lower()
+    named = set()
+    folded = text.lower()
     for speaker in sorted(speakers):
         first = next(iter(speaker.split()), "")
         if len(first) > 1 and first.lower() in folded:

@@ -25,7 +25,8 @@ _LONGEST = 80
 
 def kind_of(text: str) -> Kind | None:
     """Return the kind of a social message, or None unless every word is accounted for."""
-    rest, kinds = text.lower(), set()
+    rest = text.lower()
+    kinds = set()
     if len(rest) > _LONGEST:
         return None
     while rest := _FILLER.sub("", rest, count=1):

@@ -25,7 +25,8 @@ class Days(NamedTuple):
 def find_days(phrase: Phrase, now: datetime) -> Days:
     days = _named_days(phrase, now)
     if phrase.hop:
-        return days._replace(readings=[_nth_weekday_from(day, *phrase.hop) for day in days.readings])
+        number, weekdays = phrase.hop
+        return days._replace(readings=[_nth_weekday_from(day, number, weekdays) for day in days.readings])
     return days
 
 
@@ -52,7 +53,8 @@ def day_range(phrase: Phrase, today: date) -> tuple[date, date] | None:
 def _named_days(phrase: Phrase, now: datetime) -> Days:
     today = now.date()
     if bounds := day_range(phrase, today):
-        return _within(phrase.period, *bounds, today=today)
+        first, last = bounds
+        return _within(phrase.period, first, last, today=today)
     is_in_week = phrase.period and phrase.period.unit.startswith("week")
     if phrase.span or (phrase.weekdays and is_in_week):
         weeks_ahead = phrase.period.number if phrase.period else 0

@@ -150,7 +150,8 @@ def _covers_time(phrase: Phrase, since: timedelta) -> bool:
 
 
 def _covers_day(phrase: Phrase, start: datetime, now: datetime) -> bool:
-    day, today = start.date(), now.date()
+    day = start.date()
+    today = now.date()
     if phrase.repeats or not (phrase.has_day or phrase.span):
         return not phrase.weekdays or day.weekday() in phrase.weekdays
     if bounds := day_range(phrase, today):

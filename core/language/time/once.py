@@ -9,7 +9,8 @@ from core.language.time.phrase import ClockTime, Phrase, Span
 from core.language.time.recurrence import Timing, Unclear
 from core.language.time.zones import from_wall_clock, wall_clock
 
-DAY, HOUR = timedelta(days=1), timedelta(hours=1)
+DAY = timedelta(days=1)
+HOUR = timedelta(hours=1)
 PASSED = "That time has passed. When should I remind you?"
 PARTS = {"morning": 9, "lunchtime": 12, "afternoon": 15, "evening": 18, "night": 20}
 
@@ -33,7 +34,8 @@ def resolve_once(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | 
         days, question = find_days(phrase, now)
         options = [_due(day, since, phrase, said_at, zone) for day in days for since in times_of_day(phrase)]
     else:
-        days, question = [], None
+        days = []
+        question = None
         options = _soonest(phrase, said_at, zone)
     ahead = tuple(Timing(due) for due in sorted(set(options)) if due > said_at)
     if question or len(options) > 1:

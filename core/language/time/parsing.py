@@ -76,7 +76,8 @@ def _merged(phrase: Phrase, piece: Phrase, last: Phrase | None, separator: str) 
 
     Return None if the piece says again what has been said, other than as the next item of a list.
     """
-    had, adds = phrase.slots, piece.slots
+    had = phrase.slots
+    adds = piece.slots
     lengthens = False
     for name in had.keys() & adds.keys() - {"is_habit"}:
         follows_an_item = name in _LISTS and last and name in last.slots

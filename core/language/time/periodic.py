@@ -7,7 +7,8 @@ from core.config.schedules import Cadence
 from core.language.time import zones
 from core.language.time.recurrence import Recurrence
 
-_HOUR, _MINUTE = timedelta(hours=1), timedelta(minutes=1)
+_HOUR = timedelta(hours=1)
+_MINUTE = timedelta(minutes=1)
 
 
 def next_after(cadence: Cadence, last: datetime, zone: ZoneInfo) -> datetime | None:

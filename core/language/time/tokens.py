@@ -53,7 +53,7 @@ def _normalised_tokens(text: str) -> Iterator[Token]:
             word = f"{int(found['ordinal'])}th"
         else:
             word = _spelling(found[0].lower().replace("’", "'").replace(" ", ""))
-        yield Token(word, *found.span())
+        yield Token(word, found.start(), found.end())
 
 
 @lru_cache(maxsize=4096)
@@ -73,7 +73,8 @@ def is_near(word: str, known: str) -> bool:
     if word[:1] != known[:1] or abs(len(word) - len(known)) > 1:
         return False
     while word and word[:1] == known[:1]:
-        word, known = word[1:], known[1:]
+        word = word[1:]
+        known = known[1:]
     has_extra_letter = word[1:] == known
     has_wrong_letter = word[1:] == known[1:]
     lacks_letter = word == known[1:]

@@ -120,7 +120,9 @@ def lowered(text: str) -> str:
 
 def labels(text: str) -> list[SecretLabel]:
     found = _LABEL.finditer(lowered(text))
-    return [SecretLabel(next(kind for kind in words.LABELS if match[kind]), *match.span()) for match in found]
+    return [
+        SecretLabel(next(kind for kind in words.LABELS if match[kind]), match.start(), match.end()) for match in found
+    ]
 
 
 def find(text: str) -> list[FoundSecret]:
@@ -193,7 +195,7 @@ def _tokens(text: str) -> Iterator[_Token]:
                 continue
             return
         after_sign = bool(match["sign"])
-        if quoted := next(filter(None, match.group(*"abcde")), None):
+        if quoted := next(filter(None, match.group("a", "b", "c", "d", "e")), None):
             yield _Token(quoted, is_quoted=True)
         elif bare := _stripped(match[0]):
             ends_sentence = match[0][-1] in ".?!।؟"

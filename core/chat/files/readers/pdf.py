@@ -15,7 +15,8 @@ _BREAK = re.compile("[\x02\ufffe](?=(.?))")
 
 def read(data: bytes, longest: int) -> bytes:
     """Return the text as UTF-8. It stops at the page that passes `longest` characters."""
-    pages, length = [], 0
+    pages = []
+    length = 0
     try:
         with PdfDocument(data) as document:
             document.init_forms()
