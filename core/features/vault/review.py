@@ -65,7 +65,6 @@ def unwritable(page: str, error: OSError) -> str:
 
 
 @dataclass(frozen=True)
-@dataclass(frozen=True)
 class PageUpdater(PageVisit):
     features: Features
 
