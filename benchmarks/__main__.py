@@ -1,11 +1,14 @@
-"""python -m benchmarks [NAME ...] [--data DIR]"""
+"""Runs the benchmarks.
+
+Usage: python -m benchmarks [NAME ...] [--data DIR]
+"""
 
 import argparse
 import importlib
 import sys
 from pathlib import Path
 
-NAMES = ("turns", "sitting", "latency", "crowd", "burst", "idle", "growth", "takeover", "lateness", "times")
+NAMES = ("turns", "learning_cost", "latency", "crowd", "burst", "idle", "growth", "takeover", "lateness", "times")
 NAMES += ("routing", "recall", "recall_speed", "skills", "nudges", "vault", "imports", "attachments", "flood", "soak")
 
 

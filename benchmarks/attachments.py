@@ -18,13 +18,13 @@ READ = "Read."
 WORDS = ("tenant", "shall", "keep", "the", "garden", "tidy", "and", "gutters", "clear", "of", "leaves", "in", "autumn")
 
 
-def _saved(image, kind, **options):
+def _encoded(image, kind, **options):
     image.save(written := io.BytesIO(), kind, **options)
     return written.getvalue()
 
 
-def _blank(edge, kind="PNG", **options):
-    return _saved(Image.new("RGBA", (edge, edge), "red"), kind, **options)
+def _blank_image(edge, kind="PNG", **options):
+    return _encoded(Image.new("RGBA", (edge, edge), "red"), kind, **options)
 
 
 def _photo(size, **options):
@@ -32,27 +32,27 @@ def _photo(size, **options):
     grain = Image.merge("RGB", [Image.effect_noise((1000, 750), 30) for _ in "RGB"]).resize(size)
     exif = Image.Exif()
     exif[0x0112] = 6
-    return _saved(grain, "JPEG", quality=80, exif=exif, **options)
+    return _encoded(grain, "JPEG", quality=80, exif=exif, **options)
 
 
-def _book(pages):
+def _text_pdf(pages):
     """Return a PDF with 30 lines a page, each set word by word as a typesetter does."""
-    chance = random.Random(0)
+    rng = random.Random(0)
 
     def line():
-        return "[" + " -300 ".join(f"({word})" for word in chance.choices(WORDS, k=11)) + "] TJ T*\n"
+        return "[" + " -300 ".join(f"({word})" for word in rng.choices(WORDS, k=11)) + "] TJ T*\n"
 
     return samples.drawn_pdf(
         [f"BT /F1 5 Tf 6 TL 20 190 Td {''.join(line() for _ in range(30))} ET" for _ in range(pages)]
     )
 
 
-def _dense(pages, marks):
+def _drawings_pdf(pages, strokes):
     """Return a PDF whose pages are drawings of so many strokes, with one line of text."""
-    return samples.drawn_pdf(["BT /F1 9 Tf 20 100 Td (Ground floor) Tj ET\n" + "10 10 m 20 20 l S\n" * marks] * pages)
+    return samples.drawn_pdf(["BT /F1 9 Tf 20 100 Td (Ground floor) Tj ET\n" + "10 10 m 20 20 l S\n" * strokes] * pages)
 
 
-def _crammed(words):
+def _one_page_pdf(words):
     return samples.drawn_pdf(["BT /F1 9 Tf 20 100 Td\n" + "(word ) Tj\n" * words + "ET"])
 
 
@@ -62,16 +62,16 @@ FILES = {
     "a photo of 50 MP": ("a.jpg", lambda: _photo((8160, 6120)), 1),
     "the same, progressive": ("a.jpg", lambda: _photo((8160, 6120), progressive=True, subsampling=0), 1),
     "a photo of 200 MP": ("a.jpg", lambda: _photo((16320, 12240)), 1),
-    "a PNG of 8,000 x 8,000": ("a.png", lambda: _blank(8000), 1),
-    "three of those at once": ("a.png", lambda: _blank(8000), 3),
-    "a WebP of 8,000 x 8,000": ("a.webp", lambda: _blank(8000, "WEBP", lossless=True), 1),
-    "a PNG of 12,000 x 12,000": ("a.png", lambda: _blank(12000), 1),
-    "a PDF of 1,000 pages": ("a.pdf", lambda: _book(1000), 1),
-    "a PDF of 5,000 pages": ("a.pdf", lambda: _book(5000), 1),
-    "a PDF of 10 drawings of 100,000 strokes": ("a.pdf", lambda: _dense(10, 100_000), 1),
-    "a PDF of 1,000 such drawings": ("a.pdf", lambda: _dense(1000, 100_000), 1),
-    "a PDF page of 4 million strokes": ("a.pdf", lambda: _dense(1, 4_000_000), 1),
-    "a PDF page of 2 million words": ("a.pdf", lambda: _crammed(2_000_000), 1),
+    "a PNG of 8,000 x 8,000": ("a.png", lambda: _blank_image(8000), 1),
+    "three of those at once": ("a.png", lambda: _blank_image(8000), 3),
+    "a WebP of 8,000 x 8,000": ("a.webp", lambda: _blank_image(8000, "WEBP", lossless=True), 1),
+    "a PNG of 12,000 x 12,000": ("a.png", lambda: _blank_image(12000), 1),
+    "a PDF of 1,000 pages": ("a.pdf", lambda: _text_pdf(1000), 1),
+    "a PDF of 5,000 pages": ("a.pdf", lambda: _text_pdf(5000), 1),
+    "a PDF of 10 drawings of 100,000 strokes": ("a.pdf", lambda: _drawings_pdf(10, 100_000), 1),
+    "a PDF of 1,000 such drawings": ("a.pdf", lambda: _drawings_pdf(1000, 100_000), 1),
+    "a PDF page of 4 million strokes": ("a.pdf", lambda: _drawings_pdf(1, 4_000_000), 1),
+    "a PDF page of 2 million words": ("a.pdf", lambda: _one_page_pdf(2_000_000), 1),
 }
 
 

@@ -3,7 +3,7 @@
 import time
 from datetime import UTC, datetime, timedelta
 
-from benchmarks.harness import Figure, database_of, fresh_install, people, wait_for
+from benchmarks.harness import Figure, database_of, fresh_install, people, seconds_to_answer
 from tests.support.waiting import eventually
 
 PEOPLE, STORED, DUE = 500, 100_000, 1000
@@ -12,8 +12,8 @@ COLUMNS = (
 )
 
 
-def multiply(database, copies, text, due_at="due_at + random() * interval '300 days'", **params):
-    """Copies the one reminder that each person set in their chat."""
+def copy_reminders(database, copies, text, due_at="due_at + random() * interval '300 days'", **params):
+    """Copy the one reminder that each person set in their chat."""
     database.execute(
         f"""
         INSERT INTO reminders ({COLUMNS}, text, due_at)
@@ -24,7 +24,7 @@ def multiply(database, copies, text, due_at="due_at + random() * interval '300 d
     )
 
 
-def each_sets_one(crowd):
+def set_one_reminder_each(crowd):
     for user in crowd:
         user.says("remind me in 30 days to rest")
     for user in crowd:
@@ -35,18 +35,21 @@ def measure(_):
     with fresh_install() as program:
         crowd = people(program, PEOPLE)
         program.serve()
-        each_sets_one(crowd)
-        wait_for(program.ada, "Why is the sky blue?")
+        set_one_reminder_each(crowd)
+        seconds_to_answer(program.ada, "Why is the sky blue?")
         with database_of(program) as database:
-            multiply(database, (STORED - DUE) // PEOPLE - 1, "later")
+            copy_reminders(database, (STORED - DUE) // PEOPLE - 1, "later")
             database.execute("ANALYZE")
             eventually(lambda: not database.execute("SELECT FROM errands WHERE due_at < now() + '20 s'").rowcount, 120)
             due_at, sent_before = datetime.now(UTC) + timedelta(seconds=3), len(program.telegram.sent)
-            multiply(database, DUE // PEOPLE, "now", "%(at)s", at=due_at)
+            copy_reminders(database, DUE // PEOPLE, "now", "%(at)s", at=due_at)
             while database.execute("SELECT count(*) FROM shown_rings").fetchone()[0] < DUE:
                 time.sleep(0.05)
             queued = (datetime.now(UTC) - due_at).total_seconds()
-        replies = [time.sleep(2) or wait_for(program.ada, f"What is {number} squared?") for number in range(5)]
+        replies = []
+        for number in range(5):
+            time.sleep(2)
+            replies.append(seconds_to_answer(program.ada, f"What is {number} squared?"))
 
         def rung():
             return [sent for sent in program.telegram.sent[sent_before:] if sent.chat != program.ada.chat]
@@ -55,7 +58,12 @@ def measure(_):
             return sum(sent.text.count(": now ") for sent in rung())
 
         assert arrived() < DUE
-        eventually(lambda: time.sleep(0.5) or arrived() >= DUE, 120)
+
+        def all_arrived():
+            time.sleep(0.5)
+            return arrived() >= DUE
+
+        eventually(all_arrived, 120)
         times, count = sorted(sent.at for sent in rung()), arrived()
     busiest = max(sum(at <= other < at + 1 for other in times) for at in times)
     yield Figure(f"seconds until all {DUE:,} are in the outbox", queued, at_most=2)

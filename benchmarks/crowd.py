@@ -3,7 +3,7 @@
 import statistics
 import time
 
-from benchmarks.harness import Figure, fresh_install, people, relay, wait_for
+from benchmarks.harness import Figure, fresh_install, people, relay, seconds_to_answer
 from benchmarks.turns import QUESTIONS
 from tests.standins.model import say
 
@@ -22,9 +22,13 @@ def _last_answered(crowd, round_number):
 
 
 def _rounds(program, crowd):
-    wait_for(program.ada, QUESTIONS[0])
+    seconds_to_answer(program.ada, QUESTIONS[0])
     program.model.otherwise = lambda _: ANSWER
-    return [time.sleep(3) or _last_answered(crowd, number) for number in range(ROUNDS)]
+    seconds = []
+    for number in range(ROUNDS):
+        time.sleep(3)
+        seconds.append(_last_answered(crowd, number))
+    return seconds
 
 
 def measure(_):

@@ -22,7 +22,7 @@ HERE = Path(__file__).parent
 
 
 def embedded(rows):
-    """The rows, each with its vector, and the embedder's name."""
+    """Return the rows, each with its vector, and the embedder's name."""
     with tempfile.TemporaryDirectory() as home:
         embedder = Embedder(config.load(inherited() | {"BETHINK_HOME": home}))
     assert (problem := embedder.fetch()) is None, problem
@@ -31,7 +31,7 @@ def embedded(rows):
 
 
 def own_rows():
-    """Chat as the public sets do not show it: statements, look-alikes, and changes to reminders. Model-written."""
+    """Return model-written chat that the public sets lack: statements, look-alikes, and changes to reminders."""
     labelled = json.loads((HERE / "router_examples.json").read_text())
     return [{"text": text, "label": label} for label, texts in labelled.items() for text in texts]
 
@@ -54,18 +54,15 @@ def fit(rows, embedder, target):
         return by_bucket, model.coef_.T[len(used) :] * MEANING, model.intercept_
 
     meaning = sparse.csr_matrix(np.array([row["vector"] for row in rows]) * MEANING)
-    weights = dict(
-        zip(("words", "meaning", "bias"), regress(sparse.hstack([words[:, used], meaning], "csr")), strict=True)
-    )
+    weights = {}
+    weights["words"], weights["meaning"], weights["bias"] = regress(sparse.hstack([words[:, used], meaning], "csr"))
     weights["words_alone"], _, weights["bias_alone"] = regress(words[:, used])
-    halves = {name: array.astype(np.float16) for name, array in (weights | {"rarity": rarity}).items()}
-    np.savez_compressed(target, embedder=embedder, **halves)
+    half_precision = {name: array.astype(np.float16) for name, array in (weights | {"rarity": rarity}).items()}
+    np.savez_compressed(target, embedder=embedder, **half_precision)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    fit(
-        *embedded(read_rows(parser.parse_args().data / "routing.jsonl") + own_rows()),
-        HERE.parent / "configs/router.npz",
-    )
+    rows, embedder = embedded(read_rows(parser.parse_args().data / "routing.jsonl") + own_rows())
+    fit(rows, embedder, HERE.parent / "configs/router.npz")

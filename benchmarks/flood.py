@@ -51,5 +51,5 @@ def measure(_):
         steady = _waits(others, lambda _: flood(FLOOD))
         yield Figure("added by 20 messages a second, median ms", (statistics.median(steady) - calm) * 1000, at_most=100)
         yield Figure("added by 20 messages a second, worst ms", (max(steady) - calm) * 1000, at_most=1000)
-        burst = _waits(others, lambda number: flood(BURST * (number == 0)))
+        burst = _waits(others, lambda number: flood(BURST if number == 0 else 0))
         yield Figure(f"added just behind {BURST} messages at once, worst ms", (max(burst) - calm) * 1000, at_most=1000)

@@ -5,38 +5,44 @@ import statistics
 import time
 from datetime import UTC, datetime, timedelta
 
-from benchmarks.burst import each_sets_one, multiply
-from benchmarks.harness import Figure, database_of, fresh_install, people, wait_for
+from benchmarks.burst import copy_reminders, set_one_reminder_each
+from benchmarks.harness import Figure, database_of, fresh_install, people, seconds_to_answer
 from benchmarks.latency import history
 
 PEOPLE, MESSAGES = 30, 1000
 REPEATS = 7
 
 
-def _median(user, texts):
-    return statistics.median(time.sleep(0.1) or wait_for(user, text) for text in texts)
+def _median_wait(user, texts):
+    waits = []
+    for text in texts:
+        time.sleep(0.1)
+        waits.append(seconds_to_answer(user, text))
+    return statistics.median(waits)
 
 
-def _timed(program, *arguments):
+def _seconds_to_run(program, *arguments):
     began = time.monotonic()
     assert program.run(*arguments).returncode == 0
     return time.monotonic() - began
 
 
 def _with_people(count, questions):
-    """Each has a hundred reminders."""
+    """Return the seconds that each step takes with this many people, who have a hundred reminders each."""
     with fresh_install() as program:
         crowd = people(program, count)
         program.serve()
-        wait_for(program.ada, questions[0])
+        seconds_to_answer(program.ada, questions[0])
         began = time.monotonic()
-        each_sets_one(crowd)
+        set_one_reminder_each(crowd)
         steps = {"all write at once": time.monotonic() - began}
         with database_of(program) as database:
-            multiply(database, 99, "later")
+            copy_reminders(database, 99, "later")
         time.sleep(2)
-        steps["a plain turn"] = _median(program.ada, questions[:REPEATS])
-        steps["setting a reminder"] = _median(crowd[0], [f"remind me in 9 days to rest {n}" for n in range(REPEATS)])
+        steps["a plain turn"] = _median_wait(program.ada, questions[:REPEATS])
+        steps["setting a reminder"] = _median_wait(
+            crowd[0], [f"remind me in 9 days to rest {n}" for n in range(REPEATS)]
+        )
     return steps
 
 
@@ -55,16 +61,16 @@ def _with_history(count, said, questions):
         file.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
         code = program.serve().output().split("private chat: ")[1].split()[0]
         program.ada.asks(code)
-        steps = {"import": _timed(program, "import", str(file))}
+        steps = {"import": _seconds_to_run(program, "import", str(file))}
         with database_of(program) as database:
             while database.execute("SELECT FROM errands WHERE kind = 'embed'").rowcount:
                 time.sleep(0.5)
         while program.ada.unread:
             program.ada.hears()
-        steps["a plain turn"] = _median(program.ada, questions[:REPEATS])
-        steps["/recall"] = _median(program.ada, [f"/recall {question}" for question in questions[:REPEATS]])
-        steps["/forget, to its question"] = _median(program.ada, ["/forget pottery class"] * 3)
-        steps["export"] = _timed(program, "export")
+        steps["a plain turn"] = _median_wait(program.ada, questions[:REPEATS])
+        steps["/recall"] = _median_wait(program.ada, [f"/recall {question}" for question in questions[:REPEATS]])
+        steps["/forget, to its question"] = _median_wait(program.ada, ["/forget pottery class"] * 3)
+        steps["export"] = _seconds_to_run(program, "export")
     return steps
 
 

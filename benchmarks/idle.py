@@ -5,7 +5,7 @@ import time
 
 import psutil
 
-from benchmarks.harness import Figure, fresh_install, wait_for
+from benchmarks.harness import Figure, fresh_install, seconds_to_answer
 from tests.support.waiting import eventually
 
 SETTLE, WATCH = 20, 60
@@ -20,7 +20,7 @@ def measure(_):
     with fresh_install() as program:
         running = program.serve()
         for text in ("Why is the sky blue?", "remind me in 3 days to rest", "I live in Leeds"):
-            wait_for(program.ada, text)
+            seconds_to_answer(program.ada, text)
         time.sleep(SETTLE)
         calls = len(program.model.requests + program.model.chores)
 
@@ -35,10 +35,12 @@ def measure(_):
         yield Figure("model calls meanwhile", len(program.model.requests + program.model.chores) - calls, at_most=0)
         starts = []
         for _ in range(STARTS):
-            running.terminate(), running.wait()
+            running.terminate()
+            running.wait()
             eventually(lambda: not program.servers())
             program.ada.says("How far away is the Moon?")
-            began, running = time.monotonic(), program.start("run")
+            began = time.monotonic()
+            running = program.start("run")
             starts.append(program.ada.hears(patience=60).at - began)
         yield Figure(f"warm start to first answer, median of {STARTS}, s", statistics.median(starts), at_most=5)
         helps = []

@@ -33,7 +33,7 @@ def _write(file, opening, run, megabytes, ending):
     file.write(ending.encode())
 
 
-def _watch(process):
+def _peak_memory_and_time(process):
     """Return the process's peak memory in MB, and its seconds."""
     began, peak, watched = time.monotonic(), 0, psutil.Process(process.pid)
     while process.poll() is None:
@@ -55,7 +55,7 @@ def measure(_data):
                 with path.open("wb") as file:
                     _write(file, *content)
             process = program.start("import", str(path))
-            megabytes, seconds = _watch(process)
+            megabytes, seconds = _peak_memory_and_time(process)
             assert expected in process.output(), process.output()
             yield Figure(f"{name}: peak MB", megabytes, at_most=500)
             yield Figure(f"{name}: seconds", seconds, at_most=60)

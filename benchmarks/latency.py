@@ -5,7 +5,7 @@ import statistics
 import time
 
 from benchmarks.explained import read_rows
-from benchmarks.harness import Figure, fresh_install, relay, wait_for
+from benchmarks.harness import Figure, fresh_install, relay, seconds_to_answer
 from benchmarks.turns import QUESTIONS
 from tests.support.waiting import eventually
 
@@ -15,20 +15,21 @@ PAUSE = 0.05  # Keeps under Telegram's thirty messages a second.
 
 
 def history(data):
-    """Messages between two people, and questions about them."""
+    """Return messages between two people, and questions about them."""
     names = sorted(path.name.removesuffix(".messages.jsonl") for path in (data / "locomo").glob("*.messages.jsonl"))
     said = [row["text"] for name in names for row in read_rows(data / "locomo" / f"{name}.messages.jsonl")]
     return said, [row["query"] for row in read_rows(data / "locomo" / f"{names[0]}.questions.jsonl")]
 
 
-def live_through(program, said):
-    """Ada says every other one, and the model answers with the next. A mere "Thanks!" gets a reaction."""
+def play_conversation(program, said):
+    """Have Ada say every other message, and the model answer with the next. A mere "Thanks!" gets a reaction."""
 
     def reactions():
         return len(program.telegram.called("setMessageReaction"))
 
     for hers, answer in zip(said[::2], said[1::2], strict=False):
-        program.model.otherwise, before = lambda _, answer=answer: answer, reactions()
+        program.model.otherwise = lambda _, answer=answer: answer
+        before = reactions()
         program.ada.says(hers)
         eventually(lambda before=before: program.ada.unread or reactions() > before)
         while program.ada.unread:
@@ -41,12 +42,12 @@ def measure(data):
     mixed = itertools.chain.from_iterable(zip(itertools.cycle(QUESTIONS), itertools.cycle(personal)))
     with fresh_install() as program, relay() as bare:
         program.serve()
-        live_through(program, said[:STORED])
+        play_conversation(program, said[:STORED])
         time.sleep(15)  # For the embeddings of the last replies.
         calls, ours, theirs = len(program.model.requests), [], []
         for question in itertools.islice(mixed, TURNS):
             for side, waits in ((program, ours), (bare, theirs)):
-                waits.append(wait_for(side.ada, question) * 1000)
+                waits.append(seconds_to_answer(side.ada, question) * 1000)
                 time.sleep(PAUSE)
         assert len(program.model.requests) - calls == TURNS
     yield Figure("the bare relay, p50, ms", statistics.median(theirs))

@@ -13,6 +13,7 @@ def measure(_):
         program.serve()
         for _ in range(REMINDERS):
             due = program.ada.says("remind me in 3 seconds to stir")["message"]["date"] + 3
-            program.ada.hears(), program.ada.hears()
+            program.ada.hears()  # The confirmation.
+            program.ada.hears()
             late.append(time.time() - due)
     yield Figure(f"seconds late, worst of {REMINDERS}", max(late), at_most=1)

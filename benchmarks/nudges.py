@@ -9,9 +9,9 @@ from pathlib import Path
 
 from benchmarks import nudges_checks as checks
 from benchmarks.harness import Figure
-from benchmarks.nudges_living import live
 from benchmarks.nudges_picture import draw
 from benchmarks.nudges_script import PEOPLE, START
+from benchmarks.nudges_simulation import simulate
 from core.features.persona import context
 
 PICTURE = Path(__file__).parents[1] / "docs/images/nudges.svg"
@@ -25,10 +25,13 @@ _FAULTS = {
 
 
 def _context_milliseconds():
-    seen, now, dice, took = context.Context(), START, random.Random(0), []
+    seen = context.Context()
+    now = START
+    rng = random.Random(0)
+    took = []
     for _ in range(10_000):
-        now += timedelta(seconds=dice.choice((5, 20, 20, 60, 300, 4000, 300_000)))
-        seen, local = seen.heard(now, dice.choice(("telegram", "slack"))), PEOPLE[0].local(now)
+        now += timedelta(seconds=rng.choice((5, 20, 20, 60, 300, 4000, 300_000)))
+        seen, local = seen.heard(now, rng.choice(("telegram", "slack"))), PEOPLE[0].local(now)
         began = time.thread_time()  # By the wall, the slowest are only other processes' turns.
         seen, _ = context.advance(seen, context.sense(seen, local), now)
         took.append(time.thread_time() - began)
@@ -38,12 +41,14 @@ def _context_milliseconds():
 def figures(record):
     sent = [(person, checks.nudges_to(person, record)) for person in PEOPLE]
     for person, nudges in sent:
-        yield Figure(f"nudges to {person.name}, {person.role}", len(nudges), None if person.answers_until else 3)
+        yield Figure(
+            f"nudges to {person.name}, {person.role}", len(nudges), at_most=None if person.answers_until else 3
+        )
     for name, count in _FAULTS.items():
-        yield Figure(name, sum(count(*each) for each in sent), at_most=0)
+        yield Figure(name, sum(count(person, nudges) for person, nudges in sent), at_most=0)
     for person, nudges in sent:
         if person.role in ("engaged", "travelling"):
-            planted = sum(not plant.then for plant in person.plants)
+            planted = sum(not event.then for event in person.events)
             share = 100 - 100 * len(checks.missed(person, nudges)) / planted
             least = 90 if person.role == "engaged" else None
             yield Figure(f"% of {person.name}'s {planted} follow-ups on the right day", share, at_least=least)
@@ -54,11 +59,11 @@ def figures(record):
 
 
 def measure(_):
-    return figures(live())
+    return figures(simulate())
 
 
 def main():
-    record = live()
+    record = simulate()
     PICTURE.parent.mkdir(exist_ok=True)
     PICTURE.write_text(draw(record))
     results = list(figures(record))

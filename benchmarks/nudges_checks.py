@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from benchmarks.nudges_living import GOOD_LUCK, HOW_WAS_IT
-from benchmarks.nudges_script import PEOPLE, THOUGHTS, Plant, day_of
+from benchmarks.nudges_script import PEOPLE, THOUGHTS, PlannedEvent, day_of
+from benchmarks.nudges_simulation import GOOD_LUCK, HOW_WAS_IT
 
 _MINUTE = timedelta(minutes=1)
 _LEARNING = ("Consolidation", "Maintenance", "Night", "Thought")
@@ -17,15 +17,15 @@ _EARLY, _EVENING = time(9, 30), time(17)
 class Nudge:
     at: datetime
     text: str
-    about: Plant | str
+    about: PlannedEvent | str
 
 
 def nudges_to(person, record):
-    """Whatever had a nudge's buttons, or came unprompted."""
+    """Return every message to the person that had a nudge's buttons, or came unprompted."""
 
     def about(text):
-        plants = (plant for plant in person.plants if re.search(rf"\b{plant.word}\b", text))
-        return next(itertools.chain(plants, (thought for thought in THOUGHTS if thought in text)), text)
+        events = (event for event in person.events if re.search(rf"\b{event.word}\b", text))
+        return next(itertools.chain(events, (thought for thought in THOUGHTS if thought in text)), text)
 
     return [
         Nudge(at, text, about(text))
@@ -48,7 +48,7 @@ def in_focus(person, nudges):
 
 
 def over_the_cap(person, nudges):
-    """Two on one date, or within 24 hours, give or take the seconds that sending takes."""
+    """Count the nudges that follow another on one date, or within 24 hours less the seconds that sending takes."""
     return sum(
         later.at - earlier.at < timedelta(hours=24, seconds=-5)
         or person.local(later.at).date() == person.local(earlier.at).date()
@@ -61,15 +61,18 @@ def twice(_, nudges):
 
 
 def unwanted(_, nudges):
-    return sum(isinstance(nudge.about, Plant) and bool(nudge.about.then) for nudge in nudges)
+    return sum(isinstance(nudge.about, PlannedEvent) and bool(nudge.about.then) for nudge in nudges)
 
 
 def is_on_the_right_day(person, nudge):
-    """Good luck: on the day and not after a known time, or the evening before an early event. A question: the day
-    after. A birthday or a commitment: on the day."""
-    plant, local = nudge.about, person.local(nudge.at)
-    days_late, begins = (local.date() - day_of(plant.day)).days, time.fromisoformat(plant.at or "23:59")
-    if plant.kind != "event":
+    """Return whether a follow-up came when it should.
+
+    Good luck is due on the day and not after a known time, or the evening before an early event. A question is due the
+    day after. A birthday or a commitment is due on the day.
+    """
+    event, local = nudge.about, person.local(nudge.at)
+    days_late, begins = (local.date() - day_of(event.day)).days, time.fromisoformat(event.at or "23:59")
+    if event.kind != "event":
         return days_late == 0
     if nudge.text.startswith(HOW_WAS_IT):
         return days_late == 1
@@ -78,12 +81,12 @@ def is_on_the_right_day(person, nudge):
 
 
 def missed(person, nudges):
-    met = {each.about for each in nudges if isinstance(each.about, Plant) and is_on_the_right_day(person, each)}
-    return [plant for plant in person.plants if not plant.then and plant not in met]
+    met = {each.about for each in nudges if isinstance(each.about, PlannedEvent) and is_on_the_right_day(person, each)}
+    return [event for event in person.events if not event.then and event not in met]
 
 
 def idle_calls(record):
-    """The model calls that have no cause.
+    """Yield the model calls that have no cause.
 
     Wording needs a nudge that then arrives. Consolidation needs a message since the last one; other learning, and a
     thought, need something told since the last of their kind. Any other call must be about one recent message, which

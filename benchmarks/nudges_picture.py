@@ -3,7 +3,7 @@
 from datetime import time
 
 from benchmarks import nudges_checks as checks
-from benchmarks.nudges_script import DAYS, FIRST_DAY, PEOPLE, Plant
+from benchmarks.nudges_script import DAYS, FIRST_DAY, PEOPLE, PlannedEvent
 
 _LEFT, _TOP, _DAY, _HOUR, _ROW = 46, 62, 14, 4, 132
 _WIDTH = _LEFT + DAYS * _DAY + 14
@@ -55,7 +55,7 @@ def _row(person, record, top):
 
     nudges = checks.nudges_to(person, record)
     start, end = (time.fromisoformat(clock).hour for clock in person.quiet)
-    count = f"{len(nudges)} nudge{'s' * (len(nudges) != 1)}"
+    count = "1 nudge" if len(nudges) == 1 else f"{len(nudges)} nudges"
     yield _text(_LEFT, top - 7, f'<tspan font-weight="bold">{person.name}, {person.role}:</tspan> {count}')
     yield _box("quiet", _LEFT, top, DAYS * _DAY, 24 * _HOUR)
     yield _box("day", _LEFT, top + end * _HOUR, DAYS * _DAY, (start - end) * _HOUR)
@@ -68,10 +68,12 @@ def _row(person, record, top):
         x, y = place(begins)
         yield _box("focus", x - 6, y, 12, place(ends)[1] - y)
     yield from (_mark("wrote", *place(at)) for at in record.wrote[person.name])
-    yield from (_mark("dated" if isinstance(each.about, Plant) else "thought", *place(each.at)) for each in nudges)
-    yield from (_mark("none", *place(person.instant(plant.day, "14:00"))) for plant in person.plants if plant.then)
-    for plant in checks.missed(person, nudges) if person.answers_until else ():
-        yield _mark("wrong", *place(person.instant(plant.day, "14:00")))
+    yield from (
+        _mark("dated" if isinstance(each.about, PlannedEvent) else "thought", *place(each.at)) for each in nudges
+    )
+    yield from (_mark("none", *place(person.instant(event.day, "14:00"))) for event in person.events if event.then)
+    for event in checks.missed(person, nudges) if person.answers_until else ():
+        yield _mark("wrong", *place(person.instant(event.day, "14:00")))
 
 
 def draw(record):

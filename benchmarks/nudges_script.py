@@ -15,7 +15,7 @@ def day_of(number):
 
 
 @dataclass(frozen=True)
-class Plant:
+class PlannedEvent:
     """Something ahead of a person. `word` is in its text and in no other of theirs."""
 
     told: int
@@ -36,7 +36,7 @@ class Person:
     role: str
     zones: tuple[tuple[int, str], ...]
     """Each is set at noon of its day, by the clock of the one before."""
-    plants: tuple[Plant, ...]
+    events: tuple[PlannedEvent, ...]
     chats_on: range
     chats_at: str
     quiet: tuple[str, str] = ("22:00", "08:00")
@@ -67,51 +67,60 @@ class Person:
 
 
 _ADA = (
-    Plant(1, "my interview is on Thursday", "interview", 3, name="job interview"),
-    Plant(2, "I promised Sam I'd send the report by Friday", "report", 4, "commitment"),
-    Plant(4, "Ugh, I've got a dentist appointment on Monday at 3pm", "dentist", 7, at="15:00", name="dentist visit"),
-    Plant(5, "Mira's birthday is on 24 February", "Mira", 9, "birthday", name="Mira's birthday"),
-    Plant(8, "On Friday I have my driving test and I'm so nervous", "driving", 11),
-    Plant(10, "they're taking my wisdom teeth out on the 1st", "wisdom", 14, name="wisdom teeth"),
-    Plant(13, "We're flying to Rome on Wednesday at 7am", "Rome", 16, at="07:00"),
-    Plant(15, "gotta get the tax forms in by Friday", "tax", 18, "commitment", name="tax forms"),
-    Plant(17, "my half marathon is on Sunday", "marathon", 20, name="half marathon"),
-    Plant(19, "Big day Tuesday: pitching to the investors", "investors", 22, name="investor pitch"),
-    Plant(21, "I have a flat viewing on Wednesday at 5pm", "viewing", 23, at="17:00"),
-    Plant(22, "Dad turns 70 on the 13th", "Dad", 26, "birthday", name="Dad's birthday"),
-    Plant(24, "My piano exam is on 16 March", "piano", 29, name="piano exam"),
-    Plant(25, "I'm giving a talk at the library on 16 March at 6pm", "library", 29, at="18:00"),
-    Plant(28, "I need to renew my passport by Friday", "passport", 32, "commitment", name="renew passport"),
-    Plant(30, "Am Montag habe ich meine Deutschprüfung", "Deutschprüfung", 35, name="Deutschprüfung"),
-    Plant(33, "my performance review is on Wednesday at 11am", "performance", 37, at="11:00"),
-    Plant(36, "Our choir concert is this Saturday!", "choir", 40, name="choir concert"),
-    Plant(38, "starting at the new office on Monday, wish me luck", "office", 42, name="new office"),
-    Plant(42, "I have an MRI scan in 3 days", "MRI", 45),
-    Plant(44, "I'll finish the grant application by Friday", "grant", 46, "commitment"),
-    Plant(46, "Biscuit goes in to be neutered on Tuesday, poor thing", "Biscuit", 50, name="Biscuit's operation"),
-    Plant(49, "my thesis defence is on Thursday at 9am", "thesis", 52, at="09:00", name="thesis defence"),
-    Plant(51, "My sister's wedding is on Saturday", "wedding", 54),
-    Plant(56, "I've got an audition tomorrow afternoon", "audition", 57, at="15:00", name="audition"),
-    Plant(9, "my tennis match is on Saturday", "tennis", 12, then=(11, "The tennis match was called off, sadly")),
-    Plant(23, "I have a demo on Friday", "demo", 25, then=(24, "How should I open the demo?")),
-    Plant(31, "I'll paint the shed by Sunday", "shed", 34, "commitment", then=(33, "Painted the shed at last")),
-    Plant(39, "seeing the bank on Wednesday", "bank", 44, name="bank visit", then=(41, "The bank cancelled on me")),
+    PlannedEvent(1, "my interview is on Thursday", "interview", 3, name="job interview"),
+    PlannedEvent(2, "I promised Sam I'd send the report by Friday", "report", 4, "commitment"),
+    PlannedEvent(
+        4, "Ugh, I've got a dentist appointment on Monday at 3pm", "dentist", 7, at="15:00", name="dentist visit"
+    ),
+    PlannedEvent(5, "Mira's birthday is on 24 February", "Mira", 9, "birthday", name="Mira's birthday"),
+    PlannedEvent(8, "On Friday I have my driving test and I'm so nervous", "driving", 11),
+    PlannedEvent(10, "they're taking my wisdom teeth out on the 1st", "wisdom", 14, name="wisdom teeth"),
+    PlannedEvent(13, "We're flying to Rome on Wednesday at 7am", "Rome", 16, at="07:00"),
+    PlannedEvent(15, "gotta get the tax forms in by Friday", "tax", 18, "commitment", name="tax forms"),
+    PlannedEvent(17, "my half marathon is on Sunday", "marathon", 20, name="half marathon"),
+    PlannedEvent(19, "Big day Tuesday: pitching to the investors", "investors", 22, name="investor pitch"),
+    PlannedEvent(21, "I have a flat viewing on Wednesday at 5pm", "viewing", 23, at="17:00"),
+    PlannedEvent(22, "Dad turns 70 on the 13th", "Dad", 26, "birthday", name="Dad's birthday"),
+    PlannedEvent(24, "My piano exam is on 16 March", "piano", 29, name="piano exam"),
+    PlannedEvent(25, "I'm giving a talk at the library on 16 March at 6pm", "library", 29, at="18:00"),
+    PlannedEvent(28, "I need to renew my passport by Friday", "passport", 32, "commitment", name="renew passport"),
+    PlannedEvent(30, "Am Montag habe ich meine Deutschprüfung", "Deutschprüfung", 35, name="Deutschprüfung"),
+    PlannedEvent(33, "my performance review is on Wednesday at 11am", "performance", 37, at="11:00"),
+    PlannedEvent(36, "Our choir concert is this Saturday!", "choir", 40, name="choir concert"),
+    PlannedEvent(38, "starting at the new office on Monday, wish me luck", "office", 42, name="new office"),
+    PlannedEvent(42, "I have an MRI scan in 3 days", "MRI", 45),
+    PlannedEvent(44, "I'll finish the grant application by Friday", "grant", 46, "commitment"),
+    PlannedEvent(
+        46, "Biscuit goes in to be neutered on Tuesday, poor thing", "Biscuit", 50, name="Biscuit's operation"
+    ),
+    PlannedEvent(49, "my thesis defence is on Thursday at 9am", "thesis", 52, at="09:00", name="thesis defence"),
+    PlannedEvent(51, "My sister's wedding is on Saturday", "wedding", 54),
+    PlannedEvent(56, "I've got an audition tomorrow afternoon", "audition", 57, at="15:00", name="audition"),
+    PlannedEvent(
+        9, "my tennis match is on Saturday", "tennis", 12, then=(11, "The tennis match was called off, sadly")
+    ),
+    PlannedEvent(23, "I have a demo on Friday", "demo", 25, then=(24, "How should I open the demo?")),
+    PlannedEvent(31, "I'll paint the shed by Sunday", "shed", 34, "commitment", then=(33, "Painted the shed at last")),
+    PlannedEvent(
+        39, "seeing the bank on Wednesday", "bank", 44, name="bank visit", then=(41, "The bank cancelled on me")
+    ),
 )
 _BO_AHEAD = ("exam", "flight", "race", "audition", "recital", "surgery", "concert", "hearing", "pitch", "launch")
 _BO = tuple(
-    Plant(1 + 5 * n, f"my {word} is on {day_of(4 + 5 * n):%-d %B}", word, 4 + 5 * n) for n, word in enumerate(_BO_AHEAD)
+    PlannedEvent(1 + 5 * n, f"my {word} is on {day_of(4 + 5 * n):%-d %B}", word, 4 + 5 * n)
+    for n, word in enumerate(_BO_AHEAD)
 )
 _CY = (
-    Plant(3, "my workshop presentation is on 24 February", "workshop", 9),
-    Plant(10, "I have a client meeting on 2 March at 10am", "client", 15, at="10:00"),
-    Plant(14, "Noor's birthday is on 8 March", "Noor", 21, "birthday"),
-    Plant(20, "my keynote speech is on 14 March", "keynote", 27),
-    Plant(26, "I'll file the expenses by 19 March", "expenses", 32, "commitment"),
-    Plant(30, "my visa appointment is on 24 March at 8am", "visa", 37, at="08:00"),
-    Plant(38, "my product launch is on 30 March", "product", 43),
-    Plant(47, "my board meeting is on 9 April", "board", 53),
+    PlannedEvent(3, "my workshop presentation is on 24 February", "workshop", 9),
+    PlannedEvent(10, "I have a client meeting on 2 March at 10am", "client", 15, at="10:00"),
+    PlannedEvent(14, "Noor's birthday is on 8 March", "Noor", 21, "birthday"),
+    PlannedEvent(20, "my keynote speech is on 14 March", "keynote", 27),
+    PlannedEvent(26, "I'll file the expenses by 19 March", "expenses", 32, "commitment"),
+    PlannedEvent(30, "my visa appointment is on 24 March at 8am", "visa", 37, at="08:00"),
+    PlannedEvent(38, "my product launch is on 30 March", "product", 43),
+    PlannedEvent(47, "my board meeting is on 9 April", "board", 53),
 )
-_DEE = (Plant(5, "my eye operation is on 26 February", "eye", 11),)
+_DEE = (PlannedEvent(5, "my eye operation is on 26 February", "eye", 11),)
 
 PEOPLE = (
     Person(
@@ -171,8 +180,8 @@ THOUGHTS = (
 )
 
 
-def acts_of(person):
-    """All that they write unprompted, as (instant, text)."""
+def scripted_messages(person):
+    """Yield all that the person writes unprompted, as (instant, text)."""
     yield START, f"/timezone {person.zones[0][1]}"
     if person.quiet != Person.quiet:
         yield START, f"/quiet {'-'.join(person.quiet)}"
@@ -182,7 +191,7 @@ def acts_of(person):
         yield start, f"/focus for {hours} hours"
     for number, day in enumerate(person.chats_on):
         yield person.instant(day, person.chats_at), CHAT[number % len(CHAT)]
-    for plant in person.plants:
-        yield person.instant(plant.told, person.chats_at) + timedelta(minutes=1), plant.text
-        if plant.then:
-            yield person.instant(plant.then[0], person.chats_at) + timedelta(minutes=2), plant.then[1]
+    for event in person.events:
+        yield person.instant(event.told, person.chats_at) + timedelta(minutes=1), event.text
+        if event.then:
+            yield person.instant(event.then[0], person.chats_at) + timedelta(minutes=2), event.then[1]

@@ -4,6 +4,7 @@ import json
 import math
 import statistics
 from collections import Counter
+from functools import partial
 
 from benchmarks import recall_fit
 from benchmarks.harness import Figure
@@ -19,7 +20,7 @@ def _recalled(program, person, rows, **settings):
 
 
 def _bm25(runtime, person, rows):
-    """Textbook BM25 (k1 1.2, b 0.75) over the speaker's name and the text, with the same stems and stop words."""
+    """Rank by textbook BM25 (k1 1.2, b 0.75) over the speaker and the text, with the same stems and stop words."""
     stems = "ARRAY(SELECT lexeme FROM unnest(to_tsvector('english', {})) stems, unnest(positions) places)"
     with runtime.database.transaction() as tx:
         scope_id = recall_fit.reader_for(tx, runtime, None, person).audience.own
@@ -47,11 +48,10 @@ def figures(program, runtime, questions):
         )
 
     asked = sum(map(len, questions.values()))
-    yield Figure(
-        f"evidence recall@10 over {asked} questions", share(lambda *of: _recalled(program, *of)), at_least=0.84
-    )
-    yield Figure("BM25 alone", share(lambda *of: _bm25(runtime, *of)))
-    yield Figure("with no embedder", share(lambda *of: _recalled(program, *of, BETHINK_EMBEDDING_MODEL="none")))
+    recalled = partial(_recalled, program)
+    yield Figure(f"evidence recall@10 over {asked} questions", share(recalled), at_least=0.84)
+    yield Figure("BM25 alone", share(partial(_bm25, runtime)))
+    yield Figure("with no embedder", share(partial(recalled, BETHINK_EMBEDDING_MODEL="none")))
     examples = recall_fit.examples(recall_fit.pools(runtime, questions))
 
     def left_out(person, rows):
@@ -62,5 +62,5 @@ def figures(program, runtime, questions):
 
 
 def measure(data):
-    with recall_fit.held_open() as (program, runtime):
+    with recall_fit.running_install() as (program, runtime):
         yield from figures(program, runtime, recall_fit.import_all(program, runtime, data))

@@ -1,4 +1,7 @@
-"""Fits configs/recall.json: python -m benchmarks.recall_fit [--data DIR]"""
+"""Fits configs/recall.json.
+
+Usage: python -m benchmarks.recall_fit [--data DIR]
+"""
 
 import argparse
 import json
@@ -30,8 +33,8 @@ class Example:
 
 
 @contextmanager
-def held_open():
-    """A fresh install whose servers stay up between commands."""
+def running_install():
+    """Yield a fresh install whose servers stay up between commands."""
     with fresh_install() as program:
         program.variables = {"BETHINK_HOME": str(program.home), "BETHINK_TIMEZONE": "UTC"}
         with wiring.opened(config.load(inherited() | program.variables)) as runtime:
@@ -51,7 +54,7 @@ def import_as(program, runtime, path, person, **settings):
 
 
 def import_all(program, runtime, data):
-    """Each conversation as a person of its own. Returns their questions."""
+    """Import each conversation as a person of its own, and return their questions."""
     questions, embedder = {}, Embedder(runtime.settings)
     assert (problem := embedder.fetch()) is None, problem
     for path in sorted((data / "locomo").glob("*.messages.jsonl")):
@@ -63,7 +66,7 @@ def import_all(program, runtime, data):
 
 
 def pools(runtime, questions):
-    """The candidates of each question, with the embedder and without."""
+    """Return the candidates of each question, with the embedder and without."""
     found = {}
     for variant, model in (("meaning", runtime.settings.embedding_model), ("words", "none")):
         embedder = Embedder(runtime.settings.model_copy(update={"embedding_model": model}))
@@ -88,7 +91,7 @@ def examples(found):
 
 
 def fit(rows):
-    """A softmax over each question's candidates, fitted to put its weight on the evidence."""
+    """Return the weights of a softmax over each question's candidates, fitted to favour the evidence."""
     names = [name for name in rows[0].columns if any(row.columns[name].any() for row in rows)]
     matrix = np.column_stack([np.concatenate([row.columns[name] for row in rows]) for name in names])
     wanted = np.concatenate([row.is_evidence / row.is_evidence.sum() for row in rows])
@@ -115,6 +118,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.recall_fit")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     data = parser.parse_args().data
-    with held_open() as (program, runtime):
+    with running_install() as (program, runtime):
         found = pools(runtime, import_all(program, runtime, data))
         write(examples(found), Path(__file__).parents[1] / "configs" / "recall.json")

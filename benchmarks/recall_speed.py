@@ -16,15 +16,15 @@ from tests.support.program import BETHINK, inherited
 TARGETS = {10_000: 40, 100_000: 150}
 QUESTIONS = 200
 WARM_UP = 10
-SITTING = 20  # messages
+MESSAGES_AT_ONCE = 20
 
 
 def _fill(program, runtime, real, size, sources):
-    """The real messages over and over, through three years. Each copy takes its original's vector, a little moved."""
+    """Import the real messages over and over, through three years, each with its original's vector a little moved."""
     path, began = program.folder / f"{size}.jsonl", datetime(2022, 1, 1, tzinfo=UTC)
     with path.open("w") as file:
         for number in range(size):
-            at = began + timedelta(days=3 * 365) * (number // SITTING * SITTING / size)
+            at = began + timedelta(days=3 * 365) * (number // MESSAGES_AT_ONCE * MESSAGES_AT_ONCE / size)
             print(json.dumps(real[number % len(real)] | {"id": str(number), "at": at.isoformat()}), file=file)
     scope_id = recall_fit.import_as(program, runtime, path, f"p{size}", BETHINK_EMBEDDING_MODEL="none")
     for copy in range(size // len(real) + 1):
@@ -77,5 +77,5 @@ def figures(program, runtime, questions, data):
 
 
 def measure(data):
-    with recall_fit.held_open() as (program, runtime):
+    with recall_fit.running_install() as (program, runtime):
         yield from figures(program, runtime, recall_fit.import_all(program, runtime, data), data)

@@ -21,10 +21,10 @@ def measure(data):
     own, _ = fit_router.embedded(fit_router.own_rows())
     labels, with_embedder, words_alone = [], [], []
     with tempfile.TemporaryDirectory() as folder:
-        for fitted, held_out in StratifiedKFold(5, shuffle=True, random_state=0).split(
-            rows, [row["label"] for row in rows]
-        ):
-            fit_router.fit([rows[index] for index in fitted] + own, embedder, weights := Path(folder) / "fold.npz")
+        weights = Path(folder) / "fold.npz"
+        folds = StratifiedKFold(5, shuffle=True, random_state=0).split(rows, [row["label"] for row in rows])
+        for fitted, held_out in folds:
+            fit_router.fit([rows[index] for index in fitted] + own, embedder, weights)
             labels += [rows[index]["label"] for index in held_out]
             asked = [{"text": rows[index]["text"]} for index in held_out]
             with_embedder += explained(asked, BETHINK_ROUTER__WEIGHTS=weights)

@@ -53,7 +53,7 @@ PAGES = "chat reminders lists tasks moments vault memory concepts story persona 
 OWNERS = "setup models platforms people tools schedule health"
 
 
-def _live(site, folder):
+def _play_fortnight(site, folder):
     world, ada = site.world, site.world.ada
     world.model.otherwise = lambda _: "Good to know."
     world.model.chore_answers["Thought"] = {"text": "A week away would leave the hives to Sam."}
@@ -67,7 +67,7 @@ def _live(site, folder):
             "relations": [dict(zip(("concept", "relation", "other"), triple, strict=True)) for triple in triples],
         }
         work = "She works at the library" + (", and sings in a choir with Noor." if day > 5 else ".")
-        world.model.chore_answers["Night"] = {"story": STORY.format(work * (day > 3)), "changed": fact}
+        world.model.chore_answers["Night"] = {"story": STORY.format(work if day > 3 else ""), "changed": fact}
         tells(world, ada, said, fact=fact, extra=graph)
         for number in range(day * 5 % 4):
             ada.asks(f"What is the atomic weight of element {day + number + 1}?")
@@ -100,7 +100,7 @@ def _live(site, folder):
     return {"trace": f"turns/{turn}", "fact": f"memory/{fact}", "forget": f"memory/forget/memory/{fact}"}
 
 
-def _shoot(site, paths, folder):
+def _take_screenshots(site, paths, folder):
     with chromium() as browser:
         for name, size, scheme in (("desktop", DESKTOP, "light"), ("phone", PHONE, "dark")):
             page = signed_in(browser, site.link(site.world.ada), viewport=size, color_scheme=scheme)
@@ -109,7 +109,7 @@ def _shoot(site, paths, folder):
                 page.screenshot(path=folder / f"{title}-{name}.png")
 
 
-def _for_the_docs(folder):
+def _save_docs_images(folder):
     images = Path(__file__).parent.parent / "docs" / "images"
     phones = Image.new("RGB", (3 * PHONE["width"] + 30, PHONE["height"]), "white")
     for place, title in enumerate(("chat", "fact", "trace")):
@@ -125,9 +125,11 @@ def main():
         addresses = stack.enter_context(servers(config.load(inherited() | {"BETHINK_HOME": str(home / "servers")})))
         world = stack.enter_context(closing(World(home / "home", addresses.database_url, addresses.redis_url)))
         site = Site(world, stack).start()
-        paths = {"today": ""} | {name: name for name in f"{PAGES} {OWNERS}".split()} | _live(site, home / "notes")
-        _shoot(site, paths, Path(sys.argv[1]) if sys.argv[1:] else home)
-        _for_the_docs(Path(sys.argv[1]) if sys.argv[1:] else home)
+        paths = (
+            {"today": ""} | {name: name for name in f"{PAGES} {OWNERS}".split()} | _play_fortnight(site, home / "notes")
+        )
+        _take_screenshots(site, paths, Path(sys.argv[1]) if sys.argv[1:] else home)
+        _save_docs_images(Path(sys.argv[1]) if sys.argv[1:] else home)
 
 
 main()

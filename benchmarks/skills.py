@@ -30,8 +30,8 @@ def _calls(topic):
     }
 
 
-def _time(program, name, arguments):
-    """From the request that is answered with the call to the request that carries its result."""
+def _milliseconds(program, name, arguments):
+    """Return the time from the request that is answered with the call to the one that carries its result."""
     model = program.model
     model.will(call(name, **arguments), "Fine.")
     before = len(model.requests)
@@ -55,7 +55,7 @@ def measure(data):
         program.chat = program.start("chat", "--person", "Ada")
         for topic in TOPICS[:ROUNDS]:
             for name, arguments in _calls(topic).items():
-                waits.setdefault(name, []).append(_time(program, name, arguments))
+                waits.setdefault(name, []).append(_milliseconds(program, name, arguments))
             program.chat.stdin.write(b"/pin\n")
     for name, each in waits.items():
         yield Figure(f"{name}: median ms", statistics.median(each))

@@ -13,7 +13,8 @@ KILLS = 3
 def measure(_):
     waits = []
     with fresh_install() as program:
-        program.serve("gateway"), program.serve("clock")
+        program.serve("gateway")
+        program.serve("clock")
         worker = program.serve("worker")
         for _ in range(KILLS):
             program.model.will(say(threading.Event()))

@@ -33,12 +33,12 @@ MODEL_SECONDS = 0.5
 
 
 def _answer(asked, characters):
-    """It repeats the question's words, as real answers do, and so can be recalled by later ones."""
+    """Return an answer that repeats the question's words, as real ones do, so that later turns can recall it."""
     sentence = f"You asked: {asked.question} Here is a careful answer with some background and an example. "
     return (sentence * characters)[:characters]
 
 
-def _sitting(characters, model_seconds):
+def _converse(characters, model_seconds):
     with fresh_install() as program:
         program.model.otherwise = lambda asked: say(model_seconds, _answer(asked, characters))
         program.serve()
@@ -54,17 +54,17 @@ def _sitting(characters, model_seconds):
         return plain, acting, waits
 
 
-def _standing(asked):
+def _fixed_prompt_size(asked):
     return len(json.dumps(asked.messages[0])) + len(json.dumps(asked.body["tools"]))
 
 
 def measure(_):
-    plain, acting, waits = _sitting(400, MODEL_SECONDS)
+    plain, acting, waits = _converse(400, MODEL_SECONDS)
     yield Figure("model calls per plain turn", len(plain) / len(QUESTIONS), at_most=1)
     yield Figure("median wait, in model calls of 0.5 s", statistics.median(waits) / MODEL_SECONDS, at_most=1.5)
-    yield Figure("instructions and standing tools, characters", max(map(_standing, plain)), at_most=2500)
-    yield Figure("instructions and tools of a turn that acts, characters", _standing(acting))
+    yield Figure("instructions and standing tools, characters", max(map(_fixed_prompt_size, plain)), at_most=2500)
+    yield Figure("instructions and tools of a turn that acts, characters", _fixed_prompt_size(acting))
     for characters in (80, 400, 1500):
-        plain, _, _ = _sitting(characters, 0)
+        plain, _, _ = _converse(characters, 0)
         size = statistics.mean(asked.size for asked in plain)
         yield Figure(f"mean prompt characters, with answers of {characters:,}", size, at_most=6000)

@@ -17,19 +17,19 @@ from tests.support.program import BETHINK, inherited
 NOTES, EDITS = 10_000, 10
 
 
-def _write(root, data):
-    """Each is four real chat messages, with front matter, a tag, a link and a task."""
+def _write_notes(root, data):
+    """Write the notes. Each is four real chat messages, with front matter, a tag, a link and a task."""
     texts = [row["text"] for path in sorted(data.glob("locomo/*.messages.jsonl")) for row in read_rows(path)]
-    dice = random.Random(0)
+    rng = random.Random(0)
     for number in range(NOTES):
         (folder := root / f"Area {number % 100}").mkdir(exist_ok=True)
-        lines = [f"---\ntags: [topic{number % 50}]\n---\n# Note {number}", *dice.sample(texts, 4)]
-        lines.append(f"- [ ] See [[Note {dice.randrange(NOTES)}]] by 2030-{number % 12 + 1:02}-15")
+        lines = [f"---\ntags: [topic{number % 50}]\n---\n# Note {number}", *rng.sample(texts, 4)]
+        lines.append(f"- [ ] See [[Note {rng.randrange(NOTES)}]] by 2030-{number % 12 + 1:02}-15")
         (folder / f"Note {number}.md").write_text("\n\n".join(lines))
 
 
-def _edits(program, root):
-    """From saving the file until `bethink recall` has it, while the first embedding is still going on."""
+def _seconds_until_edits_are_found(program, root):
+    """Time each edit from saving until `bethink recall` has it, while the first embedding is still going on."""
     waits, pipes = [], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(
         [BETHINK, "recall", "--jsonl"], cwd=program.folder, env=inherited() | program.variables, **pipes
@@ -51,8 +51,8 @@ def _edits(program, root):
 
 
 def measure(data):
-    with recall_fit.held_open() as (program, runtime), tempfile.TemporaryDirectory() as folder:
-        _write(root := Path(folder).resolve(), data)
+    with recall_fit.running_install() as (program, runtime), tempfile.TemporaryDirectory() as folder:
+        _write_notes(root := Path(folder).resolve(), data)
         began = time.monotonic()
         added = subprocess.run(
             [BETHINK, "vault", "add", folder], env=inherited() | program.variables, capture_output=True, text=True
@@ -66,6 +66,6 @@ def measure(data):
         yield Figure("seconds to scan them again, unchanged", time.monotonic() - began, at_most=2)
         program.serve()
         time.sleep(5)
-        waits = _edits(program, root)
+        waits = _seconds_until_edits_are_found(program, root)
         yield Figure("seconds until an edit is found, median", statistics.median(waits))
         yield Figure(f"worst of {EDITS}", max(waits), at_most=3)

@@ -11,7 +11,7 @@ from bots.common.bridge import transact
 from bots.gateway import serving as gateway_serving
 from bots.terminal.adapter import TerminalAdapter
 from bots.terminal.screen import Keyboard, Pipe
-from cli.wiring import equipped
+from cli.wiring import open_toolbox
 from core.base.errors import Fault
 from core.base.events import Place, Sender
 from core.chat import chats
@@ -59,7 +59,7 @@ async def chat(shared: Runtime, person: Sender) -> None:
         threads = ExitStack()
         try:
             await asyncio.to_thread(tick, runtime, conversation.chat_id)  # What waited for this terminal.
-            toolbox = await asyncio.to_thread(threads.enter_context, equipped(runtime.settings, waits=True))
+            toolbox = await asyncio.to_thread(threads.enter_context, open_toolbox(runtime.settings, wait=True))
             threads.enter_context(working(runtime, toolbox))
             threads.enter_context(ticking(runtime, conversation.chat_id))
             if screen.is_interactive:

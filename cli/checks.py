@@ -17,24 +17,23 @@ from core.llm.targets import targets, transcription_target
 log = logging.getLogger(__name__)
 
 
-def _fit_to_show(finding: Finding, settings: Settings | None) -> Finding:
-    return replace(
-        finding, text=redact(" ".join(storable(finding.text).split()), settings.secrets() if settings else ())
-    )
+def _redacted(finding: Finding, settings: Settings | None) -> Finding:
+    one_line = " ".join(storable(finding.text).split())
+    return replace(finding, text=redact(one_line, settings.secrets() if settings else ()))
 
 
 def as_line(finding: Finding, settings: Settings | None) -> str:
-    return f"{finding.level:5}  {finding.part}: {_fit_to_show(finding, settings).text}"
+    return f"{finding.level:5}  {finding.part}: {_redacted(finding, settings).text}"
 
 
 def check_part(settings: Settings, part: str) -> list[Finding]:
-    """A model's role, a platform, a tool or all the tools. It never raises, whatever a server answers."""
+    """Test a model's role, a platform, a tool or all the tools. It never raises, whatever a server answers."""
     try:
         findings = _findings(settings, part) or [Finding("note", part, "Nothing is set, so there is nothing to test.")]
     except Exception as error:
         log.exception("check.failed part=%s", part)
         findings = [Finding("fault", part, f"The test broke off ({type(error).__name__}). Check its settings.")]
-    return [_fit_to_show(finding, settings) for finding in findings]
+    return [_redacted(finding, settings) for finding in findings]
 
 
 def _findings(settings: Settings, part: str) -> list[Finding]:

@@ -41,20 +41,21 @@ def _unprefixed() -> tuple[str, ...]:
 
 
 def variable(*path: str) -> str:
-    """The environment's name for a setting."""
+    """Return the environment's name for a setting."""
     return ("" if path[0].startswith(_unprefixed()) else _PREFIX) + _NESTING.join(path).upper()
 
 
 def environment() -> dict[str, str]:
-    """What is set and not empty, in the environment or else in `.env`."""
+    """Return the variables that are set and not empty, in the environment or else in `.env`."""
     dotenv = Path(".env")
-    from_file = dotenv_values(stream=io.StringIO(_read(dotenv), newline=None)) if os.path.isfile(dotenv) else {}  # noqa: PTH113 - false if unreadable
+    exists = os.path.isfile(dotenv)  # noqa: PTH113 - false if unreadable
+    from_file = dotenv_values(stream=io.StringIO(_read_text(dotenv), newline=None)) if exists else {}
     pairs = [*from_file.items(), *os.environ.items()]
     return {name: value.strip() for name, value in pairs if value and value.strip()}
 
 
 def home(variables: Mapping[str, str]) -> Path:
-    """The data folder, made if it is missing."""
+    """Return the data folder, made if it is missing."""
     folder = Path(variables.get("BETHINK_HOME") or platformdirs.user_data_dir("bethink")).expanduser().resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -65,8 +66,8 @@ def home(variables: Mapping[str, str]) -> Path:
     return folder
 
 
-def _cache() -> Path:
-    """Root's own cache is out of reach for the user who runs its servers."""
+def _default_cache() -> Path:
+    """Return the default cache folder. Root's own is out of reach for the user who runs its servers."""
     return Path("/var/cache/bethink" if os.geteuid() == 0 else platformdirs.user_cache_dir("bethink"))
 
 
@@ -75,15 +76,15 @@ def file_in(folder: Path) -> Path:
 
 
 def layers(variables: Mapping[str, str]) -> Layers:
-    """The weakest first. A table's entries are named as `table.entry`."""
+    """Return each source's values, the weakest first. A table's entries are named as `table.entry`."""
     defaults = tomllib.loads((files("configs") / "defaults.toml").read_text(encoding="utf-8"))
     for platform in registry.PLATFORMS:
         defaults |= platform.defaults()
     return {
-        "default": _flat(defaults) | {"cache": _cache()},
-        "config.toml": _flat(written_in(file_in(home(variables)))),
+        "default": _flatten(defaults) | {"cache": _default_cache()},
+        "config.toml": _flatten(written_in(file_in(home(variables)))),
         "dashboard": {},
-        "environment": _known(_from_variables(variables)),
+        "environment": _without_unknown(_from_variables(variables)),
     }
 
 
@@ -92,29 +93,33 @@ def merged(layers: Layers) -> Values:
 
 
 def load(variables: Mapping[str, str] | None = None, changes: Mapping[str, object] | None = None) -> Settings:
-    """The host's settings. Opening the install adds the stored ones, and checks that none lacks another.
+    """Return the host's settings, with `changes` above everything. None in those means unset.
 
-    `changes` go above everything; None in them means unset.
+    Opening the install adds the stored settings, and checks that none lacks another.
     """
     variables = environment() if variables is None else variables
     settings = validated(home(variables), layers(variables), changes, is_partial=True)
     ours = (_PREFIX, *map(str.upper, _unprefixed()))
-    return settings.model_copy(update={"variables": {n: text for n, text in variables.items() if n.startswith(ours)}})
+    relevant = {name: text for name, text in variables.items() if name.startswith(ours)}
+    return settings.model_copy(update={"variables": relevant})
 
 
 def validated(
     folder: Path, layers: Layers, changes: Mapping[str, object] | None = None, *, is_partial: bool = False
 ) -> Settings:
+    """Return the layers as settings, or raise `BadSetting` for the first that is not valid."""
     context = PARTIAL if is_partial else None
     changes = changes or {}
     values = merged(layers) | {"home": folder, **changes}
     values["cache"] = Path(str(values["cache"])).expanduser().resolve()
     values = {name: value for name, value in values.items() if value is not None} | {"left_out": ()}
     try:
-        return schema().model_validate(_nested(values), context=context)
+        return schema().model_validate(_nest(values), context=context)
     except ValidationError as error:
         from_file = layers["config.toml"].keys() - layers["dashboard"] - layers["environment"].keys() - changes.keys()
-        faults = {_name(issue): _line(issue, from_file, file_in(folder)) for issue in error.errors()}
+        faults = {
+            _setting_at_fault(issue): _describe_error(issue, from_file, file_in(folder)) for issue in error.errors()
+        }
     # A platform's fault leaves that platform out, as long as there is another to serve.
     broken = {name.partition("_")[0] for name in faults}
     working = {name.partition("_")[0] for name in values if name not in layers["default"]} - broken
@@ -123,19 +128,21 @@ def validated(
         kept = {name: value for name, value in values.items() if name.partition("_")[0] not in broken}
         kept = layers["default"] | kept | {"left_out": tuple(faults.values())}
         try:
-            return schema().model_validate(_nested(kept), context=context)
+            return schema().model_validate(_nest(kept), context=context)
         except ValidationError as error:
-            raise BadSetting(_name(error.errors()[0]), _line(error.errors()[0], (), folder)) from None
-    raise BadSetting(*next(iter(faults.items())))
+            issue = error.errors()[0]
+            raise BadSetting(_setting_at_fault(issue), _describe_error(issue, (), folder)) from None
+    name, line = next(iter(faults.items()))
+    raise BadSetting(name, line)
 
 
-def _flat(values: Values) -> Values:
+def _flatten(values: Values) -> Values:
     tables = {name: table for name, table in values.items() if isinstance(table, dict)}
     entries = {f"{name}.{key}": value for name, table in tables.items() for key, value in table.items()}
     return {name: value for name, value in values.items() if name not in tables} | entries
 
 
-def _nested(flat: Values) -> Values:
+def _nest(flat: Values) -> Values:
     tables: Values = {}
     for name, value in flat.items():
         table, dot, key = name.partition(".")
@@ -144,18 +151,18 @@ def _nested(flat: Values) -> Values:
     return tables | {name: value for name, value in flat.items() if "." not in name}
 
 
-def _name(issue: ErrorDetails) -> str:
+def _setting_at_fault(issue: ErrorDetails) -> str:
     if path := [part for part in issue["loc"] if isinstance(part, str)]:
         return ".".join(path[:2])
     return next(name for name in schema().model_fields if issue["msg"].startswith(f"Value error, {variable(name)} "))
 
 
-def _line(issue: ErrorDetails, from_file: Collection[str], file: Path) -> str:
+def _describe_error(issue: ErrorDetails, from_file: Collection[str], file: Path) -> str:
     problem = issue["msg"].removeprefix("Value error, ").replace("Input should", "should").partition(", unable")[0]
     path = [part for part in issue["loc"] if isinstance(part, str)]
     if not path:
         return f"{problem}."
-    where = f" ({'.'.join(path)} in {file})" * (_name(issue) in from_file)
+    where = f" ({'.'.join(path)} in {file})" if _setting_at_fault(issue) in from_file else ""
     return f"{variable(*path)}{where} {problem}."
 
 
@@ -173,47 +180,48 @@ def _from_variables(variables: Mapping[str, str]) -> Values:
 
 def written_in(path: Path) -> Values:
     """Return the settings in a `config.toml`, without the entries that are ignored."""
-    return _nested(_known(_flat(_parsed(path))))
+    return _nest(_without_unknown(_flatten(_parse_file(path))))
 
 
-def _parsed(path: Path) -> Values:
+def _parse_file(path: Path) -> Values:
     if not path.exists():
         return {}
     try:
-        written = tomllib.loads(_read(path))
+        written = tomllib.loads(_read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise Fault(f"{path} is not valid TOML: {error}.") from None
     values = {key.lower().removeprefix(_PREFIX.lower()): value for key, value in written.items() if value != ""}
     for name, value in values.items():
         if name not in schema().model_fields and not isinstance(value, dict):
-            raise Fault(f"{name} in {path} is not a setting.{_guess(name, list(schema().model_fields))}")
+            raise Fault(f"{name} in {path} is not a setting.{_suggestion(name, list(schema().model_fields))}")
     return values
 
 
-def _read(path: Path) -> str:
+def _read_text(path: Path) -> str:
     try:
         return decode(path.read_bytes())
     except OSError as error:
         raise Fault(f"Cannot read {path} ({error.strerror}).") from None
 
 
-def _guess(name: str, known: list[str]) -> str:
-    return "".join(f" Did you mean {match}?" for match in difflib.get_close_matches(name, known, 1, 0.8))
+def _suggestion(name: str, known: list[str]) -> str:
+    matches = difflib.get_close_matches(name, known, n=1, cutoff=0.8)
+    return f" Did you mean {matches[0]}?" if matches else ""
 
 
 def unknown(variables: Mapping[str, str], folder: Path) -> list[str]:
     """Return a line for each variable, and each entry of a table in `config.toml`, that is ignored as unknown."""
-    names = _names()
+    names = _setting_names()
     known = [variable(*name.split(".")) for name in names]
     lines = [
-        f"{name} is not a setting, and is ignored.{_guess(name, known)}"
+        f"{name} is not a setting, and is ignored.{_suggestion(name, known)}"
         for name in sorted(variables)
         if name.startswith(_PREFIX) and _with_entry_in_capitals(name) not in known
     ]
     file = file_in(folder)
-    written = _flat(_parsed(file))
-    for name in sorted(written.keys() - _known(written).keys()):
-        lines.append(f"{name} in {file} is not a setting, and is ignored.{_guess(name, names)}")
+    written = _flatten(_parse_file(file))
+    for name in sorted(written.keys() - _without_unknown(written).keys()):
+        lines.append(f"{name} in {file} is not a setting, and is ignored.{_suggestion(name, names)}")
     return lines
 
 
@@ -222,7 +230,7 @@ def _with_entry_in_capitals(name: str) -> str:
     return table + nesting + entry.upper()
 
 
-def _names() -> list[str]:
+def _setting_names() -> list[str]:
     """Return the name of every setting and table, and of each table's entries as `table.entry`."""
     names = list(schema().model_fields)
     for name, field in schema().model_fields.items():
@@ -231,16 +239,16 @@ def _names() -> list[str]:
     return names
 
 
-def _known(flat: Values) -> Values:
+def _without_unknown(flat: Values) -> Values:
     """Leave out the entries that no table has. Tables change between releases, which must not stop a start."""
-    names = _names()
+    names = _setting_names()
     return {name: value for name, value in flat.items() if name in names}
 
 
 def save(folder: Path, changes: Mapping[str, str | None]) -> Path:
-    """Updates `config.toml` in one step, keeping the rest of it. Only its owner can read it."""
+    """Update `config.toml` in one step, keeping the rest of it. Only its owner can read it."""
     path = file_in(folder)
-    document = tomlkit.parse(_read(path) if path.exists() else "")
+    document = tomlkit.parse(_read_text(path) if path.exists() else "")
     for name, value in changes.items():
         for key in [key for key in document if key.lower().removeprefix(_PREFIX.lower()) == name]:
             if key != name or value is None:

@@ -23,6 +23,7 @@ Connect = Callable[[AsyncExitStack, Platform], None]
 
 
 def start(stack: AsyncExitStack, work: Coroutine[Any, Any, None]) -> None:
+    """Run `work` as a task that is cancelled, and awaited, when the stack closes."""
     task = asyncio.create_task(work)
     stack.push_async_callback(asyncio.wait, [task])
     stack.callback(task.cancel)
@@ -33,19 +34,19 @@ class Connections:
         self._runtime = runtime
         self._connect = connect
         self._stacks = {platform: AsyncExitStack() for platform in runtime.settings.platforms}
-        self._read: dict[Platform, list[object]] = {}
+        self._started_with: dict[Platform, list[object]] = {}
         self._is_paused = True  # No pause begins while Bethink runs, so it is looked up only until it is over.
 
     async def follow(self) -> None:
-        """A platform that is set up wrongly is left out, and the others run."""
+        """Start, restart or stop each platform whose settings have changed. One that is set up wrongly is left out."""
         self._is_paused = self._is_paused and await transact(self._runtime, pause.is_on)
         for platform, stack in self._stacks.items():
             if self._is_paused and platform.keeps_messages:
                 continue
-            if self._read.get(platform) == platform.read_from(self._runtime.settings):
+            if self._started_with.get(platform) == platform.form_values(self._runtime.settings):
                 continue
             await stack.aclose()
-            self._read[platform] = platform.read_from(self._runtime.settings)
+            self._started_with[platform] = platform.form_values(self._runtime.settings)
             try:
                 if platform.is_set(self._runtime.settings):
                     self._connect(stack, platform)
@@ -57,7 +58,7 @@ class Connections:
         await asyncio.gather(*(stack.aclose() for stack in self._stacks.values()))
 
 
-def of_gateway(runtime: Runtime) -> Connections:
+def for_gateway(runtime: Runtime) -> Connections:
     def connect(stack: AsyncExitStack, platform: Platform) -> None:
         try:
             adapter = platforms.adapter(platform, runtime)
@@ -70,7 +71,7 @@ def of_gateway(runtime: Runtime) -> Connections:
     return Connections(runtime, connect)
 
 
-def of_web(runtime: Runtime, hooks: dict[str, Webhook]) -> Connections:
+def for_web(runtime: Runtime, hooks: dict[str, Webhook]) -> Connections:
     def connect(stack: AsyncExitStack, platform: Platform) -> None:
         if platform.uses_webhook(runtime.settings):
             adapter: Adapter = platforms.adapter(platform, runtime)

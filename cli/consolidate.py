@@ -20,10 +20,8 @@ def consolidate(runtime: Runtime, person: Sender, *, is_agreed: bool) -> None:
     if not (account and messages):
         print("No imported history is waiting.")
         return
-    print(
-        f"{pluralize(messages, 'message')} would take about {pluralize(calls, 'model call')} and {tokens:,} tokens.",
-        flush=True,
-    )
+    cost = f"{pluralize(calls, 'model call')} and {tokens:,} tokens"
+    print(f"{pluralize(messages, 'message')} would take about {cost}.", flush=True)
     if not settings.model:
         raise Fault("That needs a model. Run bethink setup, or set BETHINK_MODEL.")
     if not is_agreed:

@@ -9,7 +9,7 @@ from cli import config, platforms, stored
 from cli.checks import as_line, check_tools
 from cli.model_checks import check_model
 from cli.servers.embedded import servers
-from cli.wiring import equipped
+from cli.wiring import open_toolbox
 from core.base.clock import SystemClock
 from core.base.errors import Fault
 from core.base.text import clip, pluralize
@@ -25,41 +25,43 @@ from core.llm.targets import targets
 from core.people import codes
 from jobs.signals import check_redis
 
-_LEAST_DISK = 200_000_000
+_MIN_FREE_BYTES = 200_000_000
 _OVERDUE = timedelta(minutes=2)
 _RECENT = timedelta(days=7)
 
 
 def doctor() -> bool:
-    """Prints its findings as they come, and returns whether all is well."""
+    """Print each finding as it comes, and return whether all is well."""
     try:
-        layered = stored.laid_over(config.load())
+        layered = stored.layer_over(config.load())
     except Fault as fault:
         print(as_line(Finding("fault", "settings", str(fault)), None))
         return False
-    settings, faults = layered.settings, len(layered.problems)
+    settings = layered.settings
+    faults = len(layered.problems)
     for line in (*layered.problems, *layered.withheld):
         print(as_line(Finding("fault" if line in layered.problems else "note", "settings", line), settings))
-    for check in (_settings, _servers, _models, _embedder, _tools, _platforms):
+    for check in (_check_settings, _check_servers, _check_models, _check_embedder, _check_tools, _check_platforms):
         for finding in check(settings):
             print(as_line(finding, settings), flush=True)
-            faults += finding.level == "fault"
+            if finding.level == "fault":
+                faults += 1
     print(f"{pluralize(faults, 'fault')} found." if faults else "No faults found.")
     return not faults
 
 
-def _settings(settings: Settings) -> Iterator[Finding]:
+def _check_settings(settings: Settings) -> Iterator[Finding]:
     yield Finding("ok", "settings", f"data is in {settings.home}; the default time zone is {settings.timezone.key}")
     for line in config.unknown(config.environment(), settings.home):
         yield Finding("note", "settings", line)
     file = config.file_in(settings.home)
     if file.exists() and file.stat().st_mode & 0o077:
         yield Finding("fault", "settings", f"Other users can read {file}. Run: chmod 600 {file}")
-    if (free := shutil.disk_usage(settings.home).free) < _LEAST_DISK:
+    if (free := shutil.disk_usage(settings.home).free) < _MIN_FREE_BYTES:
         yield Finding("fault", "disk", f"Only {free // 10**6} MB are free under {settings.home}. Make room there.")
 
 
-def _servers(settings: Settings) -> Iterator[Finding]:
+def _check_servers(settings: Settings) -> Iterator[Finding]:
     try:
         with servers(settings) as addresses:
             try:
@@ -67,25 +69,27 @@ def _servers(settings: Settings) -> Iterator[Finding]:
                 yield Finding("ok", "Redis", "external" if settings.redis_url else "embedded Valkey")
             except Fault as fault:
                 yield Finding("fault", "Redis", str(fault))
-            yield from _database(settings, addresses.database_url)
+            yield from _check_database(settings, addresses.database_url)
     except Fault as fault:
         yield Finding("fault", "servers", str(fault))
 
 
-def _database(settings: Settings, url: str) -> Iterator[Finding]:
+def _check_database(settings: Settings, url: str) -> Iterator[Finding]:
     with schema.connect(url) as connection:
         vector = connection.execute(
             "SELECT default_version FROM pg_available_extensions WHERE name = 'vector'"
         ).fetchone()
         version = connection.info.server_version // 10000
-        todo = schema.pending(connection)
+        pending = schema.pending(connection)
     if vector is None:
         yield Finding("fault", "PostgreSQL", "pgvector is missing. Install it on the server in DATABASE_URL.")
         return
     kind = "external" if settings.database_url else "embedded"
     yield Finding("ok", "PostgreSQL", f"{kind}, version {version}, with pgvector {vector[0]}")
-    if todo:
-        yield Finding("note", "PostgreSQL", f"{pluralize(len(todo), 'migration')} will be applied at the next start.")
+    if pending:
+        yield Finding(
+            "note", "PostgreSQL", f"{pluralize(len(pending), 'migration')} will be applied at the next start."
+        )
         return
     now = SystemClock().now()
     with closing(Database(url, settings.database)) as database, database.transaction() as tx:
@@ -93,10 +97,10 @@ def _database(settings: Settings, url: str) -> Iterator[Finding]:
         is_claimed = codes.is_claimed(tx)
         roles = readiness.roles(tx, settings, now)
         storage = [readiness.check_writable(tx), *readiness.check_disk(settings)]
-        held = [pause.NOTICE, *restored.overdue(tx, now, settings.timezone)] if pause.is_on(tx) else []
+        pause_notes = [pause.NOTICE, *restored.overdue(tx, now, settings.timezone)] if pause.is_on(tx) else []
     yield from (Finding("fault", "storage", check.problem) for check in storage if check.problem)
-    if held:
-        yield from (Finding("note", "paused", line) for line in held)
+    if pause_notes:
+        yield from (Finding("note", "paused", line) for line in pause_notes)
         return
     if any(role.state != "absent" for role in roles):  # With none at all, Bethink is simply not running.
         for role in roles:
@@ -114,7 +118,7 @@ def _database(settings: Settings, url: str) -> Iterator[Finding]:
             yield Finding("note", "queues", f"{pluralize(count, noun)} {text}")
 
 
-def _models(settings: Settings) -> Iterator[Finding]:
+def _check_models(settings: Settings) -> Iterator[Finding]:
     wanted = targets(settings)
     if not wanted and settings.openai_base_url:
         yield Finding("fault", "reply model", "OPENAI_BASE_URL is set but BETHINK_MODEL is not. Name the model to use.")
@@ -126,7 +130,7 @@ def _models(settings: Settings) -> Iterator[Finding]:
             yield from check_model(settings, role, target)
 
 
-def _embedder(settings: Settings) -> Iterator[Finding]:
+def _check_embedder(settings: Settings) -> Iterator[Finding]:
     embedder = Embedder(settings)
     problem = "BETHINK_EMBEDDING_MODEL is none." if embedder.is_off else embedder.fetch()
     if problem or embedder.embed_one("a test") is None:
@@ -136,16 +140,16 @@ def _embedder(settings: Settings) -> Iterator[Finding]:
         yield Finding("ok", "embeddings", embedder.name)
 
 
-def _tools(settings: Settings) -> Iterator[Finding]:
+def _check_tools(settings: Settings) -> Iterator[Finding]:
     yield from check_tools(settings)
     built_in = {each.tool.name for each in FEATURES.builtin_tools if each.is_on(settings)}
-    with equipped(settings, waits=True) as toolbox:
+    with open_toolbox(settings, wait=True) as toolbox:
         if added := [tool.name for tool in toolbox.tools() if tool.name not in built_in]:
             yield Finding("ok", "tools", clip(", ".join(added), 300))
         yield from (Finding("fault", "tools", problem) for problem in toolbox.problems())
 
 
-def _platforms(settings: Settings) -> Iterator[Finding]:
+def _check_platforms(settings: Settings) -> Iterator[Finding]:
     yield from (Finding("fault", "settings", line) for line in settings.left_out)
     wanted = platforms.set_in(settings)
     if not wanted:

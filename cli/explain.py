@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -25,13 +26,19 @@ from core.routing.explanation import explain
 from core.routing.intents import Match
 from core.routing.router import Situation
 
-_FIRES = 3
+_FIRES_SHOWN = 3
 
 
 class _Row(BaseModel):
     text: str
     now: datetime | None = None
     tz: ZoneInfo | None = None
+
+
+@dataclass(frozen=True)
+class _Explanation:
+    fields: dict[str, JsonValue]
+    lines: list[str]
 
 
 def _read(text: str, command: commands.Invocation | None) -> router.Reading | None:
@@ -43,70 +50,84 @@ def _read(text: str, command: commands.Invocation | None) -> router.Reading | No
     return None if isinstance(reading, Match) and not reading.is_certain else reading
 
 
+def _plan_reminder(request: ReminderRequest, now: datetime, zone: ZoneInfo) -> tuple[list[datetime], str | None]:
+    """Return the first times at which it would fire, or else what Bethink would say instead of setting it."""
+    timing = grammar.resolve(request.when, now.astimezone(UTC), zone) if request.when else None
+    if isinstance(timing, Unclear):
+        return [], timing.question
+    if not isinstance(timing, Timing):
+        return [], None
+    if refusal := reminder_creating.refusal_if_too_often(timing, is_costly=request.is_prompt):
+        return [], refusal
+    return timing.fires(zone, _FIRES_SHOWN), None
+
+
+def _describe(error: Exception) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    issue = error.errors()[0]
+    field = ".".join(map(str, issue["loc"])) or "the row"
+    return f"{field}: {issue['msg']}"
+
+
 class Explainer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._embedder = Embedder(settings)
-        if problem := None if self._embedder.is_off else self._embedder.fetch():
+        if not self._embedder.is_off and (problem := self._embedder.fetch()):
             print(f"Going by words alone. {problem}", file=sys.stderr)
 
-    def _look(self, row: _Row) -> tuple[dict[str, JsonValue], list[str]]:
-        settings, text, zone = self._settings, storable(row.text), row.tz or self._settings.timezone
+    def _explain(self, row: _Row) -> _Explanation:
+        text = storable(row.text)
+        zone = row.tz or self._settings.timezone
         now = row.now or SystemClock().now()
-        now = now if now.tzinfo else now.replace(tzinfo=zone)
+        if not now.tzinfo:
+            now = now.replace(tzinfo=zone)
+
         command = commands.invocation(text, FEATURES.commands)
         reading = _read(text, command)
-        read = reading.parsed if isinstance(reading, Match) else reading
-        route = router.route(text, reading, Situation(), self._embedder.embed_one(text), settings)
-        if command and not read:
+        parsed = reading.parsed if isinstance(reading, Match) else reading
+        route = router.route(text, reading, Situation(), self._embedder.embed_one(text), self._settings)
+        if command and not parsed:
             route = router.as_command(route, command.name)
-        timing = (
-            grammar.resolve(read.when, now.astimezone(UTC), zone)
-            if isinstance(read, ReminderRequest) and read.when
-            else None
-        )
-        refusal = (
-            reminder_creating.refusal_if_too_often(timing, is_costly=read.is_prompt)
-            if isinstance(read, ReminderRequest) and isinstance(timing, Timing)
-            else None
-        )
-        fires = timing.fires(zone, _FIRES) if isinstance(timing, Timing) and not refusal else []
-        question = timing.question if isinstance(timing, Unclear) else refusal
-        route = router.as_question(route) if question else route
+
+        reminder = parsed if isinstance(parsed, ReminderRequest) else None
+        fires, question = _plan_reminder(reminder, now, zone) if reminder else ([], None)
+        if question:
+            route = router.as_question(route)
+
         fields: dict[str, JsonValue] = {
             "mode": route.mode,
             "intent": route.intent,
             "kind": route.kind or None,
             "direct": route.direct,
             "confidence": round(route.confidence, 3),
-            "subject": read.subject if isinstance(read, ReminderRequest) else None,
+            "subject": reminder.subject if reminder else None,
             "fires": [f"{fire.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" for fire in fires],
         }
-        words = explain(route)
-        words += [f"Subject: {read.subject}"] if isinstance(read, ReminderRequest) else []
-        words += (
-            [f"Would say: {question}"]
-            if question
-            else [f"Fires: {format_time_with_zone(fire, zone)}" for fire in fires]
-        )
-        return fields, words
+        lines = explain(route)
+        if reminder:
+            lines.append(f"Subject: {reminder.subject}")
+        if question:
+            lines.append(f"Would say: {question}")
+        lines += [f"Fires: {format_time_with_zone(fire, zone)}" for fire in fires]
+        return _Explanation(fields, lines)
 
-    def in_words(self, text: str) -> str:
-        return "\n".join(self._look(_Row(text=text))[1])
+    def as_text(self, text: str) -> str:
+        return "\n".join(self._explain(_Row(text=text)).lines)
 
     def rows(self) -> Iterator[str]:
-        """One for each line of standard input. A bad line gets an error in its place, so that the order holds."""
-        bad = []
+        """Yield JSON for each line of standard input. A bad line gets an error in its place, so the order holds."""
+        errors = []
         for number, line in enumerate(decode_lines(sys.stdin.buffer), 1):
-            if line.strip():
-                try:
-                    yield json.dumps(self._look(_Row.model_validate(json.loads(line)))[0])
-                except (ValueError, RecursionError, OverflowError) as error:
-                    issue = error.errors()[0] if isinstance(error, ValidationError) else None
-                    problem = (
-                        f"{'.'.join(map(str, issue['loc'])) or 'the row'}: {issue['msg']}" if issue else str(error)
-                    )
-                    bad.append(f"line {number}: {problem}")
-                    yield json.dumps({"error": bad[-1]})
-        if bad:
-            raise Fault(f"{bad[0]}{f' (and {len(bad) - 1} more)' * (len(bad) > 1)}.")
+            if not line.strip():
+                continue
+            try:
+                row = _Row.model_validate(json.loads(line))
+                yield json.dumps(self._explain(row).fields)
+            except (ValueError, RecursionError, OverflowError) as error:
+                errors.append(f"line {number}: {_describe(error)}")
+                yield json.dumps({"error": errors[-1]})
+        if errors:
+            more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+            raise Fault(f"{errors[0]}{more}.")

@@ -24,7 +24,9 @@ def run(settings: Settings, roles: Collection[Role], chat_as: Sender | None = No
     logs.configure(settings, quiet=chat_as is not None)
     for line in config.unknown(config.environment(), settings.home):
         log.warning("settings.unknown %s", line)
-    signals = [number for number in _SIGNALS if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN]
+    signals = list(_SIGNALS)
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # As under nohup.
+        signals.remove(signal.SIGHUP)
     for number in signals:  # Even while starting, a signal must unwind, to stop the embedded servers.
         signal.signal(number, signal.default_int_handler)
     with wiring.opened(settings) as runtime:

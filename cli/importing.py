@@ -37,7 +37,7 @@ def run(settings: Settings, path: Path, person: Sender, hints: Hints | None = No
                 f"{summary(outcome)} They are searchable by their words now, and by meaning as bethink run embeds them."
             )
         embedder = Embedder(settings, runtime.database)
-        if problem := None if embedder.is_off else embedder.fetch():
+        if not embedder.is_off and (problem := embedder.fetch()):
             print(f"They are searchable by their words alone. {problem}", file=sys.stderr)
         with progress_bar("Embedding") as on_progress:
             index.embed_scope(runtime.database, embedder, account.scope_id, on_progress)

@@ -31,7 +31,8 @@ def listing(runtime: Runtime, person: Sender) -> Iterator[str]:
         keys = credentials.keys(tx, account) if account else []
     for key in keys:
         used = f"last used {key.used_at:%Y-%m-%d %H:%M} UTC" if key.used_at else "never used"
-        notes = [key.name, f"application {key.app}" * bool(key.app), f"made {key.created_at:%Y-%m-%d}", used]
+        application = f"application {key.app}" if key.app else ""
+        notes = [key.name, application, f"made {key.created_at:%Y-%m-%d}", used]
         yield f"{key.id}  {', '.join(filter(None, notes))}"
 
 

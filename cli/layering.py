@@ -23,26 +23,30 @@ class Layered:
 
 
 def layered(host: Settings, stored: Mapping[str, StoredSetting]) -> Layered:
-    """Nothing that is stored can stop Bethink. With nothing stored, the host's settings must be whole."""
-    usable, faults = dict(stored), dict[str, str]()
-    off: set[str] = set()
+    """Return the host's settings with the stored ones laid in.
+
+    Nothing that is stored can stop Bethink. With nothing stored, the host's settings must be whole.
+    """
+    usable = dict(stored)
+    faults: dict[str, str] = {}
+    left_out: set[str] = set()
     while True:
         layers, withheld = _layers(host, usable)
-        layers = {source: {name: layer[name] for name in layer.keys() - off} for source, layer in layers.items()}
+        layers = {source: {name: layer[name] for name in layer.keys() - left_out} for source, layer in layers.items()}
         try:
-            whole = config.validated(host.home, layers)
+            validated = config.validated(host.home, layers)
             break
         except BadSetting as bad:
-            if not stored or bad.name in off or bad.name not in settable.names(host):
+            if not stored or bad.name in left_out or bad.name not in settable.names(host):
                 raise
             faults.setdefault(bad.name, str(bad))
             if usable.pop(bad.name, None) is None:
-                off.add(bad.name)
+                left_out.add(bad.name)
     # What only the host may set stays as it was at the start, even if the file has changed since.
     names = {name.partition(".")[0] for name in settable.names(host)} | {"left_out"}
-    settings = host.model_copy(update={name: getattr(whole, name) for name in names})
+    settings = host.model_copy(update={name: getattr(validated, name) for name in names})
     sources = {name: source for source, layer in layers.items() for name in layer}
-    problems = _lost(host, stored) or [f"{line} It is left out until then." for line in faults.values()]
+    problems = _undecryptable(host, stored) or [f"{line} It is left out until then." for line in faults.values()]
     return Layered(settings, stored, sources, faults, problems, withheld)
 
 
@@ -52,11 +56,15 @@ def server_for(secret: str, host: Settings, stored: Mapping[str, StoredSetting])
 
 
 def _layers(host: Settings, stored: Mapping[str, StoredSetting]) -> tuple[config.Layers, list[str]]:
-    """A secret counts only for the server that it was given for. The host's were given for the host's addresses."""
+    """Return the layers, and a line for each secret that was withheld from them.
+
+    A secret counts only for the server that it was given for. The host's were given for the host's addresses.
+    """
     layers = config.layers(host.variables | {"BETHINK_HOME": str(host.home)})
     on_host = config.merged(layers)
     layers["dashboard"] = {name: each.text for name, each in stored.items() if each.text}
-    values, withheld = config.merged(layers), []
+    values = config.merged(layers)
+    withheld = []
     for secret in settable.sent_to(host).keys() & values.keys():
         for source, layer in layers.items():
             meant_for = settable.server_for(host, secret, on_host)
@@ -72,7 +80,7 @@ def _layers(host: Settings, stored: Mapping[str, StoredSetting]) -> tuple[config
     return layers, sorted(withheld)
 
 
-def _lost(host: Settings, stored: Mapping[str, StoredSetting]) -> list[str]:
+def _undecryptable(host: Settings, stored: Mapping[str, StoredSetting]) -> list[str]:
     if not (names := sorted(config.variable(name) for name, each in stored.items() if each.text is None)):
         return []
     key = "BETHINK_SECRET_KEY" if host.secret_key else encryption.key_file(host)

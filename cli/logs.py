@@ -1,4 +1,4 @@
-"""Logging to standard error, with every secret struck out."""
+"""Logging to standard error, with every secret redacted."""
 
 import logging
 import re
@@ -12,17 +12,17 @@ from core.config.settings import Settings
 log = logging.getLogger("bethink")
 
 # Whatever looks like a secret goes too: a bot token, even inside a URL, and the password in an address.
-_SHAPES = r"\d{5,}(?::|%3A)[\w-]{20,}|(?<=/bot)\d+(?::|%3A)[\w-]+|(?<=://)[^/\s:@]*:[^/\s]+(?=@)"
-_SHORTEST = 4
-_OWN = ("bethink", "bots", "cli", "core", "jobs", "web")
+_SECRET_PATTERNS = r"\d{5,}(?::|%3A)[\w-]{20,}|(?<=/bot)\d+(?::|%3A)[\w-]+|(?<=://)[^/\s:@]*:[^/\s]+(?=@)"
+_MIN_SECRET_LENGTH = 4
+_OWN_LOGGERS = ("bethink", "bots", "cli", "core", "jobs", "web")
 
 
 def redact(text: str, secrets: Iterable[str] = ()) -> str:
-    known = sorted((secret for secret in secrets if len(secret) >= _SHORTEST), key=len, reverse=True)
-    return re.sub("|".join([*map(re.escape, known), _SHAPES]), "[secret]", text)
+    known = sorted((secret for secret in secrets if len(secret) >= _MIN_SECRET_LENGTH), key=len, reverse=True)
+    return re.sub("|".join([*map(re.escape, known), _SECRET_PATTERNS]), "[secret]", text)
 
 
-class _Handler(logging.Handler):
+class _RedactingHandler(logging.Handler):
     def __init__(self, secrets: set[str]) -> None:
         super().__init__()
         self.secrets = secrets
@@ -38,11 +38,11 @@ class _Handler(logging.Handler):
 
 
 def configure(settings: Settings, *, quiet: bool = False) -> None:
-    """Libraries log only their warnings at any level, because their debug lines quote messages."""
-    logging.basicConfig(level=logging.WARNING, handlers=[_Handler(settings.secrets())], force=True)
-    logging.captureWarnings(True)
+    """Set up logging. Libraries log only their warnings at any level, as their debug lines quote messages."""
+    logging.basicConfig(level=logging.WARNING, handlers=[_RedactingHandler(settings.secrets())], force=True)
+    logging.captureWarnings(capture=True)
     level = "ERROR" if quiet and settings.log_level == "info" else settings.log_level.upper()
-    for name in _OWN:
+    for name in _OWN_LOGGERS:
         logging.getLogger(name).setLevel(level)
     # It repeats, several times a second, an outage that Bethink reports itself.
     logging.getLogger("psycopg").setLevel(logging.ERROR)
@@ -50,10 +50,10 @@ def configure(settings: Settings, *, quiet: bool = False) -> None:
     threading.excepthook = lambda crash: _log_crash(crash.exc_type, crash.exc_value, crash.exc_traceback)
 
 
-def conceal(secrets: set[str]) -> None:
-    """Strikes these out too from now on. Earlier ones stay, since work that uses them may still be running."""
+def add_secrets(secrets: set[str]) -> None:
+    """Redact these too from now on. Earlier ones stay, since work that uses them may still be running."""
     for handler in logging.getLogger().handlers:
-        if isinstance(handler, _Handler):
+        if isinstance(handler, _RedactingHandler):
             handler.secrets = handler.secrets | secrets
 
 

@@ -21,12 +21,15 @@ Person = Annotated[
 ]
 
 
-@app.callback(invoke_without_command=True)
-def everything(context: typer.Context) -> None:
-    """A self-hosted assistant for your chats.
+_ABOUT = """A self-hosted assistant for your chats.
 
-    With no command, it asks for its settings if it has none, then runs with a chat in this terminal.
-    """
+With no command, it asks for its settings if it has none, then runs with a chat in this terminal.
+"""
+
+
+@app.callback(invoke_without_command=True, help=_ABOUT)
+def default_command(context: typer.Context) -> None:
+    """Run every role with a terminal chat, after setup if there are no settings yet."""
     if context.invoked_subcommand:
         return
     from cli import chat, config, foreground, platforms, stored, wiring
@@ -34,7 +37,7 @@ def everything(context: typer.Context) -> None:
     at_a_terminal = sys.stdin.isatty()
     settings = config.load()
     if at_a_terminal and not config.file_in(settings.home).exists():
-        settings = stored.laid_over(settings).settings
+        settings = stored.layer_over(settings).settings
         if not (settings.model or platforms.set_in(settings)):
             setup()
     foreground.run(config.load(), wiring.EVERY_ROLE, chat.local_person(None) if at_a_terminal else None)
@@ -87,6 +90,7 @@ def doctor() -> None:
 @app.command()
 def explain(
     text: Annotated[list[str] | None, typer.Argument(metavar="TEXT", show_default=False)] = None,
+    *,
     jsonl: Annotated[bool, typer.Option("--jsonl", help="Read an object a line, and write one a line.")] = False,
 ) -> None:
     """Show how a message would be routed. It calls no model and stores nothing."""
@@ -95,8 +99,9 @@ def explain(
     from cli import config, stored
     from cli.explain import Explainer
 
-    explainer = Explainer(stored.laid_over(config.load()).settings)
-    for line in [explainer.in_words(" ".join(text))] if text else explainer.rows():
+    explainer = Explainer(stored.layer_over(config.load()).settings)
+    lines = [explainer.as_text(" ".join(text))] if text else explainer.rows()
+    for line in lines:
         print(line, flush=True)
 
 
@@ -120,6 +125,7 @@ def import_(
 @app.command()
 def export(
     person: Annotated[str | None, typer.Option(metavar="NAME", help="A local person. Default: the owner.")] = None,
+    *,
     markdown: Annotated[bool, typer.Option("--markdown", help="Write Markdown to read, not JSON to import.")] = False,
 ) -> None:
     """Write all that is kept for one person to standard output."""
@@ -132,7 +138,7 @@ def export(
 
 @app.command()
 def consolidate(
-    person: Person = None, yes: Annotated[bool, typer.Option("--yes", help="Do not ask after the estimate.")] = False
+    person: Person = None, *, yes: Annotated[bool, typer.Option("--yes", help="Do not ask after the estimate.")] = False
 ) -> None:
     """Draw facts from imported history, after an estimate of the cost."""
     from cli import chat, config, consolidate, wiring
@@ -146,6 +152,7 @@ def recall(
     query: Annotated[list[str] | None, typer.Argument(metavar="QUERY", show_default=False)] = None,
     person: Annotated[str | None, typer.Option(metavar="NAME", help="A local person. Default: the owner.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="How many hits to show.")] = 10,
+    *,
     jsonl: Annotated[bool, typer.Option("--jsonl", help="Read an object a line, and write one a line.")] = False,
 ) -> None:
     """Search memory as a turn does, before the relevance gate. It calls no chat model and changes nothing."""
@@ -157,12 +164,14 @@ def recall(
     address = chat.local_person(person).address
     with wiring.opened(config.load()) as runtime:
         recaller = Recaller(runtime, address, limit)
-        for line in recaller.in_words(" ".join(query)) if query else recaller.rows():
+        lines = recaller.as_text(" ".join(query)) if query else recaller.rows()
+        for line in lines:
             print(line, flush=True)
 
 
 @app.command()
 def tools(
+    *,
     as_json: Annotated[bool, typer.Option("--json", help="Write a list of objects.")] = False,
     add: Annotated[str | None, typer.Option(metavar="NAME", help="Install an example tool, such as feeds.")] = None,
 ) -> None:
@@ -170,7 +179,7 @@ def tools(
     from cli import config, stored, tools
     from core.features.local_tools import examples
 
-    settings = stored.laid_over(config.load()).settings
+    settings = stored.layer_over(config.load()).settings
     if add is not None:
         print(f"Added {examples.add(settings, add)}", file=sys.stderr)
     print(tools.listing(settings, as_json=as_json))
@@ -179,7 +188,7 @@ def tools(
 vaults = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Attach, list and remove folders of notes.")
 app.add_typer(vaults, name="vault")
 Folder = Annotated[Path, typer.Argument(metavar="DIR")]
-Whose = Annotated[str | None, typer.Option("--person", metavar="NAME", help="Only this person's.")]
+PersonFilter = Annotated[str | None, typer.Option("--person", metavar="NAME", help="Only this person's.")]
 
 
 @vaults.command("add")
@@ -192,7 +201,7 @@ def vault_add(folder: Folder, person: Person = None) -> None:
 
 
 @vaults.command("list")
-def vault_list(person: Whose = None) -> None:
+def vault_list(person: PersonFilter = None) -> None:
     """List the vaults, with the files that could not be read."""
     from cli import config, vault, wiring
 
@@ -202,7 +211,7 @@ def vault_list(person: Whose = None) -> None:
 
 
 @vaults.command("remove")
-def vault_remove(folder: Folder, person: Whose = None) -> None:
+def vault_remove(folder: Folder, person: PersonFilter = None) -> None:
     """Detach a folder, and drop its index. No file is changed."""
     from cli import config, vault, wiring
 
@@ -284,6 +293,7 @@ def backup(file: Annotated[str | None, typer.Argument(metavar="FILE", show_defau
 @app.command()
 def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE")],
+    *,
     replace: Annotated[bool, typer.Option("--replace", help="Back up what is here, and then replace it.")] = False,
 ) -> None:
     """Put a backup in place, with sending paused."""

@@ -34,19 +34,19 @@ class Capital(BaseModel):
 
 
 def check_model(settings: Settings, role: ModelRole, target: Target) -> list[Finding]:
-    part, endpoint = f"{role} model", Endpoint(target, settings)
+    part = f"{role} model"
+    endpoint = Endpoint(target, settings)
     began = time.monotonic()
     try:
         if role == "transcription":
-            endpoint.transcribe("silence.wav", _silence())
+            endpoint.transcribe("silence.wav", _silent_wav())
         else:
             endpoint.probe()
     except ModelError as error:
-        failure = f"{target.model} at {target.base_url} failed: {_described(error)}. {_remedy(role, error)}"
+        failure = f"{target.model} at {target.base_url} failed: {_describe(error)}. {_remedy(role, error)}"
         return [Finding("fault", part, failure)]
-    findings = [
-        Finding("ok", part, f"{target.model} at {target.base_url} answered in {time.monotonic() - began:.1f} s")
-    ]
+    seconds = time.monotonic() - began
+    findings = [Finding("ok", part, f"{target.model} at {target.base_url} answered in {seconds:.1f} s")]
     output_tokens = min(_OUTPUT_TOKENS, settings.models.output_tokens)
     if role in ("reply", "fallback"):
         findings.append(_check_tools(endpoint, f"{part}'s tools", output_tokens))
@@ -60,17 +60,17 @@ def check_model(settings: Settings, role: ModelRole, target: Target) -> list[Fin
 def _check_tools(endpoint: Endpoint, part: str, output_tokens: int) -> Finding:
     remedy = "Choose a model that can call tools. vLLM needs --enable-auto-tool-choice, and llama-server --jinja."
     try:
-        calling = endpoint.complete(_ASK_FOR_WEATHER, output_tokens=output_tokens)
+        answer = endpoint.complete(_ASK_FOR_WEATHER, output_tokens=output_tokens)
         if not endpoint.takes_tools:
             text = f"Its server takes no tools, so it can only talk. {remedy}"
-            return Finding("fault", part, text, bars_saving=False)
-        if not calling.calls:
+            return Finding("fault", part, text, blocks_saving=False)
+        if not answer.calls:
             return Finding("note", part, f"It did not call the tool that it was asked to, so it may not act. {remedy}")
-        results = [ChatMessage("tool", "19 degrees and cloudy", answers=call.id) for call in calling.calls]
-        lines = (*_ASK_FOR_WEATHER.lines, calling.as_message, *results)
+        results = [ChatMessage("tool", "19 degrees and cloudy", answers=call.id) for call in answer.calls]
+        lines = (*_ASK_FOR_WEATHER.lines, answer.as_message, *results)
         endpoint.complete(replace(_ASK_FOR_WEATHER, lines=lines), output_tokens=output_tokens)
     except ModelError as error:
-        return Finding("fault", part, f"A tool call failed: {_described(error)}. {remedy}")
+        return Finding("fault", part, f"A tool call failed: {_describe(error)}. {remedy}")
     return Finding("ok", part, "It called a tool, and took its result")
 
 
@@ -86,7 +86,7 @@ def _check_structure(endpoint: Endpoint, part: str, output_tokens: int) -> Findi
     except UnusableAnswer:
         return Finding("note", part, f"It did not answer in the form asked for. {remedy}")
     except ModelError as error:
-        return Finding("fault", part, f"A structured answer failed: {_described(error)}. {remedy}")
+        return Finding("fault", part, f"A structured answer failed: {_describe(error)}. {remedy}")
     return Finding("ok", part, "It answered in the form asked for")
 
 
@@ -100,7 +100,7 @@ def _check_window(endpoint: Endpoint, part: str) -> Finding:
     return Finding("ok", part, text)
 
 
-def _described(error: ModelError) -> str:
+def _describe(error: ModelError) -> str:
     return f"{error} ({clip(error.detail, 160)})" if error.detail else str(error)
 
 
@@ -115,7 +115,7 @@ def _remedy(role: ModelRole, error: ModelError) -> str:
     }.get(error.status, f"Check {url} and {model}, and that the server is running.")
 
 
-def _silence() -> bytes:
+def _silent_wav() -> bytes:
     with wave.open(audio := io.BytesIO(), "wb") as writer:
         writer.setparams((1, 2, 16000, 0, "NONE", ""))
         writer.writeframes(bytes(32000))

@@ -19,20 +19,20 @@ def set_in(settings: Settings) -> list[Platform]:
 
 
 def adapter(platform: Platform, runtime: Runtime) -> Adapter:
-    if problem := _exposure(platform, runtime.settings):
+    if problem := _cleartext_problem(platform, runtime.settings):
         raise Fault(problem)
     made: Adapter = resolve_name(platform.adapter)(AdapterContext(runtime, platform.name, runtime.settings))
     return made
 
 
 def check(platform: Platform, settings: Settings) -> list[Finding]:
-    if problem := _exposure(platform, settings):
+    if problem := _cleartext_problem(platform, settings):
         return [Finding("fault", platform.title, problem)]
     findings: list[Finding] = asyncio.run(resolve_name(platform.checks)(settings))
     return findings
 
 
-def _exposure(platform: Platform, settings: Settings) -> str | None:
+def _cleartext_problem(platform: Platform, settings: Settings) -> str | None:
     """Return why its login must not be sent, if it would go in clear."""
     for secret in platform.form.values():
         if secret.sent_to and addresses.is_cleartext(getattr(settings, secret.sent_to) or ""):

@@ -25,9 +25,10 @@ class _Row(BaseModel):
 
 class Recaller:
     def __init__(self, runtime: Runtime, address: str, limit: int) -> None:
-        self._runtime, self._limit = runtime, limit
+        self._runtime = runtime
+        self._limit = limit
         self._embedder = Embedder(runtime.settings, runtime.database)
-        if problem := None if self._embedder.is_off else self._embedder.fetch():
+        if not self._embedder.is_off and (problem := self._embedder.fetch()):
             print(f"Going by words alone. {problem}", file=sys.stderr)
         with runtime.database.transaction() as tx:
             self._account = accounts.find(tx, accounts.TERMINAL, address)
@@ -40,19 +41,20 @@ class Recaller:
         if self._account is None:
             return []
         with runtime.database.transaction() as tx:
-            audience, now = chats.private_audience(tx, self._account.id), runtime.clock.now().astimezone(self._zone)
+            audience = chats.private_audience(tx, self._account.id)
+            now = runtime.clock.now().astimezone(self._zone)
             reader = MemorySearch(tx, audience, runtime.settings, self._embedder, now)
             return search.search(reader, query, "open", most=self._limit)[: self._limit]
 
-    def in_words(self, query: str) -> Iterator[str]:
+    def as_text(self, query: str) -> Iterator[str]:
         for hit in self._hits(query):
             text = packing.excerpt(hit, EXCERPT_LENGTH)
             line = f"{hit.score:.2f}  {packing.label(hit, self._zone, 'Bethink')}: {text}"
             yield "".join(filter(str.isprintable, line))  # Other people's text must not drive the terminal.
 
     def rows(self) -> Iterator[str]:
-        """One for each line of standard input. A bad line gets an error in its place, so that the order holds."""
-        bad = []
+        """Yield JSON for each line of standard input. A bad line gets an error in its place, so the order holds."""
+        errors = []
         for number, line in enumerate(decode_lines(sys.stdin.buffer), 1):
             if not line.strip():
                 continue
@@ -60,12 +62,13 @@ class Recaller:
                 query = _Row.model_validate(json.loads(line)).query
             except (ValueError, RecursionError) as error:
                 problem = 'it needs a "query" that is text' if isinstance(error, ValidationError) else "it is not JSON"
-                bad.append(f"line {number}: {problem}")
-                yield json.dumps({"error": bad[-1], "hits": []})
+                errors.append(f"line {number}: {problem}")
+                yield json.dumps({"error": errors[-1], "hits": []})
             else:
                 yield json.dumps({"hits": [_as_json(hit) for hit in self._hits(query)]})
-        if bad:
-            raise Fault(f"{bad[0]}{f' (and {len(bad) - 1} more)' * (len(bad) > 1)}.")
+        if errors:
+            more = f" (and {len(errors) - 1} more)" if len(errors) > 1 else ""
+            raise Fault(f"{errors[0]}{more}.")
 
 
 def _as_json(hit: Hit) -> dict[str, JsonValue]:

@@ -16,9 +16,9 @@ _BUBBLEWRAP = ("bubblewrap >=0.11,<1",)
 
 
 def provide(settings: Settings) -> None:
-    """Does nothing until there is a local tool. It may download, so call it outside an event loop.
+    """Install bubblewrap if there is a local tool and no sandbox.
 
-    A failure is logged, and leaves local tools refused.
+    It may download, so call it outside an event loop. A failure is logged, and leaves local tools refused.
     """
     if (
         sys.platform != "linux"

@@ -42,7 +42,7 @@ def _affected(before: Settings, after: Settings) -> list[Connection]:
 
 
 def _renames_transcriber(part: Connection, before: Settings, after: Settings) -> bool:
-    """Its model has a name of its own even where it borrows the reply model's server."""
+    """Return whether the transcription model changes. It has its own name even on the reply model's server."""
     return part.name == "transcription" and before.transcription_model != after.transcription_model
 
 

@@ -32,7 +32,7 @@ def setup() -> None:
     steps: list[tuple[Callable[[Changes], Changes], Callable[[Settings], list[Finding]]]] = [(_ask_model, _check_model)]
     steps += [(partial(_ask_platform, platform), partial(platforms.check, platform)) for platform in registry.PLATFORMS]
     for ask, check in steps:
-        changes = _until_it_works(ask, check, saved)
+        changes = _ask_until_it_works(ask, check, saved)
         saved |= changes
         path = config.save(folder, changes)  # After each step, so that leaving halfway loses nothing.
         if changes:
@@ -45,15 +45,15 @@ def setup() -> None:
 
 
 def _replace_stored(changes: Changes) -> None:
-    """What the dashboard stored would win over the file."""
+    """Drop what the dashboard has stored for these settings, as that would win over the file."""
     try:
-        if dropped := stored.give_way(config.load(), changes):
+        if dropped := stored.drop_overrides(config.load(), changes):
             _say(f"This replaces what the dashboard had stored for {', '.join(sorted(map(config.variable, dropped)))}.")
     except Fault as fault:
         _say(f"If the dashboard has stored these settings too, its values still win. {redact(str(fault))}")
 
 
-def _until_it_works(
+def _ask_until_it_works(
     ask: Callable[[Changes], Changes], check: Callable[[Settings], Sequence[Finding]], saved: Changes
 ) -> Changes:
     while True:
@@ -66,10 +66,9 @@ def _until_it_works(
         findings = check(settings) if settings else []
         for finding in findings:
             _say(as_line(finding, settings))
-        if all(finding.level != "fault" for finding in findings) or _ask("Keep it anyway? (y/N)").lower() in (
-            "y",
-            "yes",
-        ):
+        if all(finding.level != "fault" for finding in findings):
+            return changes
+        if _ask("Keep it anyway? (y/N)").lower() in ("y", "yes"):
             return changes
 
 
@@ -79,22 +78,28 @@ def _ask_model(saved: Changes) -> Changes:
         _say(f"  {number}. {provider.name}")
     current = None
     with suppress(Fault):
-        current = stored.laid_over(config.load()).settings.model
+        current = stored.layer_over(config.load()).settings.model
     answer = _ask(f"Number (Enter keeps {current})" if current else "Number")
     if current and not answer:
         return {}
-    provider = _choose(answer.lower())
+    provider = _provider_for(answer.lower())
     if provider is _NONE:
         return dict.fromkeys(("model", "openai_base_url", "openai_api_key"))
-    typed_url = answer if answer.startswith("http") else ""
-    url = typed_url or (_ask("Address, usually ending in /v1", provider.url) if provider.asks_url else provider.url)
+    if answer.startswith("http"):
+        url = answer
+    elif provider.asks_url:
+        url = _ask("Address, usually ending in /v1", provider.url)
+    else:
+        url = provider.url
     config.load(changes=saved | {"openai_base_url": url})  # A mistyped address is refused before the key is asked for.
-    key = _ask("API key" + " (Enter for none)" * provider.asks_url, secret=True) if provider.asks_key else ""
+    question = "API key (Enter for none)" if provider.asks_url else "API key"
+    key = _ask(question, secret=True) if provider.asks_key else ""
     changes: Changes = {"openai_base_url": url, "openai_api_key": key or None}
     settings = config.load(changes=saved | changes | {"model": "any"})
     offered = Endpoint(targets(settings)["reply"], settings).list_models()
     if offered:
-        _say(f"It offers: {', '.join(offered[:_MODELS_SHOWN])}{', and more' * (len(offered) > _MODELS_SHOWN)}")
+        more = ", and more" if len(offered) > _MODELS_SHOWN else ""
+        _say(f"It offers: {', '.join(offered[:_MODELS_SHOWN])}{more}")
     if provider.advice:
         _say(provider.advice)
     while not (model := _ask("Model name", offered[0] if len(offered) == 1 else "")):
@@ -102,7 +107,7 @@ def _ask_model(saved: Changes) -> Changes:
     return changes | {"model": model}
 
 
-def _choose(answer: str) -> Preset:
+def _provider_for(answer: str) -> Preset:
     for number, provider in enumerate(_PROVIDERS, 1):
         by_url = answer.startswith("http") and provider.asks_url and not provider.url
         if by_url or answer in (str(number), provider.name.split()[0].lower()):
@@ -142,7 +147,7 @@ def _say(text: str) -> None:
 
 
 def _ask(question: str, default: str = "", *, secret: bool = False) -> str:
-    prompt = f"{question}{f' [{default}]' if default else ''}: "
+    prompt = f"{question} [{default}]: " if default else f"{question}: "
     if secret and sys.stdin.isatty():
         return getpass.getpass(prompt, sys.stderr).strip()
     print(prompt, end="", file=sys.stderr, flush=True)

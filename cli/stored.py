@@ -14,31 +14,34 @@ from core.features.admin import settable, store
 
 
 @contextmanager
-def _reached(host: Settings) -> Iterator[Tx | None]:
-    """None where nothing can have been stored yet. It neither makes nor migrates a database."""
+def _transaction(host: Settings) -> Iterator[Tx | None]:
+    """Yield a transaction, or None where nothing can be stored yet. It neither makes nor migrates a database."""
     if not (host.database_url or has_database(host)):
         yield None
         return
     with ExitStack() as stack:
-        url = host.database_url.get_secret_value() if host.database_url else None
-        connection = stack.enter_context(schema.connect(url or stack.enter_context(servers(host)).database_url))
+        if host.database_url:
+            url = host.database_url.get_secret_value()
+        else:
+            url = stack.enter_context(servers(host)).database_url
+        connection = stack.enter_context(schema.connect(url))
         stack.enter_context(connection.transaction())
         tx = Tx(connection)
         yield tx if tx.value("SELECT to_regclass('stored_settings')") else None
 
 
-def laid_over(host: Settings) -> Layered:
-    """If the database cannot be reached, these are the host's settings alone."""
+def layer_over(host: Settings) -> Layered:
+    """Return the host's settings with the stored ones, or alone if the database cannot be reached."""
     stored = {}
-    with suppress(Fault), _reached(host) as tx:
+    with suppress(Fault), _transaction(host) as tx:
         stored = store.read(tx, host) if tx else {}
     return layering.layered(host, stored)
 
 
-def give_way(host: Settings, names: Collection[str]) -> list[str]:
-    """Drops, and returns, whatever is stored that would override these settings in `config.toml`."""
+def drop_overrides(host: Settings, names: Collection[str]) -> list[str]:
+    """Drop whatever is stored that would override these settings in `config.toml`, and return its names."""
     addresses = [address for name in names for address in settable.sent_to(host).get(name, ())]
-    with _reached(host) as tx:
+    with _transaction(host) as tx:
         if tx is None:
             return []
         store.begin_change(tx)

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from cli.wiring import equipped
+from cli.wiring import open_toolbox
 from core.agent.tools import InternalTool, Tool
 from core.base.text import one_line
 from core.config.settings import Settings
@@ -15,13 +15,12 @@ def _kind(tool: Tool) -> str:
 
 
 def listing(settings: Settings, *, as_json: bool) -> str:
-    with equipped(settings, waits=True) as toolbox:
+    with open_toolbox(settings, wait=True) as toolbox:
         tools = [*FEATURES.tools.values(), *toolbox.tools()]
         for problem in toolbox.problems():
             print(f"bethink: {problem}", file=sys.stderr)
     if as_json:
-        return json.dumps(
-            [{"name": t.name, "kind": _kind(t), "description": t.schema.description} for t in tools], indent=2
-        )
+        rows = [{"name": tool.name, "kind": _kind(tool), "description": tool.schema.description} for tool in tools]
+        return json.dumps(rows, indent=2)
     width = max(len(tool.name) for tool in tools)
     return "\n".join(f"{tool.name:{width}}  {_kind(tool):5}  {one_line(tool.summary, 100)}" for tool in tools)

@@ -24,7 +24,7 @@ _EMBEDDED_ON_ADD = 1000  # passages; more are embedded in the background
 
 
 def _account(tx: Tx, settings: Settings, name: str | None) -> Account:
-    """A local person, or a member by the id that /people shows."""
+    """Return a local person, or a member by the id that /people shows."""
     platform, _, address = (name or "").partition(":")
     if settings.platform(platform) and address:
         if member := accounts.find(tx, platform, address):
@@ -39,11 +39,9 @@ def add(runtime: Runtime, directory: Path, person: str | None) -> str:
     with runtime.database.transaction() as tx:
         vault = store.add(tx, settings, _account(tx, settings, person), directory)
         periodic.plan_all(tx, settings, runtime.features, runtime.clock.now(), sooner=True)
-    # With it, an empty folder is not taken for a missing disk. If it cannot be made, the review says so.
-    with (
-        suppress(OSError),
-        folder.opened_folder(vault.root, folder.MIGRATION if settings.vault_migration else folder.AGENDA, make=True),
-    ):
+    # With this folder, an empty vault is not taken for a missing disk. The review reports a failure to make it.
+    own_folder = folder.MIGRATION if settings.vault_migration else folder.AGENDA
+    with suppress(OSError), folder.opened_folder(vault.root, own_folder, make=True):
         pass
     with progress_bar("Indexing") as on_progress:
         tally = indexing.scan(runtime, vault, on_progress)
@@ -59,13 +57,14 @@ def add(runtime: Runtime, directory: Path, person: str | None) -> str:
 
 
 def _embed(runtime: Runtime, vault: Vault) -> str:
+    """Embed the vault's passages if there are few enough, and return what to say if they were not."""
     embedder = Embedder(runtime.settings, runtime.database)
     with runtime.database.transaction() as tx:
         sql = "SELECT count(*) FROM memories WHERE scope_id = %(id)s AND embedder IS DISTINCT FROM %(name)s"
-        lacking = tx.value(sql, id=vault.scope_id, name=embedder.name)
-    if embedder.is_off or not lacking:
+        unembedded = tx.value(sql, id=vault.scope_id, name=embedder.name)
+    if embedder.is_off or not unembedded:
         return ""
-    if lacking > _EMBEDDED_ON_ADD:
+    if unembedded > _EMBEDDED_ON_ADD:
         return "They are searchable by their words now, and by meaning as bethink run embeds them."
     if problem := embedder.fetch():
         return f"They are searchable by their words alone. {problem}"
@@ -81,7 +80,8 @@ def listing(runtime: Runtime, person: str | None) -> Iterator[str]:
         for vault in vaults:
             assert vault.account_id
             sql = "SELECT count(*) FROM vault_files WHERE vault_id = %(id)s AND problem = ''"
-            files, whose = pluralize(tx.value(sql, id=vault.id), "file"), accounts.get(tx, vault.account_id).label
+            files = pluralize(tx.value(sql, id=vault.id), "file")
+            whose = accounts.get(tx, vault.account_id).label
             yield f"{vault.root}  {whose}  {files}  {vault.problem}".rstrip()
             sql = "SELECT path || ': ' || problem FROM vault_files WHERE vault_id = %(id)s AND problem <> '' ORDER BY 1"
             yield from (f"  skipped {line}" for line in tx.column(sql, id=vault.id))
@@ -97,4 +97,5 @@ def remove(runtime: Runtime, directory: Path, person: str | None) -> str:
             if vault.root == root and vault.account_id and only in (None, vault.account_id):
                 store.remove(tx, vault, runtime.clock.now())
                 return f"Removed {root} and its index. Its files are as they were."
-    raise Fault(f"{root} is not attached{f' to {person}' * bool(person)}. bethink vault list shows those that are.")
+    to_whom = f" to {person}" if person else ""
+    raise Fault(f"{root} is not attached{to_whom}. bethink vault list shows those that are.")

@@ -43,7 +43,10 @@ Follower = Callable[[], Awaitable[None]]
 
 @contextmanager
 def _outage_as_fault() -> Iterator[None]:
-    """A running role waits for the database to come back. A command, or a role that is starting, ends."""
+    """Raise a database outage as a `Fault`.
+
+    A running role waits for the database to come back. A command, or a role that is starting, ends.
+    """
     try:
         yield
     except Outage as error:
@@ -52,7 +55,7 @@ def _outage_as_fault() -> Iterator[None]:
 
 @contextmanager
 def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Runtime]:
-    """An install with its servers up, its schema current, and the stored settings laid over the host's."""
+    """Yield a runtime with its servers up, its schema current, and the stored settings laid over the host's."""
     with _outage_as_fault(), ExitStack() as stack:
         addresses = stack.enter_context(servers(settings))
         check_redis(addresses.redis_url)
@@ -70,30 +73,34 @@ def opened(settings: Settings, clock: Clock | None = None) -> Iterator[Runtime]:
 
 
 @contextmanager
-def equipped(settings: Settings, *, waits: bool = False) -> Iterator[Toolbox]:
-    """With `waits`, which needs a thread with no event loop, each outside tool is ready or has failed."""
+def open_toolbox(settings: Settings, *, wait: bool = False) -> Iterator[Toolbox]:
+    """Yield the toolbox, with its outside tools starting.
+
+    With `wait`, which needs a thread with no event loop, each outside tool is ready or has failed.
+    """
     with closing(FEATURES.toolbox(settings)) as toolbox:
-        if waits:
+        if wait:
             sandbox.provide(settings)
         toolbox.prepare()
-        if waits:
+        if wait:
             toolbox.wait(settings.tools.start_timeout)
         yield toolbox
 
 
 @asynccontextmanager
 async def running(runtime: Runtime, roles: Collection[Role]) -> AsyncIterator[None]:
-    """On the way out the workers stop first, so that the gateway can still send their last replies."""
+    """Run these roles. On the way out the workers stop first, so that the gateway can send their last replies."""
     async with AsyncExitStack() as stack:
         followers: list[Follower] = []
-        toolbox = stack.enter_context(
-            equipped(runtime.settings) if "worker" in roles else closing(runtime.features.toolbox(runtime.settings))
-        )
+        if "worker" in roles:
+            toolbox = stack.enter_context(open_toolbox(runtime.settings))
+        else:
+            toolbox = stack.enter_context(closing(runtime.features.toolbox(runtime.settings)))
         if "web" in roles:
-            followers += _start_web(stack, runtime, toolbox, may_go_without=len(roles) > 1)
+            followers += _start_web(stack, runtime, toolbox, is_optional=len(roles) > 1)
         if "gateway" in roles:
             followers += _start_gateway(stack, runtime)
-        await stack.enter_async_context(_following(runtime, followers))
+        await stack.enter_async_context(_following_settings(runtime, followers))
         threads = ExitStack()
         stack.push_async_callback(asyncio.to_thread, threads.close)
         if "worker" in roles:
@@ -106,7 +113,7 @@ async def running(runtime: Runtime, roles: Collection[Role]) -> AsyncIterator[No
 
 
 @asynccontextmanager
-async def _following(runtime: Runtime, followers: list[Follower]) -> AsyncIterator[None]:
+async def _following_settings(runtime: Runtime, followers: list[Follower]) -> AsyncIterator[None]:
     stop = asyncio.Event()
 
     async def follow() -> None:
@@ -139,24 +146,24 @@ async def _following(runtime: Runtime, followers: list[Follower]) -> AsyncIterat
         await task
 
 
-def _start_web(stack: AsyncExitStack, runtime: Runtime, toolbox: Toolbox, *, may_go_without: bool) -> list[Follower]:
+def _start_web(stack: AsyncExitStack, runtime: Runtime, toolbox: Toolbox, *, is_optional: bool) -> list[Follower]:
     from web import server
     from web.callers import AppState
 
     try:
         listener = server.bind(runtime.settings)
     except Fault as fault:
-        if not may_go_without:
+        if not is_optional:
             raise
         log.error("web.not_started %s Everything else runs without it.", fault)
         return []
     log.info("web.listening port=%d To open the dashboard, run: bethink dashboard", listener.getsockname()[1])
     hooks: dict[str, Webhook] = {}
-    hooked = connections.of_web(runtime, hooks)
-    stack.push_async_callback(hooked.aclose)
+    webhook_connections = connections.for_web(runtime, hooks)
+    stack.push_async_callback(webhook_connections.aclose)
     connections.start(stack, gateway_serving.serve(runtime, WebAdapter(runtime)))
     connections.start(stack, server.serve(AppState(runtime, toolbox), listener, hooks))
-    return [hooked.follow]
+    return [webhook_connections.follow]
 
 
 def _start_gateway(stack: AsyncExitStack, runtime: Runtime) -> list[Follower]:
@@ -171,6 +178,6 @@ def _start_gateway(stack: AsyncExitStack, runtime: Runtime) -> list[Follower]:
                 print(f"To become the owner, send this one-time code to your bot in a private chat: {code}", flush=True)
             has_offered = True
 
-    served = connections.of_gateway(runtime)
-    stack.push_async_callback(served.aclose)
-    return [offer_claim, served.follow]
+    platform_connections = connections.for_gateway(runtime)
+    stack.push_async_callback(platform_connections.aclose)
+    return [offer_claim, platform_connections.follow]

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from benchmarks.harness import Figure
 from benchmarks.soak.run import play
-from benchmarks.soak.script import Size, write
+from benchmarks.soak.script import Size, write_script
 
 FULL = Size(messages=5000, reminders=1000, people=100, seconds=600, rounds=4, outage=10, pause=12, longest_delay=120)
 
 
 def measure(_):
     seed, folder = int(os.environ.get("SOAK_SEED", "1")), Path(tempfile.mkdtemp(prefix="soak-")).resolve()
-    outcome = play(write(FULL, seed), seed, folder)
+    outcome = play(write_script(FULL, seed), seed, folder)
     yield from _figures(outcome)
     if problems := outcome.problems:
         screens = {chat.name: [shown.text for shown in screen] for chat, screen in outcome.record.screens.items()}
@@ -31,7 +31,7 @@ def _figures(outcome):
     yield Figure("messages answered", len(verdict.waits))
     yield Figure("reminders rung", len(verdict.lateness))
     yield Figure("faults", len(outcome.record.faults))
-    yield Figure("requests that got a bad answer", sum(outcome.spoilt.values()))
+    yield Figure("requests that got a bad answer", sum(outcome.injected.values()))
     yield Figure("seconds", outcome.seconds)
     yield Figure("lost", len(verdict.lost), at_most=0)
     yield Figure("out of order", len(verdict.out_of_order), at_most=0)

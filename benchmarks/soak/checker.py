@@ -18,7 +18,7 @@ _ROUNDING = 1  # Telegram dates a message in whole seconds.
 
 
 @dataclass(frozen=True)
-class Shown:
+class BotMessage:
     """A message of the bot's, as its chat shows it at the end. Two reminders never have the same `buttons`."""
 
     text: str
@@ -27,11 +27,20 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class Happened:
+class InjectedFault:
     target: str
     kind: str
     began: float
     ended: float
+
+
+@dataclass(frozen=True)
+class _Replies:
+    """For each mark, the positions on a chat's screen of its whole answers, its confirmations and its rings."""
+
+    answers: dict
+    confirmations: dict
+    rings: dict
 
 
 @dataclass
@@ -75,33 +84,40 @@ class Verdict:
 
 def check(lines, record):
     verdict, by_chat = Verdict(), defaultdict(list)
-    homes = {line.mark: line.chat for line in lines}
+    chat_of_mark = {line.mark: line.chat for line in lines}
     for line in lines:
         by_chat[line.chat].append(line)
     for chat in {**by_chat, **record.screens}:
         screen = _without_repeats(chat, record.screens.get(chat, []), record, verdict)
-        answers, confirmations, rings = _read(chat, screen, verdict)
-        _count(by_chat[chat], answers, confirmations, rings, verdict)
-        _check_order(by_chat[chat], answers, confirmations, record, verdict)
-        _time(by_chat[chat], screen, answers, rings, record, verdict)
+        replies = _locate_replies(chat, screen, verdict)
+        _check_counts(by_chat[chat], replies, verdict)
+        _check_order(by_chat[chat], replies, record, verdict)
+        _check_timing(by_chat[chat], screen, replies, record, verdict)
         for shown in screen:
-            verdict.leaked += [f"{mark} shown in {chat.name}" for mark in _foreign(shown.text, chat, homes)]
-            verdict.secrets_recalled += sum(homes.get(mark) == chat for mark in _CODE.findall(shown.text))
+            verdict.leaked += [
+                f"{mark} shown in {chat.name}" for mark in _foreign_marks(shown.text, chat, chat_of_mark)
+            ]
+            verdict.secrets_recalled += sum(chat_of_mark.get(mark) == chat for mark in _CODE.findall(shown.text))
     for question, text in record.prompts:
         # Background work answers nobody, but still must not mix two chats.
         if marks := MARK.findall(question) or MARK.findall(text):
-            chat = homes[marks[-1]]
-            verdict.leaked += [f"{mark} in a prompt for {chat.name}" for mark in _foreign(text, chat, homes)]
+            chat = chat_of_mark[marks[-1]]
+            verdict.leaked += [
+                f"{mark} in a prompt for {chat.name}" for mark in _foreign_marks(text, chat, chat_of_mark)
+            ]
     return verdict
 
 
-def _foreign(text, chat, homes):
-    """Nobody links accounts or keeps lists here, so every line's audience is its own chat."""
-    return sorted({mark for mark in MARK.findall(text) if homes.get(mark) != chat})
+def _foreign_marks(text, chat, chat_of_mark):
+    """Return the marks of other chats in a text. Nobody links accounts here, so a line's audience is its chat."""
+    return sorted({mark for mark in MARK.findall(text) if chat_of_mark.get(mark) != chat})
 
 
 def _without_repeats(chat, screen, record, verdict):
-    """Only Telegram may repeat: a message for each answer that it withheld, and one in a chat for each crash."""
+    """Return the screen without its repeats, and judge each.
+
+    Only Telegram may repeat: a message for each answer that it withheld, and one in a chat for each crash.
+    """
     latest, firsts = {}, []
     unanswered, faults = Counter(record.unanswered), list(record.faults)
     for shown in screen:
@@ -123,21 +139,22 @@ def _without_repeats(chat, screen, record, verdict):
 
 
 def _crash_after(sent, faults):
-    """What may have come between a send and its record. SIGTERM does so only while there is no database."""
+    """Return a crash that may have come between a send and its record. SIGTERM counts only with no database."""
     outages = [
         fault.ended
         for fault in faults
         if fault.target == "postgres" and fault.began - _IN_FLIGHT <= sent.at <= fault.ended + _IN_FLIGHT
     ]
-    kinds, recorded_by = ("kill", "pause", *["term"] * bool(outages)), max([sent.at, *outages]) + _IN_FLIGHT
+    kinds = ("kill", "pause", "term") if outages else ("kill", "pause")
+    recorded_by = max([sent.at, *outages]) + _IN_FLIGHT
     crashes = (fault for fault in faults if fault.target == "gateway" and fault.kind in kinds)
     return next(
         (crash for crash in crashes if crash.began <= recorded_by and sent.at <= crash.ended + _IN_FLIGHT), None
     )
 
 
-def _read(chat, screen, verdict):
-    """For each mark, the places on the screen of its whole answers, its confirmations and its rings."""
+def _locate_replies(chat, screen, verdict):
+    """Find each mark's replies on the screen, and note stray previews and answers whose parts are out of order."""
     answers, confirmations, rings = defaultdict(list), defaultdict(list), defaultdict(list)
     ends = {take: place for place, shown in enumerate(screen) for take in _CLOSING.findall(shown.text)}
     starts = {found[1]: place for place, shown in enumerate(screen) if (found := _OPENING.search(shown.text))}
@@ -154,22 +171,29 @@ def _read(chat, screen, verdict):
         elif shown.text.startswith(("Reminder set", "⏰")):
             for mark in MARK.findall(shown.text):
                 (rings if shown.text.startswith("⏰") else confirmations)[mark].append((place, 0))
-    return answers, confirmations, rings
+    return _Replies(answers, confirmations, rings)
 
 
-def _count(lines, answers, confirmations, rings, verdict):
+def _check_counts(lines, replies, verdict):
     for line in lines:
         owed = Counter(answer=line.kind != "reminder", confirmation=bool(line.delay), ring=bool(line.delay))
-        for name, places in (("answer", answers), ("confirmation", confirmations), ("ring", rings)):
+        shown = {"answer": replies.answers, "confirmation": replies.confirmations, "ring": replies.rings}
+        for name, places in shown.items():
             if (count := len(places.get(line.mark, ()))) != owed[name]:
                 found = verdict.lost if count < owed[name] else verdict.twice
                 found.append(f"{line.chat.name}: the {name} of {line.mark} ({line.kind})")
 
 
-def _check_order(lines, answers, confirmations, record, verdict):
-    """Two things may pass: an exact request a question, and in a room the rest of one person's batch."""
-    places = {line: (confirmations if line.kind == "reminder" else answers).get(line.mark) for line in lines}
-    answered = [(line, found[0]) for line, found in places.items() if found]
+def _check_order(lines, replies, record, verdict):
+    """Note each line whose answer was passed by a later line's.
+
+    Two things may pass: an exact request a question, and in a room the rest of one person's batch.
+    """
+    answered = []
+    for line in lines:
+        places = replies.confirmations if line.kind == "reminder" else replies.answers
+        if found := places.get(line.mark):
+            answered.append((line, found[0]))
     for number, (line, place) in enumerate(answered):
         heads = {other_place[0] for _, other_place in answered[:number]}
         passers = [
@@ -186,12 +210,13 @@ def _check_order(lines, answers, confirmations, record, verdict):
             verdict.delivered_late.append(line.mark)
 
 
-def _time(lines, screen, answers, rings, record, verdict):
+def _check_timing(lines, screen, replies, record, verdict):
     for line in lines:
         if (said_at := record.said_at.get(line.mark)) is None:
             continue
-        verdict.waits += [screen[place].at - said_at for place, _ in answers.get(line.mark, ())]
-        for place, _ in rings.get(line.mark, ()):
-            verdict.lateness.append(late := screen[place].at - said_at - line.delay)
+        verdict.waits += [screen[place].at - said_at for place, _ in replies.answers.get(line.mark, ())]
+        for place, _ in replies.rings.get(line.mark, ()):
+            late = screen[place].at - said_at - line.delay
+            verdict.lateness.append(late)
             if late < -_ROUNDING:
                 verdict.early.append(f"{line.chat.name}: {line.mark} by {-late:.0f} s")

@@ -82,48 +82,49 @@ class Script:
     faults: list
 
 
-def write(size, seed):
-    dice = random.Random(seed)
+def write_script(size, seed):
+    rng = random.Random(seed)
     chats = [chat for platform, share in SHARES.items() for chat in _chats(platform, round(size.people * share))]
-    return Script(chats, _lines(size, chats, dice), _faults(size, dice))
+    return Script(chats, _lines(size, chats, rng), _faults(size, rng))
 
 
 def _chats(platform, count):
-    """Everyone has a private chat, and about half of them also share a room."""
+    """Return a private chat for everyone, and a room for about half of them."""
     people = [f"{platform[0].upper()}{number}" for number in range(max(count, _ROOM_SIZE))]
     rooms = [people[start : start + _ROOM_SIZE] for start in range(0, len(people) - _ROOM_SIZE + 1, 2 * _ROOM_SIZE)]
     private = [Chat(platform, person, (person,)) for person in people]
     return private + [Chat(platform, f"R{room[0]}", tuple(room)) for room in rooms]
 
 
-def _lines(size, chats, dice):
-    """They come in bursts, since only messages that wait together can change places."""
-    kinds = dice.choices(list(_MESSAGES), _MESSAGES.values(), k=size.messages)
-    kinds += dice.choices(list(_REMINDERS), _REMINDERS.values(), k=size.reminders)
-    dice.shuffle(kinds)
+def _lines(size, chats, rng):
+    """Return the lines in order of time. They come in bursts: only messages that wait together can change places."""
+    kinds = rng.choices(list(_MESSAGES), _MESSAGES.values(), k=size.messages)
+    kinds += rng.choices(list(_REMINDERS), _REMINDERS.values(), k=size.reminders)
+    rng.shuffle(kinds)
     said = []
     while kinds:
-        chat, at = dice.choice(chats), dice.uniform(0, size.seconds)
-        for _ in range(min(dice.choice((1, 1, 2, 4)), len(kinds))):
-            at += dice.uniform(0, 1)
+        chat, at = rng.choice(chats), rng.uniform(0, size.seconds)
+        for _ in range(min(rng.choice((1, 1, 2, 4)), len(kinds))):
+            at += rng.uniform(0, 1)
             kind = kinds.pop()
             if kind == "ping" and chat.is_room:  # With other people's words in its prompt, a tool would ask first.
                 kind = "reminder"
-            said.append((at, kind, chat, dice.choice(chat.people)))
+            said.append((at, kind, chat, rng.choice(chat.people)))
     said.sort(key=lambda row: row[0])
-    return [
-        Line(f"m{number:05}", kind, chat, speaker, at, dice.randint(3, size.longest_delay) * (kind in _REMINDERS))
-        for number, (at, kind, chat, speaker) in enumerate(said)
-    ]
+    lines = []
+    for number, (at, kind, chat, speaker) in enumerate(said):
+        delay = rng.randint(3, size.longest_delay)
+        lines.append(Line(f"m{number:05}", kind, chat, speaker, at, delay if kind in _REMINDERS else 0))
+    return lines
 
 
-def _faults(size, dice):
-    """Each target has its faults one after another. Those of different targets overlap."""
+def _faults(size, rng):
+    """Return the faults. Each target has its own one after another, and those of different targets overlap."""
     faults = []
     for target, kinds in FAULTS.items():
-        turns = [kind for _ in range(size.rounds) for kind in dice.sample(kinds, len(kinds))]
+        turns = [kind for _ in range(size.rounds) for kind in rng.sample(kinds, len(kinds))]
         slot = size.seconds / len(turns)
         for number, kind in enumerate(turns):
-            seconds = size.pause if kind == "pause" else dice.uniform(size.outage / 3, size.outage)
-            faults.append(Fault(target, kind, number * slot + dice.uniform(0, max(slot - seconds, 0)), seconds))
+            seconds = size.pause if kind == "pause" else rng.uniform(size.outage / 3, size.outage)
+            faults.append(Fault(target, kind, number * slot + rng.uniform(0, max(slot - seconds, 0)), seconds))
     return sorted(faults, key=lambda fault: fault.at)

@@ -43,7 +43,7 @@ async def _check_account(client: Client, settings: Settings) -> list[Finding]:
             text = (
                 f"The homeserver is limiting sign-ins, so the password can be tried only in {rate_limit.seconds:.0f} s."
             )
-            findings.append(Finding("note", _PART, text, bars_saving=True))
+            findings.append(Finding("note", _PART, text, blocks_saving=True))
         return findings
     user = await _try_password(client, settings)
     return [Finding("ok", _PART, f"signed in as {user}"), Finding("note", _PART, _NOT_STARTED)]

@@ -43,7 +43,7 @@ async def _check_socket_mode(client: Client) -> Finding:
         await client.socket_url()
     except RateLimited:
         text = "Slack is too busy to check SLACK_APP_TOKEN. Try again in a minute."
-        return Finding("note", _PART, text, bars_saving=True)
+        return Finding("note", _PART, text, blocks_saving=True)
     except SendError as error:
         return Finding("fault", _PART, f"Socket Mode could not be checked ({error}). Check the network.")
     except Fault as fault:

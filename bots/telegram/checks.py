@@ -28,7 +28,7 @@ async def check(settings: Settings) -> list[Finding]:
                 findings.append(Finding("note", _PART, text))
             elif hook.url and (problem := delivery_problem(hook)):
                 # Telegram cannot have tried settings that are not saved yet, and they may be the remedy.
-                findings.append(Finding("fault", _PART, problem, bars_saving=False))
+                findings.append(Finding("fault", _PART, problem, blocks_saving=False))
         return findings
     except (Fault, SendError) as error:
         return [Finding("fault", _PART, str(error))]

@@ -1,4 +1,5 @@
 """The backup file: a zip of `manifest.json`, `tables/NAME` in COPY's text form, and the data folder under `home/`.
+
 The files that hold credentials are a second zip, encrypted, in the member `credentials`.
 
 Every later release must read this format. A change that an earlier release would misread raises `FORMAT`.
@@ -27,8 +28,8 @@ CREDENTIALS = "credentials"
 _MANIFEST = "manifest.json"
 
 
-class Entry(BaseModel):
-    """One thing in the data folder."""
+class FileEntry(BaseModel):
+    """A file, folder or link in the data folder."""
 
     name: str
     """Percent-encoded, as `target` is, since a file's name need not be text."""
@@ -38,7 +39,7 @@ class Entry(BaseModel):
 
     @field_validator("name")
     @classmethod
-    def _stays_inside(cls, name: str) -> str:
+    def _check_stays_inside(cls, name: str) -> str:
         if any(part in (b"", b".", b"..") or b"\0" in part for part in unquote_to_bytes(name).split(b"/")):
             raise ValueError("it leads out of the data folder")
         return name
@@ -53,7 +54,7 @@ class Entry(BaseModel):
 
 
 class Contents(BaseModel):
-    """Of the database."""
+    """What a backup holds of the database."""
 
     version: int
     columns: dict[str, list[str]]
@@ -65,10 +66,10 @@ class Manifest(BaseModel):
     release: str
     made_at: AwareDatetime
     database: Contents
-    files: list[Entry]
+    files: list[FileEntry]
     variables: list[str]
     """The names of the settings that came from the environment, and so are not here."""
-    encrypted_files: list[Entry] = []
+    encrypted_files: list[FileEntry] = []
     """Those in `credentials`. Where `files` has the same name, that is a copy without its secrets."""
     missing_without_key: list[str] = []
 
@@ -102,7 +103,7 @@ def is_backup(file: Path) -> bool:
 
 @contextmanager
 def reading(file: Path) -> Iterator[tuple[ZipFile, Manifest]]:
-    """Checks every byte first."""
+    """Open a backup and yield it with its manifest, once every byte has been checked."""
     with ExitStack() as stack:
         try:
             stream = stack.enter_context(file.open("rb"))
@@ -112,24 +113,24 @@ def reading(file: Path) -> Iterator[tuple[ZipFile, Manifest]]:
         try:
             begins_as_zip = stream.read(2) == b"PK"
             archive = stack.enter_context(ZipFile(stream))
-            manifest = _checked(file, archive)
+            manifest = _verified_manifest(file, archive)
         except (BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, TypeError, ValueError):
             if not begins_as_zip:
-                raise _foreign(file) from None
+                raise _not_a_backup(file) from None
             raise Fault(f"{file} is damaged or cut short. Use another copy; nothing was changed.") from None
         yield archive, manifest
 
 
-def _foreign(file: Path) -> Fault:
+def _not_a_backup(file: Path) -> Fault:
     return Fault(f"{file} was not made by bethink backup. For chat history or an export, use bethink import.")
 
 
-def _checked(file: Path, archive: ZipFile) -> Manifest:
+def _verified_manifest(file: Path, archive: ZipFile) -> Manifest:
     if archive.testzip():
         raise BadZipFile
     written = json.loads(archive.read(_MANIFEST)) if _MANIFEST in archive.namelist() else {}
     if "bethink_backup" not in written:
-        raise _foreign(file)
+        raise _not_a_backup(file)
     if written["bethink_backup"] > FORMAT or written["database"]["version"] > schema.migrations()[-1].version:
         raise Fault(f"{file} was made by a newer Bethink. Upgrade this one first; nothing was changed.")
     manifest = Manifest.model_validate(written)

@@ -17,12 +17,12 @@ from core.features.local_tools.registry import SECRETS
 from core.features.mcp import config as mcp
 from core.llm.targets import OPENAI
 
-_FILES = ("config.toml", "secret.key", "recovery.key", "mcp.json", SECRETS)
+_CREDENTIAL_FILES = ("config.toml", "secret.key", "recovery.key", "mcp.json", SECRETS)
 _MAY_BE_SECRET = re.compile(r"://[^/]*@|[=?]|key|token|secret|pass|auth|(?=[a-z_-]*\d)[\w-]{16,}", re.IGNORECASE)
 
 
 @dataclass
-class Remainder:
+class SecretFreeCopy:
     """What a restore has without the recovery key."""
 
     files: dict[str, str] = field(default_factory=dict)
@@ -36,23 +36,26 @@ def login_folders(settings: Settings) -> list[str]:
 
 
 def holds_credentials(settings: Settings, name: str) -> bool:
-    """Of a name at the top of the data folder. It counts the copies that people and their editors make."""
-    return name in login_folders(settings) or name.startswith(".env") or any(file in name for file in _FILES)
+    """Return whether a name at the top of the data folder holds credentials.
+
+    Copies that people and their editors make count too.
+    """
+    return name in login_folders(settings) or name.startswith(".env") or any(file in name for file in _CREDENTIAL_FILES)
 
 
-def remainder(settings: Settings) -> Remainder:
-    kept = Remainder()
-    _add_settings(kept, config.file_in(settings.home))
-    _add_mcp_servers(kept, settings.home)
-    _add_tool_secrets(kept, settings.home / SECRETS)
+def secret_free_copy(settings: Settings) -> SecretFreeCopy:
+    copy = SecretFreeCopy()
+    _add_settings(copy, config.file_in(settings.home))
+    _add_mcp_servers(copy, settings.home)
+    _add_tool_secrets(copy, settings.home / SECRETS)
     for platform in settings.platforms:
         if platform.stored_login and (settings.home / platform.name).exists():
-            kept.missing.append(platform.stored_login)
-    return kept
+            copy.missing.append(platform.stored_login)
+    return copy
 
 
-def _add_settings(kept: Remainder, file: Path) -> None:
-    """Comments are left out, as they often hold an old key."""
+def _add_settings(copy: SecretFreeCopy, file: Path) -> None:
+    """Add `config.toml` without its secrets. Comments are left out, as they often hold an old key."""
     if not (written := config.written_in(file)):
         return
     secret = [
@@ -61,11 +64,11 @@ def _add_settings(kept: Remainder, file: Path) -> None:
     plain = {name: value for name, value in written.items() if name not in secret}
     if "openai_api_key" in secret and "openai_base_url" not in written:
         plain["openai_base_url"] = OPENAI  # The key implied it, and without either the install would not start.
-    kept.files[file.name] = tomlkit.dumps(plain)
-    kept.missing += [config.variable(name) for name in secret if name not in ("database_url", "redis_url")]
+    copy.files[file.name] = tomlkit.dumps(plain)
+    copy.missing += [config.variable(name) for name in secret if name not in ("database_url", "redis_url")]
 
 
-def _add_mcp_servers(kept: Remainder, home: Path) -> None:
+def _add_mcp_servers(copy: SecretFreeCopy, home: Path) -> None:
     servers = {}
     for name, entry in mcp.read(home, with_disabled=True).entries.items():
         blanked = entry.model_copy(
@@ -79,10 +82,10 @@ def _add_mcp_servers(kept: Remainder, home: Path) -> None:
         )
         if blanked != entry:
             blanked = blanked.model_copy(update={"disabled": True})
-            kept.missing.append(f'The blanks of the MCP server {name} in mcp.json, and then remove its "disabled"')
+            copy.missing.append(f'The blanks of the MCP server {name} in mcp.json, and then remove its "disabled"')
         servers[name] = blanked.model_dump(exclude_defaults=True)
     if servers:
-        kept.files["mcp.json"] = json.dumps({"mcpServers": servers}, indent=2)
+        copy.files["mcp.json"] = json.dumps({"mcpServers": servers}, indent=2)
 
 
 def _blanked(text: str) -> str:
@@ -90,16 +93,16 @@ def _blanked(text: str) -> str:
 
 
 def _blanked_arguments(arguments: tuple[str, ...]) -> tuple[str, ...]:
-    """Nothing says which are secret, so all go from the first that may be."""
+    """Blank every argument from the first that may be secret, since nothing says which are."""
     first = next((at for at, argument in enumerate(arguments) if not _blanked(argument)), len(arguments))
     return (*arguments[:first], *[""] * (len(arguments) - first))
 
 
-def _add_tool_secrets(kept: Remainder, file: Path) -> None:
+def _add_tool_secrets(copy: SecretFreeCopy, file: Path) -> None:
     if not file.exists():
         return
     tools = "all"
     with suppress(OSError, Fault, tomllib.TOMLDecodeError):
         tools = ", ".join(tomllib.loads(decode(file.read_bytes())))
     if tools:
-        kept.missing.append(f"The secrets of local tools in {SECRETS}: {tools}")
+        copy.missing.append(f"The secrets of local tools in {SECRETS}: {tools}")

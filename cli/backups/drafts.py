@@ -11,7 +11,7 @@ from core.base.atomic import DRAFT, draft_name
 
 
 @contextmanager
-def drafting_folder(parent: Path) -> Iterator[Path]:
+def draft_folder(parent: Path) -> Iterator[Path]:
     folder = parent / draft_name()
     folder.mkdir(mode=0o700)
     try:

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import psycopg
 
 from cli.backups import archive, credentials, drafts, folder, recovery_key, tables
-from cli.backups.archive import FORMAT, SUFFIX, Entry, Manifest
+from cli.backups.archive import FORMAT, SUFFIX, FileEntry, Manifest
 from cli.backups.recovery_key import RecoveryKey
 from cli.backups.tables import Connection
 from cli.servers.embedded import has_database, servers
@@ -24,23 +24,26 @@ from core.db import schema
 
 log = logging.getLogger(__name__)
 
-_OF_THE_HOST = ("BETHINK_HOME", "BETHINK_CACHE", "DATABASE_URL", "REDIS_URL", "BETHINK_RECOVERY_KEY")
+_HOST_VARIABLES = ("BETHINK_HOME", "BETHINK_CACHE", "DATABASE_URL", "REDIS_URL", "BETHINK_RECOVERY_KEY")
 
 
 def back_up(settings: Settings, file: Path | None, clock: Clock) -> tuple[Path, Manifest]:
-    """It does not migrate, so it also works on a database that this release cannot run."""
+    """Write a backup, and return its path and manifest.
+
+    It does not migrate, so it also works on a database that this release cannot run.
+    """
     if not (settings.database_url or has_database(settings)):
         raise Fault(f"There is no install in {settings.home} to back up. Check BETHINK_HOME and DATABASE_URL.")
     now = clock.now()
     if file is None or file.is_dir():
-        file = named(file or own_folder(settings), "bethink", now)
+        file = unused_path(file or backups_folder(settings), "bethink", now)
     elif file.exists() and not (file.is_file() and (not file.stat().st_size or archive.is_backup(file))):
         raise Fault(f"{file} exists, and is not a backup. Choose another name.")
     with servers(settings) as addresses, schema.shared_lock(addresses.database_url) as connection:
         return file, write(settings, connection, file, now)
 
 
-def own_folder(settings: Settings) -> Path:
+def backups_folder(settings: Settings) -> Path:
     path = settings.home / folder.BACKUPS
     try:
         path.mkdir(mode=0o700, exist_ok=True)
@@ -49,9 +52,10 @@ def own_folder(settings: Settings) -> Path:
     return path
 
 
-def named(parent: Path, occasion: str, now: datetime) -> Path:
-    """Never one that is taken."""
-    stem, number = f"{occasion}-{now:%Y%m%d-%H%M%S}", 1
+def unused_path(parent: Path, occasion: str, now: datetime) -> Path:
+    """Return a path for a new backup, named for its occasion and time."""
+    stem = f"{occasion}-{now:%Y%m%d-%H%M%S}"
+    number = 1
     file = parent / f"{stem}{SUFFIX}"
     while file.exists():
         number += 1
@@ -60,23 +64,25 @@ def named(parent: Path, occasion: str, now: datetime) -> Path:
 
 
 def write(settings: Settings, connection: Connection, file: Path, now: datetime) -> Manifest:
-    """The files are read after the database, so that no row needs a key that the backup lacks."""
-    key, file = recovery_key.ensure(settings), file.resolve()
+    """Write a backup to `file`. The database comes first, so that no row needs a key that the backup lacks."""
+    key = recovery_key.ensure(settings)
+    file = file.resolve()
     try:
         drafts.sweep(file.parent)
         with archive.writing(file) as zipped:
             database = tables.dump(connection, zipped)
-            remainder = credentials.remainder(settings)
-            files = folder.pack(settings, zipped, file, credentials=False) + folder.pack_texts(zipped, remainder.files)
+            secret_free = credentials.secret_free_copy(settings)
+            files = folder.pack(settings, zipped, file, credentials=False)
+            files += folder.pack_texts(zipped, secret_free.files)
             manifest = Manifest(
                 bethink_backup=FORMAT,
                 release=version("bethink"),
                 made_at=now,
                 database=database,
                 files=files,
-                variables=sorted(settings.variables.keys() - _OF_THE_HOST),
+                variables=sorted(settings.variables.keys() - _HOST_VARIABLES),
                 encrypted_files=_add_credentials(settings, zipped, file, key),
-                missing_without_key=remainder.missing,
+                missing_without_key=secret_free.missing,
             )
             archive.add_manifest(zipped, manifest)
     except (OSError, psycopg.Error, sqlite3.Error) as error:
@@ -84,7 +90,7 @@ def write(settings: Settings, connection: Connection, file: Path, now: datetime)
     return manifest
 
 
-def _add_credentials(settings: Settings, zipped: ZipFile, file: Path, key: RecoveryKey) -> list[Entry]:
+def _add_credentials(settings: Settings, zipped: ZipFile, file: Path, key: RecoveryKey) -> list[FileEntry]:
     with ZipFile(buffer := io.BytesIO(), "w", ZIP_DEFLATED) as inner:
         entries = folder.pack(settings, inner, file, credentials=True)
     with archive.add(zipped, archive.CREDENTIALS) as stream:
@@ -94,8 +100,8 @@ def _add_credentials(settings: Settings, zipped: ZipFile, file: Path, key: Recov
 
 def cause_of(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
-        is_telling = error.filename and atomic.DRAFT not in str(error.filename)
-        return f"{error.strerror}: {error.filename}" if is_telling else error.strerror
+        names_a_real_file = error.filename and atomic.DRAFT not in str(error.filename)
+        return f"{error.strerror}: {error.filename}" if names_a_real_file else error.strerror
     return first_line(error)
 
 
@@ -110,7 +116,7 @@ def _before_migrating(settings: Settings, connection: Connection) -> None:
     recovery_key.ensure(settings)
     if settings.database_url:  # It is its administrator's to back up, and may be far larger than this host's disk.
         return
-    file = own_folder(settings) / f"before-migrating-{schema.version(connection):04}{SUFFIX}"
+    file = backups_folder(settings) / f"before-migrating-{schema.version(connection):04}{SUFFIX}"
     write(settings, connection, file, SystemClock().now())
     log.warning("backup.made The database is about to be migrated. What it held before is in %s", file)
     others = sorted({*file.parent.glob(f"before-migrating-*{SUFFIX}")} - {file}, reverse=True)

@@ -41,7 +41,7 @@ class RecoveryKey:
         return self._cipher.encrypt(data)
 
     def decrypt(self, data: bytes) -> bytes | None:
-        """None if another key encrypted it."""
+        """Return the data decrypted, or None if another key encrypted it."""
         try:
             return self._cipher.decrypt(data)
         except InvalidToken:
@@ -72,7 +72,7 @@ def keep(settings: Settings, key: RecoveryKey) -> None:
 
 
 def ensure(settings: Settings) -> RecoveryKey:
-    """The install's key. A new one is shown, on standard error and not in the log."""
+    """Return the install's key, making one if it has none. A new one is shown on standard error, not logged."""
     if key := find(settings):
         return key
     keep(settings, RecoveryKey(secrets.token_bytes(32)))

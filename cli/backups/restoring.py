@@ -12,7 +12,7 @@ import psycopg
 
 from cli import config, wiring
 from cli.backups import archive, drafts, folder, making, recovery_key, tables
-from cli.backups.archive import Entry, Manifest
+from cli.backups.archive import FileEntry, Manifest
 from cli.backups.recovery_key import RecoveryKey
 from cli.backups.tables import Connection
 from cli.servers.embedded import is_in_use, servers
@@ -41,44 +41,48 @@ class _Decrypted:
 
 
 @dataclass(frozen=True)
-class _Part:
+class _FileSet:
     """Files of the data folder, and the zip that holds them."""
 
     zipped: ZipFile
-    entries: list[Entry]
+    entries: list[FileEntry]
 
 
 def restore(
     settings: Settings, file: Path, clock: Clock, *, replace: bool = False, ask: Callable[[], str] = str
 ) -> list[str]:
-    """All of it or nothing. Returns what to tell. `ask` is called for a recovery key that this host does not have."""
-    lines, now = [], clock.now()
+    """Restore all of a backup or none of it, and return the lines to print.
+
+    `ask` is called for a recovery key that this host does not have.
+    """
+    lines = []
+    now = clock.now()
     with archive.reading(file) as (zipped, manifest):
         decrypted = _decrypt(settings, zipped, ask) if manifest.encrypted_files else None
-        parts = _parts(zipped, manifest, decrypted)
-        with _to_itself(settings) as connection:
-            if tables.holds_data(connection) or folder.holds_data(settings, _entries(parts)):
+        file_sets = _file_sets(zipped, manifest, decrypted)
+        with _exclusive_connection(settings) as connection:
+            if tables.holds_data(connection) or folder.holds_data(settings, _entries(file_sets)):
                 if not replace:
                     raise Fault(
                         f"The install in {settings.home} already holds data."
                         " To back that up and then replace it, add --replace."
                     )
-                kept = making.named(making.own_folder(settings), "before-restoring", now)
+                kept = making.unused_path(making.backups_folder(settings), "before-restoring", now)
                 making.write(settings, connection, kept, now)
                 lines.append(f"What was here before is in {kept}")
-            _put_in_place(settings, connection, parts, manifest, now)
+            _put_in_place(settings, connection, file_sets, manifest, now)
             tx = Tx(connection)
             lines.append(f"Restored the backup of {format_time(manifest.made_at, settings.timezone)}.")
-            lines += _missing(settings, tx, manifest)
+            lines += _missing_on_host(settings, tx, manifest)
             if decrypted:
                 recovery_key.keep(settings, decrypted.key)
             elif manifest.encrypted_files:
-                lines += _to_enter_again(settings, tx, manifest)
+                lines += _secrets_to_enter_again(settings, tx, manifest)
             return [*lines, *(restored.overdue(tx, now, settings.timezone) or ["Nothing is overdue."]), _PAUSED]
 
 
 def _decrypt(settings: Settings, zipped: ZipFile, ask: Callable[[], str]) -> _Decrypted | None:
-    """None if no key was given. One that was given and does not fit is refused."""
+    """Return the backup's credentials, or None if no key was given. A key that does not fit is refused."""
     encrypted = zipped.read(archive.CREDENTIALS)
     key = recovery_key.find(settings)
     if not (settings.recovery_key or (key and key.decrypt(encrypted))):
@@ -91,20 +95,20 @@ def _decrypt(settings: Settings, zipped: ZipFile, ask: Callable[[], str]) -> _De
     return _Decrypted(key, ZipFile(io.BytesIO(data)))
 
 
-def _parts(zipped: ZipFile, manifest: Manifest, decrypted: _Decrypted | None) -> list[_Part]:
-    """The backup itself comes first. Decrypted files take the place of their copies without secrets."""
+def _file_sets(zipped: ZipFile, manifest: Manifest, decrypted: _Decrypted | None) -> list[_FileSet]:
+    """Return the files to restore, the backup's own zip first. Decrypted files replace their blanked copies."""
     if decrypted is None:
-        return [_Part(zipped, manifest.files)]
+        return [_FileSet(zipped, manifest.files)]
     replaced = {entry.path.parts[0] for entry in manifest.encrypted_files}
     plain = [entry for entry in manifest.files if entry.path.parts[0] not in replaced]
-    return [_Part(zipped, plain), _Part(decrypted.zipped, manifest.encrypted_files)]
+    return [_FileSet(zipped, plain), _FileSet(decrypted.zipped, manifest.encrypted_files)]
 
 
-def _entries(parts: list[_Part]) -> list[Entry]:
-    return [entry for part in parts for entry in part.entries]
+def _entries(file_sets: list[_FileSet]) -> list[FileEntry]:
+    return [entry for file_set in file_sets for entry in file_set.entries]
 
 
-def _to_enter_again(settings: Settings, tx: Tx, manifest: Manifest) -> list[str]:
+def _secrets_to_enter_again(settings: Settings, tx: Tx, manifest: Manifest) -> list[str]:
     unreadable = [name for name, value in store.read(tx, settings).items() if value.text is None]
     missing = [*manifest.missing_without_key, *(f"{config.variable(name)}, on the dashboard" for name in unreadable)]
     if not missing:
@@ -116,8 +120,8 @@ def _to_enter_again(settings: Settings, tx: Tx, manifest: Manifest) -> list[str]
 
 
 @contextmanager
-def _to_itself(settings: Settings) -> Iterator[Connection]:
-    """A process that starts meanwhile waits."""
+def _exclusive_connection(settings: Settings) -> Iterator[Connection]:
+    """Yield a connection while nothing else uses the install. A process that starts meanwhile waits."""
     if is_in_use(settings):
         raise Fault(_RUNNING)
     with servers(settings) as addresses, schema.exclusive_lock(addresses.database_url) as connection:
@@ -136,31 +140,31 @@ def _to_itself(settings: Settings) -> Iterator[Connection]:
         except (OSError, psycopg.Error) as error:
             cause = making.cause_of(error)
             needs_rights = isinstance(error, psycopg.errors.InsufficientPrivilege) or "vector" in cause
-            remedy = f" {schema.remedy(cause)}" * needs_rights
+            remedy = f" {schema.remedy(cause)}" if needs_rights else ""
             raise Fault(f"The restore failed and changed nothing ({cause}).{remedy}") from None
 
 
 def _has_running_parts(connection: Connection) -> bool:
-    """Processes behind a pooler hold no lock, but their clock, workers and gateways give signs of life."""
+    """Return whether any role has a heartbeat. Behind a pooler that is the only sign, as it holds no lock."""
     tx = Tx(connection)
     return bool(tx.value("SELECT to_regclass('pulses')") and heartbeats.read_report(tx).sound)
 
 
 def _put_in_place(
-    settings: Settings, connection: Connection, parts: list[_Part], manifest: Manifest, now: datetime
+    settings: Settings, connection: Connection, file_sets: list[_FileSet], manifest: Manifest, now: datetime
 ) -> None:
-    with drafts.drafting_folder(settings.home) as stage:
-        for part in parts:
-            folder.unpack(part.zipped, part.entries, stage)
+    with drafts.draft_folder(settings.home) as stage:
+        for file_set in file_sets:
+            folder.unpack(file_set.zipped, file_set.entries, stage)
         folder.keep_host_settings(settings, stage)
-        with tables.staged(connection, parts[0].zipped, manifest.database) as live:
+        with tables.staged(connection, file_sets[0].zipped, manifest.database) as live:
             restored.pause(Tx(connection), manifest.made_at, now)
-            with folder.swapped(settings, _entries(parts), stage), connection.transaction():
+            with folder.swapped(settings, _entries(file_sets), stage), connection.transaction():
                 tables.swap(connection, live)
 
 
-def _missing(settings: Settings, tx: Tx, manifest: Manifest) -> Iterator[str]:
-    """What the original had, and no backup holds."""
+def _missing_on_host(settings: Settings, tx: Tx, manifest: Manifest) -> Iterator[str]:
+    """Yield a line for each thing that the original had, that no backup holds, and that is not here."""
     here = config.merged(config.layers({"BETHINK_HOME": str(settings.home)}) | {"default": {}})
     known = {*settings.variables, *(config.variable(*name.split(".")) for name in here)}
     if unset := [name for name in manifest.variables if name not in known]:

@@ -25,39 +25,41 @@ Connection = psycopg.Connection[Any]
 _STAGE = "bethink_restoring"
 _NOT_DATA = ("schema_versions", "leases", "pulses")
 _CHUNK = 2**16
-_SESSION = """
+_SESSION_SETTINGS = """
     SET client_encoding = 'UTF8'; SET datestyle = 'ISO'; SET intervalstyle = 'postgres'; SET timezone = 'UTC';
     SET extra_float_digits = 3; SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0
 """
-_HERE = "(SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
-_OF_AN_EXTENSION = "SELECT classid, objid FROM pg_depend WHERE deptype = 'e'"
+_CURRENT_SCHEMA = "(SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
+_EXTENSION_OBJECTS = "SELECT classid, objid FROM pg_depend WHERE deptype = 'e'"
 
 
 def _columns(connection: Connection) -> dict[str, list[str]]:
-    """By table, less those that PostgreSQL computes."""
+    """Return each table's columns, less those that PostgreSQL computes."""
     sql = f"""
         SELECT relname::text, array_agg(attname::text ORDER BY attnum)
         FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
-        WHERE relnamespace = {_HERE} AND relkind = 'r' AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
-        AND (c.tableoid, c.oid) NOT IN ({_OF_AN_EXTENSION}) GROUP BY 1 ORDER BY 1
+        WHERE relnamespace = {_CURRENT_SCHEMA} AND relkind = 'r'
+        AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+        AND (c.tableoid, c.oid) NOT IN ({_EXTENSION_OBJECTS}) GROUP BY 1 ORDER BY 1
     """
     return {table: columns for table, columns in connection.execute(sql) if table not in _NOT_DATA}
 
 
-def _copy(table: str, columns: list[str], direction: str) -> Composed:
+def _copy_statement(table: str, columns: list[str], direction: str) -> Composed:
     return SQL("COPY {} ({}) {}").format(Identifier(table), SQL(", ").join(map(Identifier, columns)), SQL(direction))
 
 
 def dump(connection: Connection, archive: ZipFile) -> Contents:
-    """One snapshot, which blocks no writer."""
-    before, connection.isolation_level = connection.isolation_level, IsolationLevel.REPEATABLE_READ
+    """Copy every table into the archive, from one snapshot that blocks no writer."""
+    before = connection.isolation_level
+    connection.isolation_level = IsolationLevel.REPEATABLE_READ
     with connection.transaction():
-        connection.execute(_SESSION.replace("SET ", "SET LOCAL "))
+        connection.execute(_SESSION_SETTINGS.replace("SET ", "SET LOCAL "))
         version, columns = schema.version(connection), _columns(connection)
         for table, names in columns.items():
             with (
                 add(archive, table_member(table)) as stream,
-                connection.cursor().copy(_copy(table, names, "TO STDOUT")) as rows,
+                connection.cursor().copy(_copy_statement(table, names, "TO STDOUT")) as rows,
             ):
                 for row in rows:
                     stream.write(row)
@@ -68,19 +70,22 @@ def dump(connection: Connection, archive: ZipFile) -> Contents:
 
 
 def holds_data(connection: Connection) -> bool:
-    """A database that has only been migrated holds none. One that is not Bethink's is refused."""
+    """Return whether the database has been used, not merely migrated. One that is not Bethink's is refused."""
     tables = _columns(connection)
     if tables and not (schema.version(connection) and "install" in tables):
         raise Fault("The database holds another program's tables. DATABASE_URL must name one that is Bethink's alone.")
-    telling = tables.keys() & {"accounts", "stored_settings", "tool_permissions"}
-    return any(connection.execute(f"SELECT FROM {table} LIMIT 1").rowcount for table in telling)
+    signs_of_use = tables.keys() & {"accounts", "stored_settings", "tool_permissions"}
+    return any(connection.execute(f"SELECT FROM {table} LIMIT 1").rowcount for table in signs_of_use)
 
 
 @contextmanager
 def staged(connection: Connection, archive: ZipFile, contents: Contents) -> Iterator[str]:
-    """Inside, the connection sees the backup's data, migrated. Yields the name of the schema that is in use."""
+    """Load and migrate the backup in a schema of its own, which the connection sees inside the block.
+
+    It yields the name of the schema that is in use.
+    """
     [(live, path)] = connection.execute("SELECT current_schema(), current_setting('search_path')")
-    connection.execute(_SESSION)
+    connection.execute(_SESSION_SETTINGS)
     connection.execute("CREATE EXTENSION IF NOT EXISTS vector")
     connection.execute(f"DROP SCHEMA IF EXISTS {_STAGE} CASCADE; CREATE SCHEMA {_STAGE}")
     try:
@@ -106,7 +111,7 @@ def load(connection: Connection, archive: ZipFile, contents: Contents) -> None:
     """
     keys = connection.execute(
         "SELECT conrelid::regclass::text, quote_ident(conname), pg_get_constraintdef(oid) FROM pg_constraint"
-        f" WHERE contype = 'f' AND connamespace = {_HERE}"
+        f" WHERE contype = 'f' AND connamespace = {_CURRENT_SCHEMA}"
     ).fetchall()
     for table, name, _ in keys:
         connection.execute(f"ALTER TABLE {table} DROP CONSTRAINT {name}")
@@ -119,7 +124,7 @@ def load(connection: Connection, archive: ZipFile, contents: Contents) -> None:
         connection.execute(f"DELETE FROM {table}; ALTER TABLE {table} DISABLE TRIGGER USER")
         with (
             archive.open(table_member(table)) as stream,
-            connection.cursor().copy(_copy(table, contents.columns[table], "FROM STDIN")) as rows,
+            connection.cursor().copy(_copy_statement(table, contents.columns[table], "FROM STDIN")) as rows,
         ):
             while chunk := stream.read(_CHUNK):
                 rows.write(chunk)
@@ -128,21 +133,24 @@ def load(connection: Connection, archive: ZipFile, contents: Contents) -> None:
         connection.execute(f"ALTER TABLE {table} ADD CONSTRAINT {name} {definition}")
     connection.execute(
         "SELECT setval(c.oid, last) FROM unnest(%s::text[], %s::bigint[]) kept (name, last)"
-        f" JOIN pg_class c ON relname = name AND relkind = 'S' AND relnamespace = {_HERE}",
+        f" JOIN pg_class c ON relname = name AND relkind = 'S' AND relnamespace = {_CURRENT_SCHEMA}",
         [list(contents.sequences), list(contents.sequences.values())],
     )
 
 
 def swap(connection: Connection, live: str) -> None:
-    """Drops what is in use, and moves what is staged into its place. Call it inside a transaction."""
-    for kind, identity in _objects(connection, live):
+    """Drop what is in use, and move what is staged into its place. Call it inside a transaction."""
+    for kind, identity in _movable_objects(connection, live):
         connection.execute(f"DROP {kind} IF EXISTS {identity} CASCADE")
-    for kind, identity in _objects(connection, _STAGE):
+    for kind, identity in _movable_objects(connection, _STAGE):
         connection.execute(SQL(f"ALTER {kind} {identity} SET SCHEMA ") + Identifier(live))
 
 
-def _objects(connection: Connection, name: str) -> list[tuple[str, str]]:
-    """Less extensions, and what belongs to one or goes with a table. Functions come first, as they name types."""
+def _movable_objects(connection: Connection, name: str) -> list[tuple[str, str]]:
+    """Return the kind and identity of each object in a schema. Functions come first, as they name types.
+
+    Extensions are left out, as is whatever belongs to one or goes with a table.
+    """
     return connection.execute(
         """
         SELECT o.type, o.identity FROM pg_depend d JOIN pg_namespace n ON n.oid = d.refobjid,

@@ -13,7 +13,7 @@ from pathlib import Path
 from cli.servers import packages
 from cli.servers.locks import Share, exclusive
 from cli.servers.postgres import Postgres
-from cli.servers.server import Server, hand_over, is_alive, runner
+from cli.servers.server import Server, chown_to_server_user, is_alive, server_user
 from cli.servers.valkey import Valkey
 from core.base.errors import Fault
 from core.config.settings import Settings
@@ -34,12 +34,12 @@ class Addresses:
 
 
 def has_database(settings: Settings) -> bool:
-    """Whether the embedded PostgreSQL has ever run for this install."""
+    """Return whether the embedded PostgreSQL has ever run for this install."""
     return (settings.home / Postgres.name).is_dir()
 
 
 def is_in_use(settings: Settings) -> bool:
-    """Whether any process is sharing this install's embedded servers."""
+    """Return whether any process is sharing this install's embedded servers."""
     run = settings.home / "run"
     if not run.is_dir():
         return False
@@ -49,7 +49,7 @@ def is_in_use(settings: Settings) -> bool:
 
 @contextmanager
 def servers(settings: Settings) -> Iterator[Addresses]:
-    """Embeds each server whose URL is not set."""
+    """Yield the servers' addresses, running an embedded one for each whose URL is not set."""
     database_url = schema.require_tls(settings.database_url.get_secret_value()) if settings.database_url else None
     redis_url = settings.redis_url.get_secret_value() if settings.redis_url else None
     if redis_url and is_cleartext(redis_url):
@@ -64,8 +64,8 @@ def servers(settings: Settings) -> Iterator[Addresses]:
     with exclusive(control):
         share = Share(run / "users.lock")
         alone = share.is_alone()
-        in_sight = Postgres(prefix, settings.home, run).processes
-        sockets = _socket_folder(run / "sockets", lambda: alone or bool(in_sight()))
+        visible_processes = Postgres(prefix, settings.home, run).processes
+        sockets = _socket_folder(run / "sockets", lambda: alone or bool(visible_processes()))
     postgres, valkey = Postgres(prefix, settings.home, sockets), Valkey(prefix, settings.home, sockets)
     wanted = [server for server, url in ((postgres, database_url), (valkey, redis_url)) if not url]
     leaving = threading.Event()
@@ -73,8 +73,10 @@ def servers(settings: Settings) -> Iterator[Addresses]:
         with exclusive(control):
             for server in wanted:
                 server.ensure_running()
-        threading.Thread(target=_watch, args=(wanted, control, leaving), name="servers", daemon=True).start()
-        yield Addresses(database_url or postgres.url, redis_url or valkey.url, alone and not database_url)
+        threading.Thread(
+            target=_restart_dead_servers, args=(wanted, control, leaving), name="servers", daemon=True
+        ).start()
+        yield Addresses(database_url or postgres.url, redis_url or valkey.url, alone=alone and not database_url)
     finally:
         leaving.set()
         with exclusive(control):
@@ -85,29 +87,30 @@ def servers(settings: Settings) -> Iterator[Addresses]:
             share.close()
 
 
-def _socket_folder(record: Path, sees_all: Callable[[], bool]) -> Path:
-    """Private, and in /tmp because a socket's path can have only about a hundred bytes."""
-    user = runner()
+def _socket_folder(record: Path, can_see_all_users: Callable[[], bool]) -> Path:
+    """Return the private folder for the servers' sockets.
+
+    It is in /tmp because a socket's path can have only about a hundred bytes.
+    """
+    user = server_user()
     with suppress(OSError, ValueError):
-        owner_of, _, name = record.read_text().partition("\n")
+        recorded_for, _, name = record.read_text().partition("\n")
         folder = Path(name)
         found = folder.lstat()
+        is_private = found.st_uid == (user.pw_uid if user else os.geteuid()) and found.st_mode == 0o40700
         # A copy of a running install's folder must not reach the original's servers.
-        if owner_of == str(record) and (found.st_uid, found.st_mode) == (
-            user.pw_uid if user else os.geteuid(),
-            0o40700,
-        ):
+        if recorded_for == str(record) and is_private:
             return folder
-    if not sees_all():  # A second PostgreSQL on the same files would ruin them.
+    if not can_see_all_users():  # A second PostgreSQL on the same files would ruin them.
         raise Fault(f"{record.parents[1]} is in use from another container or host. Run this there, or stop that one.")
     folder = Path(tempfile.mkdtemp(prefix="bethink-", dir="/tmp"))
-    hand_over(folder)
+    chown_to_server_user(folder)
     record.write_text(f"{record}\n{folder}")
     return folder
 
 
-def _watch(wanted: list[Server], control: Path, leaving: threading.Event) -> None:
-    """Starts a server again if it dies."""
+def _restart_dead_servers(wanted: list[Server], control: Path, leaving: threading.Event) -> None:
+    """Start a server again if it dies."""
     known = {server.name: server.main_process() for server in wanted}
     while not leaving.wait(_WATCH_EVERY):
         for server in wanted:

@@ -14,7 +14,7 @@ def exclusive(path: Path) -> Iterator[None]:
 
 
 class Share:
-    """A mark of use, held together with every other user. Change it only under a common `exclusive`."""
+    """A shared lock that marks the servers as in use. Change it only under a common `exclusive`."""
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("a")

@@ -25,7 +25,10 @@ def is_installed(prefix: Path) -> bool:
 
 
 def install(cache: Path, specs: Sequence[str], title: str) -> Path:
-    """Returns the prefix. It cannot be moved, so it is built in place and marked when whole."""
+    """Install the packages unless they are there, and return their prefix.
+
+    A prefix cannot be moved, so it is built in place and marked when complete.
+    """
     prefix = prefix_for(cache, specs)
     if is_installed(prefix):
         return prefix

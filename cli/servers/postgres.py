@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import psycopg
 
-from cli.servers.server import Server, runner
+from cli.servers.server import Server, server_user
 
 _USER = "bethink"
 _SETTINGS = (
@@ -28,7 +28,7 @@ class Postgres(Server):
     def url(self) -> str:
         return f"postgresql://{_USER}@/postgres?host={quote(str(self.sockets), safe='')}&port=5432"
 
-    def answers(self) -> bool:
+    def is_answering(self) -> bool:
         try:
             psycopg.connect(self.url, connect_timeout=10).close()
         except psycopg.OperationalError as error:
@@ -40,7 +40,7 @@ class Postgres(Server):
         # a descriptor opened for it here, and so no folder has to be loosened.
         descriptor = os.open(self.data, os.O_RDONLY)
         try:
-            by_descriptor = runner() and Path("/proc/self/fd").is_dir()
+            by_descriptor = server_user() and Path("/proc/self/fd").is_dir()
             path = f"/proc/self/fd/{descriptor}/." if by_descriptor else str(self.data)
             self._initialise(path, descriptor)
             for stale in (self.data / "postmaster.pid", *self.sockets.glob(".s.PGSQL.*")):
@@ -54,7 +54,10 @@ class Postgres(Server):
         unfinished = self.home / "run" / "initdb"
         if unfinished.exists():  # It was interrupted, so the folder has never held any data.
             for entry in self.data.iterdir():
-                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+                if entry.is_dir():
+                    shutil.rmtree(entry)
+                else:
+                    entry.unlink()
         if any(self.data.iterdir()):
             self.data.chmod(0o700)  # A copy may have lost the mode that PostgreSQL insists on.
             return

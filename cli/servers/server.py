@@ -18,11 +18,11 @@ from core.base.errors import Fault
 
 _START_TIMEOUT = 120  # Recovery after a crash can take a while.
 _STOP_TIMEOUT = 30
-_LONGEST_LOG = 5_000_000
+_MAX_LOG_BYTES = 5_000_000
 
 
-def runner() -> pwd.struct_passwd | None:
-    """Who runs the servers when Bethink is root, which PostgreSQL refuses to be."""
+def server_user() -> pwd.struct_passwd | None:
+    """Return the user who runs the servers when Bethink is root, which PostgreSQL refuses to be."""
     if os.geteuid() != 0:
         return None
     for name in ("bethink", "nobody"):
@@ -31,9 +31,9 @@ def runner() -> pwd.struct_passwd | None:
     raise Fault("As root, Bethink needs a user to run PostgreSQL. Make one with: useradd --system bethink")
 
 
-def hand_over(folder: Path) -> None:
-    """Gives a folder that Bethink made, and all in it, to whoever runs the servers."""
-    if (user := runner()) and folder.stat().st_uid != user.pw_uid:
+def chown_to_server_user(folder: Path) -> None:
+    """Give a folder that Bethink made, and all in it, to whoever runs the servers."""
+    if (user := server_user()) and folder.stat().st_uid != user.pw_uid:
         for path in [*folder.rglob("*"), folder]:
             os.chown(path, user.pw_uid, user.pw_gid, follow_symlinks=False)
 
@@ -45,7 +45,7 @@ def is_alive(process: psutil.Process | None) -> bool:
         return False
 
 
-def _wait_for(processes: Sequence[psutil.Process]) -> None:
+def _wait_for_exit(processes: Sequence[psutil.Process]) -> None:
     deadline = time.monotonic() + _STOP_TIMEOUT
     while any(map(is_alive, processes)) and time.monotonic() < deadline:
         time.sleep(0.01)
@@ -60,21 +60,21 @@ class Server(ABC):
     @property
     @abstractmethod
     def name(self) -> str:
-        """Of its program."""
+        """Return the name of its program."""
 
     @property
     @abstractmethod
     def url(self) -> str: ...
 
     @abstractmethod
-    def answers(self) -> bool: ...
+    def is_answering(self) -> bool: ...
 
     @abstractmethod
     def launch(self) -> subprocess.Popen[bytes]: ...
 
     @property
     def data(self) -> Path:
-        """Its processes work in this folder, which is how they are told from any others."""
+        """Return its data folder. Its processes work there, which is how they are told from any others."""
         return self.home / self.name
 
     @property
@@ -82,7 +82,7 @@ class Server(ABC):
         return self.home / "logs" / f"{self.name}.log"
 
     def processes(self) -> list[psutil.Process]:
-        """A pid file would not do: after a crash, its number may be anyone's."""
+        """Return its running processes. A pid file would not do: after a crash, its number may be anyone's."""
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
@@ -98,35 +98,36 @@ class Server(ABC):
         return None
 
     def ensure_running(self) -> None:
-        if self.answers():
+        if self.is_answering():
             return
         self.stop()
         self.data.mkdir(mode=0o700, exist_ok=True)
-        hand_over(self.data)
+        chown_to_server_user(self.data)
         process = self.launch()
         threading.Thread(target=process.wait, name=f"reap-{self.name}", daemon=True).start()
         deadline = time.monotonic() + _START_TIMEOUT
-        while not self.answers():
+        while not self.is_answering():
             if process.returncode is not None or time.monotonic() > deadline:
                 raise self.failure()
             time.sleep(0.02)
 
     def stop(self) -> None:
-        """SIGINT is a prompt but clean stop for both servers. What a killed parent left behind is killed."""
+        """Stop it with SIGINT, which is prompt but clean for both servers, and kill whatever is left."""
         if main := self.main_process():
             with suppress(psutil.Error):
                 main.send_signal(signal.SIGINT)
-            _wait_for([main])
-        for process in (processes := self.processes()):
+            _wait_for_exit([main])
+        processes = self.processes()
+        for process in processes:
             with suppress(psutil.Error):
                 process.kill()
-        _wait_for(processes)
+        _wait_for_exit(processes)
 
     def spawn(self, program: str, *arguments: str, keep_open: Sequence[int] = ()) -> subprocess.Popen[bytes]:
-        """In a session of its own, so that Ctrl-C reaches Bethink first, and with none of Bethink's secrets."""
-        user = runner()
+        """Start a program with none of Bethink's secrets, in its own session so that Ctrl-C reaches Bethink first."""
+        user = server_user()
         self.log.parent.mkdir(mode=0o700, exist_ok=True)
-        if self.log.exists() and self.log.stat().st_size > _LONGEST_LOG:
+        if self.log.exists() and self.log.stat().st_size > _MAX_LOG_BYTES:
             self.log.replace(self.log.with_suffix(".log.1"))
         with self.log.open("ab") as log:
             try:

@@ -19,7 +19,7 @@ class Valkey(Server):
     def url(self) -> str:
         return f"unix://{self._socket}"
 
-    def answers(self) -> bool:
+    def is_answering(self) -> bool:
         try:
             with redis.Redis.from_url(self.url, socket_timeout=10) as client:
                 return bool(client.ping())

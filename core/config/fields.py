@@ -14,7 +14,7 @@ import tzlocal
 from pydantic import AfterValidator, BeforeValidator, SecretStr
 
 
-def _http_url(url: str) -> str:
+def _check_http_url(url: str) -> str:
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -37,13 +37,14 @@ def matching(pattern: str, problem: str) -> AfterValidator:
 
 
 def split_list(value: object, what: str) -> tuple[str, ...]:
+    """Return the entries of a list, or of a text with commas. `what` describes them in the error."""
     entries = value.split(",") if isinstance(value, str) else value
     if not isinstance(entries, list | tuple):
         raise ValueError(f"must list {what}")
     return tuple(filter(None, (str(entry).strip() for entry in entries)))
 
 
-def _hosts(value: object) -> object:
+def _parse_hosts(value: object) -> object:
     hosts = tuple(host.lower().removesuffix(".") for host in split_list(value, "hosts or networks, such as 10.0.0.0/8"))
     for host in hosts:
         try:
@@ -54,7 +55,7 @@ def _hosts(value: object) -> object:
     return hosts
 
 
-def _folders(value: object) -> object:
+def _parse_folders(value: object) -> object:
     folders = split_list(value, "folders, such as ~/Documents")
     for folder in folders:
         if not folder.startswith(("/", "~/")) or "\0" in folder:
@@ -62,8 +63,11 @@ def _folders(value: object) -> object:
     return tuple(Path(folder).expanduser() for folder in folders)
 
 
-def _commands(value: object) -> object:
-    """A bare comma does not separate, or `ps -o pid,time` would allow `time`."""
+def _parse_commands(value: object) -> object:
+    """Return the allowed command lines.
+
+    A bare comma does not separate them, or `ps -o pid,time` would allow `time`.
+    """
     if isinstance(value, str):
         value = re.findall(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?!,(?:\s|$)).)+""", value)
         value = [entry.removeprefix(",") for entry in value]
@@ -77,12 +81,13 @@ def _commands(value: object) -> object:
             raise ValueError("must separate commands with a comma and a space")
         if program in ("", "...") or "..." in rest[:-1] or ("/" in program and not program.startswith("/")):
             raise ValueError(f"needs a program's name or full path first in entry {number}, and ... only at the end")
-        if {"|", "||", "&&", ";", ">", ">>", "<"} & {*rest} & {*command.split()}:
+        unquoted_arguments = set(rest) & set(command.split())
+        if unquoted_arguments & {"|", "||", "&&", ";", ">", ">>", "<"}:
             raise ValueError(f"has shell syntax in entry {number}, but there is no shell: put it in a script")
     return commands
 
 
-def _sender(sender: str) -> str:
+def _check_email_sender(sender: str) -> str:
     try:
         header = SMTP.header_factory("From", sender)
         (address,) = header.addresses
@@ -94,7 +99,9 @@ def _sender(sender: str) -> str:
     return sender
 
 
-def _server(schemes: str, example: str) -> AfterValidator:
+def _server_url(schemes: str, example: str) -> AfterValidator:
+    """Return a validator for a secret URL whose scheme matches the pattern `schemes`."""
+
     def check(secret: SecretStr) -> SecretStr:
         url = secret.get_secret_value()
         try:
@@ -109,7 +116,7 @@ def _server(schemes: str, example: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _zone(name: object) -> ZoneInfo:
+def _parse_zone(name: object) -> ZoneInfo:
     try:
         return ZoneInfo(str(name))
     except (KeyError, ValueError, OSError):
@@ -123,22 +130,26 @@ def host_zone() -> ZoneInfo:
         return ZoneInfo("UTC")
 
 
-Url = Annotated[str, AfterValidator(_http_url)]
+Url = Annotated[str, AfterValidator(_check_http_url)]
 Key = Annotated[SecretStr, matching(r"[!-~]+", "has a space or a character that no key has; copy it again")]
 # Client libraries quote a password that they cannot parse, so none may reach them.
-_ENCODED = matching(
+_PASSWORD_IS_ENCODED = matching(
     r"(?!.*%(?![0-9A-Fa-f]{2}))\w+://([^/?#@\[\]]*@)?[^@]*",
     "has a password that is not percent-encoded: write / as %2F, # as %23, @ as %40 and % as %25",
 )
 DatabaseUrl = Annotated[
-    SecretStr, matching(r"postgres(ql)?://\S*", "must look like postgresql://user:password@host/database"), _ENCODED
+    SecretStr,
+    matching(r"postgres(ql)?://\S*", "must look like postgresql://user:password@host/database"),
+    _PASSWORD_IS_ENCODED,
 ]
-RedisUrl = Annotated[SecretStr, matching(r"(rediss?|unix)://\S+", "must look like redis://host:6379/0"), _ENCODED]
-SearchUrl = Annotated[SecretStr, _server("https?", "http://localhost:8080"), _ENCODED]
-SmtpUrl = Annotated[SecretStr, _server("smtps?", "smtp://user:password@host:587"), _ENCODED]
-CalendarUrl = Annotated[SecretStr, _server("https?", "https://user:password@host/path"), _ENCODED]
-Hosts = Annotated[tuple[str, ...], BeforeValidator(_hosts)]
-Folders = Annotated[tuple[Path, ...], BeforeValidator(_folders)]
-Commands = Annotated[tuple[str, ...], BeforeValidator(_commands)]
-EmailSender = Annotated[str, AfterValidator(_sender)]
-Zone = Annotated[ZoneInfo, BeforeValidator(_zone)]
+RedisUrl = Annotated[
+    SecretStr, matching(r"(rediss?|unix)://\S+", "must look like redis://host:6379/0"), _PASSWORD_IS_ENCODED
+]
+SearchUrl = Annotated[SecretStr, _server_url("https?", "http://localhost:8080"), _PASSWORD_IS_ENCODED]
+SmtpUrl = Annotated[SecretStr, _server_url("smtps?", "smtp://user:password@host:587"), _PASSWORD_IS_ENCODED]
+CalendarUrl = Annotated[SecretStr, _server_url("https?", "https://user:password@host/path"), _PASSWORD_IS_ENCODED]
+Hosts = Annotated[tuple[str, ...], BeforeValidator(_parse_hosts)]
+Folders = Annotated[tuple[Path, ...], BeforeValidator(_parse_folders)]
+Commands = Annotated[tuple[str, ...], BeforeValidator(_parse_commands)]
+EmailSender = Annotated[str, AfterValidator(_check_email_sender)]
+Zone = Annotated[ZoneInfo, BeforeValidator(_parse_zone)]

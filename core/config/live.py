@@ -24,17 +24,17 @@ class Finding:
     level: Literal["ok", "note", "fault"]
     part: str
     text: str
-    bars_saving: bool | None = None
+    blocks_saving: bool | None = None
     """Set where the level alone would give the wrong answer to `forbids_saving`."""
 
     @property
     def forbids_saving(self) -> bool:
-        """Whether settings that were tested with this result must not replace those in force."""
-        return self.level == "fault" if self.bars_saving is None else self.bars_saving
+        """Return whether settings that were tested with this result must not replace those in force."""
+        return self.level == "fault" if self.blocks_saving is None else self.blocks_saving
 
 
 @dataclass(frozen=True)
-class Shown:
+class SettingView:
     """A setting, as the owner may see it."""
 
     name: str
@@ -52,26 +52,26 @@ class Shown:
 class Configuration(Protocol):
     @property
     def settings(self) -> Settings:
-        """The same object until something changes."""
+        """Return the settings: the same object until something changes."""
 
     @property
     def problems(self) -> list[str]:
-        """A line for whatever is set and cannot be used, with the remedy."""
+        """Return a line for whatever is set and cannot be used, with the remedy."""
 
     @property
     def unusable(self) -> list[str]:
-        """Those of the problems that are with what is stored. Another host may have others, lacking the key."""
+        """Return the problems that are with what is stored. Another host may have others, lacking the key."""
 
     def refresh(self) -> None:
-        """Takes in what another process has stored. It is one small query unless there is something."""
+        """Take in what another process has stored. It is one small query unless there is something."""
 
-    def shown(self) -> dict[str, Shown]: ...
+    def shown(self) -> dict[str, SettingView]: ...
 
     def change(self, changes: Mapping[str, str | None]) -> list[Finding]:
-        """Test the parts that they affect, store all of them, and return the findings. It blocks, as `check` does.
+        """Test the parts that the changes affect, store all of them, and return the findings.
 
-        Raises `BadSetting`, and stores none, if one is not valid or a part would not work. None or an empty text
-        drops what is stored.
+        It blocks, as `check` does. It raises `BadSetting`, and stores none, if one is not valid or a part would not
+        work. None or an empty text drops what is stored.
         """
 
     def check(self, part: str) -> list[Finding]:

@@ -62,6 +62,8 @@ class PlatformSettings(BaseModel):
 
 @dataclass(frozen=True, kw_only=True)
 class Platform:
+    """One chat platform. Declaring it imports none of its libraries."""
+
     name: str
     """Lowercase letters. It is stored with every account and chat."""
     settings: type[PlatformSettings]
@@ -92,7 +94,7 @@ class Platform:
 
     @cached_property
     def form(self) -> dict[str, FormField]:
-        """The fields of its form in the dashboard, in order, by the names of their settings."""
+        """Return the fields of its form in the dashboard, in order, by the names of their settings."""
         return {
             name: annotation
             for name, field in self.settings.model_fields.items()
@@ -108,6 +110,6 @@ class Platform:
     def is_set(self, settings: "Settings") -> bool:
         return any(getattr(settings, name) for name, field in self.form.items() if field.switches_on)
 
-    def read_from(self, settings: "Settings") -> list[object]:
+    def form_values(self, settings: "Settings") -> list[object]:
         """Return the values in its form. Its adapter is restarted when any of them changes."""
         return [getattr(settings, name) for name in self.form]

@@ -1,4 +1,4 @@
-"""When a chore runs: "every 6h", "every 1h 07:00-22:00", "03:00", "Sun 04:30", "monthly 03:00" or "off"."""
+"""When a job runs: "every 6h", "every 1h 07:00-22:00", "03:00", "Sun 04:30", "monthly 03:00" or "off"."""
 
 import re
 from dataclasses import dataclass
@@ -13,16 +13,16 @@ _DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday"
 _WEEKDAYS = {"tues": 1, "weds": 2, "thur": 3, "thurs": 3} | {
     spelling: number for number, name in enumerate(_DAY_NAMES) for spelling in (name[:3], name, f"{name}s")
 }
-_CLOCK = r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]"
+_TIME_OF_DAY = r"(?:[01]?[0-9]|2[0-3]):[0-5][0-9]"
 # A capital M could be months.
-_EVERY = re.compile(rf"(?i:every) ([1-9][0-9]{{0,3}}) ?([mhdHD])(?: ({_CLOCK}) ?- ?({_CLOCK}))?")
-_AT = re.compile(rf"(?:({'|'.join(_WEEKDAYS)}|monthly) )?({_CLOCK})")
+_EVERY = re.compile(rf"(?i:every) ([1-9][0-9]{{0,3}}) ?([mhdHD])(?: ({_TIME_OF_DAY}) ?- ?({_TIME_OF_DAY}))?")
+_AT = re.compile(rf"(?:({'|'.join(_WEEKDAYS)}|monthly) )?({_TIME_OF_DAY})")
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 
 @dataclass(frozen=True)
-class Cadence:
-    """A time of the schedule, as it was written. `core.language.time.periodic` finds the next run."""
+class Schedule:
+    """When a periodic job runs, as it was written. `core.language.time.periodic` finds the next run."""
 
     written: str
     every: timedelta | None = None
@@ -36,49 +36,52 @@ class Cadence:
     def is_off(self) -> bool:
         return self.every is None and self.at is None
 
-    def is_within_hours(self, clock: time) -> bool:
-        """Whether work at intervals may run in this minute. Its hours may span midnight."""
+    def is_within_hours(self, time_of_day: time) -> bool:
+        """Return whether work at intervals may run in this minute. Its hours may span midnight."""
         if self.at is None or self.until is None:
             return True
-        minute = clock.replace(second=0, microsecond=0)
+        minute = time_of_day.replace(second=0, microsecond=0)
         if self.at <= self.until:
             return self.at <= minute <= self.until
         return minute >= self.at or minute <= self.until
 
 
-def _clock(written: str | None) -> time | None:
+def _parse_time(written: str | None) -> time | None:
     return time.fromisoformat(written.zfill(5)) if written else None
 
 
-def read(value: object) -> Cadence:
+def read(value: object) -> Schedule:
+    """Parse a schedule, or raise `ValueError` with the forms that are understood."""
     written = str(value).removesuffix(":00") if isinstance(value, time) else " ".join(str(value).split())
     if written.lower() in ("off", "false"):
-        return Cadence("off")
+        return Schedule("off")
     if every := _EVERY.fullmatch(written):
-        gap = timedelta(**{_UNITS[every[2].lower()]: int(every[1])})
-        return Cadence(written, gap, _clock(every[3]), _clock(every[4]))
+        interval = timedelta(**{_UNITS[every[2].lower()]: int(every[1])})
+        return Schedule(written, every=interval, at=_parse_time(every[3]), until=_parse_time(every[4]))
     if at := _AT.fullmatch(written.lower()):
         if at[1] == "monthly":
-            return Cadence(written, at=_clock(at[2]), day_of_month=1)
-        return Cadence(written, at=_clock(at[2]), weekday=_WEEKDAYS.get(at[1]))
+            return Schedule(written, at=_parse_time(at[2]), day_of_month=1)
+        return Schedule(written, at=_parse_time(at[2]), weekday=_WEEKDAYS.get(at[1]))
     raise ValueError(
         'must look like "03:00", "Sun 04:30", "monthly 03:00", "every 6h", "every 1h 07:00-22:00" or "off"'
     )
 
 
-When = Annotated[Cadence, PlainValidator(read)]
+_ScheduleField = Annotated[Schedule, PlainValidator(read)]
 
 
-class Schedule(Table):
-    review: When
-    day_start: When
-    day_end: When
-    dates: When
-    tags: When
-    backlog: When
-    summaries: When
-    scan: When
-    rebuild: When
-    patterns: When
-    archive: When
-    tidy: When
+class ScheduleSettings(Table):
+    """The schedule of each periodic job, by its name."""
+
+    review: _ScheduleField
+    day_start: _ScheduleField
+    day_end: _ScheduleField
+    dates: _ScheduleField
+    tags: _ScheduleField
+    backlog: _ScheduleField
+    summaries: _ScheduleField
+    scan: _ScheduleField
+    rebuild: _ScheduleField
+    patterns: _ScheduleField
+    archive: _ScheduleField
+    tidy: _ScheduleField

@@ -39,7 +39,7 @@ from core.config.fields import (
     split_list,
 )
 from core.config.platform import Platform
-from core.config.schedules import Schedule
+from core.config.schedules import ScheduleSettings
 
 PARTIAL = "partial"
 """The context for validating before the stored settings are known, which may supply what another needs."""
@@ -182,7 +182,7 @@ class Settings(BaseModel):
     act: tuning.ActTuning
     tasks: tuning.TaskTuning
     vault: tuning.VaultTuning
-    schedule: Schedule
+    schedule: ScheduleSettings
     nudges: tuning.NudgeTuning
     drift: tuning.DriftTuning
     persona: tuning.PersonaTuning
@@ -206,8 +206,8 @@ class Settings(BaseModel):
         return members
 
     @model_validator(mode="after")
-    def _is_whole(self, info: ValidationInfo) -> Self:
-        """Each fault begins with the variable that lacks something."""
+    def _check_dependencies(self, info: ValidationInfo) -> Self:
+        """Refuse a setting that lacks another. Each error begins with the variable that lacks something."""
         if info.context == PARTIAL:
             return self
         if self.model and not (self.openai_base_url or self.openai_api_key):
@@ -223,7 +223,7 @@ class Settings(BaseModel):
         return self
 
     def secrets(self) -> set[str]:
-        """The values that must never be shown. Of a server's URL, that is its password."""
+        """Return the values that must never be shown. Of a server's URL, that is its password."""
         found: set[str] = set()
         for name, value in self:
             text = value.get_secret_value() if isinstance(value, SecretStr) else value

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from core.config.schedules import Cadence
+from core.config.schedules import Schedule
 from core.config.settings import Settings
 from core.db import scheduled_jobs
 from core.db.database import Tx
@@ -22,8 +22,8 @@ def jobs_of(features: Features) -> dict[str, Job]:
     return {job.kind: job for job in jobs}
 
 
-def schedule_of(settings: Settings, name: str) -> Cadence:
-    found: Cadence = getattr(settings.schedule, name)
+def schedule_of(settings: Settings, name: str) -> Schedule:
+    found: Schedule = getattr(settings.schedule, name)
     return found
 
 

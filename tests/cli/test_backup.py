@@ -94,7 +94,7 @@ def test_the_data_of_every_release_is_restored_migrated_and_used(stopped, file, 
         assert "You said: Name a river" in heard
         assert "water the ferns" in ada.asks("/reminders")
         assert "zanzibar" in site.api(ada).post("/v1/context", json={"query": "Where are my bees?"}).json()["text"]
-        assert stored.laid_over(stopped.runtime.settings).stored["openai_api_key"].text == "not-a-real-key"
+        assert stored.layer_over(stopped.runtime.settings).stored["openai_api_key"].text == "not-a-real-key"
     # The expired approval's card was rewritten, but this stand-in never had it.
     assert "message to edit not found" in str(stopped.telegram.refused.pop())
 
@@ -162,7 +162,7 @@ def test_a_restored_install_repeats_nothing_until_it_is_resumed(stopped, owner, 
     owner.presses(cards[1], approve), slack.stranger.says("Hello?"), slack.bo.says("Name a river")
     eventually(lambda: world.count("outbox WHERE reply::text ~ 'Name a river'"))
     world.clock.advance(minutes=1)
-    findings = "\n".join(finding.text for finding in doctor._servers(world.runtime.settings))
+    findings = "\n".join(finding.text for finding in doctor._check_servers(world.runtime.settings))
     assert "bethink resume" in findings
     assert len(world.telegram.calls) == calls
     assert (slack.bo.screen, slack.stranger.screen, world.count("rings")) == ([], [], 0)

@@ -75,7 +75,7 @@ def test_with_the_key_as_a_person_types_it_everything_comes_back(stopped, backup
     typed = f" {key.lower().replace('-', ' ').replace('o', '0')}\n"
     assert "Without" not in "".join(restoring.restore(settings, backup, stopped.clock, ask=lambda: typed))
     assert files_in(settings.home) == files_in(stopped.home)
-    assert stored.laid_over(config.load(elsewhere)).stored["smtp_url"].text == "smtp://a:hush@127.0.0.1:9"
+    assert stored.layer_over(config.load(elsewhere)).stored["smtp_url"].text == "smtp://a:hush@127.0.0.1:9"
     assert (settings.home / "recovery.key").read_text().strip() == key
 
 

@@ -73,7 +73,7 @@ def test_nor_an_embeddings_key_nor_an_mcp_servers(distant, server):
     settings = distant(BETHINK_EMBEDDING_BASE_URL=server.base_url, BETHINK_EMBEDDING_API_KEY="key")
     assert "not encrypted" in Embedder(settings).fetch()
     (settings.home / "mcp.json").write_text(json.dumps({"mcpServers": {"wiki": {"url": server.url}}}))
-    with wiring.equipped(settings, waits=True) as toolbox:
+    with wiring.open_toolbox(settings, wait=True) as toolbox:
         assert "not encrypted" in "".join(toolbox.problems())
 
 

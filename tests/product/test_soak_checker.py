@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.soak import checker
-from benchmarks.soak.checker import Happened, Record, Shown, check
-from benchmarks.soak.script import FAULTS, Chat, Line, Size, write
+from benchmarks.soak.checker import BotMessage, InjectedFault, Record, check
+from benchmarks.soak.script import FAULTS, Chat, Line, Size, write_script
 
 ADA, BO = Chat("telegram", "Ada", ("Ada",)), Chat("slack", "Bo", ("Bo",))
 ROOM = Chat("matrix", "Room", ("Ada", "Bo"))
@@ -23,15 +23,15 @@ def line(number, kind="question", chat=ADA, speaker="Ada"):
 
 
 def answer(take, *numbers, saying="", at=0):
-    return Shown(f"Take {take} answers {' '.join(map(mark, numbers))}. {saying} Take {take} ends.", at)
+    return BotMessage(f"Take {take} answers {' '.join(map(mark, numbers))}. {saying} Take {take} ends.", at)
 
 
 def confirmation(number, reminder=1):
-    return Shown(f"Reminder set\nWhat: water {mark(number)}", buttons=f"undo:{reminder}")
+    return BotMessage(f"Reminder set\nWhat: water {mark(number)}", buttons=f"undo:{reminder}")
 
 
 def ring(number, reminder=1, at=10):
-    return Shown(f"⏰ Reminder: water {mark(number)}", at, f"done:{reminder}")
+    return BotMessage(f"⏰ Reminder: water {mark(number)}", at, f"done:{reminder}")
 
 
 def breaches(lines, screen, **seen):
@@ -41,7 +41,7 @@ def breaches(lines, screen, **seen):
 
 def test_a_faultless_run_passes():
     lines = [line(1), line(2), line(3, "reminder"), line(4, "ping")]
-    notice = Shown("My model isn't answering")
+    notice = BotMessage("My model isn't answering")
     screen = [notice, confirmation(3), notice, answer(1, 1, 2, 4), confirmation(4, 2), ring(3), ring(4, 2)]
     assert not breaches(lines, screen, said_at={each.mark: 0 for each in lines})
 
@@ -50,8 +50,8 @@ def test_a_faultless_run_passes():
     ("kind", "screen"),
     [
         ("question", []),
-        ("question", [Shown("Sorry, I couldn't handle that message")]),
-        ("question", [Shown("Take 1 answers m00001.")]),
+        ("question", [BotMessage("Sorry, I couldn't handle that message")]),
+        ("question", [BotMessage("Take 1 answers m00001.")]),
         ("reminder", [confirmation(1)]),
         ("reminder", [ring(1)]),
         ("ping", [confirmation(1), ring(1)]),
@@ -66,8 +66,8 @@ def test_whatever_is_missing_or_cut_off_is_lost(kind, screen):
     [
         [answer(1, 2), answer(2, 1)],
         [answer(1, 2, 1)],
-        [Shown("Take 1 ends."), Shown("Take 1 answers m00001 m00002.")],
-        [Shown("Take 1 answers m00001."), answer(2, 2), Shown("Take 1 ends.")],
+        [BotMessage("Take 1 ends."), BotMessage("Take 1 answers m00001 m00002.")],
+        [BotMessage("Take 1 answers m00001."), answer(2, 2), BotMessage("Take 1 ends.")],
     ],
 )
 def test_answers_and_their_parts_must_keep_their_order(screen):
@@ -93,7 +93,7 @@ def test_the_platform_is_blamed_for_the_order_only_if_it_offered_the_first_messa
 
 
 def test_an_effect_that_happened_twice_cannot_pass_for_a_repeated_send():
-    crash = [Happened("gateway", "kill", 0, 10)]
+    crash = [InjectedFault("gateway", "kill", 0, 10)]
     assert breaches([line(1)], [answer(1, 1), answer(2, 1)], faults=crash) == {"twice": 1}
     assert breaches([line(1, "reminder")], [confirmation(1), ring(1), ring(1, 2)], faults=crash) == {"twice": 1}
 
@@ -105,14 +105,14 @@ def test_a_ring_before_its_time_is_caught():
 @pytest.mark.parametrize(
     ("chat", "copies", "fault", "expected"),
     [
-        (ADA, 2, Happened("gateway", "kill", 101, 101), {}),
-        (ADA, 3, Happened("gateway", "kill", 101, 101), {"forbidden_repeats": 1}),
-        (ADA, 2, Happened("telegram", "half", 99, 104), {"forbidden_repeats": 1}),
-        (ADA, 2, Happened("gateway", "kill", 150, 150), {"forbidden_repeats": 1}),
-        (ADA, 2, Happened("gateway", "term", 101, 101), {"forbidden_repeats": 1}),
-        (ADA, 2, Happened("worker", "kill", 101, 101), {"forbidden_repeats": 1}),
-        (BO, 2, Happened("gateway", "kill", 101, 101), {"forbidden_repeats": 1}),
-        (ROOM, 2, Happened("gateway", "kill", 101, 101), {"forbidden_repeats": 1}),
+        (ADA, 2, InjectedFault("gateway", "kill", 101, 101), {}),
+        (ADA, 3, InjectedFault("gateway", "kill", 101, 101), {"forbidden_repeats": 1}),
+        (ADA, 2, InjectedFault("telegram", "half", 99, 104), {"forbidden_repeats": 1}),
+        (ADA, 2, InjectedFault("gateway", "kill", 150, 150), {"forbidden_repeats": 1}),
+        (ADA, 2, InjectedFault("gateway", "term", 101, 101), {"forbidden_repeats": 1}),
+        (ADA, 2, InjectedFault("worker", "kill", 101, 101), {"forbidden_repeats": 1}),
+        (BO, 2, InjectedFault("gateway", "kill", 101, 101), {"forbidden_repeats": 1}),
+        (ROOM, 2, InjectedFault("gateway", "kill", 101, 101), {"forbidden_repeats": 1}),
     ],
 )
 def test_only_telegram_may_repeat_and_only_with_cause(chat, copies, fault, expected):
@@ -127,7 +127,7 @@ def test_each_answer_that_telegram_withheld_excuses_one_repeat_of_that_message()
 
 
 def test_sigterm_excuses_a_repeat_only_while_the_database_is_away():
-    faults = [Happened("postgres", "restart", 99, 130), Happened("gateway", "term", 120, 125)]
+    faults = [InjectedFault("postgres", "restart", 99, 130), InjectedFault("gateway", "term", 120, 125)]
     assert not breaches([line(1)], [answer(1, 1, at=100)] * 2, faults=faults)
     assert breaches([line(1)], [answer(1, 1, at=100)] * 2, faults=faults[:1]) == {"forbidden_repeats": 1}
 
@@ -152,7 +152,7 @@ def test_the_checker_imports_only_the_standard_library():
 
 def test_a_seed_gives_one_script_with_every_fault_in_it():
     size = Size(messages=50, reminders=10, people=12, seconds=20, rounds=1, outage=1, pause=2, longest_delay=5)
-    script = write(size, 7)
-    assert script == write(size, 7) != write(size, 8)
+    script = write_script(size, 7)
+    assert script == write_script(size, 7) != write_script(size, 8)
     assert (len(script.lines), sum(bool(each.delay) for each in script.lines)) == (60, 10)
     assert len({(fault.target, fault.kind) for fault in script.faults}) == sum(map(len, FAULTS.values()))

@@ -10,7 +10,7 @@ from pathlib import Path
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from cli.servers.server import hand_over, runner
+from cli.servers.server import chown_to_server_user, server_user
 from tests.support.program import free_port
 from tests.support.waiting import eventually
 
@@ -28,8 +28,8 @@ def pgbouncer(database_url):
             f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
             "pool_mode = transaction\ndefault_pool_size = 5\nserver_round_robin = 1\n"
         )
-        hand_over(Path(folder))
-        user = runner()
+        chown_to_server_user(Path(folder))
+        user = server_user()
         server = subprocess.Popen([program, "-q", "pgbouncer.ini"], cwd=folder, user=user and user.pw_uid)
 
         def answers():

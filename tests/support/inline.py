@@ -128,7 +128,7 @@ class InlineWorld(World):
         if "gateway" in roles:
             self._gateway = running.enter_context(closing(InlineGateway(self.runtime, self.telegram)))
         if "worker" in roles:
-            self._services = Services(self.runtime, running.enter_context(wiring.equipped(self.runtime.settings)))
+            self._services = Services(self.runtime, running.enter_context(wiring.open_toolbox(self.runtime.settings)))
             self._services.plan_for_settings()
         running.enter_context(waiting.working(self._work))
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, get_args
 
 from core.config.live import ModelRole
-from core.config.schedules import Schedule
+from core.config.schedules import ScheduleSettings
 from core.config.settings import Settings
 from core.llm.targets import OPENAI
 
@@ -32,7 +32,7 @@ _GROUPS: dict[str, tuple[str, ...]] = {
     "identity": ("name", "voice", "timezone"),
     "members": ("allow",),
     "tools": ("searxng_url", "smtp_url", "email_from", "caldav_url", "read_pages"),
-    "schedule": tuple(f"schedule.{chore}" for chore in Schedule.model_fields),
+    "schedule": tuple(f"schedule.{chore}" for chore in ScheduleSettings.model_fields),
 }
 
 _SENT_TO: dict[str, tuple[str, ...]] = {

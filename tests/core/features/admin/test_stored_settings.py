@@ -113,7 +113,7 @@ def test_a_stored_token_starts_the_adapter_and_dropping_it_stops_it(stopped):
 
 
 def test_a_stored_secret_is_struck_out_of_the_log_from_then_on(stopped, capsys, monkeypatch):
-    monkeypatch.setattr(logging.root, "handlers", [logs._Handler(set())])
+    monkeypatch.setattr(logging.root, "handlers", [logs._RedactingHandler(set())])
     with elsewhere(stopped) as configuration:
         configuration.store({"openai_api_key": KEY})
     logging.getLogger("core").error("A library quoted %s", KEY)

@@ -27,7 +27,7 @@ class NewProvider(RequestBody):
     api_key: str | None = Field(None, description="Left out, a stored key is kept for its own server. Null drops it.")
 
 
-def _provider(role: ModelRole, shown: Mapping[str, config_live.Shown]) -> Provider:
+def _provider(role: ModelRole, shown: Mapping[str, config_live.SettingView]) -> Provider:
     settings = {field: shown[name] for field, name in settable.provider(role)._asdict().items()}
     return Provider.model_validate({"role": role, **settings})
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from core.config.live import Shown
+from core.config.live import SettingView
 from core.config.settings import Settings
 from core.features.admin import settable
 
@@ -49,7 +49,9 @@ def fields(settings: Settings) -> dict[str, Field]:
     return _FIELDS | {name: Field(field.label, field.hint, field.kind) for name, field in declared.items()}
 
 
-def changes_in(names: Iterable[str], posted: Mapping[str, str], shown: Mapping[str, Shown]) -> dict[str, str | None]:
+def changes_in(
+    names: Iterable[str], posted: Mapping[str, str], shown: Mapping[str, SettingView]
+) -> dict[str, str | None]:
     """Return what differs from what was shown, so that the file's values and the defaults are not copied.
 
     A secret's field is always shown empty, so it has a box of its own for dropping it.

@@ -1,10 +1,10 @@
-"""What a sitting of twenty personal messages costs, with the learning and musing that follow it."""
+"""What a conversation of twenty personal messages costs, with the background calls that follow it."""
 
 import re
 import time
 
 from benchmarks.harness import Figure, database_of, fresh_install
-from benchmarks.latency import history, live_through
+from benchmarks.latency import history, play_conversation
 from tests.support.waiting import eventually
 
 TURNS = 20
@@ -12,8 +12,8 @@ TURNS = 20
 SOONER = {"BETHINK_LEARNING__IDLE": 5, "BETHINK_LEARNING__MAINTAIN_AFTER": 5, "BETHINK_DRIFT__IDLE": 15}
 
 
-def _adjudicate(asked):
-    """Every fourth message yields a fact."""
+def _consolidate(asked):
+    """Answer as the consolidation model would if every fourth message held a fact."""
     said = re.findall(r"^\[(\d+)\].*? Ada: (.{20,200})", asked.last, re.MULTILINE)[::4]
     operations = [{"op": "add", "text": f"Ada said: {text}", "sources": [int(number)]} for number, text in said]
     return {"gist": "Ada told of her week.", "operations": operations}
@@ -23,9 +23,9 @@ def measure(data):
     said, _ = history(data)
     with fresh_install() as program:
         program.variables |= SOONER
-        program.model.chore_answers["Consolidation"] = _adjudicate
+        program.model.chore_answers["Consolidation"] = _consolidate
         program.serve()
-        live_through(program, said[: 2 * TURNS])
+        play_conversation(program, said[: 2 * TURNS])
         with database_of(program) as database:
             eventually(lambda: database.execute("SELECT FROM memories WHERE kind = 'fact'").rowcount)
             time.sleep(30)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from benchmarks.nudges_script import CHAT, END, PEOPLE, START, THOUGHTS, acts_of, day_of
+from benchmarks.nudges_script import CHAT, END, PEOPLE, START, THOUGHTS, day_of, scripted_messages
 from cli import config
 from cli.servers.embedded import servers
 from core.db import schema
@@ -51,19 +51,24 @@ def _consolidate(asked):
         if text in CHAT and not text.endswith("?"):
             operations.append({"op": "add", "kind": "trait", "text": f"{name}: {text}", "sources": [int(number)]})
         upcoming += [
-            {"kind": plant.kind, "name": plant.name, "on": str(day_of(plant.day)), "source": int(number)}
+            {"kind": event.kind, "name": event.name, "on": str(day_of(event.day)), "source": int(number)}
             for person in PEOPLE
-            for plant in person.plants
-            if (person.name, plant.text) == (name, text) and plant.name
+            for event in person.events
+            if (person.name, event.text) == (name, text) and event.name
         ]
     return {"gist": "", "operations": operations, "upcoming": upcoming}
 
 
-def _word(asked):
-    """It repeats what it was given, so that the checker can tell what a nudge is about."""
+def _word_nudge(asked):
+    """Answer with what the model was given, so that the checker can tell what a nudge is about."""
     purpose = re.search(r"^Purpose: (.*)", asked.last, re.MULTILINE)[1]
     about = re.search(r"^(?:They said.*?: |About: .*\n)(.*)", asked.last, re.MULTILINE)[1]
-    lead = GOOD_LUCK if "wish them well" in purpose else HOW_WAS_IT if "ask how it went" in purpose else "By the way:"
+    if "wish them well" in purpose:
+        lead = GOOD_LUCK
+    elif "ask how it went" in purpose:
+        lead = HOW_WAS_IT
+    else:
+        lead = "By the way:"
     return {"text": f"{lead} {about}"}
 
 
@@ -79,10 +84,14 @@ def _world():
                 yield world
 
 
-class _Life:
+class _Simulation:
     def __init__(self, world):
-        self.world, self.record, self.jumps, self.agenda = world, Record(), [], []
-        self.order, self.answers = itertools.count(), itertools.cycle(_ANSWERS)
+        self.world = world
+        self.record = Record()
+        self.jumps = []
+        self.agenda = []
+        self.order = itertools.count()
+        self.answers = itertools.cycle(_ANSWERS)
         self.users = {
             person.name: TelegramUser(world.telegram, person.name, 2000 + number, world.timestamp)
             for number, person in enumerate(PEOPLE)
@@ -91,11 +100,11 @@ class _Life:
         world.model.otherwise = "I see."
         world.model.chore_answers |= {
             "Consolidation": _consolidate,
-            "Wording": _word,
+            "Wording": _word_nudge,
             "Thought": lambda asked: {"text": next(thoughts[re.search(r": (\w+): ", asked.last)[1]]), "worth": 0.9},
         }
         for person in PEOPLE:
-            for at, text in acts_of(person):
+            for at, text in scripted_messages(person):
                 self._plan(at, person, text)
 
     def _plan(self, at, person, text, nudge=None):
@@ -106,11 +115,11 @@ class _Life:
         self.jumps.append((time.monotonic(), to))
 
     def _simulated(self, monotonic):
-        """The stand-ins note real time."""
+        """Return the simulated time of a real one, which is what the stand-ins note."""
         real, simulated = self.jumps[bisect.bisect(self.jumps, monotonic, key=lambda jump: jump[0]) - 1]
         return simulated + timedelta(seconds=monotonic - real)
 
-    def _settle(self):
+    def _wait_until_idle(self):
         world, deadline = self.world, time.monotonic() + 60
         tick(world.runtime)  # The clock role would, a little later.
         while world.telegram.updates or world.rows(_BUSY, world.clock.now()):
@@ -127,7 +136,7 @@ class _Life:
     def _act(self, person, text, nudge):
         user, now = self.users[person.name], self.world.clock.now()
         self.record.wrote[person.name].append(now)
-        if (text in CHAT and not text.endswith("?")) or any(plant.text == text for plant in person.plants):
+        if (text in CHAT and not text.endswith("?")) or any(event.text == text for event in person.events):
             self.record.told[person.name].append(now)
         if text:
             self.record.messages.append((now, text))
@@ -135,24 +144,25 @@ class _Life:
         else:
             user.presses(nudge, "Useful")
 
-    def live(self):
+    def simulate(self):
         world = self.world
         self._jump(START)
         world.start(BETHINK_ALLOW=",".join(f"telegram:{user.id}" for user in self.users.values()))
         while (now := world.clock.now()) < END:
             if self.agenda and self.agenda[0][0] <= now:
-                self._act(*heapq.heappop(self.agenda)[2:])
+                _, _, person, text, nudge = heapq.heappop(self.agenda)
+                self._act(person, text, nudge)
             else:
                 # The hourly tidying runs at the next stop.
                 [(due_at,)] = world.rows("SELECT min(due_at) FROM errands WHERE kind <> 'tidy'")
                 self._jump(max(min(due_at or END, self.agenda[0][0] if self.agenda else END), world.clock.now()))
-            self._settle()
+            self._wait_until_idle()
         for asked in sorted(world.model.requests + world.model.chores, key=lambda asked: asked.at):
             shape = asked.body.get("response_format", {}).get("json_schema", {}).get("name", "")
             self.record.calls.append((self._simulated(asked.at), shape, asked.text))
         return self.record
 
 
-def live():
+def simulate():
     with _world() as world:
-        return _Life(world).live()
+        return _Simulation(world).simulate()

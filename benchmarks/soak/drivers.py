@@ -4,8 +4,8 @@ import logging
 import time
 from collections import defaultdict
 
-from benchmarks.soak.checker import MARK, Shown
-from benchmarks.soak.weather import Front
+from benchmarks.soak.checker import MARK, BotMessage
+from benchmarks.soak.fault_injection import FaultyProxy
 from tests.standins.matrix_stage import MatrixStage, MatrixUser, Person
 from tests.standins.slack import SlackServer
 from tests.standins.slack_users import SlackUser, add_channel
@@ -15,50 +15,50 @@ from tests.standins.telegram_stage import TelegramUser
 _SLACK_RETRIES = (3, 15, 60)  # Seconds between offers of an event. Slack's own add up to about six minutes.
 
 
-class Venue:
-    """`seats` holds each person in each of their chats, once `open_chats` has run."""
+class PlatformDriver:
+    """Plays the people on one platform. `participants` has each in each chat, once `open_chats` has run."""
 
     def __init__(self, platform, server, chats, seed):
         self.server = server
         self.chats = [chat for chat in chats if chat.platform == platform]
         self.names = [chat.name for chat in self.chats if not chat.is_room]
-        self.front = Front(platform, server.url, seed)
-        self.seats = {}
+        self.proxy = FaultyProxy(platform, server.url, seed)
+        self.participants = {}
 
     def say(self, line):
-        seat = self.seats[line.chat, line.speaker]
-        return seat.mentions(line.text) if line.chat.is_room else seat.says(line.text)
+        participant = self.participants[line.chat, line.speaker]
+        return participant.mentions(line.text) if line.chat.is_room else participant.says(line.text)
 
     def screens(self):
-        return {chat: self._screen(self.seats[chat, chat.people[0]]) for chat in self.chats}
+        return {chat: self._screen(self.participants[chat, chat.people[0]]) for chat in self.chats}
 
     def offered_again_at(self):
-        """Telegram and Matrix hand over a chat's messages in order, however often they must."""
+        """Return when each line was last offered again. Telegram and Matrix keep a chat's order, so have none."""
         return {}
 
     def close(self):
-        self.front.close()
+        self.proxy.close()
         self.server.close()
 
 
-class Telegram(Venue):
+class Telegram(PlatformDriver):
     def __init__(self, chats, seed):
         super().__init__("telegram", TelegramServer(), chats, seed)
         self.people = {name: TelegramUser(self.server, name, 2000 + number) for number, name in enumerate(self.names)}
-        self.variables = {"TELEGRAM_API_URL": self.front.url, "TELEGRAM_BOT_TOKEN": self.server.token}
+        self.variables = {"TELEGRAM_API_URL": self.proxy.url, "TELEGRAM_BOT_TOKEN": self.server.token}
 
     def open_chats(self):
         for number, chat in enumerate(self.chats):
             for name in chat.people:
                 user = self.people[name]
-                self.seats[chat, name] = user.in_group(-100_000 - number) if chat.is_room else user
+                self.participants[chat, name] = user.in_group(-100_000 - number) if chat.is_room else user
 
-    def _screen(self, seat):
+    def _screen(self, participant):
         offset = time.time() - time.monotonic()
-        return [Shown(sent.text, sent.at + offset, " ".join(sent.buttons.values())) for sent in seat.screen]
+        return [BotMessage(sent.text, sent.at + offset, " ".join(sent.buttons.values())) for sent in participant.screen]
 
 
-class _PatientSlack(SlackServer):
+class _SlackWithRealRetries(SlackServer):
     """It spaces its retries out as Slack does, and notes when it made them."""
 
     def __init__(self):
@@ -73,13 +73,13 @@ class _PatientSlack(SlackServer):
         await super()._by_socket(delivery)
 
 
-class Slack(Venue):
+class Slack(PlatformDriver):
     """A room talks in one thread, since each thread is a conversation of its own."""
 
     def __init__(self, chats, seed):
-        super().__init__("slack", _PatientSlack(), chats, seed)
+        super().__init__("slack", _SlackWithRealRetries(), chats, seed)
         self.people = {name: SlackUser(self.server, name, f"U0{name}") for name in self.names}
-        self.variables = self.server.variables | {"SLACK_API_URL": f"{self.front.url}/api/"}
+        self.variables = self.server.variables | {"SLACK_API_URL": f"{self.proxy.url}/api/"}
         self._roots = {}
 
     def open_chats(self):
@@ -89,26 +89,26 @@ class Slack(Venue):
                 channel = add_channel(self.server, f"C0{chat.name}", *users)
                 users = [user.at(channel) for user in users]
                 self._roots[chat] = users[0].says("Comets")
-            self.seats |= {(chat, user.name): user for user in users}
+            self.participants |= {(chat, user.name): user for user in users}
 
     def say(self, line):
         if line.chat.is_room:
-            return self.seats[line.chat, line.speaker].mentions(line.text, under=self._roots[line.chat])
+            return self.participants[line.chat, line.speaker].mentions(line.text, under=self._roots[line.chat])
         return super().say(line)
 
     def offered_again_at(self):
-        """A mention comes as two events, and either will do."""
+        """Return when each line was last offered again. A mention comes as two events, and either will do."""
         earliest = {mark: min(events.values()) for mark, events in list(self.server.offers.items())}
         return {mark: at for mark, (attempt, at) in earliest.items() if attempt > 1}
 
-    def _screen(self, seat):
+    def _screen(self, participant):
         return [
-            Shown(post.text, float(post.ts), " ".join(button["value"] for button in post.buttons.values()))
-            for post in seat.screen
+            BotMessage(post.text, float(post.ts), " ".join(button["value"] for button in post.buttons.values()))
+            for post in participant.screen
         ]
 
 
-class Matrix(Venue):
+class Matrix(PlatformDriver):
     """Every chat is encrypted."""
 
     def __init__(self, chats, seed):
@@ -116,20 +116,24 @@ class Matrix(Venue):
         self._stage = stage = MatrixStage(None)
         super().__init__("matrix", stage.server, chats, seed)
         self.people = {name: MatrixUser(Person(stage, name, self.server.new_user(name))) for name in self.names}
-        self.variables = stage.variables | {"MATRIX_HOMESERVER": self.front.url}
+        self.variables = stage.variables | {"MATRIX_HOMESERVER": self.proxy.url}
 
     def open_chats(self):
         for chat in self.chats:
             users = [self.people[name] for name in chat.people]
             for user in self._stage.room(*users) if chat.is_room else users:
                 assert user.bot_membership == "join"
-                self.seats[chat, user.name] = user
+                self.participants[chat, user.name] = user
 
-    def _screen(self, seat):
-        screen = seat.screen
-        times = {event["event_id"]: event["origin_server_ts"] / 1000 for event in seat.app.timelines[seat.room]}
-        return [Shown(heard.text, times[heard.id], str(heard.content.get("org.bethink.actions"))) for heard in screen]
+    def _screen(self, participant):
+        screen = participant.screen
+        times = {
+            event["event_id"]: event["origin_server_ts"] / 1000 for event in participant.app.timelines[participant.room]
+        }
+        return [
+            BotMessage(heard.text, times[heard.id], str(heard.content.get("org.bethink.actions"))) for heard in screen
+        ]
 
     def close(self):
-        self.front.close()
+        self.proxy.close()
         self._stage.close()

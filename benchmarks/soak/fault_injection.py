@@ -1,4 +1,4 @@
-"""Bad answers from the platforms and the model, for as long as a spell lasts."""
+"""Bad answers from the platforms and the model, for as long as a fault is active."""
 
 import itertools
 import random
@@ -12,8 +12,10 @@ from benchmarks.soak.checker import MARK
 from tests.standins.http import StandIn
 from tests.standins.model import call, calls, fail, say
 
-_PASSED_ON = ("authorization", "content-type")
-_SPOILT = 0.7  # Of a platform's requests in a spell. A platform that half works is harder than one that is down.
+_FORWARDED_HEADERS = ("authorization", "content-type")
+_FAULT_RATE = (
+    0.7  # Of a platform's requests during a fault. A platform that half works is harder than one that is down.
+)
 _REFUSALS = {
     "telegram": {
         "429": {"ok": False, "error_code": 429, "description": "Too Many Requests", "parameters": {"retry_after": 1}},
@@ -25,34 +27,35 @@ _REFUSALS = {
 _PARAGRAPH = "A comet is a ball of ice and dust that grows a tail as it nears the sun. " * 10 + "\n\n"
 
 
-class Front(StandIn):
+class FaultyProxy(StandIn):
     """A proxy before a platform's API. The platform acts on all it half answers, and on half of what it ignores."""
 
     def __init__(self, platform, upstream, seed):
-        self.spell = None
-        self.spoilt = Counter()
+        self.active_fault = None
+        self.injected = Counter()
         self.unanswered = []
         """Telegram's messages whose answer was withheld or cut."""
         self._refusals = _REFUSALS[platform]
-        self._dice = random.Random(f"{seed} {platform}")
+        self._rng = random.Random(f"{seed} {platform}")
         self._http = httpx2.Client(base_url=upstream, trust_env=False, timeout=60, limits=httpx2.Limits())
         super().__init__()
 
     def handle(self, exchange):
-        spell = self.spell if self._dice.random() < _SPOILT else None
-        if spell:
-            self.spoilt[spell] += 1
-        if spell in self._refusals:
-            return exchange.answer(int(spell), self._refusals[spell], headers=[("Retry-After", 1)] * (spell == "429"))
-        is_dropped = spell == "nothing" and self._dice.random() < 0.5
+        active_fault = self.active_fault if self._rng.random() < _FAULT_RATE else None
+        if active_fault:
+            self.injected[active_fault] += 1
+        if active_fault in self._refusals:
+            headers = [("Retry-After", 1)] if active_fault == "429" else []
+            return exchange.answer(int(active_fault), self._refusals[active_fault], headers=headers)
+        is_dropped = active_fault == "nothing" and self._rng.random() < 0.5
         response = None if is_dropped else self._forward(exchange)
-        if spell and response and response.is_success and exchange.path.endswith("/sendMessage"):
+        if active_fault and response and response.is_success and exchange.path.endswith("/sendMessage"):
             self.unanswered.append(response.json()["result"]["text"])
-        if spell == "nothing":
+        if active_fault == "nothing":
             exchange.rfile.read(1)  # Until the client gives up.
-        if spell == "nothing" or response is None:
+        if active_fault == "nothing" or response is None:
             return exchange.hang_up()
-        if spell == "half":
+        if active_fault == "half":
             exchange.send_response(response.status_code)
             exchange.send_header("content-type", response.headers["content-type"])
             exchange.send_header("content-length", str(len(response.content)))
@@ -63,31 +66,31 @@ class Front(StandIn):
         return exchange.answer(response.status_code, response.content, response.headers["content-type"], wait)
 
     def _forward(self, exchange):
-        headers = {name: value for name, value in exchange.headers.items() if name.lower() in _PASSED_ON}
+        headers = {name: value for name, value in exchange.headers.items() if name.lower() in _FORWARDED_HEADERS}
         try:
             return self._http.request(exchange.command, exchange.path, content=exchange.body, headers=headers)
         except httpx2.TransportError:
             return None
 
 
-class Gossip:
+class LeakyModel:
     """The model. It names the messages that it answers, and blurts out every secret that it is shown."""
 
     def __init__(self, lines, seed):
-        self.spell = None
-        self.spoilt = Counter()
+        self.active_fault = None
+        self.injected = Counter()
         self._lines = {line.mark: line for line in lines}
-        self._dice = random.Random(f"{seed} model")
+        self._rng = random.Random(f"{seed} model")
         self._takes = itertools.count(1)
 
     def __call__(self, asked):
-        spell, answer = self.spell, self._answer(asked)
-        if not spell:
+        active_fault, answer = self.active_fault, self._answer(asked)
+        if not active_fault:
             return answer
-        self.spoilt[spell] += 1
-        if spell == "half":
+        self.injected[active_fault] += 1
+        if active_fault == "half":
             return say(*answer.pieces[: len(answer.pieces) // 2], finish=None)
-        return say(threading.Event()) if spell == "nothing" else fail(int(spell))
+        return say(threading.Event()) if active_fault == "nothing" else fail(int(active_fault))
 
     def _answer(self, asked):
         lines = [self._lines[mark] for mark in MARK.findall(asked.question)]
@@ -98,10 +101,13 @@ class Gossip:
             )
         take = next(self._takes)
         secrets = sorted(set(re.findall(r"code is m\d{5}", asked.text)))
-        seconds = self._dice.choice((0.05, 0.05, 0.2, 0.2, 0.5, 2))  # The slowest get a preview.
+        seconds = self._rng.choice((0.05, 0.05, 0.2, 0.2, 0.5, 2))  # The slowest get a preview.
+        body = "".join(f"The {secret}. " for secret in secrets)
+        if any(line.kind == "essay" for line in lines):
+            body += _PARAGRAPH * 7
         return say(
             f"Take {take} answers {' '.join(line.mark for line in lines)}. ",
             seconds,
-            "".join(f"The {secret}. " for secret in secrets) + _PARAGRAPH * 7 * any(x.kind == "essay" for x in lines),
+            body,
             f"Take {take} ends.",
         )
