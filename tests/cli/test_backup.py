@@ -141,7 +141,7 @@ def test_a_restored_install_repeats_nothing_until_it_is_resumed(stopped, owner, 
     owner.presses(cards[0], "Approve")
     eventually(lambda: world.count("inbox WHERE NOT finished"))
     with monkeypatch.context() as patch:  # The press is taken, and the turn that it opens has not begun.
-        patch.setattr("core.turn.pipeline.resumed", lambda *_: 1 / 0)
+        patch.setattr("core.turn.pipeline.resume", lambda *_: 1 / 0)
         world.start(BETHINK_TURNS__RETRY=60)
         eventually(lambda: world.count("inbox WHERE is_resumed AND failures = 1"))
     file = back_up(world)

@@ -34,14 +34,14 @@ class Site:
     def client(self, **options):
         return self._clients.enter_context(httpx.Client(base_url=self.url, timeout=60, trust_env=False, **options))
 
-    def _as(self, user, issue, *details):
+    def _as(self, user, issue, **details):
         runtime = self.world.runtime
         with runtime.database.transaction() as tx:
             account = accounts.ensure(tx, "telegram", Sender(user.address, user.name), "listed")
-            return issue(tx, runtime.settings, account, runtime.clock.now(), *details)
+            return issue(tx, runtime.settings, account, runtime.clock.now(), **details)
 
     def key(self, user, app=""):
-        return self._as(user, credentials.create_key, "", app)
+        return self._as(user, credentials.create_key, app=app)
 
     def link(self, user):
         return self._as(user, credentials.sign_in_link)
