@@ -26,7 +26,7 @@ def create_app(app_state: AppState, hooks: Mapping[str, Webhook]) -> FastAPI:
     app.state.bethink = app_state
     app.state.menu = [entry for feature in features for entry in feature.menu]
     for router in _routers(runtime, features, hooks):
-        app.include_router(router)
+        app.router.routes += router.routes  # `include_router` would analyse every route a second time.
     app.mount("/static", StaticFiles(packages=[("web.dashboard", "static")]))
     app.add_middleware(Guard, app_state=app_state)
     errors.add_handlers(app)
