@@ -15,7 +15,12 @@ from tests.support.inline import InlineWorld
 from tests.support.program import Program, inherited
 from tests.support.world import NO_PREVIEWS, World
 
-pytest_plugins = ["tests.support.external_tools", "tests.support.vaults", "tests.support.web_clients"]
+pytest_plugins = [
+    "tests.support.external_tools",
+    "tests.support.overheads",
+    "tests.support.vaults",
+    "tests.support.web_clients",
+]
 
 
 @pytest.fixture(scope="session")

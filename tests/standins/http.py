@@ -66,13 +66,20 @@ class StandIn:
         self._server = _Server(("127.0.0.1", self.port), Exchange)
         self._server.owner = self
         self.port = self._server.server_port
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        self._accepting = threading.Thread(target=self._accept, args=(self._server,), daemon=True)
+        self._accepting.start()
+
+    def _accept(self, server):
+        """Sleep until someone connects. `serve_forever` would poll, and be slow to stop."""
+        while self._server is server:
+            server.handle_request()
 
     def go_down(self):
         """Refuses connections until `come_up`."""
         server, self._server = self._server, None
         if server:
-            server.shutdown()
+            socket.create_connection(server.server_address).close()  # Wakes `_accept`.
+            self._accepting.join()
             server.socket.close()
         while self.connections:
             with suppress(OSError):
