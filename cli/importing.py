@@ -28,7 +28,8 @@ def run(settings: Settings, path: Path, person: Sender, hints: Hints | None = No
         with progress_bar("Importing") as on_progress, runtime.database.transaction() as tx:
             # `ensure` locks the account, which would keep its terminal chat from starting until this ends.
             account = accounts.find(tx, TERMINAL, person.address) or accounts.ensure(tx, TERMINAL, person, "local")
-            zone, now = account.zone(settings), runtime.clock.now()
+            zone = account.zone(settings)
+            now = runtime.clock.now()
             outcome = import_history(tx, account, path, zone, now, on_progress=on_progress, hints=hints)
             snapshot.refresh(Knowledge.of_scope(tx, account.scope_id, now))
             scheduled_jobs.plan(tx, index.JOB_KIND, account.scope_id, now)

@@ -36,7 +36,8 @@ class LiveConfiguration:
         self._clock = clock
         self._lock = threading.Lock()
         with database.transaction() as tx:
-            self._version, stored = store.version(tx), store.read(tx, host)
+            self._version = store.version(tx)
+            stored = store.read(tx, host)
         self._layered = layering.layered(host, stored)
         self._log_new_problems([])
 
@@ -58,7 +59,8 @@ class LiveConfiguration:
                 return
         with self._lock:
             with self._database.transaction() as tx:
-                version, stored = store.version(tx), store.read(tx, self._host)
+                version = store.version(tx)
+                stored = store.read(tx, self._host)
             if version == self._version:
                 return
             try:

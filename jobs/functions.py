@@ -21,7 +21,8 @@ services: ContextVar[tuple[Runtime, Models, Toolbox]] = ContextVar("serving")
 
 def drain(conversation_id: ConversationId, lane: Lane) -> None:
     try:
-        pipeline.drain(*services.get(), conversation_id, lane)
+        runtime, models, toolbox = services.get()
+        pipeline.drain(runtime, models, toolbox, conversation_id, lane)
     except Outage as error:
         log.warning("turn.interrupted conversation=%d %s", conversation_id, error)
 

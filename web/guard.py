@@ -42,7 +42,8 @@ def _came_unencrypted(request: Request) -> bool:
     scheme = request.headers.get("x-forwarded-proto", "").partition(",")[0].strip()
     if not scheme and "x-forwarded-for" not in request.headers:
         scheme = request.url.scheme
-    client, server = request.scope.get("client"), request.scope.get("server")
+    client = request.scope.get("client")
+    server = request.scope.get("server")
     if scheme != "http" or not client or not server:
         return False
     return addresses.is_remote_client(client[0], server[0])

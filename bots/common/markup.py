@@ -58,7 +58,7 @@ def parser() -> MarkdownIt:
 _shared_parser = cache(parser)
 
 
-def _parse_multiplication(state: StateInline, silent: bool) -> bool:
+def _parse_multiplication(state: StateInline, silent: bool) -> bool:  # noqa: FBT001 - markdown-it calls it
     """Keep the stars of 2*3*4 as text: it is a product, and not a 3 in italics."""
     stars = _OPERATOR.match(state.src, state.pos, state.posMax)
     if stars:

@@ -17,7 +17,8 @@ def split(styled: Styled, *, units: int, max_spans: int) -> list[Styled]:
 
     Only white space is lost, at the cuts.
     """
-    text, spans = styled.text, list(styled.spans)
+    text = styled.text
+    spans = list(styled.spans)
     parts = []
     start = 0
     while start < len(text):

@@ -51,7 +51,8 @@ class Fetcher:
             self._spawn(self._fetch(pending))
 
     async def _claim(self) -> list[PendingAttachment]:
-        platform, busy = self._adapter.platform, list(self._in_progress)
+        platform = self._adapter.platform
+        busy = list(self._in_progress)
         most = _MAX_CONCURRENT - len(busy)
         return await query(
             self._runtime, lambda tx: attachments.claim(tx, platform, busy=busy, most=most, only=self._only)

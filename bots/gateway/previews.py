@@ -108,7 +108,8 @@ class Previews:
 
     async def _step(self, stream: _Stream) -> None:
         """Show the turn's new text if there is any, and otherwise that the bot is typing."""
-        progress, has_new_text = stream.progress, self._has_new_text(stream)
+        progress = stream.progress
+        has_new_text = self._has_new_text(stream)
         stream.next_typing = time.monotonic() + self._tuning.typing_every
         if has_new_text:
             stream.next_preview = time.monotonic() + self._tuning.preview_every

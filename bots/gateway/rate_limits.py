@@ -37,7 +37,8 @@ class _Window:
 
     def wait(self, share: float = 1) -> float:
         """Return the least seconds that must pass until one more send stays within this share of the rate."""
-        allowed, now = max(int(self._rate.sends * share), 1), time.monotonic()
+        allowed = max(int(self._rate.sends * share), 1)
+        now = time.monotonic()
         if len(self._slots) < allowed:
             return 0
         arrived_by = sorted(slot.arrived_by for slot in self._slots)[-allowed]

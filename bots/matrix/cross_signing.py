@@ -153,7 +153,8 @@ class CrossSigning:
         """Return whether the account has these keys now. The password is tried once, or two installs would duel."""
         if replaces and (self._has_tried_password or await self._has_other_sessions()):
             return False
-        target, keys = path("keys", "device_signing", "upload"), identity.for_upload(self._device.user)
+        target = path("keys", "device_signing", "upload")
+        keys = identity.for_upload(self._device.user)
         try:
             try:
                 await self._client.post(target, keys)

@@ -108,7 +108,8 @@ class Keys:
         if self._is_foreign:
             return
         await self._upload()
-        unknown, olm.users_for_key_query = olm.users_for_key_query, set()
+        unknown = olm.users_for_key_query
+        olm.users_for_key_query = set()
         await self._query(unknown)
         olm.collect_key_requests()
         if olm.wedged_devices or olm.key_request_devices_no_session:
@@ -219,7 +220,8 @@ class Keys:
 
     def _fallback_keys(self) -> Json:
         """Return a key for when the one-time keys run out, as they can while the bot is down. nio makes none."""
-        account, signer = self._olm.account._account, f"ed25519:{self._device.id}"
+        account = self._olm.account._account
+        signer = f"ed25519:{self._device.id}"
         if not account.fallback_key:  # Or the last upload failed, and that one has yet to go.
             account.generate_fallback_key()
         [(key_id, key)] = account.fallback_key.items()

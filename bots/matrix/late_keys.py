@@ -82,7 +82,8 @@ class LateKeys:
 
         A mention is encrypted too, so in a larger room only a reply shows that the message was for the bot.
         """
-        session, who = self._session, (event.room, event.sender)
+        session = self._session
+        who = (event.room, event.sender)
         if event.replaces or event.reacts_to or (who in self._notified_at and event.at < self._notified_at[who]):
             return
         if context.needs_mention:

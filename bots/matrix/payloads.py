@@ -108,7 +108,8 @@ def parse(room: str, source: Json, now: datetime) -> RoomEvent:
     The time comes from the event's age, so it is right by our clock however wrong that is by the server's.
     """
     age = timedelta(milliseconds=min(number(source, "unsigned", "age"), _MAX_AGE_MS))
-    kind, sender = text(source, "type"), text(source, "sender")
+    kind = text(source, "type")
+    sender = text(source, "sender")
     return RoomEvent(room, text(source, "event_id"), kind, sender, now - age, table(source, "content"), source)
 
 

@@ -33,7 +33,8 @@ class RoomSender:
         self._uploaded: LRUCache[tuple[str, bool], Json] = LRUCache(_UPLOADS_KEPT)
 
     async def send(self, part: Part) -> str | None:
-        room, body = part.place.address, Body.model_validate_json(part.body)
+        room = part.place.address
+        body = Body.model_validate_json(part.body)
         members = await self._checked_members(part.place)
         has_reacted = (
             body.is_reaction and part.reply_to and await self._react(room, part.reply_to, body.plain, part.key)
@@ -104,7 +105,8 @@ class RoomSender:
         if room not in self._session.rooms:
             raise Gone("the bot is not in this room")
         if self._session.rooms[room].is_encrypted:
-            kind, content = ENCRYPTED, await self._session.keys.encrypt(room, members, content)
+            kind = ENCRYPTED
+            content = await self._session.keys.encrypt(room, members, content)
         return await self._put(room, kind, part.key, content)
 
     async def _react(self, room: str, target: str, emoji: str, key: str) -> bool:

@@ -80,7 +80,8 @@ class Timeline:
         session = self._session
         is_room = (await self._membership.classify(event.room, state)).kind == "room"
         if event.state_key is not None:
-            person, is_in = event.state_key, state.has_joined(event.state_key)
+            person = event.state_key
+            is_in = state.has_joined(event.state_key)
             if is_room and event.type == MEMBER and person != session.me and is_in != was_in:
                 await self._receive(Presence(PLATFORM, event.room, person, is_in))
             return
@@ -102,5 +103,6 @@ def _messages_before_join(events: Sequence[RoomEvent], me: str, person: str) -> 
 
     Clients make a direct chat when its first message is sent, so that is where the message falls.
     """
-    invited, joined = _index_after_last(events, me, "invite"), _index_after_last(events, me, "join")
+    invited = _index_after_last(events, me, "invite")
+    joined = _index_after_last(events, me, "join")
     return [event for event in events[invited:joined] if invited and event.sender == person and event.state_key is None]

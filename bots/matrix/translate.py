@@ -75,7 +75,8 @@ def message(event: RoomEvent, context: EventContext, replied: RoomEvent | None) 
 
     Return None for what no person wrote to be read: a notice, which is how bots speak, or a client's own traffic.
     """
-    written, attachments = _text_of(event), _attachments(event)
+    written = _text_of(event)
+    attachments = _attachments(event)
     if _kind(event) == "m.notice" or not (written or attachments):
         return None
     mentioned = _mentioned(event, context)
@@ -108,7 +109,8 @@ def location(event: RoomEvent, context: EventContext) -> Location | None:
     cell = geohash.encode(float(spot[1]), float(spot[2]))
     if not cell:
         return None
-    place, sender = context.place(event), context.sender(event)
+    place = context.place(event)
+    sender = context.sender(event)
     return Location(key=event.id, place=place, sender=sender, platform_id=event.id, sent_at=event.at, geohash=cell)
 
 
@@ -213,7 +215,8 @@ def _text_of(event: RoomEvent) -> str:
 
 
 def _attachments(event: RoomEvent) -> tuple[Attachment, ...]:
-    kind, content = _kind(event), event.content
+    kind = _kind(event)
+    content = event.content
     if kind in _UNREADABLE_KINDS:
         return (Attachment("other", _UNREADABLE_KINDS[kind]),)
     if kind in ("", "m.notice") or (kind in (*_TEXT_KINDS, *_POLLS) and _text_of(event)):
@@ -221,14 +224,16 @@ def _attachments(event: RoomEvent) -> tuple[Attachment, ...]:
     if kind not in _FILE_KINDS:
         return (UNKNOWN_KIND,)
     name = text(content, "filename") or text(content, "body") or "file"
-    mime, size = text(content, "info", "mimetype"), number(content, "info", "size")
+    mime = text(content, "info", "mimetype")
+    size = number(content, "info", "size")
     return (Attachment(_FILE_KINDS[kind], name, mime, size, _file_ref(content).model_dump_json()),)
 
 
 def _file_ref(content: Json) -> FileRef:
     if not (file := table(content, "file")):
         return FileRef(url=text(content, "url"))
-    key, sha256 = text(file, "key", "k"), text(file, "hashes", "sha256")
+    key = text(file, "key", "k")
+    sha256 = text(file, "hashes", "sha256")
     return FileRef(url=text(file, "url"), key=key, iv=text(file, "iv"), sha256=sha256)
 
 

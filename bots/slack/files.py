@@ -41,7 +41,8 @@ def is_slack_url(address: str, api_root: str) -> bool:
     It is read by the parser that the request will use, so that the two cannot disagree on the host.
     """
     try:
-        url, api = URL(address), URL(api_root)
+        url = URL(address)
+        api = URL(api_root)
         if url.user or url.password:
             return False
         if (url.scheme, url.host, url.port) == (api.scheme, api.host, api.port):

@@ -44,7 +44,8 @@ async def listen(client: Client, context: AdapterContext, backfill: Backfill) ->
             tasks.create_task(client.watch_token())
             tasks.create_task(Sweep(client, backfill, tuning.backfill_every).run())
             while True:
-                began, wait = time.monotonic(), 0.0
+                began = time.monotonic()
+                wait = 0.0
                 try:
                     url = await client.socket_url()
                 except SendError as cause:

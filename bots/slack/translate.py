@@ -176,7 +176,8 @@ def _place(channel: str, thread: str, me: Me) -> Place:
 def _message(
     kind: type[Message], key: str, channel: str, post: Post, participants: Participants, *, before: Post
 ) -> Message | None:
-    me, is_room = participants.me, _is_room(channel)
+    me = participants.me
+    is_room = _is_room(channel)
     mentioned = text.mentioned_users(post.text or post.content.markup)
     mentions_me = me.user_id in mentioned
     is_to_others = bool(set(mentioned) - {me.user_id}) or text.mentions_group(post.text)
@@ -187,7 +188,9 @@ def _message(
     quoted = _shared(post, participants.names)
     attachments = tuple(map(_attachment, post.files))
     if post.subtype not in WRITTEN:
-        words, quoted, attachments = "", None, (UNKNOWN_KIND,)
+        words = ""
+        quoted = None
+        attachments = (UNKNOWN_KIND,)
     elif not (words or quoted or attachments) and (not mentions_me or _has_more_than_text(post)):
         attachments = (UNKNOWN_KIND,)
     fallback = "" if attachments else f"@{me.user}"

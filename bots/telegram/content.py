@@ -45,7 +45,8 @@ def parse_update(raw: dict[str, Any], bot: telegram.Bot | None) -> telegram.Upda
 def _parseable(message: dict[str, Any]) -> dict[str, Any]:
     """Return the message with each field that the library refuses put aside under "unparsed"."""
     envelope = {name: message[name] for name in _ENVELOPE}
-    kept, unparsed = {}, {}
+    kept = {}
+    unparsed = {}
     for name, value in message.items():
         try:
             value = _parseable(value) if name in ("reply_to_message", "pinned_message") else value

@@ -20,7 +20,8 @@ async def room_presence(
 
     Someone whom Telegram will not report on stays as last seen, until the group shrinks and they may have left.
     """
-    present, unknown = set(), set()
+    present = set()
+    unknown = set()
     for person in people:
         try:
             with translate_errors():

@@ -55,7 +55,8 @@ def dump(connection: Connection, archive: ZipFile) -> Contents:
     connection.isolation_level = IsolationLevel.REPEATABLE_READ
     with connection.transaction():
         connection.execute(_SESSION_SETTINGS.replace("SET ", "SET LOCAL "))
-        version, columns = schema.version(connection), _columns(connection)
+        version = schema.version(connection)
+        columns = _columns(connection)
         for table, names in columns.items():
             with (
                 add(archive, table_member(table)) as stream,

@@ -66,7 +66,8 @@ def servers(settings: Settings) -> Iterator[Addresses]:
         alone = share.is_alone()
         visible_processes = Postgres(prefix, settings.home, run).processes
         sockets = _socket_folder(run / "sockets", lambda: alone or bool(visible_processes()))
-    postgres, valkey = Postgres(prefix, settings.home, sockets), Valkey(prefix, settings.home, sockets)
+    postgres = Postgres(prefix, settings.home, sockets)
+    valkey = Valkey(prefix, settings.home, sockets)
     wanted = [server for server, url in ((postgres, database_url), (valkey, redis_url)) if not url]
     leaving = threading.Event()
     try:

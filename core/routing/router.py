@@ -91,7 +91,8 @@ def route(text: str, reading: Reading | None, situation: Situation, vector: Vect
     elif reading:
         intent, kind = "social", reading
     else:
-        intent, kind = max(chances, key=lambda label: chances[label]), ""
+        intent = max(chances, key=lambda label: chances[label])
+        kind = ""
     # The less its doubtful decisions have proved right, the more of them count as doubtful.
     trust = situation.trust.router / Trust().router
     doubtful = not direct and margin < _NEAR_TIE / trust

@@ -89,7 +89,7 @@ def latest(feeds: list[Feed], about: str, count: int) -> list[str]:
 
 
 def news(feeds: list[Feed], file: Path) -> list[str]:
-    """A feed's first reading only notes what is there. One that cannot be read is mentioned once."""
+    """Report what is new. A feed's first reading only notes what is there, and one that fails is mentioned once."""
     before = json.loads(file.read_text()) if file.exists() else {"seen": {}, "failing": []}
     seen = {feed.address: before["seen"][feed.address] for feed in feeds if feed.address in before["seen"]}
     sections = []

@@ -113,7 +113,8 @@ def trace(caller: Person, id: Id) -> Trace:
         messages = chat_history.get_many(tx, audience, [id])
         if not messages or not found or found[0].message_id != id:
             raise not_found("turn")
-        message, route = messages[0], found[0].route
+        message = messages[0]
+        route = found[0].route
         reply_ids = sorted(sources.derived_from(tx, Item("message", id), "message"))
         replies = chat_history.get_many(tx, audience, reply_ids[:1])
         recalled = why.memories_shown(request, message.id)

@@ -41,7 +41,8 @@ def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> 
 
 
 def _backlog_gauges(tx: Tx, runtime: Runtime) -> Iterator[Metric]:
-    settings, now = runtime.settings, runtime.clock.now()
+    settings = runtime.settings
+    now = runtime.clock.now()
     lanes = queues.waiting_for_worker(tx, now)
     yield _gauge("queue_length", "Due work that no worker has taken", "lane", {q.name: q.waiting for q in lanes})
     yield _gauge("queue_age_seconds", "How long the oldest has waited", "lane", {q.name: q.seconds for q in lanes})

@@ -39,8 +39,10 @@ def _container_query(container: str | None) -> str:
 def show_memory(
     visitor: Visitor, query: Filter = "", view: View = "known", before: Before = None, container: Container = None
 ) -> Response:
-    caller, query = visitor.caller, query.strip()
-    found, known = [], []
+    caller = visitor.caller
+    query = query.strip()
+    found = []
+    known = []
     if query:
         found = api.search_memory(caller, query, _PAGE, container)
     else:

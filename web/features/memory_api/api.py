@@ -148,7 +148,8 @@ def job(caller: AnyKey, id: UUID) -> Job:
 
 
 async def _answer(caller: Caller, body: Question, *, deep: bool) -> Answer:
-    app_state, space = caller.app_state, body.space(caller)
+    app_state = caller.app_state
+    space = body.space(caller)
     found = await app_state.run_model_work(
         lambda: briefing.brief(caller.runtime, app_state.models, caller.account, space, body.query, deep=deep)
     )
@@ -177,7 +178,8 @@ def list_spaces(caller: AnyKey) -> list[Used]:
 @router.delete("/spaces", status_code=204)
 def erase_space(caller: AnyKey, which: Annotated[Erasable, Query()]) -> None:
     """Erase a container, all of an application's user, or all that an application has stored."""
-    space, runtime = which.space(caller), caller.runtime
+    space = which.space(caller)
+    runtime = caller.runtime
     names_a_space = bool(space.user or space.container)
     if which.everything == names_a_space:
         raise BadField("container", "name a container or a user, or else say everything=true")

@@ -97,9 +97,11 @@ def _changed(request: Request, reminder_id: int, confirmation: Reply) -> Reminde
 def _timing(request: Request, body: NewReminder) -> Timing:
     """Return when a new reminder rings, or raise a `BadField` that says what is unclear."""
     if body.when and not body.at and not body.rrule:
-        field, timing = "when", _timing_in_words(request, body.when)
+        field = "when"
+        timing = _timing_in_words(request, body.when)
     elif body.at and not body.when:
-        field, timing = "at", _timing_in_fields(request, body.at, body.rrule)
+        field = "at"
+        timing = _timing_in_fields(request, body.at, body.rrule)
     else:
         raise BadField("when", "give either this, or at with an optional rrule")
     if isinstance(timing, Unclear):

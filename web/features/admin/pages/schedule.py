@@ -26,7 +26,8 @@ class _Row:
 @router.get("")
 def schedule(visitor: OwnerVisitor) -> Response:
     runtime = visitor.caller.runtime
-    settings, now = runtime.settings, runtime.clock.now()
+    settings = runtime.settings
+    now = runtime.clock.now()
     with runtime.database.transaction() as tx:
         waiting = periodic.waiting(tx, runtime.features)
         rows = [

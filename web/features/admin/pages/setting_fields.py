@@ -58,7 +58,8 @@ def changes_in(
     """
     changes: dict[str, str | None] = {}
     for name in names:
-        text, now = posted.get(name), shown[name]
+        text = posted.get(name)
+        now = shown[name]
         is_changed = bool(text) if now.is_secret else text not in (None, now.value or "")
         if is_changed or f"drop.{name}" in posted:
             changes[name] = text

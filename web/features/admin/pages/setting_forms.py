@@ -46,7 +46,8 @@ def submit(
     visitor: SignedIn, posted: Mapping[str, str], groups: Collection[str], testable: Collection[str] = ()
 ) -> Outcome:
     """Test and store one group's form, or drop all of the group. With nothing changed, test what is in force."""
-    configuration, group = visitor.caller.runtime.configuration, posted.get("group", "")
+    configuration = visitor.caller.runtime.configuration
+    group = posted.get("group", "")
     if group not in groups:
         raise BadField("group", f"must be one of {', '.join(groups)}")
     names = settable.groups(configuration.settings)[group]

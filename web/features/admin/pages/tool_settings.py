@@ -42,7 +42,8 @@ def permit(
     owner: Annotated[Permission, Form()],
     member: Annotated[Permission | None, Form()] = None,
 ) -> Response:
-    runtime, known = visitor.caller.runtime, visitor.caller.app_state.tools()
+    runtime = visitor.caller.runtime
+    known = visitor.caller.app_state.tools()
     chosen: dict[MemberRole, Permission | None] = {"owner": owner, "member": member}
     with runtime.database.transaction() as tx:
         for role, permission in chosen.items():
