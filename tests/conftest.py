@@ -120,6 +120,14 @@ def program(cluster, embedded):
 
 
 @pytest.fixture
-def archive(cluster, settings, tmp_path):
+def archive(request, shared_database, tmp_path):
+    assert "stopped" not in request.fixturenames, "A world may use the same database. Take separate_archive instead."
+    shared_database.reset()
+    return archives.Archive(shared_database.url, shared_database.database, tmp_path)
+
+
+@pytest.fixture
+def separate_archive(cluster, settings, tmp_path):
+    """One with a database of its own, for a second install or a change to the schema."""
     with archives.opened(cluster, settings, tmp_path) as archive:
         yield archive

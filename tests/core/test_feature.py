@@ -102,7 +102,8 @@ def test_what_the_tables_declare_is_true_of_the_schema_and_the_export(archive):
     assert {each.name for each in exports if isinstance(each, PartOf)} <= {*Document.model_fields, *records}
 
 
-def test_a_declared_table_is_exported_and_erased_with_no_code_of_its_own(archive):
+def test_a_declared_table_is_exported_and_erased_with_no_code_of_its_own(separate_archive):
+    archive = separate_archive
     query = f"SELECT sides FROM dice WHERE {OF_ACCOUNTS}"
     dice = Feature(name="dice", tables=[Table("dice", ByAccount(), Records("dice", query))])
     features = Features(*FEATURES.declared, dice)

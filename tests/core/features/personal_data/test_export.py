@@ -12,16 +12,14 @@ from core.chat import chats, sources, transcript
 from core.features.personal_data.export import export
 from core.features.registry import FEATURES
 from core.people import accounts
-from tests.support import archives
 from tests.support.archives import BERLIN, NOW, counts, jsonl, row
 from tests.support.waiting import eventually
 from tests.support.world import FAMILY
 
 
 @pytest.fixture
-def elsewhere(cluster, settings, tmp_path):
-    with archives.opened(cluster, settings, tmp_path) as archive:
-        yield archive
+def elsewhere(separate_archive):
+    return separate_archive
 
 
 def remember(tx, scope_id, kind, text, *made_from, until=None):
