@@ -26,7 +26,8 @@ class Problem(BaseModel):
 class BadField(Exception):
     def __init__(self, field: str, problem: str, status: int = 422) -> None:
         super().__init__(problem)
-        self.field, self.status = field, status
+        self.field = field
+        self.status = status
 
 
 @contextmanager

@@ -15,7 +15,8 @@ from web.callers import AppState
 
 
 def bind(settings: Settings) -> socket.socket:
-    host, port = settings.http_host, settings.http_port
+    host = settings.http_host
+    port = settings.http_port
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -15,7 +15,7 @@ Stream = Annotated[bool, Form()]
 
 
 @router.get("")
-def show(visitor: Visitor) -> Response:
+def show_chat(visitor: Visitor) -> Response:
     return visitor.page("chat.html", lines=chat.read_chat(visitor.caller))
 
 

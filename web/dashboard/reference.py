@@ -11,7 +11,7 @@ router = APIRouter(include_in_schema=False)
 
 
 @router.get("/docs")
-def reference(request: Request) -> Response:
+def show_reference(request: Request) -> Response:
     described = request.app.openapi()
     tagged: dict[str, list[tuple[str, str, Any]]] = defaultdict(list)
     for path, operations in described["paths"].items():

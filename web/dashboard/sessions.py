@@ -67,7 +67,8 @@ class SignedIn:
 
     def page(self, template: str, /, **values: object) -> Response:
         """Render a template, with the values that the frame needs."""
-        account, settings = self.caller.account, self.caller.runtime.settings
+        account = self.caller.account
+        settings = self.caller.runtime.settings
         frame = {
             "me": account,
             "name": settings.name,

@@ -20,7 +20,7 @@ _DAYS = 30
 
 
 @router.get("/account")
-def account(visitor: Visitor) -> Response:
+def show_account(visitor: Visitor) -> Response:
     return visitor.page("accounts/account.html", keys=api.list_keys(visitor.caller), made=None, warning=OWNER_WARNING)
 
 

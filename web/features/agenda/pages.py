@@ -11,7 +11,7 @@ router = page_router()
 
 
 @router.get("")
-def today(visitor: Visitor) -> Response:
+def show_today(visitor: Visitor) -> Response:
     with visitor.caller.request() as request:
         day = days.gather(request.tx, request.audience, request.zone, request.now)
         due = [(each, Reminder.of(request, each.reminder)) for each in day.reminders]

@@ -108,7 +108,8 @@ def list_turns(caller: Person, before: Before = None, limit: Limit = 50) -> list
 def trace(caller: Person, id: Id) -> Trace:
     """Show one turn, by its message's id: the route, what was recalled, the tools and the tokens."""
     with caller.request() as request:
-        tx, audience = request.tx, request.audience
+        tx = request.tx
+        audience = request.audience
         found = decisions.readable(tx, audience, id, 1)
         messages = chat_history.get_many(tx, audience, [id])
         if not messages or not found or found[0].message_id != id:

@@ -11,7 +11,7 @@ router = page_router("/health")
 
 
 @router.get("")
-def overview(visitor: OwnerVisitor) -> Response:
+def show_health(visitor: OwnerVisitor) -> Response:
     caller = visitor.caller
     return visitor.page(
         "health/health.html",
@@ -22,6 +22,6 @@ def overview(visitor: OwnerVisitor) -> Response:
 
 
 @router.post("/failures/{id}/retry")
-def retry(visitor: OwnerVisitor, id: FailureId) -> Response:
+def retry_failure(visitor: OwnerVisitor, id: FailureId) -> Response:
     api.retry_failure(visitor.caller, id)
     return visitor.redirect("/health", "It is being tried again.")

@@ -73,7 +73,7 @@ def show_detail(visitor: Visitor, id: Id, container: Container = None) -> Respon
 
 
 @router.post("/memory/{id}")
-def correct(visitor: Visitor, id: Id, text: Text, container: Container = None) -> Response:
+def correct_memory(visitor: Visitor, id: Id, text: Text, container: Container = None) -> Response:
     wording = api.Wording(text=text.replace("\r\n", "\n"))
     corrected = api.correct_memory(visitor.caller, id, wording, container)
     notice = "That is how it read already." if corrected.id == id else "Corrected. I'll go by that from now on."
@@ -94,7 +94,7 @@ def ask_to_forget(
 
 
 @router.post("/memory/forget/{item}/{id}")
-def forget(visitor: Visitor, item: Literal["memory", "message"], id: Id, container: Container = None) -> Response:
+def forget_item(visitor: Visitor, item: Literal["memory", "message"], id: Id, container: Container = None) -> Response:
     _FORGETTERS[item](visitor.caller, id, dry_run=False, container=container)
     return visitor.redirect(f"/memory{_container_query(container)}", "Forgotten.")
 

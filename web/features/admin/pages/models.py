@@ -18,7 +18,7 @@ def _page(visitor: SignedIn, outcome: Outcome | None = None) -> Response:
 
 
 @router.get("")
-def models(visitor: OwnerVisitor) -> Response:
+def show_models(visitor: OwnerVisitor) -> Response:
     return _page(visitor)
 
 

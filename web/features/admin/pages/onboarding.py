@@ -20,7 +20,7 @@ def _page(visitor: SignedIn, code: str | None = None) -> Response:
 
 
 @router.get("")
-def checklist(visitor: OwnerVisitor) -> Response:
+def show_checklist(visitor: OwnerVisitor) -> Response:
     return _page(visitor)
 
 

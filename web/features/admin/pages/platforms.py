@@ -10,7 +10,7 @@ router = page_router("/platforms")
 
 
 @router.get("")
-def platforms(visitor: OwnerVisitor) -> Response:
+def show_platforms(visitor: OwnerVisitor) -> Response:
     return setting_forms.page(visitor, "admin/platforms.html")
 
 

@@ -24,7 +24,7 @@ class _Row:
 
 
 @router.get("")
-def schedule(visitor: OwnerVisitor) -> Response:
+def show_schedule(visitor: OwnerVisitor) -> Response:
     runtime = visitor.caller.runtime
     settings = runtime.settings
     now = runtime.clock.now()

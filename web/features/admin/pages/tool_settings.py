@@ -15,7 +15,8 @@ router = page_router("/tools")
 
 
 def _page(visitor: SignedIn, outcome: Outcome | None = None) -> Response:
-    runtime, app_state = visitor.caller.runtime, visitor.caller.app_state
+    runtime = visitor.caller.runtime
+    app_state = visitor.caller.app_state
     tools = app_state.tools()
     with runtime.database.transaction() as tx:
         granted = tool_grants.listing(tx, runtime.settings, tools)
@@ -25,7 +26,7 @@ def _page(visitor: SignedIn, outcome: Outcome | None = None) -> Response:
 
 
 @router.get("")
-def tools(visitor: OwnerVisitor) -> Response:
+def show_tools(visitor: OwnerVisitor) -> Response:
     return _page(visitor)
 
 
@@ -36,7 +37,7 @@ def change_tools(visitor: OwnerVisitor, posted: Posted) -> Response:
 
 
 @router.post("/permit")
-def permit(
+def change_permission(
     visitor: OwnerVisitor,
     tool: Annotated[Name, Form()],
     owner: Annotated[Permission, Form()],
