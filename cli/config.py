@@ -1,32 +1,28 @@
 """Reads the host's settings: the environment, `.env`, `config.toml` and the defaults, in that order of precedence."""
 
 import difflib
-import io
 import os
-import tomllib
 from collections.abc import Collection, Mapping
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 import tomlkit
-from dotenv import dotenv_values
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from bots import registry
+from cli import setting_sources
+from cli.setting_sources import Values
 from core.base import atomic
 from core.base.errors import Fault
-from core.base.text import decode
 from core.config.live import BadSetting, Source
 from core.config.settings import PARTIAL, Settings, with_platforms
-from core.config.tuning import Table
+from core.config.tuning import SettingsGroup
 
 _PREFIX = "BETHINK_"
 _NESTING = "__"
 
-Values = dict[str, Any]
 Layers = dict[Source, Values]
 
 
@@ -49,7 +45,7 @@ def environment() -> dict[str, str]:
     """Return the variables that are set and not empty, in the environment or else in `.env`."""
     dotenv = Path(".env")
     exists = os.path.isfile(dotenv)  # noqa: PTH113 - false if unreadable
-    from_file = dotenv_values(stream=io.StringIO(_read_text(dotenv), newline=None)) if exists else {}
+    from_file = setting_sources.read_dotenv(dotenv) if exists else {}
     pairs = [*from_file.items(), *os.environ.items()]
     return {name: value.strip() for name, value in pairs if value and value.strip()}
 
@@ -76,23 +72,53 @@ def file_in(folder: Path) -> Path:
 
 
 def layers(variables: Mapping[str, str]) -> Layers:
-    """Return each source's values, the weakest first. A table's entries are named as `table.entry`."""
-    defaults = tomllib.loads((files("configs") / "defaults.toml").read_text(encoding="utf-8"))
+    """Return each source's values, the weakest first."""
+    defaults = setting_sources.read_packaged_toml(files("configs") / "defaults.toml")
     for platform in registry.PLATFORMS:
         defaults |= platform.defaults()
     return {
-        "default": _flatten(defaults) | {"cache": _default_cache()},
-        "config.toml": _flatten(written_in(file_in(home(variables)))),
+        "default": defaults | {"cache": _default_cache()},
+        "config.toml": written_in(file_in(home(variables))),
         "dashboard": {},
-        "environment": _without_unknown(_from_variables(variables)),
+        "environment": _from_variables(variables),
     }
 
 
+def layer_of(texts: Mapping[str, str]) -> Values:
+    """Return a layer of settings that are given by name. A table's entry is named as `table.entry`."""
+    return setting_sources.read_texts(schema(), texts, ".")
+
+
 def merged(layers: Layers) -> Values:
-    return {name: value for layer in layers.values() for name, value in layer.items()}
+    return setting_sources.merge(layers.values())
 
 
-def load(variables: Mapping[str, str] | None = None, changes: Mapping[str, object] | None = None) -> Settings:
+def names_in(layer: Values) -> set[str]:
+    """Return the names of what a layer sets. A table's entry is named as `table.entry`."""
+    names: set[str] = set()
+    for name, value in layer.items():
+        names |= {f"{name}.{entry}" for entry in value} if isinstance(value, dict) else {name}
+    return names
+
+
+def without(layer: Values, names: Collection[str]) -> Values:
+    """Return a layer less the named settings, and less any table that is then empty."""
+    kept: Values = {}
+    for name, value in layer.items():
+        if not isinstance(value, dict):
+            if name not in names:
+                kept[name] = value
+        elif entries := {entry: each for entry, each in value.items() if f"{name}.{entry}" not in names}:
+            kept[name] = entries
+    return kept
+
+
+def sources_of(layers: Layers) -> dict[str, Source]:
+    """Return the source that decides each setting."""
+    return {name: source for source, layer in layers.items() for name in names_in(layer)}
+
+
+def load(variables: Mapping[str, str] | None = None, changes: Mapping[str, str | None] | None = None) -> Settings:
     """Return the host's settings, with `changes` above everything. None in those means unset.
 
     Opening the install adds the stored settings, and checks that none lacks another.
@@ -105,18 +131,19 @@ def load(variables: Mapping[str, str] | None = None, changes: Mapping[str, objec
 
 
 def validated(
-    folder: Path, layers: Layers, changes: Mapping[str, object] | None = None, *, is_partial: bool = False
+    folder: Path, layers: Layers, changes: Mapping[str, str | None] | None = None, *, is_partial: bool = False
 ) -> Settings:
     """Return the layers as settings, or raise `BadSetting` for the first that is not valid."""
     context = PARTIAL if is_partial else None
     changes = changes or {}
-    values = merged(layers) | {"home": folder, **changes}
+    changed = layer_of({name: text for name, text in changes.items() if text is not None})
+    values = setting_sources.merge([*layers.values(), {"home": folder, "left_out": ()}, changed])
+    values = without(values, [name for name, text in changes.items() if text is None])
     values["cache"] = Path(str(values["cache"])).expanduser().resolve()
-    values = {name: value for name, value in values.items() if value is not None} | {"left_out": ()}
     try:
-        return schema().model_validate(_nest(values), context=context)
+        return schema().model_validate(values, context=context)
     except ValidationError as error:
-        from_file = layers["config.toml"].keys() - layers["dashboard"] - layers["environment"].keys() - changes.keys()
+        from_file = {name for name, source in sources_of(layers).items() if source == "config.toml"} - changes.keys()
         faults = {
             _setting_at_fault(issue): _describe_error(issue, from_file, file_in(folder)) for issue in error.errors()
         }
@@ -128,27 +155,12 @@ def validated(
         kept = {name: value for name, value in values.items() if name.partition("_")[0] not in broken}
         kept = layers["default"] | kept | {"left_out": tuple(faults.values())}
         try:
-            return schema().model_validate(_nest(kept), context=context)
+            return schema().model_validate(kept, context=context)
         except ValidationError as error:
             issue = error.errors()[0]
             raise BadSetting(_setting_at_fault(issue), _describe_error(issue, (), folder)) from None
     name, line = next(iter(faults.items()))
     raise BadSetting(name, line)
-
-
-def _flatten(values: Values) -> Values:
-    tables = {name: table for name, table in values.items() if isinstance(table, dict)}
-    entries = {f"{name}.{key}": value for name, table in tables.items() for key, value in table.items()}
-    return {name: value for name, value in values.items() if name not in tables} | entries
-
-
-def _nest(flat: Values) -> Values:
-    tables: Values = {}
-    for name, value in flat.items():
-        table, dot, key = name.partition(".")
-        if dot:
-            tables.setdefault(table, {})[key] = value
-    return tables | {name: value for name, value in flat.items() if "." not in name}
 
 
 def _setting_at_fault(issue: ErrorDetails) -> str:
@@ -167,41 +179,23 @@ def _describe_error(issue: ErrorDetails, from_file: Collection[str], file: Path)
 
 
 def _from_variables(variables: Mapping[str, str]) -> Values:
-    values: Values = {}
-    for name in schema().model_fields:
-        table = f"{variable(name)}{_NESTING}"
-        for key, text in variables.items():
-            if key.startswith(table):
-                values[f"{name}.{key.removeprefix(table).lower()}"] = text
-        if variable(name) in variables:
-            values[name] = variables[variable(name)]
-    return values
+    ours = set(map(variable, schema().model_fields))
+    texts = {name.removeprefix(_PREFIX): text for name, text in variables.items() if name.split(_NESTING)[0] in ours}
+    return _without_unknown(setting_sources.read_texts(schema(), texts, _NESTING))
 
 
 def written_in(path: Path) -> Values:
     """Return the settings in a `config.toml`, without the entries that are ignored."""
-    return _nest(_without_unknown(_flatten(_parse_file(path))))
+    return _without_unknown(_parse_file(path))
 
 
 def _parse_file(path: Path) -> Values:
-    if not path.exists():
-        return {}
-    try:
-        written = tomllib.loads(_read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise Fault(f"{path} is not valid TOML: {error}.") from None
+    written = setting_sources.read_toml(path)
     values = {key.lower().removeprefix(_PREFIX.lower()): value for key, value in written.items() if value != ""}
     for name, value in values.items():
         if name not in schema().model_fields and not isinstance(value, dict):
             raise Fault(f"{name} in {path} is not a setting.{_suggestion(name, list(schema().model_fields))}")
     return values
-
-
-def _read_text(path: Path) -> str:
-    try:
-        return decode(path.read_bytes())
-    except OSError as error:
-        raise Fault(f"Cannot read {path} ({error.strerror}).") from None
 
 
 def _suggestion(name: str, known: list[str]) -> str:
@@ -219,8 +213,7 @@ def unknown(variables: Mapping[str, str], folder: Path) -> list[str]:
         if name.startswith(_PREFIX) and _with_entry_in_capitals(name) not in known
     ]
     file = file_in(folder)
-    written = _flatten(_parse_file(file))
-    for name in sorted(written.keys() - _without_unknown(written).keys()):
+    for name in sorted(names_in(_parse_file(file)).difference(names)):
         lines.append(f"{name} in {file} is not a setting, and is ignored.{_suggestion(name, names)}")
     return lines
 
@@ -234,21 +227,20 @@ def _setting_names() -> list[str]:
     """Return the name of every setting and table, and of each table's entries as `table.entry`."""
     names = list(schema().model_fields)
     for name, field in schema().model_fields.items():
-        if isinstance(field.annotation, type) and issubclass(field.annotation, Table):
+        if isinstance(field.annotation, type) and issubclass(field.annotation, SettingsGroup):
             names += [f"{name}.{entry}" for entry in field.annotation.model_fields]
     return names
 
 
-def _without_unknown(flat: Values) -> Values:
+def _without_unknown(layer: Values) -> Values:
     """Leave out the entries that no table has. Tables change between releases, which must not stop a start."""
-    names = _setting_names()
-    return {name: value for name, value in flat.items() if name in names}
+    return without(layer, names_in(layer).difference(_setting_names()))
 
 
 def save(folder: Path, changes: Mapping[str, str | None]) -> Path:
     """Update `config.toml` in one step, keeping the rest of it. Only its owner can read it."""
     path = file_in(folder)
-    document = tomlkit.parse(_read_text(path) if path.exists() else "")
+    document = tomlkit.parse(setting_sources.read_text(path) if path.exists() else "")
     for name, value in changes.items():
         for key in [key for key in document if key.lower().removeprefix(_PREFIX.lower()) == name]:
             if key != name or value is None:

@@ -32,7 +32,7 @@ def layered(host: Settings, stored: Mapping[str, StoredSetting]) -> Layered:
     left_out: set[str] = set()
     while True:
         layers, withheld = _layers(host, usable)
-        layers = {source: {name: layer[name] for name in layer.keys() - left_out} for source, layer in layers.items()}
+        layers = {source: config.without(layer, left_out) for source, layer in layers.items()}
         try:
             validated = config.validated(host.home, layers)
             break
@@ -45,9 +45,8 @@ def layered(host: Settings, stored: Mapping[str, StoredSetting]) -> Layered:
     # What only the host may set stays as it was at the start, even if the file has changed since.
     names = {name.partition(".")[0] for name in settable.names(host)} | {"left_out"}
     settings = host.model_copy(update={name: getattr(validated, name) for name in names})
-    sources = {name: source for source, layer in layers.items() for name in layer}
     problems = _undecryptable(host, stored) or [f"{line} It is left out until then." for line in faults.values()]
-    return Layered(settings, stored, sources, faults, problems, withheld)
+    return Layered(settings, stored, config.sources_of(layers), faults, problems, withheld)
 
 
 def server_for(secret: str, host: Settings, stored: Mapping[str, StoredSetting]) -> str:
@@ -62,7 +61,7 @@ def _layers(host: Settings, stored: Mapping[str, StoredSetting]) -> tuple[config
     """
     layers = config.layers(host.variables | {"BETHINK_HOME": str(host.home)})
     on_host = config.merged(layers)
-    layers["dashboard"] = {name: each.text for name, each in stored.items() if each.text}
+    layers["dashboard"] = config.layer_of({name: each.text for name, each in stored.items() if each.text})
     values = config.merged(layers)
     withheld = []
     for secret in settable.sent_to(host).keys() & values.keys():
@@ -72,7 +71,7 @@ def _layers(host: Settings, stored: Mapping[str, StoredSetting]) -> tuple[config
                 meant_for = stored[secret].server
             if meant_for != settable.server_for(host, secret, values):
                 layer.pop(secret, None)
-        if secret not in config.merged(layers):
+        if not any(secret in layer for layer in layers.values()):
             withheld.append(
                 f"{config.variable(secret)} was given for another server, and is not sent to this one."
                 " If this one needs it, enter it in the dashboard."

@@ -13,7 +13,7 @@ from core.base.errors import Fault
 from core.config.live import BadSetting, Finding, SettingView
 from core.config.schedules import Schedule
 from core.config.settings import Settings
-from core.config.tuning import Table
+from core.config.tuning import SettingsGroup
 from core.db import part_failures
 from core.db.database import Database
 from core.features.admin import connections as admin_connections
@@ -83,7 +83,9 @@ class LiveConfiguration:
         layered = self._layered
         settable_names = settable.names(layered.settings)
         public = [
-            name for name, value in layered.settings if not isinstance(value, Table) and name not in _NOT_SETTINGS
+            name
+            for name, value in layered.settings
+            if not isinstance(value, SettingsGroup) and name not in _NOT_SETTINGS
         ]
 
         def show(name: str) -> SettingView:

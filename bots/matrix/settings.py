@@ -7,7 +7,7 @@ from pydantic import AfterValidator, PositiveFloat, SecretStr
 
 from core.config.fields import Key, Url
 from core.config.platform import FormField, PlatformSettings
-from core.config.tuning import Table
+from core.config.tuning import SettingsGroup
 
 
 def _check_user_id(user: str) -> str:
@@ -19,7 +19,7 @@ def _check_user_id(user: str) -> str:
 UserId = Annotated[str, AfterValidator(_check_user_id)]
 
 
-class MatrixTuning(Table):
+class MatrixTuning(SettingsGroup):
     """Internal. Times are in seconds."""
 
     long_poll: PositiveFloat = 25

@@ -6,13 +6,13 @@ from pydantic import PositiveFloat, SecretStr
 
 from core.config.fields import Key, Url, matching
 from core.config.platform import FormField, PlatformSettings
-from core.config.tuning import Table
+from core.config.tuning import SettingsGroup
 
 BotToken = Annotated[SecretStr, matching(r"xox[a-z][!-~]+", "must be the bot token, which starts with xoxb-")]
 AppToken = Annotated[SecretStr, matching(r"xapp-[!-~]+", "must be an app-level token, which starts with xapp-")]
 
 
-class SlackTuning(Table):
+class SlackTuning(SettingsGroup):
     """Internal. Times are in seconds."""
 
     send_timeout: PositiveFloat = 10

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, PositiveFloat, PositiveInt
 
 from core.config.fields import Url, matching
 from core.config.platform import FormField, PlatformSettings
-from core.config.tuning import Table
+from core.config.tuning import SettingsGroup
 
 
 def _split_emoji(value: object) -> object:
@@ -20,7 +20,7 @@ ApiUrl = Annotated[Url, AfterValidator(lambda url: url.removesuffix("/bot"))]
 Reactions = Annotated[tuple[str, ...], BeforeValidator(_split_emoji)]
 
 
-class TelegramTuning(Table):
+class TelegramTuning(SettingsGroup):
     """Internal. Times are in seconds."""
 
     long_poll: PositiveInt = 25

@@ -165,8 +165,8 @@ def _put_in_place(
 
 def _missing_on_host(settings: Settings, tx: Tx, manifest: Manifest) -> Iterator[str]:
     """Yield a line for each thing that the original had, that no backup holds, and that is not here."""
-    here = config.merged(config.layers({"BETHINK_HOME": str(settings.home)}) | {"default": {}})
-    known = {*settings.variables, *(config.variable(*name.split(".")) for name in here)}
+    here = config.names_in(config.written_in(config.file_in(settings.home)))
+    known = {"BETHINK_HOME", *settings.variables, *(config.variable(*name.split(".")) for name in here)}
     if unset := [name for name in manifest.variables if name not in known]:
         yield f"The original had these in its environment, and they are not set here: {', '.join(unset)}"
     for vault in vaults.everything(tx):

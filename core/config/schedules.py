@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import PlainValidator
 
-from core.config.tuning import Table
+from core.config.tuning import SettingsGroup
 
 _DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WEEKDAYS = {"tues": 1, "weds": 2, "thur": 3, "thurs": 3} | {
@@ -70,7 +70,7 @@ def read(value: object) -> Schedule:
 _ScheduleField = Annotated[Schedule, PlainValidator(read)]
 
 
-class ScheduleSettings(Table):
+class ScheduleSettings(SettingsGroup):
     """The schedule of each periodic job, by its name."""
 
     review: _ScheduleField

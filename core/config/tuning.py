@@ -5,23 +5,25 @@ from datetime import time
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, PositiveInt
 
 
-class Table(BaseModel):
+class SettingsGroup(BaseModel):
+    """Settings that stand together in one TOML table."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-class DatabaseTuning(Table):
+class DatabaseTuning(SettingsGroup):
     connections: PositiveInt
     statement_timeout: PositiveFloat
     idle_transaction_timeout: PositiveFloat
     backups_kept: PositiveInt
 
 
-class LeaseTuning(Table):
+class LeaseTuning(SettingsGroup):
     lifetime: PositiveFloat
     renewal: PositiveFloat
 
 
-class WorkerTuning(Table):
+class WorkerTuning(SettingsGroup):
     turns: PositiveInt
     quick: PositiveInt
     tasks: PositiveInt
@@ -31,13 +33,13 @@ class WorkerTuning(Table):
     settings_every: PositiveFloat
 
 
-class HealthTuning(Table):
+class HealthTuning(SettingsGroup):
     patience: PositiveFloat
     untaken: PositiveFloat
     answer_within: PositiveFloat
 
 
-class TurnTuning(Table):
+class TurnTuning(SettingsGroup):
     retry: PositiveFloat
     parked_retry: PositiveFloat
     parked_retry_longest: PositiveFloat
@@ -45,7 +47,7 @@ class TurnTuning(Table):
     longest_message: PositiveInt
 
 
-class ModelTuning(Table):
+class ModelTuning(SettingsGroup):
     connect_timeout: PositiveFloat
     longest_call: PositiveFloat
     output_tokens: PositiveInt
@@ -53,7 +55,7 @@ class ModelTuning(Table):
     triage_timeout: PositiveFloat
 
 
-class MemoryTuning(Table):
+class MemoryTuning(SettingsGroup):
     history: PositiveInt
     history_follow_up: PositiveInt
     weights: str
@@ -66,30 +68,30 @@ class MemoryTuning(Table):
     embedding_timeout: PositiveFloat
 
 
-class LearningTuning(Table):
+class LearningTuning(SettingsGroup):
     idle: PositiveFloat
     maintain_after: PositiveFloat
 
 
-class ReminderTuning(Table):
+class ReminderTuning(SettingsGroup):
     open_per_person: PositiveInt
     nags: PositiveInt
 
 
-class ListTuning(Table):
+class ListTuning(SettingsGroup):
     most_items: PositiveInt
     page: PositiveInt
 
 
-class RouterTuning(Table):
+class RouterTuning(SettingsGroup):
     weights: str
 
 
-class ReflexTuning(Table):
+class ReflexTuning(SettingsGroup):
     check_every: PositiveInt
 
 
-class DeliveryTuning(Table):
+class DeliveryTuning(SettingsGroup):
     poll: PositiveFloat
     slow_poll: PositiveFloat
     retry: PositiveFloat
@@ -100,7 +102,7 @@ class DeliveryTuning(Table):
     crowd: PositiveInt
 
 
-class AttachmentTuning(Table):
+class AttachmentTuning(SettingsGroup):
     largest: PositiveInt
     keep_images: PositiveFloat
     longest_text: PositiveInt
@@ -108,18 +110,18 @@ class AttachmentTuning(Table):
     reading_memory: PositiveInt
 
 
-class MomentTuning(Table):
+class MomentTuning(SettingsGroup):
     page: PositiveInt
 
 
-class ChoreTuning(Table):
+class ChoreTuning(SettingsGroup):
     lost_after: PositiveFloat
     retry: PositiveFloat
     archive_after: PositiveFloat
     keep_finished: PositiveFloat
 
 
-class ToolTuning(Table):
+class ToolTuning(SettingsGroup):
     timeout: PositiveFloat
     longest_result: PositiveInt
     largest_download: PositiveInt
@@ -128,37 +130,37 @@ class ToolTuning(Table):
     start_timeout: PositiveFloat
 
 
-class ActTuning(Table):
+class ActTuning(SettingsGroup):
     steps: PositiveInt
     calls: PositiveInt
     tokens: PositiveInt
     seconds: PositiveFloat
 
 
-class TaskTuning(Table):
+class TaskTuning(SettingsGroup):
     cycles: PositiveInt
 
 
-class NudgeTuning(Table):
+class NudgeTuning(SettingsGroup):
     quiet_from: time
     quiet_until: time
 
 
-class DriftTuning(Table):
+class DriftTuning(SettingsGroup):
     idle: PositiveFloat
     activated: PositiveFloat
 
 
-class PersonaTuning(Table):
+class PersonaTuning(SettingsGroup):
     substantial: PositiveInt
 
 
-class VaultTuning(Table):
+class VaultTuning(SettingsGroup):
     settled: PositiveFloat
     settled_last: PositiveFloat
 
 
-class WebTuning(Table):
+class WebTuning(SettingsGroup):
     session_lifetime: PositiveInt
     requests: PositiveInt
     reply_wait: PositiveFloat

@@ -6,6 +6,7 @@ from cli import config, layering
 from cli.logs import redact
 from core.base.errors import Fault
 from core.db import schema
+from core.features.admin.store import StoredSetting
 
 
 @pytest.fixture
@@ -88,6 +89,30 @@ def test_what_no_table_has_is_named_and_stops_nothing(home):
         f"topics.leak in {file}",
     ]
     assert lines[1].endswith("Did you mean BETHINK_WORKERS__TURNS?")
+
+
+def test_a_table_is_merged_entry_by_entry_and_each_entry_knows_its_source(home):
+    (home / "config.toml").write_text('[schedule]\ntags = "01:00"\nscan = "01:00"\npatterns = "01:00"')
+    (home / ".env").write_text("BETHINK_SCHEDULE__PATTERNS=03:30")
+    stored = {"schedule.scan": StoredSetting("02:00"), "schedule.patterns": StoredSetting("02:00")}
+    layered = layering.layered(config.load(), stored)
+    entries = ("tidy", "tags", "scan", "patterns")
+    sources = [layered.sources[f"schedule.{entry}"] for entry in entries]
+    assert sources == ["default", "config.toml", "dashboard", "environment"]
+    plain = {"BETHINK_SCHEDULE__SCAN": "02:00"}
+    assert layered.settings.schedule == config.load(config.environment() | plain).schedule
+
+
+def test_only_a_settings_own_variable_sets_it(home):
+    near_misses = {"MODEL": "a", "bethink_model": "b", "BETHINK_OPENAI_API_KEY": "c", "BETHINK_ALLOW__FIRST": "d"}
+    settings = config.load(config.environment() | near_misses)
+    assert (settings.model, settings.openai_api_key, settings.allow) == (None, None, ())
+
+
+def test_a_folder_in_place_of_the_file_is_named(home):
+    (home / "config.toml").mkdir()
+    with pytest.raises(Fault, match=r"Cannot read .*config.toml \(Is a directory\)"):
+        config.load()
 
 
 def test_tokens_and_passwords_are_struck_out_even_if_they_are_not_ours():
