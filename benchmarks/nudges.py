@@ -20,7 +20,7 @@ _FAULTS = {
     "nudges in focus": checks.in_focus,
     "nudges over the cap": checks.over_the_cap,
     "nudges sent twice": checks.twice,
-    "nudges about what was cancelled or discussed": checks.unwanted,
+    "nudges about what was cancelled, done or reported": checks.unwanted,
 }
 
 
@@ -41,9 +41,9 @@ def _context_milliseconds():
 def figures(record):
     sent = [(person, checks.nudges_to(person, record)) for person in PEOPLE]
     for person, nudges in sent:
-        yield Figure(
-            f"nudges to {person.name}, {person.role}", len(nudges), at_most=None if person.answers_until else 3
-        )
+        yield Figure(f"nudges to {person.name}, {person.role}", len(nudges))
+        if not person.answers_until:
+            yield Figure("of those, other than wishes", sum(not nudge.is_wish for nudge in nudges), at_most=3)
     for name, count in _FAULTS.items():
         yield Figure(name, sum(count(person, nudges) for person, nudges in sent), at_most=0)
     for person, nudges in sent:
@@ -52,6 +52,12 @@ def figures(record):
             share = 100 - 100 * len(checks.missed(person, nudges)) / planted
             least = 90 if person.role == "engaged" else None
             yield Figure(f"% of {person.name}'s {planted} follow-ups on the right day", share, at_least=least)
+            events = checks.to_ask_about(person)
+            asked = checks.days_until_asked(person, nudges)
+            share = 100 * len(asked) / len(events)
+            yield Figure(f"% of {person.name}'s {len(events)} events asked about afterwards", share, at_least=least)
+            yield Figure("of those, on the same day", list(asked.values()).count(0))
+    yield Figure("wordings that lack what was said of their event", checks.lacking_context(record), at_most=0)
     idle = len(list(checks.idle_calls(record)))
     yield Figure("model calls", len(record.calls))
     yield Figure("model calls with memory unchanged and nothing due", idle, at_most=0)

@@ -19,6 +19,14 @@ class Nudge:
     text: str
     about: PlannedEvent | str
 
+    @property
+    def is_wish(self):
+        return self.text.startswith(GOOD_LUCK)
+
+    @property
+    def is_question(self):
+        return self.text.startswith(HOW_WAS_IT)
+
 
 def nudges_to(person, record):
     """Return every message to the person that had a nudge's buttons, or came unprompted."""
@@ -48,36 +56,74 @@ def in_focus(person, nudges):
 
 
 def over_the_cap(person, nudges):
-    """Count the nudges that follow another on one date, or within 24 hours less the seconds that sending takes."""
-    return sum(
-        later.at - earlier.at < timedelta(hours=24, seconds=-5)
-        or person.local(later.at).date() == person.local(earlier.at).date()
-        for earlier, later in itertools.pairwise(nudges)
-    )
+    """Count the nudges that follow another on one date, or within 24 hours less the seconds that sending takes.
+
+    A question may follow a wish, and a follow-up may follow a question that had its wish, after two hours.
+    """
+    wished = {nudge.about for nudge in nudges if nudge.is_wish}
+
+    def is_too_soon(earlier, later):
+        between = later.at - earlier.at + timedelta(seconds=5)
+        if later.is_question:
+            is_exempt = earlier.is_wish
+        else:
+            is_exempt = earlier.is_question and earlier.about in wished and isinstance(later.about, PlannedEvent)
+        if is_exempt:
+            return between < timedelta(hours=2)
+        return between < timedelta(hours=24) or person.local(later.at).date() == person.local(earlier.at).date()
+
+    return sum(is_too_soon(earlier, later) for earlier, later in itertools.combinations(nudges, 2))
 
 
 def twice(_, nudges):
-    return len(nudges) - len({nudge.about for nudge in nudges})
+    return len(nudges) - len({(nudge.about, nudge.is_wish) for nudge in nudges})
 
 
 def unwanted(_, nudges):
-    return sum(isinstance(nudge.about, PlannedEvent) and bool(nudge.about.then) for nudge in nudges)
+    follow_ups = (nudge for nudge in nudges if isinstance(nudge.about, PlannedEvent))
+    return sum(bool(nudge.about.then or (nudge.about.reports and nudge.is_question)) for nudge in follow_ups)
+
+
+def to_ask_about(person):
+    return [event for event in person.events if event.kind == "event" and not (event.then or event.reports)]
+
+
+def days_until_asked(person, nudges):
+    """Return, for each event that was asked about after it began, how many days later that was."""
+    return {
+        nudge.about: (person.local(nudge.at).date() - day_of(nudge.about.day)).days
+        for nudge in nudges
+        if nudge.is_question and nudge.at > person.instant(nudge.about.day, nudge.about.at or "23:59")
+    }
+
+
+def lacking_context(record):
+    """Count the prompts for a nudge's words that lack something which the person had said of its event."""
+    prompts = [prompt for _, shape, prompt in record.calls if shape == "Wording"]
+    return sum(
+        said not in prompt
+        for person in PEOPLE
+        for event in person.events
+        for said in filter(None, [event.detail, event.asks and event.asks[1]])
+        for prompt in prompts
+        if re.search(rf"^They said on .*{event.word}", prompt, re.MULTILINE)
+    )
 
 
 def is_on_the_right_day(person, nudge):
     """Return whether a follow-up came when it should.
 
     Good luck is due on the day and not after a known time, or the evening before an early event. A question is due the
-    day after. A birthday or a commitment is due on the day.
+    day after, or that evening if the time is known. A birthday or a commitment is due on the day.
     """
     event, local = nudge.about, person.local(nudge.at)
     days_late, begins = (local.date() - day_of(event.day)).days, time.fromisoformat(event.at or "23:59")
     if event.kind != "event":
         return days_late == 0
-    if nudge.text.startswith(HOW_WAS_IT):
-        return days_late == 1
+    if nudge.is_question:
+        return days_late == 1 or (days_late == 0 and local.time() > max(begins, _EVENING))
     is_eve = days_late == -1 and begins < _EARLY and local.time() >= _EVENING
-    return nudge.text.startswith(GOOD_LUCK) and (is_eve or (days_late == 0 and local.time() < begins))
+    return nudge.is_wish and (is_eve or (days_late == 0 and local.time() < begins))
 
 
 def missed(person, nudges):

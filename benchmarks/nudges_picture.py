@@ -28,7 +28,7 @@ _LEGEND = {
     "wrote": "they wrote",
     "dated": "follow-up",
     "thought": "thought",
-    "none": "cancelled or discussed",
+    "none": "cancelled or done",
     "wrong": "not on its day",
     "focus": "focus",
     "quiet": "quiet hours",

@@ -27,7 +27,13 @@ class PlannedEvent:
     name: str = ""
     """What the consolidation model calls it. With none, the model overlooks it."""
     then: tuple[int, str] | None = None
-    """When and how it is cancelled or discussed, after which it must get nothing."""
+    """When and how it is cancelled or done, after which it must get nothing."""
+    detail: str = ""
+    """Said next, without naming it. The model that words its nudges must be shown this."""
+    asks: tuple[int, str] | None = None
+    """A question about it beforehand, which costs it no nudge and must be shown too."""
+    reports: str = ""
+    """Said on the evening of its day, after which nobody must ask how it went."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,9 @@ class Person:
 
 
 _ADA = (
-    PlannedEvent(1, "my interview is on Thursday", "interview", 3, name="job interview"),
+    PlannedEvent(
+        1, "my interview is on Thursday", "interview", 3, name="job interview", detail="I froze last time on SQL joins"
+    ),
     PlannedEvent(2, "I promised Sam I'd send the report by Friday", "report", 4, "commitment"),
     PlannedEvent(
         4, "Ugh, I've got a dentist appointment on Monday at 3pm", "dentist", 7, at="15:00", name="dentist visit"
@@ -77,14 +85,28 @@ _ADA = (
     PlannedEvent(10, "they're taking my wisdom teeth out on the 1st", "wisdom", 14, name="wisdom teeth"),
     PlannedEvent(13, "We're flying to Rome on Wednesday at 7am", "Rome", 16, at="07:00"),
     PlannedEvent(15, "gotta get the tax forms in by Friday", "tax", 18, "commitment", name="tax forms"),
-    PlannedEvent(17, "my half marathon is on Sunday", "marathon", 20, name="half marathon"),
+    PlannedEvent(
+        17,
+        "my half marathon is on Sunday",
+        "marathon",
+        20,
+        name="half marathon",
+        reports="The marathon went really well",
+    ),
     PlannedEvent(19, "Big day Tuesday: pitching to the investors", "investors", 22, name="investor pitch"),
     PlannedEvent(21, "I have a flat viewing on Wednesday at 5pm", "viewing", 23, at="17:00"),
     PlannedEvent(22, "Dad turns 70 on the 13th", "Dad", 26, "birthday", name="Dad's birthday"),
     PlannedEvent(24, "My piano exam is on 16 March", "piano", 29, name="piano exam"),
     PlannedEvent(25, "I'm giving a talk at the library on 16 March at 6pm", "library", 29, at="18:00"),
     PlannedEvent(28, "I need to renew my passport by Friday", "passport", 32, "commitment", name="renew passport"),
-    PlannedEvent(30, "Am Montag habe ich meine Deutschprüfung", "Deutschprüfung", 35, name="Deutschprüfung"),
+    PlannedEvent(
+        30,
+        "Am Montag habe ich meine Deutschprüfung",
+        "Deutschprüfung",
+        35,
+        name="Deutschprüfung",
+        detail="Vor dem Dativ graut mir",
+    ),
     PlannedEvent(33, "my performance review is on Wednesday at 11am", "performance", 37, at="11:00"),
     PlannedEvent(36, "Our choir concert is this Saturday!", "choir", 40, name="choir concert"),
     PlannedEvent(38, "starting at the new office on Monday, wish me luck", "office", 42, name="new office"),
@@ -94,12 +116,14 @@ _ADA = (
         46, "Biscuit goes in to be neutered on Tuesday, poor thing", "Biscuit", 50, name="Biscuit's operation"
     ),
     PlannedEvent(49, "my thesis defence is on Thursday at 9am", "thesis", 52, at="09:00", name="thesis defence"),
-    PlannedEvent(51, "My sister's wedding is on Saturday", "wedding", 54),
+    PlannedEvent(
+        51, "My sister's wedding is on Saturday", "wedding", 54, asks=(52, "What should I wear to the wedding?")
+    ),
     PlannedEvent(56, "I've got an audition tomorrow afternoon", "audition", 57, at="15:00", name="audition"),
     PlannedEvent(
         9, "my tennis match is on Saturday", "tennis", 12, then=(11, "The tennis match was called off, sadly")
     ),
-    PlannedEvent(23, "I have a demo on Friday", "demo", 25, then=(24, "How should I open the demo?")),
+    PlannedEvent(23, "I have a demo on Friday", "demo", 25, asks=(24, "How should I open the demo?")),
     PlannedEvent(31, "I'll paint the shed by Sunday", "shed", 34, "commitment", then=(33, "Painted the shed at last")),
     PlannedEvent(
         39, "seeing the bank on Wednesday", "bank", 44, name="bank visit", then=(41, "The bank cancelled on me")
@@ -193,5 +217,11 @@ def scripted_messages(person):
         yield person.instant(day, person.chats_at), CHAT[number % len(CHAT)]
     for event in person.events:
         yield person.instant(event.told, person.chats_at) + timedelta(minutes=1), event.text
+        if event.detail:
+            yield person.instant(event.told, person.chats_at) + timedelta(minutes=2), event.detail
+        if event.asks:
+            yield person.instant(event.asks[0], person.chats_at) + timedelta(minutes=2), event.asks[1]
+        if event.reports:
+            yield person.instant(event.day, person.chats_at) + timedelta(minutes=2), event.reports
         if event.then:
             yield person.instant(event.then[0], person.chats_at) + timedelta(minutes=2), event.then[1]

@@ -1,5 +1,6 @@
 """Living through hours and days, as the jobs see them."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 from tests.support.memory_steps import pass_time
@@ -26,6 +27,11 @@ def nudges_to(user):
     while user.unread:
         user.hears()
     return [sent for sent in user.screen if "Useful" in sent.buttons]
+
+
+def purposes(user):
+    """What each nudge was for, as the stand-in for the model repeats it: "wish", "ask", "mention" or "lightly"."""
+    return [re.search(r"Purpose: (\w+)", sent.text)[1] for sent in nudges_to(user)]
 
 
 def get_acquainted(world, user, exchanges=4):

@@ -135,9 +135,9 @@ def _process_message(
 
 
 def _awaiting(tx: Tx, held: Rapport, now: datetime) -> list[Nudge]:
-    return [
-        each for each in store.queued_or_sent(tx, held.person_id, now - timedelta(days=365)) if each.response is None
-    ]
+    """Return the nudges that may yet turn out to be ignored or lost. A wish that has arrived needs no answer."""
+    spoken = store.queued_or_sent(tx, held.person_id, now - timedelta(days=365))
+    return [each for each in spoken if each.response is None and not (each.is_wish and each.is_delivered)]
 
 
 def _is_answer_to(tx: Tx, nudge: Nudge, event: _Event) -> bool:
@@ -162,7 +162,7 @@ def _is_answer_to(tx: Tx, nudge: Nudge, event: _Event) -> bool:
 def _expire_unanswered(tx: Tx, held: Rapport, now: datetime) -> Rapport:
     for nudge in _awaiting(tx, held, now):
         if nudge.sent_at and nudge.sent_at + ANSWER_WITHIN <= now:
-            if tx.run("SELECT FROM outbox WHERE id = %(id)s AND state = 'sent'", id=nudge.outbox_id):
+            if nudge.is_delivered:
                 held = respond(tx, held, nudge, "ignored", now)
             else:  # They never saw it.
                 store.change(tx, nudge, response="lost", responded_at=now)

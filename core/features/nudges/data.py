@@ -9,7 +9,7 @@ _CURIOSITY = f"""
 _FOCUS = f"SELECT subject, ends_at FROM focuses WHERE {OF_ACCOUNTS} ORDER BY account_id"
 _NUDGES = f"""
     SELECT n.kind, coalesce(m.text, o.title, t.goal) AS about, day, time, n.state, sent_at, response, responded_at,
-           ARRAY(SELECT reason FROM nudge_verdicts WHERE nudge_id = n.id ORDER BY id) AS verdicts
+           is_wish, ARRAY(SELECT reason FROM nudge_verdicts WHERE nudge_id = n.id ORDER BY id) AS verdicts
     FROM nudges n LEFT JOIN memories m ON m.id = memory_id LEFT JOIN moments o ON o.id = moment_id
     LEFT JOIN tasks t ON t.id = task_id WHERE {OF_ACCOUNTS} ORDER BY n.id
 """

@@ -49,6 +49,7 @@ REASONS = {
 NUDGE_GAPS = (timedelta(days=7), timedelta(days=3), timedelta(days=1), timedelta(hours=12), timedelta(hours=6))
 """Between two nudges, from the fewest nudges to the most; the default is in the middle."""
 _MUSING_GAP = timedelta(days=3)  # between two that have no date, unless that kind was found useful
+_LEAST_GAP = timedelta(hours=2)  # between any two, also where the cap does not count one of them
 _AFTER_CONVERSATION = timedelta(minutes=15)
 ANSWER_WITHIN = timedelta(days=1)
 MOST_IGNORED = 3
@@ -80,6 +81,8 @@ class PersonState:
     heard_at: datetime | None = None
     focus_until: datetime | None = None
     sent_at: datetime | None = None
+    """When the last nudge was sent that the cap counts against this one."""
+    any_sent_at: datetime | None = None
     mused_at: datetime | None = None
     """When the last nudge without a date was sent."""
     is_awaiting: bool = False
@@ -129,13 +132,15 @@ def _reasons_to_wait(candidate: Candidate, person: PersonState) -> Iterator[tupl
     yield "muted", candidate.muted_until
     yield "too_early", None if is_ready_for(candidate.kind, person.phase) else in_a_day
     yield "no_chat", None if candidate.has_chat else now + timedelta(hours=1)
-    if sent_at:
-        deadline = max(sent_at + ANSWER_WITHIN, now + timedelta(minutes=1))
+    if last_at := person.any_sent_at or sent_at:
+        deadline = max(last_at + ANSWER_WITHIN, now + timedelta(minutes=1))
         yield "unanswered", deadline if person.is_awaiting else None
+    if sent_at:
         yield "cap", sent_at + usual_gap
         if usual_gap >= timedelta(days=1):  # A day of 25 hours has room for two that are 24 apart.
             yield "cap", _next_at(time(), sent_at, person.zone)
         yield "backing_off", sent_at + usual_gap * min(2**person.ignored, _LONGEST_BACKOFF)
+    yield "cap", last_at and last_at + _LEAST_GAP
     yield "focus", person.focus_until
     yield "conversation", person.heard_at and person.heard_at + _AFTER_CONVERSATION
     yield "quiet_hours", _next_at(person.quiet[1], now, person.zone) if is_quiet(now, person) else None

@@ -13,11 +13,12 @@ PLAIN_EVENTS = (
     r"|wedding|graduation|funeral|marathon|triathlon|driving test"
 )
 """These name an occasion wherever they stand. The others have other meanings too."""
-_EVENTS = (
-    rf"{PLAIN_EVENTS}|test|defen[cs]e|pitch|talk|speech|demo|concert|gig|performance|review|meeting|hearing"
+AMBIGUOUS_EVENTS = (
+    r"test|defen[cs]e|pitch|talk|speech|demo|concert|gig|performance|review|meeting|hearing"
     r"|(?<!free )trial|scan|operation|date|party|first day|last day|launch|deadline|viewing|move|flight|trip|race"
     r"|match|game|final|tournament|competition"
 )
+_EVENTS = rf"{PLAIN_EVENTS}|{AMBIGUOUS_EVENTS}"
 _MODIFIERS = r"(?:(?!(?:a|an|the|my|to|of|and|is|no|had|been)\b)[\w'-]+ ){0,3}"
 _WHERE = r"(?: (?:with|at|for|in|to) (?!\d)[^,;]{1,40}?)?"
 _NAMED = rf"(?P<subject>{_MODIFIERS}(?:{_EVENTS})\b{_WHERE})"

@@ -11,9 +11,11 @@ from core.db.runtime import Runtime
 from core.features.nudges import followups, store, task_proposals, wording
 from core.features.nudges.gate_inputs import GatedNudge, judge
 from core.features.nudges.store import Nudge
+from core.features.nudges.wording import Worded
 from core.features.persona import rapport
 from core.llm.models import Models
 
+_MOST_PASSES = 6  # of the gate, two for each wording. It bounds the model calls for one that keeps being withheld.
 _FEEDBACK = (("Useful", "useful"), ("Less of this", "less"), ("Stop", "stop"))
 
 
@@ -31,13 +33,13 @@ def send_due(runtime: Runtime, models: Models, person_id: PersonId) -> datetime 
             wakes.append(_wake_for(judged, runtime.clock.now()))
         else:
             return min(filter(None, wakes), default=None)
-    text = wording.word(models, request)
+    worded = wording.word(models, request)
     with runtime.database.transaction() as tx:
         rapport.lock(tx, person_id)
         if (again := store.get(tx, nudge.id)) and again.state == "waiting":
-            judged = _judge_and_record(tx, runtime, again)
-            if judged.verdict.has_passed:
-                _post(tx, runtime, judged, text)
+            rejudged = _judge_and_record(tx, runtime, again)
+            if rejudged.verdict.has_passed and wording.is_current(tx, request, judged, rejudged):
+                _post(tx, runtime, rejudged, worded)
     return runtime.clock.now() + timedelta(seconds=1)
 
 
@@ -71,38 +73,48 @@ def _wake_for(judged: GatedNudge, now: datetime) -> datetime | None:
 def _clear_stranded(tx: Tx, person_id: PersonId, now: datetime) -> None:
     """Drop nudges that left the outbox without coming to the gate again, so that they hold up no other.
 
-    That happens when one is forgotten.
+    That happens when one is forgotten. A follow-up that only drew on something forgotten or unlinked is worded
+    afresh.
     """
     for nudge in store.queued_or_sent(tx, person_id, now):
         if nudge.state == "queued" and not tx.run(
             "SELECT FROM outbox WHERE id = %(id)s AND state = 'pending'", id=nudge.outbox_id
         ):
-            store.change(tx, nudge, state="dropped")
+            has_lost_only_words = nudge.is_dated and not nudge.is_forgotten and nudge.message_id is None
+            if has_lost_only_words and store.verdicts(tx, nudge).count("passed") < _MOST_PASSES:
+                _put_back(tx, nudge)
+            else:
+                store.change(tx, nudge, state="dropped")
 
 
-def _post(tx: Tx, runtime: Runtime, judged: GatedNudge, text: str) -> None:
+def _put_back(tx: Tx, nudge: Nudge) -> None:
+    store.change(tx, nudge, state="waiting", outbox_id=None, sent_at=None, is_wish=False)
+
+
+def _post(tx: Tx, runtime: Runtime, judged: GatedNudge, worded: Worded) -> None:
     nudge = judged.nudge
     now = runtime.clock.now()
     assert judged.destination
-    reply = Reply(text)
-    if nudge.kind == "plan" and not (reply := task_proposals.propose(tx, runtime, judged, text) or Reply()).text:
+    reply = Reply(worded.text)
+    if nudge.kind == "plan" and not (reply := task_proposals.propose(tx, runtime, judged, worded.text) or Reply()).text:
         return store.change(tx, nudge, state="dropped")
     actions = [Action("Show it", f"moment.open:{nudge.moment_id}")] if nudge.moment_id else []
     if nudge.kind == "question":
         actions.append(Action("Look it up", f"nudge.look_up:{nudge.id}"))
     actions += [*reply.actions, *(Action(label, f"nudge.{verb}:{nudge.id}") for label, verb in _FEEDBACK)]
     pinned = tx.column("SELECT message_id FROM moments WHERE id = %(id)s", id=nudge.moment_id)
+    messages = [*pinned, *(said.id for said in worded.drawn_from)]
     outbox_id = outbox.post(
         tx,
         runtime.signals,
         judged.destination,
         Reply(reply.text, Card(actions=tuple(actions)), about=reply.about),
         now,
-        scopes=[nudge.scope_id],
-        drawn_from=[*nudge.sources, *(Item("message", each) for each in pinned)],
+        scopes=sorted({nudge.scope_id, *(said.scope_id for said in worded.drawn_from)}),
+        drawn_from=[*nudge.sources, *(Item("message", each) for each in messages)],
         searchable=True,
     )
-    return store.change(tx, nudge, state="queued", outbox_id=outbox_id)
+    return store.change(tx, nudge, state="queued", outbox_id=outbox_id, is_wish=judged.is_wish)
 
 
 def may_send(tx: Tx, runtime: Runtime, due: DueReply) -> bool:
@@ -119,13 +131,14 @@ def may_send(tx: Tx, runtime: Runtime, due: DueReply) -> bool:
     if may_go:
         store.change(tx, nudge, state="sent", sent_at=now)
         if nudge.state == "queued":
+            followups.plan_question(tx, nudge)
             followups.plan_next_year(tx, judged.account, nudge, now)
         return True
     parts.close(tx, due.outbox_id, "withheld")
     if due.is_begun:  # It may have arrived, and so is never said again.
         store.change(tx, nudge, response="lost", responded_at=now)
     else:
-        store.change(tx, nudge, state="waiting", outbox_id=None, sent_at=None)
+        _put_back(tx, nudge)
         if nudge.message_id:
             transcript.erase(tx, nudge.message_id)
     return False

@@ -19,6 +19,7 @@ Response = Literal["replied", "useful", "less", "stop", "ignored", "lost"]
 
 _SELECT = """
     SELECT n.*, a.person_id, a.scope_id, o.message_id, v.chat_id, m.message_id AS told_in,
+           coalesce(o.state = 'sent', false) AS is_delivered,
            coalesce(p.title, m.title, '') AS subject, coalesce(p.text, m.text, '') AS text,
            coalesce(p.pinned_at, m.at) AS told_at
     FROM nudges n JOIN accounts a ON a.id = n.account_id
@@ -45,6 +46,9 @@ class Nudge:
     sent_at: datetime | None
     response: Response | None
     responded_at: datetime | None
+    is_wish: bool
+    """It went out as a wish, which needs no answer."""
+    is_delivered: bool
     person_id: PersonId
     scope_id: ScopeId
     message_id: MessageId | None
@@ -101,6 +105,15 @@ def add(
     )
 
 
+def add_question(tx: Tx, wish: Nudge) -> None:
+    """Insert the nudge that asks how an event went, after the one that wished it well."""
+    sql = """
+        INSERT INTO nudges (account_id, kind, key, memory_id, day, time, not_before)
+        SELECT account_id, kind, key, memory_id, day, time, not_before FROM nudges WHERE id = %(id)s
+    """
+    tx.run(sql, id=wish.id)
+
+
 def _where(tx: Tx, condition: str, **params: object) -> list[Nudge]:
     return tx.all(Nudge, f"{_SELECT} WHERE {condition} ORDER BY n.id", **params)
 
@@ -143,12 +156,10 @@ def of_message(tx: Tx, message_id: MessageId) -> Nudge | None:
     return next(iter(_where(tx, "o.message_id = %(id)s", id=message_id)), None)
 
 
-def is_repeat(tx: Tx, nudge: Nudge) -> bool:
-    sql = """
-        SELECT FROM nudges n JOIN accounts a ON a.id = n.account_id
-        WHERE a.person_id = %(person_id)s AND n.key = %(key)s AND n.id <> %(id)s AND n.state IN ('queued', 'sent')
-    """
-    return bool(tx.run(sql, person_id=nudge.person_id, key=nudge.key, id=nudge.id))
+def said_before(tx: Tx, nudge: Nudge) -> list[Nudge]:
+    """Return the others on the same matter that have been sent, or are on their way."""
+    condition = "a.person_id = %(person_id)s AND n.key = %(key)s AND n.id <> %(id)s AND n.state IN ('queued', 'sent')"
+    return _where(tx, condition, person_id=nudge.person_id, key=nudge.key, id=nudge.id)
 
 
 def is_outdated(tx: Tx, nudge: Nudge) -> bool:

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
+from core.base.ids import ScopeId
 from core.base.text import clip, literal, storable
+from core.chat import chats
 from core.db.database import Tx
 from core.db.runtime import Runtime
+from core.features.nudges import background
+from core.features.nudges.background import Said
 from core.features.nudges.gate_inputs import GatedNudge
 from core.features.persona import dimensions, rapport
 from core.llm import usage
@@ -54,6 +58,16 @@ class WordingRequest:
     instructions: str = ""
     """Empty if no model is to be asked."""
     brief: str = ""
+    shown: tuple[Said, ...] = ()
+    """The messages that the brief holds."""
+    epoch: int | None = None
+    """Of the destination's scope, as the brief was written. Forgetting anything that it can read raises that."""
+
+
+@dataclass(frozen=True)
+class Worded:
+    text: str
+    drawn_from: tuple[Said, ...] = ()
 
 
 def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> WordingRequest:
@@ -70,10 +84,15 @@ def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> Wor
     knowledge = Knowledge.of_scope(tx, account.scope_id, now)
     purpose, plain = _WAYS[_way(judged)]
     when = _DAYS.get((nudge.day - now.astimezone(zone).date()).days, f"on {nudge.day:%A}") if nudge.day else ""
+    if when == "today" and judged.window and judged.window.is_after:
+        when = "earlier today"
     yours = re.sub(r"\b(my|our)\b", "your", nudge.subject, flags=re.IGNORECASE)
     plain = plain.format(said=literal(clip(nudge.text, 300)), subject=literal(yours), when=when)
     if not models.has("background") or usage.is_over_cap(tx, settings, account, now):
         return WordingRequest(plain, account)
+    assert judged.destination
+    epoch = _epoch(tx, judged.destination.scope_id)
+    shown = background.gather(tx, chats.audience_of(tx, judged.destination), nudge, zone)
     rules = [rule.text for rule in knowledge.current("rule") if not rule.category]
     cause = "".join(known.text for known in knowledge.get_many([nudge.memory_id or 0]))
     told_on = f" on {nudge.told_at.astimezone(zone):%A %d %B}" if nudge.told_at else ""
@@ -84,7 +103,30 @@ def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> Wor
         dimensions.tone(rapport.get(tx, account.person_id), rules),
         *(f"Their rule: {rule}" for rule in rules),
     ]
-    return WordingRequest(plain, account, prompt_with_persona("nudge", settings), "\n".join(filter(None, rows)))
+    if shown:
+        rows += ["Also said, around then or about it:", *(said.line(zone) for said in shown)]
+    brief = "\n".join(filter(None, rows))
+    return WordingRequest(plain, account, prompt_with_persona("nudge", settings), brief, tuple(shown), epoch)
+
+
+def _epoch(tx: Tx, scope_id: ScopeId) -> int:
+    return int(tx.value("SELECT epoch FROM scopes WHERE id = %(id)s FOR SHARE", id=scope_id))
+
+
+def is_current(tx: Tx, request: WordingRequest, before: GatedNudge, judged: GatedNudge) -> bool:
+    """Return whether what was worded still fits: the same purpose and chat, and nothing forgotten or unlinked since."""
+    assert before.destination
+    assert judged.destination
+    if _way(before) != _way(judged):
+        return False
+    if not request.shown:
+        return True
+    readable = chats.audience_of(tx, judged.destination).readable
+    return (
+        judged.destination.id == before.destination.id
+        and _epoch(tx, judged.destination.scope_id) == request.epoch
+        and all(said.scope_id in readable for said in request.shown)
+    )
 
 
 def _way(judged: GatedNudge) -> str:
@@ -92,13 +134,13 @@ def _way(judged: GatedNudge) -> str:
     if nudge.kind == "event":
         stage = "after" if judged.window and judged.window.is_after else "before"
         return f"{stage} grief" if _GRIEF.search(f"{nudge.subject} {nudge.text}") else stage
-    is_own = nudge.kind == "birthday" and re.fullmatch(r"my (\d+\w\w )?b\S*day", nudge.subject, re.IGNORECASE)
-    return "own birthday" if is_own else nudge.kind
+    return "own birthday" if judged.is_wish else nudge.kind
 
 
-def word(models: Models, request: WordingRequest) -> str:
+def word(models: Models, request: WordingRequest) -> Worded:
     if request.instructions:
         with suppress(ModelError):
             written = models.structured("background", Wording, request.instructions, request.brief, request.payer)
-            return storable(written.text).strip() or request.plain
-    return request.plain
+            if text := storable(written.text).strip():
+                return Worded(text, request.shown)
+    return Worded(request.plain)

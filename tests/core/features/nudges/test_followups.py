@@ -5,7 +5,7 @@ import pytest
 from tests.standins.model import call
 from tests.support.external_tools import result_of
 from tests.support.memory_steps import calls_for, number_of
-from tests.support.nudge_steps import live_for, live_until, nudges_to
+from tests.support.nudge_steps import live_for, live_until, nudges_to, purposes
 
 
 def finds(model, words, kind, name, on):
@@ -22,12 +22,14 @@ def days_ahead(world):
 @pytest.mark.parametrize(
     ("told", "minutes", "then", "nudges"),
     [
-        ("my driving test is on Thursday", 300, "How do I write a unit test?", 1),
-        ("my driving test is on Thursday", 300, "What should I bring to the test?", 0),
-        ("my first day is on Thursday", 300, "What a day", 1),
+        ("my driving test is on Thursday", 300, "How do I write a unit test?", 2),
+        ("my driving test is on Thursday", 300, "What should I bring to the test?", 2),
+        ("my driving test is on Thursday", 3420, "How do I write a unit test?", 2),
+        ("my driving test is on Thursday", 3420, "When do I hear about the test?", 1),
+        ("my first day is on Thursday", 300, "What a day", 2),
         ("I'll send the report by Thursday", 300, "How do I send a parcel?", 1),
         ("I'll send the report by Thursday", 1, "remind me on Thursday at 9 to send the report", 0),
-        ("my interview is on Thursday", 1, "How do I cancel Netflix?", 1),
+        ("my interview is on Thursday", 1, "How do I cancel Netflix?", 2),
         ("my interview is on Thursday", 300, "ugh, they cancelled", 0),
     ],
 )
@@ -55,12 +57,12 @@ def test_a_second_of_its_kind_is_not_a_new_date_for_the_first(world, ada, first,
     assert days_ahead(world) == days
 
 
-def test_told_again_after_its_nudge_it_gets_no_other(world, ada):
+def test_told_again_after_its_wish_it_gets_no_second_wish(world, ada):
     ada.asks("my interview is on Thursday")
     live_until(world, "14 08:30")
     ada.says("my job interview is today")
     live_until(world, "17 12:00")
-    assert len(nudges_to(ada)) == 1
+    assert purposes(ada) == ["wish", "ask"]
 
 
 def test_the_model_does_not_overrule_a_pattern(world, ada, model):

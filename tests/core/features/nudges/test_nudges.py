@@ -6,7 +6,7 @@ from tests.standins.model import call, fail
 from tests.support.account_steps import FROM_FIRST, FROM_SECOND, link
 from tests.support.external_tools import result_of
 from tests.support.memory_steps import calls_for, forgets, id_of, number_of
-from tests.support.nudge_steps import live_for, live_until, nudges_to, verdicts
+from tests.support.nudge_steps import live_for, live_until, nudges_to, purposes, verdicts
 from tests.support.waiting import eventually
 
 
@@ -28,8 +28,8 @@ def test_an_interview_gets_one_word_of_good_luck_and_why_explains_it(world, ada,
     ada.asks("thank you, I'm nervous")
     assert "Good luck today!" in model.requests[-1].text
     live_until(world, "20 12:00")
-    assert len(nudges_to(ada)) == 1
-    assert world.rows("SELECT response FROM nudges") == [("replied",)]
+    assert len(nudges_to(ada)) == 2
+    assert world.rows("SELECT is_wish, response FROM nudges ORDER BY id") == [(True, "replied"), (False, "ignored")]
 
 
 def test_when_the_morning_is_taken_it_asks_afterwards_with_no_model(stopped):
@@ -44,10 +44,8 @@ def test_when_the_morning_is_taken_it_asks_afterwards_with_no_model(stopped):
     assert "focus" in verdicts(stopped)
 
 
-@pytest.mark.parametrize(
-    ("minutes", "then"), [(1, "never mind, they cancelled"), (300, "How do I dress for the interview?")]
-)
-def test_what_was_cancelled_or_discussed_is_not_followed_up(world, ada, minutes, then):
+@pytest.mark.parametrize(("minutes", "then"), [(1, "never mind, they cancelled"), (300, "The interview is off")])
+def test_what_was_cancelled_is_not_followed_up(world, ada, minutes, then):
     ada.asks("my interview is on Thursday")
     live_for(world, minutes=minutes)
     ada.asks(then)
@@ -91,8 +89,9 @@ def test_the_model_finds_other_languages_and_what_is_settled(world, ada, model):
     ada.asks("Wir bleiben doch hier wohnen")
     model.chore_answers["Wording"] = fail(500)
     live_until(world, "21 12:00")
-    [nudge] = nudges_to(ada)
-    assert "I hope it goes well" in nudge.text
+    wish, question = nudges_to(ada)
+    assert "I hope it goes well" in wish.text
+    assert "That was yesterday: how did it go?" in question.text
 
 
 def test_commitments_and_birthdays_come_on_their_day_and_a_birthday_again(world, ada):
@@ -103,7 +102,7 @@ def test_commitments_and_birthdays_come_on_their_day_and_a_birthday_again(world,
     live_until(world, "20 08:01")
     ada.presses(nudges_to(ada)[1], "Useful")
     live_for(world, days=365)
-    assert ["birthday" in each.text for each in nudges_to(ada)] == [False, True, True]
+    assert ["mention this birthday" in each.text for each in nudges_to(ada)] == [False, True, True]
 
 
 def test_ignored_nudges_back_off_and_then_stop_until_asked_for(world, ada):
@@ -112,15 +111,15 @@ def test_ignored_nudges_back_off_and_then_stop_until_asked_for(world, ada):
     for day in range(14, 29):
         live_until(world, f"{day} 12:00")
         nudges_to(ada), ada.asks("How tall is Everest?")
-    assert len(nudges_to(ada)) == 3
+    assert purposes(ada) == ["wish", "ask"] * 3
     assert {"backing_off", "given_up"} < set(verdicts(world))
     assert "I have stopped" in ada.asks("/nudges")
     assert ada.asks("/nudges on") == "Nudges are on: at most one a day."
     live_until(world, "30 12:00")
-    assert len(nudges_to(ada)) > 3
+    assert len(nudges_to(ada)) > 6
 
 
-@pytest.mark.parametrize(("button", "later"), [("Useful", 2), ("Less of this", 1), ("Stop", 0)])
+@pytest.mark.parametrize(("button", "later"), [("Useful", 3), ("Less of this", 1), ("Stop", 0)])
 def test_feedback_changes_what_comes_next(world, ada, bo, button, later):
     ada.asks("My exam is on Thursday. My flight is on Saturday. Mira's birthday is on 19 January.")
     live_until(world, "14 08:30")
@@ -139,7 +138,7 @@ def test_less_of_this_names_what_it_silences_and_can_be_taken_back(world, ada):
     assert "until 28 January" in ada.asks("/nudges")
     ada.asks("/nudges on")
     live_until(world, "16 12:00")
-    assert len(nudges_to(ada)) == 2
+    assert purposes(ada) == ["wish", "ask", "wish"]
 
 
 @pytest.mark.parametrize(
@@ -157,11 +156,11 @@ def test_less_of_this_names_what_it_silences_and_can_be_taken_back(world, ada):
 )
 def test_what_counts_as_an_answer(world, ada, minutes, text, response):
     ada.asks("my interview with Acme is on Thursday")
-    live_until(world, "14 08:00:30")
+    live_until(world, "15 10:00:30")
     live_for(world, minutes=minutes)
     ada.says(text)
-    live_until(world, "16 12:00")
-    assert world.rows("SELECT response FROM nudges") == [(response,)]
+    live_until(world, "17 14:00")
+    assert world.rows("SELECT response FROM nudges WHERE NOT is_wish") == [(response,)]
     assert world.rows("SELECT is_off FROM rapports") == [(response == "stop",)]
     assert any("Nudges are off" in sent.text for sent in ada.screen) == (response == "stop")
 
@@ -171,7 +170,7 @@ def test_one_that_could_not_be_delivered_was_not_ignored(world, ada, telegram):
     telegram.blocked.add(ada.id)
     live_until(world, "16 12:00")
     telegram.refused.clear()
-    assert world.rows("SELECT response, ignored FROM nudges, rapports") == [("lost", 0)]
+    assert world.rows("SELECT response, ignored FROM nudges, rapports WHERE sent_at IS NOT NULL") == [("lost", 0)]
 
 
 def test_the_gate_is_asked_again_at_sending(world, ada):
