@@ -9,7 +9,19 @@ import sys
 from pathlib import Path
 
 NAMES = ("turns", "learning_cost", "latency", "crowd", "burst", "idle", "growth", "takeover", "lateness", "times")
-NAMES += ("routing", "recall", "recall_speed", "skills", "nudges", "vault", "imports", "attachments", "flood", "soak")
+NAMES += (
+    "conversations",
+    "routing",
+    "recall",
+    "recall_speed",
+    "skills",
+    "nudges",
+    "vault",
+    "imports",
+    "attachments",
+    "flood",
+    "soak",
+)
 
 
 def main():

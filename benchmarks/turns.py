@@ -1,6 +1,8 @@
 """What a plain turn costs: twenty short general questions in one Telegram chat."""
 
+import itertools
 import json
+import os
 import statistics
 import time
 
@@ -48,23 +50,30 @@ def _converse(characters, model_seconds):
             began = time.monotonic()
             program.ada.says(question)
             waits.append(program.ada.hears().at - began)
-        program.model.will("When?")
-        program.ada.asks("ping me before the shops close")
-        *plain, acting = program.model.requests
-        return plain, acting, waits
+        return program.model.requests, waits
 
 
 def _fixed_prompt_size(asked):
     return len(json.dumps(asked.messages[0])) + len(json.dumps(asked.body["tools"]))
 
 
+def _uncached(requests):
+    """Yield, for each request but the first, its characters beyond those that begin the one before it too."""
+    prompts = [json.dumps([asked.body["tools"], asked.messages]) for asked in requests]
+    for before, after in itertools.pairwise(prompts):
+        yield len(after) - len(os.path.commonprefix([before, after]))  # noqa: RUF071 - these are texts
+
+
 def measure(_):
-    plain, acting, waits = _converse(400, MODEL_SECONDS)
-    yield Figure("model calls per plain turn", len(plain) / len(QUESTIONS), at_most=1)
+    requests, waits = _converse(400, MODEL_SECONDS)
+    yield Figure("model calls per plain turn", len(requests) / len(QUESTIONS), at_most=1)
     yield Figure("median wait, in model calls of 0.5 s", statistics.median(waits) / MODEL_SECONDS, at_most=1.5)
-    yield Figure("instructions and standing tools, characters", max(map(_fixed_prompt_size, plain)), at_most=2500)
-    yield Figure("instructions and tools of a turn that acts, characters", _fixed_prompt_size(acting))
-    for characters in (80, 400, 1500):
-        plain, _, _ = _converse(characters, 0)
-        size = statistics.mean(asked.size for asked in plain)
-        yield Figure(f"mean prompt characters, with answers of {characters:,}", size, at_most=6000)
+    yield Figure("instructions and everyday tools, characters", max(map(_fixed_prompt_size, requests)))
+    short, _ = _converse(80, 0)
+    yield Figure(
+        "mean prompt characters, with answers of 80", statistics.mean(each.size for each in short), at_most=6000
+    )
+    long, _ = _converse(1500, 0)
+    yield Figure(
+        "mean characters beyond the last prompt, answers of 1,500", statistics.mean(_uncached(long)), at_most=4500
+    )

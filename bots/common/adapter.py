@@ -95,7 +95,7 @@ class Adapter(Protocol):
     async def read_thread(self, place: Place, before: str) -> list[Overheard]:
         """Return what others said in the thread before that message, its root first.
 
-        Of a long thread, only the latest hundred messages are returned.
+        Of a long thread, only the latest `MOST_THREAD_REPLIES` replies are returned.
         """
         return []
 

@@ -7,10 +7,10 @@ from bots.matrix.keys import Keys
 from bots.matrix.payloads import Json, RoomEvent, items, parse, table, text
 from bots.matrix.rooms import RoomState
 from core.base.clock import Clock
+from core.base.events import MOST_THREAD_REPLIES
 
 _PAGE = 100
-_MAX_THREAD_MESSAGES = 100
-_MAX_THREAD_PAGES = 10
+_MAX_THREAD_PAGES = 30
 
 
 class History:
@@ -47,10 +47,10 @@ class History:
                 if text(source, "event_id") == before:
                     has_passed = True
             token = text(page, "next_batch")
-            if not token or len(found) >= _MAX_THREAD_MESSAGES:
+            if not token or len(found) >= MOST_THREAD_REPLIES:
                 break
         first = await self.message(room, root) if root != before else None
-        replies = found[:_MAX_THREAD_MESSAGES][::-1]
+        replies = found[:MOST_THREAD_REPLIES][::-1]
         return [first, *replies] if first and first.sender != without else replies
 
     async def between(self, room: str, earlier: str, later: str) -> list[RoomEvent]:

@@ -9,10 +9,8 @@ from bots.slack.client import Client, Refused
 from bots.slack.directory import Directory
 from bots.slack.payloads import Post
 from bots.slack.translate import overheard
-from core.base.events import Overheard, Place
+from core.base.events import MOST_THREAD_REPLIES, Overheard, Place
 from core.base.markup.slack import mentioned_users
-
-_MAX_REPLIES = 100
 
 
 async def channels(client: Client) -> list[str]:
@@ -63,7 +61,7 @@ async def read_thread(client: Client, directory: Directory, place: Place, before
         return []
     me = await client.me()
     root: list[Post] = []
-    replies: deque[Post] = deque(maxlen=_MAX_REPLIES)
+    replies: deque[Post] = deque(maxlen=MOST_THREAD_REPLIES)
     try:
         async for post in posts(client, place.address, place.thread):
             if before and Decimal(post.ts) >= Decimal(before):

@@ -117,7 +117,7 @@ def _run_external(loop_context: LoopContext, tool: ExternalTool, call: ToolCall,
         loop_context.record(Mark("begun"))
     result = external_calls.run(loop_context, tool, call, arguments)
     if result.ending == "done" and result.effect != "acts" and (objection := critic.check_result(loop_context, result)):
-        result = replace(result, report=f"{result.report}\n\nA check doubts this result: {objection}", is_doubted=True)
+        result = replace(result, report=f"A check doubts this result: {objection}\n\n{result.report}", is_doubted=True)
     with loop_context.fenced() as request:
         _record_result(loop_context, request, result)
 

@@ -38,7 +38,7 @@ def check_result(loop_context: LoopContext, result: Result) -> str:
     It checks only what an action may come to rest on, and objects to a tool's result once in a turn.
     """
     is_retry = any(each.is_doubted and each.call.name == result.call.name for each in loop_context.journal.results)
-    others = (tool for tool in loop_context.tool_set.offered(loop_context.journal) if tool.name != result.call.name)
+    others = (tool for tool in loop_context.tool_set.available(loop_context.journal) if tool.name != result.call.name)
     if is_retry or not any(tool.effect == "acts" for tool in others):
         return ""
     return _objection(loop_context, f"this call and its result: {_format_result(result)}")

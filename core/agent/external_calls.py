@@ -12,7 +12,7 @@ from core.agent.context import LoopContext
 from core.agent.journal import CallEnding, Result
 from core.agent.request import Refused
 from core.agent.tools import Arguments, ExternalTool, InDoubt, ToolContext, Unavailable
-from core.base.text import clip, literal, one_line
+from core.base.text import clip, literal, one_line, storable
 from core.db import part_failures
 from core.db.database import Outage
 from core.db.leases import LeaseLost
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 IN_DOUBT = "Error: nobody can tell whether this was done ({}). Do not try it again; say so."
 
 _GRACE_SECONDS = 1  # A tool that gives up by itself says better what became of it.
+_LONGEST_REST = 500_000  # characters that the model can open, beyond those that it is shown
 _POLL_SECONDS = 0.1
 
 
@@ -51,9 +52,12 @@ def run(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, arguments
             ending = "failed"
     if tool.name in part_failures.TOOL_SETTINGS:
         _record_outcome(loop_context, tool, ending)
-    report = clip(report, loop_context.runtime.settings.tools.longest_result)
+    longest = loop_context.runtime.settings.tools.longest_result
+    rest = storable(clip(report[longest:], _LONGEST_REST))
     # An error's text, too, may have been written by whoever is at the other end.
-    return Result(call, report, ending, effect, is_tainted=True, seconds=time.monotonic() - started)
+    return Result(
+        call, report[:longest], ending, effect, is_tainted=True, seconds=time.monotonic() - started, rest=rest
+    )
 
 
 def _record_outcome(loop_context: LoopContext, tool: ExternalTool, ending: CallEnding) -> None:

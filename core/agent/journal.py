@@ -48,7 +48,13 @@ class Result:
     """The critic objected to it."""
     opened: tuple[str, ...] = ()
     seconds: float = 0
+    rest: str = ""
+    """What the report had no room for."""
     kind: Literal["result"] = "result"
+
+    @property
+    def whole_report(self) -> str:
+        return self.report + self.rest
 
     @property
     def may_have_changed(self) -> bool:

@@ -11,6 +11,7 @@ from core.agent.context import LoopContext
 from core.agent.journal import Calls, RejectedAnswer
 from core.base.text import storable
 from core.llm.prompts import prompt
+from core.llm.tokens import estimate_prompt
 from core.llm.types import ChatMessage, Completion, Prompt
 
 _CUT_SHORT = '\n\n(I ran out of room here. Say "go on" for the rest.)'
@@ -40,7 +41,10 @@ def run(
         if completion.calls:
             if stop_reason:
                 return summary.with_stop_reason("", stop_reason, journal)
-            _record_calls(loop_context, completion, time.monotonic() - started, is_tainted=is_tainted)
+            # A long conversation is no part of what the turn has spent on acting.
+            tokens = max(completion.tokens.prompt - estimate_prompt(Prompt(tuple(messages[1:-1]))), 0)
+            tokens += completion.tokens.completion
+            _record_calls(loop_context, completion, tokens, time.monotonic() - started, is_tainted=is_tainted)
             continue
         text = completion.text
         if completion.cut_short:
@@ -56,7 +60,8 @@ def run(
         loop_context.record(RejectedAnswer(storable(text), prompt("unbacked"), "claim"))
 
 
-def _record_calls(loop_context: LoopContext, completion: Completion, seconds: float, *, is_tainted: bool) -> None:
+def _record_calls(
+    loop_context: LoopContext, completion: Completion, tokens: int, seconds: float, *, is_tainted: bool
+) -> None:
     critic.learn_from_next_calls(loop_context, completion.calls)
-    tokens = completion.tokens.prompt + completion.tokens.completion
     loop_context.record(Calls(completion.as_message, is_tainted or loop_context.journal.is_tainted, tokens, seconds))

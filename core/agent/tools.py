@@ -81,6 +81,10 @@ class Tool:
     """Phrases of people who want it. Without any, the model writes some."""
     guide: str = ""
     """Longer instructions, which the model can ask for."""
+    is_private: bool = False
+    """It is never offered in a room. An external one reaches the owner's things, so members need permission."""
+    is_everyday: bool = False
+    """Its schema is in every prompt."""
 
     @property
     def name(self) -> str:
@@ -101,10 +105,9 @@ class InternalTool(Tool):
 
 @dataclass(frozen=True, kw_only=True)
 class ExternalTool(Tool):
+    is_private: bool = True
     perform: Callable[[ToolContext, Arguments], str]
     """It may raise `Refused`, `Unavailable` or `InDoubt`. What it returns counts as outside text."""
-    is_private: bool = True
-    """It reaches the owner's things, so it is never offered in a room, nor to a member unless the owner says so."""
     timeout: float | None = None
     """Seconds, if not the usual."""
     lists_addresses: bool = False
@@ -115,10 +118,11 @@ class ToolOptions(TypedDict, total=False):
     read_actions: tuple[str, ...]
     triggers: tuple[str, ...]
     guide: str
+    is_everyday: bool
 
 
 def internal_tool(
-    effect: Literal["reads", "keeps"], **options: Unpack[ToolOptions]
+    effect: Literal["reads", "keeps"], *, is_private: bool = False, **options: Unpack[ToolOptions]
 ) -> Callable[[Callable[..., ToolOutcome]], InternalTool]:
     """Make an internal tool of a function whose first parameter is a `Request`."""
 
@@ -128,6 +132,7 @@ def internal_tool(
             schema=schema,
             check=check,
             effect=effect,
+            is_private=is_private,
             perform=lambda request, given: function(request, **given),
             **options,
         )

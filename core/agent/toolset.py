@@ -15,8 +15,8 @@ OPEN_TOOLS = "open_tools"
 
 _NEED: Json = {"type": "object", "properties": {"need": {"type": "string", "description": "names, or what for"}}}
 _LONGEST_MENU = 600  # However many tools there are, the standing prompt stays this small.
+_MOST_KEPT = 8
 _LONGEST_GUIDE = 1500
-_DEFAULT_TOOLS = ("schedule", "list", "recall")
 
 TOOLS_OFFERED = 3  # tools whose schemas a turn starts with, or gets by asking
 _SIMILAR_TO_TRIGGER = 0.55  # the cosine at which a message is like a trigger phrase
@@ -30,22 +30,29 @@ class ToolSet:
     withheld: Mapping[str, str]
     """The reason, by name."""
     triggers: Mapping[str, Sequence[str]]
+    standing: tuple[str, ...] = ()
+    """The everyday tools, and those that the conversation has used. They stay from turn to turn."""
     likely: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
 
-    def offered(self, journal: Journal) -> list[Tool]:
-        """Return the tools whose schemas the model is sent: the likely ones, and those that it has opened or called."""
-        names = [*self.likely, *(name for result in journal.results for name in (*result.opened, result.call.name))]
+    @property
+    def offered(self) -> list[str]:
+        """The names of the tools whose schemas a turn starts with."""
+        return list(dict.fromkeys([*self.standing, *self.likely]))
+
+    def available(self, journal: Journal) -> list[Tool]:
+        """Return the offered tools, and those that the model has opened or called."""
+        names = [*self.offered, *(name for result in journal.results for name in (*result.opened, result.call.name))]
         return [self.tools[name] for name in dict.fromkeys(names) if name in self.tools]
 
     def schemas(self, journal: Journal) -> tuple[Schema, ...]:
-        """Return the schemas to send, with that of `open_tools`.
+        """Return the schemas to send: that of `open_tools`, and those of the available tools.
 
-        With that one standing tool, a turn that was routed without tools is slower but not wrong.
+        With `open_tools`, a turn that was not offered the right tool is slower but not wrong.
         """
         menu = clip(", ".join(self.tools), _LONGEST_MENU)
         opener = Schema(OPEN_TOOLS, f"Get tools, or their instructions: {menu}", _NEED)
-        return (*(tool.schema for tool in self.offered(journal)), opener)
+        return (opener, *(tool.schema for tool in self.available(journal)))
 
 
 def permitted_tools(request: Request, all_tools: Sequence[Tool]) -> ToolSet:
@@ -55,7 +62,7 @@ def permitted_tools(request: Request, all_tools: Sequence[Tool]) -> ToolSet:
     allowed = {tool.name: chosen.get(tool.name, permissions.default(tool, role)) for tool in all_tools}
     withheld = {name: "the owner has not allowed this tool" for name in allowed if allowed[name] == "deny"}
     if request.conversation.is_room:
-        private = (tool.name for tool in all_tools if isinstance(tool, ExternalTool) and tool.is_private)
+        private = (tool.name for tool in all_tools if tool.is_private)
         withheld |= dict.fromkeys(private, "this tool works only in a private chat")
     tools = {tool.name: tool for tool in all_tools if tool.name not in withheld}
     needs_approval = frozenset(name for name in tools if allowed[name] == "ask")
@@ -75,6 +82,14 @@ def select_tools(
         routed = [*routed, "task"]
     likely = tuple(dict.fromkeys([*(name for name in routed if name in tool_set.tools), *_best(request, found)]))
     return replace(tool_set, likely=likely, hints=tuple(tool_stats.hints(request.tx, likely)))
+
+
+def with_standing_tools(request: Request, tool_set: ToolSet, message_ids: Sequence[int] = ()) -> ToolSet:
+    """Offer the everyday tools, and the first few others that were used for these messages."""
+    everyday = [name for name, tool in tool_set.tools.items() if tool.is_everyday]
+    used = tool_stats.used_for_any(request.tx, message_ids) if message_ids else []
+    others = [name for name in used if name in tool_set.tools and name not in everyday]
+    return replace(tool_set, standing=(*everyday, *others[:_MOST_KEPT]))
 
 
 def _best(request: Request, found: Mapping[str, int]) -> list[str]:
@@ -101,7 +116,7 @@ def open_tools(request: Request, tool_set: ToolSet, call: ToolCall, request_text
     is_only_names = bool(words) and all(word in tool_set.tools for word in words)
     opened = words[: 2 * TOOLS_OFFERED] if is_only_names else _best(request, found)
     if not need:  # It has not said what for.
-        opened = list(dict.fromkeys([*opened, *(name for name in _DEFAULT_TOOLS if name in tool_set.tools)]))
+        opened = list(dict.fromkeys([*opened, *(name for name, tool in tool_set.tools.items() if tool.is_everyday)]))
     rows = [f"You can now call: {', '.join(opened)}." if opened else "No tool fits that. Say so if it is needed."]
     rows += [f"{name}: {clip(guide, _LONGEST_GUIDE)}" for name in opened if (guide := tool_set.tools[name].guide)]
     rows += [f"{name}: {reason}." for name, reason in tool_set.withheld.items() if name in need]

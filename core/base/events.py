@@ -6,6 +6,8 @@ from typing import Literal
 
 FileKind = Literal["image", "voice", "file"]
 
+MOST_THREAD_REPLIES = 1000
+"""Of a longer thread, only the root and the latest so many replies are read."""
 MOST_FAILURES = 3  # An event that raised this often is set aside.
 
 

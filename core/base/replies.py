@@ -67,6 +67,10 @@ class Reply:
     def in_its_place(self) -> "Reply":
         return replace(self, in_place=True)
 
+    def under(self, lead: str) -> "Reply":
+        """Return it with some words above its own."""
+        return replace(self, text="\n\n".join(filter(None, [lead, self.text])))
+
     @property
     def markdown(self) -> str:
         """All of it but the buttons and the files."""

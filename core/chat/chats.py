@@ -228,26 +228,15 @@ def _create_chat(tx: Tx, place: Place, account: Account, private_until: datetime
     )
 
 
-def start_topic(tx: Tx, conversation_id: ConversationId, first_event_id: EventId, *, is_detected: bool = False) -> None:
+def start_topic(tx: Tx, conversation_id: ConversationId, first_event_id: EventId) -> None:
     tx.run(
         """
-        INSERT INTO topics (conversation_id, first_event_id, is_detected)
-        VALUES (%(conversation_id)s, %(event_id)s, %(is_detected)s) ON CONFLICT DO NOTHING
+        INSERT INTO topics (conversation_id, first_event_id) VALUES (%(conversation_id)s, %(event_id)s)
+        ON CONFLICT DO NOTHING
         """,
         conversation_id=conversation_id,
         event_id=first_event_id,
-        is_detected=is_detected,
     )
-
-
-def topic_state_of(tx: Tx, conversation_id: ConversationId) -> bytes | None:
-    """Return the topic detector's state."""
-    drift: bytes | None = tx.value("SELECT drift FROM conversations WHERE id = %(id)s", id=conversation_id)
-    return drift
-
-
-def set_topic_state(tx: Tx, conversation_id: ConversationId, drift: bytes | None) -> None:
-    tx.run("UPDATE conversations SET drift = %(drift)s WHERE id = %(id)s", drift=drift, id=conversation_id)
 
 
 def audience_of(tx: Tx, conversation: Conversation) -> Audience:

@@ -38,7 +38,7 @@ def end(tx: Tx, account_id: AccountId) -> None:
         "DELETE FROM inbox WHERE account_id = %(id)s",
         "DELETE FROM usage WHERE account_id = %(id)s",  # Of a model's call that was under way.
         f"""
-        UPDATE conversations SET link = '', drift = NULL,
+        UPDATE conversations SET link = '',
                                  thread = CASE WHEN thread = '' THEN '' ELSE gen_random_uuid()::text END
         WHERE chat_id IN (SELECT id FROM chats WHERE scope_id = {_SCOPE})
         """,

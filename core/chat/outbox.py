@@ -117,6 +117,8 @@ def _with_storable_files(reply: Reply) -> Reply:
 
 def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datetime) -> None:
     """Rewrite a card that was posted before, quietly, in its chat and in the transcript."""
+    lead = tx.value("SELECT lead FROM messages m JOIN outbox o ON o.message_id = m.id WHERE o.id = %(id)s", id=card_id)
+    reply = reply.under(lead or "")
     platform = tx.value(
         """
         WITH queued AS (
@@ -137,6 +139,12 @@ def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datet
         now=now,
     )
     tx.when_committed.append(lambda: signals.tell_gateway(platform))
+
+
+def keep_lead(tx: Tx, card_id: OutboxId, lead: str) -> None:
+    """Have the words above a card stay there when the card is updated."""
+    sql = "UPDATE messages SET lead = %(lead)s WHERE id = (SELECT message_id FROM outbox WHERE id = %(id)s)"
+    tx.run(sql, id=card_id, lead=storable(lead))
 
 
 def is_pressed(tx: Tx, outbox_id: OutboxId, event: InboxEvent) -> bool:

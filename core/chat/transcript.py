@@ -6,7 +6,7 @@ from datetime import datetime
 
 from core.base.audience import Audience, Origin
 from core.base.events import Attachment, Message
-from core.base.ids import AccountId, ChatId, ConversationId, EventId, Item, MessageId
+from core.base.ids import AccountId, ChatId, ConversationId, EventId, Item, MessageId, TopicId
 from core.base.text import storable
 from core.chat import sources
 from core.chat.chats import Conversation
@@ -285,3 +285,32 @@ def archive(tx: Tx, before: datetime) -> None:
 def exclude_from_prompts(tx: Tx, message_ids: Sequence[MessageId]) -> None:
     """Keep messages out of every prompt. They stay stored."""
     tx.run("UPDATE messages SET searchable = false, topic_id = NULL WHERE id = ANY(%(ids)s)", ids=list(message_ids))
+
+
+def conversation_if_latest(tx: Tx, topic_id: TopicId) -> ConversationId | None:
+    """Return a topic's conversation, unless a /new has followed the topic."""
+    sql = (
+        f"SELECT conversation_id FROM topics own WHERE id = %(id)s AND id = {topic_sql('own.conversation_id', 'NULL')}"
+    )
+    found: ConversationId | None = tx.value(sql, id=topic_id)
+    return found
+
+
+def last_author(tx: Tx, conversation_id: ConversationId) -> AccountId | None:
+    found: AccountId | None = tx.value(
+        """
+        SELECT author_id FROM messages WHERE conversation_id = %(id)s AND author_id IS NOT NULL AND seq IS NOT NULL
+        ORDER BY seq DESC LIMIT 1
+        """,
+        id=conversation_id,
+    )
+    return found
+
+
+def lock_texts(tx: Tx, message_ids: Sequence[MessageId]) -> dict[int, str]:
+    """Return the texts of those that are still in their conversation, and keep them so until the transaction ends."""
+    rows = tx.column(
+        "SELECT ARRAY[id::text, text] FROM messages WHERE id = ANY(%(ids)s) AND topic_id IS NOT NULL FOR SHARE",
+        ids=list(message_ids),
+    )
+    return {int(message_id): text for message_id, text in rows}

@@ -56,8 +56,7 @@ class ModelTuning(SettingsGroup):
 
 
 class MemoryTuning(SettingsGroup):
-    history: PositiveInt
-    history_follow_up: PositiveInt
+    conversation_tokens: PositiveInt
     weights: str
     similar: PositiveFloat
     similar_general: PositiveFloat

@@ -33,7 +33,7 @@ _KEYS_AND_SESSIONS = f"""
     SELECT kind, name, app, created_at, used_at, expires_at FROM credentials WHERE {OF_ACCOUNTS} ORDER BY id
 """
 _ROUTING = """
-    SELECT message_id, d.at, route ->> 'mode' AS mode, route ->> 'intent' AS intent, right_mode, began_topic
+    SELECT message_id, d.at, route ->> 'mode' AS mode, route ->> 'intent' AS intent, right_mode
     FROM decisions d JOIN messages m ON m.id = message_id WHERE scope_id = ANY(%(scopes)s) ORDER BY message_id
 """
 _KEPT_OUTSIDE_YOUR_CHATS = f"""
@@ -51,6 +51,9 @@ _SAID_IN_ROOMS = f"""
 _ROOMS = """
     SELECT c.platform, c.address FROM accounts a JOIN room_members m USING (address)
     JOIN chats c ON c.id = m.chat_id AND c.platform = a.platform WHERE a.id = ANY(%(accounts)s) ORDER BY c.id
+"""
+_SUMMARIES = """
+    SELECT text FROM summaries WHERE scope_id = ANY(%(scopes)s) AND text <> '' ORDER BY topic_id, last_seq
 """
 _TOOL_CALLS = """
     SELECT message_id, tool, ending FROM tool_uses u JOIN messages m ON m.id = message_id
@@ -97,6 +100,7 @@ TABLES = [
     Table("scopes", NotPersonal(), OF_THE_INSTALL, past_times=["drifted_at"]),
     Table("secrets", ByCode(), DERIVED),
     Table("sources", ByCode(), PartOf("memories")),
+    Table("summaries", ByScope(), Records("conversation_summaries", _SUMMARIES)),
     Table("tool_permissions", NotPersonal(), OF_THE_INSTALL),
     Table("tool_profiles", NotPersonal(), OF_THE_INSTALL),
     Table("tool_uses", ByCode(), Records("tool_calls", _TOOL_CALLS)),

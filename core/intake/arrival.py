@@ -15,7 +15,7 @@ from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.feature import Features
 from core.hooks import AnswerExpected, LocationShared
-from core.memory import snapshot
+from core.memory import snapshot, summaries
 from core.memory.knowledge import Knowledge
 from core.people.accounts import Account
 from core.routing import commands, router
@@ -143,6 +143,7 @@ class Arrival:
         if is_same:
             return None
         transcript.rewrite(self.tx, original.id, edit.text)
+        summaries.plan_rewrites(self.tx, [self.conversation.scope_id], self.now)
         return self._in_thread_of(original)._add(replace(edit, sent_at=original.at), "edit", "turn", original.id)
 
     def add_button(self, button: Button) -> EventId:

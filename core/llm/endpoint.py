@@ -28,7 +28,7 @@ from core.llm.types import (
     PromptTooLong,
     TimedOut,
 )
-from core.llm.window import ModelList, Window, find_window
+from core.llm.window import ModelList, Room, Window, find_window
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +37,7 @@ PROBE = Prompt((ChatMessage("user", "Say OK."),))
 _PROBE_TOKENS = 256
 _ROOM_TO_ANSWER = 1024  # Tokens that a prompt must leave free, or a quarter of a small window.
 _SHORTEST_CAP = 256
+_SMALLEST_WINDOW = 2048
 _HIGHEST_TOKEN_RATIO = 2
 _RELEARN_AFTER = timedelta(hours=1)  # Servers are upgraded, and restarted with other options.
 _ABOUT_IMAGES = re.compile(r"image|vision|multimodal|content.{0,40}(string|type)")
@@ -48,6 +49,8 @@ class _Learned:
     window: Window | None
     token_ratio: float = 1
     """The server's count of the last prompt, over our estimate."""
+    overflowed_at: int | None = None
+    """The shortest prompt that was too long, where the window is not known."""
     since: float = field(default_factory=time.monotonic)
 
 
@@ -70,6 +73,16 @@ class Endpoint:
     @property
     def window(self) -> Window | None:
         return self._current_learned().window
+
+    @property
+    def room(self) -> Room:
+        """What has been learned of its window so far. It asks no server."""
+        learned = self._learned
+        if learned and learned.window:
+            return Room(learned.window.tokens, _room_to_answer(learned.window), learned.token_ratio)
+        if learned and learned.overflowed_at:
+            return Room(learned.overflowed_at, learned.overflowed_at // 4)
+        return Room()
 
     @property
     def takes_tools(self) -> bool:
@@ -185,6 +198,8 @@ class Endpoint:
             cap = _room_to_answer(learned.window)
         if cap < attempt.output_tokens:
             return replace(attempt, output_tokens=cap)
+        estimate = max(estimate_prompt(prompt), _SMALLEST_WINDOW)
+        learned.overflowed_at = min(estimate, learned.overflowed_at or estimate)
         raise _too_long(learned.window, server_error.said) from None
 
     def _check_pause(self) -> None:

@@ -3,6 +3,7 @@
 import copy
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Protocol
 
 from core.base.clock import Clock
@@ -32,6 +33,7 @@ from core.llm.types import (
     TooSlow,
     UnusableAnswer,
 )
+from core.llm.window import Room
 from core.people.accounts import Account
 
 log = logging.getLogger(__name__)
@@ -85,6 +87,16 @@ class Models:
 
     def has(self, role: Role) -> bool:
         return role in self._endpoints
+
+    def room(self, role: Role) -> Room:
+        """Return what is known so far of the window of the role's model."""
+        return self._endpoints[role].room if self.has(role) else Room()
+
+    def learn_windows(self, *roles: Role) -> None:
+        """Ask the servers of these roles' models for their windows, if that is not done, and if they answer."""
+        for role in filter(self.has, roles):
+            with suppress(ModelUnavailable):
+                _ = self._endpoints[role].window
 
     def is_answering(self, role: Role) -> bool:
         """Return whether the role's model answers a trivial request just now."""

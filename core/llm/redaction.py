@@ -57,7 +57,7 @@ def _redact_message(line: ChatMessage, mask: Mask, own: Sequence[str]) -> ChatMe
 
     Instructions hold nobody's words, and what the model wrote beside a call must go back to it as it came.
     """
-    if line.role == "system" or line.calls:
+    if line.role == "system" or line.calls or not mask.values:
         return line
     rest = line.text
     ending = ""

@@ -3,6 +3,7 @@
 import json
 import math
 
+from core.base import memo
 from core.llm.types import ChatMessage, Prompt
 
 _PER_MESSAGE = 5
@@ -14,6 +15,7 @@ _PUNCTUATION = b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\n"
 _NOT_ASCII = bytes(range(128, 256))
 
 
+@memo.by_hash
 def estimate_text(text: str) -> int:
     """Estimate a text's tokens.
 
@@ -36,6 +38,8 @@ def estimate_prompt(prompt: Prompt) -> int:
 
 
 def _estimate_line(line: ChatMessage) -> int:
+    if not (line.calls or line.reasoning or line.images):
+        return _PER_MESSAGE + estimate_text(line.text)
     calls = [f"{call.name}{call.arguments}" for call in line.calls]
     reasoning = [text for text in line.reasoning.values() if isinstance(text, str)]
     framing = _PER_MESSAGE * (1 + len(calls)) + _PER_IMAGE * len(line.images)

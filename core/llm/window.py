@@ -21,6 +21,20 @@ class Window:
     source: Literal["its server", "BETHINK_MODEL_CONTEXT", "the genai-prices table", "Ollama's default", "an overflow"]
 
 
+@dataclass(frozen=True)
+class Room:
+    """What a prompt can count on. A model that has shown no limit is taken to have a large window."""
+
+    window: int = 128_000
+    for_answer: int = 1024
+    token_ratio: float = 1
+    """The server's count of a prompt, over our estimate."""
+
+    @property
+    def for_prompt(self) -> int:
+        return int((self.window - self.for_answer) / self.token_ratio)
+
+
 class ListedModel(BaseModel):
     id: str = Field(validation_alias=AliasChoices("id", "name"))
     window: int | None = Field(

@@ -1,25 +1,37 @@
-"""The latest messages of a conversation, as many as a budget allows."""
+"""Reads the present conversation: the messages since the last /new, and their summaries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from core.base.audience import Audience, Origin
-from core.base.ids import ConversationId, EventId, MessageId
-from core.base.text import clip
-from core.config.tuning import MemoryTuning
+from core.base.ids import ConversationId, MessageId, TopicId
+from core.chat import chats
+from core.chat.chats import Conversation
 from core.db.database import Tx
+from core.memory import summaries
+from core.memory.summaries import Summary
 
-_OVERHEAD = 35  # Characters that each message costs in a prompt's JSON.
-_MOST = 100
-_OFF_TOPIC_HISTORY = 1500  # characters of what came before the current topic
-_LAST_EXCHANGE = 12_000  # characters
-_HISTORY_STEP = 6  # The window moves this many messages at once, so prompt caches keep matching.
+SILENCE = timedelta(hours=4)
+"""After so long without a word from any person, a conversation has ended."""
+
+_LAST_SEQ = 2**62
+_BYTES_PER_TOKEN = 6  # More than any text has, so that enough is read.
+_BYTES_AROUND = 40  # what a message costs besides its text
+_COLUMNS = """
+    m.id, m.topic_id, m.seq, m.origin, coalesce((SELECT name FROM accounts WHERE id = author_id), speaker) AS author,
+    m.speaker IS NOT NULL AS is_bystander, m.text, m.quote, m.attachments, m.at,
+    m.origin = 'outside' OR m.is_tainted OR (m.origin = 'bethink' AND m.import_key IS NOT NULL) AS is_outside
+"""
+_IN_RANGE = """
+    m.topic_id = %(topic_id)s AND m.seq BETWEEN %(first)s AND %(last)s AND m.scope_id = ANY(%(scopes)s)
+"""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # A turn makes hundreds, and a frozen one takes four times as long to make.
 class RecentMessage:
     id: MessageId
+    topic_id: TopicId
     seq: int
     origin: Origin
     author: str | None
@@ -28,57 +40,114 @@ class RecentMessage:
     quote: str
     attachments: list[str]
     at: datetime
-    is_on_topic: bool
+    is_outside: bool
+    """It is outside text, or was written with some in view."""
 
 
-def latest(tx: Tx, audience: Audience, conversation_id: ConversationId, event_id: EventId) -> list[RecentMessage]:
-    """Return the messages back to the last /new before the event, oldest first."""
-    return tx.all(
-        RecentMessage,
+@dataclass(frozen=True)
+class History:
+    topic_id: TopicId
+    summaries: list[Summary]
+    messages: list[RecentMessage]
+    """Those after the summary that is in use, oldest first. If they are very many, only the latest."""
+    parent: "History | None" = None
+    """For a thread, what had been said outside it when it began."""
+
+
+@dataclass(frozen=True)
+class _Position:
+    topic_id: TopicId | None
+    seq: int | None
+
+
+def read(tx: Tx, audience: Audience, topic_id: TopicId, tokens: int, *, last_seq: int | None = None) -> History:
+    """Return a topic's history up to `last_seq`. If it has more than `tokens` of messages, so has the result."""
+    last_seq = _LAST_SEQ if last_seq is None else last_seq
+    written = [each for each in summaries.of_topic(tx, audience, topic_id) if each.last_seq < last_seq]
+    in_use = max((each.last_seq for each in written if not each.is_early), default=0)
+    return History(topic_id, written, latest(tx, audience, topic_id, range(in_use + 1, last_seq + 1), tokens))
+
+
+def read_with_parent(
+    tx: Tx, audience: Audience, conversation: Conversation, topic_id: TopicId, tokens: int, *, before: MessageId | None
+) -> History:
+    """Return the history as a message finds it. A thread goes on from what was kept from outside it."""
+    seq = tx.value("SELECT seq FROM messages WHERE id = %(id)s", id=before) if before else None
+    history = read(tx, audience, topic_id, tokens, last_seq=seq - 1 if seq else None)
+    is_heard = conversation.listening or not conversation.is_room
+    if history.summaries or not (conversation.thread and is_heard):
+        return history
+    root = chats.root_at(tx, conversation.platform, conversation.address)
+    start = _start_of_thread(tx, root.id, topic_id) if root and root.chat_id == conversation.chat_id else None
+    if not (start and start.topic_id):
+        return history
+    parent = read(tx, audience, start.topic_id, tokens, last_seq=start.seq)
+    return History(topic_id, [], history.messages, parent)
+
+
+def _start_of_thread(tx: Tx, root_id: ConversationId, topic_id: TopicId) -> _Position | None:
+    """Return the last message outside a thread from before its first. After a /new in the thread there is none."""
+    return tx.first(
+        _Position,
         f"""
-        WITH bounds AS (
-            SELECT max(first_event_id) FILTER (WHERE NOT is_detected) AS fresh, max(first_event_id) AS current
-            FROM topics WHERE conversation_id = %(conversation_id)s AND first_event_id <= %(event_id)s
-        )
-        SELECT m.id, m.seq, m.origin, coalesce(a.name, m.speaker) AS author, m.speaker IS NOT NULL AS is_bystander,
-               left(m.text, %(longest)s) AS text, m.quote, m.attachments, m.at,
-               t.first_event_id = current AS is_on_topic
-        FROM bounds, (
-            SELECT * FROM messages WHERE conversation_id = %(conversation_id)s AND seq IS NOT NULL
-            ORDER BY seq DESC LIMIT {_MOST}
-        ) m JOIN topics t ON t.id = m.topic_id LEFT JOIN accounts a ON a.id = m.author_id
-        WHERE t.first_event_id BETWEEN fresh AND current AND m.scope_id = ANY(%(scopes)s)
-        ORDER BY m.seq
+        SELECT topic_id, seq FROM messages WHERE conversation_id = %(root_id)s AND seq IS NOT NULL
+        AND id < (SELECT coalesce(min(id), {_LAST_SEQ}) FROM messages WHERE topic_id = %(topic_id)s)
+        AND (SELECT first_event_id FROM topics WHERE id = %(topic_id)s) = 0
+        ORDER BY seq DESC LIMIT 1
         """,
-        conversation_id=conversation_id,
-        event_id=event_id,
-        scopes=list(audience.readable),
-        longest=_LAST_EXCHANGE,
+        root_id=root_id,
+        topic_id=topic_id,
     )
 
 
-def window(messages: Sequence[RecentMessage], tuning: MemoryTuning, *, follows_up: bool) -> list[RecentMessage]:
-    """Return the last exchange, whatever the budget, and before it whatever fits. Earlier topics get less room."""
-    budget = tuning.history_follow_up if follows_up else tuning.history
-    last = list(messages[-2:])
-    if sum(len(said.text) for said in last) > _LAST_EXCHANGE:
-        last = [replace(said, text=clip(said.text, _LAST_EXCHANGE // 2)) for said in last]
-    spent = sum(_cost(said) for said in last)
-    earlier: list[RecentMessage] = []
-    for said in reversed(messages[:-2]):
-        said = replace(said, text=clip(said.text, budget // 3))
-        spent += _cost(said)
-        if spent > (budget if said.is_on_topic or follows_up else _OFF_TOPIC_HISTORY):
-            return _aligned_to_step(earlier, _HISTORY_STEP) + last
-        earlier.insert(0, said)
-    return earlier + last
+def read_through(tx: Tx, audience: Audience, message_id: MessageId, tokens: int) -> History | None:
+    """Return the history that ends with a message, unless that has left its conversation."""
+    end = tx.first(_Position, "SELECT topic_id, seq FROM messages WHERE id = %(id)s", id=message_id)
+    return read(tx, audience, end.topic_id, tokens, last_seq=end.seq) if end and end.topic_id else None
 
 
-def _cost(said: RecentMessage) -> int:
-    return len(said.text) + len(said.quote) + _OVERHEAD
+def latest(tx: Tx, audience: Audience, topic_id: TopicId, seqs: range, tokens: int) -> list[RecentMessage]:
+    """Return the newest messages in a range, oldest first: all of them, or more than `tokens` hold."""
+    room = tokens * _BYTES_PER_TOKEN
+    return tx.all(
+        RecentMessage,
+        f"""
+        SELECT {_COLUMNS} FROM (
+            SELECT id, topic_id, seq, origin, author_id, speaker, text, quote, attachments, at, is_tainted, import_key,
+                   sum(octet_length(text) + {_BYTES_AROUND}) OVER (ORDER BY seq DESC ROWS UNBOUNDED PRECEDING)
+                   - octet_length(text) AS newer
+            FROM messages m WHERE {_IN_RANGE} ORDER BY seq DESC LIMIT %(most)s
+        ) m WHERE newer <= %(room)s ORDER BY seq
+        """,
+        topic_id=topic_id,
+        first=seqs.start,
+        last=seqs.stop - 1,
+        scopes=list(audience.readable),
+        room=room,
+        most=room // _BYTES_AROUND + 2,
+    )
 
 
-def _aligned_to_step(messages: list[RecentMessage], step: int) -> list[RecentMessage]:
-    """Start the window where the last few turns' started too, unless that would cost most of it."""
-    skip = -(messages[0].seq - 1) % step if messages else 0
-    return messages[skip:] if skip * 2 <= len(messages) else messages
+def last_message(tx: Tx, audience: Audience, conversation: Conversation, topic_id: TopicId) -> RecentMessage | None:
+    """Return what was last said in the present conversation."""
+    history = read_with_parent(tx, audience, conversation, topic_id, 10, before=None)
+    messages = history.messages or (history.parent.messages if history.parent else [])
+    return messages[-1] if messages else None
+
+
+@dataclass(frozen=True)
+class Silence:
+    before: int
+    """The `seq` of the last that a person said before it."""
+    ended_at: datetime
+
+
+def last_silence(messages: Sequence[RecentMessage], now: datetime) -> Silence | None:
+    """Return the latest silence among the messages, or between them and `now`."""
+    later = now
+    for message in reversed(messages):
+        if message.origin != "bethink":
+            if later - message.at >= SILENCE:
+                return Silence(message.seq, later)
+            later = message.at
+    return None

@@ -16,10 +16,7 @@ REGULATE = "regulate"
 _ROUTE = TypeAdapter(Route)
 _TRUST = TypeAdapter(Trust)
 _ADJUSTMENTS = TypeAdapter(Adjustments)
-_COLUMNS = """
-    message_id, account_id, route::text AS stored_route, triage_mode, reflex_id, by_reflex, topic_pressure, began_topic,
-    right_mode, right_to_begin
-"""
+_COLUMNS = "message_id, account_id, route::text AS stored_route, triage_mode, reflex_id, by_reflex, right_mode"
 _PRIOR = 5  # The starting trust counts as this many verdicts.
 _MOST_RECENT = 500
 
@@ -32,10 +29,7 @@ class Decision:
     triage_mode: Mode | None
     reflex_id: int | None
     by_reflex: bool
-    topic_pressure: float | None
-    began_topic: bool
     right_mode: Mode | None
-    right_to_begin: bool | None
 
     @property
     def route(self) -> Route:
@@ -59,26 +53,19 @@ def record(
     route: Route,
     now: datetime,
     *,
-    is_doubtful: bool,
-    topic_pressure: float | None,
-    began_topic: bool,
     reflex_id: int | None,
     by_reflex: bool,
 ) -> None:
     """Store how a message was routed. A turn that is tried again keeps its first decision."""
     tx.run(
         """
-        INSERT INTO decisions (message_id, conversation_id, account_id, route, is_doubtful, topic_pressure,
-                               began_topic, reflex_id, by_reflex, at)
-        SELECT id, conversation_id, author_id, %(route)s, %(is_doubtful)s, %(topic_pressure)s,
-               %(began_topic)s, %(reflex_id)s, %(by_reflex)s, %(now)s
+        INSERT INTO decisions (message_id, conversation_id, account_id, route, is_doubtful, reflex_id, by_reflex, at)
+        SELECT id, conversation_id, author_id, %(route)s, %(is_doubtful)s, %(reflex_id)s, %(by_reflex)s, %(now)s
         FROM messages WHERE id = %(message_id)s ON CONFLICT DO NOTHING
         """,
         message_id=message_id,
         route=_ROUTE.dump_json(route).decode(),
-        is_doubtful=is_doubtful,
-        topic_pressure=topic_pressure,
-        began_topic=began_topic,
+        is_doubtful=route.doubtful,
         reflex_id=reflex_id,
         by_reflex=by_reflex,
         now=now,
@@ -140,18 +127,14 @@ def recent(tx: Tx, *, reviewed: bool) -> list[Decision]:
     return tx.all(Decision, f"SELECT {_COLUMNS} FROM decisions WHERE {order} DESC LIMIT {_MOST_RECENT}")
 
 
-def record_verdict(
-    tx: Tx, message_id: MessageId, now: datetime, mode: Mode | None, *, begins_topic: bool | None = None
-) -> None:
+def record_verdict(tx: Tx, message_id: MessageId, now: datetime, mode: Mode | None) -> None:
     """Store a verdict, work out the trust again, and have the regulator look at it when it next may."""
     tx.run(
         """
-        UPDATE decisions SET right_mode = coalesce(%(mode)s, right_mode), reviewed_at = %(now)s,
-                             right_to_begin = coalesce(%(begins)s, right_to_begin)
+        UPDATE decisions SET right_mode = coalesce(%(mode)s, right_mode), reviewed_at = %(now)s
         WHERE message_id = %(id)s
         """,
         mode=mode,
-        begins=begins_topic,
         now=now,
         id=message_id,
     )

@@ -24,7 +24,6 @@ _REVIEW_SAMPLE = 3
 
 class Review(BaseModel):
     mode: Literal["respond", "act", "clarify"]
-    new_topic: bool
 
 
 def run(runtime: Runtime, models: Models, _: ScheduledJob) -> None:
@@ -40,12 +39,11 @@ def run(runtime: Runtime, models: Models, _: ScheduledJob) -> None:
                 sample.append((decision, asker, _conversation_up_to(tx, decision.message_id)))
     for decision, asker, messages in sample:
         try:
-            review = models.structured("background", Review, prompt("review"), messages, asker)
-            mode, begins_topic = review.mode, review.new_topic
+            mode = models.structured("background", Review, prompt("review"), messages, asker).mode
         except ModelRefused:
-            mode, begins_topic = None, None
+            mode = None
         with runtime.database.transaction() as tx:
-            decisions.record_verdict(tx, decision.message_id, now, mode, begins_topic=begins_topic)
+            decisions.record_verdict(tx, decision.message_id, now, mode)
 
 
 def _conversation_up_to(tx: Tx, message_id: MessageId) -> str:

@@ -1,4 +1,4 @@
-"""All that changes the router's weights and the topic threshold: daily, by little, and never for the worse."""
+"""All that changes the router's weights: daily, by little, and never for the worse."""
 
 import logging
 from collections.abc import Sequence
@@ -11,7 +11,6 @@ from core.llm.models import Models
 from core.routing import decisions
 from core.routing.decisions import Decision
 from core.routing.scoring import Adjustments, score
-from core.routing.topics import TOPIC_THRESHOLD
 
 log = logging.getLogger(__name__)
 
@@ -54,10 +53,4 @@ def replay(adjusted: Adjustments, stored: Sequence[Decision]) -> tuple[int, floa
         if not route.direct:
             scores = score(route.signals, adjusted)
             shortfalls.append(max(scores.values()) - scores[decision.right_mode or route.mode])
-        if decision.topic_pressure is not None:
-            excess = decision.topic_pressure - TOPIC_THRESHOLD - adjusted.topic
-            should_begin = decision.began_topic if decision.right_to_begin is None else decision.right_to_begin
-            would_begin = excess > 0
-            if would_begin != should_begin:
-                shortfalls.append(abs(excess))
     return sum(shortfall > 0 for shortfall in shortfalls), round(sum(shortfalls), 6)

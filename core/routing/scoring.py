@@ -31,7 +31,6 @@ class Adjustments:
     act: float = 0
     clarify: float = 0
     reminding: float = 0
-    topic: float = 0
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,13 @@ from core.agent.request import Request
 from core.base.replies import Action, Card, Reply
 from core.hooks import AnswerWritten, Chatted
 from core.language.en import cues
+from core.llm.tokens import estimate_text
 from core.llm.types import NoImages
 from core.routing import decisions, reflexes, triage
-from core.routing.router import Route, likely_tools
+from core.routing.router import Route
 from core.routing.scoring import Mode
-from core.turn import failures, fitting
+from core.turn import failures, fitting, summarizing
+from core.turn.budget import budget_for
 from core.turn.direct import unread_files_notice
 from core.turn.previews import Previewer
 from core.turn.prompt import compose
@@ -27,10 +29,6 @@ def ask_model(turn: Turn, route: Route, context: PromptContext) -> tuple[str | P
     """Return the model's answer, and as much of the context as it could be shown."""
     turn.show_progress("")
     mode = None if context.journal.steps else _triage_mode(turn, route)
-    tool_set = context.tool_set
-    if mode and mode != "act":  # A near tie gets the likely tools, unless triage has settled it the other way.
-        tool_set = replace(tool_set, likely=tuple(name for name in tool_set.likely if name not in likely_tools(route)))
-
     previewer = Previewer(turn, context.journal, expects_action=(mode or route.mode) == "act")
 
     def ask(shown: PromptContext) -> tuple[str | Pause, PromptContext]:
@@ -42,14 +40,12 @@ def ask_model(turn: Turn, route: Route, context: PromptContext) -> tuple[str | P
         )
         return answer, context if shown.journal.steps else shown  # An earlier step may have been shown more.
 
-    whole = replace(context, tool_set=tool_set)
-    if failures.is_last_try(turn):
-        whole = fitting.without_history(turn, whole)
+    whole = fitting.without_history(turn, context) if failures.is_last_try(turn) else context
     try:
-        return fitting.fit(whole, ask)
+        return fitting.fit(turn, "reply", whole, ask)
     except NoImages:
         if not any(file.kind == "image" for file in turn.attachments):  # They were an earlier message's.
-            return fitting.fit(replace(whole, images=[]), ask)
+            return fitting.fit(turn, "reply", replace(whole, images=[]), ask)
         return _NO_IMAGES, replace(context, standing=[], hits=[], remembered={})
 
 
@@ -57,6 +53,10 @@ def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptConte
     """End the turn with its answer, or with a question about its next call."""
     _learn(request, routed, shown)
     note_use(request, shown)
+    if shown.conversation:
+        added = estimate_text(turn.text) + (0 if isinstance(answer, Pause) else estimate_text(answer))
+        budget = budget_for(turn.models, "reply", request.settings)
+        summarizing.plan(request, shown.conversation.history, budget, added=added)
     if isinstance(answer, Pause):
         turn.finish(request, None)
         approvals.ask(request, shown.journal, answer, shown.sources)

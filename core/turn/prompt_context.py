@@ -1,69 +1,82 @@
-"""What a turn shows its model besides the message. Each part has a budget of its own."""
+"""Gathers what a turn could show its model besides the message. `fitting` then chooses what there is room for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from core.agent import journal, toolset
 from core.agent.journal import Journal
 from core.agent.request import Request
 from core.agent.toolset import ToolSet
+from core.base.events import MOST_THREAD_REPLIES, Overheard
 from core.base.ids import Item, MessageId
-from core.base.text import clip
 from core.chat import attachments, sources, transcript
-from core.chat.files.documents import PASSAGE_LENGTH
 from core.db import scheduled_jobs
 from core.feature import PromptLine, PromptQuery
 from core.language.en import cues
-from core.language.en.question import is_personal
 from core.memory import candidates, index, packing, recent
 from core.memory.candidates import MOST_CANDIDATES
 from core.memory.hits import Hit
-from core.memory.index import Found
-from core.memory.recent import RecentMessage
+from core.memory.recent import History, RecentMessage
 from core.memory.search import search
 from core.routing.router import likely_tools
-from core.routing.topics import TOPIC_EXPIRY
-from core.turn import specialists
+from core.turn import shown_files, specialists, view
+from core.turn.budget import budget_for
 from core.turn.routing import RoutedTurn
+from core.turn.shown_files import SentFiles, ShownFiles
 from core.turn.turn import Turn
+from core.turn.view import View
 
-_STILL_IN_VIEW = 6  # Messages after which a file or an image is no longer shown to a follow-up.
+_LATELY = 6  # Messages after which an image is no longer shown, nor a long file searched for each question.
 _MOST_IMAGES = 10
-_LONGEST_IN_THREAD = 1500
-_LEFT_OUT = "(An answer about outside text, which recall can find.)"
-
 _EMBED_AFTER = timedelta(seconds=2)
-_FILES_IN_PROMPT = 12_000  # characters of files, or of a thread, in one prompt
 
 Sections = dict[str, Sequence[PromptLine]]
 """By heading."""
 
 
 @dataclass(frozen=True)
+class ConversationSoFar:
+    """A history, with the time from which it is seen."""
+
+    history: History
+    at: datetime
+    follows_up: bool = False
+
+    def view(self, tokens: int) -> View:
+        return view.choose(self.history, tokens, self.at, follows_up=self.follows_up)
+
+
+@dataclass(frozen=True, kw_only=True)
 class PromptContext:
-    history: list[RecentMessage]
     journal: Journal
     tool_set: ToolSet
     epoch: int
     """Of the chat's scope. Forgetting raises it."""
+    conversation: ConversationSoFar | None = None
+    view: View = field(default_factory=View)
+    """What is shown of the conversation."""
     standing: list[Hit] = field(default_factory=list)
     """Profiles, rules and hints."""
     hits: list[Hit] = field(default_factory=list)
     remembered: Sections = field(default_factory=dict)
     """The features' sections that count as memory."""
-    thread: str = ""
-    passages: list[Found] = field(default_factory=list)
-    """Of the files in view, the nearest to the question first."""
-    has_more_passages: bool = False
-    images: list[bytes] = field(default_factory=list)
     guidance: Sections = field(default_factory=dict)
     """Their other sections."""
+    thread: list[Overheard] = field(default_factory=list)
+    """What people said in the thread, as its platform has it."""
+    thread_problem: str = ""
+    files: list[SentFiles] = field(default_factory=list)
+    shown_files: ShownFiles = field(default_factory=ShownFiles)
+    images: list[bytes] = field(default_factory=list)
     is_tainted: bool = False
     """Some of it is outside text, or was derived from some."""
     share: float = 1
-    """How much of it is left, after it was cut to fit a model."""
+    """How much of it is left, after a model has refused it as too long."""
+    result_tokens: int | None = None
+    """The room for all of the tools' results."""
     has_gaps: bool = False
+    """Something is left out that has no mark of its own."""
 
     @property
     def was_needed(self) -> bool:
@@ -79,77 +92,93 @@ class PromptContext:
 
 
 def build_context(turn: Turn, request: Request, routed: RoutedTurn, epoch: int) -> PromptContext:
-    """Gather the history, memories, files and tools that the model is to be shown."""
-    tx = request.tx
-    tuning = request.settings.memory
-    history = routed.history
-    route = routed.route
-    so_far = journal.read(tx, turn.batch[0].id)
-    expected = likely_tools(route) if route.mode == "act" or route.doubtful else []
-    permitted = toolset.permitted_tools(request, request.tools())
-    tools = toolset.select_tools(request, permitted, turn.text, routed.vector, expected)
-    if turn.specialist:
-        tools = specialists.select_tools(tools, turn.specialist)
-    follows_up = cues.refers_to_history(turn.text)
-    by_reflex = bool(routed.reflex and routed.reflex.fires)
-    likely = list(tools.likely)
-    if is_personal(turn.text):
-        likely.append("recall")
-    standing = packing.pack_standing(candidates.standing(tx, request.audience, likely, with_profile=not by_reflex))
-    query = PromptQuery(request, route.intent, [hit.text for hit in standing if hit.kind == "rule"])
-    guidance = _sections(query, is_memory=False)
-    if by_reflex:
-        shown = recent.window(history[-2:], tuning, follows_up=False)
-        context = PromptContext(shown, so_far, tools, epoch, standing, guidance=guidance)
-        return _mark_outside_text(request, context)
-    shown = recent.window(history, tuning, follows_up=follows_up)
-    whole = [message.id for message in shown if not message.text.endswith("…")]
-    in_view = [event.message_id for event in turn.batch if event.attachments and event.message_id]
-    if not in_view:
-        latest = history[-_STILL_IN_VIEW:] if follows_up else history[-2:]
-        in_view = [message.id for message in latest if message.attachments]
-    found = search(request.memory, turn.text, "strict", most=MOST_CANDIDATES, vector=routed.vector, skip=whole)
-    if "notes" in tools.tools and any(hit.kind == "document" for hit in found):
-        tools = replace(tools, likely=tuple(dict.fromkeys([*tools.likely, "notes"])))
-    most_passages = _FILES_IN_PROMPT // PASSAGE_LENGTH + 1
-    passages = _nearest_passages(turn, request, in_view, most_passages + 1) if in_view else []
+    event = request.event
+    tokens = budget_for(turn.models, "reply", request.settings).conversation
+    history = recent.read_with_parent(
+        request.tx, request.audience, turn.conversation, event.topic_id, tokens, before=event.message_id
+    )
+    conversation = ConversationSoFar(history, turn.batch[0].sent_at, cues.refers_to_history(turn.text))
+    in_view = conversation.view(tokens)
+    messages = in_view.messages
+    tools = _select_tools(turn, request, routed, messages)
+    standing = standing_memory(request, tools)
+    query = PromptQuery(request, routed.route.intent, [hit.text for hit in standing if hit.kind == "rule"])
     context = PromptContext(
-        history=shown,
-        standing=standing,
-        hits=packing.pack([hit for hit in found if hit.message_id not in in_view]),
-        thread=_thread(turn),
-        passages=passages[:most_passages],
-        has_more_passages=len(passages) > most_passages,
-        images=attachments.images_of(tx, in_view)[-_MOST_IMAGES:] if in_view else [],
-        journal=so_far,
+        journal=journal.read(request.tx, turn.batch[0].id),
         tool_set=tools,
         epoch=epoch,
-        guidance=guidance,
-        remembered=_sections(query, is_memory=True),
+        conversation=conversation,
+        view=in_view,
+        standing=standing,
+        guidance=_sections(query, is_memory=False),
     )
-    return _mark_outside_text(request, context, follows_up=follows_up)
+    context = _with_thread(turn, _with_files(request, context, messages))
+    if not (routed.reflex and routed.reflex.fires):
+        context = _with_recall(request, context, routed, query)
+    return replace(context, is_tainted=_is_tainted(request, context))
 
 
-def _mark_outside_text(request: Request, context: PromptContext, *, follows_up: bool = False) -> PromptContext:
-    """Mark the context as tainted if any of it leads back to outside text.
+def standing_memory(request: Request, tools: ToolSet) -> list[Hit]:
+    """Return the profiles, and the rules and hints that apply with these tools."""
+    return packing.pack_standing(candidates.standing(request.tx, request.audience, tools.offered, with_profile=True))
 
-    An answer written beside such text is marked in turn, so the mark would pass down a conversation for ever.
-    Those answers therefore leave the history when their topic has expired, and can then only be recalled.
-    """
-    tx = request.tx
-    history = {Item("message", message.id): message for message in context.history}
-    outside = sources.outside_among(tx, [*history, *context.sources, *request.sources, *_quoted(request)])
-    expired_at = request.event.sent_at - TOPIC_EXPIRY
-    may_expire = list(history.items())
-    if follows_up:  # It may be about the last exchange.
-        may_expire = may_expire[:-2]
-    for item, message in may_expire:
-        if item in outside and message.origin == "bethink" and message.at < expired_at and item not in context.sources:
-            history[item] = replace(message, text=_LEFT_OUT)
-            outside.remove(item)
-    is_unknown_quote = sum(bool(event.quote) for event in request.batch) > len(_quoted(request))
-    is_tainted = bool(outside or is_unknown_quote or context.thread or context.passages or context.images)
-    return replace(context, history=list(history.values()), is_tainted=is_tainted)
+
+def _select_tools(turn: Turn, request: Request, routed: RoutedTurn, messages: Sequence[RecentMessage]) -> ToolSet:
+    route = routed.route
+    expected = likely_tools(route) if route.mode == "act" or route.doubtful else []
+    tools = toolset.permitted_tools(request, request.tools())
+    tools = toolset.select_tools(request, tools, turn.text, routed.vector, expected)
+    tools = toolset.with_standing_tools(request, tools, [each.id for each in messages if each.origin != "bethink"])
+    return specialists.select_tools(tools, turn.specialist) if turn.specialist else tools
+
+
+def _with_recall(request: Request, context: PromptContext, routed: RoutedTurn, query: PromptQuery) -> PromptContext:
+    found = search(
+        request.memory, request.text, "strict", most=MOST_CANDIDATES, vector=routed.vector, skip=context.view.whole
+    )
+    tools = context.tool_set
+    if "notes" in tools.tools and any(hit.kind == "document" for hit in found):
+        tools = replace(tools, likely=tuple(dict.fromkeys([*tools.likely, "notes"])))
+    searched = {sent.message_id for sent in context.files if sent.nearest}
+    hits = packing.pack([hit for hit in found if not (hit.kind == "passage" and hit.message_id in searched)])
+    return replace(context, tool_set=tools, hits=hits, remembered=_sections(query, is_memory=True))
+
+
+def _with_files(request: Request, context: PromptContext, messages: Sequence[RecentMessage]) -> PromptContext:
+    """Add the files and images that were sent since the last silence. They expire as other outside text does."""
+    assert context.conversation
+    silence = recent.last_silence(messages, context.conversation.at)
+    is_spared = silence and context.conversation.follows_up and silence.ended_at == context.conversation.at
+    present = [each for each in messages if not silence or each.seq > silence.before - (1 if is_spared else 0)]
+    new = [event.message_id for event in request.batch if event.attachments and event.message_id]
+    sent = [each.id for each in present if each.attachments] + new
+    if not sent:
+        return context
+    lately: list[MessageId] = new or [each.id for each in present[-_LATELY:] if each.attachments]
+    images = attachments.images_of(request.tx, lately)[-_MOST_IMAGES:]
+    return replace(context, files=shown_files.read_latest(request, sent, lately), images=images)
+
+
+def _with_thread(turn: Turn, context: PromptContext) -> PromptContext:
+    fetched = next((each for each in turn.attachments if each.kind == "thread"), None)
+    if fetched is None:
+        return context
+    if fetched.problem:
+        return replace(context, thread_problem=f"The rest of this thread could not be read: {fetched.problem}.")
+    thread = attachments.thread_of(turn.attachments, turn.conversation)
+    problem = ""
+    if len(fetched.overheard) >= MOST_THREAD_REPLIES:
+        problem = f"Only the latest {MOST_THREAD_REPLIES:,} replies of this thread could be read."
+    return replace(context, thread=thread, thread_problem=problem)
+
+
+def _is_tainted(request: Request, context: PromptContext) -> bool:
+    """Return whether any of it is outside text, or leads back to some."""
+    if context.view.is_tainted or context.thread or context.files or context.images:
+        return True
+    quoted = _quoted(request)
+    has_unknown_quote = sum(bool(event.quote) for event in request.batch) > len(quoted)
+    return has_unknown_quote or bool(sources.outside_among(request.tx, [*context.sources, *request.sources, *quoted]))
 
 
 def _sections(query: PromptQuery, *, is_memory: bool) -> Sections:
@@ -192,28 +221,3 @@ def note_use(request: Request, context: PromptContext) -> None:
     if not request.embedder.is_off:
         due_at = request.now + _EMBED_AFTER
         scheduled_jobs.plan(request.tx, index.JOB_KIND, request.audience.own, due_at, request.conversation.chat_id)
-
-
-def _thread(turn: Turn) -> str:
-    """Return the thread's root, and as many of its latest messages as fit."""
-    thread = next((each for each in turn.attachments if each.kind == "thread"), None)
-    if thread and thread.problem:
-        return f"(It could not be read: {thread.problem}.)"
-    heard = filter(turn.conversation.may_hear, thread.overheard if thread else [])
-    lines = [f"{message.speaker}: {clip(message.text, _LONGEST_IN_THREAD)}" for message in heard]
-    while sum(map(len, lines)) > _FILES_IN_PROMPT and len(lines) > 1:
-        del lines[1]
-    return "\n".join(lines)
-
-
-def _nearest_passages(turn: Turn, request: Request, message_ids: list[MessageId], most: int) -> list[Found]:
-    return index.find(
-        request.tx,
-        request.audience,
-        request.embedder,
-        turn.text,
-        similar=-1,
-        kinds=["passage"],
-        among=message_ids,
-        most=most,
-    )

@@ -1,6 +1,5 @@
-"""Routes a turn: reads it, answers it if that is exact, follows the topic, and records the decision."""
+"""Routes a turn: reads it, answers it if that is exact, and records the decision."""
 
-import itertools
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
@@ -8,7 +7,6 @@ from functools import partial
 from core.agent import tool_stats
 from core.agent.request import Request
 from core.base.replies import Reply
-from core.chat import chats
 from core.chat.transcript import VOICE_NOTE
 from core.db import scheduled_jobs
 from core.hooks import AnswerDue, Corrected, Greeted
@@ -16,12 +14,10 @@ from core.language.en import cues, social
 from core.language.en.question import is_personal
 from core.llm.embedder import Vector
 from core.memory import index, recent
-from core.memory.recent import RecentMessage
-from core.routing import decisions, reflection, reflexes, router, topics
+from core.routing import decisions, reflection, reflexes, router
 from core.routing.intents import Match
 from core.routing.reflexes import Reflex
 from core.routing.router import Route, Situation
-from core.routing.topics import NEAR_THRESHOLD, TOPIC_EXPIRY, TOPIC_THRESHOLD, TopicState
 from core.turn.turn import Turn
 
 _REVIEW_AFTER = timedelta(hours=1)
@@ -30,7 +26,6 @@ _REVIEW_AFTER = timedelta(hours=1)
 @dataclass(frozen=True)
 class RoutedTurn:
     route: Route
-    history: list[RecentMessage]
     reply: Reply | None = None
     """Set if it needs no model."""
     reflex: Reflex | None = None
@@ -39,8 +34,7 @@ class RoutedTurn:
 
 def route(turn: Turn, request: Request) -> RoutedTurn | None:
     """Route the turn, or return None for what was only overheard and turned out to be no request."""
-    history = _history(turn, request)
-    situation = _situation(turn, request, history)
+    situation = _situation(turn, request)
     is_alone = len(turn.batch) == 1
     reading = router.read(turn.text, situation)
     reply = None
@@ -68,12 +62,9 @@ def route(turn: Turn, request: Request) -> RoutedTurn | None:
         chosen = router.as_question(chosen)
     if cues.is_correction(turn.text):
         _record_correction(request, chosen)
-    step = None if chosen.direct else _follow_topic(turn, request, history, vector, situation)
     reflex = _reflex(turn, request, chosen, vector)
-    _record(request, chosen, step, reflex)
-    if step and step.begins_topic:
-        history = [replace(message, is_on_topic=False) for message in history]
-    return RoutedTurn(chosen, history, reply, reflex, vector)
+    _record(request, chosen, reflex)
+    return RoutedTurn(chosen, reply, reflex, vector)
 
 
 def _look_up(request: Request) -> tuple[str, Reply | None]:
@@ -85,33 +76,21 @@ def _look_up(request: Request) -> tuple[str, Reply | None]:
 
 
 def resume(turn: Turn, request: Request) -> RoutedTurn:
-    """Return the route that a turn had when it stopped to ask, with the history that it saw."""
+    """Return the route that a turn had when it stopped to ask."""
     message_id = request.event.message_id or 0
     decision = decisions.latest(request.tx, turn.conversation.id, [message_id])
     assert decision
-    history = list(itertools.takewhile(lambda message: message.id != message_id, _history(turn, request)))
-    return RoutedTurn(decision.route, history)
+    return RoutedTurn(decision.route)
 
 
-def _history(turn: Turn, request: Request) -> list[RecentMessage]:
-    """Return the latest messages. A thread that has only just begun goes on from what was kept from outside it."""
-    here = turn.conversation
-    history = recent.latest(request.tx, request.audience, here.id, request.event.id)
-    if not history and here.thread and (here.listening or not here.is_room):
-        root = chats.root_at(request.tx, here.platform, here.address)
-        if root and root.chat_id == here.chat_id:
-            return recent.latest(request.tx, request.audience, root.id, request.event.id)
-    return history
-
-
-def _situation(turn: Turn, request: Request, history: list[RecentMessage]) -> Situation:
-    last = history[-1] if history else None
+def _situation(turn: Turn, request: Request) -> Situation:
+    last = recent.last_message(request.tx, request.audience, turn.conversation, request.event.topic_id)
     adjustments, trust = decisions.adjustments_and_trust(request.tx)
     return Situation(
         intents=request.features.intents,
         answer=None if request.event.kind == "prompt" else request.features.ask(AnswerDue(request)),
         question_pending=last is not None and last.origin == "bethink" and "?" in last.text[-200:],
-        has_history=bool(history or request.event.quote or turn.attachments),
+        has_history=bool(last or request.event.quote or turn.attachments),
         is_plain=all(event.origin == "member" and set(event.attachments) <= {VOICE_NOTE} for event in turn.batch),
         adjustments=adjustments,
         trust=trust,
@@ -139,30 +118,6 @@ def _record_correction(request: Request, correction: Route) -> None:
         decisions.record_verdict(request.tx, last.message_id, request.now, "respond")
 
 
-def _follow_topic(
-    turn: Turn, request: Request, history: list[RecentMessage], vector: Vector | None, situation: Situation
-) -> topics.TopicStep | None:
-    tx = request.tx
-    conversation_id = turn.conversation.id
-    if turn.batch[0].starts or turn.batch[0].parkings:  # An earlier try has counted it.
-        return None
-    has_expired = bool(history) and request.event.sent_at - history[-1].at > TOPIC_EXPIRY
-    stored = chats.topic_state_of(tx, conversation_id) if history and not has_expired else None
-    threshold = TOPIC_THRESHOLD + situation.adjustments.topic
-    if vector is None:
-        step = topics.TopicStep(None, begins_topic=False)
-    else:
-        step = topics.observe(TopicState.unpack(stored) if stored else None, vector, threshold)
-    if cues.refers_to_history(turn.text) or situation.question_pending or request.event.quote:
-        step = replace(step, begins_topic=False, pressure=None)
-    if has_expired:
-        step = replace(step, begins_topic=True)
-    chats.set_topic_state(tx, conversation_id, step.state.pack() if step.state else None)
-    if step.begins_topic:
-        chats.start_topic(tx, conversation_id, turn.batch[0].id, is_detected=True)
-    return step
-
-
 def _reflex(turn: Turn, request: Request, chosen: Route, vector: Vector | None) -> Reflex | None:
     """Return the reflex of a question that stands by itself. A statement resets the reflexes near it."""
     if vector is None or chosen.direct:
@@ -180,20 +135,10 @@ def _reflex(turn: Turn, request: Request, chosen: Route, vector: Vector | None) 
     )
 
 
-def _record(request: Request, chosen: Route, step: topics.TopicStep | None, reflex: Reflex | None) -> None:
-    pressure = step.pressure if step else None
-    is_doubtful = chosen.doubtful or (pressure is not None and abs(pressure - TOPIC_THRESHOLD) < NEAR_THRESHOLD)
-    if request.event.message_id:
-        decisions.record(
-            request.tx,
-            request.event.message_id,
-            chosen,
-            request.now,
-            is_doubtful=is_doubtful,
-            topic_pressure=pressure,
-            began_topic=bool(step and step.begins_topic),
-            reflex_id=reflex.id if reflex else None,
-            by_reflex=bool(reflex and reflex.fires),
-        )
-    if is_doubtful:
+def _record(request: Request, chosen: Route, reflex: Reflex | None) -> None:
+    if message_id := request.event.message_id:
+        reflex_id = reflex.id if reflex else None
+        by_reflex = bool(reflex and reflex.fires)
+        decisions.record(request.tx, message_id, chosen, request.now, reflex_id=reflex_id, by_reflex=by_reflex)
+    if chosen.doubtful:
         scheduled_jobs.plan(request.tx, reflection.JOB_KIND, 0, request.now + _REVIEW_AFTER, sooner=True)

@@ -14,7 +14,7 @@ from core.agent.toolset import ToolSet
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.signals import Progress
-from core.chat import chats, inbox
+from core.chat import chats, inbox, outbox
 from core.chat.attachments import FetchedAttachment
 from core.chat.chats import Conversation
 from core.chat.inbox import Ending, InboxEvent
@@ -24,6 +24,9 @@ from core.feature import Specialist
 from core.hooks import ReplyPosted, TurnEnded
 from core.llm.models import Models
 from core.people.accounts import Account
+from core.people.secrets.masking import PLACEHOLDER
+
+_LONGEST_REMARK = 400  # characters
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,10 @@ class Turn:
         searchable: bool = False,
         is_tainted: bool = False,
     ) -> None:
-        """Store the exchange, end the events and queue the reply. What the tools changed is confirmed after it."""
+        """Store the exchange, end the events and queue the reply.
+
+        What the tools changed is confirmed after it. A short reply and the first confirmation are one message.
+        """
         so_far = journal.close(request.tx, self.batch)
         inbox.finish(request.tx, self.batch, ending, request.now)
         drawn_from = [*drawn_from, *so_far.drawn_from]
@@ -108,9 +114,21 @@ class Turn:
             reply = Reply(summary.with_answer(reply.text, so_far))
         features = request.features
         features.notify(TurnEnded(request, ending, so_far, reply, is_searchable=searchable))
-        if reply:
+        confirmations = so_far.confirmations
+        if reply and confirmations and _fits_above_a_card(reply):
+            first = confirmations.pop(0)
+            outbox_id = request.say(first.under(reply.text), drawn_from, is_tainted=is_tainted)
+            outbox.keep_lead(request.tx, outbox_id, reply.text)
+            features.notify(ReplyPosted(request, first, outbox_id))
+        elif reply:
             outbox_id = request.say(reply, drawn_from, searchable=searchable, is_tainted=is_tainted)
             features.notify(ReplyPosted(request, reply, outbox_id))
-        for confirmation in so_far.confirmations:
+        for confirmation in confirmations:
             outbox_id = request.say(confirmation, is_tainted=is_tainted)
             features.notify(ReplyPosted(request, confirmation, outbox_id))
+
+
+def _fits_above_a_card(reply: Reply) -> bool:
+    """Return whether it is only a remark. A longer answer stays apart, where pressing a button cannot overwrite it."""
+    is_plain = not (reply.card or reply.files or PLACEHOLDER.search(reply.text) or reply.text.count("```") % 2)
+    return is_plain and len(reply.text) <= _LONGEST_REMARK

@@ -96,7 +96,7 @@ def test_an_edit_corrects_the_history(stopped, stage):
     stage.ada.edits(message, "I live in Lyon")
     stopped.settle()
     stage.ada.asks("Name a river")
-    assert stopped.model.requests[-1].messages[1]["content"] == "I live in Lyon"
+    assert stopped.model.requests[-1].messages[1]["content"].endswith("] I live in Lyon")
 
 
 def test_a_reaction_pins_a_reply_and_taking_it_back_unpins(stopped, stage):

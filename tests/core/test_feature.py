@@ -23,6 +23,7 @@ from tests.standins.model import call
 from tests.support import inline
 from tests.support.archives import BERLIN, NOW
 from tests.support.waiting import eventually
+from tests.support.world import FAMILY
 
 
 @internal_tool("reads", triggers=("roll a die",))
@@ -115,3 +116,13 @@ def test_a_declared_table_is_exported_and_erased_with_no_code_of_its_own(separat
         assert exported.document.records["dice"] == [{"sides": 6}]
         erasure.erase(tx, features, NOW, [ada.id])
         assert tx.column("SELECT sides FROM dice") == [20]
+
+
+def test_a_private_tool_is_not_offered_in_a_room(stopped, monkeypatch):
+    dice = Feature(name="dice", tools=[replace(roll, is_private=True, is_everyday=True)])
+    monkeypatch.setattr(inline, "FEATURES", Features(*FEATURES.declared, dice))
+    world = stopped.start()
+    world.ada.asks("roll a die")
+    world.ada.in_group(FAMILY).mentions("roll a die")
+    world.settle()
+    assert ["roll" in asked.tools for asked in world.model.requests] == [True, False]

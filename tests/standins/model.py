@@ -44,6 +44,7 @@ def refuse_the_request(asked):
     return "OK." if asked.messages == PROBE else fail(400)
 
 
+EVERYDAY_TOOLS = ["open_tools", "read_more", "schedule", "recall", "list"]
 _call_ids = itertools.count(1)
 
 
@@ -107,9 +108,16 @@ class Asked:
         return [tool["function"]["name"] for tool in self.body.get("tools", [])]
 
     @property
+    def extra_tools(self):
+        """The tools that are offered besides those of every prompt."""
+        return [name for name in self.tools if name not in EVERYDAY_TOOLS]
+
+    @property
     def shape(self):
-        """The name of the structured answer that is wanted. Consolidation is known by its schema, too."""
+        """The name of the background answer that is wanted. Consolidation is known by its schema, too."""
         named = self.body.get("response_format", {}).get("json_schema", {}).get("name")
+        if _words(self.messages[0]).startswith("You keep the running summary"):
+            return "Summary"
         return named or ("Consolidation" if '{"gist": {' in _words(self.messages[0]) else None)
 
     @property
@@ -146,11 +154,12 @@ class ModelServer(StandIn):
         self.chores = []
         self.chore_answers = {
             "Caption": {"title": "A scripted title", "summary": "A scripted summary."},
-            "Review": {"mode": "respond", "new_topic": False},
+            "Review": {"mode": "respond"},
         }
         self.chore_answers |= {"Consolidation": {"gist": ""}, "Maintenance": {"rulings": []}, "Night": {}}
         self.chore_answers |= {"Critique": {"is_right": True, "confidence": 1}, "Profiles": {"tools": []}}
         self.chore_answers |= {
+            "Summary": "A scripted summary of the chat.",
             "Thought": {"text": "A scripted thought."},
             "Wording": lambda asked: {"text": asked.last[:600]},
         }

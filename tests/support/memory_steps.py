@@ -39,7 +39,7 @@ def held(world):
 
 
 def calls_for(world, shape):
-    return [asked for asked in world.model.chores if asked.body["response_format"]["json_schema"]["name"] == shape]
+    return [asked for asked in world.model.chores if asked.shape == shape]
 
 
 def forgets(user, words, **fields):

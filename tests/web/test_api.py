@@ -70,7 +70,7 @@ def test_an_approval_can_be_given_here(site):
     world.model.will(call("memorize", text="The gate code is blue"), "Kept.")
     card = api.post("/v1/chat", json={"text": "Could you hold on to the gate code being blue"}).json()["replies"][-1]
     after = api.post("/v1/chat/press", json={"post": card["post"], "action": card["buttons"][0]["action"]}).json()
-    assert "Kept." in [reply["text"] for reply in after["replies"]]
+    assert any(reply["text"].startswith("Kept.") for reply in after["replies"])
 
 
 def test_a_reminder_rings_at_home_unless_the_web_chat_is_being_watched(site):

@@ -6,7 +6,7 @@ from core.agent import permissions, tool_stats
 from core.agent.permissions import MemberRole, Permission
 from core.agent.request import Refused, Request
 from core.agent.tool_stats import PREFERENCE_LIFETIME
-from core.agent.tools import ExternalTool, InternalTool, Tool
+from core.agent.tools import InternalTool, Tool
 from core.base.replies import Reply
 from core.base.text import literal, one_line, pluralize
 from core.features.admin import tool_grants
@@ -42,7 +42,7 @@ def visible(request: Request) -> list[Tool]:
         tool
         for tool in request.tools()
         if (role == "owner" or chosen.get(tool.name, permissions.default(tool, role)) != "deny")
-        and not (request.conversation.is_room and isinstance(tool, ExternalTool) and tool.is_private)
+        and not (request.conversation.is_room and tool.is_private)
     ]
 
 

@@ -42,8 +42,6 @@ def reasons(decision: Decision) -> list[str]:
         lines.append(f"The triage model said: {decision.triage_mode}")
     if decision.by_reflex:
         lines.append("Questions like it have never needed my memory, so I skipped recall")
-    if decision.began_topic:
-        lines.append("It began a new topic")
     return lines
 
 

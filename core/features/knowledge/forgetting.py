@@ -203,8 +203,8 @@ def erase(request: Request, _: str) -> Reply:
     request_id = matching.hold(request.tx, request.asker.id, PendingForget([], []), _expiry(request))
     owner = f"\n\n{OWNER_WARNING}" if request.asker.runs_install else ""
     return Reply(
-        f"Erase {names}? That is all that you said to me, in rooms too, and your memory, moments, reminders and lists."
-        f" It cannot be undone, so /export first if you want a copy.{owner}",
+        f"Erase {names}? That is all that you said to me, in rooms too, and all that I keep for you, such as your"
+        f" memory, moments, reminders and lists. It cannot be undone, so /export first if you want a copy.{owner}",
         Card(
             actions=(Action("Erase everything", f"erase.yes:{request_id}"), Action("Keep", f"forget.no:{request_id}"))
         ),

@@ -29,6 +29,7 @@ def recall_command(request: Request, query: str) -> Reply | None:
 
 @internal_tool(
     "reads",
+    is_everyday=True,
     triggers=("search your memory", "search our chats", "look through our messages"),
     guide="Name the people and the dates that you know of in the query. Use deep when the answer has to be put"
     " together from several messages.",

@@ -311,6 +311,7 @@ def match(text: str) -> Match | None:
 @internal_tool(
     "keeps",
     read_actions=("show", "history"),
+    is_everyday=True,
     triggers=("shopping list", "to-do list", "todo list", "my list", "tick off"),
     guide="add makes the list if it is missing. Put all the items of one change in one call, so that one undo takes"
     " them back. tick keeps an item as done, and remove drops it.",

@@ -43,7 +43,7 @@ def run(turn: Turn) -> None:
     runtime = replace(turn.runtime, pinned=turn.runtime.settings.model_copy(update={"act": budget}))
     asked = replace(turn.batch[0], text=f"Your question: {thought.text}\nWords to search for: {thought.title}")
     turn = replace(turn, runtime=runtime, batch=(asked,))
-    answer = fitting.fit(recalled, lambda shown: _research(turn, shown))
+    answer = fitting.fit(turn, "background", recalled, lambda shown: _research(turn, shown))
     with turn.fenced() as request:
         turn.finish(request, None)
         finding = answer.partition(summary.STOPPED)[0].removesuffix(summary.describe(recalled.journal)).strip()
@@ -98,4 +98,5 @@ def _recall(request: Request, thought: MemoryRow) -> PromptContext:
     usable = replace(usable, likely=tuple(usable.tools)[:TOOLS_OFFERED])
     rules = candidates.standing(request.tx, request.audience, (), with_profile=False)
     is_tainted = bool(sources.outside_among(request.tx, [thought.item]))
-    return PromptContext([], journal.read(request.tx, request.event.id), usable, 0, rules, is_tainted=is_tainted)
+    so_far = journal.read(request.tx, request.event.id)
+    return PromptContext(journal=so_far, tool_set=usable, epoch=0, standing=rules, is_tainted=is_tainted)

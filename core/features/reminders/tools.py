@@ -35,6 +35,7 @@ LocalTime = Annotated[datetime, BeforeValidator(_with_time_of_day), WithJsonSche
 @internal_tool(
     "keeps",
     read_actions=("list",),
+    is_everyday=True,
     triggers=("remind me", "reminder", "snooze"),
     guide="Give at or in_seconds, never both. To change a reminder, list them first for its id. An rrule follows"
     " RFC 5545, starts from at, and may have COUNT or UNTIL. until_done repeats until they say that it is done."

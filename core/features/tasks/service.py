@@ -65,6 +65,7 @@ def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Repl
         now=request.now,
         expires_at=request.now + PROPOSAL_LIFETIME,
     )
+    made = store.change(tx, made, asked_in=request.event.message_id)
     sources.record(tx, made.item, [*request.sources, *so_far.drawn_from])
     pacing.plan_review(tx, made, request.now)
     return _card(request, made, "Shall I work on this in the background?")
@@ -108,6 +109,8 @@ def apply_change(request: Request, task_id: int, *, verb: Verb) -> Reply:
         case "accept" | "resume":
             if verb == "accept":
                 _check_limit(store.open_of(tx, of.person_id))
+                if request.event.kind == "message" and request.conversation.id == of.conversation_id:
+                    of = store.change(tx, of, asked_in=request.event.message_id)  # "Yes, but no flights."
             state = "accepted" if verb == "accept" else "in_progress"
             end = request.now + _TASK_LIFETIME
             of = store.change(tx, of, state=state, note="", is_doubted=False, expires_at=end)

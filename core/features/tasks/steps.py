@@ -15,15 +15,17 @@ from core.features.tasks.plan import Step
 from core.features.tasks.store import Task
 from core.llm import usage
 from core.llm.prompts import prompt
-from core.memory import candidates, packing
+from core.memory import packing, recent
 from core.memory.candidates import MOST_CANDIDATES
 from core.memory.search import search
 from core.people import access
 from core.turn import fitting
+from core.turn.budget import budget_for
 from core.turn.previews import Previewer
 from core.turn.prompt import compose
-from core.turn.prompt_context import PromptContext, discard_if_stale, epoch_of
+from core.turn.prompt_context import ConversationSoFar, PromptContext, discard_if_stale, epoch_of, standing_memory
 from core.turn.turn import Turn
+from core.turn.view import View
 
 _BLOCKED = "BLOCKED"
 
@@ -45,9 +47,9 @@ def run(turn: Turn) -> None:
         task = store.change(request.tx, task, scope_ids=list({*task.scope_ids, *request.audience.readable}))
         steps = store.steps_of(request.tx, task)
         step = next(step for step in steps if step.result is None)
-        context = _recall(request, task, step)
+        context = _build_context(turn, request, task, step)
         inbox.mark_processing(request.tx, turn.batch)
-    answer, doubt = fitting.fit(context, partial(_work, turn, task, steps, step))
+    answer, doubt = fitting.fit(turn, "reply", context, partial(_work, turn, task, steps, step))
     with turn.fenced() as request:
         if discard_if_stale(request, context):
             return None
@@ -106,16 +108,29 @@ def _with_instructions(turn: Turn, task: Task, steps: list[Step], step: Step, sh
     return replace(turn, batch=(replace(turn.batch[0], text="\n\n".join([*blocks, f"Your step: {step.text}"])),))
 
 
-def _recall(request: Request, task: Task, step: Step) -> PromptContext:
+def _build_context(turn: Turn, request: Request, task: Task, step: Step) -> PromptContext:
+    """Gather what a step is shown: the conversation as it stood when the task was asked for, and what is remembered."""
     tx = request.tx
-    vector = request.embedder.embed_one(step.text)
     epoch = epoch_of(request)
-    usable = [tool for tool in request.tools() if tool.name != "task"]
-    tools = toolset.select_tools(request, toolset.permitted_tools(request, usable), step.text, vector)
-    found = search(request.memory, f"{task.goal} {step.text}", "strict", most=MOST_CANDIDATES)
-    standing = packing.pack_standing(candidates.standing(tx, request.audience, tools.likely, with_profile=True))
-    context = PromptContext([], journal.read(tx, request.event.id), tools, epoch, standing, packing.pack(found))
-    return replace(context, is_tainted=bool(sources.outside_among(tx, [task.item, *context.sources])))
+    tools = toolset.permitted_tools(request, [tool for tool in request.tools() if tool.name != "task"])
+    tools = toolset.select_tools(request, tools, step.text, request.embedder.embed_one(step.text))
+    tools = toolset.with_standing_tools(request, tools)
+    tokens = budget_for(turn.models, "reply", request.settings).conversation
+    history = recent.read_through(tx, request.audience, task.asked_in, tokens) if task.asked_in else None
+    conversation = ConversationSoFar(history, history.messages[-1].at) if history and history.messages else None
+    view = conversation.view(tokens) if conversation else View()
+    found = search(request.memory, f"{task.goal} {step.text}", "strict", most=MOST_CANDIDATES, skip=view.whole)
+    context = PromptContext(
+        journal=journal.read(tx, request.event.id),
+        tool_set=tools,
+        epoch=epoch,
+        conversation=conversation,
+        view=view,
+        standing=standing_memory(request, tools),
+        hits=packing.pack(found),
+    )
+    is_tainted = view.is_tainted or bool(sources.outside_among(tx, [task.item, *context.sources]))
+    return replace(context, is_tainted=is_tainted)
 
 
 def _work(turn: Turn, task: Task, steps: list[Step], step: Step, context: PromptContext) -> tuple[str | Pause, str]:
@@ -167,6 +182,7 @@ def _conclude(
     if _is_blocked(answer):
         store.note_step(tx, task, summary.describe(so_far, with_kept=True))
         return task_cards.pause(task, clip(answer.lstrip("*# ").removeprefix(_BLOCKED).lstrip("*:. \n"), 1500))
+    store.note_quoted_messages(tx, task, answer)
     bound = summary.STOPPED in answer and bounds.stop_reason(so_far, request.settings.act)
     cut_short = [f"Step {step.number} was cut short, as {bound}."] if bound else []
     store.note_step(

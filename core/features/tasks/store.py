@@ -6,7 +6,18 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from core.base.audience import Audience
-from core.base.ids import AccountId, ChatId, ConversationId, EventId, Item, OutboxId, PersonId, ScopeId, TaskId
+from core.base.ids import (
+    AccountId,
+    ChatId,
+    ConversationId,
+    EventId,
+    Item,
+    MessageId,
+    OutboxId,
+    PersonId,
+    ScopeId,
+    TaskId,
+)
 from core.db.database import Tx
 from core.features.tasks.plan import Step
 
@@ -43,6 +54,8 @@ class Task:
     card_id: OutboxId | None
     created_at: datetime
     expires_at: datetime
+    asked_in: MessageId | None
+    """The message that asked for it, or accepted it."""
     person_id: PersonId
     chat_id: ChatId
     is_working: bool
@@ -165,4 +178,25 @@ def note_step(tx: Tx, task: Task, tried: str, result: str | None = None) -> None
         result=result,
         is_done=result is not None,
         tried=tried,
+    )
+
+
+def note_quoted_messages(tx: Tx, task: Task, result: str) -> None:
+    """Record as a task's sources the messages of its conversation from which a result may have taken a word.
+
+    Forgetting one of them then reaches the task.
+    """
+    tx.run(
+        """
+        INSERT INTO sources
+        SELECT 'task', %(id)s, 'message', m.id FROM messages asked
+        JOIN messages m ON m.topic_id = asked.topic_id AND m.seq < asked.seq AND m.origin <> 'bethink'
+        WHERE asked.id = %(asked_in)s AND tsvector_to_array(m.terms)
+        && tsvector_to_array(ts_delete(terms_of(%(result)s), tsvector_to_array(terms_of(%(goal)s))))
+        ON CONFLICT DO NOTHING
+        """,
+        id=task.id,
+        asked_in=task.asked_in,
+        result=result,
+        goal=task.goal,
     )

@@ -16,6 +16,7 @@ _FRAME = 500  # characters kept for the lines around the text, so that the way t
 @external_tool(
     "fetches",
     is_private=False,
+    is_everyday=True,
     triggers=(
         "http",
         "https",

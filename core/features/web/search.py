@@ -16,6 +16,7 @@ _MOST_RESULTS = 6
 @external_tool(
     "fetches",
     is_private=False,
+    is_everyday=True,
     lists_addresses=True,
     triggers=("search the web for", "google it", "look it up online", "what's the latest news on", "find a website"),
     guide="Use a few keywords, and put nothing private in them: they go to public search engines. The excerpts are"

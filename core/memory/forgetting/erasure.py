@@ -6,7 +6,7 @@ from datetime import datetime
 from core.base.ids import ScopeId
 from core.chat import parts
 from core.db.database import Tx
-from core.memory import snapshot, tombstones
+from core.memory import snapshot, summaries, tombstones
 from core.memory.forgetting import reach
 from core.memory.forgetting.reach import Count, Reach
 from core.memory.forgetting.selection import Selection
@@ -40,6 +40,7 @@ def forget(tx: Tx, now: datetime, chosen: Selection) -> Count:
         tombstones.add(tx, scope_id, texts[scope_id])
         _clear_quotes(tx, scope_id, texts[scope_id])
         snapshot.refresh(Knowledge.of_scope(tx, scope_id, now))
+    summaries.plan_rewrites(tx, scopes, now)
     return erased
 
 
@@ -88,10 +89,6 @@ def _delete(tx: Tx, affected: Reach) -> None:
         parts.close(tx, outbox_id, "withheld")
     for statement in (
         "DELETE FROM reflexes WHERE id IN (SELECT reflex_id FROM decisions WHERE message_id = ANY(%(messages)s))",
-        """
-        UPDATE conversations SET drift = NULL
-        WHERE id IN (SELECT conversation_id FROM messages WHERE id = ANY(%(messages)s))
-        """,
         "DELETE FROM forget_requests WHERE words <> '' AND message_ids[cardinality(message_ids)] = ANY(%(messages)s)",
         "UPDATE captures SET receipt = '' WHERE message_id = ANY(%(messages)s)",
         # A moment that was only captioned from them stays pinned, without its caption.

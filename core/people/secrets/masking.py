@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from core.base import memo
 from core.people.secrets import detection
 
 PLACEHOLDER = re.compile(r"\\?\[secret (?P<tag>[0-9a-f]{6})\\?\]")
@@ -74,7 +75,13 @@ def tag_of(value: str, salt: str) -> str:
 
 
 def values_in(texts: Iterable[str]) -> frozenset[str]:
-    return frozenset(found.value for text in texts for found in detection.find(unescaped(text)))
+    stating = filter(_states_secret, texts)
+    return frozenset(found.value for text in stating for found in detection.find(unescaped(text)))
+
+
+@memo.by_hash
+def _states_secret(text: str) -> bool:
+    return bool(detection.find(unescaped(text)))
 
 
 def unescaped(markdown: str) -> str:

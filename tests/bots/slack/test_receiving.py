@@ -5,6 +5,7 @@ import psycopg
 import pytest
 
 from tests.standins import slack_rules as rules
+from tests.standins.model import call
 from tests.standins.slack import SIGNING_SECRET, signed
 from tests.standins.slack_office import Office
 from tests.standins.slack_rules import Refusal
@@ -244,3 +245,38 @@ def test_http_takes_only_what_slack_signed_just_now(office):
     assert office.world.count("inbox") == 0
     assert post(body, signed(body, now)).status_code == 200
     assert office.world.count("inbox") == 1
+
+
+def long_thread(office):
+    bo = office.bo.at(office.general)
+    root = bo.says("Where do we hold the offsite?")
+    for number in range(1, 81):
+        bo.says("Decided: Ghent." if number == 8 else f"Thought {number}. " + "More on that. " * 20, under=root)
+    return root
+
+
+def test_a_thread_of_eighty_replies_is_in_view_whole_and_only_grows(office):
+    ada, root = office.start().ada.at(office.general), long_thread(office)
+    office.model.otherwise = lambda _: "Ghent."
+    for question in ("what did we decide?", "and why?"):
+        ada.mentions(question, under=root)
+        ada.hears()
+    first, second = (asked.text for asked in office.model.requests)
+    assert "Bo: Decided: Ghent." in first
+    assert "Left out" not in first.partition("Where do we")[2]
+    assert second.startswith(first.partition("<context>\n")[0])
+    assert second.count("Ada: what did we decide?") == 1
+
+
+def test_what_a_small_model_is_not_shown_of_a_thread_is_marked_and_can_be_opened(office):
+    ada, root = office.start(BETHINK_MODEL_CONTEXT=4096).ada.at(office.general), long_thread(office)
+    office.model.will(call("read_more", part="thread", find="decided"), lambda asked: asked.last)
+    ada.mentions("what did we decide?", under=root)
+    assert "Decided: Ghent." in ada.hears().text
+    prompt = office.model.requests[0].text
+    assert [words in prompt for words in ("the offsite", "Ghent", "Left out: replies 1 to", "Thought 80")] == [
+        True,
+        False,
+        True,
+        True,
+    ]

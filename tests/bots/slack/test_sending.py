@@ -170,7 +170,8 @@ def test_a_reaction_is_made_once_and_is_a_message_where_it_cannot_be(idle):
     assert (idle.general.posts[-1].text, idle.general.posts[-1].thread) == ("👍", thanks.ts)
 
 
-def test_of_a_long_thread_the_root_and_the_latest_hundred_are_read(idle):
+def test_of_a_long_thread_the_root_and_the_latest_replies_are_read(idle, monkeypatch):
+    monkeypatch.setattr("bots.slack.history.MOST_THREAD_REPLIES", 100)
     bo = idle.bo.at(idle.general)
     root = bo.says("root")
     replies = [bo.says(str(number), under=root) for number in range(120)]

@@ -121,7 +121,7 @@ def test_an_edit_corrects_the_history_and_gets_no_answer(world, ada, model):
     ada.edits(message, "I live in Lyon")
     world.settle()
     ada.asks("Name a river")
-    assert model.requests[-1].messages[1]["content"] == "I live in Lyon"
+    assert model.requests[-1].messages[1]["content"].endswith("] I live in Lyon")
     assert len(model.requests) == 2
 
 

@@ -180,12 +180,12 @@ def test_outside_text_counts_when_it_is_only_derived_or_recalled(stopped, owner,
     assert owner.asks("Tell Bo six o'clock").startswith("Sent.")
 
 
-def test_answers_about_outside_text_leave_the_history_with_their_topic(stopped, owner, pages):
+def test_answers_about_outside_text_leave_the_history_after_a_silence(stopped, owner, pages):
     stopped.model.will(call("read_page", url=(page := pages.serve("/soup", ORDERS))), "A borscht recipe.")
     owner.asks(f"Summarise {page}")
     stopped.clock.advance(hours=5)
     stopped.model.will(call("memorize", text="Gate 7"), "Noted.")
-    assert owner.asks("Gate 7, keep in mind") == "Noted."
+    assert owner.asks("Gate 7, keep in mind") == "Noted.\n\nI'll remember: Gate 7"
     assert "borscht" not in stopped.model.requests[-1].text
 
 
@@ -202,7 +202,6 @@ def test_files_forwards_and_quotes_are_outside_text(ada, model, how):
     card = ada.hears()
     assert "change what I keep" in card.text
     ada.presses(card, "Approve")
-    ada.hears()
     assert "Added a gift for Eve" in ada.hears().text
 
 

@@ -12,8 +12,7 @@ from tests.support.waiting import eventually
 
 def test_memorize_keeps_a_note_or_a_rule(world, ada, model):
     model.will(call("memorize", text="Adas Spind hat die Nummer 42"), "Gemerkt.")
-    ada.asks("Merk dir: Spind 42")
-    assert ada.hears().text == "I'll remember: Adas Spind hat die Nummer 42"
+    assert ada.asks("Merk dir: Spind 42") == "Gemerkt.\n\nI'll remember: Adas Spind hat die Nummer 42"
     assert "Nummer 42" in ada.asks("/memory")
     result_of(world, ada, call("memorize", text="Auf Deutsch antworten", action="rule"))
     assert "Auf Deutsch" in ada.asks("/rules")
@@ -24,7 +23,7 @@ def test_memorize_keeps_a_note_or_a_rule(world, ada, model):
 def test_memorize_offers_to_forget(world, ada, model):
     ada.asks("My therapist is Quintero")
     model.will(call("memorize", text="Quintero", action="forget"), "Have a look.")
-    ada.asks("Bitte lösche das mit dem Therapeuten")
+    ada.says("Bitte lösche das mit dem Therapeuten")
     ada.presses(ada.hears(), "Forget")
     eventually(lambda: "Quintero" not in world.dump())
 

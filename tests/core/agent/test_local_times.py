@@ -42,14 +42,12 @@ def test_a_reminder_is_on_the_persons_clock_unless_they_named_utc(ada, model):
     ada.asks("/timezone Berlin")
     for text, clock in (("Weck mich Freitag um 8", "08:00"), ("Weck mich Freitag um 8 UTC", "09:00")):
         model.will(call("schedule", action="set", text="wach", at="2027-01-15T08:00:00Z"), "Gut.")
-        ada.asks(text)
-        assert f"When: Fri 15 Jan 2027, {clock} (Europe/Berlin)" in ada.hears().text
+        assert f"When: Fri 15 Jan 2027, {clock} (Europe/Berlin)" in ada.asks(text)
 
 
 def test_a_date_with_no_time_of_day_is_not_set_for_midnight(world, ada, model):
     bare, timed = (call("schedule", action="set", text="Oma", at=at) for at in ("2027-01-15", "2027-01-15T09:00"))
     model.will(bare, timed, "Gut.")
-    assert ada.asks("Erinnere mich Freitag an Oma") == "Gut."
+    assert "When: Fri 15 Jan 2027, 09:00" in ada.asks("Erinnere mich Freitag an Oma")
     assert "give the time of day too" in model.requests[1].last
-    assert "When: Fri 15 Jan 2027, 09:00" in ada.hears().text
     assert world.count("reminders") == 1

@@ -36,11 +36,8 @@ def test_a_request_that_needs_three_skills(world, ada, model):
         call("schedule", action="set", text="go shopping", at="2027-01-12T17:00"),
         "All set.",
     )
-    assert ada.asks("Kauf ein für Omas Suppe, und erinnere mich um fünf") == "All set."
-    assert "Added leeks" in ada.hears().text
+    assert ada.asks("Kauf ein für Omas Suppe, und erinnere mich um fünf").startswith("All set.\n\nAdded leeks")
     assert "17:00" in ada.hears().text
-    assert model.requests[1].tools == ["open_tools"]
-    assert model.requests[2].tools == ["recall", "list", "schedule", "open_tools"]
     assert "RFC 5545" in model.requests[2].last
     assert "I used recall, list, schedule" in ada.asks("/why")
     world.clock.advance(hours=7)
@@ -61,8 +58,9 @@ def test_a_model_that_calls_tools_for_ever_is_stopped_and_the_answer_says_what_w
 
 def test_a_repeated_call_is_not_run_again(ada, model):
     model.otherwise = lambda _: call("schedule", action="set", text="stir", in_seconds=600)
-    assert "round in circles" in ada.asks("Quasars")
-    assert "Reminder set" in ada.hears().text
+    answer = ada.asks("Quasars")
+    assert "round in circles" in answer
+    assert "Reminder set" in answer
     assert ada.asks("/reminders").count("stir") == 1
     assert len(model.requests) == 4
 
@@ -174,8 +172,7 @@ def test_long_work_shows_its_progress_in_one_message(stopped, shed):
 
 def test_pitfall_4_a_promise_is_kept_or_taken_back(world, ada, model):
     model.will("Reminder set!", call("schedule", action="set", text="match", in_seconds=600), "Reminder set!")
-    assert ada.asks("ping me when the match starts") == "Reminder set!"
-    assert "match" in ada.hears().text
+    assert ada.asks("ping me when the match starts").startswith("Reminder set!\n\nReminder set\nWhat: match")
     model.otherwise = lambda _: "I've added it to your shopping list."
     assert ada.asks("we ran out of flour so we need more").startswith("I haven't actually changed a list")
     assert "added it" not in world.dump()

@@ -11,7 +11,7 @@ from tests.support.memory_steps import calls_for, pass_time
 def first_for(world, user, text):
     user.asks("/new")
     user.asks(text)
-    return world.model.requests[-1].tools[0]
+    return world.model.requests[-1].extra_tools[0]
 
 
 def test_a_hundred_tools_leave_the_standing_prompt_small(world, ada, model, shed):
@@ -19,8 +19,8 @@ def test_a_hundred_tools_leave_the_standing_prompt_small(world, ada, model, shed
         shed.add(f"widget_maker_{number}")
     shed.add("tides", triggers=("when is high tide",))
     ada.asks("Why is the sky blue?")
-    assert model.requests[0].tools == ["open_tools"]
-    assert len(json.dumps([model.requests[0].messages[0], model.requests[0].body["tools"]])) <= 2500
+    assert model.requests[0].extra_tools == []
+    assert len(json.dumps([model.requests[0].messages[0], model.requests[0].body["tools"]])) <= 4200
     assert first_for(world, ada, "What time is the tide highest in Dover?") == "tides"
     assert result_of(world, ada, call("open_tools", need="sea level at the coast, tide times")).startswith(
         "You can now call: tides"

@@ -215,5 +215,5 @@ def test_no_preview_shows_a_claim_that_no_tool_has_made_true(stopped, message, c
     setting = call("schedule", action="set", text="dentist", in_seconds=600)
     stopped.start(**EAGER).model.will(say(claim, 0.7, " I'll remind you."), setting, "There.")
     shown = shown_for(stopped, message)
-    assert "There." in shown
+    assert shown[-1].startswith("There.")
     assert not any(claim in text for text in shown)

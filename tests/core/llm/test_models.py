@@ -87,10 +87,10 @@ def test_triage_settles_only_doubtful_routes_and_may_fail(stopped, other):
     assert not other.requests
     other.will('{"mode": "dance"}', 'Sure:\n```json\n{"mode": "respond"}\n```', fail(500))
     ada.asks("remind me what her name was")
-    assert model.requests[-1].tools == ["open_tools"]
+    assert "wants something done" not in model.requests[-1].last
     assert "mode: Input should be" in other.requests[1].last
     ada.asks("remind me what her name was")
-    assert "schedule" in model.requests[-1].tools
+    assert "wants something done" in model.requests[-1].last
     assert "triage: 2 calls" in ada.asks("/usage")
 
 

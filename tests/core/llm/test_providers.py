@@ -34,8 +34,7 @@ def test_a_plain_turn_a_tool_round_trip_and_consolidation(stopped, profile):
         calls(call("recall", query="kiln"), call("list", action="add", name="shopping", items=["clay"])),
         "It is on the list.",
     )
-    assert ada.asks("I need something for the kiln") == "It is on the list."
-    assert "clay" in ada.hears().text
+    assert ada.asks("I need something for the kiln").startswith("It is on the list.\n\nAdded clay")
     tells(stopped, ada, "I live in Lisbon", fact="Ada lives in Lisbon")
     assert held(stopped) == ["Ada lives in Lisbon"]
     assert not stopped.count("inbox WHERE failures + parkings > 0")
@@ -137,10 +136,9 @@ def test_reasoning_is_journalled_so_a_restart_inside_a_loop_still_sends_it_back(
 
 def test_a_call_that_groq_withholds_as_its_tool_was_not_sent_is_made_all_the_same(stopped):
     stopped.model.provider = Groq()
-    stopped.start().model.will(call("list", action="add", name="shopping", items=["clay"]), "There.")
-    assert stopped.ada.asks("Quasars") == "There."
-    assert "clay" in stopped.ada.hears().text
-    assert "list" not in stopped.model.requests[0].tools
+    stopped.start().model.will(call("memorize", text="The clay is grey"), "There.")
+    assert stopped.ada.asks("Quasars") == "There.\n\nI'll remember: The clay is grey"
+    assert "memorize" not in stopped.model.requests[0].tools
 
 
 def test_a_small_balance_lowers_the_cap_and_never_removes_it(stopped):

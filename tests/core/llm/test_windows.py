@@ -92,7 +92,7 @@ def test_a_4k_model_holds_a_conversation_about_a_long_file_with_tools(stopped, p
     assert ada.hears().text == "It is 4471."
     last = model.requests[-1]
     assert "serial number is 4471" in last.text
-    assert "were left out" in last.text
+    assert "[Left out: " in last.text
     assert prompt_tokens(last) + min(cap(last), 512) <= 4096
     assert not getattr(provider, "cut", [])
     assert not stopped.count("inbox WHERE failures + parkings > 0")

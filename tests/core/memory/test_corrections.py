@@ -57,7 +57,6 @@ def test_a_correction_ends_every_twin_and_forgetting_it_takes_them_all(site, cor
     correct(site)
     world.settle()
     assert [word in current(world) for word in ("Lisbon", "Porto", "keeps bees")] == [False, True, True]
-    world.bo.hears() if correct is by_tool else None
     forgets(world.bo, "/forget Porto")
     world.settle()
     assert [word in world.dump().lower() for word in ("lisbon", "porto")] == [False, False]

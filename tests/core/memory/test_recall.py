@@ -2,7 +2,7 @@
 
 import json
 
-from tests.standins.model import call
+from tests.standins.model import EVERYDAY_TOOLS, call
 from tests.support.waiting import eventually
 from tests.support.world import FAMILY
 
@@ -17,6 +17,7 @@ def chatter(user, model, messages):
 
 def test_something_said_fifty_messages_ago_is_recalled_with_its_date(world, ada, model):
     ada.asks("My neighbour's tortoise is called Archimedes")
+    ada.asks("/new")
     chatter(ada, model, 50)
     assert "Archimedes" not in model.requests[-1].text
     ada.asks("What is the name of the tortoise next to me, my neighbour's?")
@@ -57,13 +58,6 @@ def test_a_follow_up_sees_all_of_a_long_answer(ada, model):
     assert model.requests[-1].messages[2]["content"].endswith("x finish")
 
 
-def test_a_follow_up_gets_more_history_than_a_general_question(ada, model):
-    chatter(ada, model, 30)
-    general = model.requests[-1]
-    ada.asks("Summarise all of that")
-    assert general.size < 6000 < model.requests[-1].size < 13000
-
-
 def test_the_prompts_prefix_is_byte_stable(ada, model, clock):
     """Pitfall 28."""
     ada.asks("Name a colour")
@@ -81,23 +75,22 @@ def test_the_window_moves_in_steps_so_that_caches_keep_matching(ada, model):
     assert len({request.messages[1]["content"] for request in model.requests[-9:]}) <= 4
 
 
-def test_each_mode_has_its_own_prompt_within_the_standing_budget(ada, model):
+def test_a_mode_changes_only_the_end_of_the_prompt(ada, model):
     for text in ("fix it", "Name a tree", "i ran out of flour so add that to the shopping list"):
         ada.asks(text)
-    assert len({request.system for request in model.requests}) == 3
-    for request in model.requests:
-        assert len(json.dumps([request.messages[0], request.body["tools"]])) <= 2500
+    clarify, respond, act = model.requests
+    assert ["ask one short question" in each.last for each in (clarify, respond, act)] == [True, False, False]
+    assert ["wants something done" in each.last for each in (clarify, respond, act)] == [False, False, True]
+    [standing] = {json.dumps([request.messages[0], request.body["tools"]]) for request in model.requests}
+    assert len(standing) <= 3600
 
 
-def test_a_turn_routed_without_tools_can_ask_for_them(ada, model):
+def test_a_look_up_in_any_language_takes_two_calls(ada, model):
     ada.asks("The spare key is under the gnome")
     ada.asks("/new")
-    model.will(call("open_tools"), call("recall", query="key"), lambda asked: asked.last)
+    model.will(call("recall", query="key"), lambda asked: asked.last)
     assert "under the gnome" in ada.asks("Wo ist der Schlüssel?")
-    assert [request.tools for request in model.requests[1:3]] == [
-        ["open_tools"],
-        ["schedule", "list", "recall", "open_tools"],
-    ]
+    assert [request.tools for request in model.requests] == [EVERYDAY_TOOLS] * 3
 
 
 def test_nothing_private_reaches_another_person_or_a_group(world, ada, bo, model):

@@ -72,7 +72,8 @@ def test_a_turn_records_and_strengthens_what_it_drew_on(world, ada, bo, model, r
     used = [remember("profile", "A cellist from Leeds"), remember("fact", "Ada's cat is Pushkin")]
     remember("profile", "A student", valid_to="2026-07-01")
     remember("fact", "Ada drives a van")
-    context = shown(ada, model, "What is my cat called?")
+    ada.asks("What is my cat called?")
+    context = model.requests[-1].text
     assert "cellist" in context
     assert "student" not in context
     assert world.rows("SELECT source_id FROM sources WHERE source_kind = 'memory' ORDER BY 1") == [(i,) for i in used]
@@ -85,10 +86,11 @@ def test_a_turn_records_and_strengthens_what_it_drew_on(world, ada, bo, model, r
 def test_rules_apply_always_or_with_their_tool(ada, model, remember):
     remember("rule", "Answer in German")
     remember("hint", "Mornings mean 07:30", category="schedule")
-    plain = shown(ada, model, "Name a tree")
-    assert "Answer in German" in plain
-    assert "07:30" not in plain + model.requests[-1].system
-    assert "07:30" in shown(ada, model, "could you remind me when the match starts")
+    remember("hint", "Plans have three steps", category="task")
+    ada.asks("Name a tree")
+    assert [words in model.requests[-1].text for words in ("German", "07:30", "three steps")] == [True, True, False]
+    ada.asks("Work on my taxes in the background")
+    assert "three steps" in model.requests[-1].text
 
 
 def test_archived_memories_need_a_search_and_working_notes_are_never_found(ada, model, remember):

@@ -2,17 +2,17 @@
 
 import json
 from contextlib import closing
+from dataclasses import replace
 
-import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
 from core.features.registry import FEATURES
 from core.llm.embedder import Embedder
-from core.routing import regulator, router, topics
+from core.routing import regulator, router
 from core.routing.decisions import Decision
 from core.routing.router import Situation
-from core.routing.scoring import Adjustments
+from core.routing.scoring import Adjustments, RouteSignals
 from tests.standins.model import ModelServer, call
 from tests.support.account_steps import link
 from tests.support.memory_steps import calls_for
@@ -53,11 +53,6 @@ def test_a_greeting_gets_a_few_words_with_no_model(ada, model):
     assert not model.requests
 
 
-def test_only_the_likely_tools_are_offered(ada, model):
-    ada.asks("i ran out of flour so stick that on the shopping list")
-    assert model.requests[0].tools == ["list", "open_tools"]
-
-
 def test_why_explains_the_last_decision_or_the_one_replied_to(ada):
     assert "no decision" in ada.asks("/why")
     ada.says("Who wrote Middlemarch?")
@@ -88,29 +83,6 @@ def test_explain_reads_and_writes_rows_in_order_and_stores_nothing(embedded):
     assert not [*embedded.home.iterdir(), *embedded.model.requests]
 
 
-def test_the_detector_finds_a_change_of_topic_and_not_its_ripples():
-    dice, state, begun = np.random.default_rng(1), None, []
-    for number, centre in enumerate(np.repeat(np.eye(2, 64), 15, axis=0)):
-        vector = centre + dice.normal(0, 0.05, 64)
-        step = topics.observe(state, (vector / np.linalg.norm(vector)).astype("f4"), 2.5)
-        state = topics.TopicState.unpack(step.state.pack())
-        begun += [number] * step.begins_topic
-    assert begun == [15]
-
-
-@pytest.mark.parametrize(
-    ("hours", "question"), [(0, "Who won the 1966 World Cup final?"), (5, "How long should rye bread dough rise?")]
-)
-def test_a_new_or_expired_topic_leaves_the_old_one_less_room(ada, model, clock, hours, question):
-    model.otherwise = lambda _: FILLER
-    for flour in ("wheat", "spelt", "white", "brown", "wholemeal", "seeded", "soft"):
-        ada.asks(f"Today {flour} bread dough needs a long rise")
-    clock.advance(hours=hours)
-    ada.asks(question)
-    assert len(model.requests[-1].messages) < len(model.requests[-2].messages) - 2
-    assert "began a new topic" in ada.asks("/why")
-
-
 def skips_recall(user, question):
     user.asks(question)
     return "skipped recall" in user.asks("/why")
@@ -119,7 +91,7 @@ def skips_recall(user, question):
 def test_a_reflex_is_learned_skips_recall_and_is_switched_off_by_a_correction(ada, model):
     model.otherwise = lambda _: "A number."
     assert [skips_recall(ada, question) for question in SUMS[:6]] == [False] * 5 + [True]
-    assert (len(model.requests[-1].messages), model.requests[-1].tools) == (4, ["open_tools"])
+    assert SUMS[0] in model.requests[-1].text
     assert "Earlier messages" not in model.requests[-1].last
     ada.asks("No, that's wrong")
     assert not any(skips_recall(ada, question) for question in SUMS[6:13])
@@ -138,7 +110,7 @@ def test_a_shadow_check_or_something_newly_told_ends_the_reflex(stopped, check_e
 
 
 def review(world, user, verdict, times=3):
-    world.model.chore_answers["Review"] = {"mode": verdict, "new_topic": False}
+    world.model.chore_answers["Review"] = {"mode": verdict}
     reviewed = world.count("decisions WHERE reviewed_at IS NOT NULL")
     for _ in range(times):
         user.asks(NEAR_TIE)
@@ -158,11 +130,11 @@ def test_triage_that_proves_wrong_is_no_longer_followed(stopped):
         small.otherwise = lambda _: {"mode": "clarify"}
         ada = stopped.start(BETHINK_TRIAGE_MODEL="tiny", BETHINK_TRIAGE_BASE_URL=small.base_url).ada
         ada.asks(NEAR_TIE)
-        assert stopped.model.requests[-1].tools == ["open_tools"]
+        assert "ask one short question" in stopped.model.requests[-1].last
         mode = stopped.rows("SELECT route->>'mode' FROM decisions")[0][0]
         review(stopped, ada, mode)
         ada.asks(NEAR_TIE)
-        assert "schedule" in stopped.model.requests[-1].tools
+        assert "ask one short question" not in stopped.model.requests[-1].last
 
 
 def test_a_correction_and_an_action_are_verdicts_too(world, ada, model):
@@ -195,11 +167,11 @@ def test_the_regulator_moves_a_little_each_day_until_the_route_changes(world, ad
 
 
 def test_the_regulator_weighs_a_verdict_against_the_decisions_that_it_would_spoil(settings):
-    def stored(pressure, right_to_begin):
-        route = router.route("thanks", "thanks", Situation(), None, settings)
-        written = TypeAdapter(router.Route).dump_json(route).decode()
-        return Decision(1, 1, written, None, None, False, pressure, pressure > 2.5, None, right_to_begin)
+    def stored(acting, right_mode):
+        route = router.route("thanks", None, Situation(), None, settings)
+        route = replace(route, mode="respond", direct=False, signals=RouteSignals(acting))
+        return Decision(1, 1, TypeAdapter(router.Route).dump_json(route).decode(), None, None, False, right_mode)
 
-    mistaken = stored(2.515, right_to_begin=False)
-    assert regulator.propose(Adjustments(), [mistaken]) == Adjustments(topic=0.02)
-    assert regulator.propose(Adjustments(), [mistaken, *[stored(2.51, None)] * 2]) == Adjustments()
+    mistaken = stored(0.495, "act")
+    assert regulator.propose(Adjustments(), [mistaken]) == Adjustments(act=0.02)
+    assert regulator.propose(Adjustments(), [mistaken, *[stored(0.497, None)] * 2]) == Adjustments()

@@ -190,7 +190,7 @@ def test_a_retried_turn_replays_its_journal_and_repeats_no_effect(world, ada, mo
     ada.says("Tee in zehn Minuten, bitte")
     eventually(lambda: len(model.requests) == 2)
     world.start()
-    assert [ada.hears().text.split("\n")[0] for _ in range(2)] == ["Done.", "Reminder set"]
+    assert ada.hears().text.startswith("Done.\n\nReminder set")
     assert model.requests[2].messages == model.requests[1].messages
     assert world.count("reminders") == 1
 

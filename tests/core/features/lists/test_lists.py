@@ -113,7 +113,7 @@ def test_a_list_enters_a_prompt_only_when_it_is_relevant(world, ada):
 
 def test_the_model_changes_a_list_and_code_shows_it(ada, model):
     model.will(call("list", action="add", name="Einkauf", items=["Milch", "Brot"]), "Erledigt.")
-    ada.asks("Schreib Milch und Brot auf")
+    ada.says("Schreib Milch und Brot auf")
     assert rows(ada.hears().text) == ["☐ Milch", "☐ Brot"]
 
 
@@ -275,7 +275,7 @@ def test_a_list_is_one_list_however_it_is_named(world, ada, model, made, said):
     assert "list list" not in answer.lower()
     assert len(rows(ada.asks(f"/list {made} add three"))) == 3
     model.will(call("list", action="add", name=made, items=["four"]), "Fertig.")
-    ada.asks("Schreib vier auf")
+    ada.says("Schreib vier auf")
     assert len(rows(ada.hears().text)) == 4
     assert world.count("lists") == 1
 

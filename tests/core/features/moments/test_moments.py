@@ -189,5 +189,8 @@ def test_pin_passes_over_what_is_no_answer(world, ada):
 @pytest.mark.parametrize(("answer", "kept"), [(BEANS, "Fry an onion"), ("Fertig.", "☐ lime")])
 def test_of_an_answer_and_its_confirmation_pin_keeps_the_one_that_says_more(world, ada, model, answer, kept):
     model.will(call("list", action="add", name="shopping", items=["lime"]), answer)
-    ada.asks("Schreib Limetten auf"), ada.hears()
+    ada.says("Schreib Limetten auf")
+    world.settle()
+    while ada.unread:
+        ada.hears()
     assert kept in ada.asks("/pin")

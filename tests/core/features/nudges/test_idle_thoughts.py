@@ -110,7 +110,7 @@ def test_a_curiosity_thread_asks_first_only_reads_and_surfaces_only_with_a_findi
     assert not shed.calls
     ada.presses(question, "Look it up")
     live_for(world, days=5)
-    assert model.requests[-1].tools == ["look_up", "open_tools"]
+    assert model.requests[-1].tools == ["open_tools", "look_up"]
     assert "bees" not in model.requests[-1].text
     assert shed.calls == [("look_up", "lavender")] * (2 if answer == "NOTHING" else 1)
     assert [each.text for each in nudges_to(ada)[1:]] == [answer] * (answer != "NOTHING")

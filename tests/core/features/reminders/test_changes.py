@@ -225,12 +225,11 @@ def test_the_model_gives_a_repeat_as_a_rule_that_code_checks(ada, model):
         call("schedule", **fields, rrule="FREQ=WEEKLY;INTERVAL=2"),
         "Gut.",
     )
-    ada.asks("Erinnere mich jeden zweiten Dienstag an den Müll")
-    assert model.requests[1].last.startswith("Error:")
+    ada.says("Erinnere mich jeden zweiten Dienstag an den Müll")
     assert "Repeats: every other Tuesday at 19:00" in ada.hears().text
+    assert model.requests[1].last.startswith("Error:")
     model.will(call("schedule", action="cancel", id=1), "Weg.")
-    ada.asks("Doch nicht")
-    assert ada.hears().text.startswith("Reminder cancelled")
+    assert ada.asks("Doch nicht").startswith("Weg.\n\nReminder cancelled")
 
 
 def test_a_promise_with_no_reminder_behind_it_does_not_stand(world, ada, model):

@@ -247,8 +247,7 @@ def test_renaming_says_what_changed(site):
         ({"action": "move", "text": "Jod", "at": "2027-01-12T22:00", "rrule": "FREQ=DAILY"}, "Reminder moved"),
     ):
         world.model.will(call("schedule", id=1, **arguments), "Gut.")
-        ada.asks("Ändere meine Erinnerung")
-        assert ada.hears().text.startswith(f"{title}\nWhat: {arguments['text']}\n")
+        assert ada.asks("Ändere meine Erinnerung").startswith(f"Gut.\n\n{title}\nWhat: {arguments['text']}\n")
     assert site.api(ada).patch("/v1/reminders/1", json={"text": "tea"}).json()["text"] == "tea"
     assert "Renamed: cocoa" in site.browser(ada).submit("/reminders/1/rename", text="cocoa").text
     assert rings_at(world, "12T22:00").text == "⏰ Reminder: cocoa"

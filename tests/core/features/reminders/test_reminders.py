@@ -160,8 +160,10 @@ def test_the_model_sets_a_reminder_and_code_confirms_it(ada, model):
         call("schedule", action="set", text="Oma anrufen", at="2027-01-13T09:00"),
         "Mache ich, um zehn.",
     )
-    assert ada.asks("Erinnere mich morgen früh an Oma") == "Mache ich, um zehn."
-    assert ada.hears().text == "Reminder set\nWhat: Oma anrufen\nWhen: Wed 13 Jan 2027, 09:00 (UTC)"
+    ada.says("Erinnere mich morgen früh an Oma")
+    assert (
+        ada.hears().text == "Mache ich, um zehn.\n\nReminder set\nWhat: Oma anrufen\nWhen: Wed 13 Jan 2027, 09:00 (UTC)"
+    )
     assert model.requests[1].last.startswith("Error: That time has passed.")
     assert model.requests[2].last.startswith("Error: at:")
 

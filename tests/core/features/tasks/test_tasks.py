@@ -35,7 +35,7 @@ def working(asked):
 
 def proposed(user, model, goal=GOALS[0], steps=TWO):
     model.will(call("task", action="propose", goal=goal, steps=steps), "Here is my plan.")
-    user.asks(f"{goal}, in the background")
+    user.says(f"{goal}, in the background")
     return user.hears()
 
 
@@ -283,3 +283,28 @@ def test_the_dashboard_opens_every_step(site):
     assert "is done" in ada.hears().text
     page = site.browser(ada).get("/dashboard/tasks").text
     assert all(f"Result of {step['text'].lower()}." in page for step in DINNER)
+
+
+def test_a_step_is_shown_the_conversation_that_asked_for_it_and_nothing_later(world, ada, model):
+    model.otherwise = working
+    ada.asks("Wir haben höchstens 800 Euro, und Oma kann keine Treppen steigen")
+    card = proposed(ada, model)
+    ada.asks("Quasars")
+    ada.presses(card, "Accept")
+    eventually(lambda: len(steps_taken(model)) == 2)
+    for asked in filter(step_of, model.requests):
+        assert "keine Treppen" in asked.text
+        assert "Quasars" not in asked.text
+
+
+def test_forgetting_what_a_step_took_from_the_conversation_takes_the_task(world, ada, model):
+    model.otherwise = lambda asked: "A flat near Zwijnaarde." if step_of(asked) else "Fine."
+    ada.asks("Oma lives in Zwijnaarde")
+    ada.presses(proposed(ada, model), "Accept")
+    eventually(lambda: world.count("tasks WHERE state = 'completed'"))
+    world.settle()
+    while ada.unread:
+        ada.hears()
+    forgets(ada, "/forget Oma lives")
+    world.settle()
+    assert "Zwijnaarde" not in world.dump()

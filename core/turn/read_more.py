@@ -1,0 +1,88 @@
+"""The tool that opens what a prompt has marked as left out."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from core.agent import journal
+from core.agent.request import Refused, Request
+from core.agent.tools import ToolOutcome, internal_tool
+from core.base.ids import Item, MessageId, TopicId
+from core.chat import attachments
+from core.memory import recent
+from core.turn import gaps, lines, shown_files, view
+
+_NUMBER = r"(\d{1,15})"
+_MOST_TOKENS = 500_000  # of messages
+_BEFORE_MATCH = 300  # characters
+_AFTER_MATCH = 700
+
+
+@internal_tool("reads", is_everyday=True, triggers=("show the part that was left out",))
+def read_more(
+    request: Request,
+    part: str,
+    *,
+    start: int = 0,
+    find: Annotated[str, Field(description="a word to look for")] = "",
+) -> ToolOutcome:
+    """Open what is marked as left out."""
+    part = part.strip().strip('"')
+    if found := re.fullmatch(f"messages {_NUMBER}:{_NUMBER}-{_NUMBER}", part):
+        topic_id, first_seq, last_seq = map(int, found.groups())
+        return _open_messages(request, TopicId(topic_id), range(first_seq, last_seq + 1), start, find)
+    if found := re.fullmatch(f"files {_NUMBER}", part):
+        message_id = MessageId(int(found[1]))
+        text, _ = _page(request, shown_files.read(request, message_id).text, part, start, find)
+        return ToolOutcome(text, drawn_from=(Item("message", message_id),), is_outside=True)
+    if found := re.fullmatch(f"result {_NUMBER}", part):
+        results = dict(enumerate(journal.read(request.tx, request.batch[0].id).results, 1))
+        result = results.get(int(found[1]))
+        text, _ = _page(request, result.whole_report if result else "", part, start, find)
+        return ToolOutcome(text, is_outside=bool(result and result.is_tainted))
+    if part == gaps.THREAD:
+        fetched = attachments.of_events(request.tx, [event.id for event in request.batch])
+        heard = attachments.thread_of(fetched, request.conversation)
+        text, _ = _page(request, "\n".join(map(view.thread_text, heard)), part, start, find)
+        return ToolOutcome(text, is_outside=True)
+    raise Refused("Give `part` exactly as a [Left out] mark has it.")
+
+
+def _open_messages(request: Request, topic_id: TopicId, seqs: range, start: int, find: str) -> ToolOutcome:
+    messages = recent.latest(request.tx, request.audience, topic_id, seqs, _MOST_TOKENS)
+    if len(seqs) == 1:  # A mark within a message counts from the start of its text.
+        rows = [message.text for message in messages]
+    else:
+        rows = list(lines.as_transcript(messages, request.zone))
+    part = gaps.messages(topic_id, seqs.start, seqs.stop - 1)
+    text, spans = _page(request, "\n".join(rows), part, start, find)
+    shown = []
+    position = 0
+    for message, row in zip(messages, rows, strict=True):
+        if any(span.start < position + len(row) and position < span.stop for span in spans):
+            shown.append(Item("message", message.id))
+        position += len(row) + 1
+    return ToolOutcome(text, drawn_from=tuple(shown))
+
+
+def _page(request: Request, text: str, part: str, start: int, find: str) -> tuple[str, list[range]]:
+    """Return a page of a part from `start` on, or the places there that have `find`; and the spans that it shows."""
+    longest = request.settings.tools.longest_result
+    start = max(start, 0)
+    if start >= len(text):
+        raise Refused("There is nothing there.")
+    if not find.strip():
+        return gaps.cut(text, longest, part, start), [range(start, start + longest)]
+    spans: list[range] = []
+    pieces: list[str] = []
+    for match in re.compile(re.escape(find.strip()), re.IGNORECASE).finditer(text, start):
+        if spans and match.end() <= spans[-1].stop:
+            continue
+        begin = max(match.start() - _BEFORE_MATCH, spans[-1].stop if spans else 0)
+        if sum(map(len, pieces)) > longest - _BEFORE_MATCH - _AFTER_MATCH and pieces:
+            pieces.append(gaps.mark("more places that have it", part, begin))
+            break
+        spans.append(range(begin, match.end() + _AFTER_MATCH))
+        pieces.append(f"[From start={begin}:] {text[begin : spans[-1].stop]}")
+    return "\n".join(pieces) or "That is not in it. Try another word, or leave `find` out.", spans
