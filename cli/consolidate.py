@@ -33,4 +33,4 @@ def consolidate(runtime: Runtime, person: Sender, *, is_agreed: bool) -> None:
     with runtime.database.transaction() as tx:
         consolidation.release_held(tx, account.scope_id)
         scheduled_jobs.plan(tx, knowledge_scheduling.CONSOLIDATE, account.scope_id, runtime.clock.now())
-    print("Queued. bethink run works through it in the background, within the daily cap if there is one.")
+    print("Queued. bethink run works through it in the background, within the daily budget for unattended work.")

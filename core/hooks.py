@@ -179,6 +179,14 @@ class TurnEnded(Hook[None]):
 
 
 @dataclass(frozen=True)
+class PromptSkipped(Hook[None]):
+    """A scheduled prompt was not carried out, as a budget is used up until `lifts_at`."""
+
+    request: Request
+    lifts_at: datetime
+
+
+@dataclass(frozen=True)
 class ReplyPosted(Hook[None]):
     """A turn's reply, or a tool's confirmation, is in the outbox."""
 

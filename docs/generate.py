@@ -27,6 +27,7 @@ _END = "<!-- End of generated text. -->"
 _HEADINGS = {
     "home": "Data and servers",
     "model": "Models",
+    "member_budget": "Budgets",
     "searxng_url": "Tools",
     "vault_migration": "Vaults",
     "name": "Identity and members",

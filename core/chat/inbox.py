@@ -61,6 +61,11 @@ class InboxEvent:
         """The task whose step this event is."""
         return TaskId(int(self.action or 0))
 
+    @property
+    def is_unattended(self) -> bool:
+        """Whether it came with nobody writing: a scheduled prompt, a task's step or research."""
+        return self.kind in ("prompt", "step", "thread")
+
     def is_due(self, now: datetime) -> bool:
         return not self.is_fetching and (self.not_before is None or self.not_before <= now)
 

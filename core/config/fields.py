@@ -3,10 +3,11 @@
 import ipaddress
 import re
 import shlex
+from contextlib import suppress
 from email.errors import MessageError
 from email.policy import SMTP
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -153,3 +154,42 @@ Folders = Annotated[tuple[Path, ...], BeforeValidator(_parse_folders)]
 Commands = Annotated[tuple[str, ...], BeforeValidator(_parse_commands)]
 EmailSender = Annotated[str, AfterValidator(_check_email_sender)]
 Zone = Annotated[ZoneInfo, BeforeValidator(_parse_zone)]
+
+
+def _dollars(value: object) -> float | Literal["none"]:
+    written = str(value).strip().lower().removeprefix("$")
+    if written == "none":
+        return "none"
+    if not re.fullmatch(r"\d{0,9}\.?\d{1,9}", written) or not float(written):
+        raise ValueError("must be an amount of US dollars above 0, such as 2.50, or none")
+    return float(written)
+
+
+def _count(value: object) -> int | Literal["none"]:
+    written = str(value).strip().lower()
+    if written == "none":
+        return "none"
+    if not re.fullmatch(r"[1-9]\d{0,8}", written):
+        raise ValueError("must be a whole number above 0, or none")
+    return int(written)
+
+
+def person_budget(entry: str) -> tuple[str, float | Literal["none"]]:
+    """Return the account and the amount in an entry such as `telegram:123=5`."""
+    account, _, amount = entry.rpartition("=")
+    with suppress(ValueError):
+        if re.fullmatch(r"[a-z]+:[^*]+", account.strip()):
+            return account.strip(), _dollars(amount)
+    raise ValueError(f"has {entry!r}, which is not one account and an amount, such as telegram:123456=5")
+
+
+def _person_budgets(value: object) -> tuple[str, ...]:
+    entries = split_list(value, "accounts with amounts, such as telegram:123456=5")
+    for entry in entries:
+        person_budget(entry)
+    return entries
+
+
+DollarLimit = Annotated[float | Literal["none"], BeforeValidator(_dollars)]
+CountLimit = Annotated[int | Literal["none"], BeforeValidator(_count)]
+PersonBudgets = Annotated[tuple[str, ...], BeforeValidator(_person_budgets)]

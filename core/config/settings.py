@@ -25,11 +25,14 @@ from core.config import tuning
 from core.config.fields import (
     CalendarUrl,
     Commands,
+    CountLimit,
     DatabaseUrl,
+    DollarLimit,
     EmailSender,
     Folders,
     Hosts,
     Key,
+    PersonBudgets,
     RedisUrl,
     SearchUrl,
     SmtpUrl,
@@ -111,8 +114,19 @@ class Settings(BaseModel):
     """Seconds of silence after which a call fails."""
     model_context: Annotated[int, Field(ge=1024)] | None = None
     """The reply model's window in tokens, where its server does not say. At least 1,024."""
+
+    member_budget: DollarLimit
+    """US dollars a day for each member other than the owner, or `none`."""
+    person_budgets: PersonBudgets = ()
+    """US dollars a day for single people, the owner too, in place of that: `telegram:123=5, slack:U0123=none`."""
+    unattended_budget: DollarLimit
+    """US dollars a day for each person's unattended work, or `none`."""
+    unattended_calls: CountLimit
+    """Model calls a day for each person's unattended work, or `none`."""
+    install_budget: DollarLimit
+    """US dollars a day for everyone together, the owner too, or `none`."""
     daily_tokens: PositiveInt | None = None
-    """Tokens for each person a day, by their own midnight. The turn that crosses the limit is finished."""
+    """Tokens a day for each person, the owner too. Cached ones count in full."""
 
     searxng_url: SearchUrl | None = None
     """A SearXNG server, for web search."""

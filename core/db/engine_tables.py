@@ -61,7 +61,8 @@ _TOOL_CALLS = """
 """
 _TOOL_VOTES = f"SELECT at, tool, vote FROM tool_votes WHERE {OF_ACCOUNTS} ORDER BY at"
 _USAGE = f"""
-    SELECT at, role, prompt_tokens, completion_tokens, estimated FROM usage WHERE {OF_ACCOUNTS} ORDER BY at
+    SELECT at, role, prompt_tokens, cached_tokens, completion_tokens, estimated, cost, is_unattended
+    FROM usage WHERE {OF_ACCOUNTS} ORDER BY at
 """
 
 TABLES = [
@@ -69,6 +70,7 @@ TABLES = [
     Table("accounts", ByCode(), Records("accounts", _ACCOUNTS)),
     Table("approvals", ByParent("messages"), UNDER_WAY, deadline="expires_at"),
     Table("attachments", ByParent("messages"), UNDER_WAY),
+    Table("budget_notices", ByAccount(), UNDER_WAY),
     Table("chats", ByCode(), Records("chats", _CHATS), past_times=["paused_until", "roster_at"]),
     Table("chores", NotPersonal(), OF_THE_INSTALL, past_times=["ran_at"]),
     Table("codes", ByAccount(), DIGESTS, deadline="expires_at"),

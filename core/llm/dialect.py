@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
+from core.llm.cache_hints import CacheHints
 from core.llm.messages import write_messages
 from core.llm.server_errors import ServerError
 from core.llm.targets import Target
@@ -18,6 +19,7 @@ _NO_FORMAT = re.compile(r"response[_ ]format|json[_ ](schema|object|mode)|reques
 _WANTS_REASONING = re.compile(r"reasoning_content.*(passed back|missing)|missing.{0,3}reasoning_content")
 _REASONING_FIELDS = ("reasoning", "reasoning_content", "reasoning_details")
 _NO_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}  # As Gemini documents.
+_NO_HINTS = CacheHints()
 _WANT_REASONING_HOSTS = ("api.deepseek.com", "api.moonshot.ai", "api.moonshot.cn")
 
 
@@ -35,9 +37,10 @@ class Dialect:
     answer_formats: bool = True
     refused_schemas: frozenset[str] = frozenset()
     is_openrouter: bool = False
+    cache_hints: CacheHints = _NO_HINTS
 
     @classmethod
-    def guess(cls, base_url: str) -> Self:
+    def guess(cls, base_url: str, model: str = "") -> Self:
         """Return the dialect that a server's address suggests.
 
         Ollama ignores OpenAI's newer name for the cap, so only OpenAI is sent it unasked.
@@ -47,11 +50,14 @@ class Dialect:
             cap="max_completion_tokens" if host == "api.openai.com" else "max_tokens",
             reasoning="required" if host in _WANT_REASONING_HOSTS else "returned",
             is_openrouter=host == "openrouter.ai",
+            cache_hints=CacheHints.documented(host or "", model),
         )
 
     def body(self, target: Target, prompt: Prompt, output_tokens: int, temperature: float) -> Json:
         messages = [self._adapted(message) for message in write_messages(prompt.lines, target.name)]
+        messages = self.cache_hints.marked(prompt, messages)
         body: Json = {"model": target.model, "messages": list(messages), "stream": self.stream}
+        body |= self.cache_hints.fields(prompt)
         if self.cap:
             body[self.cap] = output_tokens
         if self.temperature:
@@ -98,7 +104,15 @@ class Dialect:
             self._with_other_parameters(prompt, server_error.text)
             or self._with_other_messages(prompt, server_error.text)
             or self._with_looser_format(prompt, server_error)
+            or self._with_fewer_hints(prompt, server_error)
         )
+
+    def _with_fewer_hints(self, prompt: Prompt, server_error: ServerError) -> Self | None:
+        """Return a dialect with a cache hint less. A router may not pass on which part its provider refused."""
+        if server_error.status not in (400, 422):
+            return None
+        fewer = self.cache_hints.after_refusal(prompt, server_error.text)
+        return replace(self, cache_hints=fewer) if fewer else None
 
     def _with_other_parameters(self, prompt: Prompt, text: str) -> Self | None:
         if self.cap == "max_tokens" and "max_completion_tokens" in text:

@@ -163,7 +163,8 @@ class Endpoint:
                 on_progress(streamed)
 
         body = attempt.dialect.body(self.target, streamed.prompt, attempt.output_tokens, tuning.temperature)
-        with closing(self._transport.chunks(body, silence, on_bytes)) as chunks:
+        headers = attempt.dialect.cache_hints.headers(streamed.prompt)
+        with closing(self._transport.chunks(body, headers, silence, on_bytes)) as chunks:
             for chunk in chunks:
                 streamed.add(chunk)
 
@@ -215,7 +216,7 @@ class Endpoint:
             is_reply_model = self.target == targets(self._settings).get("reply")
             configured = self._settings.model_context if is_reply_model else None
             window = find_window(self._transport, self.target, configured)
-            self._learned = _Learned(Dialect.guess(self.target.base_url), window)
+            self._learned = _Learned(Dialect.guess(self.target.base_url, self.target.model), window)
         return self._learned
 
     def transcribe(self, name: str, audio: bytes) -> str:

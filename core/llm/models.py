@@ -4,14 +4,18 @@ import copy
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
 from typing import Protocol
+from uuid import UUID
 
 from core.base.clock import Clock
 from core.base.events import MOST_FAILURES
+from core.base.ids import TopicId
 from core.config.settings import Settings
 from core.db import part_failures
-from core.db.database import Database
-from core.llm import reasoning, unmarked_reasoning, usage
+from core.db.database import Database, Outage
+from core.llm import cache_hints, prices, reasoning, unmarked_reasoning, usage
 from core.llm.embedder import Embedder
 from core.llm.redaction import redact_prompt
 from core.llm.slots import Slots
@@ -30,6 +34,7 @@ from core.llm.types import (
     RequestDeferred,
     Role,
     TimedOut,
+    Tokens,
     TooSlow,
     UnusableAnswer,
 )
@@ -50,6 +55,9 @@ class Models:
         self._database = database
         self._clock = clock
         self._message_id: int | None = None
+        self._topic_id: TopicId | None = None
+        self._is_unattended = False
+        self._install_id = cache(partial(_read_install_id, database))
         self._failures = 0
         self.embedder: Embedder = earlier.embedder if earlier else Embedder(settings, database)
         self.transcriber = Transcriber(settings, database)
@@ -73,6 +81,13 @@ class Models:
         """Return the same models, with their tokens put down to a message."""
         models = copy.copy(self)
         models._message_id = message_id
+        return models
+
+    def for_turn(self, message_id: int | None, topic_id: TopicId, *, is_unattended: bool) -> "Models":
+        """Return the same models, for a turn in a conversation. A background call is unattended in any case."""
+        models = self.for_message(message_id)
+        models._topic_id = topic_id
+        models._is_unattended = is_unattended
         return models
 
     def retrying(self, failures: int) -> "Models":
@@ -111,6 +126,8 @@ class Models:
     ) -> Completion:
         """Ask the role's model and, if that fails, the fallback. Neither is sent a secret from an earlier turn."""
         prompt = redact_prompt(self._database, prompt, payer.id, self._message_id)
+        if self._topic_id and cache_hints.turn_start(prompt.lines):
+            prompt = replace(prompt, cache_key=cache_hints.key_for(self._install_id(), self._topic_id))
         urgent = role != "background"
         try:
             return self._call(role, prompt, payer, watcher, urgent=urgent)
@@ -137,7 +154,7 @@ class Models:
         try:
             for output_tokens in (cap, cap * 4):  # Reasoning counts towards the cap, and can use all of it.
                 with self._slots[target.base_url].take(urgent=urgent):
-                    completion = self._stream(role, prompt, payer, watcher, output_tokens)
+                    completion = self._stream(role, prompt, payer, watcher, output_tokens=output_tokens, urgent=urgent)
                 if completion.text or completion.calls:
                     return completion
                 if not completion.cut_short:
@@ -176,34 +193,64 @@ class Models:
         return refusal(str(error), error.detail, error.status)
 
     def _stream(
-        self, role: Role, prompt: Prompt, payer: Account, watcher: PreviewCallback | None, output_tokens: int
+        self,
+        role: Role,
+        prompt: Prompt,
+        payer: Account,
+        watcher: PreviewCallback | None,
+        *,
+        output_tokens: int,
+        urgent: bool,
     ) -> Completion:
         endpoint = self._endpoints[role]
         with self._database.statement() as tx:
             habit = unmarked_reasoning.habit_of(tx, endpoint.target.name)
 
+        begun: StreamedCompletion | None = None
+
         def on_progress(streamed: StreamedCompletion) -> None:
+            nonlocal begun
+            begun = streamed
             if watcher:
                 watcher(lambda: streamed.preview(may_start_unmarked=habit != "clear"))
 
         if watcher:
             watcher(lambda: "")  # It may have been stopped while it waited for a slot.
-        streamed = endpoint.stream(
-            prompt,
-            output_tokens=output_tokens,
-            time_limit=self._settings.models.triage_timeout if role == "triage" else None,
-            on_progress=on_progress,
-            waits_alone=self._keeps_failing,  # The probe that follows a failure tells whether all must wait.
-        )
-        completion = streamed.finish(starts_unmarked=habit == "unmarked")
+        try:
+            streamed = endpoint.stream(
+                prompt,
+                output_tokens=output_tokens,
+                time_limit=self._settings.models.triage_timeout if role == "triage" else None,
+                on_progress=on_progress,
+                waits_alone=self._keeps_failing,  # The probe that follows a failure tells whether all must wait.
+            )
+            completion = streamed.finish(starts_unmarked=habit == "unmarked")
+        except Exception:
+            if begun and begun.pieces:  # An answer that was stopped or broke off is charged for all the same.
+                with suppress(Outage):
+                    self._record(role, begun.tokens(), payer, urgent=urgent)
+            raise
+        self._record(role, completion.tokens, payer, urgent=urgent)
         was_unmarked = bool(reasoning.unmarked_end(streamed.text))
         could_reason = not (prompt.answer or completion.cut_short)  # A schema can leave it no way to.
         with self._database.statement() as tx:  # The statements do not depend on each other.
             part_failures.clear(tx, self._part(role))
-            usage.record(tx, payer, role, completion.tokens, self._clock.now(), message_id=self._message_id)
             if was_unmarked or (could_reason and habit != "clear"):
                 unmarked_reasoning.note_answer(tx, endpoint.target.name, was_unmarked=was_unmarked)
         return completion
+
+    def _record(self, role: Role, tokens: Tokens, payer: Account, *, urgent: bool) -> None:
+        now = self._clock.now()
+        cost = prices.cost_of(self._endpoints[role].target, tokens, now)
+        call = usage.Call(role, tokens, cost, self._is_unattended or not urgent, self._message_id)
+        with self._database.statement() as tx:
+            usage.record(tx, self._settings, payer, call, now)
+
+
+def _read_install_id(database: Database) -> UUID:
+    with database.statement() as tx:
+        install_id: UUID = tx.value("SELECT id FROM install")
+    return install_id
 
 
 def _is_fixed_by_shrinking(error: ModelError, prompt: Prompt) -> bool:
@@ -211,4 +258,5 @@ def _is_fixed_by_shrinking(error: ModelError, prompt: Prompt) -> bool:
 
 
 def _model_settings(settings: Settings) -> object:
-    return targets(settings), transcription_target(settings), settings.model_timeout, settings.model_context
+    limits = settings.model_timeout, settings.model_context
+    return targets(settings), transcription_target(settings), limits, settings.timezone  # Usage is dated in that zone.

@@ -5,11 +5,12 @@ import re
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import cast
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from core.base.text import is_storable, storable
-from core.llm import reasoning
+from core.llm import reasoning, reported_usage
 from core.llm.messages import is_json_object
 from core.llm.tokens import estimate_prompt, estimate_text
 from core.llm.types import AnswerFiltered, Completion, Json, ModelFailed, Prompt, Tokens, ToolCall
@@ -74,14 +75,8 @@ class _Choice(BaseModel):
     native_finish_reason: JsonValue = None  # OpenRouter calls a reason that it does not know "stop".
 
 
-class _Usage(BaseModel):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-
-
 class _Chunk(BaseModel):
     choices: list[_Choice] | None = None
-    usage: _Usage | None = None
 
 
 @dataclass
@@ -112,21 +107,21 @@ class StreamedCompletion:
     _calls: list[_Call] = field(default_factory=list)
     _reasoning: dict[str, str] = field(default_factory=dict)
     _reasoning_details: list[Json] = field(default_factory=list)
-    _usage: _Usage | None = None
+    _usage: Tokens | None = None
     _finish: str | None = None
     _has_content: bool = False
     _is_filtered: bool = False
 
     @property
     def counted_prompt_tokens(self) -> int | None:
-        return self._usage.prompt_tokens if self._usage else None
+        return self._usage.prompt if self._usage else None
 
     def add(self, raw: object) -> None:
         try:
             chunk = _Chunk.model_validate(raw)
         except ValidationError:
             raise ModelFailed("it sent something that is not a chat completion") from None
-        self._usage = chunk.usage or self._usage
+        self._usage = reported_usage.read(cast(JsonValue, raw)) or self._usage
         for choice in (chunk.choices or [])[:1]:
             delta = choice.delta or choice.message or _Delta()
             if not delta.is_empty:
@@ -217,7 +212,7 @@ class StreamedCompletion:
             )
             for call in self._calls
         )
-        return Completion(text, calls, self._tokens(), cut_short, self.written_by, self._reasoning_fields())
+        return Completion(text, calls, self.tokens(), cut_short, self.written_by, self._reasoning_fields())
 
     def _reasoning_fields(self) -> Json:
         fields: Json = {name: storable(text) for name, text in self._reasoning.items() if text}
@@ -235,8 +230,9 @@ class StreamedCompletion:
                 return ""
         return match[0]
 
-    def _tokens(self) -> Tokens:
-        if self._usage and self._usage.prompt_tokens:
-            return Tokens(self._usage.prompt_tokens, self._usage.completion_tokens or 0)
+    def tokens(self) -> Tokens:
+        """Return what it has used so far, by the server's count or else by an estimate."""
+        if self._usage:
+            return self._usage
         written = "".join([self.text, *self._reasoning.values(), *(call.arguments for call in self._calls)])
         return Tokens(estimate_prompt(self.prompt), estimate_text(written), estimated=True)

@@ -40,7 +40,9 @@ class Transport:
         with _translated():
             yield
 
-    def chunks(self, body: Json, silence: float, on_bytes: Callable[[], None]) -> Generator[object, None, None]:
+    def chunks(
+        self, body: Json, headers: dict[str, str], silence: float, on_bytes: Callable[[], None]
+    ) -> Generator[object, None, None]:
         """Yield a completion's chunks. `on_bytes` is called whenever anything arrives, a keep-alive comment too."""
         # The typed `chat.completions` would turn away the chunks that other servers bend.
         with (
@@ -49,7 +51,7 @@ class Transport:
                 "/chat/completions",
                 body=body,
                 cast_to=object,
-                options={"timeout": self._timeout(silence)},
+                options={"timeout": self._timeout(silence), "headers": headers},
                 stream=True,
                 stream_cls=openai.Stream[object],
             ) as stream,

@@ -53,6 +53,8 @@ class Prompt:
     answer: Schema | None = None
     can_shrink: bool = False
     """Its caller has a shorter one to offer, should this one be too long."""
+    cache_key: str = ""
+    """The same for every prompt of a conversation. Only a prompt that has one is sent with cache hints."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,12 @@ class Tokens:
     prompt: int
     completion: int
     estimated: bool = False
+    cached: int = 0
+    """Those of the prompt that the server read from its cache."""
+    cache_written: int = 0
+    """Those of the prompt that it wrote there, which some providers charge more for."""
+    cost: float | None = None
+    """US dollars, if the provider says what it charged."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from core.base.ids import MessageId
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
-from core.llm import usage
+from core.llm import budgets
 from core.llm.models import Models
 from core.llm.prompts import prompt
 from core.llm.types import ModelRefused
@@ -35,7 +35,8 @@ def run(runtime: Runtime, models: Models, _: ScheduledJob) -> None:
     with runtime.database.transaction() as tx:
         for decision in decisions.to_review(tx, now - _OLDEST_REVIEWED, _REVIEW_SAMPLE):
             asker = accounts.get(tx, decision.account_id)
-            if access.is_member(settings, asker) and not usage.is_over_cap(tx, settings, asker, now):
+            is_over_budget = budgets.used_up(tx, settings, asker, now, is_unattended=True)
+            if access.is_member(settings, asker) and not is_over_budget:
                 sample.append((decision, asker, _conversation_up_to(tx, decision.message_id)))
     for decision, asker, messages in sample:
         try:

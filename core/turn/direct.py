@@ -6,7 +6,6 @@ from core.base.text import clip, literal
 from core.chat import transcript
 from core.hooks import LineCaptured, MessageEdited, MessagePinned, ModelMissing, RequestUnread
 from core.language.en.question import is_personal
-from core.llm import usage
 from core.routing import commands
 from core.routing.router import Route
 from core.turn.turn import Turn
@@ -98,9 +97,4 @@ def reply_without_model(turn: Turn, request: Request, route: Route) -> Reply | N
         if is_personal(turn.text) and not files and (found := request.features.ask(ModelMissing(request))):
             return found
         return Reply("\n\n".join([*request.features.notify(RequestUnread(route.intent)), NO_MODEL]))
-    if usage.is_over_cap(request.tx, request.settings, request.asker, request.now):
-        return Reply(
-            f"You have reached today's limit of {request.settings.daily_tokens:,} tokens, so I can't answer that"
-            f" until midnight ({request.zone.key}). Reminders, lists and commands still work; /usage has the figures."
-        )
     return None

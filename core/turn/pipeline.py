@@ -15,7 +15,7 @@ from core.db.runtime import Runtime
 from core.llm.models import Models
 from core.llm.types import ModelUnavailable
 from core.people import access, accounts
-from core.turn import answer, direct, failures, specialists
+from core.turn import answer, direct, failures, overspending, specialists
 from core.turn.batch import next_batch
 from core.turn.file_reading import read_attachments
 from core.turn.prompt_context import build_context, discard_if_stale, epoch_of
@@ -80,6 +80,8 @@ def _route_or_finish(turn: Turn, request: Request) -> RoutedTurn | None:
         turn.finish(request, None)
     elif reply := routed.reply or direct.reply_without_model(turn, request, routed.route):
         turn.finish(request, reply)
+    elif budget := overspending.budget_used_up(request):
+        overspending.refuse(turn, request, budget)
     elif request.event.lane == "quick":
         inbox.move_to_turn_lane(request.tx, turn.batch)
     elif not failures.wait_in_line(turn, request):
@@ -105,6 +107,8 @@ def _next_turn(
             if time.monotonic() > wait_until or not lanes.other_lane_is_ahead(tx, batch[0], lane):
                 inbox.start(tx, batch)
                 asker = accounts.get(tx, batch[0].account_id)
-                models = models.for_message(batch[-1].message_id).retrying(batch[0].parkings)
+                last = batch[-1]
+                models = models.for_turn(last.message_id, last.topic_id, is_unattended=last.is_unattended)
+                models = models.retrying(batch[0].parkings)
                 return Turn(runtime, models, toolbox, lease, chats.get(tx, conversation_id), asker, tuple(batch))
         time.sleep(0.01)

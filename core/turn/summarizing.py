@@ -15,7 +15,7 @@ from core.db import scheduled_jobs
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import RunAgain, ScheduledJob
-from core.llm import usage
+from core.llm import budgets
 from core.llm.models import Models
 from core.llm.prompts import prompt
 from core.llm.tokens import estimate_text
@@ -116,8 +116,9 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
         work = _find_work(tx, runtime, TopicId(job.subject), budget)
         if not isinstance(work, _Work):
             return work
-        if usage.is_over_cap(tx, settings, work.payer, now):
-            return usage.day_start(settings, work.payer, now) + timedelta(days=1)
+        # A summary is part of holding the conversation, so it goes on for as long as that may.
+        if used_up := budgets.used_up(tx, settings, work.payer, now, is_unattended=False):
+            return used_up.next_look(now)
     zone = settings.timezone if work.conversation.is_room else work.payer.zone(settings)
     written = _write(models, work, budget, zone, budget_for(models, "background", settings))
     with runtime.database.transaction() as tx:

@@ -21,6 +21,9 @@ class Say:
     finish: str | None = "stop"
     usage: bool = True
     prompt_tokens: int = 100
+    cached_tokens: int = 0
+    cost: float | None = None
+    """In dollars, where the provider reports it."""
 
 
 @dataclass
@@ -74,6 +77,7 @@ def _words(message):
 class Asked:
     body: dict
     key: str
+    headers: dict = field(default_factory=dict)
     at: float = field(default_factory=time.monotonic)
 
     @property
@@ -127,6 +131,16 @@ class Asked:
 
 class Provider:
     """A server with no rules of its own. tests/standins/providers.py has those that do."""
+
+    always_counts = False
+    """It ends a stream with its usage, asked or not."""
+
+    def usage_chunk(self, answer):
+        return {"usage": {"prompt_tokens": answer.prompt_tokens, "completion_tokens": 10} | self.extra_usage(answer)}
+
+    def extra_usage(self, answer):
+        details = {"prompt_tokens_details": {"cached_tokens": answer.cached_tokens}}
+        return details | ({} if answer.cost is None else {"cost": answer.cost})
 
     def listed(self):
         return {"id": "scripted", "object": "model"}
@@ -188,7 +202,7 @@ class ModelServer(StandIn):
             return _answer(http, self.transcribe(audio))
         if http.path != "/v1/chat/completions":
             return _answer(http, self.provider.other_route(http))
-        asked = Asked(json.loads(http.body), key)
+        asked = Asked(json.loads(http.body), key, {name.lower(): text for name, text in http.headers.items()})
         if complaint := _complaint(asked.messages):
             return http.answer(400, {"error": {"message": complaint}})
         if refusal := self.provider.refusal(asked):
@@ -239,8 +253,9 @@ class ModelServer(StandIn):
                 send(choices=[{"index": 0, "delta": {"content": piece} if isinstance(piece, str) else piece}])
         if answer.finish:
             send(choices=[{"index": 0, "delta": {}, "finish_reason": answer.finish}])
-            if answer.usage and asked.body.get("stream_options", {}).get("include_usage"):
-                send(choices=[], usage={"prompt_tokens": answer.prompt_tokens, "completion_tokens": 10})
+            is_wanted = asked.body.get("stream_options", {}).get("include_usage") or self.provider.always_counts
+            if answer.usage and is_wanted:
+                send(**{"choices": []} | self.provider.usage_chunk(answer))
             write(b"data: [DONE]\n\n")
         write(b"")
 

@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from tests.standins.model import Provider, Raw, fail
 
+CACHE_HINTS = {"prompt_cache_key", "session_id", "x-grok-conv-id", "cache_control", "prompt_cache_breakpoint"}
+
 
 def prompt_tokens(asked):
     return len(json.dumps([asked.messages, asked.body.get("tools", [])], ensure_ascii=False).encode()) // 4
@@ -38,11 +40,19 @@ def call_heads(answer):
     return [fragment for delta in deltas for fragment in delta.get("tool_calls", []) if fragment.get("id")]
 
 
+def marks(asked, name):
+    """The places of the messages that have a cache breakpoint."""
+    return [place for place, message in enumerate(asked.messages) if any(name in node for node in nodes(message))]
+
+
 def preceded(answer, *pieces):
     return replace(answer, pieces=(*pieces, *answer.pieces))
 
 
 class Strict(Provider):
+    address = "http://localhost:8000/v1"
+    cache_hints = frozenset()
+    """Those that it documents. It refuses the rest."""
     window = 128_000
     window_field = None
     counts_cap = False
@@ -66,7 +76,7 @@ class Strict(Provider):
         needed = prompt_tokens(asked) + (cap(asked) if self.counts_cap else 0)
         if needed > self.window:
             return self.overflow(asked, needed)
-        return self._unknown_field(asked) or self.broken_rule(asked)
+        return self._unknown_field(asked) or self._unknown_hint(asked) or self.broken_rule(asked)
 
     def overflow(self, asked, needed):
         said = f"This model's maximum context length is {self.window} tokens. However, you requested {needed} tokens."
@@ -83,6 +93,11 @@ class Strict(Provider):
         unknown = next((name for part in parts for name in part if name not in known), None)
         return unknown and fail(400, f"'messages': property '{unknown}' is unsupported")
 
+    def _unknown_hint(self, asked):
+        sent = {name for node in (asked.body, *nodes(asked.messages)) for name in node} | asked.headers.keys()
+        unknown = (sent & CACHE_HINTS) - self.cache_hints
+        return fail(400, f"Unrecognized request argument supplied: {min(unknown)}") if unknown else None
+
     def issue(self, answer):
         """A token that must come back with the answer's first call."""
         token = secrets.token_hex(8)
@@ -96,6 +111,8 @@ class Strict(Provider):
 class OpenAI(Strict):
     """A reasoning model."""
 
+    address = "https://api.openai.com/v1"
+    cache_hints = frozenset({"prompt_cache_key", "prompt_cache_breakpoint"})
     no_credit = fail(429, "You exceeded your current quota.", type="insufficient_quota", code="insufficient_quota")
     flagged = fail(400, "Invalid prompt: your prompt was flagged as potentially violating our usage policy.")
 
@@ -117,6 +134,7 @@ class OpenAI(Strict):
 
 
 class Anthropic(Strict):
+    address = "https://api.anthropic.com/v1"
     window = 200_000
     bad_key = fail(401, "invalid x-api-key", type="authentication_error")
     no_credit = fail(400, "Your credit balance is too low to access the Anthropic API.", type="invalid_request_error")
@@ -128,6 +146,9 @@ class Anthropic(Strict):
         if any(message["content"] == "" for message in asked.messages):
             return fail(400, "messages: text content blocks must be non-empty")
         return None
+
+    def extra_usage(self, answer):
+        return {}
 
     def dressed(self, asked, answer):
         """It ignores `response_format`."""
@@ -141,6 +162,7 @@ def _google_error(message, status="INVALID_ARGUMENT", code=400):
 
 
 class Gemini(Strict):
+    address = "https://generativelanguage.googleapis.com/v1beta/openai"
     window = 1_048_576
     bad_key = _google_error("API key not valid. Please pass a valid API key.")
     most_items = 40
@@ -173,6 +195,7 @@ class Gemini(Strict):
 
 
 class DeepSeek(Strict):
+    address = "https://api.deepseek.com"
     counts_cap = True
     no_credit = fail(402, "Insufficient Balance")
     flagged = fail(400, "Content Exists Risk")
@@ -184,6 +207,10 @@ class DeepSeek(Strict):
         if is_missing or self.has_changed_reasoning(asked):
             return fail(400, "The `reasoning_content` in the thinking mode must be passed back to the API.")
         return None
+
+    def extra_usage(self, answer):
+        missed = answer.prompt_tokens - answer.cached_tokens
+        return {"prompt_cache_hit_tokens": answer.cached_tokens, "prompt_cache_miss_tokens": missed}
 
     def has_changed_reasoning(self, asked):
         return any(
@@ -197,10 +224,18 @@ class DeepSeek(Strict):
 
 
 class Kimi(DeepSeek):
+    address = "https://api.moonshot.ai/v1"
+    cache_hints = frozenset({"prompt_cache_key"})
     window = 262_144
     window_field = "context_length"
     no_credit = fail(429, "Your account is suspended due to insufficient balance", type="exceeded_current_quota_error")
     flagged = fail(400, "The request was rejected because it was considered high risk", type="content_filter")
+
+    def extra_usage(self, answer):
+        return {"cached_tokens": answer.cached_tokens}
+
+    def usage_chunk(self, answer):
+        return {"choices": [{"index": 0, "delta": {}, **super().usage_chunk(answer)}]}
 
     def overflow(self, asked, needed):
         return fail(400, f"Invalid request: Your request exceeded model token limit: {self.window}")
@@ -217,6 +252,9 @@ class Kimi(DeepSeek):
 class OpenRouter(Strict):
     """With Gemini behind it."""
 
+    address = "https://openrouter.ai/api/v1"
+    cache_hints = frozenset({"session_id", "prompt_cache_key", "cache_control", "prompt_cache_breakpoint"})
+    always_counts = True
     window_field = "context_length"
     counts_cap = True
     bad_key = fail(401, "User not found.", code=401)
@@ -230,6 +268,8 @@ class OpenRouter(Strict):
     affordable = None
 
     def broken_rule(self, asked):
+        if asked.body["model"].startswith("anthropic/") and len(marks(asked, "cache_control")) > 4:
+            return fail(400, "Provider returned error", code=400, metadata={"raw": "A maximum of 4 blocks"})
         if self.affordable is not None and (cap(asked) or 65_536) > self.affordable:
             said = f"You requested up to {cap(asked) or 65_536} tokens, but can only afford {self.affordable}."
             return fail(402, f"This request requires more credits, or fewer max_tokens. {said}", code=402)
@@ -260,6 +300,7 @@ class OpenRouter(Strict):
 class Groq(Strict):
     """On the free plan, whose tokens a minute bound a request long before its window does."""
 
+    address = "https://api.groq.com/openai/v1"
     window = 8000
     counts_cap = True
     message_fields = ("reasoning",)
@@ -288,6 +329,9 @@ class Groq(Strict):
 
 
 class Mistral(Strict):
+    address = "https://api.mistral.ai/v1"
+    cache_hints = frozenset({"prompt_cache_key"})
+    always_counts = True
     window_field = "max_context_length"
     message_fields = ()
     bad_key = Raw(401, {"detail": "Unauthorized"})
@@ -310,6 +354,24 @@ class Mistral(Strict):
         for head in call_heads(answer):
             head["id"] = secrets.token_hex(5)[:9]
         return preceded(answer, {"content": [{"type": "thinking", "thinking": [{"type": "text", "text": "Hm"}]}]})
+
+
+class XAI(Strict):
+    address = "https://api.x.ai/v1"
+    cache_hints = frozenset({"x-grok-conv-id"})
+
+    def extra_usage(self, answer):
+        details = {"prompt_tokens_details": {"cached_tokens": answer.cached_tokens}}
+        return details | ({} if answer.cost is None else {"cost_in_usd_ticks": round(answer.cost * 1e10)})
+
+
+class LlamaCpp(Strict):
+    def extra_usage(self, answer):
+        return {}
+
+    def usage_chunk(self, answer):
+        timings = {"cache_n": answer.cached_tokens, "prompt_n": answer.prompt_tokens - answer.cached_tokens}
+        return super().usage_chunk(answer) | {"timings": timings}
 
 
 class VLLM(Strict):
@@ -356,4 +418,4 @@ class Ollama(Strict):
         return preceded(answer, {"reasoning": "Thinking"})
 
 
-PROVIDERS = [OpenAI, Anthropic, Gemini, DeepSeek, Kimi, OpenRouter, Groq, Mistral, VLLM, Ollama]
+PROVIDERS = [OpenAI, Anthropic, Gemini, DeepSeek, Kimi, OpenRouter, Groq, Mistral, XAI, LlamaCpp, VLLM, Ollama]

@@ -12,6 +12,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from core.base.text import is_too_intricate, pluralize
+from core.llm.prices import format_dollars
+from core.llm.usage import describe_cost
 
 ROOT = "/dashboard"
 
@@ -45,6 +47,8 @@ def _templates() -> Environment:
         "day": _day,
         "counted": pluralize,
         "number": "{:,}".format,
+        "dollars": format_dollars,
+        "cost": describe_cost,
         "percent": "{:.0%}".format,
         "markdown": lambda text: text if is_too_intricate(text) else Markup(parser.render(text)),
     }

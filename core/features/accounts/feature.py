@@ -14,7 +14,7 @@ FEATURE = Feature(
         Command("invite", "", "Make a code that lets someone in", owner_commands.invite, only="by the owner"),
         Command("people", "[remove NAME]", "List and remove members", owner_commands.people, only="by the owner"),
         Command("timezone", "[ZONE]", "Show or set your time zone", timezone.timezone),
-        Command("usage", "", "Show the tokens you have used", usage.usage, only="in private"),
+        Command("usage", "", "Show what you have used, and its cost", usage.usage, only="in private"),
     ],
     buttons={
         "link.both": linking.both_ways,

@@ -28,7 +28,15 @@ MODEL_ROLES: tuple[ModelRole, ...] = get_args(ModelRole)
 
 _GROUPS: dict[str, tuple[str, ...]] = {
     **{role: provider(role) for role in MODEL_ROLES},
-    "limits": ("model_timeout", "model_context", "daily_tokens"),
+    "limits": ("model_timeout", "model_context"),
+    "budgets": (
+        "member_budget",
+        "person_budgets",
+        "unattended_budget",
+        "unattended_calls",
+        "install_budget",
+        "daily_tokens",
+    ),
     "identity": ("name", "voice", "timezone"),
     "members": ("allow",),
     "tools": ("searxng_url", "smtp_url", "email_from", "caldav_url", "read_pages"),

@@ -5,7 +5,9 @@ from typing import Literal
 
 from core.db.database import Tx
 
-Name = Literal["turn_done", "turn_stopped", "turn_set_aside", "reminder_late", "tokens_in", "tokens_out"]
+Name = Literal[
+    "turn_done", "turn_stopped", "turn_set_aside", "reminder_late", "tokens_in", "tokens_out", "tokens_cached", "cost"
+]
 
 BOUNDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0, 300.0, 1800.0, float("inf"))
 """Seconds. Totals keep the bound that they were counted under, so one may be added but not moved."""

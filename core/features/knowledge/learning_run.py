@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from core.base.ids import ChatId, ScopeId
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import RunAgain
-from core.llm import usage
+from core.llm import budgets
 from core.llm.models import Models
 from core.memory.knowledge import Knowledge
 from core.people import access, accounts
 from core.people.accounts import Account
+
+_BUDGET_SHARE = 0.8  # Or a long import would use up each day's budget before the morning's scheduled prompts.
 
 
 class MemoryChanged(RunAgain):
@@ -33,10 +35,15 @@ class LearningRun:
         return Knowledge.of_scope(tx, self.scope_id, self.now, self.chat_id)
 
     def capped_until(self, tx: Tx) -> datetime | None:
-        settings = self.runtime.settings
-        if usage.is_over_cap(tx, settings, self.payer, self.now):
-            return usage.day_start(settings, self.payer, self.now) + timedelta(days=1)
-        return None
+        """Return when to look again, if a budget is used up. Of the install's, only the owner is told here."""
+        budget = budgets.used_up(
+            tx, self.runtime.settings, self.payer, self.now, is_unattended=True, share=_BUDGET_SHARE
+        )
+        if budget is None:
+            return None
+        if budget.is_used_up and (budget.kind != "install" or self.payer.role == "owner"):
+            budgets.tell_once(tx, self.runtime.signals, self.payer, budget, self.now)
+        return budget.next_look(self.now)
 
     @contextmanager
     def committing(self) -> Iterator[Knowledge]:

@@ -22,6 +22,7 @@ from core.features.local_tools import owner, registry, running, sandbox, schedul
 from core.features.local_tools.registry import Broken, LocalTool
 from core.features.local_tools.schedules import SHORTEST_GAP
 from core.features.local_tools.store import Record, Setback
+from core.llm import budgets
 from core.llm.models import Models
 from core.llm.types import ChatMessage, Prompt
 
@@ -141,6 +142,12 @@ def _fail(tx: Tx, runtime: Runtime, record: Record, setback: Setback, markdown: 
 def _ask_model(runtime: Runtime, models: Models, question: str) -> str:
     with runtime.database.transaction() as tx:
         payer = owner.account(tx)
+        now = runtime.clock.now()
+        budget = budgets.used_up(tx, runtime.settings, payer, now, is_unattended=True) if payer else None
+        if payer and budget:
+            budgets.tell_once(tx, runtime.signals, payer, budget, now)
+    if budget:
+        raise Unavailable(f"{budget.cause}. It lifts at {budget.until}.")
     if not (payer and models.has("background")):
         raise Unavailable("none is set up")
     return models.complete("background", Prompt((ChatMessage("user", question),)), payer).text

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from core.db.runtime import Runtime
 from core.features.memory_api import store
 from core.features.memory_api.store import Space
-from core.llm import usage
+from core.llm import budgets
 from core.llm.models import Models
 from core.llm.prompts import prompt
 from core.llm.types import ChatMessage, ModelError, Prompt
@@ -39,13 +39,15 @@ def brief(runtime: Runtime, models: Models, account: Account, space: Space, quer
             hits = search.deep_search(reader, query)
         hits = packing.pack(hits, scale=DEEP_SCALE if deep else 1)
         index.note_use(tx, [hit.item for hit in hits], now)
-        is_capped = usage.is_over_cap(tx, settings, account, now)
+        budget = budgets.used_up(tx, settings, account, now, is_unattended=False)
     if space.app:  # Its memories bear the name of the key's holder, who only pays for them.
         hits = [hit if hit.kind == "message" else replace(hit, author=None) for hit in hits]
     if not hits:
         return Briefing([])
-    if is_capped or not models.has("reply"):
-        return Briefing(hits, note="Today's tokens are used up." if is_capped else "No model is set.")
+    if budget:
+        return Briefing(hits, note=f"{budget.cause}. It lifts at {budget.until}.")
+    if not models.has("reply"):
+        return Briefing(hits, note="No model is set.")
     rows = (f"[{number}] {packing.label(hit, zone, 'an assistant')}: {hit.text}" for number, hit in enumerate(hits, 1))
     asked = "\n".join([f"Today is {now.astimezone(zone):%Y-%m-%d}. Evidence:", *rows, f"\nRequest: {query}"])
     try:

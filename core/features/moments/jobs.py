@@ -13,7 +13,7 @@ from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
 from core.features.moments import cards, store
 from core.features.moments.store import LONGEST_TITLE, Moment
-from core.llm import usage
+from core.llm import budgets
 from core.llm.models import Models
 from core.llm.prompts import prompt
 from core.llm.types import ModelRefused, ModelUnavailable
@@ -49,7 +49,8 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
             return None
         lines = _gather(tx, moment, _WINDOW, _MOST_GATHERED)
         author = accounts.get(tx, moment.author_id)
-        may_ask = access.is_member(settings, author) and not usage.is_over_cap(tx, settings, author, now)
+        is_over_budget = budgets.used_up(tx, settings, author, now, is_unattended=True)
+        may_ask = access.is_member(settings, author) and not is_over_budget
     seals_at = moment.pinned_at + _WINDOW
     caption = None
     if may_ask and models.has("background") and len(lines) + 1 != moment.gathered:

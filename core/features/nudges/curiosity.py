@@ -54,6 +54,12 @@ def close(tx: Tx, memory_id: int) -> None:
     tx.run("UPDATE curiosity_threads SET is_open = false WHERE memory_id = %(id)s", id=memory_id)
 
 
+def return_try(tx: Tx, memory_id: int) -> None:
+    """Leave the thread open for another day, as if this pursuit had not begun."""
+    sql = "UPDATE curiosity_threads SET is_open = true, tries = greatest(tries - 1, 0) WHERE memory_id = %(id)s"
+    tx.run(sql, id=memory_id)
+
+
 def is_agreed(tx: Tx, memory_id: int) -> bool:
     return bool(tx.value("SELECT is_agreed FROM curiosity_threads WHERE memory_id = %(id)s", id=memory_id))
 

@@ -12,11 +12,10 @@ from core.base.text import clip
 from core.chat import inbox, sources
 from core.features.knowledge.remembering import knowledge
 from core.features.nudges import curiosity, store
-from core.llm import usage
 from core.memory import candidates
 from core.memory.knowledge import MemoryRow
 from core.people import access
-from core.turn import fitting
+from core.turn import fitting, overspending
 from core.turn.previews import Previewer
 from core.turn.prompt import compose
 from core.turn.prompt_context import PromptContext
@@ -37,6 +36,9 @@ def run(turn: Turn) -> None:
             return turn.finish(request, None)
         if not curiosity.is_agreed(request.tx, thought.id):
             _ask_first(request, thought)
+            return turn.finish(request, None)
+        if overspending.budget_used_up(request):
+            curiosity.return_try(request.tx, thought.id)
             return turn.finish(request, None)
         inbox.mark_processing(request.tx, turn.batch)
     budget = turn.runtime.settings.act.model_copy(update={"steps": _MOST_STEPS, "tokens": _MOST_TOKENS})
@@ -84,8 +86,7 @@ def _thought(request: Request) -> MemoryRow | None:
 
 
 def _may_ask(turn: Turn, request: Request) -> bool:
-    is_capped = usage.is_over_cap(request.tx, request.settings, turn.asker, request.now)
-    return access.is_member(request.settings, turn.asker) and turn.models.has("background") and not is_capped
+    return access.is_member(request.settings, turn.asker) and turn.models.has("background")
 
 
 def _recall(request: Request, thought: MemoryRow) -> PromptContext:

@@ -15,7 +15,7 @@ from core.features.nudges import background
 from core.features.nudges.background import Said
 from core.features.nudges.gate_inputs import GatedNudge
 from core.features.persona import dimensions, rapport
-from core.llm import usage
+from core.llm import budgets
 from core.llm.models import Models
 from core.llm.prompts import prompt_with_persona
 from core.llm.types import ModelError
@@ -88,7 +88,7 @@ def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> Wor
         when = "earlier today"
     yours = re.sub(r"\b(my|our)\b", "your", nudge.subject, flags=re.IGNORECASE)
     plain = plain.format(said=literal(clip(nudge.text, 300)), subject=literal(yours), when=when)
-    if not models.has("background") or usage.is_over_cap(tx, settings, account, now):
+    if not models.has("background") or budgets.used_up(tx, settings, account, now, is_unattended=True):
         return WordingRequest(plain, account)
     assert judged.destination
     epoch = _epoch(tx, judged.destination.scope_id)

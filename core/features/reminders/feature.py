@@ -30,6 +30,7 @@ FEATURE = Feature(
         hooks.MessageEdited: listeners.follow_edit,
         hooks.UndoAsked: listeners.undo,
         hooks.RequestUnread: listeners.say_how_to_ask,
+        hooks.PromptSkipped: listeners.put_off_single_prompt,
         hooks.ClockSetBack: listeners.rewind,
     },
     tables=data.TABLES,

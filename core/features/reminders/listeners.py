@@ -4,8 +4,11 @@ from datetime import timedelta
 from functools import partial
 
 from core import hooks
+from core.base.ids import Item
 from core.base.replies import Reply
-from core.features.reminders import creating, drafts, firing, intents, managing, matching
+from core.chat import sources
+from core.features.reminders import creating, drafts, firing, intents, managing, matching, occurrences
+from core.features.reminders.store import Reminders
 from core.routing.intents import Intent
 
 _DRAFT_LIFETIME = timedelta(minutes=10)
@@ -40,6 +43,17 @@ def undo(hook: hooks.UndoAsked) -> Reply | None:
 
 def say_how_to_ask(hook: hooks.RequestUnread) -> str | None:
     return f"I haven't set a reminder. {creating.HOW_TO_ASK}" if hook.label == "reminder_set" else None
+
+
+def put_off_single_prompt(hook: hooks.PromptSkipped) -> None:
+    """Move a prompt that has no later time to when the budget lifts."""
+    request = hook.request
+    stored = Reminders(request.tx, request.audience)
+    for reminder_id in sources.of(request.tx, Item("message", request.event.message_id or 0), "reminder"):
+        reminder = stored.get(reminder_id)
+        if reminder and reminder.state != "cancelled" and reminder.rang_for and not reminder.next_at:
+            moved = occurrences.moved(reminder, reminder.rang_for, hook.lifts_at, request.now, request.zone)
+            stored.save(reminder, moved)
 
 
 def rewind(hook: hooks.ClockSetBack) -> None:

@@ -13,13 +13,12 @@ from core.features.tasks import cards, pacing, plan, store
 from core.features.tasks.pacing import TaskCards
 from core.features.tasks.plan import Step
 from core.features.tasks.store import Task
-from core.llm import usage
 from core.llm.prompts import prompt
 from core.memory import packing, recent
 from core.memory.candidates import MOST_CANDIDATES
 from core.memory.search import search
 from core.people import access
-from core.turn import fitting
+from core.turn import fitting, overspending
 from core.turn.budget import budget_for
 from core.turn.previews import Previewer
 from core.turn.prompt import compose
@@ -85,8 +84,8 @@ def _drop(turn: Turn, request: Request, task: Task | None) -> None:
 def _obstacle(turn: Turn, request: Request) -> str:
     if not turn.models.has("reply"):
         return "I have no model to do it with."
-    if usage.is_over_cap(request.tx, request.settings, turn.asker, request.now):
-        return "You have reached today's limit of tokens. Resume it after midnight."
+    if budget := overspending.budget_used_up(request):
+        return f"{budget.cause}. Resume it after {budget.until}."
     return ""
 
 

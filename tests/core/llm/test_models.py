@@ -135,7 +135,7 @@ def test_usage_is_counted_per_person_and_capped_per_day(stopped):
     ada, bo = stopped.start(BETHINK_DAILY_TOKENS=200).ada, stopped.bo
     ada.asks("one"), ada.asks("two")
     assert "today's limit of 200 tokens" in ada.asks("three")
-    assert "Today: 220 tokens\n\n• reply: 2 calls, 200 tokens in and 20 out" in ada.asks("/usage")
+    assert "Today: 220 tokens, price unknown\n\n• reply: 2 calls, 200 tokens in and 20 out" in ada.asks("/usage")
     assert ada.asks("remind me at 18:00 to leave").startswith("Reminder set")
     stopped.model.will(say("Uncounted.", usage=False))
     assert bo.asks("one") == "Uncounted."

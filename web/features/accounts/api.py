@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from core.base.ids import PersonId
 from core.features.accounts import membership
 from core.features.knowledge import forgetting as knowledge_forgetting
-from core.llm import usage
+from core.llm import budgets, usage
 from core.people import accounts, credentials
 from web.api.schemas import Id, ResponseBody, api_router
 from web.callers import Owner, Person
@@ -33,6 +33,18 @@ class Me(BaseModel):
 
 class SpentOn(Spent):
     day: date
+
+
+class SpentBy(Spent):
+    person_id: int
+
+
+class Budget(ResponseBody):
+    kind: budgets.Kind
+    unit: Literal["tokens", "calls", "dollars"]
+    limit: float
+    used: float
+    lifts_at: datetime
 
 
 class Key(ResponseBody):
@@ -71,10 +83,26 @@ def me(caller: Person) -> Me:
 
 @router.get("/usage")
 def daily_usage(caller: Person, days: Annotated[int, Query(ge=1, le=366)] = 30) -> list[SpentOn]:
-    """List the tokens that you have used, by day and by the model's role."""
+    """List the tokens that you have used and their cost, by day and by the model's role."""
     with caller.request() as request:
         start = usage.day_start(request.settings, request.asker, request.now) - timedelta(days=days - 1)
         return [SpentOn.model_validate(each) for each in usage.by_day(request.tx, request.asker, start)]
+
+
+@router.get("/budgets")
+def list_budgets(caller: Person) -> list[Budget]:
+    """List the daily budgets that hold for you, with what has been used of each."""
+    with caller.request() as request:
+        found = budgets.of_person(request.tx, request.settings, request.asker, request.now, with_unattended=True)
+        return [Budget.model_validate(each) for each in found]
+
+
+@owner_router.get("/usage")
+def usage_by_person(caller: Owner, days: Annotated[int, Query(ge=1, le=366)] = 30) -> list[SpentBy]:
+    """List the tokens that each person has used and their cost, by the model's role."""
+    with caller.request() as request:
+        start = usage.day_start(request.settings, request.asker, request.now) - timedelta(days=days - 1)
+        return [SpentBy.model_validate(each) for each in usage.total_since(request.tx, start)]
 
 
 @keys_router.get("")

@@ -7,8 +7,11 @@ from typing import Annotated
 from fastapi import Form, Response
 
 from core.features.knowledge.forgetting import OWNER_WARNING
+from core.llm import budgets
+from core.llm.prices import format_dollars
 from core.people import credentials
 from web.api.schemas import Id
+from web.callers import Caller
 from web.dashboard import charts
 from web.dashboard.sessions import OwnerVisitor, Visitor, page_router
 from web.features.accounts import api
@@ -17,6 +20,7 @@ router = page_router()
 owner_router = page_router("/people")
 
 _DAYS = 30
+_MILLIONTHS = 1_000_000  # A chart takes whole numbers.
 
 
 @router.get("/account")
@@ -39,13 +43,16 @@ def revoke_key(visitor: Visitor, id: Id) -> Response:
 
 @router.get("/usage")
 def show_usage(visitor: Visitor) -> Response:
-    runtime = visitor.caller.runtime
+    with visitor.caller.request() as request:
+        limits = budgets.of_person(request.tx, request.settings, request.asker, request.now, with_unattended=True)
+        runs_install = request.asker.runs_install
     spent = api.daily_usage(visitor.caller, _DAYS)
-    today = runtime.clock.now().astimezone(visitor.zone).date()
+    today = request.now.astimezone(visitor.zone).date()
     days = [today - timedelta(days=ago) for ago in reversed(range(_DAYS))]
     roles = list(dict.fromkeys(["reply", *(each.role for each in spent)]))
     tokens = Counter({(each.day, each.role): each.prompt_tokens + each.completion_tokens for each in spent})
     calls = Counter({(each.day, each.role): each.calls for each in spent})
+    costs = Counter({(each.day, each.role): round(each.cost * _MILLIONTHS) for each in spent if each.cost})
 
     def chart(amounts: Counter[tuple[date, str]]) -> charts.Bars:
         return charts.stacked_bars([[amounts[day, role] for role in roles] for day in days])
@@ -55,10 +62,29 @@ def show_usage(visitor: Visitor) -> Response:
         spent=spent,
         days=days,
         roles=roles,
-        charts={"Tokens a day": chart(tokens), "Model calls a day": chart(calls)},
-        used_today=sum(tokens[today, role] for role in roles),
-        cap=runtime.settings.daily_tokens,
+        charts=[
+            *([("Cost a day", chart(costs), lambda amount: format_dollars(amount / _MILLIONTHS))] if costs else []),
+            ("Tokens a day", chart(tokens), "{:,}".format),
+            ("Model calls a day", chart(calls), "{:,}".format),
+        ],
+        today=[each for each in spent if each.day == today],
+        budgets=limits,
+        assumed_price=budgets.ASSUMED_PRICE,
+        people=_usage_of_people(visitor.caller) if runs_install else [],
     )
+
+
+def _usage_of_people(caller: Caller) -> list[tuple[str, list[api.SpentBy], list[api.SpentBy]]]:
+    """Return each person's name, with what they have spent today and in the month."""
+    today, month = (api.usage_by_person(caller, days) for days in (1, _DAYS))
+    return [
+        (
+            member.accounts[0].name,
+            [each for each in today if each.person_id == member.id],
+            [each for each in month if each.person_id == member.id],
+        )
+        for member in api.list_people(caller)
+    ]
 
 
 @owner_router.get("")

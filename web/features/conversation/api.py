@@ -57,8 +57,11 @@ class Spent(ResponseBody):
     role: str
     calls: int
     prompt_tokens: int
+    cached_tokens: int = Field(description="Those of the prompt that the server read from its cache.")
     completion_tokens: int
     estimated: bool
+    cost: float | None = Field(description="US dollars, for the calls whose price is known. Null if none is.")
+    unpriced_calls: int
 
 
 class Trace(Routed):

@@ -75,10 +75,14 @@ def _counters(counted: list[Total], runtime: Runtime) -> Iterator[Metric]:
     for platform in sorted(rung | readiness.platforms_in(runtime.settings)):
         _add_histogram(lateness, platform, totals_of("reminder_late", platform))
     tokens = CounterMetricFamily("bethink_tokens", "Tokens to and from the models", labels=["role", "direction"])
+    cached = CounterMetricFamily("bethink_cached_tokens", "Input tokens read from a server's cache", labels=["role"])
+    cost = CounterMetricFamily("bethink_cost_dollars", "What model calls with a known price cost", labels=["role"])
     for role in get_args(Role):
+        cached.add_metric([role], sum(total.sum for total in totals_of("tokens_cached", role)))
+        cost.add_metric([role], sum(total.sum for total in totals_of("cost", role)))
         tokens.add_metric([role, "input"], sum(total.sum for total in totals_of("tokens_in", role)))
         tokens.add_metric([role, "output"], sum(total.sum for total in totals_of("tokens_out", role)))
-    yield from (turns, set_aside, lateness, tokens)
+    yield from (turns, set_aside, lateness, tokens, cached, cost)
 
 
 def _add_histogram(family: HistogramMetricFamily, label: str, counted: list[Total]) -> None:

@@ -116,6 +116,20 @@ def test_a_curiosity_thread_asks_first_only_reads_and_surfaces_only_with_a_findi
     assert [each.text for each in nudges_to(ada)[1:]] == [answer] * (answer != "NOTHING")
 
 
+def test_research_that_meets_a_budget_is_done_on_a_later_day(world, ada, model, shed, monkeypatch):
+    shed.add("look_up")
+    get_acquainted(world, ada)
+    muses(world, {"text": "When does lavender bloom?", "kind": "question", "search": "lavender bloom"}, extra={})
+    live_for(world, days=2)
+    with monkeypatch.context() as patch:
+        patch.setattr("core.turn.overspending.budget_used_up", lambda request: request.event.is_unattended)
+        ada.presses(nudges_to(ada)[0], "Look it up")
+        live_for(world, days=3)
+    assert not any("Your question" in asked.text for asked in model.requests)
+    live_for(world, days=2)
+    assert "Your question" in model.requests[-1].text
+
+
 def test_a_pinned_moment_comes_up_when_it_has_become_relevant(world, ada, model):
     model.will("In Lisbon, eat grilled sardines in Alfama and take tram 28.")
     ada.asks("What is there to do in Lisbon?")

@@ -25,7 +25,7 @@ def show_models(visitor: OwnerVisitor) -> Response:
 @router.post("")
 def change_models(visitor: OwnerVisitor, posted: Posted) -> Response:
     roles = settable.MODEL_ROLES
-    outcome = setting_forms.submit(visitor, _with_preset(visitor, posted), (*roles, "limits"), roles)
+    outcome = setting_forms.submit(visitor, _with_preset(visitor, posted), (*roles, "limits", "budgets"), roles)
     return _page(visitor, outcome) if outcome.findings else visitor.redirect("/models", outcome.notice)
 
 

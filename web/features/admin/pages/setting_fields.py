@@ -29,7 +29,14 @@ _FIELDS = {
     },
     "model_timeout": Field("Timeout", "Seconds of silence after which a call fails"),
     "model_context": Field("Context window", "The reply model's, in tokens. Empty means: ask its server"),
-    "daily_tokens": Field("Daily tokens", "For each person. Empty means no limit"),
+    "member_budget": Field("Each member", "US dollars, or none. It does not hold for you"),
+    "person_budgets": Field("Single people", "In place of that, with commas between: telegram:123=5, slack:U0123=none"),
+    "unattended_budget": Field(
+        "Unattended work", "US dollars for each person's scheduled prompts, tasks and learning, or none"
+    ),
+    "unattended_calls": Field("Unattended calls", "Model calls for the same work, or none"),
+    "install_budget": Field("Everyone together", "US dollars, or none. It holds for you too"),
+    "daily_tokens": Field("Tokens", "For each person, you too. Empty means no limit"),
     "name": Field("Name", "What it calls itself"),
     "voice": Field("Voice", "How it speaks, such as “Dry and precise”", "long"),
     "timezone": Field("Time zone", "For people who have not set one, such as Europe/Berlin"),

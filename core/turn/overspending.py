@@ -1,0 +1,35 @@
+"""Ends a turn that needs the model after a daily budget is used up."""
+
+from core.agent.request import Request
+from core.base.replies import Reply
+from core.chat import transcript
+from core.hooks import PromptSkipped
+from core.llm import budgets
+from core.llm.budgets import Budget
+from core.turn.turn import Turn
+
+
+def budget_used_up(request: Request) -> Budget | None:
+    is_unattended = request.event.is_unattended
+    return budgets.used_up(request.tx, request.settings, request.asker, request.now, is_unattended=is_unattended)
+
+
+def refuse(turn: Turn, request: Request, budget: Budget) -> None:
+    """Answer a person's message with the reason. Of scheduled prompts, they are told only once."""
+    if request.event.is_unattended:
+        _skip_prompt(turn, request, budget)
+        return
+    budgets.note_told(request.tx, request.asker, budget)
+    text = (
+        f"{budget.cause}, so I can't answer that until {budget.until}."
+        " Reminders, lists and commands still work; /usage has the figures."
+    )
+    turn.finish(request, Reply(text))
+
+
+def _skip_prompt(turn: Turn, request: Request, budget: Budget) -> None:
+    request.features.notify(PromptSkipped(request, budget.lifts_at))
+    budgets.tell_once(request.tx, request.signals, request.asker, budget, request.now, otherwise=turn.conversation)
+    turn.finish(request, None)
+    # Left unanswered in the history, it would be answered with the next message, and crowd out the conversation.
+    transcript.exclude_from_prompts(request.tx, [event.message_id for event in turn.batch if event.message_id])
