@@ -13,6 +13,7 @@ NAMES += (
     "conversations",
     "routing",
     "recall",
+    "evidence",
     "recall_speed",
     "skills",
     "nudges",

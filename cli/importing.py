@@ -15,12 +15,12 @@ from core.db import scheduled_jobs
 from core.features.personal_data.history import ImportCounts
 from core.features.personal_data.importing import Hints, ImportOutcome, OnProgress, import_history
 from core.llm.embedder import Embedder
-from core.memory import index, snapshot
+from core.memory import index, passages, snapshot
 from core.memory.knowledge import Knowledge
 from core.people import accounts
 from core.people.accounts import TERMINAL
 
-_EMBEDDED_ON_IMPORT = 12_000  # A larger import is embedded in the background.
+_EMBEDDED_ON_IMPORT = 12_000  # Messages and passages. A larger import is embedded in the background.
 
 
 def run(settings: Settings, path: Path, person: Sender, hints: Hints | None = None) -> str:
@@ -33,7 +33,8 @@ def run(settings: Settings, path: Path, person: Sender, hints: Hints | None = No
             outcome = import_history(tx, account, path, zone, now, on_progress=on_progress, hints=hints)
             snapshot.refresh(Knowledge.of_scope(tx, account.scope_id, now))
             scheduled_jobs.plan(tx, index.JOB_KIND, account.scope_id, now)
-        if outcome.messages.imported > _EMBEDDED_ON_IMPORT:
+            waiting_passages = passages.count_waiting(tx, account.scope_id)
+        if outcome.messages.imported + waiting_passages > _EMBEDDED_ON_IMPORT:
             return (
                 f"{summary(outcome)} They are searchable by their words now, and by meaning as bethink run embeds them."
             )

@@ -13,6 +13,7 @@ from core.chat import chats
 from core.db.runtime import Runtime
 from core.llm.embedder import Embedder
 from core.memory import packing, search
+from core.memory.excerpts import excerpt
 from core.memory.hits import Hit
 from core.memory.packing import EXCERPT_LENGTH
 from core.memory.search import MemorySearch
@@ -48,7 +49,7 @@ class Recaller:
 
     def as_text(self, query: str) -> Iterator[str]:
         for hit in self._hits(query):
-            text = packing.excerpt(hit, EXCERPT_LENGTH)
+            text = excerpt(hit, EXCERPT_LENGTH)
             line = f"{hit.score:.2f}  {packing.label(hit, self._zone, 'Bethink')}: {text}"
             yield "".join(filter(str.isprintable, line))  # Other people's text must not drive the terminal.
 

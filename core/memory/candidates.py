@@ -1,7 +1,7 @@
 """What might answer a question: by its words, its meaning, its dates and importance. All of it filters by audience."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import zip_longest
@@ -11,9 +11,12 @@ from pgvector import HalfVector
 from core.base.audience import Audience
 from core.db.database import Tx
 from core.language.en.question import Question
+from core.memory import passage_search
 from core.memory.hits import Hit
+from core.memory.matching_sql import HAS_TERM, MATCH, SIMILARITY
+from core.memory.passages import LONG_MESSAGE
 
-OPENING = 600
+OPENING = LONG_MESSAGE
 """Ranking reads only this many characters of a message."""
 REACH = 2
 """Neighbours on either side."""
@@ -24,13 +27,6 @@ _MEMORY = """
     m.scope_id = ANY(%(scopes)s) AND (%(archived)s OR NOT m.is_archived)
     AND m.kind IN ('moment', 'passage', 'note', 'fact', 'trait', 'gist', 'episode', 'concept', 'thought')
 """
-# A stem is quoted as a tsvector would quote it, which tsquery reads back unchanged.
-_HAS_TERM = "m.terms @@ array_to_tsvector(ARRAY[term])::text::tsquery"
-_MATCH = """
-    length(m.terms) AS terms,
-    tsvector_to_array(ts_delete(m.terms, tsvector_to_array(ts_delete(m.terms, %(terms)s::text[])))) AS matched
-"""
-_SIMILARITY = "CASE WHEN embedder = %(embedder)s THEN -(embedding <#> %(vector)s::halfvec) END"
 _MEMORY_COLUMNS = """
     m.kind, m.id, m.origin, m.text, m.at, m.author_id, (SELECT name FROM accounts WHERE id = m.author_id) AS author,
     m.valid_to, m.message_id, m.title, m.category, m.confidence, m.salience, m.is_disputed, m.is_archived, m.uses,
@@ -54,6 +50,10 @@ class Candidates:
     hits: list[Hit]
     """Messages in their conversations' order, then memories."""
 
+    def share_of(self, terms: Iterable[str]) -> float:
+        """Return the share of the question's weight in words that some of its terms have."""
+        return sum(self.rarity[term] for term in terms) / (sum(self.rarity.values()) or 1)
+
 
 @dataclass(frozen=True)
 class _Words:
@@ -61,6 +61,7 @@ class _Words:
     counts: list[int]
     total: int
     best: list[int]
+    has_passages: bool = False
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,13 @@ def gather(
         term: math.log(1 + (max(total, count) - count + 1) / (count + 0.5))
         for term, count in zip(words.terms, map(sum, counts), strict=True)
     }
-    return Candidates(question, rarity, _with_neighbours(tx, seeds, params) + _memories(tx, params) + documents)
+    if words.has_passages:
+        uncommon = (term for term, count in zip(words.terms, words.counts, strict=True) if 0 < count < _COMMON_TERM)
+        seeds += passage_search.find(tx, {term: rarity[term] for term in uncommon}, params)
+    messages = _with_neighbours(tx, seeds, params)
+    if words.has_passages:
+        passage_search.measure(tx, messages, set(seeds), rarity, params)
+    return Candidates(question, rarity, messages + _memories(tx, params) + documents)
 
 
 def _by_words(tx: Tx, words: str, params: dict[str, object]) -> _Words:
@@ -148,7 +155,7 @@ def _by_words(tx: Tx, words: str, params: dict[str, object]) -> _Words:
                 ORDER BY length(term) DESC, term LIMIT {_MOST_TERMS}
             ) asked, LATERAL (
                 SELECT count(*) AS messages, array_agg(id) AS ids, array_agg(length(terms)) AS lengths
-                FROM (SELECT id, terms FROM messages m WHERE {_MESSAGE} AND {_HAS_TERM} LIMIT %(common)s) holding
+                FROM (SELECT id, terms FROM messages m WHERE {_MESSAGE} AND {HAS_TERM} LIMIT %(common)s) holding
             ) found
         )
         SELECT ARRAY(SELECT term FROM postings ORDER BY term) AS terms,
@@ -160,7 +167,8 @@ def _by_words(tx: Tx, words: str, params: dict[str, object]) -> _Words:
                                    ELSE 0.01 END AS rarity
                        FROM postings
                    ) each GROUP BY id ORDER BY sum(rarity / (40 + terms)) DESC, id DESC LIMIT %(most)s
-               ) AS best
+               ) AS best,
+               EXISTS (SELECT FROM message_passages WHERE scope_id = ANY(%(scopes)s)) AS has_passages
         FROM size
         """,
         **params,
@@ -176,7 +184,7 @@ def _by_meaning(tx: Tx, params: dict[str, object]) -> list[int]:
             SELECT message_id FROM message_sketches WHERE scope_id = ANY(%(scopes)s) AND embedder = %(embedder)s
             ORDER BY sketch <~> (SELECT binary_quantize(%(vector)s::halfvec)), message_id DESC LIMIT %(shortlist)s
         ) near
-        ORDER BY (SELECT {_SIMILARITY} FROM message_vectors WHERE message_id = near.message_id) DESC, message_id DESC
+        ORDER BY (SELECT {SIMILARITY} FROM message_vectors WHERE message_id = near.message_id) DESC, message_id DESC
         LIMIT %(most)s
         """,
         **params,
@@ -190,7 +198,7 @@ def _by_date(tx: Tx, params: dict[str, object]) -> list[int]:
             SELECT id, terms FROM messages m WHERE {_MESSAGE} AND at >= %(start)s AND at < %(end)s
             ORDER BY at LIMIT 50 * %(most)s
         ) m
-        ORDER BY (SELECT {_SIMILARITY} FROM message_vectors WHERE message_id = m.id) DESC NULLS LAST,
+        ORDER BY (SELECT {SIMILARITY} FROM message_vectors WHERE message_id = m.id) DESC NULLS LAST,
                  length(terms) - length(ts_delete(terms, %(terms)s::text[])) DESC, length(terms) DESC, m.id
         LIMIT %(most)s
         """,
@@ -206,8 +214,8 @@ def _with_neighbours(tx: Tx, seeds: list[int], params: dict[str, object]) -> lis
         f"""
         SELECT 'message' AS kind, m.id, m.origin, left(m.text, {OPENING}) AS text, m.at, m.author_id, m.imported_id,
                coalesce(m.speaker, (SELECT name FROM accounts WHERE id = m.author_id)) AS author,
-               m.conversation_id, m.seq, {_MATCH},
-               (SELECT {_SIMILARITY} FROM message_vectors WHERE message_id = m.id) AS similarity
+               m.conversation_id, m.seq, {MATCH},
+               (SELECT {SIMILARITY} FROM message_vectors WHERE message_id = m.id) AS similarity
         FROM (
             SELECT DISTINCT conversation_id, seq + step AS seq
             FROM messages, generate_series(-{REACH}, {REACH}) step WHERE id = ANY(%(seeds)s::bigint[])
@@ -265,13 +273,13 @@ def _memories(tx: Tx, params: dict[str, object]) -> list[Hit]:
                    row_number() OVER (PARTITION BY is_passage ORDER BY shared DESC, id DESC) AS by_words,
                    row_number() OVER (PARTITION BY is_passage, is_dated ORDER BY weight DESC, id DESC) AS by_weight
             FROM (
-                SELECT id, kind = 'passage' AS is_passage, {_SIMILARITY} AS similarity, salience * confidence AS weight,
+                SELECT id, kind = 'passage' AS is_passage, {SIMILARITY} AS similarity, salience * confidence AS weight,
                        length(terms) - length(ts_delete(terms, %(terms)s::text[])) AS shared,
                        coalesce(at >= %(start)s AND at < %(end)s, false) AS is_dated
                 FROM memories m WHERE {_MEMORY}
             ) measured
         )
-        SELECT {_MEMORY_COLUMNS}, {_MATCH}, similarity FROM placed JOIN memories m USING (id)
+        SELECT {_MEMORY_COLUMNS}, {MATCH}, similarity FROM placed JOIN memories m USING (id)
         WHERE (similarity IS NOT NULL AND by_meaning <= %(most)s) OR (shared > 0 AND by_words <= %(most)s)
         OR (NOT is_passage AND by_weight <= %(most)s / 4)
         ORDER BY m.id
@@ -295,7 +303,7 @@ def _documents(tx: Tx, params: dict[str, object]) -> tuple[_Words, list[Hit]]:
         WITH postings AS MATERIALIZED (
             SELECT term, found.* FROM unnest(%(terms)s::text[]) term, LATERAL (
                 SELECT count(*) AS passages, array_agg(id) AS ids
-                FROM (SELECT id FROM memories m WHERE {visible} AND {_HAS_TERM} LIMIT %(common)s) holding
+                FROM (SELECT id FROM memories m WHERE {visible} AND {HAS_TERM} LIMIT %(common)s) holding
             ) found
         )
         SELECT %(terms)s::text[] AS terms, ARRAY(SELECT passages FROM postings ORDER BY term) AS counts,
@@ -310,11 +318,11 @@ def _documents(tx: Tx, params: dict[str, object]) -> tuple[_Words, list[Hit]]:
     return words, tx.all(
         Hit,
         f"""
-        SELECT {_MEMORY_COLUMNS}, {_MATCH}, {_SIMILARITY} AS similarity FROM memories m WHERE id IN (
+        SELECT {_MEMORY_COLUMNS}, {MATCH}, {SIMILARITY} AS similarity FROM memories m WHERE id IN (
             SELECT unnest(%(best)s::bigint[]) UNION (
                 SELECT id FROM memories m WHERE {visible} AND embedder = %(embedder)s
                 AND %(vector)s::halfvec IS NOT NULL
-                ORDER BY {_SIMILARITY} DESC LIMIT %(most)s
+                ORDER BY {SIMILARITY} DESC LIMIT %(most)s
             )
         ) ORDER BY id
         """,
@@ -375,18 +383,25 @@ def standing(tx: Tx, audience: Audience, tools: Sequence[str], *, with_profile: 
     )
 
 
-def with_full_text(tx: Tx, audience: Audience, hits: Sequence[Hit]) -> list[Hit]:
-    """Return the hits with the whole text of each long message."""
-    cut = [hit.id for hit in hits if hit.kind == "message" and len(hit.text) == OPENING]
+def memories_by_id(tx: Tx, audience: Audience, ids: Sequence[int]) -> list[Hit]:
+    """Return those of these memories that can be found by a search, faded or not."""
+    sql = f"SELECT {_MEMORY_COLUMNS} FROM memories m WHERE id = ANY(%(ids)s::bigint[]) AND {_MEMORY}"
+    return tx.all(Hit, sql, ids=list(ids), scopes=list(audience.readable), archived=True)
+
+
+def load_full_text(tx: Tx, audience: Audience, hits: Iterable[Hit]) -> None:
+    """Give each long message its whole text, in place of its opening."""
+    cut = [hit for hit in hits if hit.kind == "message" and len(hit.text) == OPENING]
     if not cut:
-        return list(hits)
+        return
     rows = tx.column(
         f"SELECT ARRAY[id::text, text] FROM messages m WHERE id = ANY(%(ids)s) AND {_MESSAGE}",
-        ids=cut,
+        ids=[hit.id for hit in cut],
         scopes=list(audience.readable),
     )
-    texts = {("message", int(message_id)): text for message_id, text in rows}
-    return [replace(hit, text=texts.get((hit.kind, hit.id), hit.text)) for hit in hits]
+    texts = {int(message_id): text for message_id, text in rows}
+    for hit in cut:
+        hit.text = texts.get(hit.id, hit.text)
 
 
 def rare_words(tx: Tx, audience: Audience, texts: Sequence[str], known: str, most: int) -> list[str]:
@@ -399,8 +414,8 @@ def rare_words(tx: Tx, audience: Audience, texts: Sequence[str], known: str, mos
                  unnest(tsvector_to_array(terms_of(word))) term
             WHERE length(word) > 2 AND term <> ALL(tsvector_to_array(terms_of(%(known)s))) GROUP BY term
         ) words, LATERAL (
-            SELECT (SELECT count(*) FROM messages m WHERE {_MESSAGE} AND {_HAS_TERM})
-                 + (SELECT count(*) FROM memories m WHERE {_MEMORY} AND {_HAS_TERM}) AS found
+            SELECT (SELECT count(*) FROM messages m WHERE {_MESSAGE} AND {HAS_TERM})
+                 + (SELECT count(*) FROM memories m WHERE {_MEMORY} AND {HAS_TERM}) AS found
         ) everywhere
         WHERE found > here ORDER BY word = lower(word), found, word LIMIT %(most)s
         """,

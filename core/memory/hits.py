@@ -1,12 +1,21 @@
 """One thing that a search found: a message or a memory."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from core.base.audience import Origin
 from core.base.ids import AccountId, ConversationId, Item, MessageId
 from core.memory.index import Kind
+
+
+class Passage(NamedTuple):
+    """A range of a long text, and how well it matched."""
+
+    start: int
+    stop: int
+    score: float
 
 
 @dataclass(slots=True)  # A search makes hundreds, and a frozen one takes four times as long to make.
@@ -26,6 +35,16 @@ class Hit:
     similarity: float | None = None
     score: float = 0
     """From 0 to 1, beside the best match of the same search."""
+    passages: Sequence[Passage] = ()
+    """The best of a long message's, once it has been split."""
+    passage_count: int = 1
+
+    newer: "Hit | None" = field(default=None, compare=False, repr=False)
+    """What replaced it, or may have. It is not shown without that."""
+    replaces: datetime | None = None
+    """The time of the older hit that it replaced. For a message this is a guess from its wording."""
+    neighbours: Sequence["Hit"] = field(default=(), compare=False, repr=False)
+    """The messages beside it that it depends on, or that complete it."""
 
     imported_id: str | None = None
     conversation_id: ConversationId | None = None
@@ -44,6 +63,11 @@ class Hit:
     @property
     def item(self) -> Item:
         return Item("message" if self.kind == "message" else "memory", self.id)
+
+    @property
+    def with_companions(self) -> list["Hit"]:
+        """Itself, after what replaced it and before its neighbours."""
+        return [*([self.newer] if self.newer else []), self, *self.neighbours]
 
     @property
     def sources(self) -> list[Item]:

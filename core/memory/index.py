@@ -14,6 +14,7 @@ from core.db import scheduled_jobs
 from core.db.database import Database, Tx
 from core.llm.embedder import Embedder, Vector, as_halfvec
 from core.llm.types import ModelUnavailable
+from core.memory import passages
 
 Kind = Literal[
     "moment", "passage", "document", "note", "fact", "trait", "gist", "episode", "concept",
@@ -30,6 +31,18 @@ _UNEMBEDDED = {
     "message": """
         messages m WHERE searchable AND seq IS NOT NULL AND text <> ''
         AND NOT EXISTS (SELECT FROM message_sketches WHERE message_id = m.id AND embedder = %(name)s)
+    """,
+    "passage": """
+        message_passages p
+        WHERE NOT EXISTS (SELECT FROM passage_sketches WHERE passage_id = p.id AND embedder = %(name)s)
+    """,
+}
+_TEXTS = {
+    "memory": f"SELECT id, {_MEMORY_TEXT} AS text FROM memories",
+    "message": "SELECT id, text FROM messages",
+    "passage": """
+        SELECT p.id, substr(text, start + 1, stop - start) AS text
+        FROM message_passages p JOIN messages m ON m.id = message_id
     """,
 }
 _ASKING = re.compile(r"\b(remember|recall|pinned|saved|moments?|please|tell|show|find)\b", re.IGNORECASE)
@@ -112,19 +125,25 @@ def note_use(tx: Tx, items: Iterable[Item], now: datetime) -> None:
 
 
 def plan_missing(tx: Tx, embedder: Embedder, now: datetime) -> None:
-    """Plan a job for each scope that has texts with no vector from this model, as all do when the model changes."""
-    if not embedder.is_off:
-        lacking = " UNION ".join(f"SELECT scope_id FROM {rows}" for rows in _UNEMBEDDED.values())
-        for scope_id in tx.column(f"{lacking} ORDER BY 1", name=embedder.name):
-            scheduled_jobs.plan(tx, JOB_KIND, scope_id, now, sooner=True)
+    """Plan a job for each scope that has long messages to split, or texts with no vector from this model.
+
+    All have when the model changes.
+    """
+    waiting = [passages.UNSPLIT] if embedder.is_off else [passages.UNSPLIT, *_UNEMBEDDED.values()]
+    lacking = " UNION ".join(f"SELECT DISTINCT scope_id FROM {rows}" for rows in waiting)
+    for scope_id in tx.column(f"{lacking} ORDER BY 1", name=embedder.name):
+        scheduled_jobs.plan(tx, JOB_KIND, scope_id, now, sooner=True)
 
 
 def embed_some(database: Database, embedder: Embedder, scope_id: int) -> bool:
-    """Embed for a short while, the newest first. Return whether there may be more to do."""
+    """Split and embed for a short while, the newest first. Return whether there may be more to do."""
+    deadline = time.monotonic() + _JOB_SECONDS
+    while _split_batch(database, scope_id):
+        if time.monotonic() > deadline:
+            return True
     if embedder.is_off:
         return False
     missing = _missing(database, embedder, scope_id, _MOST_PER_JOB)
-    deadline = time.monotonic() + _JOB_SECONDS
     for kind, ids in missing:
         if time.monotonic() > deadline:
             return True
@@ -139,6 +158,8 @@ def embed_scope(
     """Embed all that is missing, telling how many are done of how many. Return False if the model is not there."""
     with database.transaction() as tx:
         tx.run("ANALYZE (SKIP_LOCKED) messages")  # After an import, old statistics would make searches scan it all.
+    while _split_batch(database, scope_id):
+        pass
     missing = [] if embedder.is_off else _missing(database, embedder, scope_id, None)
     done = 0
     total = sum(len(ids) for _, ids in missing)
@@ -149,8 +170,17 @@ def embed_scope(
         if on_progress:
             on_progress(done, total)
     with database.transaction() as tx:
-        tx.run("ANALYZE (SKIP_LOCKED) message_vectors, message_sketches")
+        tx.run("ANALYZE (SKIP_LOCKED) message_vectors, message_sketches, message_passages, passage_sketches")
     return not embedder.is_off
+
+
+def _split_batch(database: Database, scope_id: int) -> bool:
+    """Split some of a scope's long messages into passages. Return whether there may be more."""
+    with database.transaction() as tx:
+        sql = f"SELECT id FROM {passages.UNSPLIT} AND scope_id = %(scope_id)s ORDER BY id DESC LIMIT {_BATCH_SIZE}"
+        if ids := tx.column(sql, scope_id=scope_id):
+            passages.add(tx, ids)
+    return len(ids) == _BATCH_SIZE
 
 
 def _missing(database: Database, embedder: Embedder, scope_id: int, most: int | None) -> list[tuple[str, list[int]]]:
@@ -168,9 +198,8 @@ def _missing(database: Database, embedder: Embedder, scope_id: int, most: int | 
 
 
 def _embed(database: Database, embedder: Embedder, kind: str, ids: list[int]) -> bool:
-    text, table = ("text", "messages") if kind == "message" else (_MEMORY_TEXT, "memories")
     with database.transaction() as tx:
-        rows = tx.all(_Text, f"SELECT id, {text} AS text FROM {table} WHERE id = ANY(%(ids)s) ORDER BY id", ids=ids)
+        rows = tx.all(_Text, f"SELECT * FROM ({_TEXTS[kind]}) texts WHERE id = ANY(%(ids)s) ORDER BY id", ids=ids)
     vectors = embedder.embed([row.text for row in rows])
     if vectors is not None:
         with database.transaction() as tx:
@@ -187,6 +216,8 @@ def _store(tx: Tx, kind: str, rows: Sequence[_Text], embedder: str, vectors: Seq
             WHERE text = made_from AND searchable FOR SHARE OF m
             ON CONFLICT (message_id) DO UPDATE SET embedder = excluded.embedder, embedding = excluded.embedding
         """
+    elif kind == "passage":  # An edit deletes a passage, so one that is still there has the text that was read.
+        sql = f"UPDATE message_passages SET embedding = vector, embedder = %(name)s FROM {made} WHERE id = made_id"
     else:
         sql = f"""
             UPDATE memories SET embedding = vector, embedder = %(name)s FROM {made}

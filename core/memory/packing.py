@@ -1,15 +1,18 @@
 """Fits hits into a prompt. Each layer has its share, and each item says when it is from and whose word it is."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from core.base.ids import Item
 from core.base.text import clip
+from core.memory.excerpts import excerpt
 from core.memory.hits import Hit
 
 _OVERHEAD = 30  # Characters for an item's date and label.
+_SHORTEST_EXCERPT = 130
+_ZONE = ZoneInfo("UTC")  # for measuring a label
 _LAYERS = {"passage": "moment", "note": "fact", "trait": "fact"}
 _NAMES = {
     "moment": "pinned moment",
@@ -20,6 +23,8 @@ _NAMES = {
 }
 
 EXCERPT_LENGTH = 400  # characters
+_MESSAGE_ROOMS = (2000, 1200, 1200, 800, 800, 800)  # characters for each of the best messages
+_MESSAGE_ROOM = 600
 DEEP_SCALE = 3  # times the usual shares, for a deep search
 _SHARES = {
     "rule": 2000,
@@ -32,31 +37,65 @@ _SHARES = {
     "concept": 450,
     "thought": 300,
     "document": 1400,
-    "message": 1600,
+    "message": 8000,
 }
 """Characters of a prompt, for each layer."""
 
 
 def pack(ranked: Sequence[Hit], *, scale: float = 1) -> list[Hit]:
-    """Return the best of each layer that fit its share, in the order given. A text is shown once."""
+    """Return the best of each layer that fit its share, in the order given. A text is shown once.
+
+    A hit follows what replaced it, and its neighbours follow it, so that any beginning of the list can stand alone.
+    """
     left = {layer: int(share * scale) for layer, share in _SHARES.items()}
     packed: dict[tuple[str, str | None, bool], Hit] = {}
+    shown: set[Item] = set()
     # A note is its message word for word, unless that has been edited since.
     noted: dict[int | None, str] = {hit.message_id: hit.text for hit in ranked if hit.kind == "note"}
-    for hit in ranked:
+    places = {hit.item: place for place, hit in enumerate(hit for hit in ranked if hit.kind == "message")}
+
+    def add(hit: Hit) -> bool:
+        """Add a hit if it fits, and return whether what it says is shown."""
+        if hit.item in shown or (hit.kind == "message" and hit.id in noted and noted[hit.id] in hit.text):
+            return True
         layer = _LAYERS.get(hit.kind, hit.kind)
-        if hit.kind == "message" and hit.id in noted and noted[hit.id] in hit.text:
-            continue
-        if hit.kind == "profile" or layer == "moment":
-            text = clip(hit.text, max(left[layer] - _OVERHEAD - len(hit.title), EXCERPT_LENGTH))
-        else:
-            text = hit.text if hit.kind == "rule" else excerpt(hit, EXCERPT_LENGTH)
-        cost = len(text) + len(hit.title) + _OVERHEAD
+        if left[layer] < min(len(hit.text), _SHORTEST_EXCERPT):
+            return False
+        text = _text_of(hit, left[layer], places.get(hit.item, len(_MESSAGE_ROOMS)))
+        cost = _cost(hit, text)
         key = (text, hit.author, hit.valid_to is None)
-        if key not in packed and cost <= left[layer]:
+        if key not in packed:
+            if cost > left[layer]:
+                return False
             left[layer] -= cost
             packed[key] = replace(hit, text=text)
+        shown.add(hit.item)
+        return True
+
+    for hit in ranked:
+        if (hit.newer is None or add(hit.newer)) and add(hit):
+            for neighbour in hit.neighbours:
+                if neighbour.newer is None or add(neighbour.newer):
+                    add(neighbour)
     return list(packed.values())
+
+
+def _cost(hit: Hit, text: str) -> int:
+    """Return the room that a hit takes. Messages are measured in bytes, as other scripts take more tokens a letter."""
+    if hit.kind == "message":
+        return len(f"- {label(hit, _ZONE)}: {text}\n".encode())
+    return len(text) + len(hit.title) + _OVERHEAD
+
+
+def _text_of(hit: Hit, left: int, place: int) -> str:
+    """Return what to show of a hit. The better a message's place among the messages, the more that may be."""
+    if hit.kind == "rule":
+        return hit.text
+    if hit.kind in ("profile", "moment", "passage"):
+        return clip(hit.text, max(left - _OVERHEAD - len(hit.title), EXCERPT_LENGTH))
+    if hit.kind != "message":
+        return excerpt(hit, EXCERPT_LENGTH)
+    return excerpt(hit, _MESSAGE_ROOMS[place] if place < len(_MESSAGE_ROOMS) else _MESSAGE_ROOM)
 
 
 def pack_standing(hits: Sequence[Hit]) -> list[Hit]:
@@ -74,27 +113,16 @@ def pack_standing(hits: Sequence[Hit]) -> list[Hit]:
     return packed + pack([hit for hit in hits if hit.kind != "profile"])
 
 
-def excerpt(hit: Hit, size: int) -> str:
-    """Return part of a hit's text on one line, around the longest term that matched."""
-    text = " ".join(hit.text.split())
-    stem = max(hit.matched or [""], key=len)
-    # A stem's last letter is often not the word's: "citi" for "city".
-    found = re.search(re.escape(stem[:-1] if len(stem) > 3 else stem), text, re.IGNORECASE)
-    matched_at = found.start() if found else 0
-    start = max(0, min(matched_at - size // 3, len(text) - size))
-    before = "…" if start > 0 else ""
-    after = "…" if start + size < len(text) else ""
-    return before + text[start : start + size] + after
-
-
 def label(hit: Hit, zone: ZoneInfo, own_name: str = "you") -> str:
     def day(instant: datetime) -> str:
         return f"{instant.astimezone(zone):%Y-%m-%d}"
 
     if hit.kind == "message":
         speakers: Mapping[str, str] = {"bethink": own_name, "outside": f"{hit.author or 'someone'}, unverified"}
-        outdated = f" (outdated: this changed on {day(hit.valid_to)})" if hit.valid_to else ""
-        return f"{day(hit.at)}, {speakers.get(hit.origin, hit.author or 'someone')}{outdated}"
+        said = f"{day(hit.at)}, {speakers.get(hit.origin, hit.author or 'someone')}"
+        if hit.valid_to:
+            return f"{said} (outdated: this changed on {day(hit.valid_to)})"
+        return f"{said} (may update what they said on {day(hit.replaces)})" if hit.replaces else said
     name = _NAMES.get(hit.kind, hit.kind)
     if hit.kind in ("moment", "passage", "document"):
         return f'{day(hit.at)}, {name} "{hit.title}"'
@@ -104,6 +132,7 @@ def label(hit: Hit, zone: ZoneInfo, own_name: str = "you") -> str:
         name += f" from {hit.author}"
     notes = {
         "no longer true": hit.valid_to is not None,
+        f"replaces what was said on {day(hit.replaces or hit.at)}": hit.replaces is not None,
         "disputed": hit.is_disputed,
         "unverified": hit.origin == "outside",
         "archived": hit.is_archived,

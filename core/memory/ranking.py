@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from core.base.ids import AccountId
 from core.config.tuning import MemoryTuning
 from core.memory.candidates import REACH, TOLD_WITHIN, Candidates
+from core.memory.hits import Hit
 
 Column = NDArray[np.float64]
 
@@ -33,6 +34,7 @@ _NAME = re.compile(r' ["A-Z](?<=[a-z] .)[A-Za-z]')  # A capital or a quotation w
 
 _SESSION_GAP = timedelta(hours=3)  # A longer pause ends a session, which the stored weights call a sitting.
 _OWN_WORDS_WEIGHT = 0.3  # what Bethink's own messages score, beside a person's
+_PASSAGES_PENALTY = 0.5
 
 
 @cache
@@ -53,6 +55,8 @@ def _weighed(columns: Mapping[str, Column], weights: Mapping[str, float], pool: 
     total = np.sum([weight * columns[name] for name, weight in weights.items()], axis=0)
     # What Bethink said is weaker evidence than what it was told.
     total += np.log([_OWN_WORDS_WEIGHT if (hit.kind, hit.origin) == ("message", "bethink") else 1 for hit in pool.hits])
+    # The more passages a message has, the likelier that one matches by chance.
+    total -= _PASSAGES_PENALTY * np.log([hit.passage_count for hit in pool.hits])
     return np.asarray(np.exp(total - total.max()))
 
 
@@ -88,10 +92,12 @@ def features(pool: Candidates, asker_id: AccountId | None = None) -> dict[str, C
     def best_of_session(column: Column) -> Column:
         return np.asarray(np.maximum.reduceat(column, starts)[session])
 
-    is_asker = question.is_first_person and asker_id is not None
+    def is_by_asker(hit: Hit) -> bool:
+        return hit.origin == "member" if asker_id is None else hit.author_id == asker_id
+
     by_speaker = [
         hit.author in question.speakers
-        or (is_asker and hit.author_id == asker_id)
+        or (question.is_first_person and is_by_asker(hit))
         or (hit.kind != "message" and any(name.split()[0] in hit.text for name in question.speakers))
         for hit in hits
     ]

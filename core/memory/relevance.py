@@ -1,5 +1,6 @@
 """The gate. A ranking always has a first place; this says whether it bears on the question at all."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from core.config.tuning import MemoryTuning
@@ -7,6 +8,12 @@ from core.memory.candidates import Candidates
 from core.memory.hits import Hit
 
 _RELEVANT_SHARE = 0.4  # the share of a question's weight in words that is relevant by itself
+# A hit's strength is its cosine and half its share of the words. These are added to the cosine that passes the gate.
+_PERSONAL_MARGIN = 0.15
+_GENERAL_MARGIN = 0.2
+_LEAST_GENERAL_SHARE = 0.3  # To an embedder that does not know a language, all texts in it are alike.
+_MEANING_OF_WORDS = 0.6  # the cosine that all of the words stand for, where there is no vector
+_WIDENED_ONE_IN = 3  # of the candidates, by score
 
 
 def are_relevant(pool: Candidates, tuning: MemoryTuning, *, eager: bool) -> list[bool]:
@@ -21,6 +28,58 @@ def are_relevant(pool: Candidates, tuning: MemoryTuning, *, eager: bool) -> list
         if relevant[row] and _answers(hit, before):
             passes[row + 1] = True
     return passes
+
+
+def is_about_memory(passing: Sequence[Hit], pool: Candidates, tuning: MemoryTuning) -> bool:
+    """Return whether the question is plainly about something remembered, given the hits that passed the gate.
+
+    "How do I boil an egg?" is worded as a personal question, so the wording is not enough: some hit must be strong.
+    """
+    question = pool.question
+    if question.speakers or question.looks_back or (question.is_personal and question.period):
+        return bool(passing)
+    for hit in passing:
+        share = pool.share_of(hit.matched or ())
+        strength = (_MEANING_OF_WORDS * share if hit.similarity is None else hit.similarity) + share / 2
+        if question.is_personal and strength >= tuning.similar_message + _PERSONAL_MARGIN:
+            return True
+        is_strong = share >= _LEAST_GENERAL_SHARE and strength >= tuning.similar_message_general + _GENERAL_MARGIN
+        if is_strong and not _is_earlier_exchange(hit):
+            return True
+    return False
+
+
+def _is_earlier_exchange(hit: Hit) -> bool:
+    """Return whether a hit may only be the same question asked before, or an answer to one like it."""
+    return hit.kind == "message" and (hit.origin == "bethink" or hit.terms <= len(hit.matched or ()))
+
+
+def is_firm(hit: Hit, pool: Candidates, tuning: MemoryTuning) -> bool:
+    """Return whether a hit that passed the gate did so on more than a clue."""
+    is_near = hit.similarity is not None and hit.similarity >= tuning.similar_message
+    question = pool.question
+    is_in_period = question.period is not None and question.period.start <= hit.at < question.period.end
+    is_singled_out = question.is_broad or is_in_period or hit.author in question.speakers
+    return is_near or is_singled_out or pool.share_of(hit.matched or ()) >= _RELEVANT_SHARE
+
+
+def has_clue(hit: Hit, tuning: MemoryTuning) -> bool:
+    """Return whether a hit has anything in common with the question."""
+    return bool(hit.matched) or (hit.similarity or 0) >= tuning.similar_with_clue
+
+
+def widened(pool: Candidates, passes: Sequence[bool], tuning: MemoryTuning) -> list[bool]:
+    """Let more scored messages pass, for a question that is known to be about something remembered.
+
+    Not all do, even where there is room: a reply is erased with whatever it was shown.
+    """
+    scores = sorted((hit.score for hit in pool.hits if hit.kind == "message"), reverse=True)
+    least = scores[len(scores) // _WIDENED_ONE_IN] if scores else 0
+
+    def may_help(hit: Hit) -> bool:
+        return hit.kind == "message" and hit.score > least and (hit.similarity is None or has_clue(hit, tuning))
+
+    return [passed or may_help(hit) for hit, passed in zip(pool.hits, passes, strict=True)]
 
 
 def _answers(hit: Hit, before: Hit) -> bool:
@@ -42,9 +101,9 @@ def _is_relevant(hit: Hit, pool: Candidates, tuning: MemoryTuning, *, eager: boo
         return True
     # Among thousands of notes, some note has any given words.
     if hit.kind == "document" and not eager:
-        share = sum(pool.rarity[term] for term in matched) / (sum(pool.rarity.values()) or 1)
+        share = pool.share_of(matched)
         return share >= _RELEVANT_SHARE and (hit.similarity is None or hit.similarity >= tuning.similar_document)
-    if matched and sum(pool.rarity[term] for term in matched) >= _RELEVANT_SHARE * sum(pool.rarity.values()):
+    if matched and pool.share_of(matched) >= _RELEVANT_SHARE:
         return True
     if not is_personal:
         return False

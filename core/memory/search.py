@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import compress
+from operator import attrgetter
 from typing import Literal
 
 from core.base.audience import Audience
@@ -13,17 +15,22 @@ from core.db.database import Tx
 from core.language.en import question
 from core.language.en.question import Question
 from core.llm.embedder import Embedder, Vector, as_halfvec
-from core.memory import candidates, decay, ranking, relevance
+from core.memory import candidates, decay, neighbours, ranking, relevance, updates
 from core.memory.candidates import MOST_CANDIDATES, SPREAD_SHARE, Candidates
 from core.memory.hits import Hit
 
-Gate = Literal["strict", "pointed", "eager", "open"]
-"""A turn's is strict. A pointed one takes every question to be about the person, and sees archived memories.
+Gate = Literal["sure", "strict", "pointed", "eager", "open"]
+"""A turn's is strict. A sure one is for hits that are shown as the answer, with no model to judge them.
+A pointed one takes every question to be about the person, and sees archived memories.
 So does an eager one, for a search that was asked for, where any shared term is a clue. An open one drops nothing.
 """
 
+_UNASKED = ("sure", "strict")
 _FADED_WEIGHT = 0.3  # what is left of the score of a memory that has faded altogether
 _OTHER_TIME_WEIGHT = 0.5  # a past fact's score beside a current one's; the reverse for a question about the past
+_MOST_IN_DOUBT = 4  # messages for a question that may well be a general one
+MOST_FOR_A_TURN = 80
+"""Messages. Short ones fill their share of a prompt only if there are this many."""
 _DEEP_STEPS = 2
 _DEEP_LEADS = 3
 
@@ -53,7 +60,7 @@ def gather(reader: MemorySearch, query: str, gate: Gate, vector: Vector | None =
         asked,
         reader.embedder.name,
         as_halfvec(vector),
-        archived=gate != "strict",
+        archived=gate not in _UNASKED,
         at_least=at_least,
     )
 
@@ -61,35 +68,56 @@ def gather(reader: MemorySearch, query: str, gate: Gate, vector: Vector | None =
 def search(
     reader: MemorySearch, query: str, gate: Gate, *, most: int, vector: Vector | None = None, skip: Collection[int] = ()
 ) -> list[Hit]:
-    """Return the best first: `most` messages at most, and as many memories. `skip` names messages that are in view."""
+    """Return the best first: `most` messages at most, and as many memories. `skip` names messages that are in view.
+
+    A hit also carries its neighbours and what replaced it, which `packing` shows with it.
+    """
     tuning = reader.settings.memory
     pool = gather(reader, query, gate, vector, at_least=most if gate == "open" else 0)
     passes = relevance.are_relevant(pool, tuning, eager=gate == "eager")
-    if not (pool.hits and query.strip() and (gate == "open" or any(passes))):
+    passing = _unseen(compress(pool.hits, passes), skip)
+    if not (pool.hits and query.strip() and (gate == "open" or passing)):
         return []
-    scores = ranking.scores(pool, tuning, reader.asker_id).tolist()
-    messages = []
-    memories = {}
-    seeds = []
-    for hit, score, passed in zip(pool.hits, scores, passes, strict=True):
-        if not (passed or gate == "open"):
-            continue
+    for hit, score in zip(pool.hits, ranking.scores(pool, tuning, reader.asker_id).tolist(), strict=True):
         hit.score = score
-        if hit.kind != "message":
-            memories[hit.id] = hit
-            if passed:
-                seeds.append(hit)
-        elif hit.id not in skip:
-            messages.append(hit)
+    is_about_memory = gate != "eager" and relevance.is_about_memory(passing, pool, tuning)
+    is_in_doubt = gate in _UNASKED and not is_about_memory
+    if gate == "sure":
+        passing = [hit for hit in passing if relevance.is_firm(hit, pool, tuning)]
+    admitted = passing
+    if gate == "open":
+        admitted = _unseen(pool.hits, skip)
+    elif is_about_memory and gate != "sure":
+        admitted = _unseen(compress(pool.hits, relevance.widened(pool, passes, tuning)), skip)
+    messages = sorted((hit for hit in admitted if hit.kind == "message"), key=attrgetter("score", "id"), reverse=True)
+    memories, relevant_ids = _with_linked(reader, gate, admitted, passing)
+    found = messages[: min(most, _MOST_IN_DOUBT) if is_in_doubt else most] + memories[:most]
+    found = _best_first(_weighted_by_validity(found, relevant_ids, pool.question, _OTHER_TIME_WEIGHT))
+    if gate != "open":
+        updates.attach_facts(reader.tx, reader.audience, found, is_about_past=pool.question.is_about_past)
+        with_clue = _unseen((hit for hit in pool.hits if relevance.has_clue(hit, tuning)), skip)
+        updates.attach_messages(found, with_clue, pool)
+        neighbours.attach(found, pool.hits, skip)
+    candidates.load_full_text(reader.tx, reader.audience, (each for hit in found for each in hit.with_companions))
+    return found
+
+
+def _with_linked(
+    reader: MemorySearch, gate: Gate, admitted: Sequence[Hit], passing: Sequence[Hit]
+) -> tuple[list[Hit], set[int]]:
+    """Return the memories and those that their links lead to, the best first; and the ids of the relevant ones."""
+    memories = {hit.id: hit for hit in admitted if hit.kind != "message"}
+    seeds = [hit for hit in passing if hit.kind != "message"]
     relevant_ids = {seed.id for seed in seeds}
-    for reached in candidates.spread_activation(reader.tx, reader.audience, seeds, archived=gate != "strict"):
+    for reached in candidates.spread_activation(reader.tx, reader.audience, seeds, archived=gate not in _UNASKED):
         relevant_ids.add(reached.id)
         known = memories.get(reached.id, reached)
         memories[reached.id] = replace(known, score=max(known.score, reached.score))
-    found = sorted(messages, key=lambda hit: (hit.score, hit.id), reverse=True)[:most]
-    found += _best_first(_weakened(hit, reader) for hit in memories.values())[:most]
-    found = _weighted_by_validity(found, relevant_ids, pool.question, _OTHER_TIME_WEIGHT)
-    return candidates.with_full_text(reader.tx, reader.audience, _best_first(found))
+    return _best_first(_weakened(hit, reader) for hit in memories.values()), relevant_ids
+
+
+def _unseen(hits: Iterable[Hit], skip: Collection[int]) -> list[Hit]:
+    return [hit for hit in hits if hit.kind != "message" or hit.id not in skip]
 
 
 def deep_search(reader: MemorySearch, query: str, *, skip: Collection[int] = ()) -> list[Hit]:

@@ -1,5 +1,7 @@
 """Everything that is answered with no model."""
 
+from dataclasses import replace
+
 from core.agent.request import Request
 from core.base.replies import Reply
 from core.base.text import clip, literal
@@ -8,6 +10,7 @@ from core.hooks import LineCaptured, MessageEdited, MessagePinned, ModelMissing,
 from core.language.en.question import is_personal
 from core.routing import commands
 from core.routing.router import Route
+from core.turn import best_hits
 from core.turn.turn import Turn
 
 _OPENING = 200
@@ -96,5 +99,8 @@ def reply_without_model(turn: Turn, request: Request, route: Route) -> Reply | N
             )
         if is_personal(turn.text) and not files and (found := request.features.ask(ModelMissing(request))):
             return found
-        return Reply("\n\n".join([*request.features.notify(RequestUnread(route.intent)), NO_MODEL]))
+        wordings = request.features.notify(RequestUnread(route.intent))
+        if not files and (remembered := best_hits.reply(request)):
+            return replace(remembered, text="\n\n".join([remembered.text, *wordings]))
+        return Reply("\n\n".join([*wordings, NO_MODEL]))
     return None

@@ -87,7 +87,7 @@ def _context_block(turn: Turn, purpose: Purpose, context: PromptContext) -> str:
         "Excerpts of their notes. Name any file that you use; the notes tool opens one:": cite(
             [hit for hit in context.hits if hit.kind == "document"], zone
         ),
-        "Earlier messages:": cite(messages, zone),
+        "Earlier messages, oldest first. Where they disagree, the later holds:": cite(messages, zone),
         **{heading: "\n".join(line.text for line in rows) for heading, rows in context.remembered.items()},
     }
     rows = [f"Sent: {format_time_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]

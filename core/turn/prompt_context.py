@@ -15,10 +15,9 @@ from core.db import scheduled_jobs
 from core.feature import PromptLine, PromptQuery
 from core.language.en import cues
 from core.memory import candidates, index, packing, recent
-from core.memory.candidates import MOST_CANDIDATES
 from core.memory.hits import Hit
 from core.memory.recent import History, RecentMessage
-from core.memory.search import search
+from core.memory.search import MOST_FOR_A_TURN, search
 from core.routing.router import likely_tools
 from core.turn import shown_files, specialists, view
 from core.turn.budget import budget_for
@@ -134,7 +133,7 @@ def _select_tools(turn: Turn, request: Request, routed: RoutedTurn, messages: Se
 
 def _with_recall(request: Request, context: PromptContext, routed: RoutedTurn, query: PromptQuery) -> PromptContext:
     found = search(
-        request.memory, request.text, "strict", most=MOST_CANDIDATES, vector=routed.vector, skip=context.view.whole
+        request.memory, request.text, "strict", most=MOST_FOR_A_TURN, vector=routed.vector, skip=context.view.whole
     )
     tools = context.tool_set
     if "notes" in tools.tools and any(hit.kind == "document" for hit in found):
@@ -216,8 +215,7 @@ def discard_if_stale(request: Request, context: PromptContext) -> bool:
 
 
 def note_use(request: Request, context: PromptContext) -> None:
-    """Strengthen what a finished turn drew on, and plan the embedding of its reply."""
+    """Strengthen what a finished turn drew on, and plan the splitting and embedding of what was said in it."""
     index.note_use(request.tx, [*context.sources, *context.journal.drawn_from], request.now)
-    if not request.embedder.is_off:
-        due_at = request.now + _EMBED_AFTER
-        scheduled_jobs.plan(request.tx, index.JOB_KIND, request.audience.own, due_at, request.conversation.chat_id)
+    due_at = request.now + _EMBED_AFTER
+    scheduled_jobs.plan(request.tx, index.JOB_KIND, request.audience.own, due_at, request.conversation.chat_id)

@@ -6,6 +6,7 @@ from core.agent.request import Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.memory import packing, search
 from core.memory.candidates import MOST_CANDIDATES
+from core.memory.excerpts import excerpt
 from core.memory.packing import EXCERPT_LENGTH
 
 _MOST = 15
@@ -33,9 +34,6 @@ def associate(request: Request, subject: str) -> ToolOutcome:
         "SELECT * FROM memory_links WHERE from_id = ANY(%(ids)s) AND to_id = ANY(%(ids)s) ORDER BY from_id, to_id",
         ids=list(numbers),
     )
-    rows = [
-        f"[{numbers[hit.id]}] {packing.label(hit, request.zone)}: {packing.excerpt(hit, EXCERPT_LENGTH)}"
-        for hit in hits
-    ]
+    rows = [f"[{numbers[hit.id]}] {packing.label(hit, request.zone)}: {excerpt(hit, EXCERPT_LENGTH)}" for hit in hits]
     rows += [f"[{numbers[link.from_id]}] {link.relation} [{numbers[link.to_id]}]" for link in links]
     return ToolOutcome("\n".join(rows), drawn_from=tuple(item for hit in hits for item in hit.sources))

@@ -18,8 +18,9 @@ from core.features.vault import intents, store
 from core.features.vault.intents import VaultQuestion
 from core.features.vault.pages import MOST_LISTED
 from core.features.vault.queries import FileRow, VaultQueries
-from core.memory import packing, search
+from core.memory import search
 from core.memory.candidates import MOST_CANDIDATES
+from core.memory.excerpts import excerpt
 
 _EXCERPT = 200
 _WORD = re.compile(r"[^\W\d_]+")
@@ -109,7 +110,7 @@ def search_files(request: Request, audience: Audience, query: str) -> ToolOutcom
     hits = [hit for hit in search.search(within, query, "eager", most=MOST_CANDIDATES) if hit.kind == "document"]
     best = list({hit.title: hit for hit in hits[::-1]}.values())
     best = sorted(best, key=lambda hit: -hit.score)[:MOST_LISTED]
-    rows = (f"{hit.title} ({hit.at:%Y-%m-%d}): {packing.excerpt(hit, _EXCERPT)}" for hit in best)
+    rows = (f"{hit.title} ({hit.at:%Y-%m-%d}): {excerpt(hit, _EXCERPT)}" for hit in best)
     return ToolOutcome("\n".join(rows) or "Nothing found.", drawn_from=tuple(hit.item for hit in best))
 
 

@@ -10,7 +10,19 @@ from core.language.en.periods import Period
 
 LONGEST = 2000
 
-_PERSONAL = re.compile(r"\b(i|my|mine|we|our|us|remember|said|told|mentioned|earlier|about me)\b", re.IGNORECASE)
+_RECALLING = (
+    r"(did|have|had) (i|we)|did you (say|tell|suggest|recommend)|(i|we|you) (said|told|mentioned|suggested|recommended)"
+)
+_PERSONAL = re.compile(
+    rf"\b(i|my|mine|we|our|us|remember|said|told|mentioned|earlier|about me|{_RECALLING})\b", re.IGNORECASE
+)
+_LOOKING_BACK = re.compile(rf"\b({_RECALLING}|do you (remember|recall))\b", re.IGNORECASE)
+_QUESTION_MARK = re.compile(r"[?？؟¿\u037e]|[吗呢か][。\s]*$")
+_QUESTION_OPENING = re.compile(
+    r"\W*(what|who|whose|when|where|which|why|how|(do|did|does|have|is|are|was|were) (i|we|you|my|our|the)"
+    r"|(tell|remind) me (what|who|when|where|which|how|about))s?\b",
+    re.IGNORECASE,
+)
 _FIRST_PERSON = re.compile(r"\b(i|my|mine)\b", re.IGNORECASE)
 _ASKING = re.compile(
     r"\b(remember|recall|please|tell|told|say|said|know|mention(ed)?|pinned|would|could|might|likely"
@@ -41,10 +53,17 @@ class Question:
     is_broad: bool
     is_about_past: bool
     asks_when: bool
+    looks_back: bool
+    """It asks outright for what was said or done."""
 
 
 def is_personal(text: str) -> bool:
     return bool(_PERSONAL.search(text))
+
+
+def is_asking(text: str) -> bool:
+    """Return whether it is a question: by a question mark in any script, or by its first words in English."""
+    return bool(_QUESTION_MARK.search(text[-LONGEST:]) or _QUESTION_OPENING.match(text))
 
 
 def read(text: str, speakers: Iterable[str], now: datetime) -> Question:
@@ -73,4 +92,5 @@ def read(text: str, speakers: Iterable[str], now: datetime) -> Question:
         is_broad=bool(_BROAD.search(text)),
         is_about_past=bool(_PAST.search(text)),
         asks_when=bool(_WHEN.search(text)),
+        looks_back=bool(_LOOKING_BACK.search(text)),
     )

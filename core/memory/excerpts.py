@@ -1,0 +1,52 @@
+"""Chooses what to show of a text that is too long to show whole. "…" stands wherever something is left out."""
+
+from core.memory import passages
+from core.memory.hits import Hit, Passage
+
+_NEAR_BEST = 0.7  # the share of the best passage's score at which another is shown with it
+_LONGEST_STEM_KEPT_WHOLE = 3
+
+
+def excerpt(hit: Hit, size: int) -> str:
+    """Return a hit's text on one line: whole if it fits `size`, and otherwise the passages that matched best."""
+    whole = _one_line(hit.text[: passages.MOST_INDEXED])
+    if len(whole) <= size and len(hit.text) <= passages.MOST_INDEXED:
+        return whole
+    best, *others = sorted(hit.passages or _by_words(hit, size), key=lambda passage: (-passage.score, passage.start))
+    chosen = [best]
+    left = size - (best.stop - best.start)
+    for passage in others:
+        length = passage.stop - passage.start
+        if passage.score >= _NEAR_BEST * best.score and length <= left:
+            chosen.append(passage)
+            left -= length
+    return _joined(hit.text, sorted(chosen))
+
+
+def _by_words(hit: Hit, size: int) -> list[Passage]:
+    """Score the passages of a text that has none stored. Longer terms count for more, as they tend to be rarer."""
+    # A stem's last letter is often not the word's: "citi" for "city".
+    stems = [stem[:-1] if len(stem) > _LONGEST_STEM_KEPT_WHOLE else stem for stem in hit.matched or ()]
+    scored = []
+    for start, stop in passages.split(hit.text, min(size, passages.PASSAGE_LENGTH)):
+        text = hit.text[start:stop].lower()
+        scored.append(Passage(start, stop, sum(len(stem) for stem in stems if stem in text)))
+    return scored
+
+
+def _joined(text: str, chosen: list[Passage]) -> str:
+    """Join passages in their order. A mark touches the word at a cut, which is how a secret that is cut is known."""
+    runs: list[tuple[int, int]] = []
+    for start, stop, _ in chosen:
+        if runs and runs[-1][1] == start:
+            runs[-1] = (runs[-1][0], stop)
+        else:
+            runs.append((start, stop))
+    return " ".join(
+        f"{'…' if start > 0 else ''}{_one_line(text[start:stop])}{'…' if stop < len(text) else ''}"
+        for start, stop in runs
+    )
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
