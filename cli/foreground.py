@@ -52,6 +52,7 @@ async def _serve(
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with wiring.running(runtime, roles):
         gc.freeze()  # What starting has made stays for good. Walking it again would pause a turn now and then.
+        gc.set_threshold(10_000)  # A turn makes thousands of objects that it frees by itself.
         gc.enable()
         sys.setswitchinterval(0.0005)  # After each query, a thread waits this long for a busy one. The default is 5 ms.
         log.info("bethink.started roles=%s", ",".join(roles))

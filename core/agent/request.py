@@ -97,7 +97,13 @@ class Request:
         return []
 
     def say(
-        self, reply: Reply, drawn_from: Iterable[Item] = (), *, searchable: bool = False, is_tainted: bool = False
+        self,
+        reply: Reply,
+        drawn_from: Iterable[Item] = (),
+        *,
+        searchable: bool = False,
+        is_tainted: bool = False,
+        is_traced: bool = False,
     ) -> OutboxId:
         """Post a reply in this conversation. Most handlers return their reply instead."""
         return outbox.post(
@@ -111,6 +117,7 @@ class Request:
             drawn_from=[*self.sources, *drawn_from],
             searchable=searchable,
             is_tainted=is_tainted,
+            is_traced=is_traced,
         )
 
     def tell(self, conversation: Conversation, reply: Reply) -> None:

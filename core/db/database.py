@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import psycopg
 from pgvector import HalfVector
 from pgvector.psycopg.halfvec import HalfVectorBinaryDumper, HalfVectorDumper
-from psycopg.rows import class_row
+from psycopg.rows import args_row, class_row
 from psycopg_pool import ConnectionPool
 
 from core.config.tuning import DatabaseTuning
@@ -58,6 +58,10 @@ class Tx:
 
     def all(self, row: type[Row], sql: str, /, **params: object) -> list[Row]:
         return self._connection.cursor(row_factory=class_row(row)).execute(sql, params).fetchall()
+
+    def all_by_position(self, row: type[Row], sql: str, /, **params: object) -> list[Row]:
+        """Return rows whose columns are in the order of the fields, which is quicker for hundreds of them."""
+        return self._connection.cursor(row_factory=args_row(row), binary=True).execute(sql, params).fetchall()
 
     def first(self, row: type[Row], sql: str, /, **params: object) -> Row | None:
         return next(iter(self.all(row, sql, **params)), None)

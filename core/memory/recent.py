@@ -1,7 +1,7 @@
 """Reads the present conversation: the messages since the last /new, and their summaries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from core.base.audience import Audience, Origin
@@ -9,6 +9,7 @@ from core.base.ids import ConversationId, MessageId, TopicId
 from core.chat import chats
 from core.chat.chats import Conversation
 from core.db.database import Tx
+from core.llm.tokens import estimate_text
 from core.memory import summaries
 from core.memory.summaries import Summary
 
@@ -19,7 +20,8 @@ _LAST_SEQ = 2**62
 _BYTES_PER_TOKEN = 6  # More than any text has, so that enough is read.
 _BYTES_AROUND = 40  # what a message costs besides its text
 _COLUMNS = """
-    m.id, m.topic_id, m.seq, m.origin, coalesce((SELECT name FROM accounts WHERE id = author_id), speaker) AS author,
+    m.id, m.topic_id, m.seq, m.origin::text,
+    coalesce((SELECT name FROM accounts WHERE id = author_id), speaker) AS author,
     m.speaker IS NOT NULL AS is_bystander, m.text, m.quote, m.attachments, m.at,
     m.origin = 'outside' OR m.is_tainted OR (m.origin = 'bethink' AND m.import_key IS NOT NULL) AS is_outside
 """
@@ -42,6 +44,10 @@ class RecentMessage:
     at: datetime
     is_outside: bool
     """It is outside text, or was written with some in view."""
+    tokens: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.tokens = estimate_text(self.text + self.quote)
 
 
 @dataclass(frozen=True)
@@ -109,7 +115,7 @@ def read_through(tx: Tx, audience: Audience, message_id: MessageId, tokens: int)
 def latest(tx: Tx, audience: Audience, topic_id: TopicId, seqs: range, tokens: int) -> list[RecentMessage]:
     """Return the newest messages in a range, oldest first: all of them, or more than `tokens` hold."""
     room = tokens * _BYTES_PER_TOKEN
-    return tx.all(
+    return tx.all_by_position(
         RecentMessage,
         f"""
         SELECT {_COLUMNS} FROM (
@@ -130,8 +136,10 @@ def latest(tx: Tx, audience: Audience, topic_id: TopicId, seqs: range, tokens: i
 
 def last_message(tx: Tx, audience: Audience, conversation: Conversation, topic_id: TopicId) -> RecentMessage | None:
     """Return what was last said in the present conversation."""
-    history = read_with_parent(tx, audience, conversation, topic_id, 10, before=None)
-    messages = history.messages or (history.parent.messages if history.parent else [])
+    messages = latest(tx, audience, topic_id, range(_LAST_SEQ), tokens=10)
+    if not messages and conversation.thread:
+        parent = read_with_parent(tx, audience, conversation, topic_id, tokens=10, before=None).parent
+        messages = parent.messages if parent else []
     return messages[-1] if messages else None
 
 

@@ -66,7 +66,7 @@ def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptConte
         answer = f"{answer[:limit]}\n\n(My model went on past {limit:,} characters, so I cut it short.)"
     footnotes = request.features.notify(AnswerWritten(request, answer, [*shown.sources, *shown.journal.drawn_from]))
     reply = Reply("\n\n".join(filter(None, [answer, *footnotes, unread_files_notice(turn)])), _private_offer(turn))
-    turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted)
+    turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted, is_traced=True)
     if not shown.journal.steps and (aside := request.features.ask(Chatted(request, routed.vector))):
         request.say(replace(aside, is_aside=True))
 

@@ -101,10 +101,12 @@ class Turn:
         drawn_from: Iterable[Item] = (),
         searchable: bool = False,
         is_tainted: bool = False,
+        is_traced: bool = False,
     ) -> None:
         """Store the exchange, end the events and queue the reply.
 
-        What the tools changed is confirmed after it. A short reply and the first confirmation are one message.
+        What the tools changed is confirmed after it. A short reply and the first confirmation are one message. With `is_traced`,
+        `is_tainted` already accounts for all that the reply was drawn from.
         """
         so_far = journal.close(request.tx, self.batch)
         inbox.finish(request.tx, self.batch, ending, request.now)
@@ -121,7 +123,9 @@ class Turn:
             outbox.keep_lead(request.tx, outbox_id, reply.text)
             features.notify(ReplyPosted(request, first, outbox_id))
         elif reply:
-            outbox_id = request.say(reply, drawn_from, searchable=searchable, is_tainted=is_tainted)
+            outbox_id = request.say(
+                reply, drawn_from, searchable=searchable, is_tainted=is_tainted, is_traced=is_traced
+            )
             features.notify(ReplyPosted(request, reply, outbox_id))
         for confirmation in confirmations:
             outbox_id = request.say(confirmation, is_tainted=is_tainted)

@@ -45,8 +45,7 @@ class View:
 
 
 def cost(line: Line | Overheard) -> int:
-    quote = line.quote if isinstance(line, RecentMessage) else ""
-    return _AROUND + estimate_text(line.text) + (estimate_text(quote) if quote else 0)
+    return _AROUND + (line.tokens if isinstance(line, RecentMessage) else estimate_text(line.text))
 
 
 def choose(history: History, tokens: int, now: datetime, *, follows_up: bool = False) -> View:
