@@ -91,8 +91,10 @@ class Tx:
 
     def lift_timeouts(self) -> None:
         """Lift the pool's timeouts until this transaction ends, for work as large as someone's whole history."""
-        self.run("SET LOCAL statement_timeout = 0")
-        self.run("SET LOCAL idle_in_transaction_session_timeout = 0")
+        self.run(
+            "SELECT set_config('statement_timeout', '0', true),"
+            " set_config('idle_in_transaction_session_timeout', '0', true)"
+        )
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:

@@ -91,19 +91,20 @@ class PromptContext:
 
 
 def build_context(turn: Turn, request: Request, routed: RoutedTurn, epoch: int) -> PromptContext:
-    event = request.event
+    head, event = turn.batch[0], request.event
     tokens = budget_for(turn.models, "reply", request.settings).conversation
+    before = event.message_id if event.is_resumed else None  # Otherwise it is not yet in the history.
     history = recent.read_with_parent(
-        request.tx, request.audience, turn.conversation, event.topic_id, tokens, before=event.message_id
+        request.tx, request.audience, turn.conversation, event.topic_id, tokens, before=before
     )
-    conversation = ConversationSoFar(history, turn.batch[0].sent_at, cues.refers_to_history(turn.text))
+    conversation = ConversationSoFar(history, head.sent_at, cues.refers_to_history(turn.text))
     in_view = conversation.view(tokens)
     messages = in_view.messages
     tools = _select_tools(turn, request, routed, messages)
     standing = standing_memory(request, tools)
     query = PromptQuery(request, routed.route.intent, [hit.text for hit in standing if hit.kind == "rule"])
     context = PromptContext(
-        journal=journal.read(request.tx, turn.batch[0].id),
+        journal=journal.read(request.tx, head.id) if head.has_journal else Journal(head.id),
         tool_set=tools,
         epoch=epoch,
         conversation=conversation,

@@ -105,8 +105,8 @@ class Turn:
     ) -> None:
         """Store the exchange, end the events and queue the reply.
 
-        What the tools changed is confirmed after it. A short reply and the first confirmation are one message. With `is_traced`,
-        `is_tainted` already accounts for all that the reply was drawn from.
+        What the tools changed is confirmed after it. A short reply and the first confirmation are one message.
+        With `is_traced`, `is_tainted` already accounts for all that the reply was drawn from.
         """
         so_far = journal.close(request.tx, self.batch)
         inbox.finish(request.tx, self.batch, ending, request.now)
