@@ -2,6 +2,7 @@
 
 from benchmarks.explained import read_rows
 from benchmarks.harness import Figure, fresh_install
+from core.people.secrets import masking
 
 LONGEST = 60_000
 QUESTION = "So where does that leave us?"
@@ -34,7 +35,10 @@ def _is_whole(program, person, exchanges):
     program.run("chat", "--person", person, typed=typed).check_returncode()
     last = program.model.requests[-1]
     assert last.question == QUESTION
-    return all(text in last.text for text in [*answers, *given[:-1]])
+    texts = [*answers, *given[:-1]]
+    for secret in masking.values_in(texts):  # A password is shown as a placeholder.
+        texts = [piece for text in texts for piece in text.split(secret)]
+    return all(text in last.text for text in texts)
 
 
 def measure(data):
