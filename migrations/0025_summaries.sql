@@ -36,6 +36,15 @@ CREATE TRIGGER message_changed AFTER UPDATE OF text, topic_id ON messages FOR EA
 WHEN (OLD.topic_id IS NOT NULL AND (NEW.topic_id IS NULL OR (OLD.origin <> 'bethink' AND NEW.text <> OLD.text)))
 EXECUTE FUNCTION blank_summaries();
 
+-- The tools that a conversation has been offered, besides the everyday ones. They stay, so that its prompt stays cached.
+ALTER TABLE topics ADD tools text[] NOT NULL DEFAULT '{}';
+
+-- What outside tools returned for an answer. It is kept for a day, for the model to open.
+CREATE TABLE tool_results (
+    message_id bigint PRIMARY KEY REFERENCES messages ON DELETE CASCADE,
+    text       text NOT NULL
+);
+
 -- The model's words above a card in one message. They stay when the card is brought up to date.
 ALTER TABLE messages ADD lead text NOT NULL DEFAULT '';
 

@@ -86,14 +86,8 @@ def record_use(tx: Tx, result: Result, message_id: MessageId | None, fault: str)
 
 
 def used_for(tx: Tx, message_id: int) -> list[str]:
-    return used_for_any(tx, [message_id])
-
-
-def used_for_any(tx: Tx, message_ids: Collection[int]) -> list[str]:
-    """Return the tools that were called in answering these messages, in the order of their first use."""
     return tx.column(
-        "SELECT tool FROM tool_uses WHERE message_id = ANY(%(ids)s) GROUP BY tool ORDER BY min(id)",
-        ids=list(message_ids),
+        "SELECT tool FROM tool_uses WHERE message_id = %(id)s GROUP BY tool ORDER BY min(id)", id=message_id
     )
 
 

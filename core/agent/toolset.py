@@ -31,7 +31,7 @@ class ToolSet:
     """The reason, by name."""
     triggers: Mapping[str, Sequence[str]]
     standing: tuple[str, ...] = ()
-    """The everyday tools, and those that the conversation has used. They stay from turn to turn."""
+    """The everyday tools, and those that the conversation was offered before. They stay from turn to turn."""
     likely: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
 
@@ -84,12 +84,19 @@ def select_tools(
     return replace(tool_set, likely=likely, hints=tuple(tool_stats.hints(request.tx, likely)))
 
 
-def with_standing_tools(request: Request, tool_set: ToolSet, message_ids: Sequence[int] = ()) -> ToolSet:
-    """Offer the everyday tools, and the first few others that were used for these messages."""
+def with_standing_tools(tool_set: ToolSet, kept: Sequence[str] = ()) -> ToolSet:
+    """Offer the everyday tools, and those that the conversation has `kept`."""
     everyday = [name for name, tool in tool_set.tools.items() if tool.is_everyday]
-    used = tool_stats.used_for_any(request.tx, message_ids) if message_ids else []
-    others = [name for name in used if name in tool_set.tools and name not in everyday]
-    return replace(tool_set, standing=(*everyday, *others[:_MOST_KEPT]))
+    return replace(tool_set, standing=(*everyday, *(name for name in kept if name in tool_set.tools)))
+
+
+def to_keep(tool_set: ToolSet, journal: Journal) -> list[str]:
+    """Return the tools that are to stay for the next turn. If they have become too many, only this turn's do."""
+    names = [tool.name for tool in tool_set.available(journal) if not tool.is_everyday]
+    if len(names) <= _MOST_KEPT:
+        return names
+    current = {*tool_set.likely, *(result.call.name for result in journal.results)}
+    return [name for name in names if name in current][:_MOST_KEPT]
 
 
 def _best(request: Request, found: Mapping[str, int]) -> list[str]:

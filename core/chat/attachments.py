@@ -11,7 +11,6 @@ from core.base.events import Attachment, FileKind, Overheard
 from core.base.ids import ChatId, ConversationId, EventId, MessageId
 from core.base.signals import Lane
 from core.base.text import storable
-from core.chat.chats import Conversation
 from core.db.database import Tx
 
 Kind = FileKind | Literal["thread", "message"]
@@ -46,12 +45,6 @@ class FetchedAttachment:
     def overheard(self) -> list[Overheard]:
         """The messages that it holds, if it is a thread or a message."""
         return _OVERHEARD.validate_json(self.data) if self.data else []
-
-
-def thread_of(fetched: Sequence[FetchedAttachment], conversation: Conversation) -> list[Overheard]:
-    """Return what others said in the thread, as far as the conversation may hear it."""
-    threads = [each for each in fetched if each.kind == "thread"]
-    return [said for thread in threads[:1] for said in thread.overheard if conversation.may_hear(said)]
 
 
 def pack(messages: Sequence[Overheard]) -> bytes:

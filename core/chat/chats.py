@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from core.base.audience import Audience
 from core.base.events import ChatMoved, Overheard, Place
-from core.base.ids import AccountId, ChatId, ConversationId, EventId, PersonId, ScopeId
+from core.base.ids import AccountId, ChatId, ConversationId, EventId, PersonId, ScopeId, TopicId
 from core.chat import rooms
 from core.db.database import Tx
 from core.people.accounts import Account
@@ -237,6 +237,14 @@ def start_topic(tx: Tx, conversation_id: ConversationId, first_event_id: EventId
         conversation_id=conversation_id,
         event_id=first_event_id,
     )
+
+
+def tools_of_topic(tx: Tx, topic_id: TopicId) -> list[str]:
+    return list(tx.value("SELECT tools FROM topics WHERE id = %(id)s", id=topic_id) or ())
+
+
+def set_tools_of_topic(tx: Tx, topic_id: TopicId, names: list[str]) -> None:
+    tx.run("UPDATE topics SET tools = %(names)s WHERE id = %(id)s", id=topic_id, names=names)
 
 
 def audience_of(tx: Tx, conversation: Conversation) -> Audience:

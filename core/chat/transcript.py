@@ -56,18 +56,20 @@ def add_incoming(
     *,
     searchable: bool = True,
     overheard: bool = False,
+    is_aside: bool = False,
 ) -> MessageId:
     """Store a message as it arrives.
 
-    Without an account, its author is kept by name alone, and their words count as outside text.
+    Without an account, its author is kept by name alone, and their words count as outside text. An aside is
+    one that nobody has just written, such as a scheduled prompt.
     """
     return MessageId(
         tx.value(
             """
             INSERT INTO messages (conversation_id, scope_id, author_id, speaker, origin, text, quote, attachments,
-                                  platform_id, at, searchable, overheard)
+                                  platform_id, at, searchable, overheard, is_aside)
             VALUES (%(conversation_id)s, %(scope_id)s, %(author_id)s, %(speaker)s, %(origin)s, %(text)s, %(quote)s,
-                    %(attachments)s, %(platform_id)s, %(at)s, %(searchable)s, %(overheard)s)
+                    %(attachments)s, %(platform_id)s, %(at)s, %(searchable)s, %(overheard)s, %(is_aside)s)
             RETURNING id
             """,
             conversation_id=conversation.id,
@@ -82,6 +84,7 @@ def add_incoming(
             at=message.sent_at,
             searchable=searchable,
             overheard=overheard,
+            is_aside=is_aside,
         )
     )
 
@@ -314,3 +317,28 @@ def lock_texts(tx: Tx, message_ids: Sequence[MessageId]) -> dict[int, str]:
         ids=list(message_ids),
     )
     return {int(message_id): text for message_id, text in rows}
+
+
+def quote_of(tx: Tx, audience: Audience, message_id: int) -> str:
+    """Return the text that a message replied to."""
+    sql = "SELECT quote FROM messages WHERE id = %(id)s AND scope_id = ANY(%(scopes)s)"
+    return str(tx.value(sql, id=message_id, scopes=list(audience.readable)) or "")
+
+
+def topic_began_at(tx: Tx, topic_id: TopicId) -> datetime | None:
+    """Return the time of the /new that began a topic, if one did."""
+    began_at: datetime | None = tx.value(
+        "SELECT min(at) FROM messages JOIN topics t ON t.id = topic_id WHERE t.id = %(id)s AND first_event_id > 0",
+        id=topic_id,
+    )
+    return began_at
+
+
+def last_in(tx: Tx, conversation_id: ConversationId) -> MessageId | None:
+    sql = "SELECT id FROM messages WHERE conversation_id = %(id)s AND seq IS NOT NULL ORDER BY seq DESC LIMIT 1"
+    found: MessageId | None = tx.value(sql, id=conversation_id)
+    return found
+
+
+def latest_topic(tx: Tx, conversation_id: ConversationId) -> TopicId:
+    return TopicId(tx.value(f"SELECT {topic_sql('%(id)s', 'NULL')}", id=conversation_id))

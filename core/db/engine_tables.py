@@ -106,6 +106,7 @@ TABLES = [
     Table("sources", ByCode(), PartOf("memories")),
     Table("summaries", ByScope(), Records("conversation_summaries", _SUMMARIES)),
     Table("tool_permissions", NotPersonal(), OF_THE_INSTALL),
+    Table("tool_results", ByParent("messages"), UNDER_WAY),
     Table("tool_profiles", NotPersonal(), OF_THE_INSTALL),
     Table("tool_uses", ByCode(), Records("tool_calls", _TOOL_CALLS)),
     Table("tool_votes", ByAccount(), Records("tool_votes", _TOOL_VOTES)),

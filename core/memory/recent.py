@@ -1,7 +1,7 @@
 """Reads the present conversation: the messages since the last /new, and their summaries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from core.base.audience import Audience, Origin
@@ -23,7 +23,8 @@ _COLUMNS = """
     m.id, m.topic_id, m.seq, m.origin::text,
     coalesce((SELECT name FROM accounts WHERE id = author_id), speaker) AS author,
     m.speaker IS NOT NULL AS is_bystander, m.text, m.quote, m.attachments, m.at,
-    m.origin = 'outside' OR m.is_tainted OR (m.origin = 'bethink' AND m.import_key IS NOT NULL) AS is_outside
+    m.origin = 'outside' OR m.is_tainted OR (m.origin = 'bethink' AND m.import_key IS NOT NULL) AS is_outside,
+    m.origin <> 'bethink' AND NOT m.is_aside AS is_by_person
 """
 _IN_RANGE = """
     m.topic_id = %(topic_id)s AND m.seq BETWEEN %(first)s AND %(last)s AND m.scope_id = ANY(%(scopes)s)
@@ -44,6 +45,8 @@ class RecentMessage:
     at: datetime
     is_outside: bool
     """It is outside text, or was written with some in view."""
+    is_by_person: bool
+    """Somebody wrote it just then, which a scheduled prompt was not."""
     tokens: int = field(init=False)
 
     def __post_init__(self) -> None:
@@ -56,12 +59,14 @@ class History:
     summaries: list[Summary]
     messages: list[RecentMessage]
     """Those after the summary that is in use, oldest first. If they are very many, only the latest."""
+    is_partial: bool = False
+    """There were more messages than were read."""
     parent: "History | None" = None
     """For a thread, what had been said outside it when it began."""
 
 
 @dataclass(frozen=True)
-class _Position:
+class Position:
     topic_id: TopicId | None
     seq: int | None
 
@@ -71,30 +76,37 @@ def read(tx: Tx, audience: Audience, topic_id: TopicId, tokens: int, *, last_seq
     last_seq = _LAST_SEQ if last_seq is None else last_seq
     written = [each for each in summaries.of_topic(tx, audience, topic_id) if each.last_seq < last_seq]
     in_use = max((each.last_seq for each in written if not each.is_early), default=0)
-    return History(topic_id, written, latest(tx, audience, topic_id, range(in_use + 1, last_seq + 1), tokens))
+    messages = latest(tx, audience, topic_id, range(in_use + 1, last_seq + 1), tokens)
+    may_be_partial = messages and (len(messages) + sum(message.tokens for message in messages)) * 10 > tokens
+    skipped = range(in_use + 1, messages[0].seq) if may_be_partial else None
+    return History(topic_id, written, messages, bool(skipped and latest(tx, audience, topic_id, skipped, tokens=1)))
 
 
 def read_with_parent(
-    tx: Tx, audience: Audience, conversation: Conversation, topic_id: TopicId, tokens: int, *, before: MessageId | None
+    tx: Tx,
+    audience: Audience,
+    conversation: Conversation,
+    topic_id: TopicId,
+    tokens: int,
+    *,
+    last_seq: int | None = None,
 ) -> History:
-    """Return the history as a message finds it. A thread goes on from what was kept from outside it."""
-    seq = tx.value("SELECT seq FROM messages WHERE id = %(id)s", id=before) if before else None
-    history = read(tx, audience, topic_id, tokens, last_seq=seq - 1 if seq else None)
+    """Return a topic's history. That of a thread goes on from what was kept from outside it."""
+    history = read(tx, audience, topic_id, tokens, last_seq=last_seq)
     is_heard = conversation.listening or not conversation.is_room
-    if history.summaries or not (conversation.thread and is_heard):
+    if not (conversation.thread and is_heard):
         return history
     root = chats.root_at(tx, conversation.platform, conversation.address)
     start = _start_of_thread(tx, root.id, topic_id) if root and root.chat_id == conversation.chat_id else None
     if not (start and start.topic_id):
         return history
-    parent = read(tx, audience, start.topic_id, tokens, last_seq=start.seq)
-    return History(topic_id, [], history.messages, parent)
+    return replace(history, parent=read(tx, audience, start.topic_id, tokens, last_seq=start.seq))
 
 
-def _start_of_thread(tx: Tx, root_id: ConversationId, topic_id: TopicId) -> _Position | None:
+def _start_of_thread(tx: Tx, root_id: ConversationId, topic_id: TopicId) -> Position | None:
     """Return the last message outside a thread from before its first. After a /new in the thread there is none."""
     return tx.first(
-        _Position,
+        Position,
         f"""
         SELECT topic_id, seq FROM messages WHERE conversation_id = %(root_id)s AND seq IS NOT NULL
         AND id < (SELECT coalesce(min(id), {_LAST_SEQ}) FROM messages WHERE topic_id = %(topic_id)s)
@@ -106,10 +118,10 @@ def _start_of_thread(tx: Tx, root_id: ConversationId, topic_id: TopicId) -> _Pos
     )
 
 
-def read_through(tx: Tx, audience: Audience, message_id: MessageId, tokens: int) -> History | None:
-    """Return the history that ends with a message, unless that has left its conversation."""
-    end = tx.first(_Position, "SELECT topic_id, seq FROM messages WHERE id = %(id)s", id=message_id)
-    return read(tx, audience, end.topic_id, tokens, last_seq=end.seq) if end and end.topic_id else None
+def position_of(tx: Tx, message_id: MessageId) -> Position:
+    """Return a message's place in its conversation, which is empty if it has none."""
+    found = tx.first(Position, "SELECT topic_id, seq FROM messages WHERE id = %(id)s", id=message_id)
+    return found or Position(None, None)
 
 
 def latest(tx: Tx, audience: Audience, topic_id: TopicId, seqs: range, tokens: int) -> list[RecentMessage]:
@@ -120,6 +132,7 @@ def latest(tx: Tx, audience: Audience, topic_id: TopicId, seqs: range, tokens: i
         f"""
         SELECT {_COLUMNS} FROM (
             SELECT id, topic_id, seq, origin, author_id, speaker, text, quote, attachments, at, is_tainted, import_key,
+                   is_aside,
                    sum(octet_length(text) + {_BYTES_AROUND}) OVER (ORDER BY seq DESC ROWS UNBOUNDED PRECEDING)
                    - octet_length(text) AS newer
             FROM messages m WHERE {_IN_RANGE} ORDER BY seq DESC LIMIT %(most)s
@@ -138,7 +151,7 @@ def last_message(tx: Tx, audience: Audience, conversation: Conversation, topic_i
     """Return what was last said in the present conversation."""
     messages = latest(tx, audience, topic_id, range(_LAST_SEQ), tokens=10)
     if not messages and conversation.thread:
-        parent = read_with_parent(tx, audience, conversation, topic_id, tokens=10, before=None).parent
+        parent = read_with_parent(tx, audience, conversation, topic_id, tokens=10).parent
         messages = parent.messages if parent else []
     return messages[-1] if messages else None
 
@@ -154,7 +167,7 @@ def last_silence(messages: Sequence[RecentMessage], now: datetime) -> Silence | 
     """Return the latest silence among the messages, or between them and `now`."""
     later = now
     for message in reversed(messages):
-        if message.origin != "bethink":
+        if message.is_by_person:
             if later - message.at >= SILENCE:
                 return Silence(message.seq, later)
             later = message.at

@@ -8,6 +8,7 @@ from core.db import engine_tables
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
 from core.feature import Feature, Job
+from core.hooks import MessageOverheard
 from core.llm.models import Models
 from core.memory import index, summaries
 from core.routing import decisions, reflection, regulator
@@ -36,5 +37,6 @@ ENGINE = Feature(
         Job(decisions.REGULATE, regulator.run),
         *upkeep.JOBS,
     ],
+    listeners={MessageOverheard: summarizing.plan_for_room},
     tables=engine_tables.TABLES,
 )

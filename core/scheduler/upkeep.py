@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from core.agent import tool_stats
-from core.chat import attachments, inbox, transcript, web_chat
+from core.chat import attachments, inbox, tool_results, transcript, web_chat
 from core.db import heartbeats, scheduled_jobs
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
@@ -41,6 +41,7 @@ def _tidy(runtime: Runtime, models: Models) -> None:
     finished_before = now - timedelta(seconds=settings.chores.keep_finished)
     with runtime.database.transaction() as tx:
         attachments.prune(tx, now - timedelta(seconds=settings.attachments.keep_images))
+        tool_results.prune(tx, now)
         inbox.prune(tx, finished_before)
         codes.prune(tx, now)
         heartbeats.prune(tx)

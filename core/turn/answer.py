@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from core.agent import approvals, loop
+from core.agent import approvals, loop, toolset
 from core.agent.calls import Pause
 from core.agent.request import Request
 from core.base.replies import Action, Card, Reply
+from core.chat import chats
 from core.hooks import AnswerWritten, Chatted
 from core.language.en import cues
 from core.llm.tokens import estimate_text
@@ -53,6 +54,8 @@ def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptConte
     """End the turn with its answer, or with a question about its next call."""
     _learn(request, routed, shown)
     note_use(request, shown)
+    if (tools := toolset.to_keep(shown.tool_set, shown.journal)) != shown.kept_tools:
+        chats.set_tools_of_topic(request.tx, request.event.topic_id, tools)
     if shown.conversation:
         added = estimate_text(turn.text) + (0 if isinstance(answer, Pause) else estimate_text(answer))
         budget = budget_for(turn.models, "reply", request.settings)

@@ -30,3 +30,12 @@ def files(message_id: MessageId) -> str:
 def result(number: int) -> str:
     """Name a tool's result by its place in the turn, from 1."""
     return f"result {number}"
+
+
+def results(answer_id: MessageId) -> str:
+    """Name what the tools returned for an earlier answer."""
+    return f"results {answer_id}"
+
+
+def quote(message_id: MessageId) -> str:
+    return f"quote {message_id}"

@@ -7,14 +7,15 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from core.base.events import Overheard
-from core.base.text import clip
+from core.base.ids import MessageId
 from core.chat.inbox import InboxEvent
 from core.chat.transcript import is_unreadable
 from core.llm.types import ChatMessage
 from core.memory.recent import RecentMessage
+from core.turn import gaps
 from core.turn.view import Line, Note, thread_text
 
-_LONGEST_QUOTE = 2000
+_LONGEST_QUOTE = 4100  # characters, which hold a whole Telegram message
 _APP_TAG = re.compile(r"<(/?(?:context|background))>", re.IGNORECASE)
 _UNASKED_AFTER = timedelta(minutes=10)
 
@@ -35,9 +36,9 @@ class _Times:
 
 
 def as_chat_messages(
-    lines: Iterable[Line | Overheard], zone: ZoneInfo, files: Mapping[int, str], *, in_room: bool
+    lines: Iterable[Line | Overheard], zone: ZoneInfo, notes: Mapping[int, str], *, in_room: bool
 ) -> Iterator[ChatMessage]:
-    """Yield the lines in their roles. `files` has the text that follows a message, by its id.
+    """Yield the lines in their roles. `notes` has what the app adds to a message, by its id.
 
     A model would copy a time at the start of its own messages, so where one came late its time goes before it.
     """
@@ -53,12 +54,14 @@ def as_chat_messages(
         elif line.origin == "bethink":
             if last_at is None or line.at - last_at > _UNASKED_AFTER:
                 yield ChatMessage("user", times.next(line.at))
+            if line.id in notes:
+                yield ChatMessage("user", notes[line.id])
             yield ChatMessage("assistant", line.text)
         else:
             text = format_message(line, line.author if in_room else None, is_own=line.is_bystander)
             yield ChatMessage("user", f"{times.next(line.at)} {text}")
-            if line.id in files:
-                yield ChatMessage("user", app_block("background", [files[line.id]]))
+            if line.id in notes:
+                yield ChatMessage("user", app_block("background", [notes[line.id]]))
         last_at = line.at
 
 
@@ -77,7 +80,8 @@ def format_message(message: RecentMessage | InboxEvent, speaker: str | None, *, 
     """Return a message's text under notes on what came with it. A bystander's own words are not a forward."""
     rows = []
     if message.quote:
-        rows.append(f"[replying to: {clip(message.quote, _LONGEST_QUOTE)}]")
+        message_id = message.id if isinstance(message, RecentMessage) else message.message_id or MessageId(0)
+        rows.append(f"[replying to: {gaps.cut(message.quote, _LONGEST_QUOTE, gaps.quote(message_id))}]")
     if message.origin == "outside" and not is_own:
         rows.append("[forwarded from someone else]")
     for label in message.attachments:

@@ -1,11 +1,14 @@
 """Ends a turn that needs the model after a daily budget is used up."""
 
+from dataclasses import replace
+
 from core.agent.request import Request
 from core.base.replies import Reply
 from core.chat import transcript
 from core.hooks import PromptSkipped
 from core.llm import budgets
 from core.llm.budgets import Budget
+from core.turn import best_hits
 from core.turn.turn import Turn
 
 
@@ -22,9 +25,10 @@ def refuse(turn: Turn, request: Request, budget: Budget) -> None:
     budgets.note_told(request.tx, request.asker, budget)
     text = (
         f"{budget.cause}, so I can't answer that until {budget.until}."
-        " Reminders, lists and commands still work; /usage has the figures."
+        " Reminders, lists and commands still work; /usage in a private chat has the figures."
     )
-    turn.finish(request, Reply(text))
+    remembered = None if turn.attachments else best_hits.reply(request)
+    turn.finish(request, replace(remembered, text=f"{text}\n\n{remembered.text}") if remembered else Reply(text))
 
 
 def _skip_prompt(turn: Turn, request: Request, budget: Budget) -> None:

@@ -12,7 +12,7 @@ from core.llm.types import ChatMessage
 from core.memory.packing import cite
 from core.memory.recent import RecentMessage
 from core.routing.scoring import Mode
-from core.turn import lines, shown_files
+from core.turn import gaps, lines, shown_files
 from core.turn.prompt_context import PromptContext
 from core.turn.turn import Turn
 from core.turn.view import Line, Note
@@ -35,7 +35,7 @@ def compose(turn: Turn, purpose: Purpose, context: PromptContext) -> list[ChatMe
     *earlier, last = lines.alternating(
         [
             *_background(turn, context),
-            *lines.as_chat_messages(_conversation(context), zone, _file_texts(context), in_room=in_room),
+            *lines.as_chat_messages(_conversation(context), zone, _notes(context), in_room=in_room),
             ChatMessage("user", f"{_context_block(turn, purpose, context)}\n{asked}"),
         ]
     )
@@ -72,9 +72,13 @@ def _is_same(said: Overheard, message: RecentMessage) -> bool:
     return is_close and said.speaker == message.author and message.text in said.text
 
 
-def _file_texts(context: PromptContext) -> dict[int, str]:
-    with_files = (each for each in context.view.messages if any(name.startswith("file ") for name in each.attachments))
-    return {int(each.id): shown_files.mark(each.id) for each in with_files} | context.shown_files.in_place
+def _notes(context: PromptContext) -> dict[int, str]:
+    """Return each message's files, or a mark for them, and a mark for what the tools returned for each answer."""
+    notes = {int(each): gaps.mark("what the tools returned", gaps.results(each)) for each in context.with_results}
+    for message in context.view.messages:
+        if message.attachments and any(name.startswith("file ") for name in message.attachments):
+            notes[message.id] = shown_files.mark(message.id)
+    return notes | context.shown_files.in_place
 
 
 def _context_block(turn: Turn, purpose: Purpose, context: PromptContext) -> str:

@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from core.agent import journal, toolset
 from core.agent.journal import Journal
 from core.agent.request import Request
 from core.agent.toolset import ToolSet
-from core.base.events import MOST_THREAD_REPLIES, Overheard
+from core.base.events import Overheard
 from core.base.ids import Item, MessageId
-from core.chat import attachments, sources, transcript
+from core.chat import attachments, chats, sources, tool_results, transcript
 from core.db import scheduled_jobs
 from core.feature import PromptLine, PromptQuery
 from core.language.en import cues
 from core.memory import candidates, index, packing, recent
 from core.memory.hits import Hit
-from core.memory.recent import History, RecentMessage
 from core.memory.search import MOST_FOR_A_TURN, search
 from core.routing.router import likely_tools
-from core.turn import shown_files, specialists, view
+from core.turn import shown_files, specialists, thread
 from core.turn.budget import budget_for
+from core.turn.conversation import ConversationSoFar, bears_on_earlier_talk
 from core.turn.routing import RoutedTurn
 from core.turn.shown_files import SentFiles, ShownFiles
 from core.turn.turn import Turn
@@ -34,18 +34,6 @@ Sections = dict[str, Sequence[PromptLine]]
 """By heading."""
 
 
-@dataclass(frozen=True)
-class ConversationSoFar:
-    """A history, with the time from which it is seen."""
-
-    history: History
-    at: datetime
-    follows_up: bool = False
-
-    def view(self, tokens: int) -> View:
-        return view.choose(self.history, tokens, self.at, follows_up=self.follows_up)
-
-
 @dataclass(frozen=True, kw_only=True)
 class PromptContext:
     journal: Journal
@@ -55,6 +43,10 @@ class PromptContext:
     conversation: ConversationSoFar | None = None
     view: View = field(default_factory=View)
     """What is shown of the conversation."""
+    with_results: Sequence[MessageId] = ()
+    """The answers in view for which the tools' results can still be opened."""
+    kept_tools: list[str] = field(default_factory=list)
+    """What the conversation's last turn left for this one."""
     standing: list[Hit] = field(default_factory=list)
     """Profiles, rules and hints."""
     hits: list[Hit] = field(default_factory=list)
@@ -85,6 +77,11 @@ class PromptContext:
         )
 
     @property
+    def shows_outside_text(self) -> bool:
+        """Whether the conversation, with its thread and its files, holds any."""
+        return self.view.is_tainted or bool(self.thread or self.files or self.images)
+
+    @property
     def sources(self) -> list[Item]:
         shown = [item for hit in (*self.standing, *self.hits) for item in hit.sources]
         return shown + [line.source for lines in self.remembered.values() for line in lines if line.source]
@@ -92,30 +89,60 @@ class PromptContext:
 
 def build_context(turn: Turn, request: Request, routed: RoutedTurn, epoch: int) -> PromptContext:
     head, event = turn.batch[0], request.event
+    tx = request.tx
     tokens = budget_for(turn.models, "reply", request.settings).conversation
-    before = event.message_id if event.is_resumed else None  # Otherwise it is not yet in the history.
+    # A turn that stopped to ask has its own message in the history.
+    own_seq = recent.position_of(tx, event.message_id).seq if event.is_resumed and event.message_id else None
+    last_seq = own_seq - 1 if own_seq else None
     history = recent.read_with_parent(
-        request.tx, request.audience, turn.conversation, event.topic_id, tokens, before=before
+        tx, request.audience, turn.conversation, event.topic_id, tokens, last_seq=last_seq
     )
-    conversation = ConversationSoFar(history, head.sent_at, cues.refers_to_history(turn.text))
-    in_view = conversation.view(tokens)
-    messages = in_view.messages
-    tools = _select_tools(turn, request, routed, messages)
+    # A scheduled prompt goes on from nothing, so for it all outside text has expired.
+    is_scheduled = head.kind == "prompt"
+    conversation = ConversationSoFar(history, head.sent_at + recent.SILENCE if is_scheduled else head.sent_at)
+    kept_tools = chats.tools_of_topic(tx, event.topic_id)
+    tools = _select_tools(turn, request, routed, [] if conversation.is_resuming and not is_scheduled else kept_tools)
     standing = standing_memory(request, tools)
     query = PromptQuery(request, routed.route.intent, [hit.text for hit in standing if hit.kind == "rule"])
     context = PromptContext(
-        journal=journal.read(request.tx, head.id) if head.has_journal else Journal(head.id),
+        journal=journal.read(tx, head.id) if head.has_journal else Journal(head.id),
         tool_set=tools,
         epoch=epoch,
-        conversation=conversation,
-        view=in_view,
+        kept_tools=kept_tools,
         standing=standing,
         guidance=_sections(query, is_memory=False),
+        thread=thread.heard(request, turn.attachments),
+        thread_problem=thread.problem(turn.attachments),
     )
-    context = _with_thread(turn, _with_files(request, context, messages))
+    context = with_conversation(request, context, conversation, tokens)
     if not (routed.reflex and routed.reflex.fires):
         context = _with_recall(request, context, routed, query)
-    return replace(context, is_tainted=_is_tainted(request, context))
+    is_tainted = _is_tainted(request, context)
+    if is_scheduled or not context.view.hides_outside_text:
+        return replace(context, is_tainted=is_tainted)
+    if is_tainted or bears_on_earlier_talk(request, conversation, routed.vector):
+        context = with_conversation(request, context, replace(conversation, hides_expired=False), tokens)
+        hits = [hit for hit in context.hits if not (hit.kind == "message" and hit.id in context.view.whole)]
+        return replace(context, hits=hits, is_tainted=True)
+    return context
+
+
+def with_conversation(
+    request: Request, context: PromptContext, conversation: ConversationSoFar, tokens: int
+) -> PromptContext:
+    """Add what is in view of the conversation, with its files and images, and those of the messages being answered."""
+    in_view = conversation.view(tokens)
+    messages = in_view.messages
+    outside_answers = [each.id for each in messages if each.is_outside and each.origin == "bethink"]
+    with_results = tool_results.held_for(request.tx, outside_answers) if outside_answers else ()
+    context = replace(context, conversation=conversation, view=in_view, with_results=with_results)
+    present = conversation.may_show_files_of(messages)
+    new = [event.message_id for event in request.batch if event.attachments and event.message_id]
+    if sent := [each.id for each in present if each.attachments] + new:
+        lately = new or [each.id for each in present[-_LATELY:] if each.attachments]
+        images = attachments.images_of(request.tx, lately)[-_MOST_IMAGES:]
+        return replace(context, files=shown_files.read_latest(request, sent, lately), images=images)
+    return context
 
 
 def standing_memory(request: Request, tools: ToolSet) -> list[Hit]:
@@ -123,12 +150,12 @@ def standing_memory(request: Request, tools: ToolSet) -> list[Hit]:
     return packing.pack_standing(candidates.standing(request.tx, request.audience, tools.offered, with_profile=True))
 
 
-def _select_tools(turn: Turn, request: Request, routed: RoutedTurn, messages: Sequence[RecentMessage]) -> ToolSet:
+def _select_tools(turn: Turn, request: Request, routed: RoutedTurn, kept: Sequence[str]) -> ToolSet:
     route = routed.route
     expected = likely_tools(route) if route.mode == "act" or route.doubtful else []
     tools = toolset.permitted_tools(request, request.tools())
     tools = toolset.select_tools(request, tools, turn.text, routed.vector, expected)
-    tools = toolset.with_standing_tools(request, tools, [each.id for each in messages if each.origin != "bethink"])
+    tools = toolset.with_standing_tools(tools, kept)
     return specialists.select_tools(tools, turn.specialist) if turn.specialist else tools
 
 
@@ -144,37 +171,9 @@ def _with_recall(request: Request, context: PromptContext, routed: RoutedTurn, q
     return replace(context, tool_set=tools, hits=hits, remembered=_sections(query, is_memory=True))
 
 
-def _with_files(request: Request, context: PromptContext, messages: Sequence[RecentMessage]) -> PromptContext:
-    """Add the files and images that were sent since the last silence. They expire as other outside text does."""
-    assert context.conversation
-    silence = recent.last_silence(messages, context.conversation.at)
-    is_spared = silence and context.conversation.follows_up and silence.ended_at == context.conversation.at
-    present = [each for each in messages if not silence or each.seq > silence.before - (1 if is_spared else 0)]
-    new = [event.message_id for event in request.batch if event.attachments and event.message_id]
-    sent = [each.id for each in present if each.attachments] + new
-    if not sent:
-        return context
-    lately: list[MessageId] = new or [each.id for each in present[-_LATELY:] if each.attachments]
-    images = attachments.images_of(request.tx, lately)[-_MOST_IMAGES:]
-    return replace(context, files=shown_files.read_latest(request, sent, lately), images=images)
-
-
-def _with_thread(turn: Turn, context: PromptContext) -> PromptContext:
-    fetched = next((each for each in turn.attachments if each.kind == "thread"), None)
-    if fetched is None:
-        return context
-    if fetched.problem:
-        return replace(context, thread_problem=f"The rest of this thread could not be read: {fetched.problem}.")
-    thread = attachments.thread_of(turn.attachments, turn.conversation)
-    problem = ""
-    if len(fetched.overheard) >= MOST_THREAD_REPLIES:
-        problem = f"Only the latest {MOST_THREAD_REPLIES:,} replies of this thread could be read."
-    return replace(context, thread=thread, thread_problem=problem)
-
-
 def _is_tainted(request: Request, context: PromptContext) -> bool:
     """Return whether any of it is outside text, or leads back to some."""
-    if context.view.is_tainted or context.thread or context.files or context.images:
+    if context.shows_outside_text:
         return True
     quoted = _quoted(request)
     has_unknown_quote = sum(bool(event.quote) for event in request.batch) > len(quoted)

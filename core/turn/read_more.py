@@ -9,9 +9,9 @@ from core.agent import journal
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.ids import Item, MessageId, TopicId
-from core.chat import attachments
+from core.chat import attachments, tool_results, transcript
 from core.memory import recent
-from core.turn import gaps, lines, shown_files, view
+from core.turn import gaps, lines, shown_files, thread, view
 
 _NUMBER = r"(\d{1,15})"
 _MOST_TOKENS = 500_000  # of messages
@@ -41,12 +41,20 @@ def read_more(
         result = results.get(int(found[1]))
         text, _ = _page(request, result.whole_report if result else "", part, start, find)
         return ToolOutcome(text, is_outside=bool(result and result.is_tainted))
+    if text := _outside_text(request, part):
+        return ToolOutcome(_page(request, text, part, start, find)[0], is_outside=True)
+    raise Refused("There is nothing there. Give `part` exactly as a [Left out] mark has it.")
+
+
+def _outside_text(request: Request, part: str) -> str:
+    if found := re.fullmatch(f"results {_NUMBER}", part):
+        return tool_results.read(request.tx, request.audience, int(found[1]))
+    if found := re.fullmatch(f"quote {_NUMBER}", part):
+        return transcript.quote_of(request.tx, request.audience, int(found[1]))
     if part == gaps.THREAD:
         fetched = attachments.of_events(request.tx, [event.id for event in request.batch])
-        heard = attachments.thread_of(fetched, request.conversation)
-        text, _ = _page(request, "\n".join(map(view.thread_text, heard)), part, start, find)
-        return ToolOutcome(text, is_outside=True)
-    raise Refused("Give `part` exactly as a [Left out] mark has it.")
+        return "\n".join(map(view.thread_text, thread.heard(request, fetched)))
+    return ""
 
 
 def _open_messages(request: Request, topic_id: TopicId, seqs: range, start: int, find: str) -> ToolOutcome:

@@ -1,25 +1,22 @@
 """Writes a conversation's running summary in the background: before its budget is full, and after a silence."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from core.agent.request import Request
 from core.base.ids import TopicId
-from core.base.text import clip, storable
 from core.chat import chats, transcript
 from core.chat.chats import Conversation
 from core.db import scheduled_jobs
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import RunAgain, ScheduledJob
+from core.hooks import MessageOverheard
 from core.llm import budgets
 from core.llm.models import Models
-from core.llm.prompts import prompt
-from core.llm.tokens import estimate_text
-from core.llm.types import ChatMessage, ModelRefused, Prompt, PromptTooLong
 from core.memory import recent, summaries
 from core.memory.recent import SILENCE, History, RecentMessage, Silence
 from core.memory.summaries import Summary
@@ -27,14 +24,15 @@ from core.people import access, accounts
 from core.people.accounts import Account
 from core.turn import lines, view
 from core.turn.budget import Budget, budget_for
+from core.turn.summary_writer import SummaryWriter, chunks
 
 _NEARLY_FULL = 0.8  # of the budget. The next summary is written then, so that it is there when it is needed.
 _KEPT = 0.3  # of the budget, as the latest messages
 _WORTH_A_CALL = 1500  # tokens. Less than this stays in view after a silence, as a summary would save nothing.
 _MOST_READ = 100_000  # tokens of messages for one summary
 _LARGEST_CHUNK = 16_000  # tokens in one call
-_WORDS_PER_TOKEN = 0.55
-_REFUSED = "(The model would not summarise some of the messages here.)"
+_MOST_TRIES = 3
+_AFTER_OVERHEARING = timedelta(seconds=30)
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,6 @@ class _Work:
     history: History
     target: _Target
     messages: list[RecentMessage]
-    silence: Silence | None
     payer: Account
 
 
@@ -69,9 +66,16 @@ def plan(request: Request, history: History, budget: Budget, *, added: int) -> N
     scheduled_jobs.plan(request.tx, summaries.JOB_KIND, history.topic_id, due_at, request.conversation.chat_id)
 
 
+def plan_for_room(hook: MessageOverheard) -> None:
+    """Look at a room that is being listened to now and then, since it grows with no turn."""
+    topic_id = transcript.latest_topic(hook.tx, hook.room.id)
+    due_at = hook.now + _AFTER_OVERHEARING
+    scheduled_jobs.plan(hook.tx, summaries.JOB_KIND, topic_id, due_at, hook.room.chat_id, sooner=True)
+
+
 def _silence_would_matter(history: History, budget: Budget, tokens: int) -> bool:
     """Return whether a silence would call for a summary, with so many tokens that have none."""
-    return tokens > _worth_a_call(budget) or any(each.is_tainted or each.is_early for each in history.summaries)
+    return tokens > _worth_a_call(budget) or any(each.is_early for each in history.summaries)
 
 
 def _worth_a_call(budget: Budget) -> int:
@@ -86,7 +90,7 @@ def _unsummarized(history: History) -> list[RecentMessage]:
 def _target(history: History, budget: Budget, now: datetime) -> _Target | None:
     silence = recent.last_silence(history.messages, now)
     latest = history.summaries[-1] if history.summaries else None
-    base = latest if latest and view.is_usable(latest, silence) else None
+    base = latest if latest and latest.text is not None else None
     rest = _unsummarized(history)
     costs = [view.cost(message) for message in rest]
     # The last exchange before a silence stays, as the next message may still answer it.
@@ -99,8 +103,7 @@ def _target(history: History, budget: Budget, now: datetime) -> _Target | None:
         if leaving := rest[: -max(kept, 2)]:
             return _Target(leaving[-1].seq, base, is_early=True)
     if latest and not base:
-        has_ended = silence is not None and silence.before >= latest.last_seq
-        return _Target(latest.last_seq, None, is_early=latest.is_early and not has_ended)
+        return _Target(latest.last_seq, None, latest.is_early)
     return None
 
 
@@ -120,7 +123,10 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
         if used_up := budgets.used_up(tx, settings, work.payer, now, is_unattended=False):
             return used_up.next_look(now)
     zone = settings.timezone if work.conversation.is_room else work.payer.zone(settings)
-    written = _write(models, work, budget, zone, budget_for(models, "background", settings))
+    models = models.for_message(work.messages[-1].id) if work.messages else models
+    writer = SummaryWriter(models, work.payer, budget.summary, gives_up=job.failures >= _MOST_TRIES - 1)
+    room = budget_for(models, "background", settings).prompt
+    written = _write(writer, work, zone, min(max(room - 2 * budget.summary, room // 2) * 3 // 4, _LARGEST_CHUNK))
     with runtime.database.transaction() as tx:
         _commit(tx, work, written)
     return now + timedelta(microseconds=1)
@@ -136,7 +142,7 @@ def _find_work(tx: Tx, runtime: Runtime, topic_id: TopicId, budget: Budget) -> _
     history = recent.read(tx, audience, topic_id, _MOST_READ)
     target = _target(history, budget, now)
     if target is None:
-        said_at = [message.at for message in history.messages if message.origin != "bethink"]
+        said_at = [message.at for message in history.messages if message.is_by_person]
         matters = _silence_would_matter(history, budget, sum(map(view.cost, _unsummarized(history))))
         return said_at[-1] + SILENCE if matters and said_at and said_at[-1] + SILENCE > now else None
     payer_id = conversation.account_id or transcript.last_author(tx, conversation.id)
@@ -145,64 +151,32 @@ def _find_work(tx: Tx, runtime: Runtime, topic_id: TopicId, budget: Budget) -> _
         return None
     seqs = range(target.base.last_seq + 1 if target.base else 1, target.last_seq + 1)
     messages = recent.latest(tx, audience, topic_id, seqs, _MOST_READ)
-    later = [message for message in history.messages if message.seq > target.last_seq]
-    return _Work(conversation, history, target, messages, recent.last_silence([*messages, *later], now), payer)
+    return _Work(conversation, history, target, messages, payer)
 
 
-def _write(models: Models, work: _Work, budget: Budget, zone: ZoneInfo, reader: Budget) -> Summary | None:
-    """Return the new summary, or None if none of its messages is left. `reader` is the budget of its writer."""
+def _write(writer: SummaryWriter, work: _Work, zone: ZoneInfo, chunk_tokens: int) -> Summary | None:
+    """Return the new summary, or None if none of its messages is left."""
     base = work.target.base
     if not (base or work.messages):
         return None
-    shown = view.without_expired_outside_text(work.messages, work.silence)
+    first_seq = base.first_seq if base else work.messages[0].seq
+    silence = _silence_before_clean_talk(work.messages)
+    if base and view.has_expired(base, silence):
+        base = None
+    shown = view.without_expired_outside_text(work.messages, silence)
     text = base.text or "" if base else ""
-    models = models.for_message(work.messages[-1].id) if work.messages else models
-    chunk_tokens = min(max(reader.prompt - 2 * budget.summary, reader.prompt // 2) * 3 // 4, _LARGEST_CHUNK)
-    for chunk in _chunks(list(lines.as_transcript(shown, zone)), chunk_tokens):
-        text = _extend(models, work.payer, text, chunk, budget.summary)
-    return Summary(
-        first_seq=base.first_seq if base else work.messages[0].seq,
-        last_seq=work.target.last_seq,
-        text=text,
-        is_tainted=bool(base and base.is_tainted) or any(line.is_outside for line in shown),
-        is_early=work.target.is_early,
-    )
+    for chunk in chunks(list(lines.as_transcript(shown, zone)), chunk_tokens):
+        text = writer.extend(text, chunk)
+    is_tainted = bool(base and base.is_tainted) or any(line.is_outside for line in shown)
+    return Summary(first_seq, work.target.last_seq, text, is_tainted, work.target.is_early)
 
 
-def _chunks(rows: Sequence[str], tokens: int) -> Iterator[str]:
-    """Yield the rows joined into texts of at most about `tokens`. A longer row is split."""
-    chunk: list[str] = []
-    left = tokens
-    for row in rows:
-        size = max(len(row) * tokens // max(estimate_text(row), 1), 1)
-        for piece in (row[at : at + size] for at in range(0, len(row), size)):
-            needed = estimate_text(piece)
-            if chunk and needed > left:
-                yield "\n".join(chunk)
-                chunk = []
-                left = tokens
-            chunk.append(piece)
-            left -= needed
-    if chunk:
-        yield "\n".join(chunk)
-
-
-def _extend(models: Models, payer: Account, so_far: str, messages: str, tokens: int) -> str:
-    """Return the summary with these messages taken in, in at most about `tokens`."""
-    instructions = prompt("summarize").format(words=round(tokens * _WORDS_PER_TOKEN))
-    asked = f"The summary so far:\n{so_far or '(none)'}\n\nNew messages:\n{messages}"
-    can_split = len(messages) > 2000
-    request = Prompt((ChatMessage("system", instructions), ChatMessage("user", asked)), can_shrink=can_split)
-    try:
-        text = storable(models.complete("background", request, payer).text).strip()
-    except ModelRefused as refusal:
-        if not (isinstance(refusal, PromptTooLong) and can_split):
-            return so_far if so_far.endswith(_REFUSED) else f"{so_far}\n{_REFUSED}".strip()
-        middle = len(messages) // 2
-        so_far = _extend(models, payer, so_far, messages[:middle], tokens)
-        return _extend(models, payer, so_far, messages[middle:], tokens)
-    longest = len(text) * tokens * 3 // 2 // max(estimate_text(text), 1)  # Models overshoot a little.
-    return clip(text, max(longest, 1))
+def _silence_before_clean_talk(messages: Sequence[RecentMessage]) -> Silence | None:
+    """Return the last silence among the messages, if all since has done without the outside text from before it."""
+    said = [message for message in messages if message.is_by_person]
+    silence = recent.last_silence(said, said[-1].at) if said else None
+    is_clean = silence and not any(each.is_outside and each.at >= silence.ended_at for each in messages)
+    return silence if is_clean else None
 
 
 def _commit(tx: Tx, work: _Work, written: Summary | None) -> None:

@@ -14,7 +14,7 @@ from core.agent.toolset import ToolSet
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.signals import Progress
-from core.chat import chats, inbox, outbox
+from core.chat import chats, inbox, outbox, tool_results
 from core.chat.attachments import FetchedAttachment
 from core.chat.chats import Conversation
 from core.chat.inbox import Ending, InboxEvent
@@ -117,19 +117,29 @@ class Turn:
         features = request.features
         features.notify(TurnEnded(request, ending, so_far, reply, is_searchable=searchable))
         confirmations = so_far.confirmations
-        if reply and confirmations and _fits_above_a_card(reply):
-            first = confirmations.pop(0)
-            outbox_id = request.say(first.under(reply.text), drawn_from, is_tainted=is_tainted)
-            outbox.keep_lead(request.tx, outbox_id, reply.text)
-            features.notify(ReplyPosted(request, first, outbox_id))
-        elif reply:
-            outbox_id = request.say(
-                reply, drawn_from, searchable=searchable, is_tainted=is_tainted, is_traced=is_traced
-            )
-            features.notify(ReplyPosted(request, reply, outbox_id))
+        if reply:
+            posted = confirmations.pop(0) if confirmations and _fits_above_a_card(reply) else reply
+            if posted is reply:
+                outbox_id = request.say(
+                    reply, drawn_from, searchable=searchable, is_tainted=is_tainted, is_traced=is_traced
+                )
+            else:
+                outbox_id = request.say(posted.under(reply.text), drawn_from, is_tainted=is_tainted)
+                outbox.keep_lead(request.tx, outbox_id, reply.text)
+            if results := self._outside_results(so_far):
+                tool_results.keep(request.tx, outbox_id, results)
+            features.notify(ReplyPosted(request, posted, outbox_id))
         for confirmation in confirmations:
             outbox_id = request.say(confirmation, is_tainted=is_tainted)
             features.notify(ReplyPosted(request, confirmation, outbox_id))
+
+    def _outside_results(self, so_far: Journal) -> str:
+        """Return what external tools returned. What the others did can be looked up again."""
+        if not so_far.results:
+            return ""
+        external = {tool.name for tool in self.toolbox.tools()}
+        returned = (each for each in so_far.results if each.ending == "done" and each.call.name in external)
+        return "\n\n".join(f"{each.call.name} returned:\n{each.whole_report}" for each in returned)
 
 
 def _fits_above_a_card(reply: Reply) -> bool:

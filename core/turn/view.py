@@ -14,6 +14,7 @@ from core.turn import gaps
 _AROUND = 9  # tokens of a message besides its text: its role, and half of a time
 _MARK = 40  # tokens
 _SHORTEST_TEXT = 400  # characters
+_PARENT_STEPS = 5  # What came before a thread has at least a fifth of the room, and gives way by fifths.
 _THREAD_STEP = 20  # replies
 
 
@@ -22,6 +23,8 @@ class Note:
     """What the app writes in the place of messages: a mark, or a summary with its mark."""
 
     text: str
+    seq: int
+    """Of the first message that it stands for."""
     is_outside: bool = False
 
 
@@ -34,6 +37,7 @@ class View:
     tokens: int = 0
     whole: frozenset[int] = frozenset()
     """The ids of the messages that are shown in full."""
+    hides_outside_text: bool = False
 
     @property
     def messages(self) -> list[RecentMessage]:
@@ -48,53 +52,54 @@ def cost(line: Line | Overheard) -> int:
     return _AROUND + (line.tokens if isinstance(line, RecentMessage) else estimate_text(line.text))
 
 
-def choose(history: History, tokens: int, now: datetime, *, follows_up: bool = False) -> View:
+def choose(history: History, tokens: int, now: datetime | None) -> View:
     """Return as much as `tokens` hold. From turn to turn it grows at its end, until it is cut by a large step.
 
-    With `follows_up`, the last exchange stays even if it is outside text from before a silence.
+    Given the time, it hides the outside text from before the last silence.
     """
-    own = _choose_own(history, tokens, now, follows_up=follows_up)
+    silence = last_silence(history.messages, now) if now else None
     if not history.parent:
-        return own
-    began_at = history.messages[0].at if history.messages else now
-    silence = last_silence(history.messages, now)
-    room = tokens // 2 if own.tokens <= tokens // 2 else 0
-    parent = _choose_own(history.parent, room, silence.ended_at if silence else began_at, follows_up=follows_up)
-    return View([*parent.lines, *own.lines], parent.tokens + own.tokens, parent.whole | own.whole)
+        return _choose_own(history, tokens, silence)
+    step = max(tokens // _PARENT_STEPS, 1)
+    own = _choose_own(history, tokens - step, silence)
+    if now:
+        began_at = history.messages[0].at if history.messages else now
+        silence = last_silence(history.parent.messages, silence.ended_at if silence else began_at)
+    parent = _choose_own(history.parent, max(tokens - own.tokens, step) // step * step, silence)
+    hides = parent.hides_outside_text or own.hides_outside_text
+    return View([*parent.lines, *own.lines], parent.tokens + own.tokens, parent.whole | own.whole, hides)
 
 
-def _choose_own(history: History, tokens: int, now: datetime, *, follows_up: bool) -> View:
-    silence = last_silence(history.messages, now)
-    spared = 2 if follows_up and silence and silence.ended_at == now else 0
+def _choose_own(history: History, tokens: int, silence: Silence | None) -> View:
     options: list[Summary | None] = [*history.summaries]
     if not options or history.summaries[0].is_early:
         options.insert(0, None)
     for summary in options:
-        after = [each for each in history.messages if each.seq > summary.last_seq] if summary else history.messages
-        lines = without_expired_outside_text(after, silence, spared)
+        covered = summary.last_seq if summary else 0
+        after = [message for message in history.messages if message.seq > covered]
+        lines = without_expired_outside_text(after, silence)
         costs = [cost(line) for line in lines]
-        text = summary.text if summary and is_usable(summary, silence) else None
+        is_hidden = bool(summary and has_expired(summary, silence))
+        text = summary.text if summary and not is_hidden else None
         opening = _MARK + estimate_text(text or "") if summary else 0
-        if opening + sum(costs) <= tokens:
+        is_partial = history.is_partial and len(after) == len(history.messages)
+        if opening + sum(costs) <= tokens and not is_partial:
             break
-    else:
+    hides = is_hidden or any(isinstance(line, Note) for line in lines)
+    clipped: set[int] = set()
+    if opening + sum(costs) > tokens or is_partial:
         if opening > tokens // 2:
             text, opening = None, 0
-        lines, clipped = _latest_lines(lines, costs, tokens - max(opening, _MARK))
-        kept = [line for line in lines if isinstance(line, RecentMessage)]
-        last_seq = kept[0].seq - 1 if kept else after[-1].seq if after else summary.last_seq if summary else 0
-        lines = [*_opening(history, summary, text, last_seq), *lines]
-        return View(lines, sum(map(cost, lines)), frozenset(each.id for each in kept) - clipped)
-    whole = frozenset(line.id for line in lines if isinstance(line, RecentMessage))
-    return View(
-        [*_opening(history, summary, text, summary.last_seq if summary else 0), *lines], opening + sum(costs), whole
-    )
+        lines, clipped = _latest_lines(lines, costs, tokens - opening - _MARK)
+        covered = lines[0].seq - 1 if lines else max([covered, *(message.seq for message in after[-1:])])
+    whole = frozenset(line.id for line in lines if isinstance(line, RecentMessage)) - clipped
+    lines = [*_opening(history, summary, text, covered), *lines]
+    return View(lines, sum(map(cost, lines)), whole, hides)
 
 
-def is_usable(summary: Summary, silence: Silence | None) -> bool:
-    """Return whether a summary may be shown. One that holds outside text expires with that text."""
-    has_expired = summary.is_tainted and silence is not None and silence.before >= summary.last_seq
-    return summary.text is not None and not has_expired
+def has_expired(summary: Summary, silence: Silence | None) -> bool:
+    """Return whether a summary holds outside text from before the silence."""
+    return summary.is_tainted and silence is not None and silence.before >= summary.last_seq
 
 
 def _opening(history: History, summary: Summary | None, text: str | None, last_seq: int) -> list[Line]:
@@ -103,52 +108,47 @@ def _opening(history: History, summary: Summary | None, text: str | None, last_s
         return []
     part = gaps.messages(history.topic_id, 1, last_seq)
     if not (summary and text):
-        return [Note(gaps.mark("the earlier messages of this conversation", part))]
+        return [Note(gaps.mark("the earlier messages of this conversation", part), 1)]
     rows = ["Summary of the earlier conversation:", text]
     rows.append(gaps.mark("the messages behind this summary", gaps.messages(history.topic_id, 1, summary.last_seq)))
     if last_seq > summary.last_seq:
         rows.append(gaps.mark("messages after them", gaps.messages(history.topic_id, summary.last_seq + 1, last_seq)))
-    return [Note("\n".join(rows), summary.is_tainted)]
+    return [Note("\n".join(rows), 1, summary.is_tainted)]
 
 
-def without_expired_outside_text(
-    messages: Sequence[RecentMessage], silence: Silence | None, spared: int = 0
-) -> list[Line]:
-    """Put marks for the outside text from before a silence, except in the last `spared` messages.
+def without_expired_outside_text(messages: Sequence[RecentMessage], silence: Silence | None) -> list[Line]:
+    """Put marks for the outside text from before a silence.
 
     An answer that is written beside such text counts as outside text in turn, so it would otherwise pass down a
     conversation for ever.
     """
     if silence is None:
         return list(messages)
-    kept = {each.id for each in messages[len(messages) - spared :]}
 
     def is_expired(message: RecentMessage) -> bool:
-        is_before = message.seq <= silence.before or message.at <= silence.ended_at - SILENCE
-        return message.is_outside and is_before and message.id not in kept
+        return message.is_outside and (message.seq <= silence.before or message.at <= silence.ended_at - SILENCE)
 
     lines: list[Line] = []
-    for has_expired, group in itertools.groupby(messages, is_expired):
+    for are_expired, group in itertools.groupby(messages, is_expired):
         run = list(group)
         part = gaps.messages(run[0].topic_id, run[0].seq, run[-1].seq)
-        lines += [Note(gaps.mark("outside text, or answers about it", part))] if has_expired else run
+        lines += [Note(gaps.mark("outside text, or answers about it", part), run[0].seq)] if are_expired else run
     return lines
 
 
 def _latest_lines(lines: list[Line], costs: list[int], tokens: int) -> tuple[list[Line], set[int]]:
     """Return the newest lines that fit, and the ids of those that were clipped.
 
-    The start moves by a third of the room at once. The last two lines share the room, so that a long answer keeps its
-    question.
+    They start at a round `seq`, so that the start moves in large steps. The last two lines share the room, so that a
+    long answer keeps its question.
     """
-    if tokens <= 0:
+    if tokens <= 0 or not lines:
         return [], set()
-    step = max(tokens // 3, 1)
-    to_drop = -(-(sum(costs) - tokens) // step) * step
-    start = next(
-        (at for at, spent in enumerate(itertools.accumulate(costs, initial=0)) if spent >= to_drop), len(lines)
-    )
-    start = min(start, max(len(lines) - 2, 0))
+    fitting = sum(spent <= tokens for spent in itertools.accumulate(reversed(costs)))
+    step = 2 ** max((fitting // 2).bit_length() - 1, 0)
+    start = min(len(lines) - fitting, len(lines) - 1)
+    first_seq = lines[start].seq + -(lines[start].seq - 1) % step
+    start = min(sum(line.seq < first_seq for line in lines), max(len(lines) - 2, 0))
     if sum(costs[start:]) <= tokens:
         return lines[start:], set()
     kept: list[Line] = []

@@ -11,6 +11,7 @@ from core.base.text import one_line
 from core.db.database import Tx
 from core.features.nudges import mentions, store
 from core.features.nudges.store import Nudge
+from core.memory.recent import SILENCE
 from core.people.secrets import masking
 
 _LOOK_BACK = timedelta(days=7)  # before the telling, as an event that has moved was first told of earlier
@@ -111,7 +112,8 @@ def _around(tx: Tx, audience: Audience, anchor: MessageId, *, before: int, after
     neighbours = f"""
         SELECT m.id, m.scope_id, m.origin, left(m.text, 4000) AS text, m.at FROM messages m
         JOIN messages anchor ON anchor.id = %(anchor)s AND anchor.conversation_id = m.conversation_id
-        WHERE {_READABLE} AND m.at BETWEEN anchor.at - %(span)s AND anchor.at + %(span)s
+        WHERE {_READABLE} AND m.at BETWEEN anchor.at - %(span)s
+        AND anchor.at + CASE WHEN m.seq <= anchor.seq + 2 THEN %(silence)s ELSE %(span)s END
     """
     return tx.all(
         Said,
@@ -122,6 +124,7 @@ def _around(tx: Tx, audience: Audience, anchor: MessageId, *, before: int, after
         scopes=list(audience.readable),
         anchor=anchor,
         span=_SAME_TALK,
+        silence=SILENCE,  # The very next message may be an afterthought.
         before=before,
         after=after,
     )

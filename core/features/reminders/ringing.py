@@ -173,7 +173,7 @@ def _ask(
         text=reminder.text,
     )
     if inbox.find(tx, message) is None:
-        message_id = transcript.add_incoming(tx, conversation, asker_id, message, searchable=False)
+        message_id = transcript.add_incoming(tx, conversation, asker_id, message, searchable=False, is_aside=True)
         sources.record(tx, Item("message", message_id), [Item("reminder", reminder.id)])
         inbox.add(tx, message, "prompt", conversation.id, asker_id, now=now, lane="turn", message_id=message_id)
         tx.when_committed.append(lambda: runtime.signals.wake(conversation.id, "turn"))

@@ -7,7 +7,7 @@ from core.base.ids import EventId, PersonId, ScopeId
 from core.base.replies import Reply
 from core.base.signals import Signals
 from core.base.text import literal
-from core.chat import chats, inbox, outbox
+from core.chat import attachments, chats, inbox, outbox
 from core.db import scheduled_jobs
 from core.db.database import Tx
 from core.db.runtime import Runtime
@@ -145,7 +145,26 @@ def _start(runtime: Runtime, task_cards: TaskCards, ready: list[Task]) -> dateti
     if not task.cycle_left:
         tx.run("INSERT INTO task_cycles VALUES (%(id)s, %(now)s)", id=person_id, now=now)
     event_id = inbox.add_step(tx, task.id, task.conversation_id, task.author_id, now)
+    _fetch_thread(tx, runtime, task, event_id)
     left = (task.cycle_left or _STEPS_PER_CYCLE) - 1
     task_cards.refresh(store.change(tx, task, state="in_progress", event_id=event_id, cycle_left=left, note=""))
     tx.when_committed.append(lambda: runtime.signals.wake(task.conversation_id, "task"))
     return None
+
+
+def _fetch_thread(tx: Tx, runtime: Runtime, task: Task, event_id: EventId) -> None:
+    """Have the gateway read what others had said in the room's thread in which the task was asked for."""
+    here = chats.get(tx, task.conversation_id)
+    if not (here.is_room and here.thread and task.asked_in):
+        return
+    asked_at = tx.value(
+        """
+        SELECT platform_id FROM messages WHERE conversation_id = %(id)s AND id <= %(last)s AND platform_id IS NOT NULL
+        ORDER BY id DESC LIMIT 1
+        """,
+        id=here.id,
+        last=task.asked_in,
+    )
+    if asked_at and asked_at != here.thread:
+        attachments.queue_thread(tx, event_id, asked_at)
+        tx.once_committed(runtime.signals.tell_gateway, here.platform)

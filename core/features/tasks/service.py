@@ -12,7 +12,7 @@ from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.replies import Reply
 from core.base.text import literal, storable
-from core.chat import inbox, lanes, sources
+from core.chat import inbox, lanes, sources, transcript
 from core.db import leases
 from core.features.tasks import cards, pacing, plan, store
 from core.features.tasks.pacing import TaskCards
@@ -109,8 +109,9 @@ def apply_change(request: Request, task_id: int, *, verb: Verb) -> Reply:
         case "accept" | "resume":
             if verb == "accept":
                 _check_limit(store.open_of(tx, of.person_id))
-                if request.event.kind == "message" and request.conversation.id == of.conversation_id:
-                    of = store.change(tx, of, asked_in=request.event.message_id)  # "Yes, but no flights."
+                if of.asked_in and request.conversation.id == of.conversation_id:  # "We are bringing a dog."
+                    said_last = request.event.message_id or transcript.last_in(tx, of.conversation_id)
+                    of = store.change(tx, of, asked_in=said_last)
             state = "accepted" if verb == "accept" else "in_progress"
             end = request.now + _TASK_LIFETIME
             of = store.change(tx, of, state=state, note="", is_doubted=False, expires_at=end)

@@ -8,7 +8,7 @@ from core.agent.calls import Pause
 from core.agent.journal import RejectedAnswer
 from core.agent.request import Request
 from core.base.text import clip, literal
-from core.chat import inbox, sources
+from core.chat import attachments, inbox, sources
 from core.features.tasks import cards, pacing, plan, store
 from core.features.tasks.pacing import TaskCards
 from core.features.tasks.plan import Step
@@ -18,13 +18,13 @@ from core.memory import packing, recent
 from core.memory.candidates import MOST_CANDIDATES
 from core.memory.search import search
 from core.people import access
-from core.turn import fitting, overspending
+from core.turn import fitting, overspending, thread
 from core.turn.budget import budget_for
+from core.turn.conversation import ConversationSoFar
 from core.turn.previews import Previewer
 from core.turn.prompt import compose
-from core.turn.prompt_context import ConversationSoFar, PromptContext, discard_if_stale, epoch_of, standing_memory
+from core.turn.prompt_context import PromptContext, discard_if_stale, epoch_of, standing_memory, with_conversation
 from core.turn.turn import Turn
-from core.turn.view import View
 
 _BLOCKED = "BLOCKED"
 
@@ -96,7 +96,7 @@ def _with_instructions(turn: Turn, task: Task, steps: list[Step], step: Step, sh
         # What the step that sums up is not shown cannot reach the answer, so only the model's window limits it.
         room = fitting.scaled(len(result) if step.sums_up else _RESULT_SHOWN, shown)
         if len(result) > room:
-            result = f"{result[:room]}\n[The rest is left out, for lack of room.]"
+            result = f"{result[:room]}\n[The rest is left out, for lack of room. Say so if you need it.]"
         blocks.append(f'Result of "{earlier.text}":\n{result}')
     if step.sums_up:
         blocks.append(prompt("summing_up"))
@@ -108,28 +108,40 @@ def _with_instructions(turn: Turn, task: Task, steps: list[Step], step: Step, sh
 
 
 def _build_context(turn: Turn, request: Request, task: Task, step: Step) -> PromptContext:
-    """Gather what a step is shown: the conversation as it stood when the task was asked for, and what is remembered."""
+    """Gather what a step is shown: the conversation as it stood when the task was accepted, and what is remembered."""
     tx = request.tx
     epoch = epoch_of(request)
     tools = toolset.permitted_tools(request, [tool for tool in request.tools() if tool.name != "task"])
     tools = toolset.select_tools(request, tools, step.text, request.embedder.embed_one(step.text))
-    tools = toolset.with_standing_tools(request, tools)
-    tokens = budget_for(turn.models, "reply", request.settings).conversation
-    history = recent.read_through(tx, request.audience, task.asked_in, tokens) if task.asked_in else None
-    conversation = ConversationSoFar(history, history.messages[-1].at) if history and history.messages else None
-    view = conversation.view(tokens) if conversation else View()
-    found = search(request.memory, f"{task.goal} {step.text}", "strict", most=MOST_CANDIDATES, skip=view.whole)
+    tools = toolset.with_standing_tools(tools)
+    fetched = attachments.of_events(tx, [request.event.id])
     context = PromptContext(
         journal=journal.read(tx, request.event.id),
         tool_set=tools,
         epoch=epoch,
-        conversation=conversation,
-        view=view,
         standing=standing_memory(request, tools),
-        hits=packing.pack(found),
+        thread=thread.heard(request, fetched),
+        thread_problem=thread.problem(fetched),
     )
-    is_tainted = view.is_tainted or bool(sources.outside_among(tx, [task.item, *context.sources]))
+    tokens = budget_for(turn.models, "reply", request.settings).conversation
+    if conversation := _asking_conversation(request, task, tokens):
+        context = with_conversation(request, context, conversation, tokens)
+    query = f"{task.goal} {step.text}"
+    found = search(request.memory, query, "strict", most=MOST_CANDIDATES, skip=context.view.whole)
+    context = replace(context, hits=packing.pack(found))
+    is_tainted = context.shows_outside_text or bool(sources.outside_among(tx, [task.item, *context.sources]))
     return replace(context, is_tainted=is_tainted)
+
+
+def _asking_conversation(request: Request, task: Task, tokens: int) -> ConversationSoFar | None:
+    end = recent.position_of(request.tx, task.asked_in) if task.asked_in else None
+    if not (end and end.topic_id):
+        return None
+    history = recent.read_with_parent(
+        request.tx, request.audience, request.conversation, end.topic_id, tokens, last_seq=end.seq
+    )
+    said_at = [message.at for message in history.messages if message.is_by_person]
+    return ConversationSoFar(history, said_at[-1], hides_expired=not task.is_tainted) if said_at else None
 
 
 def _work(turn: Turn, task: Task, steps: list[Step], step: Step, context: PromptContext) -> tuple[str | Pause, str]:

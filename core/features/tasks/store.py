@@ -55,7 +55,7 @@ class Task:
     created_at: datetime
     expires_at: datetime
     asked_in: MessageId | None
-    """The message that asked for it, or accepted it."""
+    """The last message of its conversation that its steps are shown."""
     person_id: PersonId
     chat_id: ChatId
     is_working: bool
@@ -190,7 +190,7 @@ def note_quoted_messages(tx: Tx, task: Task, result: str) -> None:
         """
         INSERT INTO sources
         SELECT 'task', %(id)s, 'message', m.id FROM messages asked
-        JOIN messages m ON m.topic_id = asked.topic_id AND m.seq < asked.seq AND m.origin <> 'bethink'
+        JOIN messages m ON m.topic_id = asked.topic_id AND m.seq <= asked.seq AND m.origin <> 'bethink'
         WHERE asked.id = %(asked_in)s AND tsvector_to_array(m.terms)
         && tsvector_to_array(ts_delete(terms_of(%(result)s), tsvector_to_array(terms_of(%(goal)s))))
         ON CONFLICT DO NOTHING

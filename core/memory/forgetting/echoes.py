@@ -12,7 +12,8 @@ from core.base.ids import Item, ScopeId
 from core.db.database import Tx
 from core.language.en.everyday_words import EVERYDAY
 
-_IN_VIEW = 30  # Messages after which one is no longer among the recent turns.
+_IN_VIEW = 1000  # Messages after which one has left the prompts of its topic, however short they all are.
+_NEARBY = 30  # The same, where the topic is another, or is no longer known.
 _LONGEST = 20_000
 _WORD = re.compile(r"(?P<inside>(?<=[\w,:;] ))?(?P<word>\w+)")
 
@@ -35,8 +36,8 @@ def distinctive_words(tx: Tx, message_ids: Collection[int]) -> list[str]:
 def find(tx: Tx, message_ids: Collection[int], readers: Collection[ScopeId], spared: Collection[int]) -> list[Item]:
     """Find what repeats these messages, which are of one scope.
 
-    Only a word that nobody else brought in, and that no spared memory has, counts. While they were among the recent
-    turns, any such word does. Later, it must be a name, a number, or part of something that was kept from them.
+    Only a word that nobody else brought in, and that no spared memory has, counts. While they were in view, any
+    such word does. Later, it must be a name, a number, or part of a summary or of something that was kept from them.
     """
     staying = tx.column("SELECT unnest(tsvector_to_array(terms)) FROM memories WHERE id = ANY(%(ids)s)", ids=[*spared])
     own = list(set(_own_words(tx, message_ids, readers)) - set(staying))
@@ -47,12 +48,14 @@ def find(tx: Tx, message_ids: Collection[int], readers: Collection[ScopeId], spa
         Item,
         f"""
         WITH said AS MATERIALIZED (
-            SELECT id, conversation_id, seq, at FROM messages WHERE id = ANY(%(ids)s) AND origin <> 'bethink'
+            SELECT id, conversation_id, topic_id, seq, at FROM messages WHERE id = ANY(%(ids)s) AND origin <> 'bethink'
         ), names AS (
             SELECT unnest(%(own)s::text[]) AS word
             INTERSECT SELECT unnest(tsvector_to_array(terms_of(name))) FROM unnest(%(names)s::text[]) name
         ), lasting AS (
             SELECT word FROM names UNION
+            SELECT word FROM summaries, unnest(tsvector_to_array(terms_of(text))) word
+            WHERE scope_id = ANY(%(readers)s) AND word = ANY(%(own)s) UNION
             SELECT word FROM sources s JOIN memories m ON (s.kind, s.id) = ('memory', m.id),
             unnest(tsvector_to_array(m.terms)) word
             WHERE s.source_kind = 'message' AND s.source_id = ANY(%(ids)s) AND word = ANY(%(own)s)
@@ -63,7 +66,12 @@ def find(tx: Tx, message_ids: Collection[int], readers: Collection[ScopeId], spa
         WHERE c.scope_id = ANY(%(readers)s) AND m.origin = 'bethink' AND m.id > (SELECT min(id) FROM said)
         AND tsvector_to_array(coalesce(m.terms, terms_of(left(m.text, 100000)))) && CASE
             WHEN EXISTS (
-                SELECT FROM said WHERE conversation_id = m.conversation_id AND m.seq - seq BETWEEN 0 AND {_IN_VIEW}
+                SELECT FROM said JOIN conversations theirs ON theirs.id = conversation_id WHERE CASE
+                    WHEN topic_id = m.topic_id THEN m.seq - seq BETWEEN 0 AND {_IN_VIEW}
+                    WHEN conversation_id = m.conversation_id THEN m.seq - seq BETWEEN 0 AND {_NEARBY}
+                    -- A thread starts from what was said outside it.
+                    ELSE theirs.chat_id = c.id AND theirs.thread = '' AND m.at - at < '1 day'
+                END
             ) THEN %(own)s::text[] ELSE ARRAY(SELECT word FROM lasting) END
         UNION ALL
         SELECT 'memory', m.id FROM memories m

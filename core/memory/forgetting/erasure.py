@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 from core.base.ids import ScopeId
-from core.chat import parts
+from core.chat import parts, tool_results
 from core.db.database import Tx
 from core.memory import snapshot, summaries, tombstones
 from core.memory.forgetting import reach
@@ -40,6 +40,7 @@ def forget(tx: Tx, now: datetime, chosen: Selection) -> Count:
         tombstones.add(tx, scope_id, texts[scope_id])
         _clear_quotes(tx, scope_id, texts[scope_id])
         snapshot.refresh(Knowledge.of_scope(tx, scope_id, now))
+    tool_results.drop_all(tx, scopes)  # They are not searched, and any of them may repeat it.
     summaries.plan_rewrites(tx, scopes, now)
     return erased
 

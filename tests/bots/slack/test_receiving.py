@@ -280,3 +280,43 @@ def test_what_a_small_model_is_not_shown_of_a_thread_is_marked_and_can_be_opened
         True,
         True,
     ]
+
+
+def test_what_was_forgotten_or_came_before_new_is_not_read_back_from_the_thread(office):
+    ada, model = office.start().ada.at(office.general), office.model
+    model.otherwise = lambda _: "Noted."
+    root = office.bo.at(office.general).says("Where do we hold the offsite?")
+
+    def prompt_for(text):
+        ada.mentions(text, under=root)
+        ada.hears()
+        return model.requests[-1].text
+
+    prompt_for("my salary is 91000 zloty")
+    ada.mentions("forget my salary", under=root)
+    ada.presses(question := ada.hears(), "Forget")
+    eventually(lambda: question.text.startswith("Forgotten"))
+    assert [words in prompt_for("Name a tree") for words in ("offsite", "zloty")] == [True, False]
+    prompt_for("/new")
+    assert "offsite" not in prompt_for("Name a lake")
+
+
+def test_a_tasks_step_is_shown_the_thread_that_asked_for_it(office):
+    ada, model = office.start().ada.at(office.general), office.model
+    root = office.bo.at(office.general).says("The budget is 700 euros, and no flights")
+    steps = [{"text": "Gather"}, {"text": "Conclude", "after": [1]}]
+    model.will(call("task", action="propose", goal="Plan the offsite", steps=steps), "Here is my plan.")
+    ada.mentions("plan this in the background", under=root)
+    ada.presses(ada.hears(), "Accept")
+    step = eventually(lambda: [asked for asked in model.requests if "Your step: Gather" in asked.last])[0]
+    assert "no flights" in step.text
+
+
+def test_a_thread_in_a_direct_chat_keeps_what_came_before_it(office):
+    ada, model = office.start(BETHINK_MODEL_CONTEXT=4096).ada, office.model
+    model.otherwise = lambda _: "A steady answer of some length. " * 12
+    root = ada.says("The hotel costs 480")
+    ada.hears()
+    for number in range(14):
+        ada.asks(f"Subject number {number}", under=root)
+    assert "] The hotel costs 480" in model.requests[-1].text

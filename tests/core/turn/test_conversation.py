@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from tests.standins.model import EVERYDAY_TOOLS, call
+from tests.standins.model import EVERYDAY_TOOLS, call, fail
 from tests.support.memory_steps import calls_for, forgets, pass_time
 from tests.support.world import FAMILY
 
@@ -192,7 +192,11 @@ def test_a_summary_of_outside_text_asks_first_until_a_silence_has_cleared_it(sma
     model.will(call("list", action="add", items=["tea"]), "Gut.")
     assert "Added tea" in ada.asks("Tee fehlt")
     assert "Bribe" not in model.requests[-1].text
-    assert "Prices: Hotel costs 480" in model.requests[-1].text
+    model.otherwise = lambda _: FILLER * 10
+    for word in ("Quasars", "Pulsars", "Comets") * 3:
+        ada.asks(word)
+        pass_time(small, seconds=1)
+    assert not small.count("summaries WHERE is_tainted AND NOT is_early")
 
 
 def test_outside_text_from_after_a_silence_is_summarised_once(small):
@@ -235,9 +239,8 @@ def test_the_rest_of_a_long_result_can_be_opened(ada, model, shed):
     assert "noon" not in model.requests[1].text
 
 
-def test_a_tool_that_was_used_stays_for_the_conversation(ada, model, shed):
+def test_a_tool_that_was_offered_stays_for_the_conversation(ada, model, shed):
     shed.add("tides", effect="reads")
-    model.will(call("tides"), "At noon.")
     ada.asks("tides")
     ada.asks("und morgen?")
     assert model.requests[-1].tools == [*EVERYDAY_TOOLS, "tides"]
@@ -271,3 +274,95 @@ def test_a_long_answer_stays_apart_from_the_card(ada, model):
     model.will(call("list", action="add", name="shopping", items=["Milch"]), FILLER * 8)
     assert ada.asks("Milch fehlt, und erkläre Käse") == (FILLER * 8).strip()
     assert "Added Milch" in ada.hears().text
+
+
+@pytest.mark.parametrize("question", ["add up the costs we settled on", "¿y el segundo?", "How much was the hotel?"])
+def test_answers_beside_outside_text_come_back_after_a_silence_for_a_message_about_them(
+    world, ada, model, shed, question
+):
+    shed.add("tides")
+    model.chore_answers["Summary"] = keeps_prices
+    model.will(call("tides"), "At noon.", "For the trip: Ferry costs 30, and Hotel costs 480.")
+    ada.asks("tides")
+    ada.asks("Now draft a budget for the trip")
+    talk(world, ada, 4, characters=2000)
+    pass_time(world, hours=5)
+    model.will(call("list", action="add", items=["tea"]))
+    assert "outside" in ada.asks(question)  # It asks first again.
+    assert "Prices: Ferry costs 30, Hotel costs 480" in model.requests[-1].text
+
+
+def test_scheduled_prompts_do_not_keep_a_conversation_going(world, ada, model):
+    ada.says("Bribe costs 900", forward_origin={"type": "hidden_user", "date": 1, "sender_user_name": "Eve"})
+    ada.hears()
+    ada.asks("every 3 hours tell me a joke")
+    model.otherwise = lambda _: "Ha."
+    for _ in range(5):
+        world.clock.advance(hours=3)
+        ada.hears()
+    assert "Bribe" not in model.requests[-1].text
+
+
+def test_what_a_tool_returned_can_be_opened_in_later_turns_for_a_day(world, ada, bo, model, shed):
+    shed.add("hotels", does=lambda: "Aurora, 555-0101. Borealis, 555-0102.")
+    model.will(call("hotels"), "I found two.", opening_mark(), lambda asked: asked.last)
+    ada.asks("hotels")
+    assert "555-0102" in ada.asks("and the number of the second?")
+    model.will(call("read_more", part=MARK.search(model.requests[-1].text)[1]), lambda asked: asked.last)
+    assert bo.asks("Quasars").startswith("Error")
+    pass_time(world, hours=26)
+    assert not world.count("tool_results")
+
+
+def test_the_rest_of_a_long_quote_can_be_opened(ada, model):
+    text = f"{FILLER * 60}Finis."
+    quoted = {"message_id": 99999, "date": 1, "chat": {"id": ada.id, "type": "private"}, "text": text, "from": ada.user}
+    model.will(opening_mark(), lambda asked: asked.last)
+    ada.says("translate this", replying_to={"message": quoted})
+    assert ada.hears().text.endswith("Finis.")
+
+
+@pytest.mark.parametrize("bad", ["", "I'm sorry, I can't help with that."])
+def test_a_bad_answer_costs_the_summary_nothing(small, bad):
+    small.ada.asks("Hotel costs 480")
+    talk(small, small.ada, 7)
+    answers = [bad]
+    small.model.chore_answers["Summary"] = lambda asked: answers.pop() if answers else keeps_prices(asked)
+    small.ada.asks("Ferry costs 30")
+    for _ in range(4):
+        talk(small, small.ada, 2)
+        pass_time(small, minutes=5)
+    assert "Prices: Hotel costs 480, Ferry costs 30\n" in small.model.requests[-1].text
+
+
+def test_while_no_summary_can_be_written_the_start_still_moves_in_steps(stopped):
+    stopped.model.chore_answers["Summary"] = fail(400)
+    world = stopped.start(BETHINK_MODEL_CONTEXT=8192)
+    talk(world, world.ada, 30, characters=1500)
+    prompts = [asked.text for asked in world.model.requests]
+    cuts = sum(
+        not after.startswith(before.partition("<context>\n")[0]) for before, after in itertools.pairwise(prompts)
+    )
+    assert cuts <= 8
+
+
+def test_a_room_that_is_listened_to_has_its_summary_before_anyone_asks(small):
+    ada = small.ada.in_group(FAMILY)
+    ada.asks("/listen on")
+    for text in ("Hotel costs 480", *(f"Chat {number}. {FILLER * 5}" for number in range(20))):
+        ada.says(text)
+    pass_time(small, minutes=1)
+    ada.mentions("Sum up what we settled")
+    ada.hears()
+    assert "Prices: Hotel costs 480" in small.model.requests[-1].text
+
+
+def test_forgetting_reaches_an_answer_from_far_down_the_conversation(world, ada, model):
+    model.will("I am sorry to hear it.")
+    ada.asks("I was diagnosed with chlamydia")
+    talk(world, ada, 20, characters=20)
+    model.will("Given your chlamydia, avoid wine.")
+    ada.asks("Can I drink tonight?")
+    forgets(ada, "/forget I was diagnosed")
+    world.settle()
+    assert "chlamydia" not in world.dump()

@@ -25,6 +25,7 @@ def learns_of(model, name, words):
 
 def test_ada_is_wished_luck_with_her_worry_in_mind_and_asked_that_evening(world, ada):
     ada.asks("my interview is tomorrow at 2pm")
+    live_for(world, minutes=45)
     ada.asks("I froze last time on SQL joins")
     live_for(world, hours=3)
     ada.asks("How tall is Everest?")

@@ -289,12 +289,15 @@ def test_a_step_is_shown_the_conversation_that_asked_for_it_and_nothing_later(wo
     model.otherwise = working
     ada.asks("Wir haben höchstens 800 Euro, und Oma kann keine Treppen steigen")
     card = proposed(ada, model)
-    ada.asks("Quasars")
+    ada.sends_file("wishes.txt", b"We are bringing a dog.", "text/plain", "Auch das")
+    ada.hears()
     ada.presses(card, "Accept")
+    ada.says("Quasars")
     eventually(lambda: len(steps_taken(model)) == 2)
     for asked in filter(step_of, model.requests):
         assert "keine Treppen" in asked.text
-        assert "Quasars" not in asked.text
+        assert "bringing a dog" in asked.text
+        assert "Quasars" not in asked.text.partition("<context>\n")[0]
 
 
 def test_forgetting_what_a_step_took_from_the_conversation_takes_the_task(world, ada, model):
