@@ -168,6 +168,8 @@ def _locate_replies(chat, screen, verdict):
                 verdict.out_of_order.append(f"{chat.name}: the parts of take {take}")
             for within, mark in enumerate(marks):
                 answers[mark].append((place, within))
+            for mark in MARK.findall(shown.text.partition("\nReminder set")[2]):  # A short answer has its card below.
+                confirmations[mark].append((place, 0))
         elif shown.text.startswith(("Reminder set", "⏰")):
             for mark in MARK.findall(shown.text):
                 (rings if shown.text.startswith("⏰") else confirmations)[mark].append((place, 0))

@@ -34,7 +34,7 @@ def test_killing_every_process_mid_turn_loses_nothing(embedded):
     run = embedded.serve()
     answer = ada.hears().text
     assert answer.startswith("Code 4471. ping me")
-    assert ada.hears().text.startswith("Reminder set\nWhat: tea")
+    assert "\nReminder set\nWhat: tea" in answer
     assert "Sent during the outage" in answer or "Sent during the outage" in ada.hears().text
     eventually(lambda: bo.screen[-1].text.startswith("⏰ Reminder: stir"))
     assert ada.asks("/reminders").count("tea") == 1

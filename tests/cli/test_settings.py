@@ -72,14 +72,16 @@ def test_a_bad_file_is_named(home, text, complaint):
 
 def test_what_no_table_has_is_named_and_stops_nothing(home):
     file = home / "config.toml"
-    file.write_text("[memory]\nhistory = 500\nspread = 0.5\n[memory.shares]\nrule = 1\n[topics]\nleak = 0.1")
+    file.write_text(
+        "[memory]\nconversation_tokens = 500\nspread = 0.5\n[memory.shares]\nrule = 1\n[topics]\nleak = 0.1"
+    )
     variables = config.environment() | {
         "BETHINK_FOCUS__STRAYS": "2",
         "BETHINK_WORKERS__TURN": "2",
         "BETHINK_WORKERS__QUICK": "3",
     }
     settings = layering.layered(config.load(variables), {}).settings
-    assert (settings.memory.history, settings.workers.quick) == (500, 3)
+    assert (settings.memory.conversation_tokens, settings.workers.quick) == (500, 3)
     lines = config.unknown(variables, home)
     assert [line.partition(" is not a setting, and is ignored.")[0] for line in lines] == [
         "BETHINK_FOCUS__STRAYS",

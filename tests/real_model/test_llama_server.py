@@ -45,8 +45,9 @@ def test_bethink_run_holds_a_conversation_in_which_the_model_calls_a_tool(embedd
     ada.says("Describe the capital of France in three sentences.")
     assert "Paris" in ada.hears(patience=300).text
     ada.says("remind me of laundry once an hour has passed")  # The grammar leaves this to the model.
-    assert "I stopped" not in ada.hears(patience=500).text
-    assert ada.hears().text.startswith("Reminder set\nWhat: laundry")
+    answer = ada.hears(patience=500).text
+    assert "I stopped" not in answer
+    assert "Reminder set\nWhat: laundry" in (answer if "Reminder set\n" in answer else ada.hears().text)
     assert "laundry" in ada.asks("/reminders")
 
 

@@ -19,6 +19,7 @@ def test_long_afterwards_only_a_name_marks_a_reply_as_an_echo(world, ada, model)
     model.otherwise = lambda _: "Noted."
     said = ada.says("I spilled the flour at Quintero's")
     ada.hears()
+    ada.asks("/new")
     for number in range(16):
         ada.asks(f"What is {number} squared?")
     model.will("Sift the flour.", "Ask Quintero.")
