@@ -1,7 +1,7 @@
 """What might answer a question: by its words, its meaning, its dates and importance. All of it filters by audience."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import zip_longest
@@ -102,7 +102,9 @@ def gather(
     *,
     archived: bool,
     at_least: int = 0,
+    skip: Collection[int] = (),
 ) -> Candidates:
+    """Gather the candidates. The messages in `skip` are in view, so nothing is read around them."""
     period = question.period
     params: dict[str, object] = {
         "scopes": list(audience.readable),
@@ -132,6 +134,7 @@ def gather(
     if words.has_passages:
         uncommon = (term for term, count in zip(words.terms, words.counts, strict=True) if 0 < count < _COMMON_TERM)
         seeds += passage_search.find(tx, {term: rarity[term] for term in uncommon}, params)
+    seeds = [seed for seed in seeds if seed not in skip]
     messages = _with_neighbours(tx, seeds, params)
     if words.has_passages:
         passage_search.measure(tx, messages, set(seeds), rarity, params)

@@ -47,7 +47,15 @@ class MemorySearch:
     """Given in a room, where "my" picks out one speaker among several."""
 
 
-def gather(reader: MemorySearch, query: str, gate: Gate, vector: Vector | None = None, at_least: int = 0) -> Candidates:
+def gather(
+    reader: MemorySearch,
+    query: str,
+    gate: Gate,
+    vector: Vector | None = None,
+    at_least: int = 0,
+    *,
+    skip: Collection[int] = (),
+) -> Candidates:
     """Read a query, and gather its candidates. `vector` is the query's, if the caller has it already."""
     asked = question.read(storable(query), candidates.speakers(reader.tx, reader.audience), reader.now)
     if gate == "pointed":
@@ -62,6 +70,7 @@ def gather(reader: MemorySearch, query: str, gate: Gate, vector: Vector | None =
         as_halfvec(vector),
         archived=gate not in _UNASKED,
         at_least=at_least,
+        skip=skip,
     )
 
 
@@ -73,7 +82,7 @@ def search(
     A hit also carries its neighbours and what replaced it, which `packing` shows with it.
     """
     tuning = reader.settings.memory
-    pool = gather(reader, query, gate, vector, at_least=most if gate == "open" else 0)
+    pool = gather(reader, query, gate, vector, at_least=most if gate == "open" else 0, skip=skip)
     passes = relevance.are_relevant(pool, tuning, eager=gate == "eager")
     passing = _unseen(compress(pool.hits, passes), skip)
     if not (pool.hits and query.strip() and (gate == "open" or passing)):

@@ -55,6 +55,20 @@ def replace_all(tx: Tx, scope_id: ScopeId, topic_id: TopicId, summaries: Collect
         )
 
 
+def take_into_use(tx: Tx, topic_id: TopicId, summary: Summary) -> None:
+    """Let a summary that was written early take over, so that the messages behind it are no longer read."""
+    tx.run(
+        """
+        WITH taken AS (
+            UPDATE summaries SET is_early = false WHERE topic_id = %(id)s AND last_seq = %(last_seq)s RETURNING last_seq
+        )
+        DELETE FROM summaries WHERE topic_id = %(id)s AND last_seq < (SELECT last_seq FROM taken)
+        """,
+        id=topic_id,
+        last_seq=summary.last_seq,
+    )
+
+
 def plan_rewrites(tx: Tx, scope_ids: Collection[ScopeId], now: datetime) -> None:
     """Have the blanked summaries of these scopes written again."""
     blanked = tx.column(

@@ -56,6 +56,9 @@ class _Work:
 
 def plan(request: Request, history: History, budget: Budget, *, added: int) -> None:
     """As a turn ends that has `added` so many tokens, plan the job for when it will have something to do."""
+    latest = history.summaries[-1] if history.summaries else None
+    if latest and latest.is_early and sum(map(view.cost, history.messages)) > budget.conversation:
+        summaries.take_into_use(request.tx, history.topic_id, latest)
     tokens = added + sum(map(view.cost, _unsummarized(history)))
     if tokens > _NEARLY_FULL * (budget.conversation - budget.summary) or _target(history, budget, request.now):
         due_at = request.now
