@@ -283,6 +283,8 @@ def finish(
     platform_id: str | None = None,
 ) -> None:
     """End a part, and with the last part its reply. If it brought a reminder, note how late."""
+    # The reply before its part, as an erasure locks them, or each could wait for the other.
+    tx.run("SELECT FROM outbox WHERE id = %(id)s FOR NO KEY UPDATE", id=attempt.outbox_id)
     tx.run(
         """
         WITH timed AS (
