@@ -4,6 +4,7 @@ from core.memory import passages
 from core.memory.hits import Hit, Passage
 
 _NEAR_BEST = 0.7  # the share of the best passage's score at which another is shown with it
+_STRONG = 0.8  # a hit's score, beside the best of its search
 _LONGEST_STEM_KEPT_WHOLE = 3
 
 
@@ -15,12 +16,20 @@ def excerpt(hit: Hit, size: int) -> str:
     best, *others = sorted(hit.passages or _by_words(hit, size), key=lambda passage: (-passage.score, passage.start))
     chosen = [best]
     left = size - (best.stop - best.start)
-    for passage in others:
+    near_best = [passage for passage in others if passage.score >= _NEAR_BEST * best.score]
+    for passage in [*_following(hit, best), *near_best]:
         length = passage.stop - passage.start
-        if passage.score >= _NEAR_BEST * best.score and length <= left:
+        if length <= left and all(passage.stop <= each.start or each.stop <= passage.start for each in chosen):
             chosen.append(passage)
             left -= length
     return _joined(hit.text, sorted(chosen))
+
+
+def _following(hit: Hit, best: Passage) -> list[Passage]:
+    """Return the passage after a strong hit's best, since the answer often comes just after the words that match."""
+    if hit.score < _STRONG:
+        return []
+    return [Passage(start, stop, 0) for start, stop in passages.split(hit.text) if start == best.stop]
 
 
 def _by_words(hit: Hit, size: int) -> list[Passage]:

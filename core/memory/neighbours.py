@@ -1,8 +1,9 @@
 """Finds the messages beside a hit without which it would mean little, or would mislead."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 
+from core.base.ids import ConversationId
 from core.language.en import statements
 from core.memory.candidates import REACH
 from core.memory.hits import Hit
@@ -29,6 +30,7 @@ def attach(ranked: Sequence[Hit], pool: Sequence[Hit], skip: Collection[int]) ->
                 is_next = reached is hit and distance == 1
                 if direction > 0:
                     is_needed = _corrects(beside, hit) or _continues(beside, reached) or (is_next and _asks(hit))
+                    is_needed = is_needed or _is_afterthought(beside, hit, places)
                 else:
                     is_needed = _continues(reached, beside) or (is_next and _leans_on(hit, beside))
                 if is_needed:
@@ -53,6 +55,14 @@ def _continues(later: Hit, earlier: Hit) -> bool:
 
 def _corrects(later: Hit, hit: Hit) -> bool:
     return later.origin != "bethink" and statements.takes_back(later.text)
+
+
+def _is_afterthought(later: Hit, hit: Hit, places: Mapping[tuple[ConversationId | None, int], Hit]) -> bool:
+    """Return whether a person added a few words just after Bethink's answer, which may correct them in any language."""
+    between = places.get((hit.conversation_id, hit.seq + 1))
+    is_answered = later.seq == hit.seq + 2 and (between is None or between.origin == "bethink")
+    is_brief = len(later.text) <= _FRAGMENT and later.at - hit.at <= _SAME_BREATH and not _asks(later)
+    return is_answered and is_brief and hit.origin != "bethink" and _is_same_speaker(later, hit)
 
 
 def _leans_on(hit: Hit, before: Hit) -> bool:

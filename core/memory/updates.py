@@ -9,7 +9,7 @@ from operator import attrgetter
 from core.base.audience import Audience
 from core.base.ids import ItemKind
 from core.db.database import Tx
-from core.language.en import statements
+from core.language.en import question, statements
 from core.memory import candidates
 from core.memory.candidates import Candidates
 from core.memory.hits import Hit
@@ -78,6 +78,8 @@ def _is_by_a_person(hit: Hit) -> bool:
 
 
 def _updates(new: Hit, old: Hit, pool: Candidates, *, is_near_top: bool) -> bool:
+    if question.is_one_question(new.text):
+        return False
     shared = set(new.matched or ()) & set(old.matched or ())
     if not shared or pool.share_of(shared) < _SAME_SUBJECT:
         return is_near_top and statements.tells_of_change(new.text)

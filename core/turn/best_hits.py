@@ -30,8 +30,4 @@ def reply(request: Request) -> Reply | None:
 
 
 def _only_asks(hit: Hit) -> bool:
-    return hit.kind == "message" and len(hit.text) <= _BARE_QUESTION and _is_one_question(hit.text)
-
-
-def _is_one_question(text: str) -> bool:
-    return question.is_asking(text) and not any(end in text.rstrip(".!? ") for end in (". ", "! ", "。"))
+    return hit.kind == "message" and len(hit.text) <= _BARE_QUESTION and question.is_one_question(hit.text)

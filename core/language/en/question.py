@@ -66,6 +66,11 @@ def is_asking(text: str) -> bool:
     return bool(_QUESTION_MARK.search(text[-LONGEST:]) or _QUESTION_OPENING.match(text))
 
 
+def is_one_question(text: str) -> bool:
+    """Return whether it only asks, with no sentence before the question that could tell something."""
+    return is_asking(text) and not any(end in text.rstrip(".!? ") for end in (". ", "! ", "。"))
+
+
 def read(text: str, speakers: Iterable[str], now: datetime) -> Question:
     text = subject = text[:LONGEST]
     named = set()

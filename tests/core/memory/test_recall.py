@@ -48,7 +48,7 @@ def test_the_middle_of_a_long_message_is_found(ada, model):
     ada.asks("/new")
     ada.asks("What's my boiler code?")
     assert "boiler code is 7741" in model.requests[-1].last
-    assert len(model.requests[-1].last) < 700
+    assert len(model.requests[-1].last) < 1100  # The passage, and the one after it.
 
 
 def test_a_follow_up_sees_all_of_a_long_answer(ada, model):

@@ -139,3 +139,16 @@ def test_forgetting_reaches_hits_that_were_shown_with_no_model(stopped):
     assert "Archimedes" in ada.asks("What is my tortoise called?")
     forgets(ada, "/forget Archimedes")
     assert stopped.count("messages WHERE text ILIKE '%%Archimedes%%'") == 0
+
+
+def test_a_correction_in_any_language_comes_with_what_it_corrects(ada, recalled):
+    ada.asks("Der Klavierstimmer kommt am Dienstag")
+    ada.asks("Nein, doch erst am 19.")
+    assert "erst am 19." in recalled("Wann kommt der Klavierstimmer?")
+
+
+def test_a_question_updates_nothing(ada, clock, recalled):
+    ada.asks("My rent is 900 a month")
+    clock.advance(days=3)
+    ada.asks("Should I offer 800 a month for my rent?")
+    assert "(may update" not in recalled("How much is my rent?")

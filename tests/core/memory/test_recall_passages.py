@@ -88,3 +88,11 @@ def test_an_import_is_found_by_passage(program):
     (program.folder / "chat.jsonl").write_text("\n".join(lines))
     assert program.run("import", "chat.jsonl", "--person", "ada").returncode == 0
     assert "allergic to peanuts" in program.run("recall", "dangerous foods", "--person", "ada").stdout
+
+
+@pytest.mark.parametrize("padding", [3, 4])
+def test_a_passage_comes_with_the_words_that_follow_it(world, ada, model, padding):
+    opening = MINUTES[: 89 * padding]
+    tells_at_length(world, ada, f"{opening}My new cardiologist is Dr. Okonkwo, at the clinic. {MINUTES}")
+    ada.asks("Who is my cardiologist?")
+    assert "Dr. Okonkwo" in model.requests[-1].last
