@@ -88,3 +88,7 @@ def decode_lines(stream: BinaryIO) -> Iterator[str]:
     """Yield the lines of a pipe as they come."""
     buffered = io.BufferedReader(io.FileIO(stream.fileno(), closefd=False), _PIPE_BYTES)
     yield from io.TextIOWrapper(buffered, encoding_of(buffered.peek()), "replace")
+
+
+def ends_as_question(text: str) -> bool:
+    return text.rstrip().endswith(("?", "？", "؟"))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 
 from core.base.ids import ConversationId
+from core.base.text import ends_as_question
 from core.language.en import statements
 from core.memory.candidates import REACH
 from core.memory.hits import Hit
@@ -13,7 +14,6 @@ _FRAGMENT = 80  # characters, up to which a message seldom stands alone
 _SHORT_ANSWER = 200
 _SAME_BREATH = timedelta(minutes=5)
 _SAME_EXCHANGE = timedelta(days=1)
-_QUESTION_MARKS = ("?", "？", "؟")
 
 
 def attach(ranked: Sequence[Hit], pool: Sequence[Hit], skip: Collection[int]) -> None:
@@ -40,7 +40,7 @@ def attach(ranked: Sequence[Hit], pool: Sequence[Hit], skip: Collection[int]) ->
 
 
 def _asks(hit: Hit) -> bool:
-    return hit.text.rstrip().endswith(_QUESTION_MARKS)
+    return ends_as_question(hit.text)
 
 
 def _is_same_speaker(one: Hit, other: Hit) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.agent.request import Request
+from core.base.text import ends_as_question
 from core.language.en import cues
 from core.llm.embedder import Vector, as_halfvec
 from core.memory import recent
@@ -51,7 +52,7 @@ def bears_on_earlier_talk(request: Request, conversation: ConversationSoFar, vec
     text = request.text.strip()
     silence = conversation.silence
     is_first = not history.messages or conversation.is_resuming
-    is_fragment = len(text) <= _FRAGMENT and text.endswith(("?", "？", "؟"))
+    is_fragment = len(text) <= _FRAGMENT and ends_as_question(text)
     if is_first and (is_fragment or cues.refers_to_history(text)):
         return True
     if vector is None or silence is None:

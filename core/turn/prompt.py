@@ -3,6 +3,7 @@
 import heapq
 from dataclasses import replace
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from core.base.events import Overheard
 from core.chat.files.images import data_url
@@ -34,7 +35,7 @@ def compose(turn: Turn, purpose: Purpose, context: PromptContext) -> list[ChatMe
     asked = "\n\n".join(lines.format_message(event, speaker) for event in turn.batch)
     *earlier, last = lines.alternating(
         [
-            *_background(turn, context),
+            *_background(context, zone),
             *lines.as_chat_messages(_conversation(context), zone, _notes(context), in_room=in_room),
             ChatMessage("user", f"{_context_block(turn, purpose, context)}\n{asked}"),
         ]
@@ -42,9 +43,7 @@ def compose(turn: Turn, purpose: Purpose, context: PromptContext) -> list[ChatMe
     return [ChatMessage("system", instructions), *earlier, replace(last, images=tuple(map(data_url, context.images)))]
 
 
-def _background(turn: Turn, context: PromptContext) -> list[ChatMessage]:
-    settings = turn.runtime.settings
-    zone = settings.timezone if turn.conversation.is_room else turn.asker.zone(settings)
+def _background(context: PromptContext, zone: ZoneInfo) -> list[ChatMessage]:
     standing = {kind: [hit for hit in context.standing if hit.kind == kind] for kind in ("rule", "hint", "profile")}
     sections = {
         "Standing rules, which you are to follow:": cite(standing["rule"][::-1], zone),

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from core.base.text import ends_as_question
 from core.people.secrets import detection, words
 from core.people.secrets.words import Kind
 
@@ -49,7 +50,7 @@ def read(text: str) -> Subject | None:
     lowered = detection.lowered(text).replace("’", "'")
     said = _WORD.findall(lowered)
     has_asking_word = bool(words.ASKING & {*said[:4], *said[-2:]} or re.search(words.JOINED_ASKING, lowered))
-    is_question = text.rstrip().endswith(("?", "？", "؟"))
+    is_question = ends_as_question(text)
     is_yes_or_no = said[0] in ("is", "ist", "are", "does", "did", "has")
     about = _ABOUT - {"a"} if said[0] in ("qual", "me", "diga", "mostre") else _ABOUT  # It is Portuguese for "the".
     is_plea = said[-1] in ("please", "pls", "bitte", "пожалуйста") and not words.COPULAS & set(said)
