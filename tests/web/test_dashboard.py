@@ -27,6 +27,8 @@ def browser():
 
 
 def sends(page, text):
+    page.get_by_label("Your message").wait_for()
+    page.wait_for_load_state()  # Until its script has run, Enter only starts a new line.
     page.get_by_label("Your message").fill(text)
     page.keyboard.press("Enter")
 
@@ -38,7 +40,6 @@ def test_sign_in_chat_correct_a_fact_and_see_the_next_turn_use_it(site, browser)
     page = signed_in(browser, re.search(r"http\S+", world.ada.asks("/dashboard"))[0])
 
     page.get_by_role("link", name="Chat").click()
-    page.wait_for_load_state()
     world.model.will(say(0.3, "You live ", 0.3, "in ", gate, "**Leeds**."))
     sends(page, "Where do I live?")
     expect(page.locator("#passing")).to_contain_text("You live")

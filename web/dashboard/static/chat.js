@@ -37,7 +37,7 @@ async function send(form) {
   if (!response.ok) return complain(form, await reasonFor(response));
   unconfirmed = null;
   if (text && form.elements.text.value === text) form.reset();
-  document.querySelector("[data-complaint]")?.remove();
+  document.querySelector("[data-outcome]")?.remove();
   const preview = Object.assign(document.createElement("div"), { className: "bubble assistant text", textContent: "…" });
   try {
     await refresh();
