@@ -10,7 +10,7 @@ from core.base.audience import Audience
 from core.base.ids import Item, ItemKind, OutboxId
 from core.base.replies import Reply
 from core.base.signals import Signals
-from core.chat import outbox, sources, transcript
+from core.chat import languages, outbox, sources, transcript
 from core.chat.chats import Conversation
 from core.chat.inbox import InboxEvent
 from core.config.settings import Settings
@@ -120,6 +120,7 @@ class Request:
             is_traced=is_traced,
         )
 
-    def tell(self, conversation: Conversation, reply: Reply) -> None:
-        """Post in another conversation, with nothing that was drawn from memory."""
-        outbox.post(self.tx, self.signals, conversation, reply, self.now, scopes=())
+    def tell(self, conversation: Conversation, write: Callable[[], Reply]) -> None:
+        """Post in another conversation, in its language, with nothing that was drawn from memory."""
+        with languages.speaking_in(self.tx, self.settings, conversation):
+            outbox.post(self.tx, self.signals, conversation, write(), self.now, scopes=())

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -38,6 +39,11 @@ def clip(text: str, limit: int) -> str:
 
 def one_line(text: str, limit: int) -> str:
     return clip(" ".join(text.split()), limit)
+
+
+def fold(text: str) -> str:
+    """Return a text without its case and accents, to compare it as people type it."""
+    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
 
 
 def pluralize(number: int, noun: str) -> str:

@@ -14,6 +14,8 @@ from zoneinfo import ZoneInfo
 import tzlocal
 from pydantic import AfterValidator, BeforeValidator, SecretStr
 
+from core.base.i18n import LANGUAGES
+
 
 def _check_http_url(url: str) -> str:
     try:
@@ -124,6 +126,13 @@ def _parse_zone(name: object) -> ZoneInfo:
         raise ValueError(f"is {name!r}, which is not an IANA time zone such as Europe/Berlin") from None
 
 
+def _parse_language(tag: object) -> str:
+    language, _, territory = str(tag).replace("-", "_").partition("_")
+    if language.lower() not in LANGUAGES or not re.fullmatch("([A-Za-z]{2})?", territory):
+        raise ValueError(f"is {tag!r}, which is none of {', '.join(LANGUAGES)}, with or without a country as in en-US")
+    return f"{language.lower()}_{territory.upper()}".rstrip("_")
+
+
 def host_zone() -> ZoneInfo:
     try:
         return ZoneInfo(tzlocal.get_localzone_name() or "UTC")
@@ -153,6 +162,7 @@ Hosts = Annotated[tuple[str, ...], BeforeValidator(_parse_hosts)]
 Folders = Annotated[tuple[Path, ...], BeforeValidator(_parse_folders)]
 Commands = Annotated[tuple[str, ...], BeforeValidator(_parse_commands)]
 EmailSender = Annotated[str, AfterValidator(_check_email_sender)]
+Language = Annotated[str, BeforeValidator(_parse_language)]
 Zone = Annotated[ZoneInfo, BeforeValidator(_parse_zone)]
 
 

@@ -32,6 +32,7 @@ from core.config.fields import (
     Folders,
     Hosts,
     Key,
+    Language,
     PersonBudgets,
     RedisUrl,
     SearchUrl,
@@ -160,6 +161,8 @@ class Settings(BaseModel):
     `matrix:@ada:example.org`, `matrix:*:example.org`."""
     timezone: Zone = Field(default_factory=host_zone)
     """The IANA zone of people who have not set one. Unset, it is the host's."""
+    language: Language | None = None
+    """The language of a chat until its app or a message shows one, such as `de`. Unset, it is English."""
     public_url: Url | None = None
     """The address at which the HTTP server is reached from outside, for webhooks and sign-in links."""
     http_host: str

@@ -9,7 +9,7 @@ from core.base.ids import EventId, MessageId
 from core.base.replies import Reply
 from core.base.signals import Lane
 from core.base.text import storable
-from core.chat import attachments, chats, inbox, lanes, outbox, rooms, transcript
+from core.chat import attachments, chats, inbox, lanes, languages, outbox, rooms, transcript
 from core.chat.chats import Conversation
 from core.db.database import Tx
 from core.db.runtime import Runtime
@@ -108,6 +108,8 @@ class Arrival:
             is_too_long or is_exact_request(tx, self.runtime.features, self.conversation, self.account, message)
         )
         self._note_locale(message.sender.locale)
+        if not command and not message.forwarded:
+            languages.note_written(tx, self.conversation, text)
         message_id = transcript.add_incoming(
             tx, self.conversation, self.account.id, message, searchable=not command, overheard=not message.addressed
         )

@@ -6,9 +6,10 @@ from contextlib import suppress
 from core.agent import approvals
 from core.agent.request import Request
 from core.agent.toolbox import Toolbox
+from core.base.i18n import speaking
 from core.base.ids import ConversationId
 from core.base.signals import Lane
-from core.chat import chats, inbox, lanes
+from core.chat import chats, inbox, lanes, languages
 from core.db.database import Outage
 from core.db.leases import Lease, LeaseLost
 from core.db.runtime import Runtime
@@ -32,14 +33,19 @@ def drain(runtime: Runtime, models: Models, toolbox: Toolbox, conversation_id: C
         while lease and (
             turn := _next_turn(runtime, models, toolbox, lease, conversation_id=conversation_id, lane=lane)
         ):
-            try:
-                _run(turn)
-            except (LeaseLost, Outage):
-                raise  # Not the event's fault. The clock hands it to another worker.
-            except ModelUnavailable as error:
-                failures.park(turn, error)
-            except Exception as error:
-                failures.fail(turn, error)
+            with speaking(turn.language.locale):
+                _run_or_fail(turn)
+
+
+def _run_or_fail(turn: Turn) -> None:
+    try:
+        _run(turn)
+    except (LeaseLost, Outage):
+        raise  # Not the event's fault. The clock hands it to another worker.
+    except ModelUnavailable as error:
+        failures.park(turn, error)
+    except Exception as error:
+        failures.fail(turn, error)
 
 
 def _run(turn: Turn) -> None:
@@ -110,5 +116,7 @@ def _next_turn(
                 last = batch[-1]
                 models = models.for_turn(last.message_id, last.topic_id, is_unattended=last.is_unattended)
                 models = models.retrying(batch[0].parkings)
-                return Turn(runtime, models, toolbox, lease, chats.get(tx, conversation_id), asker, tuple(batch))
+                conversation = chats.get(tx, conversation_id)
+                language = languages.of(tx, runtime.settings, conversation)
+                return Turn(runtime, models, toolbox, lease, conversation, asker, tuple(batch), language)
         time.sleep(0.01)

@@ -6,6 +6,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from core.base.events import Overheard
+from core.base.i18n import ENGLISH, speaking
 from core.chat.files.images import data_url
 from core.language.time.formatting import format_time_with_zone
 from core.llm.prompts import prompt, prompt_with_persona
@@ -93,7 +94,8 @@ def _context_block(turn: Turn, purpose: Purpose, context: PromptContext) -> str:
         "Earlier messages, oldest first. Where they disagree, the later holds:": cite(messages, zone),
         **{heading: "\n".join(line.text for line in rows) for heading, rows in context.remembered.items()},
     }
-    rows = [f"Sent: {format_time_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
+    with speaking(ENGLISH):
+        rows = [f"Sent: {format_time_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
     if purpose in ("act", "clarify"):
         rows.append(prompt(purpose))
     for heading, guidance in context.guidance.items():

@@ -18,6 +18,7 @@ from core.chat import chats, inbox, outbox, tool_results
 from core.chat.attachments import FetchedAttachment
 from core.chat.chats import Conversation
 from core.chat.inbox import Ending, InboxEvent
+from core.chat.languages import ChatLanguage
 from core.db.leases import Lease
 from core.db.runtime import Runtime
 from core.feature import Specialist
@@ -38,6 +39,7 @@ class Turn:
     conversation: Conversation
     asker: Account
     batch: tuple[InboxEvent, ...]
+    language: ChatLanguage
     attachments: tuple[FetchedAttachment, ...] = ()
     specialist: Specialist | None = None
 

@@ -40,7 +40,7 @@ def _confirm(request: Request, request_id: int, *, first_reads: bool, second_rea
     links.join(tx, first, second, first_reads=first_reads, second_reads=second_reads)
     place = Place(asked.platform, asked.chat_address, is_room=False)
     if not (there := chats.ensure(tx, place, second, request.now)).is_room:
-        request.tell(there, _linked(first, reads=second_reads, is_read=first_reads))
+        request.tell(there, lambda: _linked(first, reads=second_reads, is_read=first_reads))
     return _linked(second, reads=first_reads, is_read=second_reads)
 
 
@@ -67,7 +67,7 @@ def refuse(request: Request, request_id: int) -> Reply:
         chats.root_at(request.tx, taken.platform, taken.chat_address),
     ):
         if other and other.chat_id != request.conversation.chat_id:
-            request.tell(other, Reply("The link was called off. Nothing was linked."))
+            request.tell(other, lambda: Reply("The link was called off. Nothing was linked."))
     return Reply("Nothing was linked.", in_place=True)
 
 
@@ -81,10 +81,10 @@ def unlink(request: Request, _: str) -> Reply | None:
         )
         return Reply(f"This account isn't linked to another.{owner}")
     for there in filter(None, (chats.private_of(request.tx, other.id) for other in others)):
-        request.tell(there, Reply(f"{literal(request.asker.label)} is no longer linked with this account."))
+        request.tell(there, lambda: Reply(f"{literal(request.asker.label)} is no longer linked with this account."))
     names = ", ".join(literal(other.label) for other in others)
     # An ordinary reply counts as drawn from the audience that this has just narrowed, and would be withheld.
-    request.tell(request.conversation, Reply(f"Unlinked from {names}. Each account keeps what was said on it."))
+    request.tell(request.conversation, lambda: Reply(f"Unlinked from {names}. Each account keeps what was said on it."))
     return None
 
 

@@ -24,7 +24,7 @@ def listen(request: Request, words: str) -> Reply:
         " room, and act on plain list and reminder requests without a mention. /listen off stops it."
     )
     if conversation.thread and (room := chats.root_at(request.tx, conversation.platform, conversation.address)):
-        request.tell(room, announcement)  # Not everyone reads this thread.
+        request.tell(room, lambda: announcement)  # Not everyone reads this thread.
     return announcement
 
 

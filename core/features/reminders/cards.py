@@ -12,7 +12,6 @@ from core.features.reminders.store import Occurrence, Reminder
 from core.language.time.formatting import format_time, format_time_with_zone
 from core.language.time.recurrence import Unclear
 
-_SOON = timedelta(minutes=10)
 _SNOOZES = (("10m", 10), ("1h", 60))
 
 
@@ -40,7 +39,7 @@ def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_
     if reminder.kind in ("room", "other"):
         fields.append(("For", "everyone here" if reminder.kind == "room" else reminder.whom))
     if reminder.next_at:
-        when = format_time_with_zone(reminder.next_at, zone, seconds=reminder.next_at - now < _SOON)
+        when = format_time_with_zone(reminder.next_at, zone)
         if reminder.zone and reminder.zone.key != zone.key:
             when += f", which is {format_time_with_zone(reminder.next_at, reminder.zone)}"
         fields.append(("When", when))

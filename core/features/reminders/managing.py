@@ -289,7 +289,7 @@ def cancel(request: Request, reminder: Reminder) -> Reply:
         return confirmation(request, cancelled, "Reminder cancelled")
     if reminder.asked_in != request.conversation.id:
         news = Reply(f"{literal(reminder.whom)} refused your reminder: {literal(cards.subject(reminder))}")
-        request.tell(chats.get(request.tx, reminder.asked_in), news)
+        request.tell(chats.get(request.tx, reminder.asked_in), lambda: news)
     never = Action(f"Refuse all from {reminder.author}"[:60], f"reminder.bar:{reminder.id}:1")
     return Reply(f"Refused, and {literal(reminder.author)} has been told.", Card(actions=(never,)))
 

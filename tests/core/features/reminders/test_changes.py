@@ -60,7 +60,7 @@ def test_a_new_zone_moves_repeats_and_leaves_the_rest(ada):
         ada.asks(f"remind me {when}")
     assert "keep their local times" in ada.asks("/timezone San Francisco")
     listing = ada.asks("/reminders")
-    assert all(row in listing for row in ("09:00: wake", "13 Jan 2027, 01:00: fly", "16:00: dial in"))
+    assert all(row in listing for row in ("9:00 AM: wake", "Jan 13, 2027, 1:00 AM: fly", "4:00 PM: dial in"))
 
 
 def test_plain_words_move_cancel_and_undo_with_no_model(ada, model):

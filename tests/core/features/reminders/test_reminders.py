@@ -38,7 +38,7 @@ def test_a_relative_time_holds_across_zones_and_a_restart(world, ada, clock):
     """Pitfall 3."""
     assert "now America/Chicago" in ada.asks("/timezone chicago")
     ada.says("remind me in 5 minutes to stir", date=int(clock.now().replace(second=0).timestamp()))
-    assert "04:20 (America/Chicago)" in ada.hears().text
+    assert "4:20 AM (America/Chicago)" in ada.hears().text
     clock.set("2027-01-12T10:19:40+00:00")
     world.start().settle()
     assert not ada.unread
@@ -162,7 +162,7 @@ def test_the_model_sets_a_reminder_and_code_confirms_it(ada, model):
     )
     ada.says("Erinnere mich morgen früh an Oma")
     assert (
-        ada.hears().text == "Mache ich, um zehn.\n\nReminder set\nWhat: Oma anrufen\nWhen: Wed 13 Jan 2027, 09:00 (UTC)"
+        ada.hears().text == "Mache ich, um zehn.\n\nReminder set\nWhat: Oma anrufen\nWhen: Mi., 13. Jan. 2027, 09:00 (UTC)"
     )
     assert model.requests[1].last.startswith("Error: That time has passed.")
     assert model.requests[2].last.startswith("Error: at:")
