@@ -21,6 +21,7 @@ from core.features.personal_data.document import (
     Reminder,
     Task,
 )
+from core.language.time.describing import describe_repeat
 
 _INSTANT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+\+00:00")
 _HEADINGS = {
@@ -110,7 +111,7 @@ def _reminder(reminder: Reminder, zone: ZoneInfo) -> str:
         f"for {_inline(reminder.set_for)}" if reminder.kind == "other" else "",
         reminder.state,
         f"next {_time(reminder.next_at, zone)}" if reminder.next_at else "",
-        reminder.repeat.describe(zone) if reminder.repeat else "",
+        describe_repeat(reminder.repeat, zone) if reminder.repeat else "",
         f"last rang {_time(reminder.rang_at, zone)}" if reminder.rang_at else "",
     ]
     return _bullet(literal(reminder.text), f"*{'; '.join(filter(None, details))}*")

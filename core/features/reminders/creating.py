@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from core.agent.request import Refused, Request
+from core.base.i18n import N_, _, format_number, ngettext
 from core.base.ids import ConversationId, Item
 from core.base.replies import Reply
 from core.base.text import clip, literal, storable, strip_markdown
@@ -12,13 +13,14 @@ from core.features.reminders.drafts import Draft
 from core.features.reminders.intents import ReminderRequest
 from core.features.reminders.store import Kind, Plan, Reminder, Reminders
 from core.language.time import grammar
+from core.language.time.describing import describe_gap
 from core.language.time.grammar import Phrase
 from core.language.time.recurrence import Timing, Unclear
 from core.people import access, accounts
 from core.people.accounts import Account
 
-HOW_TO_ASK = 'Try "remind me in 90 seconds to stir" or "remind me every Friday at 6 about the bins".'
-_NO_TIME = Unclear("When should I remind you?")
+# Translators: only English, German and Spanish examples work with no model. In other languages, keep the English ones.
+HOW_TO_ASK = N_('Try "remind me in 90 seconds to stir" or "remind me every Friday at 6 about the bins".')
 
 _LONGEST_TEXT = 1000
 _PROMPTS_PER_PERSON = 20
@@ -38,21 +40,21 @@ def create(request: Request, wanted: ReminderRequest) -> Reply:
         is_prompt=wanted.is_prompt,
         said=wanted.when.text if wanted.when else "",
     )
-    return set_or_ask(
-        request, draft, grammar.resolve(wanted.when, request.event.sent_at, request.zone) if wanted.when else _NO_TIME
-    )
+    if wanted.when is None:
+        return set_or_ask(request, draft, Unclear(_("When should I remind you?")))
+    return set_or_ask(request, draft, grammar.resolve(wanted.when, request.event.sent_at, request.zone))
 
 
 def nag_gap(asked: timedelta | None) -> timedelta:
     if asked is not None and asked < _SHORTEST_GAP:
-        raise Refused(f"I can repeat a reminder every {cards.span(_SHORTEST_GAP)} at most.")
+        raise Refused(_("I can repeat a reminder {every} at most.", every=describe_gap(_SHORTEST_GAP)))
     return asked or _NAG_EVERY
 
 
 def _text_pointed_at(request: Request) -> str:
     last = None if request.event.quote else transcript.last_substantial(request.tx, request.conversation.id)
     if not (quote := request.event.quote or (strip_markdown(last.text) if last else "")):
-        raise Refused("What should it be about? Say so, or reply to the message that you mean.")
+        raise Refused(_("What should it be about? Say so, or reply to the message that you mean."))
     return quote
 
 
@@ -72,18 +74,18 @@ def complete_draft(request: Request, draft: Draft, when: Phrase | int) -> Reply:
 def pick(request: Request, draft_id: int | None, number: int) -> Reply:
     draft = drafts.drop(request.tx, request.conversation.id, request.asker.id, draft_id)
     if draft is None or number >= len(draft.readings):
-        raise Refused("That question is closed, or was put to someone else.")
+        raise Refused(_("That question is closed, or was put to someone else."))
     timing = draft.readings[number]
     return set_or_ask(
-        request, draft, timing if timing.first > request.now else Unclear("That time has passed. When instead?")
+        request, draft, timing if timing.first > request.now else Unclear(_("That time has passed. When instead?"))
     ).in_its_place()
 
 
 def set_or_ask(request: Request, draft: Draft, timing: Timing | Unclear) -> Reply:
     if request.event.kind == "prompt":
-        raise Refused("A scheduled prompt cannot schedule anything.")
+        raise Refused(_("A scheduled prompt cannot schedule anything."))
     if request.event.kind == "step" and draft.is_prompt:
-        raise Refused("A task cannot schedule a prompt.")
+        raise Refused(_("A task cannot schedule a prompt."))
     kind, whom, rings_in = _recipient(request, draft)
     if isinstance(timing, Unclear):
         asked = draft.model_copy(update={"readings": timing.readings})
@@ -99,10 +101,10 @@ def set_or_ask(request: Request, draft: Draft, timing: Timing | Unclear) -> Repl
     reminders = Reminders(request.tx, request.audience)
     if draft.moving:
         if (moving := reminders.get(draft.moving)) is None:
-            raise Refused("That reminder is gone.")
+            raise Refused(_("That reminder is gone."))
         check_gap(timing, moving.kind)
         return confirmation(
-            request, reminders.save(moving, occurrences.retimed(moving, timing, request.zone)), "Reminder moved"
+            request, reminders.save(moving, occurrences.retimed(moving, timing, request.zone)), _("Reminder moved")
         )
     _check_limits(request, draft, timing, kind)
     nags = request.settings.reminders.nags if draft.nag_every else 0
@@ -125,7 +127,7 @@ def set_or_ask(request: Request, draft: Draft, timing: Timing | Unclear) -> Repl
         rings_in=rings_in,
     )
     sources.record(request.tx, Item("reminder", reminder.id), request.sources)
-    return confirmation(request, reminder, "Prompt scheduled" if kind == "prompt" else "Reminder set")
+    return confirmation(request, reminder, _("Prompt scheduled") if kind == "prompt" else _("Reminder set"))
 
 
 def confirmation(request: Request, reminder: Reminder, title: str, *, can_undo: bool = True) -> Reply:
@@ -139,7 +141,8 @@ def refusal_if_too_often(timing: Timing, *, is_costly: bool) -> str | None:
     """
     least = _SHORTEST_PROMPT_GAP if is_costly else _SHORTEST_GAP
     if timing.repeat and timing.repeat.shortest_gap < least:
-        return f"I can repeat that every {cards.span(least)} at most, so I haven't set it."
+        # Translators: {every} is "every 15 minutes".
+        return _("I can repeat that {every} at most, so I haven't set it.", every=describe_gap(least))
     return None
 
 
@@ -152,14 +155,30 @@ def check_count(request: Request, kind: Kind) -> None:
     limits = request.settings.reminders
     is_prompt = kind == "prompt"
     most = _PROMPTS_PER_PERSON if is_prompt else limits.open_per_person
-    if Reminders(request.tx, request.audience).count_open(request.asker)[is_prompt] >= most:
-        what = "scheduled prompts" if is_prompt else "reminders waiting"
-        raise Refused(f"You have {most} {what}, which is the limit. See /reminders.")
+    if Reminders(request.tx, request.audience).count_open(request.asker)[is_prompt] < most:
+        return
+    if is_prompt:
+        raise Refused(
+            ngettext(
+                "You have {count} scheduled prompt, which is the limit. See /reminders.",
+                "You have {count} scheduled prompts, which is the limit. See /reminders.",
+                most,
+            )
+        )
+    raise Refused(
+        ngettext(
+            "You have {count} reminder waiting, which is the limit. See /reminders.",
+            "You have {count} reminders waiting, which is the limit. See /reminders.",
+            most,
+        )
+    )
 
 
 def check_length(text: str) -> None:
     if len(text) > _LONGEST_TEXT:
-        raise Refused(f"A reminder can hold {_LONGEST_TEXT:,} characters. Could you shorten it?")
+        raise Refused(
+            _("A reminder can hold {most} characters. Could you shorten it?", most=format_number(_LONGEST_TEXT))
+        )
 
 
 def _check_limits(request: Request, draft: Draft, timing: Timing, kind: Kind) -> None:
@@ -177,13 +196,13 @@ def _recipient(request: Request, draft: Draft) -> tuple[Kind, Account, Conversat
     if own[0].person_id == request.asker.person_id:
         return "own", request.asker, here.id
     if store.refuses(request.tx, own[0], request.asker):
-        raise Refused(f"{literal(own[0].name)} has asked not to get reminders from you.")
+        raise Refused(_("{name} has asked not to get reminders from you.", name=literal(own[0].name)))
     for whom in own:
         if here.is_room and whom.platform == here.platform and rooms.has(request.tx, here.chat_id, whom.address):
             return "other", whom, here.id
     if (home := chats.home_of(request.tx, own[0].person_id)) and home.account_id:
         return "other", accounts.get(request.tx, home.account_id), home.id
-    raise Refused(f"{literal(own[0].name)} has no private chat with me yet, so I can't reach them.")
+    raise Refused(_("{name} has no private chat with me yet, so I can't reach them.", name=literal(own[0].name)))
 
 
 def _member_called(request: Request, name: str) -> list[Account]:
@@ -198,9 +217,11 @@ def _member_called(request: Request, name: str) -> list[Account]:
     members = (account for account in accounts.everyone(request.tx) if access.is_member(request.settings, account))
     found = [account for account in members if wanted in names(account)]
     if not found:
-        raise Refused(f'I know no member called {literal(name)}, so I set nothing. For yourself, say "remind me…".')
+        raise Refused(
+            _('I know no member called {name}, so I set nothing. For yourself, say "remind me…".', name=literal(name))
+        )
     if len({account.person_id for account in found}) > 1:
-        raise Refused(f"More than one member is called {literal(name)}. Use their full name or their id.")
+        raise Refused(_("More than one member is called {name}. Use their full name or their id.", name=literal(name)))
     return found
 
 
@@ -219,14 +240,14 @@ def follow_edit(request: Request, wanted: object) -> Reply | None:
         else None
     )
     if not (isinstance(wanted, ReminderRequest) and isinstance(timing, Timing)):
-        return confirmation(request, current, "Reminder unchanged", can_undo=False)
+        return confirmation(request, current, _("Reminder unchanged"), can_undo=False)
     subject = storable(wanted.subject) if not wanted.points_back else ""
     if (current.text, current.timing) == (subject, timing):
         return None
     check_gap(timing, current.kind)
     subject = clip(subject, _LONGEST_TEXT)
     changed = occurrences.retimed(current, timing, request.zone).model_copy(update={"text": subject})
-    return confirmation(request, reminders.save(current, changed), "Reminder changed")
+    return confirmation(request, reminders.save(current, changed), _("Reminder changed"))
 
 
 def read_command(words: str) -> ReminderRequest | None:
@@ -237,4 +258,6 @@ def read_command(words: str) -> ReminderRequest | None:
 
 def remind(request: Request, words: str) -> Reply:
     wanted = read_command(words) if words else None
-    return create(request, wanted) if wanted else Reply(f"I couldn't read a time and a subject in that. {HOW_TO_ASK}")
+    if wanted is None:
+        return Reply(" ".join([_("I couldn't read a time and a subject in that."), _(HOW_TO_ASK)]))
+    return create(request, wanted)

@@ -1,6 +1,7 @@
 """Declares the reminders feature."""
 
 from core import hooks
+from core.base.i18n import N_
 from core.feature import DueRows, Feature
 from core.features.reminders import creating, data, firing, listeners, managing, matching, tools
 from core.routing.commands import Command
@@ -8,8 +9,8 @@ from core.routing.commands import Command
 FEATURE = Feature(
     name="reminders",
     commands=[
-        Command("remind", "WHEN to WHAT", "Set a reminder", creating.remind),
-        Command("reminders", "[WHICH]", "List, move and cancel reminders", managing.reminders),
+        Command("remind", N_("WHEN to WHAT"), N_("Set a reminder"), creating.remind),
+        Command("reminders", N_("[WHICH]"), N_("List, move and cancel reminders"), managing.reminders),
     ],
     buttons={
         "reminder.back": managing.press_back,

@@ -4,6 +4,7 @@ from datetime import timedelta
 from functools import partial
 
 from core import hooks
+from core.base.i18n import _
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.chat import sources
@@ -42,7 +43,7 @@ def undo(hook: hooks.UndoAsked) -> Reply | None:
 
 
 def say_how_to_ask(hook: hooks.RequestUnread) -> str | None:
-    return f"I haven't set a reminder. {creating.HOW_TO_ASK}" if hook.label == "reminder_set" else None
+    return " ".join([_("I haven't set a reminder."), _(creating.HOW_TO_ASK)]) if hook.label == "reminder_set" else None
 
 
 def put_off_single_prompt(hook: hooks.PromptSkipped) -> None:

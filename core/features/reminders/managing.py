@@ -6,9 +6,10 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from core.agent.request import Refused, Request
+from core.base.i18n import _, ngettext, pgettext
 from core.base.ids import Item
 from core.base.replies import Action, Card, Reply
-from core.base.text import literal, pluralize, storable
+from core.base.text import literal, storable
 from core.chat import chats, sources, transcript
 from core.features.lists import names
 from core.features.reminders import cards, creating, intents, occurrences, ringing, store
@@ -41,11 +42,13 @@ def _may_change(request: Request, reminder: Reminder) -> bool:
 def owned(request: Request, reminder_id: int, *, must_be_open: bool = True) -> Reminder:
     reminder = _store(request).get(reminder_id)
     if reminder is None:
-        raise Refused("I can't find that reminder. /reminders shows the ones that are waiting.")
+        raise Refused(_("I can't find that reminder. /reminders shows the ones that are waiting."))
     if not _may_change(request, reminder):
-        raise Refused("Only the person who set that reminder, or whom it is for, can change it.")
-    if must_be_open and reminder.state != "open":
-        raise Refused(f"That reminder is already {reminder.state}.")
+        raise Refused(_("Only the person who set that reminder, or whom it is for, can change it."))
+    if must_be_open and reminder.state == "done":
+        raise Refused(_("That reminder is already done."))
+    if must_be_open and reminder.state == "cancelled":
+        raise Refused(_("That reminder is already cancelled."))
     return reminder
 
 
@@ -70,7 +73,9 @@ def occurrence_of(request: Request, reminder: Reminder, key: datetime | None = N
         return occurrences.current(reminder, request.now, request.zone)
     if found := occurrences.find(reminder, key, request.now, request.zone):
         return found
-    raise Refused(f"That reminder is not set for {format_time(key, request.zone)} any more, so I changed nothing.")
+    raise Refused(
+        _("That reminder is not set for {time} any more, so I changed nothing.", time=format_time(key, request.zone))
+    )
 
 
 def _occurrence_meant(request: Request, reminder: Reminder, at: Phrase | None) -> Occurrence:
@@ -97,7 +102,7 @@ def look_up(request: Request, query: ReminderQuery) -> Reply:
         meant = [(each, _first_at(request, occurrences.waiting(each, request.zone), query.at)) for each in found]
         found = [_shown_at(each, one) for each, one in meant if one]
     if not found and (query.words or query.at):
-        return Reply("No reminder fits that. /reminders shows them all.")
+        return Reply(_("No reminder fits that. /reminders shows them all."))
     return _listing(request, found, undelivered=_store(request).undelivered())
 
 
@@ -123,7 +128,7 @@ def apply_change(request: Request, change: ReminderChange) -> Reply | None:
         found = [each for each in candidates if each.id in referenced_ids]
         found = found or (candidates if change.is_explicit and not referenced_ids else [])
     if not found:
-        return Reply("No reminder fits that. /reminders shows them all.") if change.is_explicit else None
+        return Reply(_("No reminder fits that. /reminders shows them all.")) if change.is_explicit else None
     if change.everything and change.verb == "cancel":
         return _cancel_all(request, found, change.at, is_filtered=bool(change.words or change.at))
     if len(found) > 1:
@@ -149,15 +154,15 @@ def _ask_which(request: Request, found: list[Reminder], change: ReminderChange) 
     meant = {each.id: _occurrence_meant(request, each, change.at) for each in found}
     rows = [_shown_at(each, meant[each.id]) for each in found]
     if change.verb == "cancel":
-        return _listing(request, rows, lead="Which one?", button=cards.cancel_button)
+        return _listing(request, rows, lead=_("Which one?"), button=cards.cancel_button)
     if change.verb == "complete":
         return _listing(
             request,
             rows,
-            lead="Which one?",
+            lead=_("Which one?"),
             button=lambda number, each: cards.done_button(number, each, meant[each.id]),
         )
-    return _listing(request, rows, lead="Several fit. Say it again with the subject or the time.", button=None)
+    return _listing(request, rows, lead=_("Several fit. Say it again with the subject or the time."), button=None)
 
 
 def _in_the_unit_just_used(request: Request, to: Phrase) -> Phrase:
@@ -178,9 +183,11 @@ def _move(request: Request, reminder: Reminder, occurrence: Occurrence, change: 
     sent_at, zone, to = request.event.sent_at, request.zone, change.to
     if to and (one := _one_to_move(request, reminder, occurrence, change)):
         if isinstance(timing := grammar.amend(to, Timing(one.at), sent_at, zone), Unclear):
-            raise Refused(f"I haven't moved it. {literal(timing.question)}")
-        return _put_off(request, reminder, one, timing.first, f"Moved, that one time: {format_time(one.at, zone)}")
-    timing = grammar.amend(to, reminder.timing, sent_at, zone) if to else Unclear("To when?")
+            raise Refused(_("I haven't moved it. {question}", question=literal(timing.question)))
+        return _put_off(
+            request, reminder, one, timing.first, _("Moved, that one time: {time}", time=format_time(one.at, zone))
+        )
+    timing = grammar.amend(to, reminder.timing, sent_at, zone) if to else Unclear(_("To when?"))
     return creating.set_or_ask(request, Draft(moving=reminder.id, said=to.text if to else ""), timing)
 
 
@@ -206,7 +213,7 @@ def _cancel_at(request: Request, reminder: Reminder, at: Phrase | None) -> Reply
     if one is None:
         return cancel(request, reminder)
     changed = _store(request).save(reminder, occurrences.finished(reminder, one.key, request.now, request.zone))
-    return confirmation(request, changed, f"Skipped, that one time: {format_time(one.at, request.zone)}")
+    return confirmation(request, changed, _("Skipped, that one time: {time}", time=format_time(one.at, request.zone)))
 
 
 def _snoozed_until(request: Request, reminder: Reminder, occurrence: Occurrence, to: Phrase | None) -> datetime:
@@ -223,17 +230,19 @@ def _snoozed_until(request: Request, reminder: Reminder, occurrence: Occurrence,
     if isinstance(timing, Timing) and timing.first <= start and occurrence.key != reminder.rang_for:
         timing = grammar.resolve(to, start, request.zone)
     if isinstance(timing, Unclear):
-        raise Refused(f'I haven\'t snoozed it. {literal(timing.question)} Say "snooze until" and the time.')
+        raise Refused(
+            _('I haven\'t snoozed it. {question} Say "snooze until" and the time.', question=literal(timing.question))
+        )
     return timing.first
 
 
 def snooze(request: Request, reminder: Reminder, occurrence: Occurrence, until: datetime) -> Reply:
-    return _put_off(request, reminder, occurrence, until, "Snoozed")
+    return _put_off(request, reminder, occurrence, until, _("Snoozed"))
 
 
 def _put_off(request: Request, reminder: Reminder, occurrence: Occurrence, until: datetime, title: str) -> Reply:
     if request.event.kind == "prompt":
-        raise Refused("A scheduled prompt cannot schedule anything.")
+        raise Refused(_("A scheduled prompt cannot schedule anything."))
     if not reminder.next_at:
         creating.check_count(request, reminder.kind)
     changed = occurrences.moved(reminder, occurrence.key, until, request.now, request.zone)
@@ -243,7 +252,7 @@ def _put_off(request: Request, reminder: Reminder, occurrence: Occurrence, until
 
 def _nag(request: Request, reminder: Reminder) -> Reply:
     nagging = occurrences.nagging(reminder, creating.nag_gap(None), request.settings.reminders.nags, request.now)
-    return confirmation(request, _store(request).save(reminder, nagging), "I'll keep reminding you")
+    return confirmation(request, _store(request).save(reminder, nagging), _("I'll keep reminding you"))
 
 
 def complete(request: Request, reminder: Reminder, occurrence: Occurrence) -> Reply:
@@ -252,26 +261,25 @@ def complete(request: Request, reminder: Reminder, occurrence: Occurrence) -> Re
     if changed.is_answered or occurrence.at > request.now:  # An earlier day's ring says nothing of today's.
         _store(request).note_done(reminder, request.now)
     saved = _store(request).save(reminder, changed)
-    reply = confirmation(request, saved, "Done for now" if saved.state == "open" else "Done")
+    reply = confirmation(
+        request, saved, _("Done for now") if saved.state == "open" else pgettext("a reminder is", "Done")
+    )
     if saved.state == "open" and occurrence.at > request.now:
-        return _with_field(reply, "Ticked off", format_time(occurrence.at, request.zone))
+        return cards.with_field(
+            reply, pgettext("reminder field", "Ticked off"), format_time(occurrence.at, request.zone)
+        )
     return reply
-
-
-def _with_field(reply: Reply, name: str, value: str) -> Reply:
-    assert reply.card
-    return replace(reply, card=replace(reply.card, fields=(*reply.card.fields, (name, value))))
 
 
 def rename(request: Request, reminder: Reminder, text: str, timing: Timing | None = None) -> Reply:
     """Give it a new text and, as part of the same change, a new timing."""
     text = storable(text).strip()
     if not text:
-        raise Refused("What should the reminder say instead?")
+        raise Refused(_("What should the reminder say instead?"))
     if request.event.kind == "prompt" or (request.event.kind == "step" and reminder.kind == "prompt"):
-        raise Refused("A scheduled prompt or a task cannot reword what is scheduled.")
+        raise Refused(_("A scheduled prompt or a task cannot reword what is scheduled."))
     if _is_from_another(request, reminder):
-        raise Refused(f"Only {literal(reminder.author)}, who set that reminder, can reword it.")
+        raise Refused(_("Only {name}, who set that reminder, can reword it.", name=literal(reminder.author)))
     creating.check_length(text)
     changed = reminder
     if timing:
@@ -279,19 +287,24 @@ def rename(request: Request, reminder: Reminder, text: str, timing: Timing | Non
         changed = occurrences.retimed(reminder, timing, request.zone)
     saved = _store(request).save(reminder, changed.model_copy(update={"text": text}))
     sources.record(request.tx, Item("reminder", reminder.id), request.sources)
-    reply = confirmation(request, saved, "Reminder renamed and moved" if timing else "Reminder renamed")
-    return _with_field(reply, "Was", cards.subject(reminder))
+    reply = confirmation(request, saved, _("Reminder renamed and moved") if timing else _("Reminder renamed"))
+    return cards.with_field(reply, pgettext("reminder field", "Was"), cards.subject(reminder))
 
 
 def cancel(request: Request, reminder: Reminder) -> Reply:
     cancelled = _store(request).change(reminder, state="cancelled")
     if not _is_from_another(request, reminder):
-        return confirmation(request, cancelled, "Reminder cancelled")
+        return confirmation(request, cancelled, _("Reminder cancelled"))
     if reminder.asked_in != request.conversation.id:
-        news = Reply(f"{literal(reminder.whom)} refused your reminder: {literal(cards.subject(reminder))}")
-        request.tell(chats.get(request.tx, reminder.asked_in), lambda: news)
-    never = Action(f"Refuse all from {reminder.author}"[:60], f"reminder.bar:{reminder.id}:1")
-    return Reply(f"Refused, and {literal(reminder.author)} has been told.", Card(actions=(never,)))
+        request.tell(chats.get(request.tx, reminder.asked_in), lambda: _news_of_refusal(reminder))
+    label = pgettext("button", "Refuse all from {name}", name=reminder.author)
+    never = Action(label[:60], f"reminder.bar:{reminder.id}:1")
+    return Reply(_("Refused, and {name} has been told.", name=literal(reminder.author)), Card(actions=(never,)))
+
+
+def _news_of_refusal(reminder: Reminder) -> Reply:
+    name, text = literal(reminder.whom), literal(cards.subject(reminder))
+    return Reply(_("{name} refused your reminder: {text}", name=name, text=text))
 
 
 def _is_from_another(request: Request, reminder: Reminder) -> bool:
@@ -302,12 +315,14 @@ def _is_from_another(request: Request, reminder: Reminder) -> bool:
 
 def _cancel_all(request: Request, found: list[Reminder], at: Phrase | None, *, is_filtered: bool) -> Reply:
     if not is_filtered and len(found) > 1:
-        confirm = Action("Cancel them all", f"reminder.clear:{max(each.id for each in found)}")
-        return Reply(f"Cancel all {len(found)} reminders?", Card(actions=(confirm,)))
+        confirm = Action(pgettext("button", "Cancel them all"), f"reminder.clear:{max(each.id for each in found)}")
+        question = ngettext("Cancel {count} reminder?", "Cancel all {count} reminders?", len(found))
+        return Reply(question, Card(actions=(confirm,)))
     cancelled = [_cancel_at(request, owned(request, reminder.id), at) for reminder in found]
     if len(cancelled) == 1:
         return cancelled[0]
-    return Reply("\n\n".join([f"{pluralize(len(found), 'reminder')} changed:", *(each.markdown for each in cancelled)]))
+    heading = ngettext("{count} reminder changed:", "{count} reminders changed:", len(found))
+    return Reply("\n\n".join([heading, *(each.markdown for each in cancelled)]))
 
 
 def undo(request: Request, reminder: Reminder) -> Reply:
@@ -316,11 +331,11 @@ def undo(request: Request, reminder: Reminder) -> Reply:
         return cancel(request, reminder)
     before = _store(request).before(reminder)
     if before is None:
-        raise Refused("There is no change to that reminder left to undo.")
+        raise Refused(_("There is no change to that reminder left to undo."))
     if reminder.kind == "other" and reminder.state == "cancelled":  # Or a refusal could be undone by whoever asked.
-        raise Refused("That reminder was for someone else, so set it again if you need it.")
+        raise Refused(_("That reminder was for someone else, so set it again if you need it."))
     restored = _store(request).change(reminder, **{name: getattr(before, name) for name in Plan.model_fields})
-    return confirmation(request, restored, "Undone", can_undo=False)
+    return confirmation(request, restored, _("Undone"), can_undo=False)
 
 
 def _answering_press(reply: Reply, is_shared: int) -> Reply:
@@ -351,7 +366,7 @@ def press_cancel(request: Request, reminder_id: int, is_shared: int = 0) -> Repl
 def press_back(request: Request, reminder_id: int, version: int) -> Reply:
     reminder = owned(request, reminder_id, must_be_open=False)
     if reminder.version != version:
-        return confirmation(request, reminder, "It has changed since, so I undid nothing", can_undo=False)
+        return confirmation(request, reminder, _("It has changed since, so I undid nothing"), can_undo=False)
     return undo(request, reminder).in_its_place()
 
 
@@ -382,13 +397,16 @@ def press_clear(request: Request, last_id: int) -> Reply:
 def press_refuse(request: Request, reminder_id: int, barred: int) -> Reply:
     reminder = owned(request, reminder_id, must_be_open=False)
     if not _is_from_another(request, reminder):
-        raise Refused("Only the person whom that reminder was for can decide that.")
+        raise Refused(_("Only the person whom that reminder was for can decide that."))
     store.set_refusal(request.tx, reminder.for_id, reminder.author_id, refused=bool(barred))
     for other in _store(request).upcoming() if barred else ():
         if (other.author_id, other.for_id) == (reminder.author_id, reminder.for_id):
             cancel(request, other)
-    action = Action(
-        "Allow them again" if barred else "Refuse them all", f"reminder.bar:{reminder.id}:{int(not barred)}"
-    )
-    text = f"{literal(reminder.author)} can {'no longer' if barred else 'again'} set reminders for you."
+    if barred:
+        label = pgettext("button", "Allow them again")
+        text = _("{name} can no longer set reminders for you.", name=literal(reminder.author))
+    else:
+        label = pgettext("button", "Refuse them all")
+        text = _("{name} can again set reminders for you.", name=literal(reminder.author))
+    action = Action(label, f"reminder.bar:{reminder.id}:{int(not barred)}")
     return Reply(text, Card(actions=(action,)), in_place=True)

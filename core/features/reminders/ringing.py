@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 
 from core.base.events import Message, Sender
 from core.base.ids import ChatId, ConversationId, Item, MessageId, OutboxId, ReminderId, ScopeId
-from core.chat import chats, inbox, outbox, parts, sources, transcript
+from core.chat import chats, inbox, languages, outbox, parts, sources, transcript
 from core.chat.chats import Conversation
 from core.config.platform import Platform
 from core.db.database import Tx
@@ -128,11 +128,13 @@ def _in_messages(rings: list[Ring], platform: Platform | None) -> Iterator[list[
 def _post(
     tx: Tx, runtime: Runtime, conversation: Conversation, scope_id: ScopeId, rings: list[Ring], *, now: datetime
 ) -> OutboxId:
+    with languages.speaking_in(tx, runtime.settings, conversation):
+        reply = cards.ringing(rings, in_room=conversation.is_room)
     return outbox.post(
         tx,
         runtime.signals,
         conversation,
-        cards.ringing(rings, in_room=conversation.is_room),
+        reply,
         now,
         scopes=[scope_id],
         searchable=True,

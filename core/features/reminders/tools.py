@@ -8,11 +8,13 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
+from core.base.i18n import _
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.features.reminders import cards, creating, managing
 from core.features.reminders.drafts import Draft
 from core.features.reminders.store import Reminder, Reminders
+from core.language.time.describing import describe_repeat
 from core.language.time.recurrence import Timing, Unclear
 from core.language.time.structured import as_local, from_fields
 
@@ -79,7 +81,8 @@ def schedule(
     for other in upcoming:
         if (other.text, other.timing, other.kind) == (text, timing, "own") and who == "me":
             return ToolOutcome(
-                f"It is set already, as id {other.id}.", creating.confirmation(request, other, "Reminder already set")
+                f"It is set already, as id {other.id}.",
+                creating.confirmation(request, other, _("Reminder already set")),
             )
     nag_every = creating.nag_gap(None) if style == "until_done" else None
     draft = Draft(subject=text, who=who or "me", nag_every=nag_every, is_prompt=style == "prompt")
@@ -121,13 +124,13 @@ def _change(request: Request, reminder: Reminder, text: str, timing: Timing | No
     ):
         timing = None
     if timing and reminder.repeat and not timing.repeat:
-        raise Refused(f"It repeats {reminder.repeat.describe(request.zone)}. Give its rrule too.")
+        raise Refused(f"It repeats {describe_repeat(reminder.repeat, request.zone)}. Give its rrule too.")
     if timing and timing.fires(request.zone, _COMPARED) == reminder.timing.fires(request.zone, _COMPARED):
         timing = None
     if text.strip() not in ("", reminder.text):
         return managing.rename(request, reminder, text, timing)
     if timing is None:
-        return creating.confirmation(request, reminder, "Reminder unchanged", can_undo=False)
+        return creating.confirmation(request, reminder, _("Reminder unchanged"), can_undo=False)
     return creating.set_or_ask(request, Draft(moving=reminder.id), timing)
 
 

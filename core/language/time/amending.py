@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from core.base.i18n import _
 from core.language.time.once import PASSED, midnight, possible_times, resolve_once, shift_instant
 from core.language.time.phrase import ClockTime, Phrase
 from core.language.time.recurrence import ELAPSED, Recurrence, Timing, Unclear
@@ -54,7 +55,7 @@ def _new_first(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInf
     old = wall_clock(current.first, zone)
     if phrase.span and phrase.shifts and not phrase.has_time:
         due = shift_instant(max(current.first, said_at), phrase.span, zone)
-        return Timing(due) if due > said_at else Unclear(PASSED)
+        return Timing(due) if due > said_at else Unclear(_(PASSED))
     if phrase.is_vague or phrase.window or (phrase.span and phrase.span.seconds) or len(phrase.clocks) > 1:
         return resolve_once(phrase, said_at, zone)
     if phrase.has_day or phrase.span:

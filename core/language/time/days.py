@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from dateutil.easter import easter
 
+from core.base.i18n import _
+from core.language.time.formatting import format_date, format_weekday
 from core.language.time.phrase import DATE_SLOTS, Phrase, Span, Step
 from core.language.time.recurrence import nth_days
 
@@ -68,19 +70,24 @@ def _named_days(phrase: Phrase, now: datetime) -> Days:
             return _one_of(fitting)
         day = days.readings[0]
         nearest = _nth_weekday_from(day, 0, phrase.weekdays)
-        return Days(sorted([day, nearest]), f"{day.day} {day:%B %Y} is a {day:%A}. Which day do you mean?")
+        question = _(
+            "{date} is a {weekday}. Which day do you mean?",
+            date=format_date(day, weekday=False),
+            weekday=format_weekday(day.weekday()),
+        )
+        return Days(sorted([day, nearest]), question)
     if phrase.period and not (phrase.month_days or phrase.nths or phrase.holiday):
-        return Days([], "Which day?")
+        return Days([], _("Which day?"))
     return days
 
 
 def _within(period: Step | None, first: date, last: date, *, today: date) -> Days:
     if period and period.unit == "weekend":
         if period.number == 1 and today.weekday() < 5:
-            return Days([first - timedelta(weeks=1), first], "Which weekend do you mean?")
+            return Days([first - timedelta(weeks=1), first], _("Which weekend do you mean?"))
         return Days([min(max(first, today), last)])
     readings = {first, shift_day(today, Span(days=7))} if period == Step("week", 1) else {first}
-    return Days(sorted(readings), "Which day?")
+    return Days(sorted(readings), _("Which day?"))
 
 
 def _by_weekday(phrase: Phrase, today: date) -> Days:
@@ -94,7 +101,9 @@ def _by_weekday(phrase: Phrase, today: date) -> Days:
     day = _nth_weekday_from(since, 1, phrase.weekdays)
     if phrase.which == "next" and len(phrase.weekdays) == 1 and _monday(day) == _monday(today):
         later = day + timedelta(weeks=1)
-        return Days([later]) if phrase.is_confirmed else Days([day, later], f"Which {day:%A} do you mean?")
+        if phrase.is_confirmed:
+            return Days([later])
+        return Days([day, later], _("Which {weekday} do you mean?", weekday=format_weekday(day.weekday())))
     return Days([day])
 
 
@@ -104,10 +113,11 @@ def _by_date(phrase: Phrase, now: datetime) -> Days:
         day = today + timedelta(days=phrase.days_ahead)
         if phrase.days_ahead > 0 and now.hour < SMALL_HOURS and not phrase.is_confirmed:
             sooner = day - timedelta(days=1)
-            return Days([sooner, day], f"It's past midnight: do you mean {sooner:%A} or {day:%A}?")
+            one, other = format_weekday(sooner.weekday()), format_weekday(day.weekday())
+            return Days([sooner, day], _("It's past midnight: do you mean {one} or {other}?", one=one, other=other))
         return Days([day])
     if phrase.holiday == ():
-        return Days([], "The date of that holiday varies. Which day do you mean?")
+        return Days([], _("The date of that holiday varies. Which day do you mean?"))
     if phrase.may_swap:
         plain = replace(phrase, may_swap=False)
         either = (plain, replace(plain, months=plain.month_days, month_days=plain.months))
@@ -119,7 +129,7 @@ def _by_date(phrase: Phrase, now: datetime) -> Days:
     coming = [day for day in days if day >= today]
     first = (coming or days)[:1]
     if len(phrase.nths) > 1 or len(phrase.months) > 1:
-        return Days(first, "Which day?")
+        return Days(first, _("Which day?"))
     return _one_of(first)
 
 
@@ -181,5 +191,5 @@ def _monday(day: date) -> date:
 
 def _one_of(days: list[date]) -> Days:
     if not days:
-        return Days([], "There is no such date. Which day do you mean?")
-    return Days(days, "Which day do you mean?" if len(days) > 1 else None)
+        return Days([], _("There is no such date. Which day do you mean?"))
+    return Days(days, _("Which day do you mean?") if len(days) > 1 else None)

@@ -39,6 +39,15 @@ def format_clock(clock: time) -> str:
     return _with_plain_spaces(dates.format_time(clock.replace(tzinfo=None), "short", locale=current_locale()))
 
 
+def format_weekday(weekday: int) -> str:
+    """Return a weekday's name as it stands alone. Monday is 0."""
+    return str(dates.get_day_names("wide", "stand-alone", current_locale())[weekday])
+
+
+def format_month(month: int) -> str:
+    return str(dates.get_month_names("wide", "stand-alone", current_locale())[month])
+
+
 def format_zone(zone: ZoneInfo) -> str:
     """Return a zone's name. Those under Etc are shown as offsets, which their names give with the sign reversed."""
     if offset := _FIXED_OFFSET.fullmatch(zone.key):

@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from functools import reduce
 from zoneinfo import ZoneInfo
 
+from core.base.i18n import _
 from core.language.time.amending import amend_timing
 from core.language.time.days import day_range, find_days, shift_day
 from core.language.time.once import DAY, HOUR, midnight, possible_times, resolve_once, shift_instant, times_of_day
@@ -91,7 +92,7 @@ def _guarded(work: Callable[[], Timing | Unclear], named: ZoneInfo | None) -> Ti
     try:
         result = work()
     except (ValueError, OverflowError):  # such as the year 0, or a million years from now
-        return Unclear("There is no such date. When should I remind you?")
+        return Unclear(_("There is no such date. When should I remind you?"))
     if isinstance(result, Timing):
         return replace(result, zone=named)
     return replace(result, readings=tuple(replace(each, zone=named) for each in result.readings))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from core.base.i18n import N_, _
 from core.language.time.days import SMALL_HOURS, find_days, shift_day
 from core.language.time.phrase import ClockTime, Phrase, Span
 from core.language.time.recurrence import Timing, Unclear
@@ -11,7 +12,7 @@ from core.language.time.zones import from_wall_clock, wall_clock
 
 DAY = timedelta(days=1)
 HOUR = timedelta(hours=1)
-PASSED = "That time has passed. When should I remind you?"
+PASSED = N_("That time has passed. When should I remind you?")
 PARTS = {"morning": 9, "lunchtime": 12, "afternoon": 15, "evening": 18, "night": 20}
 
 # How near a bare hour between 23:00 and 07:00 must be to be meant, rather than the same hour in the daytime.
@@ -24,12 +25,12 @@ def resolve_once(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | 
     now = wall_clock(said_at, zone)
     if phrase.span and not (phrase.has_time or phrase.weekdays or phrase.window or phrase.is_vague):
         due = shift_instant(said_at, phrase.span, zone)
-        return Timing(due) if due > said_at else Unclear(PASSED)
+        return Timing(due) if due > said_at else Unclear(_(PASSED))
     if phrase.window:
         opening = replace(phrase, window=None, clocks=phrase.window[:1])
-        return Unclear("At what time exactly?", readings_of(resolve_once(opening, said_at, zone)))
+        return Unclear(_("At what time exactly?"), readings_of(resolve_once(opening, said_at, zone)))
     if phrase.is_vague and not phrase.has_time:
-        return Unclear("At what time?" if phrase.has_day else "When should I remind you?")
+        return Unclear(_("At what time?") if phrase.has_day else _("When should I remind you?"))
     if phrase.has_day or phrase.span:
         days, question = find_days(phrase, now)
         options = [_due(day, since, phrase, said_at, zone) for day in days for since in times_of_day(phrase)]
@@ -39,7 +40,7 @@ def resolve_once(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | 
         options = _soonest(phrase, said_at, zone)
     ahead = tuple(Timing(due) for due in sorted(set(options)) if due > said_at)
     if question or len(options) > 1:
-        return Unclear(question or "Which time should it be? For both, set two reminders.", ahead)
+        return Unclear(question or _("Which time should it be? For both, set two reminders."), ahead)
     return ahead[0] if ahead else _passed(phrase, days, said_at, zone)
 
 
@@ -146,9 +147,9 @@ def _soonest(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> list[datetime
 
 def _passed(phrase: Phrase, days: list[date], said_at: datetime, zone: ZoneInfo) -> Unclear:
     if days != [wall_clock(said_at, zone).date()] or phrase.offset:
-        return Unclear(PASSED)
+        return Unclear(_(PASSED))
     if not phrase.has_time:
-        return Unclear("At what time today?")
+        return Unclear(_("At what time today?"))
     times = [since for clock in phrase.clocks for since in possible_times(clock)] + [times_of_day(phrase)[0] + DAY]
     options = (from_wall_clock(midnight(days[0]) + since, zone) for since in times)
-    return Unclear(PASSED, tuple(Timing(due) for due in options if due > said_at))
+    return Unclear(_(PASSED), tuple(Timing(due) for due in options if due > said_at))

@@ -10,7 +10,6 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, NaiveDatetime, model_validator
 
-from core.language.en import time_words
 from core.language.time import zones
 from core.language.time.phrase import SECONDS
 
@@ -92,21 +91,6 @@ class Recurrence(BaseModel):
         now = zones.wall_clock(instant, ZoneInfo(self.zone) if self.zone else zone)
         return max(1, sum(wall >= now for wall in islice(self._walls(self._days(self.start.date())), self.count)))
 
-    def describe(self, zone: ZoneInfo) -> str:
-        """Return the rule in words, such as "every other Tuesday at 19:00, until 1 Mar 2027"."""
-        words = self._describe_days() + _describe_times(sorted(self.times))
-        if self.zone and self.zone != zone.key:
-            words += f" ({self.zone})"
-        if self.until:
-            words += f", until {self.until.day} {self.until:%b %Y}"
-            if self.until.time() < time(23, 59):
-                words += f" at {self.until:%H:%M}"
-        if self.count == 1:
-            words += ", once"
-        elif self.count is not None:
-            words += f", {self.count} times"
-        return words
-
     def _next_elapsed(self, instant: datetime, zone: ZoneInfo) -> datetime | None:
         number = max(0, (instant - self.start) // self.shortest_gap + 1)
         due = self.start.astimezone(UTC) + number * self.shortest_gap
@@ -163,32 +147,6 @@ class Recurrence(BaseModel):
         numbers = (min(n, length) if n > 0 else max(length + 1 + n, 1) for n in self.month_days or [self.start.day])
         return sorted({date(year, month, min(number, length)) for number in numbers})
 
-    def _describe_days(self) -> str:
-        every = {1: "every", 2: "every other"}.get(self.interval)
-        step = f"{every} {self.unit}" if every else f"every {self.interval} {self.unit}s"
-        if self.is_elapsed:
-            return f"every {self.interval} {self.unit}s" if self.interval > 1 else step
-        months = _join_with_and([time_words.MONTHS[month - 1].title() for month in sorted(self.months)])
-        names = [time_words.WEEKDAYS[day].title() for day in sorted(self.weekdays)]
-        days = "weekday" if set(self.weekdays) == {0, 1, 2, 3, 4} else _join_with_and(names)
-        if self.unit in ("day", "week"):
-            is_short = days and every and (self.unit == "week" or self.interval == 1)
-            if is_short:
-                words = f"{every} {days}"
-            elif days:
-                words = f"{step} on {days}"
-            else:
-                words = step
-            return f"{words} in {months}" if months else words
-        if self.weekdays:
-            days = f"the {_join_with_and([_ordinal(n) for n in self.nths])} {days}" if self.nths else f"each {days}"
-        else:
-            numbers = self.month_days or (self.start.day,)
-            days = f"the {_join_with_and([_ordinal(number) for number in numbers])}"
-            if numbers[-1] < 0:
-                days += " day"
-        return f"{step} on {days} of {months}" if months else f"{step} on {days}"
-
 
 @dataclass(frozen=True)
 class Timing:
@@ -219,26 +177,3 @@ def nth_days(year: int, month: int, weekdays: Sequence[int], nths: Sequence[int]
     days = [date(year, month, number) for number in range(1, monthrange(year, month)[1] + 1)]
     days = [day for day in days if day.weekday() in weekdays]
     return [day for place, day in enumerate(days) if not nths or place + 1 in nths or place - len(days) in nths]
-
-
-def _describe_times(times: list[time]) -> str:
-    clocks = [f"{clock:%H:%M}" for clock in times]
-    gaps = {(later.hour - earlier.hour) * 60 + later.minute - earlier.minute for earlier, later in pairwise(times)}
-    if len(times) > 4 and len(gaps) == 1:
-        minutes = gaps.pop()
-        step = f"{minutes} minutes" if minutes % 60 or not minutes else f"{minutes // 60} hours"
-        return f", every {'hour' if minutes == 60 else step} from {clocks[0]} to {clocks[-1]}"
-    return f" at {_join_with_and(clocks)}" if times else ""
-
-
-def _ordinal(number: int) -> str:
-    if number < 0:
-        return "last" if number == -1 else f"{_ordinal(-number)} last"
-    if 10 < number < 14:
-        return f"{number}th"
-    suffix = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{suffix}"
-
-
-def _join_with_and(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import cast
 from zoneinfo import ZoneInfo
 
+from core.base.i18n import N_, _
 from core.language.time.days import day_range, find_days, shift_day
 from core.language.time.once import (
     DAY,
@@ -21,7 +22,7 @@ from core.language.time.recurrence import ELAPSED, Recurrence, Timing, Unclear, 
 from core.language.time.zones import from_wall_clock, wall_clock
 
 TICK = timedelta(microseconds=1)
-CANNOT = "I can't repeat a reminder that way. How often should it come?"
+CANNOT = N_("I can't repeat a reminder that way. How often should it come?")
 _MOST_TIMES_A_DAY = 288
 
 
@@ -46,7 +47,7 @@ def resolve_repeat(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing 
 
 def first_of(repeat: Recurrence, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
     first = repeat.next_after(said_at, zone)
-    return Timing(first, repeat) if first else Unclear("That would never come round. When should I remind you?")
+    return Timing(first, repeat) if first else Unclear(_("That would never come round. When should I remind you?"))
 
 
 def anchored(repeat: Recurrence, since: datetime, zone: ZoneInfo) -> Recurrence:
@@ -66,24 +67,24 @@ def _normalised(phrase: Phrase, now: datetime) -> Phrase:
     if phrase.may_swap:
         plain = replace(phrase, may_swap=False)
         raise _Ambiguous(
-            "Which day do you mean?", plain, replace(plain, months=plain.month_days, month_days=plain.months)
+            _("Which day do you mean?"), plain, replace(plain, months=plain.month_days, month_days=plain.months)
         )
     if phrase.is_vague and not phrase.has_time:
-        raise _Ambiguous("At what time?")
+        raise _Ambiguous(_("At what time?"))
     if phrase.holiday is not None:
         if len(phrase.holiday) not in (2, 3):
-            raise _Ambiguous("That holiday moves, so I can only remind you of one at a time. Which day do you mean?")
+            raise _Ambiguous(_("That holiday moves, so I can only remind you of one at a time. Which day do you mean?"))
         month, number, *weekday = phrase.holiday
         phrase = replace(phrase, holiday=None, months=(month,), weekdays=tuple(weekday))
         phrase = replace(phrase, nths=(number,)) if weekday else replace(phrase, month_days=(number,))
     if 0 in phrase.month_days or any(abs(number) > 31 for number in phrase.month_days + phrase.nths):
-        raise _Ambiguous("There is no such date. Which day do you mean?")
+        raise _Ambiguous(_("There is no such date. Which day do you mean?"))
     if (
         phrase.months
         and phrase.month_days
         and not find_days(Phrase(months=phrase.months, month_days=phrase.month_days), now).readings
     ):
-        raise _Ambiguous("There is no such date. Which day do you mean?")
+        raise _Ambiguous(_("There is no such date. Which day do you mean?"))
     bounds = day_range(Phrase(period=phrase.period), now.date())
     if bounds:  # "every day next week"
         first, last = map(_phrase_for, bounds)
@@ -108,10 +109,10 @@ def _several_times(phrase: Phrase, per: Step) -> Phrase:
     if len(given.get(per.unit, phrase.months)) == per.number:
         return plain
     if per.unit != "day":
-        raise _Ambiguous("On which days?")
+        raise _Ambiguous(_("On which days?"))
     minutes_after_nine = (12 * 60 * n // (per.number - 1) for n in range(per.number))  # evenly, until 21:00
     spread = tuple(ClockTime(9, minutes * 60) for minutes in minutes_after_nine)
-    raise _Ambiguous("At what times?", replace(plain, clocks=spread, parts=()))
+    raise _Ambiguous(_("At what times?"), replace(plain, clocks=spread, parts=()))
 
 
 def _step(phrase: Phrase) -> Step:
@@ -160,7 +161,7 @@ def _on_wall_clock(phrase: Phrase, step: Step, said_at: datetime, zone: ZoneInfo
         times = _through_the_day(phrase, step)
         step = _step(replace(phrase, every=None))
     elif phrase.window or phrase.on_the_hour:
-        raise _Ambiguous("At what time?")
+        raise _Ambiguous(_("At what time?"))
     else:
         times = times_of_day(phrase)
     if step.unit in ("day", "week") and phrase.month_days and not phrase.weekdays and phrase.months:
@@ -168,9 +169,9 @@ def _on_wall_clock(phrase: Phrase, step: Step, said_at: datetime, zone: ZoneInfo
             phrase, months=(), month_days=(), start=Phrase(months=phrase.months, month_days=phrase.month_days)
         )
     if step.unit in ("day", "week") and (phrase.month_days or phrase.nths):
-        raise _Ambiguous(CANNOT)
+        raise _Ambiguous(_(CANNOT))
     if step.unit in ("month", "year") and phrase.weekdays and not phrase.nths:
-        raise _Ambiguous("Which one in the month: the first, the second, the last?")
+        raise _Ambiguous(_("Which one in the month: the first, the second, the last?"))
     since = max(said_at + TICK, from_wall_clock(_first_day(phrase, said_at, zone), zone))
     start = wall_clock(since, zone)
     weekdays = phrase.weekdays or ((start.weekday(),) if step.unit == "week" else ())
@@ -201,14 +202,14 @@ def _on_wall_clock(phrase: Phrase, step: Step, said_at: datetime, zone: ZoneInfo
 def _through_the_day(phrase: Phrase, step: Step) -> list[timedelta]:
     if phrase.window is None:
         raise _Ambiguous(
-            "Between which hours?", replace(phrase, window=(ClockTime(9), ClockTime(17)), clocks=(), parts=())
+            _("Between which hours?"), replace(phrase, window=(ClockTime(9), ClockTime(17)), clocks=(), parts=())
         )
     opens, closes = (on_a_day(clock) for clock in phrase.window)
     while closes <= opens:
         closes += 12 * HOUR if phrase.window[1].is_bare else DAY
     gap = timedelta(seconds=SECONDS[step.unit] * step.number)
     if (closes - opens) // gap > _MOST_TIMES_A_DAY or phrase.has_time:
-        raise _Ambiguous(CANNOT)
+        raise _Ambiguous(_(CANNOT))
     return [opens + n * gap for n in range((closes - opens) // gap + 1)]
 
 
@@ -223,7 +224,7 @@ def _first_day(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> datetime:
         raise _Ambiguous(question, *(replace(phrase, start=_phrase_for(day)) for day in days))
     day = shift_day(days[0], phrase.start.offset or Span())
     if day < now.date() and not phrase.until:
-        raise _Ambiguous("That start has passed. When should it begin?")
+        raise _Ambiguous(_("That start has passed. When should it begin?"))
     return midnight(day)
 
 
@@ -245,7 +246,7 @@ def _end(phrase: Phrase, first: datetime, said_at: datetime, zone: ZoneInfo) -> 
     if until.has_time or (until.span and until.span.seconds):
         last = resolve_once(until, since, zone)
         if isinstance(last, Unclear):
-            raise _Ambiguous("When should it end?")
+            raise _Ambiguous(_("When should it end?"))
         return wall_clock(last.first, zone)
     now = wall_clock(since, zone)
     if since > said_at and until.filled & DAY_SLOTS == {"weekdays"} and now.date() > wall_clock(said_at, zone).date():

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from core.base.i18n import _
 from core.language.time.once import PASSED
 from core.language.time.phrase import SECONDS
 from core.language.time.recurrence import ELAPSED, Recurrence, Timing, Unclear, Unit
@@ -40,7 +41,7 @@ def from_fields(
         if in_seconds or (in_seconds == 0 and not (at or rrule)):  # Models fill unused numbers with 0.
             later = said_at.astimezone(UTC) + timedelta(seconds=in_seconds)
             if first and abs(first - later) > timedelta(minutes=1):
-                return Unclear("I have two different times. Which do you mean?", _ahead(said_at, first, later))
+                return Unclear(_("I have two different times. Which do you mean?"), _ahead(said_at, first, later))
             first = first or later
         if rrule and rrule.strip():
             wall = None
@@ -50,12 +51,12 @@ def from_fields(
                 wall = wall_clock(first, zone)
             return first_of(_recurrence(_parts(rrule), first, wall, said_at, zone), said_at, zone)
     except OverflowError:
-        return Unclear("There is no such date. When should I remind you?")
+        return Unclear(_("There is no such date. When should I remind you?"))
     except ValueError:
-        return Unclear(CANNOT)
+        return Unclear(_(CANNOT))
     if first is None:
-        return Unclear("When should I remind you?")
-    return Timing(first) if first > said_at else Unclear(PASSED)
+        return Unclear(_("When should I remind you?"))
+    return Timing(first) if first > said_at else Unclear(_(PASSED))
 
 
 def as_local(written: datetime, said_at: datetime, zone: ZoneInfo, *, means_utc: bool) -> datetime:

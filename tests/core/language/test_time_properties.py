@@ -8,6 +8,7 @@ from dateutil import rrule
 
 from core.features.reminders.intents import ReminderRequest, read, read_time
 from core.language.en import time_words
+from core.language.time.describing import describe_repeat
 from core.language.time.grammar import amend, complete, covers, parse, resolve
 from core.language.time.recurrence import Recurrence, Timing
 
@@ -104,7 +105,7 @@ def test_random_text_never_raises():
             for result in resolve(phrase, now, zone), resolve(whole, now, zone), amend(phrase, current, now, zone):
                 if isinstance(result, Timing):
                     assert result.first > now
-                    assert result.repeat is None or result.repeat.describe(zone)
+                    assert result.repeat is None or describe_repeat(result.repeat, zone)
                     current = result
             earlier = phrase if "→" not in phrase.text else earlier
 

@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from core.language.time.describing import describe_repeat
 from core.language.time.grammar import amend, complete, covers, parse, resolve
 from core.language.time.recurrence import Timing, Unclear
 from core.language.time.structured import from_fields
@@ -76,7 +77,7 @@ def test_single_times(text, due):
 )
 def test_repeats(text, described, dues):
     timing = meaning(text)
-    assert (timing.repeat.describe(BERLIN), local(timing, 3)) == (described, dues)
+    assert (describe_repeat(timing.repeat, BERLIN), local(timing, 3)) == (described, dues)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from core.features.reminders.drafts import Draft
 from core.features.reminders.store import Reminders
 from core.intake import http_requests
 from core.language.time import grammar
+from core.language.time.describing import describe_repeat
 from core.language.time.formatting import format_time
 from core.language.time.recurrence import Timing, Unclear
 from core.language.time.structured import from_fields
@@ -45,7 +46,7 @@ class Reminder(BaseModel):
 
     @classmethod
     def of(cls, request: Request, stored: store.Reminder) -> Self:
-        repeats = stored.repeat.describe(request.zone) if stored.repeat else None
+        repeats = describe_repeat(stored.repeat, request.zone) if stored.repeat else None
         shown = {"text": cards.subject(stored), "repeats": repeats, "set_by": stored.author, "set_for": stored.whom}
         current = reminder_managing.occurrence_of(request, stored)
         return cls.model_validate(vars(stored) | shown | {"occurrence": current.key, "occurrence_at": current.at})

@@ -225,7 +225,7 @@ def test_the_model_gives_a_repeat_as_a_rule_that_code_checks(ada, model):
         call("schedule", **fields, rrule="FREQ=WEEKLY;INTERVAL=2"),
         "Gut.",
     )
-    ada.says("Erinnere mich jeden zweiten Dienstag an den Müll")
+    ada.says("Ricordami la spazzatura un martedì sì e uno no")
     assert "Repeats: every other Tuesday at 19:00" in ada.hears().text
     assert model.requests[1].last.startswith("Error:")
     model.will(call("schedule", action="cancel", id=1), "Weg.")

@@ -151,3 +151,11 @@ def test_they_count_as_gone_once_there_is_a_sign_of_it(world, ada, telegram, sig
         telegram.is_admin = True
     roll_is_called(world)
     assert not world.count("room_members")
+
+
+def test_a_ring_speaks_the_language_of_its_chat(world, ada, clock):
+    ada.asks("remind me in 10 minutes to stir")
+    world.rows("UPDATE people SET language = 'de' RETURNING id")
+    clock.advance(hours=1)
+    world.settle()
+    assert "Di., 12. Jan. 2027, 10:25" in ada.hears().text
