@@ -3,7 +3,7 @@
 Listeners run in the caller's transaction, in the registry's order.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -35,7 +35,7 @@ class Hook(Generic[Result]):
 @dataclass(frozen=True)
 class CardUpdate:
     card_id: OutboxId
-    reply: Reply
+    write: Callable[[], Reply]
 
 
 # As an event arrives

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from core.base.events import Event, Overheard, Place
+from core.base.i18n import _
 from core.base.ids import EventId
 from core.base.replies import Reply
 from core.base.webhooks import HookRequest, HookResponse
@@ -87,10 +88,10 @@ class Adapter(Protocol):
 
     async def download(self, ref: str, limit: int) -> bytes:
         """Return an attachment's content. Stop and raise `TooLarge` once it exceeds `limit` bytes."""
-        raise Unavailable("this platform has no files")
+        raise Unavailable(_("this platform has no files"))
 
     async def read_message(self, place: Place, platform_id: str) -> Overheard:
-        raise Unavailable("this platform doesn't let me look up a message that wasn't sent to me")
+        raise Unavailable(_("this platform doesn't let me look up a message that wasn't sent to me"))
 
     async def read_thread(self, place: Place, before: str) -> list[Overheard]:
         """Return what others said in the thread before that message, its root first.

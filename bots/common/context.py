@@ -7,9 +7,11 @@ from bots.common.bridge import transact
 from core.base.clock import Clock
 from core.base.events import Sender
 from core.base.replies import Reply
-from core.chat import adapter_state
+from core.chat import adapter_state, languages
+from core.chat.languages import ChatLanguage
 from core.config.settings import Settings
 from core.db import part_failures, pause
+from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.features.agenda import overview
 from core.people import access, accounts
@@ -65,6 +67,16 @@ class AdapterContext:
         return await transact(
             self._runtime, lambda tx: access.would_admit(tx, self._runtime.settings, self._platform, sender)
         )
+
+    async def locale_of(self, sender: Sender) -> str:
+        """Return the locale for words that go to someone past the outbox."""
+
+        def look_up(tx: Tx) -> ChatLanguage:
+            account = accounts.find(tx, self._platform, sender.address)
+            settings = self._runtime.settings
+            return languages.of_account(tx, settings, account.id) if account else languages.of_sender(settings, sender)
+
+        return (await transact(self._runtime, look_up)).locale
 
     async def profile(self, address: str) -> Sender | None:
         """Return an account as its platform last described it, for when the platform cannot be asked."""

@@ -7,10 +7,11 @@ from contextlib import suppress
 from bots.common.adapter import Adapter, Gone, RateLimited, Rejected, SendError, TooLarge, Unavailable
 from bots.common.bridge import query, transact
 from bots.gateway.receiver import Spawn
+from core.base.i18n import _, speaking
 from core.base.ids import ChatId
-from core.chat import attachments, chats
+from core.chat import attachments, chats, languages
 from core.chat.attachments import FETCH_TIMEOUT, PendingAttachment
-from core.db.database import Outage
+from core.db.database import Outage, Tx
 from core.db.runtime import Runtime
 
 log = logging.getLogger(__name__)
@@ -61,7 +62,8 @@ class Fetcher:
     async def _fetch(self, pending: PendingAttachment) -> None:
         try:
             with suppress(Outage):
-                outcome = await self._try_download(pending)
+                with speaking(await transact(self._runtime, lambda tx: self._locale_for(tx, pending))):
+                    outcome = await self._try_download(pending)
                 if isinstance(outcome, bytes):
                     await transact(self._runtime, lambda tx: attachments.save(tx, pending.id, outcome))
                 elif outcome:
@@ -70,6 +72,9 @@ class Fetcher:
         finally:
             self._in_progress.discard(pending.id)
             self.notify()
+
+    def _locale_for(self, tx: Tx, pending: PendingAttachment) -> str:
+        return languages.of(tx, self._runtime.settings, chats.get(tx, pending.conversation_id)).locale
 
     async def _try_download(self, pending: PendingAttachment) -> bytes | str | None:
         """Return the content, or the reason why there will be none, or None to try again."""
@@ -81,14 +86,14 @@ class Fetcher:
         except Unavailable as refusal:
             return str(refusal)
         except (Rejected, Gone):
-            return "the platform would not give it to me"
+            return _("the platform would not give it to me")
         except Outage:
             raise
         except Exception as error:
             is_expected = isinstance(error, SendError | TimeoutError)
             log.warning("fetch.failed attachment=%d %r", pending.id, error, exc_info=not is_expected)
             if pending.tries >= _MAX_TRIES:
-                return "the download kept failing; please send it again"
+                return _("the download kept failing; please send it again")
             if isinstance(error, RateLimited):
                 wait = error.seconds
             else:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -12,9 +12,11 @@ from cachetools import TTLCache
 from bots.common.adapter import Adapter, SendError
 from bots.common.bridge import transact
 from bots.gateway.rate_limits import SendRateLimiter
-from core.base.events import MOST_FAILURES, Act, Event
+from core.base.events import MOST_FAILURES, Act, Event, Message
+from core.base.i18n import _, speaking
 from core.base.ids import EventId
 from core.base.replies import Reply
+from core.chat import languages
 from core.chat.parts import Part
 from core.db import pause
 from core.db.database import Outage
@@ -54,8 +56,13 @@ class EventReceiver:
                 log.exception("gateway.event_failed platform=%s try=%d", self._adapter.platform, failures)
             await asyncio.sleep(tuning.retry)
         if isinstance(event, Act):
-            self._spawn(self._notify(event, "Sorry, I couldn't take that message in. The fault is in my log."))
+            with self._speaking_to(event):
+                self._spawn(self._notify(event, _("Sorry, I couldn't take that message in. The fault is in my log.")))
         return None
+
+    def _speaking_to(self, event: Act) -> AbstractContextManager[None]:
+        text = event.text if isinstance(event, Message) else ""
+        return speaking(languages.of_sender(self._runtime.settings, event.sender, text).locale)
 
     async def _admit(self, event: Event) -> EventId | None:
         sender = event.sender.address if isinstance(event, Act) else ""
@@ -66,7 +73,11 @@ class EventReceiver:
             self._wrong_codes[sender] = wrong_codes + 1
         if receipt.is_stranger and isinstance(event, Act):
             who = f"{event.place.platform}:{sender}"
-            refusal = f"Sorry, I'm a private assistant. To join, ask my owner for an invite code. Your id is `{who}`."
+            with self._speaking_to(event):
+                refusal = _(
+                    "Sorry, I'm a private assistant. To join, ask my owner for an invite code. Your id is `{who}`.",
+                    who=who,
+                )
             too_many_attempts = wrong_codes > _CODE_ATTEMPTS
             if receipt.notice and not too_many_attempts:
                 self._spawn(self._notify(event, receipt.notice))

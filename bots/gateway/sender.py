@@ -12,6 +12,7 @@ from bots.gateway.previews import Previews
 from bots.gateway.rate_limits import SendRateLimiter
 from core.base.clock import backoff
 from core.base.events import ChatMoved
+from core.base.i18n import _
 from core.base.ids import ChatId
 from core.base.replies import Reply
 from core.chat import chats, parts
@@ -121,7 +122,7 @@ class OutboxSender:
             return self._adapter.render(reply)
         except Exception:
             log.exception("outbox.not_rendered")
-            return self._adapter.render(Reply("Sorry, I wrote an answer that I can't show here. Please ask again."))
+            return self._adapter.render(Reply(_("Sorry, I wrote an answer that I can't show here. Please ask again.")))
 
     async def _send(self, due: DueReply, attempt: Attempt) -> Callable[[Tx], None]:
         """Send the part, and return a function that records the outcome in a transaction."""

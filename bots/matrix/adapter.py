@@ -20,6 +20,7 @@ from bots.matrix.settings import MatrixSettings
 from bots.matrix.sync import Sync
 from bots.matrix.translate import PLATFORM, FileRef, overheard
 from core.base.events import Overheard, Place
+from core.base.i18n import _
 from core.base.replies import Reply
 from core.chat.parts import Part, Upload
 
@@ -78,25 +79,25 @@ class MatrixAdapter(Adapter):
         try:
             return bytes(await asyncio.to_thread(decrypt_attachment, data, file.key, file.sha256, file.iv))
         except (EncryptionError, ValueError):
-            raise Unavailable("the file doesn't match the key that came with it") from None
+            raise Unavailable(_("the file doesn't match the key that came with it")) from None
 
     async def read_message(self, place: Place, platform_id: str) -> Overheard:
-        session, _ = await self._ready()
+        session, _sending = await self._ready()
         event = await session.history.message(place.address, platform_id)
         if event is None or event.is_redacted:
-            raise Unavailable("it was deleted, or this room hides it from me")
+            raise Unavailable(_("it was deleted, or this room hides it from me"))
         if event.type == ENCRYPTED:
-            raise Unavailable("it is encrypted, and I was never given its key")
+            raise Unavailable(_("it is encrypted, and I was never given its key"))
         if not (said := overheard(event, session.state(place.address))):
-            raise Unavailable("it has no text")
+            raise Unavailable(_("it has no text"))
         return said
 
     async def read_thread(self, place: Place, before: str) -> list[Overheard]:
-        session, _ = await self._ready()
+        session, _sending = await self._ready()
         try:
             events = await session.history.thread(place.address, place.thread, before, without=session.me)
         except (Gone, Rejected):
-            raise Unavailable("this room hides the start of the thread from me") from None
+            raise Unavailable(_("this room hides the start of the thread from me")) from None
         return [said for event in events if (said := overheard(event, session.state(place.address)))]
 
     async def room_presence(self, place: Place, people: Collection[str]) -> RoomPresence:

@@ -17,6 +17,7 @@ import nio
 from bots.common.adapter import Gone, InDoubt, RateLimited, Rejected, SendError, TooLarge, Unavailable, Unreachable
 from bots.matrix.payloads import Json, number, text
 from bots.matrix.settings import MatrixSettings
+from core.base.i18n import _
 from core.config.settings import Settings
 
 _MXC = re.compile(r"mxc://([\w\[][\w.:\[\]-]*)/([\w-]+)")
@@ -75,7 +76,7 @@ class Client:
 
     async def download(self, url: str, limit: int) -> bytes:
         if not (media := _MXC.fullmatch(url)):
-            raise Unavailable("the file isn't stored on Matrix")
+            raise Unavailable(_("the file isn't stored on Matrix"))
         target = path("media", "download", *media.groups(), version="v1")
         data = bytearray()
         try:
@@ -85,7 +86,7 @@ class Client:
                     if max(len(data), response.content_length or 0) > limit:
                         raise TooLarge
         except (Rejected, Gone):
-            raise Unavailable("the homeserver doesn't have the file") from None
+            raise Unavailable(_("the homeserver doesn't have the file")) from None
         return bytes(data)
 
     async def upload(self, data: bytes, mime: str, timeout: float) -> str:

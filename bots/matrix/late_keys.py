@@ -12,21 +12,24 @@ from bots.matrix.sending import RoomSender
 from bots.matrix.session import Session
 from bots.matrix.settings import MatrixSettings
 from bots.matrix.translate import EventContext
+from core.base.i18n import N_, _, speaking
 from core.base.replies import Reply
 from core.chat.parts import Part
 
 log = logging.getLogger(__name__)
 
 _MAX_WAITING_PER_ROOM = 100
-_NO_KEY = Reply(
+_NO_KEY = N_(
     "I couldn't decrypt your message, because its key never reached me. Please send it again. If that fails too,"
     " type `/discardsession` in Element first."
 )
-_WITHHELD = "I couldn't read your message, because your app kept its key from me."
+_WITHHELD = N_("I couldn't read your message, because your app kept its key from me.")
 _REMEDIES = {
-    "m.unverified": "It sends keys only to verified sessions. Turn that off for this room, or ask whoever runs me to"
-    " check with `bethink doctor` that mine is cross-signed. Then send it again.",
-    "m.blacklisted": "It has blocked my session. Unblock it, and send the message again.",
+    "m.unverified": N_(
+        "It sends keys only to verified sessions. Turn that off for this room, or ask whoever runs me to check"
+        " with `bethink doctor` that mine is cross-signed. Then send it again."
+    ),
+    "m.blacklisted": N_("It has blocked my session. Unblock it, and send the message again."),
 }
 
 
@@ -92,8 +95,8 @@ class LateKeys:
                 return
         if await session.context.is_member(context.sender(event)):
             code = session.keys.withheld(event)
-            reply = _NO_KEY if code is None else Reply(f"{_WITHHELD} {_REMEDIES.get(code, 'Please send it again.')}")
-            body = render(reply)[0].model_dump_json()
+            with speaking(await session.context.locale_of(context.sender(event))):
+                body = render(Reply(_explain(code)))[0].model_dump_json()
             try:
                 await self._sending.send(Part(context.place(event), body, f"{event.id}.no-key", event.at, event.id))
             except (Gone, Rejected):
@@ -103,3 +106,10 @@ class LateKeys:
     async def _save(self, waiting: list[UndecryptedEvent]) -> None:
         await self._session.records.save_undecrypted(waiting)
         self.waiting = waiting
+
+
+def _explain(withheld_code: str | None) -> str:
+    if withheld_code is None:
+        return _(_NO_KEY)
+    remedy = _REMEDIES.get(withheld_code, N_("Please send it again."))
+    return f"{_(_WITHHELD)} {_(remedy)}"

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from bots.common.markup import Span, Styled, flatten, parser, spell_out_links
 from bots.common.split import split
 from bots.matrix.payloads import Json
+from core.base.i18n import _
 from core.base.replies import Action, Reply
 from core.base.text import clip, is_too_intricate, literal
 
@@ -89,7 +90,7 @@ def _legend(actions: tuple[Action, ...]) -> str:
     choices = [f"{keycap(number)} {literal(action.label)}" for number, action in enumerate(actions, 1)]
     if len(choices) <= _MAX_INLINE_CHOICES:
         return " · ".join(choices)
-    return "\n".join([*choices, "*React with a number, or reply to this message with it.*"])
+    return "\n".join([*choices, f"*{_('React with a number, or reply to this message with it.')}*"])
 
 
 def _without_room_ping(text: str) -> str:

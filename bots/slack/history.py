@@ -10,6 +10,7 @@ from bots.slack.directory import Directory
 from bots.slack.payloads import Post
 from bots.slack.translate import overheard
 from core.base.events import MOST_THREAD_REPLIES, Overheard, Place
+from core.base.i18n import _
 from core.base.markup.slack import mentioned_users
 
 
@@ -51,7 +52,7 @@ async def read_message(client: Client, directory: Directory, place: Place, ts: s
     except (Refused, Gone) as refusal:
         raise _unavailable(refusal) from None
     if post is None:
-        raise Unavailable("that message has been deleted")
+        raise Unavailable(_("that message has been deleted"))
     [heard] = await _overheard(directory, [post])
     return heard
 
@@ -85,5 +86,5 @@ async def _overheard(directory: Directory, found: Sequence[Post]) -> list[Overhe
 
 def _unavailable(refusal: Refused | Gone) -> Unavailable:
     if str(refusal) == "missing_scope":
-        return Unavailable("the Slack app lacks a history scope, which `bethink doctor` can name")
-    return Unavailable(f"Slack won't show it to me ({refusal})")
+        return Unavailable(_("the Slack app lacks a history scope, which `bethink doctor` can name"))
+    return Unavailable(_("Slack won't show it to me ({refusal})", refusal=refusal))

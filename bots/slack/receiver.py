@@ -16,6 +16,7 @@ from bots.slack.payloads import Command, HomeOpened, Notice
 from bots.slack.render import home
 from core.base.errors import Fault
 from core.base.events import Event
+from core.base.i18n import ENGLISH, N_, _, speaking
 from core.base.markup.slack import mentioned_users
 from core.base.replies import Reply
 from core.db.database import Outage
@@ -54,14 +55,19 @@ class PayloadReceiver:
                 return await self._take(notice, receive)
         except Exception as error:
             log.warning("slack.not_taken %r", error, exc_info=not isinstance(error, SendError | Fault | Outage))
-            return _ephemeral("I couldn't take that in. Please try again.") if isinstance(notice, Command) else None
+            if not isinstance(notice, Command):
+                return None
+            with speaking(self._context.settings.language or ENGLISH):  # Neither Slack nor the database may answer.
+                return _ephemeral(_("I couldn't take that in. Please try again."))
 
     async def _take(self, notice: Notice, receive: Receive) -> Ack:
         me = await self._client.me()
         if isinstance(notice, HomeOpened):
             await self._show_home(notice.user)
         elif isinstance(notice, Command) and not await self._is_bot_in(notice.channel_id):
-            return _ephemeral(f"I'm not in this conversation. Message me directly, or add me: /invite @{me.user}")
+            with speaking(await self._context.locale_of(await self._directory.sender(notice.user_id))):
+                absent = N_("I'm not in this conversation. Message me directly, or add me: /invite @{name}")
+                return _ephemeral(_(absent, name=me.user))
         elif event := translate.as_chat_change(notice, me) or await self.as_user_action(notice):
             await receive(event)
         return {}
@@ -87,9 +93,12 @@ class PayloadReceiver:
     async def _show_home(self, user: str) -> None:
         if await self._context.is_paused():
             return
-        sections = await self._context.overview(await self._directory.sender(user))
+        sender = await self._directory.sender(user)
+        sections = await self._context.overview(sender)
         if sections is None:
-            sections = [Reply(f"Sorry, I'm a private assistant. To join, give my owner your id: `slack:{user}`")]
+            with speaking(await self._context.locale_of(sender)):
+                refusal = N_("Sorry, I'm a private assistant. To join, give my owner your id: `{who}`")
+                sections = [Reply(_(refusal, who=f"slack:{user}"))]
         with translate_errors():
             await self._client.web.views_publish(user_id=user, view={"type": "home", "blocks": home(sections)})
 

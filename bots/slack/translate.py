@@ -23,6 +23,7 @@ from core.base.events import (
     Sender,
     Unpin,
 )
+from core.base.i18n import N_
 from core.base.markup import layout
 from core.base.markup import slack as text
 from core.base.markup.slack_blocks import WRITTEN, is_notice
@@ -229,7 +230,7 @@ def _attachment(file: File) -> Attachment:
     """
     family = file.mimetype.partition("/")[0]
     if file.is_external:
-        return Attachment("other", "linked file")
+        return Attachment("other", N_("linked file"))
     if file.subtype == "slack_audio" or family == "audio":  # A clip recorded in Slack may claim to be video.
         return Attachment("voice", file.name or "voice.m4a", file.mimetype, file.size, file.url or file.id)
     if family == "video":

@@ -1,6 +1,7 @@
 """Telegram, through python-telegram-bot."""
 
 from bots.telegram.settings import TelegramSettings
+from core.base.i18n import _, format_list
 from core.config.platform import Changes, Platform, SetupDialogue
 from core.config.settings import Settings
 
@@ -12,8 +13,8 @@ def _set_up(dialogue: SetupDialogue) -> Changes:
 
 
 def _how_to_pin(settings: Settings) -> str:
-    emoji = " or ".join(TelegramSettings.of(settings).telegram_pin_reactions)
-    return f"react to a message with {emoji}, or reply to it with /pin"
+    emoji = format_list(TelegramSettings.of(settings).telegram_pin_reactions, "or")
+    return _("To pin a message, react to it with {emoji}, or reply to it with /pin.", emoji=emoji)
 
 
 PLATFORM = Platform(

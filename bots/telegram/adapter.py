@@ -37,6 +37,7 @@ from bots.telegram.settings import TelegramSettings
 from bots.telegram.translate import PLATFORM, Me, translate
 from core.base.errors import Fault
 from core.base.events import Message, Overheard, Place
+from core.base.i18n import ENGLISH, LANGUAGES, _, speaking
 from core.base.replies import Reply
 from core.base.webhooks import HookRequest, HookResponse
 from core.chat.attachments import FETCH_TIMEOUT
@@ -117,8 +118,11 @@ class TelegramAdapter(Adapter):
         task.add_done_callback(self._background_tasks.discard)
 
     async def _publish_menu(self) -> None:
-        with suppress(error.TelegramError):
-            await self._bot.set_my_commands([(command.name, command.summary) for command in self._context.commands])
+        """Publish the commands in each language. Telegram picks one by the app's, or else the one that names none."""
+        for language in (None, *LANGUAGES):
+            with speaking(language or self._context.settings.language or ENGLISH), suppress(error.TelegramError):
+                menu = [(command.name, _(command.summary)) for command in self._context.commands]
+                await self._bot.set_my_commands(menu, language_code=language)
 
     async def _stop_spinner(self, query_id: str) -> None:
         with suppress(error.TelegramError):
@@ -225,7 +229,9 @@ class TelegramAdapter(Adapter):
             raise (TooLarge() if "too big" in str(refusal).lower() else refusal) from None
 
     async def read_message(self, place: Place, platform_id: str) -> Overheard:
-        raise Unavailable("Telegram doesn't show me a message that wasn't sent to me, unless you reply to it with /pin")
+        raise Unavailable(
+            _("Telegram doesn't show me a message that wasn't sent to me, unless you reply to it with /pin")
+        )
 
     async def room_presence(self, place: Place, people: Collection[str]) -> RoomPresence:
         return await members.room_presence(self._bot, self._context, int(place.address), self._me.id, people)

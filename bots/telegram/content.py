@@ -4,23 +4,24 @@ from typing import Any
 
 import telegram
 
-from core.base.events import UNKNOWN_KIND, Attachment, FileKind
+from core.base.events import UNKNOWN_KIND, UNNAMED, Attachment, FileKind
+from core.base.i18n import N_
 from core.base.markup.telegram import Json, nodes, structured_text
 
 # An animation also comes as a document, and a venue as a location, so these are looked for first.
 _UNREADABLE = {
-    "video_note": "video",
-    "video": "video",
-    "animation": "animation",
-    "sticker": "sticker",
-    "location": "location",
-    "dice": "dice roll",
-    "story": "story",
-    "game": "game",
-    "invoice": "invoice",
-    "paid_media": "paid post",
-    "giveaway": "giveaway",
-    "passport_data": "Telegram Passport data",
+    "video_note": N_("video"),
+    "video": N_("video"),
+    "animation": N_("animation"),
+    "sticker": N_("sticker"),
+    "location": N_("location"),
+    "dice": N_("dice roll"),
+    "story": N_("story"),
+    "game": N_("game"),
+    "invoice": N_("invoice"),
+    "paid_media": N_("paid post"),
+    "giveaway": N_("giveaway"),
+    "passport_data": N_("Telegram Passport data"),
 }
 _SERVICE_PREFIXES = (
     *("new_chat_", "left_chat_", "delete_chat_", "chat_", "migrate_", "pinned_", "message_auto_delete_", "boost_"),
@@ -104,7 +105,7 @@ def _attachment(holder: Json) -> Attachment | None:
         return Attachment("other", label)
     if sizes := holder.get("photo"):
         largest = max(sizes, key=lambda size: size["width"] * size["height"])
-        return Attachment("image", "the photo", "image/jpeg", largest.get("file_size", 0), largest["file_id"])
+        return Attachment("image", UNNAMED["image"], "image/jpeg", largest.get("file_size", 0), largest["file_id"])
     sound = holder.get("voice") or holder.get("voice_note") or holder.get("audio")
     if file := sound or holder.get("document"):
         mime = file.get("mime_type", "")
@@ -114,6 +115,6 @@ def _attachment(holder: Json) -> Attachment | None:
             kind = "voice"
         elif mime.startswith("image/"):
             kind = "image"
-        name = file.get("file_name") or ("the voice note" if is_sound else "the file")
+        name = file.get("file_name") or UNNAMED["voice" if is_sound else "file"]
         return Attachment(kind, name, mime, file.get("file_size", 0), file["file_id"])
     return None

@@ -181,7 +181,7 @@ def _answer(request: Request, approval: _Approval, *, approves: bool) -> None:
 
 def _close(tx: Tx, signals: Signals, approval: _Approval, text: str, now: datetime) -> None:
     tx.run("DELETE FROM approvals WHERE id = %(id)s", id=approval.id)
-    outbox.update(tx, signals, approval.card_id, Reply(text), now)
+    outbox.update(tx, signals, approval.card_id, lambda: Reply(text), now)
 
 
 def _withdraw(tx: Tx, context: Request | Runtime, approval: _Approval, heading: str, now: datetime) -> None:

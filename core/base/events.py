@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from core.base.i18n import N_
+
 FileKind = Literal["image", "voice", "file"]
 
 MOST_THREAD_REPLIES = 1000
@@ -46,8 +48,10 @@ class Attachment:
     """Whatever its adapter needs to download it."""
 
 
-UNKNOWN_KIND = Attachment("other", "kind of message")
+UNKNOWN_KIND = Attachment("other", N_("kind of message"))
 """Stands for content that no adapter knows, so that its sender is told."""
+UNNAMED: dict[FileKind, str] = {"image": N_("the photo"), "voice": N_("the voice note"), "file": N_("the file")}
+"""What to call a file that came with no name."""
 
 
 @dataclass(frozen=True)

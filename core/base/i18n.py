@@ -38,7 +38,8 @@ def current_locale() -> Locale:
 
 def _(message: str, /, **values: object) -> str:
     """Translate a message, and fill in its `{names}`."""
-    return _catalog(current_locale().language).gettext(message).format(**values)
+    translated = _catalog(current_locale().language).gettext(message) if message else ""
+    return translated.format(**values) if values else translated
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:

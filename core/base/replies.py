@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from core.base.i18n import N_, _
 from core.base.ids import Item
 from core.base.text import literal
 
@@ -31,7 +32,7 @@ class Card:
             lines.append(f"**{literal(self.title)}**")
         lines += [f"{literal(name)}: {literal(value)}" for name, value in self.fields]
         if self.link:
-            lines.append(f"[Original](<{self.link}>)")
+            lines.append(f"[{_('Original')}](<{self.link}>)")
         return "\n".join(lines)
 
 
@@ -85,12 +86,13 @@ class Reply:
 Mishap = Literal["too_large", "refused", "unconfirmed"]
 
 _FILE_FAILURES: dict[Mishap, str] = {
-    "too_large": "{} is too large to send here.",
-    "refused": "I wasn't allowed to send {} here.",
-    "unconfirmed": "I tried to send {}, but can't tell whether it arrived.",
+    "too_large": N_("{name} is too large to send here."),
+    "refused": N_("I wasn't allowed to send {name} here."),
+    "unconfirmed": N_("I tried to send {name}, but can't tell whether it arrived."),
 }
 
 
 def instead_of_file(name: str, failure: Mishap) -> str:
     """Return the Markdown that says why a file was not sent."""
-    return f"{_FILE_FAILURES[failure].format(literal(name))} On the server, `bethink export` gives the same data."
+    remedy = _("On the server, `bethink export` gives the same data.")
+    return f"{_(_FILE_FAILURES[failure], name=literal(name))} {remedy}"

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from core.base.events import Attachment, FileKind, Overheard
+from core.base.i18n import _, format_number
 from core.base.ids import ChatId, ConversationId, EventId, MessageId
 from core.base.signals import Lane
 from core.base.text import storable
@@ -52,7 +53,7 @@ def pack(messages: Sequence[Overheard]) -> bytes:
 
 
 def too_large(limit: int) -> str:
-    return f"it is over the limit of {limit / 2**20:g} MB"
+    return _("it is over the limit of {size} MB", size=format_number(limit / 2**20))
 
 
 def queue_file(tx: Tx, event_id: EventId, message_id: MessageId, file: Attachment, limit: int) -> None:

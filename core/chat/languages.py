@@ -6,7 +6,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
+from core.base.events import Sender
 from core.base.i18n import speaking
+from core.base.ids import AccountId
 from core.chat.chats import Conversation
 from core.config.settings import Settings
 from core.db.database import Tx
@@ -37,7 +39,23 @@ class _Signs:
 
 
 def of(tx: Tx, settings: Settings, conversation: Conversation) -> ChatLanguage:
-    signs = tx.one(_Signs, _OF_ROOM if conversation.is_room else _OF_PRIVATE_CHAT, id=conversation.chat_id)
+    if conversation.account_id:
+        return of_account(tx, settings, conversation.account_id)
+    return _decide(tx.one(_Signs, _OF_ROOM, id=conversation.chat_id), settings)
+
+
+def of_account(tx: Tx, settings: Settings, account_id: AccountId) -> ChatLanguage:
+    """Return the language of an account's private chats."""
+    return _decide(tx.one(_Signs, _OF_ACCOUNT, id=account_id), settings)
+
+
+def of_sender(settings: Settings, sender: Sender, text: str = "") -> ChatLanguage:
+    """Return the language of someone of whom nothing is stored, or can be read just now."""
+    written = _written_in(text)
+    return _decide(_Signs(None, [written] if written else [], sender.locale, None), settings)
+
+
+def _decide(signs: _Signs, settings: Settings) -> ChatLanguage:
     written = statistics.mode(signs.written) if signs.written else None
     of_app = locales.normalize(signs.of_app or "")
     wanted = [each for each in (signs.chosen, written, of_app, settings.language) if each]
@@ -63,28 +81,31 @@ def choose(tx: Tx, conversation: Conversation, locale: str | None) -> None:
 
 
 def note_written(tx: Tx, conversation: Conversation, text: str) -> None:
-    """Note the language of a member's message, without what they quoted or pasted into it."""
-    own_words = _PASTED.sub("", _QUOTED.sub(" ", text[:_LONGEST_READ]).strip())
-    if language := detect_language(own_words):
-        tx.run(
-            """
-            UPDATE chats SET written_languages = (%(language)s::text || written_languages)[:%(kept)s]
-            WHERE id = %(id)s AND written_languages <> array_fill(%(language)s::text, ARRAY[%(kept)s::int])
-            """,
-            language=language,
-            kept=_VOTES if conversation.is_room else 1,
-            id=conversation.chat_id,
-        )
+    """Note the language of a member's message."""
+    if (language := _written_in(text)) is None:
+        return
+    tx.run(
+        """
+        UPDATE chats SET written_languages = (%(language)s::text || written_languages)[:%(kept)s]
+        WHERE (id = %(id)s OR account_id = %(account_id)s)
+        AND written_languages <> array_fill(%(language)s::text, ARRAY[%(kept)s::int])
+        """,
+        language=language,
+        kept=_VOTES if conversation.is_room else 1,
+        id=conversation.chat_id,
+        account_id=conversation.account_id,
+    )
 
 
-_OF_PRIVATE_CHAT = """
-    SELECT p.language AS chosen,
-           coalesce(nullif(c.written_languages, '{}'), (
-               SELECT other.written_languages FROM chats other WHERE other.account_id = a.id
-               ORDER BY other.written_languages = '{}', other.id LIMIT 1
-           )) AS written,
-           a.locale AS of_app, coalesce(p.timezone, a.timezone) AS timezone
-    FROM chats c JOIN accounts a ON a.id = c.account_id JOIN people p ON p.id = a.person_id WHERE c.id = %(id)s
+def _written_in(text: str) -> str | None:
+    """Return the language of a message, without what was quoted or pasted into it."""
+    return detect_language(_PASTED.sub("", _QUOTED.sub(" ", text[:_LONGEST_READ]).strip()))
+
+
+_OF_ACCOUNT = """
+    SELECT p.language AS chosen, a.locale AS of_app, coalesce(p.timezone, a.timezone) AS timezone,
+           coalesce((SELECT max(written_languages) FROM chats WHERE account_id = a.id), '{}') AS written
+    FROM accounts a JOIN people p ON p.id = a.person_id WHERE a.id = %(id)s
 """
 _OF_ROOM = """
     SELECT c.language AS chosen, c.written_languages AS written, NULL AS timezone, (

@@ -1,12 +1,13 @@
 """Writing to the outbox. Everything that Bethink says goes through here, and so into the transcript."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from pydantic import TypeAdapter
 
+from core.base.i18n import current_locale, speaking
 from core.base.ids import EventId, Item, OutboxId, ScopeId
 from core.base.replies import File, Reply, instead_of_file
 from core.base.signals import Signals
@@ -22,6 +23,12 @@ STORED_REPLY = TypeAdapter(Reply)
 
 _NOT_IN_A_NAME = re.compile(r"[/\\\x00-\x1f\x7f-\x9f]")
 _MOST_BYTES = 200_000_000  # Of one reply's files. A jsonb value ends at 256 MiB.
+
+
+@dataclass(frozen=True)
+class _PostedCard:
+    lead: str | None
+    locale: str
 
 
 def post(
@@ -65,9 +72,10 @@ def post(
     )
     outbox_id = tx.value(
         """
-        INSERT INTO outbox (conversation_id, message_id, event_id, reply, scope_ids, reply_to, replaces, created_at)
+        INSERT INTO outbox (conversation_id, message_id, event_id, reply, scope_ids, reply_to, replaces, created_at,
+                            locale)
         VALUES (%(conversation_id)s, %(message_id)s, %(event_id)s, %(reply)s, %(scopes)s, %(reply_to)s,
-                %(replaces)s, %(now)s)
+                %(replaces)s, %(now)s, %(locale)s)
         RETURNING id
         """,
         conversation_id=conversation.id,
@@ -78,6 +86,7 @@ def post(
         reply_to=target,
         replaces=target if pressed and reply.in_place else None,
         now=now,
+        locale=str(current_locale()),
     )
     tx.once_committed(signals.tell_gateway, conversation.platform)
     return OutboxId(outbox_id)
@@ -115,15 +124,19 @@ def _with_storable_files(reply: Reply) -> Reply:
     return replace(reply, text=text, files=tuple(files))
 
 
-def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datetime) -> None:
-    """Rewrite a card that was posted before, quietly, in its chat and in the transcript."""
-    lead = tx.value("SELECT lead FROM messages m JOIN outbox o ON o.message_id = m.id WHERE o.id = %(id)s", id=card_id)
-    reply = reply.under(lead or "")
+def update(tx: Tx, signals: Signals, card_id: OutboxId, write: Callable[[], Reply], now: datetime) -> None:
+    """Rewrite a card that was posted before, quietly and in its own language, in its chat and in the transcript."""
+    sql = "SELECT lead, locale FROM outbox o LEFT JOIN messages m ON m.id = o.message_id WHERE o.id = %(id)s"
+    if (card := tx.first(_PostedCard, sql, id=card_id)) is None:
+        return
+    with speaking(card.locale):
+        reply = write().under(card.lead or "")
+        markdown = reply.markdown
     platform = tx.value(
         """
         WITH queued AS (
-            INSERT INTO outbox (conversation_id, message_id, reply, scope_ids, updates_id, created_at)
-            SELECT conversation_id, message_id, %(reply)s, scope_ids, id, %(now)s FROM outbox WHERE id = %(id)s
+            INSERT INTO outbox (conversation_id, message_id, reply, scope_ids, updates_id, created_at, locale)
+            SELECT conversation_id, message_id, %(reply)s, scope_ids, id, %(now)s, locale FROM outbox WHERE id = %(id)s
             RETURNING conversation_id, message_id
         ), rewritten AS (
             UPDATE messages SET text = %(text)s WHERE id = (SELECT message_id FROM queued)
@@ -135,7 +148,7 @@ def update(tx: Tx, signals: Signals, card_id: OutboxId, reply: Reply, now: datet
         """,
         id=card_id,
         reply=STORED_REPLY.dump_json(replace(reply, files=())).decode(),
-        text=reply.markdown,
+        text=markdown,
         now=now,
     )
     tx.when_committed.append(lambda: signals.tell_gateway(platform))

@@ -8,9 +8,10 @@ from datetime import datetime
 from typing import Literal
 
 from core.base.events import Place
+from core.base.i18n import N_, _, speaking
 from core.base.ids import ChatId, ConversationId, EventId, MessageId, OutboxId, ScopeId
 from core.base.replies import Mishap, Reply, instead_of_file
-from core.chat import chats, farewell, outbox, transcript
+from core.chat import chats, farewell, languages, outbox, transcript
 from core.chat.chats import Conversation
 from core.chat.outbox import STORED_REPLY
 from core.config.settings import Settings
@@ -20,7 +21,7 @@ from core.people import access, accounts
 
 log = logging.getLogger(__name__)
 
-_WITHHELD = Reply("My answer drew on something that this chat can no longer read, so I held it back. Please ask again.")
+_WITHHELD = N_("My answer drew on something that this chat can no longer read, so I held it back. Please ask again.")
 
 # A file's part is this mark, its name, a line break and its text. What an adapter renders is JSON, so never starts so.
 _FILE_MARK = "\x1c"
@@ -94,6 +95,7 @@ class _QueuedReply:
     replaces: str | None
     is_update: bool
     created_at: datetime
+    locale: str
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,7 @@ def begin(tx: Tx, runtime: Runtime, due: DueReply, render: Render) -> Attempt | 
     row = tx.first(
         _QueuedReply,
         """
-        SELECT conversation_id, message_id, event_id, scope_ids, reply_to, created_at,
+        SELECT conversation_id, message_id, event_id, scope_ids, reply_to, created_at, locale,
                (reply - 'files')::text AS reply, reply #> '{files,0}' IS NOT NULL AS has_files,
                updates_id IS NOT NULL AS is_update, coalesce(
                    replaces, (SELECT platform_id FROM outbox_parts WHERE outbox_id = o.updates_id AND number = 1)
@@ -163,7 +165,8 @@ def begin(tx: Tx, runtime: Runtime, due: DueReply, render: Render) -> Attempt | 
         if row.message_id and not row.is_update:
             transcript.erase(tx, row.message_id)  # Or the model would read it there, and say it after all.
         if row.event_id:
-            outbox.post(tx, runtime.signals, conversation, _WITHHELD, now, scopes=())
+            with languages.speaking_in(tx, runtime.settings, conversation):
+                outbox.post(tx, runtime.signals, conversation, Reply(_(_WITHHELD)), now, scopes=())
         return None
     if conversation.closed or (row.is_update and not row.replaces):
         close(tx, due.outbox_id, "undeliverable")
@@ -172,7 +175,8 @@ def begin(tx: Tx, runtime: Runtime, due: DueReply, render: Render) -> Attempt | 
     if not due.is_begun:
         reply = STORED_REPLY.validate_json(row.reply)
         is_only_files = row.has_files and not (reply.markdown or reply.actions)
-        bodies = [] if is_only_files else render(reply)
+        with speaking(row.locale):
+            bodies = [] if is_only_files else render(reply)
         _store(tx, due.outbox_id, bodies[:1] if row.is_update else bodies)
         if row.has_files:
             _move_files(tx, due.outbox_id, after=len(bodies))
@@ -311,7 +315,8 @@ def finish(
 def replace_with_notice(tx: Tx, attempt: Attempt, failure: Mishap, render: Render) -> None:
     """Give up a file. A message that says so takes its place in line."""
     assert attempt.file
-    text = instead_of_file(attempt.file.name, failure)
+    with speaking(tx.value("SELECT locale FROM outbox WHERE id = %(id)s", id=attempt.outbox_id)):
+        text = instead_of_file(attempt.file.name, failure)
     message_id = tx.value(
         """
         UPDATE outbox_parts p SET body = %(body)s, tries = 0, doubts = 0 FROM outbox o

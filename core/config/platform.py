@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Literal, Protocol, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from core.base.i18n import _
+
 if TYPE_CHECKING:
     from core.config.settings import Settings
 
@@ -81,7 +83,7 @@ class Platform:
     """What is typed in place of the slash of `/help`, where the platform keeps that for itself."""
     most_buttons: int | None = None
     """On one message, where the platform has a low limit."""
-    how_to_pin: Callable[["Settings"], str] = lambda _: "react to a message with 📌"
+    how_to_pin: Callable[["Settings"], str] = lambda _settings: _("To pin a message, react to it with 📌.")
     uses_webhook: Callable[["Settings"], bool] = lambda _: False
     keeps_messages: bool = True
     """For a bot that is away. A paused install stays away from such a platform, and only listens to any other."""

@@ -4,15 +4,16 @@ import logging
 from dataclasses import replace
 
 from core.base.events import Message
+from core.base.i18n import _, speaking
 from core.base.replies import Action, Card, Reply
 from core.base.text import literal
-from core.chat import chats, outbox
+from core.chat import chats, languages, outbox
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.intake.arrival import Arrival, Receipt
 from core.people import accounts, codes, links
 from core.people.accounts import Account
-from core.people.codes import LINK_CODE_LIFETIME, Code
+from core.people.codes import LINK_CODE_LIFETIME, Code, SentCode
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,17 @@ def redeem(tx: Tx, runtime: Runtime, message: Message, member: Account | None, *
     sent = codes.find_in_text(message.text)
     if sent is None:
         return None
+    settings = runtime.settings
+    language = (
+        languages.of_account(tx, settings, member.id) if member else languages.of_sender(settings, message.sender)
+    )
+    with speaking(language.locale):
+        return _redeem(tx, runtime, message, member, sent, may_try=may_try)
 
+
+def _redeem(
+    tx: Tx, runtime: Runtime, message: Message, member: Account | None, sent: SentCode, *, may_try: bool
+) -> Receipt | None:
     def answer(reply: Reply, *, wrong: bool = False) -> Receipt:
         if member:
             return Receipt(Arrival.of(tx, runtime, message, member).answer_at_once(message, reply), wrong_code=wrong)
@@ -33,17 +44,18 @@ def redeem(tx: Tx, runtime: Runtime, message: Message, member: Account | None, *
         if member and sent.is_bare:
             return None  # It only looks like one, as licence keys do.
         who = f"{message.place.platform}:{message.sender.address}"
-        problem = f"That code is wrong, expired or already used. Your id is `{who}`."
-        return answer(Reply(problem if may_try else "Too many wrong codes. Try again in an hour."), wrong=True)
+        problem = _("That code is wrong, expired or already used. Your id is `{who}`.", who=who)
+        return answer(Reply(problem if may_try else _("Too many wrong codes. Try again in an hour.")), wrong=True)
     if message.place.is_room:
         codes.consume(tx, code)
-        refusal = "Codes work only in a private chat with me. Others have seen this one, so get a new one"
-        where = ": restart me, or run `bethink dashboard` and open Set up" if code.purpose == "claim" else ""
-        return answer(Reply(f"{refusal}{where}."))
+        refusal = _("Codes work only in a private chat with me. Others have seen this one, so get a new one.")
+        if code.purpose == "claim":
+            refusal += " " + _("Restart me, or run `bethink dashboard` and open Set up.")
+        return answer(Reply(refusal))
     if code.purpose == "link":
         return answer(_ask_to_link(tx, runtime, message, member, code))
     if code.purpose == "invite" and member:
-        return answer(Reply("You are a member already, so that code is still good for someone else."))
+        return answer(Reply(_("You are a member already, so that code is still good for someone else.")))
     codes.consume(tx, code)
     return _admit(tx, runtime, message, code)
 
@@ -56,10 +68,11 @@ def _admit(tx: Tx, runtime: Runtime, message: Message, code: Code) -> Receipt:
     log.info("people.joined account=%d by=%s", account.id, code.purpose)
     arrival = Arrival.of(tx, runtime, message, account)
     if is_claim:
-        arrival.tell(Reply("You are now the owner of this Bethink."))
+        arrival.tell(Reply(_("You are now the owner of this Bethink.")))
     elif code.account_id and (inviter := chats.private_of(tx, code.account_id)):
-        news = Reply(f"{literal(account.label)} has joined with your invite.")
-        outbox.post(tx, runtime.signals, inviter, news, arrival.now, scopes=())
+        with languages.speaking_in(tx, runtime.settings, inviter):
+            news = Reply(_("{name} has joined with your invite.", name=literal(account.label)))
+            outbox.post(tx, runtime.signals, inviter, news, arrival.now, scopes=())
     return Receipt(arrival.add_message(replace(message, text="/start", quoted=None, forwarded=False)))
 
 
@@ -71,13 +84,13 @@ def _ask_to_link(tx: Tx, runtime: Runtime, message: Message, member: Account | N
     if problem := links.obstacle(first, second):
         return Reply(problem)
     if home is None:
-        return Reply("The chat that made that code is closed. Write to me there, and make a new one.")
+        return Reply(_("The chat that made that code is closed. Write to me there, and make a new one."))
     codes.consume(tx, code)
     now = runtime.clock.now()
     request = links.request(tx, first.id, message, now + LINK_CODE_LIFETIME)
-    outbox.post(tx, runtime.signals, home, links.question(request, first), now, scopes=())
-    warning = " If that isn't you, cancel now: they could read what you have told me." if member else ""
-    return Reply(
-        f"Now confirm in the other chat, as {literal(first.label)}.{warning}",
-        Card(actions=(Action("Cancel", f"link.refuse:{request.id}"),)),
-    )
+    with languages.speaking_in(tx, runtime.settings, home):
+        outbox.post(tx, runtime.signals, home, links.question(request, first), now, scopes=())
+    text = _("Now confirm in the other chat, as {name}.", name=literal(first.label))
+    if member:
+        text += " " + _("If that isn't you, cancel now: they could read what you have told me.")
+    return Reply(text, Card(actions=(Action(_("Cancel"), f"link.refuse:{request.id}"),)))

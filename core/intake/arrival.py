@@ -81,12 +81,13 @@ class Arrival:
         self.tx.when_committed.append(lambda: self.runtime.signals.tell_gateway(self.conversation.platform))
 
     def _note_locale(self, locale: str | None) -> None:
-        """Remember the sender's language, the first thing known of them.
-
-        It is noted once, so that it can be forgotten.
+        """Note the language of the sender's app. It becomes a memory only once, so that it can be forgotten."""
+        sql = """
+            UPDATE accounts a SET locale = %(locale)s FROM accounts before
+            WHERE a.id = %(id)s AND before.id = a.id AND a.locale IS DISTINCT FROM %(locale)s
+            RETURNING before.locale IS NULL
         """
-        sql = "UPDATE accounts SET locale = %(locale)s WHERE id = %(id)s AND locale IS NULL"
-        if locale and self.tx.run(sql, locale=locale, id=self.account.id):
+        if locale and self.tx.value(sql, locale=locale, id=self.account.id):
             knowledge = Knowledge.of_scope(self.tx, self.account.scope_id, self.now, self.conversation.chat_id)
             trait = f"{self.account.name}'s chat app is set to the language {locale}"
             knowledge.add("trait", trait, [], author_id=self.account.id, category="communication", confidence=0.5)
@@ -120,7 +121,8 @@ class Arrival:
             return event_id
         for file in message.attachments:
             if file.kind != "other":
-                attachments.queue_file(tx, event_id, message_id, file, settings.attachments.largest)
+                with languages.speaking_in(tx, settings, self.conversation):
+                    attachments.queue_file(tx, event_id, message_id, file, settings.attachments.largest)
         reads_thread = message.joins_thread and not is_exact
         if reads_thread:
             attachments.queue_thread(tx, event_id, message.platform_id)
@@ -164,8 +166,9 @@ class Arrival:
         event_id = self._add(location, "location", "quick")
         inbox.finish_immediately(self.tx, event_id)
         shared = LocationShared(self.tx, self.runtime.settings, self.conversation, self.account, location, self.now)
-        for reply in self.runtime.features.notify(shared):
-            self.tell(reply)
+        with languages.speaking_in(self.tx, self.runtime.settings, self.conversation):
+            for reply in self.runtime.features.notify(shared):
+                self.tell(reply)
         return event_id
 
     def tell(self, reply: Reply) -> None:

@@ -33,7 +33,7 @@ def apply(tx: Tx, runtime: Runtime, change: Change, now: datetime) -> None:
         case Deleted():
             updates = _delete(tx, runtime.features, chat.chat_id, change.platform_id, now)
     for update in updates:
-        outbox.update(tx, runtime.signals, update.card_id, update.reply, now)
+        outbox.update(tx, runtime.signals, update.card_id, update.write, now)
 
 
 def _delete(tx: Tx, features: Features, chat_id: ChatId, platform_id: str, now: datetime) -> list[CardUpdate]:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from core.agent.request import Request
 from core.agent.tools import Tool
 from core.base.events import Button, Message, Sender
+from core.base.i18n import _
 from core.base.ids import EventId, TopicId
 from core.base.replies import Reply
-from core.chat import chats, inbox
+from core.chat import chats, inbox, languages
 from core.chat.inbox import InboxEvent
 from core.db.database import Tx
 from core.db.runtime import Runtime
@@ -93,7 +94,8 @@ def say(request: Request, runtime: Runtime, text: str, key: str | None) -> Event
     if known := inbox.find(request.tx, message):
         return known if inbox.text_of(request.tx, known) in (None, text) else None
     if (sent := codes.find_in_text(text)) and codes.find(request.tx, sent.code, request.now):
-        refusal = Reply("That code is for another account. Send it from there: it is still good.")
+        with languages.speaking_in(request.tx, request.settings, request.conversation):
+            refusal = Reply(_("That code is for another account. Send it from there: it is still good."))
         return _arrival(request, runtime).answer_at_once(message, refusal)
     return _arrival(request, runtime).add_message(message)
 

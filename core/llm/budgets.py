@@ -5,14 +5,15 @@ from datetime import datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from core.base.i18n import _, format_number, ngettext
 from core.base.replies import Reply
-from core.base.signals import Signals
-from core.base.text import pluralize
-from core.chat import chats, outbox
+from core.chat import chats, languages, outbox
 from core.chat.chats import Conversation
 from core.config.fields import person_budget
 from core.config.settings import Settings
 from core.db.database import Tx
+from core.db.runtime import Runtime
+from core.language.time.formatting import format_zone
 from core.llm.prices import format_dollars
 from core.llm.usage import day_start
 from core.people import accounts
@@ -24,10 +25,6 @@ Kind = Literal["tokens", "person", "install", "unattended", "unattended_calls"]
 _ASSUMED_IN = 1
 _ASSUMED_CACHED = 0.1
 _ASSUMED_OUT = 5
-ASSUMED_PRICE = (
-    f"Where the price is unknown, a budget counts a million tokens as ${_ASSUMED_IN} in,"
-    f" {format_dollars(_ASSUMED_CACHED)} cached and ${_ASSUMED_OUT} out."
-)
 _DOLLARS = f"""
     coalesce(cost, (
         (prompt_tokens - cached_tokens) * {_ASSUMED_IN} + cached_tokens * {_ASSUMED_CACHED}
@@ -60,26 +57,27 @@ class Budget:
     @property
     def title(self) -> str:
         if self.is_for_unattended:
-            return "Your unattended work"
-        return "Everyone together" if self.kind == "install" else "You"
+            return _("Your unattended work")
+        return _("Everyone together") if self.kind == "install" else _("You")
 
     @property
     def progress(self) -> str:
-        used = format_dollars(self.used) if self.unit == "dollars" else f"{self.used:,.0f}"
-        return f"{used} of {self._amount}"
+        used = format_dollars(self.used) if self.unit == "dollars" else format_number(round(self.used))
+        return _("{used} of {limit}", used=used, limit=self._amount)
 
     @property
     def cause(self) -> str:
-        """The start of a sentence that says that it is used up."""
+        """A sentence that says that it is used up."""
         if self.kind == "install":
-            return f"Together, the people here have reached today's limit of {self._amount}"
+            return _("Together, the people here have reached today's limit of {limit}.", limit=self._amount)
         if self.is_for_unattended:
-            return f"The work that I do for you unattended has reached today's limit of {self._amount}"
-        return f"You have reached today's limit of {self._amount}"
+            return _("The work that I do for you unattended has reached today's limit of {limit}.", limit=self._amount)
+        return _("You have reached today's limit of {limit}.", limit=self._amount)
 
     @property
-    def until(self) -> str:
-        return f"midnight ({self.lifts_at.tzinfo})"
+    def zone(self) -> str:
+        """The zone at whose midnight it lifts."""
+        return format_zone(ZoneInfo(str(self.lifts_at.tzinfo)))
 
     def next_look(self, now: datetime) -> datetime:
         """Return when waiting work should ask again. The owner may raise the budget before it lifts."""
@@ -89,7 +87,9 @@ class Budget:
     def _amount(self) -> str:
         if self.unit == "dollars":
             return format_dollars(self.limit)
-        return pluralize(int(self.limit), "token" if self.unit == "tokens" else "model call")
+        if self.unit == "tokens":
+            return ngettext("{count} token", "{count} tokens", int(self.limit))
+        return ngettext("{count} model call", "{count} model calls", int(self.limit))
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,15 @@ class _Today:
     dollars: float
     unattended_dollars: float
     unattended_calls: int
+
+
+def describe_assumed_price() -> str:
+    return _(
+        "Where the price is unknown, a budget counts a million tokens as {sent} in, {cached} cached and {written} out.",
+        sent=format_dollars(_ASSUMED_IN),
+        cached=format_dollars(_ASSUMED_CACHED),
+        written=format_dollars(_ASSUMED_OUT),
+    )
 
 
 def used_up(
@@ -183,15 +192,20 @@ def note_told(tx: Tx, account: Account, budget: Budget) -> bool:
 
 
 def tell_once(
-    tx: Tx, signals: Signals, account: Account, budget: Budget, now: datetime, *, otherwise: Conversation | None = None
+    tx: Tx, runtime: Runtime, account: Account, budget: Budget, *, otherwise: Conversation | None = None
 ) -> None:
     """Say in the person's home chat, or `otherwise`, that their unattended work has stopped, unless they know."""
     conversation = chats.home_of(tx, account.person_id) or otherwise
     if not (conversation and note_told(tx, account, budget)):
         return
-    goes_on = "Our chat, reminders and commands" if budget.is_for_unattended else "Reminders, lists and commands"
-    text = (
-        f"{budget.cause}. Until {budget.until}, repeating prompts are skipped, and my other background work waits."
-        f" {goes_on} still work; /usage has the figures."
-    )
-    outbox.post(tx, signals, conversation, Reply(text), now, scopes=())
+    with languages.speaking_in(tx, runtime.settings, conversation):
+        waits = _(
+            "Until midnight ({zone}), repeating prompts are skipped, and my other background work waits.",
+            zone=budget.zone,
+        )
+        if budget.is_for_unattended:
+            goes_on = _("Our chat, reminders and commands still work; /usage has the figures.")
+        else:
+            goes_on = _("Reminders, lists and commands still work; /usage has the figures.")
+        reply = Reply(f"{budget.cause} {waits} {goes_on}")
+        outbox.post(tx, runtime.signals, conversation, reply, runtime.clock.now(), scopes=())

@@ -10,6 +10,7 @@ from datetime import timedelta
 
 from pydantic import ValidationError
 
+from core.base.i18n import N_, _, format_number
 from core.config.settings import Settings
 from core.llm.dialect import Dialect
 from core.llm.server_errors import ServerError
@@ -96,10 +97,10 @@ class Endpoint:
         try:
             answer = self.complete(PROBE, output_tokens=min(_PROBE_TOKENS, self._settings.models.output_tokens))
         except ModelRefused as refusal:
-            reason = "it refused access" if refusal.status == 403 else "it refuses every request"
+            reason = N_("it refused access") if refusal.status == 403 else N_("it refuses every request")
             raise ModelUnavailable(reason, refusal.detail, refusal.status) from None
         if not (answer.text or answer.calls or answer.cut_short or answer.reasoning):
-            raise ModelUnavailable("its answers are empty")
+            raise ModelUnavailable(N_("its answers are empty"))
 
     def stream(
         self,
@@ -156,9 +157,9 @@ class Endpoint:
                 heard_at = now
                 pieces = streamed.pieces
             if now - heard_at > silence:
-                raise TimedOut("it timed out")
+                raise TimedOut(N_("it timed out"))
             if now - began > longest:
-                raise TimedOut("it took too long")
+                raise TimedOut(N_("it took too long"))
             if on_progress:
                 on_progress(streamed)
 
@@ -183,7 +184,7 @@ class Endpoint:
         has_images = any(line.images for line in prompt.lines)
         is_about_images = _ABOUT_IMAGES.search(server_error.text) and not server_error.is_flagged
         if has_images and is_about_images and not server_error.is_about_account:
-            raise NoImages("it does not take images", server_error.said) from None
+            raise NoImages(N_("it does not take images"), server_error.said) from None
         error = server_error.as_error()
         if isinstance(error, ModelUnavailable) and error.retry_after and not waits_alone:
             self._paused = time.monotonic() + error.retry_after.total_seconds(), error
@@ -209,7 +210,7 @@ class Endpoint:
             until, error = self._paused
             if (left := until - time.monotonic()) > 0:
                 unavailable = ModelUnavailable if isinstance(error, ModelFailed) else type(error)
-                raise unavailable(str(error), error.detail, error.status, timedelta(seconds=left))
+                raise unavailable(error.reason, error.detail, error.status, timedelta(seconds=left))
 
     def _current_learned(self) -> _Learned:
         if not self._learned or time.monotonic() - self._learned.since > _RELEARN_AFTER.total_seconds():
@@ -225,7 +226,7 @@ class Endpoint:
             return self._transport.transcribe(self.target.model, name, audio)
         except ServerError as server_error:
             if server_error.status == 403 and not server_error.is_flagged:
-                raise ModelUnavailable("it refused access", server_error.said, 403) from None
+                raise ModelUnavailable(N_("it refused access"), server_error.said, 403) from None
             raise server_error.as_error() from None
 
     def list_models(self) -> list[str]:
@@ -259,5 +260,9 @@ def _learn_from_count(learned: _Learned, counted: int, estimate: int) -> None:
 
 
 def _too_long(window: Window | None, detail: str = "") -> PromptTooLong:
-    limit = f", which is {window.tokens:,} tokens with its answer" if window else ""
-    return PromptTooLong(f"it is longer than it can read{limit}", detail)
+    if window is None:
+        return PromptTooLong(_("it is longer than it can read"), detail)
+    limit = format_number(window.tokens)
+    return PromptTooLong(
+        _("it is longer than it can read, which is {limit} tokens with its answer", limit=limit), detail
+    )

@@ -11,6 +11,7 @@ from uuid import UUID
 
 from core.base.clock import Clock
 from core.base.events import MOST_FAILURES
+from core.base.i18n import N_
 from core.base.ids import TopicId
 from core.config.settings import Settings
 from core.db import part_failures
@@ -159,7 +160,7 @@ class Models:
                     return completion
                 if not completion.cut_short:
                     break
-            raise UnusableAnswer("its answer was empty")
+            raise UnusableAnswer(N_("its answer was empty"))
         except ModelError as error:
             if not _is_fixed_by_shrinking(error, prompt):
                 log.warning("model.failed role=%s model=%s %s: %s", role, target.model, error, error.detail)
@@ -188,9 +189,9 @@ class Models:
         if is_refusal:
             return error
         if not breaks_again:
-            return RequestDeferred(str(error), error.detail, error.status, error.retry_after)
+            return RequestDeferred(error.reason, error.detail, error.status, error.retry_after)
         refusal = TooSlow if isinstance(error, TimedOut) else ModelRefused
-        return refusal(str(error), error.detail, error.status)
+        return refusal(error.reason, error.detail, error.status)
 
     def _stream(
         self,

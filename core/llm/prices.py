@@ -2,8 +2,13 @@
 
 from datetime import datetime
 
+from babel.numbers import format_currency
+
+from core.base.i18n import _, current_locale
 from core.llm.targets import Target
 from core.llm.types import Tokens
+
+_LEAST_SHOWN = 0.0001
 
 
 def cost_of(target: Target, tokens: Tokens, now: datetime) -> float | None:
@@ -30,8 +35,7 @@ def cost_of(target: Target, tokens: Tokens, now: datetime) -> float | None:
 
 def format_dollars(amount: float) -> str:
     """Return an amount in cents, or more finely where a few cents would hide most of it."""
-    if 0 < amount < 0.0001:
-        return "under $0.0001"
-    if amount < 0.1 and round(amount, 4) != round(amount, 2):
-        return f"${amount:.4f}".rstrip("0")
-    return f"${amount:,.2f}"
+    if 0 < amount < _LEAST_SHOWN:
+        return _("under {amount}", amount=format_dollars(_LEAST_SHOWN))
+    rounded = round(amount, 4 if amount < 0.1 else 2)
+    return format_currency(rounded, "USD", locale=current_locale(), decimal_quantization=False)

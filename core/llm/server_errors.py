@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
+from core.base.i18n import N_
 from core.base.text import clip
 from core.llm.types import ModelError, ModelFailed, ModelRefused, ModelUnavailable, OutOfCredit, TimedOut
 
@@ -101,22 +102,22 @@ class ServerError(Exception):
         """
         detail = clip(self.said, 600)
         if self.status == 402 or _NO_CREDIT.search(self.text):
-            return OutOfCredit("the account is out of credit", detail, 402, self.retry_after)
+            return OutOfCredit(N_("the account is out of credit"), detail, 402, self.retry_after)
         if self.status == 401 or _BAD_KEY.search(self.text):
-            return ModelUnavailable("it refused the API key", detail, 401)
+            return ModelUnavailable(N_("it refused the API key"), detail, 401)
         if self.status == 429:
-            return ModelUnavailable("it is over its rate limit or quota", detail, 429, self.retry_after)
+            return ModelUnavailable(N_("it is over its rate limit or quota"), detail, 429, self.retry_after)
         if self.status == 404:
-            return ModelUnavailable("it does not know that model or address", detail, 404)
+            return ModelUnavailable(N_("it does not know that model or address"), detail, 404)
         if self.status == 408:
-            return TimedOut("it timed out", detail, 408)
+            return TimedOut(N_("it timed out"), detail, 408)
         if self.status >= 500:
-            return ModelFailed(f"it answered HTTP {self.status}", detail, self.status, self.retry_after)
+            return ModelFailed(N_("it answered HTTP {status}"), detail, self.status, self.retry_after)
         if self.is_flagged:
-            return ModelRefused("its provider's moderation refused it", detail, self.status)
+            return ModelRefused(N_("its provider's moderation refused it"), detail, self.status)
         if self.status:
-            return ModelRefused(f"it refused the request with HTTP {self.status}", detail, self.status)
-        return ModelFailed("it reported an error", detail)
+            return ModelRefused(N_("it refused the request with HTTP {status}"), detail, self.status)
+        return ModelFailed(N_("it reported an error"), detail)
 
 
 def _strings(node: object) -> Iterator[str]:

@@ -9,6 +9,7 @@ from typing import cast
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
+from core.base.i18n import N_
 from core.base.text import is_storable, storable
 from core.llm import reasoning, reported_usage
 from core.llm.messages import is_json_object
@@ -120,7 +121,7 @@ class StreamedCompletion:
         try:
             chunk = _Chunk.model_validate(raw)
         except ValidationError:
-            raise ModelFailed("it sent something that is not a chat completion") from None
+            raise ModelFailed(N_("it sent something that is not a chat completion")) from None
         self._usage = reported_usage.read(cast(JsonValue, raw)) or self._usage
         for choice in (chunk.choices or [])[:1]:
             delta = choice.delta or choice.message or _Delta()
@@ -194,9 +195,9 @@ class StreamedCompletion:
 
     def finish(self, *, starts_unmarked: bool = False) -> Completion:
         if self._is_filtered:
-            raise AnswerFiltered("its provider's content filter stopped the answer")
+            raise AnswerFiltered(N_("its provider's content filter stopped the answer"))
         if self._finish in _BROKEN_OFF:
-            raise ModelFailed("it stopped in the middle of an answer")
+            raise ModelFailed(N_("it stopped in the middle of an answer"))
         cut_short = self._finish in _CUT_SHORT
         text = storable(reasoning.answer_in(self.text))
         if cut_short and not reasoning.preview_of(self.text, starts_unmarked=starts_unmarked):

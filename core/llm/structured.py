@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from core.base.i18n import N_
 from core.llm.prompts import prompt as read_prompt
 from core.llm.schemas import json_schema
 from core.llm.types import ChatMessage, Completion, Prompt, Schema, UnusableAnswer
@@ -28,7 +29,7 @@ def ask_for(shape: type[Answer], instructions: str, text: str, complete: Callabl
             prompt = replace(
                 prompt, lines=(*prompt.lines, ChatMessage("assistant", written or "…"), ChatMessage("user", again))
             )
-    raise UnusableAnswer("it did not answer in the form asked for")
+    raise UnusableAnswer(N_("it did not answer in the form asked for"))
 
 
 def describe(error: ValidationError) -> str:

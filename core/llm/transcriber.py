@@ -3,13 +3,14 @@
 import mimetypes
 from pathlib import PurePath
 
+from core.base.i18n import N_, _
 from core.config.settings import Settings
 from core.db import part_failures
 from core.db.database import Database
 from core.llm.targets import connect, transcription_target
 from core.llm.types import ModelRefused, ModelUnavailable
 
-_SET_UP = "Set BETHINK_TRANSCRIPTION_BASE_URL to a server that has /audio/transcriptions"
+_SET_UP = N_("Set BETHINK_TRANSCRIPTION_BASE_URL to a server that has /audio/transcriptions")
 _KNOWN = {".flac", ".m4a", ".mp3", ".mp4", ".mpeg", ".mpga", ".ogg", ".wav", ".webm"}
 _BY_MIME = {"audio/ogg": ".ogg", "audio/mp4": ".m4a", "audio/webm": ".webm", "audio/wav": ".wav"}
 
@@ -23,17 +24,19 @@ class Transcriber:
     def transcribe(self, audio: bytes, name: str, mime: str) -> str:
         """Return the words of a recording. Raise `ModelUnavailable` only for what is worth waiting for."""
         if self._target is None:
-            raise ModelRefused(f"I have no transcription model. {_SET_UP}")
+            raise ModelRefused(f"{_('I have no transcription model.')} {_(_SET_UP)}")
         try:
             text = connect(self._target, self._settings).transcribe(f"voice{_suffix(name, mime)}", audio)
         except ModelUnavailable as unavailable:
             with self._database.statement() as tx:
                 part_failures.record(tx, "transcription", f"Its latest call failed: {unavailable}.")
             if unavailable.status in (404, 501):
-                raise ModelRefused(f"my model's server doesn't transcribe. {_SET_UP}", unavailable.detail) from None
+                cause = _("my model's server doesn't transcribe.")
+                raise ModelRefused(f"{cause} {_(_SET_UP)}", unavailable.detail) from None
             raise
         except ModelRefused as refusal:
-            raise ModelRefused(f"the transcription server failed: {refusal}", refusal.detail) from None
+            cause = _("the transcription server failed: {cause}", cause=refusal.translated)
+            raise ModelRefused(cause, refusal.detail) from None
         with self._database.statement() as tx:
             part_failures.clear(tx, "transcription")
         return text

@@ -8,6 +8,7 @@ from typing import Any
 import httpx2
 import openai
 
+from core.base.i18n import N_
 from core.base.text import one_line
 from core.config.settings import Settings
 from core.llm.server_errors import ServerError
@@ -36,7 +37,9 @@ class Transport:
     @contextmanager
     def _request(self) -> Iterator[None]:
         if self._has_login and addresses.is_cleartext(self._base_url):
-            raise ModelUnavailable(f"its address {addresses.CLEARTEXT} (use https://)")
+            raise ModelUnavailable(
+                N_("its address is on the internet and not encrypted, so no login is sent there (use https://)")
+            )
         with _translated():
             yield
 
@@ -105,11 +108,11 @@ def _translated() -> Iterator[None]:
         cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
         detail = one_line(str(cause or error), 600)
         if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
-            raise ModelUnavailable("it cannot be reached", detail) from None
+            raise ModelUnavailable(N_("it cannot be reached"), detail) from None
         if isinstance(cause, httpx2.TimeoutException):
-            raise TimedOut("it timed out", detail) from None
-        raise ModelFailed("it broke off its answer", detail) from None
+            raise TimedOut(N_("it timed out"), detail) from None
+        raise ModelFailed(N_("it broke off its answer"), detail) from None
     except openai.APIError as error:
         raise ServerError(0, error.body or error.message) from None
     except (ValueError, RecursionError) as error:
-        raise ModelFailed("it broke off its answer", one_line(str(error), 600)) from None
+        raise ModelFailed(N_("it broke off its answer"), one_line(str(error), 600)) from None

@@ -6,6 +6,8 @@ from typing import Literal
 
 from pydantic import JsonValue
 
+from core.base.i18n import _
+
 Role = Literal["reply", "background", "fallback", "triage"]
 Json = dict[str, JsonValue]
 
@@ -90,10 +92,16 @@ class ModelError(Exception):
     """A call failed. Its text is ours and safe to show. What the server said goes to the log, as `detail`."""
 
     def __init__(self, reason: str, detail: str = "", status: int = 0, retry_after: timedelta = timedelta()) -> None:
-        super().__init__(reason)
+        super().__init__(reason.replace("{status}", str(status)))
+        self.reason = reason
         self.detail = detail
         self.status = status
         self.retry_after = retry_after
+
+    @property
+    def translated(self) -> str:
+        """Its text for a chat. Logs and checks get the English."""
+        return _(self.reason).replace("{status}", str(self.status))
 
 
 class ModelUnavailable(ModelError):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
+from core.base.i18n import _, ngettext
 from core.base.ids import PersonId
-from core.base.text import pluralize
 from core.config.settings import Settings
 from core.db.database import Tx
 from core.llm.prices import format_dollars
@@ -97,9 +97,16 @@ def describe_cost(spent: Sequence[Spent]) -> str:
     """Say what it all cost, and for how much of it the price is unknown."""
     unpriced = sum(each.unpriced_calls for each in spent)
     if unpriced and all(each.cost is None for each in spent):
-        return "price unknown"
+        return _("price unknown")
     known = format_dollars(sum(each.cost or 0 for each in spent))
-    return f"{known}, plus {pluralize(unpriced, 'call')} at an unknown price" if unpriced else known
+    if not unpriced:
+        return known
+    return ngettext(
+        "{cost}, plus {count} call at an unknown price",
+        "{cost}, plus {count} calls at an unknown price",
+        unpriced,
+        cost=known,
+    )
 
 
 def since(tx: Tx, account: Account, start: datetime, message_id: int | None = None) -> list[Spent]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.base.events import Message, Sender
+from core.base.i18n import _
 from core.base.ids import AccountId
 from core.base.replies import Action, Card, Reply
 from core.base.text import literal, storable
@@ -66,6 +67,7 @@ def join(tx: Tx, first: Account, second: Account, *, first_reads: bool = True, s
     tx.run(
         """
         UPDATE people p SET timezone = coalesce(p.timezone, old.timezone),
+                            language = coalesce(p.language, old.language),
                             home_chat_id = coalesce(p.home_chat_id, old.home_chat_id)
         FROM people old WHERE p.id = %(keeps)s AND old.id = %(goes)s
         """,
@@ -121,10 +123,14 @@ def unlink(tx: Tx, account: Account) -> list[Account]:
         leaving = [other.id for other in others] if _holds_ownership(account) else [account.id]
         tx.run(
             """
-            WITH person AS (INSERT INTO people (role, timezone) VALUES ('member', %(zone)s) RETURNING id)
+            WITH person AS (
+                INSERT INTO people (role, timezone, language)
+                SELECT 'member', %(zone)s, language FROM people WHERE id = %(person_id)s RETURNING id
+            )
             UPDATE accounts SET person_id = person.id FROM person WHERE accounts.id = ANY(%(ids)s)
             """,
             zone=account.timezone,
+            person_id=own[0].person_id,
             ids=leaving,
         )
         tx.run("DELETE FROM account_links WHERE (reader_id = ANY(%(ids)s)) <> (source_id = ANY(%(ids)s))", ids=leaving)
@@ -136,29 +142,32 @@ def obstacle(first: Account, second: Account | None) -> str | None:
     if second is None:
         return None
     if second.id == first.id:
-        return "That code is for your other account. Send it to me from there."
+        return _("That code is for your other account. Send it to me from there.")
     if second.person_id == first.person_id:
-        return "These two are linked already. To change how, /unlink first."
+        return _("These two are linked already. To change how, /unlink first.")
     if second.removed:
-        return "This account was removed, and only the owner's invite brings it back."
+        return _("This account was removed, and only the owner's invite brings it back.")
     if second.role == "owner":  # Else a member could talk the owner into handing over the install.
-        return "You are the owner, so start with /link here and send its code from the other account."
+        return _("You are the owner, so start with /link here and send its code from the other account.")
     return None
 
 
 def question(request: LinkRequest, first: Account) -> Reply:
-    is_same = request.platform == first.platform
-    here, there = ("this account", "that account") if is_same else (first.platform.title(), request.platform.title())
-    choices = {
-        "both": "Link both ways",
-        "here": f"Keep {here} from {there}",
-        "there": f"Keep {there} from {here}",
-        "refuse": "No",
-    }
-    powers = " An account that can read this one can also invite and remove people." if first.runs_install else ""
-    return Reply(
-        f"Is {literal(request.name)} (`{request.platform}:{request.address}`) you? Linked both ways, each account"
-        " reaches the other's memory, reminders, lists and moments. Or link them one way, and keep what you say at"
-        f" home from work.{powers}",
-        Card(actions=tuple(Action(label, f"link.{verb}:{request.id}") for verb, label in choices.items())),
+    if request.platform == first.platform:
+        from_there, from_here = _("Keep this account from that account"), _("Keep that account from this account")
+    else:
+        here, there = first.platform.title(), request.platform.title()
+        # Translators: what is said on the first platform cannot be read on the second.
+        from_there = _("Keep {private} from {other}", private=here, other=there)
+        from_here = _("Keep {private} from {other}", private=there, other=here)
+    choices = {"both": _("Link both ways"), "here": from_there, "there": from_here, "refuse": _("No")}
+    text = _(
+        "Is {name} (`{address}`) you? Linked both ways, each account reaches the other's memory, reminders, lists and"
+        " moments. Or link them one way, and keep what you say at home from work.",
+        name=literal(request.name),
+        address=f"{request.platform}:{request.address}",
     )
+    if first.runs_install:
+        text += " " + _("An account that can read this one can also invite and remove people.")
+    actions = tuple(Action(label, f"link.{verb}:{request.id}") for verb, label in choices.items())
+    return Reply(text, Card(actions=actions))

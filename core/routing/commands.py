@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from core.agent.request import Request
+from core.base.i18n import _
 from core.base.replies import Reply
 
 ButtonHandler = Callable[..., Reply | None]
@@ -72,12 +73,14 @@ class Invocation:
     def run(self, request: Request) -> Reply | None:
         if command := self.commands.get(self.name):
             if command.only and request.conversation.is_room:
-                return Reply(f"/{self.name} works only in a private chat with me.")
+                return Reply(_("/{name} works only in a private chat with me.", name=self.name))
             if command.only == "by the owner" and not request.asker.runs_install:
-                return Reply(f"Only my owner can use /{self.name}.")
+                return Reply(_("Only my owner can use /{name}.", name=self.name))
             return command.run(request, self.words)
-        guess = f" Did you mean /{self.closest_command}?" if self.closest_command else ""
-        return Reply(f"I don't know /{self.name}.{guess} /help lists the commands.", is_aside=True)
+        sentences = [_("I don't know /{name}.", name=self.name), _("/help lists the commands.")]
+        if self.closest_command:
+            sentences.insert(1, _("Did you mean /{name}?", name=self.closest_command))
+        return Reply(" ".join(sentences), is_aside=True)
 
 
 def invocation(text: str, commands: Mapping[str, Command]) -> Invocation | None:
@@ -99,5 +102,5 @@ def press(request: Request, action: str) -> Reply | None:
         numbers = [int(each) for each in ids if re.fullmatch("[0-9]{1,15}", each)]
         inspect.signature(buttons[verb]).bind(request, *numbers)
     except (KeyError, TypeError):
-        return Reply("That button no longer works.")
+        return Reply(_("That button no longer works."))
     return buttons[verb](request, *numbers)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from core.agent import approvals, loop, toolset
 from core.agent.calls import Pause
 from core.agent.request import Request
+from core.base.i18n import N_, _, format_number
 from core.base.replies import Action, Card, Reply
 from core.chat import chats
 from core.hooks import AnswerWritten, Chatted
@@ -23,7 +24,7 @@ from core.turn.prompt_context import PromptContext, note_use
 from core.turn.routing import RoutedTurn
 from core.turn.turn import Turn
 
-_NO_IMAGES = "My model doesn't take images, so I can't see that. Its operator can choose one that does."
+_NO_IMAGES = N_("My model doesn't take images, so I can't see that. Its operator can choose one that does.")
 
 
 def ask_model(turn: Turn, route: Route, context: PromptContext) -> tuple[str | Pause, PromptContext]:
@@ -47,7 +48,7 @@ def ask_model(turn: Turn, route: Route, context: PromptContext) -> tuple[str | P
     except NoImages:
         if not any(file.kind == "image" for file in turn.attachments):  # They were an earlier message's.
             return fitting.fit(turn, "reply", replace(whole, images=[]), ask)
-        return _NO_IMAGES, replace(context, standing=[], hits=[], remembered={})
+        return _(_NO_IMAGES), replace(context, standing=[], hits=[], remembered={})
 
 
 def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptContext, answer: str | Pause) -> None:
@@ -66,7 +67,8 @@ def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptConte
         return
     limit = request.settings.turns.longest_message
     if len(answer) > limit:  # Some servers ignore the cap on tokens.
-        answer = f"{answer[:limit]}\n\n(My model went on past {limit:,} characters, so I cut it short.)"
+        note = _("(My model went on past {limit} characters, so I cut it short.)", limit=format_number(limit))
+        answer = f"{answer[:limit]}\n\n{note}"
     footnotes = request.features.notify(AnswerWritten(request, answer, [*shown.sources, *shown.journal.drawn_from]))
     reply = Reply("\n\n".join(filter(None, [answer, *footnotes, unread_files_notice(turn)])), _private_offer(turn))
     turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted, is_traced=True)
@@ -104,5 +106,5 @@ def _private_offer(turn: Turn) -> Card | None:
     It goes by the question alone. Whether private memory has an answer is itself private.
     """
     if turn.conversation.is_room and cues.asks_about_self(turn.text):
-        return Card(actions=(Action("Answer in private", f"question.private:{turn.batch[-1].message_id}"),))
+        return Card(actions=(Action(_("Answer in private"), f"question.private:{turn.batch[-1].message_id}"),))
     return None

@@ -1,6 +1,7 @@
 """Answers a question from memory alone, for an install that has no model."""
 
 from core.agent.request import Request
+from core.base.i18n import _
 from core.base.replies import Reply
 from core.base.text import literal
 from core.language.en import question
@@ -25,7 +26,7 @@ def reply(request: Request) -> Reply | None:
         return None
     hits = packing.pack(best, scale=_SCALE)
     rows = (f"{packing.label(hit, request.zone, 'Bethink')}: {hit.text}" for hit in hits)
-    text = "\n".join(["This is the closest that I remember:", *(f"- {literal(row)}" for row in rows)])
+    text = "\n".join([_("This is the closest that I remember:"), *(f"- {literal(row)}" for row in rows)])
     return Reply(text, about=tuple(item for hit in hits for item in hit.sources))
 
 

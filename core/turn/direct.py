@@ -3,9 +3,12 @@
 from dataclasses import replace
 
 from core.agent.request import Request
+from core.base.events import UNKNOWN_KIND, UNNAMED
+from core.base.i18n import N_, _, format_list, format_number
 from core.base.replies import Reply
 from core.base.text import clip, literal
 from core.chat import transcript
+from core.chat.attachments import FetchedAttachment
 from core.hooks import LineCaptured, MessageEdited, MessagePinned, ModelMissing, RequestUnread
 from core.language.en.question import is_personal
 from core.routing import commands
@@ -14,7 +17,7 @@ from core.turn import best_hits
 from core.turn.turn import Turn
 
 _OPENING = 200
-NO_MODEL = (
+_NO_MODEL = N_(
     "I have no model to answer that with. My owner can add one under Models in the /dashboard, with `bethink setup`,"
     " or by setting `BETHINK_MODEL`, with `OPENAI_API_KEY` or `OPENAI_BASE_URL`."
     " Reminders, lists and commands work without one: see /help."
@@ -53,15 +56,20 @@ def handle_control(turn: Turn, request: Request) -> Reply | None:
 def unread_files_notice(turn: Turn) -> str:
     """Say which of the turn's attachments were not read, if any."""
     failed = (file for file in turn.attachments if file.problem and file.message_id)
-    lines = [f"I couldn't read {literal(file.name)}: {literal(file.problem)}." for file in failed]
+    lines = [_("I couldn't read {name}: {cause}.", name=_name_of(file), cause=literal(file.problem)) for file in failed]
     if kinds := {label for event in turn.batch for label in event.attachments if transcript.is_unreadable(label)}:
         lines.append(_cannot_read(kinds))
     return "\n".join(lines)
 
 
+def _name_of(file: FetchedAttachment) -> str:
+    return _(file.name) if file.name in UNNAMED.values() else literal(file.name)
+
+
 def _cannot_read(kinds: set[str]) -> str:
-    named = " or ".join(sorted(kinds)) or "message"
-    return f"I can't read that {literal(named)}. I take text, voice notes, images, and text or PDF files."
+    named = literal(format_list([_(kind) for kind in sorted(kinds) or [UNKNOWN_KIND.name]], "or"))
+    # Translators: {kind} is a bare noun, such as "video". It may go in brackets.
+    return _("I can't read that {kind}. I take text, voice notes, images, and text or PDF files.", kind=named)
 
 
 def _refuse_too_long(request: Request) -> Reply | None:
@@ -73,7 +81,12 @@ def _refuse_too_long(request: Request) -> Reply | None:
     for event in refused:
         if event.message_id:
             transcript.rewrite(request.tx, event.message_id, clip(event.text, _OPENING))
-    return Reply(f"That is more than I can read at once. Could you keep it under {limit:,} characters?")
+    return Reply(
+        _(
+            "That is more than I can read at once. Could you keep it under {limit} characters?",
+            limit=format_number(limit),
+        )
+    )
 
 
 def refuse_unreadable(turn: Turn, request: Request) -> Reply | None:
@@ -94,13 +107,12 @@ def reply_without_model(turn: Turn, request: Request, route: Route) -> Reply | N
     files = [file for file in turn.attachments if file.message_id]
     if not turn.models.has("reply"):
         if read := [literal(file.name) for file in files if file.kind == "file" and not file.problem]:
-            return Reply(
-                f"I've read {', '.join(read)}, and will remember it.\n{unread_files_notice(turn)}\n\n{NO_MODEL}"
-            )
+            taken = _("I've read {names}, and will remember it.", names=format_list(read))
+            return Reply(f"{taken}\n{unread_files_notice(turn)}\n\n{_(_NO_MODEL)}")
         if is_personal(turn.text) and not files and (found := request.features.ask(ModelMissing(request))):
             return found
         wordings = request.features.notify(RequestUnread(route.intent))
         if not files and (remembered := best_hits.reply(request)):
             return replace(remembered, text="\n\n".join([remembered.text, *wordings]))
-        return Reply("\n\n".join([*wordings, NO_MODEL]))
+        return Reply("\n\n".join([*wordings, _(_NO_MODEL)]))
     return None

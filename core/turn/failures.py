@@ -7,6 +7,7 @@ from core.agent import journal
 from core.agent.request import Request
 from core.base.clock import backoff
 from core.base.events import MOST_FAILURES
+from core.base.i18n import _
 from core.base.replies import Reply
 from core.chat import inbox, transcript
 from core.config.tuning import TurnTuning
@@ -37,9 +38,10 @@ def park(turn: Turn, error: ModelUnavailable) -> None:
         if should_isolate:
             inbox.isolate(request.tx, turn.batch)
         if not announced:
-            notice = (
-                f"My model isn't answering: {error}. I've kept your message, and will answer when it's back."
-                " Reminders and commands still work."
+            notice = _(
+                "My model isn't answering: {cause}. I've kept your message, and will answer when it's back."
+                " Reminders and commands still work.",
+                cause=error.translated,
             )
             request.say(Reply(notice, is_aside=True))
 
@@ -103,8 +105,11 @@ def is_last_try(turn: Turn) -> bool:
 def set_aside(turn: Turn, request: Request, cause: ModelError | None = None) -> None:
     """Give up on the turn, and apologise."""
     log.error("turn.set_aside event=%d", turn.batch[0].id)
-    why = f" My model failed on it: {cause}." if cause else " The fault is in my log."
-    apology = f"Sorry, I couldn't handle that message, so I've set it aside.{why} You could try putting it another way."
+    why = _("My model failed on it: {cause}.", cause=cause.translated) if cause else _("The fault is in my log.")
+    apology = _(
+        "Sorry, I couldn't handle that message, so I've set it aside. {why} You could try putting it another way.",
+        why=why,
+    )
     has_acted = any(journal.read(request.tx, event.id).may_have_changed for event in turn.batch)
     inbox.note_for_retry(request.tx, turn.batch, has_acted=has_acted)
     is_silent = request.event.lane == "task" or request.event.kind == "capture"

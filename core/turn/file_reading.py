@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from core.agent.request import Request
 from core.base.events import MOST_FAILURES
+from core.base.i18n import _
 from core.chat import attachments, inbox, transcript
 from core.chat.attachments import FetchedAttachment
 from core.chat.files import documents, images
@@ -62,9 +63,9 @@ def _transcribe(turn: Turn, file: FetchedAttachment) -> str:
     except ModelFailed as error:
         if turn.batch[0].parkings < MOST_FAILURES:
             raise
-        raise Unreadable(f"the transcription server keeps failing on it: {error}") from None
+        raise Unreadable(_("the transcription server keeps failing on it: {cause}", cause=error.translated)) from None
     if not text:
-        raise Unreadable("I heard no words in it")
+        raise Unreadable(_("I heard no words in it"))
     return text
 
 

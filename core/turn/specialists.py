@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.agent.request import Request
 from core.agent.tools import ExternalTool
 from core.agent.toolset import ToolSet
+from core.base.i18n import _
 from core.base.replies import Reply
 from core.feature import Specialist
 from core.turn.turn import Turn
@@ -33,7 +34,7 @@ def intercept(turn: Turn, request: Request) -> Reply | None:
     if reply := request.attempt(lambda: specialist.intercept(request)):
         return reply
     if not (turn.text.strip() or turn.attachments):
-        return Reply(f"Put your request after @{specialist.name}, in the same message.")
+        return Reply(_("Put your request after @{name}, in the same message.", name=specialist.name))
     return None
 
 

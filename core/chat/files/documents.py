@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
+from core.base.i18n import N_, _
 from core.base.text import decode, storable
-from core.chat.files.errors import Unreadable
+from core.chat.files.errors import Unreadable, too_much_text
 from core.chat.files.isolation import IsolatedReader
 from core.config.tuning import AttachmentTuning
 
@@ -16,7 +17,7 @@ _GAPS = ("\n\n", "\n", ". ", " ")
 # Ligatures, the joined forms of Arabic, and the radicals that PDFs hold in place of Chinese characters.
 # Folding everything would also turn m² into m2.
 _TYPESET = re.compile("[\u0132\u0133\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
-_PDF_READER = IsolatedReader("pdf", advice="try a part of it")
+_PDF_READER = IsolatedReader("pdf", advice=N_("try a part of it"))
 
 PASSAGE_LENGTH = 900  # characters
 
@@ -26,16 +27,16 @@ def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
     if b"%PDF-" in data[:1024] and (data.lstrip().startswith(b"%PDF-") or name.lower().endswith(".pdf")):
         text = _PDF_READER.read(data, tuning.longest_text, tuning).decode()
     elif name.lower().endswith(".pdf"):
-        raise Unreadable("it is named as a PDF, but is not one")
+        raise Unreadable(_("it is named as a PDF, but is not one"))
     else:
         text = decode(_unfolded(data) if _FOLDED_FORMAT.match(data) else data)
         if len(_CONTROL.findall(text[:4000])) > max(len(text[:4000]) / 100, _STRAY_CONTROLS):
-            raise Unreadable("I can read text, Markdown and PDF files, and it is none of those")
+            raise Unreadable(_("I can read text, Markdown and PDF files, and it is none of those"))
     text = _plain_letters(storable(re.sub(r"\r\n?", "\n", text))).strip()
     if not text:
-        raise Unreadable("it is empty")
+        raise Unreadable(_("it is empty"))
     if len(text) > tuning.longest_text:
-        raise Unreadable(f"it has more than {tuning.longest_text:,} characters of text")
+        raise Unreadable(too_much_text(tuning.longest_text))
     return text
 
 

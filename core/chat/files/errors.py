@@ -1,5 +1,11 @@
 """Why a file was not read."""
 
+from core.base.i18n import _, format_number
+
 
 class Unreadable(Exception):
     """A file could not be read. Its text says why, for the person."""
+
+
+def too_much_text(limit: int) -> str:
+    return _("it has more than {limit} characters of text", limit=format_number(limit))

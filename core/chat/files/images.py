@@ -2,10 +2,11 @@
 
 import base64
 
+from core.base.i18n import N_
 from core.chat.files.isolation import IsolatedReader
 from core.config.tuning import AttachmentTuning
 
-_READER = IsolatedReader("image", advice="try a smaller copy")
+_READER = IsolatedReader("image", advice=N_("try a smaller copy"))
 
 _LONGEST_EDGE = 1568  # pixels; larger images are scaled down
 

@@ -17,6 +17,7 @@ from threading import BoundedSemaphore
 
 import psutil
 
+from core.base.i18n import _, current_locale, format_number
 from core.chat.files.errors import Unreadable
 from core.chat.files.readers.protocol import REFUSED
 from core.config.tuning import AttachmentTuning
@@ -43,7 +44,8 @@ class IsolatedReader:
 
         Raises Unreadable if the fault is the file's, and OSError if another try may succeed.
         """
-        command = [sys.executable, "-P", "-m", self._module, str(size), str(math.ceil(tuning.reading_time))]
+        seconds = str(math.ceil(tuning.reading_time))
+        command = [sys.executable, "-P", "-m", self._module, str(size), seconds, str(current_locale())]
         variables = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED_VARIABLES)}
         with (
             self._slots,
@@ -62,7 +64,7 @@ class IsolatedReader:
             raise Unreadable(output.decode())
         log.warning("reader.failed %s status=%d %r", self._module, process.returncode, errors[-500:])
         if -process.returncode in _CRASHES:
-            raise Unreadable("it is damaged")
+            raise Unreadable(_("it is damaged"))
         raise ChildProcessError(f"{self._module} ended with status {process.returncode}")
 
     def _watch(self, pid: int, exchange: Future[tuple[bytes, bytes]], tuning: AttachmentTuning) -> None:
@@ -70,10 +72,12 @@ class IsolatedReader:
         deadline = time.monotonic() + tuning.reading_time
         while not wait([exchange], _POLL_SECONDS).done:
             if time.monotonic() > deadline:
-                raise Unreadable(
-                    f"reading it takes over the limit of {tuning.reading_time:.3g} seconds; {self._advice}"
-                )
+                seconds = format_number(tuning.reading_time)
+                raise self._past_limit(_("reading it takes over the limit of {seconds} seconds", seconds=seconds))
             with suppress(psutil.NoSuchProcess):
                 if psutil.Process(pid).memory_info().rss > tuning.reading_memory:
-                    limit = f"{tuning.reading_memory / 2**20:g} MB"
-                    raise Unreadable(f"reading it takes over the limit of {limit} of memory; {self._advice}")
+                    size = format_number(tuning.reading_memory / 2**20)
+                    raise self._past_limit(_("reading it takes over the limit of {size} MB of memory", size=size))
+
+    def _past_limit(self, limit: str) -> Unreadable:
+        return Unreadable(f"{limit}; {_(self._advice)}")

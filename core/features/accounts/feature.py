@@ -1,5 +1,6 @@
 """Declares the accounts feature."""
 
+from core.base.i18n import N_
 from core.feature import Feature
 from core.features.accounts import linking, owner_commands, sign_in, timezone, usage
 from core.routing.commands import Command
@@ -7,14 +8,14 @@ from core.routing.commands import Command
 FEATURE = Feature(
     name="accounts",
     commands=[
-        Command("dashboard", "", "Get a link to see and correct what I know", sign_in.dashboard, only="in private"),
-        Command("link", "", "Join this account with another of yours", linking.link, only="in private"),
-        Command("unlink", "", "Part this account from your others", linking.unlink, only="in private"),
-        Command("home", "", "Make this your home chat", linking.home, only="in private"),
-        Command("invite", "", "Make a code that lets someone in", owner_commands.invite, only="by the owner"),
-        Command("people", "[remove NAME]", "List and remove members", owner_commands.people, only="by the owner"),
-        Command("timezone", "[ZONE]", "Show or set your time zone", timezone.timezone),
-        Command("usage", "", "Show what you have used, and its cost", usage.usage, only="in private"),
+        Command("dashboard", "", N_("Get a link to see and correct what I know"), sign_in.dashboard, only="in private"),
+        Command("link", "", N_("Join this account with another of yours"), linking.link, only="in private"),
+        Command("unlink", "", N_("Part this account from your others"), linking.unlink, only="in private"),
+        Command("home", "", N_("Make this your home chat"), linking.home, only="in private"),
+        Command("invite", "", N_("Make a code that lets someone in"), owner_commands.invite, only="by the owner"),
+        Command("people", "[remove NAME]", N_("List and remove members"), owner_commands.people, only="by the owner"),
+        Command("timezone", "[ZONE]", N_("Show or set your time zone"), timezone.timezone),
+        Command("usage", "", N_("Show what you have used, and its cost"), usage.usage, only="in private"),
     ],
     buttons={
         "link.both": linking.both_ways,

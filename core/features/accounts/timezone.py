@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from core.agent.request import Request
+from core.base.i18n import _
 from core.base.replies import Action, Card, Reply
 from core.base.text import clip, literal
 from core.features.reminders import store
@@ -18,7 +19,9 @@ def timezone(request: Request, name: str) -> Reply:
         return Reply(f"Your time zone is {request.zone.key}, where it is {now}. To change it: /timezone Europe/Berlin")
     zone = find_zone(name)
     if zone is None:
-        return Reply(f'I don\'t know the zone "{literal(clip(name, 60))}". Try one like Europe/Berlin or New York.')
+        return Reply(
+            _('I don\'t know the zone "{name}". Try one like Europe/Berlin or New York.', name=literal(clip(name, 60)))
+        )
     return _set(request, zone)
 
 
@@ -30,7 +33,7 @@ def offer(text: str, zones: Sequence[ZoneInfo], label: str = "{}") -> Reply:
 
 def press(request: Request, number: int) -> Reply:
     zone = from_number(number)
-    return _set(request, zone) if zone else Reply("That button no longer works. Use /timezone.")
+    return _set(request, zone) if zone else Reply(_("That button no longer works. Use /timezone."))
 
 
 def _set(request: Request, zone: ZoneInfo) -> Reply:

@@ -1,5 +1,6 @@
 """Declares the admin feature."""
 
+from core.base.i18n import N_
 from core.feature import Feature
 from core.features.admin import data, tool_commands
 from core.routing.commands import Command
@@ -10,7 +11,7 @@ FEATURE = Feature(
         Command(
             "tools",
             "[prefer|avoid|allow|ask|deny NAME]",
-            "List the tools, and say who may use them",
+            N_("List the tools, and say who may use them"),
             tool_commands.tools,
         )
     ],

@@ -8,6 +8,7 @@ from core.agent import permissions
 from core.agent.permissions import MemberRole, Permission
 from core.agent.request import Refused
 from core.agent.tools import InternalTool, Tool
+from core.base.i18n import _
 from core.base.text import literal, one_line
 from core.config.settings import Settings
 from core.db.database import Tx
@@ -35,8 +36,9 @@ def find_tool(known: Sequence[Tool], name: str) -> Tool:
     if tool := next((tool for tool in known if tool.name.lower() == name.lower()), None):
         return tool
     guesses = difflib.get_close_matches(name, [tool.name for tool in known], 1)
-    guess = "".join(f" Did you mean `{each}`?" for each in guesses)
-    raise Refused(f"There is no tool called {literal(one_line(name, 64))} here.{guess} /tools lists them.")
+    missing = _("There is no tool called {name} here.", name=literal(one_line(name, 64)))
+    offers = [_("Did you mean `{name}`?", name=each) for each in guesses]
+    raise Refused(" ".join([missing, *offers, _("/tools lists them.")]))
 
 
 def listing(tx: Tx, settings: Settings, tools: Sequence[Tool]) -> list[Grant]:
@@ -65,7 +67,9 @@ def permit(
     """Set a role's permission, and return the tool, unless it is one that runs by itself."""
     if name in unattended_names(settings) and role == "owner":
         if permission == "ask":
-            raise Refused(f"`{name}` runs only by itself, with nobody to ask. It can be allowed or denied.")
+            raise Refused(
+                _("`{name}` runs only by itself, with nobody to ask. It can be allowed or denied.", name=name)
+            )
         permissions.choose(tx, name, role, permission)
         return None
     tool = find_tool(tools, name)

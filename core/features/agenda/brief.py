@@ -8,7 +8,7 @@ from core import hooks
 from core.base.audience import Audience
 from core.base.ids import AccountId, ConversationId
 from core.base.replies import Reply
-from core.chat import chats, outbox
+from core.chat import chats, languages, outbox
 from core.config.settings import Settings
 from core.db import scheduled_jobs
 from core.db.database import Tx
@@ -83,8 +83,9 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
         audience = chats.audience_of(tx, here)
         tx.run("UPDATE briefs SET done_on = %(today)s WHERE account_id = %(id)s", today=today, id=account.id)
         is_in_time = now - due_at <= _LATEST
-        if is_in_time and chats.is_open(tx, here) and (reply := compose(tx, audience, zone, now)):
-            outbox.post(tx, runtime.signals, here, reply, now, scopes=audience.with_rooms)
+        with languages.speaking_in(tx, settings, here):
+            if is_in_time and chats.is_open(tx, here) and (reply := compose(tx, audience, zone, now)):
+                outbox.post(tx, runtime.signals, here, reply, now, scopes=audience.with_rooms)
     return _due_at(Brief(here.id, brief.time, today), now, zone)
 
 

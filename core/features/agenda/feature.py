@@ -1,6 +1,7 @@
 """Declares the agenda feature."""
 
 from core import hooks
+from core.base.i18n import N_
 from core.feature import Feature, Job, Specialist
 from core.features.agenda import brief, data, jobs, page, service
 from core.features.vault.pages import AgendaPageWanted
@@ -9,7 +10,7 @@ from core.routing.commands import Command
 FEATURE = Feature(
     name="agenda",
     commands=[
-        Command("agenda", "[refresh|backlog]", "Show today, or renew your vault's pages", service.agenda_command)
+        Command("agenda", "[refresh|backlog]", N_("Show today, or renew your vault's pages"), service.agenda_command)
     ],
     tools=[service.agenda],
     jobs=[

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
+from core.base.i18n import _
 from core.base.replies import Reply
 from core.base.text import literal
 from core.db import scheduled_jobs
@@ -21,17 +22,17 @@ REFRESH, BACKLOG = "agenda refresh", "agenda backlog"
 
 def _today(request: Request) -> Reply:
     day = today.gather(request.tx, request.audience, request.zone, request.now)
-    return today.as_reply(day, BRIEF_ITEMS) or Reply("Nothing is open today.")
+    return today.as_reply(day, BRIEF_ITEMS) or Reply(_("Nothing is open today."))
 
 
 def agenda_command(request: Request, words: str) -> Reply:
     if words.lower() in ("", "today"):
         return _today(request)
     if (wanted := f"agenda {words.lower()}") not in (REFRESH, BACKLOG):
-        raise Refused("Say /agenda, /agenda refresh or /agenda backlog.")
+        raise Refused(_("Say /agenda, /agenda refresh or /agenda backlog."))
     if not (vaults := store.readable(request.tx, request.audience)):
         raise Refused(
-            "That is for a vault, and there is none here. On the server, `bethink vault add DIR` attaches one."
+            _("That is for a vault, and there is none here. On the server, `bethink vault add DIR` attaches one.")
         )
     for vault in vaults:  # The job looks for changed notes, and finishes whatever has to wait.
         scheduled_jobs.plan(request.tx, wanted, vault.id, request.now, request.conversation.chat_id)
@@ -39,7 +40,9 @@ def agenda_command(request: Request, words: str) -> Reply:
     if problems := [literal(problem) for vault in vaults if (problem := _refresh_pages(request, vault, pages))]:
         return Reply("\n".join(problems))
     return Reply(
-        "I've read the pages, and am looking for changed notes." if wanted == REFRESH else "See Agenda/Backlog.md."
+        _("I've read the pages, and am looking for changed notes.")
+        if wanted == REFRESH
+        else _("See Agenda/Backlog.md.")
     )
 
 
@@ -60,7 +63,11 @@ def _refresh_pages(request: Request, vault: Vault, pages: Sequence[str]) -> str:
         try:
             updater.update(page, is_asked=True)
         except Missing as missing:
-            return f"The vault {vault.root.name} is missing ({str(missing).lower()}). Its index is kept."
+            return _(
+                "The vault {name} is missing ({cause}). Its index is kept.",
+                name=vault.root.name,
+                cause=str(missing).lower(),
+            )
         except OSError as error:
             return review.unwritable(page, error)
     return ""

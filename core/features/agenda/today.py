@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from core.base.audience import Audience
+from core.base.i18n import _
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import literal, one_line
@@ -18,6 +19,7 @@ from core.features.tasks import cards as task_cards
 from core.features.tasks import store as tasks
 from core.features.tasks.store import Task
 from core.features.vault.queries import TaskRow, VaultQueries
+from core.language.time.formatting import format_clock, format_day_in_full
 from core.language.time.zones import from_wall_clock
 
 _OVERDUE = timedelta(days=30)  # An open task in an older note has been given up, or is in Backlog.md.
@@ -91,13 +93,15 @@ def as_reply(day: Day, most: int) -> Reply | None:
     waiting = [due for due in day.reminders if not due.is_done]
     open_items = [(of, [item.text for item in items if item.state == "open"]) for of, items in day.lists]
     sections = {
-        "Schedule": [f"{entry.text_with_time} ({entry.path})" for entry in day.schedule],
-        "Reminders": [f"{due.at:%H:%M} {one_line(cards.subject(due.reminder), 120)}" for due in waiting],
-        "In your notes": [f"{entry.text} ({entry.path})" for entry in day.noted],
-        "Open items": [
+        _("Schedule"): [f"{entry.text_with_time} ({entry.path})" for entry in day.schedule],
+        _("Reminders"): [
+            f"{format_clock(due.at.time())} {one_line(cards.subject(due.reminder), 120)}" for due in waiting
+        ],
+        _("In your notes"): [f"{entry.text} ({entry.path})" for entry in day.noted],
+        _("Open items"): [
             f"{list_cards.title(of)}: {', '.join(_truncated(texts, most))}" for of, texts in open_items if texts
         ],
-        "Tasks": [f"{one_line(task.goal, 120)} ({task_cards.state_of(task)})" for task in day.tasks],
+        _("Tasks"): [f"{one_line(task.goal, 120)} ({task_cards.state_of(task)})" for task in day.tasks],
     }
     blocks = [
         "\n".join([f"**{heading}**\n", *(f"- {literal(row)}" for row in _truncated(rows, 2 * most))])
@@ -105,9 +109,10 @@ def as_reply(day: Day, most: int) -> Reply | None:
         if rows
     ]
     about = (*(Item("reminder", due.reminder.id) for due in waiting), *(task.item for task in day.tasks))
-    text = "\n\n".join([f"Your {day.date:%A}, {day.date.day} {day.date:%B}", *blocks])
+    # Translators: the heading of a day's agenda, as in "Your Friday, 15 January".
+    text = "\n\n".join([_("Your {day}", day=format_day_in_full(day.date)), *blocks])
     return Reply(text, about=about, quotes_outside=bool(day.schedule or day.noted)) if blocks else None
 
 
 def _truncated(rows: Sequence[str], most: int) -> list[str]:
-    return [*rows[:most], *([f"and {len(rows) - most} more"] if len(rows) > most else [])]
+    return [*rows[:most], *([_("and {number} more", number=len(rows) - most)] if len(rows) > most else [])]

@@ -2,6 +2,7 @@
 
 from core.agent import approvals, journal, summary
 from core.agent.request import Request
+from core.base.i18n import _
 from core.base.replies import Reply
 from core.base.text import literal
 from core.chat import chats, inbox, lanes
@@ -16,8 +17,10 @@ _EXAMPLES = {
 }
 
 
-def start(request: Request, _: str) -> Reply:
-    return welcome(request) or Reply(f"Hi {literal(request.asker.name)}! I'm here. /help lists what I can do.")
+def start(request: Request, _words: str) -> Reply:
+    return welcome(request) or Reply(
+        _("Hi {name}! I'm here. /help lists what I can do.", name=literal(request.asker.name))
+    )
 
 
 def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
@@ -30,7 +33,7 @@ def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
     greeting = f"Hi {literal(asker.name)}, I'm {literal(request.settings.name)}."
     text = f"{greeting} Some things to try:\n\n{''.join(examples)}\n"
     if request.conversation.is_room:  # Their zone is their own business, and so is the one welcome.
-        return Reply(f"{text}/help lists the commands.")
+        return Reply(_("{text}/help lists the commands.", text=text))
     rapport.update(tx, held, is_welcomed=True)
     now = request.now.astimezone(request.zone)
     text += f"I make it {now:%H:%M} for you ({request.zone.key}). If that is wrong, send /timezone and your city."
@@ -44,7 +47,7 @@ def new(request: Request, words: str) -> Reply:
     )
 
 
-def stop(request: Request, _: str) -> Reply | None:
+def stop(request: Request, _words: str) -> Reply | None:
     """End the asker's turn that is waiting for a model. Messages behind it are still answered."""
     tx, conversation_id = request.tx, request.conversation.id
     lease = lanes.lease_name(conversation_id, "turn")
@@ -54,11 +57,11 @@ def stop(request: Request, _: str) -> Reply | None:
     own = [entry for entry in running if entry.account_id == request.asker.id and entry.id < request.event.id]
     withdrawn = approvals.withdraw_for_asker(request)
     if withdrawn and not own:
-        return Reply("Stopped. I won't do what I had asked you about.")
+        return Reply(_("Stopped. I won't do what I had asked you about."))
     if not running and inbox.waiting(tx, conversation_id, "task"):
-        return Reply("I'm not answering anything. /tasks pauses or cancels work in the background.")
+        return Reply(_("I'm not answering anything. /tasks pauses or cancels work in the background."))
     if not own:
-        return Reply("Nothing of yours is running." if running else "Nothing is running.")
+        return Reply(_("Nothing of yours is running.") if running else _("Nothing is running."))
     if all(entry in own for entry in running if entry.state == "thinking"):
         leases.revoke(tx, lease)
     so_far = journal.close(tx, own)
@@ -69,8 +72,8 @@ def stop(request: Request, _: str) -> Reply | None:
     return None
 
 
-def help_command(request: Request, _: str) -> Reply:
+def help_command(request: Request, _words: str) -> Reply:
     commands = request.features.commands.values()
     usable = (command for command in commands if command.only != "by the owner" or request.asker.runs_install)
     rows = "\n".join(f"- {command.usage}: {command.summary}" for command in usable)
-    return Reply(f"Talk to me as you would to anyone, or use a command.\n\n{rows}")
+    return Reply(_("Talk to me as you would to anyone, or use a command.\n\n{rows}", rows=rows))

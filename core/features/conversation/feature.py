@@ -1,6 +1,7 @@
 """Declares the conversation feature."""
 
 from core import hooks
+from core.base.i18n import N_
 from core.feature import Feature
 from core.features.conversation import commands, introspect, rooms, why
 from core.routing.commands import Command
@@ -8,12 +9,12 @@ from core.routing.commands import Command
 FEATURE = Feature(
     name="conversation",
     commands=[
-        Command("start", "", "Say hello", commands.start),
-        Command("help", "", "List the commands", commands.help_command),
-        Command("new", "", "Start a fresh topic", commands.new),
-        Command("stop", "", "Cancel the answer in progress", commands.stop),
-        Command("listen", "on|off", "Store everything said in this room", rooms.listen),
-        Command("why", "", "Explain how I handled the last message", why.why),
+        Command("start", "", N_("Say hello"), commands.start),
+        Command("help", "", N_("List the commands"), commands.help_command),
+        Command("new", "", N_("Start a fresh topic"), commands.new),
+        Command("stop", "", N_("Cancel the answer in progress"), commands.stop),
+        Command("listen", "on|off", N_("Store everything said in this room"), rooms.listen),
+        Command("why", "", N_("Explain how I handled the last message"), why.why),
     ],
     buttons={"question.private": rooms.answer_in_private},
     tools=[introspect.introspect],

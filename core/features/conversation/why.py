@@ -2,6 +2,7 @@
 
 from core.agent import tool_stats
 from core.agent.request import Request
+from core.base.i18n import _
 from core.base.ids import Item, MessageId
 from core.base.replies import Reply
 from core.base.text import literal, one_line
@@ -13,25 +14,25 @@ from core.routing.decisions import Decision
 from core.routing.explanation import explain
 
 
-def why(request: Request, _: str) -> Reply:
+def why(request: Request, _words: str) -> Reply:
     """Explain how a message was handled: the one that this replies to, or else the last one."""
     tx, conversation = request.tx, request.conversation
     target = transcript.locate(tx, conversation.chat_id, request.event.reply_to) if request.event.reply_to else None
     among = [target.id, *sources.of(tx, Item("message", target.id), "message")] if target else None
     if request.event.reply_to and target is None:
-        return Reply("I no longer have that message, or never stored it.")
+        return Reply(_("I no longer have that message, or never stored it."))
     last = target or transcript.last_substantial(tx, conversation.id)
     if last and (reason := nudge_service.explain(request, last.id)):
         return reason
     decision = decisions.latest(tx, conversation.id, among, other_than=request.event.message_id)
     message = transcript.get(tx, request.audience, decision.message_id) if decision else None
     if decision is None or message is None:
-        return Reply("There is no decision to explain: commands and buttons go straight to their work.")
+        return Reply(_("There is no decision to explain: commands and buttons go straight to their work."))
     lines = reasons(decision)
     if used := tool_stats.used_for(tx, message.id):
-        lines.append(f"I used {literal(', '.join(used))}")
+        lines.append(_("I used {tools}", tools=literal(", ".join(used))))
     shown = memories_shown(request, message.id)
-    lines += [f"Drew on {literal(one_line(text, 140))}" for text in shown.values()]
+    lines += [_("Drew on {memory}", memory=literal(one_line(text, 140))) for text in shown.values()]
     heading = f'**"{literal(one_line(message.text, 80))}"**\n'
     return Reply("\n".join([heading, *(f"- {line}" for line in lines)]), about=(Item("message", message.id), *shown))
 
@@ -39,9 +40,9 @@ def why(request: Request, _: str) -> Reply:
 def reasons(decision: Decision) -> list[str]:
     lines = explain(decision.route)
     if decision.triage_mode:
-        lines.append(f"The triage model said: {decision.triage_mode}")
+        lines.append(_("The triage model said: {triage_mode}", triage_mode=decision.triage_mode))
     if decision.by_reflex:
-        lines.append("Questions like it have never needed my memory, so I skipped recall")
+        lines.append(_("Questions like it have never needed my memory, so I skipped recall"))
     return lines
 
 

@@ -42,7 +42,7 @@ class LearningRun:
         if budget is None:
             return None
         if budget.is_used_up and (budget.kind != "install" or self.payer.role == "owner"):
-            budgets.tell_once(tx, self.runtime.signals, self.payer, budget, self.now)
+            budgets.tell_once(tx, self.runtime, self.payer, budget)
         return budget.next_look(self.now)
 
     @contextmanager

@@ -4,22 +4,24 @@ import re
 from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
+from core.base.i18n import N_, _, ngettext
 from core.base.ids import Item
 from core.base.replies import Action, Card, Reply
-from core.base.text import clip, literal, pluralize
+from core.base.text import clip, literal
 from core.features.lists import names
 from core.features.lists.store import List, ListChange, ListItem
 from core.language.time.formatting import format_time
 
+# Translators: each follows a name or a date, as in "Ada added milk", or stands in brackets.
 _PAST = {
-    "create": "made the list",
-    "add": "added",
-    "tick": "ticked off",
-    "untick": "unticked",
-    "remove": "removed",
-    "clear": "cleared",
-    "rename": "renamed the list",
-    "delete": "deleted the list",
+    "create": N_("made the list"),
+    "add": N_("added {items}"),
+    "tick": N_("ticked off {items}"),
+    "untick": N_("unticked {items}"),
+    "remove": N_("removed {items}"),
+    "clear": N_("cleared {items}"),
+    "rename": N_("renamed the list"),
+    "delete": N_("deleted the list"),
 }
 _LONGEST_CARD = 2400  # So that it is one message everywhere, and can be rewritten in place.
 _LONGEST_LABEL = 24
@@ -28,33 +30,40 @@ _LONGEST_LABEL = 24
 def name_of(name: str) -> str:
     """Return a list's name with the word "list" in it once."""
     name = names.bare(name)
-    return name if re.search(r"(?:\b|wish|check|play)list\b", name, re.IGNORECASE) else f"{name} list".strip()
+    if re.search(r"(?:\b|wish|check|play)list\b", name, re.IGNORECASE):
+        return name
+    # Translators: this is the {list} of other messages. Give the bare name, and put the word "list" in those.
+    return _("{name} list", name=name).strip()
 
 
 def title(of: List) -> str:
     name = name_of(of.name)
-    return name[:1].upper() + name[1:] + (" (shared)" if of.is_shared else "")
+    return name[:1].upper() + name[1:] + (f" ({_('shared')})" if of.is_shared else "")
 
 
 def card(of: List, items: Sequence[ListItem], note: str = "", *, page: int = 0, size: int) -> Reply:
     about = (Item("list", of.id),)
-    undo = Action("Undo", f"list.undo:{of.id}")
+    undo = Action(_("Undo"), f"list.undo:{of.id}")
     if of.deleted:
-        return Reply(note or f"The {literal(name_of(of.name))} was deleted.", Card(actions=(undo,)), about=about)
+        return Reply(
+            note or _("The {list} was deleted.", list=literal(name_of(of.name))), Card(actions=(undo,)), about=about
+        )
     last = max(len(items) - 1, 0) // size
     page = min(page, last)
     shown = items[page * size : (page + 1) * size]
     room = _LONGEST_CARD // max(len(shown), 1)
     rows = [f"{'☐' if item.state == 'open' else '☑'} {literal(clip(item.text, room))}" for item in shown]
-    heading = f"**{literal(title(of))}**" + (f" (page {page + 1} of {last + 1})" if last > 0 else "")
+    heading = f"**{literal(title(of))}**"
+    if last > 0:
+        heading += " " + _("(page {page} of {pages})", page=page + 1, pages=last + 1)
     actions = [_toggle(item, page) for item in shown]
     if page > 0:
-        actions.append(Action("Previous", f"list.open:{of.id}:{page - 1}"))
+        actions.append(Action(_("Previous"), f"list.open:{of.id}:{page - 1}"))
     if page < last:
-        actions.append(Action("Next", f"list.open:{of.id}:{page + 1}"))
+        actions.append(Action(_("Next"), f"list.open:{of.id}:{page + 1}"))
     if any(item.state == "ticked" for item in items):
-        actions.append(Action("Clear ticked", f"list.sweep:{of.id}"))
-    text = "\n\n".join(filter(None, [note, "\n".join([heading, *(rows or ["It is empty."])])]))
+        actions.append(Action(_("Clear ticked"), f"list.sweep:{of.id}"))
+    text = "\n\n".join(filter(None, [note, "\n".join([heading, *(rows or [_("It is empty.")])])]))
     return Reply(text, Card(actions=(*actions, undo)), about=about)
 
 
@@ -66,14 +75,15 @@ def _toggle(item: ListItem, page: int) -> Action:
 
 def overview(lists: Sequence[tuple[List, Sequence[ListItem]]]) -> Reply:
     if not lists:
-        return Reply('No lists yet. Try "add milk and eggs to my shopping list".')
+        return Reply(_('No lists yet. Try "add milk and eggs to my shopping list".'))
     rows = []
     for of, items in lists:
         left = [item.text for item in items if item.state == "open"]
         some = f": {literal(clip(', '.join(left), 160))}" if left else ""
-        rows.append(f"- **{literal(title(of))}**, {pluralize(len(left), 'open item')}{some}")
-    actions = (Action(clip(title(of), _LONGEST_LABEL), f"list.open:{of.id}:0") for of, _ in lists[:20])
-    return Reply("\n".join(["**Lists**\n", *rows]), Card(actions=tuple(actions)))
+        count = ngettext("{count} open item", "{count} open items", len(left))
+        rows.append(f"- **{literal(title(of))}**, {count}{some}")
+    actions = (Action(clip(title(of), _LONGEST_LABEL), f"list.open:{of.id}:0") for of, _items in lists[:20])
+    return Reply("\n".join([f"**{_('Lists')}**\n", *rows]), Card(actions=tuple(actions)))
 
 
 def named(texts: Sequence[str]) -> str:
@@ -81,9 +91,10 @@ def named(texts: Sequence[str]) -> str:
 
 
 def describe_change(change: ListChange) -> str:
-    return f"{_PAST[change.verb]} {named(change.items)}".strip()
+    return _(_PAST[change.verb], items=named(change.items))
 
 
 def history(of: List, changes: Sequence[ListChange], zone: ZoneInfo) -> Reply:
     rows = (f"- {format_time(change.at, zone)}: {literal(change.who)} {describe_change(change)}" for change in changes)
-    return Reply("\n".join([f"**History of the {literal(name_of(of.name))}**\n", *rows]))
+    heading = _("History of the {list}", list=literal(name_of(of.name)))
+    return Reply("\n".join([f"**{heading}**\n", *rows]))

@@ -4,12 +4,14 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
+from core.base.i18n import N_, _
 from core.base.replies import Reply
 from core.base.text import literal, storable
 from core.chat import outbox
@@ -23,11 +25,12 @@ from core.routing.intents import Match
 _HISTORY_SHOWN = 20
 _VERB = re.compile(r"(?<!\S)(?:add|tick|untick|remove|clear|rename|delete|undo|history)\b", re.IGNORECASE)
 _MOST_VERBS = 4
-_MOVES: dict[str, tuple[State, str]] = {
-    "tick": ("ticked", "Ticked off"),
-    "untick": ("open", "Unticked"),
-    "remove": ("removed", "Removed"),
+_MOVES: dict[str, tuple[State, str, str]] = {
+    "tick": ("ticked", N_("Ticked off {items}."), N_("Already ticked off: {items}.")),
+    "untick": ("open", N_("Unticked {items}."), N_("Already unticked: {items}.")),
+    "remove": ("removed", N_("Removed {items}."), N_("Already removed: {items}.")),
 }
+"""The new state, and what is said of the items that take it and of those that had it."""
 
 _MOST_LISTS = 50
 _LONGEST_NAME = 60
@@ -57,7 +60,7 @@ def refresh_cards(request: Request, reply: Reply) -> list[List]:
             found.append(of)
             for card_id in store.take_stale_cards(of):
                 if not outbox.is_pressed(request.tx, card_id, request.event):
-                    outbox.update(request.tx, request.signals, card_id, _card(request, of), request.now)
+                    outbox.update(request.tx, request.signals, card_id, partial(_card, request, of), request.now)
     return found
 
 
@@ -108,11 +111,13 @@ def carry_out(request: Request, wanted: ListRequest) -> Reply | None:
     if of is None and not wanted.is_explicit:
         return None
     if of is None and wanted.verb in ("add", "create"):
-        of = _create(request, wanted.name or "general")
+        of = _create(request, wanted.name or _("general"))
     elif of and wanted.verb == "create":
-        return _card(request, of, "You have that list already.")
+        return _card(request, of, _("You have that list already."))
     if of is None:
-        raise Refused(f"There is no {literal(cards.name_of(wanted.name))} here. /list shows the ones there are.")
+        raise Refused(
+            _("There is no {list} here. /list shows the ones there are.", list=literal(cards.name_of(wanted.name)))
+        )
     return apply(request, of, wanted)
 
 
@@ -121,6 +126,7 @@ def apply(request: Request, of: List, wanted: ListRequest) -> Reply:
     asker = request.asker.id
     now = request.now
     items = store.items(of)
+    name = literal(cards.name_of(of.name))
     match wanted.verb:
         case "add":
             return _add(request, of, items, wanted.items)
@@ -129,17 +135,18 @@ def apply(request: Request, of: List, wanted: ListRequest) -> Reply:
         case "clear" | "clear_ticked":
             going = [item for item in items if wanted.verb == "clear" or item.state == "ticked"]
             if not going:
-                return _card(request, of, "There is nothing to clear.")
+                return _card(request, of, _("There is nothing to clear."))
             store.change(of, "clear", asker, now, items=going)
-            return _changed(request, of, f"Cleared {cards.named([item.text for item in going])}.")
+            return _changed(request, of, _("Cleared {items}.", items=cards.named([item.text for item in going])))
         case "rename":
             if not store.rename(of, _checked_name(wanted.new_name)):
-                raise Refused(f"There is a {literal(cards.name_of(wanted.new_name))} already.")
+                raise Refused(_("There is a {list} already.", list=literal(cards.name_of(wanted.new_name))))
             store.change(of, "rename", asker, now)
-            return _changed(request, of, f"Renamed the {literal(cards.name_of(of.name))}.")
+            return _changed(request, of, _("Renamed the {list}.", list=name))
         case "create" | "delete":
             store.change(of, wanted.verb, asker, now)
-            return _changed(request, of, f"{wanted.verb.title()}d the {literal(cards.name_of(of.name))}.")
+            done = N_("Created the {list}.") if wanted.verb == "create" else N_("Deleted the {list}.")
+            return _changed(request, of, _(done, list=name))
         case "history":
             return cards.history(of, store.history(of, most=_HISTORY_SHOWN), request.zone)
         case "has":
@@ -150,14 +157,14 @@ def apply(request: Request, of: List, wanted: ListRequest) -> Reply:
 def _checked_name(name: str) -> str:
     name = " ".join(storable(name).split())
     if not 0 < len(name) <= _LONGEST_NAME:
-        raise Refused(f"A list's name takes 1 to {_LONGEST_NAME} characters.")
+        raise Refused(_("A list's name takes 1 to {limit} characters.", limit=_LONGEST_NAME))
     return name
 
 
 def _create(request: Request, name: str) -> List:
     store = _store(request)
     if sum(of.scope_id == request.audience.own for of in store.all()) >= _MOST_LISTS:
-        raise Refused(f"There are {_MOST_LISTS} lists here, which is the limit. Delete one first.")
+        raise Refused(_("There are {limit} lists here, which is the limit. Delete one first.", limit=_MOST_LISTS))
     name = names.TO_DO if names.key(name) == names.TO_DO else name
     return store.ensure(_checked_name(name), request.asker.id, request.now)
 
@@ -166,9 +173,14 @@ def _add(request: Request, of: List, items: list[ListItem], wanted: Sequence[str
     store = _store(request)
     limits = request.settings.lists
     if any(len(text) > _LONGEST_ITEM for text in wanted):
-        raise Refused(f"An item can hold {_LONGEST_ITEM} characters, so I added nothing.")
+        raise Refused(_("An item can hold {limit} characters, so I added nothing.", limit=_LONGEST_ITEM))
     if len(items) + len(wanted) > limits.most_items:
-        raise Refused(f"A list can hold {limits.most_items} items, so I added nothing. Clear the ticked ones first.")
+        raise Refused(
+            _(
+                "A list can hold {limit} items, so I added nothing. Clear the ticked ones first.",
+                limit=limits.most_items,
+            )
+        )
     opened: list[ListItem] = []
     there = []
     for text in (" ".join(storable(text).split()) for text in wanted):
@@ -179,13 +191,14 @@ def _add(request: Request, of: List, items: list[ListItem], wanted: Sequence[str
             opened.append(same or store.new_item(of, text, request.asker.id))
     if opened:
         store.change(of, "add", request.asker.id, request.now, items=opened, to="open")
-    return _changed(request, of, _notes(("Added", [item.text for item in opened]), ("Already there:", there)))
+    added = [item.text for item in opened]
+    return _changed(request, of, _notes((N_("Added {items}."), added), (N_("Already there: {items}."), there)))
 
 
 def _move(
     request: Request, of: List, items: list[ListItem], verb: Literal["tick", "untick", "remove"], wanted: Sequence[str]
 ) -> Reply:
-    to, done = _MOVES[verb]
+    to, done, done_before = _MOVES[verb]
     moved: list[ListItem] = []
     missing: list[str] = []
     unclear: list[str] = []
@@ -205,21 +218,23 @@ def _move(
         _store(request).change(of, verb, request.asker.id, request.now, items=moved, to=to)
     notes = _notes(
         (done, [item.text for item in moved]),
-        (f"Already {done.lower()}:", already),
-        ("Not on the list:", missing),
-        ("Not sure. Give the whole name if you mean", unclear),
+        (done_before, already),
+        (N_("Not on the list: {items}."), missing),
+        (N_("Not sure. Give the whole name if you mean {items}."), unclear),
     )
     return _changed(request, of, notes)
 
 
 def _notes(*groups: tuple[str, list[str]]) -> str:
-    return " ".join(f"{lead} {cards.named(texts)}." for lead, texts in groups if texts)
+    return " ".join(_(message, items=cards.named(texts)) for message, texts in groups if texts)
 
 
 def _answer_is_listed(items: Sequence[ListItem], asked: str) -> str:
     if not (found := _matches(items, asked) or [item for item in items if names.is_within(asked, item.text)]):
-        return f"No, {literal(asked)} isn't on it."
-    return f"Yes, {literal(found[0].text)} is on it{', ticked off' if found[0].state == 'ticked' else ''}."
+        return _("No, {item} isn't on it.", item=literal(asked))
+    if found[0].state == "ticked":
+        return _("Yes, {item} is on it, ticked off.", item=literal(found[0].text))
+    return _("Yes, {item} is on it.", item=literal(found[0].text))
 
 
 def _last_time(request: Request, item: str) -> str:
@@ -228,10 +243,17 @@ def _last_time(request: Request, item: str) -> str:
     if change is None:
         return ""
     what = cards.describe_change(replace(change, items=[text for text in change.items if names.is_within(item, text)]))
-    lead = "It was never ticked off, but " if change.verb != "tick" else ""
-    who = literal(change.who) if change.who != request.asker.name else "you" if lead else "You"
-    when = format_time(change.at, request.zone)
-    return f"{lead}{who} last {what} on the {literal(cards.name_of(change.list_name))} on {when}."
+    is_own = change.who == request.asker.name
+    if change.verb == "tick":
+        message = (
+            N_("You last {did} on the {list} on {time}.") if is_own else N_("{who} last {did} on the {list} on {time}.")
+        )
+    elif is_own:
+        message = N_("It was never ticked off, but you last {did} on the {list} on {time}.")
+    else:
+        message = N_("It was never ticked off, but {who} last {did} on the {list} on {time}.")
+    name = literal(cards.name_of(change.list_name))
+    return _(message, who=literal(change.who), did=what, list=name, time=format_time(change.at, request.zone))
 
 
 def undo(request: Request, list_id: int | None) -> Reply:
@@ -240,10 +262,13 @@ def undo(request: Request, list_id: int | None) -> Reply:
     of = store.lock(list_id) if list_id else None
     changes = store.history(of, by=request.asker.id, most=1) if of or not list_id else []
     if not changes or not (of := store.lock(changes[0].list_id)):
-        raise Refused("You have no change to undo there.")
+        raise Refused(_("You have no change to undo there."))
     if not store.undo(of, changes[0]):
-        raise Refused(f"Another list is called {literal(changes[0].old_name)} now. Rename that one first.")
-    return replace(_changed(request, of, f"Undone: you had {cards.describe_change(changes[0])}."), in_place=True)
+        raise Refused(
+            _("Another list is called {old_name} now. Rename that one first.", old_name=literal(changes[0].old_name))
+        )
+    # Translators: {did} is such as "added milk".
+    return _changed(request, of, _("Undone: you had {did}.", did=cards.describe_change(changes[0]))).in_its_place()
 
 
 def list_command(request: Request, words: str) -> Reply | None:
@@ -252,17 +277,20 @@ def list_command(request: Request, words: str) -> Reply | None:
         return carry_out(request, ListRequest("all"))
     wanted = intents.read(words, is_command=True)
     if wanted and not (wanted.verb == "show" and _VERB.search(wanted.name)):
-        return carry_out(request, replace(wanted, is_explicit=True)) or Reply("That has never been on a list here.")
+        return carry_out(request, replace(wanted, is_explicit=True)) or Reply(_("That has never been on a list here."))
     name, verb, rest = _parts(_store(request).all(), words)
     if verb in ("add", "tick", "untick", "remove", "rename") and not rest:
-        raise Refused(f"Say what to {verb}, as in /list shopping add milk, eggs.")
+        # Translators: {verb} is the English word that was typed after /list. Command words stay English.
+        raise Refused(_("Say what to {verb}, as in /list shopping add milk, eggs.", verb=verb))
     if verb == "clear" and intents.is_ticked_ones(rest):
         return carry_out(request, ListRequest("clear_ticked", name))
     if verb == "delete" and name and rest:
         verb = "remove"
     if verb in ("clear", "delete", "history", "undo"):
         if name and rest:
-            raise Refused(f"I changed nothing, as {verb} is for the whole list. Leave out what follows it.")
+            raise Refused(
+                _("I changed nothing, as {verb} is for the whole list. Leave out what follows it.", verb=verb)
+            )
         name = name or rest
     items = intents.split(rest.replace("\n", ", "), name) if verb in ("add", *_MOVES) else ()
     return carry_out(request, ListRequest(verb, name, items, rest.removeprefix("to ")))  # type: ignore[arg-type]
@@ -278,7 +306,7 @@ def _parts(known: Sequence[List], words: str) -> tuple[str, str, str]:
 
 def _pressed(request: Request, of: List | None) -> List:
     if of is None or of.deleted:
-        raise Refused("That list is gone, or is no longer yours to see.")
+        raise Refused(_("That list is gone, or is no longer yours to see."))
     return of
 
 
@@ -295,7 +323,7 @@ def clear_ticked(request: Request, list_id: int) -> Reply:
 def toggle(request: Request, item_id: int, page: int, *, verb: Literal["tick", "untick", "remove"]) -> Reply:
     store = _store(request)
     of = _pressed(request, store.list_of_item(item_id))
-    (to, _) = _MOVES[verb]
+    to = _MOVES[verb][0]
     if items := [item for item in store.items(of) if item.id == item_id and item.state != to]:
         store.change(of, verb, request.asker.id, request.now, items=items, to=to)
     return replace(_changed(request, of, "", page), in_place=True)

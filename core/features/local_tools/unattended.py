@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 
 from core.agent.request import Refused
 from core.agent.tools import InDoubt, ToolContext, Unavailable
+from core.base.i18n import N_, _
 from core.base.text import clip, literal
 from core.db.database import Tx
 from core.db.leases import Lease, LeaseLost
@@ -128,15 +129,15 @@ def _perform(runtime: Runtime, models: Models, lease: Lease, record: Record, due
             return
         store.end(tx, record)
         if result.strip():
-            owner.tell(tx, runtime, record.name, literal(clip(result.strip(), settings.tools.longest_result)))
+            owner.tell(tx, runtime, record.name, lambda: literal(clip(result.strip(), settings.tools.longest_result)))
 
 
 def _fail(tx: Tx, runtime: Runtime, record: Record, setback: Setback, markdown: str) -> None:
     store.end(tx, record, setback)
     if not record.is_failing:
         log.warning("tool.failed name=%s", record.name)
-        quiet = "I won't report more failures until it has worked again."
-        owner.tell(tx, runtime, record.name, f"It failed: {markdown}\n\n{quiet}")
+        template = N_("It failed: {cause}\n\nI won't report more failures until it has worked again.")
+        owner.tell(tx, runtime, record.name, lambda: _(template, cause=markdown))
 
 
 def _ask_model(runtime: Runtime, models: Models, question: str) -> str:
@@ -145,9 +146,9 @@ def _ask_model(runtime: Runtime, models: Models, question: str) -> str:
         now = runtime.clock.now()
         budget = budgets.used_up(tx, runtime.settings, payer, now, is_unattended=True) if payer else None
         if payer and budget:
-            budgets.tell_once(tx, runtime.signals, payer, budget, now)
+            budgets.tell_once(tx, runtime, payer, budget)
     if budget:
-        raise Unavailable(f"{budget.cause}. It lifts at {budget.until}.")
+        raise Unavailable(f"{budget.cause} It lifts at midnight ({budget.zone}).")
     if not (payer and models.has("background")):
         raise Unavailable("none is set up")
     return models.complete("background", Prompt((ChatMessage("user", question),)), payer).text

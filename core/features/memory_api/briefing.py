@@ -45,7 +45,7 @@ def brief(runtime: Runtime, models: Models, account: Account, space: Space, quer
     if not hits:
         return Briefing([])
     if budget:
-        return Briefing(hits, note=f"{budget.cause}. It lifts at {budget.until}.")
+        return Briefing(hits, note=f"{budget.cause} It lifts at midnight ({budget.zone}).")
     if not models.has("reply"):
         return Briefing(hits, note="No model is set.")
     rows = (f"[{number}] {packing.label(hit, zone, 'an assistant')}: {hit.text}" for number, hit in enumerate(hits, 1))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
+from core.base.i18n import _
 from core.base.replies import Action, Card, Reply
 from core.base.text import literal, one_line, strip_markdown
 from core.features.moments.store import Moment
@@ -14,24 +15,24 @@ def _excerpt(moment: Moment, size: int) -> str:
 
 
 def card(moment: Moment, zone: ZoneInfo) -> Reply:
-    summary = (("Summary", moment.summary),) if moment.summary else ()
-    fields = (("Excerpt", _excerpt(moment, 280)), *summary, ("Date", format_time(moment.said_at, zone)))
+    summary = ((_("Summary"), moment.summary),) if moment.summary else ()
+    fields = ((_("Excerpt"), _excerpt(moment, 280)), *summary, (_("Date"), format_time(moment.said_at, zone)))
     return Reply(
-        card=Card(f"📌 {moment.title}", fields, (Action("Remove", f"moment.remove:{moment.id}"),), moment.link),
+        card=Card(f"📌 {moment.title}", fields, (Action(_("Remove"), f"moment.remove:{moment.id}"),), moment.link),
         is_aside=True,
     )
 
 
 def whole(moment: Moment, zone: ZoneInfo) -> Reply:
     text = moment.text if moment.origin == "bethink" else literal(moment.text)
-    remove = Action("Remove", f"moment.remove:{moment.id}")
+    remove = Action(_("Remove"), f"moment.remove:{moment.id}")
     return Reply(
-        text, Card(f"📌 {moment.title}", (("Date", format_time(moment.said_at, zone)),), (remove,), moment.link)
+        text, Card(f"📌 {moment.title}", ((_("Date"), format_time(moment.said_at, zone)),), (remove,), moment.link)
     )
 
 
 def removed() -> Reply:
-    return Reply("Unpinned.", in_place=True, is_aside=True)
+    return Reply(_("Unpinned."), in_place=True, is_aside=True)
 
 
 def page(moments: Sequence[Moment], zone: ZoneInfo, *, number: int, size: int, turn_to: str) -> Reply:
@@ -44,10 +45,14 @@ def page(moments: Sequence[Moment], zone: ZoneInfo, *, number: int, size: int, t
         f"\n{literal(_excerpt(moment, 200))}"
         for position, moment in shown
     ]
-    actions = [Action(f"Open {position}", f"moment.open:{moment.id}") for position, moment in shown]
+    actions = [
+        Action(_("Open {position}", position=position), f"moment.open:{moment.id}") for position, moment in shown
+    ]
     if number > 0:
-        actions.append(Action("Previous", f"{turn_to}:{number - 1}"))
+        actions.append(Action(_("Previous"), f"{turn_to}:{number - 1}"))
     if number < last:
-        actions.append(Action("Next", f"{turn_to}:{number + 1}"))
-    heading = "**Moments**" + (f" (page {number + 1} of {last + 1})" if last > 0 else "")
+        actions.append(Action(_("Next"), f"{turn_to}:{number + 1}"))
+    heading = f"**{_('Moments')}**"
+    if last > 0:
+        heading += " " + _("(page {page} of {pages})", page=number + 1, pages=last + 1)
     return Reply("\n\n".join([heading, *rows]), Card(actions=tuple(actions)))

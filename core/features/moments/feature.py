@@ -1,6 +1,7 @@
 """Declares the moments feature."""
 
 from core import hooks
+from core.base.i18n import N_
 from core.feature import Feature, Job
 from core.features.moments import data, jobs, listeners, service
 from core.routing.commands import Command
@@ -8,8 +9,8 @@ from core.routing.commands import Command
 FEATURE = Feature(
     name="moments",
     commands=[
-        Command("pin", "", "Keep my last answer, or on Telegram and Matrix the message you reply to", service.pin),
-        Command("moments", "[QUERY]", "Look through what was pinned", service.moments),
+        Command("pin", "", N_("Keep my last answer, or on Telegram and Matrix the message you reply to"), service.pin),
+        Command("moments", "[QUERY]", N_("Look through what was pinned"), service.moments),
     ],
     buttons={
         "moment.open": service.open_one,

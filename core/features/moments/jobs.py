@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from pydantic import BaseModel, Field
 
@@ -76,7 +77,9 @@ def run(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | None:
             sources.record(tx, Item("moment", moment.id), (Item("message", line.id) for line in lines))
             store.put_in_index(tx, moment, chats.get(tx, moment.conversation_id).chat_id, now, models.embedder)
             if moment.card_id:
-                outbox.update(tx, runtime.signals, moment.card_id, cards.card(moment, author.zone(settings)), now)
+                outbox.update(
+                    tx, runtime.signals, moment.card_id, partial(cards.card, moment, author.zone(settings)), now
+                )
         tx.run(
             """
             UPDATE moments SET title = %(title)s, summary = %(summary)s, gathered = %(gathered)s, sealed = %(sealed)s

@@ -23,4 +23,4 @@ def answer_without_model(hook: hooks.ModelMissing) -> Reply | None:
 
 
 def _removed(moment: Moment | None) -> hooks.CardUpdate | None:
-    return hooks.CardUpdate(moment.card_id, cards.removed()) if moment and moment.card_id else None
+    return hooks.CardUpdate(moment.card_id, cards.removed) if moment and moment.card_id else None

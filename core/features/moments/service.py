@@ -9,6 +9,7 @@ from pydantic import Field
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.events import Message, Sender
+from core.base.i18n import _
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import clip, literal
@@ -34,10 +35,10 @@ def pinned(request: Request, fetched: Sequence[FetchedAttachment]) -> Reply | No
     if not transcript.locate(request.tx, conversation.chat_id, event.platform_id):
         said = next((said for each in fetched for said in each.overheard), None)
         if said is None or not said.text.strip():
-            problem = next((each.problem for each in fetched if each.problem), "it has no text")
-            return Reply(f"I couldn't pin that: {literal(problem)}.", is_aside=True)
+            problem = next((each.problem for each in fetched if each.problem), _("it has no text"))
+            return Reply(_("I couldn't pin that: {cause}.", cause=literal(problem)), is_aside=True)
         if not conversation.may_hear(said):
-            return Reply("I couldn't pin that: it is from when this was a private chat.", is_aside=True)
+            return Reply(_("I couldn't pin that: it is from when this was a private chat."), is_aside=True)
         message = Message(
             key="",
             place=conversation.place,
@@ -50,11 +51,14 @@ def pinned(request: Request, fetched: Sequence[FetchedAttachment]) -> Reply | No
     return _pin(request, transcript.locate(request.tx, conversation.chat_id, event.platform_id), event.action or "")
 
 
-def pin(request: Request, _: str) -> Reply | None:
+def pin(request: Request, _words: str) -> Reply | None:
     """Pin the last answer. As a reply, /pin arrives as a pin instead."""
     last = transcript.last_answer(request.tx, request.conversation)
     if last is None:
-        return Reply(f"I have given no answer here to pin. To pin another message, {_how(request)}.", is_aside=True)
+        return Reply(
+            f"{_('I have given no answer here to pin.')} {_how(request)}",
+            is_aside=True,
+        )
     return _pin(request, last, f"command:{request.event.id}")
 
 
@@ -64,13 +68,13 @@ def _pin(request: Request, message: StoredMessage | None, mark: str) -> Reply | 
     moments = _store(request)
     chat_id = request.conversation.chat_id
     if message is None or not message.text.strip():
-        return Reply("I couldn't pin that: it has no text.", is_aside=True)
+        return Reply(_("I couldn't pin that: it has no text."), is_aside=True)
     tx.lock(f"pin:{message.id}")
     known = store.of_message(tx, message.id)
     moment = known or moments.add(chats.get(tx, message.conversation_id), message, request.asker.id, request.now)
     moments.pin(moment, chat_id, mark, request.asker.id)
     if known:
-        already = Reply(f"That is pinned already, as {literal(known.title)}.", is_aside=True)
+        already = Reply(_("That is pinned already, as {title}.", title=literal(known.title)), is_aside=True)
         return already if mark.startswith("command:") else None
     store.put_in_index(tx, moment, chat_id, request.now, request.embedder)
     raise_salience(tx, [message.id], PIN_SALIENCE)
@@ -82,7 +86,7 @@ def _pin(request: Request, message: StoredMessage | None, mark: str) -> Reply | 
 def _how(request: Request) -> str:
     if platform := request.settings.platform(request.conversation.platform):
         return platform.how_to_pin(request.settings)
-    return "send /pin after a reply"
+    return _("To pin a reply of mine, send /pin after it.")
 
 
 def moments(request: Request, query: str) -> Reply:
@@ -99,8 +103,8 @@ def turn_page(request: Request, command_id: int, number: int = 0) -> Reply:
 def _page(request: Request, query: str, command_id: int, number: int) -> Reply:
     found = search(request, query) if query else _store(request).latest()
     if not found:
-        missing = f'No moment matches "{literal(clip(query, 80))}".' if query else "No moments yet."
-        return Reply(f"{missing} To pin one, {_how(request)}.")
+        missing = _('No moment matches "{query}".', query=literal(clip(query, 80))) if query else _("No moments yet.")
+        return Reply(f"{missing} {_how(request)}")
     size = request.settings.moments.page
     return cards.page(found, request.zone, number=number, size=size, turn_to=f"moment.page:{command_id}")
 
@@ -118,18 +122,18 @@ def nearest(request: Request, question: str) -> Reply | None:
 
 def open_one(request: Request, moment_id: int) -> Reply:
     moment = _store(request).get(moment_id)
-    return cards.whole(moment, request.zone) if moment else Reply("That moment is gone.")
+    return cards.whole(moment, request.zone) if moment else Reply(_("That moment is gone."))
 
 
 def remove(request: Request, moment_id: int) -> Reply:
     moment = _store(request).get(moment_id)
     if moment is None:
-        return Reply("That moment is gone.")
+        return Reply(_("That moment is gone."))
     if request.conversation.is_room and request.asker.id not in _store(request).pinners(moment):
-        return Reply("Only someone who pinned that can remove it.")
+        return Reply(_("Only someone who pinned that can remove it."))
     store.remove(request.tx, moment)
     if moment.card_id:
-        outbox.update(request.tx, request.signals, moment.card_id, cards.removed(), request.now)
+        outbox.update(request.tx, request.signals, moment.card_id, cards.removed, request.now)
     return cards.removed()
 
 

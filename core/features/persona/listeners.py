@@ -2,9 +2,11 @@
 
 from core import hooks
 from core.base import geohash
+from core.base.i18n import _
 from core.base.replies import Reply
 from core.features.accounts import timezone
 from core.features.persona import places
+from core.language.time.formatting import format_zone
 from core.language.time.zones import zones_near
 
 
@@ -14,12 +16,13 @@ def note_location(hook: hooks.LocationShared) -> Reply | None:
     places.record_sighting(hook.tx, hook.account.id, location.geohash, now, is_live=location.is_live)
     if location.is_live:
         return None
-    noted = "Noted, to about a kilometre. I use it only to choose when to write."
+    noted = _("Noted, to about a kilometre. I use it only to choose when to write.")
     near = zones_near(geohash.centre(location.geohash), now)
     zone = hook.account.zone(hook.settings)
     if now.astimezone(near[0]).utcoffset() == now.astimezone(zone).utcoffset():
         return Reply(noted)
-    return timezone.offer(f"{noted} Your time zone is {zone.key}. Shall I change it?", near)
+    question = _("Your time zone is {zone}. Shall I change it?", zone=format_zone(zone))
+    return timezone.offer(f"{noted} {question}", near)
 
 
 def tidy(hook: hooks.Tidying) -> None:

@@ -2,43 +2,63 @@
 
 from collections.abc import Sequence
 
+from core.base.i18n import N_, _
 from core.base.replies import Action, Card, Reply
 from core.base.text import literal, one_line
 from core.features.tasks.plan import Step
-from core.features.tasks.store import Task
+from core.features.tasks.store import State, Task
+
+_STATES: dict[State, str] = {
+    "proposed": N_("proposed"),
+    "accepted": N_("accepted"),
+    "in_progress": N_("in progress"),
+    "paused": N_("paused"),
+    "completed": N_("completed"),
+    "cancelled": N_("cancelled"),
+    "expired": N_("expired"),
+}
 
 
 def state_of(task: Task) -> str:
-    waiting = ", waiting for your approval" if task.is_asking and task.is_open else ""
+    parts = [_(_STATES[task.state])]
+    if task.is_asking and task.is_open:
+        parts.append(_("waiting for your approval"))
     if task.is_parked and task.is_under_way:
-        waiting += ", waiting for my model to answer again"
-    return task.state.replace("_", " ") + waiting + (f", {task.priority} priority" if task.priority != "normal" else "")
+        parts.append(_("waiting for my model to answer again"))
+    if task.priority != "normal":
+        parts.append(_("high priority") if task.priority == "high" else _("low priority"))
+    return ", ".join(parts)
+
+
+def _heading(task: Task) -> str:
+    return f"**{_('Task {id}', id=task.id)}: {literal(task.goal)}**"
 
 
 def _actions(task: Task) -> tuple[Action, ...]:
     if not task.is_open:
         return ()
     first = {"proposed": "accept", "paused": "resume"}.get(task.state, "pause")
-    actions = [Action(verb.title(), f"task.{verb}:{task.id}") for verb in (first, "cancel")]
+    labels = {"accept": _("Accept"), "resume": _("Resume"), "pause": _("Pause"), "cancel": _("Cancel")}
+    actions = [Action(labels[verb], f"task.{verb}:{task.id}") for verb in (first, "cancel")]
     if task.is_active and task.priority != "high":
-        actions.append(Action("Do first", f"task.first:{task.id}"))
+        actions.append(Action(_("Do first"), f"task.first:{task.id}"))
     return tuple(actions)
 
 
 def _step_buttons(task: Task, steps: Sequence[Step]) -> tuple[Action, ...]:
     done = (step.number for step in steps if step.result is not None)
-    return tuple(Action(f"Step {number}", f"task.step:{task.id}:{number}") for number in done)
+    return tuple(Action(_("Step {number}", number=number), f"task.step:{task.id}:{number}") for number in done)
 
 
 def card(task: Task, steps: Sequence[Step], lead: str = "") -> Reply:
     in_hand = next((step for step in steps if step.result is None and task.is_working), None)
     rows = [
         f"{step.number}. {'✓ ' if step.result is not None else ('… ' if step is in_hand else '')}{literal(step.text)}"
-        + (f" (after {', '.join(map(str, step.after))})" if step.after else "")
+        + (" " + _("(after {steps})", steps=", ".join(map(str, step.after))) if step.after else "")
         for step in steps
     ]
-    blocks = [lead, f"**Task {task.id}: {literal(task.goal)}**", "\n".join(rows), task.note]
-    fields = (("State", state_of(task)),)
+    blocks = [lead, _heading(task), "\n".join(rows), task.note]
+    fields = ((_("State"), state_of(task)),)
     actions = (*_actions(task), *_step_buttons(task, steps))
     return Reply("\n\n".join(filter(None, blocks)), Card(fields=fields, actions=actions), about=(task.item,))
 
@@ -50,7 +70,10 @@ def shows_progress(reply: Reply) -> bool:
 
 def superseded(task: Task) -> Reply:
     """Render a card that will no longer be kept up to date."""
-    return Reply(f"**Task {task.id}: {literal(task.goal)}**", Card(fields=(("State", "see its latest card"),)))
+    return Reply(
+        _heading(task),
+        Card(fields=((_("State"), _("see its latest card")),)),
+    )
 
 
 def account(steps: Sequence[Step]) -> str:
@@ -66,18 +89,20 @@ def result(task: Task, steps: Sequence[Step]) -> Reply:
     answers = summed_up or [f"**{literal(step.text)}**\n\n{step.result}" for step in steps]
     told = "\n".join(answers).splitlines()
     acts = "\n".join(row for row in account(steps).splitlines() if row not in told)
-    blocks = [f"**Task {task.id} is done: {literal(task.goal)}**", *answers, acts]
+    blocks = [f"**{_('Task {id} is done', id=task.id)}: {literal(task.goal)}**", *answers, acts]
     return Reply("\n\n".join(filter(None, blocks)), Card(actions=_step_buttons(task, steps)), about=(task.item,))
 
 
 def step_result(task: Task, step: Step) -> Reply:
-    heading = f"**Task {task.id}, step {step.number}: {literal(step.text)}**"
+    heading = f"**{_('Task {id}, step {number}', id=task.id, number=step.number)}: {literal(step.text)}**"
     return Reply(f"{heading}\n\n{step.result}", about=(task.item,))
 
 
 def listing(tasks: Sequence[Task]) -> Reply:
     if not tasks:
-        return Reply('No tasks. Give me a longer job, such as "work out a weekend in Ghent in the background".')
-    rows = (f"- Task {task.id}: {literal(one_line(task.goal, 100))} ({state_of(task)})" for task in tasks)
-    actions = tuple(Action(f"Task {task.id}", f"task.show:{task.id}") for task in tasks[:10])
-    return Reply("\n".join(["**Tasks**\n", *rows]), Card(actions=actions), about=tuple(task.item for task in tasks))
+        return Reply(_('No tasks. Give me a longer job, such as "work out a weekend in Ghent in the background".'))
+    rows = (f"- {_('Task {id}', id=task.id)}: {literal(one_line(task.goal, 100))} ({state_of(task)})" for task in tasks)
+    actions = tuple(Action(_("Task {id}", id=task.id), f"task.show:{task.id}") for task in tasks[:10])
+    return Reply(
+        "\n".join([f"**{_('Tasks')}**\n", *rows]), Card(actions=actions), about=tuple(task.item for task in tasks)
+    )

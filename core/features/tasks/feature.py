@@ -3,6 +3,7 @@
 from functools import partial
 
 from core import hooks
+from core.base.i18n import N_
 from core.feature import Feature, Job, Specialist
 from core.features.tasks import data, listeners, pacing, service, steps
 from core.routing.commands import Command
@@ -13,7 +14,7 @@ FEATURE = Feature(
         Command(
             "tasks",
             "[NUMBER] [step|pause|resume|cancel|priority ...]",
-            "Show and steer background tasks",
+            N_("Show and steer background tasks"),
             service.tasks,
         )
     ],

@@ -3,6 +3,7 @@
 from core import hooks
 from core.agent import summary
 from core.agent.request import Request
+from core.base.i18n import N_
 from core.base.replies import Reply
 from core.chat import outbox
 from core.features.tasks import cards, pacing, store
@@ -18,7 +19,7 @@ def note_dropped_step(hook: hooks.TurnEnded) -> None:
 
 
 def note_unanswered_approval(hook: hooks.ApprovalWithdrawn) -> None:
-    why = "I asked for your approval, and had no answer in time."
+    why = N_("I asked for your approval, and had no answer in time.")
     pacing.step_was_dropped(hook.tx, hook.event_id, hook.tried, hook.now, why)
 
 

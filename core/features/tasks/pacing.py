@@ -1,13 +1,15 @@
 """Hands a person's tasks to the inbox, a step at a time, within their cycles. It calls no model."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from core.base.i18n import _
 from core.base.ids import EventId, PersonId, ScopeId
 from core.base.replies import Reply
 from core.base.signals import Signals
 from core.base.text import literal
-from core.chat import attachments, chats, inbox, outbox
+from core.chat import attachments, chats, inbox, languages, outbox
 from core.db import scheduled_jobs
 from core.db.database import Tx
 from core.db.runtime import Runtime
@@ -39,12 +41,13 @@ class TaskCards:
         Why it stopped is left to a new message, which can be marked as holding outside text.
         """
         if task.card_id:
-            card = cards.card(task if task.is_under_way else replace(task, note=""), store.steps_of(self.tx, task))
-            outbox.update(self.tx, self.signals, task.card_id, card, self.now)
+            shown = task if task.is_under_way else replace(task, note="")
+            steps = store.steps_of(self.tx, task)
+            outbox.update(self.tx, self.signals, task.card_id, lambda: cards.card(shown, steps), self.now)
 
     def retire_card(self, task: Task) -> None:
         if task.card_id:
-            outbox.update(self.tx, self.signals, task.card_id, cards.superseded(task), self.now)
+            outbox.update(self.tx, self.signals, task.card_id, lambda: cards.superseded(task), self.now)
 
     def tell(self, task: Task, reply: Reply, *, searchable: bool = False) -> None:
         if cards.shows_progress(reply):
@@ -61,7 +64,7 @@ class TaskCards:
     def pause(self, task: Task, why: str, *, is_doubted: bool = False) -> None:
         """Pause a task, and say why. `why` is Markdown."""
         task = store.change(self.tx, task, state="paused", note=why, is_doubted=is_doubted, event_id=None)
-        self.tell(task, cards.card(task, store.steps_of(self.tx, task), "I have paused this."))
+        self.tell(task, cards.card(task, store.steps_of(self.tx, task), _("I have paused this.")))
 
 
 def plan_review(tx: Tx, task: Task, now: datetime) -> None:
@@ -86,7 +89,8 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
         store.lock_all(tx, person_id)
         task_cards = TaskCards(tx, runtime.signals, now)
         for task in store.open_of(tx, person_id):
-            _review(runtime, task_cards, task)
+            with _speaking_to(tx, runtime, task):
+                _review(runtime, task_cards, task)
         tasks = store.open_of(tx, person_id)
         ready = [task for task in tasks if task.is_under_way and not task.event_id]
         next_cycle = (
@@ -100,6 +104,10 @@ def run(runtime: Runtime, _: Models, job: ScheduledJob) -> datetime | None:
     return min(filter(None, [next_cycle, check_up, *ends]), default=None)
 
 
+def _speaking_to(tx: Tx, runtime: Runtime, task: Task) -> AbstractContextManager[None]:
+    return languages.speaking_in(tx, runtime.settings, chats.get(tx, task.conversation_id))
+
+
 def _review(runtime: Runtime, task_cards: TaskCards, task: Task) -> None:
     tx = task_cards.tx
     goal = literal(task.goal)
@@ -108,18 +116,21 @@ def _review(runtime: Runtime, task_cards: TaskCards, task: Task) -> None:
     elif task.is_working or task.is_asking:
         return
     elif not set(task.scope_ids) <= set(readable := _readable(tx, task)):
-        reply = Reply(f"I have cancelled task {task.id}, as it may draw on an account that is no longer linked.")
+        reply = Reply(
+            _("I have cancelled task {id}, as it may draw on an account that is no longer linked.", id=task.id)
+        )
         task_cards.tell(store.change(tx, task, state="cancelled", note="", scope_ids=readable, card_id=None), reply)
     elif task.expires_at <= task_cards.now and task.is_active:
         done = cards.account(store.steps_of(tx, task))
-        reply = Reply(f"Task {task.id} has expired unfinished: {goal}\n\n{done}".strip(), about=(task.item,))
+        expired = _("Task {id} has expired unfinished: {goal}", id=task.id, goal=goal)
+        reply = Reply(f"{expired}\n\n{done}".strip(), about=(task.item,))
         task_cards.tell(store.change(tx, task, state="expired"), reply)
     elif task.expires_at <= task_cards.now:
         task_cards.refresh(store.change(tx, task, state="expired"))
     elif task.event_id:
         tried = next(step.tried for step in store.steps_of(tx, task) if step.result is None)
-        why = task.note or "Its step could not be finished."
-        task_cards.pause(task, f"{why} Resuming tries that step again.\n{tried}".strip())
+        why = _(task.note) or _("Its step could not be finished.")
+        task_cards.pause(task, f"{why} {_('Resuming tries that step again.')}\n{tried}".strip())
 
 
 def _readable(tx: Tx, task: Task) -> list[ScopeId]:
@@ -138,7 +149,8 @@ def _start(runtime: Runtime, task_cards: TaskCards, ready: list[Task]) -> dateti
     if task is None:
         for waiting in ready:
             if not waiting.note:
-                note = f"It waits for its next cycle: I run {tuning.cycles} an hour for each person."
+                with _speaking_to(tx, runtime, waiting):
+                    note = _("It waits for its next cycle: I run {limit} an hour for each person.", limit=tuning.cycles)
                 task_cards.refresh(store.change(tx, waiting, note=note))
         next_cycle: datetime = cycles[0] + _HOUR
         return next_cycle

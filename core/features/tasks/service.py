@@ -10,6 +10,7 @@ from pydantic import Field
 from core.agent import approvals, critic, journal, summary
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
+from core.base.i18n import N_, _
 from core.base.replies import Reply
 from core.base.text import literal, storable
 from core.chat import inbox, lanes, sources, transcript
@@ -22,9 +23,9 @@ from core.features.tasks.store import MOST_ACTIVE_TASKS, PROPOSAL_LIFETIME, Prio
 Verb = Literal["show", "accept", "pause", "resume", "cancel"] | Priority
 
 _VERBS = [verb for each in get_args(Verb) for verb in get_args(each)]
-_NO_SUCH_TASK = "There is no such task here. /tasks lists them."
+_NO_SUCH_TASK = N_("There is no such task here. /tasks lists them.")
 _STEP = re.compile(r"\bstep #?([0-9]{1,15})\b")
-_HOW = "Try /tasks, /tasks 3, /tasks 3 step 1, /tasks pause 3 (or resume, or cancel), or /tasks priority 3 high."
+_HOW = N_("Try /tasks, /tasks 3, /tasks 3 step 1, /tasks pause 3 (or resume, or cancel), or /tasks priority 3 high.")
 
 _SAME_GOAL = 0.88  # the cosine at which two goals are the same
 _TASK_LIFETIME = timedelta(days=14)
@@ -48,7 +49,7 @@ def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Repl
     own = store.open_of(tx, request.asker.person_id)
     alike = _alike(request, goal, [each for each in own if each.scope_id in request.audience.readable])
     if same := next((each for each in alike if each.is_active), None):
-        raise Refused(f"Task {same.id} is already doing that: {literal(same.goal)}")
+        raise Refused(_("Task {id} is already doing that: {goal}", id=same.id, goal=literal(same.goal)))
     _check_limit(own)
     stale = sorted((each for each in own if not each.is_active), key=lambda each: -each.id)[MOST_ACTIVE_TASKS - 1 :]
     for old in {each.id: each for each in (*alike, *stale)}.values():
@@ -68,7 +69,7 @@ def propose(request: Request, goal: str, planned: Sequence[PlannedStep]) -> Repl
     made = store.change(tx, made, asked_in=request.event.message_id)
     sources.record(tx, made.item, [*request.sources, *so_far.drawn_from])
     pacing.plan_review(tx, made, request.now)
-    return _card(request, made, "Shall I work on this in the background?")
+    return _card(request, made, _("Shall I work on this in the background?"))
 
 
 def _alike(request: Request, goal: str, others: Sequence[Task]) -> list[Task]:
@@ -82,7 +83,12 @@ def _alike(request: Request, goal: str, others: Sequence[Task]) -> list[Task]:
 
 def _check_limit(own: Sequence[Task]) -> None:
     if sum(each.is_active for each in own) >= MOST_ACTIVE_TASKS:
-        raise Refused(f"You have {MOST_ACTIVE_TASKS} active tasks, which is the limit. /tasks lets you cancel one.")
+        raise Refused(
+            _(
+                "You have {limit} active tasks, which is the limit. /tasks lets you cancel one.",
+                limit=MOST_ACTIVE_TASKS,
+            )
+        )
 
 
 def apply_change(request: Request, task_id: int, *, verb: Verb) -> Reply:
@@ -92,16 +98,16 @@ def apply_change(request: Request, task_id: int, *, verb: Verb) -> Reply:
         leases.freeze(tx, lanes.lease_name(of.conversation_id, "task"))
     store.lock_all(tx, request.asker.person_id)
     if not (of and (of := store.get(tx, request.audience, of.id))):
-        raise Refused(_NO_SUCH_TASK)
+        raise Refused(_(_NO_SUCH_TASK))
     if verb == "show":
         return cards.result(of, store.steps_of(tx, of)) if of.state == "completed" else _card(request, of)
     if of.person_id != request.asker.person_id:
-        raise Refused("Only the person whose task that is can change it.")
+        raise Refused(_("Only the person whose task that is can change it."))
     if of.state == "proposed" and of.expires_at <= request.now:
-        raise Refused("That proposal has expired. Ask me again if you still want it.")
+        raise Refused(_("That proposal has expired. Ask me again if you still want it."))
     allowed = {"accept": of.state == "proposed", "pause": of.is_under_way, "resume": of.state == "paused"}
     if not allowed.get(verb, of.is_open):
-        raise Refused(f"Task {of.id} is {cards.state_of(of)}.")
+        raise Refused(_("Task {id} is {state}.", id=of.id, state=cards.state_of(of)))
     if of.is_doubted and verb in ("resume", "cancel"):
         critic.learn(tx, was_right=verb == "cancel")
     pacing.plan_review(tx, of, request.now)
@@ -118,7 +124,7 @@ def apply_change(request: Request, task_id: int, *, verb: Verb) -> Reply:
         case "pause":
             of = store.change(tx, of, state="paused", note="")
             return _card(
-                request, of, "A step that has begun is finished first." if of.is_working and not of.is_parked else ""
+                request, of, _("A step that has begun is finished first.") if of.is_working and not of.is_parked else ""
             )
         case "cancel":
             of = _cancel(request, of)
@@ -146,12 +152,13 @@ def open_step(request: Request, task_id: int, number: int) -> Reply:
     """Show what one step found, whatever has become of its task."""
     of = store.get(request.tx, request.audience, task_id) if 0 < task_id < 2**63 else None
     if of is None:
-        raise Refused(_NO_SUCH_TASK)
+        raise Refused(_(_NO_SUCH_TASK))
     steps = store.steps_of(request.tx, of)
     if not 1 <= number <= len(steps):
-        raise Refused(f"Task {of.id} has steps 1 to {len(steps)}.")
+        raise Refused(_("Task {id} has steps 1 to {steps}.", id=of.id, steps=len(steps)))
     if steps[number - 1].result is None:
-        raise Refused(f"Step {number} is not done{' yet' if of.is_open else ''}.")
+        undone = N_("Step {number} is not done yet.") if of.is_open else N_("Step {number} is not done.")
+        raise Refused(_(undone, number=number))
     return cards.step_result(of, steps[number - 1])
 
 
@@ -177,7 +184,7 @@ def tasks(request: Request, words: str) -> Reply:
         ids = [each.id for each in known[:1]]
     verbs = [word for word in said if not word.isdecimal()] or (["show"] if "priority" not in words.lower() else [])
     if len(ids) != 1 or len(verbs) != 1 or verbs[0] not in _VERBS or (step and verbs != ["show"]):
-        raise Refused(_HOW if known else cards.listing(known).text)
+        raise Refused(_(_HOW) if known else cards.listing(known).text)
     return open_step(request, ids[0], int(step[1])) if step else apply_change(request, ids[0], verb=verbs[0])
 
 
@@ -208,7 +215,7 @@ def task(
     elif action == "show" and step:
         reply = open_step(request, id, step)
     elif action == "accept" and not _was_shown(request, id):
-        raise Refused("Only the person can accept a task, once they have seen its plan.")
+        raise Refused(_("Only the person can accept a task, once they have seen its plan."))
     else:
         reply = apply_change(request, id, verb=priority if action == "prioritise" else action)
     return ToolOutcome(reply.markdown, None if action in ("list", "show") else reply, reply.about)

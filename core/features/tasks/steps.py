@@ -7,6 +7,7 @@ from core.agent import approvals, bounds, claims, critic, journal, loop, summary
 from core.agent.calls import Pause
 from core.agent.journal import RejectedAnswer
 from core.agent.request import Request
+from core.base.i18n import _
 from core.base.text import clip, literal
 from core.chat import attachments, inbox, sources
 from core.features.tasks import cards, pacing, plan, store
@@ -83,9 +84,9 @@ def _drop(turn: Turn, request: Request, task: Task | None) -> None:
 
 def _obstacle(turn: Turn, request: Request) -> str:
     if not turn.models.has("reply"):
-        return "I have no model to do it with."
+        return _("I have no model to do it with.")
     if budget := overspending.budget_used_up(request):
-        return f"{budget.cause}. Resume it after {budget.until}."
+        return f"{budget.cause} {_('Resume it after midnight ({zone}).', zone=budget.zone)}"
     return ""
 
 
@@ -211,6 +212,6 @@ def _conclude(
             summary.describe(so_far, with_kept=True),
         ]
         return task_cards.pause(
-            task, "\n".join([*filter(None, why), "Resuming goes on with the next step."]), is_doubted=bool(doubt)
+            task, "\n".join([*filter(None, why), _("Resuming goes on with the next step.")]), is_doubted=bool(doubt)
         )
     return task_cards.refresh(task)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from core.agent.request import Refused, Request
+from core.base.i18n import _
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import literal, one_line, strip_markdown
@@ -87,11 +88,11 @@ def _carry_out(request: Request, capture: Capture) -> Reply | None:
     if has_box and not (isinstance(read, ListRequest) and read.verb == "add"):  # It is for them to do, and no order.
         match = read = None
     if isinstance(read, MemoryRequest) and read.verb == "forget":
-        raise Refused("Forgetting needs your confirmation, so ask for it in the chat.")
+        raise Refused(_("Forgetting needs your confirmation, so ask for it in the chat."))
     is_order = match is not None and match.is_certain
     is_question = isinstance(read, ReminderQuery) or (is_order and getattr(read, "verb", "") in QUESTIONS)
     if is_question or commands.invocation(text, request.features.commands):
-        raise Refused("Ask for that in the chat, where I can answer.")
+        raise Refused(_("Ask for that in the chat, where I can answer."))
     if match and is_order and (reply := match.handle(request)):
         return reply
     is_to_do = has_box or inbox_lines.is_errand(text)
@@ -142,7 +143,7 @@ def _remind(request: Request, capture: Capture, wanted: ReminderRequest, about_i
             vault_id=capture.vault_id,
             text=question,
         )
-        return Reply("It needs a time, which I ask for in Exchange.md.")
+        return Reply(_("It needs a time, which I ask for in Exchange.md."))
     return reply
 
 
@@ -157,9 +158,9 @@ def _answer(request: Request, capture: Capture) -> Reply:
     known = next((each for each in knowledge.get_many([subject_id]) if each.valid_to is None), None)
     if known and kind == "p" and known.kind == "proposal":
         if not (_YES.match(text) or _NO.match(text)):
-            raise Refused("Answer that one with yes or no.")
+            raise Refused(_("Answer that one with yes or no."))
         rules.press(request, known.id, accepts=bool(_YES.match(text)))
-        return Reply("It is a rule now." if _YES.match(text) else "Dropped.")
+        return Reply(_("It is a rule now.") if _YES.match(text) else _("Dropped."))
     if known and kind == "d" and (rival := exchange.conflicting_memory(knowledge, known.id)):
         if (place := cues.option_chosen(text)) not in (0, 1):
             return remembering.remember(request, text)
@@ -167,22 +168,22 @@ def _answer(request: Request, capture: Capture) -> Reply:
         knowledge.end(wrong.id, request.now)
         knowledge.reinforce(right.id, [])
         snapshot.refresh(Knowledge.of_scope(request.tx, right.scope_id, request.now))
-        return Reply(f"Kept: {literal(right.text)}")
-    raise Refused("That question is settled already.")
+        return Reply(_("Kept: {text}", text=literal(right.text)))
+    raise Refused(_("That question is settled already."))
 
 
 def _give_time(request: Request, capture: Capture, message_id: int) -> Reply:
     asked = transcript.get(request.tx, request.audience, message_id)
     if not (asked and request.tx.run("DELETE FROM vault_questions WHERE message_id = %(id)s", id=message_id)):
-        raise Refused("That question is settled already.")
+        raise Refused(_("That question is settled already."))
     if _NO.match(request.event.text):
-        return Reply("Dropped.")
+        return Reply(_("Dropped."))
     text = inbox_lines.as_said(asked.text.removeprefix("[ ] "))
     wanted = next(
         each for each in map(reminder_intents.read, (text, f"remind me {text}")) if isinstance(each, ReminderRequest)
     )
     if not (when := reminder_intents.read_time(request.event.text)):
-        raise Refused('I could not read that as a time. Change it to one such as "Friday 9am", or to "no".')
+        raise Refused(_('I could not read that as a time. Change it to one such as "Friday 9am", or to "no".'))
     return _remind(
         request, capture, replace(wanted, when=grammar.complete(wanted.when, when) if wanted.when else when), message_id
     )

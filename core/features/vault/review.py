@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from core.base.events import Place
+from core.base.i18n import ENGLISH, speaking
 from core.chat import chats
 from core.chat.chats import Conversation
 from core.db.database import Tx
@@ -106,7 +107,8 @@ class PageUpdater(PageVisit):
         pages = Pages(
             tx, self.features, settings, vault, chats.private_audience(tx, account.id), account.zone(settings), now
         )
-        after = page.rewritten(pages.lines(name))
+        with speaking(ENGLISH):  # The pages are a stored format, and are read back.
+            after = page.rewritten(pages.lines(name))
         if after == before or (wait and name == "Inbox") or saving.save(vault.root, path, before, after):
             return wait
         return _SOON

@@ -11,9 +11,10 @@ from pydantic import Field
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.audience import Audience
+from core.base.i18n import _, format_number, ngettext
 from core.base.ids import Item
 from core.base.replies import Reply
-from core.base.text import literal, one_line, pluralize, storable
+from core.base.text import literal, one_line, storable
 from core.features.vault import intents, store
 from core.features.vault.intents import VaultQuestion
 from core.features.vault.pages import MOST_LISTED
@@ -36,7 +37,7 @@ def answer(request: Request, text: str) -> Reply | None:
     if question.verb == "tags":
         tags = [f"#{tag.name} ({tag.notes})" for tag in queries.tags()]
         return Reply(
-            literal(", ".join(tags[: 5 * MOST_LISTED])) or "None of your notes has a tag.", quotes_outside=True
+            literal(", ".join(tags[: 5 * MOST_LISTED])) or _("None of your notes has a tag."), quotes_outside=True
         )
     kind = "file" if question.kind == "note" and question.words else question.kind or "file"
     found = queries.find(
@@ -51,22 +52,35 @@ def answer(request: Request, text: str) -> Reply | None:
         return None
     if not question.kind and request.settings.model and not _asks_for_a_file(queries, question, found):
         return None
-    what = pluralize(found[0].among if found else 0, "PDF" if kind == "pdf" else kind)
-    if question.tag:
-        what += f" tagged #{question.tag}"
-    if question.words:
-        what += f' for "{question.words}"'
-    if question.folder:
-        what += f" in {question.folder}"
-    lead = f"Your vault has {literal(what.replace('0 ', 'no ', 1) if not found else what)}"
+    lead = _describe_find(question, kind, found[0].among if found else 0)
     if question.verb == "count" or not found:
         return Reply(f"{lead}.")
-    rows = [
-        f"- {literal(file.path)}" + (f" (not read: {literal(file.problem)})" if file.problem else "") for file in found
-    ]
+    rows = [f"- {literal(file.path)}{_unread_mark(file)}" for file in found]
     if found[0].among > MOST_LISTED:
-        rows.append(f"- and {found[0].among - MOST_LISTED:,} more")
+        rows.append(f"- {_('and {number} more', number=format_number(found[0].among - MOST_LISTED))}")
     return Reply("\n".join([f"{lead}:\n", *rows]), quotes_outside=True)
+
+
+def _describe_find(question: VaultQuestion, kind: str, count: int) -> str:
+    counted = {
+        "note": ngettext("{count} note", "{count} notes", count) if count else _("no notes"),
+        "pdf": ngettext("{count} PDF", "{count} PDFs", count) if count else _("no PDFs"),
+        "text file": ngettext("{count} text file", "{count} text files", count) if count else _("no text files"),
+        "file": ngettext("{count} file", "{count} files", count) if count else _("no files"),
+    }
+    parts = [counted[kind]]
+    if question.tag:
+        parts.append(_("tagged #{tag}", tag=question.tag))
+    if question.words:
+        parts.append(_('for "{words}"', words=question.words))
+    if question.folder:
+        parts.append(_("in {folder}", folder=question.folder))
+    # Translators: {files} is such as "3 notes tagged #work in Projects", or "no notes".
+    return _("Your vault has {files}", files=literal(" ".join(parts)))
+
+
+def _unread_mark(file: FileRow) -> str:
+    return f" ({_('not read: {cause}', cause=literal(_(file.problem)))})" if file.problem else ""
 
 
 def _asks_for_a_file(queries: VaultQueries, question: VaultQuestion, found: Sequence[FileRow]) -> bool:
@@ -101,7 +115,7 @@ def citation(request: Request, answer: str, question: str, shown: Sequence[Item]
         asked=question[:2000],
     )
     is_cited = any(path.rpartition("/")[2] in answer or f"[[{path.rpartition('.')[0]}" in answer for path in paths)
-    return f"From {', '.join(map(literal, paths))}" if paths and not is_cited else ""
+    return _("From {files}", files=", ".join(map(literal, paths))) if paths and not is_cited else ""
 
 
 def search_files(request: Request, audience: Audience, query: str) -> ToolOutcome:
@@ -154,7 +168,7 @@ def notes(
 ) -> ToolOutcome:
     """Search, list or open the person's notes and PDFs."""
     if not store.readable(request.tx, request.audience):
-        raise Refused("No vault can be read here. On the server, `bethink vault add DIR` attaches one.")
+        raise Refused(_("No vault can be read here. On the server, `bethink vault add DIR` attaches one."))
     if action == "open":
         return open_file(request, request.audience, query, start)
     if action == "search":

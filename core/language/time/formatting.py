@@ -32,6 +32,15 @@ def format_date(day: date, *, weekday: bool = True, year: bool = True) -> str:
     return _with_plain_spaces(dates.format_skeleton(skeleton, datetime.combine(day, time()), locale=current_locale()))
 
 
+def format_day_in_full(day: date) -> str:
+    """Format a day as "Friday, 15 January"."""
+    if _is_plain_english():
+        return dates.format_date(day, "EEEE, d MMMM", ENGLISH)
+    locale = current_locale()
+    named_day = dates.format_skeleton("MMMMd", datetime.combine(day, time()), locale=locale)
+    return f"{dates.format_date(day, 'EEEE', locale)}, {named_day}"
+
+
 def format_clock(clock: time) -> str:
     """Format a time of day as "08:00" or "8:00 AM"."""
     if _is_plain_english():

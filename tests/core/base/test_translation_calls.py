@@ -29,7 +29,7 @@ def test_nothing_is_translated_on_import_before_any_language_is_known(modules):
         bodies = [line for each in functions for line in (each.body if isinstance(each.body, list) else [each.body])]
         later = {call for line in bodies for call in translations_in(line)}
         early += [f"{path}:{call.lineno}" for call in translations_in(module) if call not in later]
-    assert early == []
+    assert not early, ", ".join(early)
 
 
 def test_no_function_that_translates_also_uses_the_underscore_for_a_throwaway(modules):
@@ -45,7 +45,7 @@ def test_no_function_that_translates_also_uses_the_underscore_for_a_throwaway(mo
         and any(call.func.id == "_" for call in translations_in(function))
         and any(map(binds_underscore, ast.walk(function)))
     ]
-    assert shadowing == []
+    assert not shadowing, ", ".join(shadowing)
 
 
 def test_every_name_in_a_message_is_given_and_every_value_is_shown(modules):
@@ -58,4 +58,4 @@ def test_every_name_in_a_message_is_given_and_every_value_is_shown(modules):
                 counted = {"count"} if call.func.id == "ngettext" else set()
                 if named - counted != {keyword.arg for keyword in call.keywords}:
                     mismatched.append(f"{path}:{call.lineno}")
-    assert mismatched == []
+    assert not mismatched, ", ".join(mismatched)

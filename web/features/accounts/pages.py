@@ -69,7 +69,7 @@ def show_usage(visitor: Visitor) -> Response:
         ],
         today=[each for each in spent if each.day == today],
         budgets=limits,
-        assumed_price=budgets.ASSUMED_PRICE,
+        assumed_price=budgets.describe_assumed_price(),
         people=_usage_of_people(visitor.caller) if runs_install else [],
     )
 

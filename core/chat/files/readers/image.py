@@ -5,6 +5,7 @@ import math
 
 from PIL import ExifTags, Image, ImageOps
 
+from core.base.i18n import _, format_number
 from core.chat.files.errors import Unreadable
 from core.chat.files.readers.protocol import serve
 
@@ -20,8 +21,7 @@ def read(data: bytes, longest_edge: int) -> bytes:
             scale = longest_edge / max(width, height)
             opened.draft("RGB", (math.ceil(width * scale), math.ceil(height * scale)))  # A JPEG decodes this small.
             if opened.width * opened.height > _MOST_PIXELS:
-                limit = f"{_MOST_PIXELS // 10**6} megapixels"
-                raise Unreadable(f"at {width:,} x {height:,} it is over the limit of {limit}; try a smaller copy")
+                raise Unreadable(_too_many_pixels(width, height))
             image = _reduced(opened, max(max(opened.size) // longest_edge, 1))
             image.getexif()[ExifTags.Base.Orientation] = opened.getexif().get(ExifTags.Base.Orientation, 1)
         image.thumbnail((longest_edge, longest_edge))
@@ -30,8 +30,14 @@ def read(data: bytes, longest_edge: int) -> bytes:
     except Unreadable:
         raise
     except Exception:  # A damaged file can raise anything.
-        raise Unreadable("it is damaged, or not a JPEG, PNG, WebP or GIF image") from None
+        raise Unreadable(_("it is damaged, or not a JPEG, PNG, WebP or GIF image")) from None
     return written.getvalue()
+
+
+def _too_many_pixels(width: int, height: int) -> str:
+    size = f"{format_number(width)} x {format_number(height)}"
+    limit = _MOST_PIXELS // 10**6
+    return _("at {size} it is over the limit of {limit} megapixels; try a smaller copy", size=size, limit=limit)
 
 
 def _reduced(image: Image.Image, factor: int) -> Image.Image:

@@ -5,7 +5,8 @@ from contextlib import closing
 
 from pypdfium2 import PdfDocument, PdfiumError, raw
 
-from core.chat.files.errors import Unreadable
+from core.base.i18n import _
+from core.chat.files.errors import Unreadable, too_much_text
 from core.chat.files.readers.pdf_forms import filled_in
 from core.chat.files.readers.protocol import serve
 
@@ -24,13 +25,13 @@ def read(data: bytes, longest: int) -> bytes:
                 pages.append(_text_of(document, index))
                 length += len(pages[-1])
                 if length > longest:
-                    raise Unreadable(f"it has more than {longest:,} characters of text")
+                    raise Unreadable(too_much_text(longest))
     except PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise Unreadable("it is protected by a password") from None
-        raise Unreadable("the PDF is damaged") from None
+            raise Unreadable(_("it is protected by a password")) from None
+        raise Unreadable(_("the PDF is damaged")) from None
     if not length:
-        raise Unreadable("it has no text, so it may be a scan; try its pages as images")
+        raise Unreadable(_("it has no text, so it may be a scan; try its pages as images"))
     return "\n\n".join(pages).encode()
 
 

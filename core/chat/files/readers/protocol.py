@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Callable
 
+from core.base.i18n import speaking
 from core.chat.files.errors import Unreadable
 
 REFUSED = 3
@@ -12,11 +13,12 @@ _GRACE = 10  # seconds
 
 
 def serve(read: Callable[[bytes, int], bytes]) -> None:
-    size, seconds = map(int, sys.argv[1:])
-    signal.alarm(seconds + _GRACE)  # Ends a reader whose parent was killed.
+    size, seconds, locale = sys.argv[1:]
+    signal.alarm(int(seconds) + _GRACE)  # Ends a reader whose parent was killed.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the person's file.
     try:
-        sys.stdout.buffer.write(read(sys.stdin.buffer.read(), size))
+        with speaking(locale):
+            sys.stdout.buffer.write(read(sys.stdin.buffer.read(), int(size)))
     except Unreadable as refusal:
         sys.stdout.buffer.write(str(refusal).encode())
         sys.exit(REFUSED)
