@@ -8,7 +8,6 @@ from pydantic import Field
 from core.agent import journal
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
-from core.base.i18n import _
 from core.base.ids import Item, MessageId, TopicId
 from core.chat import attachments, tool_results, transcript
 from core.memory import recent
@@ -44,7 +43,7 @@ def read_more(
         return ToolOutcome(text, is_outside=bool(result and result.is_tainted))
     if text := _outside_text(request, part):
         return ToolOutcome(_page(request, text, part, start, find)[0], is_outside=True)
-    raise Refused(_("There is nothing there. Give `part` exactly as a [Left out] mark has it."))
+    raise Refused("There is nothing there. Give `part` exactly as a [Left out] mark has it.")
 
 
 def _outside_text(request: Request, part: str) -> str:
@@ -80,7 +79,7 @@ def _page(request: Request, text: str, part: str, start: int, find: str) -> tupl
     longest = request.settings.tools.longest_result
     start = max(start, 0)
     if start >= len(text):
-        raise Refused(_("There is nothing there."))
+        raise Refused("There is nothing there.")
     if not find.strip():
         return gaps.cut(text, longest, part, start), [range(start, start + longest)]
     spans: list[range] = []

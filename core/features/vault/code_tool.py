@@ -8,7 +8,6 @@ from pydantic import Field
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.audience import Audience
-from core.base.i18n import _, format_number
 from core.base.replies import Reply
 from core.base.text import literal, one_line, storable
 from core.features.vault import folder, saving, service, store
@@ -22,9 +21,9 @@ _SAME_NAME = 20
 def refusal(request: Request) -> Reply | None:
     """Return a refusal if the sender may not use @code."""
     if not request.asker.runs_install or request.conversation.is_room:
-        return Reply(_("@code is only for my owner, in a private chat."))
+        return Reply("@code is only for my owner, in a private chat.")
     if not request.settings.code_specialist:
-        return Reply(_("@code is off. Set `BETHINK_CODE_SPECIALIST=true` and restart me to use it."))
+        return Reply("@code is off. Set `BETHINK_CODE_SPECIALIST=true` and restart me to use it.")
     return None
 
 
@@ -39,11 +38,11 @@ def code(
     """Search or open your own source code, or write down a proposed change."""
     source = store.of_source(request.tx)
     if not (source and request.settings.code_specialist and request.asker.runs_install):
-        raise Refused(_("The source is not indexed. `bethink run` indexes it, given `BETHINK_CODE_SPECIALIST=true`."))
+        raise Refused("The source is not indexed. `bethink run` indexes it, given `BETHINK_CODE_SPECIALIST=true`.")
     if action == "propose":
         path = _write(request, query, proposal)
         return ToolOutcome(
-            f"Written to {path}. No code was changed.", Reply(_("I wrote the proposal to {path}.", path=literal(path)))
+            f"Written to {path}. No code was changed.", Reply(f"I wrote the proposal to {literal(path)}.")
         )
     audience = Audience(source.scope_id, (source.scope_id,))
     return (
@@ -56,9 +55,9 @@ def code(
 def _write(request: Request, title: str, proposal: str) -> str:
     """Write a proposal, never over a file. A retry finds its own, since a file cannot commit with the journal."""
     if not (vaults := store.readable(request.tx, request.audience)):
-        raise Refused(_("A proposal goes in a vault, and there is none. `bethink vault add DIR` attaches one."))
+        raise Refused("A proposal goes in a vault, and there is none. `bethink vault add DIR` attaches one.")
     if not 0 < len(proposal.strip()) <= _LONGEST:
-        raise Refused(_("A proposal takes 1 to {longest} characters.", longest=format_number(_LONGEST)))
+        raise Refused(f"A proposal takes 1 to {_LONGEST:,} characters.")
     root = vaults[0].root
     name = " ".join(re.findall(r"\w+", title))[:60] or "Proposal"
     data = storable(f"# {one_line(title, 200)}\n\n{proposal.strip()}\n").encode()
@@ -72,11 +71,5 @@ def _write(request: Request, title: str, proposal: str) -> str:
             ):
                 return path
     except (OSError, Missing) as error:
-        raise Refused(
-            _(
-                "I cannot write to {folder}/ in the vault ({error}).",
-                folder=_FOLDER,
-                error=getattr(error, "strerror", error),
-            )
-        ) from None
-    raise Refused(_("Too many proposals have that title. Choose another."))
+        raise Refused(f"I cannot write to {_FOLDER}/ in the vault ({getattr(error, 'strerror', error)}).") from None
+    raise Refused("Too many proposals have that title. Choose another.")
