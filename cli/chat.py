@@ -2,6 +2,7 @@
 
 import asyncio
 import getpass
+import pwd
 import re
 import sys
 from contextlib import ExitStack, closing
@@ -28,19 +29,34 @@ from jobs.worker import working
 
 def local_person(name: str | None) -> Sender:
     if name is None or name.lower() == OWNER:
-        try:
-            return Sender(OWNER, getpass.getuser())
-        except (KeyError, OSError):
-            return Sender(OWNER, OWNER)
+        return Sender(OWNER, _own_name())
     name = " ".join(name.split())
     if not (name.isprintable() and re.fullmatch(r".{1,64}", name)):
         raise Fault("--person takes a name of 1 to 64 characters.")
     return Sender(name.casefold(), name)
 
 
+def _own_name() -> str:
+    """Return the first name on this user's account on the machine, or else the login, if it is a person's."""
+    try:
+        login = getpass.getuser()
+        full_name = pwd.getpwnam(login).pw_gecos.partition(",")[0]
+    except (KeyError, OSError):
+        return OWNER
+    return next(iter(full_name.split()), login) if accounts.is_personal_name(login) else OWNER
+
+
+def _named(tx: Tx, account: Account, person: Sender) -> Account:
+    """Update the account's name. Where the machine gives none, it takes that of the person's other accounts."""
+    names = [person.name, *(other.name for other in accounts.of_person(tx, account.person_id))]
+    return accounts.refresh(
+        tx, account, replace(person, name=next(filter(accounts.is_personal_name, names), person.name))
+    )
+
+
 async def chat(shared: Runtime, person: Sender) -> None:
     def enter(tx: Tx) -> tuple[Account, Conversation]:
-        account = accounts.refresh(tx, accounts.ensure(tx, TERMINAL, person, "local"), person)
+        account = _named(tx, accounts.ensure(tx, TERMINAL, person, "local"), person)
         return account, chats.ensure(tx, Place(TERMINAL, account.address, is_room=False), account, shared.clock.now())
 
     account, conversation = await transact(shared, enter)

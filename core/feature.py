@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from core.agent.request import Request
 from core.agent.toolbox import BuiltinTool, Toolbox, ToolSource
 from core.agent.tools import InternalTool
+from core.base.i18n import N_
 from core.base.ids import ChatId, Item
 from core.base.replies import Reply
 from core.chat import inbox
@@ -97,9 +98,23 @@ class Specialist:
     """Returns a refusal, or an answer that needs no model."""
 
 
+@dataclass(frozen=True)
+class Help:
+    """Where /help shows a feature. Both are marked with `N_`."""
+
+    subject: str
+    """Features may share one."""
+    examples: Sequence[str] = ()
+    """Things to try, as a person would type them."""
+
+
+_NO_SUBJECT = Help(N_("More"))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Feature:
     name: str
+    help: Help = _NO_SUBJECT
     commands: Sequence[Command] = ()
     buttons: Mapping[str, ButtonHandler] = field(default_factory=dict)
     """By action. An action stays in the messages that carry it, and so is never renamed."""

@@ -3,9 +3,11 @@
 import asyncio
 import re
 import uuid
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import timedelta
 
+from babel import default_locale
 from pydantic import BaseModel
 
 from bots.common.adapter import Adapter, Capabilities, Receive, Rejected
@@ -14,9 +16,10 @@ from bots.common.markup import Styled, flatten
 from bots.terminal.saving import save
 from bots.terminal.screen import Screen
 from core.base.events import Button, Event, Message, Sender
+from core.base.i18n import _
 from core.base.ids import EventId
 from core.base.replies import Action, Reply
-from core.chat import outbox
+from core.chat import languages, outbox
 from core.chat.chats import Conversation
 from core.chat.parts import Part, Upload
 from core.db.runtime import Runtime
@@ -63,7 +66,7 @@ class TerminalAdapter(Adapter):
         key = uuid.uuid4().hex
         now = self._runtime.clock.now()
         place = self._conversation.place
-        sender = Sender(self._account.address, self._account.name)
+        sender = Sender(self._account.address, self._account.name, locale=_shell_locale())
         shown_on, actions = self._buttons
         if (press := _BUTTON_NUMBER.fullmatch(text)) and int(press[1]) <= len(actions):
             action = actions[int(press[1]) - 1].action
@@ -87,21 +90,33 @@ class TerminalAdapter(Adapter):
             lines.append("  ".join(f"[/{number} {action.label}]" for number, action in enumerate(body.actions, 1)))
         if self._runtime.clock.now() - part.written_at > _SHOW_TIME_AFTER:
             zone = self._account.zone(self._runtime.settings)
-            lines.append(f"(from {format_time(part.written_at, zone)}, while you were away)")
+            with await self._speaking():
+                lines.append(_("(from {time}, while you were away)", time=format_time(part.written_at, zone)))
         self._screen.show(replace(body.styled, text="\n".join(lines)))
         return part.key
 
     async def send_file(self, part: Part, file: Upload) -> str | None:
-        try:
-            path = await asyncio.to_thread(save, file)
-        except OSError as error:
-            self._screen.show(Styled(f"Cannot write to this folder: {error.strerror}."))
-            raise Rejected(str(error)) from None
-        self._screen.show(Styled(f"Saved {path}"))
+        with await self._speaking():
+            try:
+                path = await asyncio.to_thread(save, file)
+            except OSError as error:
+                self._screen.show(Styled(_("Cannot write to this folder: {cause}.", cause=error.strerror)))
+                raise Rejected(str(error)) from None
+            self._screen.show(Styled(_("Saved {path}", path=path)))
         return part.key
 
+    async def _speaking(self) -> AbstractContextManager[None]:
+        settings = self._runtime.settings
+        return await transact(self._runtime, lambda tx: languages.speaking_in(tx, settings, self._conversation))
+
     async def show_typing(self, part: Part) -> None:
-        self._screen.status("thinking…")
+        with await self._speaking():
+            self._screen.status(_("thinking…"))
 
     async def show_draft(self, part: Part, event_id: EventId) -> None:
         self._screen.status(_Body.model_validate_json(part.body).styled.text)
+
+
+def _shell_locale() -> str | None:
+    locale = default_locale("LC_MESSAGES")
+    return None if locale == "en_US_POSIX" else locale  # Babel's name for C, which is no language.

@@ -26,7 +26,8 @@ _ACCOUNTS = """
     FROM accounts a JOIN people p ON p.id = person_id WHERE a.id = ANY(%(accounts)s) ORDER BY a.id
 """
 _CHATS = """
-    SELECT platform, address, listening, closed, EXISTS (SELECT FROM people WHERE home_chat_id = c.id) AS is_home
+    SELECT platform, address, listening, closed, written_languages,
+           EXISTS (SELECT FROM people WHERE home_chat_id = c.id) AS is_home
     FROM chats c WHERE scope_id = ANY(%(scopes)s) ORDER BY id
 """
 _KEYS_AND_SESSIONS = f"""

@@ -18,6 +18,7 @@ from core.features.moments import feature as moments
 from core.features.nudges import feature as nudges
 from core.features.persona import feature as persona
 from core.features.personal_data import feature as personal_data
+from core.features.preferences import feature as preferences
 from core.features.reminders import feature as reminders
 from core.features.tasks import feature as tasks
 from core.features.vault import feature as vault
@@ -32,6 +33,7 @@ FEATURES = Features(
     lists.FEATURE,
     moments.FEATURE,
     tasks.FEATURE,
+    preferences.FEATURE,
     nudges.FEATURE,
     persona.FEATURE,
     agenda.FEATURE,

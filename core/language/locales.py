@@ -12,6 +12,8 @@ from core.base.i18n import ENGLISH, LANGUAGES, current_locale
 from core.base.text import fold
 
 _TAG = re.compile(r"(?P<language>[a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_](?P<territory>[a-z]{2}))?", re.IGNORECASE)
+_WIDELY_SPOKEN = "ar bg ca cs da el fa fi he hi hr hu id it ja ko nb nl pl ro sk sr sv th tr uk vi".split()  # noqa: SIM905
+_OTHER_NAMES = {"mandarin": "zh", "汉语": "zh", "普通话": "zh", "英文": "en", "castellano": "es"}
 
 
 def normalize(tag: str) -> str | None:
@@ -28,7 +30,11 @@ def language_of(locale: str) -> str:
 
 def find(name: str) -> str | None:
     """Return the locale that a person means by "German", "Deutsch", "alemán" or "en-GB"."""
-    return _by_name().get(fold(name).strip(" .!")) or normalize(name)
+    return find_by_name(name) or normalize(name)
+
+
+def find_by_name(name: str) -> str | None:
+    return _by_name().get(fold(name).strip(" .!"))
 
 
 def display_name(locale: str, in_locale: str | None = None) -> str:
@@ -56,10 +62,10 @@ _exists = cache(localedata.exists)
 
 @cache
 def _by_name() -> dict[str, str]:
-    """Return the languages by their names in each of Bethink's own."""
-    names = {}
+    """Return the languages by their names in each of Bethink's own, and the widely spoken ones by their own."""
+    names = {fold(display_name(code, code)): code for code in _WIDELY_SPOKEN}
     for reader in map(Locale.parse, reversed(LANGUAGES)):
         for code, name in reader.languages.items():
             if locale := normalize(code):
                 names[fold(name)] = locale
-    return names
+    return names | _OTHER_NAMES

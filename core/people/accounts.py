@@ -1,13 +1,15 @@
 """Accounts, and the people that they belong to."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 from zoneinfo import ZoneInfo
 
 from core.base.events import Sender
+from core.base.i18n import _
 from core.base.ids import AccountId, ChatId, PersonId, ScopeId
-from core.base.text import storable
+from core.base.text import literal, storable
 from core.config.settings import Settings
 from core.db.database import Tx
 from core.language.time.zones import find_zone
@@ -18,6 +20,11 @@ TERMINAL = "terminal"
 OWNER = "owner"
 """The owner's name in the terminal."""
 
+_LOGIN_NAMES = re.compile(
+    r"root|admin(istrator)?|owner|user|nobody|guest|app(user)?|bethink|pi|ubuntu|debian|fedora|centos|ec2-user"
+    r"|azureuser|vagrant|docker|deploy|runner|www-data|u?\d*",
+    re.IGNORECASE,
+)
 _SELECT = """
     SELECT a.id, a.person_id, a.scope_id, a.platform, a.address, a.name, a.admission, a.is_guest,
            p.role, p.removed, coalesce(
@@ -52,8 +59,17 @@ class Account:
     def label(self) -> str:
         return f"{self.name} ({self.platform}:{self.address})"
 
+    @property
+    def greeting(self) -> str:
+        """A hello in Markdown, by name unless that is only a machine's login."""
+        return _("Hi {name}!", name=literal(self.name)) if is_personal_name(self.name) else _("Hi!")
+
     def zone(self, settings: Settings) -> ZoneInfo:
         return ZoneInfo(self.timezone) if self.timezone else settings.timezone
+
+
+def is_personal_name(name: str) -> bool:
+    return not _LOGIN_NAMES.fullmatch(name)
 
 
 def get(tx: Tx, account_id: AccountId) -> Account:

@@ -38,7 +38,7 @@ class Command:
 
     @property
     def usage(self) -> str:
-        return f"/{self.name} {self.arguments}".strip()
+        return f"/{self.name} {_(self.arguments)}".strip()
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from core.base.events import Overheard
 from core.base.i18n import ENGLISH, speaking
 from core.chat.files.images import data_url
+from core.language import locales
 from core.language.time.formatting import format_time_with_zone
 from core.llm.prompts import prompt, prompt_with_persona
 from core.llm.types import ChatMessage
@@ -96,6 +97,8 @@ def _context_block(turn: Turn, purpose: Purpose, context: PromptContext) -> str:
     }
     with speaking(ENGLISH):
         rows = [f"Sent: {format_time_with_zone(turn.batch[-1].sent_at, zone)}", f"From: {turn.asker.name}, in {where}"]
+    if turn.language.is_chosen and turn.language.wanted:
+        rows.append(prompt("language").format(language=locales.display_name(turn.language.wanted, ENGLISH)))
     if purpose in ("act", "clarify"):
         rows.append(prompt(purpose))
     for heading, guidance in context.guidance.items():

@@ -22,7 +22,7 @@ _OURS = ("BETHINK_", "OPENAI_", "DATABASE_URL", "REDIS_URL", *(f"{name.upper()}_
 
 def inherited():
     """This machine's environment, less whatever would point a test at someone's real install."""
-    left_out = (*_OURS, "PYTHONDONTWRITEBYTECODE")  # With that, every start would compile the source again.
+    left_out = (*_OURS, "LANG", "LC_", "PYTHONDONTWRITEBYTECODE")  # With the last, every start would compile again.
     return {name: value for name, value in os.environ.items() if not name.startswith(left_out)} | inherited_cache()
 
 

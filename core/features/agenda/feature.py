@@ -2,13 +2,14 @@
 
 from core import hooks
 from core.base.i18n import N_
-from core.feature import Feature, Job, Specialist
+from core.feature import Feature, Help, Job, Specialist
 from core.features.agenda import brief, data, jobs, page, service
 from core.features.vault.pages import AgendaPageWanted
 from core.routing.commands import Command
 
 FEATURE = Feature(
     name="agenda",
+    help=Help(N_("Reminders")),
     commands=[
         Command("agenda", "[refresh|backlog]", N_("Show today, or renew your vault's pages"), service.agenda_command)
     ],

@@ -3,24 +3,21 @@
 from core.agent import approvals, journal, summary
 from core.agent.request import Request
 from core.base.i18n import _
-from core.base.replies import Reply
+from core.base.replies import Card, Reply
 from core.base.text import literal
 from core.chat import chats, inbox, lanes
 from core.db import leases
-from core.features.accounts import timezone
+from core.features.conversation import help
 from core.features.persona import rapport
+from core.features.preferences import timezone
+from core.language.time.formatting import format_clock, format_zone
 
-_EXAMPLES = {
-    "reminders": '"remind me in 10 minutes to stretch"',
-    "lists": '"add milk and eggs to the shopping list"',
-    "knowledge": '"remember that my locker is 42", and ask me next week',
-}
+_WELCOME_EXAMPLES = 3
 
 
 def start(request: Request, _words: str) -> Reply:
-    return welcome(request) or Reply(
-        _("Hi {name}! I'm here. /help lists what I can do.", name=literal(request.asker.name))
-    )
+    here = _("I'm here. /help shows what I can do.")
+    return welcome(request) or Reply(f"{request.asker.greeting} {here}")
 
 
 def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
@@ -29,22 +26,25 @@ def welcome(request: Request, *, only_first: bool = False) -> Reply | None:
     held = rapport.lock(tx, asker.person_id)
     if held.is_welcomed or (only_first and (held.heard_at or inbox.has_earlier(tx, request.event))):
         return None
-    examples = [f"- {example}\n" for feature, example in _EXAMPLES.items() if feature in request.features]
-    greeting = f"Hi {literal(asker.name)}, I'm {literal(request.settings.name)}."
-    text = f"{greeting} Some things to try:\n\n{''.join(examples)}\n"
+    rows = "\n".join(f"- {quoted[0]}" for quoted in list(help.examples(request).values())[:_WELCOME_EXAMPLES])
+    introduction = _("I'm {name}. Some things to try:", name=literal(request.settings.name))
+    text = f"{asker.greeting} {introduction}\n\n{rows}\n\n"
     if request.conversation.is_room:  # Their zone is their own business, and so is the one welcome.
-        return Reply(_("{text}/help lists the commands.", text=text))
+        return Reply(text + _("/help shows more."))
     rapport.update(tx, held, is_welcomed=True)
-    now = request.now.astimezone(request.zone)
-    text += f"I make it {now:%H:%M} for you ({request.zone.key}). If that is wrong, send /timezone and your city."
-    return timezone.offer(text, [request.zone], "{} is right")
+    zone = format_zone(request.zone)
+    text += _(
+        "I make it {time} for you ({zone}). If that is wrong, send /timezone and your city.",
+        time=format_clock(request.now.astimezone(request.zone).time()),
+        zone=zone,
+    )
+    return Reply(text, Card(actions=(timezone.button(request.zone, _("{zone} is right", zone=zone)),)))
 
 
 def new(request: Request, words: str) -> Reply:
     chats.start_topic(request.tx, request.conversation.id, request.event.id)
-    return Reply(
-        "Fresh topic. I can still look up what came before." + (" Send your first message by itself." if words else "")
-    )
+    text = _("Fresh topic. I can still look up what came before.")
+    return Reply(f"{text} {_('Send your first message by itself.')}" if words else text)
 
 
 def stop(request: Request, _words: str) -> Reply | None:
@@ -67,13 +67,6 @@ def stop(request: Request, _words: str) -> Reply | None:
     so_far = journal.close(tx, own)
     inbox.finish(tx, own, "stopped", request.now)
     done = [confirmation.markdown for confirmation in so_far.confirmations]
-    blocks = ["Stopped. This was already done:" if done else "Stopped.", *done, summary.describe(so_far)]
+    blocks = [_("Stopped. This was already done:") if done else _("Stopped."), *done, summary.describe(so_far)]
     request.say(Reply("\n\n".join(filter(None, blocks))), so_far.drawn_from, is_tainted=so_far.is_tainted)
     return None
-
-
-def help_command(request: Request, _words: str) -> Reply:
-    commands = request.features.commands.values()
-    usable = (command for command in commands if command.only != "by the owner" or request.asker.runs_install)
-    rows = "\n".join(f"- {command.usage}: {command.summary}" for command in usable)
-    return Reply(_("Talk to me as you would to anyone, or use a command.\n\n{rows}", rows=rows))

@@ -3,7 +3,8 @@
 from functools import partial
 
 from core import hooks
-from core.feature import Feature, Job, Specialist
+from core.base.i18n import N_
+from core.feature import Feature, Help, Job, Specialist
 from core.features.knowledge import (
     associate,
     autobiography,
@@ -25,6 +26,7 @@ from core.routing.commands import Command
 
 FEATURE = Feature(
     name="knowledge",
+    help=Help(N_("Memory"), [N_("remember that my locker is 42"), N_("what do you know about me?")]),
     commands=[
         Command("remember", "[for everyone:] TEXT", "Keep something word for word", remembering.remember),
         Command("memory", "[WORDS|past|story]", "Show what I know, how sure I am and why", remembering.memory),

@@ -4,13 +4,14 @@ from functools import partial
 
 from core import hooks
 from core.base.i18n import N_
-from core.feature import Feature, PromptSection
+from core.feature import Feature, Help, PromptSection
 from core.features.lists import data, listeners, prompt, service
 from core.routing.commands import Command
 
 FEATURE = Feature(
     name="lists",
-    commands=[Command("list", "[NAME [add|tick|remove ITEMS]]", N_("Show and change lists"), service.list_command)],
+    help=Help(N_("Lists"), [N_("add milk and eggs to the shopping list")]),
+    commands=[Command("list", N_("[NAME [add|tick|remove ITEMS]]"), N_("Show and change lists"), service.list_command)],
     buttons={
         "list.open": service.open_page,
         "list.sweep": service.clear_ticked,

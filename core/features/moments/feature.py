@@ -2,15 +2,16 @@
 
 from core import hooks
 from core.base.i18n import N_
-from core.feature import Feature, Job
+from core.feature import Feature, Help, Job
 from core.features.moments import data, jobs, listeners, service
 from core.routing.commands import Command
 
 FEATURE = Feature(
     name="moments",
+    help=Help(N_("Memory")),
     commands=[
         Command("pin", "", N_("Keep my last answer, or on Telegram and Matrix the message you reply to"), service.pin),
-        Command("moments", "[QUERY]", N_("Look through what was pinned"), service.moments),
+        Command("moments", N_("[QUERY]"), N_("Look through what was pinned"), service.moments),
     ],
     buttons={
         "moment.open": service.open_one,

@@ -3,7 +3,8 @@
 from functools import partial
 
 from core import hooks
-from core.feature import Feature, Job
+from core.base.i18n import N_
+from core.feature import Feature, Help, Job
 from core.features.knowledge.hooks import BatchLearned, UpcomingWanted
 from core.features.nudges import (
     data,
@@ -20,6 +21,7 @@ from core.routing.commands import Command
 
 FEATURE = Feature(
     name="nudges",
+    help=Help(N_("Settings")),
     commands=[
         Command(
             "focus",

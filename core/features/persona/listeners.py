@@ -4,8 +4,8 @@ from core import hooks
 from core.base import geohash
 from core.base.i18n import _
 from core.base.replies import Reply
-from core.features.accounts import timezone
 from core.features.persona import places
+from core.features.preferences import timezone
 from core.language.time.formatting import format_zone
 from core.language.time.zones import zones_near
 

@@ -129,6 +129,8 @@ Dimension = Literal["warmth", "playfulness", "curiosity", "intensity", "assertiv
 class Preferences(BaseModel):
     timezone: str | None = None
     """The one that they chose, if any."""
+    language: str | None = None
+    """Likewise."""
     quiet_from: time | None = None
     quiet_until: time | None = None
     nudges_off: bool = False

@@ -84,8 +84,8 @@ def _erase_identity(tx: Tx, features: Features, account_id: AccountId) -> None:
         DELETE FROM link_requests r USING accounts a
         WHERE a.id = %(id)s AND (r.platform, r.address) = (a.platform, a.address)
         """,
-        f"UPDATE chats SET retired = true WHERE scope_id = {_SCOPE}",
-        f"UPDATE people SET timezone = NULL, home_chat_id = NULL WHERE id IN {_IF_LAST}",
+        f"UPDATE chats SET retired = true, written_languages = '{{}}' WHERE scope_id = {_SCOPE}",
+        f"UPDATE people SET timezone = NULL, language = NULL, home_chat_id = NULL WHERE id IN {_IF_LAST}",
         """
         WITH nobody AS (INSERT INTO people (role, removed) VALUES ('member', true) RETURNING id)
         UPDATE accounts a SET person_id = nobody.id, name = 'someone', address = 'erased-' || a.id,

@@ -132,6 +132,8 @@ def _task(task: Task) -> str:
 def _preferences(chosen: Preferences) -> Iterator[str]:
     if chosen.timezone:
         yield f"- Time zone: {literal(chosen.timezone)}"
+    if chosen.language:
+        yield f"- Language: {literal(chosen.language)}"
     if chosen.quiet_from is not None and chosen.quiet_until is not None:
         hours = f"{chosen.quiet_from:%H:%M} to {chosen.quiet_until:%H:%M}"
         yield f"- Quiet hours: {'none' if chosen.quiet_from == chosen.quiet_until else hours}"

@@ -28,10 +28,11 @@ def preferences(tx: Tx, account_ids: Sequence[AccountId]) -> Preferences | None:
     return tx.first(
         Preferences,
         f"""
-        SELECT timezone, quiet_from, quiet_until, coalesce(is_off, false) AS nudges_off,
+        SELECT timezone, language, quiet_from, quiet_until, coalesce(is_off, false) AS nudges_off,
                coalesce(pace, 0) AS nudge_pace, coalesce(persona, '{{}}') AS persona,
                coalesce(phase, 'first_contact') AS phase, coalesce(exchanges, 0) AS exchanges
-        FROM (SELECT id AS person_id, timezone FROM people) p LEFT JOIN rapports USING (person_id) WHERE {OF_PERSON}
+        FROM (SELECT id AS person_id, timezone, language FROM people) p LEFT JOIN rapports USING (person_id)
+        WHERE {OF_PERSON}
         """,
         accounts=list(account_ids),
     )

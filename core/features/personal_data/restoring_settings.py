@@ -8,6 +8,7 @@ from core.db.database import Tx
 from core.features.lists import names, rekeying
 from core.features.persona import rapport
 from core.features.personal_data.document import List, Location, Place, Preferences
+from core.language import locales
 from core.language.time.zones import find_zone
 from core.memory import tombstones
 from core.people.accounts import Account
@@ -18,6 +19,9 @@ def restore_preferences(tx: Tx, account: Account, wanted: Preferences) -> None:
     if wanted.timezone and (zone := find_zone(wanted.timezone)):
         sql = "UPDATE people SET timezone = %(zone)s WHERE id = %(id)s AND timezone IS NULL"
         tx.run(sql, zone=zone.key, id=account.person_id)
+    if wanted.language and (locale := locales.normalize(wanted.language)):
+        sql = "UPDATE people SET language = %(locale)s WHERE id = %(id)s AND language IS NULL"
+        tx.run(sql, locale=locale, id=account.person_id)
     here = rapport.lock(tx, account.person_id)
     quiet = wanted if here.quiet_from is None else here
     rapport.update(

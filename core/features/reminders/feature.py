@@ -2,12 +2,16 @@
 
 from core import hooks
 from core.base.i18n import N_
-from core.feature import DueRows, Feature
+from core.feature import DueRows, Feature, Help
 from core.features.reminders import creating, data, firing, listeners, managing, matching, tools
 from core.routing.commands import Command
 
 FEATURE = Feature(
     name="reminders",
+    help=Help(
+        N_("Reminders"),
+        [N_("remind me in 10 minutes to stretch"), N_("remind me every Monday at 8am to put the bins out")],
+    ),
     commands=[
         Command("remind", N_("WHEN to WHAT"), N_("Set a reminder"), creating.remind),
         Command("reminders", N_("[WHICH]"), N_("List, move and cancel reminders"), managing.reminders),

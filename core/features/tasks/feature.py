@@ -4,16 +4,17 @@ from functools import partial
 
 from core import hooks
 from core.base.i18n import N_
-from core.feature import Feature, Job, Specialist
+from core.feature import Feature, Help, Job, Specialist
 from core.features.tasks import data, listeners, pacing, service, steps
 from core.routing.commands import Command
 
 FEATURE = Feature(
     name="tasks",
+    help=Help(N_("Longer work"), [N_("work out a weekend in Ghent in the background")]),
     commands=[
         Command(
             "tasks",
-            "[NUMBER] [step|pause|resume|cancel|priority ...]",
+            N_("[NUMBER] [step|pause|resume|cancel|priority ...]"),
             N_("Show and steer background tasks"),
             service.tasks,
         )

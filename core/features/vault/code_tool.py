@@ -8,6 +8,7 @@ from pydantic import Field
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.audience import Audience
+from core.base.i18n import _
 from core.base.replies import Reply
 from core.base.text import literal, one_line, storable
 from core.features.vault import folder, saving, service, store
@@ -21,9 +22,9 @@ _SAME_NAME = 20
 def refusal(request: Request) -> Reply | None:
     """Return a refusal if the sender may not use @code."""
     if not request.asker.runs_install or request.conversation.is_room:
-        return Reply("@code is only for my owner, in a private chat.")
+        return Reply(_("@code is only for my owner, in a private chat."))
     if not request.settings.code_specialist:
-        return Reply("@code is off. Set `BETHINK_CODE_SPECIALIST=true` and restart me to use it.")
+        return Reply(_("@code is off. Set `BETHINK_CODE_SPECIALIST=true` and restart me to use it."))
     return None
 
 
@@ -42,7 +43,7 @@ def code(
     if action == "propose":
         path = _write(request, query, proposal)
         return ToolOutcome(
-            f"Written to {path}. No code was changed.", Reply(f"I wrote the proposal to {literal(path)}.")
+            f"Written to {path}. No code was changed.", Reply(_("I wrote the proposal to {path}.", path=literal(path)))
         )
     audience = Audience(source.scope_id, (source.scope_id,))
     return (

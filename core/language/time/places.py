@@ -72,3 +72,24 @@ PLACES = {
     "Europe/Zurich": "Geneva, Basel, Bern, Lausanne",
     "Pacific/Auckland": "New Zealand, NZ, Wellington, Christchurch",
 }
+
+
+# Large cities that have no zone of their own, and so no name in CLDR.
+FOREIGN_NAMES = {
+    name: english
+    for english, names in {
+        "Barcelona": "Barcelone, Барселона, 巴塞罗那",
+        "Beijing": "Peking, Pekín, Pékin, Pequim, Пекин, 北京, 深圳, 广州, 成都, 杭州, 南京, 武汉",
+        "Cologne": "Colonia, Colônia, Кёльн",
+        "Geneva": "Genf, Ginebra, Genève, Genebra, Женева, 日内瓦",
+        "Hamburg": "Hamburgo, Hambourg, Гамбург",
+        "Milan": "Mailand, Milano, Milão, Милан, 米兰",
+        "Moscow": "Москву, Москве",
+        "Munich": "Muenchen, Munique, Мюнхен, 慕尼黑",
+        "Nuremberg": "Nürnberg, Hannover, Koeln",
+        "San Francisco": "São Francisco, Сан-Франциско, 旧金山",
+        "Seville": "Sevilla, Sevilha",
+        "St Petersburg": "Sankt Petersburg, Санкт-Петербург, Петербург, Питер, СПб, Казань, Нижний Новгород, МСК",
+    }.items()
+    for name in names.split(", ")
+}

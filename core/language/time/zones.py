@@ -9,8 +9,11 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
+from babel import Locale
+
 from core.base import geohash
-from core.language.time.places import PLACES
+from core.base.i18n import LANGUAGES
+from core.language.time.places import FOREIGN_NAMES, PLACES
 
 # People write EST all year round, so an abbreviation stands for a region and follows its clock changes.
 _REGIONS = {
@@ -61,6 +64,11 @@ def find_zone(name: str) -> ZoneInfo | None:
     offset = _OFFSET.fullmatch(name.strip().lower())
     key = _by_offset(*offset.groups("00")) if offset else _by_name().get(plain.removesuffix(" time"))
     return ZoneInfo(key) if key else None
+
+
+def find_zone_in_any_language(name: str) -> ZoneInfo | None:
+    """Find a zone as `find_zone` does, or by a city's or a country's name in another of Bethink's languages."""
+    return find_zone(name) or find_zone(_english_names().get(_normalised(name[:100]), ""))
 
 
 def zones_near(place: tuple[float, float], now: datetime, most: int = 3) -> list[ZoneInfo]:
@@ -136,3 +144,14 @@ def _by_name() -> dict[str, str]:
         for name, key in names.items()
         if name not in ("Georgia", "East", "West", "North", "South")
     }
+
+
+@cache
+def _english_names() -> dict[str, str]:
+    """Return what `find_zone` knows a place as, by its names in CLDR."""
+    countries = Locale("en").territories
+    names = dict(FOREIGN_NAMES)
+    for locale in map(Locale.parse, LANGUAGES):
+        names |= {name: countries[code] for code, name in locale.territories.items() if code in countries}
+        names |= {zone["city"]: key for key, zone in locale.time_zones.items() if "city" in zone}
+    return {_normalised(name): english for name, english in names.items()}
