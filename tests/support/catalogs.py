@@ -3,16 +3,17 @@
 `python -m tests.support.catalogs` adds new messages to each catalog, untranslated, and drops those that are gone.
 """
 
+import ast
 from functools import cache
 
 from babel.messages import Catalog, pofile
-from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
 
 from core.base.i18n import ENGLISH, LANGUAGES
 from core.features.registry import FEATURES
 from tests.support.paths import ROOT
 
 TRANSLATED = [language for language in LANGUAGES if language != ENGLISH]
+_HINT = "# Translators: "
 _HEADER = "# Bethink's own words in {language}. They are model-translated, and corrections are welcome."
 
 
@@ -29,17 +30,31 @@ def read(language):
 def in_source():
     catalog = Catalog()
     for path in sorted(path for folder in ("bots", "cli", "core", "web") for path in (ROOT / folder).rglob("*.py")):
-        if "base.i18n" not in path.read_text():
-            continue
-        for line, message, comments, context in extract_from_file(
-            "python", path, DEFAULT_KEYWORDS, ["Translators:"], strip_comment_tags=True
-        ):
-            catalog.add(
-                message, locations=[(str(path.relative_to(ROOT)), line)], auto_comments=comments, context=context
-            )
+        if "base.i18n" in (source := path.read_text()):
+            for line, context, message, hints in _messages(source):
+                place = (str(path.relative_to(ROOT)), line)
+                catalog.add(message, locations=[place], auto_comments=hints, context=context)
     for tool in FEATURES.tools.values():
         catalog.add(tool.summary, auto_comments=["What a tool does, in /tools."])
     return catalog
+
+
+def _messages(source):
+    """Babel's own extractor misses a call inside an f-string, or among another's values."""
+    lines = source.splitlines()
+    for call in ast.walk(ast.parse(source)):
+        name = isinstance(call, ast.Call) and getattr(call.func, "id", None)
+        if name not in ("_", "N_", "ngettext", "pgettext"):
+            continue
+        above = lines[max(call.lineno - 3, 0) : call.lineno - 1]
+        hints = [line.partition(_HINT)[2] for line in above if _HINT in line]
+        match name, call.args:
+            case "ngettext", [ast.Constant(singular), ast.Constant(plural), *_]:
+                yield call.lineno, None, (singular, plural), hints
+            case "pgettext", [ast.Constant(context), ast.Constant(message)]:
+                yield call.lineno, context, message, hints
+            case (("_" | "N_"), [ast.Constant(message)]):
+                yield call.lineno, None, message, hints
 
 
 def write(language, old):

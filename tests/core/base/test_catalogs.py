@@ -71,13 +71,9 @@ def test_each_translation_is_there_and_keeps_its_names_markup_and_commands(langu
 
 def test_a_malformed_translation_is_noticed():
     english = "Hi {name}! Try /help or `bethink setup`."
-    for broken in (
-        "",
-        "Hi {nom}! /help `bethink setup`",
-        "Hi {name! /help `bethink setup`",
-        "Hi {name}！用/help看 `bethink setup`",
-    ):
-        assert list(faults(english, broken))
+    assert not list(faults(english, english))
+    for right, wrong in ((english, ""), ("{name}", "{nom}"), ("{name}", "{name"), (" /help ", "用/help看"), ("`", "")):
+        assert list(faults(english, english.replace(right, wrong)))
 
 
 @each_language
