@@ -10,11 +10,12 @@ from core.agent import critic, summary, tool_stats
 from core.agent.calls import Pause
 from core.agent.journal import Journal, Mark
 from core.agent.request import Refused, Request
-from core.base.ids import AccountId, ChatId, EventId, Item, OutboxId, ScopeId
+from core.base.i18n import _, pgettext
+from core.base.ids import AccountId, ChatId, ConversationId, EventId, Item, OutboxId, ScopeId
 from core.base.replies import Action, Card, Reply
 from core.base.signals import Signals
 from core.base.text import literal, storable
-from core.chat import inbox, outbox
+from core.chat import chats, inbox, languages, outbox
 from core.db import scheduled_jobs
 from core.db.database import Tx
 from core.db.runtime import Runtime
@@ -36,7 +37,7 @@ _NO = r"n|no|nope|decline|don'?t|cancel"
 _YES_OR_NO = re.compile(rf"(?:(?P<yes>{_YES})(?:,? (?:{_YES}))?|{_NO})(?:,? (?:please|thanks))?[.!]*", re.IGNORECASE)
 _SELECT = """
     SELECT p.id, p.event_id, p.card_id, p.journal::text AS stored_journal, p.scope_ids, p.by_critic, p.expires_at,
-           i.account_id, v.chat_id
+           i.account_id, i.conversation_id, v.chat_id
     FROM approvals p JOIN inbox i ON i.id = p.event_id JOIN conversations v ON v.id = i.conversation_id
 """
 
@@ -53,6 +54,7 @@ class _Approval:
     by_critic: bool
     expires_at: datetime
     account_id: AccountId
+    conversation_id: ConversationId
     chat_id: ChatId
 
     @property
@@ -81,13 +83,13 @@ def ask(
         by_critic=pause.by_critic,
         expires_at=expires_at,
     )
-    fields = [("For", about)] if about else []
+    fields = [(pgettext("approval", "For"), about)] if about else []
     if request.conversation.is_room:
-        fields.append(("Asked by", request.asker.name))
-    fields += [("Why I ask", pause.reason), ("Expires", format_time(expires_at, request.zone))]
-    actions = (Action("Approve", f"approval.yes:{approval_id}"), Action("Decline", f"approval.no:{approval_id}"))
+        fields.append((_("Asked by"), request.asker.name))
+    fields += [(_("Why I ask"), pause.reason), (_("Expires"), format_time(expires_at, request.zone))]
+    actions = (Action(_("Approve"), f"approval.yes:{approval_id}"), Action(_("Decline"), f"approval.no:{approval_id}"))
     so_far = "\n".join(summary.effect_rows(f"{tried}\n{summary.describe(journal)}"))
-    text = "\n\n".join(filter(None, [so_far, _format_call("May I do this?", journal.unanswered[0])]))
+    text = "\n\n".join(filter(None, [so_far, _format_call(_("May I do this?"), journal.unanswered[0])]))
     card = Reply(text, Card(fields=tuple(fields), actions=actions))
     card_id = request.say(card, [*drawn_from, *journal.drawn_from], is_tainted=journal.is_tainted)
     tx.run(
@@ -125,9 +127,9 @@ def press(request: Request, approval_id: int, *, approves: bool) -> None:
     """Answer an approval by its button, or refuse if it is closed or someone else's."""
     approval = request.tx.first(_Approval, f"{_SELECT} WHERE p.id = %(id)s FOR UPDATE OF p", id=approval_id)
     if approval is None or approval.chat_id != request.conversation.chat_id:
-        raise Refused("That question has been answered, or has expired.")
+        raise Refused(_("That question has been answered, or has expired."))
     if approval.account_id != request.asker.id:
-        raise Refused("Only the person who asked for that can answer it.")
+        raise Refused(_("Only the person who asked for that can answer it."))
     _answer(request, approval, approves=approves)
 
 
@@ -164,11 +166,13 @@ def _answer(request: Request, approval: _Approval, *, approves: bool) -> None:
     tx = request.tx
     journal = approval.journal
     if approval.expires_at <= request.now or not set(approval.scope_ids) <= set(request.audience.readable):
-        _withdraw(tx, request, approval, "Expired.", request.now)
-        request.say(Reply("That question has expired, so I did not do it. Ask me again if you still want it."))
+        _withdraw(tx, request, approval, _("Expired."), request.now)
+        request.say(Reply(_("That question has expired, so I did not do it. Ask me again if you still want it.")))
         return
     call = journal.unanswered[0]
-    _close(tx, request.signals, approval, _format_call("Approved." if approves else "Declined.", call), request.now)
+    _close(
+        tx, request.signals, approval, _format_call(_("Approved.") if approves else _("Declined."), call), request.now
+    )
     for step in (*journal.steps, Mark("approved" if approves else "declined")):
         Journal(approval.event_id).add(tx, step)
     conversation_id, lane = inbox.resume(tx, approval.event_id, request.now)
@@ -192,7 +196,7 @@ def _withdraw(tx: Tx, context: Request | Runtime, approval: _Approval, heading: 
 
 def withdraw_for_event(request: Request, event_id: EventId) -> None:
     for approval in request.tx.all(_Approval, f"{_SELECT} WHERE p.event_id = %(id)s FOR UPDATE OF p", id=event_id):
-        _withdraw(request.tx, request, approval, "Withdrawn.", request.now)
+        _withdraw(request.tx, request, approval, _("Withdrawn."), request.now)
 
 
 def withdraw_for_asker(request: Request) -> int:
@@ -200,11 +204,12 @@ def withdraw_for_asker(request: Request) -> int:
     sql = f"{_SELECT} WHERE v.id = %(here)s AND i.account_id = %(asker)s AND i.kind <> 'step' FOR UPDATE OF p"
     own = request.tx.all(_Approval, sql, here=request.conversation.id, asker=request.asker.id)
     for approval in own:
-        _withdraw(request.tx, request, approval, "Withdrawn.", request.now)
+        _withdraw(request.tx, request, approval, _("Withdrawn."), request.now)
     return len(own)
 
 
-def expire(runtime: Runtime, _: Models, job: ScheduledJob) -> None:
+def expire(runtime: Runtime, _models: Models, job: ScheduledJob) -> None:
     with runtime.database.transaction() as tx:
         for approval in tx.all(_Approval, f"{_SELECT} WHERE p.id = %(id)s FOR UPDATE OF p", id=job.subject):
-            _withdraw(tx, runtime, approval, "Expired.", runtime.clock.now())
+            with languages.speaking_in(tx, runtime.settings, chats.get(tx, approval.conversation_id)):
+                _withdraw(tx, runtime, approval, _("Expired."), runtime.clock.now())

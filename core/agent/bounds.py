@@ -2,6 +2,7 @@
 
 from core.agent.journal import Calls, Journal, Result
 from core.agent.tools import BadArguments, as_object
+from core.base.i18n import _, ngettext
 from core.config.tuning import ActTuning
 from core.llm.types import ToolCall
 
@@ -11,13 +12,17 @@ _MOST_REPEATS = 2
 def stop_reason(journal: Journal, tuning: ActTuning) -> str:
     """Return why the loop must stop, or "" if it may go on."""
     if sum(result.ending == "repeated" for result in journal.results) >= _MOST_REPEATS:
-        return "I was going round in circles"
+        # Translators: the {reason} in "I stopped there, as {reason}."
+        return _("I was going round in circles")
     if len(journal.rounds) >= tuning.steps:
-        return f"I had taken {tuning.steps} steps"
+        # Translators: the {reason} in "I stopped there, as {reason}."
+        return ngettext("I had taken {count} step", "I had taken {count} steps", tuning.steps)
     if seconds_worked(journal) >= tuning.seconds:
-        return "it was taking too long"
+        # Translators: the {reason} in "I stopped there, as {reason}."
+        return _("it was taking too long")
     if sum(step.tokens for step in journal.rounds) >= tuning.tokens:
-        return "it was using too many tokens"
+        # Translators: the {reason} in "I stopped there, as {reason}."
+        return _("it was using too many tokens")
     return ""
 
 

@@ -8,6 +8,7 @@ from core.agent.context import LoopContext
 from core.agent.journal import CallEnding, Mark, Result
 from core.agent.request import Refused, Request
 from core.agent.tools import Arguments, BadArguments, Effect, ExternalTool, InternalTool, Tool
+from core.base.i18n import _
 from core.base.text import storable
 from core.chat import sources
 from core.llm.types import ToolCall
@@ -88,7 +89,7 @@ def _reason_to_ask(loop_context: LoopContext, tool: Tool, arguments: Arguments) 
     if reason:
         return Pause(reason)
     if tool.effect_of(arguments) == "acts" and (objection := critic.check_call(loop_context)):
-        return Pause(f"I am not sure that it is what you meant. {objection}", by_critic=True)
+        return Pause(_("I am not sure that it is what you meant. {objection}", objection=objection), by_critic=True)
     return None
 
 

@@ -4,13 +4,16 @@ import re
 from typing import Literal
 
 from core.agent.journal import Journal
+from core.base.i18n import N_
 
 Claim = Literal["schedule", "list"]
 
 RETRACTIONS: dict[Claim, str] = {
-    "schedule": "I haven't actually set or changed a reminder."
-    ' Tell me again with the time, such as "remind me at 17:00 to leave".',
-    "list": 'I haven\'t actually changed a list. Tell me again, such as "add milk to the shopping list".',
+    "schedule": N_(
+        "I haven't actually set or changed a reminder."
+        ' Tell me again with the time, such as "remind me at 17:00 to leave".'
+    ),
+    "list": N_('I haven\'t actually changed a list. Tell me again, such as "add milk to the shopping list".'),
 }
 
 

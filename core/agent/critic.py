@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from core.agent.context import LoopContext
 from core.agent.journal import Result
+from core.base.i18n import _
 from core.base.text import clip, one_line, storable
 from core.db.database import Tx
 from core.llm.prompts import prompt
@@ -68,7 +69,7 @@ def _objection(loop_context: LoopContext, subject: str) -> str:
     # Certainty always counts, or a critic that had been wrong could never prove itself again.
     if critique.confidence * (1 + trust) / 2 < _THRESHOLD:
         return ""
-    return one_line(storable(critique.problem), 300) or "It does not seem to fit the request."
+    return one_line(storable(critique.problem), 300) or _("It does not seem to fit the request.")
 
 
 def learn(tx: Tx, *, was_right: bool) -> None:

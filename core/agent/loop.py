@@ -2,19 +2,28 @@
 
 import time
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from core.agent import bounds, calls, claims, critic, summary
 from core.agent.calls import Pause
 from core.agent.claims import Claim
 from core.agent.context import LoopContext
 from core.agent.journal import Calls, RejectedAnswer
+from core.base.i18n import _
 from core.base.text import storable
 from core.llm.prompts import prompt
 from core.llm.tokens import estimate_prompt
 from core.llm.types import ChatMessage, Completion, Prompt
 
-_CUT_SHORT = '\n\n(I ran out of room here. Say "go on" for the rest.)'
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    """With the account of what was done."""
+    words: str = ""
+    """The model's own, if it wrote any that stood."""
+    stop_reason: str = ""
+    is_retracted: bool = False
 
 
 def run(
@@ -24,7 +33,7 @@ def run(
     *,
     is_tainted: bool,
     held_to: Collection[Claim] = ("schedule", "list"),
-) -> str | Pause:
+) -> Answer | Pause:
     """Return the answer, or the reason to wait for the asker. It goes on from what earlier tries have journalled."""
     journal = loop_context.journal
     tuning = loop_context.runtime.settings.act
@@ -40,7 +49,7 @@ def run(
         completion = ask(Prompt((*earlier, last), loop_context.tool_set.schemas(journal)))
         if completion.calls:
             if stop_reason:
-                return summary.with_stop_reason("", stop_reason, journal)
+                return Answer(summary.with_stop_reason("", stop_reason, journal), stop_reason=stop_reason)
             # A long conversation is no part of what the turn has spent on acting.
             tokens = max(completion.tokens.prompt - estimate_prompt(Prompt(tuple(messages[1:-1]))), 0)
             tokens += completion.tokens.completion
@@ -48,15 +57,15 @@ def run(
             continue
         text = completion.text
         if completion.cut_short:
-            text += _CUT_SHORT
+            text += "\n\n" + _('(I ran out of room here. Say "go on" for the rest.)')
         claim = claims.unsupported_claim(text, loop_context.request_text, journal)
         if claim is None or claim not in held_to:
             critic.learn_from_next_calls(loop_context, ())
             if stop_reason:
-                return summary.with_stop_reason(text, stop_reason, journal)
-            return summary.with_answer(text, journal)
+                return Answer(summary.with_stop_reason(text, stop_reason, journal), text, stop_reason)
+            return Answer(summary.with_answer(text, journal), text)
         if stop_reason or journal.has("claim"):
-            return summary.with_answer(claims.RETRACTIONS[claim], journal)
+            return Answer(summary.with_answer(_(claims.RETRACTIONS[claim]), journal), is_retracted=True)
         loop_context.record(RejectedAnswer(storable(text), prompt("unbacked"), "claim"))
 
 

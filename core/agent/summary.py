@@ -2,22 +2,24 @@
 
 import json
 from contextlib import suppress
+from functools import cache
 
 from core.agent.journal import Journal, Result
 from core.agent.tools import BadArguments, as_object
 from core.agent.toolset import OPEN_TOOLS
+from core.base.i18n import LANGUAGES, N_, _, speaking
 from core.base.text import literal, one_line
 from core.llm.types import Json, ToolCall
 
-STOPPED = "I stopped there"
-
+_NOT_DONE = N_("Not done:")
 _WHY_NOT = {
-    "invalid": "I got the details wrong",
-    "refused": "it was refused",
-    "failed": "it failed",
-    "declined": "you declined it",
-    "denied": "it is not allowed here",
-    "skipped": "I ran out of room",
+    # Translators: this and the five like it follow "Not done:".
+    "invalid": N_("{call}, as I got the details wrong."),
+    "refused": N_("{call}, as it was refused."),
+    "failed": N_("{call}, as it failed."),
+    "declined": N_("{call}, as you declined it."),
+    "denied": N_("{call}, as it is not allowed here."),
+    "skipped": N_("{call}, as I ran out of room."),
 }
 _MOST_ROWS = 12
 
@@ -67,24 +69,35 @@ def describe(journal: Journal, *, with_kept: bool = False, in_full: bool = False
             rows.append(row)
     for index, call in enumerate(journal.unanswered):
         has_begun = index == 0 and journal.next_call_is("begun")
-        rows.append(_unknown(call) if has_begun else f"Not done: {_label(call)}.")
+        rows.append(_unknown(call) if has_begun else f"{_(_NOT_DONE)} {_label(call)}.")
     is_done_first = len(rows) <= _MOST_ROWS  # Otherwise it is what was done that is cut off.
-    rows = sorted(dict.fromkeys(rows), key=lambda row: row.startswith("Done"), reverse=is_done_first)
+    done = {_done(result.call) for result in results}
+    rows = sorted(dict.fromkeys(rows), key=lambda row: row in done, reverse=is_done_first)
     if len(rows) > _MOST_ROWS:
-        rows = [*rows[:_MOST_ROWS], f"And {len(rows) - _MOST_ROWS} more."]
+        rows = [*rows[:_MOST_ROWS], _("And {number} more.", number=len(rows) - _MOST_ROWS)]
     return "\n".join(rows)
 
 
 def effect_rows(description: str) -> list[str]:
     """Return the rows of a description that tell of something that has happened, or may have."""
-    return [row for row in description.splitlines() if row and not row.startswith("Not done")]
+    return [row for row in description.splitlines() if row and not row.startswith(_not_done_headings())]
+
+
+@cache
+def _not_done_headings() -> tuple[str, ...]:
+    """Return the heading in every language, as a description may have been stored while its chat had another."""
+    headings = []
+    for language in LANGUAGES:
+        with speaking(language):
+            headings.append(_(_NOT_DONE))
+    return tuple(headings)
 
 
 def _row(result: Result, later: list[Result], reported_effects: set[str]) -> str:
     if result.ending == "unknown":
         return _unknown(result.call)
     if result.ending == "done":
-        return f"Done: {_label(result.call)}." if result.effect in reported_effects else ""
+        return _done(result.call) if result.effect in reported_effects else ""
     is_fixed = result.ending in ("invalid", "refused") and any(
         each.call.name == result.call.name and each.ending == "done" for each in later
     )
@@ -92,11 +105,15 @@ def _row(result: Result, later: list[Result], reported_effects: set[str]) -> str
     matters = result.effect in {*reported_effects, "keeps"} or result.ending in ("failed", "declined")
     if result.ending == "repeated" or is_fixed or is_redone or not matters:
         return ""
-    return f"Not done: {_label(result.call)}, as {_WHY_NOT[result.ending]}."
+    return f"{_(_NOT_DONE)} {_(_WHY_NOT[result.ending], call=_label(result.call))}"
+
+
+def _done(call: ToolCall) -> str:
+    return _("Done: {call}.", call=_label(call))
 
 
 def _unknown(call: ToolCall) -> str:
-    return f"I can't tell whether this went through, and won't repeat it: {_label(call)}."
+    return _("I can't tell whether this went through, and won't repeat it: {call}.", call=_label(call))
 
 
 def with_answer(answer: str, journal: Journal) -> str:
@@ -104,5 +121,5 @@ def with_answer(answer: str, journal: Journal) -> str:
 
 
 def with_stop_reason(answer: str, reason: str, journal: Journal) -> str:
-    stopped = f"{STOPPED}, as {reason}. Anything else that you asked for is not done."
+    stopped = _("I stopped there, as {reason}. Anything else that you asked for is not done.", reason=reason)
     return "\n\n".join(filter(None, [answer, stopped, describe(journal, in_full=True)]))

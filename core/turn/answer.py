@@ -40,7 +40,8 @@ def ask_model(turn: Turn, route: Route, context: PromptContext) -> tuple[str | P
             fitting.completer(turn, "reply", shown, previewer),
             is_tainted=shown.is_tainted,
         )
-        return answer, context if shown.journal.steps else shown  # An earlier step may have been shown more.
+        ending = answer if isinstance(answer, Pause) else answer.text
+        return ending, context if shown.journal.steps else shown  # An earlier step may have been shown more.
 
     whole = fitting.without_history(turn, context) if failures.is_last_try(turn) else context
     try:

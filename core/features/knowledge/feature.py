@@ -28,12 +28,12 @@ FEATURE = Feature(
     name="knowledge",
     help=Help(N_("Memory"), [N_("remember that my locker is 42"), N_("what do you know about me?")]),
     commands=[
-        Command("remember", "[for everyone:] TEXT", "Keep something word for word", remembering.remember),
-        Command("memory", "[WORDS|past|story]", "Show what I know, how sure I am and why", remembering.memory),
-        Command("rules", "[add|edit|remove ...]", "List and change standing rules", rules.rules),
-        Command("forget", "WORDS", "Erase something, and all that came from it", forgetting.forget),
-        Command("erase", "", "Erase everything about you", forgetting.erase, only="in private"),
-        Command("recall", "QUERY", "Search what I remember", recall.recall_command),
+        Command("remember", N_("[for everyone:] TEXT"), N_("Keep something word for word"), remembering.remember),
+        Command("memory", N_("[WORDS|past|story]"), N_("Show what I know, how sure I am and why"), remembering.memory),
+        Command("rules", "[add|edit|remove ...]", N_("List and change standing rules"), rules.rules),
+        Command("forget", N_("WORDS"), N_("Erase something, and all that came from it"), forgetting.forget),
+        Command("erase", "", N_("Erase everything about you"), forgetting.erase, only="in private"),
+        Command("recall", N_("QUERY"), N_("Search what I remember"), recall.recall_command),
     ],
     buttons={
         "erase.yes": forgetting.confirm_erasure,

@@ -5,11 +5,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from core.agent.request import Refused, Request
+from core.base.i18n import N_, _, format_number, ngettext, pgettext
 from core.base.ids import AccountId, ChatId, Item, ScopeId
 from core.base.replies import Action, Card, Reply
-from core.base.text import literal, one_line, pluralize
+from core.base.text import literal, one_line
 from core.chat import transcript
-from core.features.knowledge import intents, remembering
+from core.features.knowledge import intents, labels, remembering
 from core.features.lists import forgetting as list_forgetting
 from core.features.lists import service as list_service
 from core.features.personal_data import erasure as personal_data_erasure
@@ -22,8 +23,8 @@ from core.people.accounts import Account
 
 _SHOWN = 10
 _ESCAPE = re.compile(r"\\(?=\W)")
-OUT_OF_REACH = "Out of my reach: backups and exports, files in your own folders, and the chat platform's copy."
-OWNER_WARNING = (
+OUT_OF_REACH = N_("Out of my reach: backups and exports, files in your own folders, and the chat platform's copy.")
+OWNER_WARNING = N_(
     "You are my owner. Afterwards I will have no owner, and you will lose the dashboard and every key. Other members"
     " and my settings stay. To be the owner again, send me the code that I give you then, or the one of my next start."
 )
@@ -58,9 +59,9 @@ def forget(request: Request, words: str) -> Reply:
     if reply := offer(request, words):
         return reply
     if not (words or request.event.reply_to):
-        raise Refused("Say what to forget, as in /forget my old address, or reply to the message with /forget.")
-    in_room = " In a room, I forget only what you said yourself." if request.conversation.is_room else ""
-    return Reply(f"Nothing matches that.{in_room} /recall may help you find its words.")
+        raise Refused(_("Say what to forget, as in /forget my old address, or reply to the message with /forget."))
+    in_room = [_("In a room, I forget only what you said yourself.")] if request.conversation.is_room else []
+    return Reply(" ".join([_("Nothing matches that."), *in_room, _("/recall may help you find its words.")]))
 
 
 def _message_meant(request: Request, words: str) -> list[ForgetMatch] | None:
@@ -91,7 +92,7 @@ def _selected(request: Request, held: PendingForget, entries: list[list_forgetti
 def offer(request: Request, words: str) -> Reply | None:
     words = intents.subject_of(words)
     if words.lower() in ("everything", "all", "me", "myself"):
-        return Reply("To erase all that I keep of you, send /erase in a private chat.")
+        return Reply(_("To erase all that I keep of you, send /erase in a private chat."))
     if (matches := _message_meant(request, words)) is None:
         words = words[:500]
         matches = matching.find(
@@ -118,7 +119,12 @@ def offer(request: Request, words: str) -> Reply | None:
     request_id = matching.hold(request.tx, request.asker.id, held, _expiry(request))
     return Reply(
         _question(request, matches, entries, _selected(request, held, entries)),
-        Card(actions=(Action("Forget", f"forget.yes:{request_id}"), Action("Keep", f"forget.no:{request_id}"))),
+        Card(
+            actions=(
+                Action(pgettext("button", "Forget"), f"forget.yes:{request_id}"),
+                Action(pgettext("button", "Keep"), f"forget.no:{request_id}"),
+            )
+        ),
         about=tuple(Item("message" if match.is_message else "memory", match.id) for match in matches[:_SHOWN]),
     )
 
@@ -127,22 +133,27 @@ def _question(
     request: Request, matches: list[ForgetMatch], entries: list[list_forgetting.ListEntry], chosen: Selection
 ) -> str:
     rows = [
-        f"on the list {entry.list_name}: {entry.text}" if entry.item_id else f"the whole list {entry.list_name}"
+        _("on the list {name}: {item}", name=entry.list_name, item=entry.text)
+        if entry.item_id
+        else _("the whole list {name}", name=entry.list_name)
         for entry in entries
     ]
     older = set(chosen.memory_ids) - {match.id for match in matches if not match.is_message}
-    rows += [f"earlier version: {known.text}" for known in remembering.knowledge(request).get_many(older)]
-    rows += [f"{match.at.astimezone(request.zone):%Y-%m-%d}, {match.kind}: {_shown(match)}" for match in matches]
-    lines = ["Forget these, with what they came from and all that came from them? It cannot be undone.\n"]
+    rows += [_("earlier version: {text}", text=known.text) for known in remembering.knowledge(request).get_many(older)]
+    rows += [
+        f"{match.at.astimezone(request.zone):%Y-%m-%d}, {labels.of_kind(match.kind)}: {_shown(match)}"
+        for match in matches
+    ]
+    lines = [_("Forget these, with what they came from and all that came from them? It cannot be undone."), ""]
     lines += [f"- {literal(one_line(row, 170))}" for row in rows[:_SHOWN]]
     if len(rows) > _SHOWN:
-        lines.append(f"- and {len(rows) - _SHOWN:,} more")
+        lines.append("- " + _("and {number} more", number=format_number(len(rows) - _SHOWN)))
     total = reach.count(request.tx, reach.of(request.tx, chosen))
     total = replace(total, messages=total.messages + 1)  # The question quotes them, so it goes too.
-    lines.append(f"\nIn all, with my replies: {spelled(total, entries)}.")
+    lines += ["", _("In all, with my replies: {counts}.", counts=spelled(total, entries))]
     facts = [each.text for each in chosen.spared if each.kind in ("fact", "trait")]
     if staying := facts + [remainder.text for remainder in chosen.remainders]:
-        lines.append("\nThis was said with it, and stays:\n")
+        lines += ["", _("This was said with it, and stays:"), ""]
         lines += [f"- {literal(one_line(text, 140))}" for text in staying[:_SHOWN]]
     return "\n".join(lines)
 
@@ -152,22 +163,24 @@ def _shown(match: ForgetMatch) -> str:
 
 
 def spelled(count: Count, entries: list[list_forgetting.ListEntry]) -> str:
-    numbers = {
-        "message": count.messages,
-        "remembered item": count.memories,
-        "pinned moment": count.moments,
-        "reminder": count.reminders,
-        "task": count.tasks,
-        "list": sum(not entry.item_id for entry in entries),
-        "list item": sum(bool(entry.item_id) for entry in entries),
-    }
-    return ", ".join(pluralize(number, noun) for noun, number in numbers.items() if number) or "nothing that was left"
+    items = sum(bool(entry.item_id) for entry in entries)
+    lists = len(entries) - items
+    counted = [
+        (count.messages, ngettext("{count} message", "{count} messages", count.messages)),
+        (count.memories, ngettext("{count} remembered item", "{count} remembered items", count.memories)),
+        (count.moments, ngettext("{count} pinned moment", "{count} pinned moments", count.moments)),
+        (count.reminders, ngettext("{count} reminder", "{count} reminders", count.reminders)),
+        (count.tasks, ngettext("{count} task", "{count} tasks", count.tasks)),
+        (lists, ngettext("{count} list", "{count} lists", lists)),
+        (items, ngettext("{count} list item", "{count} list items", items)),
+    ]
+    return ", ".join(words for number, words in counted if number) or _("nothing that was left")
 
 
 def _taken(request: Request, request_id: int) -> PendingForget:
     held = matching.take(request.tx, request.asker.id, request_id, request.now)
     if held is None:
-        raise Refused("That question has expired, was answered, or was put to someone else.")
+        raise Refused(_("That question has expired, was answered, or was put to someone else."))
     return held
 
 
@@ -181,12 +194,13 @@ def confirm(request: Request, request_id: int) -> Reply:
     erased = erasure.forget(request.tx, request.now, _selected(request, held, entries))
     list_forgetting.erase(request.tx, entries)
     list_service.refresh_cards(request, Reply(about=tuple({Item("list", entry.list_id) for entry in entries})))
-    return Reply(f"Forgotten: {spelled(erased, entries)}. {OUT_OF_REACH}", in_place=True)
+    forgotten = _("Forgotten: {counts}.", counts=spelled(erased, entries))
+    return Reply(f"{forgotten} {_(OUT_OF_REACH)}", in_place=True)
 
 
 def decline(request: Request, request_id: int) -> Reply:
     _taken(request, request_id)
-    return Reply("Nothing was erased.", in_place=True)
+    return Reply(_("Nothing was erased."), in_place=True)
 
 
 def own_accounts(request: Request) -> list[Account]:
@@ -198,24 +212,31 @@ def own_accounts(request: Request) -> list[Account]:
     return [account for account in own if account.scope_id in request.audience.readable]
 
 
-def erase(request: Request, _: str) -> Reply:
+def erase(request: Request, _words: str) -> Reply:
     names = ", ".join(literal(account.label) for account in own_accounts(request))
     request_id = matching.hold(request.tx, request.asker.id, PendingForget([], []), _expiry(request))
-    owner = f"\n\n{OWNER_WARNING}" if request.asker.runs_install else ""
+    owner = f"\n\n{_(OWNER_WARNING)}" if request.asker.runs_install else ""
+    question = _(
+        "Erase {names}? That is all that you said to me, in rooms too, and all that I keep for you, such as your"
+        " memory, moments, reminders and lists. It cannot be undone, so /export first if you want a copy.",
+        names=names,
+    )
     return Reply(
-        f"Erase {names}? That is all that you said to me, in rooms too, and all that I keep for you, such as your"
-        f" memory, moments, reminders and lists. It cannot be undone, so /export first if you want a copy.{owner}",
+        question + owner,
         Card(
-            actions=(Action("Erase everything", f"erase.yes:{request_id}"), Action("Keep", f"forget.no:{request_id}"))
+            actions=(
+                Action(_("Erase everything"), f"erase.yes:{request_id}"),
+                Action(pgettext("button", "Keep"), f"forget.no:{request_id}"),
+            )
         ),
     )
 
 
 def confirm_erasure(request: Request, request_id: int) -> Reply:
     if _taken(request, request_id) != PendingForget([], []) or request.conversation.is_room:
-        raise Refused("That button no longer works.")
+        raise Refused(_("That button no longer works."))
     code = erase_asker(request, request.conversation.chat_id)
-    goodbye = f"Everything is erased. {OUT_OF_REACH} Goodbye."
+    goodbye = " ".join([_("Everything is erased."), _(OUT_OF_REACH), _("Goodbye.")])
     if code:
         return Reply(f"{goodbye}\n\n{how_to_claim(f'`{code}`')}", in_place=True, remembered=goodbye)
     return Reply(goodbye, in_place=True)
@@ -228,4 +249,4 @@ def erase_asker(request: Request, goodbye_in: ChatId | None = None) -> str | Non
 
 
 def how_to_claim(code: str) -> str:
-    return f"To be my owner again, send me this code in a private chat: {code}"
+    return _("To be my owner again, send me this code in a private chat: {code}", code=code)

@@ -8,6 +8,7 @@ from core.agent import journal
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.audience import Origin
+from core.base.i18n import _
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import clip, literal
@@ -63,9 +64,8 @@ def memorize(
     if origin != "member":
         sources.record(request.tx, note, so_far.drawn_from)
     replaced = [] if origin == "outside" else end_replaced(request, note.id, outdated)
-    return ToolOutcome(
-        "Kept.", Reply(f"I'll remember: {literal(clip(text, 300))}{replacement_note(replaced)}", about=(note,))
-    )
+    kept = _("I'll remember: {note}", note=literal(clip(text, 300)))
+    return ToolOutcome("Kept.", Reply(kept + replacement_note(replaced), about=(note,)))
 
 
 def _meant_by(request: Request, words: str) -> list[MemoryRow]:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from core.agent.request import Request
 from core.agent.tools import ToolOutcome, internal_tool
+from core.base.i18n import _
 from core.base.replies import Reply
 from core.base.text import clip, literal
 from core.memory import packing, search
@@ -19,10 +20,10 @@ _MOST_LISTED = 8  # hits that /recall shows
 def recall_command(request: Request, query: str) -> Reply | None:
     """Search, and post the answer with a record of what it quotes: forgetting a hit must reach the copy too."""
     if not query.strip():
-        return Reply("What shall I look for? For example: /recall boiler code")
+        return Reply(_("What shall I look for? For example: /recall boiler code"))
     hits = search.search(request.memory, query, "eager", most=_MOST_LISTED)[:_MOST_LISTED]
     if not hits:
-        return Reply(f'I remember nothing about "{literal(clip(" ".join(query.split()), 80))}".')
+        return Reply(_('I remember nothing about "{query}".', query=literal(clip(" ".join(query.split()), 80))))
     rows = (f"{packing.label(hit, request.zone, 'Bethink')}: {excerpt(hit, EXCERPT_LENGTH)}" for hit in hits)
     request.say(Reply("\n".join(f"- {literal(row)}" for row in rows)), [item for hit in hits for item in hit.sources])
     return None

@@ -6,11 +6,13 @@ from datetime import datetime
 
 from core.agent.request import Refused, Request
 from core.base.audience import Audience, Origin
+from core.base.i18n import _, format_number
 from core.base.ids import Item
 from core.base.replies import Action, Card, Reply
 from core.base.text import clip, literal, one_line
 from core.chat import sources, transcript
-from core.features.knowledge import scheduling
+from core.features.knowledge import labels, scheduling
+from core.language.time.formatting import format_date
 from core.memory import corrections, snapshot
 from core.memory.knowledge import Knowledge, MemoryRow, words_of
 from core.people.secrets.detection import holds_secret
@@ -34,19 +36,21 @@ def remember(request: Request, words: str) -> Reply:
     text = words or request.event.quote
     if shared := _FOR_EVERYONE.match(text):
         if not request.asker.runs_install:
-            raise Refused("Only my owner can have me remember something for everyone.")
+            raise Refused(_("Only my owner can have me remember something for everyone."))
         store = Knowledge.of_scope(
             request.tx, request.tx.value("SELECT scope_id FROM install"), request.now, store.chat_id
         )
         text = text[shared.end() :]
     if not text.strip():
-        raise Refused("What should I remember? Try /remember my locker is number 42.")
+        raise Refused(_("What should I remember? Try /remember my locker is number 42."))
     if len(text) > LONGEST_NOTE:
-        raise Refused(f"A note can hold {LONGEST_NOTE:,} characters. Send anything longer as a file.")
+        raise Refused(
+            _("A note can hold {most} characters. Send anything longer as a file.", most=format_number(LONGEST_NOTE))
+        )
     drawn_from = request.sources + ([] if words else _replied_to(request))
     if same := store.same_as(text, "note"):
         store.reinforce(same.id, drawn_from)
-        return Reply(f"I have that already: {literal(clip(same.text, 300))}", about=(same.item,))
+        return Reply(_("I have that already: {note}", note=literal(clip(same.text, 300))), about=(same.item,))
     said_in = request.event.message_id if words and not shared else None
     origin: Origin = "member" if words else "outside"
     note_id = store.add("note", text, drawn_from, author_id=request.asker.id, origin=origin, message_id=said_in)
@@ -62,9 +66,9 @@ def remember(request: Request, words: str) -> Reply:
             request.now,
             message_id=said_in,
         )
-    return Reply(
-        f"I'll remember{' for everyone' if shared else ''}: {literal(clip(text, 300))}{replacement_note(replaced)}"
-    )
+    note = literal(clip(text, 300))
+    kept = _("I'll remember for everyone: {note}", note=note) if shared else _("I'll remember: {note}", note=note)
+    return Reply(kept + replacement_note(replaced))
 
 
 def _store_with_duplicates(request: Request, known: MemoryRow) -> Knowledge:
@@ -98,8 +102,8 @@ def replacement_note(replaced: Sequence[MemoryRow]) -> str:
     if not replaced:
         return ""
     if any(holds_secret(each.text) for each in replaced):
-        return "\n\nThat replaces the one that I had."
-    return f"\n\nThat replaces: {literal(clip(replaced[0].text, 200))}"
+        return "\n\n" + _("That replaces the one that I had.")
+    return "\n\n" + _("That replaces: {note}", note=literal(clip(replaced[0].text, 200)))
 
 
 def follow_edit(request: Request, text: str) -> Reply | None:
@@ -111,15 +115,17 @@ def follow_edit(request: Request, text: str) -> Reply | None:
     store.reword(note.id, text, [], request.now)
     corrections.end_twins_of(twins := _store_with_duplicates(request, note), note, store.get_many([note.id])[0])
     _refresh_profiles(request, twins)
-    return Reply(f"I'll remember instead: {literal(clip(text, 300))}", about=(note.item,))
+    return Reply(_("I'll remember instead: {note}", note=literal(clip(text, 300))), about=(note.item,))
 
 
 def correct(request: Request, known: MemoryRow, text: str) -> int:
     """Replace a memory with the person's own wording, and return the new id. The old wording stays in its history."""
     if known.kind not in CORRECTABLE or known.valid_to:
-        raise Refused("Only a fact, trait, note or rule that still holds can be corrected. Anything can be forgotten.")
+        raise Refused(
+            _("Only a fact, trait, note or rule that still holds can be corrected. Anything can be forgotten.")
+        )
     if len(text) > LONGEST_NOTE:
-        raise Refused(f"It can hold {LONGEST_NOTE:,} characters.")
+        raise Refused(_("It can hold {most} characters.", most=format_number(LONGEST_NOTE)))
     if text == known.text:
         return known.id
     store = _store_with_duplicates(request, known)
@@ -142,52 +148,67 @@ def memory(request: Request, words: str = "") -> Reply:
     if words.lower() == "story":
         return _story(request, store.current("autobiography"))
     if words.lower() == "past":
-        return _listing(request, "What no longer holds", store.past()[::-1][:_PAGE])
+        return _listing(request, _("What no longer holds"), store.past()[::-1][:_PAGE])
     if words:
         fitting = store.with_words(words, "fact", "trait", "note")
-        return _listing(request, "What I know", fitting[-_PAGE:])
+        return _listing(request, _("What I know"), fitting[-_PAGE:])
     return page(request, 0, in_place=False)
 
 
 def page(request: Request, number: int, *, in_place: bool = True) -> Reply:
     known = sorted(knowledge(request).current("fact", "trait", "note"), key=lambda each: (each.kind, each.category))
-    shown = _listing(request, "What I know", known[number * _PAGE : (number + 1) * _PAGE])
-    actions = [Action("Previous", f"memory.page:{number - 1}")] if number > 0 else []
+    shown = _listing(request, _("What I know"), known[number * _PAGE : (number + 1) * _PAGE])
+    actions = [Action(_("Previous"), f"memory.page:{number - 1}")] if number > 0 else []
     if (number + 1) * _PAGE < len(known):
-        actions.append(Action("Next", f"memory.page:{number + 1}"))
+        actions.append(Action(_("Next"), f"memory.page:{number + 1}"))
     return Reply(shown.text, Card(actions=tuple(actions)) if actions else None, in_place=in_place, about=shown.about)
 
 
 def _listing(request: Request, title: str, known: Sequence[MemoryRow]) -> Reply:
     if not known:
         return Reply(
-            "I have nothing of that kind. I draw facts from a conversation once it has been quiet for a while;"
-            " /remember keeps something at once, and /recall searches all that was said."
+            _(
+                "I have nothing of that kind. I draw facts from a conversation once it has been quiet for a while;"
+                " /remember keeps something at once, and /recall searches all that was said."
+            )
         )
     rows = (f"- {literal(clip(each.text, 200))} ({_provenance(request, each)})" for each in known)
-    text = "\n".join([f"**{title}**\n", *rows, "\nTell me if something has changed, or use /forget."])
+    text = "\n".join([f"**{title}**\n", *rows, "", _("Tell me if something has changed, or use /forget.")])
     return Reply(text, about=tuple(each.item for each in known))
 
 
 def _provenance(request: Request, known: MemoryRow) -> str:
     def day(instant: datetime) -> str:
-        local = instant.astimezone(request.zone)
-        return f"{local.day} {local:%b %Y}"
+        return format_date(instant.astimezone(request.zone).date(), weekday=False)
 
+    until = _("until {day}", day=day(known.valid_to)) if known.valid_to else ""
     if known.kind == "note":
-        whose = " for everyone" if known.scope_id == request.tx.value("SELECT scope_id FROM install") else ""
-        return f"a note{whose} from {day(known.at)}" + (f", until {day(known.valid_to)}" if known.valid_to else "")
+        is_shared = known.scope_id == request.tx.value("SELECT scope_id FROM install")
+        made = (
+            _("a note for everyone from {day}", day=day(known.at))
+            if is_shared
+            else _("a note from {day}", day=day(known.at))
+        )
+        return f"{made}, {until}" if until else made
     sure = known.confidence * known.strength(request.now)
     cited = sources.of(request.tx, known.item, "message")
     said = transcript.get(request.tx, request.audience, max(cited)) if cited else None
-    notes = [f"{known.category} {known.kind}", f"until {day(known.valid_to)}" if known.valid_to else f"{sure:.0%} sure"]
+    # Translators: as in "preference fact" or "core trait". "{kind} ({category})" will do.
+    sort = _("{category} {kind}", category=labels.of_category(known.category), kind=labels.of_kind(known.kind))
+    notes = [sort, until or _("{percent} sure", percent=f"{sure:.0%}")]
     if known.is_disputed:
-        notes.append("disputed")
-    notes.append(f'from "{literal(one_line(said.text, 60))}", {day(said.at)}' if said else f"since {day(known.at)}")
+        notes.append(_("disputed"))
+    if said:
+        notes.append(_('from "{said}", {day}', said=literal(one_line(said.text, 60)), day=day(said.at)))
+    else:
+        notes.append(_("since {day}", day=day(known.at)))
     return ", ".join(notes)
 
 
 def _story(request: Request, stories: Sequence[MemoryRow]) -> Reply:
-    blocks = [f"{literal(story.text)}\n\nLast changed: {literal(story.title)}" for story in stories]
-    text = "\n\n".join(blocks) or "There is no story yet. I write it at night, from what I learned that day."
+    blocks = [
+        "\n\n".join([literal(story.text), _("Last changed: {change}", change=literal(story.title))])
+        for story in stories
+    ]
+    text = "\n\n".join(blocks) or _("There is no story yet. I write it at night, from what I learned that day.")
     return Reply(text, about=tuple(story.item for story in stories))

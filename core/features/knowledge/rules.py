@@ -3,6 +3,7 @@
 import re
 
 from core.agent.request import Refused, Request
+from core.base.i18n import N_, _
 from core.base.replies import Action, Card, Reply
 from core.base.text import literal
 from core.features.knowledge import intents
@@ -13,7 +14,7 @@ _TOOLS = {"reminders": "schedule", "lists": "list", "recall": "recall"}
 _FOR_TOOL = re.compile(rf"(?:for )?({'|'.join(_TOOLS)}):\s*", re.IGNORECASE)
 _EDIT = re.compile(r"edit (?P<numbers>\d{1,3})\b:?\s*(?P<text>.*)", re.IGNORECASE | re.DOTALL)
 _CHANGE = re.compile(r"(?P<verb>remove|delete|accept) (?P<numbers>\d{1,3}(?:(?:,| |and)+\d{1,3})*)\.?", re.IGNORECASE)
-_HOW = "/rules add TEXT, /rules add lists: TEXT, /rules edit 1 TEXT and /rules remove 1 change them."
+_HOW = N_("/rules add TEXT, /rules add lists: TEXT, /rules edit 1 TEXT and /rules remove 1 change them.")
 
 _LONGEST_RULE = 200
 _MOST_RULES = 10
@@ -27,7 +28,7 @@ def _numbered(request: Request, numbers: str) -> list[MemoryRow]:
     standing = dict(enumerate(_all(request), 1))
     wanted = [int(number) for number in re.findall(r"\d+", numbers)]
     if missing := [number for number in wanted if number not in standing]:
-        raise Refused(f"There is no rule {missing[0]}. /rules lists them.")
+        raise Refused(_("There is no rule {number}. /rules lists them.", number=missing[0]))
     return [standing[number] for number in wanted]
 
 
@@ -40,7 +41,7 @@ def rules(request: Request, words: str) -> Reply:
         return _listing(request)
     if match := re.match(r"add\b\s*", words, re.IGNORECASE):
         return add(request, words[match.end() :])
-    return Reply(_HOW) if words else _listing(request)
+    return Reply(_(_HOW)) if words else _listing(request)
 
 
 def add(request: Request, text: str, in_place_of: MemoryRow | None = None) -> Reply:
@@ -50,7 +51,7 @@ def add(request: Request, text: str, in_place_of: MemoryRow | None = None) -> Re
     text = text[named.end() if named else 0 :].strip()
     tool = _TOOLS[named[1].lower()] if named else in_place_of.category if in_place_of else ""
     if not 0 < len(text) <= _LONGEST_RULE:
-        raise Refused(f"A rule takes 1 to {_LONGEST_RULE} characters, as in /rules add answer in German.")
+        raise Refused(_("A rule takes 1 to {most} characters, as in /rules add answer in German.", most=_LONGEST_RULE))
     if in_place_of:
         store.archive(in_place_of.id)
     same = store.same_as(text, "rule")
@@ -77,7 +78,7 @@ def _overrules(request: Request, text: str, rule: MemoryRow) -> bool:
 
 def _check_limit(request: Request) -> None:
     if len(knowledge(request).current("rule")) >= _MOST_RULES:
-        raise Refused(f"There are {_MOST_RULES} rules, which is the limit. /rules lists them.")
+        raise Refused(_("There are {most} rules, which is the limit. /rules lists them.", most=_MOST_RULES))
 
 
 def _decide(request: Request, rule: MemoryRow, *, accepts: bool) -> None:
@@ -92,19 +93,20 @@ def _decide(request: Request, rule: MemoryRow, *, accepts: bool) -> None:
 def _listing(request: Request) -> Reply:
     standing = list(enumerate(_all(request), 1))
     if not standing:
-        return Reply("No rules yet. Try /rules add answer in German.")
-    skills = {tool: f" (for {name})" for name, tool in _TOOLS.items()}
+        return Reply(_("No rules yet. Try /rules add answer in German."))
+    skills = {"schedule": _("(for reminders)"), "list": _("(for lists)"), "recall": _("(for recall)")}
     rows = []
     actions = []
     for number, rule in standing:
         is_proposed = rule.kind == "proposal"
-        note = skills.get(rule.category, "") + (" (my suggestion, not in force)" if is_proposed else "")
-        rows.append(f"{number}. {literal(rule.text)}{note}")
+        notes = [skills.get(rule.category), _("(my suggestion, not in force)") if is_proposed else None]
+        rows.append(" ".join([f"{number}.", literal(rule.text), *filter(None, notes)]))
         if is_proposed:
-            actions.append(Action(f"Accept {number}", f"rule.accept:{rule.id}"))
-        actions.append(Action(f"Remove {number}", f"rule.remove:{rule.id}"))
-    about = tuple(rule.item for _, rule in standing)
-    return Reply("\n".join(["**Rules**\n", *rows, f"\n{_HOW}"]), Card(actions=tuple(actions)), about=about)
+            actions.append(Action(_("Accept {number}", number=number), f"rule.accept:{rule.id}"))
+        actions.append(Action(_("Remove {number}", number=number), f"rule.remove:{rule.id}"))
+    about = tuple(rule.item for _number, rule in standing)
+    title = _("Rules")
+    return Reply("\n".join([f"**{title}**\n", *rows, "", _(_HOW)]), Card(actions=tuple(actions)), about=about)
 
 
 def press(request: Request, rule_id: int, *, accepts: bool) -> Reply:

@@ -25,18 +25,28 @@ FEATURE = Feature(
     commands=[
         Command(
             "focus",
-            "[on WHAT for HOW LONG|off]",
-            "Hold nudges back, and stay on topic",
+            N_("[on WHAT for HOW LONG|off]"),
+            N_("Hold nudges back, and stay on topic"),
             focus_commands.focus_command,
             only="in private",
         ),
         Command(
-            "nudges", "[on|off|less|more]", "Say how often I may write first", service.nudges_command, only="in private"
+            "nudges",
+            "[on|off|less|more]",
+            N_("Say how often I may write first"),
+            service.nudges_command,
+            only="in private",
         ),
         Command(
-            "quiet", "[22:00-07:00|off]", "Set the hours in which I don't write first", service.quiet, only="in private"
+            "quiet",
+            "[22:00-07:00|off]",
+            N_("Set the hours in which I don't write first"),
+            service.quiet,
+            only="in private",
         ),
-        Command("brief", "[08:00|now|off]", "Get your day in one message", service.brief_command, only="in private"),
+        Command(
+            "brief", "[08:00|now|off]", N_("Get your day in one message"), service.brief_command, only="in private"
+        ),
     ],
     buttons={
         "nudge.less": partial(service.press, response="less"),

@@ -7,6 +7,7 @@ from typing import Literal
 
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
+from core.base.i18n import N_, _, ngettext
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import literal, one_line, storable
@@ -22,7 +23,7 @@ from core.memory.knowledge import words_of
 
 _LONGEST_SUBJECT = 200
 _END = re.compile(r"(?:^|\s)(for|until|till)\s", re.IGNORECASE)
-_HOW = "/focus on the tax return for 90 minutes sets one, and /focus off ends it."
+_HOW = N_("/focus on the tax return for 90 minutes sets one, and /focus off ends it.")
 
 _DEFAULT_LENGTH = timedelta(hours=1)
 _LONGEST_FOCUS = timedelta(hours=12)
@@ -32,36 +33,51 @@ _MOST_STRAYS = 3  # messages in a row that are off the topic, before it says so
 
 def _current(request: Request) -> Focus | None:
     if request.conversation.is_room:
-        raise Refused("A focus is your own, so it works only in a private chat with me.")
+        raise Refused(_("A focus is your own, so it works only in a private chat with me."))
     return store.current(request.tx, request.audience, request.now)
 
 
-def _described(request: Request, focus: Focus, text: str) -> Reply:
-    on = f" on {literal(focus.subject)}" if focus.subject else ""
+def _described(request: Request, focus: Focus, with_subject: str, without: str = "") -> Reply:
+    end = format_time(focus.ends_at, request.zone)
     about = (Item("message", focus.message_id),) if focus.message_id else ()
-    return Reply(text.format(f"{on} until {format_time(focus.ends_at, request.zone)}"), about=about)
+    return Reply(_(with_subject if focus.subject else without, subject=literal(focus.subject), end=end), about=about)
 
 
 def _set(request: Request, subject: str, ends_at: datetime | None) -> Reply:
     _current(request)
     ends_at = ends_at or request.now + _DEFAULT_LENGTH
     if not request.now < ends_at <= request.now + _LONGEST_FOCUS:
-        raise Refused(f"A focus can last up to {_LONGEST_FOCUS.total_seconds() / 3600:g} hours from now.")
+        raise Refused(
+            ngettext(
+                "A focus can last up to {count} hour from now.",
+                "A focus can last up to {count} hours from now.",
+                _LONGEST_FOCUS // timedelta(hours=1),
+            )
+        )
     focus = Focus(request.asker.id, request.event.message_id, one_line(storable(subject), _LONGEST_SUBJECT), ends_at, 0)
     store.clear(request.tx, request.audience)
     store.save(request.tx, focus)
-    return _described(request, focus, "Focusing{}. Nudges wait until then. Reminders and results still come.")
+    return _described(
+        request,
+        focus,
+        N_("Focusing on {subject} until {end}. Nudges wait until then. Reminders and results still come."),
+        N_("Focusing until {end}. Nudges wait until then. Reminders and results still come."),
+    )
 
 
 def _check(request: Request) -> Reply:
     focus = _current(request)
-    return _described(request, focus, "You are focusing{}.") if focus else Reply(f"You have no focus set. {_HOW}")
+    if focus is None:
+        return Reply(" ".join([_("You have no focus set."), _(_HOW)]))
+    return _described(
+        request, focus, N_("You are focusing on {subject} until {end}."), N_("You are focusing until {end}.")
+    )
 
 
 def _clear(request: Request) -> Reply:
     had_one = _current(request)
     store.clear(request.tx, request.audience)
-    return Reply("Focus ended." if had_one else "You had no focus set.")
+    return Reply(_("Focus ended.") if had_one else _("You had no focus set."))
 
 
 def focus_command(request: Request, words: str) -> Reply:
@@ -91,7 +107,11 @@ def note_drift(request: Request, text: str, vector: Vector | None) -> Reply | No
     strays = 0 if is_on_topic else focus.strays + (focus.strays > 0 or not cues.refers_to_history(text))
     store.save(request.tx, replace(focus, strays=strays))
     if strays == _MOST_STRAYS:
-        return _described(request, focus, "By the way, we have drifted: you meant to focus{}. /focus off ends that.")
+        return _described(
+            request,
+            focus,
+            N_("By the way, we have drifted: you meant to focus on {subject} until {end}. /focus off ends that."),
+        )
     return None
 
 

@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from core.base.i18n import N_
 from core.features.persona.habits import Habit
 from core.features.persona.rapport import PHASES, Phase
 from core.language.time.zones import from_wall_clock
@@ -26,24 +27,24 @@ _EARLIEST: dict[Kind, Phase] = {
 }
 
 REASONS = {
-    "passed": "nothing stood against it",
-    "off": "you have switched nudges off",
-    "given_up": "my last few went unanswered",
-    "repeat": "I have said it before",
-    "discussed": "it has been discussed or cancelled since",
-    "expired": "its time had passed",
-    "muted": "you asked for less of that kind",
-    "too_early": "we don't know each other well enough for it yet",
-    "no_chat": "you have no private chat open that may read it",
-    "unanswered": "my last one is still unanswered",
-    "backing_off": "my last one was ignored, so I wait longer",
-    "cap": "it is too soon after my last one",
-    "focus": "you are focusing",
-    "conversation": "we are in the middle of a conversation",
-    "quiet_hours": "it is within your quiet hours",
-    "giving_way": "something with a date comes first",
-    "unsettled": "you seem busy, tired or on the move",
-    "unusual_time": "you are not usually here at this time",
+    "passed": N_("nothing stood against it"),
+    "off": N_("you have switched nudges off"),
+    "given_up": N_("my last few went unanswered"),
+    "repeat": N_("I have said it before"),
+    "discussed": N_("it has been discussed or cancelled since"),
+    "expired": N_("its time had passed"),
+    "muted": N_("you asked for less of that kind"),
+    "too_early": N_("we don't know each other well enough for it yet"),
+    "no_chat": N_("you have no private chat open that may read it"),
+    "unanswered": N_("my last one is still unanswered"),
+    "backing_off": N_("my last one was ignored, so I wait longer"),
+    "cap": N_("it is too soon after my last one"),
+    "focus": N_("you are focusing"),
+    "conversation": N_("we are in the middle of a conversation"),
+    "quiet_hours": N_("it is within your quiet hours"),
+    "giving_way": N_("something with a date comes first"),
+    "unsettled": N_("you seem busy, tired or on the move"),
+    "unusual_time": N_("you are not usually here at this time"),
 }
 
 NUDGE_GAPS = (timedelta(days=7), timedelta(days=3), timedelta(days=1), timedelta(hours=12), timedelta(hours=6))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from core.agent import journal, loop, summary, toolset
+from core.agent import journal, loop, toolset
 from core.agent.calls import Pause
 from core.agent.journal import Mark
 from core.agent.request import Request
@@ -45,10 +45,9 @@ def run(turn: Turn) -> None:
     runtime = replace(turn.runtime, pinned=turn.runtime.settings.model_copy(update={"act": budget}))
     asked = replace(turn.batch[0], text=f"Your question: {thought.text}\nWords to search for: {thought.title}")
     turn = replace(turn, runtime=runtime, batch=(asked,))
-    answer = fitting.fit(turn, "background", recalled, lambda shown: _research(turn, shown))
+    finding = fitting.fit(turn, "background", recalled, lambda shown: _research(turn, shown))
     with turn.fenced() as request:
         turn.finish(request, None)
-        finding = answer.partition(summary.STOPPED)[0].removesuffix(summary.describe(recalled.journal)).strip()
         has_read = any(result.ending == "done" and result.is_tainted for result in recalled.journal.results)
         if has_read and finding and _NOTHING not in finding and _thought(request):
             found_id = knowledge(request).add(
@@ -77,7 +76,7 @@ def _research(turn: Turn, shown: PromptContext) -> str:
     while True:
         answer = loop.run(loop_context, compose(turn, "thread", shown), complete, is_tainted=shown.is_tainted)
         if not isinstance(answer, Pause):
-            return answer
+            return answer.words.strip()
         loop_context.record(Mark("declined"))
 
 

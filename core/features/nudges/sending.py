@@ -2,9 +2,10 @@
 
 from datetime import date, datetime, timedelta
 
+from core.base.i18n import N_, _, speaking
 from core.base.ids import Item, PersonId
 from core.base.replies import Action, Card, Reply
-from core.chat import outbox, parts, transcript
+from core.chat import languages, outbox, parts, transcript
 from core.chat.parts import DueReply
 from core.db.database import Tx
 from core.db.runtime import Runtime
@@ -16,7 +17,7 @@ from core.features.persona import rapport
 from core.llm.models import Models
 
 _MOST_PASSES = 6  # of the gate, two for each wording. It bounds the model calls for one that keeps being withheld.
-_FEEDBACK = (("Useful", "useful"), ("Less of this", "less"), ("Stop", "stop"))
+_FEEDBACK = ((N_("Useful"), "useful"), (N_("Less of this"), "less"), (N_("Stop"), "stop"))
 
 
 def send_due(runtime: Runtime, models: Models, person_id: PersonId) -> datetime | None:
@@ -28,7 +29,10 @@ def send_due(runtime: Runtime, models: Models, person_id: PersonId) -> datetime 
         for nudge in sorted(store.waiting(tx, person_id), key=_urgency):
             judged = _judge_and_record(tx, runtime, nudge)
             if judged.verdict.has_passed:
-                request = wording.prepare(tx, runtime, models, judged)
+                assert judged.destination
+                language = languages.of(tx, runtime.settings, judged.destination)
+                with speaking(language.locale):
+                    request = wording.prepare(tx, runtime, models, judged, language.wanted)
                 break
             wakes.append(_wake_for(judged, runtime.clock.now()))
         else:
@@ -39,7 +43,8 @@ def send_due(runtime: Runtime, models: Models, person_id: PersonId) -> datetime 
         if (again := store.get(tx, nudge.id)) and again.state == "waiting":
             rejudged = _judge_and_record(tx, runtime, again)
             if rejudged.verdict.has_passed and wording.is_current(tx, request, judged, rejudged):
-                _post(tx, runtime, rejudged, worded)
+                with speaking(language.locale):
+                    _post(tx, runtime, rejudged, worded)
     return runtime.clock.now() + timedelta(seconds=1)
 
 
@@ -98,10 +103,10 @@ def _post(tx: Tx, runtime: Runtime, judged: GatedNudge, worded: Worded) -> None:
     reply = Reply(worded.text)
     if nudge.kind == "plan" and not (reply := task_proposals.propose(tx, runtime, judged, worded.text) or Reply()).text:
         return store.change(tx, nudge, state="dropped")
-    actions = [Action("Show it", f"moment.open:{nudge.moment_id}")] if nudge.moment_id else []
+    actions = [Action(_("Show it"), f"moment.open:{nudge.moment_id}")] if nudge.moment_id else []
     if nudge.kind == "question":
-        actions.append(Action("Look it up", f"nudge.look_up:{nudge.id}"))
-    actions += [*reply.actions, *(Action(label, f"nudge.{verb}:{nudge.id}") for label, verb in _FEEDBACK)]
+        actions.append(Action(_("Look it up"), f"nudge.look_up:{nudge.id}"))
+    actions += [*reply.actions, *(Action(_(label), f"nudge.{verb}:{nudge.id}") for label, verb in _FEEDBACK)]
     pinned = tx.column("SELECT message_id FROM moments WHERE id = %(id)s", id=nudge.moment_id)
     messages = [*pinned, *(said.id for said in worded.drawn_from)]
     outbox_id = outbox.post(

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
+from core.base.i18n import N_, _, ngettext
 from core.base.ids import MessageId
 from core.base.replies import Reply
 from core.base.text import literal, one_line
@@ -18,32 +19,34 @@ from core.features.nudges.gate import MOST_IGNORED, NUDGE_GAPS, Kind
 from core.features.nudges.store import Nudge
 from core.features.persona import rapport
 from core.features.persona.rapport import Rapport
+from core.language.time.formatting import format_clock, format_day_and_month, format_zone
 
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _WHY = {
-    "event": "you had told me of it",
-    "birthday": "you had told me of that birthday",
-    "commitment": "you had said that you meant to",
-    "moment": "something that you told me bears on a moment that you pinned",
-    "finding": "I had wondered about it, and looked it up",
+    "event": N_("I wrote first because you had told me of it"),
+    "birthday": N_("I wrote first because you had told me of that birthday"),
+    "commitment": N_("I wrote first because you had said that you meant to"),
+    "moment": N_("I wrote first because something that you told me bears on a moment that you pinned"),
+    "finding": N_("I wrote first because I had wondered about it, and looked it up"),
 }
-_KINDS = {
-    "event": "words about your events",
-    "birthday": "words about birthdays",
-    "commitment": "words about what you meant to do",
-    "moment": "pointers to your moments",
-    "message": "thoughts of mine",
-    "suggestion": "offers of help",
-    "check_in": "check-ins",
-    "plan": "proposed tasks",
-    "question": "questions of mine",
-    "finding": "things that I looked up",
+_OWN_THOUGHT = N_("I wrote first because of a thought of my own, from what you have told me")
+_MUTED = {
+    "event": N_("You'll get no words about your events until {day}, unless you say /nudges on."),
+    "birthday": N_("You'll get no words about birthdays until {day}, unless you say /nudges on."),
+    "commitment": N_("You'll get no words about what you meant to do until {day}, unless you say /nudges on."),
+    "moment": N_("You'll get no pointers to your moments until {day}, unless you say /nudges on."),
+    "message": N_("You'll get no thoughts of mine until {day}, unless you say /nudges on."),
+    "suggestion": N_("You'll get no offers of help until {day}, unless you say /nudges on."),
+    "check_in": N_("You'll get no check-ins until {day}, unless you say /nudges on."),
+    "plan": N_("You'll get no proposed tasks until {day}, unless you say /nudges on."),
+    "question": N_("You'll get no questions of mine until {day}, unless you say /nudges on."),
+    "finding": N_("You'll get no things that I looked up until {day}, unless you say /nudges on."),
 }
 
 
 def _locked_rapport(request: Request) -> Rapport:
     if request.conversation.is_room:
-        raise Refused("That is your own setting, so it works only in a private chat with me.")
+        raise Refused(_("That is your own setting, so it works only in a private chat with me."))
     held = rapport.lock(request.tx, request.asker.person_id)
     store.plan_check(request.tx, held.person_id, request.now, request.conversation.chat_id)
     return held
@@ -51,24 +54,36 @@ def _locked_rapport(request: Request) -> Rapport:
 
 def _pace(standing: Rapport) -> str:
     if standing.is_off:
-        return "Nudges are off. Reminders and your brief still come. /nudges on starts them again."
+        return _("Nudges are off. Reminders and your brief still come. /nudges on starts them again.")
     if standing.ignored >= MOST_IGNORED:
-        return "I have stopped nudging you, as my last few went unanswered. /nudges on starts them again."
+        return _("I have stopped nudging you, as my last few went unanswered. /nudges on starts them again.")
     days = gate.gap(standing.pace) / timedelta(days=1)
-    rate = "one a day" if days == 1 else f"one every {days:g} days" if days > 1 else f"{1 / days:g} a day"
-    return f"Nudges are on: at most {rate}."
+    if days == 1:
+        return _("Nudges are on: at most one a day.")
+    if days > 1:
+        return ngettext(
+            "Nudges are on: at most one every {count} day.",
+            "Nudges are on: at most one every {count} days.",
+            round(days),
+        )
+    return ngettext("Nudges are on: at most {count} a day.", "Nudges are on: at most {count} a day.", round(1 / days))
 
 
 def _quiet(request: Request, standing: Rapport) -> str:
     start, end = standing.quiet(request.settings)
     if start == end:
-        return "You have no quiet hours."
-    return f"Your quiet hours are {start:%H:%M} to {end:%H:%M} ({request.zone.key}). Reminders still come in them."
+        return _("You have no quiet hours.")
+    return _(
+        "Your quiet hours are {start} to {end} ({zone}). Reminders still come in them.",
+        start=format_clock(start),
+        end=format_clock(end),
+        zone=format_zone(request.zone),
+    )
 
 
 def _muted(request: Request, kind: Kind, until: datetime) -> str:
-    day = until.astimezone(request.zone)
-    return f"You'll get no {_KINDS[kind]} until {day.day} {day:%B}, unless you say /nudges on."
+    day = format_day_and_month(until.astimezone(request.zone).date())
+    return _(_MUTED[kind], day=day)
 
 
 def nudges_command(request: Request, words: str) -> Reply:
@@ -76,7 +91,7 @@ def nudges_command(request: Request, words: str) -> Reply:
     word = words.lower()
     reach = len(NUDGE_GAPS) // 2
     if not word:
-        how = "/nudges on, off, less or more, and /quiet 22:00-07:00, change that."
+        how = _("/nudges on, off, less or more, and /quiet 22:00-07:00, change that.")
         ends = feedback.by_kind(request.tx, held.person_id, request.now).items()
         muted = [_muted(request, kind, each.muted_until) for kind, each in ends if each.muted_until]
         return Reply("\n".join([_pace(held), *muted, _quiet(request, held), how]))
@@ -87,7 +102,7 @@ def nudges_command(request: Request, words: str) -> Reply:
         "more": {"pace": min(held.pace + 1, reach), "is_off": False, "ignored": 0},
     }
     if word not in changes:
-        raise Refused("Say /nudges on, off, less or more.")
+        raise Refused(_("Say /nudges on, off, less or more."))
     if word in ("on", "more"):
         feedback.unmute(request.tx, held.person_id)
     return Reply(_pace(rapport.update(request.tx, held, **changes[word])))
@@ -113,7 +128,7 @@ def quiet(request: Request, words: str) -> Reply:
         ends = [end.strip() for end in re.split(r"[-–—]|\bto\b|\buntil\b", words.lower().removeprefix("from "))]
         clocks = [_clock(end) for end in ends]
         if len(clocks) != 2 or None in clocks or clocks[0] == clocks[1]:
-            raise Refused("Give two different times, as in /quiet 22:00-07:00, or say /quiet off.")
+            raise Refused(_("Give two different times, as in /quiet 22:00-07:00, or say /quiet off."))
         start, end = clocks
         # "10-7" is a night, and not 21 hours.
         if start and end and re.fullmatch(r"[1-9]\d?", ends[0]) and end < start < time(13):
@@ -129,23 +144,27 @@ def brief_command(request: Request, words: str) -> Reply:
     word = words.lower().removeprefix("at ")
     _locked_rapport(request)
     if word == "now":
-        empty = Reply("You have no reminders today, no open items and no tasks.")
+        empty = Reply(_("You have no reminders today, no open items and no tasks."))
         return brief.compose(tx, request.audience, request.zone, request.now) or empty
     if word:
         if (at := _clock(word)) is None and word != "off":
-            raise Refused("Give a time, as in /brief 08:00, or say /brief off.")
+            raise Refused(_("Give a time, as in /brief 08:00, or say /brief off."))
         brief.set_time(tx, settings, asker, request.conversation.id, at=at, now=request.now)
     if chosen := brief.get(tx, asker):
         return Reply(
-            f"Your brief comes at {chosen.time:%H:%M} ({request.zone.key}), on days when it has something in it."
+            _(
+                "Your brief comes at {time} ({zone}), on days when it has something in it.",
+                time=format_clock(chosen.time),
+                zone=format_zone(request.zone),
+            )
         )
-    return Reply("You get no daily brief. /brief 08:00 starts one, and /brief now shows today's.")
+    return Reply(_("You get no daily brief. /brief 08:00 starts one, and /brief now shows today's."))
 
 
 def _pressed(request: Request, nudge_id: int) -> Nudge:
     nudge = store.get(request.tx, nudge_id)
     if nudge is None or nudge.chat_id != request.conversation.chat_id or nudge.person_id != request.asker.person_id:
-        raise Refused("That button no longer works.")
+        raise Refused(_("That button no longer works."))
     return nudge
 
 
@@ -153,11 +172,11 @@ def press_look_up(request: Request, nudge_id: int) -> Reply:
     nudge = _pressed(request, nudge_id)
     held = _locked_rapport(request)
     if held.is_off:
-        raise Refused("Nudges are off, so I couldn't tell you what I find. Say /nudges on first.")
+        raise Refused(_("Nudges are off, so I couldn't tell you what I find. Say /nudges on first."))
     if not (nudge.kind == "question" and nudge.memory_id and curiosity.agree(request.tx, nudge.memory_id)):
-        raise Refused("That button no longer works.")
+        raise Refused(_("That button no longer works."))
     activity.respond(request.tx, held, nudge, "replied", request.now)
-    return Reply("I'll look, and tell you if I find something.")
+    return Reply(_("I'll look, and tell you if I find something."))
 
 
 def press(request: Request, nudge_id: int, *, response: Literal["useful", "less", "stop"]) -> Reply:
@@ -168,10 +187,11 @@ def press(request: Request, nudge_id: int, *, response: Literal["useful", "less"
     if response == "stop":
         return Reply(_pace(rapport.update(request.tx, held, is_off=True)))
     if response == "useful":
-        return Reply("Good to know. " + (_pace(held) if held.is_off else "I'll keep that kind coming."))
+        return Reply(" ".join([_("Good to know."), _pace(held) if held.is_off else _("I'll keep that kind coming.")]))
     opinion = feedback.by_kind(request.tx, held.person_id, request.now).get(nudge.kind)
     until = opinion.muted_until if opinion else None
-    return Reply(f"Understood. {_muted(request, nudge.kind, until)}" if until else "Understood.")
+    understood = _("Understood.")
+    return Reply(f"{understood} {_muted(request, nudge.kind, until)}" if until else understood)
 
 
 def answer_typed_response(request: Request, text: str) -> Reply | None:
@@ -195,14 +215,17 @@ def explain(request: Request, message_id: MessageId) -> Reply | None:
     """Explain why a message was sent, if it was a nudge."""
     if (nudge := store.of_message(request.tx, message_id)) is None:
         return None
-    lines = [f"I wrote first because {_WHY.get(nudge.kind, 'of a thought of my own, from what you have told me')}"]
+    lines = [_(_WHY.get(nudge.kind, _OWN_THOUGHT))]
     is_readable = nudge.scope_id in request.audience.readable and nudge.told_at is not None
     if is_readable and nudge.told_at:
-        lines.append(f'From {nudge.told_at.astimezone(request.zone):%Y-%m-%d}: "{literal(one_line(nudge.text, 200))}"')
-    waits = [gate.REASONS[reason] for reason in dict.fromkeys(store.verdicts(request.tx, nudge)) if reason != "passed"]
+        day = nudge.told_at.astimezone(request.zone).date().isoformat()
+        lines.append(_('From {day}: "{said}"', day=day, said=literal(one_line(nudge.text, 200))))
+    waits = [
+        _(gate.REASONS[reason]) for reason in dict.fromkeys(store.verdicts(request.tx, nudge)) if reason != "passed"
+    ]
     if waits:
-        lines.append(f"It had waited for these reasons: {'; '.join(waits)}")
-    lines.append("/nudges and /quiet change when I do that")
+        lines.append(_("It had waited for these reasons: {reasons}", reasons="; ".join(waits)))
+    lines.append(_("/nudges and /quiet change when I do that"))
     return Reply("\n".join(f"- {line}" for line in lines), about=tuple(nudge.sources) if is_readable else ())
 
 

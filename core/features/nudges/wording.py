@@ -3,9 +3,11 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
 from pydantic import BaseModel, Field
 
+from core.base.i18n import N_, _
 from core.base.ids import ScopeId
 from core.base.text import clip, literal, storable
 from core.chat import chats
@@ -15,6 +17,7 @@ from core.features.nudges import background
 from core.features.nudges.background import Said
 from core.features.nudges.gate_inputs import GatedNudge
 from core.features.persona import dimensions, rapport
+from core.language import locales
 from core.llm import budgets
 from core.llm.models import Models
 from core.llm.prompts import prompt_with_persona
@@ -24,27 +27,44 @@ from core.people.accounts import Account
 
 # For each: its purpose, for the model; and its plain words.
 _WAYS = {
-    "before": ("wish them well, as it is {when}", 'You said "{said}". That is {when}: I hope it goes well!'),
-    "after": ("ask how it went, as it was {when}", 'You said "{said}". That was {when}: how did it go?'),
-    "before grief": ("say that you are thinking of them, as it is {when}", "I'm thinking of you {when}."),
-    "after grief": ("ask gently how they are, as it was {when}", "I have been thinking of you. How are you doing?"),
-    "own birthday": ("wish them a happy birthday, which is today", "Happy birthday!"),
-    "birthday": ("mention this birthday, which is today", "Today is {subject}."),
+    "before": (
+        "wish them well, as it is {when}",
+        # Translators: {when} is "today", "tomorrow" or "on Monday".
+        N_('You said "{said}". That is {when}: I hope it goes well!'),
+    ),
+    "after": (
+        "ask how it went, as it was {when}",
+        # Translators: {when} is "earlier today", "yesterday" or "on Monday".
+        N_('You said "{said}". That was {when}: how did it go?'),
+    ),
+    "before grief": ("say that you are thinking of them, as it is {when}", N_("I'm thinking of you {when}.")),
+    "after grief": ("ask gently how they are, as it was {when}", N_("I have been thinking of you. How are you doing?")),
+    "own birthday": ("wish them a happy birthday, which is today", N_("Happy birthday!")),
+    "birthday": ("mention this birthday, which is today", N_("Today is {subject}.")),
     "commitment": (
         "lightly mention what they meant to do by today",
-        'You said "{said}". That is today, in case it helps.',
+        N_('You said "{said}". That is today, in case it helps.'),
     ),
     "moment": (
         "point to this moment that they pinned, which bears on: {cause}",
-        'You once pinned "{subject}". It may be of use now.',
+        N_('You once pinned "{subject}". It may be of use now.'),
     ),
-    "message": ("share this thought of yours", "A thought: {said}"),
-    "suggestion": ("offer your help, for them to take or leave", "{said} I could help with that, if you like."),
-    "check_in": ("ask gently how they are", "I was thinking of what you told me. How are you doing?"),
-    "plan": ("offer to work on this; the plan is shown below your words", "{said} Shall I work on it?"),
+    "message": ("share this thought of yours", N_("A thought: {said}")),
+    "suggestion": ("offer your help, for them to take or leave", N_("{said} I could help with that, if you like.")),
+    "check_in": ("ask gently how they are", N_("I was thinking of what you told me. How are you doing?")),
+    "plan": ("offer to work on this; the plan is shown below your words", N_("{said} Shall I work on it?")),
 }
 _GRIEF = re.compile(r"funeral|memorial|cremation|burial|inquest|\bwake\b(?! up)|put (down|to sleep)", re.IGNORECASE)
-_DAYS = {1: "tomorrow", 0: "today", -1: "yesterday"}
+_DAYS = {1: N_("tomorrow"), 0: N_("today"), -1: N_("yesterday")}
+_WEEKDAYS = (
+    N_("on Monday"),
+    N_("on Tuesday"),
+    N_("on Wednesday"),
+    N_("on Thursday"),
+    N_("on Friday"),
+    N_("on Saturday"),
+    N_("on Sunday"),
+)
 
 
 class Wording(BaseModel):
@@ -70,7 +90,7 @@ class Worded:
     drawn_from: tuple[Said, ...] = ()
 
 
-def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> WordingRequest:
+def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge, language: str | None) -> WordingRequest:
     settings = runtime.settings
     now = runtime.clock.now()
     nudge = judged.nudge
@@ -78,16 +98,15 @@ def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> Wor
     if nudge.kind == "finding":  # The model that found it has worded it.
         return WordingRequest(nudge.text, account)
     if nudge.kind == "question":  # What they agree to is shown exactly.
-        asking = f'May I look that up? I would search for words like "{literal(nudge.subject)}".'
-        return WordingRequest(f"I wondered: {literal(nudge.text)}\n{asking}", account)
+        wondered = _("I wondered: {question}", question=literal(nudge.text))
+        asking = _('May I look that up? I would search for words like "{words}".', words=literal(nudge.subject))
+        return WordingRequest(f"{wondered}\n{asking}", account)
     zone = account.zone(settings)
     knowledge = Knowledge.of_scope(tx, account.scope_id, now)
     purpose, plain = _WAYS[_way(judged)]
-    when = _DAYS.get((nudge.day - now.astimezone(zone).date()).days, f"on {nudge.day:%A}") if nudge.day else ""
-    if when == "today" and judged.window and judged.window.is_after:
-        when = "earlier today"
+    when = _when(judged, now.astimezone(zone).date())
     yours = re.sub(r"\b(my|our)\b", "your", nudge.subject, flags=re.IGNORECASE)
-    plain = plain.format(said=literal(clip(nudge.text, 300)), subject=literal(yours), when=when)
+    plain = _(plain, said=literal(clip(nudge.text, 300)), subject=literal(yours), when=_(when) if when else "")
     if not models.has("background") or budgets.used_up(tx, settings, account, now, is_unattended=True):
         return WordingRequest(plain, account)
     assert judged.destination
@@ -100,6 +119,7 @@ def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> Wor
         f"To: {account.name}. It is {now.astimezone(zone):%A %d %B, %H:%M}.",
         f"Purpose: {purpose.format(when=when, cause=clip(cause, 300))}.",
         f"They said{told_on}: {nudge.text}" if nudge.is_dated else f"About: {nudge.subject}\n{clip(nudge.text, 600)}",
+        f"The chat's language: {locales.display_name(language, 'en')}." if language else "",
         dimensions.tone(rapport.get(tx, account.person_id), rules),
         *(f"Their rule: {rule}" for rule in rules),
     ]
@@ -107,6 +127,15 @@ def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge) -> Wor
         rows += ["Also said, around then or about it:", *(said.line(zone) for said in shown)]
     brief = "\n".join(filter(None, rows))
     return WordingRequest(plain, account, prompt_with_persona("nudge", settings), brief, tuple(shown), epoch)
+
+
+def _when(judged: GatedNudge, today: date) -> str:
+    """Return its day in English words, which can be translated."""
+    if not (day := judged.nudge.day):
+        return ""
+    if day == today and judged.window and judged.window.is_after:
+        return N_("earlier today")
+    return _DAYS.get((day - today).days, _WEEKDAYS[day.weekday()])
 
 
 def _epoch(tx: Tx, scope_id: ScopeId) -> int:

@@ -150,19 +150,22 @@ def _work(turn: Turn, task: Task, steps: list[Step], step: Step, context: Prompt
     turn = _with_instructions(turn, task, steps, step, context)
     loop_context = turn.loop_context(context.tool_set, context.journal)
     while True:
-        answer = loop.run(
+        ending = loop.run(
             loop_context,
             compose(turn, "step", context),
             fitting.completer(turn, "reply", context, Previewer(turn, context.journal)),
             is_tainted=context.is_tainted,
             held_to=[] if summary.effect_rows(step.tried) else claims.claims_for_step(step.text),
         )
-        if isinstance(answer, str) and answer.startswith(tuple(claims.RETRACTIONS.values())):
+        if isinstance(ending, Pause):
+            return ending, ""
+        answer = f"{_BLOCKED} {ending.text}" if ending.stop_reason and not ending.words else ending.text
+        if ending.is_retracted:
             answer = summary.with_answer(
                 f"{_BLOCKED} My model told of a change that it had not made.", loop_context.journal
             )
         has_changed = any(result.may_have_changed for result in loop_context.journal.results)
-        if isinstance(answer, Pause) or _is_blocked(answer) or loop_context.journal.has("doubt"):
+        if _is_blocked(answer) or loop_context.journal.has("doubt"):
             return answer, ""
         doubt = critic.check_answer(loop_context, answer) if has_changed or step not in plan.final(steps) else ""
         if has_changed or not doubt:
@@ -173,7 +176,7 @@ def _work(turn: Turn, task: Task, steps: list[Step], step: Step, context: Prompt
 
 
 def _is_blocked(answer: str) -> bool:
-    return answer.lstrip("*# ").startswith((_BLOCKED, summary.STOPPED))
+    return answer.lstrip("*# ").startswith(_BLOCKED)
 
 
 def _conclude(
@@ -195,7 +198,7 @@ def _conclude(
         store.note_step(tx, task, summary.describe(so_far, with_kept=True))
         return task_cards.pause(task, clip(answer.lstrip("*# ").removeprefix(_BLOCKED).lstrip("*:. \n"), 1500))
     store.note_quoted_messages(tx, task, answer)
-    bound = summary.STOPPED in answer and bounds.stop_reason(so_far, request.settings.act)
+    bound = bounds.stop_reason(so_far, request.settings.act)
     cut_short = [f"Step {step.number} was cut short, as {bound}."] if bound else []
     store.note_step(
         tx, task, "\n".join([*summary.effect_rows(step.tried), *cut_short, summary.describe(so_far)]).strip(), answer

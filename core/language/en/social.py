@@ -3,6 +3,7 @@
 import re
 from typing import Literal, get_args
 
+from core.base.i18n import _
 from core.base.replies import Reply
 from core.base.text import literal
 
@@ -41,4 +42,4 @@ def kind_of(text: str) -> Kind | None:
 def answer(kind: Kind, name: str) -> Reply:
     if kind == "thanks":
         return Reply(reaction="👍")
-    return Reply(f"Hi {literal(name)}! I'm listening." if kind == "greeting" else "Until next time!")
+    return Reply(_("Hi {name}! I'm listening.", name=literal(name)) if kind == "greeting" else _("Until next time!"))

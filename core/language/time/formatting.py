@@ -41,6 +41,13 @@ def format_day_in_full(day: date) -> str:
     return f"{dates.format_date(day, 'EEEE', locale)}, {named_day}"
 
 
+def format_day_and_month(day: date) -> str:
+    """Format a day as "15 January"."""
+    if _is_plain_english():
+        return dates.format_date(day, "d MMMM", ENGLISH)
+    return _with_plain_spaces(dates.format_skeleton("MMMMd", datetime.combine(day, time()), locale=current_locale()))
+
+
 def format_clock(clock: time) -> str:
     """Format a time of day as "08:00" or "8:00 AM"."""
     if _is_plain_english():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from core.base import memo
+from core.base.i18n import _
 from core.people.secrets import detection
 
 PLACEHOLDER = re.compile(r"\\?\[secret (?P<tag>[0-9a-f]{6})\\?\]")
@@ -112,7 +113,9 @@ def reveal(markdown: str, values: Mapping[str, str]) -> str:
     """
     if _LINK.search(markdown):
         tags = dict.fromkeys(match["tag"] for match in PLACEHOLDER.finditer(markdown) if match["tag"] in values)
-        return "\n\n".join([markdown, *(f"Secret {tag}: {_as_code(values[tag])}" for tag in tags)])
+        return "\n\n".join(
+            [markdown, *(_("Secret {tag}: {value}", tag=tag, value=_as_code(values[tag])) for tag in tags)]
+        )
 
     def shown(match: re.Match[str]) -> str:
         if (value := values.get(match["tag"])) is None:
