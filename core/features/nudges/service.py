@@ -120,6 +120,11 @@ def _clock(written: str) -> time | None:
     return time(hour % 12 + (12 if half == "p" else 0) if half else hour % 24, minute)
 
 
+def _quiet_or_usual(request: Request, held: Rapport) -> tuple[time, time]:
+    start, end = held.quiet(request.settings)
+    return (start, end) if start != end else (request.settings.nudges.quiet_from, request.settings.nudges.quiet_until)
+
+
 def quiet(request: Request, words: str) -> Reply:
     held = _locked_rapport(request)
     if words.lower() in ("off", "none"):
@@ -127,6 +132,9 @@ def quiet(request: Request, words: str) -> Reply:
     elif words:
         ends = [end.strip() for end in re.split(r"[-–—]|\bto\b|\buntil\b", words.lower().removeprefix("from "))]
         clocks = [_clock(end) for end in ends]
+        if len(ends) == 2 and ends.count("") == 1:  # "22:00-" keeps the end, and "-07:00" the start.
+            side = ends.index("")
+            clocks[side] = _quiet_or_usual(request, held)[side]
         if len(clocks) != 2 or None in clocks or clocks[0] == clocks[1]:
             raise Refused(_("Give two different times, as in /quiet 22:00-07:00, or say /quiet off."))
         start, end = clocks

@@ -199,21 +199,18 @@ def _conclude(
         return task_cards.pause(task, clip(answer.lstrip("*# ").removeprefix(_BLOCKED).lstrip("*:. \n"), 1500))
     store.note_quoted_messages(tx, task, answer)
     bound = bounds.stop_reason(so_far, request.settings.act)
-    cut_short = [f"Step {step.number} was cut short, as {bound}."] if bound else []
+    cut_short = [_("Step {number} was cut short, as {cause}.", number=step.number, cause=bound)] if bound else []
     store.note_step(
         tx, task, "\n".join([*summary.effect_rows(step.tried), *cut_short, summary.describe(so_far)]).strip(), answer
     )
     task, steps = store.change(tx, task, event_id=None), store.steps_of(tx, task)
+    caveat = _("A check doubts the last step: {doubt}", doubt=literal(doubt)) if doubt else ""
     if all(each.result is not None for each in steps):
         task = store.change(tx, task, state="completed", note="")
         reply = cards.result(task, steps)
-        caveat = f"\n\nA check doubts the last step: {literal(doubt)}" if doubt else ""
-        return task_cards.tell(task, replace(reply, text=reply.text + caveat), searchable=True)
+        return task_cards.tell(task, replace(reply, text=f"{reply.text}\n\n{caveat}".strip()), searchable=True)
     if doubt or any(result.ending in ("unknown", "declined") for result in so_far.results):
-        why = [
-            f"A check doubts the last step: {literal(doubt)}" if doubt else "",
-            summary.describe(so_far, with_kept=True),
-        ]
+        why = [caveat, summary.describe(so_far, with_kept=True)]
         return task_cards.pause(
             task, "\n".join([*filter(None, why), _("Resuming goes on with the next step.")]), is_doubted=bool(doubt)
         )
