@@ -14,6 +14,8 @@ NAMES += (
     "routing",
     "recall",
     "evidence",
+    "xquad",
+    "personal_facts",
     "recall_speed",
     "skills",
     "nudges",

@@ -12,9 +12,9 @@ from benchmarks.harness import Figure
 TOP = 10
 
 
-def _recalled(program, person, rows, **settings):
+def recalled_ids(program, person, rows, top=TOP, **settings):
     typed = "\n".join(json.dumps({"query": row["query"]}) for row in rows)
-    done = program.run("recall", "--jsonl", "--person", person, "--limit", str(TOP), typed=typed, **settings)
+    done = program.run("recall", "--jsonl", "--person", person, "--limit", str(top), typed=typed, **settings)
     assert done.returncode == 0, done.stderr
     return [[hit["id"] for hit in json.loads(line)["hits"]] for line in done.stdout.splitlines()]
 
@@ -48,7 +48,7 @@ def figures(program, runtime, questions):
         )
 
     asked = sum(map(len, questions.values()))
-    recalled = partial(_recalled, program)
+    recalled = partial(recalled_ids, program)
     yield Figure(f"evidence recall@10 over {asked} questions", share(recalled), at_least=0.84)
     yield Figure("BM25 alone", share(partial(_bm25, runtime)))
     yield Figure("with no embedder", share(partial(recalled, BETHINK_EMBEDDING_MODEL="none")))
@@ -56,7 +56,7 @@ def figures(program, runtime, questions):
 
     def left_out(person, rows):
         recall_fit.write(examples, weights := program.folder / f"{person}.json", without=person)
-        return _recalled(program, person, rows, BETHINK_MEMORY__WEIGHTS=weights)
+        return recalled_ids(program, person, rows, BETHINK_MEMORY__WEIGHTS=weights)
 
     yield Figure("with each conversation left out of the fitting", share(left_out), at_least=0.84)
 

@@ -19,6 +19,7 @@ from core.chat import chats
 from core.chat.chats import Conversation
 from core.db.database import Tx
 from core.db.runtime import Runtime
+from core.llm.embedder import Embedder
 from core.people import accounts
 from core.people.accounts import OWNER, TERMINAL, Account
 from core.scheduler.tick import tick
@@ -64,7 +65,9 @@ async def chat(shared: Runtime, person: Sender) -> None:
     with ExitStack() as stack:
         signals = stack.enter_context(closing(shared.signals.with_own_queues(f"chat{conversation.chat_id}")))
         runtime = replace(shared, signals=signals)
-        screen = Keyboard() if sys.stdin.isatty() and sys.stdout.isatty() else Pipe()
+        screen = (
+            Keyboard() if sys.stdin.isatty() and sys.stdout.isatty() else Pipe(Embedder(runtime.settings).fetch_for)
+        )
         adapter = TerminalAdapter(runtime, screen, account, conversation)
         try:
             # A terminal that was killed holds its lease for a few seconds more.

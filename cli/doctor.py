@@ -21,6 +21,7 @@ from core.db.database import Database
 from core.features.health import readiness, restored
 from core.features.registry import FEATURES
 from core.llm.embedder import Embedder
+from core.llm.embedding.other_languages import OtherLanguages
 from core.llm.targets import targets
 from core.people import codes
 from jobs.signals import check_redis
@@ -138,6 +139,16 @@ def _check_embedder(settings: Settings) -> Iterator[Finding]:
         yield Finding("note", "embeddings", f"Search is by words alone, not by meaning. {problem}")
     else:
         yield Finding("ok", "embeddings", embedder.name)
+        if embedder.other_languages:
+            yield _check_other_languages(embedder.other_languages)
+
+
+def _check_other_languages(other: OtherLanguages) -> Finding:
+    if not (other.is_needed or other.is_off):
+        return Finding("ok", "languages", f"{other.name} is fetched once a text is not English")
+    if problem := other.fetch():
+        return Finding("note", "languages", f"What is not English is searched by words alone. {problem}")
+    return Finding("ok", "languages", other.name)
 
 
 def _check_tools(settings: Settings) -> Iterator[Finding]:

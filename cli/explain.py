@@ -73,7 +73,7 @@ def _describe(error: Exception) -> str:
 class Explainer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._embedder = Embedder(settings)
+        self._embedder = Embedder(settings, waits=True)
         if not self._embedder.is_off and (problem := self._embedder.fetch()):
             print(f"Going by words alone. {problem}", file=sys.stderr)
 

@@ -38,11 +38,13 @@ def run(settings: Settings, path: Path, person: Sender, hints: Hints | None = No
             return (
                 f"{summary(outcome)} They are searchable by their words now, and by meaning as bethink run embeds them."
             )
-        embedder = Embedder(settings, runtime.database)
+        embedder = Embedder(settings, runtime.database, waits=True)
         if not embedder.is_off and (problem := embedder.fetch()):
             print(f"They are searchable by their words alone. {problem}", file=sys.stderr)
         with progress_bar("Embedding") as on_progress:
             index.embed_scope(runtime.database, embedder, account.scope_id, on_progress)
+        if problem := embedder.language_problem:
+            print(f"What is not English is searchable by its words alone. {problem}", file=sys.stderr)
         return summary(outcome)
 
 

@@ -28,7 +28,8 @@ class Recaller:
     def __init__(self, runtime: Runtime, address: str, limit: int) -> None:
         self._runtime = runtime
         self._limit = limit
-        self._embedder = Embedder(runtime.settings, runtime.database)
+        self._told = ""
+        self._embedder = Embedder(runtime.settings, runtime.database, waits=True)
         if not self._embedder.is_off and (problem := self._embedder.fetch()):
             print(f"Going by words alone. {problem}", file=sys.stderr)
         with runtime.database.transaction() as tx:
@@ -45,7 +46,11 @@ class Recaller:
             audience = chats.private_audience(tx, self._account.id)
             now = runtime.clock.now().astimezone(self._zone)
             reader = MemorySearch(tx, audience, runtime.settings, self._embedder, now)
-            return search.search(reader, query, "open", most=self._limit)[: self._limit]
+            hits = search.search(reader, query, "open", most=self._limit)[: self._limit]
+        if (problem := self._embedder.language_problem) != self._told and problem:
+            print(f"What is not English goes by words alone. {problem}", file=sys.stderr)
+            self._told = problem
+        return hits
 
     def as_text(self, query: str) -> Iterator[str]:
         for hit in self._hits(query):

@@ -58,7 +58,7 @@ def add(runtime: Runtime, directory: Path, person: str | None) -> str:
 
 def _embed(runtime: Runtime, vault: Vault) -> str:
     """Embed the vault's passages if there are few enough, and return what to say if they were not."""
-    embedder = Embedder(runtime.settings, runtime.database)
+    embedder = Embedder(runtime.settings, runtime.database, waits=True)
     with runtime.database.transaction() as tx:
         sql = "SELECT count(*) FROM memories WHERE scope_id = %(id)s AND embedder IS DISTINCT FROM %(name)s"
         unembedded = tx.value(sql, id=vault.scope_id, name=embedder.name)

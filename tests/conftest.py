@@ -27,7 +27,8 @@ pytest_plugins = [
 def lasting_cluster(tmp_path_factory):
     settings = config.load(inherited() | {"BETHINK_HOME": str(tmp_path_factory.mktemp("cluster"))})
     with exclusive(tmp_path_factory.getbasetemp().parent / "embedder.lock"):
-        assert Embedder(settings).fetch() is None
+        embedder = Embedder(settings)
+        assert (embedder.fetch(), embedder.other_languages.fetch()) == (None, None)
     with servers(settings) as addresses:
         yield Cluster(addresses)
 

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from typing import Protocol
 
 from prompt_toolkit import PromptSession
@@ -48,6 +48,10 @@ def _without_control_characters(text: str) -> str:
 class Pipe:
     is_interactive = False
 
+    def __init__(self, prepare_for: Callable[[str], None] = lambda _: None) -> None:
+        """Read standard input. Nobody waits at a pipe, so `prepare_for` may take its time over each line."""
+        self._prepare_for = prepare_for
+
     async def lines(self) -> AsyncIterator[str]:
         loop = asyncio.get_running_loop()
         queue: asyncio.Queue[str | None] = asyncio.Queue()
@@ -55,6 +59,7 @@ class Pipe:
         def read() -> None:  # A daemon with its own file, so that a silent pipe cannot hold up the exit.
             with os.fdopen(os.dup(0), "rb") as pipe:
                 for line in decode_lines(pipe):
+                    self._prepare_for(line)
                     loop.call_soon_threadsafe(queue.put_nowait, line)
             loop.call_soon_threadsafe(queue.put_nowait, None)
 

@@ -105,6 +105,9 @@ class Settings(BaseModel):
     embedding_model: str
     """For search by meaning: a model on huggingface.co or a folder, with `tokenizer.json` and ONNX weights;
     or `none`."""
+    multilingual_model: str
+    """Where the default embedding model's companion for other languages comes from: its name on huggingface.co, or
+    a folder with a copy of it; or `none`."""
     embedding_base_url: Url | None = None
     """An OpenAI-compatible server in place of the local model. `BETHINK_EMBEDDING_MODEL` is then its name there."""
     embedding_api_key: Key | None = None

@@ -10,10 +10,10 @@ from pgvector import HalfVector
 
 from core.base.audience import Audience
 from core.db.database import Tx
-from core.language.en.question import Question
-from core.memory import passage_search
+from core.language.recall.question import Question
+from core.memory import passage_search, search_terms
 from core.memory.hits import Hit
-from core.memory.matching_sql import HAS_TERM, MATCH, SIMILARITY
+from core.memory.matching_sql import ASKED, HAS_TERM, MATCH, SHARED, SIMILARITY
 from core.memory.passages import LONG_MESSAGE
 
 OPENING = LONG_MESSAGE
@@ -21,7 +21,6 @@ OPENING = LONG_MESSAGE
 REACH = 2
 """Neighbours on either side."""
 
-_MOST_TERMS = 32
 _MESSAGE = "m.scope_id = ANY(%(scopes)s) AND m.searchable AND m.seq IS NOT NULL"
 _MEMORY = """
     m.scope_id = ANY(%(scopes)s) AND (%(archived)s OR NOT m.is_archived)
@@ -117,8 +116,8 @@ def gather(
         "start": period.start if period else None,
         "end": period.end + TOLD_WITHIN if period else None,
     }
-    words = _by_words(tx, question.words, params)
-    params |= {"terms": words.terms}
+    params |= vars(search_terms.read(tx, question.words, question.text))
+    words = _by_words(tx, params)
     seeds = list(words.best)
     if vector:
         seeds += _by_meaning(tx, params)
@@ -141,7 +140,7 @@ def gather(
     return Candidates(question, rarity, messages + _memories(tx, params) + documents)
 
 
-def _by_words(tx: Tx, words: str, params: dict[str, object]) -> _Words:
+def _by_words(tx: Tx, params: dict[str, object]) -> _Words:
     """Find messages with any of the question's terms. The order here only picks candidates; `ranking` has BM25 itself.
 
     A common term is not followed to its end, so it only breaks ties.
@@ -153,10 +152,7 @@ def _by_words(tx: Tx, words: str, params: dict[str, object]) -> _Words:
             SELECT coalesce(sum(last_seq), 0)::bigint AS total FROM conversations JOIN chats c ON c.id = chat_id
             WHERE c.scope_id = ANY(%(scopes)s)
         ), postings AS MATERIALIZED (
-            SELECT term, found.* FROM (
-                SELECT term FROM unnest(tsvector_to_array(terms_of(%(words)s))) term
-                ORDER BY length(term) DESC, term LIMIT {_MOST_TERMS}
-            ) asked, LATERAL (
+            SELECT term, found.* FROM {ASKED}, LATERAL (
                 SELECT count(*) AS messages, array_agg(id) AS ids, array_agg(length(terms)) AS lengths
                 FROM (SELECT id, terms FROM messages m WHERE {_MESSAGE} AND {HAS_TERM} LIMIT %(common)s) holding
             ) found
@@ -175,7 +171,6 @@ def _by_words(tx: Tx, words: str, params: dict[str, object]) -> _Words:
         FROM size
         """,
         **params,
-        words=words,
     )
 
 
@@ -198,11 +193,11 @@ def _by_date(tx: Tx, params: dict[str, object]) -> list[int]:
     return tx.column(
         f"""
         SELECT m.id FROM (
-            SELECT id, terms FROM messages m WHERE {_MESSAGE} AND at >= %(start)s AND at < %(end)s
+            SELECT id, terms, stems FROM messages m WHERE {_MESSAGE} AND at >= %(start)s AND at < %(end)s
             ORDER BY at LIMIT 50 * %(most)s
         ) m
         ORDER BY (SELECT {SIMILARITY} FROM message_vectors WHERE message_id = m.id) DESC NULLS LAST,
-                 length(terms) - length(ts_delete(terms, %(terms)s::text[])) DESC, length(terms) DESC, m.id
+                 {SHARED} DESC, length(terms) DESC, m.id
         LIMIT %(most)s
         """,
         **params,
@@ -277,7 +272,7 @@ def _memories(tx: Tx, params: dict[str, object]) -> list[Hit]:
                    row_number() OVER (PARTITION BY is_passage, is_dated ORDER BY weight DESC, id DESC) AS by_weight
             FROM (
                 SELECT id, kind = 'passage' AS is_passage, {SIMILARITY} AS similarity, salience * confidence AS weight,
-                       length(terms) - length(ts_delete(terms, %(terms)s::text[])) AS shared,
+                       {SHARED} AS shared,
                        coalesce(at >= %(start)s AND at < %(end)s, false) AS is_dated
                 FROM memories m WHERE {_MEMORY}
             ) measured
@@ -304,7 +299,7 @@ def _documents(tx: Tx, params: dict[str, object]) -> tuple[_Words, list[Hit]]:
         _Words,
         f"""
         WITH postings AS MATERIALIZED (
-            SELECT term, found.* FROM unnest(%(terms)s::text[]) term, LATERAL (
+            SELECT term, found.* FROM {ASKED}, LATERAL (
                 SELECT count(*) AS passages, array_agg(id) AS ids
                 FROM (SELECT id FROM memories m WHERE {visible} AND {HAS_TERM} LIMIT %(common)s) holding
             ) found
@@ -412,7 +407,7 @@ def rare_words(tx: Tx, audience: Audience, texts: Sequence[str], known: str, mos
     return tx.column(
         f"""
         SELECT word FROM (
-            SELECT term, min(word) AS word, count(DISTINCT text) AS here
+            SELECT any_of(ARRAY[term]) AS query, min(word) AS word, count(DISTINCT text) AS here
             FROM unnest(%(texts)s::text[]) text, regexp_split_to_table(text, '\\W+') word,
                  unnest(tsvector_to_array(terms_of(word))) term
             WHERE length(word) > 2 AND term <> ALL(tsvector_to_array(terms_of(%(known)s))) GROUP BY term

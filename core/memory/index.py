@@ -8,13 +8,17 @@ from datetime import datetime
 from itertools import zip_longest
 from typing import Literal
 
+import numpy as np
+
 from core.base.audience import Audience, Origin
 from core.base.ids import AccountId, ChatId, Item, MessageId, ScopeId
 from core.db import scheduled_jobs
 from core.db.database import Database, Tx
+from core.language.recall.choice import wording_of
 from core.llm.embedder import Embedder, Vector, as_halfvec
 from core.llm.types import ModelUnavailable
-from core.memory import passages
+from core.memory import passages, reindexing, search_terms
+from core.memory.matching_sql import COVERAGE
 
 Kind = Literal[
     "moment", "passage", "document", "note", "fact", "trait", "gist", "episode", "concept",
@@ -22,19 +26,22 @@ Kind = Literal[
 ]  # fmt: skip
 
 JOB_KIND = "embed"
+AWAITED = "awaited"
+"""In place of an embedder's name, for a text whose language has no model yet. Its vector is a placeholder."""
+_PLACEHOLDER = np.zeros(1, dtype=np.float32)
 _BATCH_SIZE = 25
 _MOST_PER_JOB = 500
 _JOB_SECONDS = 2  # Then it goes to the back of the queue.
 _MEMORY_TEXT = "title || E'\\n' || text"
 _UNEMBEDDED = {
-    "memory": "memories WHERE embedder IS DISTINCT FROM %(name)s",
+    "memory": "memories WHERE coalesce(embedder <> ALL(%(names)s), true)",
     "message": """
         messages m WHERE searchable AND seq IS NOT NULL AND text <> ''
-        AND NOT EXISTS (SELECT FROM message_sketches WHERE message_id = m.id AND embedder = %(name)s)
+        AND NOT EXISTS (SELECT FROM message_sketches WHERE message_id = m.id AND embedder = ANY(%(names)s))
     """,
     "passage": """
         message_passages p
-        WHERE NOT EXISTS (SELECT FROM passage_sketches WHERE passage_id = p.id AND embedder = %(name)s)
+        WHERE NOT EXISTS (SELECT FROM passage_sketches WHERE passage_id = p.id AND embedder = ANY(%(names)s))
     """,
 }
 _TEXTS = {
@@ -125,31 +132,50 @@ def note_use(tx: Tx, items: Iterable[Item], now: datetime) -> None:
 
 
 def plan_missing(tx: Tx, embedder: Embedder, now: datetime) -> None:
-    """Plan a job for each scope that has long messages to split, or texts with no vector from this model.
+    """Plan a job for each scope that has texts to index again or to split, or with no vector from this model.
 
     All have when the model changes.
     """
     waiting = [passages.UNSPLIT] if embedder.is_off else [passages.UNSPLIT, *_UNEMBEDDED.values()]
-    lacking = " UNION ".join(f"SELECT DISTINCT scope_id FROM {rows}" for rows in waiting)
-    for scope_id in tx.column(f"{lacking} ORDER BY 1", name=embedder.name):
+    lacking = " UNION ".join(f"SELECT DISTINCT scope_id FROM {rows}" for rows in [reindexing.STALE_SCOPES, *waiting])
+    for scope_id in tx.column(f"{lacking} ORDER BY 1", names=[embedder.name]):
         scheduled_jobs.plan(tx, JOB_KIND, scope_id, now, sooner=True)
 
 
 def embed_some(database: Database, embedder: Embedder, scope_id: int) -> bool:
     """Split and embed for a short while, the newest first. Return whether there may be more to do."""
     deadline = time.monotonic() + _JOB_SECONDS
-    while _split_batch(database, scope_id):
+    while reindexing.run_batch(database, embedder, scope_id) or _split_batch(database, scope_id):
         if time.monotonic() > deadline:
             return True
     if embedder.is_off:
         return False
-    missing = _missing(database, embedder, scope_id, _MOST_PER_JOB)
+    if embedder.is_loading:
+        raise ModelUnavailable("the embedding model is not here yet")
+    other = embedder.other_languages
+    # What waits for the multilingual model must not hold up the rest.
+    lacks_other = other is not None and other.is_needed and other.loaded() is None
+    done_by = [embedder.name, AWAITED] if lacks_other else [embedder.name]
+    missing = _missing(database, done_by, scope_id, _MOST_PER_JOB)
     for kind, ids in missing:
         if time.monotonic() > deadline:
             return True
         if not _embed(database, embedder, kind, ids):
             raise ModelUnavailable("the embedding model is not here yet")
-    return sum(len(ids) for _, ids in missing) >= _MOST_PER_JOB
+    if sum(len(ids) for _, ids in missing) >= _MOST_PER_JOB:
+        return True
+    if other and other.is_needed and not other.is_off and _has_awaited(database, scope_id):
+        if other.obtain(waits=False) is None:
+            raise ModelUnavailable("the multilingual model is not here yet")
+        return lacks_other or bool(missing)
+    return False
+
+
+def _has_awaited(database: Database, scope_id: int) -> bool:
+    tables = ("memories", "message_sketches", "passage_sketches")
+    each = (f"SELECT FROM {table} WHERE scope_id = %(id)s AND embedder = %(name)s" for table in tables)
+    with database.transaction() as tx:
+        return bool(tx.run(f"{' UNION ALL '.join(each)} LIMIT 1", id=scope_id, name=AWAITED))
 
 
 def embed_scope(
@@ -158,9 +184,9 @@ def embed_scope(
     """Embed all that is missing, telling how many are done of how many. Return False if the model is not there."""
     with database.transaction() as tx:
         tx.run("ANALYZE (SKIP_LOCKED) messages")  # After an import, old statistics would make searches scan it all.
-    while _split_batch(database, scope_id):
+    while reindexing.run_batch(database, embedder, scope_id) or _split_batch(database, scope_id):
         pass
-    missing = [] if embedder.is_off else _missing(database, embedder, scope_id, None)
+    missing = [] if embedder.is_off else _missing(database, [embedder.name], scope_id, None)
     done = 0
     total = sum(len(ids) for _, ids in missing)
     for kind, ids in missing:
@@ -183,13 +209,13 @@ def _split_batch(database: Database, scope_id: int) -> bool:
     return len(ids) == _BATCH_SIZE
 
 
-def _missing(database: Database, embedder: Embedder, scope_id: int, most: int | None) -> list[tuple[str, list[int]]]:
+def _missing(database: Database, done_by: list[str], scope_id: int, most: int | None) -> list[tuple[str, list[int]]]:
     batches = []
     with database.transaction() as tx:
         for kind, rows in _UNEMBEDDED.items():
             ids = tx.column(
                 f"SELECT id FROM {rows} AND scope_id = %(scope_id)s ORDER BY id DESC LIMIT %(most)s",
-                name=embedder.name,
+                names=done_by,
                 scope_id=scope_id,
                 most=most,
             )
@@ -200,11 +226,16 @@ def _missing(database: Database, embedder: Embedder, scope_id: int, most: int | 
 def _embed(database: Database, embedder: Embedder, kind: str, ids: list[int]) -> bool:
     with database.transaction() as tx:
         rows = tx.all(_Text, f"SELECT * FROM ({_TEXTS[kind]}) texts WHERE id = ANY(%(ids)s) ORDER BY id", ids=ids)
-    vectors = embedder.embed([row.text for row in rows])
-    if vectors is not None:
-        with database.transaction() as tx:
-            _store(tx, kind, rows, embedder.name, vectors)
-    return vectors is not None
+    vectors = embedder.embed_each([row.text for row in rows])
+    if vectors is None:
+        return False
+    made = {row: vector for row, vector in zip(rows, vectors, strict=True) if vector is not None}
+    awaited = [row for row in rows if row not in made]
+    with database.transaction() as tx:
+        _store(tx, kind, list(made), embedder.name, list(made.values()))
+        if awaited:
+            _store(tx, kind, awaited, AWAITED, [_PLACEHOLDER] * len(awaited))
+    return True
 
 
 def _store(tx: Tx, kind: str, rows: Sequence[_Text], embedder: str, vectors: Sequence[Vector]) -> None:
@@ -251,24 +282,24 @@ def find(
     """
     if not tx.run(f"SELECT FROM memories WHERE {visible} LIMIT 1", **params):
         return []
-    query = _ASKING.sub(" ", query[:2000])
+    query = words = _ASKING.sub(" ", query[:2000])
+    if (wording := wording_of(query)).language != "en":
+        words = wording.compiled(wording.only_asking).sub(" ", query)
     return tx.all(
         Found,
         f"""
-        WITH asked AS (SELECT tsvector_to_array(terms_of(%(query)s)) AS stems)
         SELECT id, kind, message_id, title, text, at, similarity FROM (
             SELECT id, kind, message_id, title, text, at,
                    coalesce(CASE WHEN embedder = %(name)s THEN -(embedding <#> %(vector)s::halfvec) END, 0)
                        AS similarity,
-                   (length(terms) - length(ts_delete(terms, stems)))::float / greatest(cardinality(stems), 1)
-                       AS coverage
-            FROM memories, asked WHERE {visible}
+                   {COVERAGE} AS coverage
+            FROM memories m WHERE {visible}
         ) scored
         WHERE similarity >= %(similar)s OR coverage >= 0.5
         ORDER BY similarity + {_WORDS_WEIGHT} * coverage DESC, id LIMIT %(most)s
         """,
         **params,
-        query=query,
+        **vars(search_terms.read(tx, words, query)),
         name=embedder.name,
         vector=as_halfvec(embedder.embed_one(query)),
         similar=similar,

@@ -13,6 +13,7 @@ from core.db import scheduled_jobs
 from core.db.database import Tx
 from core.memory import decay, index
 from core.memory.index import Kind
+from core.memory.matching_sql import ALL_WORDS, STORED_FORMS
 
 _COLUMNS = """
     id, kind, scope_id, author_id, message_id, title, text, category, confidence, at, valid_to, is_disputed,
@@ -79,7 +80,7 @@ class Knowledge:
 
     def with_words(self, words: str, *kinds: Kind) -> list[MemoryRow]:
         """Return the memories that hold now, and have all of the words in any of their forms."""
-        having = self._select("tsvector_to_array(terms) @> tsvector_to_array(terms_of(%(words)s))", words=words)
+        having = self._select(f"coalesce({STORED_FORMS} @@ {ALL_WORDS}, true)", words=words)
         ids = {known.id for known in having}
         return [known for known in self.current(*kinds) if known.id in ids]
 

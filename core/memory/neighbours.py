@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from core.base.ids import ConversationId
 from core.base.text import ends_as_question
-from core.language.en import statements
+from core.language.recall import statements
 from core.memory.candidates import REACH
 from core.memory.hits import Hit
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.db.database import Tx
 from core.memory.hits import Hit, Passage
-from core.memory.matching_sql import HAS_TERM, MATCH, SIMILARITY
+from core.memory.matching_sql import ASKED, HAS_TERM, MATCH, SIMILARITY
 from core.memory.passages import LONG_MESSAGE
 
 _WORDS_WEIGHT = 0.6  # what all of a question's words add to a passage's cosine
@@ -30,7 +30,8 @@ def find(tx: Tx, rarity: Mapping[str, float], params: Mapping[str, object]) -> l
         f"""
         WITH by_words AS (
             SELECT message_id, sum(rarity) AS score
-            FROM unnest(%(wanted)s::text[], %(rarities)s::float[]) asked (term, rarity), LATERAL (
+            FROM unnest(%(wanted)s::text[], %(rarities)s::float[]) wanted (term, rarity)
+            JOIN {ASKED} USING (term), LATERAL (
                 SELECT id, message_id FROM message_passages m WHERE scope_id = ANY(%(scopes)s) AND {HAS_TERM}
                 LIMIT %(common)s
             ) holding

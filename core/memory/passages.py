@@ -77,8 +77,8 @@ def add(tx: Tx, message_ids: Sequence[int]) -> None:
     rows = [(message, start, stop) for message in messages for start, stop in split(message.text)]
     tx.run(
         """
-        INSERT INTO message_passages (message_id, scope_id, start, stop, terms)
-        SELECT id, scope_id, start, stop, strip(terms_of(passage))
+        INSERT INTO message_passages (message_id, scope_id, start, stop, terms, stems)
+        SELECT id, scope_id, start, stop, strip(terms_of(passage)), stems_of(passage)
         FROM unnest(%(ids)s::bigint[], %(starts)s::integer[], %(stops)s::integer[], %(texts)s::text[])
              made (id, start, stop, passage)
         JOIN messages USING (id) ORDER BY id, start ON CONFLICT DO NOTHING

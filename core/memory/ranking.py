@@ -13,7 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.ids import AccountId
+from core.base.text import ends_as_question
 from core.config.tuning import MemoryTuning
+from core.language.en.recall_words import ENGLISH
+from core.language.recall.wording import Wording
 from core.memory.candidates import REACH, TOLD_WITHIN, Candidates
 from core.memory.hits import Hit
 
@@ -26,10 +29,7 @@ _TYPICAL_TERMS = 12
 _LEAST_SPREAD = 0.05  # A few near-equal cosines must not be stretched into large differences.
 _PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _FIRST_PERSON = frozenset(b"i my we our".split())
-_TIME_WORDS = frozenset(
-    b"yesterday today tonight tomorrow ago last next recently since week weeks month months year years weekend"
-    b" monday tuesday wednesday thursday friday saturday sunday".split()
-)
+_TIME_WORDS = frozenset(ENGLISH.time_words.encode().split(b"|"))
 _NAME = re.compile(r' ["A-Z](?<=[a-z] .)[A-Za-z]')  # A capital or a quotation within a sentence.
 
 _SESSION_GAP = timedelta(hours=3)  # A longer pause ends a session, which the stored weights call a sitting.
@@ -76,16 +76,15 @@ def features(pool: Candidates, asker_id: AccountId | None = None) -> dict[str, C
     at = np.array([hit.at.timestamp() for hit in hits])
     session = _sessions(pool, at)
     texts = [hit.text for hit in hits]
-    spoken = [text.encode("ascii", "replace").lower().translate(_PUNCTUATION).split() for text in texts]
-    asks = np.array([text.rstrip().endswith(("?", "？")) for text in texts]) & ~is_memory
-    has_time = np.array([not _TIME_WORDS.isdisjoint(each) for each in spoken])
+    asks = np.array([ends_as_question(text) for text in texts]) & ~is_memory
+    is_first_person, has_time = _first_person_and_time(texts, question.wording)
 
     # One row past the end stands for a neighbour that is not in the pool.
     places = (session << 32) + [hit.seq for hit in hits]
     near = {step: _rows_of(np.where(is_memory, places, places + step), places) for step in range(-REACH, REACH + 1)}
     near_words = np.append(words, 0)
     near_meaning = np.append(np.maximum(meaning, 0), 0)
-    after_question = np.append([("?" in text) for text in texts] & ~is_memory, False)[near[-1]]
+    after_question = np.append([("?" in text or "？" in text) for text in texts] & ~is_memory, False)[near[-1]]
     in_window = np.vstack([has_term, np.zeros(len(share))])[list(near.values())].max(axis=0)
     starts = np.flatnonzero(np.diff(session, prepend=-1))
 
@@ -120,13 +119,27 @@ def features(pool: Candidates, asker_id: AccountId | None = None) -> dict[str, C
         "in_period": (at >= start) & (at < end),
         "told_of_period": (at >= start) & (at < end + TOLD_WITHIN.total_seconds()) & bool(question.period),
         "length": np.log1p(np.where(is_memory, 2 * _TYPICAL_TERMS, np.minimum(terms, 3 * _TYPICAL_TERMS))),
-        "first_person": np.array([not _FIRST_PERSON.isdisjoint(each) for each in spoken]) | is_memory,
+        "first_person": is_first_person | is_memory,
         "names": np.array([bool(_NAME.search(text)) for text in texts]),
         "time_words": has_time,
         "time_words_if_asked": has_time & question.asks_when,
         "is_question": asks,
     }
     return {name: np.asarray(column, dtype=float) for name, column in columns.items()}
+
+
+def _first_person_and_time(texts: list[str], wording: Wording) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Return whether each text is in the first person, and whether it has a time, by the question's language."""
+    if wording is not ENGLISH:
+        return (
+            np.array([wording.has(wording.first_person, text) for text in texts]),
+            np.array([wording.has(wording.time_words, text) for text in texts]),
+        )
+    spoken = [text.encode("ascii", "replace").lower().translate(_PUNCTUATION).split() for text in texts]  # Quicker.
+    return (
+        np.array([not _FIRST_PERSON.isdisjoint(each) for each in spoken]),
+        np.array([not _TIME_WORDS.isdisjoint(each) for each in spoken]),
+    )
 
 
 def _rows_of(wanted: NDArray[np.int64], places: NDArray[np.int64]) -> NDArray[np.intp]:

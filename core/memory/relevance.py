@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from core.base.text import ends_as_question
 from core.config.tuning import MemoryTuning
 from core.memory.candidates import Candidates
 from core.memory.hits import Hit
@@ -84,7 +85,7 @@ def widened(pool: Candidates, passes: Sequence[bool], tuning: MemoryTuning) -> l
 
 def _answers(hit: Hit, before: Hit) -> bool:
     """Return whether a hit is a person's message that directly follows a question."""
-    is_question = before.kind == "message" and before.text.rstrip().endswith("?")
+    is_question = before.kind == "message" and ends_as_question(before.text)
     is_next = (hit.conversation_id, hit.seq) == (before.conversation_id, before.seq + 1)
     return is_question and is_next and hit.origin != "bethink"
 

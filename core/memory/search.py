@@ -12,8 +12,8 @@ from core.base.ids import AccountId, Item
 from core.base.text import storable
 from core.config.settings import Settings
 from core.db.database import Tx
-from core.language.en import question
-from core.language.en.question import Question
+from core.language.recall import question
+from core.language.recall.question import Question
 from core.llm.embedder import Embedder, Vector, as_halfvec
 from core.memory import candidates, decay, neighbours, ranking, relevance, updates
 from core.memory.candidates import MOST_CANDIDATES, SPREAD_SHARE, Candidates

@@ -9,7 +9,7 @@ from operator import attrgetter
 from core.base.audience import Audience
 from core.base.ids import ItemKind
 from core.db.database import Tx
-from core.language.en import question, statements
+from core.language.recall import question, statements
 from core.memory import candidates
 from core.memory.candidates import Candidates
 from core.memory.hits import Hit

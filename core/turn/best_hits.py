@@ -4,7 +4,7 @@ from core.agent.request import Request
 from core.base.i18n import _
 from core.base.replies import Reply
 from core.base.text import literal
-from core.language.en import question
+from core.language.recall import question
 from core.memory import packing, search
 from core.memory.candidates import MOST_CANDIDATES
 from core.memory.hits import Hit

@@ -10,7 +10,7 @@ from core.base.text import clip, literal
 from core.chat import transcript
 from core.chat.attachments import FetchedAttachment
 from core.hooks import LineCaptured, MessageEdited, MessagePinned, ModelMissing, RequestUnread
-from core.language.en.question import is_personal
+from core.language.recall.question import is_personal
 from core.routing import commands
 from core.routing.router import Route
 from core.turn import best_hits

@@ -11,7 +11,7 @@ from core.chat.transcript import VOICE_NOTE
 from core.db import scheduled_jobs
 from core.hooks import AnswerDue, Corrected, Greeted
 from core.language.en import cues, social
-from core.language.en.question import is_personal
+from core.language.recall.question import is_personal
 from core.llm.embedder import Vector
 from core.memory import index, recent
 from core.routing import decisions, reflection, reflexes, router

@@ -12,6 +12,7 @@ from core.llm.models import Models
 from core.llm.prompts import prompt
 from core.llm.types import ModelRefused, UnusableAnswer
 from core.memory import snapshot
+from core.memory.index import AWAITED
 from core.memory.knowledge import Knowledge, MemoryRow
 from core.people.accounts import Account
 
@@ -84,12 +85,14 @@ def _propose(knowledge: Knowledge) -> list[Case]:
         )
         SELECT ARRAY[old.id, new.id] FROM held new JOIN held old ON old.id < new.id
         WHERE new.id > (SELECT reviewed_id FROM scopes WHERE id = %(id)s) AND CASE
-            WHEN old.embedder = new.embedder THEN -(old.embedding <#> new.embedding) >= %(alike)s
+            WHEN old.embedder = nullif(new.embedder, %(awaited)s)
+            THEN -(old.embedding <#> new.embedding) >= %(alike)s
             ELSE length(ts_delete(new.terms, tsvector_to_array(old.terms))) * 2 <= length(new.terms)
         END LIMIT %(most)s
         """,
         id=knowledge.audience.own,
         alike=_ALIKE,
+        awaited=AWAITED,
         most=_MOST_CASES,
     )
     known = {each.id: each for each in knowledge.current("fact", "trait", "gist", "episode", "concept")}

@@ -11,6 +11,8 @@ from core.base.text import one_line
 from core.db.database import Tx
 from core.features.nudges import mentions, store
 from core.features.nudges.store import Nudge
+from core.memory import search_terms
+from core.memory.matching_sql import COVERAGE
 from core.memory.recent import SILENCE
 from core.people.secrets import masking
 
@@ -83,19 +85,18 @@ def _mentions(tx: Tx, audience: Audience, nudge: Nudge, since: datetime) -> list
     candidates = tx.all(
         _Candidate,
         f"""
-        WITH subject AS (SELECT tsvector_to_array(terms_of(%(subject)s)) AS stems)
         SELECT m.id, left(m.text, 2000) || ' ' || left(m.quote, 500) AS text,
-               (length(m.terms) - length(ts_delete(m.terms, stems)))::float / greatest(cardinality(stems), 1) AS shared,
+               {COVERAGE} AS shared,
                coalesce((
                    SELECT -(v.embedding <#> told.embedding) FROM message_vectors v JOIN memories told USING (embedder)
                    WHERE v.message_id = m.id AND told.id = %(memory_id)s
                ), 0) AS similarity
-        FROM messages m, subject
+        FROM messages m
         WHERE {_READABLE} AND m.origin <> 'bethink' AND m.at >= %(since)s AND m.id <> %(told_in)s
         ORDER BY m.id DESC LIMIT {_MOST_SEARCHED}
         """,
         scopes=list(audience.readable),
-        subject=nudge.subject,
+        **vars(search_terms.read(tx, nudge.subject)),
         memory_id=nudge.memory_id,
         told_in=nudge.told_in,
         since=since,

@@ -14,7 +14,9 @@ from core.features.nudges import mentions, store
 from core.features.nudges.detection import Upcoming
 from core.features.nudges.store import Nudge
 from core.language.time.zones import from_wall_clock
+from core.memory import search_terms
 from core.memory.knowledge import Knowledge, words_of
+from core.memory.matching_sql import COVERAGE
 from core.people.accounts import Account
 
 _EARLY = time(9, 30)
@@ -174,9 +176,9 @@ def later_talk(tx: Tx, nudge: Nudge, readable: list[ScopeId], zone: ZoneInfo, wi
     since = from_wall_clock(midnight - timedelta(days=2), zone) if nudge.kind == "birthday" else nudge.told_at
     later = tx.all(
         _Later,
-        """
-        WITH subject AS (SELECT tsvector_to_array(terms_of(%(subject)s)) AS stems), theirs AS (
-            SELECT m.id, m.text, m.at, m.terms,
+        f"""
+        WITH theirs AS (
+            SELECT m.id, m.text, m.at, m.terms, m.stems,
                    EXISTS (SELECT FROM memories WHERE message_id = m.id AND kind = 'upcoming') AS tells_of_another
             FROM messages m
             WHERE m.scope_id = ANY(%(scopes)s) AND m.searchable AND m.at >= %(since)s AND m.id > %(told_in)s
@@ -186,14 +188,14 @@ def later_talk(tx: Tx, nudge: Nudge, readable: list[ScopeId], zone: ZoneInfo, wi
             SELECT left(text, 500) AS text, at, tells_of_another,
                    id IS NOT DISTINCT FROM (SELECT min(id) FROM theirs WHERE NOT tells_of_another) AS is_next,
                    id IS NOT DISTINCT FROM (SELECT min(id) FROM theirs WHERE at >= %(wished_at)s) AS answers_wish,
-                   (length(terms) - length(ts_delete(terms, stems)))::float / greatest(cardinality(stems), 1) AS shared,
+                   {COVERAGE} AS shared,
                    EXISTS (
                        SELECT FROM sources WHERE (kind, source_kind, source_id) = ('reminder', 'message', m.id)
                    ) AS has_reminder
-            FROM theirs m, subject
+            FROM theirs m
         ) said WHERE shared > 0 OR is_next OR answers_wish OR at >= %(day_begins)s
         """,
-        subject=nudge.subject,
+        **vars(search_terms.read(tx, nudge.subject)),
         scopes=readable,
         since=since,
         told_in=nudge.told_in or 0,

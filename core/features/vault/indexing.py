@@ -294,7 +294,8 @@ def _upsert(tx: Tx, vault: Vault, file: _File, now: datetime) -> int:
     file_id: int = tx.value(
         """
         INSERT INTO vault_files AS f (vault_id, path, stamp, digest, title, names, tags, links, problem, modified_at)
-        VALUES (%(id)s, %(path)s, %(stamp)s, %(digest)s, %(title)s, terms_of(%(names)s), %(tags)s, %(links)s,
+        VALUES (%(id)s, %(path)s, %(stamp)s, %(digest)s, %(title)s,
+                terms_of(%(names)s) || coalesce(stems_of(%(names)s), ''), %(tags)s, %(links)s,
                 %(problem)s, %(at)s)
         ON CONFLICT (vault_id, path) DO UPDATE SET (stamp, digest, title, names, tags, links, problem, modified_at) = (
             excluded.stamp, excluded.digest, excluded.title, excluded.names, excluded.tags, excluded.links,

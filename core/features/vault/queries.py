@@ -8,6 +8,7 @@ from core.base.audience import Audience
 from core.db.database import Tx
 from core.features.vault import notes
 from core.features.vault.dates import begins_with_time
+from core.memory.matching_sql import ALL_WORDS, STORED_FORMS
 
 _FILES = "vault_files f JOIN vaults v ON v.id = f.vault_id WHERE v.scope_id = ANY(%(scopes)s)"
 _FILES += " AND v.id = coalesce(%(vault_id)s, v.id)"
@@ -67,17 +68,15 @@ class VaultQueries:
 
         Those named for all of the words come first. With `within`, a passage that has them all counts too.
         """
-        asked = "(SELECT string_agg(array_to_tsvector(ARRAY[term])::text, ' & ')::tsquery"
-        asked += " FROM unnest(tsvector_to_array(terms_of(%(words)s))) term)"
-        inside = (
-            f"OR f.id IN (SELECT file_id FROM memories WHERE kind = 'document' AND terms @@ {asked})" if within else ""
-        )
+        having = f"terms @@ {ALL_WORDS} OR stems IS NOT NULL AND {STORED_FORMS} @@ {ALL_WORDS}"
+        passages = f"SELECT file_id FROM memories WHERE scope_id = ANY(%(scopes)s) AND kind = 'document' AND ({having})"
+        inside = f"OR f.id IN ({passages})" if within else ""
         condition = f"""
-            f.path ~* %(ending)s AND (%(words)s = '' OR names @@ {asked} {inside})
+            f.path ~* %(ending)s AND (%(words)s = '' OR names @@ {ALL_WORDS} {inside})
             AND (%(tag)s = '' OR EXISTS (SELECT FROM unnest(tags) tag WHERE starts_with(tag || '/', %(tag)s || '/')))
             AND (%(folder)s = '' OR strpos('/' || lower(normalize(f.path)), '/' || lower(%(folder)s) || '/') > 0)
         """
-        order = f"names @@ {asked} DESC,"
+        order = f"names @@ {ALL_WORDS} DESC,"
         # A file's name is split at every mark, so "tax_2026" must be too. Its text is not.
         tag = tag.strip("#/").casefold()
         words = words.replace("_", " ") if within else re.sub(r"[\W_]+", " ", words)
@@ -85,9 +84,9 @@ class VaultQueries:
 
     def is_remembered(self, words: str) -> bool:
         """Return whether something that they have told Bethink has all of the words."""
-        sql = """
+        sql = f"""
             SELECT FROM memories WHERE scope_id = ANY(%(scopes)s) AND kind IN ('fact', 'note', 'moment')
-            AND valid_to IS NULL AND tsvector_to_array(terms) @> tsvector_to_array(terms_of(%(words)s)) LIMIT 1
+            AND valid_to IS NULL AND coalesce({STORED_FORMS} @@ {ALL_WORDS}, true) LIMIT 1
         """
         return bool(self.tx.run(sql, scopes=list(self.audience.readable), words=words))
 

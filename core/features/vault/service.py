@@ -104,11 +104,11 @@ def citation(request: Request, answer: str, question: str, shown: Sequence[Item]
     paths = request.tx.column(
         """
         WITH answer AS (
-            SELECT tsvector_to_array(ts_delete(terms_of(%(answer)s), tsvector_to_array(terms_of(%(asked)s)))) AS stems
+            SELECT tsvector_to_array(ts_delete(terms_of(%(answer)s), tsvector_to_array(terms_of(%(asked)s)))) AS added
         )
         SELECT title FROM memories, answer WHERE id = ANY(%(ids)s) AND kind = 'document'
-        AND length(terms) - length(ts_delete(terms, stems)) >= greatest(least(cardinality(stems) / 2, 4), 1)
-        GROUP BY title ORDER BY max(length(terms) - length(ts_delete(terms, stems))) DESC, title LIMIT 3
+        AND length(terms) - length(ts_delete(terms, added)) >= greatest(least(cardinality(added) / 2, 4), 1)
+        GROUP BY title ORDER BY max(length(terms) - length(ts_delete(terms, added))) DESC, title LIMIT 3
         """,
         ids=ids,
         answer=answer[:5000],

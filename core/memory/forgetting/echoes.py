@@ -10,7 +10,7 @@ from datetime import datetime
 
 from core.base.ids import Item, ScopeId
 from core.db.database import Tx
-from core.language.en.everyday_words import EVERYDAY
+from core.language.recall.choice import everyday_words
 
 _IN_VIEW = 1000  # Messages after which one has left the prompts of its topic, however short they all are.
 _NEARBY = 30  # The same, where the topic is another, or is no longer known.
@@ -29,7 +29,7 @@ def distinctive_words(tx: Tx, message_ids: Collection[int]) -> list[str]:
         EXCEPT SELECT unnest(tsvector_to_array(terms_of(name))) FROM accounts WHERE id IN (SELECT author_id FROM said)
         """,
         ids=list(message_ids),
-        everyday=EVERYDAY,
+        everyday=everyday_words(_openings(tx, "messages", message_ids)),
     )
 
 
@@ -113,7 +113,7 @@ def reworded_words(
         memories=list(memory_ids),
         messages=list(message_ids),
         readers=list(readers),
-        everyday=EVERYDAY,
+        everyday=everyday_words(_openings(tx, "memories", memory_ids) + _openings(tx, "messages", message_ids)),
     )
 
 
@@ -135,6 +135,11 @@ def find_words(tx: Tx, words: Collection[str], readers: Collection[ScopeId], sin
         readers=list(readers),
         since=since,
     )
+
+
+def _openings(tx: Tx, table: str, ids: Collection[int]) -> list[str]:
+    """Return enough of each text to tell its language."""
+    return tx.column(f"SELECT left(text, 500) FROM {table} WHERE id = ANY(%(ids)s)", ids=list(ids))
 
 
 def _names_and_numbers(text: str) -> list[str]:

@@ -8,8 +8,9 @@ from core.base.audience import Audience
 from core.base.ids import AccountId, ConversationId, ScopeId
 from core.db.database import Tx
 from core.llm.embedder import Embedder
-from core.memory import index
+from core.memory import index, reindexing
 from core.memory.forgetting.word_forms import has_words
+from core.memory.matching_sql import STORED_FORMS
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ def find(
     """
     audience = Audience(scopes[0], tuple(scopes))
     near = index.find(tx, audience, embedder, words, similar=similar, kinds=["fact", "trait", "note"], most=10)
+    stored = "NULL" if reindexing.is_due(tx, scopes) else STORED_FORMS
     theirs = "scope_id = ANY(%(scopes)s) AND (author_id = ANY(%(by)s) OR scope_id <> ALL(%(rooms)s))"
     return tx.all(
         ForgetMatch,
@@ -49,7 +51,7 @@ def find(
             SELECT false AS is_message, id, kind::text, concat_ws(': ', nullif(title, ''), text) AS text, at,
                    CASE WHEN kind IN ('fact', 'trait', 'note', 'rule', 'moment') THEN 0 ELSE 3 END AS place
             FROM memories WHERE kind <> 'profile' AND {theirs}
-            AND ({has_words("title || ' ' || text", "terms")} OR id = ANY(%(near)s))
+            AND ({has_words("title || ' ' || text", stored)} OR id = ANY(%(near)s))
             UNION ALL
             SELECT true, source_id, 'reminder', text, created_at, 1
             FROM reminders r JOIN sources s ON (s.kind, s.id, s.source_kind) = ('reminder', r.id, 'message')
@@ -65,7 +67,7 @@ def find(
                    CASE WHEN NOT searchable THEN 5 WHEN origin = 'bethink' THEN 4 ELSE 2 END
             FROM messages
             WHERE (seq IS NOT NULL OR id IN (SELECT message_id FROM captures))
-            AND {theirs} AND {has_words("text", "coalesce(terms, terms_of(left(text, 100000)))")}
+            AND {theirs} AND {has_words("text", stored)}
         ) found ORDER BY place, at DESC
         """,
         scopes=list(scopes),

@@ -7,7 +7,7 @@ from datetime import datetime
 from core.base.audience import Origin
 from core.base.ids import AccountId, ScopeId
 from core.db.database import Tx
-from core.language.en.everyday_words import EVERYDAY
+from core.language.recall.choice import everyday_words
 from core.memory import statements
 from core.memory.forgetting import word_forms
 from core.memory.statements import Stems
@@ -140,8 +140,9 @@ def _subject(
         "SELECT name FROM accounts WHERE id = ANY(%(ids)s)", ids=[each.author_id for each in (*stated, *said)]
     )
     seeds = [each.text for each in asked_for if each in stated and (each.kind != "note" or not words)]
+    everyday = everyday_words([each.text for each in (*stated, *said)])
     asked, seed, names, common = statements.stems(
-        tx, [words, " ".join([words, *seeds]), " ".join(authors), f"{EVERYDAY} {_COMMON_FACT_WORDS}"]
+        tx, [words, " ".join([words, *seeds]), " ".join(authors), f"{everyday} {_COMMON_FACT_WORDS}"]
     )
     # A fact names its subject more exactly than a message does, whose one sentence may hold several.
     learned_from = set(source_texts(tx, [each.id for each in stated if each.kind != "note"], None))

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from core.language.en import periods, question
+from core.language.recall import periods, question
 from tests.support.waiting import eventually
 
 NOW = datetime(2027, 1, 12, 10, 15, tzinfo=UTC)

@@ -1,0 +1,79 @@
+"""Chooses whose words to read a text by."""
+
+import re
+from functools import cache
+
+from babel import Locale, localedata
+
+from core.base.text import fold
+from core.language.de.recall_words import GERMAN
+from core.language.detection import guess_language, prose_of
+from core.language.en.recall_words import ENGLISH
+from core.language.es.recall_words import SPANISH
+from core.language.fr.recall_words import FRENCH
+from core.language.pt.recall_words import PORTUGUESE
+from core.language.recall.wording import PeriodWords, Wording
+from core.language.ru.recall_words import RUSSIAN
+from core.language.zh.recall_words import CHINESE
+
+WORDINGS = {each.language: each for each in (ENGLISH, GERMAN, SPANISH, FRENCH, PORTUGUESE, RUSSIAN, CHINESE)}
+
+_WORD = re.compile(r"[^\W\d_]+")
+_CYRILLIC = re.compile("[а-я]")
+_HAN = re.compile(r"[\u4e00-\u9fff]")
+_LIKELY = 0.5  # the detector's confidence
+_GUESS_WEIGHT = 1.5  # function words that a certain guess is worth
+_ENGLISH_SHARE = 0.4  # of function words, at which a text is English whatever the detector says
+
+
+def wording_of(text: str) -> Wording:
+    """Return the words of a text's language.
+
+    The detector is often wrong about a short text, so function words count too. With no sign at all, it is English.
+    """
+    guess = guess_language(text)
+    if guess is None:
+        return ENGLISH
+    words = _WORD.findall(fold(prose_of(text)))
+    counts = {each: sum(word in each.telltales for word in words) for each in WORDINGS.values()}
+    if counts[ENGLISH] > 1 and counts[ENGLISH] >= max(_ENGLISH_SHARE * len(words), *counts.values()):
+        return ENGLISH
+    if guess.is_sure:
+        return WORDINGS.get(guess.language) or _neutral(guess.language)
+    if _HAN.search("".join(words)) and guess.language != "ja":
+        return CHINESE
+    if _CYRILLIC.search("".join(words)):
+        return RUSSIAN
+    is_likely = guess.confidence >= _LIKELY and (guess.words > 1 or not text.isascii())
+    if any(counts.values()):
+        scores = {each: float(count) for each, count in counts.items()}
+        if is_likely or guess.language in WORDINGS:
+            guessed = WORDINGS.get(guess.language) or _neutral(guess.language)
+            scores[guessed] = scores.get(guessed, 0) + _GUESS_WEIGHT * guess.confidence
+        return max(scores, key=scores.__getitem__)
+    return (WORDINGS.get(guess.language) or _neutral(guess.language)) if is_likely else ENGLISH
+
+
+def wordings_of(text: str) -> tuple[Wording, ...]:
+    """Return those of the text's language, and English's too if the text is too short to be sure of."""
+    wording = wording_of(text)
+    guess = guess_language(text)
+    return (wording,) if wording is ENGLISH or (guess and guess.is_sure) else (wording, ENGLISH)
+
+
+def everyday_words(texts: list[str]) -> str:
+    """Return the words that say nothing of where a text came from, in English and in these texts' languages."""
+    others = {wording_of(text) for text in texts} - {ENGLISH}
+    return " ".join([ENGLISH.everyday_words, *(f"{each.function_words} {each.everyday_words}" for each in others)])
+
+
+@cache
+def _neutral(language: str) -> Wording:
+    """Return what serves a language that has no folder: its dates, by the months' names that Babel has."""
+    if not localedata.exists(language):
+        return Wording("")
+    names = Locale(language).months
+    forms = [names[context]["wide"] for context in ("format", "stand-alone")]
+    months = ["|".join(re.escape(form[month].lower()) for form in forms) for month in range(1, 13)]
+    dates = (r"<day>\.? <month>(?:,? <year>)?", "<month> <year>")
+    return Wording("", periods=PeriodWords(months=months, dates=dates))

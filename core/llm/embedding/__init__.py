@@ -1,0 +1,1 @@
+"""The local embedding models: fetching, converting and running them."""
