@@ -11,7 +11,7 @@ from core.agent.calls import Pause
 from core.agent.journal import Journal, Mark
 from core.agent.request import Refused, Request
 from core.base.i18n import _, pgettext
-from core.base.ids import AccountId, ChatId, ConversationId, EventId, Item, OutboxId, ScopeId
+from core.base.ids import AccountId, ChatId, ConversationId, EventId, Item, MessageId, OutboxId, ScopeId
 from core.base.replies import Action, Card, Reply
 from core.base.signals import Signals
 from core.base.text import literal, storable
@@ -21,6 +21,7 @@ from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
 from core.hooks import ApprovalAnswered, ApprovalWithdrawn
+from core.language import social, yes_no
 from core.language.time.formatting import format_time
 from core.llm.models import Models
 from core.llm.types import ToolCall
@@ -32,12 +33,9 @@ _LONGEST_INLINE = 120
 _BLANK = re.compile(
     r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0e\uffa0\U000e0000-\U000e0fff]"
 )
-_YES = r"y|yes|yep|yeah|ok|okay|sure|approved?|go ahead|do it|send it"
-_NO = r"n|no|nope|decline|don'?t|cancel"
-_YES_OR_NO = re.compile(rf"(?:(?P<yes>{_YES})(?:,? (?:{_YES}))?|{_NO})(?:,? (?:please|thanks))?[.!]*", re.IGNORECASE)
 _SELECT = """
-    SELECT p.id, p.event_id, p.card_id, p.journal::text AS stored_journal, p.scope_ids, p.by_critic, p.expires_at,
-           i.account_id, i.conversation_id, v.chat_id
+    SELECT p.id, p.event_id, p.card_id, p.card_message_id, p.journal::text AS stored_journal, p.scope_ids,
+           p.by_critic, p.expires_at, i.account_id, i.conversation_id, v.chat_id
     FROM approvals p JOIN inbox i ON i.id = p.event_id JOIN conversations v ON v.id = i.conversation_id
 """
 
@@ -49,6 +47,7 @@ class _Approval:
     id: int
     event_id: EventId
     card_id: OutboxId
+    card_message_id: MessageId
     stored_journal: str
     scope_ids: list[ScopeId]
     by_critic: bool
@@ -133,21 +132,29 @@ def press(request: Request, approval_id: int, *, approves: bool) -> None:
     _answer(request, approval, approves=approves)
 
 
-def answer_from_text(request: Request) -> bool:
-    """Take a plain yes or no as the answer to a card, and return whether it was one.
+def answer_from_text(request: Request, language: str) -> bool:
+    """Take a plain yes or no as the answer to a card, and return whether the message was dealt with.
 
-    The card must be the last thing that Bethink said, and the message must have been sent after it.
+    The card must be the last thing that Bethink said, and the message must have been sent after it. "Thanks" may be
+    meant as either, so it is told that the card still waits.
     """
     event = request.event
-    match = _YES_OR_NO.fullmatch(event.text.strip().replace("’", "'"))
-    if not match or len(request.batch) != 1 or event.origin != "member" or event.kind != "message":
+    if len(request.batch) != 1 or event.origin != "member" or event.kind != "message":
+        return False
+    answer = yes_no.read(event.text, language)
+    if answer is None and social.kind_of(event.text, language) != "thanks":
         return False
     approval = request.tx.first(
         _Approval,
         f"""
         {_SELECT} WHERE v.id = %(here)s AND i.account_id = %(asker)s AND p.card_message_id < %(message_id)s
         AND p.card_message_id = (
-            SELECT id FROM messages WHERE conversation_id = v.id AND origin = 'bethink' ORDER BY seq DESC LIMIT 1
+            SELECT m.id FROM messages m WHERE conversation_id = v.id AND origin = 'bethink' AND (
+                searchable OR NOT EXISTS (  -- A word about the card does not take its place.
+                    SELECT FROM sources s
+                    WHERE (s.kind, s.id, s.source_kind, s.source_id) = ('message', m.id, 'message', p.card_message_id)
+                )
+            ) ORDER BY seq DESC LIMIT 1
         ) FOR UPDATE OF p
         """,
         here=request.conversation.id,
@@ -158,7 +165,11 @@ def answer_from_text(request: Request) -> bool:
         return False
     if event.reply_to and not outbox.has_part(request.tx, approval.card_id, event.reply_to):
         return False
-    _answer(request, approval, approves=bool(match["yes"]))
+    if answer in ("yes", "no"):
+        _answer(request, approval, approves=answer == "yes")
+    else:
+        waiting = _("I haven't done it yet. Say yes or no, or use the buttons above.")
+        request.say(Reply(waiting), [Item("message", approval.card_message_id)])
     return True
 
 

@@ -5,6 +5,9 @@ from typing import Literal
 
 from core.agent.journal import Journal
 from core.base.i18n import N_
+from core.base.text import ends_as_question
+from core.language import other_languages, patterns
+from core.language.claims import Claims
 
 Claim = Literal["schedule", "list"]
 
@@ -15,122 +18,125 @@ RETRACTIONS: dict[Claim, str] = {
     ),
     "list": N_('I haven\'t actually changed a list. Tell me again, such as "add milk to the shopping list".'),
 }
-
-
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
-
-
-_I = r"\bi(?:'ve| have|'ll| will)? (?:just |now |also |gone ahead and )?"
-_WILL = r"\bi(?:'ll| will|'m going to| am going to) (?:\w+ sure to |also )?"
-_SENTENCE_START = r"^\W*(?:(?:ok|okay|done|sure|got it|all set|of course)\W+)?"
-_NEAR = r"[^.!?\n]{0,80}?"
-_RETIMED = "(?:scheduled|created|added|saved|moved|changed|updated|rescheduled|snoozed|cancell?ed|deleted|removed)"
-_TIMED = f"(?:set(?! off)|{_RETIMED})"
-_LISTED = "(?:added|removed|deleted|cleared|ticked|checked|crossed|updated|renamed|created)"
-_A_REMINDER = r"(?:reminder|alarm)s?\b"
-_A_LIST = r"(?:your|our|the)\b[\w -]{0,30}\blist\b"
-
-# German, Spanish, French, Italian, Portuguese and Dutch are here because the grammar leaves them to the model.
-_PROMISES_TO_REMIND = _any_of(
-    rf"{_WILL}(?:remind you|(?:send|give) you a (?:reminder|nudge))\b|\byou(?:'ll| will) (?:get|receive) a reminder\b",
-    rf"\bich (?:erinnere dich|werde dich{_NEAR}erinnern)|\bte (?:lo )?recordaré|\bje (?:te|vous) (?:le )?rappellerai",
-    r"\bt[ie] (?:lo )?ricorderò|\bvou (?:te )?lembrar",
-)
-_PROMISES_TO_SPEAK = _any_of(rf"{_WILL}(?:ping|nudge|alert|wake) you\b")
-_REPORTS_A_REMINDER = _any_of(
-    rf"(?:{_I}{_TIMED}|{_SENTENCE_START}{_RETIMED}) {_NEAR}\b{_A_REMINDER}",  # A bare "set an alarm" is advice.
-    rf"{_SENTENCE_START}(?:\w+ )?(?<!\ban )(?<!\ba ){_A_REMINDER} {_TIMED}\b",
-    rf"(?:\b(?:your|our|the|that|both|a|an) [\w -]{{0,30}}{_A_REMINDER}|{_SENTENCE_START}(?:reminder|alarm)\b)"
-    rf"{_NEAR} (?:is|are|has been|have been)(?: now| all)? {_TIMED}\b",
-    rf"\berinnerung{_NEAR}(?:gesetzt|eingerichtet|erstellt|gestellt)|\brappel (?:créé|programmé|défini)",
-    r"\brecordatorio (?:creado|programado|establecido|configurado)|\bpromemoria (?:impostato|creato)",
-    r"\blembrete (?:criado|definido|agendado)|\bherinnering (?:is )?ingesteld",
-)
-_REPORTS_A_LIST = _any_of(
-    rf"(?:{_I}|{_SENTENCE_START}){_LISTED} {_NEAR}\b{_A_LIST}",
-    rf"\b(?:is|are|has been|have been) (?:now )?{_LISTED} (?:to|from|off|on) [\w -]{{0,30}}\blist\b",
-    rf"\b(?:i(?:'ve| have)? put {_NEAR}|(?:is|are) now )on {_A_LIST}",
-    rf"\blist (?:is |has been )(?:now )?{_LISTED}\b|\badded to (?:your|our)\b[\w -]{{0,30}}\blist\b",
-    rf"liste{_NEAR}(?:hinzugefügt|gesetzt)\b|\b(?:he añadido|he agregado|j'ai ajouté|ho aggiunto|adicionei){_NEAR}list",
-)
-
-_QUOTED = re.compile(r"```.*?```|`[^`\n]*`|^>[^\n]*|\"[^\"\n]*\"|“[^“”\n]*”", re.DOTALL | re.MULTILINE)
-_FILLER = _any_of(r"\*+|__|\b(?:no (?:problem|worries)|not a problem|don't worry|not to worry)\b")
-_SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
-_HEDGE = _any_of(r"\b(?:not|no|if|once|can|could|would|already|earlier|tell me|let me know|nicht)\b|n't\b")
-# After a claim, only a condition or a date takes it back: "so you don't forget" and "to see if it fits" do not.
-_AFTERTHOUGHT = _any_of(
-    r"^(?:(?![,;—–]| - | (?:to|so|that|about|and) ).)*(?:\?|\b(?:if|once|already|earlier|yesterday|nicht)\b)",
-    r", (?:once|as soon as|if you (?:like|want|give|tell))\b",
-)
-
-# The answer to these may truly speak of an earlier change, or of none of Bethink's, unless they go on to ask for one.
-_NO_REQUEST = _any_of(
-    r"\W*(?:did|have (?:you|i|we)|has|is|are|was|were|do|does|what|when|which|who|where|why|how|any|show|will you still"
-    r"|thank|thx|translate|write|draft|rewrite|rephrase|explain|summari[sz]e)s?\b"
-)
-_REQUEST = _any_of(
-    r"\b(?:remind|ping|nudge|wake|alert) (?:me|us)\b|\bhow about\b|\bwrite down\b",
-    r"(?:^|[,.!?;] |\b(?:and|also|please|now|then|you|possible to) )"
-    r"(?:add|put|remove|tick|cross|move|push|cancel|delete|drop|snooze|change|(?<!you )set)\b",
-)
-_ABOUT: dict[Claim, re.Pattern[str]] = {
-    "schedule": _any_of(r"remind|alarm|\b(?:ping|nudge|wake)\b"),
-    "list": _any_of(r"list|\b(?:add|put|remove|tick|cross|buy|bought|need|yes|also|too)\b"),
+NOTHING_CHANGED: dict[Claim, str] = {
+    "schedule": N_("(No reminder was set or changed just now.)"),
+    "list": N_("(No list was changed just now.)"),
 }
-_KEPT_LIST = _any_of(r"\b(?:(?:your|our)\b[\w -]{0,30}|(?:shopping|grocery|to-?do) )list\b")
+
+_QUOTED = re.compile(
+    r"```.*?```|`[^`\n]*`|^>[^\n]*|\"[^\"\n]*\"|„[^„“”\n]*[“”]|“[^“”\n]*”|«[^«»\n]*»|「[^「」\n]*」",
+    re.DOTALL | re.MULTILINE,
+)
+_EMPHASIS = re.compile(r"\*+|__")
+# A dot after a number may be that of "17.30" or "am 3. Mai".
+_SENTENCE = re.compile(r"(?:[^.!?\n]|(?<=\d)\.(?=\d)|(?<=(?:am|en) \d)\.|(?<=(?:am|en) \d\d)\.)+[.!?]*")
 _SHOWS_TEXT = re.compile(r"```|^[ \t]*([-*]|\d+\.) ", re.MULTILINE)
-_AS_IT_STANDS = _any_of(r"\b(?:is|are) (?:set|scheduled)\b")
 _UNRELATED_TOOLS = ("send_email", "files")
+_LONGEST_READ = 5000
+_SHORT = 400
 
 
 def claims_for_step(step: str) -> list[Claim]:
     """Return the claims that a task's step is held to. Any other step may be telling of what an earlier one did."""
-    return [claim for claim, about in _ABOUT.items() if about.search(step)]
+    languages = Claims.for_text(step)
+    subjects: dict[Claim, list[str]] = {
+        "schedule": [words.about_reminders for words in languages],
+        "list": [words.about_lists for words in languages],
+    }
+    return [claim for claim, about in subjects.items() if any(patterns.search(each, step) for each in about)]
 
 
 def is_premature(preview: str, request_text: str, journal: Journal) -> bool:
     """Return whether an unfinished answer may speak of a change that is not made, if only by a bare "Done"."""
-    awaits_change = bool(_REQUEST.search(request_text)) and not journal.may_have_changed
+    awaits_change = _is_request(Claims.for_text(request_text), request_text) and not journal.may_have_changed
     return awaits_change or unsupported_claim(preview, request_text, journal) is not None
 
 
 def unsupported_claim(answer: str, request_text: str, journal: Journal) -> Claim | None:
     """Return the kind of change that the answer claims and the journal lacks, if any."""
-    is_request = bool(_REQUEST.search(request_text))
-    if _NO_REQUEST.match(request_text) and not is_request:
+    prose = _prose(answer)
+    asked_in = Claims.for_text(request_text)
+    is_short = len(answer) <= _SHORT  # Too short to tell its language by, and cheap to read in all.
+    for words in Claims.all() if is_short else Claims.for_text(answer):
+        is_request = _is_request([words, *asked_in], request_text)
+        if not is_request and any(patterns.match(each.no_request, request_text) for each in (words, Claims.all()[0])):
+            continue
+        if _claims_a_reminder(words, prose, journal, is_request=is_request):
+            return "schedule"
+        is_about_lists = any(patterns.search(each.about_lists, request_text) for each in (words, *asked_in))
+        # "The list" may be one that the answer itself holds.
+        if _claims_a_list(words, prose, journal, may_be_prose=bool(_SHOWS_TEXT.search(answer)) or not is_about_lists):
+            return "list"
+    return None
+
+
+def suspected_claim(answer: str, request_text: str, journal: Journal) -> Claim | None:
+    """Return the change that an answer may be claiming, in a language of which only a few stems are known."""
+    prose = _prose(answer)
+    if Claims.can_read(prose) or ends_as_question(answer) or _is_changed_elsewhere(journal):
         return None
-    changed = {result.call.name for result in journal.results if result.may_have_changed}
-    used = {result.call.name for result in journal.results if result.ending == "done"}
+    used = _used(journal)
+    if "schedule" not in used and all(
+        patterns.search(other_languages.REMINDING, each) for each in (request_text, prose)
+    ):
+        return "schedule"
+    is_of_a_list = patterns.search(other_languages.ADDED, prose) and patterns.search(other_languages.LIST, prose)
+    return "list" if is_of_a_list and "list" not in used and not _SHOWS_TEXT.search(answer) else None
+
+
+def _is_request(languages: list[Claims], request_text: str) -> bool:
+    return any(patterns.search(words.request, request_text[:_LONGEST_READ]) for words in languages)
+
+
+def _changed(journal: Journal) -> set[str]:
+    return {result.call.name for result in journal.results if result.may_have_changed}
+
+
+def _used(journal: Journal) -> set[str]:
+    return {result.call.name for result in journal.results if result.ending == "done"}
+
+
+def _is_changed_elsewhere(journal: Journal) -> bool:
+    """Return whether it acted on a calendar or an MCP server, which has reminders and lists of its own."""
+    acted = (result for result in journal.results if result.effect == "acts" and result.may_have_changed)
+    return any(result.call.name not in _UNRELATED_TOOLS for result in acted)
+
+
+def _claims_a_reminder(words: Claims, prose: str, journal: Journal, *, is_request: bool) -> bool:
+    if "schedule" in _changed(journal):
+        return False
+    used = _used(journal)
     if "schedule" in used and not is_request:  # What it has looked up, it may describe.
-        answer = _AS_IT_STANDS.sub("", answer)
-    # A calendar or an MCP server has reminders and lists of its own, and the journal's account names the call.
-    changed_elsewhere = any(
-        result.effect == "acts" and result.may_have_changed and result.call.name not in _UNRELATED_TOOLS
-        for result in journal.results
+        prose = _exact(words.as_it_stands).sub("", prose)
+    return bool(
+        _claiming_sentences(words, words.promises_to_remind, prose)
+        or (not used & {"task", "focus"} and _claiming_sentences(words, words.promises_to_speak, prose))
+        or (not _is_changed_elsewhere(journal) and _claiming_sentences(words, words.reports_a_reminder, prose))
     )
-    if "schedule" not in changed:
-        if _claiming_sentences(_PROMISES_TO_REMIND, answer):
-            return "schedule"
-        if _claiming_sentences(_PROMISES_TO_SPEAK, answer) and not used & {"task", "focus"}:
-            return "schedule"
-        if _claiming_sentences(_REPORTS_A_REMINDER, answer) and not changed_elsewhere:
-            return "schedule"
-    if "list" in changed or changed_elsewhere:
-        return None
-    # "The list" may be one that the answer itself holds.
-    may_be_prose = _SHOWS_TEXT.search(answer) or not _ABOUT["list"].search(request_text)
-    claimed = _claiming_sentences(_REPORTS_A_LIST, answer)
-    return "list" if any(_KEPT_LIST.search(words) or not may_be_prose for words in claimed) else None
 
 
-def _claiming_sentences(claim: re.Pattern[str], answer: str) -> list[str]:
+def _claims_a_list(words: Claims, prose: str, journal: Journal, *, may_be_prose: bool) -> bool:
+    if "list" in _changed(journal) or _is_changed_elsewhere(journal):
+        return False
+    claimed = _claiming_sentences(words, words.reports_a_list, prose)
+    return any(_exact(words.kept_list).search(sentence) or not may_be_prose for sentence in claimed)
+
+
+def _prose(answer: str) -> str:
+    """Return the answer's own words, without what it quotes."""
+    return _EMPHASIS.sub("", _QUOTED.sub("…", patterns.accented(answer[:_LONGEST_READ])))
+
+
+def _exact(pattern: str) -> re.Pattern[str]:
+    return patterns.compiled(pattern, with_accents=True)
+
+
+def _claiming_sentences(words: Claims, claim: str, prose: str) -> list[str]:
     """Return the sentences that make the claim as a plain fact."""
-    plain = _FILLER.sub("", _QUOTED.sub("…", answer[:5000].replace("’", "'")))
     sentences = []
-    for sentence in map(str.strip, _SENTENCE.findall(plain)):
-        found = claim.search(sentence)
-        if found and not _HEDGE.search(sentence[: found.end()]) and not _AFTERTHOUGHT.search(sentence[found.end() :]):
-            sentences.append(sentence)
+    for sentence in map(str.strip, _SENTENCE.findall(_exact(words.filler).sub("", prose))):
+        if found := _exact(claim).search(sentence):
+            is_hedged = _exact(words.hedge).search(sentence[: found.end()])
+            if not (is_hedged or _exact(words.afterthought).search(sentence[found.end() :])):
+                sentences.append(sentence)
     return sentences

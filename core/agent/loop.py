@@ -59,6 +59,12 @@ def run(
         if completion.cut_short:
             text += "\n\n" + _('(I ran out of room here. Say "go on" for the rest.)')
         claim = claims.unsupported_claim(text, loop_context.request_text, journal)
+        suspected = None if claim else claims.suspected_claim(text, loop_context.request_text, journal)
+        if suspected and suspected in held_to:
+            if not (stop_reason or journal.has("claim")):
+                loop_context.record(RejectedAnswer(storable(text), prompt("unbacked"), "claim"))
+                continue
+            text += "\n\n" + _(claims.NOTHING_CHANGED[suspected])  # It is true, whatever the answer says.
         if claim is None or claim not in held_to:
             critic.learn_from_next_calls(loop_context, ())
             if stop_reason:

@@ -9,6 +9,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
+from core.language import patterns, tool_phrases
 from core.llm.embedder import Embedder, Vector
 
 # How plainly a tool was asked for.
@@ -21,7 +22,8 @@ _LONGEST_TEXT = 2000
 
 
 def _words(text: str) -> str:
-    return " " + " ".join(re.findall(r"[^\W_]+", text[:_LONGEST_TEXT].casefold())) + " "
+    spaced = re.sub(patterns.UNSPACED, r" \g<0> ", patterns.plain(text[:_LONGEST_TEXT].casefold()))
+    return " " + " ".join(re.findall(r"[^\W_]+", spaced)) + " "
 
 
 def by_words(text: str, triggers: Mapping[str, Sequence[str]], by_name: Collection[str]) -> dict[str, int]:
@@ -31,6 +33,11 @@ def by_words(text: str, triggers: Mapping[str, Sequence[str]], by_name: Collecti
         name: _TRIGGERED for name, phrases in triggers.items() if any(_is_in(each, text_words) for each in phrases)
     }
     return found | {name: _NAMED for name in by_name if _is_in(name, text_words)}
+
+
+def by_phrases(text: str, names: Collection[str]) -> dict[str, int]:
+    """Score those of the named tools that the text asks for in another language than English."""
+    return {name: _TRIGGERED for name in sorted(tool_phrases.tools_in(text)) if name in names}
 
 
 _words_of_phrase = lru_cache(maxsize=4096)(_words)

@@ -85,6 +85,8 @@ class Tool:
     """It is never offered in a room. An external one reaches the owner's things, so members need permission."""
     is_everyday: bool = False
     """Its schema is in every prompt."""
+    is_common: bool = False
+    """Its schema goes with every message in a language that has no trigger phrases."""
 
     @property
     def name(self) -> str:
@@ -119,6 +121,7 @@ class ToolOptions(TypedDict, total=False):
     triggers: tuple[str, ...]
     guide: str
     is_everyday: bool
+    is_common: bool
 
 
 def internal_tool(

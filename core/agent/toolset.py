@@ -8,6 +8,7 @@ from core.agent.journal import Journal, Result
 from core.agent.request import Request
 from core.agent.tools import BadArguments, ExternalTool, Tool, as_object
 from core.base.text import clip
+from core.language import tool_phrases
 from core.llm.embedder import Vector
 from core.llm.types import Json, Schema, ToolCall
 
@@ -77,11 +78,20 @@ def select_tools(
     found = matching.by_meaning(vector, triggers, request.embedder, _SIMILAR_TO_TRIGGER)
     # An internal tool's name is an everyday word.
     external_names = [name for name, tool in tool_set.tools.items() if isinstance(tool, ExternalTool)]
+    found |= matching.by_phrases(text, tool_set.tools)
     found |= matching.by_words(text, tool_set.triggers, external_names)
     if request.event.kind == "message" and request.referenced_ids("task"):  # "Yes" or "skip the hotels" names no tool.
         routed = [*routed, "task"]
     likely = tuple(dict.fromkeys([*(name for name in routed if name in tool_set.tools), *_best(request, found)]))
     return replace(tool_set, likely=likely, hints=tuple(tool_stats.hints(request.tx, likely)))
+
+
+def with_common_tools(tool_set: ToolSet, text: str, chat_language: str) -> ToolSet:
+    """Offer the common tools too, if the text is in a language in which no phrase could ask for them."""
+    if tool_phrases.can_tell(text, chat_language):
+        return tool_set
+    common = (name for name, tool in tool_set.tools.items() if tool.is_common)
+    return replace(tool_set, likely=tuple(dict.fromkeys([*tool_set.likely, *common])))
 
 
 def with_standing_tools(tool_set: ToolSet, kept: Sequence[str] = ()) -> ToolSet:
@@ -118,6 +128,7 @@ def open_tools(request: Request, tool_set: ToolSet, call: ToolCall, request_text
     vector = request.embedder.embed_one(query)
     found = matching.by_meaning(vector, described, request.embedder, _SIMILAR_TO_ASKED)
     found = found or matching.by_overlap(query, described)
+    found |= matching.by_phrases(query, tool_set.tools)
     found |= matching.by_words(query, tool_set.triggers, tool_set.tools if need else ())
     words = need.replace(",", " ").split()
     is_only_names = bool(words) and all(word in tool_set.tools for word in words)

@@ -29,6 +29,11 @@ class ChatLanguage:
     locale: str
     """The locale that Bethink's own words are in."""
 
+    @property
+    def code(self) -> str:
+        """The language that its people use, such as "pl", whether or not Bethink has words in it."""
+        return locales.language_of(self.wanted or self.locale)
+
 
 @dataclass(frozen=True)
 class _Signs:

@@ -6,9 +6,10 @@ Only a grammar that accounts for the whole message lets it be handled directly. 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from core.base.i18n import ENGLISH
 from core.config.settings import Settings
 from core.hooks import UndoAsked
-from core.language.en import cues, social
+from core.language import cues, social
 from core.llm.embedder import Vector
 from core.routing.classifier import Label, classifier
 from core.routing.intents import Intent, Match
@@ -34,6 +35,8 @@ class Situation:
     has_history: bool = False
     is_plain: bool = True
     """One message in the sender's own words: not forwarded, and with no file."""
+    language: str = ENGLISH
+    """The chat's."""
     adjustments: Adjustments = field(default_factory=Adjustments)
     trust: Trust = field(default_factory=Trust)
 
@@ -65,7 +68,7 @@ def read(text: str, situation: Situation) -> Reading | None:
         return _UNDO
     matches = [match for intent in situation.intents if (match := intent(text))]
     if not matches:
-        return social.kind_of(text)
+        return social.kind_of(text, situation.language)
     return next((match for match in matches if match.is_certain), matches[0])
 
 

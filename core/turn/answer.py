@@ -9,7 +9,7 @@ from core.base.i18n import N_, _, format_number
 from core.base.replies import Action, Card, Reply
 from core.chat import chats
 from core.hooks import AnswerWritten, Chatted
-from core.language.en import cues
+from core.language import cues
 from core.llm.tokens import estimate_text
 from core.llm.types import NoImages
 from core.routing import decisions, reflexes, triage

@@ -9,7 +9,7 @@ from datetime import datetime
 
 from core.agent.request import Request
 from core.base.text import ends_as_question
-from core.language.en import cues
+from core.language import cues
 from core.llm.embedder import Vector, as_halfvec
 from core.memory import recent
 from core.memory.recent import History, RecentMessage, Silence

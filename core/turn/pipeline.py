@@ -82,7 +82,7 @@ def _route_or_finish(turn: Turn, request: Request) -> RoutedTurn | None:
         turn.finish(request, request.attempt(lambda: direct.handle_control(turn, request)))
     elif refusal := specialists.intercept(turn, request) or direct.refuse_unreadable(turn, request):
         turn.finish(request, refusal)
-    elif approvals.answer_from_text(request) or not (routed := route(turn, request)):
+    elif approvals.answer_from_text(request, turn.language.code) or not (routed := route(turn, request)):
         turn.finish(request, None)
     elif reply := routed.reply or direct.reply_without_model(turn, request, routed.route):
         turn.finish(request, reply)

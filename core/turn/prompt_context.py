@@ -13,7 +13,7 @@ from core.base.ids import Item, MessageId
 from core.chat import attachments, chats, sources, tool_results, transcript
 from core.db import scheduled_jobs
 from core.feature import PromptLine, PromptQuery
-from core.language.en import cues
+from core.language import cues
 from core.memory import candidates, index, packing, recent
 from core.memory.hits import Hit
 from core.memory.search import MOST_FOR_A_TURN, search
@@ -155,6 +155,7 @@ def _select_tools(turn: Turn, request: Request, routed: RoutedTurn, kept: Sequen
     expected = likely_tools(route) if route.mode == "act" or route.doubtful else []
     tools = toolset.permitted_tools(request, request.tools())
     tools = toolset.select_tools(request, tools, turn.text, routed.vector, expected)
+    tools = toolset.with_common_tools(tools, turn.text, turn.language.code)
     tools = toolset.with_standing_tools(tools, kept)
     return specialists.select_tools(tools, turn.specialist) if turn.specialist else tools
 

@@ -1,16 +1,19 @@
 """Routes a turn: reads it, answers it if that is exact, and records the decision."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 
 from core.agent import tool_stats
 from core.agent.request import Request
+from core.base.i18n import ENGLISH
 from core.base.replies import Reply
 from core.chat.transcript import VOICE_NOTE
 from core.db import scheduled_jobs
 from core.hooks import AnswerDue, Corrected, Greeted
-from core.language.en import cues, social
+from core.language import cues, social
+from core.language.phrasebook import likely_language
 from core.language.recall.question import is_personal
 from core.llm.embedder import Vector
 from core.memory import index, recent
@@ -20,6 +23,7 @@ from core.routing.reflexes import Reflex
 from core.routing.router import Route, Situation
 from core.turn.turn import Turn
 
+_QUESTION_MARK = re.compile("[?？؟]")
 _REVIEW_AFTER = timedelta(hours=1)
 
 
@@ -89,9 +93,12 @@ def _situation(turn: Turn, request: Request) -> Situation:
     return Situation(
         intents=request.features.intents,
         answer=None if request.event.kind == "prompt" else request.features.ask(AnswerDue(request)),
-        question_pending=last is not None and last.origin == "bethink" and "?" in last.text[-200:],
+        question_pending=last is not None
+        and last.origin == "bethink"
+        and bool(_QUESTION_MARK.search(last.text[-200:])),
         has_history=bool(last or request.event.quote or turn.attachments),
         is_plain=all(event.origin == "member" and set(event.attachments) <= {VOICE_NOTE} for event in turn.batch),
+        language=turn.language.code,
         adjustments=adjustments,
         trust=trust,
     )
@@ -127,6 +134,8 @@ def _reflex(turn: Turn, request: Request, chosen: Route, vector: Vector | None) 
         reflexes.reset_near(request.tx, scope_id, request.embedder.name, vector)
         return None
     if cues.refers_to_history(turn.text) or is_personal(turn.text) or request.event.quote or turn.attachments:
+        return None
+    if likely_language(turn.text) != ENGLISH:  # "¿Dónde vivo?" is personal, with no word to show it.
         return None
     if chosen.mode != "respond" or chosen.doubtful:
         return None

@@ -1,13 +1,12 @@
 """One batch of messages becomes a gist, an episode, concepts and facts: in one model call, and one transaction."""
 
 import logging
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from core.base.ids import Item, ScopeId
-from core.base.text import clip
+from core.base.text import clip, ends_as_question
 from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
@@ -16,6 +15,7 @@ from core.features.knowledge.hooks import BatchLearned, UpcomingWanted
 from core.features.knowledge.learning_run import LearningRun, MemoryChanged
 from core.features.knowledge.proposals import BatchMessage, Consolidation, InvalidProposal, Operation
 from core.features.moments.store import PIN_SALIENCE
+from core.language import cues, patterns
 from core.llm.models import Models
 from core.llm.prompts import prompt
 from core.llm.types import ModelRefused, PromptTooLong, RequestDeferred, TooSlow, UnusableAnswer
@@ -25,7 +25,6 @@ from core.people.secrets.detection import holds_secret
 
 log = logging.getLogger(__name__)
 
-_ABOUT_SELF = re.compile(r"\b(i|my|we|our)\b", re.IGNORECASE)
 _OVERHEAD = 30
 _SHORTEST_EXCERPT = 200
 _BATCH_LENGTH = 9000  # characters
@@ -122,9 +121,7 @@ def _next_batch(tx: Tx, scope_id: ScopeId, until: datetime | None = None) -> lis
 
 def _is_worth_learning(message: BatchMessage) -> bool:
     """Return whether it is worth learning from. A batch of nothing but general questions is not worth a call."""
-    return message.origin != "bethink" and (
-        not message.text.rstrip().endswith("?") or bool(_ABOUT_SELF.search(message.text))
-    )
+    return message.origin != "bethink" and (not ends_as_question(message.text) or cues.may_speak_of_self(message.text))
 
 
 def _related_memories(knowledge: Knowledge, models: Models, batch: Sequence[BatchMessage]) -> list[MemoryRow]:
@@ -316,7 +313,7 @@ def _link_concepts(
 
 
 def _names(text: str, name: str) -> bool:
-    return set(words_of(name)) <= set(words_of(text))
+    return set(words_of(name)) <= set(words_of(text)) or (patterns.is_unspaced(name) and name in text)
 
 
 def estimate(tx: Tx, scope_id: ScopeId) -> tuple[int, int, int]:

@@ -67,7 +67,7 @@ def forget(request: Request, words: str) -> Reply:
 def _message_meant(request: Request, words: str) -> list[ForgetMatch] | None:
     """Return the message that is meant as a whole, or None if the words are to be searched for."""
     tx, reply_to = request.tx, request.event.reply_to
-    if reply_to and words.lower() in ("", "this", "that", "it"):
+    if reply_to and (not words or intents.only_points(words)):
         said = transcript.locate(tx, request.conversation.chat_id, reply_to)
         is_theirs = said and (said.author_id == request.asker.id or not request.conversation.is_room)
         if not (said and is_theirs):
@@ -75,7 +75,7 @@ def _message_meant(request: Request, words: str) -> list[ForgetMatch] | None:
         return [ForgetMatch(is_message=True, id=said.id, kind="message", text=said.text, at=said.at)]
     if intents.means_last_message(words):
         return matching.last_said(tx, request.conversation.id, request.asker.id)
-    return None if words else []
+    return None if words and not intents.only_points(words) else []
 
 
 def _entries(request: Request, words: str, message_ids: list[int]) -> list[list_forgetting.ListEntry]:
@@ -91,7 +91,7 @@ def _selected(request: Request, held: PendingForget, entries: list[list_forgetti
 
 def offer(request: Request, words: str) -> Reply | None:
     words = intents.subject_of(words)
-    if words.lower() in ("everything", "all", "me", "myself"):
+    if intents.means_everything(words):
         return Reply(_("To erase all that I keep of you, send /erase in a private chat."))
     if (matches := _message_meant(request, words)) is None:
         words = words[:500]

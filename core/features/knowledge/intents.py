@@ -1,52 +1,16 @@
 """Reads what people say about memory itself, with no model."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from core.language import patterns
+from core.language.memory_requests import MemoryRequests
+
 Verb = Literal["remember", "forget", "show", "rule"]
 
-_LEAD = r"(?:(?:hey|ok|okay|oh|also|and|please|pls|(?:can|could|will) you)\b[,!.]? ){0,8}"
-_LAST = r"(?:what i (?:just )?(?:said|told you|wrote)|(?:my|the|that) (?:last|previous) message|i (?:just )?said that)"
-_ALL_ABOUT = r"(?:(?:everything|all|what) (?:i (?:said|told you) |you know )?about |about )"
-_SPEAKING = r"(?:answer|reply|respond|speak|write|talk)(?: to (?:me|us))?"
-_LANGUAGE = (
-    r"(?:arabic|bengali|catalan|chinese|czech|danish|dutch|english|finnish|french|german|greek|hebrew|hindi|hungarian"
-    r"|indonesian|italian|japanese|korean|norwegian|persian|polish|portuguese|romanian|russian|spanish|swedish|thai"
-    r"|turkish|ukrainian|urdu|vietnamese)"
-)
-_NAMING = r"(?:call me|address me|refer to me)"
-_PATTERNS: dict[Verb, str] = {
-    "remember": r"(?:remember|note|keep in mind|(?:don't|do not) forget(?= that\b))"
-    r"(?: that\b|(?: this)?:| (?=(?:my|our|i|i'm|we) |for every(?:one|body)[:,]))\s*(?P<text>.+)",
-    "forget": rf"(?:forget|(?:delete|erase)(?= \w+ (?:you know|i told you) about)) (?:{_ALL_ABOUT}|that (?!last )"
-    rf"|(?=my |our |{_LAST}|(?:this|that)[.!]*$))(?P<text>.+?)(?<![.!])[.!]*",
-    "show": r"(?:tell me )?what (?:do )?you (?:know|remember) about (?:me|us)[.?!]*",
-    "rule": r"(?:from now on|going forward),? (?P<text>(?:(?:please|always|never|only|don't|do not|stop) )*"
-    rf"(?:{_SPEAKING}|{_NAMING}|us(?:e|ing)|be|keep (?:it|your|answers|replies)|give|show|include|explain|apologi[sz]e"
-    r"|(?:mak(?:e|ing) |tell(?:ing)? )?jok(?:es?|ing)|ask(?:ing)? (?:me|questions))\b.{0,150})",
-}
-# With no "from now on" it may be a proverb or advice, so it must be about how Bethink talks.
-_BARE_RULE = re.compile(
-    rf"{_LEAD}(?P<text>(?:always|never) (?:{_NAMING}|(?:answer|reply|respond)(?! (?:the|a|an|to (?!me|us)))"
-    rf"|{_SPEAKING} (?:in |(?={_LANGUAGE}))|keep (?:your )?(?:answers|replies)"
-    r"|use (?:\w+ )?(?:emojis?|markdown|metric|imperial|celsius|fahrenheit|bullet|24.hour))\b.{0,150})",
-    re.IGNORECASE,
-)
-_ALSO_ASKS = re.compile(
-    r"(?:[.!;,:\n]|\b(?:and|so|then)\b)[^\S\n]*(?:(?:and|so|then|now|please|also)\b,? ){0,4}"
-    r"(?:(?:can|could|would|will) you|(?:tell|show|give|help|find|remind) (?:me|us)"
-    r"|(?:suggest|recommend|write|rewrite|draft|explain|summari[sz]e|translate|convert|calculate|fix|plan|list|make)"
-    r" (?:a|an|the|it|me|us|my|this|that|these|some|something|\d+))\b",
-    re.IGNORECASE,
-)
-_REMINISCES = re.compile(
-    r"(?:time|day|night|summer|trip|thing|place|guy|song|film|movie|book|recipe|restaurant) (?:when|where|we|you|i)\b"
-    r"|(?:my|our) \w+(?: (?:to|in|from|with) \w+)?[.!]*$",
-    re.IGNORECASE,
-)
-_GRAMMAR = {verb: re.compile(_LEAD + pattern, re.IGNORECASE | re.DOTALL) for verb, pattern in _PATTERNS.items()}
-_POLITE_QUESTION = re.compile(r"(can|could|will) you remember that\b", re.IGNORECASE)
+_QUESTION_MARK = re.compile(r"\?(\s|$)|？")
 
 
 @dataclass(frozen=True)
@@ -62,45 +26,74 @@ class MemoryRequest:
 
 def read(text: str) -> MemoryRequest | None:
     text = text.strip()
-    plain = text.replace("’", "'")  # As phones type it. The length is the same, so the words can be cut from `text`.
-    for verb, pattern in (*_GRAMMAR.items(), ("rule", _BARE_RULE)):
-        if match := pattern.fullmatch(plain):
-            words = text[slice(*match.span("text"))].strip() if verb != "show" else ""
-            if verb == "remember" and _POLITE_QUESTION.match(text) and len(words.split()) > 3:
-                words = words.removesuffix("?")
+    plain = patterns.plain(text)
+    for words in MemoryRequests.all():
+        for verb, match in _matches(words, plain):
+            if verb == "show":
+                return MemoryRequest(verb)
+            meant = text[slice(*match.span("text"))].strip()
+            if verb == "remember" and patterns.match(words.polite_question, text) and len(meant.split()) > 3:
+                meant = meant.removesuffix("?").rstrip()
             is_dictated = verb == "remember" and plain[: match.start("text")].rstrip().endswith(":")
-            return MemoryRequest(verb, words) if _is_all_of_it(verb, words, is_dictated=is_dictated) else None
+            return MemoryRequest(verb, meant) if _is_all_of_it(words, verb, meant, is_dictated=is_dictated) else None
     return None
 
 
-def _is_all_of_it(verb: Verb, words: str, *, is_dictated: bool) -> bool:
+def _matches(words: MemoryRequests, plain: str) -> Iterator[tuple[Verb, re.Match[str]]]:
+    wordings: tuple[tuple[Verb, tuple[str, ...], str], ...] = (
+        ("remember", words.remember, plain),
+        ("forget", words.forget, plain.rstrip(".! ")),
+        ("show", (words.show,), plain.rstrip(".!? ")),
+        ("rule", words.rule, plain),
+    )
+    for verb, shapes, said in wordings:
+        for shape in shapes:
+            if match := patterns.compiled(f"(?:{words.lead}){{0,8}}(?:{shape})").fullmatch(said):
+                yield verb, match
+
+
+def _is_all_of_it(words: MemoryRequests, verb: Verb, meant: str, *, is_dictated: bool) -> bool:
     """ "Remember that bean recipe?" asks, and "note that I'm vegan and suggest a dinner" wants an answer too."""
-    if re.search(r"\?(\s|$)", words):
+    if _QUESTION_MARK.search(meant):
         return False
     if verb == "forget":
-        return words.lower() != "it"
+        return not patterns.search(words.not_to_forget, meant)
     if is_dictated:
         return True
-    is_vague = words.lower().rstrip(".!") in ("it", "that", "this") or not any(map(str.isalnum, words))
-    return verb == "show" or not (is_vague or _ALSO_ASKS.search(words) or _REMINISCES.match(words))
+    is_vague = patterns.fullmatch(words.pointing, meant.rstrip(".!。！")) or not any(map(str.isalnum, meant))
+    return not (is_vague or patterns.search(words.also_asks, meant) or patterns.match(words.reminisces, meant))
 
 
-def subject_of(words: str) -> str:
+def subject_of(text: str) -> str:
     """Return what is to be forgotten: "everything about my ex" gives "my ex"."""
-    return re.sub(f"^{_ALL_ABOUT}", "", words, flags=re.IGNORECASE)
+    leads = (patterns.match(words.all_about, text) for words in MemoryRequests.for_text(text))
+    return text[next((lead.end() for lead in leads if lead), 0) :]
 
 
-def means_last_message(words: str) -> bool:
-    return bool(re.fullmatch(_LAST, words, re.IGNORECASE))
+def means_last_message(text: str) -> bool:
+    return any(patterns.fullmatch(words.last_message, text) for words in MemoryRequests.all())
+
+
+def means_everything(text: str) -> bool:
+    return any(patterns.fullmatch(words.everything, text) for words in MemoryRequests.for_text(text))
+
+
+def only_points(text: str) -> bool:
+    return any(patterns.fullmatch(words.pointing, text) for words in MemoryRequests.all())
+
+
+def after_for_everyone(text: str) -> str | None:
+    """Return the rest of a text that opens with "for everyone:"."""
+    marks = (patterns.match(words.for_everyone, text) for words in MemoryRequests.all())
+    return next((text[mark.end() :] for mark in marks if mark), None)
 
 
 def subject_of_rule(text: str) -> Literal["language", "name"] | None:
     """Return the one thing that a rule settles, if that is all it does. A later rule on it takes its place."""
-    subjects: dict[Literal["language", "name"], str] = {
-        "language": rf"{_SPEAKING} (?:only )?(?:in )?{_LANGUAGE}(?: only| again)?",
-        "name": rf"{_NAMING} (?:as )?\w+(?: \w+)?",
-    }
-    for subject, pattern in subjects.items():
-        if re.fullmatch(rf"(?:(?:please|always|only) )*{pattern}(?:,? please)?[.!]*", text, re.IGNORECASE):
-            return subject
+    text = text.rstrip(".!。！ ")
+    for words in MemoryRequests.all():
+        if patterns.fullmatch(words.language_rule, text):
+            return "language"
+        if patterns.fullmatch(words.name_rule, text):
+            return "name"
     return None

@@ -20,6 +20,7 @@ from core.memory.knowledge import MemoryRow, words_of
 
 @internal_tool(
     "keeps",
+    is_common=True,
     triggers=(
         "make a note",
         "keep in mind",

@@ -47,6 +47,8 @@ class Ahead(BaseModel):
     kind: Literal["event", "commitment", "birthday"]
     name: str = Field(max_length=80)
     on: date
+    hour: int | None = Field(None, ge=0, le=23)
+    minute: int = Field(0, ge=0, le=59)
     source: int
 
 

@@ -1,6 +1,5 @@
 """Telling Bethink what to keep, and seeing what it knows."""
 
-import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -11,14 +10,12 @@ from core.base.ids import Item
 from core.base.replies import Action, Card, Reply
 from core.base.text import clip, literal, one_line
 from core.chat import sources, transcript
-from core.features.knowledge import labels, scheduling
+from core.features.knowledge import intents, labels, scheduling
 from core.language.time.formatting import format_date
 from core.memory import corrections, snapshot
 from core.memory.knowledge import Knowledge, MemoryRow, words_of
 from core.people.secrets.detection import holds_secret
 
-# Without the mark, "for all my flights I want the aisle" would be told to everyone.
-_FOR_EVERYONE = re.compile(r"for (?:everyone|everybody|all)\s*[:,]\s*(?:that )?", re.IGNORECASE)
 _PAGE = 15
 
 CORRECTABLE = ("fact", "trait", "note", "rule")
@@ -34,13 +31,15 @@ def remember(request: Request, words: str) -> Reply:
     """Word for word. The owner's "for everyone" goes to the install, which every chat can read."""
     store = knowledge(request)
     text = words or request.event.quote
-    if shared := _FOR_EVERYONE.match(text):
+    shared = intents.after_for_everyone(text)
+    is_shared = shared is not None
+    if shared is not None:
         if not request.asker.runs_install:
             raise Refused(_("Only my owner can have me remember something for everyone."))
         store = Knowledge.of_scope(
             request.tx, request.tx.value("SELECT scope_id FROM install"), request.now, store.chat_id
         )
-        text = text[shared.end() :]
+        text = shared
     if not text.strip():
         raise Refused(_("What should I remember? Try /remember my locker is number 42."))
     if len(text) > LONGEST_NOTE:
@@ -51,11 +50,11 @@ def remember(request: Request, words: str) -> Reply:
     if same := store.same_as(text, "note"):
         store.reinforce(same.id, drawn_from)
         return Reply(_("I have that already: {note}", note=literal(clip(same.text, 300))), about=(same.item,))
-    said_in = request.event.message_id if words and not shared else None
+    said_in = request.event.message_id if words and not is_shared else None
     origin: Origin = "member" if words else "outside"
     note_id = store.add("note", text, drawn_from, author_id=request.asker.id, origin=origin, message_id=said_in)
     replaced = end_replaced(request, note_id) if words else []
-    if shared:
+    if is_shared:
         snapshot.refresh(store)
     if said_in:
         scheduling.learn_from(
@@ -67,7 +66,7 @@ def remember(request: Request, words: str) -> Reply:
             message_id=said_in,
         )
     note = literal(clip(text, 300))
-    kept = _("I'll remember for everyone: {note}", note=note) if shared else _("I'll remember: {note}", note=note)
+    kept = _("I'll remember for everyone: {note}", note=note) if is_shared else _("I'll remember: {note}", note=note)
     return Reply(kept + replacement_note(replaced))
 
 

@@ -8,15 +8,16 @@ from core.agent.request import Request
 from core.base.ids import Item, ItemKind
 from core.base.replies import Reply
 from core.base.text import literal
+from core.features.knowledge import intents
+from core.language.secrets import Kind
 from core.people.secrets import detection, store
 from core.people.secrets import requests as secret_requests
 from core.people.secrets.masking import PLACEHOLDER, Mask
-from core.people.secrets.words import Kind
 
 _MOST_SHOWN = 5
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？])|(?<![:\n])\n+")
-_CLAUSE_END = re.compile(r",\s+|\s+(?:and|und|y|et|и)\s+")
-_LEAD = re.compile(r"^(?:[/!]remember|(?:please )?(?:remember|note))(?: that|:)? (?:for everyone[:,] )?", re.IGNORECASE)
+_CLAUSE_END = re.compile(r",\s+|[，；]|\s+(?:and|und|y|et|e|и)\s+")
+_COMMAND = re.compile(r"^[/!]remember ", re.IGNORECASE)
 
 # What people said or noted, and still holds. A note speaks for the message that it came from.
 _STATED = """
@@ -78,8 +79,15 @@ def answer(request: Request, text: str) -> Reply | None:
 def _sentence(stated: _Stated, known: Mask) -> str:
     """Return the words that state this secret and no other, with its placeholder."""
     placeholder = known.placeholder(stated.value)
-    hidden = known.hide(_LEAD.sub("", stated.text))
+    hidden = known.hide(_without_lead(stated.text))
     sentence = next((each for each in _SENTENCE_END.split(hidden) if placeholder in each), placeholder)
     clause = next(each for each in _CLAUSE_END.split(sentence) if placeholder in each)
     is_one_of_several = len(PLACEHOLDER.findall(sentence)) > 1
     return clause.strip() if is_one_of_several and detection.labels(clause) else sentence.strip()
+
+
+def _without_lead(text: str) -> str:
+    """Return a statement without the "remember that" before it."""
+    asked = intents.read(text)
+    text = asked.text if asked and asked.verb == "remember" else _COMMAND.sub("", text)
+    return intents.after_for_everyone(text) or text

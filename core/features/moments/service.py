@@ -140,6 +140,7 @@ def remove(request: Request, moment_id: int) -> Reply:
 @internal_tool(
     "keeps",
     read_actions=("find",),
+    is_common=True,
     triggers=("pin that", "pin this", "i pinned", "my moments", "unpin", "save that answer"),
 )
 def moment(

@@ -45,7 +45,7 @@ class Moment:
 
 def _title_from(text: str) -> str:
     first = next((line for line in strip_markdown(text).splitlines() if line.strip()), "")
-    return clip(re.split(r"(?<=\w{3})[.!] ", first.strip())[0].rstrip(".:"), LONGEST_TITLE) or "Moment"
+    return clip(re.split(r"(?<=\w{3})[.!] |[。！]", first.strip())[0].rstrip(".:"), LONGEST_TITLE) or "Moment"
 
 
 def get(tx: Tx, moment_id: int) -> Moment | None:

@@ -21,7 +21,7 @@ from core.features.nudges.store import Nudge, Response
 from core.features.persona import context, dimensions, habits, places, rapport
 from core.features.persona.context import Context
 from core.features.persona.rapport import Rapport
-from core.language.en import cues
+from core.language import cues
 from core.memory.knowledge import Knowledge, words_of
 from core.people import accounts
 from core.people.accounts import Account

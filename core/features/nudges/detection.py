@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from core.features.nudges.mentions import CALLED_OFF
+from core.features.nudges.mentions import is_called_off
 from core.features.nudges.patterns import PROMISING, SHAPES, WHEN, Kind
 from core.language.time import grammar
 from core.language.time.recurrence import Timing
@@ -105,7 +105,7 @@ def _is_sure(match: re.Match[str]) -> bool:
         _SUPPOSED.search(match.string)
         or _DENIED.search(before.rpartition(",")[2] + match[0])
         or _MORE_TIME.search(match.string)
-        or CALLED_OFF.search(after)
+        or is_called_off(after)
     )
 
 

@@ -14,7 +14,7 @@ from core.base.text import literal, one_line, storable
 from core.features.nudges import focus as store
 from core.features.nudges.focus import Focus
 from core.features.reminders import intents as reminder_intents
-from core.language.en import cues
+from core.language import cues
 from core.language.time import grammar
 from core.language.time.formatting import format_time
 from core.language.time.recurrence import Timing
@@ -83,7 +83,7 @@ def _clear(request: Request) -> Reply:
 def focus_command(request: Request, words: str) -> Reply:
     if not words:
         return _check(request)
-    if words.lower() in ("off", "clear", "stop", "end", "done"):
+    if words.lower() in ("off", "clear", "stop", "end", "done") or cues.is_switching_off(words):
         return _clear(request)
     subject, ends_at = words, None
     ends = [(end.start(), "in" if end[1].lower() == "for" else "", words[end.end() :]) for end in _END.finditer(words)]
@@ -93,6 +93,8 @@ def focus_command(request: Request, words: str) -> Reply:
             subject = words[:start]
             ends_at = timing.first
             break
+    if ends_at is None and (lasting := cues.split_duration(words)):
+        subject, ends_at = lasting[0], request.now + lasting[1]
     return _set(request, re.sub(r"^on\b", "", subject.strip(), flags=re.IGNORECASE), ends_at)
 
 

@@ -1,7 +1,6 @@
 """Following up what a person has ahead of them: at the right time, unless their own words have settled it."""
 
 import calendar
-import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -22,11 +21,6 @@ from core.people.accounts import Account
 _EARLY = time(9, 30)
 _EVENING = 18  # o'clock. An event without a time is taken to be over by then.
 _USUAL_LENGTH = 3  # hours
-# These may well go on into the evening, or leave a person in no state to be asked.
-_LONG_EVENTS = re.compile(
-    r"\b(wedding|married|party|flight|fly|flying|trip|travell?ing|move|moving|surgery|operation|tournament|funeral)\b",
-    re.IGNORECASE,
-)
 
 _UNDATED_LIFETIME = timedelta(days=4)
 _SAME_TELLING = timedelta(minutes=30)  # A mention this soon after a follow-up was told is still part of the telling.
@@ -125,7 +119,7 @@ def is_wish(nudge: Nudge, window: SendWindow) -> bool:
     """Return whether, in this window, it wishes them well and asks nothing."""
     if nudge.kind == "event":
         return not window.is_after
-    return nudge.kind == "birthday" and bool(re.fullmatch(r"my (\d+\w\w )?b\S*day", nudge.subject, re.IGNORECASE))
+    return nudge.kind == "birthday" and mentions.is_own_birthday(nudge.subject)
 
 
 def plan_next_year(tx: Tx, account: Account, nudge: Nudge, now: datetime) -> None:
@@ -157,7 +151,7 @@ def windows(nudge: Nudge, zone: ZoneInfo) -> list[SendWindow]:
                 SendWindow(at(-6), at(0)) if nudge.time and nudge.time < _EARLY else SendWindow(at(hour - 3), at(hour))
             )
         spans = [before]
-        if hour is not None and not _LONG_EVENTS.search(nudge.subject):
+        if hour is not None and not mentions.is_long_event(nudge.subject):
             spans.append(SendWindow(at(max(hour + _USUAL_LENGTH, _EVENING)), at(21), is_after=True))
         spans.append(SendWindow(at(24 + 10), at(48 + 21), is_after=True))
     earliest = nudge.not_before + _LEAST_NOTICE

@@ -1,6 +1,7 @@
 """Consolidation's part in follow-ups: the wordings and languages that the patterns do not know."""
 
 from collections.abc import Sequence
+from datetime import time
 
 from core.base.text import one_line
 from core.db.database import Tx
@@ -46,6 +47,8 @@ def save_upcoming(hook: BatchLearned) -> None:
         if message and ahead.on >= today and _is_news(ahead, spotted[message.id]):
             is_alone = not spotted[message.id] and sum(each.source == ahead.source for each in proposed.upcoming) == 1
             clock = detection.clock_in(message.text) if is_alone and ahead.kind == "event" else None
+            if clock is None and ahead.kind == "event" and ahead.hour is not None:
+                clock = time(ahead.hour, ahead.minute)
             found = Upcoming(ahead.kind, one_line(ahead.name, 80), one_line(message.text, 300), ahead.on, clock)
             followups.save(knowledge, work.runtime.settings, work.payer, found, told_in=message.id, told_at=message.at)
 

@@ -1,35 +1,43 @@
 """Whether later words are about a follow-up's subject, and what they say of it. Pure."""
 
 import re
+from collections.abc import Callable
 
-from core.features.nudges.patterns import AMBIGUOUS_EVENTS, MOVED, PLAIN_EVENTS
+from core.base.text import ends_as_question
+from core.features.nudges.patterns import AMBIGUOUS_EVENTS, PLAIN_EVENTS
+from core.language import patterns
+from core.language.follow_ups import FollowUps
 from core.memory.knowledge import words_of
 
-CALLED_OFF = re.compile(
-    r"cancel|called (it )?off|call it off|postpon|not happening|no longer|never ?mind|fell through|(\bis|'s) off\b"
-    r"|not going\b(?! (to|well))",
-    re.IGNORECASE,
-)
-_POINTING_BACK = re.compile(r"^\W*(cancelled|canceled)\b|\b(it|that|they|never ?mind)\b", re.IGNORECASE)
-_CHANGED = re.compile(rf"\b({MOVED}|now|actually|instead|changed|i meant)\b", re.IGNORECASE)
 _ANOTHER = r"\b(an?|another|other|second|next|return|\d|two|three)"
-_LIGHT = re.compile(
-    r"an?|the|my|our|your|to|of|in|on|at|for|with|and|s|new|big|first|last|day|going|seeing|birthday|b|bday"
-)
-_VERDICT = r"(?:\w+ )?(?:well|great|good|fine|ok(?:ay)?|alright|amazing|bad(?:ly)?|awful|terribl[ey]|disaster|wrong)\b"
-_OUTCOME = rf"(?:went|was) (?:an? )?{_VERDICT}|(?:is|'s) (?:over|done)\b"
-_TELLING_OUTCOME = re.compile(
-    rf"{_OUTCOME}|\b(passed|failed|nailed|aced|smashed|just (had|finished|got (out|back)))\b", re.IGNORECASE
-)
-_HOW_IT_WENT = re.compile(rf"^\W*((\w+\W+)?it )?went {_VERDICT}|\b(nailed|aced|smashed) it\b", re.IGNORECASE)
-_OTHER_TIME = re.compile(r"\b(last (time|year|one)|if|hope|ago)\b", re.IGNORECASE)
 _SHORTEST_STEM = 5  # letters
 _LONGEST_ENDING = 2
 
 
+def _has(text: str, field: Callable[[FollowUps], str]) -> bool:
+    return any(patterns.search(field(words), text) for words in FollowUps.all())
+
+
+def is_long_event(subject: str) -> bool:
+    return _has(subject, lambda words: words.long_events)
+
+
+def is_grievous(text: str) -> bool:
+    return _has(text, lambda words: words.grief)
+
+
+def is_own_birthday(subject: str) -> bool:
+    return any(patterns.fullmatch(words.own_birthday, subject) for words in FollowUps.all())
+
+
+def is_called_off(text: str) -> bool:
+    return _has(text, lambda words: words.called_off)
+
+
 def distinctive_words(subject: str) -> set[str]:
     """Return the words that set it apart from others of its kind."""
-    return {word for word in words_of(subject) if not _LIGHT.fullmatch(word)}
+    light = "|".join(words.light for words in FollowUps.all())
+    return {word for word in words_of(subject) if not patterns.fullmatch(light, word)}
 
 
 def is_about(subject: str, text: str, shared: float) -> bool:
@@ -46,7 +54,9 @@ def is_about(subject: str, text: str, shared: float) -> bool:
 
 
 def _is_in(word: str, text: str) -> bool:
-    """Return whether the text has the word in any inflection or compound. The search index stems only English."""
+    """Return whether the text has the word in any inflection or compound."""
+    if patterns.is_unspaced(word):
+        return word in text
     if len(word) < _SHORTEST_STEM:
         return word in words_of(text)
     return word[: max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM)] in text.casefold()
@@ -72,12 +82,12 @@ def bears_on(subject: str, text: str, shared: float) -> bool:
 
 def tells_outcome(text: str) -> bool:
     """Return whether it says how something went, as "I passed" does."""
-    return bool(_TELLING_OUTCOME.search(text.replace("’", "'"))) and not _OTHER_TIME.search(text)
+    return _has(text, lambda words: words.outcome) and not _has(text, lambda words: words.other_time)
 
 
 def says_how_it_went(text: str) -> bool:
     """Return whether it says so of nothing but "it", which is then the event of the day."""
-    return bool(_HOW_IT_WENT.search(text)) and not _OTHER_TIME.search(text)
+    return _has(text, lambda words: words.how_it_went) and not _has(text, lambda words: words.other_time)
 
 
 def calls_off(text: str, *, names_it: bool, is_next: bool) -> bool:
@@ -85,11 +95,11 @@ def calls_off(text: str, *, names_it: bool, is_next: bool) -> bool:
 
     The message right after the telling need not name it, but "how do I cancel Netflix?" is about something else.
     """
-    return bool(CALLED_OFF.search(text)) and (names_it or (is_next and points_back(text)))
+    return is_called_off(text) and (names_it or (is_next and points_back(text)))
 
 
 def points_back(text: str) -> bool:
-    return bool(_POINTING_BACK.search(text)) and not text.rstrip().endswith("?")
+    return _has(text, lambda words: words.pointing_back) and not ends_as_question(text)
 
 
 def is_alike(one: str, other: str) -> bool:
@@ -105,4 +115,4 @@ def moves(earlier: str, subject: str, said: str) -> bool:
     others = distinctive_words(subject)
     if ones == others and not re.search(rf"{_ANOTHER} {re.escape(subject)}", said, re.IGNORECASE):
         return True
-    return bool(ones and others and (ones <= others or others <= ones) and _CHANGED.search(said))
+    return bool(ones and others and (ones <= others or others <= ones) and _has(said, lambda words: words.changed))

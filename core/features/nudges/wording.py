@@ -7,17 +7,18 @@ from datetime import date
 
 from pydantic import BaseModel, Field
 
-from core.base.i18n import N_, _
+from core.base.i18n import ENGLISH, N_, _
 from core.base.ids import ScopeId
 from core.base.text import clip, literal, storable
 from core.chat import chats
 from core.db.database import Tx
 from core.db.runtime import Runtime
-from core.features.nudges import background
+from core.features.nudges import background, mentions
 from core.features.nudges.background import Said
 from core.features.nudges.gate_inputs import GatedNudge
 from core.features.persona import dimensions, rapport
 from core.language import locales
+from core.language.phrasebook import likely_language
 from core.llm import budgets
 from core.llm.models import Models
 from core.llm.prompts import prompt_with_persona
@@ -54,7 +55,6 @@ _WAYS = {
     "check_in": ("ask gently how they are", N_("I was thinking of what you told me. How are you doing?")),
     "plan": ("offer to work on this; the plan is shown below your words", N_("{said} Shall I work on it?")),
 }
-_GRIEF = re.compile(r"funeral|memorial|cremation|burial|inquest|\bwake\b(?! up)|put (down|to sleep)", re.IGNORECASE)
 _DAYS = {1: N_("tomorrow"), 0: N_("today"), -1: N_("yesterday")}
 _WEEKDAYS = (
     N_("on Monday"),
@@ -104,6 +104,8 @@ def prepare(tx: Tx, runtime: Runtime, models: Models, judged: GatedNudge, langua
     zone = account.zone(settings)
     knowledge = Knowledge.of_scope(tx, account.scope_id, now)
     purpose, plain = _WAYS[_way(judged)]
+    if _way(judged) == "birthday" and likely_language(nudge.text) != ENGLISH:  # Only there can "my" be made "your".
+        plain = _WAYS["commitment"][1]
     when = _when(judged, now.astimezone(zone).date())
     yours = re.sub(r"\b(my|our)\b", "your", nudge.subject, flags=re.IGNORECASE)
     plain = _(plain, said=literal(clip(nudge.text, 300)), subject=literal(yours), when=_(when) if when else "")
@@ -162,7 +164,7 @@ def _way(judged: GatedNudge) -> str:
     nudge = judged.nudge
     if nudge.kind == "event":
         stage = "after" if judged.window and judged.window.is_after else "before"
-        return f"{stage} grief" if _GRIEF.search(f"{nudge.subject} {nudge.text}") else stage
+        return f"{stage} grief" if mentions.is_grievous(f"{nudge.subject} {nudge.text}") else stage
     return "own birthday" if judged.is_wish else nudge.kind
 
 

@@ -10,6 +10,8 @@ from core.base.ids import PersonId
 from core.db.database import Tx
 from core.features.persona import rapport
 from core.features.persona.rapport import Rapport
+from core.language import patterns
+from core.language.feedback import Feedback
 
 Persona = Mapping[str, float]
 
@@ -29,16 +31,6 @@ _MOVES: dict[str, Persona] = {
     "less": {"curiosity": -1, "assertiveness": -1},
     "stop": {"curiosity": -1, "assertiveness": -2},
     "ignored": {"curiosity": -0.5},
-}
-_SAID = {
-    "too playful": r"(stop|no more|enough|fewer|quit)( with)?( the)? jok|not funny|be (more )?serious",
-    "too curious": r"(stop|quit) asking|too many questions|none of your business",
-    "too gushing": r"calm down|tone it down|too (enthusiastic|cheerful|much praise)|stop (gushing|flattering)",
-    "too timid": r"just (pick|decide|choose)|be (more )?(direct|blunt|honest)|stop hedging|don'?t just agree",
-    "too doubting": r"(stop|quit) (arguing|doubting|second.guessing)|just trust me|so negative",
-    "laughter": r"\b(ha(ha)+|he(he)+|lol|lmao)\b|[😂🤣😄]|that'?s (funny|hilarious)",
-    "feeling": r"\bi(?:'?m| am| feel) (so |really |very )?(sad|happy|excited|worried|nervous|scared|lonely|proud)\b",
-    "thanks": r"\bthank(s| you)\b",
 }
 # What is said below 0.3, from 0.6 and from 0.8; and the words by which a person's own rule takes the matter over.
 _TONES = {
@@ -83,8 +75,11 @@ BASELINE = {
 
 
 def feedback_in(text: str) -> str | None:
-    said = text[:500].replace("’", "'")
-    return next((cause for cause, pattern in _SAID.items() if re.search(pattern, said, re.IGNORECASE)), None)
+    languages = Feedback.all()
+    for cause in languages[0].by_cause:
+        if any(patterns.search(words.by_cause[cause], text[:500]) for words in languages):
+            return cause
+    return None
 
 
 def moved(persona: Persona, cause: str, yesterday: Persona) -> dict[str, float]:

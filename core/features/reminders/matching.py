@@ -7,7 +7,7 @@ from core.base.replies import Reply
 from core.features.reminders import creating, intents, managing
 from core.features.reminders.drafts import Draft
 from core.features.reminders.intents import ReminderChange, ReminderQuery, ReminderRequest
-from core.language.en import cues
+from core.language import cues
 from core.language.time.grammar import Phrase
 from core.routing.intents import Match
 

@@ -191,6 +191,7 @@ def tasks(request: Request, words: str) -> Reply:
 @internal_tool(
     "keeps",
     read_actions=("list", "show", "propose"),  # A proposal is itself a question.
+    is_common=True,
     triggers=("in the background", "my tasks", "background task", "get back to me when", "work on this for me"),
     guide="Propose a task for work of several steps. A step sees only the goal, its own text and the results of"
     " its after steps, so the goal must hold every part and condition of the request. The person gets every step's"

@@ -9,7 +9,7 @@ from core.base.i18n import _
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import literal, one_line, strip_markdown
-from core.chat import sources, transcript
+from core.chat import languages, sources, transcript
 from core.features.knowledge import remembering, rules
 from core.features.knowledge.intents import MemoryRequest
 from core.features.lists import names
@@ -25,7 +25,7 @@ from core.features.reminders.store import Reminders
 from core.features.vault import captures, exchange, inbox_lines
 from core.features.vault.captures import Capture
 from core.hooks import ChangedOutsideChat
-from core.language.en import cues
+from core.language import cues, yes_no
 from core.language.time import grammar
 from core.memory import snapshot
 from core.memory.knowledge import Knowledge
@@ -157,10 +157,12 @@ def _answer(request: Request, capture: Capture) -> Reply:
         return _give_time(request, capture, subject_id)
     known = next((each for each in knowledge.get_many([subject_id]) if each.valid_to is None), None)
     if known and kind == "p" and known.kind == "proposal":
-        if not (_YES.match(text) or _NO.match(text)):
+        answer = yes_no.read(text, languages.of(request.tx, request.settings, request.conversation).code)
+        accepts = answer == "yes" or (answer is None and bool(_YES.match(text)))
+        if not (accepts or answer == "no" or (answer is None and _NO.match(text))):
             raise Refused(_("Answer that one with yes or no."))
-        rules.press(request, known.id, accepts=bool(_YES.match(text)))
-        return Reply(_("It is a rule now.") if _YES.match(text) else _("Dropped."))
+        rules.press(request, known.id, accepts=accepts)
+        return Reply(_("It is a rule now.") if accepts else _("Dropped."))
     if known and kind == "d" and (rival := exchange.conflicting_memory(knowledge, known.id)):
         if (place := cues.option_chosen(text)) not in (0, 1):
             return remembering.remember(request, text)

@@ -159,7 +159,7 @@ def _described(file: FileRow) -> str:
     return f"{file.path} ({file.modified_at:%Y-%m-%d}): {one_line(file.title, 80)}{tags}"
 
 
-@internal_tool("reads", triggers=("my notes", "my vault", "obsidian", "that note", "the pdf"))
+@internal_tool("reads", is_common=True, triggers=("my notes", "my vault", "obsidian", "that note", "the pdf"))
 def notes(
     request: Request,
     action: Literal["search", "open", "list"],

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from core.language.secrets import Kind
 from core.people.secrets import words
-from core.people.secrets.words import Kind
 
 JOINED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 """Kana, Han and Hangul, in which nothing need part a word from its neighbour."""
@@ -132,7 +132,10 @@ def find(text: str) -> list[FoundSecret]:
     for pattern in (_LOGIN, _PASS):
         values = (_stripped(match["value"]) for match in pattern.finditer(text))
         found += [FoundSecret(value, "password") for value in values if _looks_like_password(value)]
-    for label in labels(text):
+    named = labels(text)
+    if named:
+        found += [FoundSecret(value, "password") for value in _stated_otherwise(text)]
+    for label in named:
         labelled = _value_after(text, label) or _value_before(text, label)
         if labelled:
             found.append(FoundSecret(labelled, label.kind))
@@ -159,6 +162,17 @@ def find_correction(earlier: str, text: str) -> list[FoundSecret]:
     correction = _CORRECTION.fullmatch(text.strip())
     value = _stripped(correction["value"]) if correction else ""
     return [FoundSecret(value, stated[-1].kind)] if stated and _has_shape_of(value, stated[-1].kind) else []
+
+
+def _stated_otherwise(text: str) -> Iterator[str]:
+    """Yield the passwords that are given in a word order of one language's own."""
+    for statement in words.STATEMENTS:
+        for match in statement.finditer(text):
+            value = match["value"].rstrip("!")
+            name = next((lowered(match[0][label.start : label.end]) for label in labels(match[0])), "")
+            is_unspaced = bool(re.match(f"[{JOINED}]", value))
+            if is_unspaced or _has_shape_of(value, "password") or _plain_words([_Token(value)], "password", name):
+                yield value
 
 
 def _further_values(text: str, label: SecretLabel) -> list[str]:
@@ -264,15 +278,16 @@ def _value_after(text: str, label: SecretLabel) -> str | None:
         if plain or label.kind not in ("password", "phrase") or any(each.ends_clause for each in before):
             continue
         if is_joined and joiner and _names_the_label(before, name, is_changed=is_changed):
-            plain = _plain_words(tokens[place:], label.kind)
+            plain = _plain_words(tokens[place:], label.kind, name)
         elif is_foreign and token.text.isascii() and all(_NOT_LATIN.search(each.text) for each in after[:1]):
             # Languages with no "is" before a value: a Latin word stands out, unless it is what the secret is for.
             if not before or not after or after[0].word == "है":
-                is_purpose = bool(before) and before[-1].word in words.GRAMMAR
-                plain = None if is_purpose else _plain_words([token], label.kind)
+                is_after_verb = lead.rstrip().endswith(tuple(words.CHANGE_VERBS))  # "Сбросить пароль Steam"
+                is_purpose = before[-1].word in words.GRAMMAR if before else is_after_verb
+                plain = None if is_purpose else _plain_words([token], label.kind, name)
         elif re.fullmatch("[sş]ifre(?:m|miz|si)|parola(?:m|mız|sı)", name) and len(tokens) == 1:
             is_inflected = _TURKISH_ENDING.search(token.word) or token.word in words.ASKING
-            plain = None if is_inflected or "?" in rest else _plain_words(tokens, label.kind)
+            plain = None if is_inflected or "?" in rest else _plain_words(tokens, label.kind, name)
     return plain
 
 
@@ -316,7 +331,7 @@ def _names_the_label(before: Sequence[_Token], name: str, *, is_changed: bool) -
     return is_about and not begins_clause & {each.word for each in purpose}
 
 
-def _plain_words(tokens: Sequence[_Token], kind: Kind) -> str | None:
+def _plain_words(tokens: Sequence[_Token], kind: Kind, name: str) -> str | None:
     """Return a password made of ordinary words.
 
     It is all of a clause, with no word that a sentence about a password would have.
@@ -338,7 +353,7 @@ def _plain_words(tokens: Sequence[_Token], kind: Kind) -> str | None:
         unlikely -= words.REMARKS
     if len(clause) > 6 or len("".join(clause)) < 4 or any(word.lower() in unlikely for word in clause):
         return None
-    if re.search("[a-z]{3}(?:ed|ly|able|ible)$", clause[0]) and not clause[0].endswith(("fly", "eed")):
+    if words.has_remark_ending(clause[0], name):
         return None
     return " ".join(clause)
 

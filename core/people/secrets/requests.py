@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from core.base.text import ends_as_question
+from core.language.secrets import Kind
 from core.people.secrets import detection, words
-from core.people.secrets.words import Kind
 
 _LONGEST = 120
 _STEM = 5  # Letters that the forms of a word have in common.
@@ -13,8 +13,7 @@ _WORD = re.compile(r"[^\s.,;:!?¿¡\"“”«»()=，。？！：、؟،।—�
 _JOINED_FILLER = re.compile(f"{words.JOINED_ASKING}|{words.JOINED_GRAMMAR}")
 _SCRIPT_CHANGE = re.compile(f"[{detection.JOINED}]+")
 _FILLER = words.GRAMMAR | words.ASKING | words.COURTESIES
-# These ask about a secret, and not for it.
-_ABOUT = frozenset({"how", "why", "when", "where", "who", "should", "a", "an", "not", "same", "if", "and", "or"})
+_DEFINITION = re.compile("(什么|什麼)是")
 _GENERIC = re.compile(r"pass ?words?|passwort|kennwort|wachtwoord|code|c[oó]digo|codice|kodu?|код|number|[sş]ifre\w*")
 _SAME_THING: dict[Kind, Kind] = {"code": "password", "phrase": "password"}
 
@@ -52,8 +51,11 @@ def read(text: str) -> Subject | None:
     has_asking_word = bool(words.ASKING & {*said[:4], *said[-2:]} or re.search(words.JOINED_ASKING, lowered))
     is_question = ends_as_question(text)
     is_yes_or_no = said[0] in ("is", "ist", "are", "does", "did", "has")
-    about = _ABOUT - {"a"} if said[0] in ("qual", "me", "diga", "mostre") else _ABOUT  # It is Portuguese for "the".
+    # "A" is Portuguese for "the".
+    about = words.ABOUT - {"a"} if "senha" in said or said[0] in ("qual", "me", "diga", "mostre") else words.ABOUT
     is_plea = said[-1] in ("please", "pls", "bitte", "пожалуйста") and not words.COPULAS & set(said)
+    if _DEFINITION.match(lowered):
+        return None
     if not (has_asking_word or is_question or is_plea) or is_yes_or_no or about & set(said):
         return None
     if words.CHANGE_VERBS & set(said) or (not is_question and {"forgot", "remember", "know", "need"} & set(said)):
@@ -74,7 +76,7 @@ def subject_of(text: str, kind: Kind) -> Subject:
 
 
 def _distinctive_words(text: str) -> frozenset[str]:
-    plain = re.sub(r"wi-fi|wlan", "wifi", detection.lowered(text).replace("’", "'"))
+    plain = re.sub(r"wi-fi|wlan|вай-?фа[йяюе]|无线网络?", "wifi", detection.lowered(text).replace("’", "'"))
     plain = _SCRIPT_CHANGE.sub(r" \g<0> ", _JOINED_FILLER.sub(" ", plain))
     found = (word for word in _WORD.findall(plain) if word not in _FILLER)
     return frozenset(re.sub(r"^[ld]'|'s$", "", word).strip("-/") for word in found) - {""}

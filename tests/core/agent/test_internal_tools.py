@@ -12,7 +12,7 @@ from tests.support.waiting import eventually
 
 def test_memorize_keeps_a_note_or_a_rule(world, ada, model):
     model.will(call("memorize", text="Adas Spind hat die Nummer 42"), "Gemerkt.")
-    assert ada.asks("Merk dir: Spind 42") == "Gemerkt.\n\nI'll remember: Adas Spind hat die Nummer 42"
+    assert ada.asks("Spind 42, okay?") == "Gemerkt.\n\nI'll remember: Adas Spind hat die Nummer 42"
     assert "Nummer 42" in ada.asks("/memory")
     result_of(world, ada, call("memorize", text="Auf Deutsch antworten", action="rule"))
     assert "Auf Deutsch" in ada.asks("/rules")

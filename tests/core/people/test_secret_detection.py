@@ -76,6 +76,10 @@ def answers(question, statement):
         ("what is the code for the gate?", "The gate code is 4471"),
         ("tell me my PIN", "my PIN is 8832"),
         ("Wie lautet mein WLAN-Passwort?", "Mein WLAN-Passwort ist Sonne123"),
+        ("Kannst du mir mein WLAN-Passwort sagen?", "Mein WLAN-Passwort ist Sonne123"),
+        ("¿me dices la contraseña del wifi?", "la contraseña del wifi es gato2024"),
+        ("Quel était mon mot de passe déjà ?", "mon mot de passe est Soleil75"),
+        ("подскажи пароль от вайфая", "пароль от wifi Zima2024"),
         ("Wie ist der Türcode?", "Der Türcode ist 7391"),
         ("¿Cuál es mi contraseña del wifi?", "Mi contraseña del wifi es gato2024"),
         ("Quel est mon mot de passe wifi ?", "Mon mot de passe wifi est Soleil!75"),
@@ -108,6 +112,10 @@ def test_a_request_is_answered_by_its_statement(question, statement):
         "I forgot my wifi password",
         "what's my PIN?",
         "Wie ändere ich mein WLAN-Passwort?",
+        "Was ist ein Passwort?",
+        "¿Qué es una contraseña?",
+        "o que é uma senha?",
+        "什么是密码？",
     ],
 )
 def test_other_questions_are_left_to_the_model(question):

@@ -1,0 +1,33 @@
+"""The shape of a language's words for saying that a reminder or a list was changed."""
+
+from dataclasses import dataclass
+
+from core.language.phrasebook import Words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claims(Words):
+    """All are matched with their accents, but for those that read the person's message."""
+
+    file = "claims"
+
+    promises_to_remind: str
+    promises_to_speak: str = ""
+    reports_a_reminder: str
+    reports_a_list: str
+    filler: str = ""
+    """What looks like a hedge and is none: "no problem"."""
+    hedge: str
+    """Before a claim or in it, this makes it a denial, an offer or a report of the past."""
+    afterthought: str
+    """After a claim, only a condition or a date takes it back: "so you don't forget" does not."""
+    kept_list: str
+    """A list that can only be one that Bethink keeps."""
+    as_it_stands: str = ""
+    """What may truly be said of a reminder that was only looked up."""
+    request: str
+    """In the person's message, as are the rest: it asks for a change."""
+    no_request: str
+    """How one opens whose answer may truly speak of an earlier change, unless it goes on to ask for one."""
+    about_reminders: str
+    about_lists: str

@@ -1,0 +1,42 @@
+"""How a model says in German that it has changed a reminder or a list."""
+
+from core.language.claims import Claims
+
+_NEAR = ".{0,80}?"
+_YOU = "(dich|euch|sie)"
+_TIMED = (
+    "(gesetzt|gestellt|eingerichtet|erstellt|angelegt|eingetragen|eingestellt|gespeichert|geplant|hinzugefügt"
+    r"|verschoben|geändert|aktualisiert|gelöscht|entfernt|storniert)\b"
+)
+_LISTED = (
+    "(hinzugefügt|gesetzt|geschrieben|eingetragen|aufgenommen|notiert|ergänzt|entfernt|gestrichen|gelöscht"
+    r"|geleert|abgehakt|aktualisiert|umbenannt|erstellt|angelegt)\b"
+)
+_A_LIST = r"(liste|einkaufszettel)\b"
+
+WORDS = Claims(
+    promises_to_remind=rf"\b(ich erinnere|erinnere ich) {_YOU}\b|\b(ich werde|werde ich) {_YOU}{_NEAR}\berinnern"
+    rf"|\bdu (bekommst|erhältst){_NEAR}eine erinnerung|\bdu wirst{_NEAR}\berinnert",
+    promises_to_speak=rf"\bich (wecke|benachrichtige) {_YOU}\b|\bich (sage?|gebe) dir{_NEAR}bescheid",
+    reports_a_reminder=rf"\b(erinnerung|wecker)\b(?!{_NEAR}\b(wird|werden)\b){_NEAR}\b{_TIMED}(?! (werden|wird"
+    rf"|hast))|\bich habe{_NEAR}\berinnerungen\b{_NEAR}\b{_TIMED}"
+    r"|\b(deine|die) erinnerung steht",
+    reports_a_list=rf"{_A_LIST}(?!{_NEAR}\b(wird|werden)\b){_NEAR}\b{_LISTED}(?! (werden|wird|hast))"
+    r"|\b(steht|stehen|ist|sind) (jetzt|nun)( \w+)? auf (deiner|eurer|ihrer|der|dem"
+    rf"|deinem) [\w-]*{_A_LIST}",
+    filler=r"\b(kein problem|keine sorge)\b",
+    hedge=r"\b(nicht|nichts|kein\w{0,2}|wenn|falls|sobald|ob|kann|kannst|könnte|soll|würde|möchtest|bereits|schon"
+    r"|vorhin|gestern|sag mir|du hast|hast du)\b",
+    afterthought=r"^((?![,;—–]| - | (an|und) ).)*(\?|\b(nicht|bereits|schon)\b)"
+    r"|, (sobald|(wenn|falls) du (mir|willst|magst|möchtest))\b",
+    kept_list=r"\b(dein|eur|unser|ihr)\w{0,2} [\w -]{0,30}liste|einkaufs(liste|zettel)|to-?do-?liste",
+    as_it_stands=r"\b(gesetzt|gestellt|geplant|eingestellt|eingerichtet)\b",
+    request=r"(^|[,.!?;] |\b(und|bitte|dann) )(erinner|weck|füg|setz|stell|pack|trag|nimm|streich|lösch|entfern"
+    r"|verschieb|änder|hak)e?\b|\b(kannst|könntest|würdest) du\b.{0,100}\b(erinnern|wecken|hinzufügen"
+    r"|setzen|stellen|schreiben|streichen|löschen|verschieben|ändern)\b"
+    r"|\bschreibe?\b.{0,80}\bauf\b.{0,30}(liste|zettel)",
+    no_request=r"\W*(hast|habe? ich|ist|sind|was|wann|welche\w?|wer|wo|warum|wie|zeige?|danke|übersetze?"
+    r"|schreibe?|formuliere?|erkläre?|fasse?)\b|.*\?\s*$",
+    about_reminders="erinner|weck",
+    about_lists=r"liste|zettel|\b(füge?|hinzu|streiche?|kaufen|gekauft|brauchen?|ja|auch|noch)\b",
+)

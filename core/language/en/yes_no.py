@@ -1,0 +1,9 @@
+"""English for yes and no, as a whole answer."""
+
+from core.language.yes_no import YesNo
+
+WORDS = YesNo(
+    yes="yes|yep|yeah|y|okay|ok|sure|approved?|go ahead|do it|send it",
+    no="nope|no|n|decline|don'?t( do it| send it)?|cancel",
+    courtesy="please|thanks|thank you",
+)

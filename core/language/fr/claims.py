@@ -1,0 +1,40 @@
+"""How a model says in French that it has changed a reminder or a list."""
+
+from core.language.claims import Claims
+
+_NEAR = ".{0,80}?"
+_TIMED = (
+    "(créé|programmé|défini|mis|réglé|ajouté|enregistré|planifié|configuré|fixé|déplacé|décalé|modifié"
+    r"|reporté|annulé|supprimé)e?s?\b"
+)
+_LISTED = r"(ajouté|rajouté|mis|noté|inscrit|retiré|enlevé|supprimé|rayé|coché|vidé|renommé|créé)e?s?\b"
+_I_HAVE = r"\b(j'ai|je (t'|l'|les |vous |te l')ai) (bien |aussi )?"
+_A_REMINDER = r"(rappel|alarme|réveil)s?\b"
+
+WORDS = Claims(
+    promises_to_remind=r"\bje (te|vous) (le )?rappellerai\b|\bje (te|vous) le rappelle\b"
+    r"|\bje vais (te|vous) (le )?rappeler|\b(tu recevras|vous recevrez"
+    r"|je (t'|vous )enverrai) un rappel|\bje (te|vous) rappelle (demain|ce soir|à \d|dans \d)",
+    promises_to_speak=r"\bje (te|vous) (préviendrai|réveillerai)\b",
+    reports_a_reminder=rf"{_I_HAVE}{_TIMED}{_NEAR}\b{_A_REMINDER}"
+    rf"|^\W*(\w+\W+)?(?<!un )(?<!une ){_A_REMINDER} (bien )?{_TIMED}"
+    rf"|\b(ton|votre|le|un|l')\s?{_A_REMINDER}{_NEAR}\b(est|a (bien )?été) (bien "
+    f"|maintenant )?{_TIMED}",
+    reports_a_list=rf"({_I_HAVE}|\b(a|ont) (bien )?été |\bc'est "
+    rf"|^\W*(\w+\W+){{0,2}}(?=\w+ (à|de|sur) )){_LISTED}{_NEAR}\bliste\b"
+    r"|\b(est|sont) (maintenant|désormais) (sur|dans) (ta|votre|la) liste"
+    rf"|\bliste\b{_NEAR}\b(a été|est) {_LISTED}",
+    filler=r"\b(pas de (problème|souci)s?|ne t'inquiète pas)\b",
+    hedge=r"\b(ne|pas|aucune?|si|dès que|peux|pourrais|veux|voulez|déjà|hier|dis-moi)\b|\bn'",
+    afterthought=r"^((?![,;—–]| - | (pour|de|que|et) ).)*(\?|\b(si|déjà|hier)\b)|\bdès que (tu|vous)"
+    r"|, si (tu|vous)\b",
+    kept_list=r"\b(ta|votre|notre) liste|liste de (courses|tâches)",
+    as_it_stands=r"\best (bien )?(programmé|réglé|fixé)e?",
+    request=r"\b(rappelle|rappelez|préviens|réveille)[- ](moi|nous)|\b(peux|pourrais|pouvez)\b.{0,20}\b(rappeler"
+    r"|ajouter|mettre|retirer|supprimer|déplacer|annuler)|(^|[,.!?;] |\b(et|puis) )(r?ajoute|mets|retire"
+    r"|enlève|supprime|raye|coche|déplace|décale|annule|crée)\b",
+    no_request=r"\W*(est-ce|qu'est|quel(le)?s?|quand|comment|pourquoi|montre|merci|traduis|écris|rédige|explique"
+    r"|résume)\b|.*\?\s*$",
+    about_reminders="rappel|alarme|réveil",
+    about_lists=r"liste|\b(r?ajoute|mets|retire|acheter|besoin|faut|oui|aussi)\b",
+)

@@ -1,0 +1,10 @@
+"""French for yes and no, as a whole answer."""
+
+from core.language.yes_no import YesNo
+
+WORDS = YesNo(
+    yes="oui|ouais|d'accord|bien sûr|vas[- ]y|allez[- ]y|fais[- ]le|envoie([- ]l[ea])?|j'approuve|approuver",
+    no="non|(surtout|plutôt) pas|pas question|annuler?|refuser|laisse tomber|n'envoie pas",
+    courtesy="s'il (te|vous) plaît|stp|svp|merci",
+    unclear="y",
+)

@@ -1,0 +1,16 @@
+"""How a model says in Dutch that it has changed a reminder or a list."""
+
+from core.language.claims import Claims
+
+WORDS = Claims(
+    promises_to_remind=r"\bik (herinner je|zal je\b.{0,80}?herinneren)",
+    reports_a_reminder=r"\bherinnering\b.{0,80}?\b(ingesteld|aangemaakt)",
+    reports_a_list=r"lijst(je)?\b.{0,80}?\b(toegevoegd|gezet|verwijderd)|\btoegevoegd aan\b.{0,40}?lijst",
+    hedge=r"\b(niet|geen|als|kan|wil|al|gisteren)\b",
+    afterthought=r"^[^,;]*(\?|\b(niet|als|zodra)\b)",
+    kept_list=r"\b(je|jouw) \w*lijst|boodschappenlijst",
+    request=r"\b(herinner m(e|ij)|voeg|zet|verwijder)\b|\bkun je\b",
+    no_request=r"\W*(bedankt|vertaal|schrijf|leg)\b|.*\?\s*$",
+    about_reminders="herinner",
+    about_lists="lijst|voeg|kopen",
+)
