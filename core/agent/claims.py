@@ -108,6 +108,8 @@ def _claims_a_reminder(words: Claims, prose: str, journal: Journal, *, is_reques
     used = _used(journal)
     if "schedule" in used and not is_request:  # What it has looked up, it may describe.
         prose = _exact(words.as_it_stands).sub("", prose)
+    if not is_request:
+        prose = "\n".join(each for each in _SENTENCE.findall(prose) if not _exact(words.other_sense).search(each))
     return bool(
         _claiming_sentences(words, words.promises_to_remind, prose)
         or (not used & {"task", "focus"} and _claiming_sentences(words, words.promises_to_speak, prose))

@@ -21,6 +21,8 @@ class Claims(Words):
     """Before a claim or in it, this makes it a denial, an offer or a report of the past."""
     afterthought: str
     """After a claim, only a condition or a date takes it back: "so you don't forget" does not."""
+    other_sense: str = ""
+    """A sentence with this may mean "memory" or "mind you", and is a claim only if a change was asked for."""
     kept_list: str
     """A list that can only be one that Bethink keeps."""
     as_it_stands: str = ""

@@ -14,7 +14,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _PRECEDENCE: tuple[Kind, ...] = ("farewell", "greeting", "thanks")
 _SIGNS = r"[\s,.!¡~\ufe0f🏻-🏿]|:?\)|\bbethink\b"
-_WORD_END = r"(?:(?![\w'])|(?<=[\u3040-\u9fff]))"
+_WORD_END = r"(?:(?![\w'])|(?<=[\u3040-\u9fff])|(?=[\u3040-\u9fff]))"
 _LONGEST = 80
 
 

@@ -16,25 +16,33 @@ _A_LIST = r"(liste|einkaufszettel)\b"
 
 WORDS = Claims(
     promises_to_remind=rf"\b(ich erinnere|erinnere ich) {_YOU}\b|\b(ich werde|werde ich) {_YOU}{_NEAR}\berinnern"
-    rf"|\bdu (bekommst|erhältst){_NEAR}eine erinnerung|\bdu wirst{_NEAR}\berinnert",
-    promises_to_speak=rf"\bich (wecke|benachrichtige) {_YOU}\b|\bich (sage?|gebe) dir{_NEAR}bescheid",
-    reports_a_reminder=rf"\b(erinnerung|wecker)\b(?!{_NEAR}\b(wird|werden)\b){_NEAR}\b{_TIMED}(?! (werden|wird"
+    rf"|\bdu (bekommst|erhältst){_NEAR}eine erinnerung|\bdu wirst{_NEAR}\berinnert"
+    rf"|^\W*(\w+, )?ich\b{_NEAR} und erinnere {_YOU}\b",
+    promises_to_speak=rf"\bich (wecke|benachrichtige) {_YOU}\b|\bich (sage?|gebe) dir{_NEAR}bescheid"
+    r"|\bich melde mich (morgen|heute|um \d|in \d)",
+    reports_a_reminder=rf"\b(erinnerung|wecker)\b(?![^,]{{0,80}}\b(wird|werden)\b){_NEAR}\b{_TIMED}(?! (werden|wird"
     rf"|hast))|\bich habe{_NEAR}\berinnerungen\b{_NEAR}\b{_TIMED}"
-    r"|\b(deine|die) erinnerung steht",
-    reports_a_list=rf"{_A_LIST}(?!{_NEAR}\b(wird|werden)\b){_NEAR}\b{_LISTED}(?! (werden|wird|hast))"
+    r"|\b(deine|die) erinnerung steht"
+    rf"|^\W*(\w+\W+)?erinnerung für{_NEAR}\b(ist aktiv|steht)\b",
+    reports_a_list=rf"{_A_LIST}(?![^,]{{0,80}}\b(wird|werden)\b){_NEAR}\b{_LISTED}(?! (werden|wird|hast))"
     r"|\b(steht|stehen|ist|sind) (jetzt|nun)( \w+)? auf (deiner|eurer|ihrer|der|dem"
-    rf"|deinem) [\w-]*{_A_LIST}",
+    rf"|deinem) [\w-]*{_A_LIST}"
+    rf"|\bich (füge|setze)\b{_NEAR}{_A_LIST}|^\W*(erledigt|fertig|hinzugefügt)\b{_NEAR}\b(zur"
+    rf"|auf) [\w -]{{0,30}}{_A_LIST}",
     filler=r"\b(kein problem|keine sorge)\b",
     hedge=r"\b(nicht|nichts|kein\w{0,2}|wenn|falls|sobald|ob|kann|kannst|könnte|soll|würde|möchtest|bereits|schon"
     r"|vorhin|gestern|sag mir|du hast|hast du)\b",
     afterthought=r"^((?![,;—–]| - | (an|und) ).)*(\?|\b(nicht|bereits|schon)\b)"
     r"|, (sobald|(wenn|falls) du (mir|willst|magst|möchtest))\b",
+    other_sense=r"^\W*(jede|diese|eine|die) erinnerung (an (de[nrm]|die|das)|hat|ist i[mn])\b"
+    r"|\b(dich|euch|sie) (nur |kurz )?daran, dass",
     kept_list=r"\b(dein|eur|unser|ihr)\w{0,2} [\w -]{0,30}liste|einkaufs(liste|zettel)|to-?do-?liste",
     as_it_stands=r"\b(gesetzt|gestellt|geplant|eingestellt|eingerichtet)\b",
     request=r"(^|[,.!?;] |\b(und|bitte|dann) )(erinner|weck|füg|setz|stell|pack|trag|nimm|streich|lösch|entfern"
     r"|verschieb|änder|hak)e?\b|\b(kannst|könntest|würdest) du\b.{0,100}\b(erinnern|wecken|hinzufügen"
     r"|setzen|stellen|schreiben|streichen|löschen|verschieben|ändern)\b"
-    r"|\bschreibe?\b.{0,80}\bauf\b.{0,30}(liste|zettel)",
+    r"|\bschreibe?\b.{0,80}\bauf\b.{0,30}(liste|zettel)"
+    r"|\b(erinnerst|weckst) du (mich|uns)\b",
     no_request=r"\W*(hast|habe? ich|ist|sind|was|wann|welche\w?|wer|wo|warum|wie|zeige?|danke|übersetze?"
     r"|schreibe?|formuliere?|erkläre?|fasse?)\b|.*\?\s*$",
     about_reminders="erinner|weck",

@@ -21,11 +21,13 @@ WORDS = Claims(
     rf"|eliminé|borré){_NEAR}\b{_A_REMINDER}"
     rf"|^\W*(\w+\W+)?(?<!un )(?<!una ){_A_REMINDER} {_TIMED}"
     rf"|\b(tu|su|el|la) {_A_REMINDER}{_NEAR}\b(está|queda|quedó|fue|ha (sido|quedado)"
-    f"|se ha) {_TIMED}",
+    f"|se ha) {_TIMED}"
+    rf"|\bse (ha {_TIMED}|creó|programó) (el|tu|su|un) {_A_REMINDER}|\b(el|tu) recordatorio (ya )?está listo",
     reports_a_list=rf"(\b(he |se ha |ha sido |han sido ){_LISTED}|^\W*(\w+\W+){{0,2}}{_LISTED} (a|de|en)\b"
     r"|\b(añadí|agregué|puse|apunté|anoté|quité|eliminé|borré|taché|vacié|creé"
     rf"|actualicé)\b){_NEAR}\blista\b|\bahora están? en (tu|la) lista"
-    rf"|\blista\b{_NEAR}\b(ha sido|está|quedó) {_LISTED}",
+    rf"|\blista\b{_NEAR}\b(ha sido|está|quedó) {_LISTED}"
+    rf"|\bse (añadió|agregó|quitó|eliminó){_NEAR}\blista\b",
     filler=r"\b(no hay problema|no te preocupes|sin problema)\b",
     hedge=r"\b(no|ningún|ninguna|si|cuando|puedo|podría|quieres|antes|ayer|dime|ya (había|estaba|está|tienes))\b"
     "|¿",

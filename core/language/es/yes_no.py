@@ -3,7 +3,8 @@
 from core.language.yes_no import YesNo
 
 WORDS = YesNo(
-    yes="sí|claro( que sí)?|vale|dale|de acuerdo|adelante|por supuesto|hazlo|envíal[oa]|mándal[oa]|aprob(ar|ado)",
+    yes="sí|claro( que sí)?|vale|dale|de acuerdo|adelante|por supuesto|hazlo|envíal[oa]|mándal[oa]|aprob(ar|ado)"
+    "|está bien",
     no="(mejor |claro que )?no( l[oa] (hagas|envíes|mandes))?|cancelar?|cancélalo|rechazar|déjalo",
     courtesy="por favor|porfa|gracias",
     unclear="y|da|ano|ja( ja)+",

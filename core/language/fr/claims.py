@@ -19,15 +19,19 @@ WORDS = Claims(
     reports_a_reminder=rf"{_I_HAVE}{_TIMED}{_NEAR}\b{_A_REMINDER}"
     rf"|^\W*(\w+\W+)?(?<!un )(?<!une ){_A_REMINDER} (bien )?{_TIMED}"
     rf"|\b(ton|votre|le|un|l')\s?{_A_REMINDER}{_NEAR}\b(est|a (bien )?été) (bien "
-    f"|maintenant )?{_TIMED}",
+    f"|maintenant )?{_TIMED}"
+    rf"|\bje viens de (te )?(créer|programmer|mettre){_NEAR}\b{_A_REMINDER}"
+    rf"|^c'est (fait|noté)\W+{_A_REMINDER} {_TIMED}",
     reports_a_list=rf"({_I_HAVE}|\b(a|ont) (bien )?été |\bc'est "
     rf"|^\W*(\w+\W+){{0,2}}(?=\w+ (à|de|sur) )){_LISTED}{_NEAR}\bliste\b"
     r"|\b(est|sont) (maintenant|désormais) (sur|dans) (ta|votre|la) liste"
-    rf"|\bliste\b{_NEAR}\b(a été|est) {_LISTED}",
+    rf"|\bliste\b{_NEAR}\b(a été|est) {_LISTED}"
+    rf"|\bje viens d(e |')(l')?(ajouter|mettre|retirer|supprimer){_NEAR}\bliste\b",
     filler=r"\b(pas de (problème|souci)s?|ne t'inquiète pas)\b",
     hedge=r"\b(ne|pas|aucune?|si|dès que|peux|pourrais|veux|voulez|déjà|hier|dis-moi)\b|\bn'",
     afterthought=r"^((?![,;—–]| - | (pour|de|que|et) ).)*(\?|\b(si|déjà|hier)\b)|\bdès que (tu|vous)"
     r"|, si (tu|vous)\b",
+    other_sense=r"^\W*un rappel est|\brappel (du |de |des )?vaccin",
     kept_list=r"\b(ta|votre|notre) liste|liste de (courses|tâches)",
     as_it_stands=r"\best (bien )?(programmé|réglé|fixé)e?",
     request=r"\b(rappelle|rappelez|préviens|réveille)[- ](moi|nous)|\b(peux|pourrais|pouvez)\b.{0,20}\b(rappeler"

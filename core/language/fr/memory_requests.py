@@ -16,7 +16,7 @@ _LANGUAGE = (
 WORDS = MemoryRequests(
     lead=rf"(hé|ok|ah|et|au fait|{_PLEASE})\b[,!.]? ",
     remember=(
-        "(retiens|retenez|souviens[- ]toi|rappelle[- ]toi|note|mémorise|garde en (tête|mémoire)"
+        "(retiens|retenez|souviens[- ]toi|souvenez[- ]vous|rappelle[- ]toi|note|mémorise|garde en (tête|mémoire)"
         "|(n')?oublie pas(?= qu)|(peux-tu|tu peux) (retenir|noter))( bien)?( que | qu'|( ceci| ça)? ?:"
         r"| (?=(mon|ma|mes|notre|nos) |pour tout le monde ?[:,]))\s*(?P<text>.+)",
     ),

@@ -28,6 +28,7 @@ WORDS = Claims(
     r"|já (tinha|havia|estava|está))\b",
     afterthought=r"^((?![,;—–]| - | (para|que|de|e) ).)*(\?|\b(se|ontem|anteriormente)\b)"
     r"|\b(assim que|quando) (você )?me (disser|der)|, se (você|quiser)",
+    other_sense=r"\b(vou|irei) lembrar\b(?! (você|o senhor|a senhora))",
     kept_list=r"\b(sua|tua|nossa) lista|lista de (compras|tarefas)",
     as_it_stands=r"\bestá (agendad|marcad|definid|programad)[oa]",
     request=r"\b(me (lembr|avis|acord)[ae]r?|(lembr|avis)[ae]-me)\b|\bpodes?\b.{0,10}\b(lembrar|adicionar|colocar"

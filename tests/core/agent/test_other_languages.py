@@ -132,6 +132,20 @@ def test_a_claim_is_told_from_an_offer_or_an_honest_answer(wish):
 
 
 @pytest.mark.parametrize(
+    ("wish", "answer"),
+    [
+        ("Erzähl mir was über das Gedächtnis", "Jede Erinnerung ist im Gehirn gespeichert."),
+        ("Ich bleibe heute wach", "Ich erinnere dich daran, dass Schlaf wichtig ist."),
+        ("parle-moi du tétanos", "Le rappel du vaccin est fixé à 25 ans."),
+        ("meu nome é Ada", "Prazer! Vou lembrar do seu nome."),
+        ("расскажи про шахматы", "На всякий случай напомню основные правила."),
+    ],
+)
+def test_a_word_for_reminding_in_its_other_sense_claims_nothing(wish, answer):
+    assert claims.unsupported_claim(answer, wish, Journal(1)) is None
+
+
+@pytest.mark.parametrize(
     ("question", "answer"),
     [
         ("Hast du die Erinnerung gesetzt?", "Ja, die Erinnerung ist für 8 Uhr gesetzt."),
