@@ -5,7 +5,6 @@ from typing import Literal, get_args
 
 from core.base.i18n import ENGLISH, LANGUAGES, _
 from core.base.replies import Reply
-from core.base.text import literal
 from core.language import other_languages, patterns
 from core.language.phrasebook import Words
 
@@ -60,7 +59,7 @@ def _phrases(language: str) -> list[tuple[Kind, str]]:
     return [(kind, f"(?:{pattern}){_WORD_END}") for kind, pattern in phrases]
 
 
-def answer(kind: Kind, name: str) -> Reply:
+def answer(kind: Kind, greeting: str) -> Reply:
     if kind == "thanks":
         return Reply(reaction="👍")
-    return Reply(_("Hi {name}! I'm listening.", name=literal(name)) if kind == "greeting" else _("Until next time!"))
+    return Reply(" ".join([greeting, _("I'm listening.")]) if kind == "greeting" else _("Until next time!"))

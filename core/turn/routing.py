@@ -61,7 +61,7 @@ def route(turn: Turn, request: Request) -> RoutedTurn | None:
         chosen = replace(chosen, mode="act", kind=f"@{turn.specialist.name}", doubtful=False)
     if chosen.mode == "acknowledge" and isinstance(reading, str):
         welcome = request.features.ask(Greeted(request)) if reading == "greeting" else None
-        reply = welcome or social.answer(reading, turn.asker.name)
+        reply = welcome or social.answer(reading, turn.asker.greeting)
     if reply and not reply.about and isinstance(reading, Match) and reading.may_ask:
         chosen = router.as_question(chosen)
     if cues.is_correction(turn.text):

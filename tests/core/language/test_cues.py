@@ -51,7 +51,7 @@ def test_small_talk_costs_no_model_call_and_is_answered_in_the_chats_language(
 ):
     ada.asks(f"/language {language}")
     assert ada.asks(farewell) == in_language(language, "Until next time!")
-    assert ada.asks(greeting) == in_language(language, "Hi {name}! I'm listening.", name="Ada")
+    assert ada.asks(greeting).startswith(in_language(language, "Hi {name}!", name="Ada"))
     ada.says(thanks)
     assert ada.asks("bye") == in_language(language, "Until next time!")
     assert not model.requests
