@@ -10,6 +10,7 @@ from pathlib import Path
 
 NAMES = ("turns", "learning_cost", "latency", "crowd", "burst", "idle", "growth", "takeover", "lateness", "times")
 NAMES += (
+    "reminders",
     "conversations",
     "routing",
     "recall",

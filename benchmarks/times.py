@@ -4,7 +4,7 @@ from benchmarks.explained import explained, read_rows
 from benchmarks.harness import Figure
 
 
-def _is_right(row, answer):
+def is_right(row, answer):
     is_reminder = answer["direct"] and answer["intent"] == "reminder_set"
     if row["expect"] == "none":
         return not (is_reminder or answer["fires"])
@@ -15,7 +15,7 @@ def _is_right(row, answer):
 
 def measure(data):
     rows = read_rows(data / "reminders.jsonl")
-    right = sum(map(_is_right, rows, explained(rows)))
+    right = sum(map(is_right, rows, explained(rows)))
     yield Figure(f"reminders.jsonl: right, of {len(rows)}", right, at_least=len(rows))
     rows = read_rows(data / "times.jsonl")
     answers = explained(

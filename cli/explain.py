@@ -15,11 +15,12 @@ from core.base.text import decode_lines, storable
 from core.config.settings import Settings
 from core.features.registry import FEATURES
 from core.features.reminders import creating as reminder_creating
+from core.features.reminders import intents as reminder_intents
 from core.features.reminders import matching as reminder_matching
+from core.features.reminders import planning as reminder_planning
 from core.features.reminders.intents import ReminderRequest
-from core.language.time import grammar
 from core.language.time.formatting import format_time_with_zone
-from core.language.time.recurrence import Timing, Unclear
+from core.language.time.recurrence import Unclear
 from core.llm.embedder import Embedder
 from core.routing import commands, router
 from core.routing.explanation import explain
@@ -44,7 +45,7 @@ class _Explanation:
 def _read(text: str, command: commands.Invocation | None) -> router.Reading | None:
     """Return what the grammars make of it, unless that depends on what is stored."""
     if command and command.name == "remind":
-        wanted = reminder_creating.read_command(command.words)
+        wanted = reminder_intents.read_command(command.words)
         return reminder_matching.to_set(wanted) if wanted else None
     reading = router.read(text, Situation(FEATURES.intents))
     return None if isinstance(reading, Match) and not reading.is_certain else reading
@@ -52,11 +53,9 @@ def _read(text: str, command: commands.Invocation | None) -> router.Reading | No
 
 def _plan_reminder(request: ReminderRequest, now: datetime, zone: ZoneInfo) -> tuple[list[datetime], str | None]:
     """Return the first times at which it would fire, or else what Bethink would say instead of setting it."""
-    timing = grammar.resolve(request.when, now.astimezone(UTC), zone) if request.when else None
+    timing = reminder_planning.ring_timing(request, now.astimezone(UTC), zone)
     if isinstance(timing, Unclear):
         return [], timing.question
-    if not isinstance(timing, Timing):
-        return [], None
     if refusal := reminder_creating.refusal_if_too_often(timing, is_costly=request.is_prompt):
         return [], refusal
     return timing.fires(zone, _FIRES_SHOWN), None

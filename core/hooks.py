@@ -153,6 +153,7 @@ class RequestUnread(Hook[str]):
     """No grammar read the message, and there is no model. Return how to word a request with this label."""
 
     label: str
+    text: str
 
 
 # As a turn ends

@@ -111,7 +111,7 @@ def reply_without_model(turn: Turn, request: Request, route: Route) -> Reply | N
             return Reply(f"{taken}\n{unread_files_notice(turn)}\n\n{_(_NO_MODEL)}")
         if is_personal(turn.text) and not files and (found := request.features.ask(ModelMissing(request))):
             return found
-        wordings = request.features.notify(RequestUnread(route.intent))
+        wordings = request.features.notify(RequestUnread(route.intent, turn.text))
         if not files and (remembered := best_hits.reply(request)):
             return replace(remembered, text="\n\n".join([remembered.text, *wordings]))
         return Reply("\n\n".join([*wordings, _(_NO_MODEL)]))

@@ -111,7 +111,7 @@ def _is_sure(match: re.Match[str]) -> bool:
 
 def _when(stretch: str, kind: Kind, said_at: datetime, zone: ZoneInfo) -> tuple[date, time | None] | None:
     phrase = grammar.parse(stretch.rstrip(","))
-    if phrase is None or phrase.repeats or phrase.is_vague or (phrase.period and not phrase.weekdays):
+    if phrase is None or phrase.repeats or phrase.is_vague or phrase.limit or (phrase.period and not phrase.weekdays):
         return None
     if not (phrase.has_day or (phrase.span and timedelta(days=1) <= phrase.span.length <= _ROUGH)):
         return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from core.base.i18n import _, ngettext, pgettext
+from core.base.i18n import _, format_list, ngettext, pgettext
 from core.base.ids import AccountId, Item
 from core.base.replies import Action, Card, Reply
 from core.base.text import clip, literal, one_line
@@ -48,6 +48,24 @@ def state(reminder: Reminder, zone: ZoneInfo, now: datetime, title: str, *, can_
     return Reply(card=Card(title, tuple(fields), actions), about=(Item("reminder", reminder.id),))
 
 
+def together(reminders: Sequence[Reminder], zone: ZoneInfo, now: datetime, title: str) -> Reply:
+    """Render reminders that were set at once, for one person each."""
+    if len(reminders) == 1:
+        return state(reminders[0], zone, now, title)
+    first = reminders[0]
+    people = [_("everyone here") if each.kind == "room" else each.whom for each in reminders]
+    fields = [
+        (pgettext("reminder field", "What"), "; ".join(dict.fromkeys(map(subject, reminders)))),
+        (pgettext("reminder field", "For"), format_list(list(dict.fromkeys(people)))),
+        *_coming(first, first.timing.first, zone),
+    ]
+    actions = tuple(
+        Action(pgettext("button", "Undo for {name}", name=name)[:60], f"reminder.undo:{each.id}:1")
+        for name, each in zip(people, reminders, strict=True)
+    )
+    return Reply(card=Card(title, tuple(fields), actions), about=tuple(Item("reminder", each.id) for each in reminders))
+
+
 def _coming(reminder: Reminder, next_at: datetime, zone: ZoneInfo) -> list[tuple[str, str]]:
     when = format_time_with_zone(next_at, zone)
     if reminder.zone and reminder.zone.key != zone.key:
@@ -64,6 +82,12 @@ def _coming(reminder: Reminder, next_at: datetime, zone: ZoneInfo) -> list[tuple
         )
         fields.append((pgettext("reminder field", "Until done"), pace))
     return fields
+
+
+def several_changed(replies: Sequence[Reply]) -> Reply:
+    heading = ngettext("{count} reminder changed:", "{count} reminders changed:", len(replies))
+    about = tuple(item for each in replies for item in each.about)
+    return Reply("\n\n".join([heading, *(each.markdown for each in replies)]), about=about)
 
 
 def with_field(reply: Reply, name: str, value: str) -> Reply:

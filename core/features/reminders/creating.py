@@ -1,28 +1,31 @@
 """Setting reminders. Plain words, /remind, a button and the tool all end in `settle`."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from core.agent.request import Refused, Request
-from core.base.i18n import N_, _, format_number, ngettext
-from core.base.ids import ConversationId, Item
+from core.base.i18n import N_, _, format_number, ngettext, pgettext
+from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import clip, literal, storable, strip_markdown
-from core.chat import chats, rooms, sources, transcript
-from core.features.reminders import cards, drafts, intents, occurrences, store
+from core.chat import sources, transcript
+from core.features.reminders import cards, drafts, events, intents, occurrences, planning, recipients
 from core.features.reminders.drafts import Draft
 from core.features.reminders.intents import ReminderRequest
 from core.features.reminders.store import Kind, Plan, Reminder, Reminders
+from core.language.detection import detect_language
+from core.language.grammars import LANGUAGES, format_languages
 from core.language.time import grammar
 from core.language.time.describing import describe_gap
+from core.language.time.formatting import format_time
 from core.language.time.grammar import Phrase
 from core.language.time.recurrence import Timing, Unclear
-from core.people import access, accounts
-from core.people.accounts import Account
 
 # Translators: only English, German and Spanish examples work with no model. In other languages, keep the English ones.
 HOW_TO_ASK = N_('Try "remind me in 90 seconds to stir" or "remind me every Friday at 6 about the bins".')
 
 _LONGEST_TEXT = 1000
+_MOST_OFFERED = 3
 _PROMPTS_PER_PERSON = 20
 _SHORTEST_GAP = timedelta(minutes=1)
 _SHORTEST_PROMPT_GAP = timedelta(minutes=15)  # also for reminders to someone else
@@ -31,18 +34,59 @@ _NAG_EVERY = timedelta(minutes=30)
 
 def create(request: Request, wanted: ReminderRequest) -> Reply:
     """Set the reminder, or ask about its time. Relative times count from when the message was sent."""
+    draft = _draft_of(request, wanted)
+    timing = planning.stated_timing(wanted.when, wanted.lead, request.event.sent_at, request.zone)
+    if wanted.lead is None or planning.is_exact_enough(wanted.when, wanted.lead):
+        return set_or_ask(request, draft, timing)
+    found = events.find(request, wanted.lead, wanted.when, LANGUAGES[wanted.language])
+    if len(found) == 1:
+        return _ahead_of(request, draft, found[0])
+    if found:
+        question = _('When is "{event}"? I will count back from that.', event=wanted.lead.event)
+        timing = Unclear(question, tuple(Timing(each.at) for each in found[:_MOST_OFFERED]))
+    return set_or_ask(request, draft, timing)
+
+
+def create_ahead_of_last(request: Request, wanted: ReminderRequest) -> Reply | None:
+    """Set a reminder ahead of the one that was just spoken of, if there is one: "and 10 minutes before that"."""
+    ids = request.referenced_ids("reminder")
+    last = Reminders(request.tx, request.audience).get(ids[0]) if len(ids) == 1 else None
+    if last is None or last.next_at is None or wanted.lead is None:
+        return None
+    wanted = replace(wanted, subject=wanted.subject or last.text, lead=replace(wanted.lead, event=last.text))
+    return _ahead_of(request, _draft_of(request, wanted), events.of_reminder(last, last.next_at))
+
+
+def _draft_of(request: Request, wanted: ReminderRequest) -> Draft:
     quote = _text_pointed_at(request) if wanted.points_back else (request.event.quote if not wanted.subject else "")
-    draft = Draft(
+    return Draft(
         subject="" if wanted.points_back else wanted.subject,
         quote=clip(quote, _LONGEST_TEXT),
         who=wanted.who,
+        others=wanted.others,
+        described=_described(wanted),
         nag_every=nag_gap(wanted.nag_every) if wanted.nags else None,
         is_prompt=wanted.is_prompt,
         said=wanted.when.text if wanted.when else "",
+        language=wanted.language,
+        lead=wanted.lead,
     )
-    if wanted.when is None:
-        return set_or_ask(request, draft, Unclear(_("When should I remind you?")))
-    return set_or_ask(request, draft, grammar.resolve(wanted.when, request.event.sent_at, request.zone))
+
+
+def _described(wanted: ReminderRequest) -> tuple[str, ...]:
+    return tuple(filter(LANGUAGES[wanted.language].requests.described.fullmatch, (wanted.who, *wanted.others)))
+
+
+def _ahead_of(request: Request, draft: Draft, event: events.Event) -> Reply:
+    """Set it ahead of an event that was looked up, and say what that went by."""
+    reply = set_or_ask(request, draft, Timing(event.at))
+    if not reply.about:
+        return reply
+    for reminder in reply.about:
+        sources.record(request.tx, reminder, event.drawn_from)
+    went_by = f"{format_time(event.at, request.zone)}: {event.source}"
+    reply = cards.with_field(reply, pgettext("reminder field", "Going by"), went_by)
+    return replace(reply, about=(*reply.about, *event.drawn_from))
 
 
 def nag_gap(asked: timedelta | None) -> timedelta:
@@ -62,13 +106,16 @@ def complete_draft(request: Request, draft: Draft, when: Phrase | int) -> Reply:
     """Complete a draft with the time that the asker has now given, or the reading that they chose."""
     if isinstance(when, int):
         return pick(request, None, when)
-    earlier = grammar.parse(draft.said) if draft.said else None
+    earlier = grammar.parse(draft.said, draft.language) if draft.said else None
     whole = grammar.complete(earlier, when) if earlier else when
     moving = Reminders(request.tx, request.audience).get(draft.moving) if draft.moving else None
     sent_at, zone = request.event.sent_at, request.zone
-    timing = grammar.amend(whole, moving.timing, sent_at, zone) if moving else grammar.resolve(whole, sent_at, zone)
+    if moving:
+        timing = grammar.amend(whole, moving.timing, sent_at, zone)
+    else:
+        timing = planning.stated_timing(whole, draft.lead, sent_at, zone)
     drafts.drop(request.tx, request.conversation.id, request.asker.id)
-    return set_or_ask(request, draft.model_copy(update={"said": whole.text}), timing)
+    return set_or_ask(request, draft.model_copy(update={"said": whole.text, "language": whole.language}), timing)
 
 
 def pick(request: Request, draft_id: int | None, number: int) -> Reply:
@@ -86,48 +133,64 @@ def set_or_ask(request: Request, draft: Draft, timing: Timing | Unclear) -> Repl
         raise Refused(_("A scheduled prompt cannot schedule anything."))
     if request.event.kind == "step" and draft.is_prompt:
         raise Refused(_("A task cannot schedule a prompt."))
-    kind, whom, rings_in = _recipient(request, draft)
+    people, problems = recipients.find(request, draft)
+    if draft.lead and isinstance(timing, Timing):
+        subject = planning.with_event_time(draft.subject, timing, draft.lead, request.zone)
+        timing = planning.counted_back(timing, draft.lead, request.now, request.zone)
+        draft = draft.model_copy(update={"subject": subject, "lead": None, "said": ""})
     if isinstance(timing, Unclear):
-        asked = draft.model_copy(update={"readings": timing.readings})
-        draft_id = drafts.save(
-            request.tx,
-            request.conversation.id,
-            request.asker.id,
-            request.event.message_id,
-            draft=asked,
-            now=request.now,
-        )
+        draft_id = keep_draft(request, draft.model_copy(update={"readings": timing.readings}))
         return cards.question(timing, draft_id, request.zone)
-    reminders = Reminders(request.tx, request.audience)
     if draft.moving:
-        if (moving := reminders.get(draft.moving)) is None:
-            raise Refused(_("That reminder is gone."))
-        check_gap(timing, moving.kind)
-        return confirmation(
-            request, reminders.save(moving, occurrences.retimed(moving, timing, request.zone)), _("Reminder moved")
-        )
-    _check_limits(request, draft, timing, kind)
-    nags = request.settings.reminders.nags if draft.nag_every else 0
+        return _move(request, draft.moving, timing)
+    added = [_add(request, draft, timing, recipient) for recipient in people]
+    title = _("Prompt scheduled") if draft.is_prompt else _("Reminder set")
+    reply = cards.together(added, request.zone, request.now, title)
+    for name in filter(None, (each.on_behalf_of for each in people)):
+        problems.append(_('I don\'t know who "{name}" is, so I will remind you to pass it on.', name=literal(name)))
+    return reply.under(" ".join(problems))
+
+
+def keep_draft(request: Request, draft: Draft) -> int:
+    conversation_id, message_id = request.conversation.id, request.event.message_id
+    return drafts.save(request.tx, conversation_id, request.asker.id, message_id, draft=draft, now=request.now)
+
+
+def _move(request: Request, reminder_id: int, timing: Timing) -> Reply:
+    reminders = Reminders(request.tx, request.audience)
+    if (moving := reminders.get(reminder_id)) is None:
+        raise Refused(_("That reminder is gone."))
+    check_gap(timing, moving.kind)
+    moved = reminders.save(moving, occurrences.retimed(moving, timing, request.zone))
+    return confirmation(request, moved, _("Reminder moved"))
+
+
+def _add(request: Request, draft: Draft, timing: Timing, recipient: recipients.Recipient) -> Reminder:
+    _check_limits(request, draft, timing, recipient.kind)
+    text = draft.subject
+    if recipient.on_behalf_of:
+        # Translators: "remind my husband: buy bread". {name} is as it was typed after "remind".
+        text = _("remind {name}: {text}", name=recipient.on_behalf_of, text=text)
     plan = Plan(
-        text=storable(draft.subject),
+        text=storable(text),
         due_at=timing.first,
         repeat=timing.repeat,
         zone=timing.zone,
         nag_every=draft.nag_every,
-        nags_left=nags,
+        nags_left=request.settings.reminders.nags if draft.nag_every else 0,
     )
-    reminder = reminders.add(
+    reminder = Reminders(request.tx, request.audience).add(
         plan,
-        kind,
+        recipient.kind,
         storable(draft.quote),
         request.now,
         author_id=request.asker.id,
-        for_id=whom.id,
+        for_id=recipient.account.id,
         asked_in=request.conversation.id,
-        rings_in=rings_in,
+        rings_in=recipient.rings_in,
     )
     sources.record(request.tx, Item("reminder", reminder.id), request.sources)
-    return confirmation(request, reminder, _("Prompt scheduled") if kind == "prompt" else _("Reminder set"))
+    return reminder
 
 
 def confirmation(request: Request, reminder: Reminder, title: str, *, can_undo: bool = True) -> Reply:
@@ -187,44 +250,6 @@ def _check_limits(request: Request, draft: Draft, timing: Timing, kind: Kind) ->
     check_count(request, kind)
 
 
-def _recipient(request: Request, draft: Draft) -> tuple[Kind, Account, ConversationId]:
-    here = request.conversation
-    if draft.is_prompt or draft.who.lower() in ("me", "us"):
-        kind: Kind = "prompt" if draft.is_prompt else "room" if draft.who.lower() == "us" and here.is_room else "own"
-        return kind, request.asker, here.id
-    own = _member_called(request, draft.who)
-    if own[0].person_id == request.asker.person_id:
-        return "own", request.asker, here.id
-    if store.refuses(request.tx, own[0], request.asker):
-        raise Refused(_("{name} has asked not to get reminders from you.", name=literal(own[0].name)))
-    for whom in own:
-        if here.is_room and whom.platform == here.platform and rooms.has(request.tx, here.chat_id, whom.address):
-            return "other", whom, here.id
-    if (home := chats.home_of(request.tx, own[0].person_id)) and home.account_id:
-        return "other", accounts.get(request.tx, home.account_id), home.id
-    raise Refused(_("{name} has no private chat with me yet, so I can't reach them.", name=literal(own[0].name)))
-
-
-def _member_called(request: Request, name: str) -> list[Account]:
-    """Return the accounts of the one person who goes by this name."""
-    wanted = name.casefold().lstrip("@")
-
-    def names(account: Account) -> set[str]:
-        full = account.name.casefold()
-        address = account.address.casefold().lstrip("@")
-        return {full, *full.split()[:1], address, address.partition(":")[0]}
-
-    members = (account for account in accounts.everyone(request.tx) if access.is_member(request.settings, account))
-    found = [account for account in members if wanted in names(account)]
-    if not found:
-        raise Refused(
-            _('I know no member called {name}, so I set nothing. For yourself, say "remind me…".', name=literal(name))
-        )
-    if len({account.person_id for account in found}) > 1:
-        raise Refused(_("More than one member is called {name}. Use their full name or their id.", name=literal(name)))
-    return found
-
-
 def follow_edit(request: Request, wanted: object) -> Reply | None:
     """Bring a reminder in line with the edited message that asked for it."""
     reminders = Reminders(request.tx, request.audience)
@@ -234,14 +259,15 @@ def follow_edit(request: Request, wanted: object) -> Reply | None:
         return create(request, wanted) if isinstance(wanted, ReminderRequest) and wanted.when else None
     if current.next_at is None:
         return None
-    timing = (
-        grammar.resolve(wanted.when, request.event.sent_at, request.zone)
-        if isinstance(wanted, ReminderRequest) and wanted.when
-        else None
-    )
-    if not (isinstance(wanted, ReminderRequest) and isinstance(timing, Timing)):
+    if not isinstance(wanted, ReminderRequest) or wanted.others or _described(wanted):
+        return confirmation(request, current, _("Reminder unchanged"), can_undo=False)
+    sent_at, zone = request.event.sent_at, request.zone
+    timing = planning.ring_timing(wanted, sent_at, zone)
+    if not isinstance(timing, Timing):
         return confirmation(request, current, _("Reminder unchanged"), can_undo=False)
     subject = storable(wanted.subject) if not wanted.points_back else ""
+    if wanted.lead and isinstance(event := planning.stated_timing(wanted.when, wanted.lead, sent_at, zone), Timing):
+        subject = planning.with_event_time(subject, event, wanted.lead, zone)
     if (current.text, current.timing) == (subject, timing):
         return None
     check_gap(timing, current.kind)
@@ -250,14 +276,17 @@ def follow_edit(request: Request, wanted: object) -> Reply | None:
     return confirmation(request, reminders.save(current, changed), _("Reminder changed"))
 
 
-def read_command(words: str) -> ReminderRequest | None:
-    options = (intents.read(f"remind {lead}{words}") for lead in ("me ", ""))
-    first, second = (option if isinstance(option, ReminderRequest) else None for option in options)
-    return second if words.lower().startswith(("me ", "us ")) else first or second
-
-
 def remind(request: Request, words: str) -> Reply:
-    wanted = read_command(words) if words else None
-    if wanted is None:
-        return Reply(" ".join([_("I couldn't read a time and a subject in that."), _(HOW_TO_ASK)]))
-    return create(request, wanted)
+    wanted = intents.read_command(words) if words else None
+    if wanted and wanted.follows_the_last:
+        reply = create_ahead_of_last(request, wanted)
+    else:
+        reply = create(request, wanted) if wanted else None
+    if reply:
+        return reply
+    sentences = [_("I couldn't read a time and a subject in that."), _(HOW_TO_ASK)]
+    if detect_language(words) not in (None, *LANGUAGES):
+        sentences.append(
+            _("/remind reads {languages}. For my model to read it, leave out /remind.", languages=format_languages())
+        )
+    return Reply(" ".join(sentences))

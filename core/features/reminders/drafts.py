@@ -1,25 +1,44 @@
-"""A request whose time Bethink has asked about. The asker's next message, or a button, completes it."""
+"""A request that Bethink has asked about. The asker's next message, or a button, completes it."""
 
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel
 
+from core.base.i18n import ENGLISH
 from core.base.ids import AccountId, ChatId, ConversationId, MessageId, ReminderId
 from core.db.database import Tx
+from core.features.reminders.reading.parsed import ME, Lead
 from core.language.time.recurrence import Timing
+from core.language.wording import Verb
+
+
+class Choice(BaseModel):
+    verb: Verb
+    among: tuple[ReminderId, ...]
+    at: str = ""
+    """The words that picked one time of each."""
 
 
 class Draft(BaseModel):
     subject: str = ""
     quote: str = ""
-    who: str = "me"
+    who: str = ME
+    others: tuple[str, ...] = ()
+    described: tuple[str, ...] = ()
+    """Those among them who are not named, such as "my husband". The asker is reminded to tell them."""
     nag_every: timedelta | None = None
     is_prompt: bool = False
     moving: ReminderId | None = None
     """Set if it is a new time for a reminder that exists."""
     said: str = ""
     """What has been said of the time so far."""
+    language: str = ENGLISH
+    """The one that it was said in."""
+    lead: Lead | None = None
+    """With one, the time that is asked for is its event's."""
     readings: tuple[Timing, ...] = ()
+    choice: Choice | None = None
+    """Set if the question is which reminder to change. Then `said` is its new time, and `subject` its new text."""
 
 
 _OWN = "conversation_id = %(conversation_id)s AND account_id = %(account_id)s"

@@ -3,7 +3,7 @@
 from core import hooks
 from core.base.i18n import N_
 from core.feature import DueRows, Feature, Help
-from core.features.reminders import creating, data, firing, listeners, managing, matching, tools
+from core.features.reminders import changing, creating, data, firing, listeners, managing, matching, tools
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -14,7 +14,7 @@ FEATURE = Feature(
     ),
     commands=[
         Command("remind", N_("WHEN to WHAT"), N_("Set a reminder"), creating.remind),
-        Command("reminders", N_("[WHICH]"), N_("List, move and cancel reminders"), managing.reminders),
+        Command("reminders", N_("[WHICH]"), N_("List, move and cancel reminders"), changing.reminders),
     ],
     buttons={
         "reminder.back": managing.press_back,
@@ -25,6 +25,7 @@ FEATURE = Feature(
         "reminder.pick": creating.pick,
         "reminder.snooze": managing.press_snooze,
         "reminder.undo": managing.press_cancel,
+        "reminder.which": changing.choose,
     },
     tools=[tools.schedule],
     intents=[matching.match],

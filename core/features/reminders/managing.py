@@ -1,6 +1,5 @@
-"""Listing, moving, renaming, snoozing, completing and cancelling reminders, by plain words, command and button."""
+"""Listing, moving, renaming, snoozing, completing and cancelling a reminder that is known, and their buttons."""
 
-import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -10,31 +9,27 @@ from core.base.i18n import _, ngettext, pgettext
 from core.base.ids import Item
 from core.base.replies import Action, Card, Reply
 from core.base.text import literal, storable
-from core.chat import chats, sources, transcript
+from core.chat import chats, sources
 from core.features.lists import names
-from core.features.reminders import cards, creating, intents, occurrences, ringing, store
+from core.features.reminders import cards, creating, occurrences, store
 from core.features.reminders.creating import confirmation
-from core.features.reminders.drafts import Draft
-from core.features.reminders.intents import ReminderChange, ReminderQuery
+from core.features.reminders.intents import ReminderQuery
 from core.features.reminders.store import Occurrence, Plan, Reminder, Reminders
 from core.language.time import grammar
 from core.language.time.formatting import format_time
 from core.language.time.grammar import Phrase
-from core.language.time.phrase import TIME_SLOTS
-from core.language.time.recurrence import Timing, Unclear
+from core.language.time.recurrence import Timing
 
-_UNIT = re.compile(r"\b(?:in|snooze|for) \d+ ?(m|mins?|minutes?|h|hrs?|hours?|days?|weeks?)\b", re.IGNORECASE)
 _LAST_SECOND = int(datetime(9000, 1, 1, tzinfo=UTC).timestamp())
 
 MOST_LISTED_REMINDERS = 20
-_DEFAULT_SNOOZE = timedelta(minutes=10)
 
 
 def _store(request: Request) -> Reminders:
     return Reminders(request.tx, request.audience)
 
 
-def _may_change(request: Request, reminder: Reminder) -> bool:
+def may_change(request: Request, reminder: Reminder) -> bool:
     is_theirs = request.asker.id in (reminder.author_id, reminder.for_id)
     return is_theirs or reminder.kind == "room" or not request.conversation.is_room
 
@@ -43,7 +38,7 @@ def owned(request: Request, reminder_id: int, *, must_be_open: bool = True) -> R
     reminder = _store(request).get(reminder_id)
     if reminder is None:
         raise Refused(_("I can't find that reminder. /reminders shows the ones that are waiting."))
-    if not _may_change(request, reminder):
+    if not may_change(request, reminder):
         raise Refused(_("Only the person who set that reminder, or whom it is for, can change it."))
     if must_be_open and reminder.state == "done":
         raise Refused(_("That reminder is already done."))
@@ -52,19 +47,19 @@ def owned(request: Request, reminder_id: int, *, must_be_open: bool = True) -> R
     return reminder
 
 
-def _fits(request: Request, reminder: Reminder, words: str, at: Phrase | None) -> bool:
+def fits(request: Request, reminder: Reminder, words: str, at: Phrase | None) -> bool:
     if words and not names.is_within(words, f"{cards.subject(reminder)} {reminder.whom}"):
         return False
-    return at is None or _occurrence_at(request, reminder, at) is not None
+    return at is None or occurrence_at(request, reminder, at) is not None
 
 
-def _first_at(request: Request, among: list[Occurrence], at: Phrase) -> Occurrence | None:
+def first_at(request: Request, among: list[Occurrence], at: Phrase) -> Occurrence | None:
     return next((each for each in among if grammar.covers(at, each.at, request.event.sent_at, request.zone)), None)
 
 
-def _occurrence_at(request: Request, reminder: Reminder, at: Phrase) -> Occurrence | None:
+def occurrence_at(request: Request, reminder: Reminder, at: Phrase) -> Occurrence | None:
     """Return the occurrence that words such as "my 8pm" or "tomorrow's" describe."""
-    return _first_at(request, [occurrence_of(request, reminder), *occurrences.waiting(reminder, request.zone)], at)
+    return first_at(request, [occurrence_of(request, reminder), *occurrences.waiting(reminder, request.zone)], at)
 
 
 def occurrence_of(request: Request, reminder: Reminder, key: datetime | None = None) -> Occurrence:
@@ -78,169 +73,38 @@ def occurrence_of(request: Request, reminder: Reminder, key: datetime | None = N
     )
 
 
-def _occurrence_meant(request: Request, reminder: Reminder, at: Phrase | None) -> Occurrence:
-    """Return the occurrence that a message names, or whose ring it replies to, or else the current one."""
-    if at and (named := _occurrence_at(request, reminder, at)):
-        return named
-    reply_to = request.event.reply_to
-    target = transcript.locate(request.tx, request.conversation.chat_id, reply_to) if reply_to else None
-    key = ringing.occurrence_shown(request.tx, target.id, reminder.id) if target else None
-    return occurrence_of(request, reminder, key)
-
-
-def _shown_at(reminder: Reminder, occurrence: Occurrence) -> Reminder:
+def shown_at(reminder: Reminder, occurrence: Occurrence) -> Reminder:
     return reminder.model_copy(update={"next_at": occurrence.at})
 
 
-def _listing(request: Request, found: list[Reminder], **options: Any) -> Reply:
+def listing(request: Request, found: list[Reminder], **options: Any) -> Reply:
     return cards.listing(found, request.zone, viewer=request.asker.id, most=MOST_LISTED_REMINDERS, **options)
 
 
 def look_up(request: Request, query: ReminderQuery) -> Reply:
-    found = [each for each in _store(request).upcoming() if _fits(request, each, query.words, None)]
+    found = [each for each in _store(request).upcoming() if fits(request, each, query.words, None)]
     if query.at:
-        meant = [(each, _first_at(request, occurrences.waiting(each, request.zone), query.at)) for each in found]
-        found = [_shown_at(each, one) for each, one in meant if one]
+        meant = [(each, first_at(request, occurrences.waiting(each, request.zone), query.at)) for each in found]
+        found = [shown_at(each, one) for each, one in meant if one]
     if not found and (query.words or query.at):
         return Reply(_("No reminder fits that. /reminders shows them all."))
-    return _listing(request, found, undelivered=_store(request).undelivered())
+    return listing(request, found, undelivered=_store(request).undelivered())
 
 
-def reminders(request: Request, words: str = "") -> Reply | None:
-    """Handle nothing, something to look for, or a change such as "cancel dentist"."""
-    for phrasing in (words, f"{words} reminder") if words else ():
-        if isinstance(change := intents.read(phrasing), ReminderChange):
-            return apply_change(request, replace(change, is_explicit=True))
-    at = intents.read_time(words) if words else None
-    return look_up(request, ReminderQuery("" if at else words, at))
-
-
-def apply_change(request: Request, change: ReminderChange) -> Reply | None:
-    """Change a reminder, or return None if the words only looked like a change to one."""
-    candidates = [
-        each for each in _store(request).unfinished(request.now - occurrences.LATELY) if _may_change(request, each)
-    ]
-    if change.words or change.at or change.everything:
-        found = [each for each in candidates if _fits(request, each, change.words, change.at)]
-        found = [each for each in found if each.next_at] or (found if not change.everything else [])
-    else:
-        referenced_ids = request.referenced_ids("reminder", lately=change.is_explicit)
-        found = [each for each in candidates if each.id in referenced_ids]
-        found = found or (candidates if change.is_explicit and not referenced_ids else [])
-    if not found:
-        return Reply(_("No reminder fits that. /reminders shows them all.")) if change.is_explicit else None
-    if change.everything and change.verb == "cancel":
-        return _cancel_all(request, found, change.at, is_filtered=bool(change.words or change.at))
-    if len(found) > 1:
-        return _ask_which(request, found, change)
-    reminder = owned(request, found[0].id)
-    occurrence = _occurrence_meant(request, reminder, change.at)
-    match change.verb:
-        case "cancel":
-            return _cancel_at(request, reminder, change.at)
-        case "complete":
-            return complete(request, reminder, occurrence)
-        case "nag":
-            return _nag(request, reminder)
-        case "rename":
-            return rename(request, reminder, change.text)
-        case "snooze":
-            return snooze(request, reminder, occurrence, _snoozed_until(request, reminder, occurrence, change.to))
-    to = _in_the_unit_just_used(request, change.to) if change.to else None
-    return _move(request, reminder, occurrence, replace(change, to=to))
-
-
-def _ask_which(request: Request, found: list[Reminder], change: ReminderChange) -> Reply:
-    meant = {each.id: _occurrence_meant(request, each, change.at) for each in found}
-    rows = [_shown_at(each, meant[each.id]) for each in found]
-    if change.verb == "cancel":
-        return _listing(request, rows, lead=_("Which one?"), button=cards.cancel_button)
-    if change.verb == "complete":
-        return _listing(
-            request,
-            rows,
-            lead=_("Which one?"),
-            button=lambda number, each: cards.done_button(number, each, meant[each.id]),
-        )
-    return _listing(request, rows, lead=_("Several fit. Say it again with the subject or the time."), button=None)
-
-
-def _in_the_unit_just_used(request: Request, to: Phrase) -> Phrase:
-    """Read a bare number in the unit just used.
-
-    After "in 20 minutes", "make it 10" is not ten o'clock; and after "on the 15th", 16 is a day.
-    """
-    number = re.fullmatch(r"(?:at )?(\d+)", to.text)
-    if not (number and (last := transcript.last_substantial(request.tx, request.conversation.id))):
-        return to
-    if unit := _UNIT.search(last.text):
-        return grammar.parse(f"in {number[1]} {unit[1]}") or to
-    is_a_day = re.search(r"\d(st|nd|rd|th)\b", last.text) and len(re.findall(r"\d+", last.text)) == 1
-    return (grammar.parse(f"the {number[1]}th") if is_a_day and int(number[1]) > 12 else None) or to
-
-
-def _move(request: Request, reminder: Reminder, occurrence: Occurrence, change: ReminderChange) -> Reply:
-    sent_at, zone, to = request.event.sent_at, request.zone, change.to
-    if to and (one := _one_to_move(request, reminder, occurrence, change)):
-        if isinstance(timing := grammar.amend(to, Timing(one.at), sent_at, zone), Unclear):
-            raise Refused(_("I haven't moved it. {question}", question=literal(timing.question)))
-        return _put_off(
-            request, reminder, one, timing.first, _("Moved, that one time: {time}", time=format_time(one.at, zone))
-        )
-    timing = grammar.amend(to, reminder.timing, sent_at, zone) if to else Unclear(_("To when?"))
-    return creating.set_or_ask(request, Draft(moving=reminder.id, said=to.text if to else ""), timing)
-
-
-def _one_to_move(
-    request: Request, reminder: Reminder, occurrence: Occurrence, change: ReminderChange
-) -> Occurrence | None:
-    """Return the single time of a repeat that is meant, or None if the whole reminder moves."""
-    at, to = change.at, change.to
-    if not (to and reminder.repeat) or to.repeats or (at and at.repeats):
-        return None
-    if (at and at.has_day) or to.shifts:  # "tomorrow's", or "push it back an hour"
-        return occurrence
-    if to.days_ahead is not None:
-        waiting = occurrences.waiting(reminder, request.zone)
-        return _first_at(request, [occurrence, *waiting], to.without(TIME_SLOTS)) or occurrence
-    was_put_off = occurrence in reminder.put_off and not change.words  # "Make that 10", after a snooze
-    return occurrence if was_put_off else None
-
-
-def _cancel_at(request: Request, reminder: Reminder, at: Phrase | None) -> Reply:
+def cancel_at(request: Request, reminder: Reminder, at: Phrase | None) -> Reply:
     """Cancel it, or skip one time if a day of its repeat is named."""
-    one = _occurrence_at(request, reminder, at) if at and at.has_day and not at.repeats and reminder.repeat else None
+    one = occurrence_at(request, reminder, at) if at and at.has_day and not at.repeats and reminder.repeat else None
     if one is None:
         return cancel(request, reminder)
     changed = _store(request).save(reminder, occurrences.finished(reminder, one.key, request.now, request.zone))
     return confirmation(request, changed, _("Skipped, that one time: {time}", time=format_time(one.at, request.zone)))
 
 
-def _snoozed_until(request: Request, reminder: Reminder, occurrence: Occurrence, to: Phrase | None) -> datetime:
-    """Return when a snooze ends.
-
-    A length counts from the occurrence's own time if that is still ahead: a snooze never brings it forward.
-    """
-    sent_at = request.event.sent_at
-    start = max(occurrence.at, sent_at)
-    if to is None:
-        return start + _DEFAULT_SNOOZE
-    is_from_now = bool(re.match(r"(?i)in |.* from now", to.text))
-    timing = grammar.resolve(to, start if to.span and not is_from_now else sent_at, request.zone)
-    if isinstance(timing, Timing) and timing.first <= start and occurrence.key != reminder.rang_for:
-        timing = grammar.resolve(to, start, request.zone)
-    if isinstance(timing, Unclear):
-        raise Refused(
-            _('I haven\'t snoozed it. {question} Say "snooze until" and the time.', question=literal(timing.question))
-        )
-    return timing.first
-
-
 def snooze(request: Request, reminder: Reminder, occurrence: Occurrence, until: datetime) -> Reply:
-    return _put_off(request, reminder, occurrence, until, _("Snoozed"))
+    return put_off(request, reminder, occurrence, until, _("Snoozed"))
 
 
-def _put_off(request: Request, reminder: Reminder, occurrence: Occurrence, until: datetime, title: str) -> Reply:
+def put_off(request: Request, reminder: Reminder, occurrence: Occurrence, until: datetime, title: str) -> Reply:
     if request.event.kind == "prompt":
         raise Refused(_("A scheduled prompt cannot schedule anything."))
     if not reminder.next_at:
@@ -248,11 +112,6 @@ def _put_off(request: Request, reminder: Reminder, occurrence: Occurrence, until
     changed = occurrences.moved(reminder, occurrence.key, until, request.now, request.zone)
     saved = _store(request).save(reminder, changed)
     return confirmation(request, saved.model_copy(update={"next_at": until}), title)
-
-
-def _nag(request: Request, reminder: Reminder) -> Reply:
-    nagging = occurrences.nagging(reminder, creating.nag_gap(None), request.settings.reminders.nags, request.now)
-    return confirmation(request, _store(request).save(reminder, nagging), _("I'll keep reminding you"))
 
 
 def complete(request: Request, reminder: Reminder, occurrence: Occurrence) -> Reply:
@@ -313,16 +172,15 @@ def _is_from_another(request: Request, reminder: Reminder) -> bool:
     return reminder.kind == "other" and reminder.scope_id not in request.audience.readable
 
 
-def _cancel_all(request: Request, found: list[Reminder], at: Phrase | None, *, is_filtered: bool) -> Reply:
+def cancel_all(request: Request, found: list[Reminder], at: Phrase | None, *, is_filtered: bool) -> Reply:
     if not is_filtered and len(found) > 1:
         confirm = Action(pgettext("button", "Cancel them all"), f"reminder.clear:{max(each.id for each in found)}")
         question = ngettext("Cancel {count} reminder?", "Cancel all {count} reminders?", len(found))
         return Reply(question, Card(actions=(confirm,)))
-    cancelled = [_cancel_at(request, owned(request, reminder.id), at) for reminder in found]
+    cancelled = [cancel_at(request, owned(request, reminder.id), at) for reminder in found]
     if len(cancelled) == 1:
         return cancelled[0]
-    heading = ngettext("{count} reminder changed:", "{count} reminders changed:", len(found))
-    return Reply("\n\n".join([heading, *(each.markdown for each in cancelled)]))
+    return cards.several_changed(cancelled)
 
 
 def undo(request: Request, reminder: Reminder) -> Reply:
@@ -390,8 +248,8 @@ def press_drop(request: Request, reminder_id: int) -> Reply:
 
 
 def press_clear(request: Request, last_id: int) -> Reply:
-    found = [each for each in _store(request).upcoming() if each.id <= last_id and _may_change(request, each)]
-    return _cancel_all(request, found, None, is_filtered=True).in_its_place()
+    found = [each for each in _store(request).upcoming() if each.id <= last_id and may_change(request, each)]
+    return cancel_all(request, found, None, is_filtered=True).in_its_place()
 
 
 def press_refuse(request: Request, reminder_id: int, barred: int) -> Reply:

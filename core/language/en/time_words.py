@@ -66,7 +66,7 @@ _VARIANTS = {
     "until": "till til untill",
     "through": "thru",
     "starting": "beginning commencing starts",
-    "yearly": "annually",
+    "yearly": "annually annual",
     "couple": "pair",
     "christmas": "xmas",
     "saint": "st",
@@ -97,6 +97,7 @@ JOINED = {
     ("work", "day"): "weekday",
     ("lunch", "time"): "lunchtime",
     ("bi", "weekly"): "biweekly",
+    ("every", "single"): "every",
 }
 
 UNITS = {

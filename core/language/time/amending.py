@@ -11,6 +11,8 @@ from core.language.time.recurrence import ELAPSED, Recurrence, Timing, Unclear
 from core.language.time.repeats import first_of, resolve_repeat
 from core.language.time.zones import from_wall_clock, wall_clock
 
+_NIGHT_ENDS = 4
+
 
 def amend_timing(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
     old = wall_clock(current.first, zone)
@@ -32,6 +34,12 @@ def amend_timing(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneI
 
 def _clock_of(wall: datetime) -> ClockTime:
     return ClockTime(wall.hour, wall.minute * 60)
+
+
+def _nearest_first(clock: ClockTime, old: datetime) -> list[datetime]:
+    """Return what a clock may mean on the old time's day. The night comes last, unless the old time is in it too."""
+    walls = [midnight(old.date()) + since for since in possible_times(clock)]
+    return sorted(walls, key=lambda wall: (wall.hour < _NIGHT_ENDS <= old.hour, abs(wall - old)))
 
 
 def _with_old_pattern(phrase: Phrase, current: Timing, old: datetime) -> Phrase:
@@ -61,12 +69,13 @@ def _new_first(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInf
     if phrase.has_day or phrase.span:
         if not phrase.has_time:
             phrase = replace(phrase, clocks=(_clock_of(old),))
+        elif phrase.clocks and phrase.clocks[0].is_bare and not phrase.parts:
+            phrase = replace(phrase, clocks=(_clock_of(_nearest_first(phrase.clocks[0], old)[0]),))
         return resolve_once(phrase, said_at, zone)
     if current.first <= said_at:  # It has fired, so its day is not worth keeping.
         return resolve_once(phrase, said_at, zone)
     if phrase.clocks and not phrase.parts:
-        walls = [midnight(old.date()) + since for since in possible_times(phrase.clocks[0])]
-        walls.sort(key=lambda wall: abs(wall - old))
+        walls = _nearest_first(phrase.clocks[0], old)
         if current.repeat:
             nearest = walls[0]
         else:

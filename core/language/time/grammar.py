@@ -1,7 +1,7 @@
 """Reads a time phrase and says when it is. It accounts for every word, or asks.
 
-Text becomes words (`tokens`), words become pieces (`pieces`), and pieces fill the slots of a `Phrase`
-(`parsing`). Only then do the clock and the zone come in (`once`, `repeats`, `amending`).
+Text becomes words (`tokens`), words become a language's pieces (`pieces`), and pieces fill the slots of
+a `Phrase` (`parsing`). Only then do the clock and the zone come in (`loose`, `once`, `repeats`, `amending`).
 """
 
 from collections.abc import Callable
@@ -10,15 +10,15 @@ from datetime import datetime, timedelta
 from functools import reduce
 from zoneinfo import ZoneInfo
 
-from core.base.i18n import _
+from core.base.i18n import ENGLISH, _
+from core.language import grammars
 from core.language.time.amending import amend_timing
 from core.language.time.days import day_range, find_days, shift_day
-from core.language.time.once import DAY, HOUR, midnight, possible_times, resolve_once, shift_instant, times_of_day
+from core.language.time.loose import resolve_loosely
+from core.language.time.once import DAY, HOUR, midnight, possible_times, shift_instant, times_of_day
 from core.language.time.parsing import Parser
 from core.language.time.phrase import DATE_SLOTS, DAY_SLOTS, TIME_SLOTS, Phrase, Span
 from core.language.time.recurrence import ELAPSED, Timing, Unclear
-from core.language.time.repeats import resolve_repeat
-from core.language.time.tokens import tokenise
 from core.language.time.zones import wall_clock
 
 __all__ = ["Phrase", "Timing", "Unclear", "amend", "complete", "covers", "parse", "resolve"]
@@ -29,22 +29,26 @@ _LONGEST = 240
 _HOURS = {"morning": (4, 12), "lunchtime": (11, 15), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 28)}
 
 
-def parse(text: str) -> Phrase | None:
-    """Read the whole text as a time phrase, or return None."""
-    phrases = []
-    for each in text.split(_THEN, 50):
-        phrase = Parser(tokenise(each)).whole() if len(each) <= _LONGEST else None
-        if phrase is None:
-            return None
-        phrases.append(replace(phrase, text=each.strip()))
-    return reduce(complete, phrases)
+def parse(text: str, language: str = ENGLISH) -> Phrase | None:
+    """Read the whole text as a time phrase, or return None. An answer that was joined to it may be in any language."""
+    first, *answers = text.split(_THEN, 50)
+    phrases = [_parse_one(first, language)]
+    for answer in answers:
+        readings = (_parse_one(answer, each.code) for each in grammars.starting_with(language))
+        phrases.append(next(filter(None, readings), None))
+    return reduce(complete, filter(None, phrases)) if all(phrases) else None
+
+
+def _parse_one(text: str, language: str) -> Phrase | None:
+    words = grammars.LANGUAGES[language].times
+    phrase = Parser(words.tokenise(text), words).whole() if len(text) <= _LONGEST else None
+    return replace(phrase, text=text.strip(), language=language) if phrase else None
 
 
 def resolve(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
     """Return what the phrase meant when it was said."""
-    resolver = resolve_repeat if phrase.repeats else resolve_once
     named = ZoneInfo(phrase.zone) if phrase.zone else None
-    return _guarded(lambda: resolver(phrase, said_at, named or zone), named)
+    return _guarded(lambda: resolve_loosely(phrase, said_at, named or zone), named)
 
 
 def amend(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
@@ -62,7 +66,7 @@ def complete(earlier: Phrase, answer: Phrase) -> Phrase:
     """Merge the answer to a question into the phrase that raised it. What it gives overrides; the rest is kept."""
     text = f"{earlier.text}{_THEN}{answer.text}"
     if answer.span and answer.span.seconds and not earlier.repeats:
-        return replace(answer, text=text)
+        return replace(answer, text=text, language=earlier.language)
     slots = answer.slots
     bound = _bound_in_doubt(earlier, answer) if earlier.repeats and not answer.repeats else None
     if bound:
@@ -112,7 +116,7 @@ def _bound_in_doubt(earlier: Phrase, answer: Phrase) -> str | None:
 
 def _overridden(earlier: Phrase, answer: Phrase) -> set[str]:
     """Return the names of the earlier phrase's slots that the answer clears."""
-    names = {"is_vague"} if answer.has_time else set()
+    names = {"is_vague", "limit"} if answer.has_time else set()
     if answer.has_day or answer.span:
         names |= DAY_SLOTS | {"span", "shifts", "offset", "is_confirmed"}
         given = _day_slots(answer).keys() - {"which"}

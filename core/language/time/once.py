@@ -78,14 +78,14 @@ def on_a_day(clock: ClockTime, part: str | None = None) -> timedelta:
     hour = clock.hour
     if clock.is_bare:
         hour %= 12
-        if _is_pm(hour, part):
+        if _is_pm(hour, part, clock.dawn):
             hour += 12
     if part in ("night", "evening") and hour < 5:
         hour += 24
     return timedelta(hours=hour, seconds=clock.seconds)
 
 
-def _is_pm(hour: int, part: str | None) -> bool:
+def _is_pm(hour: int, part: str | None, dawn: int) -> bool:
     """Return whether a bare hour from 0 to 11 means one after noon."""
     match part:
         case "morning":
@@ -97,7 +97,7 @@ def _is_pm(hour: int, part: str | None) -> bool:
         case "night":
             return hour >= 5
         case _:
-            return hour < 7
+            return hour < dawn
 
 
 def possible_times(clock: ClockTime) -> list[timedelta]:

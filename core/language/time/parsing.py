@@ -1,20 +1,23 @@
 """Puts pieces together into phrases, trying every way and keeping the one that reads furthest."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, islice
 
-from core.language.time import pieces
 from core.language.time.phrase import DATE_SLOTS, DAY_SLOTS, SECONDS, TIME_SLOTS, Phrase
+from core.language.time.pieces import TimeWords
 from core.language.time.tokens import Token
 
 _LISTS = ("clocks", "parts", "weekdays", "month_days", "months")
 _BOUND_SLOTS = DAY_SLOTS | TIME_SLOTS | {"span", "offset"}
+_WITH_ELAPSED_TIME = {"span", "shifts", "days_ahead", "every", "until", "count", "lasting"}
 _MOST_TRIES = 400
 
 
 class Parser:
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    def __init__(self, tokens: Sequence[Token], words: TimeWords) -> None:
+        self._words = words
         self._line = "".join(f"{token.word} " for token in tokens)
         self._offsets = list(accumulate((len(token.word) + 1 for token in tokens), initial=0))
         self._found: dict[int, list[tuple[int, Phrase]]] = {}
@@ -36,7 +39,7 @@ class Parser:
         return islice(self._walk(at, Phrase(), None, is_bound=False), _MOST_TRIES)
 
     def _walk(self, at: int, so_far: Phrase, last: Phrase | None, *, is_bound: bool) -> Iterator[tuple[int, Phrase]]:
-        separator = pieces.JOINS.match(self._line, at) if last else None
+        separator = self._words.joins.match(self._line, at) if last else None
         at = separator.end() if separator else at
         options = self._pieces(at) if is_bound else [*self._pieces(at), *self._bounds(at, so_far)]
         for end, piece in options:
@@ -44,14 +47,14 @@ class Parser:
                 continue
             if piece == last == Phrase():
                 continue
-            if merged := _merged(so_far, piece, last, separator[0] if separator else ""):
+            if merged := _merged(so_far, piece, last, separator):
                 yield from self._walk(end, merged, piece, is_bound=is_bound)
                 yield end, merged
 
     def _pieces(self, at: int) -> list[tuple[int, Phrase]]:
         if at not in self._found:
             self._found[at] = []
-            for pattern, build in pieces.PIECES:
+            for pattern, build in self._words.compiled:
                 match = pattern.match(self._line, at)
                 piece = build(match) if match else None
                 if match and piece:
@@ -60,10 +63,10 @@ class Parser:
 
     def _bounds(self, at: int, so_far: Phrase) -> Iterator[tuple[int, Phrase]]:
         """Yield each reading of a start or an end, which holds a small phrase of its own."""
-        starts = None if so_far.start else pieces.STARTS.match(self._line, at)
-        ends = pieces.ENDS.match(self._line, at)
+        starts = None if so_far.start else self._words.starts.match(self._line, at)
+        ends = self._words.ends.match(self._line, at)
         if not ends and so_far.start:
-            ends = pieces.RUNS_TO.match(self._line, at)
+            ends = self._words.runs_to.match(self._line, at)
         word = starts or ends
         if word:
             for end, bound in islice(self._walk(word.end(), Phrase(), None, is_bound=True), _MOST_TRIES):
@@ -71,25 +74,26 @@ class Parser:
                     yield end, Phrase(start=bound) if starts else Phrase(until=bound)
 
 
-def _merged(phrase: Phrase, piece: Phrase, last: Phrase | None, separator: str) -> Phrase | None:
+def _merged(phrase: Phrase, piece: Phrase, last: Phrase | None, separator: re.Match[str] | None) -> Phrase | None:
     """Return the phrase with a piece added.
 
     Return None if the piece says again what has been said, other than as the next item of a list.
     """
     had = phrase.slots
     adds = piece.slots
+    is_separated = bool(separator and separator[0])
     lengthens = False
     for name in had.keys() & adds.keys() - {"is_habit"}:
         follows_an_item = name in _LISTS and last and name in last.slots
-        if follows_an_item and (separator or name == "weekdays") and len(had[name]) < 24:
+        if follows_an_item and (is_separated or name == "weekdays") and len(had[name]) < 24:
             adds[name] = had[name] + adds[name]
             lengthens = True
-        elif name != "days_ahead" or had[name] != adds[name]:
+        elif name not in ("days_ahead", "every") or had[name] != adds[name]:
             return None
     if lengthens and (piece.which or phrase.nths or (piece.months and piece.month_days)):
         return None
     is_pair = phrase.parts and phrase.clocks and piece.has_time  # "8 in the morning and 9 at night"
-    if "and" in separator and not (lengthens or is_pair or piece.until):
+    if separator and separator["and"] and not (lengthens or is_pair or piece.until):
         return None
     return replace(phrase, **adds)
 
@@ -107,7 +111,7 @@ def _holds_together(phrase: Phrase) -> bool:
     if phrase.period and ((phrase.period.unit == "month" and (phrase.months or phrase.holiday)) or phrase.year):
         return False
     if phrase.span and phrase.span.seconds:
-        return slots <= {"span", "shifts", "days_ahead", "every", "until", "count", "lasting"} and not phrase.days_ahead
+        return slots <= _WITH_ELAPSED_TIME and not phrase.days_ahead
     if phrase.span and slots & (DATE_SLOTS | {"offset", "hop"}):
         return False
     if phrase.lasting and phrase.repeats:
@@ -122,6 +126,8 @@ def _checked(phrase: Phrase) -> Phrase | None:
     if slots == {"lasting"}:  # "20m", or "for an hour"
         return Phrase(span=phrase.lasting)
     if not (slots and _holds_together(phrase)) or slots == {"zone"}:
+        return None
+    if phrase.limit and (phrase.offset or phrase.hop or phrase.is_vague or not (phrase.has_day or phrase.has_time)):
         return None
     if phrase.repeats:
         return None if phrase.hop or phrase.offset else phrase

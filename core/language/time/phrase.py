@@ -4,11 +4,14 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any, Literal, NamedTuple, Self
 
+from core.base.i18n import ENGLISH
+
 SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800, "month": 2629800, "year": 31557600}
 
 DATE_SLOTS = frozenset({"days_ahead", "year", "months", "month_days", "may_swap", "nths", "holiday", "period"})
 DAY_SLOTS = DATE_SLOTS | {"weekdays", "which", "hop"}
 TIME_SLOTS = frozenset({"clocks", "parts"})
+_WORDING = ("text", "language")
 
 
 class Span(NamedTuple):
@@ -33,6 +36,8 @@ class ClockTime(NamedTuple):
     """Past the hour; negative in "ten to five"."""
     is_bare: bool = False
     """It could be a.m. or p.m."""
+    dawn: int = 7
+    """On a named day, a bare hour is a.m. from this one on."""
 
 
 class Step(NamedTuple):
@@ -45,6 +50,8 @@ class Phrase:
     """Each piece of a phrase fills some of these slots, and none is filled twice."""
 
     text: str = field(default="", compare=False)
+    language: str = field(default=ENGLISH, compare=False)
+    """The one that `text` is read in."""
 
     days_ahead: int | None = None
     year: int | None = None
@@ -73,6 +80,8 @@ class Phrase:
     """As in "an hour later": the span counts from a reminder's own time, if one is being moved."""
     offset: Span | None = None
     """From the time that the other slots give."""
+    limit: Literal["at", "before"] | None = None
+    """The time is a deadline or an opening. "By 5" and "after 5" ring at it, and "before 5" ahead of it."""
 
     every: Step | None = None
     is_habit: bool = False
@@ -97,7 +106,7 @@ class Phrase:
     @property
     def slots(self) -> dict[str, Any]:
         """The slots that are filled, with their values."""
-        return {name: value for name, value in vars(self).items() if value != _EMPTY[name] and name != "text"}
+        return {name: value for name, value in vars(self).items() if value != _EMPTY[name] and name not in _WORDING}
 
     @property
     def filled(self) -> frozenset[str]:

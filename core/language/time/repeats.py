@@ -87,7 +87,7 @@ def _normalised(phrase: Phrase, now: datetime) -> Phrase:
         raise _Ambiguous(_("There is no such date. Which day do you mean?"))
     bounds = day_range(Phrase(period=phrase.period), now.date())
     if bounds:  # "every day next week"
-        first, last = map(_phrase_for, bounds)
+        first, last = map(phrase_for, bounds)
         phrase = replace(phrase, period=None, start=phrase.start or first, until=phrase.until or last)
     if phrase.days_ahead is not None or phrase.span:  # "every hour tomorrow"
         day = Phrase(days_ahead=phrase.days_ahead, span=phrase.span)
@@ -127,7 +127,7 @@ def _step(phrase: Phrase) -> Step:
     return Step("day", 1)
 
 
-def _phrase_for(day: date) -> Phrase:
+def phrase_for(day: date) -> Phrase:
     return Phrase(year=day.year, months=(day.month,), month_days=(day.day,))
 
 
@@ -221,7 +221,7 @@ def _first_day(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> datetime:
         return midnight(bounds[0])
     days, question = find_days(phrase.start, now)
     if question:
-        raise _Ambiguous(question, *(replace(phrase, start=_phrase_for(day)) for day in days))
+        raise _Ambiguous(question, *(replace(phrase, start=phrase_for(day)) for day in days))
     day = shift_day(days[0], phrase.start.offset or Span())
     if day < now.date() and not phrase.until:
         raise _Ambiguous(_("That start has passed. When should it begin?"))
@@ -254,5 +254,5 @@ def _end(phrase: Phrase, first: datetime, said_at: datetime, zone: ZoneInfo) -> 
     bounds = day_range(until, now.date())
     days, question = ([bounds[0]], None) if bounds else find_days(until, now)
     if question:
-        raise _Ambiguous(question, *(replace(phrase, until=_phrase_for(day)) for day in days))
+        raise _Ambiguous(question, *(replace(phrase, until=phrase_for(day)) for day in days))
     return datetime.combine(shift_day(days[0], until.offset or Span()), time(23, 59, 59))

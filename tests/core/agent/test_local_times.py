@@ -48,6 +48,6 @@ def test_a_reminder_is_on_the_persons_clock_unless_they_named_utc(ada, model):
 def test_a_date_with_no_time_of_day_is_not_set_for_midnight(world, ada, model):
     bare, timed = (call("schedule", action="set", text="Oma", at=at) for at in ("2027-01-15", "2027-01-15T09:00"))
     model.will(bare, timed, "Gut.")
-    assert "When: Fri 15 Jan 2027, 09:00" in ada.asks("Erinnere mich Freitag an Oma")
+    assert "When: Fri 15 Jan 2027, 09:00" in ada.asks("Ricordami venerdì la nonna")
     assert "give the time of day too" in model.requests[1].last
     assert world.count("reminders") == 1

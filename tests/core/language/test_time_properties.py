@@ -100,7 +100,7 @@ def test_random_text_never_raises():
         wish = read(f"{dice.choice(OPENINGS)} {words}")
         for phrase in filter(None, [read_time(words), isinstance(wish, ReminderRequest) and wish.when]):
             whole = complete(earlier, phrase)
-            assert (parse(phrase.text), parse(whole.text)) == (phrase, whole)
+            assert (parse(phrase.text, phrase.language), parse(whole.text, whole.language)) == (phrase, whole)
             covers(phrase, now, now, zone)
             for result in resolve(phrase, now, zone), resolve(whole, now, zone), amend(phrase, current, now, zone):
                 if isinstance(result, Timing):

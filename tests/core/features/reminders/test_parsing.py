@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from core.features.reminders import intents as reminder_intents
+from core.features.reminders import planning
 from core.features.reminders.intents import ReminderChange, ReminderQuery, ReminderRequest
 from core.language.time import grammar
 from core.language.time.grammar import parse
@@ -14,7 +15,11 @@ from tests.support.paths import DATA
 BERLIN = ZoneInfo("Europe/Berlin")
 TUESDAY = datetime(2027, 1, 12, 10, 15, tzinfo=BERLIN)
 # Model-written and model-labelled.
-ROWS = [json.loads(line) for line in (DATA / "reminders.jsonl").read_text().splitlines()]
+ROWS = [
+    json.loads(line)
+    for name in ("reminders.jsonl", "reminders-es.jsonl")
+    for line in (DATA / name).read_text().splitlines()
+]
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["text"])
@@ -24,9 +29,9 @@ def test_labelled_requests(row):
         assert not isinstance(wish, ReminderRequest)
         return
     assert row["subject_has"] in wish.subject
-    timing = wish.when and grammar.resolve(wish.when, datetime.fromisoformat(row["now"]), zone)
+    timing = planning.ring_timing(wish, datetime.fromisoformat(row["now"]), zone)
     if row["expect"] == "ask":
-        assert timing is None or isinstance(timing, Unclear)
+        assert isinstance(timing, Unclear)
     else:
         assert timing.fires(zone, 3) == [datetime.fromisoformat(due) for due in row["fires"]]
 
@@ -76,7 +81,7 @@ def test_requests(text, subject, due):
         "remind me every day except sunday to take pills",
         "remind me tomorrow at 3pm Narnia time to join",
         "remind me at 5 or 6 to leave",
-        "remind me an hour before my meeting tomorrow",
+        "remind me an hour after my meeting tomorrow",
         "remind me to watch Rocky 4 tomorrow",
         "remind me tomorrow at 9 to call Bo and friday at 5 to call Al",
         "every monday I go running",
@@ -129,7 +134,7 @@ def test_a_message_that_is_only_a_time():
     assert reminder_intents.read_time("6 eggs") is None
 
 
-# Model-written: each holds a correction, an exception, a condition, or a time that counts from an event.
+# Model-written: each holds a correction, an exception, a condition, a second request or another language.
 NOT_WHOLLY_READ = (DATA / "reminders-left-alone.txt").read_text().splitlines()
 
 

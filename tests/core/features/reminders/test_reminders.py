@@ -160,7 +160,7 @@ def test_the_model_sets_a_reminder_and_code_confirms_it(ada, model):
         call("schedule", action="set", text="Oma anrufen", at="2027-01-13T09:00"),
         "Mache ich, um zehn.",
     )
-    ada.says("Erinnere mich morgen früh an Oma")
+    ada.says("Erinnere mich morgen nach dem Frühsport an Oma")
     assert (
         ada.hears().text
         == "Mache ich, um zehn.\n\nReminder set\nWhat: Oma anrufen\nWhen: Mi., 13. Jan. 2027, 09:00 (UTC)"

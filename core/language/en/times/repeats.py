@@ -1,22 +1,20 @@
 """Pieces that make a time repeat: "every other Tuesday", "twice a day"."""
 
 from core.language.en import time_words
-from core.language.time.phrase import SECONDS, Phrase, Step
-from core.language.time.pieces.terms import (
+from core.language.en.times.terms import (
     DAYS,
     ORDINAL,
     PART,
     SPAN,
     UNIT,
     WEEKDAY,
-    Found,
-    Pieces,
     clock_of,
-    group,
     place_of,
     span_of,
     weekdays_of,
 )
+from core.language.time.phrase import Phrase, Step
+from core.language.time.pieces import Found, Pieces, group, repeating_every
 
 piece = Pieces()
 
@@ -48,13 +46,7 @@ def _every_part(found: Found) -> Phrase:
 
 @piece(rf"(?:once |repeat |repeating )?every {SPAN}")
 def _every_span(found: Found) -> Phrase | None:
-    span = span_of(found["span"])
-    if span.months and not (span.days or span.seconds):
-        return Phrase(every=Step("month", span.months) if span.months % 12 else Step("year", span.months // 12))
-    seconds = int(span.length.total_seconds())
-    units = ("hour", "minute", "second") if span.seconds else ("week", "day")
-    unit = next(unit for unit in units if seconds % SECONDS[unit] == 0)
-    return Phrase(every=Step(unit, seconds // SECONDS[unit])) if seconds and not span.months else None
+    return repeating_every(span_of(found["span"]))
 
 
 @piece(
@@ -68,7 +60,10 @@ def _every_unit(found: Found) -> Phrase | None:
     return Phrase(every=Step(unit, number)) if number else None
 
 
-@piece(rf"(?:repeat |repeating )?(?P<word>{'|'.join(time_words.ADVERBS)})")
+@piece(
+    rf"(?:repeat |repeating )?(?P<word>{'|'.join(time_words.ADVERBS)})",
+    rf"on a (?P<word>{'|'.join(time_words.ADVERBS)}) basis",
+)
 def _adverb(found: Found) -> Phrase:
     return Phrase(every=Step(*time_words.ADVERBS[found["word"]]))
 

@@ -1,15 +1,11 @@
 """What the pieces share: patterns over the words of `tokens`, and what those words are worth."""
 
 import re
-from collections.abc import Callable
 from fractions import Fraction
 
 from core.language.en import time_words
-from core.language.time.phrase import SECONDS, ClockTime, Phrase, Span
-
-Found = re.Match[str]
-Builder = Callable[[Found], Phrase | None]
-Piece = tuple[re.Pattern[str], Builder]
+from core.language.time.phrase import ClockTime, Span
+from core.language.time.pieces import WEEKEND, WORKING_DAYS, clock_at, sum_of, weekday_range
 
 WEEKDAY = f"(?:{'|'.join(time_words.WEEKDAYS)})"
 MONTH = f"(?:{'|'.join(time_words.MONTHS)})"
@@ -22,7 +18,7 @@ DAY = rf"(?:\d\d?|{ORDINAL})"
 YEAR = r"(?:(?:19|2[01])\d\d|20 [2-9]\d)(?! [ap]m)"
 IN_YEAR = rf"(?: (?:, |in |of )?(?P<year>{YEAR}))?"
 ON = "(?:(?:on|for|around) )?"
-AT = "(?P<at>(?:(?:at|for|around) )(?:(?:around|about|exactly|like) )?|about )?"
+AT = "(?P<at>(?:(?:at|for|around) )(?:(?:around|about|exactly|like) )?|about |when it (?:is )?)?"
 HALF = r"(?: ish)?(?: oclock)?(?: (?:in the )?(?P<half>[ap]m|[ap](?! \w+ (?:from|before))))?"
 AFTER_CLOCK = "(?: (?:oclock|ish|sharp|exactly|around(?= $)|or so|on the dot))?"
 HOUR = r"(?P<hour>(?:12 )?(?:noon|midnight)|\d\d?)"
@@ -36,33 +32,11 @@ SPAN = rf"(?P<span>{_TERM}(?: (?:and |, )?{_TERM}){{0,3}}(?:(?<= h) \d\d)?)"
 _TERMS = re.compile(rf"({_AMOUNT}) (?:more |extra |full )?({UNIT})\b( and a half(?! {UNIT}\b)| \d\d$)?")
 
 
-class Pieces(list[Piece]):
-    """A decorator that collects patterns, each with the function that says what its words mean."""
-
-    def __call__(self, *patterns: str) -> Callable[[Builder], Builder]:
-        def register(build: Builder) -> Builder:
-            self.extend((re.compile(f"(?:{pattern}) ", re.ASCII), build) for pattern in patterns)
-            return build
-
-        return register
-
-
-def group(found: Found, name: str) -> str:
-    return found.groupdict().get(name) or ""
-
-
 def place_of(words: str) -> int:
     """Return the number of an ordinal such as "3th", or "second to last", which is -2."""
     first = words.split()[0]
     number = {"second": 2, "penultimate": -2, "last": 1}.get(first) or int(first.removesuffix("th"))
     return -number if words.endswith("last") else number
-
-
-def year_of(found: Found) -> int | None:
-    digits = group(found, "year").replace(" ", "")
-    if not digits:
-        return None
-    return 2000 + int(digits) if len(digits) == 2 else int(digits)
 
 
 def month_of(word: str) -> int:
@@ -71,9 +45,9 @@ def month_of(word: str) -> int:
 
 def weekdays_of(words: str) -> tuple[int, ...]:
     if words.startswith("week"):
-        return (5, 6) if words.startswith("weekend") else (0, 1, 2, 3, 4)
+        return WEEKEND if words.startswith("weekend") else WORKING_DAYS
     ends = [time_words.WEEKDAYS.index(word) for word in re.findall(WEEKDAY, words)]
-    return tuple((ends[0] + step) % 7 for step in range((ends[-1] - ends[0]) % 7 + 1))
+    return weekday_range(ends[0], ends[-1])
 
 
 def _amount(words: str) -> Fraction:
@@ -89,28 +63,15 @@ def _amount(words: str) -> Fraction:
 
 
 def span_of(terms: str) -> Span:
-    months = days = seconds = Fraction(0)
+    amounts = []
     for words, word, tail in _TERMS.findall(terms):
         unit, size = time_words.UNITS[word]
         fraction = Fraction(1, 2) if "half" in tail else Fraction(int(tail or 0), 60)  # "an hour and a half", "1 h 30"
-        amount = size * (_amount(words) + fraction)
-        if unit in ("month", "year"):
-            months += amount * (12 if unit == "year" else 1)
-        elif unit in ("day", "week"):
-            days += amount * (7 if unit == "week" else 1)
-        else:
-            seconds += amount * SECONDS[unit]
-    days += months % 1 * 30
-    return Span(int(months), int(days), int(seconds + days % 1 * SECONDS["day"]))
+        amounts.append((size * (_amount(words) + fraction), unit))
+    return sum_of(amounts)
 
 
 def clock_of(digits: str, minute: str = "", half: str = "", second: str = "") -> ClockTime | None:
-    seconds = int(minute or 0) * 60 + int(second or 0)
     if digits.endswith(("noon", "midnight")):
         return ClockTime(12 if digits.endswith("noon") else 24)
-    hour = int(digits)
-    if hour > 24 or int(minute or 0) > 59 or int(second or 0) > 59 or (hour > 12 and half.startswith("a")):
-        return None
-    if half:
-        return ClockTime(hour % 12 + (12 if half.startswith("p") else 0), seconds)
-    return ClockTime(hour, seconds, is_bare=hour <= 12 and not digits.startswith("0"))
+    return clock_at(digits, minute, second, is_pm=half.startswith("p") if half else None)

@@ -1,21 +1,23 @@
 """Pieces that name a time of day or its zone: "half past 7", "in the evening", "Tokyo time"."""
 
 from core.language.en import time_words
+from core.language.en.times.terms import AFTER_CLOCK, AT, HALF, HOUR, MONTH, PART, WEEKDAY, clock_of
 from core.language.time import zones
 from core.language.time.phrase import ClockTime, Phrase
-from core.language.time.pieces.terms import AFTER_CLOCK, AT, HALF, HOUR, PART, Found, Pieces, clock_of, group
+from core.language.time.pieces import ZONE_CODE, Found, Pieces, group, in_zone
 
 piece = Pieces()
 
 
-@piece(rf"(?:for )?(?:later )?(?:tonight|this (?P<part>{PART}))")
+@piece(rf"(?:for )?(?:later (?:on )?)?(?:tonight|this (?P<part>{PART}))")
 def _part_of_today(found: Found) -> Phrase:
     return Phrase(days_ahead=0, parts=(found["part"] or "night",))
 
 
 @piece(
     rf"(?:(?:in|during) (?:the )?|at )?(?P<part>{PART})",
-    "(?:at |around )?(?P<part>lunchtime)|(?:at|around) lunch",
+    rf"(?:on |in )?the (?P<part>{PART}) of(?= (?:the \d\d?th|{MONTH}|{WEEKDAY}|\d\S*) )",
+    "(?:at |around |during )?(?P<part>lunchtime)|(?:at|around|during) lunch(?! break)",
     "(?:in the |(?<=day )|(?<=tomorrow ))(?P<part>[ap]m)",
     "(?:(?<=day )|(?<=tomorrow ))(?P<part>eve|lunch)(?= (?:$|to |at ))",
 )
@@ -27,6 +29,11 @@ def _part(found: Found) -> Phrase:
 @piece("(?:at )?(?:the )?end of (?:the )?day|(?:at )?eod", "(?P<early>1th thing)")
 def _working_day(found: Found) -> Phrase:
     return Phrase(clocks=(ClockTime(9 if group(found, "early") else 17),))
+
+
+@piece(rf"early(?= (?:tomorrow|{WEEKDAY}) morning (?!at ))")
+def _early(found: Found) -> Phrase:
+    return Phrase(clocks=(ClockTime(7),))
 
 
 @piece(
@@ -66,16 +73,12 @@ def _time(found: Found) -> Phrase | None:
 
 @piece(r"(?:\( )?(?:in )?(?P<name>[a-z]+(?: [a-z]+){0,2}?) (?:standard |daylight |summer )?time(?: zone)?(?: \))?")
 def _zone_of_place(found: Found) -> Phrase | None:
-    if found["name"] in ("my", "local", "my local"):
-        return Phrase()
-    zone = zones.find_zone(found["name"])
-    return Phrase(zone=zone.key) if zone else None
+    return Phrase() if found["name"] in ("my", "local", "my local") else in_zone(found["name"])
 
 
-@piece(rf"(?:\( )?(?P<name>(?:utc|gmt)[-+][\d:]+|\w+/[\w/-]+|{'|'.join(zones.ABBREVIATIONS)})(?: \))?")
+@piece(rf"(?:\( )?(?P<name>{ZONE_CODE}|{'|'.join(zones.ABBREVIATIONS)})(?: \))?")
 def _zone(found: Found) -> Phrase | None:
-    zone = zones.find_zone(found["name"])
-    return Phrase(zone=zone.key) if zone else None
+    return in_zone(found["name"])
 
 
 @piece(rf"(?:for )?(?:{time_words.VAGUE})")

@@ -1,17 +1,11 @@
 """Pieces that count time off: "in 20 minutes", "two days before"."""
 
+from core.language.en.times.terms import MONTH, ON, ORDINAL, SPAN, WEEKDAY, place_of, span_of, weekdays_of
 from core.language.time.phrase import Phrase, Span
-from core.language.time.pieces.terms import (
-    ON,
-    ORDINAL,
-    SPAN,
-    WEEKDAY,
+from core.language.time.pieces import (
     Found,
     Pieces,
     group,
-    place_of,
-    span_of,
-    weekdays_of,
 )
 
 piece = Pieces()
@@ -20,8 +14,8 @@ last_resort = Pieces()
 
 
 @piece(
-    rf"(?:in |after |about |around )?{SPAN} (?:from (?:right )?now|hence|time)",
-    rf"(?:in|after) (?:about |around |like )?{SPAN}",
+    rf"(?:in |after |about |around |for )?{SPAN} (?:from (?:right )?now|hence|time)",
+    rf"(?:for )?(?:in|after|within) (?:about |around |like )?{SPAN}",
 )
 def _from_now(found: Found) -> Phrase:
     return Phrase(span=span_of(found["span"]))
@@ -68,6 +62,28 @@ def _hop(found: Found) -> Phrase:
     number = place_of(group(found, "place") or "1") * {"before": -1, "to": 0}.get(found["way"], 1)
     is_whole = found[0].endswith(" now ") or not found["way"]
     return Phrase(hop=(number, weekdays_of(found["days"])), days_ahead=0 if is_whole else None)
+
+
+_CLOCK = r"noon|midnight|\d\d?:\d\d|\d\d? (?:[ap]m|oclock)"
+_DAY = rf"{WEEKDAY}|{MONTH}|today|tonight|tomorrow|this|next|(?:the )?(?:\d\d?th|end)|eod|eom|\d\d?/\d\d?"
+
+
+def _not_after(words: str) -> str:
+    return "".join(rf"(?<!\b{word} )" for word in words.split())
+
+
+_NO_DISTANCE = _not_after("minute hour week month night bit while right just well not")
+
+
+@last_resort(
+    rf"{_not_after('stop drop swing come go pass pop run')}(?:by|no later than)(?= (?:{_CLOCK}|{_DAY}|\d\d?) )",
+    rf"{_NO_DISTANCE}(?P<before>before)(?= (?:{_CLOCK}|\d\d?) )",
+    rf"{_NO_DISTANCE}{_not_after('day')}(?P<before>before)(?= (?:{_DAY}) )",
+    rf"{_NO_DISTANCE}after(?= (?:{_CLOCK}) )",
+    r"(?:(?<=evening )|(?<=tonight )|(?<=afternoon )|(?<=morning ))after(?= \d\d? )",
+)
+def _limit(found: Found) -> Phrase:
+    return Phrase(limit="before" if group(found, "before") else "at")
 
 
 @last_resort(SPAN)

@@ -4,8 +4,7 @@ import re
 from typing import Literal
 
 from core.language.en import time_words
-from core.language.time.phrase import Phrase, Span, Step
-from core.language.time.pieces.terms import (
+from core.language.en.times.terms import (
     DAY,
     DAYS,
     IN_YEAR,
@@ -14,15 +13,13 @@ from core.language.time.pieces.terms import (
     PLACE,
     WEEKDAY,
     YEAR,
-    Found,
-    Pieces,
-    group,
     month_of,
     place_of,
     span_of,
     weekdays_of,
-    year_of,
 )
+from core.language.time.phrase import Phrase, Span, Step
+from core.language.time.pieces import Found, Pieces, group, holiday_of, year_of
 
 piece = Pieces()
 
@@ -56,7 +53,7 @@ def _undated_holiday(found: Found) -> Phrase:
     f"(?P<name>{'|'.join(time_words.HOLIDAYS)}){IN_YEAR}"
 )
 def _holiday(found: Found) -> Phrase:
-    rule = next(rule for name, rule in time_words.HOLIDAYS.items() if re.fullmatch(name, found["name"]))
+    rule = holiday_of(found["name"], time_words.HOLIDAYS)
     return Phrase(holiday=rule, year=year_of(found), is_habit=bool(found["every"]))
 
 
@@ -119,6 +116,21 @@ def _month_edge(found: Found) -> Phrase:
     return Phrase(month_days=(-1 if found["edge"] in ("end", None) else 1,), is_habit=bool(group(found, "every")))
 
 
+@piece(r"(?:at |on )?(?:the )?(?P<edge>end|start|starting) of (?:the |this |(?P<next>next ))?week")
+def _week_edge(found: Found) -> Phrase:
+    period = Step("week", 1) if found["next"] else None
+    is_end = found["edge"] == "end"
+    return Phrase(weekdays=(4 if is_end else 0,), period=period, which="this" if is_end and not period else None)
+
+
+@piece(
+    rf"(?:sometime|some time)(?= (?:tomorrow|this|next|on|in the|{WEEKDAY}) )",
+    "early(?= next (?:week|month) )|later(?= this week )",
+)
+def _nothing_more(found: Found) -> Phrase:
+    return Phrase()
+
+
 @piece(r"(?:at |on )?(?:the )?end of (?:the |this )?year|eoy")
 def _year_end(found: Found) -> Phrase:
     return Phrase(months=(12,), month_days=(31,))
@@ -127,6 +139,7 @@ def _year_end(found: Found) -> Phrase:
 @piece(
     rf"{ON}(?:the )?(?P<days>{WEEKDAY}) (?P<later>after next)",
     rf"{ON}(?P<which>(?:this |the )?(?:next|coming|following) |this |last )?(?P<days>{DAYS})(?<!weekend)",
+    r"(?:on|over|during) the (?P<days>weekends|weekdays)",
     rf"{ON}(?P<days>{WEEKDAY}) (?:, )?(?P<day>1[3-9]|[23]\d|\d\d?(?= (?:, )?at ))",
 )
 def _weekday(found: Found) -> Phrase:

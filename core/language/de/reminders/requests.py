@@ -1,0 +1,152 @@
+"""How a reminder is asked for in German."""
+
+import re
+
+from core.language.de.times.terms import SPAN
+from core.language.wording import RequestWords, spelt, written
+
+UNTIL_DONE = (
+    r"(?:so ?lange,? )?bis (?:(?:es|das) (?:erledigt|gemacht|fertig) ist|erledigt"
+    r"|ich (?:(?:es|das) (?:erledigt|gemacht|getan) habe?|fertig bin))"
+)
+REMIND = r"er(?:r|in|rin)?inn?(?:ere|er|re)"
+NOUN = "erinnerung"
+
+_SOFTLY = r"(?: (?:bitte|mal|doch|noch|auch|einfach|kurz))*"
+_NO_NAME = (
+    r"(?!(?:an|ans|am|um|in|im|daran|dran|dass|heute|morgen|übermorgen|jede\w?|alle|nächste\w?|diese\w?|bitte|zu|und|ich"
+    r"|gegen|bis|\w+tags?|mittwochs?|täglich|später|\d\S*)\b)"
+)
+_PERSON = (
+    r"(?:mich|uns|alle(?! (?:\d|zwei|drei|vier|fünf|zehn|paar))"
+    rf"|(?:meinen?|unseren?|die|das|den) {_NO_NAME}\w+|{_NO_NAME}@?[\w.:-]*\w)\b"
+)
+_PEOPLE = rf"(?P<who>{_PERSON}(?:(?:, {_PERSON}){{0,6}} und {_PERSON})?)"
+_CAN_YOU = rf"(?:kannst|könntest|würdest|magst) du{_SOFTLY}|(?:können|könnten|würden) sie{_SOFTLY}"
+_I_WANT = r"ich (?:möchte|will|muss|würde gerne?)(?: gerne?)?"
+_A_REMINDER = (
+    r"(?:(?:eine[n]?|ne|die) )?(?:neue[n]? )?(?:wiederkehrende[n]? )?"
+    rf"(?:(?P<time>(?:täglich|wöchentlich|monatlich|jährlich)en?) )?(?P<noun>{NOUN})(?: für mich)?"
+)
+_MADE = r"(?:ein)?(?:stellen|richten)|erstellen|setzen|anlegen|machen|hinzufügen|eintragen|speichern|schicken"
+_INNER = r"(?P<inner>(?: [^,]+?)??)"
+_CLAUSE_ENDS = r"(?=$|[,:]| (?:dass|um \w+ .*zu) )"
+
+_FRAMES = (
+    rf"{REMIND}(?:n sie|st du)?{_SOFTLY} {_PEOPLE}{_SOFTLY}(?P<nag> (?:immer wieder|so ?lange|weiter))?",
+    rf"(?:{_CAN_YOU}) {_PEOPLE}{_SOFTLY}{_INNER} erinnern",
+    rf"^(?P<who>mich|uns){_SOFTLY}{_INNER} erinnern",
+    rf"{_I_WANT}{_INNER} erinnert werden",
+    r"(?P<nag>nerve?) (?P<who>mich|uns)",
+    rf"lass (?P<who>mich|uns){_INNER} nicht vergessen",
+    rf"(?:stelle?|richte?|lege?|füge?|trage?)(?: mir)?{_SOFTLY} {_A_REMINDER}{_INNER} (?:ein|an|hinzu){_CLAUSE_ENDS}",
+    rf"(?:(?:er)?stelle?|setze?|mache?|schicke?|sende|gib|speichere?|ich (?:brauche?|hätte gerne?|möchte))"
+    rf"(?: mir)?{_SOFTLY}(?P<inner>(?: [^,]+?)??) {_A_REMINDER}",
+    rf"(?:(?:{_CAN_YOU}|{_I_WANT})(?: mir)?{_SOFTLY} |^){_A_REMINDER}{_INNER} (?:{_MADE})",
+    rf"^{_A_REMINDER}(?=:| (?:an|für|um|am|in|heute|morgen|jede\w?|dass) |,)",
+    r"(?P<soft>sag mir|gib mir)(?P<inner> [^,]+?) bescheid",
+    r"(?P<soft>benachrichtige) (?P<who>mich|uns)",
+)
+
+_PARTICLES = (
+    "ab|an|auf|aus|bei|ein|fest|fort|frei|her|herunter|heraus|hin|hoch|los|mit|nach|raus|rein|rüber|runter|teil|um|vor"
+    "|vorbei|weg|weiter|zu|zurück|zusammen|bereit|fertig|sauber|statt|staub|durch|dar|über"
+)
+_ZU_INSIDE = written(rf"\b(?P<particle>{_PARTICLES})zu(?P<verb>\w{{3,}}n)(?=$|,| und )")
+_ZU_AHEAD = written(r"\bzu (?P<verb>(?-i:[a-z])\w*(?:en|ln|rn)|tun|sein)(?=$|,| und )")
+_OWN_DUTY = written(r"(?:dass? )?ich (?:noch )?(?P<task>.+n) (?:muss|soll|sollte|will|wollte|möchte)")
+_THAT_IT_IS = written(r"dass? (?P<thing>.+) (?:ist|sind|stattfindet)")
+_ACCUSATIVE = re.compile(r"^(?:den |(?P<own>mein|unser|ein)en )(?=[A-ZÄÖÜ][\w-]*(?: [a-zäöü]+ .+)?$|\w+$)")
+_BORROWED = written(r"(?:(?<=einen )|(?<=\bden )|(?<=\bnen )|(?<=neuen ))reminder\b")
+_ASIDES = written(r"\b(?:bitte|daran|dran)\b,? ?|^um (?=.*zu)")
+
+
+def _tidy(subject: str) -> str:
+    """Rewrite "den Müll rauszubringen" as "den Müll rausbringen", and "meinen Termin" as "mein Termin"."""
+    subject = _ASIDES.sub("", subject).strip(" ,")
+    if duty := _OWN_DUTY.fullmatch(subject):
+        return duty["task"]
+    if (fact := _THAT_IT_IS.fullmatch(subject)) and fact["thing"].split()[-1][0].isupper():
+        return fact["thing"]
+    subject = _ZU_AHEAD.sub(r"\g<verb>", _ZU_INSIDE.sub(r"\g<particle>\g<verb>", subject))
+    return _ACCUSATIVE.sub(lambda found: f"{found['own']} " if found["own"] else "", subject)
+
+
+def _respell(text: str) -> str:
+    """Put the German noun for the borrowed one, which alone would not show the language."""
+    return _BORROWED.sub("Erinnerung", text)
+
+
+REQUESTS = RequestWords(
+    respell=_respell,
+    polite=written(r"(?:(?:hey|hi|hallo|ok|okay|ja|nein(?=,)|ach|also|und|danke|bitte|bethink|dann|jetzt)\b[,!.:]? )*"),
+    closing=written(
+        r"(?:[,.!?]? (?:bitte|danke(?: dir| schön)?|dankeschön|ok|okay|ja(?=\?)))*(?:[ !?]|(?<!\d)\."
+        r"|(?<=:\d\d)\.|(?<=um \d)\.|(?<=um \d\d)\.|🙏|👍|🙂)*$"
+    ),
+    frames=[written(rf"(?<!\S)(?<!ich )(?:{frame})(?![\w'’])[,:]?") for frame in _FRAMES],
+    commands=("erinnere {}", "erinnere mich {}"),
+    me=written("mich|mir|ich"),
+    us=written("uns|alle"),
+    nobody=written("ihn|sie|es|dich|euch|sich|ihr|du|jemanden|niemanden|nicht|mein|meine|meinen|die|das|den"),
+    described=written(r"mama|papa|mutti|vati|oma|opa|\S+ .+"),
+    name_joint=written(" und |, "),
+    connector=written(
+        r"(?:bitte )?(?:(?:daran|dran)\b,? ?|(?:an|ans|wegen|(?:für|fürs|zum|zur)(?!.*zu ?\w+n$))\b:? ?)"
+    ),
+    task=written(rf"(?P<topic>^(?:an|ans|daran,? dass|dass)\b)|\b(?:zu |(?:{_PARTICLES})zu)\w+n$"),
+    tidy=_tidy,
+    pointer=written(
+        r"(?:an )?(?P<word>daran|dran|hieran|das|dies|diese nachricht)(?: (?:zu )?(?:tun|machen|erledigen))?"
+    ),
+    asks_to_be_told=written(
+        r"(?:(?:nochmal|noch mal|daran|dran),? )*(?:was|wer|wen|wem|wo|wann|warum|wieso|wie|welche\w?|ob|worum|woran)\b"
+        r"|nicht\b(?! zu)|(?:sehr|irgendwie|total|immer|gerade) an\b"
+    ),
+    quoted=written(r"(?P<lead>.*?)(?: an| daran)?[,:]? (?P<subject>[\"„].+[\"“”])"),
+    second_request=written(
+        rf"\b{REMIND} (?:mich|uns)\b|^und |\b(?:und|dann|außerdem),? (?:bitte )?"
+        r"(?:sag|zeig|gib|schick|schreib|setz|füg|lösch|stell|spiel|such|was|wie|wer|wo|wann|warum|kannst)e?\b"
+    ),
+    stated=written(r" (?P<verb>ist|sind|beginnt) | (?P<noun>für|auf) "),
+    books=written(r"buchen|reservieren|bestellen|kaufen|vorzubereiten|packen|lernen|karten|tickets|reservierung"),
+    context=written(
+        r"(?P<statement>(?:(?:ich|wir|muss) |(?:[\w.:]+ ){1,5}(?:ist|sind|hat|haben?|muss|müssen|beginnt|kommt|läuft"
+        r"|geht|fährt|schließt) )[^,;!?]+?)(?:[,;.!:]| [-–—]| und| also)"
+    ),
+    no_context=written(
+        r"^(?:was|wer|wo|wann|warum|wie|welche\w?|kannst|sag|zeig|schreib|übersetze?|merke?"
+        r"|kaufe?)\b|[^\W\d]{4}\. |[\"„]"
+        r"|\b(?:du|dir|dich|dein\w*|sagte?|gesagt|fragte?|wissen|erinner\w*|\w*liste|nicht|nie|kein\w*|brauche?|möchte)\b"
+    ),
+    gist=written(
+        r"^(?:(?:ich|wir) )?(?:muss|müssen|sollte?n?|wollten?)(?: (?:noch|unbedingt|dringend|später|nachher))* "
+        r"|^(?:ich habe?|wir haben) (?!.*\bge\w+$)|^(?:ist|sind|habe? ich|muss ich(?: noch)?) "
+    ),
+    past=written(r"\b(?:war|waren|hatte|hatten|gestern|vergessen)\b|\bhabe?n? .*\b\w*ge\w+(?:t|en)$(?<!morgen)"),
+    pronoun=written(r"\b(?:ihn|sie|es|ihm|ihr|ihnen|dafür|dort|dahin)\b"),
+    lead=spelt(
+        rf"(?:etwa )?(?:{SPAN}|am (?:tag|(?P<eve>abend)))"
+        r" (?:vor(?= \S)|bevor|(?P<last>vorher|davor|zuvor|im voraus))"
+    ),
+    then_task=written(r",? (?:daran|dran),? |, | (?=an (?!der |dem ))"),
+    event_opening=written(
+        r"(?:(?:an|für) )?(?:(?:ich habe?|wir haben|ist|habe? ich|zum|zur) )?"
+        r"(?:(?:de[mnr]|die|das|(?:m?ein|unser)(?:e[mnr]?)?) )?(?P<name>)"
+    ),
+    called_off=written(r"\b(?:nicht|nie|kein\w*|abgesagt|verschoben|fällt|vielleicht|wenn|falls|war|waren)\b"),
+    nagging=written(
+        r",? (?:und )?(?:(?:nerve?|erinnere?) mich(?: (?:weiter|immer wieder))?(?P<every> alle [\w ]{1,20}?)?,?"
+        rf"(?: (?:{UNTIL_DONE})|$)|{UNTIL_DONE})"
+    ),
+    pace=written(r"stündlich|(?:alle|jede) (?:\w+ )?(?:sek|min|st)\w*|\bab\b"),
+    hedges=written(
+        r"^(?:(?:nein|ne|äh|ähm|vielleicht|lieber|doch|sagen wir|ich meinte?|wie wäre es mit|(?:er|sie|es|der|das) ist"
+        rf"|{REMIND} mich),? )+"
+    ),
+    stalling=written(r"(?:warte,? )?(?:eine|1|ne) (?:sekunde|minute)(?: bitte| noch)?\W*"),
+    evening="abends",
+    evening_event=written(r"(?:(?:das|unser) )?abendessen\b"),
+    at="um {}",
+    in_minutes="in {} Minuten",
+)
