@@ -39,7 +39,7 @@ def test_the_calendar_keeps_only_a_zone_that_is_meant(written, meant):
 
 
 def test_a_reminder_is_on_the_persons_clock_unless_they_named_utc(ada, model):
-    ada.asks("/timezone Berlin")
+    ada.asks("/timezone Berlin"), ada.asks("/language English")
     for text, clock in (("Weck mich Freitag um 8", "08:00"), ("Weck mich Freitag um 8 UTC", "09:00")):
         model.will(call("schedule", action="set", text="wach", at="2027-01-15T08:00:00Z"), "Gut.")
         assert f"When: Fri 15 Jan 2027, {clock} (Europe/Berlin)" in ada.asks(text)
