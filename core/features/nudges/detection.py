@@ -1,4 +1,4 @@
-"""Finds what someone says is ahead of them: an event, a commitment or a birthday. English only, and pure.
+"""Finds what someone says is ahead of them: an event, a commitment or a birthday. Pure.
 
 It takes only what it is sure of. Consolidation's model finds the rest.
 """
@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from core.features.nudges.mentions import is_called_off
 from core.features.nudges.patterns import PROMISING, SHAPES, WHEN, Kind
+from core.language import upcoming
 from core.language.time import grammar
 from core.language.time.recurrence import Timing
 from core.people.secrets.detection import holds_secret
@@ -59,6 +60,8 @@ class Upcoming:
 
 
 def find_upcoming(text: str, said_at: datetime, zone: ZoneInfo) -> Iterator[Upcoming]:
+    for told in upcoming.events_in(text, said_at.astimezone(zone).date()):
+        yield Upcoming("event", told.subject, told.said, told.day, told.time)
     own = _NOT_THEIRS.sub("", _QUOTED.sub("…", text[:2000].replace("’", "'").replace(WHEN, "")))
     for sentence in _SENTENCE.findall(own):
         for clause in _CLAUSE.split(sentence):

@@ -19,13 +19,14 @@ from core.language.feedback import Feedback
 from core.language.follow_ups import FollowUps
 from core.language.memory_requests import MemoryRequests
 from core.language.secrets import SecretWords
+from core.language.upcoming import UpcomingWords
 from core.people.secrets import detection
 from tests.support.languages import in_language
 
 SUBJECTS = (cues.Cues, social.Social, yes_no.YesNo, Claims, Feedback, FollowUps, MemoryRequests)
 
 
-@pytest.mark.parametrize("subject", [*SUBJECTS, SecretWords, tool_phrases.ToolPhrases])
+@pytest.mark.parametrize("subject", [*SUBJECTS, SecretWords, tool_phrases.ToolPhrases, UpcomingWords])
 def test_every_language_of_bethinks_own_has_words_on_every_subject_and_they_compile(subject):
     assert set(LANGUAGES) - {"en"} <= set(subject.by_language())
     for words in subject.all():

@@ -1,9 +1,12 @@
 """Follow-ups, and the answers to them, outside English. All sentences are model-labelled."""
 
+from datetime import date, time
+
 import pytest
 
 from core.features.nudges import mentions
 from core.features.persona import dimensions
+from core.language import upcoming
 from tests.standins.model import fail
 from tests.support.languages import in_language
 from tests.support.memory_steps import calls_for, number_of
@@ -119,3 +122,43 @@ def test_a_hope_is_no_outcome(text):
 )
 def test_feedback_on_its_manner_is_heard(text, cause):
     assert dimensions.feedback_in(text) == cause
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ich habe am Donnerstag um 14 Uhr ein Vorstellungsgespräch.",
+        "mi entrevista es el jueves a las 2",
+        "J’ai un entretien jeudi à 14h !",
+        "na quinta-feira às 14h tenho uma prova",
+        "Волнуюсь. В четверг в 14:00 у меня собеседование",
+        "我周四下午2点有个面试。",
+    ],
+)
+def test_a_plain_sentence_tells_of_an_event(text):
+    [told] = upcoming.events_in(text, date(2027, 1, 12))
+    assert (told.day, told.time) == (date(2027, 1, 14), time(14))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ich muss morgen für meine Prüfung lernen",
+        "Ich habe morgen keine Prüfung",
+        "Meine Prüfung ist am Dienstag",
+        "Meine Prüfung ist schwer",
+        "Übersetze: Meine Prüfung ist morgen",
+        "¿mi examen es mañana?",
+        "si tengo examen mañana",
+        "в четверг у меня был экзамен",
+        "我上周四有个面试",
+    ],
+)
+def test_what_is_not_plainly_ahead_is_left_to_the_model(text):
+    assert not list(upcoming.events_in(text, date(2027, 1, 12)))
+
+
+def test_an_event_is_followed_up_though_the_model_finds_nothing(world, ada):
+    ada.asks("Meine Fahrprüfung ist am Donnerstag")
+    live_until(world, "14 12:00")
+    assert len(nudges_to(ada)) == 1
