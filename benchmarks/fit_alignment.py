@@ -27,7 +27,7 @@ WORDS = 14_000  # the English model's commonest, which cover the subjects that t
 PHRASES = 3000  # of a few words each, drawn at random
 SHRINK = 0.5
 # A fitted vector lacks the noise of a real one, so two of them are too alike. Less of the mean evens that out.
-SHARE_OF_MEAN = 0.65
+SHARE_OF_MEAN = 0.5
 
 
 def texts_to_fit(data, vocabulary):

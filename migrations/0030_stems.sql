@@ -170,7 +170,7 @@ BEGIN
             UNION ALL
             SELECT any_of(ARRAY[left(language, 3) || ':'])::text || ' & ' || string_agg('(' || any_of(plain || CASE
                 WHEN language <> ALL('{spanish,french,portuguese,italian,romanian}') THEN stems
-                WHEN unaccented(word) ~ '.{4}(ar|er|ir|ndo|cao|coes|al|ais|aux|em|ens)$' THEN stems
+                WHEN unaccented(word) ~ '.{4}(ar|er|ir|ndo|cao|coes|al|ais|aux)$' THEN stems
             END)::text || ')', ' & ')
             FROM (SELECT DISTINCT unnest(stemmed_languages() || languages_of(words)) AS language) languages, asked,
                  stems_in(word, language) stems

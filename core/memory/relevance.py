@@ -14,6 +14,9 @@ _PERSONAL_MARGIN = 0.15
 _GENERAL_MARGIN = 0.2
 _LEAST_GENERAL_SHARE = 0.3  # To an embedder that does not know a language, all texts in it are alike.
 _MEANING_OF_WORDS = 0.6  # the cosine that all of the words stand for, where there is no vector
+_NEAREST = 4  # of a person's statements, for a question about themselves
+_NEAREST_MARGIN = 0.15  # how much less near in meaning those may be
+_LEAST_CLUE = 0.2  # the share of the words, in a language whose stop words may be among them
 _WIDENED_ONE_IN = 3  # of the candidates, by score
 
 
@@ -28,7 +31,31 @@ def are_relevant(pool: Candidates, tuning: MemoryTuning, *, eager: bool) -> list
     for row, (before, hit) in enumerate(pairwise(pool.hits)):
         if relevant[row] and _answers(hit, before):
             passes[row + 1] = True
+    for row in _nearest_statements(pool, tuning):
+        passes[row] = True
     return passes
+
+
+def _nearest_statements(pool: Candidates, tuning: MemoryTuning) -> list[int]:
+    """Return the rows of what may answer a question about the asker, though it is put in quite other words.
+
+    "What sport do I do?" is not very near to "I swim on Fridays", but little else is nearer.
+    """
+    if not pool.question.is_about_asker:
+        return []
+    least = tuning.similar_message - _NEAREST_MARGIN
+    near = [
+        (hit.similarity, row)
+        for row, hit in enumerate(pool.hits)
+        if hit.similarity is not None and hit.similarity >= least and _is_statement(hit)
+    ]
+    return [row for _, row in sorted(near, reverse=True)[:_NEAREST]]
+
+
+def _is_statement(hit: Hit) -> bool:
+    if hit.kind == "message":
+        return hit.origin != "bethink" and not ends_as_question(hit.text)
+    return hit.kind in ("fact", "trait", "note")
 
 
 def is_about_memory(passing: Sequence[Hit], pool: Candidates, tuning: MemoryTuning) -> bool:
@@ -108,7 +135,8 @@ def _is_relevant(hit: Hit, pool: Candidates, tuning: MemoryTuning, *, eager: boo
         return True
     if not is_personal:
         return False
-    if matched and (eager or hit.similarity is None or hit.similarity >= tuning.similar_with_clue):
+    is_clue = bool(matched) and (bool(question.wording.language) or pool.share_of(matched) >= _LEAST_CLUE)
+    if (matched and eager) or (is_clue and (hit.similarity is None or hit.similarity >= tuning.similar_with_clue)):
         return True
     if question.is_broad and hit.kind in ("fact", "trait", "note"):
         return True

@@ -37,6 +37,7 @@ GERMAN = Wording(
         r"(habe?|haben|hast) (ich|wir|du)( \w+){0,6} (\w*ge\w{2,}(t|en)|erzählt|erwähnt|empfohlen|besprochen"
         r"|\w+iert)|(hatten?|sagten?|meinten?) (ich|wir)|(sagtest|meintest) du|weißt du noch|erinnerst du dich"
     ),
+    advice=r"wie (?!heiß|alt|hoch|viel|lange|oft|groß)\w+ ich|soll(te)? ich|(kannst|könntest) du",
     broad="über (mich|uns)|von mir|wer bin ich",
     past=(
         r"früher\w*|vorher\w*|zuvor|davor|damals|ehemalig\w*|ursprünglich|bevor|mein\w* (alte|letzte|vorige|ex)\w*"

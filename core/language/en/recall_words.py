@@ -41,6 +41,7 @@ ENGLISH = Wording(
         "(did|have|had) (i|we)|did you (say|tell|suggest|recommend)|do you (remember|recall)|(i|we|you) (said|told"
         "|mentioned|suggested|recommended)"
     ),
+    advice="how (do|can|could|would) i|should i|(can|could|would) you",
     broad="about (me|us|myself)|who am i",
     past=(
         "before|use[d]? to|previous(ly)?|former(ly)?|earlier|originally|back then|in the past|my (old|last|ex)"

@@ -27,16 +27,17 @@ SPANISH = Wording(
         "|quién(es)?|cuándo|(a)?dónde|tipo de"
     ),
     first_person=(
-        "yo|mis?|mí(o|a)s?|conmigo|me (gustan?|encantan?|llamo|toca|duele)|soy|estoy|tengo|tenía|tuve|voy|fui|hago"
-        "|hice|puse|he|vivo|vivía|debo|puedo|quiero|necesito|prefiero|suelo|nací|(qué|dónde|cuánto|cuándo"
+        "yo|mí|mis|mí(o|a)s?|conmigo|me (gustan?|encantan?|llamo|toca|duele)|soy|estoy|tengo|tuve|voy|fui|hago"
+        "|hice|puse|he|vivo|debo|puedo|quiero|necesito|prefiero|suelo|nací|(qué|dónde|cuánto|cuándo"
         r"|quién)( \w+){0,2} (trabajo|tomo|pago|uso|juego|toco|practico|conduzco|estudio|hablo|llevo)"
         r"|\w{3,}(?<!caf)(?<!beb)(?<!aqu)(?<!all)(?<!porqu)[\xe9\xed]"
     ),
-    personal=r"me|nos|nosotr(o|a)s|nuestr(o|a)s?|\w{2,}(amos|emos|imos)",
+    personal=r"me|nos|nosotr(o|a)s|nuestr(o|a)s?|(?!últimos|próximos|primos|\w*gramos)\w{2,}(amos|emos|imos)",
     looking_back=(
         "dij(e|iste|imos)|conté|mencioné|comenté|hablamos|hice|hicimos|recomendaste|sugeriste|te acuerdas|recuerdas"
         "|(he|hemos|has) (dicho|contado|hecho|mencionado|hablado)"
     ),
+    advice=r"cómo (?!se llama|me llamo|es |era )\w+|debería|me conviene|puedes|podrías",
     broad="(de|sobre) (mí|nosotros)|quién soy( yo)?",
     past=(
         "antes|anterior(es|mente)?|antigu(o|a)s?|solía|originalmente|en el pasado|mi (viej(o|a)|últim(o|a)|ex)|(era"

@@ -33,6 +33,7 @@ FRENCH = Wording(
         r"(j'ai|ai-je|je t'ai|t'ai-je|avons-nous|nous avons|on a|tu (m')?as|as-tu) (\w+\xe9e?s?|dit|fait|mis|pris"
         "|vu|eue?|lu|écrit)|j'avais|avais-je|te (souviens|rappelles)"
     ),
+    advice=r"comment (je|est-ce que je|puis-je|faire|\w+-je)|devrais|(peux|pourrais)-tu|tu peux",
     broad="(sur|de) (moi|nous)|qui suis-je",
     past=(
         r"avant|auparavant|autrefois|précédent\w*|précédemment|ancien(ne)?s?|à l'origine|à l'époque|(mon"

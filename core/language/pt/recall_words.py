@@ -25,14 +25,15 @@ PORTUGUESE = Wording(
         "lembras?|por favor|diga|diz|disse|contei|falei|mencionei|sabes?|quais|quant(o|a)s?|a?onde|cadê|tipo de"
     ),
     first_person=(
-        "eu|meus?|minhas?|mim|comigo|sou|estou|tenho|tinha|tive|vou|fui|faço|fiz|moro|devo|posso|quero|preciso"
+        "eu|meus?|minhas?|mim|comigo|sou|estou|tenho|tive|vou|fui|faço|fiz|moro|devo|posso|quero|preciso"
         r"|prefiro|gosto|nasci|\w{3,}ei"
     ),
-    personal=r"me|n\xf3s|noss(o|a)s?|a gente|\w{2,}(amos|emos|imos)",
+    personal=r"me|n\xf3s|noss(o|a)s?|a gente|(?!últimos|próximos|primos|\w*gramos)\w{2,}(amos|emos|imos)",
     looking_back=(
         "(eu|te|você|lhe) (disse|falou|sugeriu|recomendou)|disseste|dissemos|falamos|conversamos|fiz|fizemos"
         r"|\w{3,}ei|(você|se|te) lembras?|lembras?-(se|te)"
     ),
+    advice="como (eu|faço|posso)|deveria|eu devo|você pode|podes",
     broad="(de|sobre) (mim|nós)|quem sou( eu)?|quem eu sou",
     past=(
         "antes|anterior(es|mente)?|antig(o|a)s?|antigamente|costumava|originalmente|no passado|(meu|minha) (velh(o"

@@ -23,7 +23,8 @@ _CYRILLIC = re.compile("[а-я]")
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 _LIKELY = 0.5  # the detector's confidence
 _GUESS_WEIGHT = 1.5  # function words that a certain guess is worth
-_ENGLISH_SHARE = 0.4  # of function words, at which a text is English whatever the detector says
+_SHORT = 4  # words
+_ENGLISH_SHARE = 0.3  # of function words, at which a text is English whatever the detector says
 
 
 def wording_of(text: str) -> Wording:
@@ -35,30 +36,43 @@ def wording_of(text: str) -> Wording:
     if guess is None:
         return ENGLISH
     words = _WORD.findall(fold(prose_of(text)))
-    counts = {each: sum(word in each.telltales for word in words) for each in WORDINGS.values()}
-    if counts[ENGLISH] > 1 and counts[ENGLISH] >= max(_ENGLISH_SHARE * len(words), *counts.values()):
+    counts = _function_words_in(words)
+    commonest = max(counts, key=counts.__getitem__)
+    guessed = WORDINGS.get(guess.language) or _neutral(guess.language)
+    if guessed is ENGLISH and counts[commonest] > max(counts[ENGLISH], 1):
+        return commonest
+    if (
+        commonest is ENGLISH
+        and counts[ENGLISH] > _ENGLISH_SHARE * len(words)
+        and (text.isascii() or counts[ENGLISH] > 1)
+    ):
         return ENGLISH
     if guess.is_sure:
-        return WORDINGS.get(guess.language) or _neutral(guess.language)
+        return guessed
     if _HAN.search("".join(words)) and guess.language != "ja":
         return CHINESE
     if _CYRILLIC.search("".join(words)):
         return RUSSIAN
     is_likely = guess.confidence >= _LIKELY and (guess.words > 1 or not text.isascii())
-    if any(counts.values()):
-        scores = {each: float(count) for each, count in counts.items()}
-        if is_likely or guess.language in WORDINGS:
-            guessed = WORDINGS.get(guess.language) or _neutral(guess.language)
-            scores[guessed] = scores.get(guessed, 0) + _GUESS_WEIGHT * guess.confidence
-        return max(scores, key=scores.__getitem__)
-    return (WORDINGS.get(guess.language) or _neutral(guess.language)) if is_likely else ENGLISH
+    if not counts[commonest]:
+        return guessed if is_likely else ENGLISH
+    is_believed = is_likely or guess.language in WORDINGS
+    support = counts.get(guessed, 0) + _GUESS_WEIGHT * guess.confidence
+    return guessed if is_believed and support > counts[commonest] else commonest
 
 
 def wordings_of(text: str) -> tuple[Wording, ...]:
-    """Return those of the text's language, and English's too if the text is too short to be sure of."""
+    """Return those of the text's language, and English's too unless the text is surely not English."""
     wording = wording_of(text)
     guess = guess_language(text)
-    return (wording,) if wording is ENGLISH or (guess and guess.is_sure) else (wording, ENGLISH)
+    if wording is ENGLISH or guess is None:
+        return (ENGLISH,)
+    is_sure = guess.is_sure and guess.language != "en" and guess.words > _SHORT
+    return (wording,) if is_sure else (wording, ENGLISH)
+
+
+def _function_words_in(words: list[str]) -> dict[Wording, int]:
+    return {each: sum(word in each.telltales for word in words) for each in WORDINGS.values()}
 
 
 def everyday_words(texts: list[str]) -> str:

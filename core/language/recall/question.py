@@ -30,6 +30,8 @@ class Question:
     period: Period | None
     is_personal: bool
     is_first_person: bool
+    is_about_asker: bool
+    """It asks about its writer, and not for advice."""
     is_broad: bool
     is_about_past: bool
     asks_when: bool
@@ -76,6 +78,8 @@ def read(text: str, speakers: Iterable[str], now: datetime) -> Question:
     words = text
     for each in wordings:
         words = each.compiled(each.only_asking).sub(" ", words)
+    is_first_person = any(each.has(each.first_person, text) for each in wordings)
+    asks_advice = any(each.has(each.advice, text) for each in wordings)
     return Question(
         text=text,
         wording=wordings[0],
@@ -84,7 +88,8 @@ def read(text: str, speakers: Iterable[str], now: datetime) -> Question:
         speakers=frozenset(named),
         period=periods.named_in(text, now),
         is_personal=is_personal(text) or bool(named),
-        is_first_person=any(each.has(each.first_person, text) for each in wordings),
+        is_first_person=is_first_person,
+        is_about_asker=is_first_person and not asks_advice and is_one_question(text),
         is_broad=any(each.has(rf"(?:{each.broad})\W*$", text) for each in wordings),
         is_about_past=any(each.has(each.past, text) for each in wordings),
         asks_when=any(each.has(each.when, text) for each in wordings),

@@ -55,6 +55,8 @@ class Wording:
     personal: str = NEVER
     """Beside the first person and looking back."""
     looking_back: str = NEVER
+    advice: str = NEVER
+    """What makes a question in the first person a general one, as in "How do I boil an egg?"."""
     broad: str = NEVER
     """How "What do you know about me?" ends."""
     past: str = NEVER
