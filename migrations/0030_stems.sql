@@ -159,8 +159,19 @@ BEGIN
     RETURN ARRAY[term] || ts_lexize('english_stem', unaccented(word));
 END $$;
 
+-- The terms of a Romance noun's plural or singular, where that is more than an added "s".
+CREATE FUNCTION other_numbers(word text) RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT ARRAY(
+        SELECT unnest(ts_lexize('english_stem', left(word, -length(ending)) || other))
+        FROM (VALUES ('z', 'ces'), ('al', 'ais'), ('al', 'aux'), ('el', 'eis'), ('au', 'aux'), ('ao', 'oes'),
+                     ('ao', 'aes'), ('m', 'ns')) numbers (singular, plural),
+             LATERAL (VALUES (singular, plural), (plural, singular)) endings (ending, other)
+        WHERE length(word) > length(ending) + 1 AND right(word, length(ending)) = ending
+    )
+$$;
+
 -- A query for a text that has all of the words, in any form that the text's own language gives them.
--- Romance stemmers take "hermana" for "hermano" and "casa" for "caso", so they serve only for some endings.
+-- Romance stemmers take "hermana" for "hermano" and "casa" for "caso", so they serve only for verbs.
 CREATE FUNCTION all_words(words text) RETURNS tsquery LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
     RETURN (
@@ -170,7 +181,8 @@ BEGIN
             UNION ALL
             SELECT any_of(ARRAY[left(language, 3) || ':'])::text || ' & ' || string_agg('(' || any_of(plain || CASE
                 WHEN language <> ALL('{spanish,french,portuguese,italian,romanian}') THEN stems
-                WHEN unaccented(word) ~ '.{4}(ar|er|ir|ndo|cao|coes|al|ais|aux)$' THEN stems
+                WHEN unaccented(word) ~ '.{4}(ar|er|ir|ndo)$' THEN stems
+                ELSE other_numbers(unaccented(word))
             END)::text || ')', ' & ')
             FROM (SELECT DISTINCT unnest(stemmed_languages() || languages_of(words)) AS language) languages, asked,
                  stems_in(word, language) stems

@@ -86,6 +86,7 @@ def test_a_language_that_the_server_lacks_goes_by_whole_words(archive):
         ("cancion", "Odio esas canciones", True),
         ("alquilar", "Ayer alquilamos el piso", True),
         ("hospital", "Os hospitais da cidade estão cheios", True),
+        ("viagens", "A minha viagem foi cara", True),
         ("casa", "En todo caso estoy casado", False),
         ("corn", "Corner shop", False),
         ("son birthday", "Birthday party Friday", False),
