@@ -35,7 +35,8 @@ _AUTOMATIC = re.compile(r"m\.(key\.verification|call|server_notice)\b|.*\.(poll\
 _POLLS = ("m.poll.start", "org.matrix.msc3381.poll.start")
 _TEXT_FIELDS = ("m.text", "org.matrix.msc1767.text", "body")
 _FILE_KINDS: dict[str, FileKind] = {"m.image": "image", "m.audio": "voice", "m.file": "file"}
-_UNREADABLE_KINDS = {"m.video": "video", "m.location": "location", STICKER: "sticker"}
+_UNREADABLE_KINDS = {"m.video": "video", STICKER: "sticker"}
+_GEO = re.compile(r"geo:(-?\d+(?:\.\d+)?),(-?\d+(?:\.\d+)?)")
 _QUOTED_LINES = re.compile(r"\A> (?:\* )?<@.*\n(?:>.*\n)*\n?")
 _PILL = re.compile(r"""<a\s[^<>]*?href=["']https://matrix\.to/#/((?:@|%40)[^"'?<>]{1,800}+)[^<>]{0,800}>([^<]*)""")
 _USER_ID = re.compile(r"(?<![\w/])@[\w.=/+-]+:[\w.-]*\w(?::\d+)?")
@@ -102,7 +103,7 @@ def message(event: RoomEvent, context: EventContext, replied: RoomEvent | None) 
 
 def location(event: RoomEvent, context: EventContext) -> Location | None:
     """Return the sender's own location, if shared in a private chat. A dropped pin is where something else is."""
-    spot = re.match(r"geo:(-?\d+(?:\.\d+)?),(-?\d+(?:\.\d+)?)", text(event.content, "geo_uri"))
+    spot = _GEO.match(text(event.content, "geo_uri"))
     is_own = text(event.content, "org.matrix.msc3488.asset", "type") in ("", "m.self")
     if _kind(event) != "m.location" or context.is_room or not (spot and is_own):
         return None
@@ -208,6 +209,9 @@ def _text_of(event: RoomEvent) -> str:
     if _kind(event) in _POLLS:
         return _poll(event.content)
     body = text(event.content, "body")
+    if _kind(event) == "m.location" and (spot := _GEO.match(text(event.content, "geo_uri"))):
+        name = text(event.content, "org.matrix.msc3488.location", "description") or ("" if "geo:" in body else body)
+        return layout.place(name, spot[1], spot[2])
     if _kind(event) not in (*_TEXT_KINDS, "m.notice") and text(event.content, "filename") in ("", body):
         return ""  # A file's body is its name, unless that is given apart.
     is_reply = "m.in_reply_to" in event.relation
@@ -219,7 +223,7 @@ def _attachments(event: RoomEvent) -> tuple[Attachment, ...]:
     content = event.content
     if kind in _UNREADABLE_KINDS:
         return (Attachment("other", _UNREADABLE_KINDS[kind]),)
-    if kind in ("", "m.notice") or (kind in (*_TEXT_KINDS, *_POLLS) and _text_of(event)):
+    if kind in ("", "m.notice") or (kind in (*_TEXT_KINDS, *_POLLS, "m.location") and _text_of(event)):
         return ()
     if kind not in _FILE_KINDS:
         return (UNKNOWN_KIND,)

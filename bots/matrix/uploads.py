@@ -36,7 +36,8 @@ async def upload(session: Session, file: Upload, *, encrypted: bool) -> Json:
             raise InDoubt(str(cause)) from None
         raise
     info = {"mimetype": file.mime, "size": len(file.data)}
-    return {"msgtype": "m.file", "body": file.name, "filename": file.name, "info": info, "m.mentions": {}} | source
+    kind = "m.image" if file.is_picture else "m.file"
+    return {"msgtype": kind, "body": file.name, "filename": file.name, "info": info, "m.mentions": {}} | source
 
 
 async def _max_upload_size(client: Client) -> float:

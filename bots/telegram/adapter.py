@@ -152,9 +152,10 @@ class TelegramAdapter(Adapter):
 
     async def _send_file(self, part: Part, file: Upload) -> str:
         timeout = upload_timeout(self._settings.telegram.send_timeout, file)
+        send = self._bot.send_photo if file.is_picture else self._bot.send_document
         try:
             with translate_errors():
-                message = await self._bot.send_document(
+                message = await send(
                     int(part.place.address),
                     InputFile(file.data, file.name),
                     message_thread_id=_thread_id(part.place),

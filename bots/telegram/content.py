@@ -8,13 +8,12 @@ from core.base.events import UNKNOWN_KIND, UNNAMED, Attachment, FileKind
 from core.base.i18n import N_
 from core.base.markup.telegram import Json, nodes, structured_text
 
-# An animation also comes as a document, and a venue as a location, so these are looked for first.
+# An animation also comes as a document, so these are looked for first.
 _UNREADABLE = {
     "video_note": N_("video"),
     "video": N_("video"),
     "animation": N_("animation"),
     "sticker": N_("sticker"),
-    "location": N_("location"),
     "dice": N_("dice roll"),
     "story": N_("story"),
     "game": N_("game"),

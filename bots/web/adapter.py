@@ -1,6 +1,7 @@
 """The web chat's adapter. Its platform is a table, which the HTTP server shows."""
 
 import asyncio
+import base64
 
 from bots.common.adapter import Adapter, Capabilities, Receive, Unreachable
 from bots.common.bridge import transact
@@ -35,7 +36,7 @@ class WebAdapter(Adapter):
         return await self._post(part, Post.model_validate_json(part.body))
 
     async def send_file(self, part: Part, file: Upload) -> str | None:
-        return await self._post(part, Post(passing=file.data.decode()), file.name)
+        return await self._post(part, Post(passing=base64.b64encode(file.data).decode()), file.name)
 
     async def _post(self, part: Part, post: Post, file_name: str | None = None) -> str | None:
         now = self._runtime.clock.now()

@@ -7,7 +7,7 @@ from core.agent import bounds, critic, external_calls, guard, summary, tool_stat
 from core.agent.context import LoopContext
 from core.agent.journal import CallEnding, Mark, Result
 from core.agent.request import Refused, Request
-from core.agent.tools import Arguments, BadArguments, Effect, ExternalTool, InternalTool, Tool
+from core.agent.tools import Arguments, BadArguments, Effect, ExternalTool, InternalTool, Tool, ToolOutcome
 from core.base.i18n import _
 from core.base.text import storable
 from core.chat import sources
@@ -51,8 +51,7 @@ def _run(loop_context: LoopContext, tool: Tool, call: ToolCall) -> Pause | None:
     if isinstance(tool, ExternalTool):
         _run_external(loop_context, tool, call, arguments)
     elif isinstance(tool, InternalTool):
-        with loop_context.fenced() as request:
-            _record_result(loop_context, request, _run_internal(request, tool, call, arguments))
+        _run_internal(loop_context, tool, call, arguments)
     return None
 
 
@@ -93,24 +92,27 @@ def _reason_to_ask(loop_context: LoopContext, tool: Tool, arguments: Arguments) 
     return None
 
 
-def _run_internal(request: Request, tool: InternalTool, call: ToolCall, arguments: Arguments) -> Result:
+def _run_internal(loop_context: LoopContext, tool: InternalTool, call: ToolCall, arguments: Arguments) -> None:
     started = time.monotonic()
     effect = tool.effect_of(arguments)
+
+    def record(request: Request, outcome: ToolOutcome) -> None:
+        is_tainted = outcome.is_outside or bool(sources.outside_among(request.tx, outcome.drawn_from))
+        result = Result(call, outcome.report, "done", effect, outcome.confirmation, outcome.drawn_from, is_tainted)
+        _record_result(loop_context, request, replace(result, seconds=time.monotonic() - started))
+
     try:
-        with request.tx.savepoint():
+        with loop_context.fenced() as request:
             outcome = tool.perform(request, arguments)
-    except Refused as refusal:
-        return Result(call, f"Error: {refusal}", "refused", effect)
-    return Result(
-        call,
-        outcome.report,
-        "done",
-        effect,
-        outcome.confirmation,
-        outcome.drawn_from,
-        is_tainted=outcome.is_outside or bool(sources.outside_among(request.tx, outcome.drawn_from)),
-        seconds=time.monotonic() - started,
-    )
+            if isinstance(outcome, ToolOutcome):
+                record(request, outcome)
+                return
+        computed = outcome()
+        with loop_context.fenced() as request:
+            record(request, computed)
+    except Refused as refusal:  # It has undone the transaction that it came from.
+        with loop_context.fenced() as request:
+            _record_result(loop_context, request, Result(call, f"Error: {refusal}", "refused", effect))
 
 
 def _run_external(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, arguments: Arguments) -> None:

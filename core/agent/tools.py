@@ -53,6 +53,10 @@ class ToolOutcome:
     """The report holds outside text that `drawn_from` does not name."""
 
 
+Computation = Callable[[], ToolOutcome]
+"""Slow work that changes nothing. A tool returns it in place of an outcome, and it is done with no transaction open."""
+
+
 @dataclass(frozen=True)
 class ToolContext:
     """What an external tool is given. It has no way to memory."""
@@ -102,7 +106,7 @@ class Tool:
 
 @dataclass(frozen=True, kw_only=True)
 class InternalTool(Tool):
-    perform: Callable[[Request, Arguments], ToolOutcome]
+    perform: Callable[[Request, Arguments], ToolOutcome | Computation]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,10 +130,10 @@ class ToolOptions(TypedDict, total=False):
 
 def internal_tool(
     effect: Literal["reads", "keeps"], *, is_private: bool = False, **options: Unpack[ToolOptions]
-) -> Callable[[Callable[..., ToolOutcome]], InternalTool]:
+) -> Callable[[Callable[..., ToolOutcome | Computation]], InternalTool]:
     """Make an internal tool of a function whose first parameter is a `Request`."""
 
-    def make(function: Callable[..., ToolOutcome]) -> InternalTool:
+    def make(function: Callable[..., ToolOutcome | Computation]) -> InternalTool:
         schema, check = _schema_and_check(function)
         return InternalTool(
             schema=schema,

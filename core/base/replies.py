@@ -1,5 +1,6 @@
 """What Bethink says, before any platform has shaped it."""
 
+import base64
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -38,10 +39,15 @@ class Card:
 
 @dataclass(frozen=True)
 class File:
-    """A text file that goes with a reply. It is sent as UTF-8."""
+    """A file that goes with a reply. Its text is sent as UTF-8, unless it stands for other bytes."""
 
     name: str
     text: str = field(repr=False)
+    is_base64: bool = False
+
+    @classmethod
+    def of_bytes(cls, name: str, data: bytes) -> "File":
+        return cls(name, base64.b64encode(data).decode(), is_base64=True)
 
 
 @dataclass(frozen=True)

@@ -121,6 +121,20 @@ def save(tx: Tx, attachment_id: int, data: bytes, state: Literal["fetched", "rea
     )
 
 
+def add_pages(tx: Tx, attachment_id: int, jpegs: Sequence[bytes]) -> None:
+    """Add the pages of a scan to its message, as images."""
+    tx.run(
+        """
+        INSERT INTO attachments (event_id, message_id, kind, name, mime, ref, state, data)
+        SELECT event_id, message_id, 'image', name, 'application/pdf', '', 'read', jpeg
+        FROM attachments, unnest(%(jpegs)s::bytea[]) WITH ORDINALITY AS pages (jpeg, number)
+        WHERE id = %(id)s ORDER BY number
+        """,
+        id=attachment_id,
+        jpegs=list(jpegs),
+    )
+
+
 def fail(tx: Tx, attachment_id: int, problem: str) -> None:
     tx.run(
         "UPDATE attachments SET state = 'failed', problem = %(problem)s, data = NULL, ref = '' WHERE id = %(id)s",

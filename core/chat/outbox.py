@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from core.base.i18n import current_locale, speaking
 from core.base.ids import EventId, Item, OutboxId, ScopeId
-from core.base.replies import File, Reply, instead_of_file
+from core.base.replies import Reply, instead_of_file
 from core.base.signals import Signals
 from core.base.text import literal, storable
 from core.chat import chats, command_prefixes, sources, transcript
@@ -115,7 +115,8 @@ def _with_storable_files(reply: Reply) -> Reply:
     text = reply.text
     bytes_left = _MOST_BYTES
     for given in reply.files:
-        file = File(_NOT_IN_A_NAME.sub("_", storable(given.name)).strip(". ") or "file", storable(given.text))
+        name = _NOT_IN_A_NAME.sub("_", storable(given.name)).strip(". ") or "file"
+        file = replace(given, name=name, text=storable(given.text))
         if (size := len(file.text.encode())) <= bytes_left:
             files.append(file)
             bytes_left -= size

@@ -1,5 +1,6 @@
 """Emptying the outbox: each reply is rendered into stored parts, which are sent one by one."""
 
+import base64
 import logging
 import mimetypes
 from collections.abc import Callable, Sequence
@@ -25,6 +26,7 @@ _WITHHELD = N_("My answer drew on something that this chat can no longer read, s
 
 # A file's part is this mark, its name, a line break and its text. What an adapter renders is JSON, so never starts so.
 _FILE_MARK = "\x1c"
+_BASE64_MARK = "\x1d"  # It follows the first, if the text stands for other bytes.
 
 Render = Callable[[Reply], list[str]]
 
@@ -70,6 +72,10 @@ class Upload:
     @property
     def mime(self) -> str:
         return mimetypes.guess_type(self.name)[0] or "text/plain"
+
+    @property
+    def is_picture(self) -> bool:
+        return self.data.startswith(b"\x89PNG")
 
 
 @dataclass(frozen=True)
@@ -238,7 +244,8 @@ def _move_files(tx: Tx, outbox_id: OutboxId, *, after: int) -> None:
         """
         WITH moved AS (
             INSERT INTO outbox_parts (outbox_id, body, number)
-            SELECT id, concat(%(mark)s::text, file ->> 'name', chr(10), file ->> 'text'), %(after)s + place
+            SELECT id, concat(%(mark)s::text, CASE WHEN file ->> 'is_base64' = 'true' THEN %(base64)s END,
+                              file ->> 'name', chr(10), file ->> 'text'), %(after)s + place
             FROM outbox, jsonb_array_elements(reply -> 'files') WITH ORDINALITY AS files (file, place)
             WHERE id = %(id)s
         )
@@ -246,6 +253,7 @@ def _move_files(tx: Tx, outbox_id: OutboxId, *, after: int) -> None:
         """,
         id=outbox_id,
         mark=_FILE_MARK,
+        base64=_BASE64_MARK,
         after=after,
     )
 
@@ -253,8 +261,10 @@ def _move_files(tx: Tx, outbox_id: OutboxId, *, after: int) -> None:
 def _file_in(body: str) -> Upload | None:
     if not body.startswith(_FILE_MARK):
         return None
-    name, _, text = body.partition("\n")
-    return Upload(name.removeprefix(_FILE_MARK), text.encode())
+    name, _break, text = body.removeprefix(_FILE_MARK).partition("\n")
+    if name.startswith(_BASE64_MARK):
+        return Upload(name.removeprefix(_BASE64_MARK), base64.b64decode(text))
+    return Upload(name, text.encode())
 
 
 def _adopt_preview(tx: Tx, outbox_id: OutboxId, row: _QueuedReply) -> str | None:

@@ -1,5 +1,6 @@
 """The web chat's screen. Its adapter posts here, and any web process reads it."""
 
+import base64
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -138,4 +139,4 @@ def actions_of(tx: Tx, conversation: Conversation, post_id: int) -> tuple[Action
 def file_of(tx: Tx, conversation: Conversation, post_id: int) -> Upload | None:
     sql = f"SELECT file_name AS name, passing AS text FROM {_OWN} AND file_name IS NOT NULL"
     file = tx.first(_StoredFile, sql, id=post_id, here=conversation.id)
-    return Upload(file.name, file.text.encode()) if file else None
+    return Upload(file.name, base64.b64decode(file.text)) if file else None

@@ -196,6 +196,7 @@ class Settings(BaseModel):
     reflexes: tuning.ReflexTuning
     delivery: tuning.DeliveryTuning
     attachments: tuning.AttachmentTuning
+    calculate: tuning.CalculateTuning
     moments: tuning.MomentTuning
     chores: tuning.ChoreTuning
     tools: tuning.ToolTuning

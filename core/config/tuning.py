@@ -105,8 +105,14 @@ class AttachmentTuning(SettingsGroup):
     largest: PositiveInt
     keep_images: PositiveFloat
     longest_text: PositiveInt
+    longest_table: PositiveInt
     reading_time: PositiveFloat
     reading_memory: PositiveInt
+
+
+class CalculateTuning(SettingsGroup):
+    time: PositiveFloat
+    memory: PositiveInt
 
 
 class MomentTuning(SettingsGroup):

@@ -4,6 +4,7 @@ from core.feature import Features
 from core.features.accounts import feature as accounts
 from core.features.admin import feature as admin
 from core.features.agenda import feature as agenda
+from core.features.calculate import feature as calculate
 from core.features.calendar import feature as calendar
 from core.features.conversation import feature as conversation
 from core.features.health import feature as health
@@ -33,6 +34,7 @@ FEATURES = Features(
     lists.FEATURE,
     moments.FEATURE,
     tasks.FEATURE,
+    calculate.FEATURE,
     preferences.FEATURE,
     nudges.FEATURE,
     persona.FEATURE,

@@ -32,9 +32,13 @@ _PLACEHOLDER = np.zeros(1, dtype=np.float32)
 _BATCH_SIZE = 25
 _MOST_PER_JOB = 500
 _JOB_SECONDS = 2  # Then it goes to the back of the queue.
+_TABLE_PASSAGES = 20  # The rest of a table is found by its words. Its rows all mean the same.
 _MEMORY_TEXT = "title || E'\\n' || text"
 _UNEMBEDDED = {
-    "memory": "memories WHERE coalesce(embedder <> ALL(%(names)s), true)",
+    "memory": f"""
+        memories WHERE coalesce(embedder <> ALL(%(names)s), true)
+        AND (kind = 'passage' AND place >= {_TABLE_PASSAGES}) IS NOT TRUE
+    """,
     "message": """
         messages m WHERE searchable AND seq IS NOT NULL AND text <> ''
         AND NOT EXISTS (SELECT FROM message_sketches WHERE message_id = m.id AND embedder = ANY(%(names)s))
@@ -66,6 +70,8 @@ class Memory:
     title: str
     text: str
     at: datetime
+    place: int | None = None
+    """Among its file's passages."""
 
 
 @dataclass(frozen=True)
@@ -94,9 +100,10 @@ def add(tx: Tx, memories: Sequence[Memory], chat_id: ChatId, now: datetime, embe
     for memory, vector in zip_longest(memories, vectors or []):
         tx.run(
             """
-            INSERT INTO memories (kind, scope_id, author_id, origin, message_id, title, text, at, embedding, embedder)
+            INSERT INTO memories (kind, scope_id, author_id, origin, message_id, title, text, at, place, embedding,
+                                  embedder)
             VALUES (%(kind)s, %(scope_id)s, %(author_id)s, %(origin)s, %(message_id)s, %(title)s, %(text)s, %(at)s,
-                    %(embedding)s, %(embedder)s)
+                    %(place)s, %(embedding)s, %(embedder)s)
             """,
             **vars(memory),
             embedding=as_halfvec(vector),

@@ -7,6 +7,7 @@ from core.agent.calls import Pause
 from core.agent.request import Request
 from core.base.i18n import N_, _, format_number
 from core.base.replies import Action, Card, Reply
+from core.base.text import literal
 from core.chat import chats
 from core.hooks import AnswerWritten, Chatted
 from core.language import cues
@@ -49,7 +50,12 @@ def ask_model(turn: Turn, route: Route, context: PromptContext) -> tuple[str | P
     except NoImages:
         if not any(file.kind == "image" for file in turn.attachments):  # They were an earlier message's.
             return fitting.fit(turn, "reply", replace(whole, images=[]), ask)
-        return _(_NO_IMAGES), replace(context, standing=[], hits=[], remembered={})
+        return _cannot_see(turn), replace(context, standing=[], hits=[], remembered={})
+
+
+def _cannot_see(turn: Turn) -> str:
+    scans = {literal(file.name) for file in turn.attachments if file.kind == "image" and file.mime == "application/pdf"}
+    return " ".join([*(_("{name} is a scan.", name=name) for name in sorted(scans)), _(_NO_IMAGES)])
 
 
 def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptContext, answer: str | Pause) -> None:

@@ -69,7 +69,7 @@ def _name_of(file: FetchedAttachment) -> str:
 def _cannot_read(kinds: set[str]) -> str:
     named = literal(format_list([_(kind) for kind in sorted(kinds) or [UNKNOWN_KIND.name]], "or"))
     # Translators: {kind} is a bare noun, such as "video". It may go in brackets.
-    return _("I can't read that {kind}. I take text, voice notes, images, and text or PDF files.", kind=named)
+    return _("I can't read that {kind}. I take text, voice notes, images and documents.", kind=named)
 
 
 def _refuse_too_long(request: Request) -> Reply | None:

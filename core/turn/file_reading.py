@@ -5,15 +5,17 @@ from dataclasses import replace
 from core.agent.request import Request
 from core.base.events import MOST_FAILURES
 from core.base.i18n import _
+from core.base.text import clip, pluralize
 from core.chat import attachments, inbox, transcript
 from core.chat.attachments import FetchedAttachment
-from core.chat.files import documents, images
-from core.chat.files.documents import PASSAGE_LENGTH
-from core.chat.files.errors import Unreadable
+from core.chat.files import documents, images, scans, tables
+from core.chat.files.errors import Scanned, Unreadable
 from core.llm.types import ModelFailed, ModelRefused
-from core.memory import index
+from core.memory import sent_files
 from core.memory.index import Memory
 from core.turn.turn import Turn
+
+_LONGEST_OUTLINE = 4000  # characters
 
 
 def read_attachments(turn: Turn) -> Turn:
@@ -47,14 +49,40 @@ def _read(turn: Turn, file: FetchedAttachment) -> None:
         with turn.fenced() as request:
             attachments.save(request.tx, file.id, jpeg, "read")
         return
-    text = _transcribe(turn, file) if file.kind == "voice" else documents.read(file.data, file.name, tuning)
+    if file.kind == "voice":
+        words = _transcribe(turn, file)
+        with turn.fenced() as request:
+            assert file.message_id
+            transcript.append(request.tx, file.message_id, words)
+            attachments.save(request.tx, file.id, b"", "read")
+        return
+    try:
+        text = documents.read(file.data, file.name, tuning)
+    except Scanned:
+        if not turn.models.has("reply"):
+            raise
+        _read_scan(turn, file)
+        return
+    found = tables.read(text, file.name) if tables.is_named_as_table(file.name) else []
+    outline = "".join(f"[{clip(table.describe(), _LONGEST_OUTLINE // len(found))}]\n" for table in found)
     with turn.fenced() as request:
-        assert file.message_id
-        if file.kind == "voice":
-            transcript.append(request.tx, file.message_id, text)
-        else:
-            _index_passages(request, file, text)
-        attachments.save(request.tx, file.id, b"", "read")
+        _keep(request, file, text, outline)
+
+
+def _read_scan(turn: Turn, file: FetchedAttachment) -> None:
+    """Have a scan's first pages shown to the model as images."""
+    scan = scans.read(file.data, turn.runtime.settings.attachments)
+    shown = f"Its first {len(scan.jpegs)} were shown as images. Nothing of their text is kept."
+    with turn.fenced() as request:
+        attachments.add_pages(request.tx, file.id, scan.jpegs)
+        _keep(request, file, f"[A scan of {pluralize(scan.page_count, 'page')}. {shown}]")
+        if scan.page_count > len(scan.jpegs):
+            cut = _(
+                "it is a scan of {pages} pages, and I see only the first {shown}",
+                pages=scan.page_count,
+                shown=len(scan.jpegs),
+            )
+            attachments.fail(request.tx, file.id, cut)
 
 
 def _transcribe(turn: Turn, file: FetchedAttachment) -> str:
@@ -69,12 +97,10 @@ def _transcribe(turn: Turn, file: FetchedAttachment) -> str:
     return text
 
 
-def _index_passages(request: Request, file: FetchedAttachment, text: str) -> None:
+def _keep(request: Request, file: FetchedAttachment, text: str, outline: str = "") -> None:
     assert file.message_id
-    passages = [
-        Memory(
-            "passage", request.audience.own, request.asker.id, "outside", file.message_id, file.name, part, request.now
-        )
-        for part in documents.passages(text, PASSAGE_LENGTH)
-    ]
-    index.add(request.tx, passages, request.conversation.chat_id, request.now)
+    whole = Memory(
+        "passage", request.audience.own, request.asker.id, "outside", file.message_id, file.name, text, request.now
+    )
+    sent_files.add(request.tx, whole, outline, request.conversation.chat_id)
+    attachments.save(request.tx, file.id, b"", "read")

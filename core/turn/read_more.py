@@ -10,11 +10,12 @@ from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.ids import Item, MessageId, TopicId
 from core.chat import attachments, tool_results, transcript
-from core.memory import recent
+from core.memory import recent, sent_files
 from core.turn import gaps, lines, shown_files, thread, view
 
 _NUMBER = r"(\d{1,15})"
 _MOST_TOKENS = 500_000  # of messages
+_MOST_NAMED = 20  # files
 _BEFORE_MATCH = 300  # characters
 _AFTER_MATCH = 700
 
@@ -22,12 +23,12 @@ _AFTER_MATCH = 700
 @internal_tool("reads", is_everyday=True, triggers=("show the part that was left out",))
 def read_more(
     request: Request,
-    part: str,
+    part: Annotated[str, Field(description="as a mark has it, or a sent file's name")],
     *,
     start: int = 0,
     find: Annotated[str, Field(description="a word to look for")] = "",
 ) -> ToolOutcome:
-    """Open what is marked as left out."""
+    """Open what is marked as left out, or a file that was sent."""
     part = part.strip().strip('"')
     if found := re.fullmatch(f"messages {_NUMBER}:{_NUMBER}-{_NUMBER}", part):
         topic_id, first_seq, last_seq = map(int, found.groups())
@@ -43,7 +44,21 @@ def read_more(
         return ToolOutcome(text, is_outside=bool(result and result.is_tainted))
     if text := _outside_text(request, part):
         return ToolOutcome(_page(request, text, part, start, find)[0], is_outside=True)
-    raise Refused("There is nothing there. Give `part` exactly as a [Left out] mark has it.")
+    return _open_file(request, part, start, find)
+
+
+def _open_file(request: Request, name: str, start: int, find: str) -> ToolOutcome:
+    """Open the latest file of this name, however long ago it was sent."""
+    files = sent_files.latest(request.tx, request.audience, request.conversation.id)
+    file = next((each for each in files if each.name.casefold() == name.casefold()), None)
+    if file is None:
+        names = "".join(f"\n{each.name}" for each in files[:_MOST_NAMED])
+        problem = "There is nothing there. Give `part` exactly as a [Left out] mark has it."
+        if not names:
+            raise Refused(problem)
+        return ToolOutcome(f"{problem} The latest files are:{names}", is_outside=True)
+    text, _spans = _page(request, sent_files.text_of(request.tx, request.audience, file), name, start, find)
+    return ToolOutcome(text, drawn_from=(Item("message", file.message_id),), is_outside=True)
 
 
 def _outside_text(request: Request, part: str) -> str:

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from core.agent.request import Request
 from core.base.ids import MessageId
 from core.llm.tokens import estimate_text
 from core.memory import index
+from core.memory.sent_files import OUTLINE
 from core.turn import gaps
 
 _MOST_PASSAGES = 12
+_MOST_PICKED = 8000  # tokens of a file that is not shown whole
 _MOST_MESSAGES = 20
 
 
@@ -20,6 +23,8 @@ class Passage:
     start: int
     """Where it begins in the text of its message's files."""
     text: str
+    is_outline: bool
+    """It outlines its file's tables."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class SentFiles:
     nearest: list[int] = field(default_factory=list)
     """The ids of the passages that are nearest to the question, if the files were sent lately and may not fit."""
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "".join(passage.text for passage in self.passages)
 
@@ -50,13 +55,14 @@ class _Row:
     id: int
     title: str
     text: str
+    is_outline: bool
 
 
 def read(request: Request, message_id: MessageId) -> SentFiles:
     rows = request.tx.all(
         _Row,
-        """
-        SELECT id, title, text FROM memories
+        f"""
+        SELECT id, title, text, place IS NOT DISTINCT FROM {OUTLINE} AS is_outline FROM memories
         WHERE message_id = %(id)s AND kind = 'passage' AND scope_id = ANY(%(scopes)s) ORDER BY id
         """,
         id=message_id,
@@ -65,7 +71,7 @@ def read(request: Request, message_id: MessageId) -> SentFiles:
     passages = []
     start = 0
     for row in rows:
-        passages.append(Passage(row.id, row.title, start, row.text))
+        passages.append(Passage(row.id, row.title, start, row.text, row.is_outline))
         start += len(row.text)
     return SentFiles(message_id, passages)
 
@@ -114,8 +120,10 @@ def mark(message_id: MessageId) -> str:
 
 def _nearest(sent: SentFiles, tokens: int, *, at_least_one: bool) -> list[Passage]:
     by_id = {passage.id: passage for passage in sent.passages}
+    outlines = [each.id for each in sent.passages if each.is_outline and sent.nearest]
     chosen: list[Passage] = []
-    for passage in (by_id[each] for each in sent.nearest):
+    tokens = min(tokens, _MOST_PICKED)
+    for passage in (by_id[each] for each in dict.fromkeys([*outlines, *sent.nearest])):
         tokens -= estimate_text(passage.text)
         if tokens < 0 and (chosen or not at_least_one):
             break

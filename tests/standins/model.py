@@ -47,7 +47,7 @@ def refuse_the_request(asked):
     return "OK." if asked.messages == PROBE else fail(400)
 
 
-EVERYDAY_TOOLS = ["open_tools", "read_more", "schedule", "recall", "list"]
+EVERYDAY_TOOLS = ["open_tools", "read_more", "schedule", "recall", "list", "calculate"]
 _call_ids = itertools.count(1)
 
 

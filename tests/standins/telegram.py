@@ -21,7 +21,7 @@ TOKEN = "7000001:AAHstand-in_token_0123456789abcdefghi"
 USERNAME = "bethink_bot"
 
 _PLAIN = {"text", "action", "callback_query_id", "url", "secret_token", "file_id"}
-_COUNTED = ("sendMessage", "editMessageText", "sendDocument")
+_COUNTED = ("sendMessage", "editMessageText", "sendDocument", "sendPhoto")
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Sent:
 
     @property
     def document(self):
-        return self.params.get("document")
+        return self.params.get("document") or self.params.get("photo")
 
     @property
     def buttons(self):
@@ -276,6 +276,11 @@ class TelegramServer(StandIn):
 
     def _send_document(self, params):
         rules.check_document(params["document"].data)
+        self.sent.append(sent := Sent(next(self.message_ids), params["chat_id"], params))
+        return self.as_message(sent)
+
+    def _send_photo(self, params):
+        rules.check_document(params["photo"].data)
         self.sent.append(sent := Sent(next(self.message_ids), params["chat_id"], params))
         return self.as_message(sent)
 

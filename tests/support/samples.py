@@ -53,3 +53,10 @@ def drawn_pdf(drawings, annotations=(), fields=None):
         table += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{content}\nendobj\n"
     return f"{body}{table}trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n".encode("latin-1")
+
+
+def scanned_pdf(pages):
+    written = io.BytesIO()
+    first, *others = (Image.new("L", (60, 80), 20 * page) for page in range(pages))
+    first.save(written, "PDF", save_all=True, append_images=others)
+    return written.getvalue()

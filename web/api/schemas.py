@@ -1,5 +1,6 @@
 """What the routes' parameters and bodies have in common."""
 
+import mimetypes
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -77,7 +78,7 @@ def api_router(tag: str, prefix: str = "") -> APIRouter:
 
 def download(name: str, data: bytes) -> Response:
     """Return a file that a browser saves under this name."""
-    kind = "application/json" if name.endswith(".json") else "text/plain"
+    kind = mimetypes.guess_type(name)[0] if name.endswith((".json", ".png", ".xlsx")) else "text/plain"
     return Response(
         data, media_type=kind, headers={"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
     )

@@ -39,3 +39,7 @@ def checkbox(*, is_ticked: bool) -> str:
 
 def poll(question: str, options: Iterable[str]) -> str:
     return lines([f"Poll: {question}", *(list_item("-", option) for option in options)])
+
+
+def place(name: str, latitude: object, longitude: object) -> str:
+    return f"Place: {name}{', ' if name else ''}at latitude {latitude}, longitude {longitude}"

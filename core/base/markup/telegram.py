@@ -3,6 +3,7 @@
 The Bot API and Telegram Desktop's export build them alike, and differ in the names of some fields.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -25,6 +26,7 @@ def structured_text(message: Json) -> str:
             _checklist(message.get("checklist") or message.get("todo_list")),
             _poll(message.get("poll")),
             _contact(message.get("contact") or message.get("contact_information")),
+            _place(message.get("venue") or message),
         ]
     )
 
@@ -126,4 +128,20 @@ def _contact(contact: object) -> str:
     if not isinstance(contact, dict):
         return ""
     name = f"{inline(contact.get('first_name'))} {inline(contact.get('last_name'))}".strip()
-    return "Contact: " + ", ".join(filter(None, [name, inline(contact.get("phone_number"))]))
+    card = inline(contact.get("vcard"))
+    details = re.findall(r"^(?:item\d+\.)?(?:TEL|EMAIL|ADR|ORG|TITLE|BDAY|URL|NOTE)\b[^:\n]*:(.*)", card, re.MULTILINE)
+    values = [
+        name,
+        inline(contact.get("phone_number")),
+        *(" ".join(each.replace(";", " ").split()) for each in details),
+    ]
+    return "Contact: " + ", ".join(dict.fromkeys(filter(None, values)))
+
+
+def _place(holder: Json) -> str:
+    """Return a venue, or a message's location."""
+    spot = holder.get("location")
+    if not isinstance(spot, dict):
+        return ""
+    name = ", ".join(filter(None, [inline(holder.get("title")), inline(holder.get("address"))]))
+    return layout.place(name, spot.get("latitude"), spot.get("longitude"))

@@ -19,7 +19,7 @@ import psutil
 
 from core.base.i18n import _, current_locale, format_number
 from core.chat.files.errors import Unreadable
-from core.chat.files.readers.protocol import REFUSED
+from core.chat.files.readers.protocol import REFUSALS
 from core.config.tuning import AttachmentTuning
 
 log = logging.getLogger(__name__)
@@ -60,8 +60,8 @@ class IsolatedReader:
         output, errors = exchange.result()
         if process.returncode == 0:
             return output
-        if process.returncode == REFUSED:
-            raise Unreadable(output.decode())
+        if process.returncode in REFUSALS:
+            raise REFUSALS[process.returncode](output.decode())
         log.warning("reader.failed %s status=%d %r", self._module, process.returncode, errors[-500:])
         if -process.returncode in _CRASHES:
             raise Unreadable(_("it is damaged"))

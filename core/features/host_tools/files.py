@@ -1,4 +1,4 @@
-"""Listing, moving, copying and archiving files in the allowed folders."""
+"""Listing, reading, moving, copying and archiving files in the allowed folders."""
 
 import fnmatch
 import os
@@ -13,35 +13,50 @@ from pydantic import Field
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, Unavailable, external_tool
 from core.base.text import pluralize, storable
+from core.chat import attachments
+from core.chat.files import documents
+from core.chat.files.errors import Unreadable
 from core.features.host_tools import copying
 from core.features.host_tools.folders import Folders, is_within, shown
 from core.net.deadline import Deadline
 
 _MOST_LISTED = 80
+_LONGEST_READ = 400_000  # Characters. The model is shown their start, and can search and open the rest.
 
 
 @external_tool(
     "acts",
-    read_actions=("list",),
-    triggers=("what's in my downloads folder", "move the files to", "rename that file", "copy the file", "zip it up"),
+    read_actions=("list", "read"),
+    triggers=(
+        "what's in my downloads folder",
+        "move the files to",
+        "rename that file",
+        "copy the file",
+        "zip it up",
+        "read the file",
+    ),
     guide="List first, and use the exact names that you saw: only `pattern` takes wildcards. `to` is a folder if it is"
     " one, ends in /, or receives several paths; otherwise it is the new name. Missing folders are made. Archiving"
-    " makes a zip file and keeps the originals. It cannot read, overwrite or delete a file.",
+    " makes a zip file and keeps the originals. It cannot overwrite or delete a file.",
 )
 def files(
     context: ToolContext,
-    action: Literal["list", "move", "copy", "archive"],
+    action: Literal["list", "read", "move", "copy", "archive"],
     paths: Annotated[list[str] | None, Field(max_length=200, description="files or folders")] = None,
     to: Annotated[str, Field(description="a folder, a new name, or the zip file")] = "",
     pattern: Annotated[str, Field(description="to list matches in subfolders too, such as *.pdf")] = "",
+    *,
+    start: Annotated[int, Field(ge=0, description="the character to read from")] = 0,
 ) -> str:
-    """List, move, rename, copy or zip files."""
+    """List, read, move, rename, copy or zip files."""
     deadline = Deadline(context.timeout)
     try:
         folders = Folders(context.settings)
         if action == "list":
             places = [folders.find(each) for each in paths or map(str, context.settings.folders)]
             return storable("\n\n".join(_list(context, folders, place, pattern, deadline) for place in places))
+        if action == "read":
+            return _read(context, folders, paths or [], start)
         if not paths or not to or pattern:
             raise Refused(f"To {action}, give `paths` and `to`, and no `pattern`.")
         sources = list(dict.fromkeys(folders.source(each, is_leaving=action == "move") for each in paths))
@@ -54,6 +69,26 @@ def files(
         return _move_or_copy(folders, sources, to, deadline, is_move=action == "move")
     except OSError as error:
         raise Unavailable(f"Nothing was changed: {_reason(error)}.") from None
+
+
+def _read(context: ToolContext, folders: Folders, paths: Sequence[str], start: int) -> str:
+    if len(paths) != 1:
+        raise Refused("To read, give one path.")
+    path = folders.source(paths[0], is_leaving=False)
+    tuning = context.settings.attachments
+    if not path.is_file():
+        raise Refused(f"{shown(path)} is a folder. List it.")
+    try:
+        if path.stat().st_size > tuning.largest:
+            raise Unreadable(attachments.too_large(tuning.largest))
+        text = documents.read(path.read_bytes(), path.name, tuning)
+    except Unreadable as refusal:
+        raise Refused(f"{shown(path)} cannot be read: {refusal}.") from None
+    if start >= len(text):
+        raise Refused(f"It has only {len(text)} characters.")
+    end = start + _LONGEST_READ
+    heading = f"[Characters {start} to {end} of {len(text)}. Read on with start={end}.]\n" if end < len(text) else ""
+    return heading + text[start:end]
 
 
 def _list(context: ToolContext, folders: Folders, place: Path, pattern: str, deadline: Deadline) -> str:

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 
 from core.chat.files import documents
 from core.chat.files.documents import PASSAGE_LENGTH
-from core.chat.files.errors import Unreadable
+from core.chat.files.errors import Empty, Unreadable
 from core.db import scheduled_jobs
 from core.db.database import Outage, Tx
 from core.db.runtime import Runtime
@@ -161,7 +161,7 @@ def _read(runtime: Runtime, vault: Vault, path: str, stamp: str) -> _File:
             raise
         problem = _cause(error)
     except Unreadable as error:
-        problem = str(error) if str(error) != "it is empty" else ""
+        problem = "" if isinstance(error, Empty) else str(error)
     except Outage:
         raise
     except Exception:  # One strange file must not keep the rest out.

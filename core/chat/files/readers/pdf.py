@@ -6,7 +6,7 @@ from contextlib import closing
 from pypdfium2 import PdfDocument, PdfiumError, raw
 
 from core.base.i18n import _
-from core.chat.files.errors import Unreadable, too_much_text
+from core.chat.files.errors import Scanned, Unreadable, too_much_text
 from core.chat.files.readers.pdf_forms import filled_in
 from core.chat.files.readers.protocol import serve
 
@@ -22,8 +22,9 @@ def read(data: bytes, longest: int) -> bytes:
         with PdfDocument(data) as document:
             document.init_forms()
             for index in range(len(document)):
-                pages.append(_text_of(document, index))
-                length += len(pages[-1])
+                text = _text_of(document, index)
+                pages.append(text or _mark_if_scanned(document, index))
+                length += len(text)
                 if length > longest:
                     raise Unreadable(too_much_text(longest))
     except PdfiumError as error:
@@ -31,7 +32,7 @@ def read(data: bytes, longest: int) -> bytes:
             raise Unreadable(_("it is protected by a password")) from None
         raise Unreadable(_("the PDF is damaged")) from None
     if not length:
-        raise Unreadable(_("it has no text, so it may be a scan; try its pages as images"))
+        raise Scanned(_("it is a scan, and has no text"))
     return "\n\n".join(pages).encode()
 
 
@@ -41,6 +42,12 @@ def _text_of(document: PdfDocument, index: int) -> str:
         if entries := filled_in(document, page, printed):
             text += "\n\nFilled in:\n" + "\n".join(entries)
         return text.strip()
+
+
+def _mark_if_scanned(document: PdfDocument, index: int) -> str:
+    with closing(document[index]) as page:
+        has_picture = next(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
+    return f"[Page {index + 1} is a scan or a picture, and was not read.]" if has_picture else ""
 
 
 def _hyphen(found: re.Match[str]) -> str:

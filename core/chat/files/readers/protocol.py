@@ -6,9 +6,10 @@ import sys
 from collections.abc import Callable
 
 from core.base.i18n import speaking
-from core.chat.files.errors import Unreadable
+from core.chat.files.errors import Scanned, Unreadable
 
-REFUSED = 3
+REFUSALS = {3: Unreadable, 4: Scanned}
+"""By the exit status that tells of each."""
 _GRACE = 10  # seconds
 
 
@@ -21,4 +22,4 @@ def serve(read: Callable[[bytes, int], bytes]) -> None:
             sys.stdout.buffer.write(read(sys.stdin.buffer.read(), int(size)))
     except Unreadable as refusal:
         sys.stdout.buffer.write(str(refusal).encode())
-        sys.exit(REFUSED)
+        sys.exit(next(status for status, kind in REFUSALS.items() if type(refusal) is kind))

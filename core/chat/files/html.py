@@ -1,0 +1,76 @@
+"""The text that an HTML document shows. What is hidden from a reader is left out."""
+
+import re
+from contextlib import suppress
+from urllib.parse import urljoin, urlsplit
+
+from lxml import etree
+
+from core.base.text import one_line
+
+_UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "iframe", "select", "nav"}
+_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_BLOCK = re.compile(
+    "address|article|aside|blockquote|br|caption|d[dlt]|details|div|fig(caption|ure)|footer|form|h[1-6r]|header|li"
+    "|main|[ou]l|p|pre|section|summary|table|tr"
+)
+_MARKS = {"li": "- "} | {f"h{level}": "#" * level + " " for level in range(1, 7)}
+_LONGEST_LINK = 200
+
+
+def text_of(html: str, url: str = "") -> str:
+    html = re.sub(r"(?i)</(body|html)\s*>", "", html)  # Browsers show what follows a stray one; libxml2 drops it.
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = etree.fromstring(html.encode(), parser) if html.strip() else None
+    if root is None:
+        return ""
+    body = next((text for main in root.iterfind(".//main") if (text := _flattened(main, url))), "")
+    body = body or _flattened(root, url)
+    title = one_line(root.findtext("head/title") or "", 200)
+    return f"{title}\n\n{body}" if title and body else body
+
+
+def _flattened(top: etree._Element, url: str) -> str:
+    lines: list[str] = []
+    words: list[str] = []
+    mark = ""
+    walk = etree.iterwalk(top, events=("start", "end"))
+    for event, element in walk:
+        is_unseen = (
+            element.tag in _UNSEEN or "hidden" in element.attrib or _HIDING.search(element.get("style", ""))
+        ) and element.tag not in ("html", "body")  # Pages hide these until their scripts have run.
+        if not is_unseen and _BLOCK.fullmatch(element.tag) and not _is_whole_cell(element):
+            if line := " ".join("".join(words).split()).removesuffix(" |"):
+                lines.append(mark + line)
+                mark = ""
+            words.clear()
+            if element.tag in _MARKS:
+                mark = _MARKS[element.tag] if event == "start" else ""
+        if event == "end":
+            words += ["" if is_unseen else _after(element, url), element.tail or "" if element is not top else ""]
+        elif is_unseen:
+            walk.skip_subtree()
+        elif element.tag == "pre":
+            lines.append("".join(element.itertext()).strip("\n"))
+            walk.skip_subtree()
+        else:
+            words.append(element.text or "")
+    return "\n".join([*lines, " ".join("".join(words).split())]).strip()
+
+
+def _is_whole_cell(element: etree._Element) -> bool:
+    """Return whether it is a cell's only paragraph, which should not end the row's line."""
+    cell = element.getparent()
+    return bool(element.tag == "p" and cell is not None and cell.tag in ("td", "th") and len(cell) == 1)
+
+
+def _after(element: etree._Element, url: str) -> str:
+    if element.tag in ("td", "th"):
+        return " | "
+    target = element.get("href", "").strip() if element.tag == "a" else ""
+    if target and not target.startswith("#") and any(text.strip() for text in element.itertext()):
+        with suppress(ValueError):
+            link = urljoin(url, target)
+            if urlsplit(link).scheme in ("http", "https", "mailto") and len(link) <= _LONGEST_LINK:
+                return f" <{link}>"
+    return ""

@@ -1,0 +1,121 @@
+"""Sums on what was sent, and the files that go back."""
+
+import csv
+import io
+from datetime import date
+
+import pytest
+from icalendar import Calendar
+from PIL import Image
+from python_calamine import CalamineWorkbook
+
+from tests.standins.model import call
+from tests.support.memory_steps import pass_time
+
+AT_REWE = 'print("Spent", sum(row["Betrag"] for row in rows if "rewe" in row["Empfänger"].lower()))'
+
+
+def statement(count):
+    lines = ["Umsätze;Girokonto;;", "", "Buchungstag;Empfänger;Verwendungszweck;Betrag"]
+    for number in range(count):
+        shop, amount = ("REWE Markt", "-1.000,10") if number % 2 else ("Bäckerei", "-3,20")
+        lines.append(f"{number % 28 + 1:02}.01.2026;{shop};Kartenzahlung Nummer {number} vom Terminal;{amount}")
+    return "\r\n".join(lines).encode("cp1252")
+
+
+def sends_statement(person, count=4, name="konto.csv"):
+    person.sends_file(name, statement(count), "text/csv")
+    person.hears()
+
+
+def result_of(person, model, code):
+    model.will(call("calculate", code=code), "Done.")
+    person.asks("Work it out")
+    return model.requests[-1].body["messages"][-1]["content"]
+
+
+def files_from(person, model, step):
+    model.will(step, "Here.")
+    person.asks("Send it to me")
+    person.hears()
+    return person.files
+
+
+def test_a_long_statement_is_added_up_exactly(ada, model):
+    sends_statement(ada, 50_000)
+    assert "has 50,000 rows, with 'Buchungstag' (date)" in model.requests[-1].text
+    assert "Spent -25002500.00" in result_of(ada, model, AT_REWE)
+
+
+def test_a_table_is_there_weeks_later_by_its_name_and_for_nobody_else(world, ada, bo, model):
+    sends_statement(ada)
+    sends_statement(ada, 10, "later.csv")
+    pass_time(world, days=30)
+    assert result_of(ada, model, 'len(tables["konto.csv"]), len(rows)').startswith("(4, 10)")
+    assert "KeyError" in result_of(bo, model, 'tables["konto.csv"]')
+
+
+def test_a_table_that_was_forgotten_is_gone(ada, model):
+    ada.sends_file("konto.csv", statement(100) + b"\r\n01.02.2026;Zauberladen;Hut;-9,00", "text/csv")
+    ada.hears()
+    ada.says("/forget Zauberladen")
+    card = ada.hears()
+    ada.presses(card, next(iter(card.buttons)))
+    result = result_of(ada, model, "print(rows[-1])")
+    assert "NameError" in result
+
+
+@pytest.mark.parametrize(
+    ("code", "error"),
+    [
+        ('open("/etc/hostname").read()', "PermissionError"),
+        ("import socket", "ModuleNotFoundError"),
+        ("import os\nos.environ", "not supported"),
+        ('"a" * 10**10', "MemoryError"),
+        ("1 +", "SyntaxError"),
+        ('chart("pie", ["a"], [-1])', "no negative"),
+    ],
+)
+def test_code_reaches_nothing_of_the_machine_and_the_model_is_told_why_it_failed(ada, model, code, error):
+    assert error in result_of(ada, model, code)
+
+
+def test_code_that_never_ends_is_stopped(stopped):
+    stopped.start(BETHINK_CALCULATE__TIME=0.2)
+    assert "> 200ms" in result_of(stopped.ada, stopped.model, "while True: pass")
+
+
+def test_a_chart_comes_as_a_picture(ada, model):
+    code = 'chart("bar", ["$x^$", "Café"], {"2025": [1, 2], "2026": [3, None]}, "By shop")'
+    assert Image.open(io.BytesIO(files_from(ada, model, call("calculate", code=code))["By-shop.png"])).width == 1280
+    assert "photo" in ada.screen[-1].params
+
+
+def test_a_computed_table_comes_as_a_workbook_with_its_types(ada, model):
+    sends_statement(ada)
+    sent = files_from(ada, model, call("calculate", code='send_table("out.xlsx", rows[:1])'))["out.xlsx"]
+    _, row = CalamineWorkbook.from_filelike(io.BytesIO(sent)).get_sheet_by_index(0).to_python()
+    assert (row[0], row[1], row[3]) == (date(2026, 1, 1), "Bäckerei", -3.2)
+
+
+def test_text_in_a_cell_stays_text(ada, model):
+    rows = [["What", "Sum"], ["=1+1", "-4.5"], ["@x", "007"]]
+    sent = files_from(ada, model, call("send_file", name="a.xlsx", rows=rows))["a.xlsx"]
+    assert CalamineWorkbook.from_filelike(io.BytesIO(sent)).get_sheet_by_index(0).to_python()[1:] == [
+        ["=1+1", -4.5],
+        ["@x", "007"],
+    ]
+    sent = files_from(ada, model, call("send_file", name="a.csv", text="What,Sum\n=1+1,-4.5"))["a.csv"]
+    assert list(csv.reader(io.StringIO(sent.decode("utf-8-sig")))) == [["What", "Sum"], ["'=1+1", "-4.5"]]
+
+
+def test_events_come_as_a_calendar_on_the_persons_clock(ada, model):
+    ada.asks("/timezone Berlin")
+    events = [
+        {"title": "Talk; room 1\nEND:VEVENT", "start": "2027-07-01T09:00Z"},
+        {"title": "Camp", "start": "2027-07-02"},
+    ]
+    sent = files_from(ada, model, call("send_file", name="trip", events=events))["trip.ics"]
+    talk, camp = Calendar.from_ical(sent).events
+    assert (talk["SUMMARY"], talk.start.isoformat()) == (events[0]["title"], "2027-07-01T09:00:00+02:00")
+    assert (camp.start, camp.end) == (date(2027, 7, 2), date(2027, 7, 3))
