@@ -102,6 +102,8 @@ class Settings(BaseModel):
     """The transcription model's server."""
     transcription_api_key: Key | None = None
     """The key for the transcription model's server."""
+    whisper_model: str
+    """Transcribes on this machine, if no server does: a Whisper model on huggingface.co or a folder; or `none`."""
     embedding_model: str
     """For search by meaning: a model on huggingface.co or a folder, with `tokenizer.json` and ONNX weights;
     or `none`."""
@@ -196,6 +198,7 @@ class Settings(BaseModel):
     reflexes: tuning.ReflexTuning
     delivery: tuning.DeliveryTuning
     attachments: tuning.AttachmentTuning
+    speech: tuning.SpeechTuning
     calculate: tuning.CalculateTuning
     moments: tuning.MomentTuning
     chores: tuning.ChoreTuning

@@ -110,6 +110,12 @@ class AttachmentTuning(SettingsGroup):
     reading_memory: PositiveInt
 
 
+class SpeechTuning(SettingsGroup):
+    longest: PositiveInt
+    time: PositiveFloat
+    memory: PositiveInt
+
+
 class CalculateTuning(SettingsGroup):
     time: PositiveFloat
     memory: PositiveInt

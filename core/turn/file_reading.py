@@ -6,10 +6,11 @@ from core.agent.request import Request
 from core.base.events import MOST_FAILURES
 from core.base.i18n import _
 from core.base.text import clip, pluralize
-from core.chat import attachments, inbox, transcript
+from core.chat import attachments, inbox, languages, transcript
 from core.chat.attachments import FetchedAttachment
 from core.chat.files import documents, images, scans, tables
 from core.chat.files.errors import Scanned, Unreadable
+from core.language import locales
 from core.llm.types import ModelFailed, ModelRefused
 from core.memory import sent_files
 from core.memory.index import Memory
@@ -39,7 +40,8 @@ def read_attachments(turn: Turn) -> Turn:
     with turn.fenced() as request:
         texts = {event.id: event.text for event in inbox.waiting(request.tx, turn.conversation.id, "turn")}
         batch = tuple(replace(event, text=texts.get(event.id, event.text)) for event in turn.batch)
-        return replace(turn, batch=batch, attachments=tuple(attachments.of_events(request.tx, ids)))
+        language = languages.of(request.tx, request.settings, turn.conversation)
+        return replace(turn, batch=batch, attachments=tuple(attachments.of_events(request.tx, ids)), language=language)
 
 
 def _read(turn: Turn, file: FetchedAttachment) -> None:
@@ -54,6 +56,8 @@ def _read(turn: Turn, file: FetchedAttachment) -> None:
         with turn.fenced() as request:
             assert file.message_id
             transcript.append(request.tx, file.message_id, words)
+            if all(event.origin == "member" for event in turn.batch):
+                languages.note_written(request.tx, turn.conversation, words)
             attachments.save(request.tx, file.id, b"", "read")
         return
     try:
@@ -86,8 +90,9 @@ def _read_scan(turn: Turn, file: FetchedAttachment) -> None:
 
 
 def _transcribe(turn: Turn, file: FetchedAttachment) -> str:
+    language = locales.language_of(turn.language.wanted) if turn.language.wanted else None
     try:
-        text = turn.models.transcriber.transcribe(file.data, file.name, file.mime).strip()
+        text = turn.models.transcriber.transcribe(file.data, file.name, file.mime, language).strip()
     except ModelFailed as error:
         if turn.batch[0].parkings < MOST_FAILURES:
             raise

@@ -60,6 +60,11 @@ def _run(turn: Turn) -> None:
         turn.runtime.features.background_turns[head.kind](turn)
         return
     turn = specialists.with_specialist(read_attachments(turn))
+    with speaking(turn.language.locale):  # A voice note may have shown another language.
+        _answer(turn)
+
+
+def _answer(turn: Turn) -> None:
     with turn.fenced() as request:
         if not access.is_member(request.settings, turn.asker):  # Removed since they wrote.
             turn.finish(request, None, ending="stopped")

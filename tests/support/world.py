@@ -78,6 +78,7 @@ class Outside:
             "BETHINK_HTTP_PORT": "0",
             "BETHINK_MODEL": "scripted",
             "OPENAI_BASE_URL": self.model.base_url,
+            "BETHINK_WHISPER_MODEL": "openai/whisper-base",
         }
         stage = self.add(TelegramStage)
         self.telegram, self.ada, self.bo, self.stranger = stage.server, stage.ada, stage.bo, stage.stranger

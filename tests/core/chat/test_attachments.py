@@ -150,9 +150,7 @@ def test_a_voice_note_waits_for_its_transcriber_and_is_remembered(world, ada, mo
     assert "Ada: My dog is Biscuit" in shown_for(world, ada, "What is my dog called?")
 
 
-@pytest.mark.parametrize(
-    ("answer", "why"), [(fail(404), "BETHINK_TRANSCRIPTION_BASE_URL"), (Raw(200, {"text": " "}), "no words")]
-)
+@pytest.mark.parametrize(("answer", "why"), [(fail(404), "is no recording"), (Raw(200, {"text": " "}), "no words")])
 def test_a_voice_note_that_cannot_be_transcribed_gets_a_reason(ada, model, answer, why):
     model.transcribe = lambda _: answer
     ada.sends_voice(b"noise")
