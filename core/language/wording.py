@@ -97,7 +97,7 @@ class SubjectWords:
     own_day: Pattern
     """Days that only the person's calendar knows: "on payday"."""
     condition: Pattern
-    asks: Pattern
+    asks: Pattern = NEVER
     """Ends the words before a condition that is only something to find out: "check"."""
     event: Pattern
     """Times it by an event. `order` is "before" and "after", `then` is "as soon as", `question` "when"."""
@@ -148,6 +148,8 @@ class RequestWords:
     quoted: Pattern = NEVER
     """A `lead` and then a `subject` that is only text."""
     second_request: Pattern
+    sets_it: Pattern = NEVER
+    """Opens a last clause that only gives the time: "and set it for"."""
     stated: Pattern = NEVER
     """Links a subject to its own time, which serves if there is no other. A `verb` is "is"; a `noun` is "for"."""
     stated_first: Pattern = NEVER
@@ -166,7 +168,10 @@ class RequestWords:
     """Found in a subject that makes no sense without its context."""
 
     lead: Pattern
-    """`spelt`: a `span` before an event, or its `eve`. With `last`, no event follows. `how` may be a task's own."""
+    """`spelt`: a `span` before an event, or its `eve`. Its other groups only mark a kind.
+
+    With `last`, no event follows. `how` may be a task's own word, as "early" is. `just` gives no length.
+    """
     then_task: Pattern
     """Stands between an event and what to do ahead of it."""
     event_opening: Pattern

@@ -55,8 +55,8 @@ def together(reminders: Sequence[Reminder], zone: ZoneInfo, now: datetime, title
     first = reminders[0]
     people = [_("everyone here") if each.kind == "room" else each.whom for each in reminders]
     fields = [
-        (pgettext("reminder field", "What"), "; ".join(dict.fromkeys(map(subject, reminders)))),
-        (pgettext("reminder field", "For"), format_list(list(dict.fromkeys(people)))),
+        (pgettext("reminder field", "What"), min(map(subject, reminders), key=len)),
+        (pgettext("reminder field", "For"), format_list(people)),
         *_coming(first, first.timing.first, zone),
     ]
     actions = tuple(

@@ -7,7 +7,7 @@ from core.agent.request import Refused, Request
 from core.base.i18n import N_, _, format_number, ngettext, pgettext
 from core.base.ids import Item
 from core.base.replies import Reply
-from core.base.text import clip, literal, storable, strip_markdown
+from core.base.text import clip, storable, strip_markdown
 from core.chat import sources, transcript
 from core.features.reminders import cards, drafts, events, intents, occurrences, planning, recipients
 from core.features.reminders.drafts import Draft
@@ -145,10 +145,7 @@ def set_or_ask(request: Request, draft: Draft, timing: Timing | Unclear) -> Repl
         return _move(request, draft.moving, timing)
     added = [_add(request, draft, timing, recipient) for recipient in people]
     title = _("Prompt scheduled") if draft.is_prompt else _("Reminder set")
-    reply = cards.together(added, request.zone, request.now, title)
-    for name in filter(None, (each.on_behalf_of for each in people)):
-        problems.append(_('I don\'t know who "{name}" is, so I will remind you to pass it on.', name=literal(name)))
-    return reply.under(" ".join(problems))
+    return cards.together(added, request.zone, request.now, title).under(" ".join(problems))
 
 
 def keep_draft(request: Request, draft: Draft) -> int:
@@ -167,12 +164,8 @@ def _move(request: Request, reminder_id: int, timing: Timing) -> Reply:
 
 def _add(request: Request, draft: Draft, timing: Timing, recipient: recipients.Recipient) -> Reminder:
     _check_limits(request, draft, timing, recipient.kind)
-    text = draft.subject
-    if recipient.on_behalf_of:
-        # Translators: "remind my husband: buy bread". {name} is as it was typed after "remind".
-        text = _("remind {name}: {text}", name=recipient.on_behalf_of, text=text)
     plan = Plan(
-        text=storable(text),
+        text=storable(recipient.text(draft.subject)),
         due_at=timing.first,
         repeat=timing.repeat,
         zone=timing.zone,

@@ -1,9 +1,9 @@
 """Whom a reminder is for, and where it rings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.agent.request import Refused, Request
-from core.base.i18n import _
+from core.base.i18n import _, format_list
 from core.base.ids import ConversationId
 from core.base.text import fold, literal
 from core.chat import chats, rooms
@@ -20,8 +20,19 @@ class Recipient:
     kind: Kind
     account: Account
     rings_in: ConversationId
-    on_behalf_of: str = ""
-    """Someone whom Bethink cannot tell from their description, so that the asker is to remind them."""
+    passes_on_to: tuple[str, ...] = ()
+    """People whom Bethink cannot tell from their description, so that the asker is to remind them."""
+    only_passes_on: bool = False
+
+    def text(self, subject: str) -> str:
+        """Return what their reminder says."""
+        if not self.passes_on_to:
+            return subject
+        if self.only_passes_on:
+            # Translators: "remind my husband: buy bread". {people} is as it was typed after "remind".
+            return _("remind {people}: {text}", people=format_list(self.passes_on_to), text=subject)
+        # Translators: "buy bread (and remind my husband)". {people} is as it was typed after "remind".
+        return _("{text} (and remind {people})", people=format_list(self.passes_on_to), text=subject)
 
 
 class _Unreachable(Exception):
@@ -38,7 +49,16 @@ def find(request: Request, draft: Draft) -> tuple[list[Recipient], list[str]]:
             problems.append(str(problem))
     if not found:
         raise Refused(" ".join([*problems, _('So I set nothing. For yourself, say "remind me…".')]))
-    return list({(each.kind, each.account.id, each.on_behalf_of): each for each in found}.values()), problems
+    people = {(each.kind, each.account.id): each for each in found}
+    own = [each for each in found if each.kind == "own"]
+    if described := tuple(name for each in own for name in each.passes_on_to):
+        only_passes_on = all(each.only_passes_on for each in own)
+        people["own", request.asker.id] = replace(own[0], passes_on_to=described, only_passes_on=only_passes_on)
+        problems += [
+            _('I don\'t know who "{name}" is, so I will remind you to pass it on.', name=literal(name))
+            for name in described
+        ]
+    return list(people.values()), problems
 
 
 def _recipient(request: Request, draft: Draft, who: str) -> Recipient:
@@ -51,7 +71,7 @@ def _recipient(request: Request, draft: Draft, who: str) -> Recipient:
     if who in draft.described and not own:
         own = _members_called(request, who.split()[-1])  # "my friend Sam"
         if not own:
-            return Recipient("own", request.asker, here.id, on_behalf_of=who)
+            return Recipient("own", request.asker, here.id, passes_on_to=(who,), only_passes_on=True)
     if not own:
         raise _Unreachable(_("I know no member called {name}.", name=literal(who)))
     if len({account.person_id for account in own}) > 1:

@@ -13,8 +13,8 @@ from core.language.time.recurrence import Recurrence, Timing, Unclear
 from core.language.time.repeats import first_of, phrase_for, resolve_repeat
 from core.language.time.zones import wall_clock
 
-_AHEAD_OF_A_TIME = Span(seconds=30 * 60)
-_AHEAD_OF_A_DAY = Span(days=1)
+AHEAD_OF_A_TIME = Span(seconds=30 * 60)
+AHEAD_OF_A_DAY = Span(days=1)
 _NEXT_MONTH = Step("month", 1)
 _SEVERAL_DAYS = {"weekdays", "which", "period", "clocks", "parts", "zone", "limit"}
 
@@ -62,7 +62,7 @@ def ahead_by(timing: Timing, lead: Span, said_at: datetime, zone: ZoneInfo) -> T
 
 def _before(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
     """Ring ahead of the limit, or at it if it is too near for that."""
-    lead = _AHEAD_OF_A_TIME if phrase.has_time else _AHEAD_OF_A_DAY
+    lead = AHEAD_OF_A_TIME if phrase.has_time else AHEAD_OF_A_DAY
     result = resolve_loosely(replace(phrase, limit=None), said_at, zone)
     earlier = tuple(ahead_by(each, lead, said_at, zone) or each for each in readings_of(result))
     return earlier[0] if isinstance(result, Timing) else replace(result, readings=earlier)

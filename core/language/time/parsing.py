@@ -131,6 +131,8 @@ def _checked(phrase: Phrase) -> Phrase | None:
         return None
     if phrase.repeats:
         return None if phrase.hop or phrase.offset else phrase
+    if phrase.start and phrase.start.clocks and slots.isdisjoint(phrase.start.slots):  # "Friday, starting at 7"
+        return _checked(replace(phrase, start=None, **phrase.start.slots))
     if slots & {"start", "until", "lasting", "count", "on_the_hour"}:
         return None
     if phrase.hop and not (slots - {"hop"}) & DAY_SLOTS:

@@ -36,8 +36,11 @@ def with_context(wanted: ReminderRequest, statement: str, language: Language) ->
     parts = mentioned(statement, language)
     if parts is None:
         return None
-    stated = None if words.past.search(statement) else parts.when
+    is_denied = bool(words.called_off.search(gist))
+    stated = None if is_denied or words.past.search(statement) else parts.when
     has_subject = bool(wanted.subject) and not wanted.points_back
+    if is_denied and not has_subject:
+        return None
     is_about_it = not has_subject or bool(words.pronoun.search(wanted.subject))
     when = wanted.when
     if stated and when is None:

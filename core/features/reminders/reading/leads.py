@@ -9,7 +9,7 @@ from core.features.reminders.reading.parsed import Lead, ReminderRequest
 from core.features.reminders.reading.splitting import mentioned, split
 from core.features.reminders.reading.subjects import is_to_do, without_connector
 from core.language.time import grammar
-from core.language.time.phrase import Span
+from core.language.time.loose import AHEAD_OF_A_DAY, AHEAD_OF_A_TIME
 from core.language.time.pieces import group
 from core.language.wording import Language
 
@@ -21,6 +21,8 @@ class _Cut(NamedTuple):
     is_event_next: bool
     may_be_how: bool
     """The words may be the task's own, as in "leave 20 minutes early"."""
+    is_measured: bool
+    """Otherwise it is only "before", which is taken as a lead if the event has a time of day."""
 
 
 def read_lead(body: str, before: str, statement: str, language: Language) -> ReminderRequest | None:
@@ -32,6 +34,8 @@ def read_lead(body: str, before: str, statement: str, language: Language) -> Rem
     named = mentioned(event, language)
     to_do = split(task, language, sets_time=True) or (None if is_to_do(task, language) else mentioned(task, language))
     if named is None or to_do is None or _cut(f"{event} {task}", language):
+        return None
+    if not (cut.is_measured or (named.when and named.when.clocks)):
         return None
     said = ", ".join(filter(None, [before, *(each.when.text for each in (to_do, named) if each.when)]))
     when = grammar.parse(said, language.code)
@@ -49,6 +53,11 @@ def read_lead(body: str, before: str, statement: str, language: Language) -> Rem
     return ReminderRequest(subject or name, when, lead=lead)
 
 
+def is_only_a_lead(text: str, language: Language) -> bool:
+    cut = _cut(text, language)
+    return cut is not None and not (cut.head or cut.tail)
+
+
 def _cut(text: str, language: Language) -> _Cut | None:
     tokens = language.times.tokenise(text)
     found = language.requests.lead.search("".join(f"{token.word} " for token in tokens))
@@ -57,12 +66,20 @@ def _cut(text: str, language: Language) -> _Cut | None:
     offsets = list(accumulate((len(token.word) + 1 for token in tokens), initial=0))
     first, last = tokens[offsets.index(found.start())], tokens[offsets.index(found.end()) - 1]
     length = grammar.parse(found["span"], language.code) if found["span"] else None
-    span = length.span if length else Span(days=1)
-    if span is None or (found["span"] and length is None):
+    usual = AHEAD_OF_A_TIME if group(found, "just") else AHEAD_OF_A_DAY
+    span = usual if not found["span"] else length and length.span
+    if not span:
         return None
     lead = Lead(span, "", in_the_evening=bool(group(found, "eve")))
     head, tail = text[: first.start].strip(" ,"), text[last.end :].strip(" ,")
-    return _Cut(head, lead, tail, is_event_next=not found["last"], may_be_how=bool(group(found, "how")))
+    return _Cut(
+        head,
+        lead,
+        tail,
+        is_event_next=not found["last"],
+        may_be_how=bool(group(found, "how")),
+        is_measured=not group(found, "just"),
+    )
 
 
 def _event_and_task(cut: _Cut, statement: str, language: Language) -> tuple[str, str]:

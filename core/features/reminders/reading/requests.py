@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from core.features.reminders.reading import context
-from core.features.reminders.reading.leads import read_lead
+from core.features.reminders.reading.leads import is_only_a_lead, read_lead
 from core.features.reminders.reading.parsed import ME, US, ReminderRequest
 from core.features.reminders.reading.splitting import split
 from core.features.reminders.reading.subjects import read_body
@@ -61,6 +61,7 @@ def _in_frame(frame: re.Match[str], language: Language) -> ReminderRequest | Non
     nagging = None if wanted else language.requests.nagging.search(f" {body}")
     if nagging:
         body = nagging.string[: nagging.start()] + nagging.string[nagging.end() :]
+    body, before = _with_time_set_apart(body, before, language)
     body, afterthought = _with_second_sentence(body.strip(" ,"), language)
     if wanted is None and not (_asks_for_more(body, language) or (statement and afterthought)):
         statement = statement or afterthought
@@ -78,7 +79,7 @@ def _in_frame(frame: re.Match[str], language: Language) -> ReminderRequest | Non
 def _unquoted(
     frame: re.Match[str], body: str, before: str, statement: str, language: Language, *, is_own: bool
 ) -> ReminderRequest | None:
-    wanted = read_body(body, before, language, is_noun=bool(group(frame, "noun")), is_own=is_own)
+    wanted = read_body(body, before, language, is_noun=bool(group(frame, "noun") or statement), is_own=is_own)
     if wanted is None or (wanted.when and wanted.when.shifts):
         return read_lead(body, before, statement, language) or (None if statement else wanted)
     if topic := group(frame, "topic"):
@@ -134,6 +135,17 @@ def _with_quoted_subject(body: str, before: str, language: Language) -> Reminder
     if quoted and lead and lead.when and not lead.subject:
         return replace(lead, subject=quoted["subject"].strip(_QUOTES))
     return None
+
+
+def _with_time_set_apart(body: str, before: str, language: Language) -> tuple[str, str]:
+    """Take the time from a last clause such as "and set it for 5pm", and add it to the time `before`."""
+    clause = language.requests.sets_it.search(body)
+    if clause is None:
+        return body, before
+    head, time = body[: clause.start()], body[clause.end() :]
+    if grammar.parse(time, language.code):
+        return head, ", ".join(filter(None, [before, time]))
+    return (f"{head}, {time}" if is_only_a_lead(time, language) else body), before
 
 
 def _with_second_sentence(body: str, language: Language) -> tuple[str, str]:

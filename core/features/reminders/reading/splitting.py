@@ -114,7 +114,7 @@ def _fits(run: Run, sentence: Sentence, taken: list[Run], before: str) -> bool:
         return bool(whole and whole.repeats)
     if not (taken or before):
         return True
-    if run.phrase.filled == {"is_vague"} and whole and whole.clocks:  # "At 9 to take pills after breakfast"
+    if run.phrase.filled == {"is_vague"} and whole and whole.has_time:  # "At 9 to take pills after breakfast"
         return False
     if (earlier := sentence.time_of(taken, before)) and _is_another_time(run.phrase, earlier):
         return False

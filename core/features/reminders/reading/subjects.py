@@ -1,5 +1,7 @@
 """Reads what follows "remind me": a time, and a subject as it should read when it rings."""
 
+import re
+
 from core.features.reminders.reading.parsed import ReminderRequest
 from core.features.reminders.reading.splitting import Split, mentioned, split
 from core.language.time import grammar
@@ -50,22 +52,30 @@ def is_to_do(subject: str, language: Language) -> bool:
 
 def _at_its_own_time(body: str, before: str, language: Language, *, is_noun: bool) -> Split | None:
     """Take the time that ends a subject, as in "that Bo's birthday is on 3 May", since no other is given."""
-    words = language.requests
-    cuts = [(found["subject"], found["time"]) for found in [words.stated_first.fullmatch(body)] if found]
-    for link in words.stated.finditer(body):
-        subject = body[: link.start()]
-        may_be_the_tasks = group(link, "verb") or (group(link, "noun") and not is_noun)
-        is_booked_for_then = words.books.search(subject) and not group(link, "verb")
-        if not (is_booked_for_then or (may_be_the_tasks and is_to_do(subject, language))):
-            cuts.append((subject, body[link.end() :]))
-    for subject, time in cuts:
-        if grammar.parse(time, language.code) is None:
-            continue
+    first = language.requests.stated_first.fullmatch(body)
+    links = (
+        link for link in language.requests.stated.finditer(body) if _gives_the_time(link, language, is_noun=is_noun)
+    )
+    cuts = [(body[: link.start()], body[link.end() :]) for link in links]
+    for subject, time in [(first["subject"], first["time"]), *cuts] if first else cuts:
         said = ", ".join(filter(None, [before, time]))
         parts = split(subject, language, said, sets_time=True)
         if parts and parts.when and parts.when.text == said and parts.when.filled.isdisjoint({"is_vague", "holiday"}):
             return parts
     return None
+
+
+def _gives_the_time(link: re.Match[str], language: Language, *, is_noun: bool) -> bool:
+    """Return whether a time follows the link, and is the reminder's. In "to ask if it is on Friday" it is not."""
+    subject, time = link.string[: link.start()], grammar.parse(link.string[link.end() :], language.code)
+    if time is None:
+        return False
+    if group(link, "verb"):
+        return not is_to_do(subject, language)
+    if group(link, "noun"):  # "To iron a shirt for Monday" is due before then.
+        is_a_deadline = is_to_do(subject, language) and not (is_noun or time.clocks)
+        return not (is_a_deadline or language.requests.books.search(subject))
+    return True
 
 
 def _with_its_subjects_time(body: str, language: Language) -> Split | None:

@@ -40,7 +40,10 @@ _FORMS = (
     Form("cancel", written(r"(?:brich|sage?|schalte?|stelle?) (?P<which>.+) (?:ab|aus)"), ()),
     Form(
         "cancel",
-        written(rf"{_CAN_YOU}(?P<which>.+?){_SOFTLY} (?:löschen|entfernen|streichen|stornieren|abbrechen|absagen)"),
+        written(
+            rf"{_CAN_YOU}(?P<which>.+?){_SOFTLY} (?:löschen|entfernen|streichen|stornieren"
+            r"|abbrechen|absagen|deaktivieren)"
+        ),
         ("pointer",),
     ),
     Form("move", written(rf"(?:verschiebe?|schiebe?|verlege?){_SOFTLY} (?P<rest>.+)"), _ANYHOW, counts_on=True),
@@ -48,7 +51,9 @@ _FORMS = (
     Form("move", written(r"ziehe? (?P<rest>.+) (?P<sooner>vor)"), ("pointer", "time"), counts_on=True),
     Form("move", written(rf"änder(?:e)?{_SOFTLY} (?P<rest>.+)"), ("nothing", "pointer", "time"), needs_joint=True),
     Form("move", written(rf"{_CAN_YOU}(?P<rest>.+) ändern"), ("nothing", "pointer", "time"), needs_joint=True),
-    Form("move", written(r"(?:stelle?|setze?) (?P<which>es|sie|das) auf (?P<to>.+)")),
+    Form(
+        "move", written(rf"(?:stelle?|setze?) (?P<which>es|sie|das|(?:die|meine) .*{NOUN}.*?) auf (?P<to>.+?)(?: um)?")
+    ),
     Form("move", written(rf"mache?(?: (?:es|das|daraus))?{_SOFTLY} (?:auf )?(?P<to>.+?)(?: daraus| draus)?")),
     Form("move", written(r"(?:(?:doch|lieber|besser|stattdessen|erst|schon) )+(?P<to>.+)")),
     Form("move", written(r"(?P<to>.{1,40}) stattdessen")),

@@ -25,10 +25,14 @@ _PEOPLE = rf"(?P<who>{_PERSON}(?:(?:, {_PERSON}){{0,6}} und {_PERSON})?)"
 _CAN_YOU = rf"(?:kannst|könntest|würdest|magst) du{_SOFTLY}|(?:können|könnten|würden) sie{_SOFTLY}"
 _I_WANT = r"ich (?:möchte|will|muss|würde gerne?)(?: gerne?)?"
 _A_REMINDER = (
-    r"(?:(?:eine[n]?|ne|die) )?(?:neue[n]? )?(?:wiederkehrende[n]? )?"
+    r"(?:(?:einen?|ne) )?(?:neue[n]? )?(?:wiederkehrende[n]? )?"
     rf"(?:(?P<time>(?:täglich|wöchentlich|monatlich|jährlich)en?) )?(?P<noun>{NOUN})(?: für mich)?"
 )
-_MADE = r"(?:ein)?(?:stellen|richten)|erstellen|setzen|anlegen|machen|hinzufügen|eintragen|speichern|schicken"
+_MADE = r"(?:ein)?(?:stellen|richten)|erstellen|setzen|anlegen|festlegen|machen|hinzufügen|eintragen|speichern|schicken"
+_CHANGED = (
+    "(?:an)?zeigen|vorlesen|prüfen|löschen|entfernen|streichen|abbrechen|stornieren|deaktivieren|ausschalten|ändern"
+    "|verschieben|bearbeiten|aktualisieren|gelöscht|gesetzt|erstellt"
+)
 _INNER = r"(?P<inner>(?: [^,]+?)??)"
 _CLAUSE_ENDS = r"(?=$|[,:]| (?:dass|um \w+ .*zu) )"
 
@@ -36,14 +40,20 @@ _FRAMES = (
     rf"{REMIND}(?:n sie|st du)?{_SOFTLY} {_PEOPLE}{_SOFTLY}(?P<nag> (?:immer wieder|so ?lange|weiter))?",
     rf"(?:{_CAN_YOU}) {_PEOPLE}{_SOFTLY}{_INNER} erinnern",
     rf"^(?P<who>mich|uns){_SOFTLY}{_INNER} erinnern",
+    r"^(?!.*\b(?:mich|dich|sich|uns|euch|ich|du|wir)\b.* erinnern)"
+    r"(?P<soft>(?P<inner>(?:[^,]{1,60} )?(?:an [^,]{1,80}|daran)) erinnern)(?=$|,)",
+    rf"(?:vergiss nicht|denke? daran),? (?P<who>mich|uns){_SOFTLY}{_INNER} zu erinnern",
+    r"(?P<noun>füge?|setze?|schreibe?) (?P<inner>.+?) (?:zu|in|auf) (?:meinen?|den|die) erinnerungen(?: hinzu)?",
     rf"{_I_WANT}{_INNER} erinnert werden",
     r"(?P<nag>nerve?) (?P<who>mich|uns)",
     rf"lass (?P<who>mich|uns){_INNER} nicht vergessen",
-    rf"(?:stelle?|richte?|lege?|füge?|trage?)(?: mir)?{_SOFTLY} {_A_REMINDER}{_INNER} (?:ein|an|hinzu){_CLAUSE_ENDS}",
-    rf"(?:(?:er)?stelle?|setze?|mache?|schicke?|sende|gib|speichere?|ich (?:brauche?|hätte gerne?|möchte))"
+    rf"(?:stelle?|richte?|lege?|füge?|trage?|setze?)(?: mir)?{_SOFTLY} {_A_REMINDER}{_INNER} (?:ein"
+    rf"|an|hinzu|fest|auf){_CLAUSE_ENDS}",
+    r"(?:(?:er)?stelle?|setze?|mache?|schicke?|sende|gib|speichere?|plane?|kreiere?"
+    r"|ich (?:brauche?|benötige|hätte gerne?|möchte))"
     rf"(?: mir)?{_SOFTLY}(?P<inner>(?: [^,]+?)??) {_A_REMINDER}",
     rf"(?:(?:{_CAN_YOU}|{_I_WANT})(?: mir)?{_SOFTLY} |^){_A_REMINDER}{_INNER} (?:{_MADE})",
-    rf"^{_A_REMINDER}(?=:| (?:an|für|um|am|in|heute|morgen|jede\w?|dass) |,)",
+    rf"^(?!.* (?:{_CHANGED})$){_A_REMINDER}(?=:| (?:an|für|um|am|in|heute|morgen|jede\w?|dass) |,)",
     r"(?P<soft>sag mir|gib mir)(?P<inner> [^,]+?) bescheid",
     r"(?P<soft>benachrichtige) (?P<who>mich|uns)",
 )

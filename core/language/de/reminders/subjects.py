@@ -33,7 +33,7 @@ SUBJECTS = SubjectWords(
     unknown_zone=re.compile(r"\s*\(?(?:[A-Z]{1,3}[SD]?T\b|\w+er Zeit\b)"),
     stray=re.compile(
         rf"(?<!\S)(?:jede (?:\S+ )?(?:{UNIT}|mal)|alle (?:\S+ ){{1,2}}{UNIT}|heute|übermorgen"
-        r"|gestern|mitternacht|\d+ uhr"
+        r"|gestern|morgige\w?|heutige\w?|[ap] m|pm|mitternacht|\d+ uhr"
         rf"|\d\d?:\d\d|(?:um|gegen) \d\d?|\d\d?\.\d\d?\.\S*|in (?:\S+ ){{1,2}}{UNIT}"
         rf"|\d\S* {MONTH}|(?:anfang|mitte|ende) "
         rf"(?:der |des |nächste |diese )?(?:{UNIT}|{MONTH}|{KEPT})"
@@ -54,10 +54,10 @@ SUBJECTS = SubjectWords(
         r"|im (?:sommer|herbst|winter|fr\S+hling)|(?:un)?gerade\S*"
     ),
     own_day=spelt(r"(?:am|an|zum) (?:\S+ ){0,2}\S{2,}tag|am tag|in den \S*ferien|im urlaub|die ganze woche|kw \d+"),
-    condition=spelt("wenn|falls"),
-    asks=re.compile(r"(?:fragen|nachzufragen|schauen|sehen)(?: \S+){0,3} $"),
+    condition=spelt(rf"wenn|falls|ob(?: \S+){{1,6}} {TAKEN}"),
     event=spelt(
-        r"(?P<order>(?:vor|nach)(?= (?:dem|der|ein|mein\S*|unser\S*) )|bevor|nachdem)|(?P<question>wann)"
+        r"(?P<order>(?:vor|nach)(?= (?:dem|der|ein|mein\S*|unser\S*) )|bevor|nachdem)"
+        rf"|(?P<question>wann(?=(?: \S+){{0,6}} {TAKEN}))"
         r"|(?P<then>sobald|auf dem (?:weg|heimweg|r\S+ckweg))|während|bis"
     ),
 )

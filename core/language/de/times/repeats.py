@@ -13,7 +13,7 @@ _NOT_IN_A_MONTH = "(?! (?:im|des|ein|jede) monat )"
 @piece(
     rf"(?:von |jede |immer )?(?P<days>{ANY_WEEKDAY}s? (?:bis|-) {ANY_WEEKDAY}s?)",
     r"(?P<days>mo fr)",
-    rf"(?:an )?jede (?:(?P<step>[2-9])\. )?(?P<days>{ANY_WEEKDAY}|werktag|wochenende){_NOT_IN_A_MONTH}",
+    rf"(?:an |für )?jede (?:(?P<step>[2-9])\. )?(?P<days>{ANY_WEEKDAY}|werktag|wochenende){_NOT_IN_A_MONTH}",
     rf"immer (?:am )?(?P<days>{WEEKDAY}s?|werktags|wochenende)",
     rf"(?P<days>{WEEKDAY}s|werktags)",
     r"an (?:den |allen )?(?P<days>werktag|wochenende)",
@@ -28,7 +28,7 @@ def _on_working_days(found: Found) -> Phrase:
     return Phrase(weekdays=weekdays_of("werktag"), is_habit=True)
 
 
-@piece(rf"jede (?:(?P<step>[2-9])\. )?(?P<part>{PART}|morgen|früh)", rf"immer (?P<part>{PART}|morgen)s")
+@piece(rf"(?:für )?jede (?:(?P<step>[2-9])\. )?(?P<part>{PART}|morgen|früh)", rf"immer (?P<part>{PART}|morgen)s")
 def _every_part(found: Found) -> Phrase:
     step = Step("day", int(found["step"])) if group(found, "step") else None
     return Phrase(parts=(time_words.PARTS[found["part"]],), is_habit=True, every=step)
@@ -40,7 +40,7 @@ def _every_span(found: Found) -> Phrase | None:
 
 
 @piece(
-    rf"(?:an |in )?jede (?:(?P<step>[2-9])\. )?(?P<unit>{UNIT})",
+    rf"(?:an |in |für )?jede (?:(?P<step>[2-9])\. )?(?P<unit>{UNIT})",
     rf"(?:ein|1) (?:mal|x) (?:pro|am|im|die|in der) (?P<unit>{UNIT})",
 )
 def _every_unit(found: Found) -> Phrase:

@@ -54,7 +54,7 @@ _SURE_PEOPLE = rf"(?P<who>{_SURE_PERSON}(?: and (?:{_SURE_PERSON}|(?:my|our) \w+
 
 _MAKE = (
     rf"(?:can i |could i |{_I_WANT} to )?(?:set ?up|set|make|create|add|schedule|put(?: in| up)?"
-    r"|program|place|start|enter|save)"
+    r"|program|place|start|enter|save|open(?: up)?)"
 )
 _GIVE = rf"(?:(?:give|send|text|leave|get) me|send|set me up with|{_I_WANT}|^need|(?:can|could|may) i (?:get|have))"
 _KIND = r"(?: (?:new|quick|recurring|reoccurr?ing|repeating|repeat|calendar|group|text|friendly|phone|personal))*"
@@ -71,27 +71,29 @@ _OWN = (
 _A_REMINDER = (
     rf"(?P<noun>(?:{_MAKE}(?: me)?(?: up)?(?: (?:another|one|{_OWN}|an|[a-z]))?|{_GIVE} (?:an?|another)|^send|^new)"
     rf"{_KIND}(?: (?P<time>{_OFTEN}))?{_KIND})(?:(?:(?<= a)|(?<= an|ily|kly)) (?P<topic>{_TOPIC}(?: {_TOPIC})??))?? "
-    r"(?:(?:alarm|alert) (?:and (?:a )?)?)?(?:reminders?|(?P<soft>alert|notification))"
+    r"(?:(?:alarm|alert) (?:and (?:a )?)?)?(?:reminders?|(?P<soft>alert|notification))(?! e-?mail| letter)"
     r"(?:(?: to be)? set(?: up)?| (?:to go|that goes) off| alert| alarm| notification| message"
     r"| (?:in|up)(?= (?:for|to) )| (?:on|in) my phone)?"
 )
 
 _FRAMES = (
-    r"(?:(?:set an alarm|set a timer|make a note) to )?(?:remind"
+    rf"(?:{_MAKE} (?:an? )?(?:alarm|timer|note|event)(?P<inner>(?: \S+){{0,7}}?) to )?(?:remind"
     rf"|(?P<nag>keep (?:on )?reminding)) (?P<who>{_PEOPLE})(?: again(?= (?:at|on|in|to\w*) ))?",
     r"remind(?= (?:to|at|on|in|about|that|of|tomorrow|today|tonight|every) )",
     rf"(?P<nag>{KEEP_NAGGING}) (?P<who>me|us)",
     r"(?:don['’]?t|do not) let (?P<who>me|us) forget",
-    rf"(?:{_I_WANT} to|can i|could i|i (?:have to|must|should)) (?:be|get) reminded|i need (?:reminded|reminding)",
+    rf"(?:{_I_WANT} to|can i|could i|i (?:have to|must|should)) (?:be|get) (?:reminded"
+    r"|notified)|i need (?:reminded|reminding)",
     rf"^(?P<who>{_PEOPLE}) needs? (?:to be reminded|reminding|a reminder)",
     rf"^(?P<soft>(?:{_I_WANT} to|i have to|i must|help me(?: to)?) remember|i do(?:n['’]?t| not) want to forget)"
     r"(?= to )",
     rf"(?P<noun>send (?:out )?(?:an? )?reminder) to (?P<who>{_PEOPLE})(?= (?:to|about|that|of|for) )",
-    rf"{_A_REMINDER} in (?P<who>(?:my|our|the) (?:{_WORD} ){{0,2}}(?:{_GROUP}))",
+    rf"{_A_REMINDER} (?:in|with) (?P<who>(?:my|our|the) (?:{_WORD} ){{0,2}}(?:{_GROUP}))",
     rf"{_A_REMINDER}(?P<inner>(?: (?!(?:to|about|that|of) )\S+){{0,7}}?) (?:for|to remind) {_SURE_PEOPLE}"
     r"(?: to remind me)?(?= (?:to|about|that|of|for|at|on|in|every|tomorrow|today|tonight) |$)",
     rf"{_A_REMINDER}(?! to (?:my |our |the |\w+['’]s))(?: (?:to remind|reminding) me)?",
-    r"^(?P<noun>add|put) (?P<inner>.+?) (?:to|in|on) my reminders(?! list)",
+    r"^(?P<noun>add|put) (?P<inner>.+?) (?:to|in|on) (?:my |the )?reminders(?! list)",
+    r"^(?P<noun>add|put|set|save) (?P<inner>.+?) as an? reminder",
     r"^(?P<noun>add|put) (?:to|in|on) my reminders(?! list)",
     rf"(?P<noun>send) (?P<who>{_PEOPLE}) an? reminder",
     rf"^(?P<noun>(?:an? )?(?:(?P<time>{_OFTEN}) )?reminder)(?=[:,-]| (?:to|for|about|that|at|on|every|tomorrow|-) "
@@ -128,7 +130,9 @@ _NOT_FORGET = r"(?:can['’]t|mustn['’]t|don['’]t want to) forget to"
 REQUESTS = RequestWords(
     respell=_respell,
     polite=written(_POLITE),
-    closing=written(r"(?:[,.!?]? (?:please|pls|plz|thanks|thank you|thx|ok|okay))*(?:[ .!?]|🙏|👍|🙂)*$"),
+    closing=written(
+        r"(?:[,.!?]? (?:please|pls|plz|(?:and )?thanks|(?:and )?thank you|thx|ok|okay))*(?:[ .!?]|🙏|👍|🙂)*$"
+    ),
     frames=[written(rf"(?<!\S)(?:{frame})(?![\w'’])[,:]?") for frame in _FRAMES],
     commands=("remind {}", "remind me {}"),
     me=written("me|myself|i"),
@@ -157,6 +161,11 @@ REQUESTS = RequestWords(
         r"(?:remind|(?:tell|show|give|send) me|what|how|who|where|when|why|(?:can|could|will) you"
         r"|(?:set|cancel) (?:a|my|the) (?:\w+ )?(?:reminder|timer|alarm)|(?:add|put) .{1,60} list)\b"
     ),
+    sets_it=written(
+        r"(?:[,.;?]? and|[,.;?]) (?:please )?(?:(?:can|could) you )?(?:(?:remind|alert|notify) me|repeat(?: it| this)?"
+        r"|(?:set|make|schedule|have|send) (?:it|this|that|(?:the|this) (?:reminder|time|alert))"
+        r"(?: up| (?:to )?(?:go off|repeat))?(?: to)?) "
+    ),
     stated=written(
         r",? (?:(?:that|which) )?(?P<verb>is|are|will be|starts?|begins?)(?: (?:set|scheduled|planned)(?: for)?)? "
         r"| (?:starting|beginning) | (?P<noun>for) "
@@ -166,7 +175,8 @@ REQUESTS = RequestWords(
         r"\b(?:book|reserve|schedule|reschedule|order|buy|get|make|prepare|plan|pack|study|set|tickets|reservations?)\b"
     ),
     context=written(
-        r"(?P<statement>(?:(?:i|we|it)\b|there(?:['’]s| is| are| will be) |(?:need to|have to|got to|gotta|must) "
+        r"(?P<statement>(?:(?:[\w:]+ ){0,5}(?:(?:i|we|it)\b|there(?:['’]s| is| are| will be) |\w+['’]s \w+ing )"
+        r"|(?:need to|have to|got to|gotta|must) "
         r"|(?:[\w'’:]+ ){1,6}(?:is|are|has|have|will|needs?|starts?|begins?|ends?|opens?|closes?|leaves?|arrives?"
         r"|expires?|comes?|goes|lands?|airs?|meets?) "
         r"|(?:call|pick up|pay|buy|take|return|bring|feed|water|mail|clean|walk) (?!me\b)"
@@ -175,10 +185,11 @@ REQUESTS = RequestWords(
         r"(?:[,;.!:]| [-–—]| so| and|(?<=\d)|(?<=[ap]m)|(?<=day)|(?<=tomorrow)|(?<=tonight))"
     ),
     no_context=written(
-        r"^(?:what|who|where|when|why|how|which|is|are|do|does|did|can|could|tell|show|give|find|add|put|write|translate"
-        r"|explain|remember|note|forget|cancel|delete|play|send|search|check)\b|\w{4}\. |[\"“]"
-        r"|\b(?:you|your|say|says|said|asked|told|typed?|wrote|if|unless|whether|know|wonder|remind\w*|lists?|not|never"
-        r"|(?:need|want|like) (?!to )|(?:and|then) (?:tell|show|give|add|put))\b|n['’]t\b(?! (?:want to )?forget)"
+        r"^(?:what|who|where|when|why|how|which|is|are|do|does|did|can|could|tell|show|give|find|add|put|write"
+        r"|translate|explain|remember|note|forget|cancel|delete|play|send|search|check)\b|\w{4}\. |[\"“]"
+        r"|\b(?:you|your|say|says|said|asked|told|typed?|wrote|if|unless|whether|know|wonder|remind\w*|lists?"
+        r"|recipe|help|ideas?|advice|suggestions?|answer|summary|directions|(?:and|then) (?:tell|show|give|add|put))\b"
+        r"|^(?!.*\b(?:have|need|got) to\b).*\b(?:that|which|who)\b"  # "…songs that cheer us, and remind us that…"
     ),
     gist=written(
         rf"^(?:(?:i|we)(?:['’]ve|['’]m| have)? )?(?:(?:still|really|also) )?(?:{_MUST}|{_NOT_FORGET}"
@@ -187,12 +198,13 @@ REQUESTS = RequestWords(
         r"|there(?:['’]s| is| are| will be)) (?=(?:an?|my|the) )| later(?: on)?$"
     ),
     past=written(r"\b(?:was|were|had|did|went|got(?! to| an?\b)|forgot|left|took|saw|met|bought|(?:i|we) \w+[^e]ed)\b"),
-    pronoun=written(r"\b(?:it|them|her|him|there|that|those|one)\b"),
+    pronoun=written(r"\b(?:it|them|her|him|there|that|those|one|some$)\b"),
     lead=spelt(
         rf"(?:for |about |at least |with (?:an? (?=\d))?)?(?:{SPAN}|(?:the|on the) (?:day|(?P<eve>night|evening)))"
         r" (?:(?:prior to|ahead of|in advance of|earlier than|before)(?= (?!to |about |of |that |, |it |hand )\S)"
         r"|(?P<last>before(?: it(?: starts| begins)?| hand)?|beforehand|prior|in advance|ahead(?: of time)?"
         r"|(?P<how>early|earlier)|notice|warning|heads up))"
+        r"|(?<!minute )(?<!hour )(?<!day )(?<!week )(?P<just>before|prior to)(?= (?:my|the|our) )"
     ),
     then_task=written(
         r",? (?:so (?:that )?i (?:can|remember to)|that i (?:need|have) to"

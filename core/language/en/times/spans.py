@@ -15,7 +15,7 @@ last_resort = Pieces()
 
 @piece(
     rf"(?:in |after |about |around |for )?{SPAN} (?:from (?:right )?now|hence|time)",
-    rf"(?:for )?(?:in|after|within) (?:about |around |like )?{SPAN}",
+    rf"(?:for )?(?:in|after|within) (?:about |around |like )?{SPAN}(?: or so)?",
 )
 def _from_now(found: Found) -> Phrase:
     return Phrase(span=span_of(found["span"]))

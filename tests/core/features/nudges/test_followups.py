@@ -72,7 +72,9 @@ def test_the_model_does_not_overrule_a_pattern(world, ada, model):
     assert (len(calls_for(world, "Consolidation")), days_ahead(world)) == (1, [14])
 
 
-@pytest.mark.parametrize("text", ["I have to pay the rent on Friday, so ping me", "rent's payable Friday, so ping me"])
+@pytest.mark.parametrize(
+    "text", ["I have to pay the rent on Friday, so ping me in time", "rent's payable Friday, so ping me"]
+)
 def test_a_commitment_that_came_with_a_reminder_gets_no_nudge(world, ada, model, text):
     finds(model, "rent", "commitment", "pay rent", 15)
     result_of(world, ada, call("schedule", action="set", text="pay the rent", in_seconds=3 * 86400), text)

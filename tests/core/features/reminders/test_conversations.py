@@ -87,7 +87,8 @@ def test_one_of_several_people_can_be_left_out_again(world, ada, bo):
 
 def test_someone_who_is_only_described_is_reminded_through_the_asker(world, ada):
     assert 'I don\'t know who "my husband" is' in ada.asks("remind my husband at 6pm to buy bread")
-    assert waiting(world) == [("remind my husband: buy bread", "12 18:00")]
+    ada.asks("remind me and the kids at 7pm to eat")
+    assert waiting(world) == [("remind my husband: buy bread", "12 18:00"), ("eat (and remind the kids)", "12 19:00")]
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ def rings(wanted):
 ENGLISH = """
 I have to return the books; remind me at 7 | return the books | 01-12 19:00
 I have to return the books on Friday. Remind me at 7pm | return the books | 01-15 19:00
+I have to return the drill that I borrowed; remind me at 7 | return the drill that I borrowed | 01-12 19:00
 My niece's recital is on June 5th, please set a reminder | My niece's recital | 06-05 09:00
 Cy lands on Friday, remind me to fetch him at 4pm | fetch him (Cy lands) | 01-15 16:00
 The gig is Friday at 9pm, remind me at 8 | The gig is Friday at 9pm | 01-15 20:00
@@ -60,6 +61,12 @@ I have a scan on Friday at 3pm, remind me an hour before | a scan | 01-15 14:00
 remind me of the party on Friday two days in advance | the party | 01-13 09:00
 remind me to pack the night before my trip on Friday | pack | 01-14 20:00
 remind me 10 minutes before my standup every weekday at 9:30 | my standup | 01-13 09:20, 01-14 09:20, 01-15 09:20
+remind me to call Bo before my meeting at 3pm | call Bo | 01-12 14:30
+remind me to call Bo prior to the meeting at 3pm | call Bo | 01-12 14:30
+create a reminder to buy yeast and set it for 5pm tomorrow | buy yeast | 01-13 17:00
+set up an alarm for 6pm to remind me to feed the cat | feed the cat | 01-12 18:00
+remind me about the fair on Saturday. It starts at 7pm | the fair | 01-16 19:00
+remind me to walk the dog when I get home tonight | walk the dog when I get home | 01-12 20:00
 remind me an hour before my 11am call | my call | asks
 """
 GERMAN = """
