@@ -62,6 +62,8 @@ class SubjectWords:
     opens_a_task: frozenset[str] = frozenset()
     needs_an_object: frozenset[str] = frozenset()
     """A time that ends so counts from something else: "a day before"."""
+    order: frozenset[str]
+    """The words for "before" and "after"."""
     ahead_of: frozenset[str]
     """The word for "before"."""
     before_a_clock: frozenset[str] = frozenset()
@@ -140,7 +142,7 @@ class RequestWords:
     pointer: Pattern
     """A subject that only points at something else. Its group `word` is "this"."""
     asks_to_be_told: Pattern
-    """Opens a subject that is a question: "what her name was"."""
+    """Opens a question: "what her name was". With the group `then`, "when", a time of day makes it none."""
     checks_on_them: Pattern = NEVER
     """Opens a question that can be a reminder's text: "did you"."""
     unread: Pattern = NEVER

@@ -28,7 +28,7 @@ def resolve_loosely(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing
     is_list = len(set(phrase.weekdays)) > 1 and not (phrase.weekdays == WORKING_DAYS and phrase.which)
     if is_list and phrase.filled <= _SEVERAL_DAYS and phrase.which != "last":
         return _on_each_day(phrase, said_at, zone)
-    if len(phrase.clocks) > 1 and not (phrase.offset or any(clock.is_bare for clock in phrase.clocks)):
+    if len(phrase.clocks) > 1 and phrase.is_exact and not phrase.offset:
         return _at_each_time(phrase, said_at, zone)
     is_period = phrase.period and phrase.period.unit in ("week", "month") and phrase.filled <= {"period", "limit"}
     if (

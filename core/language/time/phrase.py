@@ -120,6 +120,11 @@ class Phrase:
     def has_time(self) -> bool:
         return bool(self.clocks or self.parts)
 
+    @property
+    def is_exact(self) -> bool:
+        """It has a time of day that can be nothing else. In "at 10 before the talk", 10 might be minutes."""
+        return bool(self.clocks) and not any(clock.is_bare for clock in self.clocks)
+
     def without(self, names: frozenset[str] | set[str]) -> Self:
         return replace(self, **{name: _EMPTY[name] for name in names})
 

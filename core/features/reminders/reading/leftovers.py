@@ -61,5 +61,6 @@ def _is_timed_by(event: re.Match[str], when: Phrase, words: SubjectWords) -> boo
         return True
     if event["then"] and when.clocks and TAKEN in behind:  # "When I leave work at 5"
         return False
-    is_exact = bool(when.clocks or (when.span and when.span.seconds))
-    return not is_exact or TAKEN in behind or ahead.endswith(f"{TAKEN} ")
+    has_instant = bool(when.clocks or (when.span and when.span.seconds))
+    may_count_from_it = ahead.endswith(f"{TAKEN} ") and not (when.is_exact and (event["order"] or event["then"]))
+    return not has_instant or TAKEN in behind or may_count_from_it

@@ -50,7 +50,7 @@ def mentioned(text: str, language: Language, *, sets_time: bool = False) -> Spli
     """Split a text into the time that it speaks of, wherever that stands, and the rest: "my 3pm meeting on Friday".
 
     Return None if it speaks of several times, or of one that is not wholly understood. With `sets_time`, a reminder
-    will ring then, so some of it must stand apart, and none of it first: "at 5 about tomorrow's game" is today.
+    will ring then, so some of it must stand apart or be exact, and none come first: "at 5 about tomorrow's game".
     """
     sentence = Sentence(text, language)
     taken = [run for run in sentence.runs if _names_a_time(run, sentence)]
@@ -60,12 +60,20 @@ def mentioned(text: str, language: Language, *, sets_time: bool = False) -> Spli
     if sets_time and (
         when is None
         or taken[0].start == 0
-        or not any(_is_free(run, sentence) for run in taken)
+        or not any(_is_free(run, sentence) or _is_an_events_hour(run, sentence) for run in taken)
         or any(sentence.word(run.start - 1) in sentence.words.adds_another for run in taken)
         or leftovers.bear_on_time(sentence, taken, when, is_led=False)
     ):
         return None
+    if sets_time and not any(_is_free(run, sentence) for run in taken):
+        return Split(text, when)  # Its time is part of its name.
     return Split(sentence.without([_with_its_link(run, sentence) for run in taken]), when)
+
+
+def _is_an_events_hour(run: Run, sentence: Sentence) -> bool:
+    """Return whether it stands between an article and a noun, as in "my 4pm appointment"."""
+    articles = sentence.words.owns - sentence.words.opens_a_topic
+    return run.phrase.is_exact and sentence.word(run.start - 1) in articles and sentence.word(run.end).isalpha()
 
 
 def _with_its_link(run: Run, sentence: Sentence) -> Run:
@@ -144,6 +152,8 @@ def _is_qualified(run: Run, sentence: Sentence) -> bool:
     if following in words.in_a_place and run.phrase.clocks and not run.phrase.zone:
         name, more = sentence.word(run.end + 1), sentence.word(run.end + 2)
         return bool(find_zone(f"{name} {more}") or find_zone(name))  # "At 5 in London" may be London's 5 or not.
+    if run.phrase.is_exact and following in words.order and sentence.word(run.end + 1).isalpha():
+        return False  # "At 5pm before I leave"
     return following in words.changes_it or bool(run.phrase.clocks and words.unknown_zone.match(rest))
 
 

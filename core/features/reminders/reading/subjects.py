@@ -26,7 +26,10 @@ def read_body(body: str, before: str, language: Language, *, is_noun: bool, is_o
         return ReminderRequest(parts.subject, parts.when)
     is_connected = bool(words.connector.match(parts.subject))
     is_task = bool(words.task.search(parts.subject))
-    if words.asks_to_be_told.match(parts.subject):
+    question = words.asks_to_be_told.match(parts.subject)
+    if question and not (
+        group(question, "then") and parts.when and parts.when.clocks and body.endswith(parts.when.text)
+    ):
         return None
     if not (is_connected or is_noun) and words.unread.match(parts.subject):
         return None
@@ -81,7 +84,9 @@ def _gives_the_time(link: re.Match[str], language: Language, *, is_noun: bool) -
 def _with_its_subjects_time(body: str, language: Language) -> Split | None:
     """Let the subject give some of the time, as in "about tomorrow's meeting at 10" and "my 5pm pill every day"."""
     parts = mentioned(body, language, sets_time=True)
-    if parts and parts.when and is_to_do(body, language):  # A task may be due long before the day that it names.
+    if parts is None or parts.when is None:
+        return None
+    if is_to_do(body, language):  # A task may be due long before the day that it names.
         has_clock_alone = parts.when.clocks and (parts.when.repeats or parts.when.days_ahead == 0)
         return parts if has_clock_alone and not language.requests.books.search(body) else None
     return parts

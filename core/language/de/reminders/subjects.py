@@ -26,6 +26,7 @@ SUBJECTS = SubjectWords(
     opens_loosely=any_of("den dem"),
     opens_a_topic=any_of("für von vom den dem auf"),
     needs_an_object=any_of("vor nach bis"),
+    order=any_of("vor nach bevor nachdem"),
     ahead_of=any_of("vor"),
     in_a_place=any_of("in"),
     ends_in_a_number=True,

@@ -1,5 +1,6 @@
 """How a reminder is asked for in English."""
 
+from core.language.en.reminders.people import NO_VERB, OWN_GROUP, PEOPLE, SURE_PEOPLE, UNNAMED, WORD
 from core.language.en.times.terms import SPAN
 from core.language.time.tokens import is_near
 from core.language.wording import RequestWords, spelt, written
@@ -18,42 +19,13 @@ _POLITE = (
     r"|now|just|actually|sorry|no(?=,)|wait|please|pls|plz|kindly|bethink|(?:can|could|would|will) (?:you|u)"
     r"|i(?: need| want| would like|['’]d like) you to|i need for you to|you need to|(?:be|make) sure (?:to|you)"
     r"|help me(?! remember)(?: to)?|remember to|go ahead and"
-    r"|let['’]?s(?= (?:set|make|create|add))|i said|is it possible to"
+    r"|let['’]?s(?= (?:set|make|create|add))|i said|(?:is it possible|is there a way) to|possibly"
     r"|(?:don['’]?t|do not) forget to)\b[,!.:]? )*"
 )
-_I_WANT = r"i(?: need| want| would like|['’]d like|['’]ll need| will need)"
-
-_RELATIVE = "mom|mum|mommy|mother|dad|daddy|father|grandma|grandpa|granny|hubby|husband|wife"
-_GROUP = "group|team|family|club|class|crew|staff|department|chat|committee|members|friends|kids|parents|coworkers"
-_AFTER_A_NAME = (
-    r"to|of|about|that|at|on|in|by|for|and|every|each|tomorrow|today|tonight|this|next|the|we|he|she|they|needs?"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|daily|weekly|monthly"
-)
-_NO_NAME = rf"(?!(?:{_AFTER_A_NAME}|an?|i|it|is|are|\d\S*)\b)"
-_WORD = rf"{_NO_NAME}[\w'’-]+"
-_CAPITALISED = rf"{_NO_NAME}(?-i:[A-Z][a-z]+)"
-_LEADS_ON = rf"(?=,? (?:{_AFTER_A_NAME})\b)"
-_DESCRIBED = (
-    r"(?:(?:every(?:one|body)|all|(?:all )?(?:the |my )?(?:members|people|friends|guys|ladies|parents))"
-    r" (?:in|on|of|from) |all )?"
-    rf"(?:(?:my|our|the) \w+day (?:\w+ )?(?:{_GROUP})\b"
-    rf"|(?:my|our|the|\w+['’]s) {_WORD}(?: {_WORD}){{0,3}}{_LEADS_ON}|(?:{_WORD} ){{0,2}}(?:{_GROUP})\b)"
-)
-_PERSON = (
-    rf"(?:(?:me|us|myself)\b|{_DESCRIBED}"
-    rf"|(?:{_CAPITALISED}|(?:dr|mrs?|ms)\.?|aunt|uncle) {_CAPITALISED}{_LEADS_ON}|{_NO_NAME}@?[\w.:-]*\w)"
-)
-_PEOPLE = rf"(?:both )?{_PERSON}(?:(?:, {_PERSON}){{0,6}},? (?:and|&) (?!then\b)(?:{_PERSON}|i\b))?"
-# After "a reminder for", a noun is far more often the subject, so less counts as a person.
-_SURE_PERSON = (
-    rf"(?:(?:me|us|myself)\b|(?:(?:my|our|the) )?(?:{_WORD} ){{0,2}}(?:{_GROUP})(?= (?:to|about|that|of|for) )"
-    rf"|everyone(?= (?:to|about|that) )|(?:(?:(?:my|our) )?(?:{_RELATIVE}|son|daughter|sister|brother)|{_CAPITALISED})"
-    r"(?= (?:and \w+ )?to ))"
-)
-_SURE_PEOPLE = rf"(?P<who>{_SURE_PERSON}(?: and (?:{_SURE_PERSON}|(?:my|our) \w+|\w+(?= to )))?)"
+_I_WANT = r"i(?: need| want| would like|['’]d like|['’]ll need| will need|['’]m going to need)"
 
 _MAKE = (
-    rf"(?:can i |could i |{_I_WANT} to )?(?:set ?up|set|make|create|add|schedule|put(?: in| up)?"
+    rf"(?:(?:can|could) (?:i|we) |{_I_WANT} to |i wanna )?(?:set ?up|set|make|create|add|schedule|put(?: in| up)?"
     r"|program|place|start|enter|save|open(?: up)?)"
 )
 _GIVE = rf"(?:(?:give|send|text|leave|get) me|send|set me up with|{_I_WANT}|^need|(?:can|could|may) i (?:get|have))"
@@ -62,40 +34,42 @@ _OFTEN = (
     r"daily|nightly|(?:bi-?)?weekly|monthly|yearly|annual|hourly|\d\d?(?::\d\d)? ?[ap]\.? ?m\.?"
     r"|\d\d?:\d\d|\d\d?[ -](?:minute|min|hour)(?= reminder to )"
 )
-_TOPIC = rf"(?!(?:list|note|task|item|line|time|date|group|text|\w+ing list)\b){_WORD}"
+_TOPIC = rf"(?!(?:list|note|task|item|line|time|date|group|text|\w+ing list)\b){WORD}"
 # "My reminder" is one that exists, unless its time or its subject comes next, and no word of a change.
 _OWN = (
     r"(?<!add )(?<!put )(?<!make )(?:the|my)(?= reminders? (?:to [a-z]|for |at |about ))"
     r"(?!.*\b(?:instead|earlier|later|back|again|from|repeat|to (?:\d|be\b|go off|\w+day|tomorrow)))"
 )
 _A_REMINDER = (
-    rf"(?P<noun>(?:{_MAKE}(?: me)?(?: up)?(?: (?:another|one|{_OWN}|an|[a-z]))?|{_GIVE} (?:an?|another)|^send|^new)"
+    rf"(?P<noun>(?:{_MAKE}(?: me)?(?: up)?(?: (?:another|one|{_OWN}|an|[a-z]))?|{_GIVE}(?: an?| another|(?= reminders? to | reminder at ))|^new)"
     rf"{_KIND}(?: (?P<time>{_OFTEN}))?{_KIND})(?:(?:(?<= a)|(?<= an|ily|kly)) (?P<topic>{_TOPIC}(?: {_TOPIC})??))?? "
     r"(?:(?:alarm|alert) (?:and (?:a )?)?)?(?:reminders?|(?P<soft>alert|notification))(?! e-?mail| letter)"
-    r"(?:(?: to be)? set(?: up)?| (?:to go|that goes) off| alert| alarm| notification| message"
+    r"(?:(?: to be)? (?:set(?: up)?|sent(?: to me)?|created|made)| (?:to go|that goes) off"
+    r"| alert| alarm| notification| message"
     r"| (?:in|up)(?= (?:for|to) )| (?:on|in) my phone)?"
 )
 
 _FRAMES = (
-    rf"(?:{_MAKE} (?:an? )?(?:alarm|timer|note|event)(?P<inner>(?: \S+){{0,7}}?) to )?(?:remind"
-    rf"|(?P<nag>keep (?:on )?reminding)) (?P<who>{_PEOPLE})(?: again(?= (?:at|on|in|to\w*) ))?",
+    rf"(?:{_MAKE} (?:an? )?(?:alarm|timer|note|event)(?P<inner>(?: \S+){{0,7}}?) to )?"
+    r"(?:remind|mind reminding|(?P<nag>keep (?:on )?reminding))"
+    rf" (?P<who>{PEOPLE})(?: again(?= (?:at|on|in|to\w*) ))?",
     r"remind(?= (?:to|at|on|in|about|that|of|tomorrow|today|tonight|every) )",
     rf"(?P<nag>{KEEP_NAGGING}) (?P<who>me|us)",
     r"(?:don['’]?t|do not) let (?P<who>me|us) forget",
     rf"(?:{_I_WANT} to|can i|could i|i (?:have to|must|should)) (?:be|get) (?:reminded"
     r"|notified)|i need (?:reminded|reminding)",
-    rf"^(?P<who>{_PEOPLE}) needs? (?:to be reminded|reminding|a reminder)",
+    rf"^(?P<who>{PEOPLE}) needs? (?:to be reminded|reminding|a reminder)",
     rf"^(?P<soft>(?:{_I_WANT} to|i have to|i must|help me(?: to)?) remember|i do(?:n['’]?t| not) want to forget)"
     r"(?= to )",
-    rf"(?P<noun>send (?:out )?(?:an? )?reminder) to (?P<who>{_PEOPLE})(?= (?:to|about|that|of|for) )",
-    rf"{_A_REMINDER} (?:in|with) (?P<who>(?:my|our|the) (?:{_WORD} ){{0,2}}(?:{_GROUP}))",
-    rf"{_A_REMINDER}(?P<inner>(?: (?!(?:to|about|that|of) )\S+){{0,7}}?) (?:for|to remind) {_SURE_PEOPLE}"
+    rf"(?P<noun>send (?:out )?(?:an? )?reminder) to {NO_VERB}(?P<who>{PEOPLE})",
+    rf"{_A_REMINDER} (?:in|with) (?P<who>{OWN_GROUP})",
+    rf"{_A_REMINDER}(?P<inner>(?: (?!(?:to|about|that|of) )\S+){{0,7}}?) (?:for|to remind) (?P<who>{SURE_PEOPLE})"
     r"(?: to remind me)?(?= (?:to|about|that|of|for|at|on|in|every|tomorrow|today|tonight) |$)",
     rf"{_A_REMINDER}(?! to (?:my |our |the |\w+['’]s))(?: (?:to remind|reminding) me)?",
     r"^(?P<noun>add|put) (?P<inner>.+?) (?:to|in|on) (?:my |the )?reminders(?! list)",
     r"^(?P<noun>add|put|set|save) (?P<inner>.+?) as an? reminder",
     r"^(?P<noun>add|put) (?:to|in|on) my reminders(?! list)",
-    rf"(?P<noun>send) (?P<who>{_PEOPLE}) an? reminder",
+    rf"(?P<noun>send) (?P<who>{PEOPLE}) an? reminder",
     rf"^(?P<noun>(?:an? )?(?:(?P<time>{_OFTEN}) )?reminder)(?=[:,-]| (?:to|for|about|that|at|on|every|tomorrow|-) "
     r"| (?:mon|tue|wed|thu|fri|sat|sun)\w* )(?: for me)?",
     r"(?P<soft>ping|nudge|alert|notify|tell(?= me to )) me",
@@ -103,6 +77,7 @@ _FRAMES = (
     r"^(?P<soft>let me know)(?= (?:at|in) \d\S*(?: \w+){0,2} to )",
 )
 _SLIPS = {
+    written(r"\b(appt|apt|dept|prof|blvd|corp|approx|sept|tues|thur|thurs|weds|mins)\.(?= )"): r"\1",
     written(r"things to remember"): "reminders",
     written(r"(?<=\bset )(a |up a |)remainder\b"): r"\1reminder",
     written(r"\b(?:reminder|remember)(?= me (?:to|at|on|about|of|that|tomorrow)\b)|\bremind to(?= me )"): "remind",
@@ -138,15 +113,19 @@ REQUESTS = RequestWords(
     me=written("me|myself|i"),
     us=written("us|we|everyone|everybody|all|here|channel"),
     nobody=written("him|her|them|you|yourself|my|our|your|his|their|people|someone|he|she|they|who|what"),
-    described=written(rf"{_RELATIVE}|{_GROUP}|(?!{_CAPITALISED} {_CAPITALISED}$)\S+ .+"),
+    described=written(UNNAMED),
     tells_them=written(r"(?:he|she|they|we|i|the|it|there)\b"),
     name_joint=written(r"^both |,? (?:and|&) |, "),
-    connector=written(r"(?:that (?:says|reads)|to|about|abt|that|of|for|re|regarding|saying|called|titled)\b:? ?"),
+    connector=written(
+        r"(?:that (?:says|reads)|when it(?:['’]s| is) time (?:to|for)|to|about|abt|that|of|for|re"
+        r"|regarding|saying|called|titled)\b:? ?"
+    ),
     task=written(r"^(?:not )?to\b"),
     tidy=_tidy,
     pointer=written(r"(?:(?:do|of) )?(?P<word>this|that|it|so)(?: one| message)?(?: again)?"),
     asks_to_be_told=written(
-        r"(?:again,? )?(?:(?:of|about) )?(?:what|who|whom|whose|where|when|why|how|which|whether|if|whats|did|does|is"
+        r"(?:again,? )?(?:(?:of|about) )?(?:(?P<then>when)(?! it(?:['’]s| is) time)|what|who|whom|whose|where"
+        r"|why|how|which|whether|if|whats|did|does|is"
         r"|are|was|were|(?:do|have|will|am|can|should) (?:i|we|you)|the (?:name|date|time|address|number|title) of)\b"
     ),
     checks_on_them=written(r"(?:did|have|has|are|do) (?:you|u|i|we)\b"),

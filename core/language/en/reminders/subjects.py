@@ -59,6 +59,7 @@ SUBJECTS = SubjectWords(
     opens_a_topic=any_of("about for"),
     opens_a_task=any_of("to"),
     needs_an_object=any_of("before after from to of by"),
+    order=any_of("before after"),
     ahead_of=any_of("before"),
     before_a_clock=any_of("at by before after until"),
     after_a_clock=any_of("oclock ish"),

@@ -19,6 +19,7 @@ SUBJECTS = SubjectWords(
     opens_plainly=any_of("a al en el los la este cada todos hoy manana pasado dentro por sobre entre de"),
     opens_a_topic=any_of("para de del"),
     needs_an_object=any_of("de del"),
+    order=any_of("antes despues"),
     ahead_of=any_of("antes"),
     in_a_place=any_of("en"),
     ends_in_a_number=True,

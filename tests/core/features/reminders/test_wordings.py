@@ -67,6 +67,12 @@ create a reminder to buy yeast and set it for 5pm tomorrow | buy yeast | 01-13 1
 set up an alarm for 6pm to remind me to feed the cat | feed the cat | 01-12 18:00
 remind me about the fair on Saturday. It starts at 7pm | the fair | 01-16 19:00
 remind me to walk the dog when I get home tonight | walk the dog when I get home | 01-12 20:00
+remind me about my 4pm fitting | my 4pm fitting | 01-12 16:00
+remind me to lock up at 5pm before I leave | lock up before I leave | 01-12 17:00
+remind me when it's time to fetch Jo at 3 | fetch Jo | 01-12 15:00
+remind me about the vet appt. on Thurs. at 2 | the vet appt | 01-14 14:00
+send a reminder to go to the depot at 5 | go to the depot | 01-12 17:00
+set a reminder for Christmas to call Jo | call Jo | 12-25 09:00
 remind me an hour before my 11am call | my call | asks
 """
 GERMAN = """
