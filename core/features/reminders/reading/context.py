@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from core.features.reminders.reading import leftovers
 from core.features.reminders.reading.parsed import ReminderRequest
-from core.features.reminders.reading.splitting import mentioned
+from core.features.reminders.reading.splitting import mentioned, split
 from core.language.time import grammar
 from core.language.time.once import times_of_day
 from core.language.time.phrase import Phrase
@@ -44,6 +44,8 @@ def with_context(wanted: ReminderRequest, statement: str, language: Language) ->
     is_about_it = not has_subject or bool(words.pronoun.search(wanted.subject))
     when = wanted.when
     if stated and when is None:
+        if has_subject and split(wanted.subject, language, stated.text, sets_time=True) is None:
+            return None  # "…, remind me to leave in good time"
         when, gist = stated, _without_time(parts.subject, language)
     elif stated and when and _lacks_a_day(when) and stated.has_day:
         on_that_day = _on_the_day_of(stated, when, language)

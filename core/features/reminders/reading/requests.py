@@ -79,7 +79,8 @@ def _in_frame(frame: re.Match[str], language: Language) -> ReminderRequest | Non
 def _unquoted(
     frame: re.Match[str], body: str, before: str, statement: str, language: Language, *, is_own: bool
 ) -> ReminderRequest | None:
-    wanted = read_body(body, before, language, is_noun=bool(group(frame, "noun") or statement), is_own=is_own)
+    is_noun = bool(group(frame, "noun") or (statement and language.requests.connector.match(body)))
+    wanted = read_body(body, before, language, is_noun=is_noun, is_own=is_own)
     if wanted is None or (wanted.when and wanted.when.shifts):
         return read_lead(body, before, statement, language) or (None if statement else wanted)
     if topic := group(frame, "topic"):

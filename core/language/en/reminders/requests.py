@@ -41,7 +41,8 @@ _OWN = (
     r"(?!.*\b(?:instead|earlier|later|back|again|from|repeat|to (?:\d|be\b|go off|\w+day|tomorrow)))"
 )
 _A_REMINDER = (
-    rf"(?P<noun>(?:{_MAKE}(?: me)?(?: up)?(?: (?:another|one|{_OWN}|an|[a-z]))?|{_GIVE}(?: an?| another|(?= reminders? to | reminder at ))|^new)"
+    rf"(?P<noun>(?:{_MAKE}(?: me)?(?: up)?(?: (?:another|one|{_OWN}|an|[a-z]))?"
+    rf"|{_GIVE}(?: an?| another|(?= reminders? to | reminder at ))|^new)"
     rf"{_KIND}(?: (?P<time>{_OFTEN}))?{_KIND})(?:(?:(?<= a)|(?<= an|ily|kly)) (?P<topic>{_TOPIC}(?: {_TOPIC})??))?? "
     r"(?:(?:alarm|alert) (?:and (?:a )?)?)?(?:reminders?|(?P<soft>alert|notification))(?! e-?mail| letter)"
     r"(?:(?: to be)? (?:set(?: up)?|sent(?: to me)?|created|made)| (?:to go|that goes) off"
