@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from core.base.ids import AccountId
 from core.base.text import ends_as_question
 from core.config.tuning import MemoryTuning
-from core.language.en.recall_words import ENGLISH
+from core.language.recall.choice import ENGLISH
 from core.language.recall.wording import Wording
 from core.memory.candidates import REACH, TOLD_WITHIN, Candidates
 from core.memory.hits import Hit

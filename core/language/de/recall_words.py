@@ -2,7 +2,7 @@
 
 from core.language.recall.wording import PeriodWords, Wording
 
-GERMAN = Wording(
+WORDS = Wording(
     language="de",
     function_words="""
         der die das den dem des ein eine einen einem einer und oder aber von vom zu zum zur im in am an auf aus bei

@@ -2,7 +2,7 @@
 
 from core.language.recall.wording import PeriodWords, Wording
 
-ENGLISH = Wording(
+WORDS = Wording(
     language="en",
     function_words="""
         the a an and or but of to in on at for with from about is are was were be been am do does did have has had

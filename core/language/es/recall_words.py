@@ -2,7 +2,7 @@
 
 from core.language.recall.wording import PeriodWords, Wording
 
-SPANISH = Wording(
+WORDS = Wording(
     language="es",
     function_words="""
         el la los las un una unos unas y o pero de del a al en con por para sin sobre desde es son era fue soy estoy

@@ -2,7 +2,7 @@
 
 from core.language.recall.wording import PeriodWords, Wording
 
-FRENCH = Wording(
+WORDS = Wording(
     language="fr",
     function_words="""
         le la les l un une des du de d et ou mais à au aux en dans sur avec pour par chez est sont était suis ai as

@@ -2,7 +2,7 @@
 
 from core.language.recall.wording import PeriodWords, Wording
 
-PORTUGUESE = Wording(
+WORDS = Wording(
     language="pt",
     function_words="""
         o a os as um uma e ou mas de do da dos das em no na nos nas ao com por pelo pela para sem sobre são era foi

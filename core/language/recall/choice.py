@@ -6,17 +6,11 @@ from functools import cache
 from babel import Locale, localedata
 
 from core.base.text import fold
-from core.language.de.recall_words import GERMAN
 from core.language.detection import guess_language, prose_of
-from core.language.en.recall_words import ENGLISH
-from core.language.es.recall_words import SPANISH
-from core.language.fr.recall_words import FRENCH
-from core.language.pt.recall_words import PORTUGUESE
 from core.language.recall.wording import PeriodWords, Wording
-from core.language.ru.recall_words import RUSSIAN
-from core.language.zh.recall_words import CHINESE
 
-WORDINGS = {each.language: each for each in (ENGLISH, GERMAN, SPANISH, FRENCH, PORTUGUESE, RUSSIAN, CHINESE)}
+WORDINGS = Wording.by_language()
+ENGLISH = WORDINGS["en"]
 
 _WORD = re.compile(r"[^\W\d_]+")
 _CYRILLIC = re.compile("[а-я]")
@@ -50,9 +44,9 @@ def wording_of(text: str) -> Wording:
     if guess.is_sure:
         return guessed
     if _HAN.search("".join(words)) and guess.language != "ja":
-        return CHINESE
+        return WORDINGS["zh"]
     if _CYRILLIC.search("".join(words)):
-        return RUSSIAN
+        return WORDINGS["ru"]
     is_likely = guess.confidence >= _LIKELY and (guess.words > 1 or not text.isascii())
     if not counts[commonest]:
         return guessed if is_likely else ENGLISH

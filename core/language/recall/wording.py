@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 from core.base.text import fold
+from core.language.phrasebook import Words
 
 NEVER = "(?!)"
 
@@ -38,7 +39,9 @@ class PeriodWords:
 
 
 @dataclass(frozen=True, eq=False)
-class Wording:
+class Wording(Words):
+    file = "recall_words"
+
     language: str
     """Empty for one that Bethink has no words for."""
     function_words: str = ""

@@ -2,7 +2,7 @@
 
 from core.language.recall.wording import PeriodWords, Wording
 
-RUSSIAN = Wording(
+WORDS = Wording(
     language="ru",
     function_words="""
         и а но или в во на с со к у о об от до из за по для не ни я мой моя моё мои мою меня мне мы нас нам наш наша

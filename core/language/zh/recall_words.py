@@ -2,7 +2,7 @@
 
 from core.language.recall.wording import PeriodWords, Wording
 
-CHINESE = Wording(
+WORDS = Wording(
     language="zh",
     has_spaces=False,
     function_words="""

@@ -33,8 +33,8 @@ def is_built(folder: Path) -> bool:
 def build(source: str, folder: Path) -> None:
     """Convert the model, from the hub or a folder, into `folder`. Of several processes one does, and the rest wait."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    downloads, draft, lock = (folder.with_name(f"{folder.name}.{suffix}") for suffix in ("download", "draft", "lock"))
-    with lock.open("a") as held:
+    downloads, draft = (folder.with_name(f"{folder.name}.{suffix}") for suffix in ("download", "draft"))
+    with folder.with_name("converting.lock").open("a") as held:
         fcntl.flock(held, fcntl.LOCK_EX)
         if is_built(folder):
             return

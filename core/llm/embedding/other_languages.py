@@ -88,5 +88,8 @@ class OtherLanguages:
             return True
 
     def _fetch_and_log(self) -> None:
+        from huggingface_hub.utils.tqdm import disable_progress_bars
+
+        disable_progress_bars()  # They would run through a log, or through what is being typed.
         if problem := self.fetch():
             log.warning("embedder.missing Other languages are searched by words alone for now. %s", problem)
