@@ -23,12 +23,15 @@ _RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 def convert(source: Path, graph: Path, words: Path) -> None:
     """Write the graph, and the word vectors as float16, of the model in the folder `source`."""
     config = json.loads((source / "config.json").read_text(encoding="utf-8"))
-    with safe_open(source / "model.safetensors", framework="numpy") as weights, words.open("wb") as stream:
+    file = source / "model.safetensors"
+    with safe_open(file, framework="numpy") as weights:
         onnx.save(_Encoder(config, weights).model(), graph)
-        table = weights.get_slice(_WORDS)
-        rows = table.get_shape()[0]
+        rows = weights.get_slice(_WORDS).get_shape()[0]
+    with words.open("wb") as stream:
         for start in range(0, rows, _ROWS_AT_ONCE):
-            stream.write(table[start : min(start + _ROWS_AT_ONCE, rows)].astype("<f2").tobytes())
+            with safe_open(file, framework="numpy") as weights:  # What was read stays in memory until it is closed.
+                part = weights.get_slice(_WORDS)[start : min(start + _ROWS_AT_ONCE, rows)]
+            stream.write(part.astype("<f2").tobytes())
 
 
 class _Encoder:
