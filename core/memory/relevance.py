@@ -66,7 +66,11 @@ def is_about_memory(passing: Sequence[Hit], pool: Candidates, tuning: MemoryTuni
     question = pool.question
     if question.speakers or question.looks_back or (question.is_personal and question.period):
         return bool(passing)
+    # To the multilingual model, any two short texts in the first person are somewhat alike.
+    needs_words = question.asks_advice and question.wording.language != "en"
     for hit in passing:
+        if needs_words and not hit.matched:
+            continue
         share = pool.share_of(hit.matched or ())
         strength = (_MEANING_OF_WORDS * share if hit.similarity is None else hit.similarity) + share / 2
         if question.is_personal and strength >= tuning.similar_message + _PERSONAL_MARGIN:

@@ -20,7 +20,7 @@ from tests.standins.telegram_rules import Refusal
 TOKEN = "7000001:AAHstand-in_token_0123456789abcdefghi"
 USERNAME = "bethink_bot"
 
-_PLAIN = {"text", "action", "callback_query_id", "url", "secret_token", "file_id"}
+_PLAIN = {"text", "action", "callback_query_id", "url", "secret_token", "file_id", "language_code"}
 _COUNTED = ("sendMessage", "editMessageText", "sendDocument", "sendPhoto")
 
 

@@ -32,6 +32,7 @@ class Question:
     is_first_person: bool
     is_about_asker: bool
     """It asks about its writer, and not for advice."""
+    asks_advice: bool
     is_broad: bool
     is_about_past: bool
     asks_when: bool
@@ -90,6 +91,7 @@ def read(text: str, speakers: Iterable[str], now: datetime) -> Question:
         is_personal=is_personal(text) or bool(named),
         is_first_person=is_first_person,
         is_about_asker=is_first_person and not asks_advice and is_one_question(text),
+        asks_advice=asks_advice,
         is_broad=any(each.has(rf"(?:{each.broad})\W*$", text) for each in wordings),
         is_about_past=any(each.has(each.past, text) for each in wordings),
         asks_when=any(each.has(each.when, text) for each in wordings),
