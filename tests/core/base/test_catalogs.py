@@ -6,6 +6,7 @@ import string
 
 import pytest
 
+from bots.registry import PLATFORMS
 from core.base.i18n import _, format_list, ngettext, speaking
 from core.chat import command_prefixes
 from core.features.registry import FEATURES
@@ -26,6 +27,7 @@ def names(text):
 
 def commands(text):
     """Those that would be rewritten for Slack and Matrix."""
+    command_prefixes.register(PLATFORMS)
     return set(re.findall(r"!([a-z]+)", command_prefixes.rewrite(text.replace("!", ""), "matrix")))
 
 

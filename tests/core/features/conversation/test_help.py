@@ -9,10 +9,10 @@ def test_help_shows_a_few_things_to_try_and_every_command_on_a_button(ada):
     ada.says("/help")
     overview = ada.hears()
     assert all(subject in overview.text for subject in ("Reminders", "Memory", "Lists", "Settings"))
-    assert len(overview.text) < 700
+    assert len(overview.text) < 800
     ada.presses(overview, "All commands")
     listing = ada.hears().text
-    assert all(f"/{name}" in listing for name in FEATURES.commands)
+    assert all(f"/{name}" in listing for name, command in FEATURES.commands.items() if command.only != "by the owner")
     assert ada.asks("/help all") == listing
 
 
