@@ -91,7 +91,7 @@ def test_plain_words_need_no_model_and_keep_the_other_end_of_quiet_hours(ada, mo
 def test_no_command_answers_in_english_in_a_russian_chat(ada):
     ada.asks("/language ru")
     english = re.compile(r"\b(the|you|your|is|are|not|here|have|nothing|and|with|of|that|this)\b", re.IGNORECASE)
-    for name in sorted(FEATURES.commands.keys() - {"export", "pin"}):
+    for name in sorted(FEATURES.commands.keys() - {"export", "pin", "remind"}):  # Its examples are for a grammar.
         for words in ("", " ерунда") if FEATURES.commands[name].arguments else ("",):
             ada.says(f"/{name}{words}")
             sent = ada.hears()
