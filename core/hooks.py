@@ -224,8 +224,8 @@ class ApprovalAnswered(Hook[None]):
 class ApprovalWithdrawn(Hook[None]):
     tx: Tx
     event_id: EventId
-    tried: str
-    """A description of what the turn had done."""
+    journal: Journal
+    """What the turn had done."""
     now: datetime
 
 

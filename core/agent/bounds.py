@@ -38,6 +38,19 @@ def is_step_full(journal: Journal, tuning: ActTuning) -> bool:
     return taken >= tuning.calls or in_step >= tuning.seconds
 
 
+def later_in_step(journal: Journal, tuning: ActTuning) -> list[int]:
+    """Return the places of the calls after the next one that the step has room for, and that are no repeats."""
+    calls = journal.calls
+    first = len(calls) - len(journal.rounds[-1].line.calls)
+    following = len(journal.results)
+    return [
+        place
+        for place in range(following + 1, min(len(calls), first + tuning.calls))
+        if not is_repeat(journal, calls[place])
+        and _normalized(calls[place]) not in map(_normalized, calls[following:place])
+    ]
+
+
 def is_repeat(journal: Journal, call: ToolCall) -> bool:
     """Return whether this call has been made already.
 

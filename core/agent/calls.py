@@ -1,13 +1,15 @@
 """Takes one call: checks it, asks if it must, runs it, and journals how it ended."""
 
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from core.agent import bounds, critic, external_calls, guard, summary, tool_stats, toolset
+from core.agent import bounds, critic, descriptions, external_calls, guard, summary, tool_stats, toolset
 from core.agent.context import LoopContext
 from core.agent.journal import CallEnding, Mark, Result
 from core.agent.request import Refused, Request
-from core.agent.tools import Arguments, BadArguments, Effect, ExternalTool, InternalTool, Tool, ToolOutcome
+from core.agent.tools import Arguments, BadArguments, Description, Effect, ExternalTool, InternalTool, Tool, ToolOutcome
 from core.base.i18n import _
 from core.base.text import storable
 from core.chat import sources
@@ -15,11 +17,22 @@ from core.llm.types import ToolCall
 
 
 @dataclass(frozen=True)
-class Pause:
-    """The journal's next call waits for the asker's word."""
+class HeldCall:
+    """A call that waits for the asker's word."""
 
+    place: int
+    description: Description
     reason: str
     by_critic: bool = False
+    may_be_local: bool = False
+    """It would not have asked if the owner had marked its tool as local."""
+
+
+@dataclass(frozen=True)
+class Pause:
+    """The journal's next call is held, and with it every later one of its step that would be."""
+
+    held: tuple[HeldCall, ...]
 
 
 def run_next(loop_context: LoopContext) -> Pause | None:
@@ -45,8 +58,17 @@ def _run(loop_context: LoopContext, tool: Tool, call: ToolCall) -> Pause | None:
         with loop_context.fenced() as request:
             _record_result(loop_context, request, result, fault=str(error))
         return None
-    if not loop_context.journal.next_call_is("approved") and (pause := _reason_to_ask(loop_context, tool, arguments)):
-        return pause
+    journal = loop_context.journal
+    place = len(journal.results)
+    try:
+        if journal.next_call_is("approved"):
+            _check_target(loop_context, tool, place)
+        elif held := _hold(loop_context, tool, place):
+            return Pause((held, *_held_later(loop_context)))
+    except Refused as refusal:  # Nobody is asked about what could not work.
+        with loop_context.fenced() as request:
+            _record_result(loop_context, request, Result(call, f"Error: {refusal}", "refused", _effect(tool, call)))
+        return None
     loop_context.show_progress(summary.progress(loop_context.journal))
     if isinstance(tool, ExternalTool):
         _run_external(loop_context, tool, call, arguments)
@@ -56,7 +78,7 @@ def _run(loop_context: LoopContext, tool: Tool, call: ToolCall) -> Pause | None:
 
 
 def _effect(tool: Tool | None, call: ToolCall) -> Effect:
-    return tool.effect_of(summary.arguments_of(call)) if tool else "reads"
+    return tool.effect_of(descriptions.arguments_of(call)) if tool else "reads"
 
 
 def _rejection(loop_context: LoopContext, call: ToolCall, tool: Tool | None) -> Result | None:
@@ -78,18 +100,50 @@ def _rejection(loop_context: LoopContext, call: ToolCall, tool: Tool | None) -> 
         )  # Its server may have gone since.
         report = f"Error: there is no such tool now. {toolset.OPEN_TOOLS} finds the ones that there are."
         return Result(call, report, ending)
-    if bounds.is_step_full(journal, loop_context.runtime.settings.act):
+    if not journal.next_call_is("approved") and bounds.is_step_full(journal, loop_context.runtime.settings.act):
         return Result(call, "Error: not run, as this step had no room left for it.", "skipped", effect)
     return None
 
 
-def _reason_to_ask(loop_context: LoopContext, tool: Tool, arguments: Arguments) -> Pause | None:
-    reason = guard.reason_to_ask(tool, arguments, loop_context.tool_set, loop_context.journal, loop_context.own_words)
-    if reason:
-        return Pause(reason)
-    if tool.effect_of(arguments) == "acts" and (objection := critic.check_call(loop_context)):
-        return Pause(_("I am not sure that it is what you meant. {objection}", objection=objection), by_critic=True)
-    return None
+def _hold(loop_context: LoopContext, tool: Tool, place: int) -> HeldCall | None:
+    """Return the call as held, if it must ask."""
+    call = loop_context.journal.calls[place]
+    arguments = tool.check(call.arguments)
+    reason = guard.reason_to_ask(loop_context, tool, arguments)
+    objection = ""
+    if not reason and guard.rests_on_permission(loop_context, tool, arguments):
+        objection = critic.check_call(loop_context, call)
+    if not (reason or objection):
+        return None
+    with loop_context.fenced() as request:
+        description = descriptions.exact(request, tool, call)
+    return HeldCall(
+        place,
+        description,
+        reason or _("I am not sure that it is what you meant. {objection}", objection=objection),
+        by_critic=bool(objection),
+        may_be_local=guard.may_be_local(loop_context.tool_set, tool),
+    )
+
+
+def _held_later(loop_context: LoopContext) -> Iterator[HeldCall]:
+    """Yield the step's later calls that would ask. Any other is checked again when its turn comes."""
+    journal = loop_context.journal
+    for place in bounds.later_in_step(journal, loop_context.runtime.settings.act):
+        tool = loop_context.tool_set.tools.get(journal.calls[place].name)
+        is_answered = journal.is_marked(place, "approved") or journal.is_marked(place, "declined")
+        with suppress(BadArguments, Refused):
+            if tool and not is_answered and (held := _hold(loop_context, tool, place)):
+                yield held
+
+
+def _check_target(loop_context: LoopContext, tool: Tool, place: int) -> None:
+    """Refuse an approved call whose arguments have come to mean something other than its card showed."""
+    shown = loop_context.journal.description_of(place)
+    if shown and shown.target:
+        with loop_context.fenced() as request:
+            if descriptions.exact(request, tool, loop_context.journal.calls[place]).target != shown.target:
+                raise Refused("What this refers to has changed since the person approved it. Tell them so.")
 
 
 def _run_internal(loop_context: LoopContext, tool: InternalTool, call: ToolCall, arguments: Arguments) -> None:

@@ -27,6 +27,13 @@ class LoopContext:
     """What was asked for."""
     own_words: str
     """As much of that as the asker wrote themselves."""
+    approved_plan: str = ""
+    """For a task's step, the goal and the steps that the asker accepted."""
+
+    @property
+    def has_outside_text(self) -> bool:
+        """Whether the model wrote its latest calls with outside text in view."""
+        return self.journal.rounds[-1].is_tainted
 
     def record(self, step: Step) -> None:
         """Add a step to the journal, in a transaction of its own."""

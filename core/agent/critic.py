@@ -27,9 +27,8 @@ class Critique(BaseModel):
     confidence: float = Field(ge=0, le=1)
 
 
-def check_call(loop_context: LoopContext) -> str:
-    """Return an objection to the next call, or "". It is for one that acts outside, and that nobody is asked about."""
-    call = loop_context.journal.unanswered[0]
+def check_call(loop_context: LoopContext, call: ToolCall) -> str:
+    """Return an objection to a call, or "". It is for one that acts outside, and that nobody is asked about."""
     return _objection(loop_context, f"the next call: {call.name} {clip(call.arguments, 4 * _EXCERPT)}")
 
 

@@ -33,8 +33,9 @@ def run(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, arguments
     started = time.monotonic()
     effect = tool.effect_of(arguments)
     ending: CallEnding = "done"
+    tool_context = _tool_context(loop_context, tool)
     try:
-        report = _wait_for(loop_context, tool, arguments) or "It returned nothing."
+        report = _wait_for(loop_context, tool, tool_context, arguments) or "It returned nothing."
     except Refused as refusal:
         report = f"Error: {refusal}"
         ending = "refused"
@@ -54,10 +55,10 @@ def run(loop_context: LoopContext, tool: ExternalTool, call: ToolCall, arguments
         _record_outcome(loop_context, tool, ending)
     longest = loop_context.runtime.settings.tools.longest_result
     rest = storable(clip(report[longest:], _LONGEST_REST))
+    confirmation = tool.confirm(tool_context, arguments) if tool.confirm and ending == "done" else None
+    seconds = time.monotonic() - started
     # An error's text, too, may have been written by whoever is at the other end.
-    return Result(
-        call, report[:longest], ending, effect, is_tainted=True, seconds=time.monotonic() - started, rest=rest
-    )
+    return Result(call, report[:longest], ending, effect, confirmation, is_tainted=True, seconds=seconds, rest=rest)
 
 
 def _record_outcome(loop_context: LoopContext, tool: ExternalTool, ending: CallEnding) -> None:
@@ -69,10 +70,9 @@ def _record_outcome(loop_context: LoopContext, tool: ExternalTool, ending: CallE
             part_failures.record(tx, tool.name, "Its server failed when it was last used.")
 
 
-def _wait_for(loop_context: LoopContext, tool: ExternalTool, arguments: Arguments) -> str:
+def _tool_context(loop_context: LoopContext, tool: ExternalTool) -> ToolContext:
     settings = loop_context.runtime.settings
     so_far = summary.progress(loop_context.journal)
-    outcome: Future[str] = Future()
 
     def progress(text: str) -> None:
         loop_context.show_progress(f"{so_far} {literal(one_line(text, 200))}")
@@ -84,22 +84,27 @@ def _wait_for(loop_context: LoopContext, tool: ExternalTool, arguments: Argument
         except ModelError as error:
             raise Unavailable(f"the model failed: {error}") from None
 
+    return ToolContext(
+        settings=settings,
+        now=loop_context.runtime.clock.now(),
+        zone=loop_context.asker.zone(settings),
+        key=uuid.uuid4().hex,
+        timeout=tool.timeout or settings.tools.timeout,
+        progress=progress,
+        ask_model=ask_model,
+    )
+
+
+def _wait_for(loop_context: LoopContext, tool: ExternalTool, tool_context: ToolContext, arguments: Arguments) -> str:
+    outcome: Future[str] = Future()
+
     def perform() -> None:
         try:
             outcome.set_result(tool.perform(tool_context, arguments))
         except Exception as error:
             outcome.set_exception(error)
 
-    timeout = tool.timeout or settings.tools.timeout
-    tool_context = ToolContext(
-        settings=settings,
-        now=loop_context.runtime.clock.now(),
-        zone=loop_context.asker.zone(settings),
-        key=uuid.uuid4().hex,
-        timeout=timeout,
-        progress=progress,
-        ask_model=ask_model,
-    )
+    timeout = tool_context.timeout
     threading.Thread(target=perform, name=f"tool-{tool.name}", daemon=True).start()
     deadline = time.monotonic() + timeout + _GRACE_SECONDS
     while not wait([outcome], _POLL_SECONDS).done:

@@ -1,47 +1,51 @@
-"""Which calls wait for the asker's word. Pure."""
+"""Which calls wait for the asker's word. It goes by what a call can do, and the model has no say in it."""
 
-import re
-
-from core.agent.journal import Journal
+from core.agent import named_reads
+from core.agent.context import LoopContext
 from core.agent.tools import Arguments, ExternalTool, Tool
 from core.agent.toolset import ToolSet
 from core.base.i18n import _
 
-_URL = re.compile(r"https?://[^\s<>\"]+")
 
-
-def reason_to_ask(tool: Tool, arguments: Arguments, tool_set: ToolSet, journal: Journal, own_words: str) -> str | None:
+def reason_to_ask(loop_context: LoopContext, tool: Tool, arguments: Arguments) -> str | None:
     """Return why this call needs the asker's approval, or None if it does not."""
+    tool_set = loop_context.tool_set
     effect = tool.effect_of(arguments)
-    if effect == "acts" and any(each.ending == "unknown" and each.call.name == tool.name for each in journal.results):
+    results = loop_context.journal.results
+    if effect == "acts" and any(each.ending == "unknown" and each.call.name == tool.name for each in results):
         return _("My last call of this tool may have gone through, so this could do it twice.")
-    if effect != "reads" and journal.rounds[-1].is_tainted:
-        if effect == "keeps":
-            return _("I have text from outside in view, such as a page or a file, and this would change what I keep.")
-        trusted = _trusted_urls(tool_set, journal, own_words)
-        if not (effect == "fetches" and _sends_only_trusted_url(arguments, trusted)):
-            return _(
-                "I have text from outside in view, such as a page or a file,"
-                " and this would act on it or send something out."
-            )
-    if tool.name in tool_set.needs_approval and arguments.get("action") not in tool.read_actions:
-        return _("This tool is set to ask first.")
-    return None
+    if tool.reason_to_ask and (reason := tool.reason_to_ask(loop_context, arguments)):
+        return reason
+    is_exposed = effect != "reads" and loop_context.has_outside_text
+    is_set_to_ask = tool.name in tool_set.needs_approval and arguments.get("action") not in tool.read_actions
+    if not (is_exposed or is_set_to_ask):
+        return None
+    if _is_harmless(loop_context, tool, arguments):
+        if not (is_set_to_ask and tool.name in tool_set.always_asks):
+            return None
+    elif is_exposed and effect == "keeps":
+        return _("I have text from outside in view, such as a page or a file, and this would change what I keep.")
+    elif is_exposed:
+        return _(
+            "I have text from outside in view, such as a page or a file,"
+            " and this would act on it or send something out."
+        )
+    return _("This tool is set to ask first.")
 
 
-def _trusted_urls(tool_set: ToolSet, journal: Journal, own_words: str) -> set[str]:
-    """Return the URLs that no page can have chosen: those that the asker typed, or a search engine listed."""
-    trusted = set()
-    for url in _URL.findall(own_words):
-        trusted |= {url, url.rstrip(".,;:!?)")}
-    for result in journal.results:
-        tool = tool_set.tools.get(result.call.name)
-        if isinstance(tool, ExternalTool) and tool.lists_addresses:
-            lines = map(str.strip, result.report.splitlines())
-            trusted |= {line for line in lines if _URL.fullmatch(line)}
-    return trusted
+def _is_harmless(loop_context: LoopContext, tool: Tool, arguments: Arguments) -> bool:
+    if tool.effect_of(arguments) == "fetches" and named_reads.is_named(loop_context, tool, arguments):
+        return True
+    return bool(tool.is_harmless and tool.is_harmless(loop_context, arguments))
 
 
-def _sends_only_trusted_url(arguments: Arguments, trusted: set[str]) -> bool:
-    """Return whether a trusted URL is all that leaves. `start` is how far into a page to read, and is not sent."""
-    return arguments.keys() <= {"url", "start"} and str(arguments.get("url")) in trusted
+def rests_on_permission(loop_context: LoopContext, tool: Tool, arguments: Arguments) -> bool:
+    """Return whether a call that does not ask acts outside merely because the owner has allowed its tool."""
+    is_allowed = tool.name not in loop_context.tool_set.needs_approval
+    return tool.effect_of(arguments) == "acts" and is_allowed and not loop_context.has_outside_text
+
+
+def may_be_local(tool_set: ToolSet, tool: Tool) -> bool:
+    """Return whether a card should suggest marking the tool as local, which would stop it from asking."""
+    is_candidate = isinstance(tool, ExternalTool) and tool.can_be_local and not tool.is_remote
+    return is_candidate and tool.effect != "reads" and tool.name not in tool_set.always_asks

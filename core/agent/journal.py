@@ -1,18 +1,19 @@
 """The finished steps of a turn. A retried turn replays them, so no effect happens twice."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, TypeAdapter
 
-from core.agent.tools import Effect
+from core.agent.tools import Description, Effect
 from core.base.ids import EventId, Item
 from core.base.replies import Reply
 from core.chat.inbox import InboxEvent
 from core.db.database import Tx
 from core.llm.types import ChatMessage, ToolCall
 
+MarkKind = Literal["approved", "declined", "begun"]
 CallEnding = Literal["done", "invalid", "refused", "failed", "unknown", "declined", "denied", "repeated", "skipped"]
 
 
@@ -25,14 +26,18 @@ class Calls:
     """It wrote them with outside text in view."""
     tokens: int
     seconds: float
+    descriptions: tuple[Description, ...] = ()
+    """One for each call. Release 0.1.0 stored none."""
     kind: Literal["calls"] = "calls"
 
 
 @dataclass(frozen=True)
 class Mark:
-    """How far the next call has come. One that has begun and has no result may have had its effect."""
+    """How far a call has come. One that has begun and has no result may have had its effect."""
 
-    kind: Literal["approved", "declined", "begun"]
+    kind: MarkKind
+    place: int | None = None
+    """The call's, among all those of the turn. Without one, it is the call that came next."""
 
 
 @dataclass(frozen=True)
@@ -107,17 +112,44 @@ class Journal:
         return [step for step in self.steps if isinstance(step, Result)]
 
     @property
+    def calls(self) -> list[ToolCall]:
+        """Every call, in order. A call's place here is also that of its result."""
+        return [call for step in self.rounds for call in step.line.calls]
+
+    @property
     def unanswered(self) -> list[ToolCall]:
         """The calls that have no result yet, in order."""
-        return [call for step in self.rounds for call in step.line.calls][len(self.results) :]
+        return self.calls[len(self.results) :]
+
+    def description_of(self, place: int) -> Description | None:
+        described = [each for step in self.rounds for each in step.descriptions or [None] * len(step.line.calls)]
+        return described[place] if place < len(described) else None
+
+    def with_descriptions(self, described: Mapping[int, Description]) -> "Journal":
+        """Return it with new descriptions, by place, for calls of its last step."""
+        last = self.rounds[-1]
+        places = range(len(self.calls) - len(last.line.calls), len(self.calls))
+        merged = (described.get(place) or self.description_of(place) or Description("") for place in places)
+        changed = replace(last, descriptions=tuple(merged))
+        return Journal(self.event_id, [changed if step is last else step for step in self.steps])
 
     def has(self, kind: str) -> bool:
         return any(step.kind == kind for step in self.steps)
 
-    def next_call_is(self, mark: Literal["approved", "declined", "begun"]) -> bool:
-        """Return whether the next call has this mark."""
-        last = max((index for index, step in enumerate(self.steps) if not isinstance(step, Mark)), default=0)
-        return Mark(mark) in self.steps[last:]
+    def is_marked(self, place: int, kind: MarkKind) -> bool:
+        """Return whether the call at this place has this mark."""
+        answered = 0
+        for step in self.steps:
+            if isinstance(step, Result):
+                answered += 1
+            elif isinstance(step, Mark) and step.kind == kind:
+                marked = answered if step.place is None else step.place
+                if marked == place:
+                    return True
+        return False
+
+    def next_call_is(self, kind: MarkKind) -> bool:
+        return self.is_marked(len(self.results), kind)
 
     @property
     def may_have_changed(self) -> bool:

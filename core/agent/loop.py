@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from core.agent import bounds, calls, claims, critic, summary
+from core.agent import bounds, calls, claims, critic, descriptions, summary
 from core.agent.calls import Pause
 from core.agent.claims import Claim
 from core.agent.context import LoopContext
@@ -79,4 +79,9 @@ def _record_calls(
     loop_context: LoopContext, completion: Completion, tokens: int, seconds: float, *, is_tainted: bool
 ) -> None:
     critic.learn_from_next_calls(loop_context, completion.calls)
-    loop_context.record(Calls(completion.as_message, is_tainted or loop_context.journal.is_tainted, tokens, seconds))
+    journal = loop_context.journal
+    with loop_context.fenced() as request:
+        tools = {tool.name: tool for tool in request.tools()} if loop_context.tool_set.withheld else {}
+        described = descriptions.of_step(request, {**tools, **loop_context.tool_set.tools}, completion.calls)
+        step = Calls(completion.as_message, is_tainted or journal.is_tainted, tokens, seconds, described)
+        journal.add(request.tx, step)

@@ -1,15 +1,14 @@
 """What was done and what was not, written from the journal whatever the model says. Pure."""
 
-import json
-from contextlib import suppress
-from functools import cache
+from dataclasses import dataclass
+from typing import Literal
 
+from core.agent import descriptions
 from core.agent.journal import Journal, Result
-from core.agent.tools import BadArguments, as_object
+from core.agent.tools import Description
 from core.agent.toolset import OPEN_TOOLS
-from core.base.i18n import LANGUAGES, N_, _, speaking
-from core.base.text import literal, one_line
-from core.llm.types import Json, ToolCall
+from core.base.i18n import N_, _
+from core.base.text import literal
 
 _NOT_DONE = N_("Not done:")
 _WHY_NOT = {
@@ -24,96 +23,96 @@ _WHY_NOT = {
 _MOST_ROWS = 12
 
 
-def arguments_of(call: ToolCall, *, with_nulls: bool = False) -> Json:
-    with suppress(BadArguments):
-        return {name: value for name, value in as_object(call.arguments).items() if with_nulls or value is not None}
-    return {}
+@dataclass(frozen=True)
+class _Row:
+    text: str
+    outcome: Literal["done", "unknown", "not_done"]
 
 
-def as_text(value: object) -> str:
-    if isinstance(value, list) and value and all(isinstance(each, str) and "," not in each for each in value):
-        return ", ".join(value)
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def _label(call: ToolCall) -> str:
-    given = one_line(", ".join(filter(None, map(as_text, arguments_of(call).values()))), 60)
-    return literal(_display_name(call.name) + (f" ({given})" if given else ""))
-
-
-def _display_name(name: str) -> str:
-    return one_line(name.replace("_", " "), 64)
+def description_of(journal: Journal, place: int) -> Description:
+    stored = journal.description_of(place)
+    return stored if stored and stored.title else descriptions.generic(journal.calls[place])
 
 
 def progress(journal: Journal) -> str:
     """Return a line for each call so far. It names no arguments, which the asker may not have seen."""
-    marks = [("✓" if result.ending == "done" else "✗", result.call.name) for result in journal.results]
-    marks += [("…", call.name) for call in journal.unanswered[:1]]
-    return "\n".join(f"{mark} {literal(_display_name(name))}" for mark, name in marks if name != OPEN_TOOLS)
+    marks = ["✓" if result.ending == "done" else "✗" for result in journal.results]
+    return "\n".join(
+        f"{mark} {literal(description_of(journal, place).title)}"
+        for place, (mark, call) in enumerate(zip([*marks, "…"], journal.calls, strict=False))
+        if call.name != OPEN_TOOLS
+    )
 
 
 def describe(journal: Journal, *, with_kept: bool = False, in_full: bool = False) -> str:
     """Return a row for each call that was done or not done.
 
-    By default it leaves out what internal tools changed, since they confirm that themselves, and what was only read.
+    By default it leaves out the changes that have a confirmation of their own, and what was only read.
     """
-    results = [result for result in journal.results if result.call.name != OPEN_TOOLS]
-    reported_effects = {"acts"}
-    if with_kept or in_full:
-        reported_effects.add("keeps")
-    if in_full:
-        reported_effects |= {"reads", "fetches"}
-    rows = []
-    for index, result in enumerate(results):
-        if row := _row(result, results[index + 1 :], reported_effects):
-            rows.append(row)
-    for index, call in enumerate(journal.unanswered):
-        has_begun = index == 0 and journal.next_call_is("begun")
-        rows.append(_unknown(call) if has_begun else f"{_(_NOT_DONE)} {_label(call)}.")
+    return _joined(_rows(journal, with_kept=with_kept or in_full, with_reads=in_full))
+
+
+def effects(journal: Journal, *, with_kept: bool = False) -> str:
+    """Return only the rows that tell of something that has happened, or may have."""
+    return _joined([row for row in _rows(journal, with_kept=with_kept, with_reads=False) if row.outcome != "not_done"])
+
+
+def _joined(rows: list[_Row]) -> str:
     is_done_first = len(rows) <= _MOST_ROWS  # Otherwise it is what was done that is cut off.
-    done = {_done(result.call) for result in results}
-    rows = sorted(dict.fromkeys(rows), key=lambda row: row in done, reverse=is_done_first)
-    if len(rows) > _MOST_ROWS:
-        rows = [*rows[:_MOST_ROWS], _("And {number} more.", number=len(rows) - _MOST_ROWS)]
-    return "\n".join(rows)
+    ordered = sorted(dict.fromkeys(rows), key=lambda row: row.outcome == "done", reverse=is_done_first)
+    lines = [row.text for row in ordered[:_MOST_ROWS]]
+    if len(ordered) > _MOST_ROWS:
+        lines.append(_("And {number} more.", number=len(ordered) - _MOST_ROWS))
+    return "\n".join(lines)
 
 
-def effect_rows(description: str) -> list[str]:
-    """Return the rows of a description that tell of something that has happened, or may have."""
-    return [row for row in description.splitlines() if row and not row.startswith(_not_done_headings())]
+def _rows(journal: Journal, *, with_kept: bool, with_reads: bool) -> list[_Row]:
+    reported = {"acts"}
+    if with_kept:
+        reported.add("keeps")
+    if with_reads:
+        reported |= {"reads", "fetches"}
+    rows = []
+    results = journal.results
+    for place, result in enumerate(results):
+        is_confirmed = result.confirmation is not None and not with_kept
+        if result.call.name == OPEN_TOOLS or is_confirmed:
+            continue
+        if result.ending == "unknown":
+            rows.append(_unknown(journal, place))
+        elif result.ending == "done":
+            if result.effect in reported:
+                label = _label(journal, place, has_left=result.effect == "acts")
+                rows.append(_Row(_("Done: {call}.", call=label), "done"))
+        elif _is_missed(result, results[place + 1 :], reported):
+            why = _(_WHY_NOT[result.ending], call=_label(journal, place))
+            rows.append(_Row(f"{_(_NOT_DONE)} {why}", "not_done"))
+    for place, call in enumerate(journal.unanswered, len(results)):
+        if journal.is_marked(place, "begun"):
+            rows.append(_unknown(journal, place))
+        elif call.name != OPEN_TOOLS:
+            rows.append(_Row(f"{_(_NOT_DONE)} {_label(journal, place)}.", "not_done"))
+    return rows
 
 
-@cache
-def _not_done_headings() -> tuple[str, ...]:
-    """Return the heading in every language, as a description may have been stored while its chat had another."""
-    headings = []
-    for language in LANGUAGES:
-        with speaking(language):
-            headings.append(_(_NOT_DONE))
-    return tuple(headings)
+def _is_missed(result: Result, later: list[Result], reported: set[str]) -> bool:
+    """Return whether a call that did not work is worth telling of, and was not made good afterwards."""
+    worked = [each.call for each in later if each.call.name == result.call.name and each.ending == "done"]
+    is_fixed = result.ending in ("invalid", "refused") and bool(worked)
+    is_redone = descriptions.arguments_of(result.call) in map(descriptions.arguments_of, worked)
+    matters = result.effect in {*reported, "keeps"} or result.ending in ("failed", "declined")
+    return matters and not (result.ending == "repeated" or is_fixed or is_redone)
 
 
-def _row(result: Result, later: list[Result], reported_effects: set[str]) -> str:
-    if result.ending == "unknown":
-        return _unknown(result.call)
-    if result.ending == "done":
-        return _done(result.call) if result.effect in reported_effects else ""
-    is_fixed = result.ending in ("invalid", "refused") and any(
-        each.call.name == result.call.name and each.ending == "done" for each in later
-    )
-    is_redone = any(_label(each.call) == _label(result.call) and each.ending == "done" for each in later)
-    matters = result.effect in {*reported_effects, "keeps"} or result.ending in ("failed", "declined")
-    if result.ending == "repeated" or is_fixed or is_redone or not matters:
-        return ""
-    return f"{_(_NOT_DONE)} {_(_WHY_NOT[result.ending], call=_label(result.call))}"
+def _label(journal: Journal, place: int, *, has_left: bool = False) -> str:
+    """Name a call. What has left with no card to show it is given in full."""
+    in_full = has_left and not journal.is_marked(place, "approved")
+    return descriptions.as_line(description_of(journal, place), in_full=in_full)
 
 
-def _done(call: ToolCall) -> str:
-    return _("Done: {call}.", call=_label(call))
-
-
-def _unknown(call: ToolCall) -> str:
-    return _("I can't tell whether this went through, and won't repeat it: {call}.", call=_label(call))
+def _unknown(journal: Journal, place: int) -> _Row:
+    label = _label(journal, place, has_left=True)
+    return _Row(_("I can't tell whether this went through, and won't repeat it: {call}.", call=label), "unknown")
 
 
 def with_answer(answer: str, journal: Journal) -> str:

@@ -7,9 +7,9 @@ transaction, has a timeout, and may end without anyone knowing what it did.
 import inspect
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal, TypedDict, Unpack, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast, get_type_hints
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ValidationError, create_model
@@ -22,6 +22,9 @@ from core.config.settings import Settings
 from core.llm.schemas import json_schema
 from core.llm.structured import describe
 from core.llm.types import Json, Schema
+
+if TYPE_CHECKING:
+    from core.agent.context import LoopContext
 
 Effect = Literal["reads", "fetches", "keeps", "acts"]
 """reads: changes nothing, and nothing leaves. fetches: changes nothing, but its arguments leave this machine.
@@ -51,6 +54,18 @@ class ToolOutcome:
     drawn_from: tuple[Item, ...] = ()
     is_outside: bool = False
     """The report holds outside text that `drawn_from` does not name."""
+
+
+@dataclass(frozen=True)
+class Description:
+    """A call in a person's words and language, as plain text."""
+
+    title: str
+    """What it does, such as "Send an email". It holds none of the call's values."""
+    fields: tuple[tuple[str, str], ...] = ()
+    """Each value in full, under its label."""
+    target: str = ""
+    """What the arguments were taken to mean, if that can change. An approval holds only while it stays the same."""
 
 
 Computation = Callable[[], ToolOutcome]
@@ -91,6 +106,18 @@ class Tool:
     """Its schema is in every prompt."""
     is_common: bool = False
     """Its schema goes with every message in a language that has no trigger phrases."""
+    is_added: bool = False
+    """The owner added it, as an MCP server's or a local one. Its name and parameters are all that describes it."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """What a call does, by its `action`, marked for translation. Otherwise the summary says it."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """What a person calls each parameter, marked for translation."""
+    describe: Callable[[Request, Arguments], Description] | None = None
+    """For values that a person could not read as they are. It raises `Refused` if the call could not work."""
+    is_harmless: "Callable[[LoopContext, Arguments], bool] | None" = None
+    """Whether this call may run unasked even with outside text in view. No transaction is open."""
+    reason_to_ask: "Callable[[LoopContext, Arguments], str | None] | None" = None
+    """A sentence for the card, if this call must ask whatever is in view and whatever the owner has set."""
 
     @property
     def name(self) -> str:
@@ -99,6 +126,11 @@ class Tool:
     @property
     def summary(self) -> str:
         return " ".join(self.schema.description.split()).partition(". ")[0].removesuffix(".")
+
+    @property
+    def parameters(self) -> Mapping[str, Any]:
+        """The schema of each, by name."""
+        return cast("Mapping[str, Any]", self.schema.parameters.get("properties", {}))
 
     def effect_of(self, arguments: Arguments) -> Effect:
         return "reads" if arguments.get("action") in self.read_actions else self.effect
@@ -118,6 +150,12 @@ class ExternalTool(Tool):
     """Seconds, if not the usual."""
     lists_addresses: bool = False
     """A line of its result that is nothing but a URL comes from a search engine, and no page has written it."""
+    confirm: Callable[[ToolContext, Arguments], Reply | None] | None = None
+    """Returns the card for a call that has worked, in place of a row under the answer."""
+    can_be_local: bool = False
+    """Only the owner can tell whether it merely reads, and keeps that on this machine."""
+    is_remote: bool = False
+    """Its address is another host's, so no card suggests that it is local."""
 
 
 class ToolOptions(TypedDict, total=False):
@@ -126,6 +164,11 @@ class ToolOptions(TypedDict, total=False):
     guide: str
     is_everyday: bool
     is_common: bool
+    titles: Mapping[str, str]
+    labels: Mapping[str, str]
+    describe: Callable[[Request, Arguments], Description]
+    is_harmless: "Callable[[LoopContext, Arguments], bool]"
+    reason_to_ask: "Callable[[LoopContext, Arguments], str | None]"
 
 
 def internal_tool(
@@ -152,6 +195,7 @@ def external_tool(
     *,
     is_private: bool = True,
     lists_addresses: bool = False,
+    confirm: Callable[[ToolContext, Arguments], Reply | None] | None = None,
     **options: Unpack[ToolOptions],
 ) -> Callable[[Callable[..., str]], ExternalTool]:
     """Make an external tool of a function whose first parameter is a `ToolContext`."""
@@ -164,6 +208,7 @@ def external_tool(
             effect=effect,
             is_private=is_private,
             lists_addresses=lists_addresses,
+            confirm=confirm,
             perform=lambda context, given: function(context, **given),
             **options,
         )

@@ -35,6 +35,8 @@ class ToolSet:
     """The everyday tools, and those that the conversation was offered before. They stay from turn to turn."""
     likely: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
+    always_asks: frozenset[str] = frozenset()
+    """Those that the owner has set to ask. By default, a tool's harmless calls do not."""
 
     @property
     def offered(self) -> list[str]:
@@ -60,6 +62,7 @@ def permitted_tools(request: Request, all_tools: Sequence[Tool]) -> ToolSet:
     """Sort the tools into those that the asker may use here, those that ask first, and those that are withheld."""
     role = permissions.role_of(request.asker)
     chosen = permissions.chosen(request.tx, role)
+    all_tools = permissions.with_local_marks(request.tx, all_tools)
     allowed = {tool.name: chosen.get(tool.name, permissions.default(tool, role)) for tool in all_tools}
     withheld = {name: "the owner has not allowed this tool" for name in allowed if allowed[name] == "deny"}
     if request.conversation.is_room:
@@ -67,7 +70,8 @@ def permitted_tools(request: Request, all_tools: Sequence[Tool]) -> ToolSet:
         withheld |= dict.fromkeys(private, "this tool works only in a private chat")
     tools = {tool.name: tool for tool in all_tools if tool.name not in withheld}
     needs_approval = frozenset(name for name in tools if allowed[name] == "ask")
-    return ToolSet(tools, needs_approval, withheld, trigger_phrases.triggers_of(request, tools.values()))
+    triggers = trigger_phrases.triggers_of(request, tools.values())
+    return ToolSet(tools, needs_approval, withheld, triggers, always_asks=needs_approval.intersection(chosen))
 
 
 def select_tools(

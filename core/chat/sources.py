@@ -53,7 +53,12 @@ def outside_among(tx: Tx, items: Iterable[Item]) -> set[Item]:
                     FROM messages WHERE id = t.from_id
                 )
                 WHEN 'memory' THEN (SELECT origin = 'outside' FROM memories WHERE id = t.from_id)
-                WHEN 'reminder' THEN (SELECT quote <> '' FROM reminders WHERE id = t.from_id)
+                WHEN 'reminder' THEN (SELECT quote <> '' OR origin = 'outside' FROM reminders WHERE id = t.from_id)
+                WHEN 'list' THEN (
+                    SELECT is_outside OR EXISTS (
+                        SELECT FROM list_items WHERE list_id = l.id AND origin = 'outside' AND state <> 'removed'
+                    ) FROM lists l WHERE id = t.from_id
+                )
                 WHEN 'task' THEN (SELECT is_tainted FROM tasks WHERE id = t.from_id)
             END
             """,

@@ -146,6 +146,8 @@ class Settings(BaseModel):
     """The sender of email, such as `Ada <ada@example.org>`."""
     caldav_url: CalendarUrl | None = None
     """A calendar, or a server on which to find one: `https://user:password@host/path`."""
+    calendar_shared: bool = False
+    """Other people can read that calendar, so adding to it asks while outside text is in view."""
     folders: Folders = ()
     """The folders in which files may be listed, moved, copied and archived, separated by commas."""
     commands: Commands = ()

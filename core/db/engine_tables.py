@@ -106,6 +106,7 @@ TABLES = [
     Table("secrets", ByCode(), DERIVED),
     Table("sources", ByCode(), PartOf("memories")),
     Table("summaries", ByScope(), Records("conversation_summaries", _SUMMARIES)),
+    Table("local_reads", NotPersonal(), OF_THE_INSTALL),
     Table("tool_permissions", NotPersonal(), OF_THE_INSTALL),
     Table("tool_results", ByParent("messages"), UNDER_WAY),
     Table("tool_profiles", NotPersonal(), OF_THE_INSTALL),

@@ -23,6 +23,8 @@ class YesNo(Words):
 
     yes: str
     no: str
+    everything: str = ""
+    """Words such as "all of them", which may go with a yes."""
     courtesy: str = ""
     unclear: str = ""
     """What is yes or no elsewhere, and something else in a chat of this language."""
@@ -54,10 +56,11 @@ def _by_language() -> dict[str, YesNo]:
 
 def _answer_in(said: str, languages: Iterable[YesNo]) -> Answer | None:
     """Return the answer that all its phrases give. The longest goes first, as "claro que no" opens with a yes."""
-    phrases: list[tuple[Answer | None, str]] = [("no", _NO_SIGNS), ("yes", _YES_SIGNS)]
+    phrases: list[tuple[Answer | Literal["all"] | None, str]] = [("no", _NO_SIGNS), ("yes", _YES_SIGNS)]
     for words in languages:
-        phrases += [("no", words.no), ("yes", words.yes), (None, words.courtesy)]
-    answers = set()
+        phrases += [("no", words.no), ("yes", words.yes), ("all", words.everything), (None, words.courtesy)]
+    answers: set[Answer] = set()
+    is_about_all = False
     while said:
         found = [
             (phrase.end(), answer)
@@ -67,7 +70,11 @@ def _answer_in(said: str, languages: Iterable[YesNo]) -> Answer | None:
         if not found:
             return None
         end, answer = max(found, key=lambda each: each[0])
-        if answer:
+        if answer == "all":
+            is_about_all = True
+        elif answer:
             answers.add(answer)
         said = said[end:].lstrip()
+    if is_about_all and "no" in answers:  # "Not all" and "no, all of them" turn down nothing for certain.
+        return "unclear"
     return "unclear" if len(answers) > 1 else next(iter(answers), None)

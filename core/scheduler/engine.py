@@ -24,6 +24,7 @@ def _embed(runtime: Runtime, models: Models, job: ScheduledJob) -> datetime | No
 ENGINE = Feature(
     name="engine",
     buttons={
+        "approval.local": approvals.press_local,
         "approval.no": partial(approvals.press, approves=False),
         "approval.yes": partial(approvals.press, approves=True),
     },

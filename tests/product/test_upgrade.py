@@ -50,7 +50,7 @@ def test_an_open_approval_is_carried_out_once_and_keeps_its_outside_mark(upgrade
     upgraded.settle()
     upgraded.model.will("Sent.")
     upgraded.ada.presses(card := old_message(upgraded, APPROVAL_CARD), "approval.yes:1")
-    assert upgraded.ada.hears().text.startswith("Sent.\n\nDone: send email (bo@example.org, Dinner")
+    assert upgraded.ada.hears().text.startswith("Sent.\n\nDone: Send an email (To: bo@example.org; Subject: Dinner")
     eventually(lambda: card.text.startswith("Approved."))
     assert len(mail.messages) == 1
 

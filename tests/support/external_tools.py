@@ -24,7 +24,9 @@ class Shed:
             return does()
 
         perform.__name__, perform.__doc__ = name, f"Does the {name.replace('_', ' ')}."
-        self.tools.append(replace(external_tool(effect, is_private=False, triggers=(name,))(perform), **changes))
+        self.tools.append(
+            replace(external_tool(effect, is_private=False, triggers=(name,))(perform), is_added=True, **changes)
+        )
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ from bots.telegram import render as telegram_render
 from bots.terminal import adapter as terminal
 from cli.backups.archive import Manifest
 from core.agent import journal
+from core.agent.approval_cards import Question
 from core.base.events import Overheard
 from core.base.replies import Action, Reply
 from core.chat import web_chat
@@ -43,6 +44,7 @@ REQUIRED = " is required"
 
 COLUMNS = {
     "approvals.journal": list[journal.Step],
+    "approvals.question": Question,
     "context_events.changes": dict[str, str],
     "install.adjustments": Adjustments,
     "install.trust": Trust,

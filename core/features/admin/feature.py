@@ -11,7 +11,7 @@ FEATURE = Feature(
     commands=[
         Command(
             "tools",
-            N_("[prefer|avoid|allow|ask|deny NAME]"),
+            N_("[prefer|avoid|allow|ask|deny|local|nonlocal NAME]"),
             N_("List the tools, and say who may use them"),
             tool_commands.tools,
         )

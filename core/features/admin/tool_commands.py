@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from core.agent import permissions, tool_stats
+from core.agent import approvals, permissions, tool_stats
 from core.agent.permissions import MemberRole, Permission
 from core.agent.request import Refused, Request
 from core.agent.tool_stats import PREFERENCE_LIFETIME
@@ -16,10 +16,11 @@ _VOTES = {"prefer": 2, "avoid": -2}
 _ROLES: dict[str, MemberRole] = {"owner": "owner", "me": "owner", "member": "member", "members": "member"}
 _FOR_ALL = N_("/tools prefer NAME and /tools avoid NAME decide between tools that do the same.")
 _FOR_OWNER = N_('/tools allow NAME, ask NAME and deny NAME set yours; add "for members" to set theirs.')
+_FOR_LOCAL = N_("/tools local NAME says that a tool only reads, on this machine, so that it need not ask.")
 
 
 def tools(request: Request, words: str) -> Reply:
-    how = f"{_(_FOR_ALL)} {_(_FOR_OWNER) if request.asker.runs_install else ''}".strip()
+    how = " ".join(map(_, [_FOR_ALL, _FOR_OWNER, _FOR_LOCAL] if request.asker.runs_install else [_FOR_ALL]))
     if not words:
         return Reply(f"{_listing(request)}\n\n{how}")
     match [word for word in words.split() if word.lower() != "for"]:
@@ -31,6 +32,8 @@ def tools(request: Request, words: str) -> Reply:
             else:
                 said = _("I'll avoid `{name}` where another would do.", name=tool.name)
             return Reply(f"{said} {_('That fades over {days} days.', days=PREFERENCE_LIFETIME.days)}")
+        case [verb, name] if verb.lower() in ("local", "nonlocal"):
+            return _mark_local(request, name, is_local=verb.lower() == "local")
         case [verb, name, *who] if verb.lower() in get_args(Permission) and (
             role := _ROLES.get(" ".join(who).lower() or "me")
         ):
@@ -44,7 +47,7 @@ def visible(request: Request) -> list[Tool]:
     chosen = permissions.chosen(request.tx, role)
     return [
         tool
-        for tool in request.tools()
+        for tool in permissions.with_local_marks(request.tx, request.tools())
         if (role == "owner" or chosen.get(tool.name, permissions.default(tool, role)) != "deny")
         and not (request.conversation.is_room and tool.is_private)
     ]
@@ -55,9 +58,25 @@ def _unattended(request: Request) -> list[str]:
     return tool_grants.unattended_names(request.settings) if is_for_owner else []
 
 
-def _permit(request: Request, name: str, role: MemberRole, permission: Permission) -> Reply:
+def _check_owner(request: Request) -> None:
     if not request.asker.runs_install or request.conversation.is_room:
         raise Refused(_("Only my owner can change that, in a private chat."))
+
+
+def _mark_local(request: Request, name: str, *, is_local: bool) -> Reply:
+    _check_owner(request)
+    name = tool_grants.mark_local(request.tx, request.tools(), name, is_local=is_local)
+    if not is_local:
+        return Reply(_("`{name}` is no longer marked as local.", name=name))
+    if permissions.chosen(request.tx, "owner").get(name) == "ask":
+        return Reply(
+            _("`{name}` is marked as local, but is still set to ask. `/tools allow {name}` ends that.", name=name)
+        )
+    return Reply(approvals.local_notice(name))
+
+
+def _permit(request: Request, name: str, role: MemberRole, permission: Permission) -> Reply:
+    _check_owner(request)
     tool = tool_grants.permit(request.tx, request.settings, request.tools(), name, role=role, permission=permission)
     if tool is None:
         return Reply(_("`{name}` is now set to {permission}.", name=name, permission=permission))
@@ -76,10 +95,14 @@ def _listing(request: Request) -> str:
     roles: tuple[MemberRole, ...] = ("owner", "member") if request.asker.runs_install else ("member",)
     chosen = {role: permissions.chosen(request.tx, role) for role in roles}
 
+    marked = permissions.marked_local(request.tx)
+
     def row(tool: Tool) -> str:
         own, *others = (chosen[role].get(tool.name, permissions.default(tool, role)) for role in roles)
         notes: list[str] = [own] if own != "allow" or not isinstance(tool, InternalTool) else []
         notes += [_("members: {permission}", permission=other) for other in others if other != own]
+        if tool.name in marked and permissions.can_be_local(tool):
+            notes.append(_("marked as local"))
         if (record := known[tool.name]).attempts and request.asker.runs_install:
             notes.append(
                 ngettext(

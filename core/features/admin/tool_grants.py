@@ -24,6 +24,8 @@ class Grant:
     owner: Permission
     member: Permission | None
     """None for a tool that runs only by itself."""
+    is_local: bool | None = None
+    """None for a tool that cannot be marked as local."""
 
 
 def unattended_names(settings: Settings) -> list[str]:
@@ -44,6 +46,7 @@ def find_tool(known: Sequence[Tool], name: str) -> Tool:
 def listing(tx: Tx, settings: Settings, tools: Sequence[Tool]) -> list[Grant]:
     owner = permissions.chosen(tx, "owner")
     member = permissions.chosen(tx, "member")
+    marked = permissions.marked_local(tx)
     on_demand = [
         Grant(
             tool.name,
@@ -51,8 +54,9 @@ def listing(tx: Tx, settings: Settings, tools: Sequence[Tool]) -> list[Grant]:
             isinstance(tool, InternalTool),
             owner.get(tool.name, permissions.default(tool, "owner")),
             member.get(tool.name, permissions.default(tool, "member")),
+            tool.name in marked if permissions.can_be_local(tool) else None,
         )
-        for tool in tools
+        for tool in permissions.with_local_marks(tx, tools)
     ]
     alone = [
         Grant(name, "Runs by itself", is_skill=False, owner=owner.get(name, "allow"), member=None)
@@ -75,3 +79,20 @@ def permit(
     tool = find_tool(tools, name)
     permissions.choose(tx, tool.name, role, permission)
     return tool
+
+
+def mark_local(tx: Tx, tools: Sequence[Tool], name: str, *, is_local: bool) -> str:
+    """Mark a tool as one that only reads, on this machine, or take that back. Return its name."""
+    if not is_local and name in permissions.marked_local(tx):  # Its server may be down, or gone.
+        permissions.mark_local(tx, name, is_local=False)
+        return name
+    tool = find_tool(tools, name)
+    if is_local and not permissions.can_be_local(tool):
+        raise Refused(
+            _(
+                "`{name}` can't be marked as local: I know what it does, or it says that it changes things.",
+                name=tool.name,
+            )
+        )
+    permissions.mark_local(tx, tool.name, is_local=is_local)
+    return tool.name

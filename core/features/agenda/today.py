@@ -111,7 +111,8 @@ def as_reply(day: Day, most: int) -> Reply | None:
     about = (*(Item("reminder", due.reminder.id) for due in waiting), *(task.item for task in day.tasks))
     # Translators: the heading of a day's agenda, as in "Your Friday, 15 January".
     text = "\n\n".join([_("Your {day}", day=format_day_in_full(day.date)), *blocks])
-    return Reply(text, about=about, quotes_outside=bool(day.schedule or day.noted)) if blocks else None
+    is_outside = bool(day.schedule or day.noted) or list_cards.has_outside_text(day.lists)
+    return Reply(text, about=about, quotes_outside=is_outside) if blocks else None
 
 
 def _truncated(rows: Sequence[str], most: int) -> list[str]:

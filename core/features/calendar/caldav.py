@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import httpx2
 from lxml import etree
@@ -14,7 +14,12 @@ from core.config.settings import Settings
 from core.net import transfer
 from core.net.deadline import Deadline
 
-_NAMES = {"d": "DAV:", "c": "urn:ietf:params:xml:ns:caldav"}
+_NAMES = {
+    "d": "DAV:",
+    "c": "urn:ietf:params:xml:ns:caldav",
+    "cs": "http://calendarserver.org/ns/",
+    "oc": "http://owncloud.org/ns",
+}
 _PROPERTIES = """<propfind xmlns="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"><prop>
 <resourcetype/><current-user-principal/><current-user-privilege-set/>
 <c:calendar-home-set/><c:supported-calendar-component-set/>
@@ -24,6 +29,10 @@ _QUERY = """<calendar-query xmlns="urn:ietf:params:xml:ns:caldav" xmlns:d="DAV:"
 <filter><comp-filter name="VCALENDAR"><comp-filter name="VEVENT">
 <time-range start="{:%Y%m%dT%H%M%SZ}" end="{:%Y%m%dT%H%M%SZ}"/>
 </comp-filter></comp-filter></filter></calendar-query>"""
+_SHARING = """<propfind xmlns="DAV:" xmlns:cs="http://calendarserver.org/ns/" xmlns:oc="http://owncloud.org/ns"><prop>
+<resourcetype/><owner/><current-user-principal/><cs:invite/><cs:publish-url/><oc:invite/>
+</prop></propfind>"""
+_SIGNS_OF_SHARING = ".//d:resourcetype/cs:shared | .//cs:invite/cs:user | .//oc:invite/oc:user | .//cs:publish-url/*"
 _REDIRECTS = 5
 _REMEDY = "Check BETHINK_CALDAV_URL."
 
@@ -68,10 +77,35 @@ class Server:
             if (text := about.findtext(".//c:calendar-data", "", _NAMES))
         ]
 
+    def is_shared(self) -> bool:
+        """Return whether the server says that the calendar is shared, published or someone else's. Not all can."""
+        url, answer = self._ask("PROPFIND", self.calendar, _SHARING.encode(), {"Depth": "0"})
+        if answer.status != 207:
+            raise _failure(answer)
+        for _, about in self._responses(url, answer):
+            owner, user = (
+                unquote(about.findtext(f".//d:{name}/d:href", "", _NAMES)).rstrip("/")
+                for name in ("owner", "current-user-principal")
+            )
+            if about.xpath(_SIGNS_OF_SHARING, namespaces=_NAMES) or (owner and user and owner != user):
+                return True
+        return False
+
     def create(self, uid: str, content: bytes) -> None:
         """Store a new event. If the name is taken, this very call has made it before."""
-        url = self.calendar.copy_with(raw_path=self.calendar.raw_path.rstrip(b"/") + f"/{quote(uid, '')}.ics".encode())
-        self._write("PUT", url, content, {"If-None-Match": "*"})
+        self._write("PUT", self._url_of(uid), content, {"If-None-Match": "*"})
+
+    def created(self, uid: str) -> Stored | None:
+        """Return an event that `create` has stored, if it is still there."""
+        url, answer = self._ask("GET", self._url_of(uid), b"", {})
+        if answer.status in (404, 410):
+            return None
+        if answer.status != 200:
+            raise _failure(answer)
+        return Stored(url, "", answer.body.decode(errors="replace"))
+
+    def _url_of(self, uid: str) -> httpx2.URL:
+        return self.calendar.copy_with(raw_path=self.calendar.raw_path.rstrip(b"/") + f"/{quote(uid, '')}.ics".encode())
 
     def replace(self, stored: Stored, content: bytes | None) -> None:
         """Overwrite a stored object, or delete it if `content` is None."""

@@ -2,7 +2,9 @@
 
 from core.agent.toolbox import CHECK_TIMEOUT, BuiltinTool
 from core.config.settings import Settings
-from core.feature import Feature
+from core.db.tables import UNDER_WAY, ByParent, Table
+from core.feature import Feature, Job
+from core.features.calendar import undoing
 from core.features.calendar.tools import calendar
 from core.net.deadline import Deadline
 
@@ -16,5 +18,8 @@ def _find_calendar(settings: Settings) -> None:
 
 FEATURE = Feature(
     name="calendar",
+    buttons={"calendar.undo": undoing.press},
+    jobs=[Job(undoing.JOB_KIND, undoing.run, is_timed=True)],
+    tables=[Table("calendar_undos", ByParent("conversations"), UNDER_WAY)],
     builtin_tools=[BuiltinTool(calendar, lambda settings: bool(settings.caldav_url), check=_find_calendar)],
 )

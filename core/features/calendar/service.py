@@ -2,11 +2,10 @@
 
 from datetime import date, datetime, timedelta
 
-from core.agent.call_keys import as_name
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, Unavailable
 from core.base.text import literal, one_line, pluralize, storable
-from core.features.calendar import caldav, events, spans
+from core.features.calendar import caldav, events, spans, undoing
 from core.features.calendar.events import Occurrence
 from core.features.calendar.spans import DAY, Span, instant
 from core.net.deadline import Deadline
@@ -38,7 +37,7 @@ class Agenda:
 
     def add(self, title: str, start: str, end: str, *, location: str, notes: str, repeat: str | None) -> str:
         span = spans.between(start, end, self._zone)
-        uid = as_name(self._visit.key)
+        uid = undoing.uid_of(undoing.number_of(self._visit.key))
         now = self._visit.now
         self._server.create(uid, events.new(uid, title, span, now, location=location, notes=notes, repeat=repeat))
         return f'Added "{title}": {span.said(self._zone)}{f", repeating {repeat}" if repeat else ""}.'

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, external_tool
+from core.base.i18n import N_
+from core.features.calendar import tool_calls
 from core.features.calendar.spans import as_intended
 from core.net.deadline import Deadline
 
@@ -22,6 +24,11 @@ _ARGUMENTS = {
 @external_tool(
     "acts",
     read_actions=("list",),
+    titles=tool_calls.TITLES,
+    labels={"title": N_("Event")},
+    describe=tool_calls.describe,
+    is_harmless=tool_calls.is_harmless,
+    confirm=tool_calls.confirm,
     triggers=(
         "what's on my calendar",
         "am I free on Friday",

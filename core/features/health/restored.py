@@ -23,8 +23,9 @@ def pause(tx: Tx, made_at: datetime, now: datetime) -> None:
     held = "UPDATE inbox SET state = 'parked', not_before = %(held)s WHERE NOT finished RETURNING id"
     for event_id in tx.column(held, held=HELD):
         so_far = journal.read(tx, event_id)
-        if so_far.next_call_is("approved") and not so_far.next_call_is("begun"):
-            so_far.add(tx, Mark("begun"))  # The original will have made the call, so it is reported as unknown.
+        for place in range(len(so_far.results), len(so_far.calls)):
+            if so_far.is_marked(place, "approved") and not so_far.is_marked(place, "begun"):
+                so_far.add(tx, Mark("begun", place))  # The original will have made it, so it is reported as unknown.
     _expire(tx, now)
 
 

@@ -12,6 +12,7 @@ from pydantic import Field
 
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, Unavailable, external_tool
+from core.base.i18n import N_
 from core.base.text import pluralize, storable
 from core.chat import attachments
 from core.chat.files import documents
@@ -27,6 +28,14 @@ _LONGEST_READ = 400_000  # Characters. The model is shown their start, and can s
 @external_tool(
     "acts",
     read_actions=("list", "read"),
+    titles={
+        "list": N_("List files"),
+        "read": N_("Read a file"),
+        "move": N_("Move or rename files"),
+        "copy": N_("Copy files"),
+        "archive": N_("Put files in a zip file"),
+    },
+    labels={"paths": N_("Files"), "to": N_("Destination"), "pattern": N_("Matching"), "start": N_("From character")},
     triggers=(
         "what's in my downloads folder",
         "move the files to",

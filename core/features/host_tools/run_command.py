@@ -17,6 +17,7 @@ from pydantic import Field
 
 from core.agent.request import Refused
 from core.agent.tools import InDoubt, ToolContext, Unavailable, external_tool
+from core.base.i18n import N_
 from core.base.text import pluralize, storable
 from core.net.deadline import Deadline
 
@@ -29,6 +30,7 @@ _LAST_WORDS = 1000  # characters quoted of a command that was stopped
 
 @external_tool(
     "acts",
+    labels={"command": N_("Command")},
     triggers=("run the command", "run the backup script", "check the disk space", "restart the service"),
     guide="Write the command exactly as it is listed. Where one ends in ..., put your own arguments in place of the"
     " dots, but no options. There is no shell, so pipes, wildcards, ~ and variables mean nothing. It starts in an empty"

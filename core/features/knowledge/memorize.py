@@ -8,7 +8,7 @@ from core.agent import journal
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.audience import Origin
-from core.base.i18n import _
+from core.base.i18n import N_, _
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import clip, literal
@@ -20,6 +20,13 @@ from core.memory.knowledge import MemoryRow, words_of
 
 @internal_tool(
     "keeps",
+    titles={
+        "note": N_("Keep a note"),
+        "rule": N_("Follow a new rule from now on"),
+        "forget": N_("Offer to forget something"),
+    },
+    labels={"text": N_("Text"), "replaces": N_("In place of")},
+    is_harmless=lambda _context, arguments: arguments["action"] == "forget",  # That is itself a question.
     is_common=True,
     triggers=(
         "make a note",

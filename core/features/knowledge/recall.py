@@ -6,7 +6,7 @@ from pydantic import Field
 
 from core.agent.request import Request
 from core.agent.tools import ToolOutcome, internal_tool
-from core.base.i18n import _
+from core.base.i18n import N_, _
 from core.base.replies import Reply
 from core.base.text import clip, literal
 from core.memory import packing, search
@@ -31,6 +31,7 @@ def recall_command(request: Request, query: str) -> Reply | None:
 
 @internal_tool(
     "reads",
+    labels={"query": N_("Looking for")},
     is_everyday=True,
     triggers=("search your memory", "search our chats", "look through our messages"),
     guide="Name the people and the dates that you know of in the query. Use deep when the answer has to be put"

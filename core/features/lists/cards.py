@@ -83,7 +83,13 @@ def overview(lists: Sequence[tuple[List, Sequence[ListItem]]]) -> Reply:
         count = ngettext("{count} open item", "{count} open items", len(left))
         rows.append(f"- **{literal(title(of))}**, {count}{some}")
     actions = (Action(clip(title(of), _LONGEST_LABEL), f"list.open:{of.id}:0") for of, _items in lists[:20])
-    return Reply("\n".join([f"**{_('Lists')}**\n", *rows]), Card(actions=tuple(actions)))
+    return Reply(
+        "\n".join([f"**{_('Lists')}**\n", *rows]), Card(actions=tuple(actions)), quotes_outside=has_outside_text(lists)
+    )
+
+
+def has_outside_text(lists: Sequence[tuple[List, Sequence[ListItem]]]) -> bool:
+    return any(of.is_outside or any(item.is_outside for item in items) for of, items in lists)
 
 
 def named(texts: Sequence[str]) -> str:
@@ -97,4 +103,4 @@ def describe_change(change: ListChange) -> str:
 def history(of: List, changes: Sequence[ListChange], zone: ZoneInfo) -> Reply:
     rows = (f"- {format_time(change.at, zone)}: {literal(change.who)} {describe_change(change)}" for change in changes)
     heading = _("History of the {list}", list=literal(name_of(of.name)))
-    return Reply("\n".join([f"**{heading}**\n", *rows]))
+    return Reply("\n".join([f"**{heading}**\n", *rows]), quotes_outside=any(change.is_outside for change in changes))

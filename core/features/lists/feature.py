@@ -5,7 +5,7 @@ from functools import partial
 from core import hooks
 from core.base.i18n import N_
 from core.feature import Feature, Help, PromptSection
-from core.features.lists import data, listeners, prompt, service
+from core.features.lists import data, listeners, prompt, service, tools
 from core.routing.commands import Command
 
 FEATURE = Feature(
@@ -19,7 +19,7 @@ FEATURE = Feature(
         "list.undo": service.undo,
         "list.untick": partial(service.toggle, verb="untick"),
     },
-    tools=[service.list_],
+    tools=[tools.list_],
     intents=[service.match],
     prompt_sections=[PromptSection("Lists, open items only:", prompt.relevant_lists)],
     listeners={

@@ -24,6 +24,8 @@ class ListRequest:
     is_explicit: bool = True
     """Otherwise it is about a list only if it fits one that exists."""
     names_a_list: bool = False
+    outside: tuple[str, ...] = ()
+    """Those of its name and items that are outside text."""
 
 
 _LEAD = re.compile(

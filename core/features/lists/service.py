@@ -1,23 +1,20 @@
-"""Lists by plain words, command, button and tool call. All four end in `carry_out`."""
+"""Lists by plain words, command and button. They and the tool end in `carry_out`."""
 
 import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from core.agent.request import Refused, Request
-from core.agent.tools import ToolOutcome, internal_tool
 from core.base.i18n import N_, _
 from core.base.replies import Reply
 from core.base.text import literal, storable
 from core.chat import outbox
 from core.features.lists import cards, intents, names, rekeying
 from core.features.lists.intents import ListRequest
-from core.features.lists.store import List, ListItem, Lists, State
+from core.features.lists.store import List, ListChange, ListItem, Lists, State
 from core.language.time.formatting import format_time
 from core.routing.classifier import Label
 from core.routing.intents import Match
@@ -46,9 +43,12 @@ def _card(request: Request, of: List, note: str = "", page: int = 0) -> Reply:
     return cards.card(store.lock(of.id) or of, store.items(of), note, page=page, size=request.settings.lists.page)
 
 
-def _changed(request: Request, of: List, note: str, page: int = 0) -> Reply:
+def _changed(
+    request: Request, of: List, note: str, page: int = 0, *, naming: Sequence[ListItem | ListChange] = ()
+) -> Reply:
+    """Return the card after a change. What its note is `naming` may have left the list."""
     _store(request).mark_cards_stale(of)
-    return _card(request, of, note, page)
+    return replace(_card(request, of, note, page), quotes_outside=any(each.is_outside for each in naming))
 
 
 def refresh_cards(request: Request, reply: Reply) -> list[List]:
@@ -72,7 +72,7 @@ def _named(among: Sequence[List], name: str) -> list[List]:
     return []
 
 
-def _choose(request: Request, wanted: ListRequest) -> List | None:
+def choose(request: Request, wanted: ListRequest) -> List | None:
     """Choose the list that is meant.
 
     By name; else the one with the items in question; else the one just spoken of; else the last changed.
@@ -104,14 +104,17 @@ def carry_out(request: Request, wanted: ListRequest) -> Reply | None:
         return cards.overview([(of, store.items(of)) for of in store.all()])
     if wanted.verb == "last":
         answers = [_last_time(request, item) for item in wanted.items]
-        return Reply("\n".join(answers)) if all(answers) else None
+        is_outside = any(change.is_outside for item in wanted.items for change in store.history_of(item))
+        return Reply("\n".join(answers), quotes_outside=is_outside) if all(answers) else None
     if wanted.verb == "undo":
-        return undo(request, of.id if wanted.name and (of := _choose(request, wanted)) else None)
-    of = _choose(request, wanted)
+        return undo(request, of.id if wanted.name and (of := choose(request, wanted)) else None)
+    of = choose(request, wanted)
     if of is None and not wanted.is_explicit:
         return None
     if of is None and wanted.verb in ("add", "create"):
         of = _create(request, wanted.name or _("general"))
+        if wanted.name in wanted.outside:
+            store.mark_name_outside(of)
     elif of and wanted.verb == "create":
         return _card(request, of, _("You have that list already."))
     if of is None:
@@ -129,7 +132,7 @@ def apply(request: Request, of: List, wanted: ListRequest) -> Reply:
     name = literal(cards.name_of(of.name))
     match wanted.verb:
         case "add":
-            return _add(request, of, items, wanted.items)
+            return _add(request, of, items, wanted.items, wanted.outside)
         case "tick" | "untick" | "remove":
             return _move(request, of, items, wanted.verb, wanted.items)
         case "clear" | "clear_ticked":
@@ -137,7 +140,9 @@ def apply(request: Request, of: List, wanted: ListRequest) -> Reply:
             if not going:
                 return _card(request, of, _("There is nothing to clear."))
             store.change(of, "clear", asker, now, items=going)
-            return _changed(request, of, _("Cleared {items}.", items=cards.named([item.text for item in going])))
+            return _changed(
+                request, of, _("Cleared {items}.", items=cards.named([item.text for item in going])), naming=going
+            )
         case "rename":
             if not store.rename(of, _checked_name(wanted.new_name)):
                 raise Refused(_("There is a {list} already.", list=literal(cards.name_of(wanted.new_name))))
@@ -169,7 +174,7 @@ def _create(request: Request, name: str) -> List:
     return store.ensure(_checked_name(name), request.asker.id, request.now)
 
 
-def _add(request: Request, of: List, items: list[ListItem], wanted: Sequence[str]) -> Reply:
+def _add(request: Request, of: List, items: list[ListItem], wanted: Sequence[str], outside: Sequence[str]) -> Reply:
     store = _store(request)
     limits = request.settings.lists
     if any(len(text) > _LONGEST_ITEM for text in wanted):
@@ -183,12 +188,13 @@ def _add(request: Request, of: List, items: list[ListItem], wanted: Sequence[str
         )
     opened: list[ListItem] = []
     there = []
-    for text in (" ".join(storable(text).split()) for text in wanted):
+    for written in wanted:
+        text = " ".join(storable(written).split())
         same = next((item for item in [*opened, *items] if names.is_same(text, item.text)), None)
         if same and (same.state == "open" or same in opened):
             there.append(same.text)
         else:
-            opened.append(same or store.new_item(of, text, request.asker.id))
+            opened.append(same or store.new_item(of, text, request.asker.id, is_outside=written in outside))
     if opened:
         store.change(of, "add", request.asker.id, request.now, items=opened, to="open")
     added = [item.text for item in opened]
@@ -222,7 +228,7 @@ def _move(
         (N_("Not on the list: {items}."), missing),
         (N_("Not sure. Give the whole name if you mean {items}."), unclear),
     )
-    return _changed(request, of, notes)
+    return _changed(request, of, notes, naming=moved)
 
 
 def _notes(*groups: tuple[str, list[str]]) -> str:
@@ -268,7 +274,8 @@ def undo(request: Request, list_id: int | None) -> Reply:
             _("Another list is called {old_name} now. Rename that one first.", old_name=literal(changes[0].old_name))
         )
     # Translators: {did} is such as "added milk".
-    return _changed(request, of, _("Undone: you had {did}.", did=cards.describe_change(changes[0]))).in_its_place()
+    note = _("Undone: you had {did}.", did=cards.describe_change(changes[0]))
+    return _changed(request, of, note, naming=changes).in_its_place()
 
 
 def list_command(request: Request, words: str) -> Reply | None:
@@ -334,28 +341,3 @@ def match(text: str) -> Match | None:
         return None
     label: Label = "list_query" if parsed.verb in intents.QUESTIONS else "list_change"
     return Match(parsed, carry_out, parsed.verb, label, is_certain=parsed.is_explicit)
-
-
-@internal_tool(
-    "keeps",
-    read_actions=("show", "history"),
-    is_everyday=True,
-    triggers=("shopping list", "to-do list", "todo list", "my list", "tick off"),
-    guide="add makes the list if it is missing. Put all the items of one change in one call, so that one undo takes"
-    " them back. tick keeps an item as done, and remove drops it.",
-)
-def list_(
-    request: Request,
-    action: Literal["show", "add", "tick", "untick", "remove", "clear", "rename", "delete", "history", "undo"],
-    name: Annotated[str, Field(description="such as shopping; leave out to show all")] = "",
-    items: list[str] | None = None,
-    new_name: str = "",
-) -> ToolOutcome:
-    """Show or change lists."""
-    wanted = tuple(item for item in items or () if item.strip())
-    if action in ("add", *_MOVES) and not wanted:
-        raise Refused("Give the items.")
-    name = "" if names.key(name) == "list" else name.strip()
-    reply = carry_out(request, ListRequest("all" if action == "show" and not name else action, name, wanted, new_name))
-    assert reply
-    return ToolOutcome(reply.markdown, None if action in intents.QUESTIONS else reply, reply.about)

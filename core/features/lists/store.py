@@ -14,13 +14,15 @@ State = Literal["open", "ticked", "removed"]
 Verb = Literal["create", "add", "tick", "untick", "remove", "clear", "rename", "delete"]
 
 _LIST = """
-    SELECT l.id, l.scope_id, l.name, l.deleted, s.kind = 'room' AS is_shared
+    SELECT l.id, l.scope_id, l.name, l.deleted, s.kind = 'room' AS is_shared, l.is_outside
     FROM lists l JOIN scopes s ON s.id = l.scope_id WHERE l.scope_id = ANY(%(scopes)s)
 """
 _CHANGE = """
     SELECT c.id, c.list_id, l.name AS list_name, a.name AS who, c.verb, c.old_name, c.at, ARRAY(
         SELECT i.text FROM list_moves m JOIN list_items i ON i.id = m.item_id WHERE m.change_id = c.id ORDER BY i.id
-    ) AS items
+    ) AS items, l.is_outside OR EXISTS (
+        SELECT FROM list_moves m JOIN list_items i ON i.id = m.item_id WHERE m.change_id = c.id AND i.origin = 'outside'
+    ) AS is_outside
     FROM list_changes c JOIN lists l ON l.id = c.list_id JOIN accounts a ON a.id = c.account_id
     WHERE l.scope_id = ANY(%(scopes)s) AND NOT c.undone
 """
@@ -33,6 +35,8 @@ class List:
     name: str
     deleted: bool
     is_shared: bool
+    is_outside: bool = False
+    """Its name is outside text."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class ListItem:
     list_id: ListId
     text: str
     state: State
+    is_outside: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,7 @@ class ListChange:
     old_name: str
     at: datetime
     items: list[str]
+    is_outside: bool = False
 
 
 @dataclass(frozen=True)
@@ -94,8 +100,8 @@ class Lists:
         return self.tx.all(
             ListItem,
             """
-            SELECT id, list_id, text, state FROM list_items WHERE list_id = %(id)s AND state <> 'removed'
-            ORDER BY state, id
+            SELECT id, list_id, text, state, origin = 'outside' AS is_outside FROM list_items
+            WHERE list_id = %(id)s AND state <> 'removed' ORDER BY state, id
             """,
             id=of.id,
         )
@@ -110,18 +116,23 @@ class Lists:
     def list_of_item(self, item_id: int) -> List | None:
         return self.lock(self.tx.value("SELECT list_id FROM list_items WHERE id = %(id)s", id=item_id) or 0)
 
-    def new_item(self, of: List, text: str, author_id: AccountId) -> ListItem:
+    def new_item(self, of: List, text: str, author_id: AccountId, *, is_outside: bool = False) -> ListItem:
         """Insert an item. It counts as removed until a change opens it."""
         return self.tx.one(
             ListItem,
             """
             INSERT INTO list_items (list_id, author_id, origin, text, state)
-            VALUES (%(list_id)s, %(author_id)s, 'member', %(text)s, 'removed') RETURNING id, list_id, text, state
+            VALUES (%(list_id)s, %(author_id)s, %(origin)s, %(text)s, 'removed')
+            RETURNING id, list_id, text, state, origin = 'outside' AS is_outside
             """,
             list_id=of.id,
             author_id=author_id,
+            origin="outside" if is_outside else "member",
             text=text,
         )
+
+    def mark_name_outside(self, of: List) -> None:
+        self.tx.run("UPDATE lists SET is_outside = true WHERE id = %(id)s", id=of.id)
 
     def change(
         self,

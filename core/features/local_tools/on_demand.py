@@ -41,6 +41,8 @@ def _offered(settings: Settings, tool: LocalTool) -> ExternalTool:
         effect=effect,
         triggers=manifest.triggers,
         is_private=not manifest.shared,
+        is_added=True,
+        can_be_local=effect == "fetches",
         timeout=manifest.timeout,
         perform=partial(_perform, tool),
     )

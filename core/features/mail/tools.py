@@ -13,6 +13,7 @@ from pydantic import Field
 from core.agent.call_keys import as_name
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, external_tool
+from core.base.i18n import N_
 from core.base.text import literal, one_line
 
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
@@ -24,6 +25,7 @@ _ENCODED_WORD = re.compile(r"=\?[^?]*\?[bq]\?", re.IGNORECASE)  # It would be de
 
 @external_tool(
     "acts",
+    labels={"to": N_("To"), "cc": N_("Copy to"), "subject": N_("Subject"), "body": N_("Message")},
     triggers=("email", "e-mail", "send an email to", "write a mail to", "mail this to me"),
     guide="Never guess an address: recall it, or ask. Write the whole message as plain text, in the sender's voice and"
     " with no placeholders. It cannot attach files or read mail. If some recipients were refused, the others have the"

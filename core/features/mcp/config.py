@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, mod
 from core.base.text import decode, one_line, storable
 from core.llm.structured import describe
 
+_LOOPBACK = re.compile(r"https?://(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(/|$)", re.IGNORECASE)
 _SECRET_NAME = re.compile(r"key|token|secret|pass|auth|credential|cookie", re.IGNORECASE)
 
 
@@ -43,6 +44,10 @@ class Entry(BaseModel):
         if not all(re.fullmatch(r"[!-~]+ ([!-~]([ -~]*[!-~])?)?", " ".join(pair)) for pair in self.headers.items()):
             raise ValueError("a header has a stray space, a line break or a character outside ASCII")
         return self
+
+    @property
+    def is_remote(self) -> bool:
+        return bool(self.url) and not _LOOPBACK.match(self.url)
 
     @property
     def secrets(self) -> list[str]:

@@ -21,6 +21,8 @@ class Listed:
     description: str
     schema: Json
     is_read_only: bool
+    is_known_to_write: bool = False
+    """Its server says that it does, where many say nothing."""
 
     def unfinished(self, why: str) -> Exception:
         """Return the error for a call that was sent, and came to no clear end."""
@@ -48,6 +50,9 @@ def offered(
                 effect="fetches" if each.is_read_only else "acts",
                 guide=description[:_LONGEST_GUIDE] if len(description) > _LONGEST_DESCRIPTION else "",
                 is_private=not entry.shared,
+                is_added=True,
+                can_be_local=not each.is_known_to_write,
+                is_remote=entry.is_remote,
                 perform=partial(perform, each),
             )
         )

@@ -85,6 +85,7 @@ class Session:
                 tool.description or tool.title or "",
                 tool.input_schema,
                 is_read_only=bool(tool.annotations and tool.annotations.read_only_hint),
+                is_known_to_write=_says_it_writes(tool.annotations),
             )
             for tool in tools
         ]
@@ -165,3 +166,9 @@ def _line_of(block: types.ContentBlock) -> str:
             return f"{block.name}: {block.uri}"
         case _:
             return f"[{block.type}, not shown]"
+
+
+def _says_it_writes(hints: types.ToolAnnotations | None) -> bool:
+    if hints is None or hints.read_only_hint:
+        return False
+    return hints.read_only_hint is False or bool(hints.destructive_hint)

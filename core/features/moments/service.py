@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from core.agent.request import Refused, Request
-from core.agent.tools import ToolOutcome, internal_tool
+from core.agent.tools import Arguments, Description, ToolOutcome, internal_tool
 from core.base.events import Message, Sender
-from core.base.i18n import _
+from core.base.i18n import N_, _
 from core.base.ids import Item
 from core.base.replies import Reply
 from core.base.text import clip, literal
@@ -137,8 +137,26 @@ def remove(request: Request, moment_id: int) -> Reply:
     return cards.removed()
 
 
+_TITLES = {"find": N_("Look at pinned moments"), "pin": N_("Pin a message"), "remove": N_("Remove a pinned moment")}
+
+
+def _describe(request: Request, arguments: Arguments) -> Description:
+    title = _(_TITLES[arguments["action"]])
+    if arguments["action"] == "find":
+        return Description(title)
+    if arguments["action"] == "pin":
+        which = _("the one that you replied to") if request.event.reply_to else _("my last answer")
+        return Description(title, ((_("Message"), which),))
+    found = _store(request).get(arguments["id"]) if 0 < arguments["id"] < 2**63 else None
+    if found is None:
+        raise Refused("No moment has that id. Find it first.")
+    return Description(title, ((_("Moment"), found.title or clip(found.text, 100)),))
+
+
 @internal_tool(
     "keeps",
+    titles=_TITLES,
+    describe=_describe,
     read_actions=("find",),
     is_common=True,
     triggers=("pin that", "pin this", "i pinned", "my moments", "unpin", "save that answer"),

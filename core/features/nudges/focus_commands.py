@@ -119,6 +119,8 @@ def note_drift(request: Request, text: str, vector: Vector | None) -> Reply | No
 
 @internal_tool(
     "keeps",
+    titles={"set": N_("Start a time of focus"), "check": N_("Check your focus"), "clear": N_("End your focus")},
+    labels={"subject": N_("Focus on"), "minutes": N_("Minutes")},
     read_actions=("check",),
     triggers=("focus on", "my focus", "need to concentrate", "do not disturb", "keep me on track"),
 )

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from core.agent.request import Refused, Request
-from core.agent.tools import ToolOutcome, internal_tool
+from core.agent.tools import Arguments, Description, ToolOutcome, internal_tool
 from core.base.i18n import N_, _, ngettext
 from core.base.ids import MessageId
 from core.base.replies import Reply
@@ -237,8 +237,23 @@ def explain(request: Request, message_id: MessageId) -> Reply | None:
     return Reply("\n".join(f"- {line}" for line in lines), about=tuple(nudge.sources) if is_readable else ())
 
 
+_SETTING_TITLES = {
+    "nudges": N_("Change how often I write first"),
+    "quiet": N_("Change your quiet hours"),
+    "brief": N_("Change your daily brief"),
+}
+_VALUES = {"on": N_("switched on"), "off": N_("switched off"), "less": N_("less often"), "more": N_("more often")}
+
+
+def _describe(_request: Request, arguments: Arguments) -> Description:
+    value = arguments["value"].strip()
+    shown = _(_VALUES[value.lower()]) if value.lower() in _VALUES else value
+    return Description(_(_SETTING_TITLES[arguments["setting"]]), ((_("New setting"), shown),))
+
+
 @internal_tool(
     "keeps",
+    describe=_describe,
     triggers=("stop nudging", "stop messaging me", "don't message me", "quiet hours", "daily brief", "fewer nudges"),
 )
 def nudges(

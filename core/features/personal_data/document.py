@@ -99,6 +99,7 @@ class Reminder(BaseModel):
 class ListItem(BaseModel):
     text: Words
     state: Literal["open", "ticked", "removed"]
+    is_outside: bool = False
 
 
 class List(BaseModel):

@@ -64,7 +64,9 @@ _TASKS = """
 """
 _LISTS = """
     SELECT id, name, deleted, changed_at, (
-        SELECT coalesce(json_agg(json_build_object('text', text, 'state', state) ORDER BY i.id), '[]')
+        SELECT coalesce(json_agg(json_build_object(
+            'text', text, 'state', state, 'is_outside', origin = 'outside' OR l.is_outside
+        ) ORDER BY i.id), '[]')
         FROM list_items i WHERE i.list_id = l.id
     ) AS items
     FROM lists l WHERE scope_id = ANY(%(scopes)s) ORDER BY id

@@ -76,5 +76,5 @@ def restore_list(tx: Tx, account: Account, wanted: List, forgotten: Collection[b
     items = (item for item in wanted.items if item.state != "removed" and tombstones.digest(item.text) not in forgotten)
     tx.copy(
         "list_items (list_id, author_id, origin, text, state)",
-        ((list_id, account.id, "member", item.text, item.state) for item in items),
+        ((list_id, account.id, "outside" if item.is_outside else "member", item.text, item.state) for item in items),
     )

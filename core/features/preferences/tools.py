@@ -5,12 +5,26 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from core.agent.request import Refused, Request
-from core.agent.tools import ToolOutcome, internal_tool
+from core.agent.tools import Arguments, Description, ToolOutcome, internal_tool
+from core.base.i18n import _
+from core.language import locales
 from core.routing.commands import Invocation
+
+
+def _describe(_request: Request, arguments: Arguments) -> Description:
+    value = arguments["value"].strip()
+    if arguments["setting"] == "home":
+        return Description(_("Make this your home chat"))
+    if arguments["setting"] == "timezone":
+        return Description(_("Change your time zone"), ((_("New setting"), value),))
+    locale = locales.find(value)
+    shown = locales.display_name(locale) if locale else value
+    return Description(_("Change this chat's language"), ((_("New setting"), shown),))
 
 
 @internal_tool(
     "keeps",
+    describe=_describe,
     triggers=("my time zone", "my timezone", "change the language", "speak to me in", "my home chat"),
 )
 def settings(

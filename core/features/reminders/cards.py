@@ -157,7 +157,8 @@ def listing(
         rows = (f"- {literal(row(reminder, zone, viewer))}" for reminder in undelivered[-most:])
         blocks += [f"**{_('I could not deliver')}**", "\n".join(rows)]
     actions = tuple(button(number, reminder) for number, reminder in shown) if button else ()
-    return Reply("\n\n".join(blocks), Card(actions=actions) if actions else None)
+    is_outside = any(reminder.is_outside for reminder in (*reminders[:most], *undelivered))
+    return Reply("\n\n".join(blocks), Card(actions=actions) if actions else None, quotes_outside=is_outside)
 
 
 def ringing(rings: Sequence[Ring], *, in_room: bool) -> Reply:

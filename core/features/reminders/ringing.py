@@ -138,7 +138,7 @@ def _post(
         now,
         scopes=[scope_id],
         searchable=True,
-        is_tainted=any(ring.reminder.quote for ring in rings),
+        is_tainted=any(ring.reminder.is_outside for ring in rings),
         is_traced=True,
     )
 

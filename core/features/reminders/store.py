@@ -19,7 +19,7 @@ SELECT = """
     SELECT r.id, r.scope_id, r.author_id, author.name AS author, r.for_id, whom.name AS whom, r.conversation_id,
            r.asked_in, r.kind, r.text, r.quote, r.state, r.due_at, r.repeat, r.zone, r.skipped,
            r.again_at, r.nag_every, r.nags_left, r.next_at, r.rang_at, r.done_at, r.version,
-           r.put_off, r.rang_for, r.is_answered
+           r.put_off, r.rang_for, r.is_answered, r.origin = 'outside' OR r.quote <> '' AS is_outside
     FROM reminders r JOIN accounts author ON author.id = r.author_id JOIN accounts whom ON whom.id = r.for_id
 """
 
@@ -99,6 +99,8 @@ class Reminder(Plan):
     """The key of the occurrence that rang then."""
     done_at: datetime | None
     version: int
+    is_outside: bool = False
+    """Its text or its quote is outside text."""
 
     @property
     def timing(self) -> Timing:
@@ -125,6 +127,10 @@ def write(tx: Tx, reminder_id: ReminderId, plan: Plan, *, before: Plan | None) -
         before=before and before.model_dump_json(include=set(Plan.model_fields)),
         id=reminder_id,
     )
+
+
+def mark_outside(tx: Tx, reminder_id: int) -> None:
+    tx.run("UPDATE reminders SET origin = 'outside' WHERE id = %(id)s", id=reminder_id)
 
 
 def note_rung(tx: Tx, moved_on: list[Reminder]) -> None:

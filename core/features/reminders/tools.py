@@ -6,21 +6,20 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
+from core.agent import own_words
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
-from core.base.i18n import _
+from core.base.i18n import N_, _
 from core.base.ids import Item
 from core.base.replies import Reply
-from core.features.reminders import cards, creating, managing
+from core.features.reminders import cards, creating, managing, store, tool_calls
 from core.features.reminders.drafts import Draft
 from core.features.reminders.store import Reminder, Reminders
 from core.language.time.describing import describe_repeat
-from core.language.time.recurrence import Timing, Unclear
-from core.language.time.structured import as_local, from_fields
+from core.language.time.recurrence import Timing
 
 _LISTED = 50
 _COMPARED = 400  # times of a repeat
-_NAMES_UTC = re.compile(r"\b(?:utc|gmt|zulu)\b", re.IGNORECASE)
 
 
 def _with_time_of_day(written: object) -> object:
@@ -38,6 +37,10 @@ LocalTime = Annotated[datetime, BeforeValidator(_with_time_of_day), WithJsonSche
     "keeps",
     read_actions=("list",),
     is_everyday=True,
+    titles=tool_calls.TITLES,
+    labels={"text": N_("Text")},
+    describe=tool_calls.describe,
+    is_harmless=tool_calls.is_harmless,
     triggers=("remind me", "reminder", "snooze"),
     guide="Give at or in_seconds, never both. To change a reminder, list them first for its id. An rrule follows"
     " RFC 5545, starts from at, and may have COUNT or UNTIL. until_done repeats until they say that it is done."
@@ -64,7 +67,7 @@ def schedule(
             "\n".join(rows) or "None.", drawn_from=tuple(Item("reminder", each.id) for each in upcoming[:_LISTED])
         )
     if action != "set":
-        reminder = managing.owned(request, _bounded(id))
+        reminder = managing.owned(request, tool_calls.bounded(id))
         if action == "cancel":
             return _confirmed(managing.cancel(request, reminder))
         if action == "complete":
@@ -73,9 +76,9 @@ def schedule(
             return _confirmed(_snooze(request, reminder, at, in_seconds))
         has_time = bool(at or in_seconds or rrule)
         return _confirmed(
-            _change(request, reminder, text, _timing(request, at, in_seconds, rrule) if has_time else None)
+            _change(request, reminder, text, tool_calls.timing_of(request, at, in_seconds, rrule) if has_time else None)
         )
-    timing = _timing(request, at, in_seconds, rrule)
+    timing = tool_calls.timing_of(request, at, in_seconds, rrule)
     if not text.strip():
         raise Refused("Give the text to remind of.")
     for other in upcoming:
@@ -86,29 +89,16 @@ def schedule(
             )
     nag_every = creating.nag_gap(None) if style == "until_done" else None
     draft = Draft(subject=text, who=who or "me", nag_every=nag_every, is_prompt=style == "prompt")
-    return _confirmed(creating.set_or_ask(request, draft, timing))
-
-
-def _bounded(id: int | None) -> int:
-    return id if id and 0 < id < 2**63 else 0
-
-
-def _timing(request: Request, at: datetime | None, in_seconds: int | None, rrule: str | None) -> Timing:
-    sent_at, zone = request.event.sent_at, request.zone
-    means_utc = any(_NAMES_UTC.search(entry.text) for entry in request.batch)
-    local = as_local(at, sent_at, zone, means_utc=means_utc) if at else None
-    timing = from_fields(sent_at, zone, at=local, in_seconds=in_seconds, rrule=rrule)
-    if isinstance(timing, Unclear):
-        raise Refused(timing.question)
-    return timing
+    reply = creating.set_or_ask(request, draft, timing)
+    if own_words.is_outside(request, text):
+        for reminder_set in reply.about:
+            store.mark_outside(request.tx, reminder_set.id)
+    return _confirmed(reply)
 
 
 def _snooze(request: Request, reminder: Reminder, at: datetime | None, in_seconds: int | None) -> Reply:
-    """Snooze it. Seconds count from the occurrence's own time if that is still ahead."""
+    until = tool_calls.snoozed_until(request, reminder, at, in_seconds)
     occurrence = managing.occurrence_of(request, reminder)
-    until = _timing(request, at, in_seconds, None).first
-    if at is None and occurrence.at > request.event.sent_at:
-        until += occurrence.at - request.event.sent_at
     return managing.snooze(request, reminder, occurrence, until)
 
 
@@ -136,4 +126,4 @@ def _change(request: Request, reminder: Reminder, text: str, timing: Timing | No
 
 def _confirmed(reply: Reply) -> ToolOutcome:
     ids = "".join(f"\nid {item.id}" for item in reply.about)
-    return ToolOutcome(reply.markdown + ids, reply)
+    return ToolOutcome(reply.markdown + ids, reply, reply.about)

@@ -1,7 +1,6 @@
 """Keeps a task and its card in step with the turns that concern it."""
 
 from core import hooks
-from core.agent import summary
 from core.agent.request import Request
 from core.base.i18n import N_
 from core.base.replies import Reply
@@ -14,13 +13,12 @@ from core.features.tasks.store import Task
 def note_dropped_step(hook: hooks.TurnEnded) -> None:
     request = hook.request
     if hook.ending != "done" and request.event.kind == "step":
-        tried = summary.describe(hook.journal, with_kept=True)
-        pacing.step_was_dropped(request.tx, request.event.id, tried, request.now)
+        pacing.step_was_dropped(request.tx, request.event.id, hook.journal, request.now)
 
 
 def note_unanswered_approval(hook: hooks.ApprovalWithdrawn) -> None:
     why = N_("I asked for your approval, and had no answer in time.")
-    pacing.step_was_dropped(hook.tx, hook.event_id, hook.tried, hook.now, why)
+    pacing.step_was_dropped(hook.tx, hook.event_id, hook.journal, hook.now, why)
 
 
 def note_answered_approval(hook: hooks.ApprovalAnswered) -> None:

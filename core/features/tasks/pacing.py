@@ -4,6 +4,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from core.agent import summary
+from core.agent.journal import Journal
 from core.base.i18n import _
 from core.base.ids import EventId, PersonId, ScopeId
 from core.base.replies import Reply
@@ -71,13 +73,14 @@ def plan_review(tx: Tx, task: Task, now: datetime) -> None:
     scheduled_jobs.plan(tx, JOB_KIND, task.person_id, now, task.chat_id)
 
 
-def step_was_dropped(tx: Tx, event_id: EventId, tried: str, now: datetime, why: str = "") -> None:
+def step_was_dropped(tx: Tx, event_id: EventId, so_far: Journal, now: datetime, why: str = "") -> None:
     """Note that an event ended with no result. If it was a step, its next try is told what this one did.
 
     That account quotes arguments which outside text may have shaped. So the next try asks before it acts again.
     """
     if task := store.of_event(tx, event_id):
-        store.note_step(tx, task, tried)
+        tried = summary.describe(so_far, with_kept=True)
+        store.note_step(tx, task, tried, effects=summary.effects(so_far, with_kept=True))
         store.change(tx, task, is_tainted=task.is_tainted or bool(tried), note=why)
         plan_review(tx, task, now)
 

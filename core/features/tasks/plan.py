@@ -33,6 +33,8 @@ class Step:
     tried: str = ""
     """What its tools did, in this try and earlier ones."""
     sums_up: bool = False
+    effects: str = ""
+    """The rows of `tried` in which an earlier try did something, or may have."""
 
 
 class BadPlan(Exception):

@@ -7,9 +7,9 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from core.agent import approvals, critic, journal, summary
+from core.agent import approvals, critic, journal
 from core.agent.request import Refused, Request
-from core.agent.tools import ToolOutcome, internal_tool
+from core.agent.tools import Arguments, Description, ToolOutcome, internal_tool
 from core.base.i18n import N_, _
 from core.base.replies import Reply
 from core.base.text import literal, storable
@@ -141,8 +141,7 @@ def _cancel(request: Request, of: Task) -> Task:
         if running := [each for each in inbox.waiting(tx, of.conversation_id, "task") if each.id == of.event_id]:
             if running[0].starts:
                 leases.revoke(tx, lanes.lease_name(of.conversation_id, "task"))
-            tried = summary.describe(journal.close(tx, running), with_kept=True)
-            pacing.step_was_dropped(tx, of.event_id, tried, request.now)
+            pacing.step_was_dropped(tx, of.event_id, journal.close(tx, running), request.now)
             inbox.finish(tx, running, "stopped", request.now)
     done = cards.account(store.steps_of(tx, of))
     return store.change(tx, of, state="cancelled", note=done, event_id=None, is_doubted=False)
@@ -188,8 +187,38 @@ def tasks(request: Request, words: str) -> Reply:
     return open_step(request, ids[0], int(step[1])) if step else apply_change(request, ids[0], verb=verbs[0])
 
 
+_TITLES = {
+    "propose": N_("Propose a task"),
+    "list": N_("Look at your tasks"),
+    "show": N_("Look at your tasks"),
+    "accept": N_("Start a task"),
+    "pause": N_("Pause a task"),
+    "resume": N_("Resume a task"),
+    "cancel": N_("Cancel a task"),
+    "prioritise": N_("Change a task's priority"),
+}
+_PRIORITIES = {"high": N_("high priority"), "normal": N_("normal priority"), "low": N_("low priority")}
+
+
+def _describe(request: Request, arguments: Arguments) -> Description:
+    action = arguments["action"]
+    if action in ("propose", "list", "show"):
+        return Description(_(_TITLES[action]))
+    found = store.get(request.tx, request.audience, arguments["id"]) if 0 < arguments["id"] < 2**63 else None
+    if found is None:
+        raise Refused("No task has that id. List them first.")
+    fields = [(_("Task {id}", id=found.id), found.goal)]
+    if action == "accept":
+        fields += [(_("Step {number}", number=each.number), each.text) for each in store.steps_of(request.tx, found)]
+    if action == "prioritise":
+        fields.append((_("New setting"), _(_PRIORITIES[arguments["priority"]])))
+    return Description(_(_TITLES[action]), tuple(fields))
+
+
 @internal_tool(
     "keeps",
+    titles=_TITLES,
+    describe=_describe,
     read_actions=("list", "show", "propose"),  # A proposal is itself a question.
     is_common=True,
     triggers=("in the background", "my tasks", "background task", "get back to me when", "work on this for me"),

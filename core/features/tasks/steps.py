@@ -148,14 +148,15 @@ def _asking_conversation(request: Request, task: Task, tokens: int) -> Conversat
 def _work(turn: Turn, task: Task, steps: list[Step], step: Step, context: PromptContext) -> tuple[str | Pause, str]:
     """Return the step's answer, and the critic's doubt if it has one that could not be mended quietly."""
     turn = _with_instructions(turn, task, steps, step, context)
-    loop_context = turn.loop_context(context.tool_set, context.journal)
+    approved_plan = "\n".join([task.goal, *(each.text for each in steps)])
+    loop_context = replace(turn.loop_context(context.tool_set, context.journal), approved_plan=approved_plan)
     while True:
         ending = loop.run(
             loop_context,
             compose(turn, "step", context),
             fitting.completer(turn, "reply", context, Previewer(turn, context.journal)),
             is_tainted=context.is_tainted,
-            held_to=[] if summary.effect_rows(step.tried) else claims.claims_for_step(step.text),
+            held_to=[] if step.effects else claims.claims_for_step(step.text),
         )
         if isinstance(ending, Pause):
             return ending, ""
@@ -190,19 +191,19 @@ def _conclude(
     task = store.change(tx, task, is_tainted=context.is_tainted or so_far.is_tainted, scope_ids=scope_ids)
     pacing.plan_review(tx, task, request.now)
     if isinstance(answer, Pause):
-        approvals.ask(request, so_far, answer, [], about=f"task {task.id}, {task.goal}", tried=step.tried)
+        about = f"{_('Task {id}', id=task.id)}: {task.goal}"
+        approvals.ask(request, so_far, answer, [], about=about, done=step.effects)
         return task_cards.refresh(store.of_event(tx, request.event.id) or task)
     for retake in (each for each in so_far.steps if isinstance(each, RejectedAnswer) and each.kind == "doubt"):
         critic.learn(tx, was_right=not plan.is_same(retake.answer, answer))
     if _is_blocked(answer):
-        store.note_step(tx, task, summary.describe(so_far, with_kept=True))
+        tried = summary.describe(so_far, with_kept=True)
+        store.note_step(tx, task, tried, effects=summary.effects(so_far, with_kept=True))
         return task_cards.pause(task, clip(answer.lstrip("*# ").removeprefix(_BLOCKED).lstrip("*:. \n"), 1500))
     store.note_quoted_messages(tx, task, answer)
     bound = bounds.stop_reason(so_far, request.settings.act)
     cut_short = [_("Step {number} was cut short, as {cause}.", number=step.number, cause=bound)] if bound else []
-    store.note_step(
-        tx, task, "\n".join([*summary.effect_rows(step.tried), *cut_short, summary.describe(so_far)]).strip(), answer
-    )
+    store.note_step(tx, task, "\n".join([step.effects, *cut_short, summary.describe(so_far)]).strip(), answer)
     task, steps = store.change(tx, task, event_id=None), store.steps_of(tx, task)
     caveat = _("A check doubts the last step: {doubt}", doubt=literal(doubt)) if doubt else ""
     if all(each.result is not None for each in steps):

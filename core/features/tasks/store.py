@@ -161,16 +161,19 @@ def change(tx: Tx, task: Task, **columns: object) -> Task:
 
 
 def steps_of(tx: Tx, task: Task) -> list[Step]:
-    sql = "SELECT number, text, after, result, tried, sums_up FROM task_steps WHERE task_id = %(id)s ORDER BY number"
+    sql = (
+        "SELECT number, text, after, result, tried, effects, sums_up FROM task_steps WHERE task_id = %(id)s ORDER BY 1"
+    )
     return tx.all(Step, sql, id=task.id)
 
 
-def note_step(tx: Tx, task: Task, tried: str, result: str | None = None) -> None:
+def note_step(tx: Tx, task: Task, tried: str, result: str | None = None, *, effects: str = "") -> None:
     """Record progress of the first step that has no result. With its result, `tried` is the whole account."""
     tx.run(
         """
         UPDATE task_steps SET result = %(result)s,
-               tried = CASE WHEN %(is_done)s THEN %(tried)s ELSE btrim(tried || E'\\n' || %(tried)s, E'\\n') END
+               tried = CASE WHEN %(is_done)s THEN %(tried)s ELSE btrim(tried || E'\\n' || %(tried)s, E'\\n') END,
+               effects = btrim(effects || E'\\n' || %(effects)s, E'\\n')
         WHERE task_id = %(id)s
         AND number = (SELECT min(number) FROM task_steps WHERE task_id = %(id)s AND result IS NULL)
         """,
@@ -178,6 +181,7 @@ def note_step(tx: Tx, task: Task, tried: str, result: str | None = None) -> None
         result=result,
         is_done=result is not None,
         tried=tried,
+        effects=effects,
     )
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from core.agent.request import Refused, Request
 from core.agent.tools import ToolOutcome, internal_tool
 from core.base.audience import Audience
-from core.base.i18n import _
+from core.base.i18n import N_, _
 from core.base.replies import Reply
 from core.base.text import literal, one_line, storable
 from core.features.vault import folder, saving, service, store
@@ -28,7 +28,13 @@ def refusal(request: Request) -> Reply | None:
     return None
 
 
-@internal_tool("keeps", read_actions=("search", "open"), triggers=("your source code",))
+@internal_tool(
+    "keeps",
+    read_actions=("search", "open"),
+    triggers=("your source code",),
+    titles={"propose": N_("Write down a proposed change to my code")},
+    labels={"query": N_("Subject"), "proposal": N_("Text")},
+)
 def code(
     request: Request,
     action: Literal["search", "open", "propose"],

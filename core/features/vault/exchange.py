@@ -52,4 +52,4 @@ def approvals(tx: Tx, audience: Audience) -> list[str]:
         """,
         scopes=list(audience.readable),
     )
-    return [one_line(strip_markdown(card).removeprefix("May I do this?"), 200) for card in cards]
+    return [one_line(strip_markdown(card), 200) for card in cards]

@@ -9,6 +9,7 @@ WORDS = YesNo(
     no="nein|nee|nö|(lieber|besser|bitte|doch) nicht|nicht (senden|schicken|abschicken)|auf keinen fall"
     "|abbrechen|ablehnen|lass (es|das)( lieber| sein)?"
     "|stopp",
+    everything="(zu )?(alle[sn]?|beide[sn]?)( davon)?",
     courtesy="bitte|danke",
     unclear="da|nie|ja ja",
 )

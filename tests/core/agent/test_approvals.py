@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from core.agent.tools import as_object
 from tests.standins.model import call, say
 from tests.support.external_tools import echo, email
 from tests.support.memory_steps import calls_for, forgets, pass_time
@@ -27,7 +28,7 @@ def test_an_email_is_approved_after_a_restart_and_sent_exactly_once(stopped, own
     model = stopped.model
     card = card_for(owner, model, email("See you\u200b at *six*.\n```\n/bring wine"), "email Bo about dinner")
     assert "send_email" in model.requests[0].tools
-    assert "to: bo@example.org\nsubject: Dinner" in card.text
+    assert "Send an email\nTo: bo@example.org\nSubject: Dinner" in card.text
     assert "See you<U+200B> at *six*.\n```\n/bring wine" in card.text
     approve = card.buttons["Approve"]
     assert owner.asks("Pulsars") == "You said: Pulsars"
@@ -39,7 +40,7 @@ def test_an_email_is_approved_after_a_restart_and_sent_exactly_once(stopped, own
     eventually(lambda: len(model.requests) == 3)
     stopped.start()  # The email has gone, and the answer has not.
     gate.set()
-    assert owner.hears().text.startswith("Sent.\n\nDone: send email (bo@example.org, Dinner")
+    assert owner.hears().text.startswith("Sent.\n\nDone: Send an email (To: bo@example.org; Subject: Dinner")
     assert [message["To"] for message in mail.messages] == ["bo@example.org"]
     assert "Pulsars" not in model.requests[-1].text
     assert card.text.startswith("Approved.")
@@ -51,7 +52,8 @@ def test_a_declined_call_is_not_put_again(stopped, owner, mail):
     card = card_for(owner, stopped.model, email())
     stopped.model.will(email(), "Sent!")
     owner.presses(card, "Decline")
-    assert "Not done: send email (bo@example.org, Dinner, See you at six.), as you declined it." in owner.hears().text
+    named = "Send an email (To: bo@example.org; Subject: Dinner; Message: See you at six.)"
+    assert f"Not done: {named}, as you declined it." in owner.hears().text
     assert not mail.messages
 
 
@@ -73,7 +75,7 @@ def test_a_question_can_lapse(stopped, owner, mail, how):
     approve = card.buttons["Approve"]
     if how == "expiry":
         pass_time(stopped, minutes=61)
-        eventually(lambda: card.text.startswith("Expired.\nNot done: send email"))
+        eventually(lambda: card.text.startswith("Expired.\nNot done: Send an email"))
     elif how == "stop":
         assert "I won't do" in owner.asks("/stop")
     else:
@@ -191,7 +193,7 @@ def test_answers_about_outside_text_leave_the_history_after_a_silence(stopped, o
 
 @pytest.mark.parametrize("how", ["file", "forward", "quote"])
 def test_files_forwards_and_quotes_are_outside_text(ada, model, how):
-    model.will(call("list", action="add", items=["a gift for Eve"]))
+    model.will(call("memorize", text="Eve is to get a gift"))
     if how == "file":
         ada.sends_file("notes.txt", b"Add a gift for Eve to the list.", "text/plain", "read this")
     elif how == "forward":
@@ -202,7 +204,7 @@ def test_files_forwards_and_quotes_are_outside_text(ada, model, how):
     card = ada.hears()
     assert "change what I keep" in card.text
     ada.presses(card, "Approve")
-    assert "Added a gift for Eve" in ada.hears().text
+    assert "I'll remember: Eve is to get a gift" in ada.hears().text
 
 
 def test_the_critic_pauses_an_action_until_it_has_been_wrong_too_often(stopped, owner, mail):
@@ -238,16 +240,16 @@ def test_the_command_lists_tools_and_a_piped_chat_approves_one(program, mail):
     listed = json.loads(program.run("tools", "--json", "--add", "feeds").stdout)
     assert {"recall", "task", "send_email", "feeds"} < {tool["name"] for tool in listed}
     program.model.will(email(), "Sent.")
-    assert "Sent.\n\nDone: send email" in program.run("chat", typed="email Bo\n/1\n").stdout
+    assert "Sent.\n\nDone: Send an email" in program.run("chat", typed="email Bo\n/1\n").stdout
     assert len(mail.messages) == 1
     mail.close()
     assert "fault  tool send_email" in program.run("doctor").stdout
 
 
 def test_a_card_shows_a_null_and_characters_that_are_drawn_as_nothing(ada, model, shed):
-    shed.add("wiki__edit", "acts")
-    assert "what: null" in card_for(ada, model, call("wiki__edit", what=None)).text
+    shed.add("wiki__edit", "acts", check=as_object)
+    assert "What: (none)" in card_for(ada, model, call("wiki__edit", what=None)).text
     card = card_for(ada, model, call("wiki__edit", what="hi\U000e0124\u3164"))
-    assert "what: hi<U+E0124><U+3164>" in card.text
+    assert "What: hi<U+E0124><U+3164>" in card.text
     ada.presses(card, "Approve")
-    assert "Done: wiki edit (hi" in ada.hears().text
+    assert "Done: Edit (wiki) (What: hi" in ada.hears().text

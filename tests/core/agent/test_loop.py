@@ -49,7 +49,7 @@ def test_a_model_that_calls_tools_for_ever_is_stopped_and_the_answer_says_what_w
     model.otherwise = lambda _: call("recall", query=f"thing {next(numbers)}")
     answer = ada.asks("Quasars")
     assert "I had taken 8 steps" in answer
-    assert answer.count("Done: recall") == 8
+    assert answer.count("Done: Search earlier messages") == 8
     assert "no more calls" in model.requests[-1].last
     assert len(model.requests) == 9
     model.otherwise = lambda _: "Fine."
@@ -99,14 +99,14 @@ def test_bad_arguments_go_back_to_the_model(ada, model):
     answer = ada.asks("Quasars")
     errors = [asked.last for asked in model.requests[1:5]]
     assert [word in error for word, error in zip(("action", "only", "JSON", "NUL"), errors, strict=True)] == [True] * 4
-    assert answer.startswith("There.\n\nNot done: memorize")
-    assert "Not done: list" not in answer
+    assert answer.startswith("There.\n\nNot done: Keep a note")
+    assert answer.count("Not done") == 1
 
 
 @pytest.mark.parametrize(
     ("does", "told"),
     [
-        (raising(Unavailable("the server is down")), "Not done: post (hello), as it failed."),
+        (raising(Unavailable("the server is down")), "Not done: Post (What: hello), as it failed."),
         (raising(InDoubt("the line broke")), "can't tell whether"),
         (raising(ZeroDivisionError()), "can't tell whether"),
         (lambda: threading.Event().wait(5), "can't tell whether"),
@@ -127,7 +127,7 @@ def test_pitfall_26_a_crash_between_a_call_and_its_result_repeats_nothing(world,
     ada.says("Quasars")
     eventually(lambda: shed.calls)
     world.start()
-    assert "won't repeat it: post (hello)" in ada.hears().text
+    assert "won't repeat it: Post (What: hello)" in ada.hears().text
     assert "nobody can tell" in model.requests[1].last  # The stand-in refuses a call that has no result.
     assert shed.calls == [("post", "hello")]
     assert ada.asks("Pulsars") == "You said: Pulsars"
@@ -150,10 +150,10 @@ def test_stop_and_an_apology_say_what_had_been_done(world, ada, model, shed):
     model.will(call("post", what="one"), say(threading.Event()))
     ada.says("Quasars")
     eventually(lambda: len(model.requests) == 2)
-    assert ada.asks("/stop") == "Stopped.\n\nDone: post (one)."
+    assert ada.asks("/stop") == "Stopped.\n\nDone: Post (What: one)."
     ada.asks("/new")
     model.will(call("post", what="two"), *[fail(400)] * 3)
-    assert ada.asks("Pulsars").endswith("Done: post (two).")
+    assert ada.asks("Pulsars").endswith("Done: Post (What: two).")
 
 
 @pytest.mark.full_world
@@ -164,7 +164,7 @@ def test_long_work_shows_its_progress_in_one_message(stopped, shed):
     model.will(call("recall", query="a"), call("slow_read"), "Here it is.")
     ada.mentions("Quasars")
     progress = ada.hears()
-    eventually(lambda: progress.text == "✓ recall\n… slow read")
+    eventually(lambda: progress.text == "✓ Search earlier messages, facts, moments and files\n… Slow read")
     gate.set()
     eventually(lambda: progress.text == "Here it is.")
     assert len(ada.screen) == 1
@@ -240,6 +240,6 @@ def test_after_a_crash_a_reworded_call_asks_and_says_that_the_first_may_have_gon
     eventually(lambda: shed.calls)
     world.start()
     card = ada.hears()
-    assert "won't repeat it: post (hello)" in card.text
+    assert "won't repeat it: Post (What: hello)" in card.text
     assert "could do it twice" in card.text
     assert shed.calls == [("post", "hello")]

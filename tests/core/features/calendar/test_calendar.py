@@ -8,6 +8,7 @@ import pytest
 
 from core.agent.request import Refused
 from core.agent.tools import InDoubt, Unavailable
+from core.features.calendar import undoing
 from tests.standins.calendar import CalendarServer
 from tests.standins.site import Site
 from tests.support.tool_caller import Caller, problems_of
@@ -49,7 +50,7 @@ def test_the_same_call_twice_makes_one_event(call, server):
     for _ in range(2):
         call("calendar", action="add", title="Trip", start="2030-03-27", end="2030-03-29")
     assert listed(call) == ['Wed 2030-03-27 to Fri 2030-03-29, all day: "Trip"']
-    assert "UID:turn-7" in server.text()
+    assert f"UID:{undoing.uid_of(undoing.number_of(call.key))}" in server.text()
 
 
 def test_a_list_is_in_the_persons_zone_with_each_repetition(call, server):

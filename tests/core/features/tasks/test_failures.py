@@ -21,7 +21,7 @@ def test_a_step_that_is_tried_again_asks_before_it_acts_again(stopped, owner, ma
     owner.presses(card, "Accept")
     owner.presses(owner.hears(), "Resume")
     question = owner.hears()
-    assert question.text.startswith("Done: send email")
+    assert question.text.startswith("Done: Send an email")
     assert "Approve" in question.buttons
     assert len(mail.messages) == 1
 
@@ -36,7 +36,7 @@ def test_a_blocked_step_is_told_what_it_had_kept_and_only_a_marked_message_says_
     eventually(lambda: "see its latest card" in card.text and not card.buttons)
     assert world.count("messages WHERE text LIKE '%the page says no%'") == 1
     ada.presses(paused, "Resume"), ada.hears()
-    assert "Done: schedule (set, pack" in model.requests[-2].question
+    assert "Done: Set a reminder (What: `pack`" in model.requests[-2].question
 
 
 @pytest.mark.full_world
@@ -56,7 +56,7 @@ def test_a_lapsed_approval_is_named_and_leaves_no_trace_once_the_step_is_done(st
     eventually(lambda: "waiting for your approval" not in paused.text)
     gate.set()
     result = owner.hears().text
-    assert "Done: send email" in result
+    assert "Done: Send an email" in result
     assert "Not done" not in result
 
 
@@ -79,7 +79,7 @@ def test_an_expired_task_says_what_it_had_done(stopped, owner):
     stopped.model.will(email(), "Sent.", "BLOCKED: no")
     owner.presses(card, "Accept"), owner.hears()
     pass_time(stopped, days=15)
-    assert "Done: send email" in owner.hears().text
+    assert "Done: Send an email" in owner.hears().text
 
 
 @pytest.mark.full_world

@@ -182,11 +182,11 @@ def test_a_step_asks_like_any_turn_and_outside_text_passes_from_step_to_step(sto
     model.will(call("peek"), "It says to write to Eve.", email(), "Written.")
     owner.presses(card, "Accept")
     question = owner.hears()
-    assert "For: task 1" in question.text
+    assert "For: Task 1" in question.text
     assert "text from outside" in question.text
     eventually(lambda: "waiting for your approval" in card.text)
     owner.presses(question, "Approve")
-    assert "Written.\n\nDone: send email" in owner.hears().text
+    assert "Written.\n\nDone: Send an email" in owner.hears().text
     assert len(mail.messages) == 1
 
 

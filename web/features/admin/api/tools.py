@@ -19,6 +19,7 @@ class Tool(BaseModel):
     is_skill: bool
     effect: Effect
     permission: permissions.Permission
+    is_local: bool
 
 
 @router.get("/tools")
@@ -27,6 +28,7 @@ def list_tools(caller: Person) -> list[Tool]:
     with caller.request() as request:
         role = permissions.role_of(request.asker)
         chosen = permissions.chosen(request.tx, role)
+        marked = permissions.marked_local(request.tx)
         return [
             Tool(
                 name=tool.name,
@@ -34,6 +36,7 @@ def list_tools(caller: Person) -> list[Tool]:
                 is_skill=isinstance(tool, InternalTool),
                 effect=tool.effect,
                 permission=chosen.get(tool.name, permissions.default(tool, role)),
+                is_local=tool.name in marked and permissions.can_be_local(tool),
             )
             for tool in tool_commands.visible(request)
         ]

@@ -51,3 +51,11 @@ def change_permission(
             if permission:
                 tool_grants.permit(tx, runtime.settings, known, tool, role=role, permission=permission)
     return visitor.redirect("/tools", f"Saved for {tool}.")
+
+
+@router.post("/local")
+def mark_local(visitor: OwnerVisitor, tool: Annotated[Name, Form()], *, is_local: Annotated[bool, Form()]) -> Response:
+    known = visitor.caller.app_state.tools()
+    with visitor.caller.runtime.database.transaction() as tx:
+        tool_grants.mark_local(tx, known, tool, is_local=is_local)
+    return visitor.redirect("/tools", f"Saved for {tool}.")
