@@ -19,6 +19,7 @@ NAMES += (
     "personal_facts",
     "recall_speed",
     "skills",
+    "asking",
     "nudges",
     "vault",
     "imports",

@@ -122,7 +122,7 @@ def _hold(loop_context: LoopContext, tool: Tool, place: int) -> HeldCall | None:
         description,
         reason or _("I am not sure that it is what you meant. {objection}", objection=objection),
         by_critic=bool(objection),
-        may_be_local=guard.may_be_local(loop_context.tool_set, tool),
+        may_be_local=guard.may_be_local(loop_context.tool_set, tool, arguments),
     )
 
 

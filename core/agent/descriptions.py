@@ -67,9 +67,9 @@ def _labelled(tool: Tool, arguments: Arguments) -> Iterator[tuple[str, str]]:
 
 
 def generic(call: ToolCall, arguments: Arguments | None = None) -> Description:
-    """Describe a call from its names alone: `clock__get_time` gives "Get time (clock)"."""
+    """Describe a call from its names alone: `clock__get_time` gives "Clock › Get time"."""
     server, _separator, name = call.name.partition("__")
-    title = f"{_in_words(name)} ({server})" if name else _in_words(server)
+    title = f"{_in_words(server)} › {_in_words(name)}" if name else _in_words(server)
     given = arguments_of(call) if arguments is None else arguments
     fields = (field for key, value in given.items() for field in _fields(_in_words(key), value))
     return Description(one_line(storable(title), 80), tuple(fields))

@@ -1,10 +1,15 @@
 """Which calls wait for the asker's word. It goes by what a call can do, and the model has no say in it."""
 
+import json
+import re
+
 from core.agent import named_reads
 from core.agent.context import LoopContext
 from core.agent.tools import Arguments, ExternalTool, Tool
 from core.agent.toolset import ToolSet
 from core.base.i18n import _
+
+_ADDRESS = re.compile(r"://|www\.|\w@\w|(?<![a-z])ur[li]s?(?![a-z])", re.IGNORECASE)
 
 
 def reason_to_ask(loop_context: LoopContext, tool: Tool, arguments: Arguments) -> str | None:
@@ -45,7 +50,9 @@ def rests_on_permission(loop_context: LoopContext, tool: Tool, arguments: Argume
     return tool.effect_of(arguments) == "acts" and is_allowed and not loop_context.has_outside_text
 
 
-def may_be_local(tool_set: ToolSet, tool: Tool) -> bool:
+def may_be_local(tool_set: ToolSet, tool: Tool, arguments: Arguments) -> bool:
     """Return whether a card should suggest marking the tool as local, which would stop it from asking."""
+    if _ADDRESS.search(json.dumps([list(tool.parameters), dict(arguments)], default=str)):
+        return False  # It takes an address, so it probably reaches out.
     is_candidate = isinstance(tool, ExternalTool) and tool.can_be_local and not tool.is_remote
     return is_candidate and tool.effect != "reads" and tool.name not in tool_set.always_asks

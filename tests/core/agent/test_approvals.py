@@ -252,4 +252,4 @@ def test_a_card_shows_a_null_and_characters_that_are_drawn_as_nothing(ada, model
     card = card_for(ada, model, call("wiki__edit", what="hi\U000e0124\u3164"))
     assert "What: hi<U+E0124><U+3164>" in card.text
     ada.presses(card, "Approve")
-    assert "Done: Edit (wiki) (What: hi" in ada.hears().text
+    assert "Done: Wiki › Edit (What: hi" in ada.hears().text
