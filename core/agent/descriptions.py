@@ -59,15 +59,18 @@ def _title(tool: Tool, call: ToolCall) -> str:
 
 
 def _labelled(tool: Tool, arguments: Arguments) -> Iterator[tuple[str, str]]:
-    """Yield a built-in tool's values. Of one that sends nothing anywhere, only those that have a label."""
+    """Yield a built-in tool's values. Of one that only reads what Bethink keeps, just those that have a label."""
     for name, value in arguments.items():
-        is_shown = name in tool.labels or not (isinstance(tool, InternalTool) or name == "action")
+        is_in_title = name == "action" and value in tool.titles
+        is_shown = name in tool.labels or not (
+            is_in_title or (isinstance(tool, InternalTool) and tool.effect == "reads")
+        )
         if is_shown and value not in (None, "", []):
             yield from _fields(_(tool.labels.get(name, "")) or _in_words(name), value)
 
 
 def generic(call: ToolCall, arguments: Arguments | None = None) -> Description:
-    """Describe a call from its names alone: `clock__get_time` gives "Clock › Get time"."""
+    """Describe a call from the names of its server, its tool and its parameters alone."""
     server, _separator, name = call.name.partition("__")
     title = f"{_in_words(server)} › {_in_words(name)}" if name else _in_words(server)
     given = arguments_of(call) if arguments is None else arguments

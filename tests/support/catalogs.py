@@ -34,8 +34,8 @@ def in_source():
             for line, context, message, hints in _messages(source):
                 place = (str(path.relative_to(ROOT)), line)
                 catalog.add(message, locations=[place], auto_comments=hints, context=context)
-    for tool in FEATURES.tools.values():
-        catalog.add(tool.summary, auto_comments=["What a tool does, in /tools."])
+    for tool in (*FEATURES.tools.values(), *(each.tool for each in FEATURES.builtin_tools)):
+        catalog.add(tool.summary, auto_comments=["What a tool does, in /tools and on its cards."])
     return catalog
 
 

@@ -48,7 +48,7 @@ def as_intended(written: str, now: datetime, zone: ZoneInfo) -> str:
         when = datetime.fromisoformat(written.strip())
     except ValueError:
         return written
-    if when.tzinfo is None:
+    if when.tzinfo is None or not 1900 <= when.year < 3000:  # `read` refuses such a year.
         return written
     return as_local(when, now, zone, means_utc=not written.strip().endswith("Z")).isoformat()
 

@@ -13,7 +13,7 @@ from core.agent.tools import Arguments, Description, ToolOutcome, internal_tool
 from core.base.i18n import N_, _
 from core.features.lists import cards, intents, names, service
 from core.features.lists.intents import ListRequest
-from core.features.lists.store import List
+from core.features.lists.store import List, Lists
 from core.language import changes
 from core.language.changes import Change, Subject
 
@@ -46,8 +46,10 @@ def _wanted(arguments: Arguments) -> ListRequest:
 def _describe(request: Request, arguments: Arguments) -> Description:
     wanted = _wanted(arguments)
     title = _(_TITLES[arguments["action"]])
-    if not wanted.name and wanted.verb in ("all", "undo"):
+    if wanted.verb == "all":
         return Description(title)
+    if wanted.verb == "undo":
+        return _describe_undo(request, wanted, title)
     of = service.choose(request, wanted)
     name = of.name if of else wanted.name or _("general")
     fields = [(_("List"), cards.title(of) if of else cards.name_of(name))]
@@ -56,6 +58,15 @@ def _describe(request: Request, arguments: Arguments) -> Description:
     if wanted.verb == "rename":
         fields.append((_("New name"), wanted.new_name))
     return Description(title, tuple(fields), f"{of.scope_id if of else request.audience.own}:{names.key(name)}")
+
+
+def _describe_undo(request: Request, wanted: ListRequest, title: str) -> Description:
+    of = service.choose(request, wanted) if wanted.name else None
+    last = Lists(request.tx, request.audience).history(of, by=request.asker.id, most=1)
+    if not last:
+        raise Refused("The person has no change to undo there.")
+    fields = ((_("List"), cards.name_of(last[0].list_name)), *descriptions.listed(_("Items"), last[0].items))
+    return Description(title, fields, str(last[0].id))
 
 
 def _is_harmless(loop_context: LoopContext, arguments: Arguments) -> bool:

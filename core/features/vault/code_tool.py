@@ -32,7 +32,11 @@ def refusal(request: Request) -> Reply | None:
     "keeps",
     read_actions=("search", "open"),
     triggers=("your source code",),
-    titles={"propose": N_("Write down a proposed change to my code")},
+    titles={
+        "search": N_("Look at my source code"),
+        "open": N_("Look at my source code"),
+        "propose": N_("Write down a proposed change to my code"),
+    },
     labels={"query": N_("Subject"), "proposal": N_("Text")},
 )
 def code(
