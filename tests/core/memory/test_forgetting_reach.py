@@ -190,6 +190,7 @@ def test_forgetting_a_request_takes_the_items_that_it_added(world, ada):
 )
 def test_a_word_is_forgotten_in_the_forms_that_its_language_gives_it(world, ada, model, words, said, goes):
     model.otherwise = lambda _: "Noted."
+    ada.asks("/language en")
     ada.asks(f"/list errands add {words}"), ada.asks(said)
     forgets(ada, f"/forget {words}")
     assert (said not in world.dump()) == goes
@@ -206,6 +207,7 @@ def test_a_word_is_forgotten_in_the_forms_that_its_language_gives_it(world, ada,
 )
 def test_an_unrelated_sentence_stays_in_other_languages_too(world, ada, model, words, said, kept):
     model.otherwise = lambda _: "Noted."
+    ada.asks("/language en")
     ada.asks(said)
     forgets(ada, f"/forget {words}")
     assert world.rows("SELECT text FROM memories WHERE kind = 'note'") == [(kept,)]

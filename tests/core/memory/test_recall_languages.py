@@ -99,6 +99,7 @@ def test_forgetting_matches_inflected_and_unaccented_forms(archive, words, text,
 
 
 def test_forgetting_takes_the_stems_and_the_vectors(world, ada):
+    ada.asks("/language en")
     tells(world, "Мою няню зовут Варвара. " * 30)
     eventually(lambda: world.count("passage_sketches"))
     assert "rus:варвар" in world.dump()
@@ -109,6 +110,7 @@ def test_forgetting_takes_the_stems_and_the_vectors(world, ada):
 
 
 def test_a_sentence_that_shares_only_small_words_is_not_forgotten(world, ada):
+    ada.asks("/language en")
     ada.asks("Ich habe eine Nanny aus Wien. Ich habe eine Geige.")
     forgets(ada, "/forget Nanny")
     assert world.rows("SELECT text FROM memories WHERE kind = 'note'") == [("Ich habe eine Geige.",)]
