@@ -21,7 +21,8 @@ WORDS = SettingWords(
         "language <language>": [
             r"(?:sprich|rede?|sprechen sie)(?: bitte| ab jetzt)?(?: mit mir)?(?: auf)? <language>(?: mit mir)?",
             r"(?:antworte|schreibe?)(?: mir)?(?: bitte)? (?:immer|ab jetzt|ab sofort|nur noch) auf <language>",
-            r"(?:kannst du|lass uns)(?: bitte)?(?: mit mir)? <language>(?: mit mir)? (?:sprechen|reden)",
+            r"(?:kannst du|lass uns)(?: bitte| ab jetzt| ab sofort){0,2}(?: mit mir)?"
+            r" <language>(?: mit mir)? (?:sprechen|reden)",
             r"(?:stelle?|setze?|ändere|wechsle) (?:die |meine )?sprache (?:auf|zu) <language>(?: um)?",
         ],
         "quiet off": [r"keine ruhezeit(?:en)?(?: mehr)?|ruhezeit(?:en)? aus(?:schalten)?"],
@@ -51,9 +52,13 @@ WORDS = SettingWords(
         "home": [r"mache? (?:das hier|dies|diesen chat) zu meinem (?:haupt|heimat)-?chat"],
     },
     politeness=r"bitte|danke|ab jetzt|ab sofort",
+    can_you=r"\bkannst du\b",
+    plea=r"bitte|ab jetzt|ab sofort|mit mir",
     hours=["eins?", "zwei", "drei", "vier", "fünf|fuenf", "sechs", "sieben", "acht", "neun", "zehn", "elf", "zwölf"],
     on_the_hour=r"uhr|h",
     morning=r"morgens|früh|vormittags",
-    evening=r"abends|nachmittags",
+    afternoon=r"nachmittags",
+    night=r"abends|nachts",
+    noon=r"mittags?|12 uhr mittags",
     midnight="mitternacht",
 )

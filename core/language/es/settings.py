@@ -26,7 +26,7 @@ WORDS = SettingWords(
         "quiet off": [r"(?:sin|quita las|desactiva las) horas de silencio"],
         "quiet <start>-<end>": [rf"{_HUSH} (?:entre|de|desde) {_AT}<start> (?:y|a|hasta) {_AT}<end>"],
         "quiet <start>-": [rf"{_HUSH} (?:después|a partir) de {_AT}<start>"],
-        "quiet -<end>": [rf"{_HUSH} antes de {_AT}<end>"],
+        "quiet -<end>": [rf"{_HUSH} antes del? {_AT}<end>"],
         "nudges off": [
             rf"(?:no más|desactiva|sin) {_NUDGES}",
             r"(?:no me escribas|deja de escribirme) (?:tú )?(?:primero|por tu cuenta)",
@@ -39,9 +39,13 @@ WORDS = SettingWords(
         "home": [r"(?:haz de este|usa este como|este es) mi chat principal"],
     },
     politeness=r"por favor|porfa|gracias|a partir de ahora|desde ahora",
+    can_you=r"\bpuedes\b",
+    plea=r"por favor|porfa|ahora|conmigo|hablarme",
     hours=["una", "dos", "tres", "cuatro", "cinco", "seis", "siete", "ocho", "nueve", "diez", "once", "doce"],
     on_the_hour=r"horas|h|en punto",
     morning=r"de la (?:mañana|madrugada)|(?<![a-z])a ?m\b",
-    evening=r"de la (?:tarde|noche)|(?<![a-z])p ?m\b",
+    afternoon=r"de la tarde|(?<![a-z])p ?m\b",
+    night=r"de la noche",
+    noon=r"mediodía",
     midnight="medianoche",
 )

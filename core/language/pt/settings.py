@@ -26,7 +26,7 @@ WORDS = SettingWords(
         "quiet off": [r"(?:sem|desativ[ae] o) horário de silêncio"],
         "quiet <start>-<end>": [rf"{_HUSH} (?:entre |de )?{_AT}<start> (?:e|até|às?) {_AT}<end>"],
         "quiet <start>-": [rf"{_HUSH} (?:depois|após|a partir) (?:de )?{_AT}<start>"],
-        "quiet -<end>": [rf"{_HUSH} antes (?:de )?{_AT}<end>"],
+        "quiet -<end>": [rf"{_HUSH} antes (?:d[eo] )?{_AT}<end>"],
         "nudges off": [
             rf"(?:chega de|desativ[ae]|sem) {_NUDGES}",
             r"(?:não me escreva|pare de me escrever) (?:primeiro|por conta própria)",
@@ -39,9 +39,13 @@ WORDS = SettingWords(
         "home": [r"(?:use esta como|esta é) (?:a )?minha conversa principal"],
     },
     politeness=r"por favor|obrigad[oa]|a partir de agora",
+    can_you=r"\bpodes? falar",
+    plea=r"por favor|agora|comigo",
     hours=["uma", "duas", "três", "quatro", "cinco", "seis", "sete", "oito", "nove", "dez", "onze", "doze"],
     on_the_hour=r"horas?|h",
     morning=r"da (?:manhã|madrugada)",
-    evening=r"da (?:tarde|noite)",
+    afternoon=r"da tarde",
+    night=r"da noite",
+    noon=r"meio[- ]dia",
     midnight="meia[- ]noite",
 )

@@ -38,6 +38,8 @@ WORDS = SettingWords(
     ],
     on_the_hour=r" часов| часа| ?ч",
     morning=r"утра",
-    evening=r"вечера|дня",
+    afternoon=r"дня",
+    night=r"вечера|ночи",
+    noon=r"полудня|полдень",
     midnight="полуночи|полночь",
 )

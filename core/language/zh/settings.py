@@ -34,6 +34,8 @@ WORDS = SettingWords(
     hours=["一", "二|两", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"],
     on_the_hour=r"点钟?",
     morning=r"早上|上午|凌晨",
-    evening=r"晚上|下午",
+    afternoon=r"下午",
+    night=r"晚上|夜里",
+    noon=r"中午(?:12点|十二点)?",
     midnight="午夜|半夜",
 )
