@@ -113,6 +113,8 @@ class RequestWords:
     """Mends common slips in a whole message."""
     polite: Pattern
     """Courtesies that can stand ahead of a request, each with its space."""
+    called: Pattern = NEVER
+    """Matches a message whose first word only calls the assistant, by whatever name."""
     closing: Pattern
     frames: Sequence[Pattern]
     """The words that ask. The first to be found counts, and of two in one place the earlier here. Their groups:
@@ -158,6 +160,8 @@ class RequestWords:
     """The same, with the `time` ahead of the `subject`: "that tomorrow is bin day"."""
     books: Pattern = NEVER
     """Found in a subject whose own time is that of a booking, and so too late."""
+    checks: Pattern = NEVER
+    """Found in a task whose times are only something to find out or to tell: "ask if"."""
 
     context: Pattern
     """What stands ahead of a frame, if that is one `statement` and the words that lead on from it."""

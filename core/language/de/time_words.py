@@ -147,3 +147,15 @@ VAGUE = (
     r"|(?:nach|vor) (?:der|dem) (?:arbeit|schule|fr\S+hst\S+ck|mittagessen|abendessen|essen|schlafen(?:gehen)?)"
     "|nach feierabend"
 )
+
+
+USUAL_HOURS = (
+    (r"vor (?:der arbeit|der schule|dem fr\S+hst\S+ck)", 7),
+    (r"nach dem fr\S+hst\S+ck", 9),
+    ("vor dem mittagessen", 11),
+    ("nach dem mittagessen", 13),
+    ("nach der schule", 15),
+    ("nach der arbeit|nach feierabend|vor dem abendessen", 17),
+    ("nach dem abendessen", 19),
+    ("vor dem schlafen(?:gehen)?", 21),
+)

@@ -183,7 +183,22 @@ UNDATED_HOLIDAYS = (
 VAGUE = (
     "later(?: on)?|soon|shortly|sometime|some time|in (?:a (?:little )?(?:bit|while|moment)|awhile)"
     "|in (?:a few|few|several|some) (?:second|minute|hour|day|week|month)"
-    "|(?:after|before) (?:work|school|breakfast|lunch|dinner|supper|bed|class)"
+    "|(?:right |just )?(?:after|before) (?:work|school|breakfast|lunch|dinner|supper|bed|class)"
     "|(?:in the )?(?:early|late|mid) (?:in the )?(?:morning|afternoon|evening|at night|night)"
     "|at (?:breakfast|dinner|supper|bed) ?time|at (?:breakfast|dinner|supper)|at (?:sunrise|sunset|dawn|dusk)"
+)
+
+
+USUAL_HOURS = (
+    ("before (?:work|school|breakfast)|early (?:in the )?morning", 7),
+    ("at breakfast", 8),
+    ("after breakfast", 9),
+    ("mid morning", 10),
+    ("before lunch|late (?:in the )?morning", 11),
+    ("after lunch|early (?:in the )?afternoon", 13),
+    ("after school|mid afternoon", 15),
+    ("after work|before (?:dinner|supper)|late (?:in the )?afternoon|early (?:in the )?evening", 17),
+    ("at (?:dinner|supper)", 18),
+    ("after (?:dinner|supper)", 19),
+    ("(?:before|at) bed|late (?:in the |at )?(?:evening|night)", 21),
 )

@@ -98,3 +98,14 @@ VAGUE = (
     "|(?:despues|antes) (?:del|de la|de) (?:trabajo|clase|comer|cenar|desayunar|almorzar|comida|cena|dormir)"
     "|temprano|a primera hora"
 )
+
+
+USUAL_HOURS = (
+    (r"antes (?:del?|de el) (?:trabaj|desayun)\w+", 7),
+    (r"despu\S+s (?:del?|de el) desayun\w+", 9),
+    (r"antes de (?:comer|la comida)", 13),
+    (r"despu\S+s de (?:comer|la comida)", 15),
+    (r"despu\S+s (?:del?|de el) trabaj\w+", 18),
+    (r"antes de (?:cenar|la cena)", 20),
+    (r"despu\S+s de (?:cenar|la cena)|antes de dormir", 22),
+)

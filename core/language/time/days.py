@@ -101,7 +101,7 @@ def _by_weekday(phrase: Phrase, today: date) -> Days:
     day = _nth_weekday_from(since, 1, phrase.weekdays)
     if phrase.which == "next" and len(phrase.weekdays) == 1 and _monday(day) == _monday(today):
         later = day + timedelta(weeks=1)
-        if phrase.is_confirmed:
+        if phrase.is_confirmed or (day - today).days == 1:  # That one would be called "tomorrow".
             return Days([later])
         return Days([day, later], _("Which {weekday} do you mean?", weekday=format_weekday(day.weekday())))
     return Days([day])

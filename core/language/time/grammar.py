@@ -4,6 +4,7 @@ Text becomes words (`tokens`), words become a language's pieces (`pieces`), and 
 a `Phrase` (`parsing`). Only then do the clock and the zone come in (`loose`, `once`, `repeats`, `amending`).
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -17,7 +18,7 @@ from core.language.time.days import day_range, find_days, shift_day
 from core.language.time.loose import resolve_loosely
 from core.language.time.once import DAY, HOUR, midnight, possible_times, shift_instant, times_of_day
 from core.language.time.parsing import Parser
-from core.language.time.phrase import DATE_SLOTS, DAY_SLOTS, TIME_SLOTS, Phrase, Span
+from core.language.time.phrase import DATE_SLOTS, DAY_SLOTS, TIME_SLOTS, ClockTime, Phrase, Span
 from core.language.time.recurrence import ELAPSED, Timing, Unclear
 from core.language.time.zones import wall_clock
 
@@ -48,7 +49,17 @@ def _parse_one(text: str, language: str) -> Phrase | None:
 def resolve(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
     """Return what the phrase meant when it was said."""
     named = ZoneInfo(phrase.zone) if phrase.zone else None
-    return _guarded(lambda: resolve_loosely(phrase, said_at, named or zone), named)
+    return _guarded(lambda: resolve_loosely(_at_its_usual_hour(phrase), said_at, named or zone), named)
+
+
+def _at_its_usual_hour(phrase: Phrase) -> Phrase:
+    """Give an hour to a vague time on a known day: "tomorrow after work"."""
+    if not phrase.is_vague or phrase.has_time or not (phrase.has_day or phrase.repeats):
+        return phrase
+    words = grammars.LANGUAGES[phrase.language].times
+    line = "".join(f"{token.word} " for token in words.tokenise(phrase.text))
+    hour = next((hour for pattern, hour in words.usual_hours if re.search(rf"(?<!\S)(?:{pattern}) ", line)), None)
+    return phrase if hour is None else replace(phrase, clocks=(ClockTime(hour),), is_vague=False)
 
 
 def amend(phrase: Phrase, current: Timing, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:

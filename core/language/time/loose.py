@@ -4,10 +4,21 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from core.base.i18n import _
+from babel.core import get_global
+
+from core.base.i18n import ENGLISH, _
 from core.language.time.days import day_range, find_days
-from core.language.time.once import DAY, midnight, readings_of, resolve_once, shift_instant
-from core.language.time.phrase import Phrase, Span, Step
+from core.language.time.once import (
+    DAY,
+    HOUR,
+    midnight,
+    on_a_day,
+    possible_times,
+    readings_of,
+    resolve_once,
+    shift_instant,
+)
+from core.language.time.phrase import ClockTime, Phrase, Span, Step
 from core.language.time.pieces import WORKING_DAYS
 from core.language.time.recurrence import Recurrence, Timing, Unclear
 from core.language.time.repeats import first_of, phrase_for, resolve_repeat
@@ -20,6 +31,10 @@ _SEVERAL_DAYS = {"weekdays", "which", "period", "clocks", "parts", "zone", "limi
 
 
 def resolve_loosely(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:
+    if phrase.may_swap and phrase.language == ENGLISH and _writes_the_month_first(zone):
+        phrase = replace(phrase, may_swap=False)
+    if phrase.window and not (phrase.repeats or phrase.clocks):
+        phrase = replace(phrase, window=None, clocks=(_opening(*phrase.window),))
     if phrase.limit == "before":
         return _before(phrase, said_at, zone)
     if phrase.repeats:
@@ -31,8 +46,9 @@ def resolve_loosely(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing
     if len(phrase.clocks) > 1 and phrase.is_exact and not phrase.offset:
         return _at_each_time(phrase, said_at, zone)
     is_period = phrase.period and phrase.period.unit in ("week", "month") and phrase.filled <= {"period", "limit"}
+    is_month = len(phrase.months) == 1 and phrase.filled <= {"months", "year"}
     if (
-        is_period
+        (is_period or is_month)
         and (bounds := day_range(phrase, now.date()))
         and (day := max(bounds[0], now.date() + DAY)) <= bounds[1]
     ):
@@ -58,6 +74,18 @@ def ahead_by(timing: Timing, lead: Span, said_at: datetime, zone: ZoneInfo) -> T
     earlier = {"times": tuple(wall.time() for wall in walls), "start": max(repeat.start - lead.length, midnight(day))}
     result = first_of(repeat.model_copy(update=earlier), said_at, zone)
     return replace(result, zone=timing.zone) if isinstance(result, Timing) else None
+
+
+def _writes_the_month_first(zone: ZoneInfo) -> bool:
+    return get_global("zone_territories").get(get_global("zone_aliases").get(zone.key, zone.key)) == "US"
+
+
+def _opening(opens: ClockTime, closes: ClockTime) -> ClockTime:
+    """Return the start of a stretch of time. That of "from 8 to 10pm" is in the evening."""
+    if not opens.is_bare or closes.is_bare:
+        return opens
+    earlier = [since for since in possible_times(opens) if since < on_a_day(closes)]
+    return ClockTime(earlier[-1] // HOUR, opens.seconds) if earlier else opens
 
 
 def _before(phrase: Phrase, said_at: datetime, zone: ZoneInfo) -> Timing | Unclear:

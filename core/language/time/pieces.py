@@ -47,6 +47,8 @@ class TimeWords:
     """Opens its end, but only after a start: "to"."""
     joins: re.Pattern[str]
     """May stand between two pieces. Its group `and` joins only the items of a list."""
+    usual_hours: Sequence[tuple[str, int]] = ()
+    """Patterns for vague times, such as "after work", each with the hour that it stands for on a known day."""
 
     @cached_property
     def compiled(self) -> list[tuple[re.Pattern[str], Builder]]:

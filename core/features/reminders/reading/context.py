@@ -35,7 +35,8 @@ def with_context(wanted: ReminderRequest, statement: str, language: Language) ->
     gist = gist_of(statement, language)
     parts = mentioned(statement, language)
     if parts is None:
-        return None
+        is_whole = wanted.subject and not wanted.points_back and wanted.when and not _lacks_a_day(wanted.when)
+        return replace(wanted, subject=f"{wanted.subject} ({gist})") if is_whole else None
     is_denied = bool(words.called_off.search(gist))
     stated = None if is_denied or words.past.search(statement) else parts.when
     has_subject = bool(wanted.subject) and not wanted.points_back

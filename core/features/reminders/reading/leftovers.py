@@ -17,6 +17,28 @@ def bear_on_time(sentence: Sentence, taken: list[Run], when: Phrase, *, is_led: 
     return any(_affect_the_time(line, when, sentence.language) for line in (as_typed, with_marks))
 
 
+def rule_out(sentence: Sentence, taken: list[Run], when: Phrase, *, is_led: bool) -> bool:
+    """Return whether what is not taken leaves `when` no fair default.
+
+    Unlike `bear_on_time`, this lets an event on the day be: "Friday after the meeting" can ring on Friday morning.
+    """
+    words = sentence.words
+    lead = f"{TAKEN} " if is_led else ""
+    as_typed, with_marks = lead + sentence.marked(taken), lead + sentence.marked(taken, sentence.runs)
+    if any(_lacks_its_anchor(run, sentence) for run in taken) or words.distance.search(as_typed):
+        return True
+    if any(_limit_the_time(line, when, sentence.language) for line in (as_typed, with_marks)):
+        return True
+    return any(_is_the_events(event, when) for event in words.event.finditer(as_typed))
+
+
+def _is_the_events(event: re.Match[str], when: Phrase) -> bool:
+    """Return whether an event limits a repeat, or may own the clock, as in "after the meeting at 3"."""
+    if when.repeats and not (event["order"] or event["then"]):
+        return True
+    return bool(when.clocks) and not event["then"] and TAKEN in event.string[event.end() :]
+
+
 def are_doubtful(text: str, language: Language) -> bool:
     """Return whether a text holds a correction, an exception, a condition, or a time in another language."""
     return _are_doubtful("".join(f"{token.word} " for token in language.times.tokenise(text)), language)
@@ -37,12 +59,17 @@ def _are_doubtful(line: str, language: Language) -> bool:
     return any(not words.asks.search(line[: found.start()]) for found in words.condition.finditer(line))
 
 
-def _affect_the_time(line: str, when: Phrase, language: Language) -> bool:
+def _limit_the_time(line: str, when: Phrase, language: Language) -> bool:
     words = language.subjects
     if _are_doubtful(line, language) or (when.repeats and words.limits_a_repeat.search(line)):
         return True
     is_day_open = when.repeats or not (when.has_day or when.span)
-    if is_day_open and words.own_day.search(line):
+    return bool(is_day_open and words.own_day.search(line))
+
+
+def _affect_the_time(line: str, when: Phrase, language: Language) -> bool:
+    words = language.subjects
+    if _limit_the_time(line, when, language):
         return True
     return any(_is_timed_by(event, when, words) for event in words.event.finditer(line))
 

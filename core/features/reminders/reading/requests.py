@@ -8,7 +8,7 @@ from core.features.reminders.reading import context
 from core.features.reminders.reading.leads import is_only_a_lead, read_lead
 from core.features.reminders.reading.parsed import ME, US, ReminderRequest
 from core.features.reminders.reading.splitting import split
-from core.features.reminders.reading.subjects import read_body
+from core.features.reminders.reading.subjects import read_body, read_likeliest
 from core.language.time import grammar
 from core.language.time.phrase import SECONDS, Phrase
 from core.language.time.pieces import group
@@ -81,8 +81,14 @@ def _unquoted(
 ) -> ReminderRequest | None:
     is_noun = bool(group(frame, "noun") or (statement and language.requests.connector.match(body)))
     wanted = read_body(body, before, language, is_noun=is_noun, is_own=is_own)
-    if wanted is None or (wanted.when and wanted.when.shifts):
+    if wanted and wanted.when and wanted.when.shifts:
         return read_lead(body, before, statement, language) or (None if statement else wanted)
+    if wanted is None and (counted_back := read_lead(body, before, statement, language)):
+        return counted_back
+    if wanted is None and not group(frame, "soft"):
+        wanted = read_likeliest(body, before, language, is_noun=is_noun, is_own=is_own)
+    if wanted is None:
+        return None
     if topic := group(frame, "topic"):
         wanted = replace(wanted, subject=": ".join(filter(None, [topic, wanted.subject])))
     if group(frame, "pointer") and not wanted.subject:
@@ -108,6 +114,8 @@ def _ahead_of(frame: re.Match[str], language: Language) -> tuple[str, str] | Non
     time = ahead.strip(" ,:")
     if not time or grammar.parse(time, language.code):
         return ", ".join(filter(None, [time, group(frame, "time").strip()])), ""
+    if language.requests.called.match(frame.string) and len(time.split()) == 1:
+        return group(frame, "time").strip(), ""
     # A courtesy parts a statement from its request as well as a comma does.
     statement = context.statement_in(ahead if ahead == typed else f"{ahead.rstrip(' ,;.!:-–—')},", language)
     return (group(frame, "time").strip(), statement) if statement else None

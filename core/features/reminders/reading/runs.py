@@ -86,23 +86,37 @@ class Sentence:
     def _without_subject(self, run: Run) -> Run:
         """Give the run's last token back if it only looks like part of the time, as in "at 5 a parcel comes"."""
         last = run.end - 1
+        if self._is_a_plain_weekday(run):
+            return self._cut(run, last) or run
         if run.is_one_word or not run.phrase.clocks or self.tokens[last - 1].end == self.tokens[last].start:
             return run
         if not self.words.subjects_own.fullmatch(self._around(last - 1, 3)):
             return run
         return self._cut(run, last) or run
 
+    def _is_a_plain_weekday(self, run: Run) -> bool:
+        """Return whether it is "Sunday after church", and not "the Sunday after the wedding"."""
+        if run.phrase.hop is None or abs(run.phrase.hop[0]) != 1 or self.word(run.end - 1) not in self.words.order:
+            return False
+        if not self.words.owns.isdisjoint(self._around(run.start, run.end - run.start).split()):
+            return False
+        return self.word(run.start) in self.words.opens_plainly or self.word(run.end) not in self.words.owns
+
     def _parted(self, run: Run) -> Run:
         """Part a time from the task's length or occasion: "run for 30 minutes at 6", "gifts for Easter on Friday"."""
         phrase = run.phrase
         has_length = phrase.lasting and phrase.lasting.seconds and not phrase.every
-        has_occasion = phrase.holiday is not None and phrase.weekdays and run.start and not phrase.hop
+        is_for_a_period = phrase.period and self.word(run.start) in self.words.opens_a_topic
+        has_occasion = (
+            (phrase.holiday is not None or is_for_a_period) and phrase.weekdays and run.start and not phrase.hop
+        )
         if not ((has_length and (phrase.has_day or phrase.has_time)) or has_occasion):
             return run
         for each in filter(None, (self._cut(run, end) for end in range(run.end - 1, run.start, -1))):
             is_other_next = self.word(each.end) in self.words.opens_a_topic
             is_time_alone = each.phrase.lasting is None and each.phrase.holiday is None
-            if each.phrase.filled in ({"lasting"}, {"holiday"}) or (is_time_alone and is_other_next):
+            is_other_alone = each.phrase.filled in ({"lasting"}, {"holiday"}, {"period"})
+            if is_other_alone or (is_time_alone and is_other_next):
                 return each
         return run
 

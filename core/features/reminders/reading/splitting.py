@@ -29,7 +29,7 @@ def split(text: str, language: Language, before: str = "", *, sets_time: bool = 
     sentence = Sentence(text, language)
     taken: list[Run] = []
     for run in sentence.runs:
-        if _is_free(run, sentence) and _fits(run, sentence, taken, before):
+        if is_free(run, sentence) and fits(run, sentence, taken, before):
             taken.append(run)
     when = sentence.time_of(taken, before)
     if ((taken or before) and when is None) or not _is_all_read(sentence, taken):
@@ -53,19 +53,19 @@ def mentioned(text: str, language: Language, *, sets_time: bool = False) -> Spli
     will ring then, so some of it must stand apart or be exact, and none come first: "at 5 about tomorrow's game".
     """
     sentence = Sentence(text, language)
-    taken = [run for run in sentence.runs if _names_a_time(run, sentence)]
+    taken = [run for run in sentence.runs if names_a_time(run, sentence)]
     when = sentence.time_of(taken)
     if not _is_all_read(sentence, taken) or (taken and (when is None or (len(taken) > 1 and _has_a_list(when, taken)))):
         return None
     if sets_time and (
         when is None
         or taken[0].start == 0
-        or not any(_is_free(run, sentence) or _is_an_events_hour(run, sentence) for run in taken)
+        or not any(is_free(run, sentence) or _is_an_events_hour(run, sentence) for run in taken)
         or any(sentence.word(run.start - 1) in sentence.words.adds_another for run in taken)
         or leftovers.bear_on_time(sentence, taken, when, is_led=False)
     ):
         return None
-    if sets_time and not any(_is_free(run, sentence) for run in taken):
+    if sets_time and not any(is_free(run, sentence) for run in taken):
         return Split(text, when)  # Its time is part of its name.
     return Split(sentence.without([_with_its_link(run, sentence) for run in taken]), when)
 
@@ -81,7 +81,7 @@ def _with_its_link(run: Run, sentence: Sentence) -> Run:
     return run._replace(start=run.start - 1) if sentence.word(run.start - 1) in sentence.words.opens_a_topic else run
 
 
-def _names_a_time(run: Run, sentence: Sentence) -> bool:
+def names_a_time(run: Run, sentence: Sentence) -> bool:
     if run.phrase.filled <= {"lasting", "count", "zone", "is_vague", "holiday", "months"}:
         return False
     return not (run.is_one_word and _A_FIGURE.fullmatch(sentence.word(run.start)))
@@ -89,10 +89,10 @@ def _names_a_time(run: Run, sentence: Sentence) -> bool:
 
 def _is_all_read(sentence: Sentence, taken: list[Run]) -> bool:
     has_stray_words = sentence.words.stray.search(sentence.marked([], sentence.runs))
-    return not (has_stray_words or any(_is_qualified(run, sentence) for run in taken))
+    return not (has_stray_words or any(is_qualified(run, sentence) for run in taken))
 
 
-def _is_free(run: Run, sentence: Sentence) -> bool:
+def is_free(run: Run, sentence: Sentence) -> bool:
     """Return whether the run stands apart from the subject."""
     words, phrase = sentence.words, run.phrase
     last, first, following = (sentence.word(place) for place in (run.start - 1, run.start, run.end))
@@ -115,7 +115,7 @@ def _is_free(run: Run, sentence: Sentence) -> bool:
     return resumes or (first in words.opens_plainly and not may_count)
 
 
-def _fits(run: Run, sentence: Sentence, taken: list[Run], before: str) -> bool:
+def fits(run: Run, sentence: Sentence, taken: list[Run], before: str) -> bool:
     """Return whether the run adds to the time so far."""
     whole = sentence.time_of([*taken, run], before)
     if run.start and run.phrase.filled <= {"lasting", "count", "until", "start"}:
@@ -133,6 +133,8 @@ def _is_another_time(later: Phrase, earlier: Phrase) -> bool:
     """Return whether it is the subject's own, as in "Friday about the sale next week" or "tonight for a 9am bus"."""
     if later.filled == {"period"}:
         return earlier.has_day
+    if earlier.days_ahead is not None and later.weekdays:
+        return True
     is_morning = earlier.parts == ("morning",)
     return bool(earlier.parts) and any(not clock.is_bare and (clock.hour < 12) != is_morning for clock in later.clocks)
 
@@ -142,7 +144,7 @@ def _has_a_list(whole: Phrase, runs: list[Run]) -> bool:
     return any(len(getattr(whole, name)) > len(getattr(run.phrase, name)) > 0 for name in _LISTS for run in runs)
 
 
-def _is_qualified(run: Run, sentence: Sentence) -> bool:
+def is_qualified(run: Run, sentence: Sentence) -> bool:
     """Return whether what follows changes the time in a way that the grammar does not know."""
     words = sentence.words
     following = sentence.word(run.end)

@@ -2,6 +2,7 @@
 
 import re
 
+from core.features.reminders.reading.likeliest import likeliest
 from core.features.reminders.reading.parsed import ReminderRequest
 from core.features.reminders.reading.splitting import Split, mentioned, split
 from core.language.time import grammar
@@ -14,14 +15,25 @@ def read_body(body: str, before: str, language: Language, *, is_noun: bool, is_o
 
     `is_noun`: they follow "set a reminder", and so can ask for nothing else. `is_own`: they are for the asker.
     """
-    words = language.requests
     parts = split(body, language, before, sets_time=True)
     if parts is None or parts.when is None:
         parts = _at_its_own_time(body, before, language, is_noun=is_noun) or parts
-    if parts is None and not before and (is_noun or words.connector.match(body)):
+    if parts is None and not before and (is_noun or language.requests.connector.match(body)):
         parts = _with_its_subjects_time(body, language)
-    if parts is None:
-        return None
+    return _request(body, parts, language, is_noun=is_noun, is_own=is_own) if parts else None
+
+
+def read_likeliest(
+    body: str, before: str, language: Language, *, is_noun: bool, is_own: bool
+) -> ReminderRequest | None:
+    """Read words that `read_body` cannot, by the likeliest of their times."""
+    parts = likeliest(body, language, before, is_to_do=is_to_do(body, language))
+    return _request(body, parts, language, is_noun=is_noun, is_own=is_own) if parts else None
+
+
+def _request(body: str, parts: Split, language: Language, *, is_noun: bool, is_own: bool) -> ReminderRequest | None:
+    """Return the request, unless its subject shows that something else is asked for."""
+    words = language.requests
     if _is_a_question_to_self(body, parts, language):
         return ReminderRequest(parts.subject, parts.when)
     is_connected = bool(words.connector.match(parts.subject))

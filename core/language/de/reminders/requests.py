@@ -31,8 +31,12 @@ _A_REMINDER = (
 _MADE = r"(?:ein)?(?:stellen|richten)|erstellen|setzen|anlegen|festlegen|machen|hinzufügen|eintragen|speichern|schicken"
 _CHANGED = (
     "(?:an)?zeigen|vorlesen|prüfen|löschen|entfernen|streichen|abbrechen|stornieren|deaktivieren|ausschalten|ändern"
-    "|verschieben|bearbeiten|aktualisieren|gelöscht|gesetzt|erstellt"
+    "|verschieben|bearbeiten|aktualisieren|gelöscht|gesetzt|erstellt|ausmachen|abstellen|ausstellen|absagen|aufheben"
+    "|beenden|stoppen|verwerfen|annullieren|zurücksetzen|ansehen|auflisten|öffnen|überprüfen"
 )
+# "Die Erinnerung" is one that exists, unless its time or subject comes next, and no word of a change ends the message.
+_THE = r" die(?= erinnerung(?:,| für| zum| an) )(?!.* (?:um|aus|ab|zurück|später|früher)$)(?!.* (?:auf|statt|anstatt) )"
+_BIDDING = "(?:e?n sie|e)?"
 _INNER = r"(?P<inner>(?: [^,]+?)??)"
 _CLAUSE_ENDS = r"(?=$|[,:]| (?:dass|um \w+ .*zu) )"
 
@@ -47,13 +51,15 @@ _FRAMES = (
     rf"{_I_WANT}{_INNER} erinnert werden",
     r"(?P<nag>nerve?) (?P<who>mich|uns)",
     rf"lass (?P<who>mich|uns){_INNER} nicht vergessen",
-    rf"(?:stelle?|richte?|lege?|füge?|trage?|setze?)(?: mir)?{_SOFTLY} {_A_REMINDER}{_INNER} (?:ein"
+    rf"(?:stell|richt|leg|füg|trag|setz|plan){_BIDDING}(?: mir)?{_SOFTLY}"
+    rf" {_A_REMINDER}{_INNER} (?:ein"
     rf"|an|hinzu|fest|auf){_CLAUSE_ENDS}",
-    r"(?:(?:er)?stelle?|setze?|mache?|schicke?|sende|gib|speichere?|plane?|kreiere?"
+    rf"(?:(?:(?:er)?stell|setz|mach|schick|send|speicher|plan|kreier|erzeug|programmier){_BIDDING}|gib|geben sie"
     r"|ich (?:brauche?|benötige|hätte gerne?|möchte))"
-    rf"(?: mir)?{_SOFTLY}(?P<inner>(?: [^,]+?)??) {_A_REMINDER}",
+    rf"(?: mir)?{_SOFTLY}(?P<inner>(?: [^,]+?)??)(?:{_THE}|(?<! die)(?<!meine)(?<!diese)) {_A_REMINDER}",
     rf"(?:(?:{_CAN_YOU}|{_I_WANT})(?: mir)?{_SOFTLY} |^){_A_REMINDER}{_INNER} (?:{_MADE})",
-    rf"^(?!.* (?:{_CHANGED})$){_A_REMINDER}(?=:| (?:an|für|um|am|in|heute|morgen|jede\w?|dass) |,)",
+    rf"^(?!.* (?:{_CHANGED})$){_A_REMINDER}"
+    r"(?=:| (?:an|für|zum|zur|um|am|in|heute|morgen|jede\w?|dass) |,| \w+ (?-i:[a-z])\w+en )",
     r"(?P<soft>sag mir|gib mir)(?P<inner> [^,]+?) bescheid",
     r"(?P<soft>benachrichtige) (?P<who>mich|uns)",
 )
@@ -68,7 +74,7 @@ _OWN_DUTY = written(r"(?:dass? )?ich (?:noch )?(?P<task>.+n) (?:muss|soll|sollte
 _THAT_IT_IS = written(r"dass? (?P<thing>.+) (?:ist|sind|stattfindet)")
 _ACCUSATIVE = re.compile(r"^(?:den |(?P<own>mein|unser|ein)en )(?=[A-ZÄÖÜ][\w-]*(?: [a-zäöü]+ .+)?$|\w+$)")
 _BORROWED = written(r"(?:(?<=einen )|(?<=\bden )|(?<=\bnen )|(?<=neuen ))reminder\b")
-_ASIDES = written(r"\b(?:bitte|daran|dran)\b,? ?|^um (?=.*zu)")
+_ASIDES = written(rf"^(?:ein|an|hinzu|fest|{_MADE})(?:, (?:um )?|$)|\b(?:bitte|daran|dran)\b,? ?|^um (?=.*zu)")
 
 
 def _tidy(subject: str) -> str:
@@ -78,7 +84,9 @@ def _tidy(subject: str) -> str:
         return duty["task"]
     if (fact := _THAT_IT_IS.fullmatch(subject)) and fact["thing"].split()[-1][0].isupper():
         return fact["thing"]
-    subject = _ZU_AHEAD.sub(r"\g<verb>", _ZU_INSIDE.sub(r"\g<particle>\g<verb>", subject))
+    task = _ZU_AHEAD.sub(r"\g<verb>", _ZU_INSIDE.sub(r"\g<particle>\g<verb>", subject))
+    if task != subject:
+        return task
     return _ACCUSATIVE.sub(lambda found: f"{found['own']} " if found["own"] else "", subject)
 
 
@@ -120,6 +128,7 @@ REQUESTS = RequestWords(
     ),
     stated=written(r" (?P<verb>ist|sind|beginnt) | (?P<noun>für|auf) "),
     books=written(r"buchen|reservieren|bestellen|kaufen|vorzubereiten|packen|lernen|karten|tickets|reservierung"),
+    checks=written(r"\bob\b"),
     context=written(
         r"(?P<statement>(?:(?:ich|wir|muss) |(?:[\w.:]+ ){1,5}(?:ist|sind|hat|haben?|muss|müssen|beginnt|kommt|läuft"
         r"|geht|fährt|schließt) )[^,;!?]+?)(?:[,;.!:]| [-–—]| und| also)"

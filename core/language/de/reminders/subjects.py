@@ -57,7 +57,8 @@ SUBJECTS = SubjectWords(
     own_day=spelt(r"(?:am|an|zum) (?:\S+ ){0,2}\S{2,}tag|am tag|in den \S*ferien|im urlaub|die ganze woche|kw \d+"),
     condition=spelt(rf"wenn|falls|ob(?: \S+){{1,6}} {TAKEN}"),
     event=spelt(
-        r"(?P<order>(?:vor|nach)(?= (?:dem|der|ein|mein\S*|unser\S*) )|bevor|nachdem)"
+        r"(?P<order>(?:vor|nach)(?= (?:dem|der|ein|mein\S*|unser\S*) (?!\S+ (?:zu )?(?:sehen|schauen|fragen|suchen) ))"
+        r"|bevor|nachdem)"
         rf"|(?P<question>wann(?=(?: \S+){{0,6}} {TAKEN}))"
         r"|(?P<then>sobald|auf dem (?:weg|heimweg|r\S+ckweg))|während|bis"
     ),

@@ -2,6 +2,7 @@
 
 import re
 
+from core.language.de import time_words
 from core.language.de.times import clocks, dates, repeats, spans
 from core.language.de.times.tokens import tokenise
 from core.language.time.pieces import TimeWords
@@ -13,4 +14,5 @@ TIMES = TimeWords(
     ends=re.compile("bis(?: zum| zur| einschlie(?:ß|ss)lich)? "),
     runs_to=re.compile("- "),
     joins=re.compile("(?:, )?(?P<and>und )?"),
+    usual_hours=time_words.USUAL_HOURS,
 )

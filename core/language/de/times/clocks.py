@@ -56,6 +56,12 @@ def _before_or_after(found: Found) -> Phrase | None:
     return Phrase(clocks=(clock._replace(seconds=minutes * 60),)) if clock and abs(minutes) < 60 else None
 
 
+@piece(rf"{_AT}?(?P<hour>\d\d?)(?::(?P<minute>\d\d))?(?: uhr)? (?P<half>pm|[ap] m|am(?= (?:$|, |an |daran |zu )))")
+def _borrowed_time(found: Found) -> Phrase | None:
+    clock = clock_at(found["hour"], group(found, "minute"), is_pm=found["half"].startswith("p"))
+    return Phrase(clocks=(clock,)) if clock else None
+
+
 @piece(
     rf"{_AT}?(?P<hour>\d\d?):(?P<minute>\d\d)(?: uhr| h)?",
     rf"{_AT}(?P<hour>\d\d?)\.(?P<minute>\d\d)(?: uhr| h)?",

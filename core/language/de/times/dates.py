@@ -23,6 +23,11 @@ def _relative(found: Found) -> Phrase:
     return Phrase(days_ahead={"gestern": -1, "heute": 0, "morgen": 1, "übermorgen": 2}[found["word"]])
 
 
+@piece(r"(?P<word>heutig|morgig)e[mnrs]?")
+def _of_the_day(found: Found) -> Phrase:
+    return Phrase(days_ahead=0 if found["word"] == "heutig" else 1)
+
+
 @piece(rf"(?:an |am |zu |zum )?(?:{time_words.UNDATED_HOLIDAYS})")
 def _undated_holiday(found: Found) -> Phrase:
     return Phrase(holiday=())

@@ -15,18 +15,29 @@ UNTIL_DONE = (
 KEEP_NAGGING = r"keep (?:on )?(?:reminding|nagging|bugging|pestering|pinging)|nag|pester|bug"
 
 _POLITE = (
-    r"(?:(?:(?:hey|hi|hello|ok|okay) (?:bethink|there|bot|\w+(?=,))|hey|hi|hello|ok|okay|oh|yes|yeah|so|thanks|and|also"
-    r"|now|just|actually|sorry|no(?=,)|wait|please|pls|plz|kindly|bethink|(?:can|could|would|will) (?:you|u)"
-    r"|i(?: need| want| would like|['’]d like) you to|i need for you to|you need to|(?:be|make) sure (?:to|you)"
+    r"(?:(?:(?:hey|hi|hello|ok|okay) (?:bethink|there|bot|google|\w+(?= (?:please|can|could|remind|set|create)\b)"
+    r"|\w+(?=,))|hey|hi|hello|ok|okay|oh|yes|yeah|so|thanks|and|also"
+    r"|now|just|actually|sorry|no(?=,)|wait|please|pls|plz|kindly|bethink|alexa|siri|cortana|assistant|um|well|alright"
+    r"|yo|(?:can|could|would|will) (?:you|u)"
+    r"|i(?: need| want| would like|['’]d like) you to|i need for you to|you need to|(?:be|make) sure (?:to|you|and)"
     r"|help me(?! remember)(?: to)?|remember to|go ahead and"
-    r"|let['’]?s(?= (?:set|make|create|add))|i said|(?:is it possible|is there a way) to|possibly"
+    r"|let['’]?s(?= (?:set|make|create|add))|i said|(?:is it possible|is there a way) to|possibly|maybe|try to"
+    r"|i was (?:hoping|wondering if) you (?:could|would)|do me a favou?r(?: and)?|(?:do you think|if) you (?:can|could)"
     r"|(?:don['’]?t|do not) forget to)\b[,!.:]? )*"
+)
+# "Remind" has no singular subject, so such a word ahead of it is a name.
+_CALLED = (
+    r"(?!(?:i|you|u|we|they|he|she|it|people|children|men|women|who|what|why|how|when|that|which|never|not|no|cannot"
+    r"|dont|didnt|wont|cant|do|did|to|gonna|will|would|might|may|can|could|should|must|stop|quit|cancel|delete|remove"
+    r"|always|daily|\w+s)\b)[a-z]+,? (?:please|(?:can|could|would|will) you|remind me (?!of|that))"
 )
 _I_WANT = r"i(?: need| want| would like|['’]d like|['’]ll need| will need|['’]m going to need)"
 
 _MAKE = (
     rf"(?:(?:can|could) (?:i|we) |{_I_WANT} to |i wanna )?(?:set ?up|set|make|create|add|schedule|put(?: in| up)?"
-    r"|program|place|start|enter|save|open(?: up)?)"
+    r"|program|place|start|enter|save|open(?: up)?(?= an? )|put on|book|write|generate|insert|input|establish|arrange"
+    r"|do(?= an? )|activate(?= an? )|turn on(?= an? )|include(?= an? )"
+    r"|^have(?= an? reminder (?:go off|sent|set) (?!.*\?)))"
 )
 _GIVE = rf"(?:(?:give|send|text|leave|get) me|send|set me up with|{_I_WANT}|^need|(?:can|could|may) i (?:get|have))"
 _KIND = r"(?: (?:new|quick|recurring|reoccurr?ing|repeating|repeat|calendar|group|text|friendly|phone|personal))*"
@@ -45,14 +56,14 @@ _A_REMINDER = (
     rf"|{_GIVE}(?: an?| another|(?= reminders? to | reminder at ))|^new)"
     rf"{_KIND}(?: (?P<time>{_OFTEN}))?{_KIND})(?:(?:(?<= a)|(?<= an|ily|kly)) (?P<topic>{_TOPIC}(?: {_TOPIC})??))?? "
     r"(?:(?:alarm|alert) (?:and (?:a )?)?)?(?:reminders?|(?P<soft>alert|notification))(?! e-?mail| letter)"
-    r"(?:(?: to be)? (?:set(?: up)?|sent(?: to me)?|created|made)| (?:to go|that goes) off"
+    r"(?:(?: to be)? (?:set(?: up)?|sent(?: to me)?|created|made)| (?:to go|that goes|go) off"
     r"| alert| alarm| notification| message"
-    r"| (?:in|up)(?= (?:for|to) )| (?:on|in) my phone)?"
+    r"| (?:in|up)(?= (?:for|to) )| (?:on|in|to) (?:my|the) (?:phone|calendar|schedule|agenda))?"
 )
 
 _FRAMES = (
     rf"(?:{_MAKE} (?:an? )?(?:alarm|timer|note|event)(?P<inner>(?: \S+){{0,7}}?) to )?"
-    r"(?:remind|mind reminding|(?P<nag>keep (?:on )?reminding))"
+    r"(?:remind|(?:mind|start|begin) reminding|(?P<nag>keep (?:on )?reminding))"
     rf" (?P<who>{PEOPLE})(?: again(?= (?:at|on|in|to\w*) ))?",
     r"remind(?= (?:to|at|on|in|about|that|of|tomorrow|today|tonight|every) )",
     rf"(?P<nag>{KEEP_NAGGING}) (?P<who>me|us)",
@@ -71,7 +82,8 @@ _FRAMES = (
     r"^(?P<noun>add|put|set|save) (?P<inner>.+?) as an? reminder",
     r"^(?P<noun>add|put) (?:to|in|on) my reminders(?! list)",
     rf"(?P<noun>send) (?P<who>{PEOPLE}) an? reminder",
-    rf"^(?P<noun>(?:an? )?(?:(?P<time>{_OFTEN}) )?reminder)(?=[:,-]| (?:to|for|about|that|at|on|every|tomorrow|-) "
+    rf"^(?P<noun>(?:an? )?(?:(?P<time>{_OFTEN}) )?reminder)(?: needed| please| to (?:my)?self)?"
+    r"(?=[:,-]| (?:today|tonight|next|this|in|to|for|about|that|at|on|every|tomorrow|-) "
     r"| (?:mon|tue|wed|thu|fri|sat|sun)\w* )(?: for me)?",
     r"(?P<soft>ping|nudge|alert|notify|tell(?= me to )) me",
     r"^(?P<soft>make sure (?:that )?i (?:remember|do(?:n['’]?t| not) forget))(?= to )",
@@ -80,19 +92,30 @@ _FRAMES = (
 _SLIPS = {
     written(r"\b(appt|apt|dept|prof|blvd|corp|approx|sept|tues|thur|thurs|weds|mins)\.(?= )"): r"\1",
     written(r"things to remember"): "reminders",
+    written(r"\b(remind)(me)\b"): r"\1 \2",
+    written(r"\b(remind me)(to|at|about)\b"): r"\1 \2",
+    written(r"\b(set|create|make) ?(a)(reminder)\b"): r"\1 \2 \3",
+    written(r"(?<=\ba reminder )(?:or|fro|fo)(?= (?:\w+day|tomorrow|\d))"): "for",
+    written(r"(?<=remind )my(?= (?:to|at|on|about|of|that) )"): "me",
     written(r"(?<=\bset )(a |up a |)remainder\b"): r"\1reminder",
     written(r"\b(?:reminder|remember)(?= me (?:to|at|on|about|of|that|tomorrow)\b)|\bremind to(?= me )"): "remind",
     written(r"(?<=remind me )(?:too|2)(?= (?!(?:min|h|day|week|month|sec|[ap]m|times|x)\w*)[a-z]+ )"): "to",
     written(r"(?<=\d)[.:] (?=[0-5]\d ?[ap]\.?m)"): ":",
 }
 _BEFORE_ME = written(r"\b(?!rewind)\w{5,7}(?= (?:me|us)\b)")
+_AFTER_A = written(r"(?:(?<=\ba )|(?<=\bset ))r\w{5,8}(?= (?:to|for|about|that|at|on) )")
 _LED_TO_ITS_TIME = written(r",? (?:(?:it|that|which)(?:['’]s| is)|(?:that|which|it) (?:starts?|begins?))$")
 
 
 def _respell(text: str) -> str:
     for slip, meant in _SLIPS.items():
         text = slip.sub(meant, text)
+    text = _AFTER_A.sub(lambda word: "reminder" if _is_mistyped_noun(word[0].lower()) else word[0], text)
     return _BEFORE_ME.sub(lambda word: "remind" if is_near(word[0].lower(), "remind") else word[0], text)
+
+
+def _is_mistyped_noun(word: str) -> bool:
+    return word == "remind" or (word not in ("reminder", "reminders", "remainder") and is_near(word, "reminder"))
 
 
 def _tidy(subject: str) -> str:
@@ -100,12 +123,18 @@ def _tidy(subject: str) -> str:
     return _LED_TO_ITS_TIME.sub("", subject)
 
 
+_ALL_THAT_IS_PLANNED = (
+    r"(?:every|any)thing\b|(?:(?:all|any|of|my|our|the|this|next|upcoming|\w+['’]s) )*"
+    r"(?:reminders?|appointments|meetings|events|plans|tasks|schedule|agenda|calendar)"
+    r"(?:$| (?:for|on|this|next|today|tonight|tomorrow|i have)\b)"
+)
 _MUST = r"(?:(?:have|need|ought|forgot|promised|am supposed|got|want) to|must|should|gotta)"
 _NOT_FORGET = r"(?:can['’]t|mustn['’]t|don['’]t want to) forget to"
 
 REQUESTS = RequestWords(
     respell=_respell,
     polite=written(_POLITE),
+    called=written(_CALLED),
     closing=written(
         r"(?:[,.!?]? (?:please|pls|plz|(?:and )?thanks|(?:and )?thank you|thx|ok|okay))*(?:[ .!?]|🙏|👍|🙂)*$"
     ),
@@ -128,22 +157,29 @@ REQUESTS = RequestWords(
         r"(?:again,? )?(?:(?:of|about) )?(?:(?P<then>when)(?! it(?:['’]s| is) time)|what|who|whom|whose|where"
         r"|why|how|which|whether|if|whats|did|does|is"
         r"|are|was|were|(?:do|have|will|am|can|should) (?:i|we|you)|the (?:name|date|time|address|number|title) of)\b"
+        rf"|(?:of|about) (?:last |yesterday|{_ALL_THAT_IS_PLANNED})|nothing\b"
+        r"|(?:needs to|should|can|must|has to) be (?:cancell?ed|deleted|removed|changed|moved|updated)"
+        r"|(?:delete|cancel|remove) (?:it|that)$"
     ),
     checks_on_them=written(r"(?:did|have|has|are|do) (?:you|u|i|we)\b"),
     unread=written(
         r"(?!(?:go|get|take|bring|drive|walk|run|head|talk|speak|reply|respond|write|listen|send|give|return|submit"
-        r"|post|pay|move|add|remember|try|ask|tell|need|time|not|i|we)\b)(?:\S+ ){1,4}to "
+        r"|post|pay|move|add|remember|try|ask|tell|need|time|not|i|we|my|our|he|she|they|it|there)\b)"
+        r"(?!(?:\S+ ){1,3}(?:is|are|has|have|needs?|wants?|goes|comes) )(?:\S+ ){1,4}to "
     ),
     quoted=written(r"(?P<lead>.*?\b(?:to|that|about|saying)) (?P<subject>remind (?:me|us) .+|[\"“].+[\"”])"),
     second_request=written(
         r"\b(?:put|putting|add) (?:it |this |that )?(?:on|to) [\w ]{0,30}list\b|\band (?-i:[A-Z])\w+ (?:too|as well)$"
         r"|\bremind (?:me|us)\b|^ ?and (?!then)|(?:\b(?:and|also|then|plus),?|[.!]) (?:also |please )?"
         r"(?:remind|(?:tell|show|give|send) me|what|how|who|where|when|why|(?:can|could|will) you"
-        r"|(?:set|cancel) (?:a|my|the) (?:\w+ )?(?:reminder|timer|alarm)|(?:add|put) .{1,60} list)\b"
+        r"|(?:set|cancel) (?:a|my|the) (?:\w+ )?(?:reminder|timer|alarm)|(?:add|put) .{1,60} list"
+        r"|(?:delete|cancel|remove|clear) (?:the (?:rest|others?|old one)|.{0,30}reminders?))\b"
     ),
     sets_it=written(
-        r"(?:[,.;?]? and|[,.;?]) (?:please )?(?:(?:can|could) you )?(?:(?:remind|alert|notify) me|repeat(?: it| this)?"
-        r"|(?:set|make|schedule|have|send) (?:it|this|that|(?:the|this) (?:reminder|time|alert))"
+        r"(?:[,.;?]? and|[,.;?]|(?= (?:set|sen[dt]) (?:the |an? )?(?:alert|reminder) ))"
+        r" (?:please )?(?:(?:can|could) you )?(?:(?:remind|alert|notify) me|repeat(?: it| this)?"
+        r"|(?:set|make|schedule|have|sen[dt]|start|do) (?:it|this|that|(?:(?:the|this|an?) )?(?:reminder|time|alert"
+        r"|alarm))"
         r"(?: up| (?:to )?(?:go off|repeat))?(?: to)?) "
     ),
     stated=written(
@@ -154,15 +190,19 @@ REQUESTS = RequestWords(
     books=written(
         r"\b(?:book|reserve|schedule|reschedule|order|buy|get|make|prepare|plan|pack|study|set|tickets|reservations?)\b"
     ),
+    checks=written(r"\b(?:if|whether|(?:tell|ask|let) .* (?:is|are|will))\b"),
     context=written(
         r"(?P<statement>(?:(?:[\w:]+ ){0,5}(?:(?:i|we|it)\b|there(?:['’]s| is| are| will be) |\w+['’]s \w+ing )"
         r"|(?:need to|have to|got to|gotta|must) "
+        r"|(?!(?:turn|set|wake|book|order|move|change|schedule|make|create|start|stop|not|no)\b)"
+        r"(?=[^,;!?]*(?:\d|day\b|tomorrow|tonight)[^,;!?]*[,;.]$)\S+ "
         r"|(?:[\w'’:]+ ){1,6}(?:is|are|has|have|will|needs?|starts?|begins?|ends?|opens?|closes?|leaves?|arrives?"
         r"|expires?|comes?|goes|lands?|airs?|meets?) "
         r"|(?:call|pick up|pay|buy|take|return|bring|feed|water|mail|clean|walk) (?!me\b)"
         r"|(?:[\w'’]+ ){0,2}(?:appointment|meeting|party|dinner|lunch|practice|class|game|flight|interview|birthday) )"
         r"(?:[^,;!?]|(?<=day),)+?)"
-        r"(?:[,;.!:]| [-–—]| so| and|(?<=\d)|(?<=[ap]m)|(?<=day)|(?<=tomorrow)|(?<=tonight))"
+        r"(?:[,;.!:]| [-–—]| so| and|(?<=\d)|(?<=[ap]m)|(?<=day)|(?<=tomorrow)|(?<=tonight)|(?<=week)|(?<=weekend)"
+        r"|(?<=morning))"
     ),
     no_context=written(
         r"^(?:what|who|where|when|why|how|which|is|are|do|does|did|can|could|tell|show|give|find|add|put|write"
@@ -184,7 +224,7 @@ REQUESTS = RequestWords(
         r" (?:(?:prior to|ahead of|in advance of|earlier than|before)(?= (?!to |about |of |that |, |it |hand )\S)"
         r"|(?P<last>before(?: it(?: starts| begins)?| hand)?|beforehand|prior|in advance|ahead(?: of time)?"
         r"|(?P<how>early|earlier)|notice|warning|heads up))"
-        r"|(?<!minute )(?<!hour )(?<!day )(?<!week )(?P<just>before|prior to)(?= (?:my|the|our) )"
+        r"|(?<!minute )(?<!hour )(?<!day )(?<!week )(?P<just>before|prior to)(?= (?:my|the|our|they) )"
     ),
     then_task=written(
         r",? (?:so (?:that )?i (?:can|remember to)|that i (?:need|have) to"

@@ -44,7 +44,7 @@ _LOOSE_WORD = (
     r"|onwards?|from (?:now|then) on|at (?:bed|dinner|tea|nap|closing) ?time"
     r"|for the next \S+ (?:day|week|month|nights)|(?:all|most) (?:week|month|day(?= $)|mornings|evenings|nights)"
     rf"|{TAKEN} (?:too|also|as well)|regularly|periodically|occasionally|on and off|now and (?:then|again)|each time"
-    rf"|{TAKEN} than"
+    rf"|{TAKEN} than|(?:alert|reminder|notification)(?: me)? {KEPT}"
 )
 
 SUBJECTS = SubjectWords(
@@ -70,6 +70,7 @@ SUBJECTS = SubjectWords(
         r"|\S+ (?:daily|weekly|monthly|quarterly|yearly) "
         r"(?:report|meeting|bill|payment|rent|review|dose|check|checkup|newsletter|status|sales|staff|team|test)s? "
         r"|(?:dose|dosage|price|amount|temperature|thermostat|volume|weight|total) by \d+ "
+        rf"|\S+ of {MONTH} (?!\d)"  # "the second half of June"
         rf"|\S+ night |{one_of(_BINDS)} {PART}s? |\S+ {PART}s? (?!(?:tomorrow|today|of) )"
     ),
     also_a_word=written("sun|sat|wed|mon|mar|may|march|second|first|third|last"),
@@ -82,7 +83,7 @@ SUBJECTS = SubjectWords(
         r"\s*\(?(?:[A-Z]{1,3}[SD]?T\b(?<!THAT)(?<!NEXT)|(?!to |about |that |it|the )(?:[\w'’]+ ){1,2}time\b|[+-]\d)"
     ),
     stray=re.compile(
-        r"\b(?:m f |mwf |every (?!one |thing )"
+        r"\b(?:m f |mwf |m w f |every (?!one |thing )"
         r"|(?:today|tonight|tomorrow|yesterday|noon|midnight|oclock|utc|gmt|weekdays|weekends) "
         rf"|\d\d?:\d\d|\d [ap]m |at [012]?\d |{MONTH} \d|\d(?:th)? (?:of )?{MONTH} |\d\d?[/.-]\d\d?[/.-]\d"
         rf"|{UNIT}(?<!\b\w) (?:before|after|prior|early|earlier|ahead|later|from|in advance) |(?:in|within) \S+ {UNIT} "
@@ -112,7 +113,7 @@ SUBJECTS = SubjectWords(
         r"|(?:in|over|next|mid)(?: \S+){0,2} (?:holidays|season|term|semester|quarter|year|month)"
         r"|(?:next|mid) ?(?:term|semester|season|quarter|month)|in (?:q ?[1-4]|week \d+)"
         r"|for (?:the (?:rest|remainder|duration) of|the (?:whole|entire) (?:week|month|year)"
-        r"|\S+ (?:days|weeks?|months?|fortnight))"
+        r"|(?!the )\S+ (?:days|weeks?|months?|fortnight))"
     ),
     condition=spelt("if|should (?:i|it|we)"),
     asks=re.compile(

@@ -2,6 +2,7 @@
 
 import re
 
+from core.language.en import time_words
 from core.language.en.times import clocks, dates, repeats, spans
 from core.language.en.times.tokens import tokenise
 from core.language.time.pieces import TimeWords
@@ -12,5 +13,6 @@ TIMES = TimeWords(
     starts=re.compile("(?:starting|from|as of|effective)(?: from)? "),
     ends=re.compile("(?:until|through|ending|up (?:to|until))(?: and including)? "),
     runs_to=re.compile("(?:to|-) "),
-    joins=re.compile("(?:, )?(?P<and>and )?"),
+    joins=re.compile("(?:, )?(?P<and>and (?:again (?=at ))?)?"),
+    usual_hours=time_words.USUAL_HOURS,
 )

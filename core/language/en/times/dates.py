@@ -81,10 +81,11 @@ def _date(found: Found) -> Phrase:
     r"on (?:the )?(?P<one>\d\d?)[-.](?P<two>\d\d?)",
 )
 def _numeric_date(found: Found) -> Phrase | None:
-    month, day = sorted((int(found["one"]), int(found["two"])))
-    if not (1 <= month <= 12 and day <= 31):
+    one, two = int(found["one"]), int(found["two"])
+    month, day = (one, two) if one <= 12 else (two, one)
+    if not (1 <= month <= 12 and 1 <= day <= 31):
         return None
-    return Phrase(year=year_of(found), months=(month,), month_days=(day,), may_swap=month < day <= 12)
+    return Phrase(year=year_of(found), months=(month,), month_days=(day,), may_swap=month != day and day <= 12)
 
 
 @piece(
@@ -100,7 +101,7 @@ def _nth_weekday(found: Found) -> Phrase:
 @piece(
     rf"{ON}(?:the |(?P<every>every ))?(?P<place>{PLACE})(?: day)?(?: (?:of|in) (?:the|a) month|(?= (?:of|in) ))",
     rf"{ON}(?:the |(?P<every>every ))?(?P<place>\d\d?th)",
-    rf"{ON}the (?P<place>second|last(?= day )|\d\d?)(?: day)?",
+    rf"{ON}the (?P<place>second|last(?= day )|\d\d?)(?: day)?(?! oclock | [ap]m )",
     r"(?:on )?(?:day )?(?P<place>\d\d?)(?= of )",
     r"on (?:day )?(?P<place>\d\d?)",
 )
@@ -123,9 +124,26 @@ def _week_edge(found: Found) -> Phrase:
     return Phrase(weekdays=(4 if is_end else 0,), period=period, which="this" if is_end and not period else None)
 
 
+@piece(rf"(?:in |around )?(?:the middle(?= of {MONTH} )|the middle of the month)")
+def _month_middle(found: Found) -> Phrase:
+    return Phrase(month_days=(15,))
+
+
 @piece(
-    rf"(?:sometime|some time)(?= (?:tomorrow|this|next|on|in the|{WEEKDAY}) )",
-    "early(?= next (?:week|month) )|later(?= this week )",
+    rf"(?:on |in |during |for )?the (?P<place>[1-4]th|second|last) "
+    rf"(?P<unit>week|weekend)(?= (?:of|in) {MONTH} )",
+)
+def _nth_week(found: Found) -> Phrase:
+    place = place_of(found["place"])
+    if found["unit"] == "weekend":
+        return Phrase(nths=(place,), weekdays=(5,))
+    return Phrase(month_days=(7 * place - 6 if place > 0 else -7,))
+
+
+@piece(
+    rf"(?:sometime|some time|at some point|(?:1|some) day(?= (?:this|next) week ))"
+    rf"(?= (?:tomorrow|this|next|on|in the|{WEEKDAY}) )",
+    "early(?= next (?:week|month) )|later(?= this week )|late(?= tonight )",
 )
 def _nothing_more(found: Found) -> Phrase:
     return Phrase()

@@ -20,7 +20,7 @@ piece = Pieces()
 
 
 @piece(
-    rf"(?:on )?every (?P<other>other |second |\d\d?th |\d )?(?:single |week (?:on )?)?(?P<days>{DAYS})",
+    rf"(?:on |for )?every (?P<other>other |second |\d\d?th |\d )?(?:single |week (?:on )?)?(?P<days>{DAYS})",
     rf"(?:on )?(?P<other>other )(?P<days>{WEEKDAY}s)",
 )
 def _every_weekday(found: Found) -> Phrase | None:
@@ -38,19 +38,37 @@ def _weekday_range(found: Found) -> Phrase:
     return Phrase(weekdays=weekdays_of(found["days"]), is_habit=True)
 
 
-@piece(rf"(?:on )?every (?P<other>other |single )?(?P<part>{PART})", rf"(?:in the |on |at )?(?P<part>{PART})s|nightly")
+@piece(
+    rf"(?:on |for )?every (?P<other>other |single )?(?P<part>{PART})",
+    rf"(?:in the |on |at )?(?P<part>{PART})s|nightly",
+)
 def _every_part(found: Found) -> Phrase:
     step = Step("day", 2) if group(found, "other") == "other " else None
     return Phrase(parts=(found["part"] or "night",), is_habit=True, every=step)
 
 
-@piece(rf"(?:once |repeat |repeating )?every {SPAN}")
+@piece("every (?P<half>[ap]m)")
+def _every_half(found: Found) -> Phrase:
+    return Phrase(parts=("morning" if found["half"] == "am" else "evening",), is_habit=True)
+
+
+@piece("all(?: of)?(?= (?:this|next) week )")
+def _all_week(found: Found) -> Phrase:
+    return Phrase(every=Step("day", 1))
+
+
+@piece("(?:for )?(?:both )?today and tomorrow")
+def _two_days(found: Found) -> Phrase:
+    return Phrase(every=Step("day", 1), until=Phrase(days_ahead=1))
+
+
+@piece(rf"(?:for |once |repeat |repeating )?every {SPAN}")
 def _every_span(found: Found) -> Phrase | None:
     return repeating_every(span_of(found["span"]))
 
 
 @piece(
-    rf"(?:(?:of |in |once |repeat |repeating )?every (?:(?P<other>other|{ORDINAL}) |single )?|once (?:an?|per) )"
+    rf"(?:(?:of |in |for |once |repeat |repeating )?every (?:(?P<other>other|{ORDINAL}) |single )?|once (?:an?|per) )"
     rf"(?P<unit>{UNIT}|quarter)"
 )
 def _every_unit(found: Found) -> Phrase | None:

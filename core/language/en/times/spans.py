@@ -34,6 +34,7 @@ def _shift(found: Found) -> Phrase:
 
 @piece(
     rf"(?:in |on )?{SPAN} (?P<way>from|after|before|prior to)",
+    rf"for {SPAN} (?P<way>from)(?= (?:today|tomorrow) )",
     rf"(?P<span>(?:a|\d) week)(?P<way>)(?= (?:on |next )?(?:{WEEKDAY}|today|tomorrow) )",
 )
 def _offset(found: Found) -> Phrase:
@@ -79,11 +80,16 @@ _NO_DISTANCE = _not_after("minute hour week month night bit while right just wel
     rf"{_not_after('stop drop swing come go pass pop run')}(?:by|no later than)(?= (?:{_CLOCK}|{_DAY}|\d\d?) )",
     rf"{_NO_DISTANCE}(?P<before>before)(?= (?:{_CLOCK}|\d\d?) )",
     rf"{_NO_DISTANCE}{_not_after('day')}(?P<before>before)(?= (?:{_DAY}) )",
-    rf"{_NO_DISTANCE}after(?= (?:{_CLOCK}) )",
+    rf"{_NO_DISTANCE}after(?= (?:{_CLOCK}) | \d\d? (?:$|today |tomorrow |tonight |on ))",
     r"(?:(?<=evening )|(?<=tonight )|(?<=afternoon )|(?<=morning ))after(?= \d\d? )",
 )
 def _limit(found: Found) -> Phrase:
     return Phrase(limit="before" if group(found, "before") else "at")
+
+
+@last_resort(rf"{_NO_DISTANCE}(?<!day )(?<!days )after(?= (?:{MONTH} \d\S*|the \d\d?th) )")
+def _once_past(found: Found) -> Phrase:
+    return Phrase(offset=Span(days=1))
 
 
 @last_resort(SPAN)

@@ -20,7 +20,7 @@ IN_YEAR = rf"(?: (?:, |in |of )?(?P<year>{YEAR}))?"
 ON = "(?:(?:on|for|around) )?"
 AT = "(?P<at>(?:(?:at|for|around) )(?:(?:around|about|exactly|like) )?|about |when it (?:is )?)?"
 HALF = r"(?: ish)?(?: oclock)?(?: (?:in the )?(?P<half>[ap]m|[ap](?! \w+ (?:from|before))))?"
-AFTER_CLOCK = "(?: (?:oclock|ish|sharp|exactly|around(?= $)|or so|on the dot))?"
+AFTER_CLOCK = "(?: (?:oclock|ish|sharp|(?<=noon )time|exactly|around(?= $)|or so|on the dot))?"
 HOUR = r"(?P<hour>(?:12 )?(?:noon|midnight)|\d\d?)"
 _NUMBER = r"(?:\d{1,6}(?:\.\d{1,3})?|\d/[1-9])"
 _AMOUNT = (

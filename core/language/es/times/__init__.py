@@ -2,6 +2,7 @@
 
 import re
 
+from core.language.es import time_words
 from core.language.es.times import clocks, dates, repeats, spans
 from core.language.es.times.tokens import tokenise
 from core.language.time.pieces import TimeWords
@@ -13,4 +14,5 @@ TIMES = TimeWords(
     ends=re.compile("hasta "),
     runs_to=re.compile("al? "),
     joins=re.compile("(?:, )?(?P<and>y )?"),
+    usual_hours=time_words.USUAL_HOURS,
 )

@@ -121,6 +121,75 @@ def test_requests(text, subject, dues):
     assert (wanted.subject, rings(wanted)) == (subject, dues)
 
 
+OTHER_TIMES_IN_THE_SUBJECT = """
+remind me to call Bo after the meeting tomorrow | call Bo after the meeting | 01-13 09:00
+remind me tomorrow to call Bo after the meeting | call Bo after the meeting | 01-13 09:00
+remind me to call Bo before my meeting on Friday | call Bo before my meeting | 01-15 09:00
+Erinnere mich an das morgige Meeting um 10 Uhr | das Meeting | 01-13 10:00
+remind me to buy milk when I leave work tomorrow | buy milk when I leave work | 01-13 09:00
+remind me to call Bo as soon as I land on Friday | call Bo as soon as I land | 01-15 09:00
+remind me to buy milk on my way home tomorrow | buy milk on my way home | 01-13 09:00
+remind me tomorrow to call Bo before 5 | call Bo before 5 | 01-13 09:00
+remind me tomorrow to call Bo by 5 | call Bo by 5 | 01-13 09:00
+remind me tomorrow to call Bo after lunch or so | call Bo after lunch or so | 01-13 09:00
+remind me to call Bo following the meeting tomorrow | call Bo following the meeting | 01-13 09:00
+remind me to call Bo tomorrow around dinner | call Bo around dinner | 01-13 09:00
+remind me weekly about the Monday meeting | the Monday meeting | 01-18 09:00, 01-25 09:00, 02-01 09:00
+remind me at 5 about tomorrow's game | tomorrow's game | 01-12 17:00
+remind me about tomorrow's rehearsal | tomorrow's rehearsal | 01-13 09:00
+remind me to swim Sunday after choir | swim after choir | 01-17 09:00
+remind me to get up early on March 5th | get up early | 03-05 09:00
+remind me to buy tulips tomorrow for the gala on Friday | buy tulips for the gala on Friday | 01-13 09:00
+remind me to get change for the weekend on Friday | get change for the weekend | 01-15 09:00
+remind me to leave at 5pm and set the alert for 4:30pm | leave at 5pm | 01-12 16:30
+remind me to fetch the boots before they close at 6pm | fetch the boots | 01-12 17:30
+Recuérdame regar mañana antes de salir | regar antes de salir | 01-13 09:00
+"""
+USUAL_TIMES = """
+remind me to row tomorrow after work | row | 01-13 17:00
+remind me to vote on Friday before work | vote | 01-15 07:00
+remind me to floss every day before bed | floss | 01-12 21:00, 01-13 21:00, 01-14 21:00
+remind me to row after work | row | asks
+remind me about the fair on Friday from 8-10pm | the fair | 01-15 20:00
+remind me to sow the beans in April | sow the beans | 04-01 09:00
+remind me to sow the beans in the middle of April | sow the beans | 04-15 09:00
+remind me to sow the beans the second weekend in April | sow the beans | 04-10 09:00
+remind me to sow the beans in the last week of April | sow the beans | 04-24 09:00
+remind me to sow the beans after April 20th | sow the beans | 04-21 09:00
+remind me next Wednesday to row | row | 01-20 09:00
+remind me to rinse at 5pm today and tomorrow | rinse | 01-12 17:00, 01-13 17:00
+remind me to rinse at 2pm and again at 7pm | rinse | 01-12 14:00, 01-12 19:00
+remind me to feed the hens all next week | feed the hens | 01-18 09:00, 01-19 09:00, 01-20 09:00
+Erinnere mich, morgen nach der Arbeit zu rudern | rudern | 01-13 17:00
+Recuérdame remar mañana después del trabajo | remar | 01-13 18:00
+"""
+OPENINGS = """
+Computer remind me to row at 5pm | row | 01-12 17:00
+remindme to row at 5pm | row | 01-12 17:00
+set a remnder to row at 5pm | row | 01-12 17:00
+add a reminder to my calendar for the regatta on June 5 | the regatta | 06-05 09:00
+reminder to self: row tomorrow | row | 01-13 09:00
+set a reminder for every Sunday at 8pm to plan | plan | 01-17 20:00, 01-24 20:00, 01-31 20:00
+Richten Sie eine Erinnerung für morgen um 9 Uhr ein, Bo anzurufen | Bo anrufen | 01-13 09:00
+Stelle für morgen früh eine Erinnerung ein, den Tee zu kaufen | den Tee kaufen | 01-13 09:00
+Erinnerung Blumen gießen heute Abend | Blumen gießen | 01-12 18:00
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "dues"), table(OTHER_TIMES_IN_THE_SUBJECT) + table(USUAL_TIMES) + table(OPENINGS)
+)
+def test_a_loose_request_takes_its_likeliest_time_and_keeps_its_other_words(text, subject, dues):
+    wanted = intents.read(text)
+    assert (wanted.subject, rings(wanted)) == (subject, dues)
+
+
+@pytest.mark.parametrize(("zone", "day"), [("America/Chicago", "08-01"), ("Europe/London", None), ("UTC", None)])
+def test_the_month_comes_first_in_the_united_states(zone, day):
+    timing = planning.ring_timing(intents.read("remind me on 8/1 to row"), TUESDAY, ZoneInfo(zone))
+    assert (None if isinstance(timing, Unclear) else f"{timing.first:%m-%d}") == day
+
+
 @pytest.mark.parametrize(
     ("text", "subject", "event", "lead"),
     [
