@@ -105,6 +105,8 @@ class Sentence:
     def _parted(self, run: Run) -> Run:
         """Part a time from the task's length or occasion: "run for 30 minutes at 6", "gifts for Easter on Friday"."""
         phrase = run.phrase
+        if first_day := self._first_of_two_days(run):
+            return first_day
         has_length = phrase.lasting and phrase.lasting.seconds and not phrase.every
         is_for_a_period = phrase.period and self.word(run.start) in self.words.opens_a_topic
         has_occasion = (
@@ -119,6 +121,16 @@ class Sentence:
             if is_other_alone or (is_time_alone and is_other_next):
                 return each
         return run
+
+    def _first_of_two_days(self, run: Run) -> Run | None:
+        """Part weekdays that are no list: "on Monday for Tuesday's test", "for Sunday on Saturday"."""
+        inner = range(run.start + 1, run.end)
+        if len(run.phrase.weekdays) < 2 or any(self.word(place) in self.words.adds_another for place in inner):
+            return None
+        is_topic = self.word(run.start) in self.words.opens_a_topic
+        opens_the_other = self.words.opens_plainly if is_topic else self.words.opens_a_topic
+        cuts = (self._cut(run, place) for place in inner if self.word(place) in opens_the_other)
+        return next((cut for cut in cuts if cut and len(cut.phrase.weekdays) == 1), None)
 
     def _cut(self, run: Run, end: int) -> Run | None:
         shorter = Parser(self.tokens[:end], self.language.times).longest(run.start)

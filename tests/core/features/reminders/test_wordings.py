@@ -137,6 +137,8 @@ remind me to call Bo tomorrow around dinner | call Bo around dinner | 01-13 09:0
 remind me weekly about the Monday meeting | the Monday meeting | 01-18 09:00, 01-25 09:00, 02-01 09:00
 remind me at 5 about tomorrow's game | tomorrow's game | 01-12 17:00
 remind me about tomorrow's rehearsal | tomorrow's rehearsal | 01-13 09:00
+set a reminder on Wednesday for Thursday's recycling | Thursday's recycling | 01-13 09:00
+remind me to bake a pie for Sunday on Saturday | bake a pie for Sunday | 01-16 09:00
 remind me to swim Sunday after choir | swim after choir | 01-17 09:00
 remind me to get up early on March 5th | get up early | 03-05 09:00
 remind me to buy tulips tomorrow for the gala on Friday | buy tulips for the gala on Friday | 01-13 09:00
