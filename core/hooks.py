@@ -166,6 +166,7 @@ class AnswerWritten(Hook[str]):
     request: Request
     answer: str
     shown: Sequence[Item]
+    journal: Journal
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ _HEADINGS = {
     "home": "Data and servers",
     "model": "Models",
     "member_budget": "Budgets",
-    "searxng_url": "Tools",
+    "web_tools": "Tools",
     "vault_migration": "Vaults",
     "name": "Identity and members",
     "public_url": "HTTP and logging",

@@ -7,7 +7,8 @@ import re
 RESERVED = frozenset({
     "recall", "memorize", "introspect", "associate", "schedule", "autobiography",
     "list", "focus", "moment", "task", "nudges", "notes", "agenda", "code", "open_tools", "read_more",
-    "search_web", "read_page", "send_email", "calendar", "files", "run_command",
+    "settings", "calculate", "send_file",
+    "search_web", "read_page", "weather", "send_email", "calendar", "files", "run_command",
 })  # fmt: skip
 """Even while a built-in tool is off, or it would later inherit another's permissions."""
 

@@ -134,9 +134,13 @@ class Settings(BaseModel):
     daily_tokens: PositiveInt | None = None
     """Tokens a day for each person, the owner too. Cached ones count in full."""
 
+    web_tools: bool = True
+    """Off, the model cannot search, read pages or get the weather."""
     searxng_url: SearchUrl | None = None
-    """A SearXNG server, for web search."""
-    read_pages: bool = False
+    """A SearXNG server to search with."""
+    brave_api_key: Key | None = None
+    """A key for Brave's search API, to search with. With neither, public engines are asked, which need no key."""
+    read_pages: bool = True
     """Let the model read web pages."""
     private_hosts: Hosts = ()
     """The private hosts or networks whose pages may be read, such as `wiki.lan, 10.0.0.0/8`."""
@@ -200,6 +204,7 @@ class Settings(BaseModel):
     reflexes: tuning.ReflexTuning
     delivery: tuning.DeliveryTuning
     attachments: tuning.AttachmentTuning
+    services: tuning.ServiceAddresses
     speech: tuning.SpeechTuning
     calculate: tuning.CalculateTuning
     moments: tuning.MomentTuning

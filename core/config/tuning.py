@@ -110,6 +110,12 @@ class AttachmentTuning(SettingsGroup):
     reading_memory: PositiveInt
 
 
+class ServiceAddresses(SettingsGroup):
+    brave: str
+    places: str
+    forecast: str
+
+
 class SpeechTuning(SettingsGroup):
     longest: PositiveInt
     time: PositiveFloat

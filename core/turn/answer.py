@@ -76,7 +76,8 @@ def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptConte
     if len(answer) > limit:  # Some servers ignore the cap on tokens.
         note = _("(My model went on past {limit} characters, so I cut it short.)", limit=format_number(limit))
         answer = f"{answer[:limit]}\n\n{note}"
-    footnotes = request.features.notify(AnswerWritten(request, answer, [*shown.sources, *shown.journal.drawn_from]))
+    drawn_from = [*shown.sources, *shown.journal.drawn_from]
+    footnotes = request.features.notify(AnswerWritten(request, answer, drawn_from, shown.journal))
     reply = Reply("\n\n".join(filter(None, [answer, *footnotes, unread_files_notice(turn)])), _private_offer(turn))
     turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted, is_traced=True)
     if not shown.journal.steps and (aside := request.features.ask(Chatted(request, routed.vector))):

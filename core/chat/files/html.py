@@ -18,10 +18,30 @@ _MARKS = {"li": "- "} | {f"h{level}": "#" * level + " " for level in range(1, 7)
 _LONGEST_LINK = 200
 
 
-def text_of(html: str, url: str = "") -> str:
+def without_hidden(html: str) -> str:
+    """Return a document's markup, less what a reader is not shown."""
+    root = _parse(html)
+    if root is None:
+        return ""
+    for element in [each for each in root.iter() if _is_unseen(each)]:
+        element.clear(keep_tail=True)
+    return str(etree.tostring(root, encoding="unicode", method="html"))
+
+
+def _parse(html: str) -> etree._Element | None:
     html = re.sub(r"(?i)</(body|html)\s*>", "", html)  # Browsers show what follows a stray one; libxml2 drops it.
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(html.encode(), parser) if html.strip() else None
+    return etree.fromstring(html.encode(), parser) if html.strip() else None
+
+
+def _is_unseen(element: etree._Element) -> bool:
+    if element.tag in ("html", "body"):  # Pages hide these until their scripts have run.
+        return False
+    return element.tag in _UNSEEN or "hidden" in element.attrib or bool(_HIDING.search(element.get("style", "")))
+
+
+def text_of(html: str, url: str = "") -> str:
+    root = _parse(html)
     if root is None:
         return ""
     body = next((text for main in root.iterfind(".//main") if (text := _flattened(main, url))), "")
@@ -36,9 +56,7 @@ def _flattened(top: etree._Element, url: str) -> str:
     mark = ""
     walk = etree.iterwalk(top, events=("start", "end"))
     for event, element in walk:
-        is_unseen = (
-            element.tag in _UNSEEN or "hidden" in element.attrib or _HIDING.search(element.get("style", ""))
-        ) and element.tag not in ("html", "body")  # Pages hide these until their scripts have run.
+        is_unseen = _is_unseen(element)
         if not is_unseen and _BLOCK.fullmatch(element.tag) and not _is_whole_cell(element):
             if line := " ".join("".join(words).split()).removesuffix(" |"):
                 lines.append(mark + line)

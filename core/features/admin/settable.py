@@ -39,7 +39,7 @@ _GROUPS: dict[str, tuple[str, ...]] = {
     ),
     "identity": ("name", "voice", "timezone"),
     "members": ("allow",),
-    "tools": ("searxng_url", "smtp_url", "email_from", "caldav_url", "read_pages"),
+    "tools": ("web_tools", "searxng_url", "brave_api_key", "read_pages", "smtp_url", "email_from", "caldav_url"),
     "schedule": tuple(f"schedule.{chore}" for chore in ScheduleSettings.model_fields),
 }
 

@@ -11,6 +11,8 @@ from core.config.tuning import AttachmentTuning
 from core.net.transfer import Answer
 
 _OPENS_AS_HTML = re.compile(rb"\W*<(!doctype html|html|head|body)", re.IGNORECASE)
+_SHORT_PAGE = 3000  # Characters. Of such a page, the address in its footer may be what is wanted.
+_LEAST_KEPT = 0.1
 
 
 def text_of(answer: Answer, url: str, tuning: AttachmentTuning) -> str:
@@ -20,15 +22,28 @@ def text_of(answer: Answer, url: str, tuning: AttachmentTuning) -> str:
         if answer.is_cut:
             raise Unreadable("the PDF is too large")
         return documents.read(answer.body, "page.pdf", tuning)
+    if "officedocument" in kind or "opendocument" in kind or kind == "application/epub+zip":
+        return documents.read(answer.body, "page", tuning)
     is_html = "html" in kind or (not kind and bool(_OPENS_AS_HTML.match(answer.body[:1024])))
     if not is_html and not re.search(r"^$|^text/|(json|xml|yaml|javascript|octet-stream)$", kind):
         raise Unreadable("it is not HTML, text or a PDF")
     text = storable(_decoded(answer))
     if not is_html:
         return documents.read(text[: tuning.longest_text].encode(), "page", tuning)
-    if not (text := html.text_of(text, url)):
+    if not (whole := html.text_of(text, url)):
         raise Unreadable("it has no text, so it may need JavaScript")
-    return text
+    return whole if len(whole) < _SHORT_PAGE else _main_text(text, url, whole)
+
+
+def _main_text(page: str, url: str, whole: str) -> str:
+    """Return a long page without its banners and link bars, or all of it if it has no main text, like a shop's."""
+    from trafilatura import extract
+
+    found = extract(html.without_hidden(page), url, output_format="markdown", include_links=True, favor_recall=True)
+    if not found or len(found) < _LEAST_KEPT * len(whole):
+        return whole
+    title = whole.partition("\n")[0]
+    return found if title.lstrip("# ") in found[:500] else f"{title}\n\n{found}"
 
 
 def _decoded(answer: Answer) -> str:

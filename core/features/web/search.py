@@ -6,8 +6,9 @@ from typing import Annotated
 from pydantic import Field
 
 from core.agent.request import Refused
-from core.agent.tools import ToolContext, Unavailable, external_tool
+from core.agent.tools import ToolContext, external_tool
 from core.base.text import one_line, storable
+from core.features.web import engines
 
 _EXCERPT = 400
 _MOST_RESULTS = 6
@@ -24,18 +25,12 @@ _MOST_RESULTS = 6
 )
 def search_web(context: ToolContext, query: Annotated[str, Field(max_length=500, description="a few keywords")]) -> str:
     """Search the web."""
-    from core.features.web import searxng
-
     query = " ".join(re.sub(r"(?<!\S)!!+", "", query).split())  # With !! SearXNG redirects instead of answering.
     if not query:
         raise Refused("Say what to search for.")
-    found = searxng.search(context.settings, query, context.timeout)
-    answers = [each if isinstance(each, str) else each.answer or each.content for each in found.answers[:2]]
-    answers += [box.content for box in found.infoboxes[:1]]
-    rows = [f"> {one_line(answer, _EXCERPT)}" for answer in answers if answer]
-    hits = {hit.url: hit for hit in found.results if hit.url and re.fullmatch(r"https?://\S+", hit.url)}
+    found = engines.search(context.settings, query, context.timeout)
+    rows = [f"> {one_line(answer, _EXCERPT)}" for answer in found.answers]
+    hits = {hit.url: hit for hit in found.hits if re.fullmatch(r"https?://\S+", hit.url)}
     for number, (url, hit) in enumerate(list(hits.items())[:_MOST_RESULTS], 1):
-        rows.append(f"[{number}] {one_line(hit.title or '', 200)}\n{url}\n> {one_line(hit.content or '', _EXCERPT)}")
-    if not rows and found.unresponsive_engines:
-        raise Unavailable("Nothing was found, but some search engines did not answer. Try again later.")
+        rows.append(f"[{number}] {one_line(hit.title, 200)}\n{url}\n> {one_line(hit.excerpt, _EXCERPT)}")
     return storable("\n\n".join(row.rstrip("> \n") for row in rows)) or "Nothing found."

@@ -43,7 +43,9 @@ _FIELDS = {
     "allow": Field(
         "Members", "With commas between: telegram:123, slack:U0123, slack:*, matrix:@ada:example.org", "long"
     ),
+    "web_tools": Field("Search, pages and weather", kind="switch"),
     "searxng_url": Field("Web search", "A SearXNG server, such as http://localhost:8080"),
+    "brave_api_key": Field("Brave's API key", "To search with Brave. With neither, public engines are asked"),
     "smtp_url": Field("Email server", "smtp://user:password@host:587, or smtps://…"),
     "email_from": Field("Email sender", "Such as Ada <ada@example.org>"),
     "caldav_url": Field("Calendar", "https://user:password@host/path"),

@@ -1,0 +1,105 @@
+"""The weather, from Open-Meteo."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from core.agent.request import Refused
+from core.agent.tools import ToolContext, external_tool
+from core.base.text import one_line
+from core.features.web.json_api import Service
+from core.language.detection import guess_language
+
+_DAILY = (
+    "weather_code,temperature_2m_min,temperature_2m_max,precipitation_sum,precipitation_probability_max"
+    ",wind_speed_10m_max"
+)
+_HOURLY = "weather_code,temperature_2m,precipitation_probability"
+_HOURS = 48
+_HOURS_APART = 3
+_REMEDY = "Try again later."
+# The WMO's codes, by the first of each group.
+_SKIES = {
+    0: "clear", 1: "mainly clear", 2: "partly cloudy", 3: "overcast", 45: "fog", 51: "drizzle", 56: "freezing drizzle",
+    61: "light rain", 63: "rain", 65: "heavy rain", 66: "freezing rain", 71: "light snow", 73: "snow",
+    75: "heavy snow", 77: "snow grains", 80: "showers", 82: "violent showers", 85: "snow showers", 95: "thunderstorm",
+    96: "thunderstorm with hail",
+}  # fmt: skip
+
+Series = dict[str, list[str | float | None]]
+
+
+class _Place(BaseModel):
+    name: str
+    latitude: float
+    longitude: float
+    admin1: str = ""
+    country: str = ""
+
+    @property
+    def label(self) -> str:
+        return one_line(", ".join(dict.fromkeys(filter(None, [self.name, self.admin1, self.country]))), 100)
+
+
+class _Places(BaseModel):
+    results: list[_Place] = []
+
+
+class _Forecast(BaseModel):
+    current: dict[str, str | float | None]
+    hourly: Series
+    daily: Series
+
+
+@external_tool(
+    "fetches",
+    is_private=False,
+    is_common=True,
+    triggers=("weather", "forecast", "will it rain", "need an umbrella", "how cold is it", "temperature outside"),
+)
+def weather(
+    context: ToolContext,
+    place: Annotated[str, Field(max_length=80, description="as the person wrote it; a country may follow a comma")],
+    days: Annotated[int, Field(ge=1, le=16)] = 7,
+) -> str:
+    """Get the weather and the forecast for a town that the person named."""
+    addresses = context.settings.services
+    seconds = context.timeout / 2
+    guess = guess_language(place)
+    language = guess.language if guess and not place.isascii() else "en"  # Names are matched in that language.
+    wanted: dict[str, str | float] = {"name": place.strip(), "count": 4, "language": language}
+    places = Service("Open-Meteo", addresses.places, _REMEDY).get(_Places, wanted, seconds).results
+    if not places:
+        raise Refused("Open-Meteo knows no such place. Give the town's name alone, in its dictionary form.")
+    found, *others = places
+    wanted = {"latitude": found.latitude, "longitude": found.longitude, "timezone": "auto", "forecast_days": days}
+    wanted |= {"current": "weather_code,temperature_2m", "daily": _DAILY, "hourly": _HOURLY, "forecast_hours": _HOURS}
+    forecast = Service("Open-Meteo", addresses.forecast, _REMEDY).get(_Forecast, wanted, seconds)
+    lines = [f"{found.label}, on its own clock.", *_describe(forecast)]
+    if others:
+        lines.append(f"Other places of that name: {'; '.join(each.label for each in others)}.")
+    return "\n".join(lines)
+
+
+def _describe(forecast: _Forecast) -> list[str]:
+    now = forecast.current
+    lines = [f"Now ({now['time']}): {_sky(now['weather_code'])}, {now['temperature_2m']} °C"]
+    for time, code, degrees, chance in _rows(forecast.hourly, _HOURLY)[::_HOURS_APART]:
+        lines.append(f"{time}: {_sky(code)}, {degrees} °C{_chance(chance)}")
+    for day, code, low, high, rain, chance, wind in _rows(forecast.daily, _DAILY):
+        lines.append(f"{day}: {_sky(code)}, {low} to {high} °C, {rain} mm{_chance(chance)}, wind up to {wind} km/h")
+    return lines
+
+
+def _rows(series: Series, names: str) -> list[tuple[str | float | None, ...]]:
+    """Return a row for each time that has a forecast. The last days may have none."""
+    rows = zip(*(series[name] for name in ("time", *names.split(","))), strict=False)
+    return [row for row in rows if row[2] is not None]
+
+
+def _sky(code: str | float | None) -> str:
+    return _SKIES[max(first for first in _SKIES if first <= code)] if isinstance(code, float) else "unknown sky"
+
+
+def _chance(percent: str | float | None) -> str:
+    return f", {percent:.0f}% chance of rain or snow" if isinstance(percent, float) else ""
