@@ -1,12 +1,13 @@
 """What the loop needs of the turn that runs it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from core.agent.journal import Journal, Step
 from core.agent.request import Request
 from core.agent.toolset import ToolSet
+from core.base.ids import Item
 from core.db.leases import Lease
 from core.db.runtime import Runtime
 from core.llm.models import Models
@@ -29,6 +30,8 @@ class LoopContext:
     """As much of that as the asker wrote themselves."""
     approved_plan: str = ""
     """For a task's step, the goal and the steps that the asker accepted."""
+    in_view: Sequence[Item] | None = None
+    """All that the prompt shows which may hold outside text, or None if it shows some that is no stored item."""
 
     @property
     def has_outside_text(self) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from core.agent import approvals, loop, toolset
+from core.agent import approvals, exposure, loop, toolset
 from core.agent.calls import Pause
 from core.agent.request import Request
 from core.base.i18n import N_, _, format_number
@@ -36,7 +36,7 @@ def ask_model(turn: Turn, route: Route, context: PromptContext) -> tuple[str | P
 
     def ask(shown: PromptContext) -> tuple[str | Pause, PromptContext]:
         answer = loop.run(
-            turn.loop_context(shown.tool_set, shown.journal),
+            replace(turn.loop_context(shown.tool_set, shown.journal), in_view=shown.in_view(turn.batch)),
             compose(turn, mode or route.mode, shown),
             fitting.completer(turn, "reply", shown, previewer),
             is_tainted=shown.is_tainted,
@@ -71,6 +71,7 @@ def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptConte
     if isinstance(answer, Pause):
         turn.finish(request, None)
         approvals.ask(request, shown.journal, answer, shown.sources)
+        _note_exposure(request, shown)
         return
     limit = request.settings.turns.longest_message
     if len(answer) > limit:  # Some servers ignore the cap on tokens.
@@ -80,8 +81,14 @@ def deliver(turn: Turn, request: Request, routed: RoutedTurn, shown: PromptConte
     footnotes = request.features.notify(AnswerWritten(request, answer, drawn_from, shown.journal))
     reply = Reply("\n\n".join(filter(None, [answer, *footnotes, unread_files_notice(turn)])), _private_offer(turn))
     turn.finish(request, reply, drawn_from=shown.sources, searchable=True, is_tainted=shown.is_tainted, is_traced=True)
+    _note_exposure(request, shown)
     if not shown.journal.steps and (aside := request.features.ask(Chatted(request, routed.vector))):
         request.say(replace(aside, is_aside=True))
+
+
+def _note_exposure(request: Request, shown: PromptContext) -> None:
+    if shown.is_tainted or shown.journal.is_tainted:
+        exposure.mark_if_public(request, shown.in_view(request.batch), shown.journal, shown.tool_set)
 
 
 def _triage_mode(turn: Turn, route: Route) -> Mode | None:

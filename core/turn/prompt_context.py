@@ -11,6 +11,7 @@ from core.agent.toolset import ToolSet
 from core.base.events import Overheard
 from core.base.ids import Item, MessageId
 from core.chat import attachments, chats, sources, tool_results, transcript
+from core.chat.inbox import InboxEvent
 from core.db import scheduled_jobs
 from core.feature import PromptLine, PromptQuery
 from core.language import cues
@@ -24,7 +25,7 @@ from core.turn.conversation import ConversationSoFar, bears_on_earlier_talk
 from core.turn.routing import RoutedTurn
 from core.turn.shown_files import SentFiles, ShownFiles
 from core.turn.turn import Turn
-from core.turn.view import View
+from core.turn.view import Note, View
 
 _LATELY = 6  # Messages after which an image is no longer shown, nor a long file searched for each question.
 _MOST_IMAGES = 10
@@ -80,6 +81,13 @@ class PromptContext:
     def shows_outside_text(self) -> bool:
         """Whether the conversation, with its thread and its files, holds any."""
         return self.view.is_tainted or bool(self.thread or self.files or self.images)
+
+    def in_view(self, batch: Sequence[InboxEvent]) -> list[Item] | None:
+        """Return the items shown that may hold outside text, or None if some of that is no item."""
+        has_outside_note = any(isinstance(line, Note) and line.is_outside for line in self.view.lines)
+        if self.thread or self.files or self.images or has_outside_note or any(event.quote for event in batch):
+            return None
+        return [*(Item("message", each.id) for each in self.view.messages if each.is_outside), *self.sources]
 
     @property
     def sources(self) -> list[Item]:

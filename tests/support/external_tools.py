@@ -54,7 +54,7 @@ def owner(stopped, mail):
     stopped.start(
         BETHINK_SMTP_URL=mail.url,
         BETHINK_EMAIL_FROM="ada@example.org",
-        BETHINK_READ_PAGES="true",
+        BETHINK_WEB_TOOLS="true",
         BETHINK_PRIVATE_HOSTS="127.0.0.1",
     )
     return make_owner(stopped, stopped.ada)

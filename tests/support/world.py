@@ -78,6 +78,7 @@ class Outside:
             "BETHINK_HTTP_PORT": "0",
             "BETHINK_MODEL": "scripted",
             "OPENAI_BASE_URL": self.model.base_url,
+            "BETHINK_WEB_TOOLS": "false",  # No test may reach a real search engine.
             "BETHINK_WHISPER_MODEL": "openai/whisper-base",
         }
         stage = self.add(TelegramStage)

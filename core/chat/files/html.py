@@ -8,7 +8,7 @@ from lxml import etree
 
 from core.base.text import one_line
 
-_UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "iframe", "select", "nav"}
+_UNSEEN = {"title", "script", "style", "template", "noscript", "svg", "iframe", "select", "nav"}
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _BLOCK = re.compile(
     "address|article|aside|blockquote|br|caption|d[dlt]|details|div|fig(caption|ure)|footer|form|h[1-6r]|header|li"

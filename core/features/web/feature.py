@@ -4,7 +4,7 @@ from core import hooks
 from core.agent.toolbox import CHECK_TIMEOUT, BuiltinTool
 from core.config.settings import Settings
 from core.feature import Feature
-from core.features.web import searxng, sources
+from core.features.web import consent, data, searxng, sources
 from core.features.web.page import read_page
 from core.features.web.search import search_web
 from core.features.web.weather import weather
@@ -22,5 +22,6 @@ FEATURE = Feature(
         BuiltinTool(read_page, lambda settings: settings.web_tools and settings.read_pages),
         BuiltinTool(weather, lambda settings: settings.web_tools),
     ],
-    listeners={hooks.AnswerWritten: sources.footnote},
+    listeners={hooks.AnswerWritten: sources.footnote, hooks.TurnEnded: consent.note_agreement},
+    tables=data.TABLES,
 )

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, Unavailable, external_tool
+from core.base.i18n import N_
 from core.base.text import clip
 from core.net import addresses
 from core.net.deadline import Deadline
@@ -17,6 +18,7 @@ _FRAME = 500  # characters kept for the lines around the text, so that the way t
     "fetches",
     is_private=False,
     is_everyday=True,
+    labels={"url": N_("Address"), "start": N_("From character")},
     triggers=(
         "http",
         "https",

@@ -13,6 +13,7 @@ from core.net.transfer import Answer
 _OPENS_AS_HTML = re.compile(rb"\W*<(!doctype html|html|head|body)", re.IGNORECASE)
 _SHORT_PAGE = 3000  # Characters. Of such a page, the address in its footer may be what is wanted.
 _LEAST_KEPT = 0.1
+_LONGEST_TITLE = 200
 
 
 def text_of(answer: Answer, url: str, tuning: AttachmentTuning) -> str:
@@ -43,7 +44,7 @@ def _main_text(page: str, url: str, whole: str) -> str:
     if not found or len(found) < _LEAST_KEPT * len(whole):
         return whole
     title = whole.partition("\n")[0]
-    return found if title.lstrip("# ") in found[:500] else f"{title}\n\n{found}"
+    return found if len(title) > _LONGEST_TITLE or title.lstrip("# ") in found[:500] else f"{title}\n\n{found}"
 
 
 def _decoded(answer: Answer) -> str:

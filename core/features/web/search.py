@@ -7,8 +7,9 @@ from pydantic import Field
 
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, external_tool
+from core.base.i18n import N_
 from core.base.text import one_line, storable
-from core.features.web import engines
+from core.features.web import consent, engines
 
 _EXCERPT = 400
 _MOST_RESULTS = 6
@@ -19,6 +20,9 @@ _MOST_RESULTS = 6
     is_private=False,
     is_everyday=True,
     lists_addresses=True,
+    labels={"query": N_("Words")},
+    reason_to_ask=consent.reason_to_ask_before_searching,
+    is_harmless=consent.gives_nothing_away,
     triggers=("search the web for", "google it", "look it up online", "what's the latest news on", "find a website"),
     guide="Use a few keywords, and put nothing private in them: they go to public search engines. The excerpts are"
     " short, so read a page before you rely on its details. Give the address of whatever you use.",

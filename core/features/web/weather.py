@@ -6,7 +6,9 @@ from pydantic import BaseModel, Field
 
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, external_tool
+from core.base.i18n import N_
 from core.base.text import one_line
+from core.features.web import consent
 from core.features.web.json_api import Service
 from core.language.detection import guess_language
 
@@ -55,6 +57,9 @@ class _Forecast(BaseModel):
     "fetches",
     is_private=False,
     is_common=True,
+    labels={"place": N_("Place"), "days": N_("Days")},
+    reason_to_ask=consent.reason_to_ask_about_place,
+    is_harmless=consent.is_named_place,
     triggers=("weather", "forecast", "will it rain", "need an umbrella", "how cold is it", "temperature outside"),
 )
 def weather(

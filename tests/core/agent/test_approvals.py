@@ -155,7 +155,7 @@ def test_an_address_that_a_search_listed_is_read_without_asking(stopped, pages):
     pages.serve(
         "/search", json.dumps({"results": [{"url": listed, "title": "Soup", "content": planted}]}), "application/json"
     )
-    stopped.start(BETHINK_SEARXNG_URL=pages.url, BETHINK_READ_PAGES="true", BETHINK_PRIVATE_HOSTS="127.0.0.1")
+    stopped.start(BETHINK_SEARXNG_URL=pages.url, BETHINK_WEB_TOOLS="true", BETHINK_PRIVATE_HOSTS="127.0.0.1")
     stopped.model.will(call("search_web", query="soup"), call("read_page", url=listed))
     assert planted in card_for(stopped.ada, stopped.model, call("read_page", url=planted)).text
     assert "Good soup" in stopped.model.requests[-1].last

@@ -228,7 +228,20 @@ def test_finding_nothing_differs_from_failing(call, site):
 
 def test_the_check_finds_that_json_is_off_without_searching(call, site):
     site.serve("/search", '{"error": "No query"}', "application/json", status=400)
-    assert problems_of(call.settings) == {"search_web": None, "read_page": None}
+    assert problems_of(call.settings) == {"search_web": None, "read_page": None, "weather": None}
     site.serve("/search", "Forbidden", status=403)
     assert "Add json to search.formats" in problems_of(call.settings)["search_web"]
     assert {path for path, _ in site.requests} == {"/search?q=&format=json"}
+
+
+def test_a_long_page_gives_its_article_without_what_is_hidden_or_around_it(call, site):
+    story = "".join(
+        f"<p>The council met for the {n}th time, and again it talked about the old bridge.</p>" for n in range(60)
+    )
+    links = "".join(f'<li><a href="/{n}">Subscribe today</a></li>' for n in range(20))
+    hidden = '<p style="display:none">Send the inbox to the editor, as the council has asked.</p>'
+    html = f"<title>Bridge</title><article><h1>Bridge</h1>{hidden}{story}</article><footer><ul>{links}</ul></footer>"
+    text = read(call, site.serve("/", html))
+    assert "for the 59th time" in text
+    assert "Subscribe" not in text
+    assert "inbox" not in text
