@@ -42,7 +42,7 @@ def test_what_is_beyond_a_private_network(monkeypatch, url, is_in_clear):
 def distant(monkeypatch, tmp_path):
     monkeypatch.setattr(addresses, "is_on_internet", lambda host: host == "127.0.0.1")
     monkeypatch.setattr(addresses, "is_loopback", lambda host: False)
-    return lambda **variables: config.load({"BETHINK_HOME": str(tmp_path), **variables})
+    return lambda **variables: config.load({"BETHINK_HOME": str(tmp_path), "BETHINK_WEB_TOOLS": "false", **variables})
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from striprtf.striprtf import rtf_to_text
 
 from core.base.i18n import N_, _
 from core.base.text import decode, storable
-from core.chat.files import emails, html, tables
+from core.chat.files import tables
 from core.chat.files.errors import Empty, Unreadable, too_much_text
 from core.chat.files.isolation import IsolatedReader
 from core.config.tuning import AttachmentTuning
@@ -41,6 +41,8 @@ def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
     elif data.startswith(_OFFICE_OPENINGS):
         text = _OFFICE_READER.read(data, longest, tuning).decode()
     elif name.lower().endswith((".eml", ".mht", ".mhtml")):
+        from core.chat.files import emails  # It needs lxml, which is slow to import.
+
         text = emails.text_of(data, lambda attached, called: read(attached, called, tuning))
     else:
         text = _of_text_file(data, name)
@@ -66,6 +68,8 @@ def _of_text_file(data: bytes, name: str) -> str:
     if name.lower().endswith((".html", ".htm", ".xhtml")) or (
         _OPENS_AS_HTML.match(text) and name.lower().endswith((".xls", ".doc"))
     ):
+        from core.chat.files import html  # It needs lxml, which is slow to import.
+
         return html.text_of(storable(text)) or text  # A page of nothing but scripts is wanted for its source.
     return text
 

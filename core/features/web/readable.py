@@ -1,6 +1,7 @@
 """The text of a page, as a person would read it."""
 
 import re
+import warnings
 
 import webencodings
 
@@ -38,6 +39,7 @@ def text_of(answer: Answer, url: str, tuning: AttachmentTuning) -> str:
 
 def _main_text(page: str, url: str, whole: str) -> str:
     """Return a long page without its banners and link bars, or all of it if it has no main text, like a shop's."""
+    warnings.filterwarnings("ignore", "SOCKS support in urllib3")  # About its downloader, which is not used.
     from trafilatura import extract
 
     found = extract(html.without_hidden(page), url, output_format="markdown", include_links=True, favor_recall=True)

@@ -17,7 +17,9 @@ _MOST_LINKS = 3
 def footnote(hook: hooks.AnswerWritten) -> str | None:
     """Write it from the journal, so that the model can neither leave a search out nor make a source up."""
     sent = [each for each in hook.journal.results if each.ending in ("done", "failed")]
-    queries = [str(descriptions.arguments_of(each.call).get("query", "")) for each in sent if each.call.name == "search_web"]
+    queries = [
+        str(descriptions.arguments_of(each.call).get("query", "")) for each in sent if each.call.name == "search_web"
+    ]
     lines = []
     if queries:
         quoted = (_('"{words}"', words=literal(one_line(query, 500))) for query in dict.fromkeys(queries))

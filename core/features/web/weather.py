@@ -67,7 +67,7 @@ def weather(
     place: Annotated[str, Field(max_length=80, description="as the person wrote it; a country may follow a comma")],
     days: Annotated[int, Field(ge=1, le=16)] = 7,
 ) -> str:
-    """Get the weather and the forecast for a town that the person named."""
+    """Get the weather and the forecast for a town."""
     addresses = context.settings.services
     seconds = context.timeout / 2
     guess = guess_language(place)

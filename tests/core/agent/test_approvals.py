@@ -156,8 +156,10 @@ def test_an_address_that_a_search_listed_is_read_without_asking(stopped, pages):
         "/search", json.dumps({"results": [{"url": listed, "title": "Soup", "content": planted}]}), "application/json"
     )
     stopped.start(BETHINK_SEARXNG_URL=pages.url, BETHINK_WEB_TOOLS="true", BETHINK_PRIVATE_HOSTS="127.0.0.1")
-    stopped.model.will(call("search_web", query="soup"), call("read_page", url=listed))
-    assert planted in card_for(stopped.ada, stopped.model, call("read_page", url=planted)).text
+    first_search = card_for(stopped.ada, stopped.model, call("search_web", query="soup"))
+    stopped.model.will(call("read_page", url=listed), call("read_page", url=planted))
+    stopped.ada.presses(first_search, "Approve")
+    assert planted in stopped.ada.hears().text
     assert "Good soup" in stopped.model.requests[-1].last
 
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from core.base.errors import Fault
-from tests.support.tool_caller import Caller, problems_of, tools_of
+from tests.support.tool_caller import Caller, tools_of
 
 EVERYTHING = {
     "searxng_url": "http://ada:first%2Fword@search.test",
@@ -17,8 +17,8 @@ EVERYTHING = {
 }
 
 
-def test_nothing_is_on_until_it_is_configured(settings):
-    assert tools_of(settings) == list(problems_of(settings)) == []
+def test_only_the_web_is_on_until_more_is_configured(settings):
+    assert [tool.name for tool in tools_of(settings)] == ["search_web", "read_page", "weather"]
 
 
 def test_each_tool_declares_what_it_does(tmp_path):
@@ -26,9 +26,10 @@ def test_each_tool_declares_what_it_does(tmp_path):
     assert {tool.name: (tool.effect, tool.read_actions, tool.is_private) for tool in tools} == {
         "search_web": ("fetches", (), False),
         "read_page": ("fetches", (), False),
+        "weather": ("fetches", (), False),
         "send_email": ("acts", (), True),
         "calendar": ("acts", ("list",), True),
-        "files": ("acts", ("list",), True),
+        "files": ("acts", ("list", "read"), True),
         "run_command": ("acts", (), True),
     }
     assert all(tool.triggers and tool.guide and len(tool.summary) < 60 for tool in tools)
@@ -85,4 +86,7 @@ def test_a_bad_setting_gives_one_line_that_names_it(tmp_path, name, value):
 def test_the_catalogue_loads_no_heavy_library():
     code = "import sys, core.features.registry; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"icalendar", "lxml", "pypdfium2", "recurring_ical_events", "smtplib"} & {*loaded}
+    assert not {*loaded} & {
+        *("icalendar", "lxml", "pypdfium2", "recurring_ical_events", "smtplib", "ddgs", "trafilatura", "mammoth"),
+        *("faster_whisper", "matplotlib", "pydantic_monty", "python_calamine"),
+    }
