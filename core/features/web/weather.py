@@ -61,6 +61,7 @@ class _Forecast(BaseModel):
     reason_to_ask=consent.reason_to_ask_about_place,
     is_harmless=consent.is_named_place,
     triggers=("weather", "forecast", "will it rain", "need an umbrella", "how cold is it", "temperature outside"),
+    guide="Use a town that the person has named, now or earlier. If you know of none, ask them.",
 )
 def weather(
     context: ToolContext,
