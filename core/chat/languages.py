@@ -1,6 +1,5 @@
 """A chat's language: the one chosen for it, or else the one written in it, or else that of its people's app."""
 
-import re
 import statistics
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -13,12 +12,9 @@ from core.chat.chats import Conversation
 from core.config.settings import Settings
 from core.db.database import Tx
 from core.language import locales
-from core.language.detection import detect_language
+from core.language.written import language_written
 
 _VOTES = 5  # A room goes by most of so many messages, so that one visitor does not change it.
-_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|^>.*', re.MULTILINE)
-_PASTED = re.compile(r"(?::\s|：|\n).*", re.DOTALL)
-_LONGEST_READ = 300
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,7 @@ def of_account(tx: Tx, settings: Settings, account_id: AccountId) -> ChatLanguag
 
 def of_sender(settings: Settings, sender: Sender, text: str = "") -> ChatLanguage:
     """Return the language of someone of whom nothing is stored, or can be read just now."""
-    written = _written_in(text)
+    written = language_written(text, lambda: sender.locale or settings.language)
     return _decide(_Signs(None, [written] if written else [], sender.locale, None), settings)
 
 
@@ -85,9 +81,14 @@ def choose(tx: Tx, conversation: Conversation, locale: str | None) -> None:
         )
 
 
-def note_written(tx: Tx, conversation: Conversation, text: str) -> None:
+def note_written(tx: Tx, settings: Settings, conversation: Conversation, text: str) -> None:
     """Note the language of a member's message."""
-    if (language := _written_in(text)) is None:
+
+    def so_far() -> str | None:
+        chat = of(tx, settings, conversation)
+        return chat.code if chat.wanted else None
+
+    if (language := language_written(text, so_far)) is None:
         return
     tx.run(
         """
@@ -100,11 +101,6 @@ def note_written(tx: Tx, conversation: Conversation, text: str) -> None:
         id=conversation.chat_id,
         account_id=conversation.account_id,
     )
-
-
-def _written_in(text: str) -> str | None:
-    """Return the language of a message, without what was quoted or pasted into it."""
-    return detect_language(_PASTED.sub("", _QUOTED.sub(" ", text[:_LONGEST_READ]).strip()))
 
 
 _OF_ACCOUNT = """

@@ -110,7 +110,7 @@ class Arrival:
         )
         self._note_locale(message.sender.locale)
         if not command and not message.forwarded:
-            languages.note_written(tx, self.conversation, text)
+            languages.note_written(tx, settings, self.conversation, text)
         message_id = transcript.add_incoming(
             tx, self.conversation, self.account.id, message, searchable=not command, overheard=not message.addressed
         )

@@ -41,6 +41,11 @@ def mentions_reminding(text: str) -> bool:
     return any(patterns.search(words.reminding, text[:_LONGEST_READ]) for words in Cues.all())
 
 
+def languages_of_opening(text: str) -> list[str]:
+    """Return the languages in which a message opens with a request to be reminded."""
+    return [code for code, words in Cues.by_language().items() if patterns.match(words.reminding, text[:200])]
+
+
 def is_dangling(text: str) -> bool:
     """Return whether the message is only a reference to something unnamed, such as "fix it"."""
     return any(patterns.fullmatch(words.bare_reference, _phrase(text)) for words in Cues.all())

@@ -13,6 +13,7 @@ _KANA = re.compile(r"[\u3040-\u30ff]")
 _LONGEST = 500  # characters
 _FEWEST_WORDS = 3
 _SURE = 0.75
+_POSSIBLE = 0.1
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Guess:
     """An ISO 639 code, such as "de"."""
     confidence: float
     words: int
+    runner_up: str | None = None
+    """Another language that it may well be."""
 
     @property
     def is_sure(self) -> bool:
@@ -41,8 +44,9 @@ def guess_language(text: str) -> Guess | None:
         return None
     if len(_HAN.findall(prose)) > words / 2 and not _KANA.search(prose):  # The model often takes that for Japanese.
         return Guess("zh", 1, words)
-    (best,) = _detector().detect(prose, model="lite")
-    return Guess(best["lang"], best["score"], words)
+    best, *others = _detector().detect(prose, model="lite", k=2)
+    runner_up = next((other["lang"] for other in others if other["score"] >= _POSSIBLE), None)
+    return Guess(best["lang"], best["score"], words, runner_up)
 
 
 def detect_language(text: str) -> str | None:

@@ -33,7 +33,7 @@ def explain(route: Route) -> list[str]:
         _("the classifier gave {percent} to reminders and lists", percent=f"{signals.acting:.0%}"): True,
     }
     ranked = sorted(route.scores.items(), key=lambda scored: -scored[1])
-    scores = ", ".join(f"{mode} {value:.2f}" for mode, value in ranked)
+    scores = ", ".join(f"{_(_MODES[mode])} {value:.2f}" for mode, value in ranked)
     because = "; ".join(reason for reason, holds in reasons.items() if holds)
     kind = f" ({route.kind})" if route.kind else ""
     handled = _("with no model") if route.direct else _("with the model")

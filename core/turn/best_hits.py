@@ -5,7 +5,7 @@ from core.base.i18n import _
 from core.base.replies import Reply
 from core.base.text import literal
 from core.language.recall import question
-from core.memory import packing, search
+from core.memory import captions, packing, search
 from core.memory.candidates import MOST_CANDIDATES
 from core.memory.hits import Hit
 
@@ -25,7 +25,7 @@ def reply(request: Request) -> Reply | None:
     if not best:
         return None
     hits = packing.pack(best, scale=_SCALE)
-    rows = (f"{packing.label(hit, request.zone, 'Bethink')}: {hit.text}" for hit in hits)
+    rows = (f"{captions.caption(hit, request.zone)}: {hit.text}" for hit in hits)
     text = "\n".join([_("This is the closest that I remember:"), *(f"- {literal(row)}" for row in rows)])
     return Reply(text, about=tuple(item for hit in hits for item in hit.sources))
 

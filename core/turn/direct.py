@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.agent.request import Request
 from core.base.events import UNKNOWN_KIND, UNNAMED
-from core.base.i18n import N_, _, format_list, format_number
+from core.base.i18n import ENGLISH, N_, _, current_locale, format_list, format_number
 from core.base.replies import Reply
 from core.base.text import clip, literal
 from core.chat import transcript
@@ -114,5 +114,7 @@ def reply_without_model(turn: Turn, request: Request, route: Route) -> Reply | N
         wordings = request.features.notify(RequestUnread(route.intent, turn.text))
         if not files and (remembered := best_hits.reply(request)):
             return replace(remembered, text="\n\n".join([remembered.text, *wordings]))
+        if current_locale().language != ENGLISH and not wordings:
+            wordings = [_("With no model, lists take English or /list, as in: /list shopping add milk, eggs")]
         return Reply("\n\n".join([*wordings, _(_NO_MODEL)]))
     return None

@@ -57,7 +57,7 @@ def _read(turn: Turn, file: FetchedAttachment) -> None:
             assert file.message_id
             transcript.append(request.tx, file.message_id, words)
             if all(event.origin == "member" for event in turn.batch):
-                languages.note_written(request.tx, turn.conversation, words)
+                languages.note_written(request.tx, request.settings, turn.conversation, words)
             attachments.save(request.tx, file.id, b"", "read")
         return
     try:

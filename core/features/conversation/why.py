@@ -9,6 +9,7 @@ from core.base.text import literal, one_line
 from core.chat import sources, transcript
 from core.features.knowledge.remembering import knowledge
 from core.features.nudges import service as nudge_service
+from core.memory import captions
 from core.routing import decisions
 from core.routing.decisions import Decision
 from core.routing.explanation import explain
@@ -52,10 +53,11 @@ def memories_shown(request: Request, message_id: MessageId) -> dict[Item, str]:
     found = {}
     for reply_id in sorted(sources.derived_from(tx, Item("message", message_id), "message"))[:1]:
         for known in knowledge(request).get_many(sources.of(tx, Item("message", reply_id), "memory")):
-            found[known.item] = f"the {known.kind}{f' {known.title}' if known.kind == 'concept' else ''}: {known.text}"
+            title = f" {known.title}" if known.kind == "concept" else ""
+            found[known.item] = _("the {kind}: {text}", kind=captions.kind_name(known.kind) + title, text=known.text)
         for source_id in sorted(set(sources.of(tx, Item("message", reply_id), "message")) - {message_id}):
             if said := transcript.get(tx, request.audience, source_id):
-                found[Item("message", said.id)] = (
-                    f"a message of {said.at.astimezone(request.zone):%Y-%m-%d}: {said.text}"
+                found[Item("message", said.id)] = _(
+                    "a message of {date}: {text}", date=captions.day_of(said.at, request.zone), text=said.text
                 )
     return found

@@ -9,7 +9,7 @@ from core.agent.tools import ToolOutcome, internal_tool
 from core.base.i18n import N_, _
 from core.base.replies import Reply
 from core.base.text import clip, literal
-from core.memory import packing, search
+from core.memory import captions, packing, search
 from core.memory.candidates import MOST_CANDIDATES
 from core.memory.excerpts import excerpt
 from core.memory.packing import DEEP_SCALE, EXCERPT_LENGTH
@@ -24,7 +24,7 @@ def recall_command(request: Request, query: str) -> Reply | None:
     hits = search.search(request.memory, query, "eager", most=_MOST_LISTED)[:_MOST_LISTED]
     if not hits:
         return Reply(_('I remember nothing about "{query}".', query=literal(clip(" ".join(query.split()), 80))))
-    rows = (f"{packing.label(hit, request.zone, 'Bethink')}: {excerpt(hit, EXCERPT_LENGTH)}" for hit in hits)
+    rows = (f"{captions.caption(hit, request.zone)}: {excerpt(hit, EXCERPT_LENGTH)}" for hit in hits)
     request.say(Reply("\n".join(f"- {literal(row)}" for row in rows)), [item for hit in hits for item in hit.sources])
     return None
 

@@ -113,11 +113,12 @@ def _in_a_month(repeat: Recurrence, every: str) -> str:
     if not repeat.nths:
         # Translators: "every other month on each Monday". The names come in their dictionary form.
         return _("{every} on each {weekdays}", every=every, weekdays=weekdays)
+    ranks = format_list([_rank(number) for number in repeat.nths])
     if set(repeat.weekdays) == _WORKING_DAYS:
         # Translators: "every month on the last weekday", of Monday to Friday.
-        return _("{every} on the {places} weekday", every=every, places=_places(repeat.nths))
+        return _("{every} on the {ranks} weekday", every=every, ranks=ranks)
     # Translators: "every month on the 2nd Friday". The names come in their dictionary form.
-    return _("{every} on the {places} {weekdays}", every=every, places=_places(repeat.nths), weekdays=weekdays)
+    return _("{every} on the {ranks} {weekdays}", every=every, ranks=ranks, weekdays=weekdays)
 
 
 def _with_times(days: str, times: list[time]) -> str:
@@ -139,6 +140,18 @@ def _weekdays(weekdays: Iterable[int]) -> str:
 
 def _places(numbers: Iterable[int]) -> str:
     return format_list([_place(number) for number in numbers])
+
+
+def _rank(number: int) -> str:
+    """Return the place of a weekday among its like. Most languages write that differently from a day of the month."""
+    return {
+        1: pgettext("which Friday", "1st"),
+        2: pgettext("which Friday", "2nd"),
+        3: pgettext("which Friday", "3rd"),
+        4: pgettext("which Friday", "4th"),
+        5: pgettext("which Friday", "5th"),
+        -1: pgettext("which Friday", "last"),
+    }.get(number) or _place(number)
 
 
 def _place(number: int) -> str:

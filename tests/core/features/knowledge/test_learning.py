@@ -234,7 +234,7 @@ def test_the_platforms_locale_is_the_first_trait(world, ada):
 def test_why_shows_what_a_reply_drew_on(world, ada):
     ada.asks("My neighbour's tortoise is called Archimedes")
     shown_for(world, ada, "What is my neighbour's tortoise called?")
-    assert "Drew on a message of 2027-01-12: My neighbour's tortoise" in ada.asks("/why")
+    assert "Drew on a message of 12 Jan 2027: My neighbour's tortoise" in ada.asks("/why")
 
 
 def test_imported_history_is_consolidated_only_on_request_after_an_estimate(program):

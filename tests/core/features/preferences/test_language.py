@@ -110,3 +110,44 @@ def test_the_examples_for_settings_work_as_they_are_shown(ada, model, language):
         for reminder in examples[:2]:
             assert "2027" in ada.asks(reminder)
     assert model.requests == []
+
+
+ENGLISH, GERMAN, SPANISH = "Nothing is running.", "Es läuft nichts.", "No hay nada en marcha."
+
+
+@pytest.mark.parametrize(
+    ("earlier", "text", "expected"),
+    [
+        ("What should I cook tonight?", "set my timezone to IST", ENGLISH),
+        ("What should I cook tonight?", "remind me to buy pan de muerto y café con leche at 5", ENGLISH),
+        ("What should I cook tonight?", "Erinnere mich in 10 Minuten an den Tee", GERMAN),
+        ("What should I cook tonight?", "¡Hola!", ENGLISH),
+        ("/stop", "Hallo!", GERMAN),
+        ("/stop", "¡Hola!", SPANISH),
+    ],
+)
+def test_the_words_that_ask_count_for_more_than_what_is_asked_about(ada, earlier, text, expected):
+    ada.asks(earlier)
+    ada.asks(text)
+    assert ada.asks("/stop") == expected
+
+
+def test_a_message_that_may_be_in_the_chats_language_does_not_change_it(ada):
+    ada.asks("Что мне приготовить сегодня на ужин?")
+    russian = ada.asks("/stop")
+    ada.asks("забудь про шкафчик")  # It looks more like Ukrainian.
+    assert ada.asks("/stop") == russian != ENGLISH
+
+
+def test_what_is_recalled_is_captioned_in_the_chats_language(ada):
+    ada.asks("/language de")
+    ada.asks("/remember Meine Schwester wohnt in Köln")
+    assert "12. Jan. 2027, Notiz von Ada: Meine Schwester" in ada.asks("/recall Schwester")
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"), [("es", "cada mes el primer lunes"), ("fr", "chaque mois le premier lundi")]
+)
+def test_a_weekday_of_a_month_is_counted_in_words_that_fit(ada, language, expected):
+    ada.asks(f"/language {language}")
+    assert expected in ada.asks("/remind on the first Monday of every month at 9am to pay")
