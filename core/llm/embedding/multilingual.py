@@ -3,7 +3,6 @@
 So each text has one vector, any two can be compared, and nothing is embedded again when a second language turns up.
 """
 
-import fcntl
 import os
 import shutil
 from functools import cache
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.base import atomic
+from core.llm import converted_models
 from core.llm.embedding.onnx_model import MOST_CHARACTERS, MOST_TOKENS, Vector, open_session, unit
 
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -27,46 +26,18 @@ _START, _END, _UNKNOWN = 0, 2, 3
 
 
 def is_built(folder: Path) -> bool:
-    return (folder / _GRAPH).exists()
+    return folder.exists()
 
 
 def build(source: str, folder: Path) -> None:
-    """Convert the model, from the hub or a folder, into `folder`. Of several processes one does, and the rest wait."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    downloads, draft = (folder.with_name(f"{folder.name}.{suffix}") for suffix in ("download", "draft"))
-    with folder.with_name("converting.lock").open("a") as held:
-        fcntl.flock(held, fcntl.LOCK_EX)
-        if is_built(folder):
-            return
-        published = Path(source).expanduser()
-        if not published.is_dir():
-            published = _download(source, downloads)
-        shutil.rmtree(draft, ignore_errors=True)
-        try:
-            _convert(published, draft)
-            shutil.rmtree(folder, ignore_errors=True)
-            draft.rename(folder)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-            shutil.rmtree(downloads, ignore_errors=True)
-
-
-def _download(name: str, folder: Path) -> Path:
-    from huggingface_hub import hf_hub_download
-
-    for file in _SOURCES:
-        hf_hub_download(name, file, local_dir=folder)
-    return folder
+    converted_models.build(source, _SOURCES, _convert, folder)
 
 
 def _convert(published: Path, draft: Path) -> None:
     from core.llm.embedding.conversion import convert
 
-    draft.mkdir()
     shutil.copyfile(published / _PIECES, draft / _PIECES)
     convert(published, draft / _GRAPH, draft / _WORDS)
-    for file in draft.iterdir():
-        atomic.sync(file)
 
 
 class MultilingualModel:

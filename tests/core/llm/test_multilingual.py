@@ -78,7 +78,7 @@ def test_the_graph_computes_what_bert_does_whoever_builds_it(published, tmp_path
     words = np.fromfile(folder / "words.float16", dtype="<f2").reshape(-1, WIDTH)[tokens].astype("f4")
     [[states]] = open_session(folder / "encoder.onnx").run(None, {"words": words[None]})
     np.testing.assert_allclose(states, bert(weights, tokens), atol=0.08)
-    assert sorted(path.name for path in folder.parent.iterdir()) == ["converting.lock", "model"]
+    assert sorted(path.name for path in folder.parent.iterdir()) == ["model", "model.lock"]
 
 
 def test_a_conversion_that_fails_leaves_no_model(published, tmp_path):
@@ -86,7 +86,7 @@ def test_a_conversion_that_fails_leaves_no_model(published, tmp_path):
     (source / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(Exception, match="header"):
         multilingual.build(str(source), tmp_path / "cache" / "model")
-    assert [path.name for path in (tmp_path / "cache").iterdir()] == ["converting.lock"]
+    assert [path.name for path in (tmp_path / "cache").iterdir()] == ["model.lock"]
 
 
 def test_english_never_brings_the_model_in(embedder):
