@@ -17,9 +17,9 @@ import numpy as np
 
 from benchmarks.explained import read_rows
 from cli import config
+from core.llm.converted_models import cached_at
 from core.llm.embedder import Embedder
 from core.llm.embedding import onnx_model
-from core.llm.embedding.other_languages import cached_at
 from tests.support.program import inherited
 
 SAMPLES = {"beam/*.messages.jsonl": 2500, "locomo/*.messages.jsonl": 5000, "routing.jsonl": 5000}

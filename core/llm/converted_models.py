@@ -10,8 +10,12 @@ from core.base import atomic
 from core.config.settings import Settings
 
 
+def cached_at(settings: Settings, model: str) -> Path:
+    return settings.cache / "models" / re.sub(r"[^\w.-]", "--", model)
+
+
 def folder_of(settings: Settings, model: str) -> Path:
-    return settings.cache / "models" / re.sub(r"[^\w.-]", "--", f"{model}.converted")
+    return cached_at(settings, f"{model}.converted")
 
 
 def build(source: str, names: Sequence[str], convert: Callable[[Path, Path], None], folder: Path) -> None:

@@ -15,12 +15,13 @@ from core.db import part_failures
 from core.db.database import Database
 from core.language.detection import detect_language
 from core.llm import redaction
+from core.llm.converted_models import cached_at
 from core.llm.embedder_endpoint import EmbeddingEndpoint
 from core.llm.embedding import multilingual, onnx_model
 from core.llm.embedding.foreign import foreignness
 from core.llm.embedding.onnx_model import OnnxModel
 from core.llm.embedding.onnx_model import Vector as Vector
-from core.llm.embedding.other_languages import RETRY_AFTER_SECONDS, OtherLanguages, cached_at
+from core.llm.embedding.other_languages import RETRY_AFTER_SECONDS, OtherLanguages
 
 log = logging.getLogger(__name__)
 

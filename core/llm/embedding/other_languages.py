@@ -1,13 +1,12 @@
 """Brings the multilingual model in once an install meets a language other than English, and not before."""
 
 import logging
-import re
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
 
 from core.config.settings import Settings
+from core.llm import converted_models
 from core.llm.embedding import multilingual
 from core.llm.embedding.multilingual import MultilingualModel
 
@@ -16,16 +15,12 @@ log = logging.getLogger(__name__)
 RETRY_AFTER_SECONDS = 300
 
 
-def cached_at(settings: Settings, model: str) -> Path:
-    return settings.cache / "models" / re.sub(r"[^\w.-]", "--", model)
-
-
 class OtherLanguages:
     def __init__(self, settings: Settings) -> None:
         self.name = settings.multilingual_model
         self.is_off = self.name.lower() == "none"
         self.problem = ""
-        self._folder = cached_at(settings, f"{self.name}.converted")
+        self._folder = converted_models.folder_of(settings, self.name)
         self._mark = settings.home / "multilingual"
         self._is_needed = False
         self._model: MultilingualModel | None = None

@@ -8,9 +8,9 @@ from cli import config
 from core.chat import chats
 from core.db import schema
 from core.db.database import Database
+from core.llm.converted_models import cached_at
 from core.llm.embedder import Embedder, as_halfvec
 from core.llm.embedding import onnx_model
-from core.llm.embedding.other_languages import cached_at
 from core.memory import index, reindexing, search
 from core.memory.forgetting import matching
 from tests.support.archives import NOW, Archive, jsonl, row
