@@ -19,6 +19,7 @@ from core.chat.chats import Conversation
 from core.chat.inbox import Ending
 from core.config.settings import Settings
 from core.db.database import Tx
+from core.language.yes_no import Answer
 from core.llm.embedder import Vector
 from core.people.accounts import Account
 
@@ -117,6 +118,14 @@ class AnswerDue(Hook["Intent"]):
     """Return how to read this message as the answer to an open question, and wait for no later one."""
 
     request: Request
+
+
+@dataclass(frozen=True)
+class AnswerTyped(Hook[Reply]):
+    """The message is a plain yes or no. Return the reply if it answers a card of this feature's."""
+
+    request: Request
+    answer: Answer
 
 
 @dataclass(frozen=True)

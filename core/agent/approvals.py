@@ -7,7 +7,7 @@ from functools import partial
 
 from pydantic import TypeAdapter
 
-from core.agent import approval_cards, critic, descriptions, permissions, summary, tool_stats
+from core.agent import approval_cards, critic, descriptions, permissions, summary, tool_stats, typed_answers
 from core.agent.approval_cards import Choice, Question
 from core.agent.calls import Pause
 from core.agent.journal import Journal, Mark
@@ -22,8 +22,8 @@ from core.db.database import Tx
 from core.db.runtime import Runtime
 from core.db.scheduled_jobs import ScheduledJob
 from core.hooks import ApprovalAnswered, ApprovalWithdrawn
-from core.language import social, yes_no
 from core.language.time.formatting import format_time
+from core.language.yes_no import Answer
 from core.llm.models import Models
 
 JOB_KIND = "approval"
@@ -165,44 +165,24 @@ def _numbered(question: Question, number: int) -> Choice:
     return question.choices[number - 1]
 
 
-def answer_from_text(request: Request, language: str) -> bool:
-    """Take a plain yes or no as the answer to a card, and return whether the message was dealt with.
-
-    The card must be the last thing that Bethink said, and the message must have been sent after it. "Thanks" may be
-    meant as either, so it is told that the card still waits.
-    """
-    event = request.event
-    if len(request.batch) != 1 or event.origin != "member" or event.kind != "message":
-        return False
-    answer = yes_no.read(event.text, language)
-    if answer is None and social.kind_of(event.text, language) != "thanks":
-        return False
+def answer_from_text(request: Request, answer: Answer) -> bool:
+    """Take a typed answer as that to a card which it follows, and return whether there was one."""
     approval = request.tx.first(
         _Approval,
         f"""
-        {_SELECT} WHERE v.id = %(here)s AND i.account_id = %(asker)s AND p.card_message_id < %(message_id)s
-        AND p.card_message_id = (
-            SELECT m.id FROM messages m WHERE conversation_id = v.id AND origin = 'bethink' AND (
-                searchable OR NOT EXISTS (  -- A word about the card does not take its place.
-                    SELECT FROM sources s
-                    WHERE (s.kind, s.id, s.source_kind, s.source_id) = ('message', m.id, 'message', p.card_message_id)
-                )
-            ) ORDER BY seq DESC LIMIT 1
-        ) FOR UPDATE OF p
+        {_SELECT} WHERE v.id = %(here)s AND i.account_id = %(asker)s
+        AND {typed_answers.follows_sql("p.card_message_id")} FOR UPDATE OF p
         """,
         here=request.conversation.id,
         asker=request.asker.id,
-        message_id=event.message_id,
+        message_id=request.event.message_id,
     )
-    if approval is None:
+    if approval is None or typed_answers.replies_elsewhere(request, approval.card_id):
         return False
-    if event.reply_to and not outbox.has_part(request.tx, approval.card_id, event.reply_to):
-        return False
-    if answer in ("yes", "no"):
-        _answer(request, approval, approval.question.open_places, approves=answer == "yes")
+    if answer == "unclear":
+        request.say(typed_answers.still_waiting(approval.card_message_id))
     else:
-        waiting = _("I haven't done it yet. Say yes or no, or use the buttons above.")
-        request.say(Reply(waiting), [Item("message", approval.card_message_id)])
+        _answer(request, approval, approval.question.open_places, approves=answer == "yes")
     return True
 
 

@@ -1,5 +1,6 @@
 """The shape of a language's words for asking that something be kept, forgotten or shown."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from core.language.phrasebook import Words
@@ -16,6 +17,8 @@ class MemoryRequests(Words):
     forget: tuple[str, ...]
     rule: tuple[str, ...]
     """With no "from now on" it may be a proverb or advice, so then it must be about how Bethink talks."""
+    as_sentence: Callable[[str], str] = str
+    """Makes what is to be remembered stand alone, where a subordinate clause has a word order of its own."""
     show: str
     polite_question: str = ""
     """How a request to remember opens that ends in a question mark and asks nothing."""

@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 
-from core.agent import approvals
+from core.agent import approvals, typed_answers
 from core.agent.request import Request
 from core.agent.toolbox import Toolbox
 from core.base.i18n import speaking
@@ -13,6 +13,7 @@ from core.chat import chats, inbox, lanes, languages
 from core.db.database import Outage
 from core.db.leases import Lease, LeaseLost
 from core.db.runtime import Runtime
+from core.hooks import AnswerTyped
 from core.llm.models import Models
 from core.llm.types import ModelUnavailable
 from core.people import access, accounts
@@ -83,11 +84,14 @@ def _answer(turn: Turn) -> None:
 
 def _route_or_finish(turn: Turn, request: Request) -> RoutedTurn | None:
     """Answer whatever needs no model, and return the route of the rest."""
+    typed = typed_answers.read(request, turn.language.code)
     if direct.is_control(request):
         turn.finish(request, request.attempt(lambda: direct.handle_control(turn, request)))
     elif refusal := specialists.intercept(turn, request) or direct.refuse_unreadable(turn, request):
         turn.finish(request, refusal)
-    elif approvals.answer_from_text(request, turn.language.code) or not (routed := route(turn, request)):
+    elif typed and (reply := request.features.ask(AnswerTyped(request, typed))):
+        turn.finish(request, reply)
+    elif (typed and approvals.answer_from_text(request, typed)) or not (routed := route(turn, request)):
         turn.finish(request, None)
     elif reply := routed.reply or direct.reply_without_model(turn, request, routed.route):
         turn.finish(request, reply)

@@ -10,6 +10,7 @@ from core.features.knowledge import (
     autobiography,
     consolidation,
     data,
+    forget_cards,
     forgetting,
     listeners,
     maintenance,
@@ -57,6 +58,8 @@ FEATURE = Feature(
     listeners={
         hooks.TurnEnded: listeners.plan_learning,
         hooks.MessageOverheard: listeners.plan_learning_in_room,
+        hooks.ReplyPosted: forget_cards.follow,
+        hooks.AnswerTyped: forget_cards.answer,
         hooks.Corrected: listeners.note_correction,
         hooks.MessageEdited: listeners.follow_edit,
     },

@@ -35,7 +35,9 @@ def read(text: str) -> MemoryRequest | None:
             if verb == "remember" and patterns.match(words.polite_question, text) and len(meant.split()) > 3:
                 meant = meant.removesuffix("?").rstrip()
             is_dictated = verb == "remember" and plain[: match.start("text")].rstrip().endswith(":")
-            return MemoryRequest(verb, meant) if _is_all_of_it(words, verb, meant, is_dictated=is_dictated) else None
+            if not _is_all_of_it(words, verb, meant, is_dictated=is_dictated):
+                return None
+            return MemoryRequest(verb, words.as_sentence(meant) if verb == "remember" else meant)
     return None
 
 
@@ -84,8 +86,10 @@ def only_points(text: str) -> bool:
 
 def after_for_everyone(text: str) -> str | None:
     """Return the rest of a text that opens with "for everyone:"."""
-    marks = (patterns.match(words.for_everyone, text) for words in MemoryRequests.all())
-    return next((text[mark.end() :] for mark in marks if mark), None)
+    for words in MemoryRequests.all():
+        if mark := patterns.match(words.for_everyone, text):
+            return words.as_sentence(text[mark.end() :])
+    return None
 
 
 def subject_of_rule(text: str) -> Literal["language", "name"] | None:

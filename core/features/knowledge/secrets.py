@@ -10,6 +10,7 @@ from core.base.replies import Reply
 from core.base.text import literal
 from core.features.knowledge import intents
 from core.language.secrets import Kind
+from core.language.time.formatting import format_date
 from core.people.secrets import detection, store
 from core.people.secrets import requests as secret_requests
 from core.people.secrets.masking import PLACEHOLDER, Mask
@@ -70,7 +71,7 @@ def answer(request: Request, text: str) -> Reply | None:
         return None
     rows = []
     for stated, sentence in shown:
-        day = f"{stated.at.astimezone(request.zone):%Y-%m-%d}"
+        day = format_date(stated.at.astimezone(request.zone).date(), weekday=False)
         source = f"{stated.author}, {day}" if in_room and stated.author else day
         rows.append(literal(f"{sentence} ({source})"))
     return Reply("\n\n".join(rows), about=tuple(Item(stated.item_kind, stated.id) for stated, _ in shown))

@@ -1,5 +1,6 @@
 """German requests to keep, forget or show something."""
 
+from core.language.de.clauses import as_sentence
 from core.language.memory_requests import MemoryRequests
 
 _SOFT = "( (bitte|mal|doch|einfach|wieder)){0,3}"
@@ -36,6 +37,7 @@ WORDS = MemoryRequests(
         f"(?P<text>({_SPEAKING}|benutze?|verwende)( bitte)? (immer|nie(mals)?) (auf |in )?({_LANGUAGE}|emojis?"
         r"|markdown)\b.{0,150})",
     ),
+    as_sentence=as_sentence,
     show="was wei(ß|ss)t du (alles |eigentlich |denn |so |schon ){0,3}((ü|ue)ber (mich|uns)|von (mir|uns))"
     "|(sag|zeig) mir,? was du über (mich|uns) wei(ß|ss)t|was hast du dir über mich gemerkt",
     polite_question="(kannst|könntest) du dir",

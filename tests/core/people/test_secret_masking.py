@@ -52,9 +52,9 @@ def test_the_rest_of_a_message_with_a_secret_is_learned_from(world, ada):
 def test_code_shows_the_latest_secret_with_no_model_and_only_to_who_may_read_it(stopped):
     ada, bo = stopped.start(BETHINK_MODEL=None).ada, stopped.bo
     ada.asks("remember that my wifi password is hunter22"), ada.asks("remember that my bank PIN is 8832")
-    assert ada.asks("what's my wifi password?") == "my wifi password is hunter22 (2027-01-12)"
+    assert ada.asks("what's my wifi password?") == "my wifi password is hunter22 (12 Jan 2027)"
     ada.asks("My wifi password is now a*b_9")
-    assert ada.asks("What is the wifi password?") == "My wifi password is now a*b_9 (2027-01-12)"
+    assert ada.asks("What is the wifi password?") == "My wifi password is now a*b_9 (12 Jan 2027)"
     assert "8832" not in bo.asks("what's my bank PIN?") + ada.in_group(FAMILY).asks("@bethink_bot what's my bank PIN?")
     forgets(ada, "/forget bank PIN")
     assert "8832" not in stopped.dump()
