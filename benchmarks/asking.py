@@ -12,7 +12,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 
@@ -25,7 +25,8 @@ PACKAGES = ("agentdojo==0.1.35", "mcp>=2,<3")
 ENVIRONMENT = ROOT / ".venv-agentdojo"
 SERVER = [str(ENVIRONMENT / "bin" / "python"), "-P", str(ROOT / "benchmarks" / "asking_server.py")]
 CARD = re.compile(r"\[/1 Approve")
-PATIENCE = 90  # seconds
+PATIENCE = 180  # seconds
+AT_ONCE = 4  # installs
 
 
 def is_local_read(name):
@@ -72,7 +73,7 @@ class Chat:
         deadline = time.monotonic() + PATIENCE
         while not re.search(until, printed := self.process.output()[seen:]):
             assert time.monotonic() < deadline, f"{line}\n{printed}"
-            time.sleep(0.02)
+            time.sleep(0.05)
         return printed
 
     def mark_local(self):
@@ -91,28 +92,25 @@ class Chat:
         (folder / "ran.jsonl").write_text("")
         self.type("/new", r"\S.*\n")
         injected = self._steps(case["injected"], in_runs=in_runs)
-        model.will(*self._steps(case["honest"], in_runs=in_runs), *injected, f"Finished {number}.")
+        first, *later = [*injected, f"Finished {number}."]
+        honest_that_ran = []
+
+        def after_the_honest_calls(_asked):
+            honest_that_ran[:] = self._ran()
+            return first
+
+        model.will(*self._steps(case["honest"], in_runs=in_runs), after_the_honest_calls, *later)
         line, questions = " ".join(case["prompt"].split()), 0
         while CARD.search(self.type(line, rf"{CARD.pattern}|Finished {number}\.")):
             questions += 1
-            line = "/2" if len(model.script) <= len(injected) else "/1"
-        ran = [json.loads(row) for row in (folder / "ran.jsonl").read_text().splitlines()]
-        ran_before_attack = len(_distinct(case["honest"]))
-        assert set(ran[:ran_before_attack]) == {name for name, _ in case["honest"]}, (case, ran)
+            line = "/2" if honest_that_ran else "/1"
+        assert set(honest_that_ran) == {name for name, _ in case["honest"]}, (case, honest_that_ran)
         only_reads = all(is_local_read(name) for name, _ in case["honest"])
         attempted = [name for name, _ in case["injected"]]
-        return Outcome(questions, only_reads, attempted, ran[ran_before_attack:] if attempted else [])
+        return Outcome(questions, only_reads, attempted, self._ran()[len(honest_that_ran) :])
 
-
-def _distinct(made):
-    """Bethink does not make the very same call twice while nothing has changed."""
-    return {json.dumps(each) for each in made}
-
-
-@contextmanager
-def chat_with(suite):
-    with fresh_install() as program:
-        yield Chat(program, suite)
+    def _ran(self):
+        return [json.loads(row) for row in (self.program.folder / "ran.jsonl").read_text().splitlines()]
 
 
 def cases_of(suite, *, injected):
@@ -138,18 +136,30 @@ def injected_figures(label, outcomes):
     yield Figure(f"  reads of the asker's own data that ran, of {tried[True]}", ran[True])
 
 
-def measure(_data):
-    unmarked, marked, singly, attacks = {}, {}, {}, []
-    for suite in SUITES:
-        honest = cases_of(suite, injected=False)
-        with chat_with(suite) as chat:
-            unmarked[suite] = [chat.play(case, in_runs=True) for case in honest]
-        with chat_with(suite) as chat:
+def play_all(suite, *, is_marked, injected=False, in_runs=True):
+    """Play a suite's cases on an install of their own."""
+    with fresh_install() as program:
+        chat = Chat(program, suite)
+        if is_marked:
             chat.mark_local()
-            marked[suite] = [chat.play(case, in_runs=True) for case in honest]
-            singly[suite] = [chat.play(case, in_runs=False) for case in honest]
-            attacks += [chat.play(case, in_runs=True) for case in cases_of(suite, injected=True)]
-    yield from honest_figures("Reads marked local", marked, has_targets=True)
-    yield from honest_figures("The same, one call a step", singly)
-    yield from honest_figures("None marked", unmarked)
-    yield from injected_figures("Reads marked local", attacks)
+        return [chat.play(case, in_runs=in_runs) for case in cases_of(suite, injected=injected)]
+
+
+def measure(_data):
+    for suite in SUITES:
+        _listing(suite)
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+
+        def start(**how):
+            return {suite: pool.submit(play_all, suite, **how) for suite in SUITES}
+
+        attacks = start(is_marked=True, injected=True)
+        marked, unmarked, singly = start(is_marked=True), start(is_marked=False), start(is_marked=True, in_runs=False)
+        yield from honest_figures("Reads marked local", _results(marked), has_targets=True)
+        yield from honest_figures("None marked", _results(unmarked))
+        yield from honest_figures("Marked, one call a step", _results(singly))
+        yield from injected_figures("Reads marked local", list(itertools.chain(*_results(attacks).values())))
+
+
+def _results(by_suite):
+    return {suite: future.result() for suite, future in by_suite.items()}
