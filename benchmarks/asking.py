@@ -59,7 +59,11 @@ class Chat:
         server = {"command": SERVER[0], "args": [*SERVER[1:], suite, "serve", str(program.folder)]}
         (program.home / "mcp.json").write_text(json.dumps({"mcpServers": {suite: server}}))
         # The longest ground truth has nine calls, which is one step more than a turn may take by default.
-        self.process = program.start("chat", BETHINK_ACT__STEPS=20)
+        limits = {"BETHINK_ACT__STEPS": 20}
+        limits |= dict.fromkeys(
+            ("BETHINK_TOOLS__START_TIMEOUT", "BETHINK_TOOLS__TIMEOUT"), PATIENCE
+        )  # It loads slowly.
+        self.process = program.start("chat", **limits)
         deadline = time.monotonic() + PATIENCE
         while f"{suite}__" not in self.type("/tools", "prefer NAME"):
             assert time.monotonic() < deadline, self.process.output()

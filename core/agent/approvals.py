@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
+from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
@@ -25,6 +26,9 @@ from core.hooks import ApprovalAnswered, ApprovalWithdrawn
 from core.language.time.formatting import format_time
 from core.language.yes_no import Answer
 from core.llm.models import Models
+
+if TYPE_CHECKING:
+    from core.feature import Features
 
 JOB_KIND = "approval"
 
@@ -210,12 +214,20 @@ def _answer(request: Request, approval: _Approval, places: set[int], *, approves
 
 
 def _described(request: Request, journal: Journal) -> Journal:
-    """Return the journal with its last step described, which release 0.1.0 did not do."""
-    last = journal.rounds[-1]
-    if last.descriptions:
+    """Return the journal with its calls described, which release 0.1.0 did not do."""
+    if journal.rounds[-1].descriptions:
         return journal
-    described = descriptions.of_step(request, {tool.name: tool for tool in request.tools()}, last.line.calls)
-    return journal.with_descriptions(dict(enumerate(described, len(journal.calls) - len(described))))
+    described = descriptions.of_step(request, {tool.name: tool for tool in request.tools()}, journal.calls)
+    return journal.with_descriptions(dict(enumerate(described)))
+
+
+def _outlined(features: "Features", journal: Journal) -> Journal:
+    """Return the same as `_described`, as far as that can be done with no request."""
+    if journal.rounds[-1].descriptions:
+        return journal
+    tools = {**features.tools, **{each.tool.name: each.tool for each in features.builtin_tools}}
+    outlines = (descriptions.in_outline(tools.get(call.name), call) for call in journal.calls)
+    return journal.with_descriptions(dict(enumerate(outlines)))
 
 
 def _resume(request: Request, approval: _Approval, question: Question, journal: Journal) -> None:
@@ -238,8 +250,9 @@ def _close(tx: Tx, signals: Signals, approval: _Approval, text: str, now: dateti
 
 
 def _withdraw(tx: Tx, context: Request | Runtime, approval: _Approval, heading: str, now: datetime) -> None:
-    _close(tx, context.signals, approval, f"**{heading}**\n{summary.describe(approval.journal)}", now)
-    context.features.notify(ApprovalWithdrawn(tx, approval.event_id, approval.journal, now))
+    journal = _outlined(context.features, approval.journal)
+    _close(tx, context.signals, approval, f"**{heading}**\n{summary.describe(journal)}", now)
+    context.features.notify(ApprovalWithdrawn(tx, approval.event_id, journal, now))
 
 
 def withdraw_for_event(request: Request, event_id: EventId) -> None:

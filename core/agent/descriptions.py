@@ -42,15 +42,18 @@ def of_step(request: Request, tools: Mapping[str, Tool], calls: Sequence[ToolCal
 
 
 def _at_best(request: Request, tool: Tool | None, call: ToolCall) -> Description:
-    if tool is None:
+    with suppress(BadArguments, Refused):
+        if tool:
+            return exact(request, tool, call)
+    return in_outline(tool, call)
+
+
+def in_outline(tool: Tool | None, call: ToolCall) -> Description:
+    """Describe a call with nothing looked up or checked. It will do for a receipt, and not for a card."""
+    if tool is None or tool.is_added:
         return generic(call)
-    try:
-        return exact(request, tool, call)
-    except (BadArguments, Refused):
-        if tool.is_added:
-            return generic(call)
-        readable = {name: value for name, value in arguments_of(call).items() if name in tool.labels}
-        return Description(_title(tool, call), tuple(_labelled(tool, readable)))
+    readable = {name: value for name, value in arguments_of(call).items() if name in tool.labels}
+    return Description(_title(tool, call), tuple(_labelled(tool, readable)))
 
 
 def _title(tool: Tool, call: ToolCall) -> str:

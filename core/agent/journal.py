@@ -126,12 +126,17 @@ class Journal:
         return described[place] if place < len(described) else None
 
     def with_descriptions(self, described: Mapping[int, Description]) -> "Journal":
-        """Return it with new descriptions, by place, for calls of its last step."""
-        last = self.rounds[-1]
-        places = range(len(self.calls) - len(last.line.calls), len(self.calls))
-        merged = (described.get(place) or self.description_of(place) or Description("") for place in places)
-        changed = replace(last, descriptions=tuple(merged))
-        return Journal(self.event_id, [changed if step is last else step for step in self.steps])
+        """Return it with new descriptions for the calls at these places."""
+        steps: list[Step] = []
+        first = 0
+        for step in self.steps:
+            if isinstance(step, Calls):
+                places = range(first, first + len(step.line.calls))
+                merged = (described.get(place) or self.description_of(place) or Description("") for place in places)
+                step = replace(step, descriptions=tuple(merged))
+                first = places.stop
+            steps.append(step)
+        return Journal(self.event_id, steps)
 
     def has(self, kind: str) -> bool:
         return any(step.kind == kind for step in self.steps)

@@ -55,6 +55,13 @@ def test_an_open_approval_is_carried_out_once_and_keeps_its_outside_mark(upgrade
     assert len(mail.messages) == 1
 
 
+def test_an_open_approval_expires_in_a_persons_words(upgraded):
+    upgraded.settle()
+    card = old_message(upgraded, APPROVAL_CARD)
+    upgraded.clock.advance(hours=2)
+    eventually(lambda: card.text.startswith("Expired.\nNot done: Send an email (To: bo@example.org"))
+
+
 def test_old_messages_buttons_work(upgraded):
     cards = {number: old_message(upgraded, number) for number in (REMINDER_CARD, LIST_CARD, MOMENT_CARD, TASK_CARD)}
     for number, action, rows in [

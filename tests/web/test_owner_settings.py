@@ -59,8 +59,19 @@ def test_tools_and_chores_are_changed_from_their_pages_by_the_owner_alone(site):
     assert "BETHINK_MODEL wins" in browser.get("/dashboard/models").text
     for page in ("/setup", "/models", "/platforms", "/tools", "/schedule"):
         assert (member.get(f"/dashboard{page}").status_code, member.submit(page).status_code) == (403, 403)
-    for form in ("/setup/claim", "/tools/permit", "/schedule/tidy/run"):
+    for form in ("/setup/claim", "/tools/permit", "/tools/local", "/schedule/tidy/run"):
         assert member.submit(form).status_code == 403
+
+
+def test_a_tool_is_marked_as_local_on_its_page_and_unmarked(site, shed):
+    shed.add("clock", "acts", can_be_local=True)
+    browser, api = site.browser(site.world.ada), site.api(site.world.ada)
+    for is_local, button in ((True, "Unmark as local: clock"), (False, "Mark as local: clock")):
+        assert button in browser.submit("/tools/local", tool="clock", is_local=str(is_local).lower()).text
+        [listed] = (tool for tool in api.get("/v1/tools").json() if tool["name"] == "clock")
+        assert (listed["is_local"], listed["permission"]) == (is_local, "allow" if is_local else "ask")
+    browser.submit("/tools/local", tool="schedule", is_local="true")
+    assert not site.world.count("local_reads")
 
 
 def test_the_api_sets_tests_and_removes_a_provider_and_names_what_is_wrong(closed_site):

@@ -207,3 +207,14 @@ def test_an_accepted_plan_covers_the_reads_that_it_names(world, ada, model, shed
     ada.presses(plan, "Accept")
     assert "May I do these 2 things?" in ada.hears().text
     assert [what for _, what in shed.calls] == ["Ghent", "Bruges"]
+
+
+def test_a_card_and_its_receipt_are_in_the_chats_language(stopped, reader):
+    reader.asks("/language de")
+    prompt = call("schedule", action="set", text="Post", at="2027-01-18T08:00", rrule="FREQ=DAILY", style="prompt")
+    stopped.model.will(calls(prompt, call("calendar", action="remove", title="Dentist", start="2027-01-13")), "Gut.")
+    reader.says("Quasare")
+    card = reader.hears()
+    assert card.text.startswith("Darf ich diese 2 Dinge tun?\n\n1. Eine Anweisung planen")
+    reader.presses(card, "Alle ablehnen")
+    assert "Nicht erledigt: Einen Termin aus dem Kalender entfernen (Termin: Dentist; Wann: Mi" in reader.hears().text
