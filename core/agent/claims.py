@@ -1,15 +1,16 @@
-"""Notices a reply that says that a reminder or a list was changed, when the journal has no such change. Pure."""
+"""Notices a reply that says that something was done, when the journal has no such change. Pure."""
 
 import re
-from typing import Literal
+from typing import Literal, get_args
 
 from core.agent.journal import Journal
 from core.base.i18n import N_
 from core.base.text import ends_as_question
 from core.language import other_languages, patterns
-from core.language.claims import Claims
+from core.language.claims import Claims, Deed
 
-Claim = Literal["schedule", "list"]
+Claim = Literal["schedule", "list", "setting", "forgetting", "email"]
+CLAIMS: tuple[Claim, ...] = get_args(Claim)
 
 RETRACTIONS: dict[Claim, str] = {
     "schedule": N_(
@@ -17,11 +18,18 @@ RETRACTIONS: dict[Claim, str] = {
         ' Tell me again with the time, such as "remind me at 17:00 to leave".'
     ),
     "list": N_('I haven\'t actually changed a list. Tell me again, such as "add milk to the shopping list".'),
+    "setting": N_("I haven't actually changed a setting just now. /help all lists the commands that do."),
+    "forgetting": N_("I haven't actually forgotten anything just now. Send /forget with a few words of it."),
+    "email": N_("I haven't actually sent an email just now."),
 }
 NOTHING_CHANGED: dict[Claim, str] = {
     "schedule": N_("(No reminder was set or changed just now.)"),
     "list": N_("(No list was changed just now.)"),
+    "setting": N_("(No setting was changed just now.)"),
+    "forgetting": N_("(Nothing was erased just now.)"),
+    "email": N_("(No email was sent just now.)"),
 }
+SETTING_TOOLS = ("settings", "nudges")
 
 _QUOTED = re.compile(
     r"```.*?```|`[^`\n]*`|^>[^\n]*|\"[^\"\n]*\"|„[^„“”\n]*[“”]|“[^“”\n]*”|«[^«»\n]*»|「[^「」\n]*」",
@@ -30,6 +38,8 @@ _QUOTED = re.compile(
 _EMPHASIS = re.compile(r"\*+|__")
 # A dot after a number may be that of "17.30" or "am 3. Mai".
 _SENTENCE = re.compile(r"(?:[^.!?\n]|(?<=\d)\.(?=\d)|(?<=(?:am|en) \d)\.|(?<=(?:am|en) \d\d)\.)+[.!?]*")
+_CLAUSE_END = re.compile(r"[,;!?\n]|\.(?!\d)|吗")
+_QUESTION = re.compile(r"[?؟]|[吗呢か]\W*$")
 _SHOWS_TEXT = re.compile(r"```|^[ \t]*([-*]|\d+\.) ", re.MULTILINE)
 _UNRELATED_TOOLS = ("send_email", "files")
 _LONGEST_READ = 5000
@@ -48,7 +58,13 @@ def claims_for_step(step: str) -> list[Claim]:
 
 def is_premature(preview: str, request_text: str, journal: Journal) -> bool:
     """Return whether an unfinished answer may speak of a change that is not made, if only by a bare "Done"."""
-    awaits_change = _is_request(Claims.for_text(request_text), request_text) and not journal.may_have_changed
+    languages = Claims.for_text(request_text)
+    is_request = (
+        _is_request(languages, request_text)
+        or asks_for_a_reminder(request_text)
+        or any(_asks(words, deed.asks, request_text) for words in languages for deed in _deeds(words).values())
+    )
+    awaits_change = is_request and not journal.may_have_changed
     return awaits_change or unsupported_claim(preview, request_text, journal) is not None
 
 
@@ -67,13 +83,19 @@ def unsupported_claim(answer: str, request_text: str, journal: Journal) -> Claim
         # "The list" may be one that the answer itself holds.
         if _claims_a_list(words, prose, journal, may_be_prose=bool(_SHOWS_TEXT.search(answer)) or not is_about_lists):
             return "list"
-    return None
+    return next((claim for claim in _reported_deeds(answer, journal) if _is_asked_for(claim, request_text)), None)
 
 
 def suspected_claim(answer: str, request_text: str, journal: Journal) -> Claim | None:
-    """Return the change that an answer may be claiming, in a language of which only a few stems are known."""
+    """Return a change that the journal lacks, and that the answer may be claiming or leaving the person to assume."""
+    if _is_changed_elsewhere(journal):
+        return None
+    if _leaves_a_reminder_unset(answer, request_text, journal):
+        return "schedule"
+    if not _is_no_request(request_text) and (reported := _reported_deeds(answer, journal)):
+        return reported[0]
     prose = _prose(answer)
-    if Claims.can_read(prose) or ends_as_question(answer) or _is_changed_elsewhere(journal):
+    if Claims.can_read(prose) or ends_as_question(answer):
         return None
     used = _used(journal)
     if "schedule" not in used and all(
@@ -82,6 +104,73 @@ def suspected_claim(answer: str, request_text: str, journal: Journal) -> Claim |
         return "schedule"
     is_of_a_list = patterns.search(other_languages.ADDED, prose) and patterns.search(other_languages.LIST, prose)
     return "list" if is_of_a_list and "list" not in used and not _SHOWS_TEXT.search(answer) else None
+
+
+def asks_for_a_reminder(request_text: str) -> bool:
+    said = _prose(request_text)
+    if patterns.search(other_languages.REMIND_ME, said) and patterns.search(other_languages.WHEN, said):
+        return not patterns.match(Claims.all()[0].no_request, said)
+    return any(_asks(words, words.remind_me, said) and patterns.search(words.when, said) for words in Claims.all())
+
+
+def _asks(words: Claims, asking: str, request_text: str) -> bool:
+    """Return whether the message has these words, other than in a question about them or a text to translate."""
+    said = _prose(request_text)
+    if not (found := patterns.search(asking, said)):
+        return False
+    opening = _CLAUSE_END.split(said[: found.start()])[-1]
+    return not any(patterns.match(each.no_request, opening) for each in (words, Claims.all()[0]))
+
+
+def _is_no_request(request_text: str) -> bool:
+    return any(patterns.match(words.no_request, request_text) for words in Claims.for_text(request_text))
+
+
+def _leaves_a_reminder_unset(answer: str, request_text: str, journal: Journal) -> bool:
+    """Return whether a reminder was asked for, none was set, and the answer, whatever its words, is no question back.
+
+    "Done, tomorrow at 8. Anything else?" is none.
+    """
+    was_tried = any(each.call.name == "schedule" and each.effect != "reads" for each in journal.results)
+    if was_tried or _used(journal) & {"task", "focus"}:  # The account of the turn tells how that went.
+        return False
+    sentences = _SENTENCE.findall(_prose(answer))
+    stated = [each.strip() for each in sentences if not _QUESTION.search(each)]
+    languages = Claims.all()
+    says_done = any(patterns.match(rf"\W*({words.done})\b", each) for words in languages for each in stated[:1])
+    reminding = "|".join([other_languages.REMINDING, *(words.about_reminders for words in languages)])
+    when = "|".join([other_languages.WHEN, "[点點]"])
+    tells_when = any(patterns.search(reminding, each) and patterns.search(when, each) for each in stated)
+    if asks_for_a_reminder(request_text):
+        return len(stated) == len(sentences) or says_done or tells_when
+    # The message may be the answer to "When?".
+    return says_done and tells_when and not (journal.results or _is_no_request(request_text))
+
+
+def _deeds(words: Claims) -> dict[Claim, Deed]:
+    return {"setting": words.setting, "forgetting": words.forgetting, "email": words.email}
+
+
+def _is_asked_for(claim: Claim, request_text: str) -> bool:
+    return any(_asks(words, _deeds(words)[claim].asks, request_text) for words in Claims.all())
+
+
+def _reported_deeds(answer: str, journal: Journal) -> list[Claim]:
+    """Return what the answer says was done, other than to reminders and lists, and no call has done.
+
+    Only its first paragraph is read, as the rest may be a draft. No call forgets: the person confirms that.
+    """
+    if _is_changed_elsewhere(journal):
+        return []
+    changed = _changed(journal)
+    is_done = {"setting": bool(changed.intersection(SETTING_TOOLS)), "email": "send_email" in changed}
+    opening = _prose(answer).strip().partition("\n\n")[0]
+    return [
+        claim
+        for words in (Claims.all() if len(answer) <= _SHORT else Claims.for_text(answer))
+        for claim, deed in _deeds(words).items()
+        if not is_done.get(claim) and _claiming_sentences(words, deed.reports, opening)
+    ]
 
 
 def _is_request(languages: list[Claims], request_text: str) -> bool:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from core.agent import bounds, calls, claims, critic, descriptions, summary
+from core.agent import bounds, calls, claims, critic, descriptions, earlier_changes, summary
 from core.agent.calls import Pause
 from core.agent.claims import Claim
 from core.agent.context import LoopContext
@@ -32,7 +32,7 @@ def run(
     ask: Callable[[Prompt], Completion],
     *,
     is_tainted: bool,
-    held_to: Collection[Claim] = ("schedule", "list"),
+    held_to: Collection[Claim] = claims.CLAIMS,
 ) -> Answer | Pause:
     """Return the answer, or the reason to wait for the asker. It goes on from what earlier tries have journalled."""
     journal = loop_context.journal
@@ -59,7 +59,7 @@ def run(
         if completion.cut_short:
             text += "\n\n" + _('(I ran out of room here. Say "go on" for the rest.)')
         claim = claims.unsupported_claim(text, loop_context.request_text, journal)
-        suspected = None if claim else claims.suspected_claim(text, loop_context.request_text, journal)
+        suspected = None if claim else _suspected_claim(loop_context, text)
         if suspected and suspected in held_to:
             if not (stop_reason or journal.has("claim")):
                 loop_context.record(RejectedAnswer(storable(text), prompt("unbacked"), "claim"))
@@ -73,6 +73,16 @@ def run(
         if stop_reason or journal.has("claim"):
             return Answer(summary.with_answer(_(claims.RETRACTIONS[claim]), journal), is_retracted=True)
         loop_context.record(RejectedAnswer(storable(text), prompt("unbacked"), "claim"))
+
+
+def _suspected_claim(loop_context: LoopContext, text: str) -> Claim | None:
+    """Return what the answer may be claiming falsely. What was only forwarded asks for nothing."""
+    asked = loop_context.request_text if loop_context.approved_plan else loop_context.own_words
+    suspected = claims.suspected_claim(text, asked, loop_context.journal)
+    if suspected is None:
+        return None
+    with loop_context.fenced() as request:
+        return None if earlier_changes.exist(request, suspected) else suspected
 
 
 def _record_calls(

@@ -1,8 +1,15 @@
-"""The shape of a language's words for saying that a reminder or a list was changed."""
+"""The shape of a language's words for saying that something was done, and for asking for it."""
 
 from dataclasses import dataclass
 
 from core.language.phrasebook import Words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deed:
+    asks: str = ""
+    """In the person's message."""
+    reports: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +22,11 @@ class Claims(Words):
     promises_to_speak: str = ""
     reports_a_reminder: str
     reports_a_list: str
+    setting: Deed = Deed()
+    forgetting: Deed = Deed()
+    email: Deed = Deed()
+    done: str
+    """How an answer opens that says no more than that it is done."""
     filler: str = ""
     """What looks like a hedge and is none: "no problem"."""
     hedge: str
@@ -29,6 +41,9 @@ class Claims(Words):
     """What may truly be said of a reminder that was only looked up."""
     request: str
     """In the person's message, as are the rest: it asks for a change."""
+    remind_me: str
+    """It asks for a reminder, if `when` is there too. "Remind me what I said" does not."""
+    when: str
     no_request: str
     """How one opens whose answer may truly speak of an earlier change, unless it goes on to ask for one."""
     about_reminders: str

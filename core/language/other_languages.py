@@ -53,6 +53,17 @@ THANKS = (
     "|(?:どうも)?ありがとう(?:ございます|ございました)?|감사합니다|고마워요?|धन्यवाद|ขอบคุณ(?:ครับ|ค่ะ)?"
 )
 
+# "Remind me", and words that make it more than "remind me what that was".
+REMIND_ME = (
+    r"przypomnij|przypomnisz|hatırlat(?:ır mısın)?\b|нагадай|připomeň|pripomeň|påminn mig|minn meg|mind mig|muistuta"
+    "|emlékeztess|amintește-mi|θύμισ[εέ]|ingatkan|nhắc (?:tôi|mình|em|anh)|ذكرني|یادآوری کن|תזכירי? לי|याद दिला"
+    "|リマインド|リマインダーを|思い出させて|起こして|리마인드|알림 ?(?:설정|맞춰)|깨워|เตือน(?:ฉัน|ผม)"
+)
+WHEN = (
+    r"\d|jutro|yarın|завтра|zítra|zajtra|i ?morgon|i morgen|huomenna|holnap|mâine|αύριο|besok|ngày mai|غدا|فردا|מחר"
+    "|बजे|明日|[時分]後?に|내일|พรุ่งนี้"
+)
+
 # Stems, by which an answer is suspected of telling of a reminder or of a longer list.
 REMINDING = (
     "ricord|promemoria|herinner|przypom|hatırlat|нагад|напомн|připom|pripom|påmin|minde dig|muistut|emlékeztet|reamint"

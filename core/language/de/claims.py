@@ -1,6 +1,6 @@
-"""How a model says in German that it has changed a reminder or a list."""
+"""How a model says in German that it has done something, and how people ask for it."""
 
-from core.language.claims import Claims
+from core.language.claims import Claims, Deed
 
 _NEAR = ".{0,80}?"
 _YOU = "(dich|euch|sie)"
@@ -13,6 +13,11 @@ _LISTED = (
     r"|geleert|abgehakt|aktualisiert|umbenannt|erstellt|angelegt)\b"
 )
 _A_LIST = r"(liste|einkaufszettel)\b"
+_SETTING = r"\b(zeitzone|ruhezeit(en)?|briefing|(deine|die) sprache)\b"
+_RESET = r"(gesetzt|(um|ein)?gestellt|geändert|aktualisiert|(aus|ein)geschaltet)\b(?! (werden|wird|hast))"
+_DID = r"(\b(ich habe?|habe? ich|wurden?|(ist|sind) (jetzt|nun))\b)"
+_MAIL = r"\b(e-?)?mail\b"
+_SENT = r"(gesendet|(ab)?geschickt|verschickt|versendet|versandt|abgesendet|raus)\b(?! (werden|wird|hast))"
 
 WORDS = Claims(
     promises_to_remind=rf"\b(ich erinnere|erinnere ich) {_YOU}\b|\b(ich werde|werde ich) {_YOU}{_NEAR}\berinnern"
@@ -43,6 +48,29 @@ WORDS = Claims(
     r"|setzen|stellen|schreiben|streichen|löschen|verschieben|ändern)\b"
     r"|\bschreibe?\b.{0,80}\bauf\b.{0,30}(liste|zettel)"
     r"|\b(erinnerst|weckst) du (mich|uns)\b",
+    remind_me=r"\b((erinnere?|wecke?|(erinnerst|weckst) du) (mich|uns)\b(?<!ich erinnere mich)(?<!ich erinner mich)"
+    r"(?!.{0,30}(\bnicht mehr|\b(was|wer|wo|wie|warum|wann|welche\w?)\b))|du (mich|uns)\b.{0,80}\b(erinnern|wecken)\b"
+    r"|(stell|setz|erstell|mach)e?\b.{0,30}\b(eine erinnerung|einen wecker))",
+    when=r"\b((um|in|am|für|gegen) \d|\d[:.]\d\d|\d+ uhr|in \w+ (minute|stunde|tag|woche)|zu \w+en\b|\w+zu\w+en\b"
+    r"|((über)?morgen|heute|später|nachher|jede[nr]?|nächste[n]?|(mon|diens|donners|frei|sams|sonn)tag|mittwoch)\b)",
+    done=r"erledigt|fertig|notiert|ist notiert",
+    setting=Deed(
+        asks=rf"\b(stell|setz|änder|wechs|schalt)\w*\b.{{0,30}}{_SETTING}|{_SETTING}.{{0,40}}(stellen|ändern|setzen)",
+        reports=rf"{_DID}{_NEAR}{_SETTING}{_NEAR}\b{_RESET}|{_SETTING} {_DID}{_NEAR}\b{_RESET}"
+        rf"|^\W*(\w+\W+)?zeitzone (auf \S+ )?{_RESET}",
+    ),
+    forgetting=Deed(
+        asks=r"\b(vergiss(?! (es|nicht)\b)|lösche?)\b|\b(kannst|könntest) du\b.{0,80}\b(vergessen|löschen)",
+        reports=rf"\b(ich habe?|habe? ich) (jetzt |nun )?(alles|das|es)\b(?!.*\b(leider|ganz"
+        rf"|glatt)\b){_NEAR}\bvergessen\b(?!,? zu)"
+        r"|aus meine[mr] (gedächtnis|erinnerung) (gelöscht|entfernt|gestrichen)\b(?! werden)"
+        rf"|\bich habe? alles,? (über|zu|was ich){_NEAR}\bgelöscht",
+    ),
+    email=Deed(
+        asks=r"\b(schick|send|schreib)e?\b.{0,40}mail\b|mail\b.{0,60}\b(schicken|senden|schreiben)\b|^maile? ",
+        reports=rf"\b(ich habe?|habe? ich)\b{_NEAR}{_MAIL}{_NEAR}\b{_SENT}"
+        rf"|^\W*(\w+\W+)?((die|deine) )?{_MAIL}( an \w+)? ((wurde|ist|habe ich) )?((an \w+|jetzt|soeben) )?{_SENT}",
+    ),
     no_request=r"\W*(hast|habe? ich|ist|sind|was|wann|welche\w?|wer|wo|warum|wie|zeige?|danke|übersetze?"
     r"|schreibe?|formuliere?|erkläre?|fasse?)\b|.*\?\s*$",
     about_reminders="erinner|weck",

@@ -1,6 +1,6 @@
-"""How a model says in Spanish that it has changed a reminder or a list."""
+"""How a model says in Spanish that it has done something, and how people ask for it."""
 
-from core.language.claims import Claims
+from core.language.claims import Claims, Deed
 
 _NEAR = ".{0,80}?"
 _TIMED = (
@@ -38,6 +38,29 @@ WORDS = Claims(
     request=r"\b(recuérda|avísa|despiérta)(me|nos)|\b(puedes|podrías) (recordar|avisar|añadir|agregar|poner"
     r"|quitar|borrar|cambiar|mover|cancelar)|\bme (recuerdas|avisas)\b|(^|[,.!?;] |\b(y|favor) )(añade"
     r"|agrega|pon(me)?|apunta|quita|borra|elimina|tacha|mueve|cambia|cancela|crea)\b",
+    remind_me=r"\b((recuérda|avísa|despiérta)(me|nos)(lo)?|(puedes|podrías) (recordar|avisar|despertar)(me|nos)"
+    r"|(?<!no )me (recuerdas|avisas))\b(?!,? (cuál|cómo|dónde|quién|cuánto|por qué|lo que|a (mi|un|el)|qué (tengo"
+    r"|hay|dije)))"
+    r"|\b(pon(me)?|crea|programa) (un recordatorio|una alarma)",
+    when=r"\b(las? (\d|una\b)|a las|\d:\d\d|(en|dentro de) \w+ (minuto|hora|día)|\w+(me|nos) (que|\w+[aei]r)\b"
+    r"|(mañana|hoy|luego|esta (tarde|noche)|cada|lunes|martes|miércoles|jueves|viernes|sábado|domingo)\b)",
+    done=r"hecho|listo|anotado|apuntado",
+    setting=Deed(
+        asks=r"\b(pon|cambia|configura|ajusta)r?\b.{0,30}(zona horaria|huso|idioma|horas de silencio)",
+        reports=r"\b(he (cambiado|puesto|configurado|ajustado|establecido|actualizado)|cambié|configuré"
+        r"|ajusté) (tus?|las?|el)"
+        r" (zona horaria|huso|idioma|horas de silencio)|\bzona horaria (se ha |ha sido )?(cambiad|configurad"
+        r"|actualizad)",
+    ),
+    forgetting=Deed(
+        asks=r"(?<!no )\b(olvida|olvídate|borra|elimina)\b|\bpuedes (olvidar|borrar)",
+        reports=rf"\b(he olvidado|olvidé) todo\b|\b(he (borrado|eliminado)|borré|eliminé)\b{_NEAR}\bde mi memoria",
+    ),
+    email=Deed(
+        asks=r"\b(envía|manda|escríbe)(r|le|rle)?\b.{0,40}(correo|mail)",
+        reports=r"\b(he (enviado|mandado)|envié|mandé) (el|un|tu) (correo|e-?mail)"
+        r"|^\W*(\w+\W+)?(el )?(correo|e-?mail) (se ha |ha sido |fue )?enviado",
+    ),
     no_request=r"\W*(qué|cuándo|cuál(es)?|cómo|muestra|muéstrame|gracias|traduce|escribe|redacta|explica"
     r"|resume)\b|.*\?\s*$",
     about_reminders="record|recuérd|alarma|avísa",

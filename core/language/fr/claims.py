@@ -1,6 +1,6 @@
-"""How a model says in French that it has changed a reminder or a list."""
+"""How a model says in French that it has done something, and how people ask for it."""
 
-from core.language.claims import Claims
+from core.language.claims import Claims, Deed
 
 _NEAR = ".{0,80}?"
 _TIMED = (
@@ -37,6 +37,29 @@ WORDS = Claims(
     request=r"\b(rappelle|rappelez|préviens|réveille)[- ](moi|nous)|\b(peux|pourrais|pouvez)\b.{0,20}\b(rappeler"
     r"|ajouter|mettre|retirer|supprimer|déplacer|annuler)|(^|[,.!?;] |\b(et|puis) )(r?ajoute|mets|retire"
     r"|enlève|supprime|raye|coche|déplace|décale|annule|crée)\b",
+    remind_me=r"\b((rappelle|rappelez|préviens|réveille)[- ](le[- ])?(moi|nous)|(peux|pourrais|pouvez)\b.{0,10}(me"
+    r"|nous)"
+    r" (le )?(rappeler|réveiller)|tu me rappelles)\b(?!,? (ce qu|quel|comment|où|qui|pourquoi|combien|quand est))"
+    r"|\b(mets|crée|programme|ajoute)([- ]moi)? (un rappel|une alarme|un réveil)",
+    when=r"\b(\d+ ?h(eures?|\d\d)?\b|\d:\d\d|le \d|dans \w+ (minute|heure|jour)|(moi|nous|rappeler) (de |d')\w+(er"
+    r"|ir|re)\b"
+    r"|(demain|ce soir|midi|plus tard|chaque|tous les|(lun|mar|mercre|jeu|vendre|same)di|dimanche)\b)",
+    done=r"c'est (fait|noté)|(bien )?noté|fait(?= ?[!.,])",
+    setting=Deed(
+        asks=r"\b(mets|mettre|règle|régler|change|changer|passe)\b.{0,30}(fuseau|langue|heures calmes)",
+        reports=rf"{_I_HAVE}(mis|réglé|changé|modifié|défini|passé) (à jour )?(ton|votre|le|la|tes|vos) (fuseau"
+        rf"|langue|heures calmes)"
+        r"|\bfuseau( horaire)? (a été |est (maintenant|désormais) )?(réglé|changé|modifié|défini)",
+    ),
+    forgetting=Deed(
+        asks=r"\b(oubliez?(?! pas)|efface|supprime)\b|\bpeux.{0,10}(oublier|effacer)",
+        reports=rf"\bj'ai (tout oublié|oublié tout)|{_I_HAVE}(tout )?(effacé|supprimé){_NEAR}\bde ma mémoire",
+    ),
+    email=Deed(
+        asks=r"\b(envoie|envoyer|écris|écrire)\b.{0,40}(mail|courriel)",
+        reports=r"\b(j'ai|je lui ai) (bien )?envoyé (l'|le |un |ton |votre )(e-?mail|mail|courriel)"
+        r"|^\W*(\w+\W+)?(le )?(e-?mail|mail|courriel) (a (bien )?été |est )?(envoyé|parti)",
+    ),
     no_request=r"\W*(est-ce|qu'est|quel(le)?s?|quand|comment|pourquoi|montre|merci|traduis|écris|rédige|explique"
     r"|résume)\b|.*\?\s*$",
     about_reminders="rappel|alarme|réveil",

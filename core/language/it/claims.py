@@ -10,6 +10,12 @@ WORDS = Claims(
     afterthought=r"^[^,;]*\?|, (se|appena) ",
     kept_list=r"\btua lista|lista della spesa",
     request=r"\b(ricordami|ricordarmi|aggiungi|aggiungere|togli|rimuovi)\b",
+    remind_me=r"\b(ricordami|ricordamelo|ricordarmi|svegliami|avvisami|mi ricordi)\b(?!,? (cosa|come|qual\w?|dove"
+    r"|chi|perché)\b)"
+    r"|\b(imposta|crea|metti)(mi)? (un promemoria|una sveglia)",
+    when=r"\b(alle \w|\d:\d\d|[tf]ra \w+ (minut|or[ae]|giorn)|di \w+[aei]re\b"
+    r"|((dopo)?domani|stasera|oggi|ogni|(lune|marte|mercole|giove|vener)dì|sabato|domenica)\b)",
+    done=r"fatto|segnato|annotato",
     no_request=r"\W*(grazie|traduci|scrivi|spiega)\b|.*\?\s*$",
     about_reminders="ricord|promemoria",
     about_lists="lista|aggiung|comprare",

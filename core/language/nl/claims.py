@@ -10,6 +10,11 @@ WORDS = Claims(
     afterthought=r"^[^,;]*(\?|\b(niet|als|zodra)\b)",
     kept_list=r"\b(je|jouw) \w*lijst|boodschappenlijst",
     request=r"\b(herinner m(e|ij)|voeg|zet|verwijder)\b|\bkun je\b",
+    remind_me=r"(?<!ik )\b(herinner|wek) (me|mij|ons)\b(?!.{0,20}\b(wat|wie|hoe|waar)\b)|\bje (me"
+    r"|mij)\b.{0,80}\bherinneren"
+    r"|\b(zet|maak|stel) een (herinnering|wekker)",
+    when=r"\b(om \w|\d:\d\d|over \w+ (minu|uur|dag)|((over)?morgen\w*|vanavond|straks|elke|\w+dag)\b)",
+    done=r"gedaan|geregeld|genoteerd|klaar",
     no_request=r"\W*(bedankt|vertaal|schrijf|leg)\b|.*\?\s*$",
     about_reminders="herinner",
     about_lists="lijst|voeg|kopen",

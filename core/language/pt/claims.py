@@ -1,6 +1,6 @@
-"""How a model says in Portuguese that it has changed a reminder or a list."""
+"""How a model says in Portuguese that it has done something, and how people ask for it."""
 
-from core.language.claims import Claims
+from core.language.claims import Claims, Deed
 
 _NEAR = ".{0,80}?"
 _TIMED = (
@@ -34,6 +34,25 @@ WORDS = Claims(
     request=r"\b(me (lembr|avis|acord)[ae]r?|(lembr|avis)[ae]-me)\b|\bpodes?\b.{0,10}\b(lembrar|adicionar|colocar"
     r"|remover|tirar|mudar|cancelar)|(^|[,.!?;] |\b(e|favor) )(adicion[ae]|acrescent[ae]|coloque|coloca"
     r"|põe|bota|remova|tir[ae]|risca|apague|mud[ae]|cancel[ae]|cri[ae])\b",
+    remind_me=r"(?<!não )(?<!isso )\b(me (lembr|avis|acord)[ae]r?|(lembr|avis|acord)[ae]r?-me)\b"
+    r"(?!,? (o que|do que|qual|como|onde|quem|quanto|por que))|\b(cri[ae]|coloca|coloque|põe) um (lembrete|alarme)",
+    when=r"\b(às \d|\d+ ?h(oras?|\d\d)?\b|\d:\d\d|dia \d|(em|daqui a) \w+ (minuto|hora|dia)|de \w+[aei]r\b"
+    r"|(amanhã|hoje|mais tarde|todo dia|todos os|segunda|terça|quarta|quinta|sexta|sábado|domingo)\b)",
+    done=r"feito|pronto|anotado|combinado",
+    setting=Deed(
+        asks=r"\b(mud|alter|defin|ajust)(a|e|ar|ir)\b.{0,30}(fuso|idioma|horário de silêncio)",
+        reports=r"\b(mudei|alterei|defini|ajustei|configurei|atualizei) (o )?(seu |teu )?(fuso|idioma"
+        r"|horário de silêncio)"
+        r"|\bfuso( horário)? (foi )?(alterado|definido|ajustado|atualizado)",
+    ),
+    forgetting=Deed(
+        asks=r"(?<!não )\b(esque[cç][ae]|apague|apaga)\b|\bpodes? (esquecer|apagar)",
+        reports=rf"\besqueci tudo\b|\b(apaguei|removi|excluí)\b{_NEAR}\bda minha memória",
+    ),
+    email=Deed(
+        asks=r"\b(envi|mand|escrev)(a|e|ar|er)\b.{0,40}mail",
+        reports=r"\b(enviei|mandei) (o|um|seu|o seu) e-?mail|^\W*(\w+\W+)?(o )?e-?mail (foi )?enviado",
+    ),
     no_request=r"\W*(o que|quando|qua(l|is)|como|mostr[ae]|obrigad[oa]|traduza|escreva|explique|resuma)\b"
     r"|.*\?\s*$",
     about_reminders="lembr|alarme|avis[ae]",

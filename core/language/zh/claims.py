@@ -1,6 +1,6 @@
-"""How a model says in Chinese that it has changed a reminder or a list."""
+"""How a model says in Chinese that it has done something, and how people ask for it."""
 
-from core.language.claims import Claims
+from core.language.claims import Claims, Deed
 
 _NEAR = "[^,]{0,40}?"
 _DONE = "(已经?|我已经?|帮[你您]|为[你您]|给[你您])"
@@ -24,7 +24,22 @@ WORDS = Claims(
     kept_list="[你您]们?的.{0,10}(清单|列表)|购物(清单|列表|单)|待办",
     as_it_stands="已经?(设置|设定|安排)",
     request="(?<!你会)提醒我|叫醒?我|(帮我|请|把|再).{0,30}(加|删|改|取消|设|划掉)|^(添加|加|删|取消|设置|设个)",
+    remind_me=r"(?<!别)(?<!不要)(?<!不用)(?<!谢你)(提醒我|叫醒我|[点分半钟]叫我)(?!.*(什么|哪|谁|怎么|多少))|[设定].{0,12}(提醒|闹钟)",
+    when=r"[\d一二两三四五六七八九十半](点|:\d|个?小时|分钟|号)|[明后今每][天早晚]|(周|星期)[一二三四五六日天末]|[上中下]午|晚上|稍后|待会",
+    done=r"搞定|记下了|记好了|已记下|设好了",
+    setting=Deed(
+        asks=r"(时区|语言|免打扰).{0,10}[设改换]|[设改换].{0,10}(时区|语言|免打扰)",
+        reports=rf"已{_NEAR}(时区|语言|免打扰){_NEAR}[设改换]|(时区|免打扰)已{_NEAR}[设改换]",
+    ),
+    forgetting=Deed(
+        asks=r"忘掉|(?<!别)(?<!不要)忘[了记]|删[掉除]",
+        reports=rf"我已经?(忘掉|忘记了?(关于|所有))|已{_NEAR}记忆[中里](删除|清除|抹去)",
+    ),
+    email=Deed(
+        asks=r"[发写].{0,20}邮件|邮件.{0,6}发",
+        reports=rf"已经?(给|向|把|将|帮[你您]){_NEAR}(发{_NEAR}邮件|邮件发)|邮件已经?发|已发送?了?邮件",
+    ),
     no_request=r".*([?吗呢]\W*$|什么|哪些|怎么)|\W*(谢谢|翻译|写|解释|总结|显示|看看)",
-    about_reminders="提醒|闹钟",
+    about_reminders="提醒|闹钟|叫醒?[你您]",
     about_lists="清单|列表|加|买|没了|用完|需要|也|好",
 )
