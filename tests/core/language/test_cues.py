@@ -30,7 +30,7 @@ SUBJECTS = (cues.Cues, social.Social, yes_no.YesNo, Claims, Feedback, FollowUps,
 def test_every_language_of_bethinks_own_has_words_on_every_subject_and_they_compile(subject):
     assert set(LANGUAGES) - {"en"} <= set(subject.by_language())
     for words in subject.all():
-        for value in dataclasses.asdict(words).values():
+        for value in (each for each in dataclasses.asdict(words).values() if not callable(each)):
             several = value.values() if isinstance(value, Mapping) else value
             for pattern in [value] if isinstance(value, str) else several:
                 patterns.compiled(pattern)
