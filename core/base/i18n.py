@@ -5,6 +5,7 @@ Whoever starts work for a chat enters `speaking`. The catalogs are in configs/lo
 
 import gettext
 import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -19,6 +20,7 @@ ENGLISH = "en"
 LANGUAGES = (ENGLISH, "de", "es", "fr", "pt", "ru", "zh")
 """Those that Bethink has its own words in."""
 
+_ENDS_A_SENTENCE = re.compile(r"\{(?P<name>\w+)\}\.(?!\.)")
 _locale: ContextVar[str] = ContextVar("locale", default=ENGLISH)
 
 
@@ -39,18 +41,18 @@ def current_locale() -> Locale:
 def _(message: str, /, **values: object) -> str:
     """Translate a message, and fill in its `{names}`."""
     translated = _catalog(current_locale().language).gettext(message) if message else ""
-    return translated.format(**values) if values else translated
+    return _fill(translated, values) if values else translated
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
     """Translate the form that goes with a count, and fill in `{count}` and its other names."""
     message = _catalog(current_locale().language).ngettext(singular, plural, count)
-    return message.format(count=format_number(count), **values)
+    return _fill(message, {"count": format_number(count), **values})
 
 
 def pgettext(context: str, message: str, /, **values: object) -> str:
     """Translate a word that has several meanings, such as "Open". The context tells the translator which."""
-    return _catalog(current_locale().language).pgettext(context, message).format(**values)
+    return _fill(_catalog(current_locale().language).pgettext(context, message), values)
 
 
 def N_(message: str) -> str:  # noqa: N802 (gettext's name)
@@ -66,6 +68,16 @@ def format_list(items: Sequence[str], style: Literal["standard", "or"] = "standa
     """Join items as "a, b and c"."""
     locale = current_locale()
     return lists.format_list(items, style, "en_GB" if str(locale) == ENGLISH else locale)
+
+
+def _fill(message: str, values: dict[str, object]) -> str:
+    """Fill in a message's names. The dot of a last value such as "10:35 p.m." also ends its sentence."""
+
+    def with_one_stop(ending: re.Match[str]) -> str:
+        value = str(values.get(ending["name"]))
+        return ending[0].removesuffix(".") if value.endswith(".") and value[-2:-1].isalpha() else ending[0]
+
+    return _ENDS_A_SENTENCE.sub(with_one_stop, message).format(**values)
 
 
 @cache

@@ -78,6 +78,10 @@ class SubjectWords:
 
     no_time: Pattern = NEVER
     """Matches four tokens if no time starts at the second: "room 5 tomorrow"."""
+    own_number: Pattern = NEVER
+    """As typed, words whose group `number` is no time, whatever leads it: "at 20 dollars"."""
+    doubtful_number: Pattern = NEVER
+    """As typed, words within a subject whose group `number` may be a time or not: "look at 3 flats"."""
     also_a_word: Pattern = NEVER
     """As typed, a time word with another meaning: "sun"."""
     particle: Pattern = NEVER
@@ -265,6 +269,10 @@ class ChangeWords:
     """Found in a request that may count from a reminder's own time: "later"."""
     second_thought: Pattern
     """Opens a correction: "no, "."""
+    remark: Pattern = NEVER
+    """A whole message that only remarks or asks, with its last mark: "done?", "schon morgen?"."""
+    no_text: Pattern
+    """Opens words that describe a new text and are none: "whatever you like"."""
     text_joint: Pattern
     """Leads the new text."""
     from_now: Pattern

@@ -102,6 +102,11 @@ def question(unclear: Unclear, draft_id: int, zone: ZoneInfo) -> Reply:
         f"{label} ({describe_repeat(reading.repeat, zone)})" if reading.repeat else label
         for label, reading in zip(labels, unclear.readings, strict=True)
     ]
+    if len(set(labels)) < len(labels):  # Only their repeats tell them apart.
+        labels = [
+            describe_repeat(reading.repeat, zone) if reading.repeat else label
+            for label, reading in zip(labels, unclear.readings, strict=True)
+        ]
     actions = tuple(Action(label, f"reminder.pick:{draft_id}:{number}") for number, label in enumerate(labels))
     text = "\n".join([literal(unclear.question), *(f"{number}. {row}" for number, row in enumerate(rows, 1))])
     return Reply(text, Card(actions=actions) if actions else None)

@@ -68,6 +68,8 @@ def read_command_change(words: str) -> ReminderChange | None:
 
 
 def _read_in(text: str, language: Language) -> ReminderRequest | ReminderChange | ReminderQuery | None:
+    if language.changes.remark.fullmatch(text.strip()):
+        return None
     bare = _without_courtesies(text, language)
     if change := read_change(bare, language) or read_repeated_request(bare, language):
         return replace(change, language=language.code)

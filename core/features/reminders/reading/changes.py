@@ -101,6 +101,8 @@ def _old_and_new(rest: str, language: Language) -> tuple[str, str]:
 
 
 def _renamed(form: Form, which: str, text: str, language: Language) -> ReminderChange | None:
+    if language.changes.no_text.match(text):
+        return None
     words = text.split()
     endings = (language.changes.joint.fullmatch(" ".join(words[-count:])) for count in range(2, min(len(words), 5)))
     if any(ending and ending["to"] and grammar.parse(ending["time"], language.code) for ending in endings):

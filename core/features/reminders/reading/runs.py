@@ -7,9 +7,12 @@ from typing import NamedTuple
 from core.language.time import grammar
 from core.language.time.parsing import Parser
 from core.language.time.phrase import Phrase
+from core.language.time.tokens import Token
 from core.language.wording import KEPT, TAKEN, Language
 
 _FULL_STOP = re.compile(r"(?<=[^\W\d]{3})\.$")
+_A_NUMBER = "number"
+"""Stands for one of the subject's own, so that no piece reads it."""
 
 
 class Run(NamedTuple):
@@ -28,7 +31,12 @@ class Sentence:
         self.text = text
         self.language = language
         self.words = language.subjects
-        self.tokens = language.times.tokenise(text)
+        own = _in_numbers(self.words.own_number, text)
+        self.tokens = [
+            Token(_A_NUMBER, token.start, token.end) if token.start in own else token
+            for token in language.times.tokenise(text)
+        ]
+        self._doubtful = _in_numbers(self.words.doubtful_number, text)
         self.runs = list(self._find_runs())
 
     def word(self, place: int) -> str:
@@ -37,6 +45,14 @@ class Sentence:
 
     def typed(self, start: int, end: int) -> str:
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def may_be_a_number(self, run: Run) -> bool:
+        """Return whether the run stands within the subject, and ends in what may be a number of the subject's own."""
+        if self.tokens[run.end - 1].start not in self._doubtful:
+            return False
+        in_times = {place for each in self.runs for place in range(each.start, each.end)}
+        ahead = (self.word(place) for place in range(run.start) if place not in in_times)
+        return any(word.isalpha() and word not in self.words.resumes for word in ahead)
 
     def time_of(self, runs: Sequence[Run], before: str = "") -> Phrase | None:
         """Read the runs as one time, which goes on from the words `before`."""
@@ -135,3 +151,8 @@ class Sentence:
     def _cut(self, run: Run, end: int) -> Run | None:
         shorter = Parser(self.tokens[:end], self.language.times).longest(run.start)
         return Run(run.start, *shorter) if shorter else None
+
+
+def _in_numbers(pattern: re.Pattern[str], text: str) -> set[int]:
+    """Return the places of the characters that the pattern finds as its group `number`."""
+    return {place for found in pattern.finditer(text) for place in range(*found.span("number"))}

@@ -145,7 +145,9 @@ def _has_a_list(whole: Phrase, runs: list[Run]) -> bool:
 
 
 def is_qualified(run: Run, sentence: Sentence) -> bool:
-    """Return whether what follows changes the time in a way that the grammar does not know."""
+    """Return whether what follows changes the time in a way that the grammar does not know, or may make it none."""
+    if sentence.may_be_a_number(run):
+        return True
     words = sentence.words
     following = sentence.word(run.end)
     rest = sentence.text[sentence.tokens[run.end - 1].end :]

@@ -7,12 +7,18 @@ _ANYHOW: tuple[Pick, ...] = ("nothing", "pointer", "time", "name")
 _SOFTLY = r"(?: (?:bitte|mal|doch|lieber|wieder))*"
 _CAN_YOU = rf"(?:(?:kannst|könntest|würdest) du{_SOFTLY} )?"
 _DONE = "(?:erledigt|fertig|gemacht|getan)"
+# "Nenn es" opens many sayings, and "nenne sie mir" asks to be told.
+_A_SAYING = (
+    r"(?:mir|uns|alle|so|nicht|nie|ruhig|bitte|mal|doch|lieber|wieder|nochmal|noch|nach|beim|ein|eine|einen)\b"
+    r"|(?:zufall|glück|pech|schicksal|karma|liebe|magie|intuition|instinkt|fortschritt|faulheit|verrückt|altmodisch"
+    r"|feierabend)(?:$|,)|.*\baber\b"
+)
 
 _FORMS = (
     Form("rename", written(rf"benenne?{_SOFTLY} (?P<rest>.+) um"), ("pointer", "name")),
     Form("rename", written(rf"benenne?{_SOFTLY} (?P<which>.+?) um (?:in|zu):? (?P<text>.+)"), ("pointer", "name")),
     Form("rename", written(rf"{_CAN_YOU}(?P<rest>.+) umbenennen"), ("pointer", "name")),
-    Form("rename", written(rf"nenne? (?P<which>es|sie|das|die {NOUN}){_SOFTLY} (?P<text>.+)")),
+    Form("rename", written(rf"nenne? (?P<which>es|sie|das|die {NOUN}){_SOFTLY} (?!{_A_SAYING})(?P<text>.+)")),
     Form("rename", written(r"änder(?:e)? den (?:text|namen|titel) (?:in|zu|auf):? (?P<text>.+)")),
     Form("rename", written(r"änder(?:e)? den (?:text|namen|titel) (?:der|von) (?P<rest>.+)")),
     Form("nag", written(rf"(?:{REMIND} mich (?:weiter|immer wieder)|nerve? mich)(?: daran)?(?:,? {UNTIL_DONE})?")),
@@ -85,6 +91,14 @@ CHANGES = ChangeWords(
     instead=written(r" (?:stattdessen|(?:doch )?lieber)\b"),
     shift=written(r"(?:minuten?|stunden?|tage?) (?:später|früher)\b"),
     second_thought=written(r"(?:(?:nein|nee?|sorry|ups|halt|moment|warte|ach|ich meinte?)\b[,.!]* )+"),
+    remark=written(
+        r"(?:(?:ach|oh|was|echt),? )*(?:schon (?!um ).*|(?:erst|schon) .*\?[?!]*"
+        rf"|\S+ jahre (?:später|früher)\W*|(?:ist )?{_DONE}\?+)"
+    ),
+    no_text=written(
+        r"(?:(?:einfach|halt|doch|ganz|so),? )*(?:(?:wie|was)\b.*\b(?:du|dir|ihr|sie|ich|immer|vorher)\b|irgend\w+"
+        r"|anders$|egal\b|(?:et)?was \w+es$)"
+    ),
     text_joint=written(r" (?:in|zu):? "),
     from_now=written("in "),
     later="{} später",

@@ -73,6 +73,9 @@ _ZU_AHEAD = written(r"\bzu (?P<verb>(?-i:[a-z])\w*(?:en|ln|rn)|tun|sein)(?=$|,| 
 _OWN_DUTY = written(r"(?:dass? )?ich (?:noch )?(?P<task>.+n) (?:muss|soll|sollte|will|wollte|möchte)")
 _THAT_IT_IS = written(r"dass? (?P<thing>.+) (?:ist|sind|stattfindet)")
 _ACCUSATIVE = re.compile(r"^(?:den |(?P<own>mein|unser|ein)en )(?=[A-ZÄÖÜ][\w-]*(?: [a-zäöü]+ .+)?$|\w+$)")
+_ENDS_IN_A_VERB = re.compile(r" (?!(?:morgen|oben|unten|hinten|drüben|draußen)$)[a-zäöü]+(?:en|ln|rn)$")
+_IN_ITS_CASE = r"wegen (?:de[mrs]|(?:[mds]?ein|unser|ihr)e[mrs]) "
+_DATIVE = written(r"^wegen (?:de[mr]|(?P<own>mein|unser|ein)e(?:m|(?P<feminine>r))) (?=(?-i:[A-ZÄÖÜ])|\w+$)")
 _BORROWED = written(r"(?:(?<=einen )|(?<=\bden )|(?<=\bnen )|(?<=neuen ))reminder\b")
 _ASIDES = written(rf"^(?:ein|an|hinzu|fest|{_MADE})(?:, (?:um )?|$)|\b(?:bitte|daran|dran)\b,? ?|^um (?=.*zu)")
 
@@ -85,9 +88,15 @@ def _tidy(subject: str) -> str:
     if (fact := _THAT_IT_IS.fullmatch(subject)) and fact["thing"].split()[-1][0].isupper():
         return fact["thing"]
     task = _ZU_AHEAD.sub(r"\g<verb>", _ZU_INSIDE.sub(r"\g<particle>\g<verb>", subject))
-    if task != subject:
+    if task != subject or _ENDS_IN_A_VERB.search(task):
         return task
+    subject = _DATIVE.sub(_in_the_nominative, subject)
     return _ACCUSATIVE.sub(lambda found: f"{found['own']} " if found["own"] else "", subject)
+
+
+def _in_the_nominative(found: re.Match[str]) -> str:
+    """Return "meine " for "wegen meiner ". With an adjective or a genitive's ending, "wegen" has to stay."""
+    return f"{found['own']}{'e' if found['feminine'] else ''} " if found["own"] else ""
 
 
 def _respell(text: str) -> str:
@@ -110,7 +119,8 @@ REQUESTS = RequestWords(
     described=written(r"mama|papa|mutti|vati|oma|opa|\S+ .+"),
     name_joint=written(" und |, "),
     connector=written(
-        r"(?:bitte )?(?:(?:daran|dran)\b,? ?|(?:an|ans|wegen|(?:für|fürs|zum|zur)(?!.*zu ?\w+n$))\b:? ?)"
+        rf"(?:bitte )?(?:(?={_IN_ITS_CASE})|(?:daran|dran)\b,? ?"
+        r"|(?:an|ans|wegen|(?:für|fürs|zum|zur)(?!.*zu ?\w+n$))\b:? ?)"
     ),
     task=written(rf"(?P<topic>^(?:an|ans|daran,? dass|dass)\b)|\b(?:zu |(?:{_PARTICLES})zu)\w+n$"),
     tidy=_tidy,
@@ -120,6 +130,7 @@ REQUESTS = RequestWords(
     asks_to_be_told=written(
         r"(?:(?:nochmal|noch mal|daran|dran),? )*(?:was|wer|wen|wem|wo|wann|warum|wieso|wie|welche\w?|ob|worum|woran)\b"
         r"|nicht\b(?! zu)|(?:sehr|irgendwie|total|immer|gerade) an\b"
+        r"|(?:(?:bloß|ja|besser|lieber) )?(?:nie|niemals|nicht)(?: wieder| mehr)?(?: an| ans| daran| dran|$)\b"
     ),
     quoted=written(r"(?P<lead>.*?)(?: an| daran)?[,:]? (?P<subject>[\"„].+[\"“”])"),
     second_request=written(

@@ -4,11 +4,18 @@ import re
 
 from core.language.de import time_words
 from core.language.de.times.terms import MONTH, PART, UNIT, WEEKDAY
-from core.language.wording import KEPT, TAKEN, SubjectWords, any_of, spelt
+from core.language.wording import KEPT, TAKEN, SubjectWords, any_of, spelt, written
 
 _OWNS = any_of("für von vom des der die das den dem ein mein meine meinen meinem meiner unser unsere unseren")
 _STATES = any_of("ist sind war")
 _A_TIME = rf"(?:{TAKEN}|{KEPT}|(?:um |am )?(?:\d\S*|{PART}|{WEEKDAY}|{MONTH}))"
+_COUNT = r"(?:\d\d?|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf)"
+_MEASURE = (
+    r"(?:[%€$°]|(?:euro|franken|dollar|cent|prozent|grad|stufen?|mg|ml|kg|kilo|gramm|liter"
+    r"|cm|mm|km|meter|punkte)\b)"
+)
+_BY_AN_AMOUNT = r"(?:zu )?(?:erhöhen|senken|reduzieren|verringern|steigern|kürzen)"
+_NUMBERED = r"(?:kapitel|band|teil|stock|absatz|abschnitt|entwurf|akt|satz|versuch|level|gleis)\b"
 
 SUBJECTS = SubjectWords(
     binds=_OWNS | _STATES | any_of("bis seit ab vor nach zwischen guten gute frohe schönen kurz"),
@@ -30,6 +37,16 @@ SUBJECTS = SubjectWords(
     ahead_of=any_of("vor"),
     in_a_place=any_of("in"),
     ends_in_a_number=True,
+    own_number=written(
+        rf"(?<![\w:.])(?P<number>(?:\d+[.,]\d+|{_COUNT})(?= ?{_MEASURE})|(?<=um ){_COUNT}(?= {_BY_AN_AMOUNT}$)"
+        rf"|\d\d?\.(?= {_NUMBERED})|(?<=zum )\d\d\.(?= (?:zu )?gratulieren)"
+        r"|\d+:\d+(?= (?:zu )?(?:verdünnen|mischen))|(?<=auf )\d+\.\d+(?= (?:zu )?(?:aktualisieren|updaten)))"
+    ),
+    doubtful_number=written(
+        rf"\b(?:(?:um|gegen) (?={_COUNT} (?!uhr\b)(?-i:[A-ZÄÖÜ]))|(?:zimmer|raum|version|kapitel|paragraph) (?=\d+\.\d)"
+        r"|(?:johannes|matthäus|markus|lukas|psalm|römer) (?=\d+:\d+ (?:zu )?lesen))"
+        rf"(?P<number>\d+[.:]\d+|{_COUNT})"
+    ),
     particle=re.compile(r"(?:das|ein|vor|ab|nach) (?:um|am|in|jede|heute|morgen|übermorgen)"),
     unknown_zone=re.compile(r"\s*\(?(?:[A-Z]{1,3}[SD]?T\b|\w+er Zeit\b)"),
     stray=re.compile(

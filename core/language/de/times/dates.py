@@ -10,7 +10,8 @@ from core.language.time.pieces import Found, Pieces, date_of, group, holiday_of,
 piece = Pieces()
 
 _EVERY = "(?:(?P<every>jede) )?"
-_OF_MONTH = "(?: (?:im|des|ein) monat|(?= jede monat )|(?= (?:im|des) ))"
+# "Im Monat" and "eines Monats" speak of every month, but "des Monats" may be this one.
+_OF_MONTH = rf"(?:(?P<monthly> (?:im|ein) monat(?! {MONTH} ))| (?:im|des|ein) monat|(?= jede monat )|(?= (?:im|des) ))"
 _AHEAD = {"diese": 0, "nächste": 1, "kommende": 1, "übernächste": 2, "letzte": -1}
 
 
@@ -55,7 +56,7 @@ def _date(found: Found) -> Phrase | None:
     rf"(?P<every>jede) (?P<place>1\.|letzte) (?P<days>{WEEKDAY}|werktag)",
 )
 def _nth_weekday(found: Found) -> Phrase:
-    return Phrase(nths=(_place_of(found),), weekdays=weekdays_of(found["days"]), is_habit=bool(found["every"]))
+    return Phrase(nths=(_place_of(found),), weekdays=weekdays_of(found["days"]), is_habit=_is_monthly(found))
 
 
 @piece(
@@ -65,7 +66,7 @@ def _nth_weekday(found: Found) -> Phrase:
     r"(?<=\. und )(?P<place>\d\d?\.)",
 )
 def _month_day(found: Found) -> Phrase:
-    return Phrase(month_days=(_place_of(found),), is_habit=bool(group(found, "every")))
+    return Phrase(month_days=(_place_of(found),), is_habit=_is_monthly(found))
 
 
 @piece(
@@ -107,3 +108,7 @@ def _in_month(found: Found) -> Phrase:
 
 def _place_of(found: Found) -> int:
     return -1 if found["place"] == "letzte" else int(found["place"].rstrip("."))
+
+
+def _is_monthly(found: Found) -> bool:
+    return bool(group(found, "every") or group(found, "monthly"))

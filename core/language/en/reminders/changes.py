@@ -8,11 +8,20 @@ _TEXT = "(?:text|name|title|wording|subject)"
 _LIST = r"(?:reminders? list|list of reminders?|reminders)"
 _REST = r"(?P<rest>.+?)(?: instead)?"
 _NO_NEW_ONE = r"(?!(?:me )?an? |reminder)"
+# "Call it" opens many sayings, and a name opens with none of these words.
+_A_SAYING = (
+    r"(?:an?|off|in|out|up|back|on|for|at|after|before|by|from|with|if|when|so|that|this|and|or|to|done|now|then|again"
+    r"|later|first|next|my|your|i|you|we)\b"
+    r"|(?:quits|even|square|good|fair|close|early|tomorrow|today|tonight|luck|fate|karma|magic|love|destiny|progress"
+    r"|instinct|intuition|coincidence|chance|crazy|weird|old.fashioned|paranoia|laziness|please)"
+    r"(?: enough| then)?(?:$|,)"
+    r"|.*\b(?:but|if you)\b"
+)
 
 _FORMS = (
     Form("rename", written(r"(?:rename|reword|retitle) (?P<rest>.+)"), ("pointer", "name")),
     Form("rename", written(rf"(?:change|edit|update) the {_TEXT} (?:of|on|for) (?P<rest>.+)")),
-    Form("rename", written(rf"(?:change|edit|update) (?:the|its) {_TEXT} to:? (?P<text>.+)")),
+    Form("rename", written(rf"(?:change|edit|update) (?:the(?! subject)|its) {_TEXT} to:? (?P<text>.+)")),
     Form(
         "rename", written(rf"(?:change|edit|update|make|have) {_NO_NEW_ONE}(?P<which>.+?) (?:to )?say:? (?P<text>.+)")
     ),
@@ -21,9 +30,7 @@ _FORMS = (
     ),
     Form(
         "rename",
-        written(
-            r"(?:call|name) (?P<which>it|that|(?:the|that) reminder) (?!a day|off|quits|even)(?P<text>.+?)(?: instead)?"
-        ),
+        written(rf"(?:call|name) (?P<which>it|that|(?:the|that) reminder) (?!{_A_SAYING})(?P<text>.+?)(?: instead)?"),
     ),
     Form("nag", written(rf"(?:{KEEP_NAGGING}) me(?: about (?P<which>.+?))?(?: (?:{UNTIL_DONE}))?")),
     Form("snooze", written(r"snooze(?: (?P<rest>.+))?"), _ANYHOW),
@@ -95,6 +102,11 @@ CHANGES = ChangeWords(
     instead=written(" instead$"),
     shift=written(" (?:later|earlier)$"),
     second_thought=written(r"(?:(?:no|sorry|oops|actually|wait|i meant?)\b[,.!]* )+"),
+    remark=written(r"(?:(?:all|already) )?(?:done|finished|completed?)(?: now)?\?+"),
+    no_text=written(
+        r"(?:what|which|how)(?:ever)?\b.*\b(?:you|u|i|we)\b|(?:what|which|how)ever\b|(?:some|any|no)thing\b"
+        r"|(?:as|like) (?:you|u|it|i|before)\b|the same\b|(?:otherwise|differently|more|less|so|that|this)$"
+    ),
     text_joint=written(r" (?:to|as|into):? "),
     from_now=written("in |.* from now"),
     later="{} later",

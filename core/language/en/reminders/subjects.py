@@ -47,6 +47,36 @@ _LOOSE_WORD = (
     rf"|{TAKEN} than|(?:alert|reminder|notification)(?: me)? {KEPT}"
 )
 
+_COUNT = r"(?:\d{1,4}|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+_MEASURE = (
+    r"(?:[%€$£°]|(?:dollars?|bucks|euros?|pounds?|quid|cents?|percent|degrees?|mph|km|kg|mg|ml|psi|rpm|bpm|watts"
+    r"|volts|miles|met(?:er|re)s|feet|inches|grams)\b)"
+)
+_NOT_COUNTED = (
+    "a about after again ahead also and around as at because before but by cause during each every exactly for from "
+    "her his i if in inside instead into it its just latest my near next not of off on once online or our out outside "
+    "over please re regarding sharp since so that the their then there this though through till to under unless until "
+    "up using via we when where which while with without"
+)
+_OWN_NUMBER = (
+    rf"(?:\b(?:pages?|chapters?|verses?|slides?|questions?|exercises?|lines?|rows?) (?=\d+ to \d+\b(?! ?[ap]\.?m|:))"
+    r"|\b(?:version|release|python|ios|android|section|clause|paragraph|figure|room) (?=\d+\.\d+\b(?! ?[ap]\.?m))"
+    r"|\b(?:mix|dilute|scale|ratio)(?: it| them| of)? (?=\d+:\d+\b(?! ?[ap]\.?m))"
+    r"|\b(?:genesis|exodus|psalms?|proverbs|isaiah|romans|corinthians|(?:read|study|memori[sz]e) (?:john|mark|luke"
+    r"|matthew|james|acts)) (?=\d+:\d)"
+    rf"|(?<![\w:.])(?=\d+(?-i:[B-G])\b|7[- ]eleven|7-11\b|[\d.]+ ?{_MEASURE}"
+    r"|\d+ (?-i:[A-Z]\w+ ){1,2}(?<!day )(?:street|st|road|rd|avenue|ave|lane|drive|square)\b))"
+    r"(?P<number>7[- ](?:eleven|11)|\d+ to \d+|\d+(?:[.:]\d+)?)"
+)
+_DOUBTFUL_NUMBER = (
+    r"(?:\b(?:(?:set|keep|leave|preheat|put) (?:the|my) (?:oven|thermostat|heating|heat|volume|temperature|price)"
+    r"|(?:buy|sell)(?: \w+){0,2} (?:shares|stocks?)|bid) at "
+    r"|\bin \w+ (?=(?:hours|days|weeks|months) of )"
+    r"|\b(?:bake|roast)(?: \w+){0,3} at (?=\d{3}\b)"
+    rf"|\b(?:at|around|by) (?={_COUNT} (?!{one_of(_NOT_COUNTED.split())}\b)[a-z]))"
+    rf"(?P<number>\d+\.\d\d|{_COUNT}|hours|days|weeks|months)\b"
+)
+
 SUBJECTS = SubjectWords(
     binds=_BINDS,
     owns=_OWNS,
@@ -73,6 +103,8 @@ SUBJECTS = SubjectWords(
         rf"|\S+ of {MONTH} (?!\d)"  # "the second half of June"
         rf"|\S+ night |{one_of(_BINDS)} {PART}s? |\S+ {PART}s? (?!(?:tomorrow|today|of) )"
     ),
+    own_number=written(_OWN_NUMBER),
+    doubtful_number=written(_DOUBTFUL_NUMBER),
     also_a_word=written("sun|sat|wed|mon|mar|may|march|second|first|third|last"),
     particle=re.compile(
         r"(?:it|this|that) \S+|(?:on|in|to) (?:on|in|at|every|today|tonight|tomorrow|this|next)|in \w+day"

@@ -10,13 +10,20 @@ _AGAIN = "(?:otra vez|de nuevo)"
 _DONE = "(?:hech[oa]|completad[oa]|terminad[oa]|list[oa])"
 _DELETE = "(?:cancéla|bórra|elimína|quíta|anúla)r?"
 _MOVE = "(?:muéve|mover|pása|pasar|aplázar?|retrásar?|atrásar?|reprográmar?|(?P<sooner>adelántar?))"
+# "Llámalo" is also "ring him", and opens many sayings.
+_NO_NAME = (
+    r"(?:a|al|por|para|en|de|desde|con|sin|antes|después|mañana|hoy|luego|ahora|ahorita|ya|tú|vos|usted|cuando|si|y|que"
+    r"|más|otra|esta|este|así|pronto|primero|también|mejor|un|una|el \w+(?:es|ado|ingo))\b"
+    r"|(?:suerte|destino|casualidad|karma|amor|magia|intuición|instinto|locura|x)(?:$|,)|.*\bpero\b"
+)
 
 _FORMS = (
     Form("rename", written(rf"{_CAN_YOU}renombrar? (?P<rest>.+)"), ("pointer", "name")),
     Form(
         "rename",
         written(
-            rf"(?:renómbra{_IT} (?:a|como)|lláma{_IT}(?! (?:a|al|por|mañana|hoy|luego)\b)|que diga):? (?P<text>.+)"
+            rf"(?:renómbra{_IT} (?:a|como)|lláma{_IT}(?! (?:{_NO_NAME}))"
+            r"|que diga(?! (?:la verdad|si|que|qué)\b)):? (?P<text>.+)"
         ),
     ),
     Form("rename", written(r"(?:cámbia(?:le)?|cambiar) el (?:texto|nombre|título) (?:a|por):? (?P<text>.+)")),
@@ -71,6 +78,11 @@ CHANGES = ChangeWords(
     instead=written(r"^mejor | mejor\b(?= (?:a las?|el|mañana|hoy)\b|$)"),
     shift=written(r"(?:minutos?|horas?|días?) (?:más tarde|más temprano)\b"),
     second_thought=written(r"(?:(?:no|perdón|uy|espera|digo|quise decir|quería decir)\b[,.!]* )+"),
+    remark=written(rf"\S+ años (?:antes|más tarde)\W*|¿?(?:(?:ya )?(?:está )?{_DONE}|ya está)\?+"),
+    no_text=written(
+        r"(?:como|lo que|cuanto) |(?:quieras|prefieras|gustes|sea)$|(?:tú|te) \w+$|algo\b|cualquier|otra cosa"
+        r"|de otr[oa] |otro(?: nombre)?$|(?:igual|distinto|diferente|eso|así)$"
+    ),
     text_joint=written(r" (?:a|como|por):? "),
     from_now=written("en |dentro de "),
     later="{} más tarde",

@@ -24,7 +24,8 @@ _FRAMES = (
     rf"{REMIND}(?P<who>me y a {_PERSON}|me|nos)(?P<pointer>lo)?",
     rf"(?:{_CAN_YOU} )?recordar(?P<who>me|nos)(?P<pointer>lo)?",
     rf"{_CAN_YOU} recordarles? a (?P<who>{_PEOPLE})",
-    rf"(?:{_I_WANT} que )?(?P<who>me|nos) (?P<pointer>lo )?(?:recuerd[ae]s|recordás|{_CAN_YOU} recordar)",
+    rf"(?!(?:me|nos) (?:recuerdas|recordás)$)(?:{_I_WANT} que )?(?P<who>me|nos) (?P<pointer>lo )?"
+    rf"(?:recuerd[ae]s|recordás|{_CAN_YOU} recordar)",
     r"(?P<nag>sigue|seguí) recordándo(?P<who>me|nos)(?P<pointer>lo)?",
     r"(?P<nag>insíste)(?P<who>me|nos)",
     r"haz?(?:c[eé])?(?P<who>me|nos) (?:acordar|recordar|acuerdo)",

@@ -8,6 +8,16 @@ from core.language.wording import KEPT, TAKEN, SubjectWords, any_of, spelt, writ
 _OWNS = any_of("de del para el la los las un mi mis su sus nuestro nuestra")
 _STATES = any_of("es son era sera")
 _A_TIME = rf"(?:{TAKEN}|{KEPT}|(?:a |las? |el )*(?:\d\S*|{PART}|{WEEKDAY}|{MONTH}))"
+_COUNT = r"(?:\d\d?|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|once|doce|quince|veinte|treinta)"
+_A_PLURAL = (
+    r"(?!(?:horas|menos|más|tras|antes|después|pues|entonces|mientras|gracias|además|quizás|apenas|nos|les|los|las|mis"
+    r"|tus|sus|un[oa]s|tod[oa]s|est[oa]s|es[oa]s|nuestr[oa]s|lunes|martes|miércoles|jueves|viernes|sábados|domingos"
+    r"|días|dos|tres|seis)\b)(?-i:[^\W\dA-Z])\w+[aeo]s\b"
+)
+_TAKES_A_PERSON = (
+    r"(?:llam|invit|avis|visit|felicit|salud|pregunt|contest|ayud|llev|vacun|escrib|respond|recog|recoj|agradec|pag"
+    r"|pagu|busc|busqu|despert|aliment)(?:ar|er|ir|e|a)(?:les)?"
+)
 
 SUBJECTS = SubjectWords(
     binds=_OWNS | _STATES | any_of("hasta desde entre antes despues a al con buen buena buenas buenos feliz"),
@@ -27,6 +37,16 @@ SUBJECTS = SubjectWords(
         r"(?:con|a) (?:domingo|julio|abril) (?!\d)"
         r"|\S+ (?:diariamente|semanalmente|mensualmente|anualmente) (?!a las? |$| )"
         r"|(?:el|mi|su) diariamente |\S+ el \d+ (?!de |del |a las? |por la |que |para |, |y |$| )"
+    ),
+    own_number=written(
+        rf"\b(?:(?:{_TAKES_A_PERSON} a|(?:leer|hablar|escribir|preguntar) sobre) las|(?<!todos )los)"
+        rf" (?P<number>{_COUNT}) {_A_PLURAL}"
+    ),
+    doubtful_number=written(
+        rf"\b(?:las? (?=(?:{_COUNT}|una) (?:{_A_PLURAL}|[yo] (?:a )?la otra))|la (?=(?:[2-9]|\d\d) )"
+        rf"|(?:comprar|traer|llevar|devolver) las (?={_COUNT}$)|(?:coger|tomar) el (?=\d+$)"
+        r"|(?:leer \w+|diluir\w*|mezclar\w*|versión) (?=\d+[:.]\d))"
+        rf"(?P<number>\d+[.:]\d+|{_COUNT}|una)\b"
     ),
     unknown_zone=written(r"\s*\(?(?:(?-i:[A-Z]{1,3}[SD]?T)\b|hora )"),
     stray=re.compile(

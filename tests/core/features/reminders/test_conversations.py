@@ -17,7 +17,7 @@ def test_a_lead_goes_by_a_reminder_of_the_event_and_not_by_one_about_it(world, a
     card = ada.asks("remind me 2 hours before my flight")
     assert "When: Fri 15 Jan 2027, 16:00" in card
     assert 'Going by: Fri 15 Jan 2027, 18:00: your reminder "my flight"' in card
-    assert "What: my flight (Fri 15 Jan 2027, 18:00)" in card
+    assert "What: my flight (Fri 15 Jan 2027, 18:00 UTC)" in card
     assert "When: Fri 15 Jan 2027, 17:50" in ada.asks("remind me 10 minutes before my flight")
     assert not model.requests
 
@@ -52,7 +52,7 @@ def test_an_events_time_is_asked_for_until_it_is_enough(world, ada):
 def test_a_lead_that_has_passed_asks_for_the_reminders_own_time(world, ada):
     assert "can't ring that long before" in ada.asks("remind me an hour before my 11am call")
     ada.asks("10:50")
-    assert waiting(world) == [("my call (Tue 12 Jan 2027, 11:00)", "12 10:50")]
+    assert waiting(world) == [("my call (Tue 12 Jan 2027, 11:00 UTC)", "12 10:50")]
 
 
 def test_two_events_of_one_name_are_offered(world, ada):
@@ -185,3 +185,17 @@ def test_another_language_with_no_model_is_told_which_ones_work(stopped):
     ada.asks("/language English")
     for text in OTHER_LANGUAGES:
         assert "only in English, German and Spanish" in ada.asks(text)
+
+
+def test_an_events_time_stays_true_after_a_change_of_zone(world, ada):
+    ada.asks("/timezone Berlin")
+    ada.asks("remind me 30 minutes before my scan on Friday at 3pm")
+    ada.asks("/timezone London")
+    assert "13:30: my scan (Fri 15 Jan 2027, 15:00 Europe/Berlin)" in ada.asks("/reminders")
+
+
+@pytest.mark.parametrize(("answer", "repeats"), [("the first one", False), ("the second one", True), ("monthly", True)])
+def test_a_weekday_of_the_month_may_be_once_or_monthly(world, ada, answer, repeats):
+    assert "Once, or every month?" in ada.asks("remind me on the first Monday of the month at 9 to pay")
+    assert ("every month on the 1st Monday" in ada.asks(answer)) == repeats
+    assert waiting(world) == [("pay", "01 09:00")]

@@ -238,16 +238,16 @@ def test_renaming_says_what_changed(site):
     assert renamed.endswith("Was: take pills")
     assert "What: take pills" in ada.asks("undo")
     for arguments, title in (
-        ({"action": "rename", "text": "Eisen"}, "Reminder renamed"),
-        ({"action": "move", "text": "Zink", "at": "2027-01-12T20:00"}, "Reminder renamed"),
+        ({"action": "rename", "text": "Eisen"}, "Erinnerung umbenannt"),
+        ({"action": "move", "text": "Zink", "at": "2027-01-12T20:00"}, "Erinnerung umbenannt"),
         (
             {"action": "move", "text": "Jod", "at": "2027-01-12T21:00", "rrule": "FREQ=DAILY"},
-            "Reminder renamed and moved",
+            "Erinnerung umbenannt und verschoben",
         ),
-        ({"action": "move", "text": "Jod", "at": "2027-01-12T22:00", "rrule": "FREQ=DAILY"}, "Reminder moved"),
+        ({"action": "move", "text": "Jod", "at": "2027-01-12T22:00", "rrule": "FREQ=DAILY"}, "Erinnerung verschoben"),
     ):
         world.model.will(call("schedule", id=1, **arguments), "Gut.")
-        assert ada.asks("Ändere meine Erinnerung").startswith(f"Gut.\n\n{title}\nWhat: {arguments['text']}\n")
+        assert ada.asks("Ändere meine Erinnerung").startswith(f"Gut.\n\n{title}\nWas: {arguments['text']}\n")
     assert site.api(ada).patch("/v1/reminders/1", json={"text": "tea"}).json()["text"] == "tea"
     assert "Renamed: cocoa" in site.browser(ada).submit("/reminders/1/rename", text="cocoa").text
-    assert rings_at(world, "12T22:00").text == "⏰ Reminder: cocoa"
+    assert rings_at(world, "12T22:00").text == "⏰ Erinnerung: cocoa"

@@ -163,9 +163,9 @@ def test_the_model_sets_a_reminder_and_code_confirms_it(ada, model):
     ada.says("Erinnere mich morgen nach dem Frühsport an Oma")
     assert (
         ada.hears().text
-        == "Mache ich, um zehn.\n\nReminder set\nWhat: Oma anrufen\nWhen: Mi., 13. Jan. 2027, 09:00 (UTC)"
+        == "Mache ich, um zehn.\n\nErinnerung gestellt\nWas: Oma anrufen\nWann: Mi., 13. Jan. 2027, 09:00 (UTC)"
     )
-    assert model.requests[1].last.startswith("Error: That time has passed.")
+    assert model.requests[1].last.startswith("Error: Diese Zeit ist vorbei.")
     assert model.requests[2].last.startswith("Error: at:")
 
 

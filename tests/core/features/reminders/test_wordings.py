@@ -285,3 +285,95 @@ def test_no_run_of_one_word_is_slow(opening, run):
     began = time.process_time()
     intents.read(text)
     assert time.process_time() - began < 1
+
+
+OWN_NUMBERS = """
+remind me tomorrow to sell at 20 dollars | sell at 20 dollars | 01-13 09:00
+remind me tomorrow to meet Jo at 10 Mill Road | meet Jo at 10 Mill Road | 01-13 09:00
+remind me tomorrow to read John 3:16 | read John 3:16 | 01-13 09:00
+remind me to update to version 3.10 tomorrow | update to version 3.10 | 01-13 09:00
+remind me tomorrow to mix it 1:10 | mix it 1:10 | 01-13 09:00
+remind me Friday to sit at 14B | sit at 14B | 01-15 09:00
+Erinnere mich morgen es 1:10 zu verdünnen | es 1:10 verdünnen | 01-13 09:00
+Erinnere mich morgen auf 2.10 zu aktualisieren | auf 2.10 aktualisieren | 01-13 09:00
+Erinnere mich Tim zum 18. zu gratulieren | Tim zum 18. gratulieren | asks
+remind me tomorrow to call John 3:15 | call John | 01-13 15:15
+remind me tomorrow to stop at 7-Eleven | stop at 7-Eleven | 01-13 09:00
+remind me tomorrow to read pages 10 to 12 | read pages 10 to 12 | 01-13 09:00
+remind me tomorrow to fetch Jo at 3 from school | fetch Jo from school | 01-13 15:00
+remind me to turn off the oven at 5 | turn off the oven | 01-12 17:00
+Erinnere mich morgen die Heizung um 2 Stufen zu senken | die Heizung um 2 Stufen senken | 01-13 09:00
+Erinnere mich morgen die Dosis um 5 zu erhöhen | die Dosis um 5 erhöhen | 01-13 09:00
+Erinnere mich morgen für 3.50 Euro Brot zu kaufen | für 3.50 Euro Brot kaufen | 01-13 09:00
+Erinnere mich am 3. Kapitel zu arbeiten | am 3. Kapitel arbeiten | asks
+Erinnere mich morgen daran, um 3 Mama anzurufen | Mama anrufen | 01-13 15:00
+Recuérdame mañana llamar a las 3 hermanas | llamar a las 3 hermanas | 01-13 09:00
+Recuérdame invitar a las dos vecinas mañana a las 5 | invitar a las dos vecinas | 01-13 17:00
+Recuérdame mañana leer sobre las 7 maravillas | leer sobre las 7 maravillas | 01-13 09:00
+Recuérdame pagar los 20 euros | pagar los 20 euros | asks
+Recuérdame mañana llamar a las 3 a Carlos | llamar a Carlos | 01-13 15:00
+Recuérdame mañana a las 3 clases de piano | clases de piano | 01-13 15:00
+"""
+GERMAN_CASES = """
+Erinnere mich morgen einen Tisch für 8 zu reservieren | einen Tisch für 8 reservieren | 01-13 09:00
+Erinnere mich morgen einen Tisch für 8 reservieren | einen Tisch für 8 reservieren | 01-13 09:00
+Erinnere mich morgen den Müll raus bringen | den Müll raus bringen | 01-13 09:00
+Sag mir morgen Bescheid wegen dem Zug | Zug | 01-13 09:00
+Sag mir morgen Bescheid wegen meiner Miete | meine Miete | 01-13 09:00
+Sag mir morgen Bescheid wegen des Termins | wegen des Termins | 01-13 09:00
+Sag mir morgen Bescheid wegen dem neuen Auto | wegen dem neuen Auto | 01-13 09:00
+"""
+IN_A_MONTH = """
+Erinnere mich am ersten Montag im Monat um 9 an Yoga | Yoga | 02-01 09:00, 03-01 09:00, 04-05 09:00
+Erinnere mich am 15. im Monat an Yoga | Yoga | 01-15 09:00, 02-15 09:00, 03-15 09:00
+Erinnere mich am ersten Montag im März an Yoga | Yoga | 03-01 09:00
+Erinnere mich am ersten Montag des Monats an Yoga | Yoga | asks
+Recuérdame el primer lunes del mes a las 9 pagar | pagar | asks
+remind me on the last Friday of the month to pay | pay | asks
+remind me on the last Friday of next month to pay | pay | 02-26 09:00
+"""
+
+
+@pytest.mark.parametrize(("text", "subject", "dues"), table(OWN_NUMBERS) + table(GERMAN_CASES) + table(IN_A_MONTH))
+def test_a_subject_stays_whole_and_a_month_is_not_guessed(text, subject, dues):
+    wanted = intents.read(text)
+    assert (wanted.subject, rings(wanted)) == (subject, dues)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        text
+        for row in table("""
+        call it whatever you like | call it a night | call it off | call it even | call it luck | call that a win
+        name it after my dog | make it say whatever you want | rename it to something better
+        change the subject to politics | nenn es wie du willst | nenn es doch, wie du magst | nenn es Zufall
+        nenn das mal Glück | nenne sie mir | nenn es anders | schon morgen? | erst Freitag? | zwei Jahre später
+        llámalo como quieras | llámalo como te dé la gana | llámalo suerte | llámalo ahora | llámala tú
+        que diga lo que quiera | que diga la verdad | ¿me recuerdas? | Erinnere mich nie wieder an morgen
+        remind me tomorrow to look at 3 flats | remind me tomorrow to set the oven at 200
+        remind me tomorrow to buy shares at 12.50 | Erinnere mich morgen mich um 3 Kunden zu kümmern
+        done? | fertig? | ¿ya está? | remind me to hand in 3 days of notes | Erinnere mich an Zimmer 12.10.
+        Recuérdame coger el 5 | Recuérdame mañana leer Juan 3:16 | Recuérdame mañana ir a la 5 de Mayo
+        Recuérdame mañana regar a las 3 plantas | Recuérdame mañana llamar a la una y a la otra
+        """)
+        for text in row
+    ],
+)
+def test_a_saying_or_a_doubtful_number_is_left_to_the_model(text):
+    assert intents.read(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    table("""
+    call it evening walk | evening walk
+    call it office party | office party
+    call it "a day" | a day
+    rename it to a day out | a day out
+    nenn es bitte Tierarzt | Tierarzt
+    llámalo veterinario | veterinario
+    """),
+)
+def test_a_name_renames(text, name):
+    assert intents.read(text).text == name
