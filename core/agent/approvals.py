@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
@@ -26,9 +25,6 @@ from core.hooks import ApprovalAnswered, ApprovalWithdrawn
 from core.language.time.formatting import format_time
 from core.language.yes_no import Answer
 from core.llm.models import Models
-
-if TYPE_CHECKING:
-    from core.feature import Features
 
 JOB_KIND = "approval"
 
@@ -221,10 +217,11 @@ def _described(request: Request, journal: Journal) -> Journal:
     return journal.with_descriptions(dict(enumerate(described)))
 
 
-def _outlined(features: "Features", journal: Journal) -> Journal:
+def _outlined(context: Request | Runtime, journal: Journal) -> Journal:
     """Return the same as `_described`, as far as that can be done with no request."""
     if journal.rounds[-1].descriptions:
         return journal
+    features = context.features
     tools = {**features.tools, **{each.tool.name: each.tool for each in features.builtin_tools}}
     outlines = (descriptions.in_outline(tools.get(call.name), call) for call in journal.calls)
     return journal.with_descriptions(dict(enumerate(outlines)))
@@ -250,7 +247,7 @@ def _close(tx: Tx, signals: Signals, approval: _Approval, text: str, now: dateti
 
 
 def _withdraw(tx: Tx, context: Request | Runtime, approval: _Approval, heading: str, now: datetime) -> None:
-    journal = _outlined(context.features, approval.journal)
+    journal = _outlined(context, approval.journal)
     _close(tx, context.signals, approval, f"**{heading}**\n{summary.describe(journal)}", now)
     context.features.notify(ApprovalWithdrawn(tx, approval.event_id, journal, now))
 
