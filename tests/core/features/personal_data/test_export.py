@@ -89,7 +89,7 @@ def test_moments_reminders_and_lists_are_exported(world, ada):
     document = json.loads(exported.json)
     assert len(document["moments"]) == 1
     assert document["reminders"][0]["repeat"]["weekdays"] == [4]
-    assert document["lists"][0]["items"] == [{"text": "milk", "state": "open"}]
+    assert document["lists"][0]["items"] == [{"text": "milk", "state": "open", "is_outside": False}]
     for shown in (b"## Moments", b"- call Bo", b"- [ ] milk"):
         assert shown in exported.markdown
 
