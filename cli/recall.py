@@ -42,6 +42,7 @@ class Recaller:
         runtime = self._runtime
         if self._account is None:
             return []
+        self._embedder.fetch_for(query)  # A download would outlast the transaction.
         with runtime.database.transaction() as tx:
             audience = chats.private_audience(tx, self._account.id)
             now = runtime.clock.now().astimezone(self._zone)

@@ -22,7 +22,7 @@ def test_a_private_chat_is_answered_and_a_stranger_refused(stopped, stage):
     assert stage.ada.asks("Is 1 < 2 & 3 > 2?") == "You said: Is 1 < 2 & 3 > 2?"
     assert stage.ada.asks("!stop") == "Nothing is running."
     spelt = {"telegram": "/help", "slack": "/bethink help", "matrix": "!help"}[stage.platform]
-    assert f" {spelt} lists" in stage.ada.asks("!start") + stage.ada.asks("!start")
+    assert f" {spelt} shows" in stage.ada.asks("!start") + stage.ada.asks("!start")
     ada, sam = stage.room(stage.ada, stage.stranger)
     sam.mentions("let me in")
     assert f"{stage.platform}:{sam.address}" in ada.hears().text

@@ -129,4 +129,4 @@ def test_the_owner_switches_it_on_in_the_dashboard_and_the_gateway_serves_it(clo
     assert site.api(world.ada).post("/v1/admin/platforms/owl/test").status_code == 422
 
     assert "You said: Quasars" in asks("Quasars")
-    assert "~remind" in asks("/help")
+    assert "~remind" in asks("/help all")

@@ -49,7 +49,7 @@ def test_a_new_feature_needs_only_its_declaration(stopped, monkeypatch):
     )
     monkeypatch.setattr(inline, "FEATURES", Features(*FEATURES.declared, dice))
     ada = stopped.start().ada
-    assert "/dice GAME: Get the dice out" in ada.asks("/help")
+    assert "/dice GAME: Get the dice out" in ada.asks("/help all")
     ada.says("/dice ludo")
     ada.presses(ada.hears(), "Roll")
     assert ada.hears().text == "Rolled 6"
@@ -67,7 +67,7 @@ def test_without_lists_everything_else_works(stopped, monkeypatch):
     monkeypatch.setattr(inline, "FEATURES", without("lists"))
     ada, model = stopped.start().ada, stopped.model
     assert "shopping" not in ada.asks("/start")
-    assert "/list " not in ada.asks("/help")
+    assert "/list " not in ada.asks("/help all")
     model.will(lambda asked: json.dumps(asked.tools))
     assert '"list"' not in ada.asks("add milk to the shopping list")
     assert "stretch" in ada.asks("remind me in 10 minutes to stretch").lower()

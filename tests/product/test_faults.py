@@ -31,7 +31,7 @@ def test_one_gateway_serves_a_bot_and_another_takes_over_when_it_falls_silent(pr
     eventually(lambda: "gateway.standing_by" in second.output())
     assert program.ada.asks("one") == "You said: one"
     assert "gateway.serving platform=telegram" not in second.output()
-    assert len(program.telegram.called("setMyCommands")) == 1
+    assert sum("language_code" not in each.params for each in program.telegram.called("setMyCommands")) == 1
     program.ada.asks("/stop")  # Once this is out, the first answer is on record as sent.
     first.send_signal(harm)
     program.ada.says("two")

@@ -1,5 +1,6 @@
 """Plain text for the structures that every platform has."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -42,4 +43,8 @@ def poll(question: str, options: Iterable[str]) -> str:
 
 
 def place(name: str, latitude: object, longitude: object) -> str:
-    return f"Place: {name}{', ' if name else ''}at latitude {latitude}, longitude {longitude}"
+    """Return a shared place. One with no name may be where its sender is, so it is kept to about a kilometre."""
+    if name:
+        return f"Place: {name}, at latitude {latitude}, longitude {longitude}"
+    north, east = (re.sub(r"(?<=\.\d\d)\d+", "", str(degrees)) for degrees in (latitude, longitude))
+    return f"Place: near latitude {north}, longitude {east}"

@@ -7,7 +7,7 @@ from core.features.persona import data, habits, listeners, prompt
 FEATURE = Feature(
     name="persona",
     jobs=[Job(habits.JOB_KIND, habits.run, nightly_subjects="SELECT id FROM accounts")],
-    prompt_sections=[PromptSection("", prompt.tone, is_memory=False)],
+    prompt_sections=[PromptSection("", lines, is_memory=False) for lines in (prompt.tone, prompt.whereabouts)],
     listeners={hooks.LocationShared: listeners.note_location, hooks.Tidying: listeners.tidy},
     tables=data.TABLES,
 )

@@ -16,7 +16,7 @@ def note_location(hook: hooks.LocationShared) -> Reply | None:
     places.record_sighting(hook.tx, hook.account.id, location.geohash, now, is_live=location.is_live)
     if location.is_live:
         return None
-    noted = _("Noted, to about a kilometre. I use it only to choose when to write.")
+    noted = _("Noted, to about a kilometre. For two hours you can ask me about what is near.")
     near = zones_near(geohash.centre(location.geohash), now)
     zone = hook.account.zone(hook.settings)
     if now.astimezone(near[0]).utcoffset() == now.astimezone(zone).utcoffset():

@@ -42,6 +42,12 @@ def record_sighting(tx: Tx, account_id: AccountId, cell: str, now: datetime, *, 
         tx.run(statement, **names)
 
 
+def latest(tx: Tx, account_id: AccountId, now: datetime) -> tuple[float, float] | None:
+    """Return the latitude and longitude that an account has lately shared, to about a kilometre."""
+    sql = "SELECT geohash FROM sightings WHERE account_id = %(id)s AND at > %(since)s ORDER BY id DESC LIMIT 1"
+    return next(map(geohash.centre, tx.column(sql, id=account_id, since=now - _FRESH)), None)
+
+
 def sense(tx: Tx, person_id: PersonId, now: datetime) -> dict[str, Sense]:
     theirs = "JOIN accounts a ON a.id = account_id WHERE a.person_id = %(id)s"
     seen = tx.all(_Sighting, f"SELECT geohash, at FROM sightings s {theirs} ORDER BY s.id DESC", id=person_id)

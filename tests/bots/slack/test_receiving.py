@@ -168,7 +168,7 @@ def test_the_wildcard_leaves_out_guests_and_other_workspaces(office):
 
 def test_the_time_zone_comes_from_the_profile(office):
     office.slack.workspace.users[office.ada.id]["tz"] = "Asia/Tokyo"
-    assert "20:15" in office.start().ada.asks("remind me in 1 hour to stretch")
+    assert "8:15 PM" in office.start().ada.asks("remind me in 1 hour to stretch")
 
 
 @pytest.mark.parametrize("failure", [BROKEN, rules.flood(30), Refusal("missing_scope")])

@@ -24,7 +24,7 @@ def test_memorize_offers_to_forget(world, ada, model):
     ada.asks("My therapist is Quintero")
     model.will(call("memorize", text="Quintero", action="forget"), "Have a look.")
     ada.says("Bitte lösche das mit dem Therapeuten")
-    ada.presses(ada.hears(), "Forget")
+    ada.presses(ada.hears(), "Vergessen")
     eventually(lambda: "Quintero" not in world.dump())
 
 

@@ -27,6 +27,7 @@ def allow(world, tool):
 
 
 def test_a_request_that_needs_three_skills(world, ada, model):
+    ada.asks("/language en")
     ada.asks("Grandma's soup takes leeks and barley")
     ada.asks("/new")
     model.will(

@@ -60,8 +60,8 @@ def test_a_cyrillic_table_and_a_calendar_folded_inside_a_letter(settings):
         return documents.read((CASES / name).read_bytes(), name, settings.attachments)
 
     assert read("csv-windows-1251.csv") == "Товар;Цена\nМолоко;1,20\nХлеб;0,90"
-    assert "SUMMARY:Frühstück bei Jörg\n" in read("ics-fold-inside-letter.ics")
-    assert "das Café an der Brücke\n" in read("ics-fold-inside-letter.ics")
+    assert "Event: Frühstück bei Jörg\n" in read("ics-fold-inside-letter.ics")
+    assert "das Café an der Brücke" in read("ics-fold-inside-letter.ics")
 
 
 def test_a_stray_nul_or_old_line_endings_do_no_harm(settings):

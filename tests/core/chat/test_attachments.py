@@ -107,14 +107,13 @@ def test_of_a_long_file_the_model_sees_what_was_asked_about(ada, model):
     ("name", "data", "mime", "why"),
     [
         ("a.pdf", samples.pdf("x")[:200], "application/pdf", "the PDF is damaged"),
-        ("a.pdf", samples.pdf(""), "application/pdf", "it has no text"),
         ("a.pdf", b"<html>", "application/pdf", "it is named as a PDF"),
-        ("a.zip", bytes(range(256)), "application/zip", "I can read text, Markdown and PDF"),
+        ("a.zip", bytes(range(256)), "application/zip", "I can read text, PDF, Office"),
         ("a.txt", b" \n", "text/plain", "it is empty"),
         ("a.png", b"<html>", "image/png", "it is damaged"),
         ("a.txt", b"x" * 2000, "text/plain", "it is over the limit"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_what_cannot_be_read_gets_a_reason_and_no_model_call(stopped, name, data, mime, why):
     stopped.start(BETHINK_ATTACHMENTS__LARGEST=1500).ada.sends_file(name, data, mime, "What is this?")

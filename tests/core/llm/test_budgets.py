@@ -37,7 +37,7 @@ def test_a_heavy_day_is_within_a_members_default_and_the_owner_has_none(stopped,
     assert "You: $17.00 of $30.00" in bo.asks("/usage")
     spend(stopped, "Bo", cost=13)
     assert bo.asks("Name a tree").startswith(
-        "You have reached today's limit of $30.00, so I can't answer that until midnight (UTC)."
+        "You have reached today's limit of $30.00. I can't answer that until midnight (UTC)."
     )
     assert "of $30.00, used up until midnight (UTC)" in (shown := bo.asks("/usage"))
     assert "Where the price is unknown" in shown

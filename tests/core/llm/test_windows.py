@@ -102,7 +102,7 @@ def test_a_4k_model_holds_a_conversation_about_a_long_file_with_tools(stopped, p
 def test_a_message_longer_than_the_window_is_refused_and_never_cut(stopped, profile):
     stopped.model.provider = profile(window=2048)
     stopped.start()
-    assert "which is 2,048 tokens" in stopped.ada.asks("很长的消息。" * 680)
+    assert "2,048 个 token" in stopped.ada.asks("很长的消息。" * 680)
     assert not stopped.model.requests
     assert stopped.ada.asks("Name a river") == "You said: Name a river"
 

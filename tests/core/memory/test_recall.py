@@ -35,7 +35,7 @@ def test_an_unrelated_question_recalls_nothing(ada, model):
 
 def test_new_drops_the_history_but_not_the_memory(ada, model):
     ada.asks("Мой кот Барсик")
-    assert "Fresh topic" in ada.asks("/new")
+    assert "Новая тема" in ada.asks("/new")
     ada.asks("Name a prime")
     assert "Барсик" not in model.requests[-1].text
     ada.asks("КОТ?")

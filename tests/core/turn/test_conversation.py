@@ -257,6 +257,7 @@ def test_a_long_conversation_does_not_use_up_a_turns_tokens_for_acting(stopped):
 
 
 def test_a_change_takes_two_calls_and_one_message_whose_words_outlive_an_update(world, ada, model):
+    ada.asks("/language en")
     model.will(call("list", action="add", name="shopping", items=["Milch"]), "Erledigt. Und 17 mal 23 ist 391.")
     ada.says("Milch fehlt, und was ist 17 mal 23?")
     card = ada.hears()
@@ -271,6 +272,7 @@ def test_a_change_takes_two_calls_and_one_message_whose_words_outlive_an_update(
 
 
 def test_a_long_answer_stays_apart_from_the_card(ada, model):
+    ada.asks("/language en")
     model.will(call("list", action="add", name="shopping", items=["Milch"]), FILLER * 8)
     assert ada.asks("Milch fehlt, und erkläre Käse") == (FILLER * 8).strip()
     assert "Added Milch" in ada.hears().text
@@ -281,13 +283,14 @@ def test_answers_beside_outside_text_come_back_after_a_silence_for_a_message_abo
     world, ada, model, shed, question
 ):
     shed.add("tides")
+    ada.asks("/language en")
     model.chore_answers["Summary"] = keeps_prices
     model.will(call("tides"), "At noon.", "For the trip: Ferry costs 30, and Hotel costs 480.")
     ada.asks("tides")
     ada.asks("Now draft a budget for the trip")
     talk(world, ada, 4, characters=2000)
     pass_time(world, hours=5)
-    model.will(call("list", action="add", items=["tea"]))
+    model.will(call("memorize", text="Ada drinks tea"))
     assert "outside" in ada.asks(question)  # It asks first again.
     assert "Prices: Ferry costs 30, Hotel costs 480" in model.requests[-1].text
 

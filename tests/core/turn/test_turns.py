@@ -69,7 +69,7 @@ def test_in_a_group_each_sender_gets_their_own_answer(world):
 
 def test_a_slow_turn_holds_up_neither_commands_nor_other_people(world, ada, bo):
     hold(world, ada)
-    assert "/reminders" in ada.asks("/help")
+    assert "/reminders" in ada.asks("/help all")
     assert bo.asks("Quasars there") == "You said: Quasars there"
 
 
@@ -106,7 +106,7 @@ def test_stop_reports_what_the_turn_had_already_done(world, ada, model):
     model.will(call("schedule", action="set", text="tea", in_seconds=600), say(threading.Event()))
     ada.says("Tee in zehn Minuten, bitte")
     eventually(lambda: len(model.requests) == 2)
-    assert "already done:\n\nReminder set\nWhat: tea" in ada.asks("/stop")
+    assert "schon erledigt:\n\nErinnerung gestellt\nWas: tea" in ada.asks("/stop")
 
 
 def test_nobody_can_stop_another_persons_turn(world):
@@ -190,7 +190,7 @@ def test_a_retried_turn_replays_its_journal_and_repeats_no_effect(world, ada, mo
     ada.says("Tee in zehn Minuten, bitte")
     eventually(lambda: len(model.requests) == 2)
     world.start()
-    assert ada.hears().text.startswith("Done.\n\nReminder set")
+    assert ada.hears().text.startswith("Done.\n\nErinnerung gestellt")
     assert model.requests[2].messages == model.requests[1].messages
     assert world.count("reminders") == 1
 

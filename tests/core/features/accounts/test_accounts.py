@@ -30,7 +30,7 @@ def test_an_invite_works_once_and_expires(world, owner, clock):
 
 def test_only_the_owner_invites_or_lists_and_only_in_private(world, owner, bo):
     assert bo.asks("/invite") == "Only my owner can use /invite."
-    assert "/people" not in bo.asks("/help")
+    assert "/people" not in bo.asks("/help all")
     assert "only in a private chat" in owner.in_group(FAMILY).asks("/people")
     bo.presses(bo.screen[0], "person.remove:1")
     assert "Only the owner" in bo.hears().text
@@ -118,7 +118,7 @@ def test_nothing_is_linked_without_the_first_chats_consent(world, ada, bo, clock
 def test_a_member_cannot_draw_the_owner_into_their_person(world, owner, bo):
     assert "You are the owner" in owner.asks(code_in(bo.asks("/link")))
     link(owner, bo)
-    assert "/invite" in bo.asks("/help")
+    assert "/invite" in bo.asks("/help all")
     owner.asks("/unlink"), bo.hears()
     link(owner, bo, FROM_FIRST)
     assert bo.asks("/invite") == "Only my owner can use /invite."

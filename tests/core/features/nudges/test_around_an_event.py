@@ -59,6 +59,7 @@ def test_the_question_knows_what_she_answered_to_the_wish(world, ada, model):
 
 def test_it_works_in_russian_whatever_the_case_ending(world, ada, model):
     learns_of(model, "собеседование", "четверг")
+    ada.asks("/language en")
     ada.asks("В четверг у меня собеседование")
     ada.asks("Боюсь вопросов про базы данных")
     live_for(world, hours=3)

@@ -82,6 +82,7 @@ def test_the_model_finds_other_languages_and_what_is_settled(world, ada, model):
         return {"gist": "", "upcoming": [{"kind": "event", "name": n, "on": on, "source": source} for n, on in ahead]}
 
     model.chore_answers["Consolidation"] = finding
+    ada.asks("/language en")
     ada.asks("Donnerstag ist meine Prüfung, Montag der Umzug")
     live_for(world, hours=1)
     assert "Tue 2027-01-12 Ada" in calls_for(world, "Consolidation")[0].last

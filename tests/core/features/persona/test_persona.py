@@ -89,9 +89,21 @@ def test_a_location_is_kept_as_a_cell_and_offers_a_zone(world, ada):
     ada.says(location=TOKYO)
     ada.presses(ada.hears(), "Asia/Tokyo")
     assert "zone is now Asia/Tokyo" in ada.hears().text
-    assert "can't read" in ada.asks(None, location=LISBON, venue={"location": LISBON, "title": "Bar", "address": "1"})
-    assert world.rows("SELECT geohash FROM sightings") == [("eycs0p",), ("xn76ur",)]
     assert "38.71" not in world.dump()
+    assert "Bar" in ada.asks(None, location=LISBON, venue={"location": LISBON, "title": "Bar", "address": "1"})
+    assert world.rows("SELECT geohash FROM sightings") == [("eycs0p",), ("xn76ur",)]
+
+
+def test_the_model_knows_of_a_location_for_two_hours_and_only_in_private(world, ada, model):
+    ada.asks(None, location=LISBON)
+    ada.asks("What is near here?")
+    assert "latitude 38.71, longitude -9.13" in model.requests[-1].text
+    ada.in_group(-100200300).mentions("What is near here?")
+    world.settle()
+    assert (len(model.requests), "latitude" in model.requests[-1].text) == (2, False)
+    world.clock.advance(hours=3)
+    ada.asks("And near here?")
+    assert "latitude" not in model.requests[-1].text
 
 
 @pytest.mark.full_world
