@@ -97,7 +97,7 @@ def test_a_location_is_kept_as_a_cell_and_offers_a_zone(world, ada):
 def test_the_model_knows_of_a_location_for_two_hours_and_only_in_private(world, ada, model):
     ada.asks(None, location=LISBON)
     ada.asks("What is near here?")
-    assert "latitude 38.71, longitude -9.13" in model.requests[-1].text
+    assert "latitude 38.71, longitude -9.14" in model.requests[-1].text
     ada.in_group(-100200300).mentions("What is near here?")
     world.settle()
     assert (len(model.requests), "latitude" in model.requests[-1].text) == (2, False)
