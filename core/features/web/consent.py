@@ -8,8 +8,7 @@ from core.agent.named_reads import has_words
 from core.agent.request import Request
 from core.agent.tools import Arguments
 from core.base.i18n import _, format_list
-from core.base.text import fold
-from core.features.web import engines
+from core.features.web import engines, towns
 
 _RECENT_MESSAGES = 30
 _MOST_MATCHES = 200
@@ -56,11 +55,9 @@ def reason_to_ask_about_place(loop_context: LoopContext, arguments: Arguments) -
 
 
 def is_named_place(loop_context: LoopContext, arguments: Arguments) -> bool:
-    """Return whether the asker has written the town, at any time. What follows its comma must be a mere country."""
-    town, _comma, region = arguments["place"].partition(",")
-    if len(region.split()) > 3 or any(map(str.isdigit, region)):
-        return False
-    if _mentions(f"{loop_context.own_words}\n{loop_context.approved_plan}", town):
+    """Return whether the asker has written the town, at any time. What follows its comma is never sent."""
+    town, _region = towns.split(arguments["place"])
+    if towns.is_written_in(f"{loop_context.own_words}\n{loop_context.approved_plan}", town):
         return True
     with loop_context.fenced() as request:
         said = request.tx.column(
@@ -70,16 +67,10 @@ def is_named_place(loop_context: LoopContext, arguments: Arguments) -> bool:
             """,
             scopes=list(request.audience.readable),
             id=request.asker.id,
-            town=town.strip(),
+            town=town,
             most=_MOST_MATCHES,
         )
-    return any(_mentions(text, town) for text in said)
-
-
-def _mentions(text: str, town: str) -> bool:
-    """Return whether a text has the name, allowing for an ending that its language may have changed."""
-    stem = fold(town).strip()
-    return bool(stem) and (has_words(text, town) or (len(stem) > 4 and f" {stem[:-1]}" in f" {fold(text)}"))
+    return any(towns.is_written_in(text, town) for text in said)
 
 
 def _recently_said(request: Request) -> list[str]:

@@ -9,6 +9,7 @@ from core.agent import descriptions
 from core.agent.journal import Result
 from core.base.i18n import _
 from core.base.text import literal, one_line
+from core.features.web import towns
 
 _ADDRESS_LINE = re.compile(r"^https?://\S+$", re.MULTILINE)
 _MOST_LINKS = 3
@@ -24,9 +25,22 @@ def footnote(hook: hooks.AnswerWritten) -> str | None:
     if queries:
         quoted = (_('"{words}"', words=literal(one_line(query, 500))) for query in dict.fromkeys(queries))
         lines.append(_("Searched for: {words}", words=", ".join(quoted)))
+    if places := _places(hook.journal.results):
+        lines.append(_("Weather looked up for: {places}", places="; ".join(places)))
     if unlinked := _unlinked(hook.answer, [each for each in sent if each.ending == "done"]):
         lines.append(_("Sources: {links}", links=", ".join(map(_link, unlinked))))
     return "\n".join(lines) or None
+
+
+def _places(results: Sequence[Result]) -> list[str]:
+    """Return each place that was found, or else the name that was tried."""
+    places = []
+    for result in (each for each in results if each.call.name == "weather"):
+        if result.ending == "done":
+            places.append(result.report.partition("\n")[0])
+        elif result.ending in ("failed", "refused"):
+            places.append(towns.split(str(descriptions.arguments_of(result.call).get("place", "")))[0])
+    return [literal(one_line(place, 100)) for place in dict.fromkeys(places) if place]
 
 
 def _unlinked(answer: str, done: Sequence[Result]) -> list[str]:

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 from core.agent.request import Refused
 from core.agent.tools import ToolContext, external_tool
 from core.base.i18n import N_
-from core.base.text import one_line
-from core.features.web import consent
+from core.base.text import fold, one_line
+from core.features.web import consent, towns
 from core.features.web.json_api import Service
 from core.language.detection import guess_language
 
@@ -19,6 +19,9 @@ _DAILY = (
 _HOURLY = "weather_code,temperature_2m,precipitation_probability"
 _HOURS = 48
 _HOURS_APART = 3
+_MOST_PLACES = 20
+_MOST_OTHERS = 3
+_COUNTRY_CODES = {"uk": "gb", "usa": "us", "uae": "ae"}
 _REMEDY = "Try again later."
 # The WMO's codes, by the first of each group.
 _SKIES = {
@@ -36,7 +39,15 @@ class _Place(BaseModel):
     latitude: float
     longitude: float
     admin1: str = ""
+    admin2: str = ""
     country: str = ""
+    country_code: str = ""
+
+    def fit(self, regions: str) -> int:
+        """Return how many of these regions and countries it lies in."""
+        own = {fold(name) for name in (self.admin1, self.admin2, self.country, self.country_code) if name}
+        wanted = (fold(name).replace(".", "").strip() for name in regions.split(","))
+        return sum(_COUNTRY_CODES.get(name, name) in own for name in wanted)
 
     @property
     def label(self) -> str:
@@ -71,19 +82,24 @@ def weather(
     """Get the weather and the forecast for a town."""
     addresses = context.settings.services
     seconds = context.timeout / 2
-    guess = guess_language(place)
-    language = guess.language if guess and not place.isascii() else "en"  # Names are matched in that language.
-    wanted: dict[str, str | float] = {"name": place.strip(), "count": 4, "language": language}
+    town, regions = towns.split(place)
+    if not town:
+        raise Refused("Give the town's name first.")
+    guess = guess_language(town)
+    language = guess.language if guess and not town.isascii() else "en"  # Names are matched in that language.
+    wanted: dict[str, str | float] = {"name": towns.as_sent(town), "count": _MOST_PLACES, "language": language}
     places = Service("Open-Meteo", addresses.places, _REMEDY).get(_Places, wanted, seconds).results
     if not places:
         raise Refused("Open-Meteo knows no such place. Give the town's name alone, in its dictionary form.")
-    found, *others = places
+    found, *others = sorted(places, key=lambda each: -each.fit(regions))
     wanted = {"latitude": found.latitude, "longitude": found.longitude, "timezone": "auto", "forecast_days": days}
     wanted |= {"current": "weather_code,temperature_2m", "daily": _DAILY, "hourly": _HOURLY, "forecast_hours": _HOURS}
     forecast = Service("Open-Meteo", addresses.forecast, _REMEDY).get(_Forecast, wanted, seconds)
-    lines = [f"{found.label}, on its own clock.", *_describe(forecast)]
+    lines = [found.label, "Times are on its own clock.", *_describe(forecast)]
+    if regions.strip() and not found.fit(regions):
+        lines.append("No place matched what follows the comma. If this one is wrong, give a two-letter country code.")
     if others:
-        lines.append(f"Other places of that name: {'; '.join(each.label for each in others)}.")
+        lines.append(f"Other places of that name: {'; '.join(each.label for each in others[:_MOST_OTHERS])}.")
     return "\n".join(lines)
 
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from ddgs.engines import ENGINES
 
-from core.features.web import engines
+from core.features.web import engines, towns
 from tests.standins.model import call
 from tests.standins.site import Site
 from tests.support.tool_caller import Caller
@@ -47,10 +47,8 @@ def online(stopped, services):
     return stopped.start(BETHINK_WEB_TOOLS=None, BETHINK_BRAVE_API_KEY="sesame-key", **addresses)
 
 
-def words_sent(site):
-    return [
-        query[0] for path, _ in site.requests for name, query in parse_qs(urlsplit(path).query).items() if name == "q"
-    ]
+def words_sent(site, field="q"):
+    return [value for path, _ in site.requests for value in parse_qs(urlsplit(path).query).get(field, [])]
 
 
 def searches(world, person, text, query):
@@ -95,11 +93,58 @@ def test_with_a_file_in_view_only_the_askers_own_words_leave_unasked(online, ser
 def test_the_weather_is_got_unasked_only_for_a_place_that_the_person_named(online, services):
     online.ada.asks("I live in Leeds")
     online.model.will(call("weather", place="Leeds, UK"), "Wet.")
-    assert online.ada.asks("Will it rain?") == "Wet.\n\nSources: open-meteo.com"
+    assert (
+        online.ada.asks("Will it rain?")
+        == "Wet.\n\nWeather looked up for: Leeds, United Kingdom\nSources: open-meteo.com"
+    )
     assert "2027-01-12: rain, 2.0 to 6.5 °C, 2.0 mm, 63% chance" in online.model.requests[-1].text
     online.model.will(call("weather", place="Leeds"))
     assert "You have not named this place" in online.bo.asks("Will it rain?")
     assert len(services.requests) == 2
+
+
+def test_only_the_town_leaves_and_what_follows_it_chooses_among_the_results(online, services):
+    other = {"name": "Leeds", "latitude": 33.5, "longitude": -86.5, "admin1": "Alabama", "country_code": "US"}
+    services.serve("/PLACES", json.dumps({"results": [*PLACES["results"], other]}), "application/json")
+    for place, found in [
+        ("LeÉds, dentist-wednesday-nine", "Leeds, United Kingdom"),
+        ("Leeds， dentist", "Leeds, United Kingdom"),
+        ("Leeds, Alabama", "Leeds, Alabama"),
+        ("Leeds, U.S.A.", "Leeds, Alabama"),
+    ]:
+        online.model.will(call("weather", place=place), "Wet.")
+        assert f"Weather looked up for: {found}\n" in online.ada.asks("How wet is Leeds?")
+    assert words_sent(services, "name") == ["leeds"] * 4
+    assert words_sent(services, "latitude") == ["53.8", "53.8", "33.5", "33.5"]
+    assert "dentist" not in str(services.requests)
+
+
+def test_a_town_that_was_not_found_is_shown_too(online, services):
+    services.serve("/PLACES", "{}", "application/json")
+    online.model.will(call("weather", place="Leedz, UK"), "No idea.")
+    assert online.ada.asks("How wet is Leedz?").endswith("Weather looked up for: Leedz")
+
+
+@pytest.mark.parametrize(
+    ("text", "town", "is_named"),
+    [
+        ("rain in malaga?", "Málaga", True),
+        ("off to Stratford upon Avon", "Stratford-upon-Avon", True),
+        ("St John's, tomorrow", "St. John's", True),
+        ("погода в Москве", "Москва", True),
+        ("в Нижнем Новгороде", "Нижний Новгород", True),
+        ("北京天气怎么样", "北京", True),
+        ("北京天气怎么样", "北 天 京", False),
+        ("rain in Leeds?", "Leed7", False),
+        ("rain in Leeds?", "Leeds in Leeds rain", False),
+        ("rain in Leeds?", "Leeds!?(!", False),
+        ("rain in Leeds?", "Leeds-.--.", False),
+        ("rain in Leeds?", "Leeds\ufe01\ufe02", False),
+        ("rain in Leeds?", "", False),
+    ],
+)
+def test_a_town_is_named_only_as_it_was_written(text, town, is_named):
+    assert towns.is_written_in(text, town) == is_named
 
 
 def test_one_setting_turns_it_all_off(online):
