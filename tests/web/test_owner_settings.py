@@ -43,9 +43,11 @@ def test_a_new_owner_goes_from_nothing_to_a_claimed_bot_that_answers(closed_site
     assert (runtime.settings.openai_base_url, runtime.settings.openai_api_key) == (world.model.base_url, None)
 
 
-def test_tools_and_chores_are_changed_from_their_pages_by_the_owner_alone(site):
+def test_tools_and_chores_are_changed_from_their_pages_by_the_owner_alone(closed_site):
+    site = closed_site.start(BETHINK_WEB_TOOLS=None)
     world, browser, member = site.world, site.browser(site.world.ada), site.browser(site.world.bo)
-    assert "read_page</code>" in browser.submit("/tools", group="tools", read_pages="true").text
+    assert "read_page</code>" not in browser.submit("/tools", group="tools", web_tools="false").text
+    assert "read_page</code>" in browser.submit("/tools", group="tools", web_tools="true").text
     assert "read_page" in world.bo.asks("/tools")
     browser.submit("/tools/permit", tool="read_page", owner="ask", member="deny")
     assert "read_page" not in world.bo.asks("/tools")
@@ -101,3 +103,9 @@ def test_the_api_sets_tests_and_removes_a_provider_and_names_what_is_wrong(close
     for path in (path for path in paths if re.match("/v1/admin/(version|settings|providers|platforms)", path)):
         for method in paths[path]:
             assert member.request(method, path.format(role="reply", platform="telegram"), json={}).status_code == 403
+
+
+def test_saving_a_tools_row_keeps_only_what_was_changed(site, shed):
+    shed.add("post", "acts")
+    site.browser(site.world.ada).submit("/tools/permit", tool="post", owner="ask", member="allow")
+    assert site.world.rows("SELECT role, permission FROM tool_permissions") == [("member", "allow")]

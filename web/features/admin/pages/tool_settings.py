@@ -47,8 +47,10 @@ def change_permission(
     known = visitor.caller.app_state.tools()
     chosen: dict[MemberRole, Permission | None] = {"owner": owner, "member": member}
     with runtime.database.transaction() as tx:
+        before = next((each for each in tool_grants.listing(tx, runtime.settings, known) if each.name == tool), None)
         for role, permission in chosen.items():
-            if permission:
+            # A default that was left alone must stay one: a chosen "ask" holds for harmless calls too.
+            if permission and permission != getattr(before, role, None):
                 tool_grants.permit(tx, runtime.settings, known, tool, role=role, permission=permission)
     return visitor.redirect("/tools", f"Saved for {tool}.")
 
