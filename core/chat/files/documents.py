@@ -22,7 +22,7 @@ _GAPS = ("\n\n", "\n", ". ", " ")
 _TYPESET = re.compile("[\u0132\u0133\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 _PDF_READER = IsolatedReader("pdf", advice=N_("try a part of it"))
 _OFFICE_READER = IsolatedReader("office", advice=N_("try a part of it"))
-_OFFICE_OPENINGS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, and Office's older container.
+OFFICE_OPENINGS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # A zip archive, and Office's older container.
 _OPENS_AS_HTML = re.compile(
     r"\s*(<\?xml[^>]*>\s*)?(<!--.{0,500}?-->\s*)?<(!doctype html|html)", re.IGNORECASE | re.DOTALL
 )
@@ -38,7 +38,7 @@ def read(data: bytes, name: str, tuning: AttachmentTuning) -> str:
         text = _PDF_READER.read(data, longest, tuning).decode()
     elif name.lower().endswith(".pdf"):
         raise Unreadable(_("it is named as a PDF, but is not one"))
-    elif data.startswith(_OFFICE_OPENINGS):
+    elif data.startswith(OFFICE_OPENINGS):
         text = _OFFICE_READER.read(data, longest, tuning).decode()
     elif name.lower().endswith((".eml", ".mht", ".mhtml")):
         from core.chat.files import emails  # It needs lxml, which is slow to import.
@@ -70,7 +70,8 @@ def _of_text_file(data: bytes, name: str) -> str:
     ):
         from core.chat.files import html  # It needs lxml, which is slow to import.
 
-        return html.text_of(storable(text)) or text  # A page of nothing but scripts is wanted for its source.
+        # A page of nothing but scripts is wanted for its source.
+        return html.text_of(storable(text)) or ("" if html.has_hidden_text(storable(text)) else text)
     return text
 
 

@@ -7,9 +7,9 @@ from urllib.parse import urljoin, urlsplit
 from lxml import etree
 
 from core.base.text import one_line
+from core.chat.files import hidden_html
 
 _UNSEEN = {"title", "script", "style", "template", "noscript", "svg", "iframe", "select", "nav"}
-_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _BLOCK = re.compile(
     "address|article|aside|blockquote|br|caption|d[dlt]|details|div|fig(caption|ure)|footer|form|h[1-6r]|header|li"
     "|main|[ou]l|p|pre|section|summary|table|tr"
@@ -28,7 +28,23 @@ def without_hidden(html: str) -> str:
     return str(etree.tostring(root, encoding="unicode", method="html"))
 
 
+def has_hidden_text(html: str) -> bool:
+    whole, shown = _parse_whole(html), _parse(html)
+    return (
+        whole is not None
+        and shown is not None
+        and "".join(whole.itertext()).split() != "".join(shown.itertext()).split()
+    )
+
+
 def _parse(html: str) -> etree._Element | None:
+    root = _parse_whole(html)
+    if root is not None:
+        hidden_html.remove(root)
+    return root
+
+
+def _parse_whole(html: str) -> etree._Element | None:
     html = re.sub(r"(?i)</(body|html)\s*>", "", html)  # Browsers show what follows a stray one; libxml2 drops it.
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     return etree.fromstring(html.encode(), parser) if html.strip() else None
@@ -37,7 +53,7 @@ def _parse(html: str) -> etree._Element | None:
 def _is_unseen(element: etree._Element) -> bool:
     if element.tag in ("html", "body"):  # Pages hide these until their scripts have run.
         return False
-    return element.tag in _UNSEEN or "hidden" in element.attrib or bool(_HIDING.search(element.get("style", "")))
+    return element.tag in _UNSEEN or "hidden" in element.attrib
 
 
 def text_of(html: str, url: str = "") -> str:

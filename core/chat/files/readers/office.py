@@ -13,7 +13,7 @@ from core.base.i18n import _
 from core.base.text import decode
 from core.chat.files import html
 from core.chat.files.errors import Unreadable, too_much_text
-from core.chat.files.readers import slides, spreadsheet
+from core.chat.files.readers import hidden_word, slides, spreadsheet
 from core.chat.files.readers.protocol import serve
 
 _XML = etree.XMLParser(resolve_entities=False, no_network=True)
@@ -70,6 +70,7 @@ def _reader_for_compound_file(data: bytes) -> Callable[[bytes], Iterator[str]]:
 def _word(data: bytes) -> Iterator[str]:
     import mammoth
 
+    data = hidden_word.removed_from(data)
     yield from _margins(data)
     # Pictures are not read, and comments are left out unless they are given a style.
     no_pictures = mammoth.images.img_element(lambda _image: {})
