@@ -18,17 +18,19 @@ _LONGEST_TITLE = 200
 
 
 def text_of(answer: Answer, url: str, tuning: AttachmentTuning) -> str:
-    """Return an answer's readable text, or raise `Unreadable`."""
+    """Return an answer's readable text, or raise `Unreadable`. Documents go by their content: servers mislabel them."""
     kind = answer.headers.get("content-type", "").partition(";")[0].strip().lower()
     if answer.body.lstrip().startswith(b"%PDF-") or kind == "application/pdf":
         if answer.is_cut:
             raise Unreadable("the PDF is too large")
         return documents.read(answer.body, "page.pdf", tuning)
-    if "officedocument" in kind or "opendocument" in kind or kind == "application/epub+zip":
+    if answer.body.startswith(documents.OFFICE_OPENINGS):
+        if answer.is_cut:
+            raise Unreadable("the document is too large")
         return documents.read(answer.body, "page", tuning)
-    is_html = "html" in kind or (not kind and bool(_OPENS_AS_HTML.match(answer.body[:1024])))
-    if not is_html and not re.search(r"^$|^text/|(json|xml|yaml|javascript|octet-stream)$", kind):
-        raise Unreadable("it is not HTML, text or a PDF")
+    if kind.startswith(("image/", "audio/", "video/", "font/")) and not kind.endswith("xml"):
+        raise Unreadable("it is not HTML, text or a PDF, nor another kind of document")
+    is_html = "html" in kind or (not kind.startswith("text/") and bool(_OPENS_AS_HTML.match(answer.body[:1024])))
     text = storable(_decoded(answer))
     if not is_html:
         return documents.read(text[: tuning.longest_text].encode(), "page", tuning)

@@ -1,6 +1,7 @@
 """Every address that is fetched here, refused or not, is that of a server which the test started."""
 
 import gzip
+import io
 import json
 import re
 import time
@@ -10,6 +11,7 @@ from ipaddress import ip_address
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from xlsxwriter import Workbook
 
 from core.agent.request import Refused
 from core.agent.tools import Unavailable
@@ -18,6 +20,7 @@ from core.net import addresses
 from tests.standins.certificates import certified
 from tests.standins.site import Site
 from tests.support import samples
+from tests.support.paths import DATA
 from tests.support.tool_caller import Caller, problems_of
 
 
@@ -64,6 +67,33 @@ def test_html_becomes_what_a_reader_sees(call, site):
 )
 def test_each_kind_and_charset_is_read(call, site, content, kind, text):
     assert read(call, site.serve("/", content, kind)) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "words"),
+    [
+        ("letter.docx", "application/msword", "Elternbrief"),
+        ("letter.odt", "application/zip", "Elternbrief"),
+        ("letter.rtf", "application/rtf", "Elternbrief"),
+        ("deck.pptx", "text/html", "Say hello"),
+    ],
+)
+def test_a_document_is_known_by_its_content(call, site, name, kind, words):
+    assert words in read(call, site.serve("/", (DATA / "documents" / name).read_bytes(), kind))
+
+
+@pytest.mark.parametrize("kind", ["application/octet-stream", "application/vnd.ms-excel"])
+def test_a_table_is_read_whatever_it_is_served_as(call, site, kind):
+    with Workbook(written := io.BytesIO()) as book:
+        book.add_worksheet().write_row(0, 0, ["Bus", 4])
+    assert "Bus,4" in read(call, site.serve("/", written.getvalue(), kind))
+    assert read(call, site.serve("/csv", "Bus,4", kind)) == "Bus,4"
+    assert read(call, site.serve("/html", "<html><table><tr><td>Bus<td>4", kind)) == "Bus | 4"
+    with pytest.raises(Refused, match="none of those"):
+        read(call, site.serve("/binary", bytes(range(256)) * 8, kind))
+    call.variables["tools__largest_download"] = 1000
+    with pytest.raises(Refused, match="too large"):
+        read(call, site.url)
 
 
 def test_a_long_page_is_read_on_with_nothing_lost(call, site):
