@@ -6,7 +6,7 @@ What could be read in two ways stays text, with a note that says why.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -64,16 +64,30 @@ def point_shown_by(texts: Iterable[str]) -> Point | None:
 
 def read(texts: Sequence[str], usual_point: Point | None) -> Column:
     """Read a column. `usual_point` is the decimal mark of the rest of its table, if that shows one."""
-    distinct = [text for text in dict.fromkeys(texts) if not is_missing(text)]
+    counts = Counter(text for text in texts if not is_missing(text))
     as_text = [text or None for text in texts]
     for read_as in (_dates, _numbers):
         try:
-            values = read_as(distinct, usual_point)
+            values = read_as(counts, usual_point)
         except _Ambiguous as doubt:
             return Column("text", list(as_text), f"is left as text: {doubt}")
-        if values and len(values) >= _MOSTLY * len(distinct):
-            return _column(texts, values, [text for text in distinct if text not in values])
+        if values and _are_most(values, counts):
+            return _column(texts, values, [text for text in counts if text not in values])
+    words = [text for text in counts if not is_value(text)]
+    if words and not _are_most(words, counts):
+        return Column("text", list(as_text), f"is left as text: it has too many words, such as {words[0][:40]!r}")
     return Column("text", list(as_text))
+
+
+def amount(text: str, usual_point: Point | None) -> int | Decimal | None:
+    """Return the number in one cell, if it is one."""
+    number, point = _parts(text), usual_point or "."
+    return _number(number, point) if number and _GROUPED[point].fullmatch(number["digits"]) else None
+
+
+def _are_most(some: Collection[str], counts: Counter[str]) -> bool:
+    """Return whether they are most of a column's different texts, or fill most of its cells."""
+    return len(some) >= _MOSTLY * len(counts) or sum(counts[text] for text in some) >= _MOSTLY * counts.total()
 
 
 class _Ambiguous(Exception):
@@ -101,9 +115,9 @@ def _parts(text: str) -> re.Match[str] | None:
     return None if is_reference else number
 
 
-def _numbers(texts: Sequence[str], usual_point: Point | None) -> dict[str, Cell]:
+def _numbers(texts: Counter[str], usual_point: Point | None) -> dict[str, Cell]:
     numbers = {text: number for text in texts if (number := _parts(text))}
-    if len(numbers) < _MOSTLY * len(texts) or any(map(_CODE.fullmatch, numbers)):
+    if not _are_most(numbers, texts) or any(map(_CODE.fullmatch, numbers)):
         return {}
     if len(units := {number["before"] or number["after"] for number in numbers.values()} - {None}) > 1:
         raise _Ambiguous(f"it mixes the units {', '.join(sorted(units))}")
@@ -123,10 +137,10 @@ def _number(parts: re.Match[str], point: Point) -> int | Decimal:
     return int(plain) if plain.lstrip("-").isdigit() else Decimal(plain)
 
 
-def _dates(texts: Sequence[str], _usual_point: Point | None) -> dict[str, Cell]:
+def _dates(texts: Counter[str], _usual_point: Point | None) -> dict[str, Cell]:
     written = {text: found for text in texts if (found := _DATE.fullmatch(text))}
-    if len(written) < _MOSTLY * len(texts):
-        return _with_named_months(texts)
+    if not _are_most(written, texts):
+        return _with_named_months(list(texts))
     is_day_first = _is_day_first([found for found in written.values() if len(found[1]) < 4])
     dates: dict[str, Cell] = {}
     for text, found in written.items():

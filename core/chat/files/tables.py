@@ -1,34 +1,20 @@
 """Finds the tables in a CSV file or a spreadsheet's text: past its title rows, and without its totals."""
 
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from core.base.text import one_line
-from core.chat.files import columns
+from core.chat.files import columns, delimited, layout, totals
 from core.chat.files.columns import Cell
+from core.chat.files.delimited import HEAD, Row, Split
+from core.chat.files.layout import trimmed
 
 SHEET_MARK = "## Sheet: "
 
-Row = list[str]
-
 _SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_DELIMITERS = "\t;|,"
 _NAMED_DELIMITER = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
-_HEAD = 200  # rows in which the delimiter and the headings are looked for
-_TOTAL = re.compile(
-    r"\W*((grand|sub) ?-?)?(totals?|totale|totaal|sum|summe|gesamt\w*|zwischensumme|suma|soma|somme|sous-total"
-    r"|(anfangs|end|schluss)?saldo|kontostand|(opening|closing) balance|итого|всего|合计|总计|小计)\b",
-    re.IGNORECASE,
-)
-_YEAR = re.compile(r"(19|20)\d\d")
 _MOST_NOTED = 8  # rows
-
-csv.field_size_limit(2**31 - 1)
 
 
 @dataclass(frozen=True)
@@ -50,153 +36,74 @@ def is_named_as_table(name: str) -> bool:
 
 
 def read(text: str, name: str) -> list[Table]:
-    """Return the table of a CSV file, or one for each sheet. Those of several sheets are named "FILE: SHEET"."""
-    if named := _NAMED_DELIMITER.match(text):
-        delimiter, text = named[1], text[named.end() :]
-    else:
-        delimiter = "," if text.lstrip('"').startswith(SHEET_MARK) else _delimiter_of(text)
+    """Return the tables of a file. Those of several sheets are named "FILE: SHEET"."""
+    split, delimiter = _split(text)
     sheets: dict[str, list[Row]] = {}
     rows = sheets.setdefault("", [])
-    for row in _rows(text, delimiter):
+    for row in split.rows:
         if len(row) == 1 and row[0].startswith(SHEET_MARK):
             rows = sheets.setdefault(row[0].removeprefix(SHEET_MARK), [])
         else:
             rows.append(row)
     filled = {sheet: rows for sheet, rows in sheets.items() if any(map(any, rows))}
-    return [_table(f"{name}: {sheet}" if len(filled) > 1 else name, rows, delimiter) for sheet, rows in filled.items()]
+    notes = _notes(
+        ("A stray quote was ignored in", split.mended),
+        ("A quoted cell has lines that look like rows, so a stray quote may hide some, in", split.doubtful),
+    )
+    return [
+        replace(table, notes=[*notes, *table.notes])
+        for sheet, rows in filled.items()
+        for table in _tables(f"{name}: {sheet}" if len(filled) > 1 else name, rows, delimiter)
+    ]
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True):
-        yield [_plain(cell) for cell in row]
+def _split(text: str) -> tuple[Split, str]:
+    if named := _NAMED_DELIMITER.match(text):
+        return delimited.split(text[named.end() :], named[1]), named[1]
+    if text.lstrip('"').startswith(SHEET_MARK):
+        return Split(delimited.well_formed_rows(text, ",")), ","
+    delimiter = delimited.delimiter_of(text)
+    return delimited.split(text, delimiter), delimiter
 
 
-def _plain(cell: str) -> str:
-    """Return a cell without the spaces around it, nor the ="…" that keeps a spreadsheet from changing it."""
-    cell = cell.replace("\xa0", " ").strip().strip("\ufeff\u200b")
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
-
-
-def _delimiter_of(text: str) -> str:
-    """Return the mark that splits the most rows into the same number of cells. `csv.Sniffer` trips on title rows."""
-    head = text[: _HEAD * 1000]
-
-    def agreeing_rows(delimiter: str) -> int:
-        widths = Counter(len(row) for row in islice(_rows(head, delimiter), _HEAD) if len(row) > 1)
-        return max(widths.values(), default=0)
-
-    lines = [line for line in head.splitlines()[:_HEAD] if line.strip()]
-    if "," not in lines[0] and all(map(columns.is_value, lines[1:])):  # One column, perhaps with decimal commas.
-        return ";"
-    scores = {delimiter: agreeing_rows(delimiter) for delimiter in _DELIMITERS}
-    # Commas come last, as decimal commas split every row alike too.
-    return next(each for each in _DELIMITERS if scores[each] >= 0.8 * max(scores.values()))
+def _tables(name: str, rows: list[Row], delimiter: str) -> list[Table]:
+    """Return a sheet's tables: the first as `name`, the others as "NAME, part 2" and so on."""
+    found = [_table(name, section, delimiter) for section in layout.sections(rows) if any(map(any, section))]
+    # One undated row above the payments is a summary of the account.
+    first, *others = sorted(found, key=lambda table: len(table.rows) < 2 and "date" not in table.kinds.values())
+    if not others:
+        return [first]
+    others = [replace(table, name=f"{name}, part {number}") for number, table in enumerate(others, 2)]
+    note = f"Rows under other headings are not in it, but in {', '.join(repr(table.name) for table in others)}."
+    return [replace(first, notes=[note, *first.notes]), *others]
 
 
 def _table(name: str, rows: list[Row], delimiter: str) -> Table:
-    start, written_headings = _find_headings(rows)
+    start, written_headings = layout.find_headings(rows)
     above = [row for row in rows[: start - bool(written_headings)] if any(row)]
-    body = [row for row in rows[start:] if any(row) and _trimmed(row) != _trimmed(written_headings)]
-    if len(body) > 1 and _gives_units(body[0], body[1]):
+    body = [row for row in rows[start:] if any(row) and trimmed(row) != trimmed(written_headings)]
+    if len(body) > 1 and layout.gives_units(body[0], body[1]):
         above.append(body.pop(0))
-    body, left_out = _without_totals(body)
+    point = columns.point_shown_by(cell for row in body[:HEAD] for cell in row) or ("." if delimiter == "," else None)
+    parted = totals.part(body, point)
+    body = parted.data
     width = max(map(len, [written_headings, *body]))
     texts = [[row[index] if index < len(row) else "" for row in body] for index in range(width)]
     headings = _named(written_headings, width)
     kept = [index for index in range(width) if any(texts[index]) or "".join(written_headings[index : index + 1])]
-    point = columns.point_shown_by(cell for row in body[:_HEAD] for cell in row) or ("." if delimiter == "," else None)
     read = {headings[index]: columns.read(texts[index], point) for index in kept}
     notes = [f"{heading!r} {column.note}." for heading, column in read.items() if column.note]
-    if written_headings and (longer := [row for row in body if len(_trimmed(row)) > len(written_headings)]):
-        notes.append(_note("Some rows have more cells than there are headings, and may be shifted", longer))
-    notes += [_note(what, them) for what, them in (("Above it", above), ("Left out as no data", left_out)) if them]
+    longer = [row for row in body if len(trimmed(row)) > len(written_headings) > 0]
+    notes += _notes(
+        ("Some rows have more cells than there are headings, and may be shifted", longer),
+        ("Kept as data, though they may be totals", parted.doubtful),
+        ("Above it", above),
+        ("Left out as no data", parted.left_out),
+    )
     records = [
         dict(zip(read, cells, strict=True)) for cells in zip(*(each.cells for each in read.values()), strict=True)
     ]
     return Table(name, {heading: column.kind for heading, column in read.items()}, records, notes)
-
-
-def _find_headings(rows: Sequence[Row]) -> tuple[int, Row]:
-    """Return where the data begins, and the row of headings before that, if there is one.
-
-    Headings are the fullest row of words. Rows of data may stand above them only if a gap sets those off, as it does
-    a statement's opening balance.
-    """
-    head = rows[:_HEAD]
-    counts = Counter(_filled(row) for row in head if any(row))
-    usual = max(counts, key=lambda count: (counts[count] * count, count), default=1)
-    full = [index for index, row in enumerate(head) if _filled(row) > usual / 2]
-    data = [index for index in full if _has_values(head[index])]
-    first_whole = next((index for index in data if _filled(head[index]) >= usual), len(head))
-    latest = data[len(data) // 2] if data else len(head)
-
-    def rank(index: int) -> tuple[int, bool, int]:
-        return _filled(head[index]), bool(data) and _is_after_gap(head, index), -index
-
-    wordy = (index for index in full if index not in data and index <= latest)
-    candidates = [index for index in wordy if index < first_whole or _is_after_gap(head, index)]
-    if not candidates:
-        return next(iter(full), 0), []
-    best = max(candidates, key=rank)
-    return best + 1, rows[best]
-
-
-def _has_values(row: Row) -> bool:
-    """Return whether it has a number or a date. A year may be a heading."""
-    return any(columns.is_value(cell) and not _YEAR.fullmatch(cell) for cell in row)
-
-
-def _is_after_gap(head: Sequence[Row], index: int) -> bool:
-    return 0 < index < 30 and not any(head[index - 1])
-
-
-def _filled(row: Row) -> int:
-    return sum(map(bool, row))
-
-
-def _trimmed(row: Row) -> Row:
-    end = len(row)
-    while end and not row[end - 1]:
-        end -= 1
-    return row[:end]
-
-
-def _gives_units(row: Row, next_row: Row) -> bool:
-    """Return whether it is a second row of headings: it has words wherever the next has numbers or dates."""
-    above_values = [cell for cell, below in zip(row, next_row, strict=False) if columns.is_value(below)]
-    is_worded = [cell and not columns.is_missing(cell) for cell in above_values]
-    return any(is_worded) and not any(map(columns.is_value, row))
-
-
-def _without_totals(body: list[Row]) -> tuple[list[Row], list[Row]]:
-    """Part the data from totals, which would be counted twice, and from remarks below the table."""
-    if not body:
-        return [], []
-    usual = Counter(map(_filled, body[:_HEAD])).most_common(1)[0][0]
-    has_values = any(columns.is_value(cell) for row in body[:_HEAD] for cell in row)
-    end = len(body)
-    while end > 1 and usual > 1 and _is_remark(body[end - 1], usual, has_values=has_values):
-        end -= 1
-    is_total = [_is_total(row, usual, is_last=index >= end - 2) for index, row in enumerate(body[:end])]
-    data = [row for row, total in zip(body, is_total, strict=False) if not total]
-    return data, [row for row, total in zip(body, is_total, strict=False) if total] + body[end:]
-
-
-def _is_remark(row: Row, usual: int, *, has_values: bool) -> bool:
-    is_lone_text = _filled(row) == 1 and bool(row[0]) and not columns.is_value(row[0])
-    is_bare_sum = _filled(row) < usual / 2 and not row[0] and all(map(columns.is_value, filter(None, row)))
-    return has_values and (is_lone_text or is_bare_sum)
-
-
-def _is_total(row: Row, usual: int, *, is_last: bool) -> bool:
-    """Return whether its first words say so. A payment to the filling station Total has a date, and is no total."""
-    first = next(cell for cell in row if cell)
-    label = _TOTAL.match(first)
-    if not label:
-        return False
-    is_only_label = not first[label.end() :].strip(" :*")
-    words = sum(bool(cell) and not columns.is_value(cell) for cell in row)
-    return (_filled(row) < usual and words <= 2) or (is_last and is_only_label and words == 1)
 
 
 def _named(written: Row, width: int) -> list[str]:
@@ -206,6 +113,10 @@ def _named(written: Row, width: int) -> list[str]:
         heading = " ".join(heading.split()) or f"column {number}"
         headings.append(f"{heading} {number}" if heading in headings else heading)
     return headings
+
+
+def _notes(*findings: tuple[str, Sequence[Row]]) -> list[str]:
+    return [_note(what, rows) for what, rows in findings if rows]
 
 
 def _note(what: str, rows: Sequence[Row]) -> str:

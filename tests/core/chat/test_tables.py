@@ -106,3 +106,103 @@ def test_a_stray_word_among_numbers_is_kept_and_named():
 @given(st.text('ab1 ,;."\n-\t', min_size=1, max_size=40).filter(str.strip))
 def test_any_text_gives_tables_whose_rows_have_every_column(text):
     assert all(row.keys() == table.kinds.keys() for table in tables.read(text, "a.csv") for row in table.rows)
+
+
+def amounts(table, heading="Betrag"):
+    return [row[heading] for row in table.rows]
+
+
+@pytest.mark.parametrize("between", [0, 1, 1000])
+@pytest.mark.parametrize("later", ["Monitor", 'Monitor 27"', '"Monitor"', '"Monitor', '"Zwei\nZeilen"'])
+def test_a_stray_quote_loses_no_row_and_is_named(later, between):
+    usual = "01.01.2026;REWE;Einkauf;-1,00\n"
+    text = f'Tag;Wer;Was;Betrag\n{usual * 1000}02.01.2026;Hirsch;"Essen;-9,00\n{usual * between}'
+    (table,) = tables.read(f"{text}03.01.2026;Laden;{later};-5,00\n{usual}", "a.csv")
+    assert (len(table.rows), sum(amounts(table))) == (1003 + between, -1015 - between)
+    assert "stray quote was ignored in: 02.01.2026 | Hirsch" in table.describe()
+
+
+@pytest.mark.parametrize("row", ['"B";"Essen;"-9,00"', '"B";"Monitor 27"";"-9,00"', '"B";"Essen";"-9,00'])
+def test_a_stray_quote_among_quoted_cells_loses_no_amount(row):
+    (table,) = tables.read(f'"Wer";"Was";"Betrag"\n"A";"x";"-1,00"\n{row}\n"C";"y";"-2,00"\n', "a.csv")
+    assert amounts(table) == [-1, -9, -2]
+
+
+@pytest.mark.parametrize("cell", ["Flat 2\n12, High St", "a, b\nc, d\ne, f\ng, h", "one\n\ntwo"])
+def test_a_quoted_cell_keeps_its_lines(cell):
+    (table,) = tables.read(f'No,Note,Sum\n1,x,4\n2,"{cell}",5\n3,y,6\n', "a.csv")
+    assert amounts(table, "Note") == ["x", cell, "y"]
+
+
+def test_a_quote_that_may_hide_rows_is_named():
+    (table,) = tables.read('Name,Item\nAda,"Desk\nBo,Screen 27"\nCy,Lamp\n', "a.csv")
+    assert "stray quote may hide" in table.describe()
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("titles", [1, 5, 9])
+def test_title_rows_with_decimal_commas_do_not_outvote_a_few_payments(titles, gap):
+    text = "Anfangssaldo;1.000,00\n" * titles + gap + "Tag;Wer;Betrag\n" + "02.01.2026;REWE;-3,50\n" * 3
+    (table,) = tables.read(text, "a.csv")
+    assert amounts(table) == [D("-3.5")] * 3
+
+
+def test_semicolons_within_cells_do_not_outvote_commas():
+    assert amounts(tables.read("Name,Sizes,Count\nA,1;2,5\nB,3;4,6\n", "a.csv")[0], "Count") == [5, 6]
+
+
+TWO_ACCOUNTS = """\
+;
+"Umsätze Girokonto";"Zeitraum: 30 Tage";
+"Neuer Kontostand";"1.234,56 EUR";
+
+"Buchungstag";"Vorgang";"Text";"Betrag";
+"02.01.2026";"Lastschrift";"REWE";"-23,45";
+"03.01.2026";"Gutschrift";"Lohn";"2.000,00";
+
+"Alter Kontostand";"-741,99 EUR";
+
+"Umsätze Visa-Karte";"Zeitraum: 30 Tage";
+"Neuer Kontostand";"-9,00 EUR";
+
+"Buchungstag";"Umsatztag";"Vorgang";"Text";"Betrag";
+"05.01.2026";"04.01.2026";"Visa";"Kino";"-9,00";
+"""
+
+
+@pytest.mark.parametrize("text", [TWO_ACCOUNTS, TWO_ACCOUNTS.replace("\n\n", "\n")])
+def test_a_section_with_its_own_headings_is_another_table(text):
+    giro, visa = tables.read(text, "a.csv")
+    assert (amounts(giro), amounts(visa)) == ([D("-23.45"), 2000], [-9])
+    assert "'a.csv, part 2'" in giro.describe()
+
+
+def test_a_payment_without_date_or_amount_begins_no_table():
+    usual = "02.01.2026;REWE;-3,50\n" * 3
+    (table,) = tables.read(f"Tag;Wer;Betrag\n{usual}offen;Kino;vorgemerkt\n{usual}", "a.csv")
+    assert len(table.rows) == 7
+
+
+@pytest.mark.parametrize("label", ["Kontostand", "Neuer Kontostand", "Saldo laut Auszug"])
+def test_a_balance_as_full_as_a_payment_is_left_out(label):
+    text = "Tag;Wer;Soll;Haben;Währung\n02.01.2026;REWE;12,30;;EUR\n03.01.2026;Firma;;2.000,00;EUR\n"
+    (table,) = tables.read(f"{text}{label};31.01.2026;;1.987,70;EUR", "a.csv")
+    assert (amounts(table, "Haben"), table.kinds["Tag"]) == ([None, 2000], "date")
+    assert f"Left out as no data: {label}" in table.describe()
+
+
+def test_a_shop_that_is_named_like_a_total_stays_and_a_row_that_adds_up_goes():
+    text = "Shop,Note,Sum\nA,x,1.00\nB,y,2.00\nTotal Energies,,50.00\nC,z,4.00\nD,z,5.00\nSum Up Cafe,,3.00\n"
+    (table,) = tables.read(f"{text}Total spending,,65.00\n", "a.csv")
+    assert amounts(table, "Sum") == [1, 2, 50, 4, 5, 3]
+    assert "may be totals: Total Energies" in table.describe()
+
+
+def test_one_word_among_many_equal_amounts_leaves_them_numbers():
+    column = columns.read(["-1,00"] * 2000 + ["vorgemerkt"], ",")
+    assert (column.kind, "vorgemerkt" in column.note) == ("Decimal", True)
+
+
+def test_a_column_of_as_many_words_as_numbers_says_why_it_is_text():
+    column = columns.read(["1", "open", "2", "later"], ".")
+    assert (column.kind, "'open'" in column.note) == ("text", True)
