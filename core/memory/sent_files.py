@@ -19,6 +19,8 @@ class SentFile:
     name: str
     is_here: bool
     """It was sent in the conversation that is asking."""
+    has_outline: bool
+    """It was read as a table."""
 
 
 def add(tx: Tx, whole: Memory, outline: str, chat_id: ChatId) -> None:
@@ -35,8 +37,9 @@ def latest(tx: Tx, audience: Audience, here: ConversationId) -> list[SentFile]:
     """Return the files that a chat may read, the newest first."""
     return tx.all(
         SentFile,
-        """
-        SELECT p.message_id, p.title AS name, m.conversation_id = %(here)s AS is_here
+        f"""
+        SELECT p.message_id, p.title AS name, m.conversation_id = %(here)s AS is_here,
+            bool_or(p.place IS NOT DISTINCT FROM {OUTLINE}) AS has_outline
         FROM memories p JOIN messages m ON m.id = p.message_id
         WHERE p.kind = 'passage' AND p.scope_id = ANY(%(scopes)s)
         GROUP BY 1, 2, 3 ORDER BY max(p.id) DESC

@@ -67,7 +67,7 @@ def _read(turn: Turn, file: FetchedAttachment) -> None:
             raise
         _read_scan(turn, file)
         return
-    found = tables.read(text, file.name) if tables.is_named_as_table(file.name) else []
+    found = tables.read(text, file.name) if tables.is_table(text, file.name) else []
     outline = "".join(f"[{clip(table.describe(), _LONGEST_OUTLINE // len(found))}]\n" for table in found)
     with turn.fenced() as request:
         _keep(request, file, text, outline)

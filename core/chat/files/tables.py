@@ -13,6 +13,7 @@ from core.chat.files.layout import trimmed
 SHEET_MARK = "## Sheet: "
 
 _SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_PLAIN_TEXT = re.compile(r"[^.]*|.*\.(txt|dat|asc)", re.IGNORECASE)
 _NAMED_DELIMITER = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _MOST_NOTED = 8  # rows
 
@@ -33,6 +34,19 @@ class Table:
 
 def is_named_as_table(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES)
+
+
+def is_table(text: str, name: str) -> bool:
+    """Return whether a file is named as a table, or is plain text with headings above rows of numbers or dates."""
+    if is_named_as_table(name):
+        return True
+    if not _PLAIN_TEXT.fullmatch(name):
+        return False
+    split, _delimiter = _split("\n".join(text.split("\n", HEAD)[:HEAD]))
+    start, headings = layout.find_headings(split.rows)
+    body = [row for row in split.rows[start:] if any(row)]
+    fitting = [row for row in body if abs(len(row) - len(headings)) <= 1 and any(map(columns.is_value, row))]
+    return layout.filled(headings) > 1 and len(fitting) > len(body) / 2
 
 
 def read(text: str, name: str) -> list[Table]:

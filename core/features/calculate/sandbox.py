@@ -6,6 +6,7 @@ from datetime import datetime
 from threading import BoundedSemaphore
 
 from core.config.tuning import CalculateTuning
+from core.features.calculate import decimal_statistics
 
 _MOST_PRINTED = 1_000_000  # bytes
 _TIME_TO_HAND_IN = 30  # seconds
@@ -41,6 +42,9 @@ def run(
         ) as session,
     ):
         try:
+            if "statistics" in code:
+                session.feed_run(decimal_statistics.PRELUDE)
+                code = decimal_statistics.rebind_imports(code)
             value = session.feed_run(code, inputs=inputs, external_lookup=dict(functions), print_callback=printed)
         except (MontyRuntimeError, MontySyntaxError) as error:
             return Run(printed.output, error=error.display())

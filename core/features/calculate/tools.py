@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import Annotated
 
 from pydantic import Field
@@ -24,6 +25,16 @@ _MOST_FILES_READ = 6
 _MOST_FILES_SENT = 5
 _MOST_NAMED = 10
 _MODULES = "math, statistics, decimal, datetime, re, json, csv, collections, itertools, functools and random"
+_ONLY_SENT = (
+    "`rows` and `tables` hold only files that were sent in the chat. For a table that you read with another tool, put"
+    " its values in the code if they are few and you saw them all; otherwise ask the person to send the file here."
+)
+_HINTS = {
+    r"NameError: name 'rows'|KeyError: .*\.(csv|tsv|txt|xlsx?|ods)\b": _ONLY_SENT,
+    r"ModuleNotFoundError|ImportError|AttributeError: module": f"Only the common parts of {_MODULES} can be imported.",
+    r"TypeError: .*(NoneType|'str')": "A column may hold None or text. Leave those rows out, and say that you did.",
+    r"TypeError: .*Decimal": 'Amounts are Decimal: write Decimal("1.5") beside them, or convert them with float().',
+}
 
 
 @internal_tool(
@@ -34,7 +45,7 @@ _MODULES = "math, statistics, decimal, datetime, re, json, csv, collections, ite
     " dates are date, and empty cells are None. Match names without case and in part, and print what matched. If a"
     " column was left as text because it is ambiguous, ask the person. chart(kind, labels, values, title) takes"
     ' "bar", "line" or "pie", and for several series a dict of lists as values. send_table(name, rows) takes a name'
-    " that ends in .csv or .xlsx, and dicts, or lists with the headings first.",
+    " that ends in .csv or .xlsx, and dicts, or lists with the headings first. " + _ONLY_SENT,
 )
 def calculate(request: Request, code: str) -> Computation:
     """Run Python for exact sums, dates and tables; print the result.
@@ -43,10 +54,19 @@ def calculate(request: Request, code: str) -> Computation:
     `chart("bar", labels, values, title)` and `send_table("a.xlsx", rows)` reach the person.
     """
     sent = sent_files.latest(request.tx, request.audience, request.conversation.id) if _uses_tables(code) else []
-    sent = [file for file in sent if tables.is_named_as_table(file.name)]
-    contents = {file: sent_files.text_of(request.tx, request.audience, file) for file in _wanted(sent, code)}
-    others = [file.name for file in sent if file not in contents]
-    return partial(_compute, request, code, contents, others)
+    readable = [file for file in sent if file.has_outline or tables.is_named_as_table(file.name)]
+    contents = {file: sent_files.text_of(request.tx, request.audience, file) for file in _wanted(readable, code)}
+    others = [file.name for file in readable if file not in contents]
+    skipped = [file.name for file in takewhile(lambda file: file not in readable, sent) if file.is_here]
+    remarks = [
+        f"{remark}: {', '.join(map(repr, names[:_MOST_NAMED]))}."
+        for remark, names in (
+            ("Other tables, given if the code names them", others),
+            ("Sent later, but not read as tables, so not in `rows` (open them with read_more)", skipped),
+        )
+        if names
+    ]
+    return partial(_compute, request, code, contents, remarks)
 
 
 def _uses_tables(code: str) -> bool:
@@ -64,7 +84,7 @@ def _wanted(sent: Sequence[SentFile], code: str) -> list[SentFile]:
     return [file for file in newest_here_first if file in chosen]
 
 
-def _compute(request: Request, code: str, contents: dict[SentFile, str], others: Sequence[str]) -> ToolOutcome:
+def _compute(request: Request, code: str, contents: dict[SentFile, str], remarks: Sequence[str]) -> ToolOutcome:
     found = _by_name(table for file, text in contents.items() for table in tables.read(text, file.name))
     inputs: dict[str, object] = {"tables": {name: table.rows for name, table in found.items()}}
     if found:
@@ -88,13 +108,12 @@ def _compute(request: Request, code: str, contents: dict[SentFile, str], others:
     if files and not ran.error:
         lines.append(f"Sent to the person, below your answer: {', '.join(file.name for file in files)}.")
     lines += [clip(replace(table, name=name).describe(), 2000) for name, table in found.items()]
-    if others:
-        lines.append(f"Other tables, given if the code names them: {', '.join(map(repr, others[:_MOST_NAMED]))}.")
+    lines += remarks
     return ToolOutcome(
         "\n".join(lines),
         Reply(files=tuple(files)) if files and not ran.error else None,
         drawn_from=tuple(Item("message", file.message_id) for file in contents),
-        is_outside=bool(contents),
+        is_outside=bool(contents or remarks),
     )
 
 
@@ -111,8 +130,13 @@ def _output(ran: sandbox.Run, longest: int) -> str:
     if len(text) > longest:
         text = f"{text[:longest]}\n[{len(text) - longest:,} more characters are left out. Print less.]"
     if ran.error:
-        return f"{text}\nError: {clip(ran.error, 2000)}\nOnly {_MODULES} can be imported.".strip()
+        return f"{text}\nError: {clip(ran.error, 2000)}\n{_hint(ran.error)}".strip()
     return text or "It printed nothing."
+
+
+def _hint(error: str) -> str:
+    cause = error.rpartition("\n")[2]
+    return next((hint for pattern, hint in _HINTS.items() if re.match(pattern, cause)), "")
 
 
 @internal_tool(
@@ -124,8 +148,10 @@ def send_file(
     name: Annotated[str, Field(max_length=100, description="ending in .csv, .xlsx, .ics, .txt or .md")],
     *,
     text: str = "",
-    rows: Annotated[list[list[str | float | None]] | None, Field(description="a table, headings first")] = None,
-    events: Annotated[list[CalendarEvent] | None, Field(description="for .ics")] = None,
+    rows: Annotated[
+        list[list[str | float | None]] | None, Field(description="headings first, numbers unquoted")
+    ] = None,
+    events: Annotated[list[CalendarEvent] | None, Field(description="for .ics; none repeats")] = None,
 ) -> ToolOutcome:
     """Send the person a file: a text, a table or calendar events."""
     try:

@@ -4,14 +4,15 @@ import csv
 import io
 import re
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import cache
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from babel.numbers import get_decimal_symbol
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from core.base.i18n import current_locale
 from core.base.replies import File
@@ -20,10 +21,13 @@ Rows = Sequence[Sequence[object]] | Sequence[Mapping[str, object]]
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_MOST_DECIMALS = 6  # that a spreadsheet is told to show
 _MOST_CELLS = 2_000_000
 
 
 class CalendarEvent(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     title: str
     start: Annotated[str, Field(description="2027-01-15T09:00 on the person's clock, or 2027-01-15 for all day")]
     end: Annotated[str, Field(description="for all day, the last day")] = ""
@@ -37,7 +41,7 @@ def text(name: str, words: str) -> File:
         raise ValueError("Give text, rows or events.")
     if name.lower().endswith((".csv", ".xlsx")):
         delimiter = max(",;\t", key=words.partition("\n")[0].count)
-        return table(name, list(csv.reader(io.StringIO(words), delimiter=delimiter)))
+        return table(name, [list(map(_typed, row)) for row in csv.reader(io.StringIO(words), delimiter=delimiter)])
     if name.lower().endswith((".xls", ".ods", ".tsv", ".docx", ".doc", ".pdf", ".pptx", ".png", ".zip", ".ics")):
         raise ValueError("A text can be .txt or .md, rows .csv or .xlsx, and events .ics.")
     return File(name, words)
@@ -48,7 +52,7 @@ def table(name: str, rows: Rows) -> File:
     if sum(map(len, lines)) > _MOST_CELLS:
         raise ValueError(f"A table can have {_MOST_CELLS:,} cells.")
     if name.lower().endswith(".xlsx"):
-        return File.of_bytes(name, _workbook(lines))
+        return File.of_bytes(name, _workbook(_typed_by_column(lines)))
     if name.lower().endswith(".csv"):
         return File(name, _csv(lines))
     raise ValueError("A table's name ends in .csv or .xlsx.")
@@ -59,9 +63,9 @@ def _with_headings(rows: Rows) -> list[list[object]]:
         raise ValueError("The table has no rows.")
     records = [row for row in rows if isinstance(row, Mapping)]
     if not records:
-        return [[_typed(cell) for cell in row] for row in rows]
+        return [list(row) for row in rows]
     headings = list(dict.fromkeys(key for record in records for key in record))
-    return [[*headings], *([_typed(record.get(key)) for key in headings] for record in records)]
+    return [[*headings], *([record.get(key) for key in headings] for record in records)]
 
 
 def _typed(cell: object) -> object:
@@ -71,6 +75,19 @@ def _typed(cell: object) -> object:
     written = f"{cell:.15g}" if isinstance(cell, float) else str(cell)
     is_number = _NUMBER.fullmatch(written) or (isinstance(cell, float) and Decimal(written).is_finite())
     return Decimal(written) if is_number else written
+
+
+def _typed_by_column(lines: list[list[object]]) -> list[list[object]]:
+    """Type the cells, but keep the text of a column in which a number would change any, as "1.10" would be 1.1."""
+    textual = {column for line in lines for column, cell in enumerate(line) if _ends_in_zero(cell)}
+    return [
+        [cell if isinstance(cell, str) and column in textual else _typed(cell) for column, cell in enumerate(line)]
+        for line in lines
+    ]
+
+
+def _ends_in_zero(cell: object) -> bool:
+    return isinstance(cell, str) and bool(_NUMBER.fullmatch(cell)) and "." in cell and cell.endswith("0")
 
 
 def _csv(lines: list[list[object]]) -> str:
@@ -84,7 +101,7 @@ def _csv(lines: list[list[object]]) -> str:
         return f"'{words}" if _FORMULA.match(words) else words
 
     out = io.StringIO()
-    csv.writer(out, delimiter=";" if point == "," else ",").writerows(map(written, line) for line in lines)
+    csv.writer(out, delimiter=";" if point == "," else ",").writerows(map(written, map(_typed, line)) for line in lines)
     return f"\ufeff{out.getvalue()}"
 
 
@@ -94,28 +111,28 @@ def _workbook(lines: list[list[object]]) -> bytes:
     out = io.BytesIO()
     with Workbook(out, {"in_memory": True, "remove_timezone": True, "nan_inf_to_errors": True}) as workbook:
         sheet = workbook.add_worksheet()
-        formats: dict[type, object] = {
-            date: workbook.add_format({"num_format": "yyyy-mm-dd"}),
-            datetime: workbook.add_format({"num_format": "yyyy-mm-dd hh:mm"}),
-        }
+        format_of = cache(lambda pattern: workbook.add_format({"num_format": pattern}))
         sheet.set_row(0, None, workbook.add_format({"bold": True}))
         sheet.freeze_panes(1, 0)
         for row, line in enumerate(lines):
             for column, cell in enumerate(line):
-                if _write(sheet, (row, column), cell, formats):
+                if _write(sheet, (row, column), cell, format_of):
                     raise ValueError("A cell is too long for a spreadsheet, or the table too large. Send it as .csv.")
         sheet.autofit(400)
     return out.getvalue()
 
 
-def _write(sheet: Any, place: tuple[int, int], cell: object, formats: Mapping[type, object]) -> int:
+def _write(sheet: Any, place: tuple[int, int], cell: object, format_of: Callable[[str], object]) -> int:
     """Write a cell by its type, and return 0 if it fits. Text is never taken for a formula or a link."""
     if cell is None:
         return 0
     if isinstance(cell, date):
-        return int(sheet.write_datetime(*place, cell, formats[type(cell)]))
+        pattern = "yyyy-mm-dd hh:mm" if isinstance(cell, datetime) else "yyyy-mm-dd"
+        return int(sheet.write_datetime(*place, cell, format_of(pattern)))
     if isinstance(cell, Decimal):
-        return int(sheet.write_number(*place, float(cell)))
+        decimals = format(cell, "f").partition(".")[2]
+        pattern = "0." + "0" * len(decimals) if 0 < len(decimals) <= _MOST_DECIMALS else "General"
+        return int(sheet.write_number(*place, float(cell), format_of(pattern)))
     return int(sheet.write_string(*place, str(cell)))
 
 

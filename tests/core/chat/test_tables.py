@@ -206,3 +206,16 @@ def test_one_word_among_many_equal_amounts_leaves_them_numbers():
 def test_a_column_of_as_many_words_as_numbers_says_why_it_is_text():
     column = columns.read(["1", "open", "2", "later"], ".")
     assert (column.kind, "'open'" in column.note) == ("text", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_table"),
+    [
+        (STATEMENT, True),
+        ("Day\tSum\n2026-01-02\t4.50", True),
+        ("2026-01-02 10:00:00,123 INFO started\n" * 5, False),
+        ("Dear Ada, hello\nWe met in May, 2025\nIt rained, and we left.\nYours, Bo", False),
+    ],
+)
+def test_plain_text_is_a_table_only_with_headings_above_values(text, is_table):
+    assert tables.is_table(text, "a.txt") == is_table

@@ -119,3 +119,63 @@ def test_events_come_as_a_calendar_on_the_persons_clock(ada, model):
     talk, camp = Calendar.from_ical(sent).events
     assert (talk["SUMMARY"], talk.start.isoformat()) == (events[0]["title"], "2027-07-01T09:00:00+02:00")
     assert (camp.start, camp.end) == (date(2027, 7, 2), date(2027, 7, 3))
+
+
+def test_an_export_that_is_named_as_text_is_a_table(ada, model):
+    sends_statement(ada)
+    sends_statement(ada, 10, "umsatz.txt")
+    assert result_of(ada, model, "len(rows)").startswith("10\nThe table 'umsatz.txt'")
+
+
+def test_a_later_file_that_is_no_table_is_named(ada, model):
+    sends_statement(ada)
+    ada.sends_file("letter.txt", b"Dear Ada,\nwe paid 3, then 4.\nYours, Bo", "text/plain")
+    ada.hears()
+    result = result_of(ada, model, "len(rows)")
+    assert result.startswith("4\n")
+    assert "not in `rows` (open them with read_more): 'letter.txt'" in result
+
+
+@pytest.mark.parametrize(
+    ("code", "hint"),
+    [
+        ("len(rows)", "ask the person to send the file"),
+        ('tables["bank.csv"]', "ask the person to send the file"),
+        ("import pandas", "can be imported"),
+        ("from decimal import Decimal\nDecimal(2) * 1.5", "Amounts are Decimal"),
+        ("sum([1, None])", "may hold None"),
+    ],
+)
+def test_an_error_comes_with_the_hint_that_fits_it(ada, model, code, hint):
+    result = result_of(ada, model, code)
+    assert hint in result
+    assert ("can be imported" in result) == (hint == "can be imported")
+
+
+@pytest.mark.parametrize(
+    ("code", "value"),
+    [
+        ("import math, statistics\nstatistics.mean(row['Betrag'] for row in rows)", "-501.65"),
+        ("import statistics as s; s.median([row['Betrag'] for row in rows])", "-501.65"),
+        ("from statistics import mean, pstdev as spread\nspread([row['Betrag'] for row in rows])", "498.45"),
+        ("from statistics import variance\nround(variance([row['Betrag'] for row in rows]), 2)", "331269.87"),
+        ("import statistics\nstatistics.mean([1, 2]), statistics.stdev([1, 2, 3])", "(1.5, 1.0)"),
+    ],
+)
+def test_statistics_takes_a_tables_amounts(ada, model, code, value):
+    sends_statement(ada)
+    assert result_of(ada, model, code).splitlines()[0] == value
+
+
+def test_text_that_a_number_would_change_stays_text_with_its_column(ada, model):
+    rows = [["Version", "Price"], ["1.9", 2.5], ["1.10", 3]]
+    sent = files_from(ada, model, call("send_file", name="a.xlsx", rows=rows))["a.xlsx"]
+    assert CalamineWorkbook.from_filelike(io.BytesIO(sent)).get_sheet_by_index(0).to_python() == rows
+
+
+def test_an_event_with_a_field_that_would_be_dropped_is_refused(ada, model):
+    events = [{"title": "Choir", "start": "2027-07-01T19:00", "repeat": "weekly"}]
+    model.will(call("send_file", name="choir.ics", events=events), "It cannot repeat.")
+    ada.asks("Send it to me")
+    assert "events.0.repeat" in model.requests[-1].body["messages"][-1]["content"]
+    assert not ada.files
