@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from core.agent import journal, summary
+from core.agent import journal, named_reads, summary
 from core.agent.context import LoopContext
 from core.agent.journal import Journal
 from core.agent.request import Request
@@ -129,7 +129,8 @@ class Turn:
                 outbox_id = request.say(posted.under(reply.text), drawn_from, is_tainted=is_tainted)
                 outbox.keep_lead(request.tx, outbox_id, reply.text)
             if results := self._outside_results(so_far):
-                tool_results.keep(request.tx, outbox_id, results)
+                listed = named_reads.listed_addresses(so_far, self.toolbox.tools())
+                tool_results.keep(request.tx, outbox_id, results, listed)
             features.notify(ReplyPosted(request, posted, outbox_id))
         for confirmation in confirmations:
             outbox_id = request.say(confirmation, is_tainted=is_tainted)

@@ -9,6 +9,7 @@ from core.agent.request import Request
 from core.agent.tools import Arguments
 from core.base.i18n import _, format_list
 from core.features.web import engines, towns
+from core.language import inflection
 
 _RECENT_MESSAGES = 30
 _MOST_MATCHES = 200
@@ -39,13 +40,15 @@ def note_agreement(hook: hooks.TurnEnded) -> None:
 
 
 def gives_nothing_away(loop_context: LoopContext, arguments: Arguments) -> bool:
-    """Return whether no private text is in view, or else every word is the asker's own or from the open web."""
+    """Return whether no private text is in view, or else each word is the asker's, in any form, or the web's."""
     journal, tool_set = loop_context.journal, loop_context.tool_set
     with loop_context.fenced() as request:
         if not exposure.has_private_text(request, loop_context.in_view, journal, tool_set):
             return True
         public = [result.whole_report for result in exposure.public_results(request, journal, tool_set)]
-        return has_words("\n".join([loop_context.own_words, *_recently_said(request), *public]), arguments["query"])
+        said = [loop_context.own_words, *_recently_said(request)]
+    forms = [form for text in said for form in inflection.forms_in(text)]
+    return has_words("\n".join([*said, *forms, *public]), arguments["query"])
 
 
 def reason_to_ask_about_place(loop_context: LoopContext, arguments: Arguments) -> str | None:
