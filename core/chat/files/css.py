@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lxml import etree
 
@@ -32,11 +32,15 @@ class _Declaration:
     is_certain: bool = True
 
 
+_Merged = dict[tuple[str, bool, bool], _Declaration]
+"""One declaration for each property, importance and certainty, as thousands of rules may end in the same tag."""
+
+
 class Sheet:
     """The rules of a document's style elements."""
 
     def __init__(self, root: etree._Element) -> None:
-        self._rules: dict[str, list[tuple[set[str], list[_Declaration]]]] = defaultdict(list)
+        self._rules: dict[str, dict[frozenset[str], _Merged]] = defaultdict(dict)
         self._styles: dict[tuple[frozenset[str], str], Style] = {}
         self.is_whole = not any("stylesheet" in link.get("rel", "").lower() for link in root.iter("link"))
         for place, (selector, body, is_certain) in enumerate(_rules_of(root)):
@@ -50,15 +54,18 @@ class Sheet:
         is_certain = is_certain and bool(names) and not _NAME.sub("", selector)
         marks = [name[0] for name in names]
         specificity = (marks.count("#"), marks.count("."), len(names)) if is_certain else _INLINE
-        declarations = list(_declarations(body, specificity, place, is_certain=is_certain))
-        self._rules[names[-1] if names else "*"].append((set(names), declarations))
+        merged = self._rules[names[-1] if names else "*"].setdefault(frozenset(names), {})
+        for each in _declarations(body, specificity, place, is_certain=is_certain):
+            key = (each.name, each.rank[0], is_certain)
+            is_disputed = not is_certain and merged.get(key, each).value != each.value
+            merged[key] = replace(each, value=UNKNOWN) if is_disputed else each
 
     def style_of(self, element: etree._Element) -> Style:
         names = {"*", element.tag, f"#{element.get('id', '')}", *(f".{c}" for c in element.get("class", "").split())}
         key = (frozenset(names), element.get("style", ""))
         if key not in self._styles:
-            rules = (rule for name in names for rule in self._rules.get(name, ()))
-            found = [each for needed, declarations in rules if needed <= names for each in declarations]
+            rules = (rule for name in names for rule in self._rules.get(name, {}).items())
+            found = [each for needed, merged in rules if needed <= names for each in merged.values()]
             found += _declarations(_COMMENT.sub("", key[1]), (*_INLINE, 1), 0, is_certain=True)
             self._styles[key] = _cascade(found)
         return self._styles[key]
