@@ -92,7 +92,7 @@ def test_a_command_that_writes_without_end_is_stopped(call, tmp_path):
 
 
 def test_a_missing_program_is_named(call):
-    assert problems_of(call.settings) == {"run_command": None}
+    assert problems_of(call.settings)["run_command"] is None
     call.variables["commands"] = "env, no-such-program now"
     assert problems_of(call.settings)["run_command"].startswith("no-such-program is not a program")
     with pytest.raises(Unavailable):
