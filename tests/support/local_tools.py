@@ -35,7 +35,7 @@ def put_secrets(home, **tables):
 class Workshop:
     def __init__(self, home, **variables):
         self.home = home
-        variables = {name: str(value) for name, value in variables.items()}
+        variables = {"BETHINK_WEB_TOOLS": "false"} | {name: str(value) for name, value in variables.items()}
         self.settings = config.load(inherited_cache() | {"BETHINK_HOME": str(home)} | variables)
         self.toolbox = FEATURES.toolbox(self.settings)
         self.progress = []

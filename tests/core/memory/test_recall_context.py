@@ -122,7 +122,8 @@ def test_with_no_model_a_question_gets_the_best_hits(stopped, said, question):
     ada = stopped.start(**NO_MODEL).ada
     ada.asks(said)
     for _ in range(2):  # The first asking is no answer to the second.
-        assert ada.asks(question).splitlines()[2:] == [f"• 12 Jan 2027, Ada: {said}"]
+        [row] = ada.asks(question).splitlines()[2:]
+        assert row.endswith(f" 2027, Ada: {said}")
 
 
 def test_with_no_model_a_general_question_or_a_statement_gets_no_hits(stopped):

@@ -19,7 +19,9 @@ def as_csv(data: bytes) -> Iterator[str]:
     except PasswordError:
         raise Unreadable(_("it is protected by a password")) from None
     for about in workbook.sheets_metadata:
-        if about.typ != SheetTypeEnum.WorkSheet or (sheet := workbook.get_sheet_by_name(about.name)).start is None:
+        if about.typ != SheetTypeEnum.WorkSheet:
+            continue
+        if (sheet := workbook.get_sheet_by_name(about.name, load_merged_cells=False)).start is None:
             continue
         hidden = "" if about.visible == SheetVisibleEnum.Visible else " (hidden)"
         yield _line([f"{SHEET_MARK}{about.name}{hidden}"])

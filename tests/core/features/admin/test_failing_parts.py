@@ -180,7 +180,7 @@ def test_the_servers_for_voice_notes_and_embeddings_are_watched_too(closed_site)
 
 
 def test_a_tools_server_is_tried_first_and_watched(closed_site):
-    owner = Owner(closed_site.start())
+    owner = Owner(closed_site.start(BETHINK_WEB_TOOLS=None))
     world = owner.world
     with closing(MailServer()) as mail:
         owner.saves("/tools", "tools", smtp_url=mail.url, email_from="ada@example.org")
@@ -190,7 +190,7 @@ def test_a_tools_server_is_tried_first_and_watched(closed_site):
     card = world.ada.hears()
     world.ada.presses(card, next(iter(card.buttons)))
     owner.sees_failing("send_email", "when it was last used")
-    owner.saves("/tools", "tools", read_pages="true")  # One that is down does not stand in the way of another.
+    owner.saves("/tools", "tools", read_pages="false")  # One that is down does not stand in the way of another.
     assert "send_email" in owner.failing()
     owner.browser.submit("/tools", group="tools", then="remove")
     assert not owner.failing()

@@ -36,7 +36,7 @@ def elsewhere(world, **changes):
 
 
 def test_a_stored_provider_answers_the_next_turn_and_its_key_is_not_in_the_database(stopped, other):
-    world = stopped.start(**NO_MODEL, BETHINK_WORKERS__SETTINGS_EVERY=600)
+    world = stopped.start(**NO_MODEL, BETHINK_WEB_TOOLS=None, BETHINK_WORKERS__SETTINGS_EVERY=600)
     with elsewhere(world) as configuration:
         configuration.store(provider(world.model) | {"name": "Jeeves", "searxng_url": "http://me:hunter22@127.0.0.1"})
         assert world.ada.asks("Quasars") == "You said: Quasars"

@@ -15,6 +15,11 @@ from tests.support.memory_steps import pass_time
 AT_REWE = 'print("Spent", sum(row["Betrag"] for row in rows if "rewe" in row["Empfänger"].lower()))'
 
 
+def cells_of(workbook):
+    opened = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
+    return opened.get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+
 def statement(count):
     lines = ["Umsätze;Girokonto;;", "", "Buchungstag;Empfänger;Verwendungszweck;Betrag"]
     for number in range(count):
@@ -94,14 +99,14 @@ def test_a_chart_comes_as_a_picture(ada, model):
 def test_a_computed_table_comes_as_a_workbook_with_its_types(ada, model):
     sends_statement(ada)
     sent = files_from(ada, model, call("calculate", code='send_table("out.xlsx", rows[:1])'))["out.xlsx"]
-    _, row = CalamineWorkbook.from_filelike(io.BytesIO(sent)).get_sheet_by_index(0).to_python()
+    _, row = cells_of(sent)
     assert (row[0], row[1], row[3]) == (date(2026, 1, 1), "Bäckerei", -3.2)
 
 
 def test_text_in_a_cell_stays_text(ada, model):
     rows = [["What", "Sum"], ["=1+1", "-4.5"], ["@x", "007"]]
     sent = files_from(ada, model, call("send_file", name="a.xlsx", rows=rows))["a.xlsx"]
-    assert CalamineWorkbook.from_filelike(io.BytesIO(sent)).get_sheet_by_index(0).to_python()[1:] == [
+    assert cells_of(sent)[1:] == [
         ["=1+1", -4.5],
         ["@x", "007"],
     ]
@@ -170,7 +175,7 @@ def test_statistics_takes_a_tables_amounts(ada, model, code, value):
 def test_text_that_a_number_would_change_stays_text_with_its_column(ada, model):
     rows = [["Version", "Price"], ["1.9", 2.5], ["1.10", 3]]
     sent = files_from(ada, model, call("send_file", name="a.xlsx", rows=rows))["a.xlsx"]
-    assert CalamineWorkbook.from_filelike(io.BytesIO(sent)).get_sheet_by_index(0).to_python() == rows
+    assert cells_of(sent) == rows
 
 
 def test_an_event_with_a_field_that_would_be_dropped_is_refused(ada, model):

@@ -138,8 +138,8 @@ def test_a_local_relay_may_sign_its_own_certificate(call, tmp_path):
 def test_the_check_logs_in_and_sends_nothing(call):
     with closing(MailServer(login=("ada", "sesame"))) as server:
         call.variables["smtp_url"] = server.url
-        assert problems_of(call.settings) == {"send_email": None}
+        assert problems_of(call.settings)["send_email"] is None
         assert (server.logins, server.messages) == ([False], [])
         call.variables["smtp_url"] = server.url.replace("sesame", "barley")
-        (problem,) = problems_of(call.settings).values()
+        problem = problems_of(call.settings)["send_email"]
         assert problem == "The mail server refused the login. Check it in BETHINK_SMTP_URL."

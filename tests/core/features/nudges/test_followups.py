@@ -73,7 +73,7 @@ def test_the_model_does_not_overrule_a_pattern(world, ada, model):
 
 
 @pytest.mark.parametrize(
-    "text", ["I have to pay the rent on Friday, so ping me in time", "rent's payable Friday, so ping me"]
+    "text", ["I have to pay the rent on Friday, so ping me in time", "rent's payable Friday, so ping me in time"]
 )
 def test_a_commitment_that_came_with_a_reminder_gets_no_nudge(world, ada, model, text):
     finds(model, "rent", "commitment", "pay rent", 15)

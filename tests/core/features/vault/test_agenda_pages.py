@@ -196,7 +196,7 @@ def test_exchange_asks_reads_the_answers_and_lists_approvals(stopped, folder, sh
     folder.attach()
     stopped.model.will(call("post", what="hello"))
     ada.asks("Quasars")
-    folder.shows("Exchange", "post what: hello")
+    folder.shows("Exchange", "Post What: hello")
     folder.append("Inbox", "remind me to renew the passport\n")
     [question] = [line for line in folder.shows("Exchange", "passport").splitlines() if "passport" in line]
     folder.edit("Exchange", f"{question}\n", f"{question}\nFriday 9am\n")
