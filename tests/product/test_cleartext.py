@@ -60,7 +60,7 @@ def server():
         ("slack", {"SLACK_BOT_TOKEN": "xoxb-1", "SLACK_APP_TOKEN": "xapp-1", "SLACK_API_URL": "http://HOST"}),
         ("matrix", {"MATRIX_USER_ID": "@b:x.org", "MATRIX_PASSWORD": "pw", "MATRIX_HOMESERVER": "http://HOST"}),
         ("tools", {"BETHINK_CALDAV_URL": "http://ada:password@HOST/"}),
-        ("tools", {"BETHINK_SEARXNG_URL": "http://ada:password@HOST/"}),
+        ("tools", {"BETHINK_SEARXNG_URL": "http://ada:password@HOST/", "BETHINK_WEB_TOOLS": "true"}),
     ],
 )
 def test_no_login_is_sent(distant, server, part, variables):

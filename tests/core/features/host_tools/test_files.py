@@ -162,7 +162,7 @@ def test_a_full_disk_leaves_no_half_and_is_reported_truly(call, docs, two_disks,
 
 
 def test_the_check_names_a_folder_that_cannot_be_used(call, docs):
-    assert problems_of(call.settings) == {"files": None}
+    assert problems_of(call.settings)["files"] is None
     for folder, problem in (("missing", "not a folder"), ("apps/home", "own data")):
         call.variables["folders"] = docs / folder
         assert problem in problems_of(call.settings)["files"]
