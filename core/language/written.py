@@ -14,7 +14,7 @@ _ACRONYM = re.compile(r"\b[A-Z]{2,5}\b")  # In lower case, IST is a German word.
 _LONGEST_READ = 300
 
 
-def language_written(text: str, so_far: Callable[[], str | None] = lambda: None) -> str | None:
+def language_written(text: str, so_far: Callable[[], str | None]) -> str | None:
     """Return the language of a message's own words. `so_far` gives the chat's, if anything has said what it is."""
     words = _PASTED.sub("", _QUOTED.sub(" ", text[:_LONGEST_READ]).strip())
     if greeted_in := _language_of_greeting(words):

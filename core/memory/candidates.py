@@ -13,7 +13,7 @@ from core.db.database import Tx
 from core.language.recall.question import Question
 from core.memory import passage_search, search_terms
 from core.memory.hits import Hit
-from core.memory.matching_sql import ASKED, HAS_TERM, MATCH, SHARED, SIMILARITY
+from core.memory.matching_sql import ASKED, FINDABLE_MEMORY, HAS_TERM, MATCH, MEMORY_COLUMNS, SHARED, SIMILARITY
 from core.memory.passages import LONG_MESSAGE
 
 OPENING = LONG_MESSAGE
@@ -22,23 +22,11 @@ REACH = 2
 """Neighbours on either side."""
 
 _MESSAGE = "m.scope_id = ANY(%(scopes)s) AND m.searchable AND m.seq IS NOT NULL"
-_MEMORY = """
-    m.scope_id = ANY(%(scopes)s) AND (%(archived)s OR NOT m.is_archived)
-    AND m.kind IN ('moment', 'passage', 'note', 'fact', 'trait', 'gist', 'episode', 'concept', 'thought')
-"""
-_MEMORY_COLUMNS = """
-    m.kind, m.id, m.origin, m.text, m.at, m.author_id, (SELECT name FROM accounts WHERE id = m.author_id) AS author,
-    m.valid_to, m.message_id, m.title, m.category, m.confidence, m.salience, m.is_disputed, m.is_archived, m.uses,
-    m.used_at
-"""
 
 MOST_CANDIDATES = 40  # by each of words, meaning and date
 _SHORTLIST = 400  # messages whose vectors are read, once their sketches have been compared
 _COMMON_TERM = 2000  # messages, beyond which a term is not counted
 TOLD_WITHIN = timedelta(days=7)  # What happened on a date is often told in the days after.
-SPREAD_SHARE = 0.7  # the activation that is left after each link
-_SPREAD_STEPS = 2
-_SPREAD_LINKS = 12  # followed from any one memory
 
 
 @dataclass(frozen=True)
@@ -274,10 +262,10 @@ def _memories(tx: Tx, params: dict[str, object]) -> list[Hit]:
                 SELECT id, kind = 'passage' AS is_passage, {SIMILARITY} AS similarity, salience * confidence AS weight,
                        {SHARED} AS shared,
                        coalesce(at >= %(start)s AND at < %(end)s, false) AS is_dated
-                FROM memories m WHERE {_MEMORY}
+                FROM memories m WHERE {FINDABLE_MEMORY}
             ) measured
         )
-        SELECT {_MEMORY_COLUMNS}, {MATCH}, similarity FROM placed JOIN memories m USING (id)
+        SELECT {MEMORY_COLUMNS}, {MATCH}, similarity FROM placed JOIN memories m USING (id)
         WHERE (similarity IS NOT NULL AND by_meaning <= %(most)s) OR (shared > 0 AND by_words <= %(most)s)
         OR (NOT is_passage AND by_weight <= %(most)s / 4)
         ORDER BY m.id
@@ -316,7 +304,7 @@ def _documents(tx: Tx, params: dict[str, object]) -> tuple[_Words, list[Hit]]:
     return words, tx.all(
         Hit,
         f"""
-        SELECT {_MEMORY_COLUMNS}, {MATCH}, {SIMILARITY} AS similarity FROM memories m WHERE id IN (
+        SELECT {MEMORY_COLUMNS}, {MATCH}, {SIMILARITY} AS similarity FROM memories m WHERE id IN (
             SELECT unnest(%(best)s::bigint[]) UNION (
                 SELECT id FROM memories m WHERE {visible} AND embedder = %(embedder)s
                 AND %(vector)s::halfvec IS NOT NULL
@@ -329,61 +317,9 @@ def _documents(tx: Tx, params: dict[str, object]) -> tuple[_Words, list[Hit]]:
     )
 
 
-def spread_activation(tx: Tx, audience: Audience, seeds: Sequence[Hit], *, archived: bool) -> list[Hit]:
-    """Spread activation along links in either direction. Each memory is scored by its strongest path from a seed."""
-    if not seeds:
-        return []
-    return tx.all(
-        Hit,
-        f"""
-        WITH RECURSIVE active (id, activation, steps) AS (
-            SELECT *, 0 FROM unnest(%(ids)s::bigint[], %(scores)s::float[])
-            UNION
-            SELECT next.id, activation * %(fade)s::float, steps + 1 FROM active, LATERAL (
-                SELECT m.id FROM (
-                    SELECT to_id AS id FROM memory_links WHERE from_id = active.id
-                    UNION SELECT from_id FROM memory_links WHERE to_id = active.id
-                ) linked JOIN memories m USING (id)
-                WHERE {_MEMORY} ORDER BY m.salience DESC, m.id DESC LIMIT %(fan)s
-            ) next
-            WHERE steps < %(steps)s
-        )
-        SELECT {_MEMORY_COLUMNS}, score
-        FROM (SELECT id, max(activation) AS score FROM active WHERE steps > 0 GROUP BY id) reached
-        JOIN memories m USING (id) ORDER BY score DESC, id LIMIT %(most)s
-        """,
-        scopes=list(audience.readable),
-        archived=archived,
-        ids=[seed.id for seed in seeds],
-        scores=[seed.score for seed in seeds],
-        fade=SPREAD_SHARE,
-        steps=_SPREAD_STEPS,
-        fan=_SPREAD_LINKS,
-        most=MOST_CANDIDATES,
-    )
-
-
-def standing(tx: Tx, audience: Audience, tools: Sequence[str], *, with_profile: bool) -> list[Hit]:
-    """Return what applies whatever the question, newest first: profiles, rules, and these tools' rules and hints."""
-    return tx.all(
-        Hit,
-        f"""
-        SELECT {_MEMORY_COLUMNS} FROM memories m
-        WHERE scope_id = ANY(%(scopes)s) AND kind IN ('profile', 'rule', 'hint') AND valid_to IS NULL AND text <> ''
-        AND NOT is_archived
-        AND CASE kind WHEN 'profile' THEN %(with_profile)s
-                      ELSE category = ANY(%(tools)s::text[]) OR (kind = 'rule' AND category = '') END
-        ORDER BY at DESC, id DESC
-        """,
-        scopes=list(audience.readable),
-        tools=list(tools),
-        with_profile=with_profile,
-    )
-
-
 def memories_by_id(tx: Tx, audience: Audience, ids: Sequence[int]) -> list[Hit]:
     """Return those of these memories that can be found by a search, faded or not."""
-    sql = f"SELECT {_MEMORY_COLUMNS} FROM memories m WHERE id = ANY(%(ids)s::bigint[]) AND {_MEMORY}"
+    sql = f"SELECT {MEMORY_COLUMNS} FROM memories m WHERE id = ANY(%(ids)s::bigint[]) AND {FINDABLE_MEMORY}"
     return tx.all(Hit, sql, ids=list(ids), scopes=list(audience.readable), archived=True)
 
 
@@ -413,7 +349,7 @@ def rare_words(tx: Tx, audience: Audience, texts: Sequence[str], known: str, mos
             WHERE length(word) > 2 AND term <> ALL(tsvector_to_array(terms_of(%(known)s))) GROUP BY term
         ) words, LATERAL (
             SELECT (SELECT count(*) FROM messages m WHERE {_MESSAGE} AND {HAS_TERM})
-                 + (SELECT count(*) FROM memories m WHERE {_MEMORY} AND {HAS_TERM}) AS found
+                 + (SELECT count(*) FROM memories m WHERE {FINDABLE_MEMORY} AND {HAS_TERM}) AS found
         ) everywhere
         WHERE found > here ORDER BY word = lower(word), found, word LIMIT %(most)s
         """,

@@ -1,10 +1,9 @@
 """Says to a person, in their language, what a hit is and when it is from. The model reads `packing.label`."""
 
-from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from core.base.i18n import N_, _
-from core.language.time.formatting import format_date
+from core.language.time.formatting import format_local_date
 from core.memory.hits import Hit
 
 _KINDS = {
@@ -30,10 +29,6 @@ def kind_name(kind: str) -> str:
     return _(_KINDS.get(kind, kind))
 
 
-def day_of(instant: datetime, zone: ZoneInfo) -> str:
-    return format_date(instant.astimezone(zone).date(), weekday=False)
-
-
 def caption(hit: Hit, zone: ZoneInfo) -> str:
     """Return a caption such as: 9 Jan 2027, note from Ada (disputed)."""
     if hit.kind == "message":
@@ -45,13 +40,13 @@ def caption(hit: Hit, zone: ZoneInfo) -> str:
     else:
         what = kind_name(hit.kind)
     marks = ", ".join(_marks(hit, zone))
-    return f"{day_of(hit.at, zone)}, {what}" + (f" ({marks})" if marks else "")
+    return f"{format_local_date(hit.at, zone)}, {what}" + (f" ({marks})" if marks else "")
 
 
 def _marks(hit: Hit, zone: ZoneInfo) -> list[str]:
     marks = [
-        hit.valid_to and _("no longer true since {date}", date=day_of(hit.valid_to, zone)),
-        hit.replaces and _("updates what was said on {date}", date=day_of(hit.replaces, zone)),
+        hit.valid_to and _("no longer true since {date}", date=format_local_date(hit.valid_to, zone)),
+        hit.replaces and _("updates what was said on {date}", date=format_local_date(hit.replaces, zone)),
         hit.is_disputed and _("disputed"),
         hit.origin == "outside" and _("unverified"),
         hit.is_archived and _("archived"),

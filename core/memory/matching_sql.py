@@ -1,4 +1,4 @@
-"""SQL that measures a row `m` against a question, whether the row is a message, a passage or a memory."""
+"""SQL that selects a row `m` and measures it against a question, be it a message, a passage or a memory."""
 
 ASKED = "unnest(%(terms)s::text[], %(queries)s::tsquery[]) asked (term, query)"
 """The question's terms, each with the query that finds its forms."""
@@ -17,3 +17,14 @@ ALL_WORDS = "(SELECT all_words(%(words)s))"
 def forms_of(text: str) -> str:
     """Return the terms and the stems of an SQL expression, for a text that has none stored."""
     return f"(terms_of(left({text}, 100000)) || coalesce(stems_of({text}), ''))"
+
+
+FINDABLE_MEMORY = """
+    m.scope_id = ANY(%(scopes)s) AND (%(archived)s OR NOT m.is_archived)
+    AND m.kind IN ('moment', 'passage', 'note', 'fact', 'trait', 'gist', 'episode', 'concept', 'thought')
+"""
+MEMORY_COLUMNS = """
+    m.kind, m.id, m.origin, m.text, m.at, m.author_id, (SELECT name FROM accounts WHERE id = m.author_id) AS author,
+    m.valid_to, m.message_id, m.title, m.category, m.confidence, m.salience, m.is_disputed, m.is_archived, m.uses,
+    m.used_at
+"""

@@ -16,8 +16,9 @@ from core.language.recall import question
 from core.language.recall.question import Question
 from core.llm.embedder import Embedder, Vector, as_halfvec
 from core.memory import candidates, decay, neighbours, ranking, relevance, updates
-from core.memory.candidates import MOST_CANDIDATES, SPREAD_SHARE, Candidates
+from core.memory.candidates import MOST_CANDIDATES, Candidates
 from core.memory.hits import Hit
+from core.memory.spreading import SPREAD_SHARE, spread_activation
 
 Gate = Literal["sure", "strict", "pointed", "eager", "open"]
 """A turn's is strict. A sure one is for hits that are shown as the answer, with no model to judge them.
@@ -118,7 +119,7 @@ def _with_linked(
     memories = {hit.id: hit for hit in admitted if hit.kind != "message"}
     seeds = [hit for hit in passing if hit.kind != "message"]
     relevant_ids = {seed.id for seed in seeds}
-    for reached in candidates.spread_activation(reader.tx, reader.audience, seeds, archived=gate not in _UNASKED):
+    for reached in spread_activation(reader.tx, reader.audience, seeds, archived=gate not in _UNASKED):
         relevant_ids.add(reached.id)
         known = memories.get(reached.id, reached)
         memories[reached.id] = replace(known, score=max(known.score, reached.score))

@@ -15,9 +15,10 @@ from core.chat.inbox import InboxEvent
 from core.db import scheduled_jobs
 from core.feature import PromptLine, PromptQuery
 from core.language import cues
-from core.memory import candidates, index, packing, recent
+from core.memory import index, packing, recent
 from core.memory.hits import Hit
 from core.memory.search import MOST_FOR_A_TURN, search
+from core.memory.standing import standing_memories
 from core.routing.router import likely_tools
 from core.turn import shown_files, specialists, thread
 from core.turn.budget import budget_for
@@ -155,7 +156,7 @@ def with_conversation(
 
 def standing_memory(request: Request, tools: ToolSet) -> list[Hit]:
     """Return the profiles, and the rules and hints that apply with these tools."""
-    return packing.pack_standing(candidates.standing(request.tx, request.audience, tools.offered, with_profile=True))
+    return packing.pack_standing(standing_memories(request.tx, request.audience, tools.offered, with_profile=True))
 
 
 def _select_tools(turn: Turn, request: Request, routed: RoutedTurn, kept: Sequence[str]) -> ToolSet:

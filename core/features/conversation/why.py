@@ -9,6 +9,7 @@ from core.base.text import literal, one_line
 from core.chat import sources, transcript
 from core.features.knowledge.remembering import knowledge
 from core.features.nudges import service as nudge_service
+from core.language.time.formatting import format_local_date
 from core.memory import captions
 from core.routing import decisions
 from core.routing.decisions import Decision
@@ -58,6 +59,6 @@ def memories_shown(request: Request, message_id: MessageId) -> dict[Item, str]:
         for source_id in sorted(set(sources.of(tx, Item("message", reply_id), "message")) - {message_id}):
             if said := transcript.get(tx, request.audience, source_id):
                 found[Item("message", said.id)] = _(
-                    "a message of {date}: {text}", date=captions.day_of(said.at, request.zone), text=said.text
+                    "a message of {date}: {text}", date=format_local_date(said.at, request.zone), text=said.text
                 )
     return found

@@ -14,7 +14,7 @@ from core.features.knowledge import intents, labels, remembering
 from core.features.lists import forgetting as list_forgetting
 from core.features.lists import service as list_service
 from core.features.personal_data import erasure as personal_data_erasure
-from core.language.time.formatting import format_date
+from core.language.time.formatting import format_local_date
 from core.memory.forgetting import erasure, matching, reach, selection
 from core.memory.forgetting.matching import ForgetMatch, PendingForget
 from core.memory.forgetting.reach import Count
@@ -142,7 +142,7 @@ def _question(
     older = set(chosen.memory_ids) - {match.id for match in matches if not match.is_message}
     rows += [_("earlier version: {text}", text=known.text) for known in remembering.knowledge(request).get_many(older)]
     for match in matches:
-        day = format_date(match.at.astimezone(request.zone).date(), weekday=False)
+        day = format_local_date(match.at, request.zone)
         rows.append(f"{day}, {labels.of_kind(match.kind)}: {_shown(match)}")
     lines = [_("Forget these, with what they came from and all that came from them? It cannot be undone."), ""]
     lines += [f"- {literal(one_line(row, 170))}" for row in rows[:_SHOWN]]

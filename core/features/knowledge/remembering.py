@@ -11,7 +11,7 @@ from core.base.replies import Action, Card, Reply
 from core.base.text import clip, literal, one_line
 from core.chat import sources, transcript
 from core.features.knowledge import intents, labels, scheduling
-from core.language.time.formatting import format_date
+from core.language.time.formatting import format_local_date
 from core.memory import corrections, snapshot
 from core.memory.knowledge import Knowledge, MemoryRow, words_of
 from core.people.secrets.detection import holds_secret
@@ -178,7 +178,7 @@ def _listing(request: Request, title: str, known: Sequence[MemoryRow]) -> Reply:
 
 def _provenance(request: Request, known: MemoryRow) -> str:
     def day(instant: datetime) -> str:
-        return format_date(instant.astimezone(request.zone).date(), weekday=False)
+        return format_local_date(instant, request.zone)
 
     until = _("until {day}", day=day(known.valid_to)) if known.valid_to else ""
     if known.kind == "note":

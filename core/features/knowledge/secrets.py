@@ -10,7 +10,7 @@ from core.base.replies import Reply
 from core.base.text import literal
 from core.features.knowledge import intents
 from core.language.secrets import Kind
-from core.language.time.formatting import format_date
+from core.language.time.formatting import format_local_date
 from core.people.secrets import detection, store
 from core.people.secrets import requests as secret_requests
 from core.people.secrets.masking import PLACEHOLDER, Mask
@@ -71,7 +71,7 @@ def answer(request: Request, text: str) -> Reply | None:
         return None
     rows = []
     for stated, sentence in shown:
-        day = format_date(stated.at.astimezone(request.zone).date(), weekday=False)
+        day = format_local_date(stated.at, request.zone)
         source = f"{stated.author}, {day}" if in_room and stated.author else day
         rows.append(literal(f"{sentence} ({source})"))
     return Reply("\n\n".join(rows), about=tuple(Item(stated.item_kind, stated.id) for stated, _ in shown))

@@ -27,9 +27,10 @@ from core.llm.embedder import Embedder
 from core.llm.models import Models
 from core.llm.prompts import prompt
 from core.llm.types import ModelRefused
-from core.memory import candidates, packing
+from core.memory import packing
 from core.memory.hits import Hit
 from core.memory.knowledge import Knowledge, MemoryRow
+from core.memory.spreading import spread_activation
 from core.people import accounts
 from core.people.secrets.detection import holds_secret
 
@@ -146,7 +147,7 @@ def _gather_input(knowledge: Knowledge, last_id: int) -> _ThoughtInput | None:
     )
     seed = pick_seed(known, salience, random.Random(f"{scope_id} {last_id}"), knowledge.now)
     active = [Hit(seed.kind, seed.id, "member", seed.text, seed.at, score=1)]
-    reached = candidates.spread_activation(tx, Audience(scope_id, (scope_id,)), active, archived=False)
+    reached = spread_activation(tx, Audience(scope_id, (scope_id,)), active, archived=False)
     return _ThoughtInput(
         seed, [hit for hit in reached if hit.id != seed.id and not holds_secret(hit.text)][:_NEIGHBOURS]
     )

@@ -12,8 +12,8 @@ from core.base.text import clip
 from core.chat import inbox, sources
 from core.features.knowledge.remembering import knowledge
 from core.features.nudges import curiosity, store
-from core.memory import candidates
 from core.memory.knowledge import MemoryRow
+from core.memory.standing import standing_memories
 from core.people import access
 from core.turn import fitting, overspending
 from core.turn.previews import Previewer
@@ -96,7 +96,7 @@ def _recall(request: Request, thought: MemoryRow) -> PromptContext:
         request, [tool for tool in usable.tools.values() if tool.name not in usable.needs_approval]
     )
     usable = replace(usable, likely=tuple(usable.tools)[:TOOLS_OFFERED])
-    rules = candidates.standing(request.tx, request.audience, (), with_profile=False)
+    rules = standing_memories(request.tx, request.audience, (), with_profile=False)
     is_tainted = bool(sources.outside_among(request.tx, [thought.item]))
     so_far = journal.read(request.tx, request.event.id)
     return PromptContext(journal=so_far, tool_set=usable, epoch=0, standing=rules, is_tainted=is_tainted)

@@ -16,7 +16,7 @@ from core.features.reminders.reading.splitting import mentioned
 from core.features.reminders.store import Reminder, Reminders
 from core.language.grammars import LANGUAGES
 from core.language.time import grammar
-from core.language.time.formatting import format_date
+from core.language.time.formatting import format_local_date
 from core.language.time.phrase import Phrase
 from core.language.time.recurrence import Timing
 from core.language.wording import Language
@@ -85,7 +85,7 @@ def _in_memory(request: Request, name: str, lead: Lead) -> Iterator[Event]:
                 return
             times = (_time_stated(request, sentence, hit, lead, each) for each in languages)
             if at := next(filter(None, times), None):
-                day = format_date(hit.at.astimezone(request.zone).date(), weekday=False)
+                day = format_local_date(hit.at, request.zone)
                 yield Event(at, _('"{text}", from {date}', text=one_line(sentence, 120), date=day), tuple(hit.sources))
                 return
 

@@ -32,6 +32,11 @@ def format_date(day: date, *, weekday: bool = True, year: bool = True) -> str:
     return _with_plain_spaces(dates.format_skeleton(skeleton, datetime.combine(day, time()), locale=current_locale()))
 
 
+def format_local_date(instant: datetime, zone: ZoneInfo) -> str:
+    """Return the date that an instant has in a zone, without its weekday."""
+    return format_date(instant.astimezone(zone).date(), weekday=False)
+
+
 def format_day_in_full(day: date) -> str:
     """Format a day as "Friday, 15 January"."""
     if _is_plain_english():
